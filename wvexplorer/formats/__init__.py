@@ -1,0 +1,1 @@
+"""Files in and out: corpora, vector files, hub models, pair lists."""

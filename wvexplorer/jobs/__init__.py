@@ -1,0 +1,1 @@
+"""Long work off the GUI thread: progress, cancel, and the latest request wins."""

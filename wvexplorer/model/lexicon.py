@@ -1,0 +1,97 @@
+"""Finding the row of a word as people type it."""
+
+import difflib
+import unicodedata
+from collections.abc import Iterator, Sequence
+from functools import cached_property
+from itertools import islice
+
+from wvexplorer.model.threads import blocks
+
+# Filling a dict holds the GIL, so a large vocabulary goes in by parts and the window keeps moving.
+_PART = 20_000
+_SPELLING_CANDIDATES = 60_000
+
+
+def loose_form(word: str) -> str:
+    """What is left of a word once case, accent encoding and apostrophe style are ignored."""
+    if not word.isascii():
+        word = unicodedata.normalize("NFC", word).replace("’", "'").replace("İ", "i")
+    return word.lower().replace(" ", "_")
+
+
+class Lexicon:
+    """Words in row order. Of several that match, the exact spelling wins, then the earliest."""
+
+    def __init__(self, words: Sequence[str]) -> None:
+        self.words = words
+        self._rows: dict[str, int] = {}
+        for part in reversed(blocks(len(words), _PART)):
+            rows = range(part.stop - 1, part.start - 1, -1)
+            self._rows.update(zip(reversed(words[part]), rows, strict=True))
+
+    @property
+    def has_duplicates(self) -> bool:
+        return len(self._rows) < len(self.words)
+
+    @cached_property
+    def _respelled_rows(self) -> dict[str, int]:
+        """Only the words that differ from their loose form, which in most tables are few."""
+        rows: dict[str, int] = {}
+        for row, word in enumerate(self.words):
+            if (loose := loose_form(word)) != word:
+                rows.setdefault(loose, row)
+        return rows
+
+    def exact(self, word: str) -> int | None:
+        return self._rows.get(word)
+
+    def find(self, word: str) -> int | None:
+        """The row of `word`; `paris` finds `Paris`, and `new york` finds `new_york`."""
+        if (row := self._rows.get(word)) is not None:
+            return row
+        loose = loose_form(word.strip())
+        matches = (self._rows.get(loose), self._respelled_rows.get(loose))
+        return min((row for row in matches if row is not None), default=None)
+
+    @cached_property
+    def _search_texts(self) -> list[str]:
+        """Loose forms as lines of a few long strings, which `str.find` scans at C speed."""
+        return [
+            "\n" + loose_form("\0".join(self.words[part]).replace("\n", " ")).replace("\0", "\n")
+            for part in blocks(len(self.words), _PART)
+        ]
+
+    def prepare_search(self) -> None:
+        """Do the slow part of the first search now, while off the GUI thread."""
+        _ = self._search_texts, self._respelled_rows
+
+    def _rows_starting_with(self, prefix: str) -> Iterator[int]:
+        needle = "\n" + loose_form(prefix)
+        for number, text in enumerate(self._search_texts):
+            row, seen = number * _PART, 0
+            found = text.find(needle)
+            while found >= 0:
+                row += text.count("\n", seen, found)
+                yield min(row, len(self.words) - 1)
+                seen = found
+                found = text.find(needle, found + 1)
+
+    def completions(self, prefix: str, limit: int = 12) -> list[str]:
+        """Words that begin with `prefix`: the word itself first, then the commonest."""
+        itself = self.find(prefix)
+        rows = [] if itself is None else [itself]
+        rows += islice(self._rows_starting_with(prefix), limit)
+        return [self.words[row] for row in dict.fromkeys(rows)][:limit]
+
+    def near_spellings(self, word: str, limit: int = 3) -> list[str]:
+        loose = loose_form(word)
+        letters = set(loose)
+        candidates = {
+            loose_form(known): known
+            for known in reversed(self.words[:_SPELLING_CANDIDATES])
+            if abs(len(known) - len(loose)) <= 2 and len(letters ^ set(known.lower())) <= 3
+        }
+        return [
+            candidates[match] for match in difflib.get_close_matches(loose, candidates, limit, 0.7)
+        ]

@@ -1,0 +1,64 @@
+"""Measures between vectors, in double precision. The cosine of a zero vector is undefined."""
+
+import math
+from dataclasses import dataclass
+
+import numpy as np
+
+from wvexplorer.model.arrays import Floats, Ints
+
+
+@dataclass(frozen=True)
+class Distance:
+    """How two vectors lie to each other. The three angular measures are None for a zero vector."""
+
+    cosine: float | None
+    cosine_distance: float | None
+    angle: float | None
+    """In degrees."""
+    euclidean: float
+    dot: float
+    norm_a: float
+    norm_b: float
+
+
+def measure(a: Floats, b: Floats) -> Distance:
+    a, b = a.astype(np.float64), b.astype(np.float64)
+    dot, euclidean = float(a @ b), float(np.linalg.norm(a - b))
+    norm_a, norm_b = float(np.linalg.norm(a)), float(np.linalg.norm(b))
+    if norm_a == 0 or norm_b == 0:
+        return Distance(None, None, None, euclidean, dot, norm_a, norm_b)
+    cosine = min(1.0, max(-1.0, dot / math.sqrt(float(a @ a) * float(b @ b))))
+    angle = math.degrees(math.acos(cosine))
+    return Distance(cosine, 1 - cosine, angle, euclidean, dot, norm_a, norm_b)
+
+
+def unit_length(vectors: Floats) -> Floats:
+    """Scale along the last axis to length 1; zero vectors stay zero."""
+    norms = np.linalg.norm(vectors, axis=-1, keepdims=True)
+    scaled: Floats = vectors / np.where(norms > 0, norms, 1)
+    return scaled
+
+
+def cosine_matrix(vectors: Floats) -> Floats:
+    """Cosines between all rows, with NaN where one is undefined."""
+    unit = unit_length(vectors.astype(np.float64))
+    unit[~unit.any(axis=1)] = np.nan
+    return np.clip(unit @ unit.T, -1, 1)
+
+
+def euclidean_matrix(vectors: Floats) -> Floats:
+    vectors = vectors.astype(np.float64)
+    return np.array([np.linalg.norm(vectors - row, axis=1) for row in vectors])
+
+
+def top_rows(scores: Floats, k: int) -> Ints:
+    """The rows of the `k` highest scores, best first. Rows scoring -inf never appear."""
+    k = min(k, len(scores))
+    if k <= 0:
+        return np.empty(0, np.intp)
+    # A sample's k-th best is a floor for the whole, and leaves few rows to sort.
+    sample = scores[:: max(1, len(scores) // (k * 400))]
+    floor = np.partition(sample, -k)[-k]
+    rows = np.flatnonzero(scores >= floor if floor > -np.inf else scores > floor)
+    return rows[np.argsort(-scores[rows], kind="stable")[:k]]
