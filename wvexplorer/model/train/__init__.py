@@ -1,0 +1,1 @@
+"""Vectors that are learned by gradient descent. Only the trainers' modules import numba."""
