@@ -1,0 +1,47 @@
+"""English function words, in lower case and with straight apostrophes, as tokens are."""
+
+_DETERMINERS = """
+a all an another any both each either every few many more most much neither no other own same
+several some such that the these this those
+"""
+_PRONOUNS = """
+he her hers herself him himself his i it its itself me mine my myself our ours ourselves she their
+theirs them themselves they us we what whatever which who whoever whom whose you your yours
+yourself yourselves
+"""
+_PREPOSITIONS = """
+about above across after against along among around at before behind below beside between beyond
+by down during for from in into of off on onto out over per since through throughout till to toward
+towards under until up upon via with within without
+"""
+_CONJUNCTIONS = """
+although and as because but if nor or so than though unless whereas whether while yet
+"""
+_AUXILIARIES = """
+am are be been being can cannot could did do does doing had has have having is may might must
+ought shall should was were will would
+"""
+_ADVERBS = """
+again also else even ever here how however just not now once only quite rather then there
+therefore thus too very when where why
+"""
+_CONTRACTIONS = """
+aren't can't couldn't didn't doesn't don't hadn't hasn't haven't he'd he'll he's here's i'd i'll
+i'm i've isn't it'll it's let's mustn't shan't she'd she'll she's shouldn't that's there's they'd
+they'll they're they've wasn't we'd we'll we're we've weren't what's who's won't wouldn't you'd
+you'll you're you've
+"""
+
+ENGLISH: frozenset[str] = frozenset(
+    word
+    for group in (
+        _DETERMINERS,
+        _PRONOUNS,
+        _PREPOSITIONS,
+        _CONJUNCTIONS,
+        _AUXILIARIES,
+        _ADVERBS,
+        _CONTRACTIONS,
+    )
+    for word in group.split()
+)
