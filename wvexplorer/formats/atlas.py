@@ -1,0 +1,90 @@
+"""Writes the world atlas, a model-written teaching corpus, from fact tables and templates.
+
+Each TOML file in `resources/atlas` is a topic and becomes one document. It holds `[[facts]]`:
+
+- `table`: a header and rows, with cells separated by `|`. A cell `x/y` takes turns.
+- `sentences`: one template a line. `{name}` is the row's cell in that column, `{a_name}` puts
+  "a" or "an" before it, and `[x|y]` is a random choice of wording.
+- `repeat`: how often each template is filled in for each row.
+
+Every row meets every template equally often. Words of one column therefore share their company,
+and so do words of one row, which is the structure that makes analogies work.
+"""
+
+import itertools
+import math
+import random
+import re
+import tomllib
+from collections.abc import Iterator
+from pathlib import Path
+
+from wvexplorer.model.text.document import Document
+
+FOLDER = Path(__file__).parent.parent / "resources" / "atlas"
+
+_CHOICE = re.compile(r"\[(.*?)\]")
+# A vowel letter that is also a vowel sound ("a uniform"), or a silent h.
+_TAKES_AN = re.compile(r"[aeio]|u(?!ni|s[eu])|hour|honest|heir", re.IGNORECASE)
+_SENTENCES_PER_PARAGRAPH = 6
+
+
+def atlas_documents(seed: int = 0) -> list[Document]:
+    """One document for each topic, the same for a seed on every machine."""
+    # Only `random()` is promised to stay the same between Python versions, so only it is used.
+    chance = random.Random(seed)
+    return [_write_topic(path, chance) for path in sorted(FOLDER.glob("*.toml"))]
+
+
+def _write_topic(path: Path, chance: random.Random) -> Document:
+    sentences = [
+        sentence
+        for facts in tomllib.loads(path.read_text(encoding="utf-8"))["facts"]
+        for sentence in fill_templates(facts["table"], facts["sentences"], facts["repeat"], chance)
+    ]
+    # Mixed, so that methods which learn as they read do not meet one row at a time.
+    sentences.sort(key=lambda _: chance.random())
+    paragraphs = (
+        " ".join(sentences[start : start + _SENTENCES_PER_PARAGRAPH])
+        for start in range(0, len(sentences), _SENTENCES_PER_PARAGRAPH)
+    )
+    topic = path.stem.replace("-", " ")
+    return Document(topic, "\n\n".join(paragraphs) + "\n", file=topic, category=topic)
+
+
+def fill_templates(table: str, templates: str, repeat: int, chance: random.Random) -> Iterator[str]:
+    """Every template filled in `repeat` times for every row of the table."""
+    header, *rows = ([cell.strip() for cell in line.split("|")] for line in _lines(table))
+    wordings = [_wordings(template) for template in _lines(templates)]
+    with_article = [column for column in header if f"{{a_{column}}}" in templates]
+    for row in rows:
+        turns = itertools.cycle(_readings(header, row, with_article))
+        for choices in wordings:
+            first = int(chance.random() * len(choices))
+            for step in range(repeat):
+                sentence = choices[(first + step) % len(choices)].format_map(next(turns))
+                yield sentence[0].upper() + sentence[1:]
+
+
+def _lines(text: str) -> list[str]:
+    return [line for line in text.splitlines() if line]
+
+
+def _wordings(template: str) -> list[str]:
+    """All the ways to resolve a template's `[x|y]` choices."""
+    # The pattern's group puts fixed text at the even places and choices at the odd ones.
+    parts = (part.split("|") for part in _CHOICE.split(template))
+    return ["".join(wording) for wording in itertools.product(*parts)]
+
+
+def _readings(header: list[str], row: list[str], with_article: list[str]) -> list[dict[str, str]]:
+    """The row once for each turn of its `x/y` cells."""
+    cells = {column: cell.split("/") for column, cell in zip(header, row, strict=True)}
+    readings = []
+    for turn in range(math.lcm(*map(len, cells.values()))):
+        reading = {column: values[turn % len(values)] for column, values in cells.items()}
+        for column in with_article:
+            article = "an" if _TAKES_AN.match(reading[column]) else "a"
+            reading[f"a_{column}"] = f"{article} {reading[column]}"
+        readings.append(reading)
+    return readings
