@@ -7,10 +7,12 @@ from typing import Literal, TypeAlias
 import numpy as np
 from numpy.typing import ArrayLike
 
+from wvexplorer.model.analogy import Answer, solve
 from wvexplorer.model.arrays import Floats, Ints, Mask
 from wvexplorer.model.errors import InputError, UnknownWordError
 from wvexplorer.model.lexicon import Lexicon
 from wvexplorer.model.measures import Distance, measure, top_rows, unit_length
+from wvexplorer.model.relation import RelationReport, analyse
 
 Metric: TypeAlias = Literal["cosine", "euclidean"]
 
@@ -106,6 +108,14 @@ class Embedding:
         if metric == "cosine" and not vector.any():
             raise InputError(f"'{word}' has a zero vector, so its cosines are undefined.")
         return self.nearest(vector, k, metric, exclude=[self.index(word)])
+
+    def analogy(self, a: str, b: str, c: str, k: int = 10, method: str = "3cosadd") -> list[Answer]:
+        """`a` is to `b` as `c` is to what? The method is 3cosadd, 3cosmul or euclidean."""
+        return solve(self, a, b, c, k, method).answers
+
+    def relation(self, pairs: Iterable[tuple[str, str]]) -> RelationReport:
+        """How parallel the arrows of these (source, target) pairs are in the full space."""
+        return analyse(self, pairs)
 
     def nearest(
         self,
