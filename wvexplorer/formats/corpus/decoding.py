@@ -1,0 +1,70 @@
+"""From bytes to text."""
+
+import codecs
+import re
+
+import charset_normalizer
+
+from wvexplorer.formats.packing import FileError
+from wvexplorer.model.errors import InputError
+
+# Left to choose among all that it knows, the library takes short Western text for cp1250.
+_LIKELY_ENCODINGS = ["utf_8", "utf_16", "utf_32", "cp1252", "cp1251"]
+WIDE_MARKS = (codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE, codecs.BOM_UTF32_BE)
+
+_NOT_TEXT = {
+    rb"%PDF-": "a PDF, not plain text: export its text as a .txt file first",
+    rb"\x89PNG|\xff\xd8\xff|GIF8[79]a|II\*\0|MM\0\*|RIFF....WEBP": "an image, not text",
+    rb"\xd0\xcf\x11\xe0|\{\\rtf": "an office document: save it as plain text or CSV first",
+    rb"PAR1\x15": "a Parquet table: save it as CSV or JSON Lines first",
+    rb"PK\x03\x04|7z\xbc\xaf|Rar!\x1a|\x28\xb5\x2f\xfd": "an archive that must be unpacked first",
+}
+_CONTROL_CODES = re.compile(rb"[\x00-\x08\x0e-\x19]")
+
+
+def known_binary(head: bytes) -> str | None:
+    """What a file that starts like this is, if it is of a kind that people open by mistake."""
+    return next((kind for mark, kind in _NOT_TEXT.items() if re.match(mark, head, re.S)), None)
+
+
+def require_text(name: str, head: bytes, encoding: str | None) -> None:
+    if kind := known_binary(head):
+        raise FileError(name, f"is {kind}")
+    wide = head.startswith(WIDE_MARKS) or (encoding or "").startswith(("utf-16", "utf-32"))
+    if not wide and len(_CONTROL_CODES.findall(head)) > len(head) / 200:
+        raise FileError(
+            name, "is not text (or it is UTF-16 without a byte-order mark: set the encoding)"
+        )
+
+
+def standard_name(encoding: str) -> str:
+    try:
+        b"text".decode(encoding, "replace")
+        return codecs.lookup(encoding).name
+    except (LookupError, ValueError) as error:
+        raise InputError(
+            f"'{encoding}' is not a known encoding: try utf-8, utf-16, cp1252 or cp1251."
+        ) from error
+
+
+def decode(name: str, data: bytes, encoding: str | None = None) -> tuple[str, str]:
+    """The text and its encoding. In a given `encoding`, bytes that do not fit become U+FFFD."""
+    if encoding is None:
+        match = charset_normalizer.from_bytes(
+            data, cp_isolation=_LIKELY_ENCODINGS, threshold=100, preemptive_behaviour=False
+        ).best()
+        if match is None:
+            raise FileError(name, "is not in UTF-8, UTF-16, cp1252 or cp1251: set its encoding")
+        text, encoding = str(match), standard_name(match.encoding)
+    else:
+        text = data.decode(encoding, "replace")
+    return text.removeprefix("\ufeff"), encoding
+
+
+def whole_characters(start: bytes) -> bytes:
+    """The start of a file without its last character, which may have been cut in two."""
+    if not start.startswith(WIDE_MARKS):
+        return start[:-4] + re.sub(rb"[\xc0-\xff][\x80-\xbf]*\Z", b"", start[-4:])
+    start = start[: len(start) // 4 * 4]
+    high_byte = start[-1:] if start.startswith(codecs.BOM_UTF16_LE) else start[-2:-1]
+    return start[:-2] if b"\xd8" <= high_byte <= b"\xdb" else start

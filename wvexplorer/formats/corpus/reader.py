@@ -1,0 +1,276 @@
+"""Turning the files that a user chose into documents."""
+
+import os
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass, field, replace
+from functools import partial
+from pathlib import Path, PurePosixPath
+
+from wvexplorer.formats.corpus import decoding, markup, tables
+from wvexplorer.formats.packing import (
+    FileError,
+    Member,
+    check_unpacked_size,
+    is_hidden,
+    open_members,
+)
+from wvexplorer.model.errors import InputError
+from wvexplorer.model.progress import Progress, silent
+from wvexplorer.model.text.document import Document
+
+_DELIMITERS = {".csv": ",", ".tsv": "\t", ".tab": "\t"}
+_JSON = (".jsonl", ".ndjson", ".json")
+_HTML = (".html", ".htm", ".xhtml")
+_MARKDOWN = (".md", ".markdown")
+_PAGE_PARTS = (".css", ".js", ".svg")
+
+
+@dataclass(frozen=True)
+class Corpus:
+    documents: list[Document]
+    skipped: tuple[str, ...] = ()
+    """Each is "name: reason"."""
+    columns: tuple[str, ...] = ()
+    """The columns of the tables that were read."""
+    text_column: str | None = None
+    notes: tuple[str, ...] = ()
+    """Sentences on what was assumed."""
+
+
+def read_corpus(
+    paths: Sequence[Path],
+    *,
+    text_column: str | None = None,
+    label_column: str | None = None,
+    encoding: str | None = None,
+    sample_bytes: int | None = None,
+    progress: Progress = silent,
+) -> Corpus:
+    """One document for each file or table row, in the order of the files' names.
+
+    A file that cannot be used is skipped and listed, unless that leaves nothing.
+    `sample_bytes` stops after about that much unpacked text.
+    """
+    if not paths:
+        raise InputError("No file was given.")
+    for path in paths:
+        if not os.path.exists(path):  # noqa: PTH110 (Path.exists raises on an overlong name)
+            raise FileError(str(path), "does not exist")
+    reader = _Reader(
+        text_column, label_column, decoding.standard_name(encoding) if encoding else None
+    )
+    reader.budget = sample_bytes
+    files = corpus_files(paths, reader.problems)
+    sizes = [_size(path) for path in files.values()]
+    total, before = max(1, sum(sizes)), 0
+    if sample_bytes is None:
+        check_unpacked_size("This corpus", total)
+    for (name, path), size in zip(files.items(), sizes, strict=True):
+        if reader.has_enough:
+            break
+        report = _part(partial(progress, "Reading text"), before / total, size / total)
+        reader.add_file(name, path, len(files) == 1, report)
+        before += size
+    progress("Reading text", 1)
+    return reader.corpus(paths)
+
+
+def corpus_files(paths: Sequence[Path], problems: list[FileError]) -> dict[str, Path]:
+    """Every file among and under `paths`, by a name that is short but tells them apart."""
+    chosen = sorted({Path(os.path.abspath(path)) for path in paths})  # noqa: PTH100 (keeps links)
+    folders = [path if path.is_dir() else path.parent for path in chosen]
+    shared = len(os.path.commonprefix([folder.parts for folder in folders]))
+
+    def name_of(path: Path) -> str:
+        name = PurePosixPath(*path.parts[shared:]).as_posix()
+        return name.encode(errors="replace").decode()
+
+    def walk(folder: Path, visited: set[Path]) -> Iterator[Path]:
+        visited.add(folder.resolve())
+        try:
+            entries = sorted(folder.iterdir())
+        except OSError as error:
+            problems.append(FileError(str(folder), f"cannot be read: {error.strerror}"))
+            return
+        for entry in entries:
+            if is_hidden(entry.name):
+                problems.append(FileError(name_of(entry), "is hidden"))
+            elif not os.path.isdir(entry):  # noqa: PTH112 (Path.is_dir raises without access)
+                yield entry
+            elif entry.resolve() not in visited:
+                yield from walk(entry, visited)
+
+    found = (file for path in chosen for file in (walk(path, set()) if path.is_dir() else [path]))
+    return dict(sorted((name_of(file), file) for file in found))
+
+
+def _part(report: Callable[[float], None], start: float, share: float) -> Callable[[float], None]:
+    return lambda done: report(start + done * share)
+
+
+def _size(path: Path) -> int:
+    try:
+        return path.stat().st_size
+    except OSError:
+        return 0  # Reading it will say what is wrong.
+
+
+@dataclass
+class _Reader:
+    text_column: str | None
+    label_column: str | None
+    encoding: str | None
+    budget: int | None = None
+    bytes_read: int = 0
+    documents: list[Document] = field(default_factory=list)
+    problems: list[FileError] = field(default_factory=list)
+    notes: list[str] = field(default_factory=list)
+    columns: list[str] = field(default_factory=list)
+    column_used: str | None = None
+
+    @property
+    def has_enough(self) -> bool:
+        return self.budget is not None and self.bytes_read >= self.budget and bool(self.documents)
+
+    def add_file(self, name: str, path: Path, alone: bool, report: Callable[[float], None]) -> None:
+        first, archived = len(self.documents), False
+        try:
+            with open_members(path) as members:
+                for count, member in enumerate(members):
+                    archived = member.archived
+                    shown = member.name if alone else f"{name}/{member.name}"
+                    # How many members follow is not known in a tar file, so the bar creeps.
+                    start = count / (count + 100)
+                    self._try(
+                        replace(member, name=shown if archived else name),
+                        _part(
+                            report, start, (count + 1) / (count + 101) - start if archived else 1
+                        ),
+                    )
+                    if self.has_enough:
+                        break
+        except FileError as error:
+            del self.documents[first:]
+            self.problems.append(FileError(name, error.reason))
+        if archived:
+            found = sorted(self.documents[first:], key=lambda document: document.file)
+            self.documents[first:] = _without_top_folder(found) if alone else found
+
+    def _try(self, member: Member, report: Callable[[float], None]) -> None:
+        try:
+            self.documents += self._read(member, report)
+        except FileError as error:
+            self.problems.append(error)
+
+    def _read(self, member: Member, report: Callable[[float], None]) -> list[Document]:
+        name, suffix = member.name, member.suffix
+        if member.archived and is_hidden(name):
+            raise FileError(name, "is hidden")
+        if suffix in _PAGE_PARTS:
+            raise FileError(name, "is a part of a web page, not its text")
+        decoding.require_text(name, member.head(4096), self.encoding)
+        at_most = None if self.budget is None else max(4096, self.budget - self.bytes_read)
+        if at_most is None:
+            check_unpacked_size(name, self.bytes_read + member.stored_size)
+        data = member.read(at_most, lambda _, done: report(done / 2))
+        self.bytes_read += len(data)
+        cut = len(data) == at_most
+        if cut:
+            data = decoding.whole_characters(data)
+        text, encoding = decoding.decode(name, data, self.encoding)
+        del data
+        if not text or text.isspace():
+            raise FileError(name, "is empty")
+        if self.encoding and "\ufffd" in text:
+            self.notes.append(f"{name} has characters that are not valid {encoding}.")
+        elif not self.encoding and not encoding.startswith("utf"):
+            self.notes.append(f"{name} is not UTF-8 and was read as {encoding}.")
+
+        parsing = _part(report, 0.5, 0.5)
+        folder = PurePosixPath(name).parent.as_posix()
+        whole = Document(name, "", name, "" if folder == "." else folder, encoding)
+        if table := self._table(name, suffix, text, cut, parsing):
+            return self._row_documents(table, whole, parsing)
+        if suffix in _HTML or markup.is_html(text[:2000]):
+            text = markup.html_text(text, parsing)
+        elif suffix in _MARKDOWN:
+            text = markup.markdown_text(text, parsing)
+        if not text:
+            raise FileError(name, "has only markup and no text")
+        return [replace(whole, text=text)]
+
+    def _table(
+        self, name: str, suffix: str, text: str, cut: bool, report: Callable[[float], None]
+    ) -> tables.Table | None:
+        wanted = [column for column in (self.text_column, self.label_column) if column]
+        if suffix in _JSON or (text.startswith('{"') and text[: 2**20].count('}\n{"')):
+            return tables.read_json(name, text, cut, report)
+        # A table saved as .txt gives itself away by having the column that was asked for.
+        if suffix in _DELIMITERS or (wanted and tables.has_header(text, wanted[0])):
+            return tables.read_delimited(
+                name, text, _DELIMITERS.get(suffix, "\t"), wanted, cut, report
+            )
+        return None
+
+    def _row_documents(
+        self, table: tables.Table, whole: Document, report: Callable[[float], None]
+    ) -> list[Document]:
+        text = table.find(self.text_column) if self.text_column else table.likely_text_column()
+        label = (
+            table.find(self.label_column) if self.label_column else table.named(tables.LABEL_NAMES)
+        )
+        documents = []
+        for number, row in enumerate(table.rows, 1):
+            if number % 10_000 == 0:
+                report(1)
+            if cell := row[text].strip():
+                category = whole.category if label is None else row[label].strip()
+                name = f"{whole.name} row {number}"
+                documents.append(Document(name, cell, whole.file, category, whole.encoding))
+        if not documents:
+            raise FileError(table.name, f"has no text in the column '{table.columns[text]}'")
+        self.notes += table.notes
+        if not self.text_column and len(table.columns) > 1:
+            self.notes.append(f"The text was taken from the column '{table.columns[text]}'.")
+        if not self.label_column and label is not None:
+            self.notes.append(f"The labels were taken from the column '{table.columns[label]}'.")
+        self.columns += table.columns
+        self.column_used = self.column_used or table.columns[text]
+        return documents
+
+    def corpus(self, paths: Sequence[Path]) -> Corpus:
+        if not self.documents:
+            telling = [problem for problem in self.problems if problem.reason != "is hidden"]
+            if len(telling) == 1:
+                raise telling[0]
+            where = str(paths[0]) if len(paths) == 1 else "these files"
+            raise InputError(
+                f"There is no text in {where}" + (f": {telling[0]}" if telling else ".")
+            )
+        if (self.text_column or self.label_column) and not self.columns:
+            self.notes.append("No table was read, so the choice of columns had no effect.")
+        return Corpus(
+            self.documents,
+            tuple(
+                f"{error.args[0]}: {error.reason.removeprefix('is ')}" for error in self.problems
+            ),
+            tuple(dict.fromkeys(self.columns)),
+            self.column_used,
+            tuple(dict.fromkeys(self.notes)),
+        )
+
+
+def _without_top_folder(documents: list[Document]) -> list[Document]:
+    """A zipped folder gives the same names and categories as the folder itself."""
+    top = documents[0].file.partition("/")[0] + "/" if documents else ""
+    if not all(document.file.startswith(top) for document in documents):
+        return documents
+    return [
+        replace(
+            document,
+            name=document.name.removeprefix(top),
+            file=document.file.removeprefix(top),
+            category=f"{document.category}/".removeprefix(top).removesuffix("/"),
+        )
+        for document in documents
+    ]

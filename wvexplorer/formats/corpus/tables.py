@@ -1,0 +1,248 @@
+"""CSV, TSV and JSON Lines as named columns of text."""
+
+import csv
+import json
+import re
+from collections import Counter
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import suppress
+from dataclasses import dataclass
+from itertools import islice
+
+from wvexplorer.formats.packing import FileError
+
+_SAMPLE_ROWS = 200
+_TEXT_NAMES = ("text", "content", "body", "review", "sentence", "tweet", "message", "comment")
+LABEL_NAMES = ("label", "category")
+
+
+@dataclass(frozen=True)
+class Table:
+    name: str
+    columns: list[str]
+    rows: list[list[str]]
+    """Each as long as `columns`."""
+    notes: list[str]
+
+    def find(self, wanted: str) -> int:
+        """A column by its name in any letter case, or by its number."""
+        if wanted in self.columns:
+            return self.columns.index(wanted)
+        if (column := self.named([wanted])) is not None:
+            return column
+        if re.fullmatch("[0-9]{1,6}", wanted) and 1 <= int(wanted) <= len(self.columns):
+            return int(wanted) - 1
+        raise FileError(self.name, f"has no column '{wanted}', only {', '.join(self.columns)}")
+
+    def named(self, names: Sequence[str]) -> int | None:
+        folded = [column.casefold() for column in self.columns]
+        keys = (name.strip().casefold() for name in names)
+        return next((folded.index(key) for key in keys if key in folded), None)
+
+    def likely_text_column(self) -> int:
+        sample = self.rows[:_SAMPLE_ROWS]
+        words = [
+            sum(len(re.findall(r"[^\W\d]+", row[column])) for row in sample)
+            for column in range(len(self.columns))
+        ]
+        named = self.named(_TEXT_NAMES)
+        return named if named is not None and words[named] else words.index(max(words))
+
+
+def lines(text: str) -> Iterator[str]:
+    """With their ends. Unlike `str.splitlines`, this neither splits at U+0085 nor copies all."""
+    return (line.group() for line in re.finditer(r"[^\r\n]*(?:\r\n?|\n)|[^\r\n]+", text))
+
+
+def has_header(text: str, column: str) -> bool:
+    """Whether one of the first lines is a row of several cells, of which `column` is one."""
+    for line in islice(lines(text[: 2**16]), 10):
+        cells = [cell.strip('" \r\n').casefold() for cell in re.split("[\t,;|]", line)]
+        if len(cells) > 1 and column.casefold() in cells:
+            return True
+    return False
+
+
+def read_delimited(
+    name: str,
+    text: str,
+    delimiter: str,
+    wanted: Sequence[str],
+    cut: bool,
+    report: Callable[[float], None],
+) -> Table:
+    """`delimiter` is the likeliest, `wanted` are column names, and a `cut` text ends mid-row."""
+    csv.field_size_limit(2**31 - 1)
+    if declared := re.match(r'"?sep=(.)"?[,;]*[\r\n]', text):
+        delimiter, text = declared[1], text[declared.end() :]
+    else:
+        delimiter = max(delimiter + "\t;,|", key=lambda d: _regularity(text, d))
+    # A single column needs no quotes round its commas, and many TSV files use none at all.
+    single = _regularity(text, delimiter) == (0, 0)
+    try:
+        rows = _rows(name, text, "\0" if single else delimiter, True, cut, report)
+    except FileError:
+        if not single and delimiter != "\t":
+            raise
+        rows = _rows(name, text, "\0" if single else delimiter, False, cut, report)
+    if not rows:
+        raise FileError(name, "has no rows")
+
+    notes = []
+    width = _commonest([len(row) for _, row in rows[:_SAMPLE_ROWS]])
+    first = next((i for i, (_, row) in enumerate(rows[:20]) if len(row) >= width), 0)
+    if first:
+        notes.append(f"{name}: what stands above line {rows[first][0]} was taken for a title.")
+    top, rows = rows[first][1], rows[first:]
+    if _is_header(top, [row for _, row in rows[1:_SAMPLE_ROWS] if row != top], wanted):
+        rows = [(number, row) for number, row in rows if row != top]
+        names = [cell.strip() for cell in top] + [""] * (width - len(top))
+    else:
+        names = [""] * max(width, len(top))
+        notes.append(f"{name} seems to have no header, so its first row was read as text.")
+    for number, row in rows:
+        if len(row) > len(names):
+            raise FileError(
+                name,
+                f"has {len(row)} cells on line {number} but {len(names)} columns: "
+                f"put quotes round text that holds {delimiter!r}",
+            )
+        row += [""] * (len(names) - len(row))
+    columns = [
+        cell if cell and cell not in names[:i] else f"column {i + 1}"
+        for i, cell in enumerate(names)
+    ]
+    return Table(name, columns, [row for _, row in rows], notes)
+
+
+def _rows(
+    name: str, text: str, delimiter: str, quoted: bool, cut: bool, report: Callable[[float], None]
+) -> list[tuple[int, list[str]]]:
+    """The rows that hold anything, each with the number of its first line."""
+    reader = csv.reader(
+        lines(text),
+        delimiter=delimiter,
+        quoting=csv.QUOTE_MINIMAL if quoted else csv.QUOTE_NONE,
+        skipinitialspace=True,
+        strict=True,
+    )
+    rows, number, seen = [], 1, 0
+    try:
+        for count, row in enumerate(reader):
+            seen += sum(map(len, row))
+            if _trim(row):
+                rows.append((number, row))
+            number = reader.line_num + 1
+            if count % 1000 == 0:
+                report(seen / len(text))
+    except csv.Error as error:
+        if not (cut and "end of data" in str(error)):
+            raise FileError(
+                name,
+                f"has a stray or unclosed quotation mark in the row that starts on line {number}: "
+                'write a quotation mark inside quoted text as ""',
+            ) from error
+    return rows
+
+
+def _trim(row: list[str]) -> list[str]:
+    while row and not row[-1].strip():
+        row.pop()
+    return row
+
+
+def _regularity(text: str, delimiter: str) -> tuple[float, float]:
+    """How much the first rows look like a table with this delimiter; zeros if not at all."""
+    reader = csv.reader(lines(text), delimiter=delimiter, skipinitialspace=True)
+    rows: list[list[str]] = []
+    with suppress(csv.Error):
+        rows.extend(row for row in islice(reader, _SAMPLE_ROWS) if "".join(row).strip())
+    widths = [len(row) for row in rows]
+    width = _commonest(widths)
+    if width < 2:
+        return 0, 0
+    share = widths.count(width) / len(widths)
+    # Commas in a single column of prose: uneven rows under a header that has none.
+    if widths[0] == 1 and (rows[0][0].strip().casefold() in _TEXT_NAMES or share < 0.5):
+        return 0, 0
+    # Prose has a space after its commas, and a table seldom has.
+    tight = sum(
+        line.count(delimiter) > line.count(delimiter + " ") for line in islice(lines(text), 20)
+    )
+    if not tight and len(rows[0][0].split()) > 1 and share < 1:
+        return 0, 0
+    return share, min(tight, 1) + (delimiter != ",") / 2
+
+
+def _commonest(widths: list[int]) -> int:
+    counts = Counter(widths)
+    return max(counts, key=lambda width: (counts[width], width), default=0)
+
+
+def _is_header(top: list[str], below: list[list[str]], wanted: Sequence[str]) -> bool:
+    names = {name.strip().casefold() for name in (*wanted, *_TEXT_NAMES) if not name.isdecimal()}
+    if any(cell.strip().casefold() in names for cell in top):
+        return True
+    for column, cell in enumerate(top):
+        is_number = re.fullmatch(r"\s*-?[\d.,]+\s*", cell)
+        # A survey's columns are headed by its questions.
+        is_sentence = len(cell.split()) > 4 and not cell.rstrip().endswith(("?", ":"))
+        recurs = cell and any(row[column : column + 1] == [cell] for row in below)
+        if is_number or is_sentence or recurs:
+            return False
+    return bool(below)
+
+
+def read_json(name: str, text: str, cut: bool, report: Callable[[float], None]) -> Table:
+    """One record after another, or one array of records. Nested keys are joined with dots."""
+    records = [_flat(name, record) for record in _records(name, text, cut, report)]
+    columns = list(dict.fromkeys(key for record in records for key in record))
+    if not columns:
+        raise FileError(name, "has no rows")
+    if len(columns) > 1000:
+        raise FileError(name, "is not a table: it needs one JSON object for each document")
+    return Table(
+        name, columns, [[record.get(key, "") for key in columns] for record in records], []
+    )
+
+
+def _records(name: str, text: str, cut: bool, report: Callable[[float], None]) -> Iterator[object]:
+    decoder = json.JSONDecoder(parse_int=str, parse_float=str, strict=False)
+    between = re.compile(r"[\s,\]]*")
+    opening = re.match(r"\s*\[(?=\s*\{)", text)
+    position, count = opening.end() if opening else 0, 0
+    while (gap := between.match(text, position)) and gap.end() < len(text):
+        try:
+            record, position = decoder.raw_decode(text, gap.end())
+        except (json.JSONDecodeError, RecursionError) as error:
+            if cut:
+                return
+            line = text.count("\n", 0, gap.end()) + 1
+            raise FileError(
+                name, f"is not valid JSON in the record on line {line}: mend or remove it"
+            ) from error
+        yield record
+        if (count := count + 1) % 1000 == 0:
+            report(position / len(text))
+
+
+def _flat(name: str, value: object, key: str = "", depth: int = 0) -> dict[str, str]:
+    if depth > 50:
+        raise FileError(name, "is nested too deeply to be a table")
+    if isinstance(value, dict):
+        return {
+            inner_key: cell
+            for part, inner in value.items()
+            for inner_key, cell in _flat(
+                name, inner, f"{key}.{part}" if key else part, depth + 1
+            ).items()
+        }
+    if isinstance(value, list):
+        parts: dict[str, list[str]] = {}
+        for item in value:
+            for inner_key, cell in _flat(name, item, key, depth + 1).items():
+                parts.setdefault(inner_key, []).append(cell)
+        return {inner_key: " ".join(cells) for inner_key, cells in parts.items()}
+    cell = value if isinstance(value, str) else "" if value is None else json.dumps(value)
+    # JSON can spell half a surrogate pair, which no file can hold.
+    return {key or "text": cell.encode(errors="replace").decode()}

@@ -1,0 +1,242 @@
+"""Reading a file the same way whether it is plain, compressed or one of many in an archive."""
+
+import bz2
+import gzip
+import io
+import lzma
+import re
+import stat
+import tarfile
+import zipfile
+import zlib
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import ExitStack, contextmanager
+from dataclasses import dataclass
+from functools import partial
+from pathlib import Path, PurePosixPath
+from typing import IO, Any, cast
+
+from wvexplorer.model import limits
+from wvexplorer.model.errors import InputError
+from wvexplorer.model.progress import Progress, silent
+
+CHUNK = 2**20
+HEAD = 2**16
+
+_DECOMPRESSORS: dict[bytes, Callable[[IO[bytes]], Any]] = {
+    rb"\x1f\x8b\x08": gzip.open,
+    rb"BZh[1-9](1AY&SY|\x17rE8P)": bz2.open,
+    rb"\xfd7zXZ\x00": lzma.open,
+}
+_DAMAGE = (
+    EOFError,
+    OSError,
+    OverflowError,
+    ValueError,
+    lzma.LZMAError,
+    tarfile.TarError,
+    zipfile.BadZipFile,
+    zlib.error,
+)
+
+
+class TooLargeError(InputError):
+    """Past a stated limit. Unlike one bad file in a folder, this ends the whole job."""
+
+
+class MemberChoiceError(InputError):
+    """An archive holds several vector files, and the user has to pick one of `members`."""
+
+    def __init__(self, message: str, members: Sequence[str] = ()) -> None:
+        super().__init__(message)
+        self.members = tuple(members)
+
+
+class FileError(InputError):
+    """A problem with one file: its name, then a `reason` such as "is empty"."""
+
+    def __init__(self, name: str, reason: str) -> None:
+        super().__init__(name, reason)
+        self.reason = reason
+
+    def __str__(self) -> str:
+        return f"{self.args[0]} {self.reason}."
+
+
+class Stream:
+    """A member's unpacked bytes. Whatever goes wrong in reading them is an `InputError`."""
+
+    def __init__(self, member: "Member", stored: IO[bytes], unpacked: IO[bytes]) -> None:
+        self.name = member.name
+        self.position = 0
+        self._stored_size = member.stored_size
+        self._stored = stored
+        self._unpacked = unpacked
+
+    def read(self, size: int = CHUNK, /) -> bytes:
+        with _explained(self.name):
+            data = self._unpacked.read(size)
+        self.position += len(data)
+        check_unpacked_size(self.name, self.position)
+        return data
+
+    @property
+    def done(self) -> float:
+        """The share of the file that has been read."""
+        return min(1.0, self._stored.tell() / max(1, self._stored_size))
+
+    @property
+    def size(self) -> int:
+        """The unpacked size: for a compressed file, an estimate from what has been read so far."""
+        if self._stored is self._unpacked or not self.done:
+            return self._stored_size
+        return round(self.position / self.done)
+
+
+@dataclass(frozen=True)
+class Member:
+    """A file on disk or in an archive."""
+
+    name: str
+    stored_size: int
+    open_stored: Callable[[], IO[bytes]]
+    archived: bool = False
+
+    @property
+    def suffix(self) -> str:
+        """In lower case and without the packing: ".csv" for "Reviews.CSV.gz"."""
+        return PurePosixPath(unpacked_name(self.name)).suffix.lower()
+
+    @contextmanager
+    def open(self) -> Iterator[Stream]:
+        with ExitStack() as stack:
+            with _explained(self.name):
+                stored = stack.enter_context(self.open_stored())
+                start = cast(io.BufferedReader, stored).peek(10)
+                unpacked = stored
+                for signature, decompress in _DECOMPRESSORS.items():
+                    if re.match(signature, start):
+                        unpacked = stack.enter_context(decompress(stored))
+            yield Stream(self, stored, unpacked)
+
+    def head(self, size: int = HEAD) -> bytes:
+        with self.open() as stream:
+            return stream.read(size)
+
+    def read(self, at_most: int | None = None, progress: Progress = silent) -> bytes:
+        data = io.BytesIO()
+        with self.open() as stream:
+            while chunk := stream.read(
+                CHUNK if at_most is None else min(CHUNK, at_most - stream.position)
+            ):
+                data.write(chunk)
+                progress("Reading", stream.done)
+                if at_most is None and stream.position % (16 * CHUNK) == 0:
+                    # The bytes, and the text at up to two bytes a character.
+                    _require_memory(self.name, 3 * stream.size - stream.position)
+        return data.getvalue()
+
+
+def unpacked_name(name: str) -> str:
+    return re.sub(r"\.(gz|bz2|xz)$", "", name, flags=re.IGNORECASE)
+
+
+def is_hidden(name: str) -> bool:
+    """Whether this path in a folder or an archive is the system's own, not the user's."""
+    return any(
+        (part.startswith(".") and part != "..") or part in ("__MACOSX", "desktop.ini", "Thumbs.db")
+        for part in PurePosixPath(name).parts
+    )
+
+
+def check_unpacked_size(name: str, size: int) -> None:
+    if size > limits.MAX_UNPACKED_BYTES:
+        raise TooLargeError(
+            f"{name} unpacks to more than the limit of {limits.MAX_UNPACKED_BYTES / 2**30:g} GB: "
+            "open a part of it."
+        )
+
+
+def file_member(path: Path) -> Member:
+    with _explained(str(path)):
+        status = path.stat()
+    if stat.S_ISDIR(status.st_mode):
+        raise FileError(str(path), "is a folder: choose a file in it")
+    if not stat.S_ISREG(status.st_mode):
+        raise FileError(str(path), "is a pipe or a device: save its contents to a file first")
+    return Member(path.name, status.st_size, partial(path.open, "rb"))
+
+
+@contextmanager
+def open_members(path: Path) -> Iterator[Iterator[Member]]:
+    """The files in a zip or tar archive, or else the file itself; readable within the block."""
+    whole = file_member(path)
+    with ExitStack() as stack:
+        with _explained(path.name), path.open("rb") as file:
+            is_zip = file.read(4) in (b"PK\x03\x04", b"PK\x05\x06")
+        if is_zip:
+            with _explained(path.name):
+                archive = stack.enter_context(zipfile.ZipFile(path))
+            yield iter(_zip_members(archive, path.name))
+        elif whole.head(512)[257:263] in (b"ustar\0", b"ustar "):
+            with _explained(path.name):
+                tape = stack.enter_context(tarfile.open(path))
+            yield _tar_members(tape, path.name)
+        else:
+            yield iter([whole])
+
+
+def _zip_members(archive: zipfile.ZipFile, name: str) -> list[Member]:
+    entries = [entry for entry in archive.infolist() if not entry.filename.endswith("/")]
+    names = {entry.filename for entry in entries}
+    if "[Content_Types].xml" in names or {"mimetype", "content.xml"} <= names:
+        raise FileError(name, "is an office document: save it as plain text or CSV first")
+    if any(entry.endswith("/data.pkl") for entry in names):
+        raise FileError(
+            name,
+            "is a PyTorch pickle, which is never opened because it can run code: "
+            "open the model's folder with its safetensors file, or save the vectors as .npy",
+        )
+    if "META-INF/container.xml" in names:  # An EPUB book, whose other files are its wrapping.
+        entries = [entry for entry in entries if entry.filename.endswith(("html", "htm"))]
+    return [
+        Member(entry.filename, entry.file_size, partial(archive.open, entry), archived=True)
+        for entry in sorted(entries, key=lambda entry: entry.filename)
+    ]
+
+
+def _tar_members(tape: tarfile.TarFile, name: str) -> Iterator[Member]:
+    # Listed as they are read, since listing a compressed tar file means unpacking all of it.
+    while True:
+        with _explained(name):
+            entry = tape.next()
+        if entry is None:
+            return
+        if entry.isfile():
+            opener = cast(Callable[[], IO[bytes]], partial(tape.extractfile, entry))
+            yield Member(entry.name.removeprefix("./"), entry.size, opener, archived=True)
+
+
+def _require_memory(name: str, needed: int) -> None:
+    try:
+        limits.require_memory(needed, f"Reading {name}", "open a part of it")
+    except InputError as error:
+        raise TooLargeError(str(error)) from None
+
+
+@contextmanager
+def _explained(name: str) -> Iterator[None]:
+    try:
+        yield
+    except FileNotFoundError as error:
+        raise FileError(name, "does not exist") from error
+    except RuntimeError as error:  # zipfile's word for a password or an unknown method.
+        raise FileError(
+            name, "has a password or a compression that cannot be read: unpack it first"
+        ) from error
+    except _DAMAGE as error:
+        if isinstance(error, OSError) and error.errno:
+            raise FileError(name, f"cannot be read: {error.strerror}") from error
+        raise FileError(
+            name, f"is cut off or damaged ({error}): download or copy it again"
+        ) from error
