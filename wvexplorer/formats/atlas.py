@@ -19,9 +19,10 @@ import tomllib
 from collections.abc import Iterator
 from pathlib import Path
 
+from wvexplorer.formats.folders import RESOURCES
 from wvexplorer.model.text.document import Document
 
-FOLDER = Path(__file__).parent.parent / "resources" / "atlas"
+FOLDER = RESOURCES / "atlas"
 
 _CHOICE = re.compile(r"\[(.*?)\]")
 # A vowel letter that is also a vowel sound ("a uniform"), or a silent h.

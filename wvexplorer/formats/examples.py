@@ -2,13 +2,13 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass
-from pathlib import Path
 
 from wvexplorer.formats.atlas import atlas_documents
+from wvexplorer.formats.folders import RESOURCES
 from wvexplorer.model.errors import InputError
 from wvexplorer.model.text.document import Document
 
-FOLDER = Path(__file__).parent.parent / "resources" / "examples"
+FOLDER = RESOURCES / "examples"
 
 
 @dataclass(frozen=True)
