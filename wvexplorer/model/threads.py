@@ -6,6 +6,10 @@ from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
 from typing import TypeVar
 
+import numpy as np
+
+from wvexplorer.model.arrays import Sparse
+
 Item = TypeVar("Item")
 Result = TypeVar("Result")
 
@@ -33,3 +37,10 @@ def blocks(length: int, size: int) -> list[slice]:
     """Consecutive slices of at most `size` that cover `length`."""
     size = max(size, 1)
     return [slice(start, min(start + size, length)) for start in range(0, length, size)]
+
+
+def row_blocks(matrix: Sparse, cells: int) -> list[slice]:
+    """Runs of rows with about `cells` stored values each; common words have far longer rows."""
+    inner = np.searchsorted(matrix.indptr, np.arange(cells, matrix.nnz, cells)).tolist()
+    edges = sorted({0, *inner, matrix.shape[0]})
+    return list(map(slice, edges, edges[1:]))

@@ -1,0 +1,59 @@
+"""Exact principal components, from the covariance matrix."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+
+import numpy as np
+
+from wvexplorer.model.arrays import Floats
+from wvexplorer.model.svd import leading_signs
+
+
+@dataclass(frozen=True, eq=False)
+class Components:
+    """`directions` (components x dimensions) are unit eigenvectors by falling `variances`."""
+
+    mean: Floats
+    directions: Floats
+    variances: Floats
+    total_variance: float
+
+    def project(self, points: Floats) -> Floats:
+        projected: Floats = (points - self.mean) @ self.directions.T
+        return projected
+
+
+def principal_components(points: Floats, count: int) -> Components:
+    """The first `count` components of `points` (n x dimensions), or as many as there can be."""
+    points = points.astype(np.float64)
+    if len(points) >= points.shape[1]:
+        return streamed_components([points], count)
+    # With fewer points than dimensions, their SVD gives the same eigenvectors far sooner.
+    mean = points.mean(axis=0)
+    _, values, directions = np.linalg.svd(points - mean, full_matrices=False)
+    return _keep(count, mean, directions, values**2 / max(len(points) - 1, 1))
+
+
+def streamed_components(blocks: Iterable[Floats], count: int) -> Components:
+    """The same for points that come in row blocks, so that no copy of them all is ever made."""
+    size, total, scatter = 0, np.zeros(1), np.zeros((1, 1))
+    pivot = None
+    for block in blocks:
+        if not len(block):
+            continue
+        if pivot is None:  # near the mean, so that removing the true one later cancels no digits
+            pivot = block.mean(axis=0)
+        shifted = block - pivot
+        size += len(block)
+        total = total + shifted.sum(axis=0, dtype=np.float64)
+        scatter = scatter + shifted.T @ shifted
+    covariance = (scatter - np.outer(total, total) / size) / max(size - 1, 1)
+    variances, directions = np.linalg.eigh(covariance)
+    mean = np.asarray(pivot) + total / size
+    return _keep(count, mean, directions.T[::-1], np.maximum(variances[::-1], 0))
+
+
+def _keep(count: int, mean: Floats, directions: Floats, variances: Floats) -> Components:
+    directions = directions[:count]
+    signed = directions * leading_signs(directions.T)[:, None]
+    return Components(mean, signed, variances[:count], float(variances.sum()))

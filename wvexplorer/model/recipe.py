@@ -1,0 +1,179 @@
+"""What the user asks for. A setting left at None is chosen to suit the corpus."""
+
+import difflib
+from collections.abc import Mapping
+from dataclasses import dataclass, fields
+from typing import Literal, TypeAlias
+
+from wvexplorer.model.errors import InputError
+from wvexplorer.model.limits import MAX_DIMENSIONS, MAX_EPOCHS, MAX_WINDOW, MAX_WORDS
+
+Method: TypeAlias = Literal["svd", "skipgram", "cbow", "glove"]
+
+
+@dataclass(frozen=True)
+class Recipe:
+    preset: Literal["default", "textbook"] = "default"
+    method: Method = "svd"
+    tokenizer: Literal["words", "spaces", "characters"] = "words"
+    keep_case: bool = False
+    phrases: bool = False
+    context: Literal["word", "document"] = "word"
+    document: Literal["auto", "file", "line", "row", "category"] = "auto"
+    window: int | None = None
+    direction: Literal["both", "left", "right"] = "both"
+    decay: Literal["flat", "linear", "harmonic"] | None = None
+    boundary: Literal["auto", "sentence", "line", "document"] = "auto"
+    min_count: int | None = None
+    max_words: int | None = None
+    max_contexts: int | None = None
+    stopwords: Literal["english"] | tuple[str, ...] = ()
+    subsample: float | None = None
+    weighting: Literal["count", "log", "ppmi", "tfidf"] | None = None
+    dim: int | None = None
+    rank: int | None = None
+    power: float | None = None
+    epochs: int | None = None
+    negative: int | None = None
+    learning_rate: float | None = None
+    x_max: float | None = None
+    alpha: float | None = None
+    threads: int | None = None
+    seed: int = 0
+
+    def __post_init__(self) -> None:
+        for name, setting in SETTINGS.items():
+            setting.check(name, getattr(self, name))
+        if self.context == "document" and self.method != "svd":
+            raise InputError(f"The {self.method} method needs words as contexts, not documents.")
+
+
+@dataclass(frozen=True)
+class Setting:
+    """How one field of a recipe is explained and checked, on the command line and in the window."""
+
+    title: str
+    help: str
+    choices: tuple[str, ...] = ()
+    bounds: tuple[float, float] | None = None
+    whole: bool = True
+
+    def check(self, name: str, value: object) -> None:
+        if value is None:
+            return
+        if self.choices and value not in self.choices:
+            raise InputError(f"{name} must be one of {', '.join(self.choices)}, not '{value}'.")
+        if self.bounds:
+            low, high = self.bounds
+            number = isinstance(value, int if self.whole else int | float) and value is not True
+            if not (number and isinstance(value, int | float) and low <= value <= high):
+                kind = "a whole number" if self.whole else "a number"
+                raise InputError(f"{name} must be {kind} from {low:,} to {high:,}, not {value!r}.")
+
+
+SETTINGS: Mapping[str, Setting] = {
+    "preset": Setting(
+        "Preset",
+        "Textbook is what you get by hand: raw counts, a flat window, every word, power 1.",
+        ("default", "textbook"),
+    ),
+    "method": Setting(
+        "Method",
+        "Count and factor (svd), learn to predict (skipgram, cbow), or fit log counts (glove).",
+        ("svd", "skipgram", "cbow", "glove"),
+    ),
+    "tokenizer": Setting(
+        "Tokens",
+        "Find words, split at spaces (for text that is already tokenised), or go by characters.",
+        ("words", "spaces", "characters"),
+    ),
+    "keep_case": Setting("Keep case", "Tell Turkey from turkey."),
+    "phrases": Setting("Join phrases", "Make one word of pairs that belong together: new_york."),
+    "context": Setting(
+        "Context",
+        "Describe a word by the words near it, or by the documents it is in.",
+        ("word", "document"),
+    ),
+    "document": Setting(
+        "Document",
+        "What counts as one document.",
+        ("auto", "file", "line", "row", "category"),
+    ),
+    "window": Setting("Window", "How many places away a word still counts.", (), (1, MAX_WINDOW)),
+    "direction": Setting(
+        "Direction", "Which side of a word its window covers.", ("both", "left", "right")
+    ),
+    "decay": Setting(
+        "Decay",
+        "How much less a distant word counts: not at all, evenly less, or 1 / distance.",
+        ("flat", "linear", "harmonic"),
+    ),
+    "boundary": Setting(
+        "Boundary", "What a window never crosses.", ("auto", "sentence", "line", "document")
+    ),
+    "min_count": Setting("Min. count", "Leave out words that occur less often.", (), (1, 10**9)),
+    "max_words": Setting("Max. words", "Keep only the commonest words.", (), (1, MAX_WORDS)),
+    "max_contexts": Setting(
+        "Max. contexts", "Use only the commonest words as columns.", (), (1, MAX_WORDS)
+    ),
+    "stopwords": Setting("Stop words", "Words to leave out: english, or a file that lists them."),
+    "subsample": Setting(
+        "Subsample",
+        "Randomly thin out words whose share of the text is above this; 0 keeps all.",
+        bounds=(0, 1),
+        whole=False,
+    ),
+    "weighting": Setting(
+        "Weighting",
+        "Raw counts, their logarithm, how much more than chance (ppmi), or tfidf.",
+        ("count", "log", "ppmi", "tfidf"),
+    ),
+    "dim": Setting("Dimensions", "How many numbers each word gets.", (), (1, MAX_DIMENSIONS)),
+    "rank": Setting(
+        "Rank",
+        "How many singular vectors to compute; any dim up to it is a cut of the same ones.",
+        bounds=(1, MAX_DIMENSIONS),
+    ),
+    "power": Setting(
+        "Power", "The p in U * S**p: lower evens out the dimensions.", (), (0, 2), whole=False
+    ),
+    "epochs": Setting("Epochs", "How many passes training makes.", (), (1, MAX_EPOCHS)),
+    "negative": Setting("Negatives", "Wrong words drawn per prediction.", (), (1, 100)),
+    "learning_rate": Setting(
+        "Learning rate", "The size of the first training steps.", (), (1e-6, 1000), whole=False
+    ),
+    "x_max": Setting(
+        "x_max", "GloVe gives counts above this full weight.", (), (0.001, 10**9), whole=False
+    ),
+    "alpha": Setting(
+        "Alpha", "The exponent of GloVe's weight for lower counts.", (), (0, 2), whole=False
+    ),
+    "threads": Setting(
+        "Threads", "Cores to train on; only one gives the same result each time.", (), (1, 1024)
+    ),
+    "seed": Setting("Seed", "The same seed gives the same result.", (), (0, 2**31 - 1)),
+}
+
+
+def recipe_from(keywords: Mapping[str, object]) -> Recipe:
+    """A recipe from keywords as people pass them: None is the default, a typo is explained."""
+    for name in keywords.keys() - SETTINGS.keys():
+        near = difflib.get_close_matches(name, SETTINGS, 1)
+        raise InputError(
+            f"'{name}' is not a setting." + (f" Did you mean {near[0]}?" if near else "")
+        )
+    given = {
+        name: value.item() if hasattr(value, "item") else value
+        for name, value in keywords.items()
+        if value is not None
+    }
+    return Recipe(**given)  # type: ignore[arg-type]
+
+
+def chosen_settings(recipe: Recipe) -> dict[str, object]:
+    """The settings that differ from the defaults, as keywords."""
+    return {
+        field.name: getattr(recipe, field.name)
+        for field in fields(recipe)
+        if getattr(recipe, field.name) != field.default
+    }

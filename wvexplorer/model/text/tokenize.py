@@ -1,0 +1,168 @@
+"""Tokenising. The pattern runs once per distinct chunk between white space, not over the text."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from itertools import count
+
+import numpy as np
+
+from wvexplorer.model.arrays import Ints
+from wvexplorer.model.progress import Progress, silent
+from wvexplorer.model.text.document import Document
+from wvexplorer.model.text.patterns import closes_sentence, is_unspaced, normalise, token_pattern
+from wvexplorer.model.text.phrases import join_phrases
+from wvexplorer.model.text.tokens import TokenOptions, Tokens, Written, by_falling_frequency
+from wvexplorer.model.threads import blocks, threaded_map
+
+_STAGE = "Finding words"
+_SHARD_CHARACTERS = 300_000
+_CHUNKS_AT_ONCE = 30_000
+_STREAM_BLOCK = 1_000_000
+
+# Stand-ins that carry a line's and a document's end through `str.split`.
+_LINE_END, _DOCUMENT_END = "\0", "\1"
+_LINE_CHUNK, _DOCUMENT_CHUNK, _BLANK_LINE_CHUNK = _MARK_CHUNKS = (0, 1, 2)
+# A chunk spells out as events: a token's number, or minus the break bits of a boundary.
+_SENTENCE, _LINE, _BLANK_LINE, _DOCUMENT = -1, -2, -3, -7
+_WORD_END = re.compile(r"(?<=\S)\s")
+
+
+def tokenize(
+    documents: Sequence[Document], options: TokenOptions | None = None, progress: Progress = silent
+) -> Tokens:
+    options = options or TokenOptions()
+    chunks, stream = _number_chunks(documents, progress)
+    types, events, event_counts = _spell_out(chunks, options, progress)
+    first_events = np.cumsum(event_counts) - event_counts
+    owners = np.repeat(np.arange(len(chunks)), event_counts)
+    is_token = events >= 0
+    token_counts = np.bincount(owners[is_token], minlength=len(chunks)).astype(np.int32)
+
+    uses = sum(
+        (np.bincount(stream[part], minlength=len(chunks)) for part in blocks(len(stream), 2**23)),
+        np.zeros(len(chunks), np.int64),
+    )
+    frequencies = np.bincount(events[is_token], uses[owners[is_token]], len(types)).astype(np.int64)
+    order, places = by_falling_frequency(frequencies)
+    events[is_token] = places[events[is_token]]
+    ids, breaks, document_starts = _expand(
+        stream, events, first_events, event_counts, int(frequencies.sum()), progress
+    )
+    tokens = Tokens(
+        options=options,
+        types=[types[number] for number in order.tolist()],
+        frequencies=frequencies[order],
+        ids=ids,
+        breaks=breaks,
+        closing_marks=int(uses[owners[events == _SENTENCE]].sum()),
+        unspaced=is_unspaced(" ".join(chunks[:2000])[:20_000]),
+        document_starts=document_starts,
+        document_names=[document.name for document in documents],
+        document_files=[document.file or document.name for document in documents],
+        document_categories=[document.category for document in documents],
+        written=Written(
+            text="".join(chunks),
+            offsets=np.cumsum([0, *map(len, chunks)]),
+            token_counts=token_counts,
+            stream=stream,
+            joined=np.empty(0, np.int64),
+        ),
+    )
+    return join_phrases(tokens, progress) if options.phrases else tokens
+
+
+def _shards(documents: Sequence[Document]) -> Iterator[str]:
+    """The text in pieces of a handy size, with line and document ends as chunks of their own."""
+    pieces: list[str] = []
+    size = 0
+    for document in documents:
+        text, start = document.text, 0
+        while start < len(text):
+            cut = _WORD_END.search(text, start + _SHARD_CHARACTERS)
+            stop = cut.start() if cut else len(text)
+            piece = text[start:stop].replace(_LINE_END, " ").replace(_DOCUMENT_END, " ")
+            pieces.append(f" {_LINE_END} ".join(piece.splitlines()))
+            size += stop - start
+            start = stop
+            if size >= _SHARD_CHARACTERS:
+                yield " ".join(pieces)
+                pieces, size = [], 0
+        pieces.append(_DOCUMENT_END)
+    yield " ".join(pieces)
+
+
+def _number_chunks(documents: Sequence[Document], progress: Progress) -> tuple[list[str], Ints]:
+    numbers: dict[str, int] = defaultdict(count(len(_MARK_CHUNKS)).__next__)
+    numbers.update({_LINE_END: _LINE_CHUNK, _DOCUMENT_END: _DOCUMENT_CHUNK, "": _BLANK_LINE_CHUNK})
+    total, done = sum(len(document.text) for document in documents) + 1, 0
+    parts = []
+    for shard in _shards(documents):
+        progress(_STAGE, 0.6 * min(1, done / total))
+        chunks = shard.split()
+        parts.append(np.fromiter(map(numbers.__getitem__, chunks), np.int32, len(chunks)))
+        done += len(shard)
+    stream = np.concatenate(parts)
+    line_ends = stream == _LINE_CHUNK
+    stream[1:][line_ends[1:] & line_ends[:-1]] = _BLANK_LINE_CHUNK
+    distinct = list(numbers)
+    distinct[: len(_MARK_CHUNKS)] = [""] * len(_MARK_CHUNKS)
+    return distinct, stream
+
+
+def _spell_out(
+    chunks: list[str], options: TokenOptions, progress: Progress
+) -> tuple[list[str], Ints, Ints]:
+    """The distinct tokens, every chunk's events end to end, and how many each chunk has."""
+    pattern = token_pattern(options.tokenizer)
+    numbers: dict[str, int] = defaultdict(count().__next__)
+    newline = numbers["\n"]
+    parts = []
+    for part in blocks(len(chunks), _CHUNKS_AT_ONCE):
+        progress(_STAGE, 0.6 + 0.3 * part.start / len(chunks))
+        found = pattern.findall(normalise("\n".join(chunks[part]) + "\n", options.keep_case))
+        parts.append(np.fromiter(map(numbers.__getitem__, found), np.int32, len(found)))
+    matches = np.concatenate(parts)
+    types = list(numbers)
+
+    closes = np.fromiter(map(closes_sentence, types), bool, len(types))[matches]
+    if options.tokenizer == "spaces":  # where a full stop is a token as well
+        matches = np.insert(matches, np.flatnonzero(closes) + 1, _SENTENCE)
+    else:
+        matches[closes] = _SENTENCE
+    ends = np.flatnonzero(matches == newline)
+    event_counts = np.diff(ends, prepend=-1) - 1
+    event_counts[: len(_MARK_CHUNKS)] = 1
+    marks = np.array([_LINE, _DOCUMENT, _BLANK_LINE], np.int32)
+    return types, np.concatenate([marks, matches[matches != newline]]), event_counts
+
+
+def _expand(
+    stream: Ints,
+    events: Ints,
+    first_events: Ints,
+    event_counts: Ints,
+    token_count: int,
+    progress: Progress,
+) -> tuple[Ints, Ints, Ints]:
+    """Replace each chunk by its events: token ids, break bits, and where documents start."""
+
+    def expand(part: slice) -> tuple[Ints, Ints, Ints]:
+        sizes = event_counts[stream[part]]
+        shifts = first_events[stream[part]] - (np.cumsum(sizes) - sizes)
+        spelled = events[np.repeat(shifts, sizes) + np.arange(sizes.sum())]
+        marks = np.flatnonzero(spelled < 0)
+        return spelled[spelled >= 0], marks - np.arange(len(marks)), -spelled[marks]
+
+    ids = np.empty(token_count, np.int32)
+    breaks = np.zeros(token_count + 1, np.uint8)
+    breaks[0] = -_DOCUMENT
+    document_starts: list[Ints] = [np.zeros(1, np.int64)]
+    done = 0
+    for part_ids, positions, bits in threaded_map(expand, blocks(len(stream), _STREAM_BLOCK)):
+        progress(_STAGE, 0.9 + 0.1 * done / (token_count + 1))
+        ids[done : done + len(part_ids)] = part_ids
+        np.bitwise_or.at(breaks, done + positions, bits.astype(np.uint8))
+        document_starts.append(done + positions[bits == -_DOCUMENT])
+        done += len(part_ids)
+    return ids, breaks[:-1], np.concatenate(document_starts)[:-1]

@@ -1,0 +1,94 @@
+"""From counts to weights: raw, log, PPMI and TF-IDF."""
+
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Literal, TypeAlias
+
+import numpy as np
+
+from wvexplorer.model.arrays import Floats, Ints, Sparse
+from wvexplorer.model.counts import Counts
+from wvexplorer.model.progress import Progress, silent
+from wvexplorer.model.threads import row_blocks, threaded_map
+
+Weighting: TypeAlias = Literal["count", "log", "ppmi", "tfidf"]
+
+CONTEXT_SMOOTHING = 0.75
+_CELLS_AT_ONCE = 500_000
+
+
+@dataclass(frozen=True, eq=False)
+class Weigher:
+    """Weighs any cells of one count matrix, with the totals of the whole of it."""
+
+    counts: Counts
+    weighting: Weighting
+
+    @cached_property
+    def row_totals(self) -> Floats:
+        matrix = self.counts.matrix
+        return np.asarray(matrix @ np.ones(matrix.shape[1], matrix.dtype), np.float64)
+
+    @cached_property
+    def column_totals(self) -> Floats:
+        matrix = self.counts.matrix
+        return np.asarray(np.ones(matrix.shape[0], matrix.dtype) @ matrix, np.float64)
+
+    @cached_property
+    def context_chances(self) -> Floats:
+        """P(j), from context counts raised to 0.75."""
+        smoothed = self.column_totals**CONTEXT_SMOOTHING
+        chances: Floats = smoothed / (smoothed.sum() or 1)
+        return chances
+
+    @cached_property
+    def idf(self) -> Floats:
+        """log(documents / documents with the term).
+
+        By row in a word-by-document matrix. In a word-by-word one, each row is taken as a document
+        whose terms are its contexts, so this is by column.
+        """
+        matrix = self.counts.matrix
+        if self.counts.settings.context == "document":
+            documents, having = matrix.shape[1], np.diff(matrix.indptr)
+        else:
+            documents = matrix.shape[0]
+            having = np.bincount(matrix.indices, minlength=matrix.shape[1])
+        return np.log(documents / np.maximum(having, 1))
+
+    def cells(self, values: Floats, rows: Ints, columns: Ints) -> Floats:
+        """The weights of non-zero counts `values`, which stand at (`rows`, `columns`)."""
+        if self.weighting == "log":
+            return np.log1p(values)
+        if self.weighting == "ppmi":
+            expected = self.row_totals[rows] * self.context_chances[columns]
+            return np.log(np.maximum(values / expected, 1).astype(values.dtype))
+        if self.weighting == "tfidf":
+            by_row = self.counts.settings.context == "document"
+            return (values * self.idf[rows if by_row else columns]).astype(values.dtype)
+        return values
+
+    def rows(self, rows: Ints) -> Sparse:
+        """These rows of the weighted matrix."""
+        block = self.counts.matrix[rows]
+        block.data = self.cells(block.data, np.repeat(rows, np.diff(block.indptr)), block.indices)
+        block.eliminate_zeros()
+        return block
+
+    def matrix(self, progress: Progress = silent) -> Sparse:
+        counts = self.counts.matrix
+        if self.weighting == "count":
+            return counts
+        weighted = counts.copy()
+
+        def weigh(part: slice) -> int:
+            starts = counts.indptr[part.start : part.stop + 1]
+            cells = slice(starts[0], starts[-1])
+            rows = np.repeat(np.arange(part.start, part.stop), np.diff(starts))
+            weighted.data[cells] = self.cells(counts.data[cells], rows, counts.indices[cells])
+            return int(starts[-1])
+
+        for done in threaded_map(weigh, row_blocks(counts, _CELLS_AT_ONCE)):
+            progress("Weighting", done / max(counts.nnz, 1))
+        weighted.eliminate_zeros()
+        return weighted
