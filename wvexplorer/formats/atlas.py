@@ -16,7 +16,7 @@ import math
 import random
 import re
 import tomllib
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from pathlib import Path
 
 from wvexplorer.formats.folders import RESOURCES
@@ -28,6 +28,8 @@ _CHOICE = re.compile(r"\[(.*?)\]")
 # A vowel letter that is also a vowel sound ("a uniform"), or a silent h.
 _TAKES_AN = re.compile(r"[aeio]|u(?!ni|s[eu])|hour|honest|heir", re.IGNORECASE)
 _SENTENCES_PER_PARAGRAPH = 6
+# Dealing wordings afresh for every row would be slow; rows pick among this many deals.
+_DEALS = 3
 
 
 def atlas_documents(seed: int = 0) -> list[Document]:
@@ -44,7 +46,7 @@ def _write_topic(path: Path, chance: random.Random) -> Document:
         for sentence in fill_templates(facts["table"], facts["sentences"], facts["repeat"], chance)
     ]
     # Mixed, so that methods which learn as they read do not meet one row at a time.
-    sentences.sort(key=lambda _: chance.random())
+    sentences = _shuffled(sentences, chance)
     paragraphs = (
         " ".join(sentences[start : start + _SENTENCES_PER_PARAGRAPH])
         for start in range(0, len(sentences), _SENTENCES_PER_PARAGRAPH)
@@ -56,14 +58,16 @@ def _write_topic(path: Path, chance: random.Random) -> Document:
 def fill_templates(table: str, templates: str, repeat: int, chance: random.Random) -> Iterator[str]:
     """Every template filled in `repeat` times for every row of the table."""
     header, *rows = ([cell.strip() for cell in line.split("|")] for line in _lines(table))
-    wordings = [_wordings(template) for template in _lines(templates)]
+    deals = [
+        [_deal_wordings(template, repeat, chance) for _ in range(_DEALS)]
+        for template in _lines(templates)
+    ]
     with_article = [column for column in header if f"{{a_{column}}}" in templates]
     for row in rows:
         turns = itertools.cycle(_readings(header, row, with_article))
-        for choices in wordings:
-            first = int(chance.random() * len(choices))
-            for step in range(repeat):
-                sentence = choices[(first + step) % len(choices)].format_map(next(turns))
+        for deal in deals:
+            for wording in deal[int(chance.random() * _DEALS)]:
+                sentence = wording.format_map(next(turns))
                 yield sentence[0].upper() + sentence[1:]
 
 
@@ -71,11 +75,21 @@ def _lines(text: str) -> list[str]:
     return [line for line in text.splitlines() if line]
 
 
-def _wordings(template: str) -> list[str]:
-    """All the ways to resolve a template's `[x|y]` choices."""
-    # The pattern's group puts fixed text at the even places and choices at the odd ones.
-    parts = (part.split("|") for part in _CHOICE.split(template))
-    return ["".join(wording) for wording in itertools.product(*parts)]
+def _deal_wordings(template: str, repeat: int, chance: random.Random) -> list[str]:
+    """`repeat` wordings that use a choice's options equally often, in random combinations.
+
+    Drawn independently, chance differences between rows would drown the facts.
+    """
+    # The pattern's group splits the template into fixed text and choices, turn about.
+    hands = [
+        _shuffled(itertools.islice(itertools.cycle(part.split("|")), repeat), chance)
+        for part in _CHOICE.split(template)
+    ]
+    return ["".join(wording) for wording in zip(*hands, strict=True)]
+
+
+def _shuffled(texts: Iterable[str], chance: random.Random) -> list[str]:
+    return sorted(texts, key=lambda _: chance.random())
 
 
 def _readings(header: list[str], row: list[str], with_article: list[str]) -> list[dict[str, str]]:
