@@ -1,0 +1,121 @@
+"""Sixteen floats as one value inside a numba kernel.
+
+numba's own vectoriser guards every loop with overlap checks and a scalar tail, which on rows of a
+hundred numbers cost more than the arithmetic. These operations become LLVM vector instructions
+directly, and LLVM splits them to fit the machine: AVX-512, AVX2, SSE or NEON. Nothing here checks
+bounds, and rows must be padded to a multiple of `LANES`.
+
+numba's cache notices changes to `kernels.py` only. After changing this file, change that one too.
+"""
+
+from collections.abc import Callable
+from typing import Any
+
+from llvmlite import ir
+from numba import types
+from numba.core import cgutils
+from numba.extending import intrinsic, models, register_model
+
+LANES = 16
+# No "nnan" or "ninf": a diverging run must be able to see its own NaN.
+FAST_MATH = ("reassoc", "contract", "arcp", "afn", "nsz")
+
+_FLOAT, _INT = ir.FloatType(), ir.IntType(32)
+_VECTOR = ir.VectorType(_FLOAT, LANES)
+
+
+class _LanesType(types.Type):
+    def __init__(self) -> None:
+        super().__init__(name="Lanes")
+
+
+@register_model(_LanesType)
+class _LanesModel(models.PrimitiveModel):
+    def __init__(self, manager: Any, numba_type: Any) -> None:
+        super().__init__(manager, numba_type, _VECTOR)
+
+
+_LANES = _LanesType()
+_TABLE = types.float32[:, ::1]
+_PLACE = (_TABLE, types.intp, types.intp)
+
+
+def _operation(signature: Any) -> Callable[[Callable[..., Any]], Any]:
+    """Turn a function that emits LLVM instructions into one that kernels can call."""
+
+    def define(emit: Callable[..., Any]) -> Any:
+        def generate(context: Any, builder: Any, _: Any, arguments: Any) -> Any:
+            return emit(context, builder, *arguments)
+
+        # numba reads the number of arguments from the typing function's own signature.
+        typings: list[Callable[..., Any]] = [
+            lambda _, a: (signature, generate),
+            lambda _, a, b: (signature, generate),
+            lambda _, a, b, c: (signature, generate),
+            lambda _, a, b, c, d: (signature, generate),
+        ]
+        typing = typings[len(signature.args) - 1]
+        typing.__name__ = emit.__name__
+        return intrinsic(typing)
+
+    return define
+
+
+def _address(context: Any, builder: Any, table: Any, row: Any, column: Any) -> Any:
+    array = context.make_array(_TABLE)(context, builder, table)
+    item = cgutils.get_item_pointer(context, builder, _TABLE, array, [row, column])
+    return builder.bitcast(item, _VECTOR.as_pointer())
+
+
+def _call(builder: Any, name: str, result: Any, arguments: list[Any], fast: bool = True) -> Any:
+    kind = ir.FunctionType(result, [argument.type for argument in arguments])
+    function = cgutils.get_or_insert_function(builder.module, kind, name)
+    return builder.call(function, arguments, fastmath=FAST_MATH if fast else ())
+
+
+@_operation(_LANES(*_PLACE))
+def load(context: Any, builder: Any, table: Any, row: Any, column: Any) -> Any:
+    return builder.load(_address(context, builder, table, row, column), align=4)
+
+
+@_operation(types.void(*_PLACE, _LANES))
+def store(context: Any, builder: Any, table: Any, row: Any, column: Any, lanes: Any) -> None:
+    builder.store(lanes, _address(context, builder, table, row, column), align=4)
+
+
+@_operation(types.void(*_PLACE))
+def prefetch(context: Any, builder: Any, table: Any, row: Any, column: Any) -> None:
+    """Start fetching these lanes into the cache, without waiting for them."""
+    address = builder.bitcast(_address(context, builder, table, row, column), cgutils.voidptr_t)
+    read, keep_close, data = _INT(0), _INT(3), _INT(1)
+    _call(builder, "llvm.prefetch.p0", ir.VoidType(), [address, read, keep_close, data], False)
+
+
+@_operation(_LANES(types.float32))
+def spread(context: Any, builder: Any, number: Any) -> Any:
+    """One number in every lane."""
+    first = builder.insert_element(_VECTOR(None), number, _INT(0))
+    return builder.shuffle_vector(first, first, ir.VectorType(_INT, LANES)(None))
+
+
+@_operation(_LANES(_LANES, _LANES))
+def multiply(context: Any, builder: Any, a: Any, b: Any) -> Any:
+    return builder.fmul(a, b, flags=FAST_MATH)
+
+
+@_operation(_LANES(_LANES, _LANES, _LANES))
+def multiply_add(context: Any, builder: Any, a: Any, b: Any, c: Any) -> Any:
+    """a * b + c."""
+    return _call(builder, f"llvm.fmuladd.v{LANES}f32", _VECTOR, [a, b, c])
+
+
+@_operation(_LANES(_LANES, _LANES))
+def over_root(context: Any, builder: Any, a: Any, b: Any) -> Any:
+    """a / sqrt(b)."""
+    root = _call(builder, f"llvm.sqrt.v{LANES}f32", _VECTOR, [b])
+    return builder.fdiv(a, root, flags=FAST_MATH)
+
+
+@_operation(types.float32(_LANES))
+def total(context: Any, builder: Any, lanes: Any) -> Any:
+    return _call(builder, f"llvm.vector.reduce.fadd.v{LANES}f32", _FLOAT, [_FLOAT(0), lanes])
