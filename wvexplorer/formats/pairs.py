@@ -1,0 +1,202 @@
+"""Lists of word pairs: two columns, the Google analogy format, and BATS files."""
+
+import os
+import re
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from wvexplorer.formats.folders import RESOURCES
+from wvexplorer.formats.spreadsheet import write_table
+from wvexplorer.formats.wordrows import (
+    SPACE,
+    Row,
+    bad_row,
+    files_in,
+    read_text,
+    split_rows,
+    usual_width,
+)
+from wvexplorer.model.errors import InputError
+from wvexplorer.model.limits import MAX_PAIRS
+from wvexplorer.model.relation import Pair
+
+_COLUMN_NAME = re.compile(
+    r"(?:word|column|col|term|w)? ?[12ab]|(?:source|target|first|second|base)(?: word| form)?"
+    r"|word|from|to|left|right|input|output|countr(?:y|ies)|capitals?(?: city)?|city|state"
+    r"|currency|language|nationality|demonym|singular|plural|masculine|feminine|noun|verb"
+    r"|adjective|adverb|infinitive|lemma|(?:present|past)(?: tense| participle)?|participle"
+    r"|comparative|superlative|opposite|antonym|synonym|animal"
+)
+# Both words can name columns, but together they are far likelier to be data.
+_PAIRS_NOT_HEADERS = {("a", "b"), ("b", "a"), ("left", "right"), ("right", "left"), ("1", "2")}
+_MOST_TITLE_ROWS = 5
+
+
+@dataclass(frozen=True)
+class PairList:
+    name: str
+    pairs: tuple[Pair, ...]
+    alternatives: dict[str, tuple[str, ...]] = field(default_factory=dict)
+    """Further right targets for a source, which BATS writes as `a/b`."""
+
+
+@dataclass(frozen=True)
+class PairFile:
+    lists: tuple[PairList, ...]
+    first_row: Pair | None = None
+    """The row that may be a header; None if the format has no headers."""
+    header: bool = False
+    """Whether `first_row` was taken as a header. Read again with the opposite to flip it."""
+    notes: tuple[str, ...] = ()
+    """Sentences on whatever else was left out."""
+
+    @property
+    def pairs(self) -> tuple[Pair, ...]:
+        """Those of all the lists."""
+        return tuple(pair for found in self.lists for pair in found.pairs)
+
+    @property
+    def assumption(self) -> str:
+        """One sentence on how the first row was read; empty if there was no choice."""
+        if self.first_row is None:
+            return ""
+        role = "a header" if self.header else "a pair"
+        return f"The first row ({', '.join(self.first_row)}) was read as {role}."
+
+
+def read_pairs(path: str | os.PathLike[str], header: bool | None = None) -> PairFile:
+    """A file, or a folder with one list in each file."""
+    path = Path(path)
+    if not path.is_dir():
+        return pairs_in(split_rows(read_text(path)), path.stem, path.name, header)
+    files = {file.name: read_pairs(file, header) for file in files_in(path)}
+    return PairFile(
+        tuple(found for file in files.values() for found in file.lists),
+        notes=tuple(
+            f"{name}: {note}"
+            for name, file in files.items()
+            for note in (*file.notes, *([file.assumption] if file.header else []))
+        ),
+    )
+
+
+def parse_pairs(text: str, name: str, header: bool | None = None) -> PairFile:
+    """With `header` None, a first row of typical column names is taken as a header."""
+    return pairs_in(split_rows(text), name, name, header)
+
+
+def write_pairs(path: str | os.PathLike[str], pairs: Iterable[Pair]) -> None:
+    # The header keeps a first pair such as (country, capital) from being taken for one.
+    write_table(path, [("source", "target"), *pairs])
+
+
+def shipped_relations() -> dict[str, tuple[Pair, ...]]:
+    files = sorted((RESOURCES / "relations").glob("*.csv"))
+    return {
+        file.stem: parse_pairs(file.read_text("utf-8"), file.stem, header=False).pairs
+        for file in files
+    }
+
+
+def holds_questions(rows: Sequence[Row]) -> bool:
+    """Whether these are analogies of four words each, rather than pairs."""
+    return usual_width(rows) == 4 and (
+        rows[-1].section is not None
+        or rows[-1].separator == SPACE
+        or not (_named_columns(rows[0]) or any(_is_numbered(cell) for cell in rows[-1].cells))
+    )
+
+
+def question_rows(rows: Sequence[Row], origin: str) -> tuple[list[Row], list[str]]:
+    """The rows of four words, and notes on the titles above them."""
+    if rows[-1].section is None:
+        start = _first_of_width(rows, 4)
+    else:
+        start = next(i for i, row in enumerate(rows) if row.section is not None)
+        if start > 1 and usual_width(rows[:start]) == 4:
+            start = _first_of_width(rows, 4)
+    for row in rows[start:]:
+        if len(row.cells) != 4 or not all(row.cells):
+            raise bad_row(origin, row, "four words")
+    if rows[start].section is None and all(map(_is_column_name, rows[start].cells[:2])):
+        start += 1
+    return list(rows[start:]), _title_notes(rows[:start])
+
+
+def pairs_in(rows: Sequence[Row], name: str, origin: str, header: bool | None) -> PairFile:
+    """`name` is for a list without a name of its own, and `origin` is for messages."""
+    if not rows:
+        raise InputError(f"There are no pairs in {origin}: write two words on each line.")
+    if holds_questions(rows):
+        questions, notes = question_rows(rows, origin)
+        halves = [(row, row.cells[i], row.cells[i + 1]) for row in questions for i in (0, 2)]
+        return PairFile(_lists(halves, name, origin, False), notes=tuple(notes))
+
+    width = max(2, usual_width(rows))
+    start = _first_of_width(rows, width)
+    rows, notes = rows[start:], _title_notes(rows[:start])
+    numbered = width > 2 and all(_is_numbered(row.cells[0]) for row in rows[1:] if row.cells)
+    columns = _named_columns(rows[0]) or ((1, 2) if numbered and len(rows) > 1 else (0, 1))
+    found = []
+    for row in rows:
+        words = [row.cells[i] if i < len(row.cells) else "" for i in columns]
+        if not all(words) or len(row.cells) > (2 if row.separator == SPACE else width):
+            raise bad_row(origin, row, "two words")
+        found.append((row, words[0], words[1]))
+    if width > 2:
+        notes.append(f"Only columns {columns[0] + 1} and {columns[1] + 1} were read.")
+    first_row = found[0][1], found[0][2]
+    if header is None:
+        header = all(map(_is_column_name, first_row)) and first_row not in _PAIRS_NOT_HEADERS
+        header = header and (len(rows) > 1 or first_row == ("source", "target"))
+    if header and len(rows) == 1:
+        raise InputError(f"There are no pairs in {origin}, only a header.")
+    # Our own exports name their columns, and a slash in them is part of the word.
+    lists = _lists(found[header:], name, origin, may_be_bats=not _named_columns(rows[0]))
+    return PairFile(lists, first_row, header, tuple(notes))
+
+
+def _is_column_name(cell: str) -> bool:
+    return bool(_COLUMN_NAME.fullmatch(cell.lower().replace("_", " ")))
+
+
+def _is_numbered(cell: str) -> bool:
+    return bool(re.fullmatch(r"-?[0-9]+(?:[.,][0-9]*)?", cell))
+
+
+def _named_columns(row: Row) -> tuple[int, int] | None:
+    names = [cell.lower() for cell in row.cells]
+    if {"source", "target"} <= set(names):
+        return names.index("source"), names.index("target")
+    return None
+
+
+def _first_of_width(rows: Sequence[Row], width: int) -> int:
+    """Where the table starts. Lines above it that are shaped otherwise are titles."""
+    for start, row in enumerate(rows[: _MOST_TITLE_ROWS + 1]):
+        is_phrase = row.separator == SPACE != rows[-1].separator and not row.text.islower()
+        if len(row.cells) == width and not is_phrase:
+            return start
+    return 0
+
+
+def _title_notes(rows: Sequence[Row]) -> list[str]:
+    return [f"Line {row.number} ({row.text[:60]}) was skipped as a title." for row in rows]
+
+
+def _lists(
+    found: Sequence[tuple[Row, str, str]], name: str, origin: str, may_be_bats: bool
+) -> tuple[PairList, ...]:
+    pairs: dict[str, dict[Pair, None]] = {}
+    alternatives: dict[str, dict[str, tuple[str, ...]]] = {}
+    for row, source, target in found:
+        section = row.section or name
+        if may_be_bats and row.separator in ("\t", SPACE) and target.strip("/"):
+            target, *others = (word for word in target.split("/") if word)
+            if others:
+                alternatives.setdefault(section, {})[source] = tuple(others)
+        pairs.setdefault(section, {})[source, target] = None
+        if len(pairs[section]) > MAX_PAIRS:
+            raise InputError(f"A list can have {MAX_PAIRS:,} pairs, and {origin} has more.")
+    return tuple(PairList(key, tuple(pairs[key]), alternatives.get(key, {})) for key in pairs)
