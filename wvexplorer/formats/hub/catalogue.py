@@ -1,0 +1,38 @@
+"""The Get vectors menu."""
+
+from dataclasses import dataclass
+
+
+@dataclass(frozen=True)
+class Download:
+    title: str
+    location: str
+    size: str
+    """Of the download, as shown to the user."""
+    licence: str
+    description: str
+
+
+DOWNLOADS = (
+    Download(
+        "MiniLM",
+        "hf:sentence-transformers/all-MiniLM-L6-v2",
+        "91 MB",
+        "Apache 2.0",
+        "The lower-case words of a small sentence model: the quickest way to real vectors.",
+    ),
+    Download(
+        "GPT-2",
+        "hf:openai-community/gpt2",
+        "550 MB",
+        "MIT",
+        "The words that the GPT-2 language model reads, in upper and lower case.",
+    ),
+    Download(
+        "GloVe 6B",
+        "hf:stanfordnlp/glove/glove.6B.zip",
+        "862 MB",
+        "Public domain (PDDL 1.0)",
+        "400,000 words from Wikipedia and news, in 50, 100, 200 or 300 dimensions.",
+    ),
+)

@@ -1,0 +1,142 @@
+"""A tokenizer's vocabulary as readable words, commonest first."""
+
+import json
+from collections import Counter
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any, NamedTuple
+
+import regex
+
+from wvexplorer.model.errors import InputError
+from wvexplorer.model.progress import Progress
+
+TOKENIZER_FILES = ("tokenizer.json", "vocab.txt", "vocab.json")
+
+_WORD = regex.compile(r"[\p{L}\p{N}][\p{L}\p{M}\p{N}'’_\-\u200c\u200d]*")
+# These scripts put no space before a word, so their words carry no mark either.
+_UNSPACED = regex.compile(
+    r"[\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}ー]+"
+)
+_PIECE_MARK = "##"
+_END_MARK = "</w>"
+
+
+def _byte_alphabet() -> dict[int, int]:
+    """Byte-level tokenizers spell each unprintable byte as a letter from U+0100 on."""
+    hidden = [*range(33), *range(127, 161), 173]
+    return {256 + place: byte for place, byte in enumerate(hidden)}
+
+
+_BYTES = _byte_alphabet()
+
+
+class Token(NamedTuple):
+    row: int
+    spelling: str
+    """The tokenizer's own."""
+    text: str
+    kind: str
+    """word, piece, symbol or special."""
+
+
+class Vocabulary(NamedTuple):
+    rows: dict[str, int]
+    """Commonest first, as far as the tokenizer tells."""
+    special: set[str]
+    size: int
+    """Without tokens that were added later, which need not have a vector."""
+
+
+def read_vocabulary(path: Path) -> Vocabulary:
+    try:
+        text = path.read_text("utf-8-sig")
+        if path.name == "vocab.txt":
+            return _vocabulary(text.removesuffix("\n").split("\n"), [], [])
+        data = json.loads(text)
+        if path.name == "vocab.json":
+            return _vocabulary(data, [], [])
+        entries, added = data["model"]["vocab"], data.get("added_tokens") or []
+        if isinstance(entries, list):
+            return _vocabulary([e[0] for e in entries], [float(e[1]) for e in entries], added)
+        return _vocabulary(entries, [], added)
+    except (ValueError, LookupError, TypeError, AttributeError, OverflowError, RecursionError) as e:
+        raise InputError(f"{path} is damaged or is not a tokenizer's vocabulary.") from e
+
+
+def _vocabulary(entries: Any, log_probabilities: list[float], added: list[Any]) -> Vocabulary:
+    numbered = (
+        entries.items()
+        if isinstance(entries, dict)
+        else ((token, row) for row, token in enumerate(entries))
+    )
+    tokens = {int(row): token for token, row in numbered}
+    size = max(tokens) + 1
+    tokens.update((int(token["id"]), token["content"]) for token in added)
+    if min(tokens) < 0 or not all(isinstance(token, str) for token in tokens.values()):
+        raise ValueError("not tokens with their rows")
+    special = {token["content"] for token in added if token.get("special")}
+
+    def rarity(row: int) -> tuple[bool, float, int]:
+        if row < len(log_probabilities):
+            # Symbols that the tokenizer did not learn have a placeholder of 0.
+            return log_probabilities[row] == 0, -log_probabilities[row], row
+        # Tokens are numbered as they were learnt, after an alphabet in no telling order.
+        is_alphabet = len(tokens[row]) == 1 and 1 in (
+            len(tokens.get(row - 1, "")),
+            len(tokens.get(row + 1, "")),
+        )
+        return is_alphabet or row >= size, 0, row
+
+    rows: dict[str, int] = {}
+    for row in sorted(tokens, key=rarity):
+        rows.setdefault(tokens[row], row)
+    return Vocabulary(rows, special, size)
+
+
+def classify(vocabulary: Vocabulary, progress: Progress) -> Iterator[Token]:
+    """Tokenizers mark the start of a word, its end, or a continuation: see which this one does."""
+    marks = Counter(
+        mark
+        for token in vocabulary.rows
+        for mark in (token[:1], token[:2], token[-4:])
+        if mark in ("Ġ", "▁", _PIECE_MARK, _END_MARK) and token != mark
+    )
+    mark = max(marks, key=marks.__getitem__, default="")
+    in_bytes = mark == "Ġ" or (mark == _END_MARK and "Ā" in vocabulary.rows)
+    for number, (spelling, row) in enumerate(vocabulary.rows.items()):
+        if number % 20_000 == 0:
+            progress("Reading tokens", number / len(vocabulary.rows))
+        text = spelling.removesuffix(mark) if mark == _END_MARK else spelling.removeprefix(mark)
+        is_whole = (text == spelling) == (mark in (_PIECE_MARK, ""))
+        if in_bytes and not text.isascii():
+            text = text.translate(_BYTES).encode("latin-1", "replace").decode("utf-8", "replace")
+        if spelling in vocabulary.special:
+            yield Token(row, spelling, spelling, "special")
+        elif not _WORD.fullmatch(text):
+            yield Token(row, spelling, spelling, "symbol")
+        elif is_whole or (mark != _PIECE_MARK and _UNSPACED.fullmatch(text)):
+            yield Token(row, spelling, text, "word")
+        else:
+            yield Token(row, spelling, _PIECE_MARK + text, "piece")
+
+
+def name_tokens(tokens: list[Token], all_tokens: bool) -> dict[str, Token]:
+    """Tokens by distinct names. Words take the same names and order with or without the rest."""
+    words: dict[str, Token] = {}
+    for token in tokens:
+        if token.kind == "word":
+            words.setdefault(token.text, token)
+    if not all_tokens:
+        return words
+    named: dict[str, Token] = {}
+    for token in sorted(tokens, key=lambda token: token.kind == "special" or _is_spare(token)):
+        name = token.text
+        while name in named or words.get(name, token) != token:
+            name = f"{name}#{token.row}"
+        named[name] = token
+    return named
+
+
+def _is_spare(token: Token) -> bool:
+    return token.spelling.startswith("[unused")
