@@ -9,6 +9,8 @@ Each TOML file in `resources/atlas` is a topic and becomes one document. It hold
 
 Every row meets every template equally often. Words of one column therefore share their company,
 and so do words of one row, which is the structure that makes analogies work.
+
+`parts-of-speech.csv` in the same folder is a model-labelled sample of the words.
 """
 
 import itertools
@@ -25,8 +27,8 @@ from wvexplorer.model.text.document import Document
 FOLDER = RESOURCES / "atlas"
 
 _CHOICE = re.compile(r"\[(.*?)\]")
-# A vowel letter that is also a vowel sound ("a uniform"), or a silent h.
-_TAKES_AN = re.compile(r"[aeio]|u(?!ni|s[eu])|hour|honest|heir", re.IGNORECASE)
+# A vowel letter that is also a vowel sound (not "a uniform", "a Ugandan"), or a silent h.
+_TAKES_AN = re.compile(r"[aeio]|u(?!ni|s[eu]|ga|kr|ru)|hour|honest|heir", re.IGNORECASE)
 _SENTENCES_PER_PARAGRAPH = 6
 # Dealing wordings afresh for every row would be slow; rows pick among this many deals.
 _DEALS = 3

@@ -67,4 +67,4 @@ def example_documents(name: str) -> list[Document]:
     from wvexplorer.formats.corpus import read_corpus
 
     folder = FOLDER / name
-    return read_corpus([folder if folder.is_dir() else folder.with_suffix(".txt")])
+    return read_corpus([folder if folder.is_dir() else folder.with_suffix(".txt")]).documents
