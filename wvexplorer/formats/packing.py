@@ -71,11 +71,11 @@ class Stream:
         self.position = 0
         self._stored_size = member.stored_size
         self._stored = stored
-        self._unpacked = unpacked
+        self.unpacked = unpacked
 
     def read(self, size: int = CHUNK, /) -> bytes:
         with _explained(self.name):
-            data = self._unpacked.read(size)
+            data = self.unpacked.read(size)
         self.position += len(data)
         check_unpacked_size(self.name, self.position)
         return data
@@ -88,7 +88,7 @@ class Stream:
     @property
     def size(self) -> int:
         """The unpacked size: for a compressed file, an estimate from what has been read so far."""
-        if self._stored is self._unpacked or not self.done:
+        if self._stored is self.unpacked or not self.done:
             return self._stored_size
         return round(self.position / self.done)
 
@@ -172,9 +172,7 @@ def open_members(path: Path) -> Iterator[Iterator[Member]]:
     """The files in a zip or tar archive, or else the file itself; readable within the block."""
     whole = file_member(path)
     with ExitStack() as stack:
-        with _explained(path.name), path.open("rb") as file:
-            is_zip = file.read(4) in (b"PK\x03\x04", b"PK\x05\x06")
-        if is_zip:
+        if is_zip(path):
             with _explained(path.name):
                 archive = stack.enter_context(zipfile.ZipFile(path))
             yield iter(_zip_members(archive, path.name))
@@ -184,6 +182,21 @@ def open_members(path: Path) -> Iterator[Iterator[Member]]:
             yield _tar_members(tape, path.name)
         else:
             yield iter([whole])
+
+
+def is_zip(path: Path) -> bool:
+    with _explained(path.name), path.open("rb") as file:
+        return file.read(4) in (b"PK\x03\x04", b"PK\x05\x06")
+
+
+@contextmanager
+def open_nested_zip(member: Member) -> Iterator[list[Member]]:
+    """The files in a zip that is itself packed, as is an .npz inside a download."""
+    with member.open() as stream:
+        with _explained(member.name):
+            archive = zipfile.ZipFile(stream.unpacked)
+        with archive:
+            yield _zip_members(archive, member.name)
 
 
 def _zip_members(archive: zipfile.ZipFile, name: str) -> list[Member]:

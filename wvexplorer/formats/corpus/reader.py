@@ -4,6 +4,7 @@ import os
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from functools import partial
+from itertools import takewhile
 from pathlib import Path, PurePosixPath
 
 from wvexplorer.formats.corpus import decoding, markup, tables
@@ -79,7 +80,8 @@ def corpus_files(paths: Sequence[Path], problems: list[FileError]) -> dict[str, 
     """Every file among and under `paths`, by a name that is short but tells them apart."""
     chosen = sorted({Path(os.path.abspath(path)) for path in paths})  # noqa: PTH100 (keeps links)
     folders = [path if path.is_dir() else path.parent for path in chosen]
-    shared = len(os.path.commonprefix([folder.parts for folder in folders]))
+    levels = zip(*(folder.parts for folder in folders), strict=False)
+    shared = len(list(takewhile(lambda names: len(set(names)) == 1, levels)))
 
     def name_of(path: Path) -> str:
         name = PurePosixPath(*path.parts[shared:]).as_posix()

@@ -1,0 +1,119 @@
+"""word2vec's binary format: a header line, then each word, a space and its float32 values."""
+
+import re
+
+import numpy as np
+
+from wvexplorer.formats.packing import FileError, Member
+from wvexplorer.formats.vectors.rows import (
+    GrowingMatrix,
+    Rows,
+    check_shape,
+    counted,
+    decode_words,
+    too_few,
+)
+from wvexplorer.model.progress import Progress
+
+_HEADER = re.compile(rb"(?:\xef\xbb\xbf)?[ \t]*(\d{1,15})[ \t]+(\d{1,15})[ \t\r]*\n")
+_LONGEST_WORD = 4096
+_WORD = re.compile(rb"(?:\r?\n)?([^ ]{0,%d}) " % _LONGEST_WORD)
+_MORE_WORD = re.compile(rb"[^\x00-\x20]{1,60} ")
+_CONTROL = re.compile(rb"[\x00-\x08\x0e-\x1a]")
+
+
+def is_binary(head: bytes) -> bool:
+    """Whether there is a header, and what follows it is not lines of numbers or of prose."""
+    header = _HEADER.match(head)
+    if not header or not int(header[2]):
+        return False
+    body = head[header.end() :]
+    if re.match(rb"\s*[^\n]+?(?:[ \t]++[-+.,\deEnaNif]++)+[ \t\r]*\n", body[:2000]) and (
+        len(_CONTROL.findall(body)) <= len(body) / 200
+    ):
+        return False
+    word = _WORD.match(body)
+    values = body[word.end() :][: 4 * int(header[2])] if word else b""
+    return (
+        bool(_CONTROL.search(body))
+        or "\ufffd" in values.decode(errors="replace")[:-1]
+        or (int(header[2]) == 1 and not values.isascii())
+    )
+
+
+def read_binary(member: Member, limit: int | None, progress: Progress) -> Rows:
+    name = member.name
+    words: list[bytes] = []
+    notes: list[str] = []
+    with member.open() as stream:
+        data = stream.read()
+        header = _HEADER.match(data)
+        if not header:
+            raise FileError(name, "changed while it was read: open it again")
+        promised, dim, position = int(header[1]), int(header[2]), header.end()
+        wanted, size = min(promised, limit or promised), 4 * dim
+        check_shape(name, wanted, dim)
+        matrix = GrowingMatrix(name, dim, limit, progress)
+        has_line_ends = True
+        while len(words) < wanted:
+            more = stream.read()
+            data, position = data[position:] + more, 0
+            # Until the file ends, stay a whole record clear of the end of what has been read.
+            safe = len(data) - (size + 2 * _LONGEST_WORD if more else 0)
+            vectors = []
+            while position < safe and len(words) < wanted:
+                match = _WORD.match(data, position)
+                if not match or match.end() + size > len(data):
+                    if more:
+                        raise _damaged(name, len(words) + 1)
+                    break
+                start = match.end()
+                if not (has_line_ends and data.startswith(b"\n", start + size)):
+                    if _MORE_WORD.match(data, start):
+                        start = _past_spaces(data, start, dim)
+                    has_line_ends = data.startswith(b"\n", start + size)
+                words.append(data[match.start(1) : start - 1])
+                position = start + size
+                vectors.append(data[start:position])
+            matrix.extend(b"".join(vectors), stream.done)
+            _check_words(name, words, len(words) - len(vectors))
+            if not more and len(words) < wanted:
+                raise too_few(name, promised, len(words))
+        if wanted == promised and (data[position:] + stream.read(64)).strip():
+            raise FileError(
+                name,
+                f"is word2vec binary, but goes on after the {counted(promised, 'word')} of "
+                f"{dim} float32 values in its header: correct the header or download it again",
+            )
+    return Rows("word2vec binary", matrix.array(), decode_words(name, words, notes, False), notes)
+
+
+def _past_spaces(data: bytes, start: int, dim: int) -> int:
+    """Where a vector starts. The format has no way to mark a space inside a word, yet gensim
+    writes such words; text read as float32 gives absurd sizes, and that tells the two apart."""
+    candidate = start
+    while candidate + 4 * dim <= len(data) and candidate - start < _LONGEST_WORD // 2:
+        exponents = np.frombuffer(data, "<u4", dim, candidate) >> 23 & 0xFF
+        if np.all((exponents == 0) | ((exponents > 127 - 40) & (exponents < 127 + 24))):
+            return candidate
+        if not (part := _MORE_WORD.match(data, candidate)):
+            break
+        candidate = part.end()
+    return start
+
+
+def _check_words(name: str, words: list[bytes], first: int) -> None:
+    """A wrong size in the header, or a lost byte, turns the words after it into noise."""
+    if _CONTROL.search(b"".join(words[first:])):
+        noisy = [row for row in range(first, len(words)) if _CONTROL.search(words[row])]
+        # Vocabularies from the web do hold a control character here and there.
+        if len(noisy) > (len(words) - first) / 10:
+            raise _damaged(name, noisy[0] + 1)
+
+
+def _damaged(name: str, number: int) -> FileError:
+    return FileError(
+        name,
+        f"is word2vec binary, but from word {number:,} on it does not fit its header: "
+        "download it again, or save it again with float32 values",
+    )

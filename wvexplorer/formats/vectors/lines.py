@@ -1,0 +1,94 @@
+"""Lines, cells and numbers of a text file, kept as bytes so that no odd space splits a word."""
+
+import codecs
+import csv
+import re
+from collections.abc import Iterator, Sequence
+
+import numpy as np
+
+from wvexplorer.formats.corpus.decoding import WIDE_MARKS
+from wvexplorer.formats.packing import CHUNK, FileError, Stream
+from wvexplorer.model.arrays import Floats
+
+LONGEST_LINE = 2**22
+NUMBER = re.compile(
+    rb"[-+]?(?:(?:\d++(?:[.,]\d*+)?|[.,]\d++)(?:e[-+]?\d++)?|nan|inf(?:inity)?)", re.I
+)
+INTEGER = re.compile(rb"[-+]?\d+")
+_QUOTED = re.compile(rb'"((?:[^"]|"")++)"')
+
+
+def line_blocks(stream: Stream, size: int = CHUNK) -> Iterator[list[bytes]]:
+    """Lines in UTF-8, without their line feeds. The last is empty if the file ends in one."""
+    chunk = stream.read(size)
+    wide = None
+    if chunk.startswith(WIDE_MARKS):
+        wide = codecs.getincrementaldecoder("utf-16")("replace")
+    chunk, rest, end = chunk.removeprefix(codecs.BOM_UTF8), b"", b""
+    while chunk:
+        text = rest + (wide.decode(chunk).encode() if wide else chunk)
+        end = end or (b"\n" if b"\n" in text else b"\r" if b"\r" in text[:-1] else b"")
+        *lines, rest = text.split(end or b"\n")
+        if len(rest) > LONGEST_LINE:
+            raise FileError(stream.name, "has a line too long to be one word's vector")
+        if lines:
+            yield lines
+        chunk = stream.read(size)
+    yield [rest]
+
+
+def is_blank(line: bytes) -> bool:
+    return not line.strip(b" \t\r,;")
+
+
+def cells(line: bytes, delimiter: bytes | None) -> list[bytes]:
+    if delimiter is None:
+        return line.split()
+    line = line.rstrip(b"\r")
+    if b'"' in line and delimiter != b"\t":
+        try:
+            row = next(
+                csv.reader([line.decode("latin-1")], delimiter=delimiter.decode(), strict=True)
+            )
+            return [cell.encode("latin-1") for cell in row]
+        except csv.Error:
+            pass  # Written without quoting, so the quotation mark is a word.
+    parts = line.split(delimiter)
+    return [unquoted(part) for part in parts] if b'"' in line else parts
+
+
+def unquoted(cell: bytes) -> bytes:
+    match = _QUOTED.fullmatch(cell)
+    return match[1].replace(b'""', b'"') if match else cell
+
+
+def is_number(cell: bytes) -> bool:
+    return bool(NUMBER.fullmatch(cell.strip()))
+
+
+def trailing_numbers(fields: Sequence[bytes]) -> int:
+    return next((i for i, cell in enumerate(reversed(fields)) if not is_number(cell)), len(fields))
+
+
+def decimals(number: bytes) -> int:
+    return len(number.partition(b".")[2])
+
+
+def parse_numbers(rows: list[bytes], delimiter: bytes | None, dim: int) -> Floats | None:
+    """None unless every row is exactly `dim` numbers."""
+    if not rows or not rows[0].strip():
+        return None
+    try:
+        with np.errstate(over="ignore"):
+            matrix = np.loadtxt(
+                rows,
+                np.float32,
+                comments=None,
+                delimiter=delimiter and delimiter.decode(),
+                ndmin=2,
+                encoding="ascii",
+            )
+    except ValueError:
+        return None
+    return matrix if matrix.shape == (len(rows), dim) else None

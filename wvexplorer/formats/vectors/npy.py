@@ -1,0 +1,121 @@
+"""NumPy arrays, read in parts so that progress shows and nothing is ever unpickled."""
+
+import warnings
+from dataclasses import dataclass
+from tokenize import TokenError
+from typing import Any
+
+import numpy as np
+
+from wvexplorer.formats.packing import CHUNK, FileError, Member, Stream
+from wvexplorer.formats.vectors.rows import STAGE, check_memory, check_shape
+from wvexplorer.model import limits
+from wvexplorer.model.arrays import Floats
+from wvexplorer.model.errors import InputError
+from wvexplorer.model.progress import Progress
+
+MAGIC = b"\x93NUMPY"
+
+
+@dataclass(frozen=True)
+class ArrayHeader:
+    shape: tuple[int, ...]
+    by_column: bool
+    dtype: np.dtype[Any]
+
+    @property
+    def is_matrix(self) -> bool:
+        return len(self.shape) == 2 and self.dtype.kind in "fiu" and min(self.shape) > 0
+
+    @property
+    def is_word_list(self) -> bool:
+        return len(self.shape) == 1 and self.dtype.kind in "USO"
+
+
+def array_header(member: Member) -> ArrayHeader:
+    with member.open() as stream:
+        return _header(stream)
+
+
+def read_matrix(member: Member, limit: int | None, progress: Progress) -> tuple[Floats, int]:
+    """The first `limit` rows, and how many there are in all."""
+    with member.open() as stream:
+        header = _header(stream)
+        _refuse_objects(member.name, header)
+        if not header.is_matrix:
+            raise FileError(
+                member.name,
+                f"is a NumPy array of {header.dtype.name} with the shape {header.shape}, "
+                "but vectors need one row of numbers for each word",
+            )
+        count, dim = header.shape
+        wanted = min(count, limit or count)
+        check_shape(member.name, wanted, dim)
+        check_memory(member.name, wanted, dim)
+        matrix = np.empty((wanted, dim), np.float32)
+        target, length = (matrix.T, count) if header.by_column else (matrix, dim)
+        step = max(1, 4 * CHUNK // (length * header.dtype.itemsize))
+        for start in range(0, len(target), step):
+            part = target[start : start + step]
+            values = _values(stream, header, len(part) * length).reshape(len(part), length)
+            with np.errstate(over="ignore", invalid="ignore"):
+                part[:] = values[:, : part.shape[1]]
+            progress(STAGE, start / len(target))
+    return matrix, count
+
+
+def read_words(member: Member, progress: Progress) -> list[str]:
+    with member.open() as stream:
+        header = _header(stream)
+        _refuse_objects(member.name, header)
+        if not header.is_word_list or not header.dtype.itemsize:
+            raise FileError(member.name, "is not an array of words")
+        words: list[str] = []
+        step = max(1, 4 * CHUNK // header.dtype.itemsize)
+        for start in range(0, header.shape[0], step):
+            part = _values(stream, header, min(step, header.shape[0] - start))
+            if header.dtype.kind == "S":
+                words += [word.decode(errors="replace") for word in part.tolist()]
+            else:
+                codes = part.view(header.dtype.str[0] + "u4")
+                if np.any((codes > 0x10FFFF) | (codes >> 11 == 0xD800 >> 11)):
+                    raise FileError(member.name, "is damaged, for its words are not Unicode")
+                words += part.tolist()
+            progress("Reading words", start / header.shape[0])
+    return words
+
+
+def _header(stream: Stream) -> ArrayHeader:
+    source: Any = stream
+    try:
+        with warnings.catch_warnings(action="ignore"):
+            if np.lib.format.read_magic(source) == (1, 0):
+                return ArrayHeader(*np.lib.format.read_array_header_1_0(source))
+            return ArrayHeader(*np.lib.format.read_array_header_2_0(source))
+    except InputError:
+        raise
+    except (ValueError, TypeError, SyntaxError, TokenError, IndexError, RecursionError) as error:
+        raise FileError(
+            stream.name, "is a NumPy array with a damaged header: download or save it again"
+        ) from error
+
+
+def _values(stream: Stream, header: ArrayHeader, count: int) -> np.ndarray[Any, Any]:
+    size = count * header.dtype.itemsize
+    data = stream.read(size) if size <= 16 * limits.MAX_WORDS else b""
+    if len(data) < size:
+        raise FileError(
+            stream.name,
+            f"is a NumPy array whose header promises the shape {header.shape}, but it is cut off "
+            f"after {stream.position:,} bytes: download or save it again",
+        )
+    return np.frombuffer(data, header.dtype)
+
+
+def _refuse_objects(name: str, header: ArrayHeader) -> None:
+    if header.dtype.hasobject:
+        raise FileError(
+            name,
+            "holds pickled Python objects, which are never opened because they can run code: "
+            "save the vectors as numbers and the words as numpy.array(words, dtype=str)",
+        )

@@ -1,0 +1,150 @@
+"""Gathering rows as a reader finds them, and tidying them into an embedding."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from itertools import compress
+
+import numpy as np
+
+from wvexplorer.formats.corpus.decoding import decode
+from wvexplorer.formats.packing import FileError
+from wvexplorer.formats.vectors.file import VectorFile
+from wvexplorer.model import limits
+from wvexplorer.model.arrays import Floats
+from wvexplorer.model.embedding import Embedding
+from wvexplorer.model.progress import Progress
+
+STAGE = "Reading vectors"
+_PART = 20_000
+_FEWER = "take the first words only with --limit"
+
+
+@dataclass
+class Rows:
+    """A file's contents before duplicates are dropped."""
+
+    format: str
+    vectors: Floats
+    words: list[str] = field(default_factory=list)
+    notes: list[str] = field(default_factory=list)
+    metadata: dict[str, list[str]] = field(default_factory=dict)
+
+
+def check_shape(name: str, count: int, dim: int) -> None:
+    if dim > limits.MAX_DIMENSIONS:
+        raise FileError(name, f"has {dim:,} dimensions, and the limit is {limits.MAX_DIMENSIONS:,}")
+    if count > limits.MAX_WORDS:
+        raise FileError(name, f"has more than the limit of {limits.MAX_WORDS:,} words: {_FEWER}")
+
+
+def check_memory(name: str, rows: float, dim: int) -> None:
+    # A word costs about 200 bytes as a string and as an entry in the lexicon.
+    limits.require_memory(rows * (4 * dim + 200), f"Opening {name}", _FEWER)
+
+
+class GrowingMatrix:
+    """Grows with what a file really holds, whatever its header claims, and is never copied."""
+
+    def __init__(self, name: str, dim: int, limit: int | None, progress: Progress) -> None:
+        check_shape(name, 0, dim)
+        self._name, self._dim, self._limit, self._progress = name, dim, limit, progress
+        self._bytes = bytearray()
+        self._next_check = 2**22
+
+    def __len__(self) -> int:
+        return len(self._bytes) // (4 * self._dim)
+
+    @property
+    def room(self) -> int:
+        """How many more rows are wanted."""
+        return (self._limit or limits.MAX_WORDS + 1) - len(self)
+
+    def extend(self, rows: Floats | bytes, file_done: float) -> None:
+        """Add float32 rows, which end at this share of the file."""
+        self._bytes += rows if isinstance(rows, bytes) else rows.tobytes()
+        check_shape(self._name, len(self), self._dim)
+        done = max(file_done, len(self) / self._limit if self._limit else 0)
+        if len(self._bytes) >= self._next_check and done:
+            self._next_check += 2**26
+            check_memory(self._name, len(self) / done - len(self), self._dim)
+        self._progress(STAGE, done)
+
+    def array(self) -> Floats:
+        return np.frombuffer(self._bytes, "<f4").reshape(-1, self._dim)
+
+
+def too_few(name: str, promised: int, found: int) -> FileError:
+    return FileError(
+        name,
+        f"promises {promised:,} words in its header but ends after {found:,}, so it is probably "
+        "cut off: download it again" + (f", or open it with --limit {found}" if found else ""),
+    )
+
+
+def counted(count: int, noun: str) -> str:
+    return f"{count:,} {noun}{'' if count == 1 else 's'}"
+
+
+def decode_words(
+    name: str, raw: Sequence[bytes], notes: list[str], saved_by_hand: bool
+) -> list[str]:
+    """Trainers write UTF-8, but cut long words at a byte count. Spreadsheets write code pages."""
+    if saved_by_hand and raw:
+        text, encoding = decode(name, b"\n".join(raw))
+        if encoding.startswith("cp"):
+            notes.append(f"The words are not UTF-8 and were read as {encoding}.")
+            return text.split("\n")
+    words = [word.decode(errors="replace") for word in raw]
+    repaired = sum(
+        "\ufffd" in word and word.encode() != stored
+        for word, stored in zip(words, raw, strict=True)
+    )
+    if repaired:
+        notes.append(
+            f"Repaired {counted(repaired, 'word')} with a cut or invalid UTF-8 character, "
+            "shown as \ufffd."
+        )
+    return words
+
+
+def finish(name: str, rows: Rows, progress: Progress) -> VectorFile:
+    words, vectors, metadata, notes = rows.words, rows.vectors, rows.metadata, rows.notes
+    keep = np.ones(len(words), bool)
+    seen = {""}
+    for start in range(0, len(words), _PART):
+        progress("Checking words", start / len(words))
+        for row, word in enumerate(words[start : start + _PART], start):
+            if word in seen:
+                keep[row] = False
+            seen.add(word)
+    del seen
+    if not keep.all():
+        dropped = [words[row] for row in np.flatnonzero(~keep)]
+        if repeats := [word for word in dropped if word]:
+            notes.append(
+                f"Left out {counted(len(repeats), 'duplicate word')}, such as '{repeats[0]}'; "
+                "the first vector of each was kept."
+            )
+        if nameless := len(dropped) - len(repeats):
+            notes.append(f"Left out {counted(nameless, 'row')} without a word.")
+        words = list(compress(words, keep))
+        metadata = {column: list(compress(values, keep)) for column, values in metadata.items()}
+        kept = np.flatnonzero(keep)
+        step = max(1, 2**20 // vectors.shape[1])
+        for start in range(0, len(kept), step):  # In place, so that memory does not double.
+            progress("Dropping duplicates", start / len(kept))
+            part = kept[start : start + step]
+            vectors[start : start + len(part)] = vectors[part]
+        vectors = vectors[: len(kept)]
+    if not words:
+        raise FileError(name, "holds no words with vectors")
+    progress("Checking words", 1)
+    embedding = Embedding(words, vectors)
+    zeros = int(np.count_nonzero(embedding.norms == 0))
+    invalid = int(np.count_nonzero(~embedding.usable)) - zeros
+    for count, kind in ((zeros, "of zeros"), (invalid, "with NaN or infinite values")):
+        if count:
+            notes.append(
+                f"Kept {counted(count, 'row')} {kind} off the map and out of neighbour lists."
+            )
+    return VectorFile(embedding, rows.format, tuple(notes), metadata)

@@ -1,0 +1,159 @@
+"""Writing vectors in the formats that other tools read. Every float32 comes back exactly."""
+
+import re
+import zipfile
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import BinaryIO
+
+import msgspec
+import numpy as np
+
+from wvexplorer.formats.atomic import atomic_write
+from wvexplorer.formats.vectors.rows import counted
+from wvexplorer.model.arrays import Floats
+from wvexplorer.model.embedding import Embedding
+from wvexplorer.model.errors import InputError
+from wvexplorer.model.progress import Progress, silent
+
+
+@dataclass(frozen=True)
+class Writer:
+    title: str
+    suffix: str
+    separators: str
+    """A pattern for the characters that a word cannot hold in this format."""
+    write: Callable[[BinaryIO, Sequence[str], Floats, Progress], None]
+
+
+def write_vectors(
+    embedding: Embedding, path: Path, format: str | None = None, progress: Progress = silent
+) -> tuple[str, ...]:
+    """Write in `format`, a key of `WRITERS`, or else as the suffix says. Returns notes."""
+    format = format or format_for(path)
+    if format not in WRITERS:
+        raise InputError(f"The format must be one of {', '.join(WRITERS)}, not '{format}'.")
+    writer = WRITERS[format]
+    words, notes = _writable_words(embedding.words, writer)
+    with atomic_write(path) as file:
+        writer.write(file, words, embedding.vectors, progress)
+        if format == "projector":
+            file.flush()  # A full disk must show before either old file is replaced.
+            beside = path.with_name(f"{path.stem}_metadata.tsv")
+            with atomic_write(beside) as metadata:
+                metadata.writelines(f"{word}\n".encode() for word in words)
+            notes.append(f"The words are in {beside.name}.")
+    return tuple(notes)
+
+
+def format_for(path: Path) -> str:
+    """The key in `WRITERS` that a file's name asks for."""
+    for suffix, format in _SUFFIXES.items():
+        if path.name.lower().endswith(suffix):
+            return format
+    raise InputError(
+        f"Cannot tell a vector format from the name {path.name}: "
+        f"end it in one of {', '.join(_SUFFIXES)}."
+    )
+
+
+def _writable_words(words: Sequence[str], writer: Writer) -> tuple[list[str], list[str]]:
+    unfit = re.compile(rf"{writer.separators}|[\0\ud800-\udfff]|\A\Z")
+    written = list(words)
+    rows = [row for row, word in enumerate(words) if unfit.search(word)]
+    if not rows:
+        return written, []
+    taken = set(words)
+    for row in rows:
+        word = unfit.sub("_", words[row])
+        while word in taken:
+            word += "_"
+        taken.add(word)
+        written[row] = word
+    return written, [
+        f"Changed {counted(len(rows), 'word')} with a space or another character that "
+        f"{writer.title} cannot hold: {words[rows[0]]!r} became {written[rows[0]]!r}."
+    ]
+
+
+def _parts(vectors: Floats, progress: Progress) -> Iterator[slice]:
+    step = max(1, 2**16 // vectors.shape[1])
+    for start in range(0, len(vectors), step):
+        progress("Writing vectors", start / len(vectors))
+        yield slice(start, start + step)
+
+
+def _number_lines(vectors: Floats, separator: bytes) -> list[bytes]:
+    """Rows as text, in as few digits as read back to the same float32."""
+    if not np.isfinite(vectors).all():
+        return [separator.join(str(value).encode() for value in row) for row in vectors]
+    # str() of each float32 gives the same digits, but takes several times as long.
+    exact = vectors.astype(np.float64)
+    shortest = exact.copy()
+    with np.errstate(all="ignore"):
+        scale = 10 ** (8 - np.floor(np.log10(np.abs(exact))))
+        for fewer_digits in (1, 10, 100, 1000):
+            rounded = np.rint(exact * (scale / fewer_digits)) / (scale / fewer_digits)
+            np.copyto(shortest, rounded, where=rounded.astype(np.float32) == vectors)
+    rows = msgspec.json.encode(shortest.tolist())[2:-2]
+    return rows.replace(b",", separator).split(b"]" + separator + b"[")
+
+
+def _glove(file: BinaryIO, words: Sequence[str], vectors: Floats, progress: Progress) -> None:
+    for part in _parts(vectors, progress):
+        rows = zip(words[part], _number_lines(vectors[part], b" "), strict=True)
+        file.writelines(b"%s %s\n" % (word.encode(), numbers) for word, numbers in rows)
+
+
+def _word2vec(file: BinaryIO, words: Sequence[str], vectors: Floats, progress: Progress) -> None:
+    file.write(b"%d %d\n" % vectors.shape)
+    _glove(file, words, vectors, progress)
+
+
+def _binary(file: BinaryIO, words: Sequence[str], vectors: Floats, progress: Progress) -> None:
+    file.write(b"%d %d\n" % vectors.shape)
+    for part in _parts(vectors, progress):
+        rows = zip(words[part], vectors[part].astype("<f4"), strict=True)
+        file.writelines(b"%s %s\n" % (word.encode(), row.tobytes()) for word, row in rows)
+
+
+def _projector(file: BinaryIO, words: Sequence[str], vectors: Floats, progress: Progress) -> None:
+    for part in _parts(vectors, progress):
+        file.write(b"\n".join(_number_lines(vectors[part], b"\t")) + b"\n")
+
+
+def _npz(file: BinaryIO, words: Sequence[str], vectors: Floats, progress: Progress) -> None:
+    # numpy.savez reports no progress, and would pad every word to the longest in memory.
+    arrays = (
+        ("words", words, f"<U{max(map(len, words))}", vectors.shape[:1], zipfile.ZIP_DEFLATED),
+        ("vectors", vectors, "<f4", vectors.shape, zipfile.ZIP_STORED),
+    )
+    with zipfile.ZipFile(file, "w") as archive:
+        for name, values, dtype, shape, compression in arrays:
+            entry = zipfile.ZipInfo(f"{name}.npy")
+            entry.compress_type = compression
+            with archive.open(entry, "w", force_zip64=True) as member:
+                header = {"descr": dtype, "fortran_order": False, "shape": shape}
+                np.lib.format.write_array_header_1_0(member, header)
+                for part in _parts(vectors, progress):
+                    member.write(np.asarray(values[part], dtype).tobytes())
+
+
+_SPACES = r"[ \t\n\r\v\f]"
+WRITERS = {
+    "word2vec": Writer("word2vec text", ".txt", _SPACES, _word2vec),
+    "word2vec-binary": Writer("word2vec binary", ".bin", r"[\x01-\x20]", _binary),
+    "glove": Writer("GloVe text", ".glove.txt", _SPACES, _glove),
+    "projector": Writer("Projector TSV", ".tsv", r"[\t\n\r]|\A +\Z", _projector),
+    "npz": Writer("NumPy .npz", ".npz", r"\0", _npz),
+}
+_SUFFIXES = {
+    ".glove.txt": "glove",
+    ".glove": "glove",
+    ".txt": "word2vec",
+    ".vec": "word2vec",
+    ".bin": "word2vec-binary",
+    ".tsv": "projector",
+    ".npz": "npz",
+}
