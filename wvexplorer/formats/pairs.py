@@ -22,7 +22,7 @@ from wvexplorer.model.limits import MAX_PAIRS
 from wvexplorer.model.relation import Pair
 
 _COLUMN_NAME = re.compile(
-    r"(?:word|column|col|term|w)? ?[12ab]|(?:source|target|first|second|base)(?: word| form)?"
+    r"(?:word|column|col|term|w)? ?[1-4ab]|(?:source|target|first|second|base)(?: word| form)?"
     r"|word|from|to|left|right|input|output|countr(?:y|ies)|capitals?(?: city)?|city|state"
     r"|currency|language|nationality|demonym|singular|plural|masculine|feminine|noun|verb"
     r"|adjective|adverb|infinitive|lemma|(?:present|past)(?: tense| participle)?|participle"
@@ -119,7 +119,7 @@ def question_rows(rows: Sequence[Row], origin: str) -> tuple[list[Row], list[str
     for row in rows[start:]:
         if len(row.cells) != 4 or not all(row.cells):
             raise bad_row(origin, row, "four words")
-    if rows[start].section is None and all(map(_is_column_name, rows[start].cells[:2])):
+    if rows[start].section is None and all(map(_is_column_name, rows[start].cells)):
         start += 1
     return list(rows[start:]), _title_notes(rows[:start])
 

@@ -17,8 +17,8 @@ _ARROW = "->"
 _SEPARATORS = ("\t", _ARROW, ";", ",", "|")
 _ARROWS = re.compile(r"-{1,2}>|=>|[→⟶]")
 _LINES = re.compile(r"\r\n|\r|\n")
-_SKIPPED = re.compile(r'(?:[\s,;]|"")*$|"?(?:#+(?:\s|$)|(?i:sep)=.?"?$)')
-_SECTION = re.compile(r'"?:(?: +(?![ ,;\t])|(?=\w))([^\t]*?)["\s,;]*$')
+_SKIPPED = re.compile(r'(?:[\s,;]|""(?!"))*$|"?(?:#+(?: |$)|(?i:sep)=.?"?$)')
+_SECTION = re.compile(r'"?:(?: +(?![ ,;\t])|(?=[\w-]+["\s,;]*$))([^\t]*?)["\s,;]*$')
 _QUOTED_FOR_SPREADSHEETS = re.compile(r"^'(?=[=+\-@＝＋－＠])")
 _SAMPLE = 200
 

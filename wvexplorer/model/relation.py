@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterable
 from dataclasses import dataclass, field
+from itertools import islice
 from typing import TYPE_CHECKING, TypeAlias
 
 import numpy as np
@@ -48,6 +49,8 @@ class PairReport:
     predicted: str | None
     """The word at rank 1."""
     is_odd: bool
+    given: Pair
+    """The pair as it was spelled in the relation."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -86,37 +89,49 @@ class LocatedPairs:
     offsets: Floats
     moving: Mask
     """False where an offset has no length, as for a word paired with itself."""
+    given: list[Pair]
     missing: list[str]
 
 
 def locate(embedding: Embedding, pairs: Iterable[Pair]) -> LocatedPairs:
     """The rows and offsets of the distinct pairs that have vectors. This is cheap."""
-    found: dict[tuple[int, ...], None] = {}
+    given = [_two_words(pair) for pair in islice(pairs, MAX_PAIRS + 1)]
+    if len(given) > MAX_PAIRS:
+        raise InputError(f"A relation can have at most {MAX_PAIRS:,} pairs.")
+    sides = [_rows_of_side(embedding, [pair[side] for pair in given]) for side in (0, 1)]
+    found: dict[tuple[int | None, ...], Pair] = {}
     missing: dict[str, None] = {}
-    for number, pair in enumerate(pairs):
-        if number == MAX_PAIRS:
-            raise InputError(f"A relation can have at most {MAX_PAIRS:,} pairs.")
-        rows = []
-        for word in _two_words(pair):
-            row = embedding.lexicon.find(word)
-            if row is None or not embedding.usable[row]:
-                missing[word] = None
-            else:
-                rows.append(row)
-        if len(rows) == 2:
-            found[tuple(rows)] = None
+    for pair, rows in zip(given, zip(*sides, strict=True), strict=True):
+        missing.update((word, None) for word, row in zip(pair, rows, strict=True) if row is None)
+        if None not in rows:
+            found.setdefault(rows, pair)
     sources, targets = np.array(list(found), np.intp).reshape(-1, 2).T
     offsets = embedding.unit_rows(targets) - embedding.unit_rows(sources)
     moving = np.linalg.norm(offsets, axis=1) > _NO_LENGTH
     offsets[~moving] = 0
-    return LocatedPairs(sources, targets, offsets, moving, list(missing))
+    return LocatedPairs(sources, targets, offsets, moving, list(found.values()), list(missing))
 
 
-def _two_words(pair: object) -> list[str]:
+def _rows_of_side(embedding: Embedding, words: list[str]) -> list[int | None]:
+    """Among words that the table has only with a capital, `turkey` is `Turkey`, not the bird."""
+    rows = [embedding.lexicon.find(word) for word in words]
+    gained_capital = [
+        word.islower() and embedding.words[row][:1].isupper()
+        for word, row in zip(words, rows, strict=True)
+        if row is not None
+    ]
+    if 2 * sum(gained_capital) > len(gained_capital):
+        for i, word in enumerate(words):
+            if word.islower() and (row := embedding.lexicon.exact(word.capitalize())) is not None:
+                rows[i] = row
+    return [row if row is not None and embedding.usable[row] else None for row in rows]
+
+
+def _two_words(pair: object) -> Pair:
     words = list(pair) if isinstance(pair, Iterable) and not isinstance(pair, str) else []
     if len(words) != 2 or not all(isinstance(word, str) for word in words):
         raise InputError(f"A pair must be two words, not {pair!r}.")
-    return words
+    return words[0], words[1]
 
 
 def consistency(offsets: Floats) -> float | None:
@@ -167,6 +182,7 @@ def analyse(
                 rank=int(ranks[i]) or None,
                 predicted=embedding.words[predicted[i]] if ranks[i] else None,
                 is_odd=bool(odd[i]),
+                given=located.given[i],
             )
             for i in range(count)
         ],
@@ -181,7 +197,8 @@ def analyse(
 
 def _cosines_between(offsets: Floats) -> Floats:
     unit = unit_length(offsets)
-    return np.clip(unit @ unit.T, -1, 1)
+    cosines: Floats = np.clip(unit @ unit.T, -1, 1)
+    return cosines
 
 
 def _above_diagonal(square: Floats) -> Floats:

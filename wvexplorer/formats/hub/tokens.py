@@ -18,6 +18,7 @@ _WORD = regex.compile(r"[\p{L}\p{N}][\p{L}\p{M}\p{N}'’_\-\u200c\u200d]*")
 _UNSPACED = regex.compile(
     r"[\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}ー]+"
 )
+_INITIAL = regex.compile("[Ġ▁][b-zB-HJ-Z]")
 _PIECE_MARK = "##"
 _END_MARK = "</w>"
 
@@ -86,7 +87,9 @@ def _vocabulary(entries: Any, log_probabilities: list[float], added: list[Any]) 
             len(tokens.get(row - 1, "")),
             len(tokens.get(row + 1, "")),
         )
-        return is_alphabet or row >= size, 0, row
+        # A first letter is learnt early for the words that it starts, not as a word of its own.
+        is_initial = bool(_INITIAL.fullmatch(tokens[row]))
+        return is_alphabet or is_initial or row >= size, 0, row
 
     rows: dict[str, int] = {}
     for row in sorted(tokens, key=rarity):

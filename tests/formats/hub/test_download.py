@@ -1,0 +1,160 @@
+"""The real client, talking to a stand-in for Hugging Face on this computer."""
+
+import hashlib
+import io
+import threading
+import zipfile
+from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+
+import huggingface_hub
+import pytest
+from huggingface_hub import constants
+
+from tests.formats.hub.models import shard, write_model
+from wvexplorer.formats.hub import (
+    DOWNLOADS,
+    download_file,
+    is_downloaded,
+    names_a_file,
+    read_token_table,
+)
+from wvexplorer.model.errors import InputError
+
+GLOVE = "hf:stanfordnlp/glove/glove.6B.zip"
+
+
+class Handler(BaseHTTPRequestHandler):
+    def do_HEAD(self):
+        self.server.requests.append((self.command, self.path.rpartition("/")[2]))
+        data = self.server.files.get(self.path.replace("/resolve/main", "")[1:])
+        status, code = self.server.refusal or ((200, "") if data else (404, "EntryNotFound"))
+        data = data if status == 200 else b""
+        self.send_response(status)
+        self.send_header("X-Error-Code", code)
+        self.send_header("X-Repo-Commit", "a" * 40)
+        self.send_header("ETag", hashlib.sha256(data).hexdigest())
+        self.send_header("Content-Length", str(len(data)))
+        self.end_headers()
+        return data
+
+    def do_GET(self):
+        data = self.do_HEAD()
+        self.wfile.write(data[: len(data) // 2])
+        self.server.flowing.wait(10)
+        self.wfile.write(data[len(data) // 2 :])
+
+    def log_message(self, *_):
+        pass
+
+
+@pytest.fixture
+def hub(tmp_path, monkeypatch):
+    server = ThreadingHTTPServer(("127.0.0.1", 0), Handler)
+    server.files, server.requests, server.refusal = {}, [], None
+    server.handle_error = lambda *_: None
+    server.flowing = threading.Event()
+    server.flowing.set()
+    threading.Thread(target=server.serve_forever, args=[0.01], daemon=True).start()
+    address = f"http://127.0.0.1:{server.server_port}"
+    template = address + "/{repo_id}/resolve/{revision}/{filename}"
+    monkeypatch.setattr(constants, "ENDPOINT", address)
+    monkeypatch.setattr(constants, "HUGGINGFACE_CO_URL_TEMPLATE", template)
+    monkeypatch.setattr(constants, "HF_HUB_CACHE", str(tmp_path / "cache"))
+    monkeypatch.setattr(constants, "HF_HUB_OFFLINE", False)
+    monkeypatch.setattr(constants, "HF_HUB_DISABLE_IMPLICIT_TOKEN", True)
+    monkeypatch.setattr(constants, "HF_HUB_DISABLE_TELEMETRY", True)
+    monkeypatch.setenv("no_proxy", "127.0.0.1")
+    huggingface_hub.close_session()
+    yield server
+    server.flowing.set()
+    server.shutdown()
+    server.server_close()
+    huggingface_hub.close_session()
+
+
+def test_only_the_needed_shard_is_downloaded_and_only_once(hub, tmp_path, capfd):
+    folder = shard(write_model(tmp_path / "model"))
+    hub.files = {f"org/model/{file.name}": file.read_bytes() for file in folder.iterdir()}
+    assert not is_downloaded("hf:org/model")
+    assert read_token_table("hf:org/model").embedding.words[:2] == ["the", "paris"]
+    fetched = {name for command, name in hub.requests if command == "GET"}
+    assert fetched == {"tokenizer.json", "model.safetensors.index.json", "model-2.safetensors"}
+    hub.requests.clear()
+    assert is_downloaded("hf:org/model")
+    assert len(read_token_table("hf:org/model").embedding) == 5
+    assert hub.requests == []
+    assert capfd.readouterr().err == ""
+
+
+def test_a_zip_is_downloaded_and_a_killed_attempt_is_cleared_away(hub, tmp_path):
+    data = io.BytesIO()
+    with zipfile.ZipFile(data, "w") as archive:
+        for dim in (50, 100, 200, 300):
+            archive.writestr(f"glove.6B.{dim}d.txt", "the" + " 0.5" * dim)
+    hub.files[GLOVE[3:]] = data.getvalue()
+    blobs = tmp_path / "cache" / "models--stanfordnlp--glove" / "blobs"
+    blobs.mkdir(parents=True)
+    (blobs / f"{hashlib.sha256(data.getvalue()).hexdigest()}.0123abcd.incomplete").touch()
+    path = download_file(GLOVE)
+    assert (path.name, path.read_bytes()) == ("glove.6B.zip", data.getvalue())
+    assert not list(blobs.glob("*.incomplete"))
+
+
+def test_a_stalled_download_shows_its_bytes_and_can_be_cancelled(hub, tmp_path):
+    hub.files[GLOVE[3:]] = bytes(2**21)
+    hub.flowing.clear()
+
+    def cancel(stage, done):
+        if done == 0.5:
+            threading.Timer(0.05, hub.flowing.set).start()
+            raise TimeoutError(stage)
+
+    with pytest.raises(TimeoutError, match=r"glove.6B.zip \(2 MB\)"):
+        download_file(GLOVE, cancel)
+    assert not is_downloaded(GLOVE)
+    assert download_file(GLOVE).stat().st_size == 2**21
+
+
+@pytest.mark.parametrize(
+    ("refusal", "cause"),
+    [
+        ((403, "GatedRepo"), "gated"),
+        ((401, "RepoNotFound"), "not found"),
+        ((404, "EntryNotFound"), "has no file"),
+        ((403, ""), "HTTP 403"),
+    ],
+)
+def test_refusals_are_explained(hub, refusal, cause):
+    hub.refusal = refusal
+    with pytest.raises(InputError, match=cause):
+        download_file(GLOVE)
+
+
+def test_offline(hub, monkeypatch, capfd):
+    hub.shutdown()
+    hub.server_close()
+    with pytest.raises(InputError, match="seem to be offline"):
+        read_token_table("hf:org/model")
+    monkeypatch.setattr(constants, "HF_HUB_OFFLINE", True)
+    with pytest.raises(InputError, match="HF_HUB_OFFLINE"):
+        read_token_table("hf:org/model")
+    assert capfd.readouterr().err == ""
+
+
+def test_a_cache_that_cannot_be_written(hub, tmp_path):
+    hub.files[GLOVE[3:]] = b"data"
+    (tmp_path / "cache").touch()
+    with pytest.raises(InputError, match="HF_HOME"):
+        download_file(GLOVE)
+
+
+@pytest.mark.parametrize("location", ["hf:", "hf:a b/c", "hf:../x/y", "hf:a/b/../c", "a/b/c"])
+def test_malformed_locations(location):
+    with pytest.raises(InputError, match="not of the form"):
+        download_file(location)
+
+
+def test_only_glove_names_a_file():
+    assert [entry.location for entry in DOWNLOADS if names_a_file(entry.location)] == [GLOVE]
+    assert not names_a_file("some/local/path")
+    assert not names_a_file("hf:org/model/")
