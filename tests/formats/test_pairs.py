@@ -22,6 +22,7 @@ CAPITALS = (("france", "paris"), ("italy", "rome"))
         'sep=;\r"france";"paris"\r"italy";"rome"',
         "# capitals\nfrance paris\nitaly -> rome",
         "france paris\nitaly,rome",
+        "```csv\nfrance\xa0paris\nitaly\xa0rome\n```",
         "Capitals of Europe\n\nCountry;Capital\nfrance;paris\nitaly;rome",
         "My capitals,\nfrance,paris\nitaly,rome",
         ",source,target\n0,france,paris\n1,italy,rome",

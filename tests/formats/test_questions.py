@@ -47,6 +47,7 @@ def test_bats_file_and_folder(tmp_path):
     [
         "# Ratings\n# Word 1\tWord 2\tMean\ncup\tmug\t8.5\ncup\tcar\t1\n",
         "cup mug 8.5\ncup car 1",
+        "score,word1,word2\n８.５,cup,mug\n1,cup,car",
         "Word 1,Word 2,Mean\ncup,mug,8.5\ncup,car,1",
         "My ratings\n\nfirst;second;mean\ncup;mug;8,5\ncup;car;1,0",
         "word1\tword2\tPOS\tscore\tSD\ncup\tmug\tN\t8.5\t0.4\ncup\tcar\tN\t1\t0.2",
@@ -65,6 +66,9 @@ def test_ratings_as_people_save_them(tmp_path, text):
         (parse_analogies, "", "holds no analogy"),
         (parse_analogies, "cat kitten", "holds no analogy"),
         (parse_analogies, "cup mug 8.5", "similarity ratings"),
+        (parse_similarity, "a,b,n/a\na,c,1\na,d,2", "Line 1 of x"),
+        (parse_similarity, "w1,w2,score\na,b,\na,c,1\na,d,2", "Line 2 of x"),
+        (parse_similarity, "1,a,b\n2,c,d", "holds no ratings"),
         (parse_similarity, "a b c d", "holds no ratings"),
         (parse_similarity, "a b 1\na c nan\na d 2", "Line 2 of x"),
         (parse_similarity, "a,b,1\na,c,1,5\na,d,2", "Line 2 of x"),

@@ -3,6 +3,7 @@
 import math
 import os
 import re
+import unicodedata
 from collections.abc import Sequence
 from pathlib import Path
 from typing import Literal, TypeAlias
@@ -15,6 +16,7 @@ from wvexplorer.model.evaluation import Question, Rating, questions_from_pairs
 Kind: TypeAlias = Literal["analogies", "similarity"]
 
 _NUMBER = re.compile(r"[+-]?(?:[0-9]+(?:[.,][0-9]*)?|[.,][0-9]+)(?:[eE][+-]?[0-9]+)?")
+_NO_NUMBER = re.compile(r"(?i)nan|n/?a|null|-?inf(?:inity)?|#.+|[\d\W]+")
 _SAMPLE = 200
 
 
@@ -65,19 +67,26 @@ def parse_similarity(text: str, origin: str) -> list[Rating]:
         raise InputError(f"{origin} holds no ratings: each line needs two words and a number.")
     first, score = columns
     width = usual_width(rows)
-    # Whatever stands above the first rating is a title or a header.
-    start = next(i for i, row in enumerate(rows) if _number(row, score) is not None)
     ratings = []
-    for row in rows[start:]:
+    for row in rows[_first_rating(rows, score) :]:
         words, number = row.cells[first : first + 2], _number(row, score)
-        if number is None or not all(words) or len(row.cells) > width == score + 1:
+        if number is None or not all(words) or len(row.cells) > width == max(score + 1, first + 2):
             raise bad_row(origin, row, "two words and a number")
         ratings.append(Rating(words[0], words[1], number))
     return ratings
 
 
+def _first_rating(rows: Sequence[Row], score: int) -> int:
+    """Titles and one header may come first; a broken first rating must not pass for either."""
+    numbered = next(i for i, row in enumerate(rows) if _number(row, score) is not None)
+    for i, row in enumerate(rows[:numbered]):
+        if row.separator == rows[numbered].separator and len(row.cells) > max(score, 1):
+            return i if _NO_NUMBER.fullmatch(row.cells[score]) else i + 1
+    return numbered
+
+
 def _rating_columns(rows: Sequence[Row]) -> tuple[int, int] | None:
-    """The column of the first word, and the first column of numbers after the second."""
+    """The column of the first word, and that of the ratings: after the words, or else before."""
     sample = rows[:_SAMPLE]
     width = min(max((len(row.cells) for row in sample), default=0), 50)
     numeric = [
@@ -85,10 +94,17 @@ def _rating_columns(rows: Sequence[Row]) -> tuple[int, int] | None:
         for column in range(width)
     ]
     first = numeric.index(False) if False in numeric else width
-    return (first, numeric.index(True, first + 2)) if any(numeric[first + 2 :]) else None
+    if any(numeric[first + 2 :]):
+        return first, numeric.index(True, first + 2)
+    if numeric == [True, False, False]:
+        numbers = [number for row in sample if (number := _number(row, 0)) is not None]
+        if numbers != [numbers[0] + i for i in range(len(numbers))]:
+            return 1, 0
+    return None
 
 
 def _number(row: Row, column: int) -> float | None:
     cell = row.cells[column].replace("−", "-") if column < len(row.cells) else ""
+    cell = unicodedata.normalize("NFKC", cell)
     number = float(cell.replace(",", ".")) if _NUMBER.fullmatch(cell) else math.nan
     return number if math.isfinite(number) else None

@@ -17,9 +17,10 @@ _ARROW = "->"
 _SEPARATORS = ("\t", _ARROW, ";", ",", "|")
 _ARROWS = re.compile(r"-{1,2}>|=>|[→⟶]")
 _LINES = re.compile(r"\r\n|\r|\n")
-_SKIPPED = re.compile(r'(?:[\s,;]|""(?!"))*$|"?(?:#+(?: |$)|(?i:sep)=.?"?$)')
-_SECTION = re.compile(r'"?:(?: +(?![ ,;\t])|(?=[\w-]+["\s,;]*$))([^\t]*?)["\s,;]*$')
+_SKIPPED = re.compile(r'(?:[\s,;]|""(?!"))*$|```\w*$|"?(?:#+(?: |$)|(?i:sep)=.?"?$)')
+_SECTION = re.compile(r'"?:(?: +(?![ ,;\t])|(?=[\w-]+"?[\s,;]*$))([^\t]*?)["\s,;]*$')
 _QUOTED_FOR_SPREADSHEETS = re.compile(r"^'(?=[=+\-@＝＋－＠])")
+_EXPORT_HEADER = re.compile(r"source([,\t])target[\r\n]")
 _SAMPLE = 200
 
 
@@ -62,11 +63,17 @@ def files_in(folder: Path) -> list[Path]:
 
 def split_rows(text: str) -> list[Row]:
     """The rows of `text`, without empty ones and comments. Empty cells at the end are dropped."""
-    lines, section = [], None
-    for number, line in enumerate(_LINES.split(text.replace("\ufeff", "")), 1):
-        if _SKIPPED.match(line.lstrip()):
+    lines: list[tuple[int, str, str | None]] = []
+    section = None
+    text = text.replace("\ufeff", "")
+    exported = _EXPORT_HEADER.match(text)
+    for number, line in enumerate(_LINES.split(text), 1):
+        if exported and SPACE not in line and len(_cells(line, exported[1])) == 2:
+            # Here the separator is known, so even a pair of punctuation marks is a pair.
+            lines.append((number, line, section))
+        elif _SKIPPED.match(line.lstrip()):
             continue
-        if len(line) < 200 and (heading := _SECTION.match(line.strip())):
+        elif len(line) < 200 and (heading := _SECTION.match(line.strip())):
             section = heading[1]
         else:
             lines.append((number, line, section))
@@ -113,6 +120,8 @@ def _cells(line: str, separator: str) -> list[str]:
         line, separator = _ARROWS.sub("\t", line), "\t"
     elif separator == SPACE:
         line = line.strip().replace("\t", SPACE)
+        # Text pasted from a web page; beside real spaces, a no-break space is part of a word.
+        line = line if SPACE in line else line.replace("\xa0", SPACE)
     cells = line.split(separator)
     if '"' in line and line.count('"') % 2 == 0:
         try:

@@ -202,7 +202,8 @@ def _cosines_between(offsets: Floats) -> Floats:
 
 
 def _above_diagonal(square: Floats) -> Floats:
-    return square[~np.tri(len(square), dtype=bool)]
+    above: Floats = square[~np.tri(len(square), dtype=bool)]
+    return above
 
 
 def _row_cosines(left: Floats, right: Floats) -> Floats:
