@@ -164,7 +164,7 @@ def file_member(path: Path) -> Member:
         raise FileError(str(path), "is a folder: choose a file in it")
     if not stat.S_ISREG(status.st_mode):
         raise FileError(str(path), "is a pipe or a device: save its contents to a file first")
-    return Member(path.name, status.st_size, partial(path.open, "rb"))
+    return Member(path.name, status.st_size, lambda: path.open("rb"))
 
 
 @contextmanager

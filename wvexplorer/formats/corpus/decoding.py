@@ -31,7 +31,7 @@ def require_text(name: str, head: bytes, encoding: str | None) -> None:
     if kind := known_binary(head):
         raise FileError(name, f"is {kind}")
     wide = head.startswith(WIDE_MARKS) or (encoding or "").startswith(("utf-16", "utf-32"))
-    if not wide and len(_CONTROL_CODES.findall(head)) > len(head) / 200:
+    if not wide and len(_CONTROL_CODES.findall(head)) > 2 + len(head) / 200:
         raise FileError(
             name, "is not text (or it is UTF-16 without a byte-order mark: set the encoding)"
         )
@@ -50,9 +50,11 @@ def standard_name(encoding: str) -> str:
 def decode(name: str, data: bytes, encoding: str | None = None) -> tuple[str, str]:
     """The text and its encoding. In a given `encoding`, bytes that do not fit become U+FFFD."""
     if encoding is None:
-        match = charset_normalizer.from_bytes(
+        matches = charset_normalizer.from_bytes(
             data, cp_isolation=_LIKELY_ENCODINGS, threshold=100, preemptive_behaviour=False
-        ).best()
+        )
+        # The library ranks by tidiness, and finds emoji untidy; but valid UTF-8 is no accident.
+        match = next((m for m in matches if "utf_8" in m.could_be_from_charset), matches.best())
         if match is None:
             raise FileError(name, "is not in UTF-8, UTF-16, cp1252 or cp1251: set its encoding")
         text, encoding = str(match), standard_name(match.encoding)

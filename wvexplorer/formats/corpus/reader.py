@@ -1,6 +1,7 @@
 """Turning the files that a user chose into documents."""
 
 import os
+import re
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from functools import partial
@@ -23,6 +24,8 @@ _DELIMITERS = {".csv": ",", ".tsv": "\t", ".tab": "\t"}
 _JSON = (".jsonl", ".ndjson", ".json")
 _HTML = (".html", ".htm", ".xhtml")
 _MARKDOWN = (".md", ".markdown")
+# Scraped reviews are full of these, which would make "br" one of the commonest words.
+_LINE_BREAK_TAG = re.compile(r"<br ?/?>", re.IGNORECASE)
 _PAGE_PARTS = (".css", ".js", ".svg")
 
 
@@ -225,7 +228,7 @@ class _Reader:
         for number, row in enumerate(table.rows, 1):
             if number % 10_000 == 0:
                 report(1)
-            if cell := row[text].strip():
+            if cell := _LINE_BREAK_TAG.sub("\n", row[text]).strip():
                 category = whole.category if label is None else row[label].strip()
                 name = f"{whole.name} row {number}"
                 documents.append(Document(name, cell, whole.file, category, whole.encoding))

@@ -73,7 +73,9 @@ def find_layout(member: Member, has_word_list: bool) -> Layout | None:
     if layout.delimiter and not header and _numbers_columns(rows[first]) and rows[first + 1 :]:
         layout.notes.append(f"Line {lines[first][0] + 1} was taken for a header, not a word.")
         first += 1
-    titles, data = rows[first - 1] if first else [], rows[first:]
+    # A title fills fewer cells than the header, and a row of units stands below it.
+    titles = max(rows[:first], key=lambda row: sum(map(bool, row)), default=[])
+    data = rows[first:]
     layout.skip = lines[first][0]
 
     bare = not header and _is_bare(data, has_word_list)
@@ -112,6 +114,8 @@ def _is_data(row: list[bytes], delimiter: bytes | None) -> bool:
     """Generous, so that a damaged first row is reported instead of skipped as a title."""
     filled = [cell for cell in row if cell.strip()]
     numbers = [cell for cell in filled if is_number(cell)]
+    if delimiter and row[0].startswith(b'"'):  # The first half of a cell with a line break.
+        return True
     if delimiter and len(row) > 1:
         return bool(numbers)
     has_fraction = any(not INTEGER.fullmatch(number) for number in numbers)
@@ -160,7 +164,8 @@ def _table_columns(
     has_titles = len(titles) == width and sum(map(bool, titles)) > 1
     names = [_title(title) for title in titles] if has_titles else []
     columns = list(zip(*(row for row in data if len(row) == width), strict=True))
-    numeric, textual = [], []
+    numeric: list[int] = []
+    textual: list[int] = []
     for i, column in enumerate(columns):
         if values := [cell for cell in column if cell.strip() not in MISSING]:
             is_numeric = sum(map(is_number, values)) >= (0.5 if i else 1) * len(values)
@@ -179,7 +184,7 @@ def _table_columns(
     for i in sorted({*numeric, *textual} - {layout.word, *layout.numbers}):
         if (names and names[i]) or i in textual:
             layout.extras[(names and names[i]) or f"column {i + 1}"] = i
-    has_prose = any(sum(len(c.split()) for c in columns[i]) > 3 * len(columns[i]) for i in textual)
+    has_prose = any(median_high(len(cell.split()) for cell in columns[i]) > 3 for i in textual)
     layout.convincing = (
         len(columns[0]) >= 0.5 * len(data)
         and (not has_prose or layout.dim >= 16)

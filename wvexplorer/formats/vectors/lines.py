@@ -85,7 +85,7 @@ def parse_numbers(rows: list[bytes], delimiter: bytes | None, dim: int) -> Float
                 rows,
                 np.float32,
                 comments=None,
-                delimiter=delimiter and delimiter.decode(),
+                delimiter=delimiter.decode() if delimiter else None,
                 ndmin=2,
                 encoding="ascii",
             )

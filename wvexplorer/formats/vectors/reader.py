@@ -94,7 +94,8 @@ def _choose(name: str, members: list[Member], wanted: str | None, progress: Prog
     if len(members) == 1 and wanted is None:
         return members[0]
     lists = [found for found in names if word_lists.is_named_as_word_list(found)]
-    readable, unreadable = [], []
+    readable: list[Member] = []
+    unreadable: list[Member] = []
     for member in members:
         progress("Looking for vectors", 0)
         identity = identify(member, lists)
