@@ -1,3 +1,47 @@
-"""See word vectors."""
+"""See word vectors. The names in `__all__` are the public API, described in docs/api.md.
+
+They are imported on first use, so that `wvexplorer --help` need not wait for numpy.
+"""
+
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from wvexplorer.api import (
+        Embedding,
+        InputError,
+        UnknownWordError,
+        build,
+        count,
+        load,
+        pca,
+        save,
+        show,
+        svd,
+    )
 
 __version__ = "0.1.0"
+
+__all__ = [
+    "Embedding",
+    "InputError",
+    "UnknownWordError",
+    "build",
+    "count",
+    "load",
+    "pca",
+    "save",
+    "show",
+    "svd",
+]
+
+
+def __getattr__(name: str) -> object:
+    if name not in __all__:
+        raise AttributeError(f"module 'wvexplorer' has no attribute '{name}'")
+    from wvexplorer import api
+
+    return getattr(api, name)
+
+
+def __dir__() -> list[str]:
+    return [*__all__, "__version__"]

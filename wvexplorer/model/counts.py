@@ -142,9 +142,9 @@ def _count_pairs(
     shards = blocks(len(rows), _PAIRS_PER_SHARD // window) or [slice(0, 0)]
     matrix = _add_up(count_shard, shards, "Counting pairs", progress)
     if symmetric:
-        mirrored = (matrix if width == size else matrix[:width]).T.tocsr()
-        mirrored.resize((size, width))
-        matrix = matrix + mirrored
+        upper = (matrix if width == size else matrix[:width]).T.tocsr()
+        row_starts = np.pad(upper.indptr, (0, size - width), "edge")
+        matrix = matrix + Sparse((upper.data, upper.indices, row_starts), shape=matrix.shape)
     return matrix
 
 

@@ -13,7 +13,7 @@ class UnknownWordError(InputError, KeyError):
     def __init__(self, word: str, suggestions: Sequence[str] = (), reason: str = "") -> None:
         self.word = word
         self.suggestions = tuple(suggestions)
-        message = f"'{word}' {reason or 'is not in the vocabulary'}."
+        message = self.statement = f"'{word}' {reason or 'is not in the vocabulary'}."
         if suggestions:
             message += f" Did you mean {', '.join(suggestions)}?"
         super().__init__(message)

@@ -54,6 +54,11 @@ class Build:
         same_factors = counts and not plan.training and plan.factoring == self.plan.factoring
         return Stages(self.tokens, counts, self.factors if same_factors else None, self.seconds)
 
+    def rank_to_keep(self, recipe: Recipe) -> int | None:
+        """The `rank` that makes a recipe with fewer dimensions a cut of these same factors."""
+        usual = make_plan(replace(recipe, rank=None), self.tokens).factoring.rank
+        return self.plan.factoring.rank if self.plan.factoring.rank > usual else None
+
 
 def tokenize_for(documents: Sequence[Document], recipe: Recipe, progress: Progress) -> Stages:
     started = time.perf_counter()

@@ -1,0 +1,5 @@
+import sys
+
+from wvexplorer.cli import main
+
+sys.exit(main())

@@ -1,0 +1,5 @@
+"""Watching training, and comparing embeddings."""
+
+from wvexplorer.gui.feature import Feature
+
+FEATURE = Feature()

@@ -1,0 +1,81 @@
+"""Asking for a file or for some text."""
+
+import re
+from collections.abc import Callable
+from pathlib import Path
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QDialog, QDialogButtonBox, QFileDialog, QPlainTextEdit, QWidget
+
+from wvexplorer.gui.theme import MARGIN
+from wvexplorer.gui.widgets.basic import column, label, say
+from wvexplorer.model.errors import InputError
+
+ANY_FILE = "All files (*)"
+
+
+def open_paths(parent: QWidget, title: str, kinds: str = ANY_FILE) -> list[Path]:
+    return [Path(name) for name in QFileDialog.getOpenFileNames(parent, title, "", kinds)[0]]
+
+
+def open_path(parent: QWidget, title: str, kinds: str = ANY_FILE) -> Path | None:
+    name, _ = QFileDialog.getOpenFileName(parent, title, "", kinds)
+    return Path(name) if name else None
+
+
+def open_folder(parent: QWidget, title: str) -> Path | None:
+    name = QFileDialog.getExistingDirectory(parent, title)
+    return Path(name) if name else None
+
+
+def save_path(parent: QWidget, title: str, suggestion: str, kind: str) -> Path | None:
+    """A name typed without a suffix gets the suggestion's."""
+    dialog = QFileDialog(parent, title, "", kind)
+    dialog.setAcceptMode(QFileDialog.AcceptMode.AcceptSave)
+    dialog.setDefaultSuffix(Path(suggestion).suffix)
+    dialog.selectFile(re.sub(r'[\\/:*?"<>|]', "-", suggestion))
+    chosen = Path(dialog.selectedFiles()[0]) if dialog.exec() else None
+    dialog.deleteLater()
+    return chosen
+
+
+class FormDialog(QDialog):
+    """Calls `take` on OK. If that raises InputError, it says why and keeps what was typed."""
+
+    def __init__(
+        self, parent: QWidget, title: str, content: QWidget, take: Callable[[], object], ok: str
+    ) -> None:
+        super().__init__(parent)
+        self._take = take
+        self.setWindowTitle(title)
+        self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        self.problem = label(kind="warning")
+        buttons = QDialogButtonBox(QDialogButtonBox.StandardButton.Cancel)
+        self.ok = buttons.addButton(ok, QDialogButtonBox.ButtonRole.AcceptRole)
+        self.ok.setDefault(True)
+        buttons.accepted.connect(self._try_taking)
+        buttons.rejected.connect(self.reject)
+        self.setLayout(column(content, self.problem, buttons, margin=MARGIN))
+        self.problem.hide()
+
+    def _try_taking(self) -> None:
+        try:
+            self._take()
+        except InputError as error:
+            say(self.problem, str(error))
+        else:
+            self.accept()
+
+
+def ask_text(
+    parent: QWidget, title: str, hint: str, take: Callable[[str], object], ok: str, text: str = ""
+) -> None:
+    """Open a dialog for several lines of text, which go to `take`."""
+    editor = QPlainTextEdit(text)
+    editor.setTabChangesFocus(True)
+    content = QWidget()
+    content.setLayout(column(label(hint, "hint"), editor))
+    dialog = FormDialog(parent, title, content, lambda: take(editor.toPlainText()), ok)
+    dialog.resize(520, 360)
+    dialog.open()
+    editor.setFocus()

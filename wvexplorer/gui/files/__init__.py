@@ -1,0 +1,5 @@
+"""Saved workspaces and exports."""
+
+from wvexplorer.gui.feature import Feature
+
+FEATURE = Feature()

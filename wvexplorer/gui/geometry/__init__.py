@@ -1,0 +1,5 @@
+"""Dimensions, PCA step by step, and documents."""
+
+from wvexplorer.gui.feature import Feature
+
+FEATURE = Feature()

@@ -1,0 +1,5 @@
+"""Lessons and presentation mode."""
+
+from wvexplorer.gui.feature import Feature
+
+FEATURE = Feature()

@@ -1,0 +1,1 @@
+"""The map: what is on it, how it is painted, and the widget that shows it."""

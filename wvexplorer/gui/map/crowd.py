@@ -1,0 +1,148 @@
+"""All the words in view as one image: dots while they are few, density once they are many."""
+
+from dataclasses import dataclass
+from functools import lru_cache
+
+import numpy as np
+from PySide6.QtGui import QImage
+
+from wvexplorer.gui.map.viewport import Spot, Viewport
+from wvexplorer.gui.theme import Theme, gradient
+from wvexplorer.model.arrays import Floats, Ints
+from wvexplorer.workspace.colours import STEPS, Colours
+
+MOST_DOTS = 12_000
+_DENSITY_CELL = 2
+_FULL_DENSITY = 255
+
+
+@dataclass(frozen=True, eq=False)
+class Crowd:
+    """The rows of the words in view, commonest first, and their pixels."""
+
+    rows: Ints
+    x: Floats
+    y: Floats
+
+    def nearest(self, pixel: Spot, reach: float) -> tuple[int, float] | None:
+        """The row of the word closest to `pixel`, and how far off it is, if within `reach`."""
+        close = np.flatnonzero(np.abs(self.x - pixel[0]) <= reach)
+        distances = np.hypot(self.x[close] - pixel[0], self.y[close] - pixel[1])
+        if not len(close) or distances.min() > reach:
+            return None
+        return int(self.rows[close[distances.argmin()]]), float(distances.min())
+
+    def inside(self, outline: list[Spot]) -> Ints:
+        """The rows within a polygon, by the even-odd rule."""
+        low, high = np.min(outline, axis=0), np.max(outline, axis=0)
+        boxed = (self.x >= low[0]) & (self.x <= high[0]) & (self.y >= low[1]) & (self.y <= high[1])
+        # In order of height, the points that an edge can pass are one slice.
+        places = np.flatnonzero(boxed)
+        places = places[np.argsort(self.y[places])]
+        x, y = self.x[places], self.y[places]
+        within = np.zeros(len(places), bool)
+        for (x0, y0), (x1, y1) in zip(outline, outline[1:] + outline[:1], strict=True):
+            if y0 != y1:
+                part = slice(*np.searchsorted(y, np.array(sorted((y0, y1)), y.dtype)))
+                within[part] ^= x[part] < x0 + (y[part] - y0) * ((x1 - x0) / (y1 - y0))
+        return np.sort(self.rows[places[within]])
+
+    def dot_radius(self, theme: Theme) -> float:
+        return theme.scale * float(np.interp(len(self.rows), (60, 1500, MOST_DOTS), (4, 2.2, 1.2)))
+
+
+def crowd_in(coordinates: Floats, viewport: Viewport) -> Crowd:
+    x, y = viewport.pixels(coordinates)
+    rows = np.flatnonzero((x >= 0) & (x < viewport.width) & (y >= 0) & (y < viewport.height))
+    return Crowd(rows, x, y) if len(rows) == len(x) else Crowd(rows, x[rows], y[rows])
+
+
+def code_colours(theme: Theme, colours: Colours | None) -> tuple[str, ...]:
+    """The colour of each of `Colours.codes`."""
+    if colours and colours.ends:
+        return theme.crowd, *("#" + bytes(step).hex() for step in gradient(theme.ramp, STEPS))
+    return theme.crowd, *theme.categories
+
+
+def crowd_image(
+    crowd: Crowd,
+    viewport: Viewport,
+    colours: Colours | None,
+    theme: Theme,
+    ratio: float,
+    ink: float,
+) -> tuple[QImage, float]:
+    """The image, and the size of one of its pixels on the map. `ink` is the dots' opacity."""
+    codes = colours.codes[crowd.rows] if colours and colours.codes is not None else None
+    if len(crowd.rows) > MOST_DOTS:
+        cell = _DENSITY_CELL / max(1, ratio / 2)
+        pixels = _density(crowd, viewport, cell, codes, _shades(theme, colours, ink))
+    else:
+        cell = 1 / ratio
+        radius = crowd.dot_radius(theme) * ratio
+        pixels = _dots(crowd, viewport, ratio, radius, codes, _shades(theme, colours, ink))
+    height, width = pixels.shape
+    return QImage(pixels.data, width, height, QImage.Format.Format_ARGB32_Premultiplied), cell
+
+
+def _shades(theme: Theme, colours: Colours | None, ink: float) -> Ints:
+    return _premultiplied(code_colours(theme, colours), ink, bool(colours and colours.categories))
+
+
+@lru_cache(maxsize=8)
+def _premultiplied(colours: tuple[str, ...], ink: float, fade_uncoloured: bool) -> Ints:
+    """Codes x 256 opacities, as pixels."""
+    channels = np.array([[255, *bytes.fromhex(colour[1:])] for colour in colours], np.float64)
+    inks = np.full(len(colours), 0.95)
+    inks[0] = ink * (0.5 if fade_uncoloured else 1)
+    opacities = inks[:, None, None] * np.linspace(0, 1, 256)[None, :, None]
+    shades: Ints = (channels[:, None, :] * opacities).astype(np.uint32) << np.array(
+        [24, 16, 8, 0], np.uint32
+    )
+    return shades.sum(axis=2, dtype=np.uint32).reshape(-1, 256)
+
+
+def _density(
+    crowd: Crowd, viewport: Viewport, cell: float, codes: Ints | None, shades: Ints
+) -> Ints:
+    width, height = int(viewport.width / cell) + 1, int(viewport.height / cell) + 1
+    cells = (crowd.y * (1 / cell)).astype(np.int32)
+    cells *= width
+    cells += (crowd.x * (1 / cell)).astype(np.int32)
+    counts = np.zeros(width * height, np.int32)
+    np.add.at(counts, cells, np.int32(1))
+    fullest = int(np.clip(counts.max(), 4, _FULL_DENSITY))
+    # A lone word must stay visible, so opacity starts well above nothing.
+    levels = np.zeros(fullest + 1, np.uint8)
+    levels[1:] = 110 + 145 * np.log(np.arange(1, fullest + 1)) / np.log(fullest)
+    if codes is None:
+        return np.take(shades.take(levels), counts.reshape(height, width), mode="clip")
+    # A cell takes the colour of its commonest coloured word.
+    coloured = codes[::-1] > 0
+    top = np.zeros(width * height, np.uint16)
+    top[cells[::-1][coloured]] = codes[::-1][coloured]
+    top <<= 8
+    top |= levels.take(counts, mode="clip")
+    return shades.take(top).reshape(height, width)
+
+
+def _dots(
+    crowd: Crowd, viewport: Viewport, ratio: float, radius: float, codes: Ints | None, shades: Ints
+) -> Ints:
+    """Stamp soft-edged discs with numpy: Qt takes ten times as long to draw as many circles."""
+    width, height = int(viewport.width * ratio) + 1, int(viewport.height * ratio) + 1
+    steps = np.arange(int(2 * radius + 2), dtype=np.int32)
+    x, y = crowd.x * ratio, crowd.y * ratio
+    columns = np.clip(np.floor(x - radius).astype(np.int32) + steps[:, None], 0, width - 1)
+    lines = np.clip(np.floor(y - radius).astype(np.int32) + steps[:, None], 0, height - 1)
+    across, down = (
+        (whole.astype(np.float32) + 0.5 - exact) ** 2 for whole, exact in ((columns, x), (lines, y))
+    )
+    cover = np.clip(radius + 0.5 - np.sqrt(down[:, None] + across), 0, 1)
+    levels = (cover * 255).astype(np.uint16)
+    if codes is not None:
+        levels |= codes.astype(np.uint16) << 8
+    pixels = np.zeros(width * height, np.uint32)
+    # Opacity is a pixel's top byte, so where discs overlap the more opaque one wins.
+    np.maximum.at(pixels, (lines[:, None] * width + columns).ravel(), shades.take(levels.ravel()))
+    return pixels.reshape(height, width)

@@ -1,0 +1,134 @@
+"""What surrounds the points: grid, ticks, axis titles and legend."""
+
+import math
+
+from PySide6.QtCore import QLineF, QMarginsF, QPointF, QRectF, Qt
+from PySide6.QtGui import QColor, QFontMetricsF, QLinearGradient, QPainter, QPen
+
+from wvexplorer.gui.map.viewport import Viewport
+from wvexplorer.gui.theme import Theme, translucent
+from wvexplorer.workspace.colours import Colours
+from wvexplorer.workspace.layout import AxisTitle
+
+Align = Qt.AlignmentFlag
+
+
+def plotting_area(area: QRectF, theme: Theme) -> QRectF:
+    return area.marginsRemoved(QMarginsF(42 * theme.scale, 0, 0, 42 * theme.scale))
+
+
+def _ticks(
+    centre: float, extent: float, viewport: Viewport, theme: Theme
+) -> list[tuple[float, str]]:
+    rough = 90 * theme.scale / viewport.scale
+    decade = 10.0 ** math.floor(math.log10(rough))
+    step = next(decade * factor for factor in (1, 2, 5, 10) if decade * factor >= rough)
+    half = extent / viewport.scale / 2
+    numbers = range(math.ceil((centre - half) / step), math.floor((centre + half) / step) + 1)
+    return [(n * step, f"{n * step:.7g}".replace("-", "−")) for n in numbers]
+
+
+def paint_axes(
+    painter: QPainter,
+    plot: QRectF,
+    viewport: Viewport,
+    titles: tuple[AxisTitle, AxisTitle],
+    theme: Theme,
+) -> None:
+    """Both axes are drawn by one routine: the y axis is the x axis turned on its side."""
+    line = 18 * theme.scale
+    for vertical, title in enumerate(titles):
+        painter.save()
+        painter.translate(plot.bottomLeft())
+        if vertical:
+            painter.rotate(-90)
+        length, depth = (
+            (plot.height(), plot.width()) if vertical else (plot.width(), -plot.height())
+        )
+        centre = viewport.y if vertical else viewport.x
+        tick_top, title_top = (-line - 2, -2 * line - 3) if vertical else (2, line + 3)
+        painter.setFont(theme.font(11))
+        for value, text in _ticks(centre, length, viewport, theme):
+            along = round((value - centre) * viewport.scale + length / 2)
+            painter.setPen(QPen(QColor(theme.grid if value else theme.line), 1))
+            painter.drawLine(QLineF(along, 0, along, depth))
+            if line < along < length - line:
+                painter.setPen(QColor(theme.muted))
+                painter.drawText(QRectF(along - 50, tick_top, 100, line), Align.AlignCenter, text)
+        painter.setPen(QPen(QColor(theme.line), 1))
+        painter.drawLine(QLineF(0, 0, length, 0))
+        _paint_title(painter, QRectF(4, title_top, length - 12, line), title, theme)
+        painter.restore()
+
+
+def _paint_title(painter: QPainter, box: QRectF, title: AxisTitle, theme: Theme) -> None:
+    texts = {Align.AlignHCenter: title.text}
+    if title.low:
+        texts |= {Align.AlignLeft: f"← {title.low}", Align.AlignRight: f"{title.high} →"}
+    for side, text in texts.items():
+        is_end = side != Align.AlignHCenter
+        painter.setFont(theme.font(13 if is_end else 12, bold=is_end))
+        painter.setPen(QColor(theme.text if is_end else theme.muted))
+        metrics = QFontMetricsF(painter.font())
+        shown = metrics.elidedText(text, Qt.TextElideMode.ElideMiddle, box.width() / len(texts))
+        painter.drawText(box, side | Align.AlignVCenter, shown)
+
+
+class Legend:
+    """The key to the colours of words and of relations, in the top right corner."""
+
+    def __init__(
+        self,
+        colours: Colours | None,
+        relations: list[tuple[str, int]],
+        viewport: Viewport,
+        theme: Theme,
+    ) -> None:
+        self._colours, self._theme = colours, theme
+        self._entries: list[tuple[str, str, str]] = [
+            ("→", theme.category(colour), name) for name, colour in relations[:10]
+        ]
+        if colours:
+            self._entries.append(("", "", colours.title))
+            self._entries += [
+                ("●", theme.category(number), name)
+                for number, name in enumerate(colours.categories)
+            ]
+            if colours.uncoloured:
+                self._entries.append(("●", theme.crowd, colours.uncoloured))
+        self._line, self._metrics = 18 * theme.scale, QFontMetricsF(theme.font(12))
+        widest = max((self._metrics.horizontalAdvance(e[2]) for e in self._entries), default=0)
+        width = min(max(widest + 36 * theme.scale, 90), viewport.width / 2)
+        lines = len(self._entries) + (2 if colours and colours.ends else 0)
+        self.box = QRectF(viewport.width - width - 8, 8, width, lines * self._line + 10)
+        if not self._entries:
+            self.box = QRectF()
+
+    def paint(self, painter: QPainter) -> None:
+        if not self._entries:
+            return
+        theme = self._theme
+        painter.setPen(QColor(theme.line))
+        painter.setBrush(translucent(theme.canvas, 0.92))
+        painter.drawRoundedRect(self.box, 5, 5)
+        painter.setFont(theme.font(12))
+        line = QRectF(self.box.left() + 8, self.box.top() + 5, self.box.width() - 16, self._line)
+        for symbol, colour, text in self._entries:
+            if symbol:
+                painter.setPen(QColor(colour))
+                painter.drawText(line, Align.AlignVCenter, symbol)
+            room = line.adjusted(self._line if symbol else 0, 0, 0, 0)
+            painter.setPen(QColor(theme.text if symbol else theme.muted))
+            shown = self._metrics.elidedText(text, Qt.TextElideMode.ElideRight, room.width())
+            painter.drawText(room, Align.AlignVCenter, shown)
+            line.translate(0, self._line)
+        if self._colours and self._colours.ends:
+            ramp = QLinearGradient(QPointF(line.left(), 0), QPointF(line.right(), 0))
+            for number, colour in enumerate(theme.ramp):
+                ramp.setColorAt(number / (len(theme.ramp) - 1), QColor(colour))
+            painter.fillRect(line.adjusted(0, 4, 0, -3), ramp)
+            line.translate(0, self._line)
+            for side, text in zip(
+                (Align.AlignLeft, Align.AlignRight), self._colours.ends, strict=True
+            ):
+                painter.drawText(line, side | Align.AlignVCenter, text)

@@ -1,0 +1,116 @@
+"""Painting marks, lines and arrows."""
+
+import math
+
+from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
+from PySide6.QtGui import QColor, QPainter, QPen, QPolygonF
+
+from wvexplorer.gui.map.picture import Line, Mark
+from wvexplorer.gui.map.viewport import Spot, Viewport
+from wvexplorer.gui.theme import Theme, translucent
+
+_RADII = {"selected": 6.0, "answer": 5.5, "predicted": 5.0, "origin": 2.5}
+_DASHES = {"offset": [4.0, 2.5], "side": [4.0, 4.0], "gap": [1.0, 2.0]}
+_WIDTHS = {"arrow": 1.9, "offset": 2.2, "side": 1.0, "gap": 1.8, "measure": 1.6, "vector": 2.2}
+
+
+def mark_radius(mark: Mark, theme: Theme) -> float:
+    return _RADII.get(mark.role, 4.2) * theme.scale
+
+
+def mark_colour(mark: Mark, theme: Theme) -> str:
+    if mark.colour is not None:
+        return theme.category(mark.colour)
+    if mark.role in ("selected", "predicted"):
+        return theme.accent
+    return theme.near if mark.role in ("near", "answer") else theme.text
+
+
+def paint_mark(painter: QPainter, mark: Mark, pixel: Spot, theme: Theme) -> None:
+    """Words are discs, other points are diamonds, and a prediction is a ring."""
+    centre, radius = QPointF(*pixel), mark_radius(mark, theme)
+    colour, canvas = QColor(mark_colour(mark, theme)), QColor(theme.canvas)
+    hollow = mark.role == "predicted"
+    painter.setPen(QPen(colour if hollow else canvas, (1.8 if hollow else 1.2) * theme.scale))
+    painter.setBrush(canvas if hollow else colour)
+    if mark.row is None and mark.role in ("selected", "point"):
+        corners = ((1, 0), (0, 1), (-1, 0), (0, -1))
+        painter.drawPolygon(QPolygonF([centre + QPointF(*to) * radius * 1.4 for to in corners]))
+    else:
+        painter.drawEllipse(centre, radius, radius)
+
+
+def paint_line(
+    painter: QPainter, line: Line, start: Spot, end: Spot, viewport: Viewport, theme: Theme
+) -> None:
+    named = {"side": theme.muted, "gap": theme.near}.get(line.kind, theme.accent)
+    colour = named if line.colour is None else theme.category(line.colour)
+    width = _WIDTHS[line.kind] * theme.scale * (1.5 if line.selected else 1)
+    length = math.dist(start, end)
+    if length < 1:
+        return
+    along = (QPointF(*end) - QPointF(*start)) / length
+    tip = stem = QPointF(*end)
+    has_head = line.kind in ("arrow", "offset", "vector")
+    if has_head:
+        head = min(4 * theme.scale + 3.6 * width, length / 2)
+        tip = tip - along * min(5 * theme.scale, length / 4)
+        stem = tip - along * head
+    shaft = _within_view(QLineF(QPointF(*start), stem), viewport)
+    if shaft is None:
+        return
+    if line.selected:
+        painter.setPen(QPen(translucent(colour, 0.22), width * 3.6, c=Qt.PenCapStyle.RoundCap))
+        painter.drawLine(shaft)
+    pen = QPen(QColor(colour), width, c=Qt.PenCapStyle.FlatCap)
+    if line.kind in _DASHES:
+        pen.setDashPattern(_DASHES[line.kind])
+    painter.setPen(pen)
+    painter.drawLine(shaft)
+    if has_head:
+        wing = QPointF(-along.y(), along.x()) * head * 0.4
+        painter.setPen(Qt.PenStyle.NoPen)
+        painter.setBrush(QColor(colour))
+        painter.drawPolygon(QPolygonF([tip, stem + wing, stem - wing]))
+
+
+def _within_view(line: QLineF, viewport: Viewport) -> QLineF | None:
+    """Zoomed far in, a line is millions of pixels long, and Qt would work out every dash."""
+    first, last = 0.0, 1.0
+    for start, change, extent in (
+        (line.x1(), line.dx(), viewport.width),
+        (line.y1(), line.dy(), viewport.height),
+    ):
+        change = change or 1e-9
+        enters, leaves = sorted(((-40 - start) / change, (extent + 40 - start) / change))
+        first, last = max(first, enters), min(last, leaves)
+    return QLineF(line.pointAt(first), line.pointAt(last)) if first < last else None
+
+
+def _arc(origin: Spot, a: Spot, b: Spot, theme: Theme) -> tuple[float, float, float]:
+    """The radius, start and sweep of the arc from `a` round to `b`."""
+    first, second = (QLineF(QPointF(*origin), QPointF(*end)) for end in (a, b))
+    radius = min(60 * theme.scale, first.length() / 2, second.length() / 2)
+    return radius, first.angle(), (first.angleTo(second) + 180) % 360 - 180
+
+
+def paint_angle(painter: QPainter, origin: Spot, a: Spot, b: Spot, theme: Theme) -> None:
+    radius, start, sweep = _arc(origin, a, b, theme)
+    painter.setPen(QPen(QColor(theme.accent), 1.4 * theme.scale))
+    painter.setBrush(translucent(theme.accent, 0.12))
+    box = QRectF(origin[0] - radius, origin[1] - radius, 2 * radius, 2 * radius)
+    painter.drawPie(box, round(start * 16), round(sweep * 16))
+
+
+def angle_spot(origin: Spot, a: Spot, b: Spot, theme: Theme) -> Spot:
+    """Where the figure for an angle belongs."""
+    radius, start, sweep = _arc(origin, a, b, theme)
+    middle = QLineF.fromPolar(radius + 26 * theme.scale, start + sweep / 2)
+    return origin[0] + middle.dx(), origin[1] + middle.dy()
+
+
+def distance_to_segment(pixel: Spot, start: Spot, end: Spot) -> float:
+    run, rise = end[0] - start[0], end[1] - start[1]
+    along = ((pixel[0] - start[0]) * run + (pixel[1] - start[1]) * rise) / (run**2 + rise**2 or 1)
+    along = min(1, max(0, along))
+    return math.dist(pixel, (start[0] + run * along, start[1] + rise * along))

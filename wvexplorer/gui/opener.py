@@ -1,0 +1,157 @@
+"""Opening sources, and telling the user how it went."""
+
+from collections.abc import Iterable
+from dataclasses import replace
+from functools import partial
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from PySide6.QtCore import QPoint
+from PySide6.QtWidgets import QApplication, QInputDialog, QMenu
+
+from wvexplorer.formats.packing import MemberChoiceError
+from wvexplorer.gui import dialogs
+from wvexplorer.gui.widgets.banner import Offer
+from wvexplorer.model.embedding import Embedding
+from wvexplorer.model.errors import InputError
+from wvexplorer.model.recipe import Recipe
+from wvexplorer.workspace import edits
+from wvexplorer.workspace.material import Material, Reading
+from wvexplorer.workspace.source import EXAMPLE, HUB, MEMORY, Source, source_at
+from wvexplorer.workspace.state import State
+
+if TYPE_CHECKING:
+    from wvexplorer.gui.window import Window
+
+ATLAS = Source((f"{EXAMPLE}atlas",))
+_MOST_RECENT = 10
+_FIRST_ARROWS = 10
+_FIRST_HINT = "Each arrow joins a country to its capital. Click a word, or drop in your own text."
+
+
+class Opener:
+    def __init__(self, window: "Window", recent_menu: QMenu) -> None:
+        self._window, self._store, self._recent_menu = window, window.store, recent_menu
+        self._told: tuple[Source, tuple[str, ...]] | None = None
+        recent_menu.aboutToShow.connect(self._fill_recent_menu)
+        self._store.loaded.connect(self._announce)
+        self._store.load_failed.connect(self._explain)
+
+    def open(self, source: Source, recipe: Recipe | None = None) -> None:
+        self._window.banner.hide()
+        self._told = None
+        with self._window.reporting():
+            if not any(each.takes_over(self._window, source) for each in self._window.features):
+                self._store.open(source, recipe, _with_capitals if source == ATLAS else lambda s: s)
+
+    def open_locations(self, locations: Iterable[str | Path]) -> None:
+        if (source := source_at(locations)).locations:
+            self.open(source)
+
+    def open_embedding(self, embedding: Embedding, title: str = "Your vectors") -> None:
+        if not embedding.usable.any():
+            raise InputError("Every one of these vectors is zero or not a number.")
+        source = Source((MEMORY + title,))
+        material = Material(source, Recipe(), embedding, Reading("From Python", is_corpus=False))
+        self._store.go_to(f"open {title}", State(source), material)
+
+    def ask_for_text(self) -> None:
+        def take(text: str) -> None:
+            if not text.strip():
+                raise InputError("Type or paste some text first.")
+            self.open(Source(text=text))
+
+        hint = "Three sentences are enough for a map."
+        dialogs.ask_text(
+            self._window, "Paste text", hint, take, "Map it", QApplication.clipboard().text()
+        )
+
+    def ask_for_model(self) -> None:
+        question = "A model on Hugging Face, as ORG/MODEL. Only its token table is used."
+        name, accepted = QInputDialog.getText(self._window, "Get a model's vectors", question)
+        if accepted and name.strip():
+            self.open(Source((HUB + name.strip().removeprefix(HUB),)))
+
+    def offer_downloads(self) -> None:
+        centre = self._window.banner.mapToGlobal(QPoint(self._window.banner.width() // 2, 0))
+        self._window.menus.menu("File/Get vectors").popup(centre)
+
+    def remember(self, locations: tuple[str, ...]) -> None:
+        entry = "\n".join(locations)
+        others = [other for other in self._recent() if other != entry]
+        self._window.settings.setValue("recent", [entry, *others][:_MOST_RECENT])
+
+    def _recent(self) -> list[str]:
+        stored = self._window.settings.value("recent", [], list)
+        return [str(entry) for entry in stored if entry] if isinstance(stored, list) else []
+
+    def _fill_recent_menu(self) -> None:
+        menu = self._recent_menu
+        menu.clear()
+        for entry in self._recent():
+            source = Source(tuple(entry.split("\n")))
+            menu.addAction(source.title.replace("&", "&&"), partial(self.open, source))
+        if menu.isEmpty():
+            menu.addAction("Nothing yet").setEnabled(False)
+
+    def _announce(self, material: Material) -> None:
+        banner, source = self._window.banner, material.source
+        banner.dismiss("load")
+        if source.paths or source.named(HUB):
+            self.remember(source.locations)
+        notes = material.notes
+        if skipped := len(material.reading.skipped):
+            notes += (f"Files that are not text were skipped ({skipped:,}); Details lists them.",)
+        told, self._told = self._told, (source, notes)
+        if told == self._told:
+            return
+        if (
+            material.build
+            and material.build.tokens.unspaced
+            and material.recipe.tokenizer == "words"
+        ):
+            switch = partial(self._store.change_recipe, "go by characters", tokenizer="characters")
+            text = (
+                "This text has no spaces between its words, so whole clauses were counted as words."
+            )
+            banner.note(text, [("Go by characters", switch)], "load")
+        elif notes:
+            banner.note(" ".join(notes), topic="load")
+        elif source == ATLAS and told is None and self._store.state.visible_pairs:
+            banner.note(_FIRST_HINT, [("Get real vectors", self.offer_downloads)], "hint")
+
+    def _explain(self, source: Source, error: Exception) -> None:
+        if not isinstance(error, InputError):
+            self._window.report(error)
+        elif isinstance(error, MemberChoiceError):
+            self._ask_which(source, error.members)
+        else:
+            self._window.banner.problem(str(error), self._other_readings(source), "load")
+
+    def _ask_which(self, source: Source, members: tuple[str, ...]) -> None:
+        dialog = QInputDialog(self._window)
+        dialog.setWindowTitle("Which vectors?")
+        dialog.setLabelText("This archive holds several files of vectors.")
+        dialog.setOption(QInputDialog.InputDialogOption.UseListViewForComboBoxItems)
+        dialog.setComboBoxItems(members)
+        dialog.textValueSelected.connect(lambda member: self.open(replace(source, member=member)))
+        dialog.finished.connect(dialog.deleteLater)
+        dialog.open()
+
+    def _other_readings(self, source: Source) -> list[Offer]:
+        """A text that was taken for vectors, and failed as such, can be overruled."""
+        from wvexplorer.formats.recognise import recognise
+
+        paths = source.paths
+        try:
+            mistaken = source.kind == "auto" and bool(paths) and recognise(paths[0]) == "vectors"
+        except InputError:
+            return []
+        as_text = partial(self.open, replace(source, kind="corpus"))
+        return [("Read as text", as_text)] if mistaken else []
+
+
+def _with_capitals(state: State) -> State:
+    from wvexplorer.formats.pairs import shipped_relations
+
+    return edits.show_relation(state, "capital", shipped_relations()["capital"][:_FIRST_ARROWS])

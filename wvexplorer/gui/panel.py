@@ -1,0 +1,49 @@
+"""The base of everything that shows part of the scene."""
+
+from typing import TYPE_CHECKING
+
+from PySide6.QtGui import QShowEvent
+from PySide6.QtWidgets import QWidget
+
+from wvexplorer.gui import theme
+from wvexplorer.workspace.scene import Scene
+
+if TYPE_CHECKING:
+    from wvexplorer.gui.window import Window
+
+
+class Panel(QWidget):
+    """Redraws when what it `depends_on` or the theme has changed, and only while it is visible.
+
+    A panel keeps no state and calls no other panel: it sends edits to `self.store`. Connect its
+    controls by the signals that only users cause (`clicked`, `activated`, `editingFinished`),
+    so that redrawing sends nothing back.
+    """
+
+    def __init__(self, window: "Window") -> None:
+        super().__init__()
+        self.host, self.store = window, window.store
+        self._drawn_for: object = None
+        window.changed.connect(self.refresh)
+
+    def depends_on(self, scene: Scene) -> object:
+        """A value, cheap to make and compare, that differs whenever the picture would."""
+        return scene
+
+    def redraw(self, scene: Scene) -> None:
+        raise NotImplementedError
+
+    def refresh(self, force: bool = False) -> None:
+        scene = self.store.scene
+        if force:
+            self._drawn_for = None
+        if scene is None or not self.isVisible():
+            return
+        inputs = self.depends_on(scene), theme.current()
+        if inputs != self._drawn_for:
+            self._drawn_for = inputs
+            self.redraw(scene)
+
+    def showEvent(self, event: QShowEvent) -> None:
+        super().showEvent(event)
+        self.refresh()

@@ -1,0 +1,5 @@
+"""Scoring analogy and similarity files."""
+
+from wvexplorer.gui.feature import Feature
+
+FEATURE = Feature()

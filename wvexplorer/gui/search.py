@@ -1,0 +1,138 @@
+"""The search box: words with completion, and arithmetic on them."""
+
+import re
+from dataclasses import replace
+from functools import partial
+from typing import TYPE_CHECKING
+
+from PySide6.QtCore import QStringListModel, Qt
+from PySide6.QtWidgets import QCompleter, QLineEdit
+
+from wvexplorer.gui.map.framing import camera_for
+from wvexplorer.gui.widgets.banner import Offer
+from wvexplorer.gui.widgets.basic import plain_tip
+from wvexplorer.model import expression
+from wvexplorer.model.errors import InputError, UnknownWordError
+from wvexplorer.model.limits import MAX_EXPRESSION_LENGTH
+from wvexplorer.workspace import edits
+from wvexplorer.workspace.scene import Scene
+from wvexplorer.workspace.source import EXAMPLE
+from wvexplorer.workspace.state import Point, State
+from wvexplorer.workspace.terms import point_term
+
+if TYPE_CHECKING:
+    from wvexplorer.gui.window import Window
+
+_LAST_WORD = re.compile(r"[^\s+*/(),]*$")
+
+
+class SearchBox(QLineEdit):
+    def __init__(self, window: "Window") -> None:
+        super().__init__()
+        self._window = window
+        self.setProperty("kind", "search")
+        self.setAccessibleName("Search")
+        self.setPlaceholderText("Find a word, or try: king - man + woman")
+        self.setToolTip(
+            plain_tip(
+                "A word, several words, or arithmetic such as (cat + dog) / 2. Put awkward words "
+                "in quotes. Ctrl+F comes here."
+            )
+        )
+        self.setMaxLength(MAX_EXPRESSION_LENGTH + 1)
+        self.setMinimumWidth(180)
+        self._completions = QStringListModel(self)
+        self.suggester = QCompleter(self._completions, self)
+        self.suggester.setWidget(self)
+        self.suggester.setCompletionMode(QCompleter.CompletionMode.UnfilteredPopupCompletion)
+        self.suggester.setMaxVisibleItems(12)
+        self.suggester.activated[str].connect(self._take_completion)  # type: ignore[index]
+        self.textEdited.connect(self._complete)
+        self.returnPressed.connect(self._submit)
+
+    def _complete(self, text: str) -> None:
+        scene, popup = self._window.store.scene, self.suggester.popup()
+        last = _LAST_WORD.search(text)
+        found = []
+        if scene and last and last[0].strip("-"):
+            lexicon, start = scene.embedding.lexicon, text[: last.start()]
+            found = lexicon.completions(text) or [start + w for w in lexicon.completions(last[0])]
+        self._completions.setStringList(found)
+        assert popup
+        if found:
+            self.suggester.complete()
+            popup.setCurrentIndex(popup.model().index(-1, -1))  # Enter means what was typed
+        else:
+            popup.hide()
+
+    def _take_completion(self, text: str) -> None:
+        self.setText(text)
+        self._submit()
+
+    def _submit(self) -> None:
+        popup = self.suggester.popup()
+        assert popup
+        if popup.isVisible() and popup.currentIndex().isValid():
+            self.setText(popup.currentIndex().data(Qt.ItemDataRole.DisplayRole))
+        popup.hide()
+        if self.text().strip() and search(self._window, self.text()):
+            self.clear()
+
+
+def search(window: "Window", text: str) -> bool:
+    """Select what `text` names and bring it into view; or say why not, and return False."""
+    scene, text = window.store.scene, text.strip()
+    if scene is None:
+        return False
+    try:
+        if scene.term(text):
+            go_to_word(window, text)
+        elif expression.is_expression(text, scene.embedding):
+            _go_to_expression(window, scene, text)
+        else:
+            go_to_word(window, *text.replace(",", " ").split() or [text])
+    except UnknownWordError as error:
+        _explain_unknown(window, scene, error.word, text)
+        return False
+    except InputError as error:
+        window.banner.problem(str(error), topic="search")
+        return False
+    window.banner.dismiss("search")
+    return True
+
+
+def go_to_word(window: "Window", *words: str) -> None:
+    """Add words to the selection and bring them into view."""
+    scene = window.store.scene
+    assert scene
+    if unknown := [word for word in words if not scene.term(word)]:
+        scene.embedding[unknown[0]]  # raises the error that says why
+    names = [term.name for term in scene.terms(words)]
+    _select_and_frame(window, edits.add_to_selection(scene.state, *names))
+
+
+def _go_to_expression(window: "Window", scene: Scene, text: str) -> None:
+    point = Point(" ".join(text.split()), "expression", text)
+    point_term(point, scene.material, scene.embedding, scene.state.unit)
+    _select_and_frame(window, edits.add_point(edits.clear_selection(scene.state), point))
+
+
+def _select_and_frame(window: "Window", state: State) -> None:
+    window.store.edit("select", lambda _: replace(state, panel="words"))
+    if (scene := window.store.scene) and window.map.picture:
+        window.store.look(camera=camera_for(scene, window.map.sheet.viewport) or scene.state.camera)
+
+
+def _explain_unknown(window: "Window", scene: Scene, word: str, text: str) -> None:
+    error = scene.material.unknown(word)
+    offers: list[Offer] = [
+        (near, partial(window.search_for, text.replace(word, near))) for near in error.suggestions
+    ]
+    message = f"{error.statement} Did you mean one of these?" if offers else error.statement
+    built, store = scene.material.build, window.store
+    if built and 0 < (times := built.tokens.frequency(word)) < built.plan.counting.min_count:
+        keep = partial(store.change_recipe, "change min. count", min_count=times)
+        offers.append((f"Lower it to {times}", keep))
+    if scene.material.source.named(EXAMPLE):
+        offers.append(("Get real vectors", window.opener.offer_downloads))
+    window.banner.problem(message, offers, "search")

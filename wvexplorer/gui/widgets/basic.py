@@ -1,0 +1,190 @@
+"""Labels, buttons and layouts. Whatever they are given is shown as text, never as markup."""
+
+import html
+from collections.abc import Callable, Iterable
+from typing import Any, Literal
+
+from PySide6.QtCore import QSize, Qt
+from PySide6.QtGui import QPainter, QPaintEvent, QWheelEvent
+from PySide6.QtWidgets import (
+    QBoxLayout,
+    QCheckBox,
+    QComboBox,
+    QHBoxLayout,
+    QLabel,
+    QLayout,
+    QPushButton,
+    QScrollArea,
+    QSizePolicy,
+    QToolButton,
+    QVBoxLayout,
+    QWidget,
+)
+
+from wvexplorer.gui.theme import GAP
+
+LabelKind = Literal["", "heading", "title", "figure", "hint", "warning"]
+Item = QWidget | QLayout | None
+
+
+def number(value: float | None, decimals: int = 3) -> str:
+    """A figure as it is shown. What has no value is never shown as NaN."""
+    if value is None or value != value:
+        return "undefined"
+    return f"{value:.3e}" if abs(value) >= 1e7 else f"{value:z,.{decimals}f}".replace("-", "−")
+
+
+def plain_tip(text: str) -> str:
+    """A tooltip that wraps, and shows `text` literally even if it looks like markup."""
+    return "<qt>" + html.escape(text).replace("\n", "<br>") + "</qt>" if text else ""
+
+
+def label(text: str = "", kind: LabelKind = "", wrap: bool = True, tip: str = "") -> QLabel:
+    made = QLabel(text)
+    made.setTextFormat(Qt.TextFormat.PlainText)
+    made.setProperty("kind", kind)
+    made.setWordWrap(wrap)
+    made.setToolTip(plain_tip(tip))
+    made.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
+    made.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+    if wrap:  # one very long word must not widen its panel
+        made.setMinimumWidth(40)
+    return made
+
+
+def say(target: QLabel, text: str) -> None:
+    """Set a label's text, and hide it if there is none."""
+    target.setText(text)
+    target.setVisible(bool(text))
+
+
+def button(text: str, tip: str, run: Callable[[], object]) -> QPushButton:
+    made = QPushButton(text.replace("&", "&&"))
+    made.setToolTip(plain_tip(tip))
+    made.setAutoDefault(False)
+    made.clicked.connect(lambda: run())
+    return made
+
+
+def check_box(text: str, tip: str, run: Callable[[bool], object]) -> QCheckBox:
+    made = QCheckBox(text.replace("&", "&&"))
+    made.setToolTip(plain_tip(tip))
+    made.clicked.connect(lambda: run(made.isChecked()))
+    return made
+
+
+def row(*items: Item, margin: int = 0) -> QHBoxLayout:
+    """Side by side; None is a stretch."""
+    layout = QHBoxLayout()
+    _fill(layout, items, margin)
+    return layout
+
+
+def column(*items: Item, margin: int = 0) -> QVBoxLayout:
+    """One above the other; None is a stretch."""
+    layout = QVBoxLayout()
+    _fill(layout, items, margin)
+    return layout
+
+
+def _fill(layout: QBoxLayout, items: Iterable[Item], margin: int) -> None:
+    layout.setContentsMargins(margin, margin, margin, margin)
+    layout.setSpacing(GAP)
+    for item in items:
+        if item is None:
+            layout.addStretch(1)
+        elif isinstance(item, QLayout):
+            layout.addLayout(item)
+        else:
+            layout.addWidget(item)
+
+
+def boxed(layout: QLayout) -> QWidget:
+    """A layout as a widget, which can be hidden as one."""
+    widget = QWidget()
+    widget.setLayout(layout)
+    return widget
+
+
+def scrolling(content: QWidget) -> QScrollArea:
+    area = QScrollArea()
+    area.setWidgetResizable(True)
+    area.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+    area.setWidget(content)
+    return area
+
+
+class Choice(QComboBox):
+    """A drop-down of (title, value) options that calls `run` with the value the user picks."""
+
+    def __init__(
+        self, tip: str, run: Callable[[Any], object], options: Iterable[tuple[str, object]] = ()
+    ) -> None:
+        super().__init__()
+        self._options: list[tuple[str, object]] = []
+        self.setToolTip(plain_tip(tip))
+        self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
+        self.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
+        self.setMinimumContentsLength(7)
+        self.set_options(options)
+        self.activated.connect(lambda index: run(self._options[index][1]))
+
+    def set_options(self, options: Iterable[tuple[str, object]]) -> None:
+        if (wanted := list(options)) != self._options:
+            self._options = wanted
+            self.clear()
+            self.addItems([title for title, _ in wanted])
+
+    def show_value(self, value: object) -> None:
+        values = [option for _, option in self._options]
+        self.setCurrentIndex(values.index(value) if value in values else -1)
+
+    def showPopup(self) -> None:
+        self.view().setMinimumWidth(self.view().sizeHintForColumn(0) + 40)
+        super().showPopup()
+
+    def wheelEvent(self, event: QWheelEvent) -> None:
+        event.ignore()  # scrolling past it must not start a build
+
+
+class Fold(QWidget):
+    """A heading that opens and closes what is under it."""
+
+    def __init__(self, title: str, tip: str, content: QWidget, is_open: bool = False) -> None:
+        super().__init__()
+        self._title, self.content = title, content
+        self.toggle = QToolButton()
+        self.toggle.setCheckable(True)
+        self.toggle.setProperty("kind", "fold")
+        self.toggle.setToolTip(plain_tip(tip))
+        self.toggle.clicked.connect(lambda: self.set_open(self.toggle.isChecked()))
+        self.setLayout(column(row(self.toggle, None), content))
+        self.set_open(is_open)
+
+    def set_open(self, is_open: bool) -> None:
+        self.toggle.setChecked(is_open)
+        self.toggle.setText(f"{'▾' if is_open else '▸'} {self._title}")
+        self.content.setVisible(is_open)
+
+
+class ElidedLabel(QLabel):
+    """One line that ends in an ellipsis rather than being cut off; its tooltip has it all."""
+
+    def __init__(self, kind: LabelKind = "") -> None:
+        super().__init__()
+        self.setTextFormat(Qt.TextFormat.PlainText)
+        self.setProperty("kind", kind)
+        self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
+
+    def setText(self, text: str) -> None:
+        super().setText(text)
+        self.setToolTip(plain_tip(text))
+
+    def minimumSizeHint(self) -> QSize:
+        return QSize(20, super().minimumSizeHint().height())
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        area = self.contentsRect()
+        text = self.fontMetrics().elidedText(self.text(), Qt.TextElideMode.ElideRight, area.width())
+        with QPainter(self) as painter:
+            painter.drawText(area, self.alignment(), text)

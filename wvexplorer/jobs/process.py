@@ -1,0 +1,134 @@
+"""Heavy work in a process of its own, so that Cancel is a kill and the window never waits for it.
+
+`multiprocessing` would run a user's script a second time when it calls `wv.show`, and pickles.
+"""
+
+import os
+import queue
+import subprocess
+import sys
+import threading
+import traceback
+from collections.abc import Callable
+from contextlib import suppress
+from dataclasses import dataclass
+from typing import Any, TypeVar
+
+from wvexplorer.formats.packing import MemberChoiceError
+from wvexplorer.jobs import wire
+from wvexplorer.model.errors import InputError
+from wvexplorer.model.progress import Progress
+
+Result = TypeVar("Result")
+Request = TypeVar("Request")
+Offer = Callable[[Any], None]
+
+
+@dataclass(frozen=True)
+class _Report:
+    stage: str
+    done: float
+
+
+@dataclass(frozen=True)
+class _Failure:
+    message: str
+    expected: bool = True
+    members: tuple[str, ...] = ()
+
+    def error(self) -> Exception:
+        if self.members:
+            return MemberChoiceError(self.message, self.members)
+        return InputError(self.message) if self.expected else RuntimeError(self.message)
+
+
+def call_in_process(
+    module: str,
+    request: object,
+    result_type: type[Result],
+    progress: Progress,
+    interim_types: tuple[type, ...] = (),
+    on_interim: Offer = lambda _: None,
+) -> Result:
+    """Run `python -m module`, which calls `serve`, and return its answer to `request`."""
+    mail: queue.SimpleQueue[object] = queue.SimpleQueue()
+    worker = subprocess.Popen(
+        [sys.executable, "-P", "-m", module],
+        stdin=subprocess.PIPE,
+        stdout=subprocess.PIPE,
+        env=os.environ | {"PYTHONPATH": os.pathsep.join(filter(None, sys.path))},
+        creationflags=getattr(subprocess, "CREATE_NO_WINDOW", 0),
+    )
+    assert worker.stdin and worker.stdout
+    requests, answers = worker.stdin, worker.stdout
+
+    def talk() -> None:
+        try:
+            wire.send(requests, request)
+            while True:
+                mail.put(wire.receive(answers, (_Report, _Failure, result_type, *interim_types)))
+        except (EOFError, OSError):
+            mail.put(InputError(_STOPPED))
+        except Exception as error:
+            mail.put(error)
+
+    talker = threading.Thread(target=talk, daemon=True)
+    talker.start()
+    report = _Report("Starting", 0)
+    try:
+        while True:
+            progress(report.stage, report.done)
+            with suppress(queue.Empty):
+                match mail.get(timeout=0.05):
+                    case _Report() as report:
+                        pass
+                    case _Failure() as failure:
+                        raise failure.error()
+                    case Exception() as error:
+                        raise error
+                    case message if isinstance(message, result_type):
+                        return message
+                    case message:
+                        on_interim(message)
+    finally:
+        worker.kill()
+        worker.wait()
+        talker.join()
+        answers.close()
+        with suppress(OSError):
+            requests.close()
+
+
+_STOPPED = (
+    "The process doing the work was stopped from outside, perhaps for lack of memory: "
+    "try again, or ask for fewer words or dimensions."
+)
+
+
+def serve(request_type: type[Request], work: Callable[[Request, Progress, Offer], object]) -> None:
+    """The worker's side of `call_in_process`."""
+    answers = os.fdopen(os.dup(1), "wb")
+    os.dup2(2, 1)  # whatever a library prints must not end up among the answers
+    request = wire.receive(sys.stdin.buffer, (request_type,))
+    threading.Thread(target=_exit_with_parent, daemon=True).start()
+    if hasattr(os, "nice"):
+        os.nice(5)
+    lock = threading.Lock()
+
+    def send(message: object) -> None:
+        with lock:
+            wire.send(answers, message)
+
+    try:
+        send(work(request, lambda stage, done: send(_Report(stage, float(done))), send))
+    except InputError as error:
+        send(_Failure(str(error), members=getattr(error, "members", ())))
+    except MemoryError:
+        send(_Failure("There is not enough memory: ask for fewer words or dimensions."))
+    except Exception:
+        send(_Failure(traceback.format_exc(), expected=False))
+
+
+def _exit_with_parent() -> None:
+    os.read(0, 1)  # returns only when the parent's end closes, however the parent ended
+    os._exit(0)

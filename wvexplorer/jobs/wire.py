@@ -1,0 +1,73 @@
+"""Typed messages over a pipe: MessagePack for the structure, then the arrays' raw bytes."""
+
+import struct
+from typing import IO, Any
+
+import msgspec
+import numpy as np
+from scipy.sparse import csr_array
+
+from wvexplorer.model.embedding import Embedding
+
+_LENGTH = struct.Struct("<Q")
+_Envelope = tuple[str, list[tuple[str, tuple[int, ...]]], msgspec.Raw]
+
+
+def send(pipe: IO[bytes], message: object) -> None:
+    """Write a dataclass, whose fields may hold arrays, sparse matrices and embeddings."""
+    arrays: list[np.ndarray] = []
+    numbers: dict[int, int] = {}
+
+    def number(array: np.ndarray) -> int:
+        if id(array) not in numbers:
+            numbers[id(array)] = len(arrays)
+            arrays.append(array)
+        return numbers[id(array)]
+
+    def encode(value: object) -> object:
+        if isinstance(value, np.ndarray):
+            return number(value)
+        if isinstance(value, np.generic):
+            return value.item()
+        if isinstance(value, csr_array):
+            return [value.shape, *map(number, (value.data, value.indices, value.indptr))]
+        if isinstance(value, Embedding):
+            return [value.words, number(value.vectors)]
+        raise NotImplementedError(type(value))
+
+    body = msgspec.Raw(msgspec.msgpack.encode(message, enc_hook=encode))
+    layouts = [(array.dtype.str, array.shape) for array in arrays]
+    envelope = msgspec.msgpack.encode((type(message).__name__, layouts, body))
+    pipe.write(_LENGTH.pack(len(envelope)) + envelope)
+    for array in arrays:
+        pipe.write(np.ascontiguousarray(array).reshape(-1).view(np.uint8).data)
+    pipe.flush()
+
+
+def receive(pipe: IO[bytes], expected: tuple[type, ...]) -> Any:
+    """Read one message of an `expected` class. Raises EOFError once the other end has gone."""
+    (length,) = _LENGTH.unpack(_fill(pipe, np.empty(_LENGTH.size, np.uint8)).data)
+    envelope = _fill(pipe, np.empty(length, np.uint8)).data
+    name, layouts, body = msgspec.msgpack.decode(envelope, type=_Envelope)
+    arrays = [_fill(pipe, np.empty(shape, dtype)) for dtype, shape in layouts]
+    embeddings: dict[int, Embedding] = {}
+
+    def decode(kind: type, value: Any) -> object:
+        if kind is csr_array:
+            data, indices, row_starts = (arrays[number] for number in value[1:])
+            return csr_array((data, indices, row_starts), shape=tuple(value[0]))
+        if kind is Embedding:
+            words, number = value
+            if number not in embeddings:
+                embeddings[number] = Embedding(words, arrays[number])
+            return embeddings[number]
+        return arrays[value]
+
+    kind = next(kind for kind in expected if kind.__name__ == name)
+    return msgspec.msgpack.decode(body, type=kind, dec_hook=decode)
+
+
+def _fill(pipe: Any, array: np.ndarray) -> np.ndarray:
+    if pipe.readinto(array.reshape(-1).view(np.uint8).data) != array.nbytes:
+        raise EOFError
+    return array

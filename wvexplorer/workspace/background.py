@@ -1,0 +1,164 @@
+"""Loading for the window: light work on the calling thread, heavy work in a process.
+
+While heavy work goes on, interim material is offered: a preview from a sample, or each epoch.
+"""
+
+from collections.abc import Callable
+from contextlib import suppress
+from dataclasses import replace
+
+from wvexplorer.jobs.process import call_in_process
+from wvexplorer.jobs.runner import Task
+from wvexplorer.model.embedding import Embedding
+from wvexplorer.model.errors import InputError
+from wvexplorer.model.pipeline import Build, build
+from wvexplorer.model.plan import make_plan
+from wvexplorer.model.progress import Progress
+from wvexplorer.model.train.settings import Epoch, Trained
+from wvexplorer.workspace import worker
+from wvexplorer.workspace.layout import lay_out
+from wvexplorer.workspace.loading import Request, is_corpus, load, read_tokens
+from wvexplorer.workspace.material import SAMPLE_NOTE, Material
+from wvexplorer.workspace.scene import Scene
+from wvexplorer.workspace.source import HUB
+from wvexplorer.workspace.state import State
+
+HEAVY_BYTES = 3_000_000
+HEAVY_TOKENS = 500_000
+HEAVY_RANK = 300
+SAMPLE_BYTES = 700_000
+EPOCH_BUDGET_BYTES = 400_000_000
+
+Offer = Callable[[Material], None]
+
+
+def load_scene(request: Request, state: State, task: Task) -> Material:
+    """A job that loads material, and prepares its map for the `state` it is likely to get."""
+
+    def prepared(material: Material) -> Material:
+        scene = Scene(state, material)
+        if material.epochs:  # the store turns each epoch's map to match the last
+            lay_out(scene)
+        else:
+            scene.prepare()
+        return material
+
+    material = load_in_background(request, task, lambda interim: task.offer(prepared(interim)))
+    task("Drawing the map", 1)
+    material.embedding.lexicon.prepare_search()
+    return prepared(material)
+
+
+def load_in_background(
+    request: Request, progress: Progress, offer: Offer | None = None
+) -> Material:
+    """Call this from a job. Without `offer`, no interim material is made."""
+    if not _is_heavy(request):
+        return load(request, progress)
+    training = _Training(request, offer)
+    preview_due = bool(offer) and _wants_preview(request)
+
+    def report(stage: str, done: float) -> None:
+        nonlocal preview_due
+        if preview_due and offer:  # the worker has been started, and is busy meanwhile
+            preview_due = False
+            with suppress(InputError):  # the whole text will tell what is wrong, if anything is
+                offer(_preview(request, lambda *_: progress("Making a preview", 0)))
+        progress(stage, done)
+
+    interim_types = (worker.TrainingBegins, Epoch)
+    material = call_in_process(
+        worker.__name__, request, Material, report, interim_types, training.follow
+    )
+    if material.build and request.stages:  # keep one copy of what came back unchanged
+        counts = request.stages.counts or material.build.counts
+        shared = replace(material.build, tokens=request.stages.tokens, counts=counts)
+        material = replace(material, build=shared)
+    return replace(material, epochs=training.epochs)
+
+
+def _is_heavy(request: Request) -> bool:
+    source, recipe, stages = request.source, request.recipe, request.stages
+    if stages and stages.factors:
+        return False
+    if source.named(HUB) is not None:
+        return True
+    if not (stages or is_corpus(source)):
+        from wvexplorer.formats.vectors import is_cached
+
+        path = source.paths[0]
+        quick = path.is_file() and is_cached(path, limit=source.limit, member=source.member)
+        return not quick and _size(request) > HEAVY_BYTES
+    if recipe.method != "svd" or max(recipe.dim or 0, recipe.rank or 0) > HEAVY_RANK:
+        return True
+    return len(stages.tokens) > HEAVY_TOKENS if stages else _size(request) > HEAVY_BYTES
+
+
+def _size(request: Request) -> int:
+    if not request.source.paths:
+        return len(request.source.text or "")
+    from wvexplorer.formats.recognise import unpacked_size
+
+    return unpacked_size(request.source.paths)
+
+
+def _wants_preview(request: Request) -> bool:
+    return not request.reading and is_corpus(request.source) and _size(request) > HEAVY_BYTES
+
+
+def _preview(request: Request, progress: Progress) -> Material:
+    quick = replace(request.recipe, method="svd", dim=40, rank=40, min_count=None, subsample=None)
+    stages, reading = read_tokens(request.source, quick, progress, SAMPLE_BYTES)
+    built = build(stages, quick, progress)
+    return Material(
+        request.source, request.recipe, built.embedding, reading, built, unfinished=SAMPLE_NOTE
+    )
+
+
+class _Training:
+    """Collects a worker's epochs, and offers each as material."""
+
+    def __init__(self, request: Request, offer: Offer | None) -> None:
+        self._request, self._offer = request, offer
+        self._losses: tuple[float, ...] = ()
+        self._stride = 1
+        self.epochs: tuple[Epoch, ...] = ()
+
+    def follow(self, message: worker.TrainingBegins | Epoch) -> None:
+        if isinstance(message, worker.TrainingBegins):
+            self._begun = message
+        elif self._offer:
+            self._keep(message)
+            self._offer(self._material(message))
+
+    def _keep(self, latest: Epoch) -> None:
+        """Over budget, keep every second snapshot, then every fourth, and always the latest."""
+        self._losses += (latest.loss,)
+        room = max(2, EPOCH_BUDGET_BYTES // latest.vectors.nbytes)
+        while len(kept := [e for e in self.epochs if e.number % self._stride == 0]) >= room:
+            self._stride *= 2
+        self.epochs = (*kept, latest)
+
+    def _material(self, epoch: Epoch) -> Material:
+        stages, source, recipe = self._begun.stages, self._request.source, self._request.recipe
+        assert stages.counts
+        embedding = Embedding(stages.counts.rows, epoch.vectors)
+        built = Build(
+            plan=make_plan(recipe, stages.tokens),
+            tokens=stages.tokens,
+            counts=stages.counts,
+            factors=None,
+            training=Trained(epoch.vectors, self._losses),
+            embedding=embedding,
+            seconds={},
+            notes=(),
+        )
+        return Material(
+            source,
+            recipe,
+            embedding,
+            self._begun.reading,
+            built,
+            epochs=self.epochs,
+            unfinished=f"Trained for {epoch.number} of {epoch.total} epochs",
+        )

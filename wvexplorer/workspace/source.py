@@ -1,0 +1,68 @@
+"""Where words come from, and how to read it."""
+
+import os
+from collections.abc import Iterable
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any, Literal
+
+from wvexplorer.formats.examples import EXAMPLES
+from wvexplorer.model.recipe import Recipe, recipe_from
+
+EXAMPLE, HUB, MEMORY = "example:", "hf:", "memory:"
+
+
+@dataclass(frozen=True)
+class Source:
+    locations: tuple[str, ...] = ()
+    """Absolute paths, or one of `example:NAME`, `hf:ORG/MODEL` and `memory:TITLE`."""
+    text: str | None = None
+    """Typed or pasted text, in place of locations."""
+    kind: Literal["auto", "corpus", "vectors"] = "auto"
+    limit: int | None = None
+    member: str | None = None
+    all_tokens: bool = False
+    text_column: str | None = None
+    label_column: str | None = None
+    encoding: str | None = None
+
+    def named(self, scheme: str) -> str | None:
+        """What follows `scheme` in the location, if it is of that kind."""
+        first = self.locations[0] if self.locations else ""
+        return first.removeprefix(scheme) if first.startswith(scheme) else None
+
+    @property
+    def paths(self) -> list[Path]:
+        return [Path(location) for location in self.locations if not _has_scheme(location)]
+
+    @property
+    def title(self) -> str:
+        if not self.locations:
+            return "Your text"
+        if example := EXAMPLES.get(self.named(EXAMPLE) or ""):
+            return example.title
+        name = self.named(MEMORY) or Path(self.named(HUB) or self.locations[0]).name
+        others = len(self.locations) - 1
+        return self.member or (f"{name} and {others} more" if others else name)
+
+    def usual_recipe(self, **changes: object) -> Recipe:
+        """The recipe it opens with: an example's own, unless a preset is asked for."""
+        example = EXAMPLES.get(self.named(EXAMPLE) or "")
+        given = {name: value for name, value in changes.items() if value is not None}
+        return recipe_from(
+            {**(example.recipe if example and "preset" not in given else {}), **given}
+        )
+
+
+def source_at(locations: Iterable[str | os.PathLike[str]], **options: Any) -> Source:
+    """A source from locations as the user gave them."""
+    names = (os.fspath(location) for location in locations)
+    absolute = (
+        name if _has_scheme(name) else os.path.abspath(Path(name).expanduser())  # noqa: PTH100
+        for name in names
+    )
+    return Source(tuple(absolute), **options)
+
+
+def _has_scheme(location: str) -> bool:
+    return location.startswith((EXAMPLE, HUB, MEMORY))

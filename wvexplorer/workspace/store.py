@@ -1,0 +1,267 @@
+"""The one place that holds the state. Widgets send it edits, and redraw when it says so."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from functools import partial
+from typing import Any, Generic, ParamSpec, TypeVar
+
+from wvexplorer.jobs.runner import Runner, Task
+from wvexplorer.model.errors import InputError
+from wvexplorer.model.recipe import Recipe
+from wvexplorer.workspace.background import load_scene
+from wvexplorer.workspace.edits import for_new_source
+from wvexplorer.workspace.history import History
+from wvexplorer.workspace.loading import request_for
+from wvexplorer.workspace.material import Material
+from wvexplorer.workspace.scene import Scene, plane_inputs
+from wvexplorer.workspace.shelf import Key, Shelf
+from wvexplorer.workspace.source import Source
+from wvexplorer.workspace.state import State
+
+Arguments = ParamSpec("Arguments")
+Result = TypeVar("Result")
+Edit = Callable[[State], State]
+Move = Callable[[History], History]
+
+LOAD = "load"
+_SLOW_NUMBERS = 10_000_000
+
+
+def _unchanged(state: State) -> State:
+    return state
+
+
+class Event(Generic[Arguments]):
+    def __init__(self) -> None:
+        self._listeners: list[Callable[Arguments, object]] = []
+
+    def connect(self, listener: Callable[Arguments, object]) -> None:
+        self._listeners.append(listener)
+
+    def emit(self, *arguments: Arguments.args, **keywords: Arguments.kwargs) -> None:
+        for listener in list(self._listeners):
+            listener(*arguments, **keywords)
+
+
+@dataclass
+class _Loading:
+    key: Key
+    move: Move
+    """Takes the history to a state with this key, once there is material to show for it."""
+    then: Edit
+    before: tuple[History, Material | None] | None = None
+    """Set once interim material is showing: what to go back to if the load does not finish."""
+
+
+class Store:
+    """`scene` always pairs the state with its own material, and is None until there is some.
+
+    An edit that needs other material waits in `wanted` while that loads, and the old scene stays
+    in use meanwhile and after a failure.
+    """
+
+    def __init__(self, wake: Callable[[], None] = lambda: None) -> None:
+        self.changed: Event[[]] = Event()
+        self.activity: Event[[]] = Event()
+        """A job started, made progress or ended."""
+        self.loaded: Event[[Material]] = Event()
+        self.problem: Event[[Exception]] = Event()
+        self.load_failed: Event[[Source, Exception]] = Event()
+        self.history = History(State())
+        self.scene: Scene | None = None
+        self.jobs = Runner(wake, self.activity.emit)
+        self.shelf = Shelf()
+        self._loading: _Loading | None = None
+
+    @property
+    def state(self) -> State:
+        return self.history.present
+
+    @property
+    def wanted(self) -> Key:
+        """The source and recipe being loaded, or else those in use."""
+        return self._loading.key if self._loading else (self.state.source, self.state.recipe)
+
+    @property
+    def is_loading(self) -> bool:
+        return self._loading is not None
+
+    def edit(self, label: str, edit: Edit, merge: bool = False) -> None:
+        """Make an edit that can be undone; `label` completes "Undo ...". It keeps the material."""
+        try:
+            state = _looking_afresh(self.state, edit(self.state))
+        except InputError as error:
+            self.problem.emit(error)
+            return
+        if state != self.state:
+            self._commit(self.history.after(label, state, merge))
+
+    def set(self, label: str, **fields: Any) -> None:
+        self.edit(label, lambda state: replace(state, **fields))
+
+    def look(self, **fields: Any) -> None:
+        """Change the camera, tool, view or epoch, which is not worth a step of undo."""
+        if (state := replace(self.state, **fields)) != self.state:
+            self._commit(self.history.amended(state))
+
+    def open(self, source: Source, recipe: Recipe | None = None, then: Edit = _unchanged) -> None:
+        """Read a source afresh and show it on a clean map, with the edit `then` applied."""
+        self.shelf.forget(source)
+        key = source, recipe or source.usual_recipe()
+        self.switch(f"open {source.title}", key, lambda s: then(for_new_source(s)), fresh=True)
+
+    def switch(
+        self,
+        label: str,
+        key: Key,
+        then: Edit = _unchanged,
+        merge: bool = False,
+        fresh: bool = False,
+    ) -> None:
+        """Go on with another source or recipe, keeping the selection, arrows and axes."""
+
+        def move(history: History) -> History:
+            state = replace(history.present, source=key[0], recipe=key[1], epoch=None, camera=None)
+            state = then(state)
+            if self.scene is None or state == history.present:
+                return history.amended(state)
+            return history.after(label, state, merge)
+
+        self._travel(key, move, fresh, then)
+
+    def change_recipe(self, label: str, merge: bool = False, **settings: Any) -> None:
+        source, recipe = self.wanted
+        built = self.scene.material.build if self.scene else None
+        try:
+            changed = replace(recipe, **settings)
+            if settings.keys() == {"dim"} and built and built.factors:
+                changed = replace(changed, rank=built.rank_to_keep(changed))
+        except InputError as error:
+            self.problem.emit(error)
+            self.changed.emit()
+            return
+        # If a new source is still loading, it is to arrive on a clean map all the same.
+        then = self._loading.then if self._loading else _unchanged
+        self.switch(label, (source, changed), then, merge)
+
+    def go_to(self, label: str, state: State, material: Material | None = None) -> None:
+        """Take on a whole state, such as a bookmark or a lesson's step; `material` is pinned."""
+        if material:
+            self.shelf.pin(material)
+        self.switch(label, (state.source, state.recipe), lambda _: state)
+
+    def restore(self, history: History) -> None:
+        """Take on a whole history, such as the one that was left for a lesson."""
+        self._travel((history.present.source, history.present.recipe), lambda _: history)
+
+    def undo(self) -> None:
+        if self._loading:
+            self.cancel_load()
+        elif self.history.past:
+            self.restore(self.history.undone())
+
+    def redo(self) -> None:
+        if self.history.future and not self._loading:
+            self.restore(self.history.redone())
+
+    def run(
+        self,
+        name: str,
+        work: Callable[[Task], Result],
+        done: Callable[[Result], None],
+        quiet: bool = False,
+    ) -> None:
+        """Do `work(progress)` off the GUI thread; unless `quiet`, with a bar and Cancel."""
+        self.jobs.start(name, work, done, self.problem.emit, quiet=quiet)
+
+    def cancel(self) -> None:
+        """Cancel the job whose progress is showing."""
+        name = next(reversed(self.jobs.shown()), None)
+        if name == LOAD:
+            self.cancel_load()
+        elif name:
+            self.jobs.cancel(name)
+
+    def cancel_load(self) -> None:
+        self._abandon_load()
+        self._commit(self.history)
+
+    def keep_interim(self) -> None:
+        """Stop training, and keep the epochs done so far as the result."""
+        if self._loading and self._loading.before and self.scene and self.scene.material.epochs:
+            self.jobs.cancel(LOAD)
+            self._finish_load(self.scene.material)
+
+    def _travel(self, key: Key, move: Move, fresh: bool = False, then: Edit = _unchanged) -> None:
+        self._abandon_load()
+        showing = self.scene.material if self.scene and self.scene.material.key == key else None
+        if material := None if fresh else showing or self.shelf.get(key):
+            self._commit(move(self.history), material)
+            return
+        self._loading = _Loading(key, move, then)
+        request = request_for(*key, None if fresh else self.shelf.latest_build(key[0]))
+        self.jobs.start(
+            LOAD,
+            partial(load_scene, request, move(self.history).present),
+            self._finish_load,
+            self._fail_load,
+            self._show_interim,
+        )
+        self._commit(self.history)
+
+    def _show_interim(self, material: Material) -> None:
+        loading = self._loading
+        assert loading
+        history = self.history
+        if loading.before is None:
+            loading.before = history, self.scene.material if self.scene else None
+            history = loading.move(history)
+        self._commit(history, material)
+
+    def _finish_load(self, material: Material) -> None:
+        loading, self._loading = self._loading, None
+        assert loading
+        self.shelf.put(material)
+        history = self.history if loading.before else loading.move(self.history)
+        if loading.before and not material.epochs:  # a preview's plane is not the final one
+            history = history.amended(replace(history.present, camera=None))
+        self._commit(history, material)
+        self.loaded.emit(material)
+
+    def _fail_load(self, error: Exception) -> None:
+        source = self.wanted[0]
+        self.cancel_load()
+        self.load_failed.emit(source, error)
+
+    def _abandon_load(self) -> None:
+        loading, self._loading = self._loading, None
+        self.jobs.cancel(LOAD)
+        if loading and loading.before:
+            self.history, material = loading.before
+            self.scene = Scene(self.state, material) if material else None
+
+    def _commit(self, history: History, material: Material | None = None) -> None:
+        self.history, earlier = history, self.scene
+        material = material or (earlier.material if earlier else None)
+        if material:
+            self.scene = Scene(self.state, material)
+            if earlier:
+                self._follow_on(self.scene, earlier)
+        self.changed.emit()
+
+    def _follow_on(self, scene: Scene, earlier: Scene) -> None:
+        """Keep the window moving: a large table's new map is made in the background."""
+        if earlier.embedding is not scene.embedding:
+            now, before = scene.material, earlier.material
+            if now.epochs and before.epochs and now.key == before.key:
+                scene.hold_still(earlier.layout)
+        elif scene.embedding.vectors.size > _SLOW_NUMBERS and not scene.is_prepared:
+            own = Scene(scene.state, scene.material)
+            scene.borrow_map(earlier)
+            self.run("layout", lambda _: own.prepare(), lambda _: self._commit(self.history), True)
+
+
+def _looking_afresh(before: State, after: State) -> State:
+    """A camera means nothing on another plane."""
+    moved = after.camera == before.camera and plane_inputs(after) != plane_inputs(before)
+    return replace(after, camera=None) if moved else after
