@@ -12,7 +12,7 @@ from PySide6.QtGui import QColor, QImage, QPaintEngine, QPainter
 from wvexplorer.gui.map import labels, shapes
 from wvexplorer.gui.map.crowd import code_colours, crowd_image, crowd_in
 from wvexplorer.gui.map.frame import Legend, paint_axes, plotting_area
-from wvexplorer.gui.map.labels import CrowdLabeller, Label, Space, Typeface
+from wvexplorer.gui.map.labels import CrowdLabeller, Label, Side, Space, Typeface
 from wvexplorer.gui.map.picture import ORIGIN, Line, Mark, Picture
 from wvexplorer.gui.map.viewport import Spot, Viewport
 from wvexplorer.gui.theme import Theme, translucent
@@ -172,7 +172,7 @@ class Sheet:
                 return Label(mark.name, text, found[0], face.font, colour, tether=tether)
         return None
 
-    def _sides_for(self, name: str) -> tuple[labels.Side, ...]:
+    def _sides_for(self, name: str) -> tuple[Side, ...]:
         """A label must not lie on its own arrow, so it keeps to the sides away from it."""
         line = self._line_at.get(name)
         if line is None:
