@@ -40,6 +40,8 @@ def texts(path, **options):
     [
         *[(FRENCH, name) for name in ("utf-8", "utf-8-sig", "utf-16", "utf-32", "cp1252")],
         *[(RUSSIAN, name) for name in ("utf-8", "utf-16", "cp1251")],
+        ("the café", "cp1252"),
+        ("кошка спит дома", "cp1251"),
         ('{"a":"Mima 👩‍🎨 ✅ café"}', "utf-8"),
     ],
 )

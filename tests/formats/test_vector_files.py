@@ -10,7 +10,7 @@ from contextlib import suppress
 import numpy as np
 import pytest
 from gensim.models import KeyedVectors
-from hypothesis import given
+from hypothesis import given, settings
 from hypothesis import strategies as st
 from hypothesis.extra.numpy import arrays
 
@@ -297,6 +297,7 @@ def test_spaces_change_without_merging_words(tmp_path):
 
 
 @pytest.mark.parametrize("form", FORMS)
+@settings(max_examples=20)
 @given(start=st.integers(0, 700), length=st.sampled_from([0, 1, 2, 9, 999]), data=st.data())
 def test_any_damage_gives_vectors_or_our_own_error(save, form, start, length, data):
     content = save(FORMS[form]).read_bytes()

@@ -53,14 +53,19 @@ def decode(name: str, data: bytes, encoding: str | None = None) -> tuple[str, st
         matches = charset_normalizer.from_bytes(
             data, cp_isolation=_LIKELY_ENCODINGS, threshold=100, preemptive_behaviour=False
         )
-        # The library ranks by tidiness, and finds emoji untidy; but valid UTF-8 is no accident.
-        match = next((m for m in matches if "utf_8" in m.could_be_from_charset), matches.best())
+        match = min(matches, key=_unlikeliness, default=None)
         if match is None:
             raise FileError(name, "is not in UTF-8, UTF-16, cp1252 or cp1251: set its encoding")
         text, encoding = str(match), standard_name(match.encoding)
     else:
         text = data.decode(encoding, "replace")
     return text.removeprefix("\ufeff"), encoding
+
+
+def _unlikeliness(match: charset_normalizer.CharsetMatch) -> tuple[bool, float, bool]:
+    """The library's own order puts cp1251 first for a lone "é", and for UTF-8 with emoji."""
+    names = match.could_be_from_charset
+    return "utf_8" not in names, match.chaos, "cp1252" not in names
 
 
 def whole_characters(start: bytes) -> bytes:

@@ -32,13 +32,14 @@ def is_binary(head: bytes) -> bool:
         len(_CONTROL.findall(body)) <= len(body) / 200
     ):
         return False
+    count, size = int(header[1]), 4 * int(header[2])
     word = _WORD.match(body)
-    values = body[word.end() :][: 4 * int(header[2])] if word else b""
-    return (
-        bool(_CONTROL.search(body))
-        or "\ufffd" in values.decode(errors="replace")[:-1]
-        or (int(header[2]) == 1 and not values.isascii())
-    )
+    values = body[word.end() :][:size] if word else b""
+    if _CONTROL.search(body) or "\ufffd" in values.decode(errors="replace")[:-1]:
+        return True
+    # In a tiny file every byte may happen to be printable, but then the sizes add up.
+    records = rb"(?:[^ \n]+ .{%d}\n?){%d}" % (size, count)
+    return 0 < count * size < 200 and bool(re.fullmatch(records, body, re.S))
 
 
 def read_binary(member: Member, limit: int | None, progress: Progress) -> Rows:

@@ -51,7 +51,7 @@ def identify(member: Member, neighbours: Iterable[str]) -> Identity:
     if head.startswith(npy.MAGIC):
         return Identity("array", not npy.array_header(member).is_word_list)
     if head.startswith(b"PK\x03\x04"):
-        return Identity("archive", member.suffix == ".npz")
+        return Identity("archive", b".npy" in head[:300])
     for mark, reason in _UNREADABLE.items():
         if re.match(mark, head, re.S):
             return Identity("unreadable", True, reason=reason)
@@ -62,6 +62,8 @@ def identify(member: Member, neighbours: Iterable[str]) -> Identity:
         return Identity("unreadable", False, reason=f"is {re.split('[,:]', what)[0]}, not vectors")
     if not head.strip():
         return Identity("unreadable", meant, reason="is empty")
+    if re.fullmatch(rb"\s*\d+ \d+\s*(\n\S*)?", head):
+        return Identity("unreadable", True, reason="ends after its header: download it again")
     layout = find_layout(member, bool(word_lists.word_list_names(member.name, neighbours)))
     start = head[:2000].decode("utf-8-sig", "replace")
     if not (layout and layout.convincing) and (is_html(start) or start.startswith("<?xml")):
@@ -74,8 +76,6 @@ def identify(member: Member, neighbours: Iterable[str]) -> Identity:
         )
     if layout:
         return Identity("text", layout.convincing or meant, layout)
-    if re.fullmatch(rb"\s*\d+ \d+\s*(\n\S*)?", head):
-        return Identity("unreadable", True, reason="ends after its header: download it again")
     return Identity(
         "unreadable",
         meant,

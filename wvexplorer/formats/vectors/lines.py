@@ -3,8 +3,10 @@
 import codecs
 import csv
 import re
+import struct
 from collections.abc import Iterator, Sequence
 
+import msgspec
 import numpy as np
 
 from wvexplorer.formats.corpus.decoding import WIDE_MARKS
@@ -16,6 +18,7 @@ NUMBER = re.compile(
     rb"[-+]?(?:(?:\d++(?:[.,]\d*+)?|[.,]\d++)(?:e[-+]?\d++)?|nan|inf(?:inity)?)", re.I
 )
 INTEGER = re.compile(rb"[-+]?\d+")
+_JSON_NUMBERS = msgspec.json.Decoder(list[float])
 _QUOTED = re.compile(rb'"((?:[^"]|"")++)"')
 
 
@@ -79,6 +82,8 @@ def parse_numbers(rows: list[bytes], delimiter: bytes | None, dim: int) -> Float
     """None unless every row is exactly `dim` numbers."""
     if not rows or not rows[0].strip():
         return None
+    if (quick := _parse_as_json(rows, delimiter or b" ", dim)) is not None:
+        return quick
     try:
         with np.errstate(over="ignore"):
             matrix = np.loadtxt(
@@ -92,3 +97,15 @@ def parse_numbers(rows: list[bytes], delimiter: bytes | None, dim: int) -> Float
     except ValueError:
         return None
     return matrix if matrix.shape == (len(rows), dim) else None
+
+
+def _parse_as_json(rows: list[bytes], delimiter: bytes, dim: int) -> Floats | None:
+    """Three times as fast as loadtxt, but JSON has no `nan`, `.5` or `+1`."""
+    if delimiter != b"," and any(b"," in row for row in rows):
+        return None
+    pack, decode = struct.Struct(f"<{dim}f").pack, _JSON_NUMBERS.decode
+    try:
+        packed = [pack(*decode(b"[%s]" % row.rstrip().replace(delimiter, b","))) for row in rows]
+    except (msgspec.DecodeError, struct.error, OverflowError, UnicodeError):
+        return None
+    return np.frombuffer(b"".join(packed), "<f4").reshape(len(rows), dim)

@@ -106,7 +106,7 @@ def _columns(
     notes = [f"The words are from {member.name}."]
     if member.suffix == ".json":
         return {"word": _json_words(member.name, text)}, notes
-    lines = re.split(r"\r*\n" if "\n" in text else "\r", text)
+    lines = re.split(r"\r*\n" if "\n" in text else "\r", text.removesuffix("\n").removesuffix("\r"))
     while lines and not lines[-1].strip("\t") and len(lines) != count:
         lines.pop()
     if member.suffix == ".csv":
