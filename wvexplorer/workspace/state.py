@@ -5,8 +5,9 @@ from typing import Literal, TypeAlias
 
 from wvexplorer.model.recipe import Recipe
 from wvexplorer.workspace.comparing import Comparing
+from wvexplorer.workspace.counts_view import CountsView
+from wvexplorer.workspace.geometry_view import GeometryView
 from wvexplorer.workspace.source import Source
-from wvexplorer.workspace.teaching import Teaching
 
 Pair: TypeAlias = tuple[str, str]
 
@@ -111,7 +112,8 @@ class State:
     tool: Literal["select", "arrow", "lasso"] = "select"
     view: str = "map"
     panel: str = "words"
-    teaching: Teaching = field(default_factory=Teaching)
+    counts: CountsView = field(default_factory=CountsView)
+    geometry: GeometryView = field(default_factory=GeometryView)
     comparing: Comparing = field(default_factory=Comparing)
     bookmarks: tuple["Bookmark", ...] = ()
 

@@ -1,8 +1,8 @@
-"""What the views of counts, dimensions and documents are set to."""
+"""What the Counts view and the Explain panel are set to."""
 
 from dataclasses import dataclass
 
 
 @dataclass(frozen=True)
-class Teaching:
+class CountsView:
     weighted: bool = False
