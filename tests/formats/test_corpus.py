@@ -130,6 +130,7 @@ def test_tables_without_a_header_quotes_or_a_second_column(save):
     assert [d.text for d in corpus.documents] == ['"Go on then, she said', "Win now", "See you"]
     assert [d.category for d in corpus.documents] == ["ham", "spam", "ham"]
     assert texts(save("b.csv", "text\nwell, yes\nno, never\n")) == ["well, yes", "no, never"]
+    assert texts(save("b.csv", "Hello, my friend.\nGo.\n")) == ["Hello, my friend.", "Go."]
     assert texts(save("c.txt", TSV), text_column="label") == ["pos", "neg", "pos"]
     assert texts(save("d.csv", 'id,text\n1,"a\nb<br />c"\n')) == ["a\nb\nc"]
 

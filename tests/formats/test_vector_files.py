@@ -127,6 +127,8 @@ def test_numbers_as_words(save):
     result = check(save("2010 5\na 0.5\nb 0.25\n"), ["2010", "a", "b"], [[5], [0.5], [0.25]])
     assert "looks like a header" in result.notes[0]
     check(save("2 1\na 0.5\nb 0.25\n"), ["a", "b"], [[0.5], [0.25]])
+    check(save("3 2\na 1\nb 2\n"), ["3", "a", "b"], [[2], [1], [2]])
+    check(save("2 2\n  1 2\n\u3000 3 4\n"), [" ", "\u3000"], [[1, 2], [3, 4]])
     check(save(text(["7", "3", "12"])), ["7", "3", "12"])
     check(save(text(["word", "a", "b"], gap=",")), ["word", "a", "b"])
 
@@ -181,6 +183,11 @@ def test_npy_with_a_word_list(save, matrix, name, words):
     path = save(saved_by(np.save, matrix), "m.npy")
     check(path)
     check(path, WORDS[:1], VECTORS[:1], limit=1)
+
+
+def test_a_bare_matrix_has_no_header(save):
+    save("a\nb\n", "metadata.tsv")
+    check(save("1\t0\n0\t1\n", "vectors.tsv"), ["a", "b"], [[1, 0], [0, 1]])
 
 
 def test_a_zip_with_several_members_asks_which(save):

@@ -12,6 +12,7 @@ from itertools import islice
 from wvexplorer.formats.packing import FileError
 
 _SAMPLE_ROWS = 200
+_MAX_COLUMNS = 5_000
 _TEXT_NAMES = ("text", "content", "body", "review", "sentence", "tweet", "message", "comment")
 LABEL_NAMES = ("label", "category")
 
@@ -90,6 +91,8 @@ def read_delimited(
 
     notes = []
     width = _commonest([len(row) for _, row in rows[:_SAMPLE_ROWS]])
+    if width > _MAX_COLUMNS:
+        raise FileError(name, f"has {width:,} columns, too many for a table of texts")
     first = next((i for i, (_, row) in enumerate(rows[:20]) if len(row) >= width), 0)
     if first:
         notes.append(f"{name}: what stands above line {rows[first][0]} was taken for a title.")
@@ -169,7 +172,7 @@ def _regularity(text: str, delimiter: str) -> tuple[float, float]:
     tight = sum(
         line.count(delimiter) > line.count(delimiter + " ") for line in islice(lines(text), 20)
     )
-    if not tight and len(rows[0][0].split()) > 1 and share < 1:
+    if not tight and (share <= 0.5 or (share < 1 and len(rows[0][0].split()) > 1)):
         return 0, 0
     return share, min(tight, 1) + (delimiter != ",") / 2
 
@@ -186,7 +189,8 @@ def _is_header(top: list[str], below: list[list[str]], wanted: Sequence[str]) ->
     for column, cell in enumerate(top):
         is_number = re.fullmatch(r"\s*-?[\d.,]+\s*", cell)
         # A survey's columns are headed by its questions.
-        is_sentence = len(cell.split()) > 4 and not cell.rstrip().endswith(("?", ":"))
+        longest = 2 if cell.rstrip().endswith((".", "!")) else 4
+        is_sentence = len(cell.split()) > longest and not cell.rstrip().endswith(("?", ":"))
         recurs = cell and any(row[column : column + 1] == [cell] for row in below)
         if is_number or is_sentence or recurs:
             return False
@@ -199,7 +203,7 @@ def read_json(name: str, text: str, cut: bool, report: Callable[[float], None]) 
     columns = list(dict.fromkeys(key for record in records for key in record))
     if not columns:
         raise FileError(name, "has no rows")
-    if len(columns) > 1000:
+    if len(columns) > _MAX_COLUMNS:
         raise FileError(name, "is not a table: it needs one JSON object for each document")
     return Table(
         name, columns, [[record.get(key, "") for key in columns] for record in records], []

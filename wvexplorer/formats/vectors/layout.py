@@ -56,6 +56,8 @@ def find_layout(member: Member, has_word_list: bool) -> Layout | None:
                 break
     filled = [(i, line) for i, line in enumerate(sample) if not is_blank(line)]
     header = HEADER.fullmatch(filled[0][1]) if len(filled) > 1 else None
+    if header and has_word_list and list(map(is_number, filled[1][1].split())) == [True, True]:
+        header = None  # The first row of a bare matrix with two columns.
     lines = filled[bool(header) : _SAMPLE_LINES]
     if not lines:
         return None
@@ -80,7 +82,7 @@ def find_layout(member: Member, has_word_list: bool) -> Layout | None:
 
     bare = not header and _is_bare(data, has_word_list)
     if layout.delimiter is None:
-        _space_columns(layout, data, bare)
+        _space_columns(layout, data, bare, int(header[2]) if header else None)
     else:
         _table_columns(layout, titles, data, bare)
     if not layout.dim:
@@ -96,6 +98,7 @@ def find_layout(member: Member, has_word_list: bool) -> Layout | None:
         is_whole = stream.position < HEAD
         if layout.dim == 1 and (dim != 1 or (is_whole and count != len(filled) - 1)):
             layout.skip = filled[0][0]
+            layout.convincing |= all(len(row) == 2 and is_number(row[1]) for row in rows)
             layout.notes.append("The first line looks like a header, but was read as a word.")
         else:
             layout.promised, layout.promised_dim = count, dim
@@ -142,9 +145,13 @@ def _is_bare(data: list[list[bytes]], has_word_list: bool) -> bool:
     return any(len(row) < 2 or re.search(rb"\d[.,e]", row[0]) for row in data)
 
 
-def _space_columns(layout: Layout, data: list[list[bytes]], bare: bool) -> None:
+def _space_columns(
+    layout: Layout, data: list[list[bytes]], bare: bool, promised_dim: int | None
+) -> None:
     counts = [trailing_numbers(row if bare else row[1:]) for row in data]
-    dim = Counter(counts).most_common(1)[0][0]
+    usual = [count for count, _ in Counter(counts).most_common(2)]
+    is_close = counts.count(usual[0]) <= counts.count(usual[-1]) + 1
+    dim = promised_dim if promised_dim and promised_dim in usual and is_close else usual[0]
     layout.word = None if bare else 0
     layout.numbers = list(range(not bare, dim + (not bare)))
     fitting = sum(
@@ -188,7 +195,7 @@ def _table_columns(
     layout.convincing = (
         len(columns[0]) >= 0.5 * len(data)
         and (not has_prose or layout.dim >= 16)
-        and layout.dim >= len(textual)
+        and layout.dim >= len(textual) + (layout.dim == 1 and bool(layout.extras))
         and _are_coordinates(layout.dim, [c for i in layout.numbers[-1:] for c in columns[i]])
     )
 
