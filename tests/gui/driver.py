@@ -49,6 +49,9 @@ class Driver:
         self.settle()
 
     def keys(self, sequence):
+        if QApplication.activeWindow() is None:  # with no window manager, a popup keeps the focus
+            with self.qtbot.waitActive(self.window):
+                self.window.activateWindow()
         QTest.keySequence(QApplication.focusWidget() or self.window, sequence)
         self.settle()
 

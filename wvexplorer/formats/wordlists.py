@@ -35,7 +35,9 @@ def parse_groups(text: str, origin: str) -> dict[str, tuple[str, ...]]:
 def _word_and_group_rows(text: str, origin: str) -> list[tuple[str, str]]:
     rows = split_rows(text)
     width = max(2, usual_width(rows))
-    first = next((n for n, row in enumerate(rows) if len(row.cells) == width), 0)  # under a title
+    layout = width, rows[-1].separator if rows else ""
+    # Anything above the first row that is laid out like the rest is a title.
+    first = next((n for n, row in enumerate(rows) if (len(row.cells), row.separator) == layout), 0)
     rows, word_place, group_place = rows[first:], 0, 1
     titles = [cell.lower() for cell in rows[0].cells] if rows else []
     if found := [place for place, title in enumerate(titles) if title in _WORD_TITLES]:

@@ -1,20 +1,24 @@
 """Truncated SVD: exact on small matrices, threaded and randomised on large ones."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 
 import numpy as np
+from threadpoolctl import threadpool_limits
 
 from wvexplorer.model.arrays import Floats, Sparse
 from wvexplorer.model.limits import require_memory
 from wvexplorer.model.progress import Progress, silent
-from wvexplorer.model.threads import blocks, row_blocks, threaded_map
+from wvexplorer.model.sparse_product import threaded_products
+from wvexplorer.model.threads import blocks, threaded_map
 
 _STAGE = "Factoring"
 # In multiply-adds. LAPACK does the first in about a third of a second.
 _EXACT_WORK = 5e8
-_ITERATION_WORK = 2e9
-_CELLS_AT_ONCE = 250_000
-_ROWS_AT_ONCE = 8192
+_ITERATION_WORK = 7e8
+_FEWEST_ROUNDS, _MOST_ROUNDS = 3, 12
+_SPARE_COLUMNS = 8
+_ROWS_AT_ONCE = 2048
 
 
 @dataclass(frozen=True, eq=False)
@@ -74,18 +78,25 @@ def _exact(matrix: Sparse, rank: int) -> tuple[Floats, Floats]:
 
 def _randomised(matrix: Sparse, rank: int, seed: int, progress: Progress) -> tuple[Floats, Floats]:
     """Subspace iteration (Halko, Martinsson and Tropp 2011), with more rounds where cheap."""
-    width = min(rank + max(12, rank // 16), *matrix.shape)
-    matrix = matrix.astype(np.float32, copy=False)
-    forward, backward = _ThreadedMatrix(matrix), _ThreadedMatrix(matrix.T.tocsr())
+    width = min(-(-(rank + _SPARE_COLUMNS) // 16) * 16, *matrix.shape)
     round_work = width * (2 * matrix.nnz + sum(matrix.shape) * width / 4)
-    rounds = int(np.clip(_ITERATION_WORK / round_work, 2, 12))
+    rounds = int(np.clip(_ITERATION_WORK / round_work, _FEWEST_ROUNDS, _MOST_ROUNDS))
+    matrix = matrix.astype(np.float32, copy=False)
 
-    image = np.random.default_rng(seed).standard_normal((matrix.shape[0], width), np.float32)
-    for done in range(rounds):
-        basis = backward.times(image, progress, done / rounds, 0.5 / rounds)
-        _rotate_to_singular_vectors(basis)
-        image = forward.times(basis, progress, (done + 0.5) / rounds, 0.5 / rounds)
-        values = _rotate_to_singular_vectors(image)
+    def step(done: int) -> Callable[[float], None]:
+        return lambda share: progress(_STAGE, (done + share) / (2 * rounds))
+
+    # BLAS's own threads spin while they wait, which takes the cores from ours.
+    with threadpool_limits(1, "blas"):
+        forward, backward = threaded_products(matrix, width, progress)
+        image, basis = forward.new_product(), backward.new_product()
+        np.random.default_rng(seed).random(dtype=np.float32, out=image)
+        image -= 0.5
+        for done in range(rounds):
+            backward.multiply(image, basis, step(2 * done))
+            _rotate_to_singular_vectors(basis)
+            forward.multiply(basis, image, step(2 * done + 1))
+            values = _rotate_to_singular_vectors(image)
     return np.ascontiguousarray(image[:, :rank]), values[:rank]
 
 
@@ -95,35 +106,18 @@ def _rotate_to_singular_vectors(tall: Floats) -> Floats:
     Going through the Gram matrix is several times faster than QR. It squares the condition
     number, so that matrix is summed in double precision.
     """
-    parts = blocks(len(tall), _ROWS_AT_ONCE)
-    gram = np.zeros((tall.shape[1],) * 2)
-    for part in parts:
+
+    def gram(part: slice) -> Floats:
         block = tall[part].astype(np.float64)
-        gram += block.T @ block
-    squares, rotation = np.linalg.eigh(gram)
+        return block.T @ block
+
+    def rotate(part: slice) -> None:
+        tall[part] = tall[part] @ transform
+
+    parts = blocks(len(tall), _ROWS_AT_ONCE)
+    squares, rotation = np.linalg.eigh(sum(threaded_map(gram, parts), np.zeros((1, 1))))
     values: Floats = np.sqrt(np.maximum(squares[::-1], 0))
     values[values < values[0] * 1e-6] = 0
     transform = (rotation[:, ::-1] / np.where(values > 0, values, np.inf)).astype(np.float32)
-    for part in parts:
-        tall[part] = tall[part] @ transform
+    list(threaded_map(rotate, parts))
     return values
-
-
-class _ThreadedMatrix:
-    """A sparse matrix in row blocks, since scipy's product with a dense one uses a single core."""
-
-    def __init__(self, matrix: Sparse) -> None:
-        self._rows = matrix.shape[0]
-        self._blocks = [(part, matrix[part]) for part in row_blocks(matrix, _CELLS_AT_ONCE)]
-
-    def times(self, dense: Floats, progress: Progress, start: float, share: float) -> Floats:
-        product = np.empty((self._rows, dense.shape[1]), np.float32)
-
-        def multiply(number: int) -> int:
-            part, block = self._blocks[number]
-            product[part] = block @ dense
-            return number + 1
-
-        for done in threaded_map(multiply, range(len(self._blocks))):
-            progress(_STAGE, start + share * done / len(self._blocks))
-        return product

@@ -2,7 +2,7 @@
 
 import os
 from collections import deque
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sized
 from concurrent.futures import Future, ThreadPoolExecutor
 from typing import TypeVar
 
@@ -23,6 +23,9 @@ def core_count() -> int:
 def threaded_map(work: Callable[[Item], Result], items: Iterable[Item]) -> Iterator[Result]:
     """Like `map`, on all cores. It runs only a little ahead, which bounds memory and cancelling."""
     cores = core_count()
+    if isinstance(items, Sized) and len(items) == 1:
+        yield from map(work, items)
+        return
     with ThreadPoolExecutor(cores) as pool:
         running: deque[Future[Result]] = deque()
         for item in items:

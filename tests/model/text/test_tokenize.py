@@ -1,0 +1,97 @@
+import unicodedata
+from collections import Counter
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from wvexplorer.model.text import tokenize as module
+from wvexplorer.model.text.document import Document
+from wvexplorer.model.text.patterns import normalise, token_spans
+from wvexplorer.model.text.tokenize import tokenize
+from wvexplorer.model.text.tokens import TokenOptions
+
+
+def tokens_of(*texts, **options):
+    return tokenize(
+        [Document(str(n), text) for n, text in enumerate(texts)], TokenOptions(**options)
+    )
+
+
+def words(tokens):
+    return [tokens.types[number] for number in tokens.ids]
+
+
+def segments(tokens, boundary):
+    edges, all_words = [*tokens.starts(boundary), len(tokens)], words(tokens)
+    return [" ".join(all_words[a:b]) for a, b in zip(edges, edges[1:], strict=False)]
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ("Don’t say 'don't' to new_york, _ever_!", "don't say don't to new_york ever"),
+        ("well-known—or not: 1,000 ₹", "well known or not 1 000"),
+        ("मानव अधिकारों की घोषणा।", "मानव अधिकारों की घोषणा"),
+        ("தமிழ் மொழி", "தமிழ் மொழி"),
+        ("می\u200cخواهم بروم", "می\u200cخواهم بروم"),
+        ("İNSAN Hakları", "insan hakları"),
+        (unicodedata.normalize("NFD", "Café Việt"), "café việt"),
+        ("co\u00adoperate\u00a0now \ufeffok", "cooperate now ok"),
+        ("👩\u200d🎨 ✅\ufe0f art", "art"),
+    ],
+)
+def test_what_a_token_is(text, expected):
+    assert words(tokens_of(text)) == expected.split()
+
+
+def test_options():
+    assert words(tokens_of("Turkey turkey", keep_case=True)) == ["Turkey", "turkey"]
+    assert words(tokens_of("世界，人权 a", tokenizer="characters")) == list("世界人权a")
+    assert words(tokens_of("ที่นี่", tokenizer="characters")) == ["ที่", "นี่"]
+    given_as_tokens = tokens_of("C++ is n't <unk> . U.S. #", tokenizer="spaces")
+    assert segments(given_as_tokens, "sentence") == ["c++ is n't <unk> .", "u.s. #"]
+
+
+@pytest.mark.parametrize("end", ["\n", "\r\n", "\r"])
+def test_boundaries(end):
+    tokens = tokens_of("Pi is\n3.14 or so. Is it?\n \nA title\n\nyes\n".replace("\n", end), "", "b")
+    assert segments(tokens, "sentence") == ["pi is 3 14 or so", "is it", "a title", "yes", "b"]
+    assert segments(tokens, "line") == ["pi is", "3 14 or so is it", "a title", "yes", "b"]
+    assert tokens.document_starts.tolist() == [0, 11, 11]
+    assert tokens.starts("document").tolist() == [0, 11]
+
+
+def test_the_natural_boundary_and_unspaced_text():
+    assert tokens_of("a b c\nc b a").natural_boundary == "line"
+    assert tokens_of("A b\nc. C b a.").natural_boundary == "sentence"
+    assert tokens_of("联合国大会通过并颁布，世界人权宣言的全文。").unspaced
+    assert not tokens_of("联合国 大会 通过 并 颁布").unspaced
+
+
+TEXTS = st.lists(st.text("abÉß'’_ .!,-\n\r\t\0\u00ad\u0301\u00a0世", max_size=40), max_size=3)
+
+
+@given(TEXTS, st.integers(1, 30))
+def test_chunks_and_shards_give_what_the_plain_pattern_finds(monkeypatch, texts, size):
+    whole = tokens_of(*texts)
+    with monkeypatch.context() as patch:
+        for name in ("_SHARD_CHARACTERS", "_CHUNKS_AT_ONCE", "_STREAM_BLOCK"):
+            patch.setattr(module, name, size)
+        sharded = tokens_of(*texts)
+    clean = [normalise(text, keep_case=False) for text in texts]
+    plain = [text[start:stop] for text in clean for start, stop in token_spans(text)]
+    assert words(sharded) == words(whole) == plain
+    assert sharded.breaks.tolist() == whole.breaks.tolist()
+    assert list(zip(whole.types, whole.frequencies, strict=True)) == Counter(plain).most_common()
+
+
+def test_phrases_are_joined_and_lead_back_to_both_written_words():
+    lines = [f"{verb} New York and {verb} the sea of w{n}." for n, verb in enumerate("abcdefgh")]
+    tokens = tokens_of(" ".join(lines), "New. York is new", phrases=True)
+    assert segments(tokens, "sentence")[0] == "a new_york and a the sea of w0"
+    assert segments(tokens, "document")[1] == "new york is new"
+    assert tokens.document_starts.tolist() == tokens.starts("document").tolist()
+    written = tokens.written
+    assert [written.chunk(place) for place in written.chunks_of(9)] == ["New", "York"]
+    assert [written.chunk(place) for place in written.chunks_of(15)] == ["w1."]
