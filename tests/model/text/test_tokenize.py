@@ -73,17 +73,29 @@ TEXTS = st.lists(st.text("abÉß'’_ .!,-\n\r\t\0\u00ad\u0301\u00a0世", max_si
 
 
 @given(TEXTS, st.integers(1, 30))
-def test_chunks_and_shards_give_what_the_plain_pattern_finds(monkeypatch, texts, size):
+def test_shards_and_the_compiled_table_give_what_the_plain_pattern_finds(monkeypatch, texts, size):
     whole = tokens_of(*texts)
     with monkeypatch.context() as patch:
         for name in ("_SHARD_CHARACTERS", "_CHUNKS_AT_ONCE", "_STREAM_BLOCK"):
             patch.setattr(module, name, size)
+        patch.setattr(module, "_COMPILED_CHARACTERS", size % 2 * 1000)
         sharded = tokens_of(*texts)
     clean = [normalise(text, keep_case=False) for text in texts]
     plain = [text[start:stop] for text in clean for start, stop in token_spans(text)]
     assert words(sharded) == words(whole) == plain
     assert sharded.breaks.tolist() == whole.breaks.tolist()
     assert list(zip(whole.types, whole.frequencies, strict=True)) == Counter(plain).most_common()
+
+
+def test_the_compiled_table_parts_text_at_every_kind_of_space(monkeypatch):
+    spaces = [character for character in map(chr, range(0x4000)) if character.isspace()]
+    text = "".join(f"w{number % 700}{spaces[number % len(spaces)]}" for number in range(5000))
+    plain = tokens_of(text)
+    monkeypatch.setattr(module, "_COMPILED_CHARACTERS", 0)
+    monkeypatch.setattr(module, "_SHARD_CHARACTERS", 100)
+    compiled = tokens_of(text)
+    assert compiled.written.text == plain.written.text
+    assert compiled.written.stream.tolist() == plain.written.stream.tolist()
 
 
 def test_phrases_are_joined_and_lead_back_to_both_written_words():

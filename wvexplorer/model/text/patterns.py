@@ -9,9 +9,9 @@ import regex
 Tokenizer: TypeAlias = Literal["words", "spaces", "characters"]
 
 _INVISIBLE = "\u00ad\u2060\ufeff"  # soft hyphen, word joiner, byte-order mark
-_WORD_PART = rf"[\p{{L}}\p{{N}}][\p{{L}}\p{{N}}\p{{M}}\u200c\u200d{_INVISIBLE}]*"
+_WORD_PART = rf"[\p{{L}}\p{{N}}][\p{{L}}\p{{N}}\p{{M}}\u200c\u200d{_INVISIBLE}]*+"
 _TOKEN: dict[Tokenizer, str] = {
-    "words": rf"{_WORD_PART}(?:(?:['’]|_+){_WORD_PART})*",
+    "words": rf"{_WORD_PART}(?:(?:['’]|_+){_WORD_PART})*+",
     "spaces": r"\S+",
     "characters": r"(?=[\p{L}\p{N}])\X",
 }

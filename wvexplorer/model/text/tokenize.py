@@ -4,6 +4,7 @@ import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from itertools import count
+from typing import TYPE_CHECKING
 
 import numpy as np
 
@@ -15,13 +16,17 @@ from wvexplorer.model.text.phrases import join_phrases
 from wvexplorer.model.text.tokens import TokenOptions, Tokens, Written, by_falling_frequency
 from wvexplorer.model.threads import blocks, threaded_map
 
+if TYPE_CHECKING:
+    from wvexplorer.model.text.chunk_table import ChunkTable
+
 _STAGE = "Finding words"
 _SHARD_CHARACTERS = 300_000
+_COMPILED_CHARACTERS = 15_000_000
 _CHUNKS_AT_ONCE = 30_000
 _STREAM_BLOCK = 1_000_000
 
 # Stand-ins that carry a line's and a document's end through `str.split`.
-_LINE_END, _DOCUMENT_END = "\0", "\1"
+_LINE_END, _DOCUMENT_END, _BLANK_LINE_END = "\0", "\1", "\0\0"
 _LINE_CHUNK, _DOCUMENT_CHUNK, _BLANK_LINE_CHUNK = _MARK_CHUNKS = (0, 1, 2)
 # A chunk spells out as events: a token's number, or minus the break bits of a boundary.
 _SENTENCE, _LINE, _BLANK_LINE, _DOCUMENT = -1, -2, -3, -7
@@ -92,20 +97,41 @@ def _shards(documents: Sequence[Document]) -> Iterator[str]:
     yield " ".join(pieces)
 
 
+class _ChunkDict:
+    """Numbers the runs between white space in order of appearance."""
+
+    def __init__(self) -> None:
+        self._numbers: dict[str, int] = defaultdict(count().__next__)
+
+    def number(self, text: str) -> Ints:
+        chunks = text.split()
+        return np.fromiter(map(self._numbers.__getitem__, chunks), np.int32, len(chunks))
+
+    def distinct(self) -> list[str]:
+        return list(self._numbers)
+
+
+def _new_table(characters: int, progress: Progress) -> "_ChunkDict | ChunkTable":
+    if characters < _COMPILED_CHARACTERS:
+        return _ChunkDict()
+    from wvexplorer.model.text.chunk_table import ChunkTable
+
+    return ChunkTable(progress)
+
+
 def _number_chunks(documents: Sequence[Document], progress: Progress) -> tuple[list[str], Ints]:
-    numbers: dict[str, int] = defaultdict(count(len(_MARK_CHUNKS)).__next__)
-    numbers.update({_LINE_END: _LINE_CHUNK, _DOCUMENT_END: _DOCUMENT_CHUNK, "": _BLANK_LINE_CHUNK})
     total, done = sum(len(document.text) for document in documents) + 1, 0
+    table = _new_table(total, progress)
+    table.number(f"{_LINE_END} {_DOCUMENT_END} {_BLANK_LINE_END}")
     parts = []
     for shard in _shards(documents):
-        progress(_STAGE, 0.6 * min(1, done / total))
-        chunks = shard.split()
-        parts.append(np.fromiter(map(numbers.__getitem__, chunks), np.int32, len(chunks)))
+        progress(_STAGE, 0.4 * min(1, done / total))
+        parts.append(table.number(shard))
         done += len(shard)
     stream = np.concatenate(parts)
     line_ends = stream == _LINE_CHUNK
     stream[1:][line_ends[1:] & line_ends[:-1]] = _BLANK_LINE_CHUNK
-    distinct = list(numbers)
+    distinct = table.distinct()
     distinct[: len(_MARK_CHUNKS)] = [""] * len(_MARK_CHUNKS)
     return distinct, stream
 
@@ -119,7 +145,7 @@ def _spell_out(
     newline = numbers["\n"]
     parts = []
     for part in blocks(len(chunks), _CHUNKS_AT_ONCE):
-        progress(_STAGE, 0.6 + 0.3 * part.start / len(chunks))
+        progress(_STAGE, 0.4 + 0.5 * part.start / len(chunks))
         found = pattern.findall(normalise("\n".join(chunks[part]) + "\n", options.keep_case))
         parts.append(np.fromiter(map(numbers.__getitem__, found), np.int32, len(found)))
     matches = np.concatenate(parts)
