@@ -35,6 +35,11 @@ class Driver:
 
         if not at_rest():
             self.qtbot.waitUntil(at_rest, timeout=timeout)
+        # With no window manager, a popup that has closed is still the active window.
+        if not (QApplication.activePopupWidget() or QApplication.activeModalWidget()):
+            active = QApplication.activeWindow()
+            if self.window.isVisible() and not (active and active.isVisible()):
+                self.window.activateWindow()
         QApplication.processEvents()
 
     def open(self, *locations):
@@ -49,9 +54,6 @@ class Driver:
         self.settle()
 
     def keys(self, sequence):
-        if QApplication.activeWindow() is None:  # with no window manager, a popup keeps the focus
-            with self.qtbot.waitActive(self.window):
-                self.window.activateWindow()
         QTest.keySequence(QApplication.focusWidget() or self.window, sequence)
         self.settle()
 

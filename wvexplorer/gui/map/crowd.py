@@ -118,9 +118,10 @@ def _density(
     if codes is None:
         return np.take(shades.take(levels), counts.reshape(height, width), mode="clip")
     # A cell takes the colour of its commonest coloured word.
-    coloured = codes[::-1] > 0
+    if not codes.all():
+        cells, codes = cells[codes > 0], codes[codes > 0]
     top = np.zeros(width * height, np.uint16)
-    top[cells[::-1][coloured]] = codes[::-1][coloured]
+    top[cells[::-1].astype(np.intp)] = codes[::-1].astype(np.uint16)
     top <<= 8
     top |= levels.take(counts, mode="clip")
     return shades.take(top).reshape(height, width)

@@ -1,7 +1,10 @@
 """Choosing labels that never overlap, and that keep their places while the map is panned."""
 
-from collections.abc import Sequence
+import math
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from functools import reduce
+from operator import or_
 
 import numpy as np
 from PySide6.QtCore import QRectF
@@ -9,27 +12,31 @@ from PySide6.QtGui import QFont, QFontMetricsF
 
 from wvexplorer.gui.map.crowd import Crowd
 from wvexplorer.gui.map.viewport import Spot, Viewport
+from wvexplorer.model.arrays import Ints
 
 _CELL = 3
 _LONGEST = 32
+_FEW_WORDS = 150
+_CANDIDATES = 40_000
 _MOST_TRIED = 500
 
 Side = tuple[int, int]
 RIGHT, LEFT, ABOVE, BELOW, ON_TOP = (1, 0), (-1, 0), (0, -1), (0, 1), (0, 0)
-CORNERS = ((1, -1), (1, 1), (-1, -1), (-1, 1))
+AROUND = (RIGHT, LEFT, ABOVE, BELOW, (1, -1), (1, 1), (-1, -1), (-1, 1))
 
 
 @dataclass(frozen=True)
 class Label:
     name: str
     text: str
+    point: Spot
     box: QRectF
     font: QFont
     colour: str
     row: int | None = None
     """Set for a word of the crowd."""
-    tether: Spot | None = None
-    """Its point, if it stands so far off that a line must join them."""
+    tethered: bool = False
+    """It stands so far from its point that a line must join them."""
 
 
 class Typeface:
@@ -66,8 +73,7 @@ class Space:
     def take(self, left: float, top: float, width: float, height: float) -> None:
         if left + width > 0 and left < self._width:
             bits, rows = self._cells(left, top, width, height)
-            for row in rows:
-                self._rows[row] |= bits
+            self._rows[rows] = [taken | bits for taken in self._rows[rows]]
 
     def take_line(self, start: Spot, end: Spot) -> None:
         steps = int(min(400, 2 + (abs(end[0] - start[0]) + abs(end[1] - start[1])) / 8))
@@ -86,34 +92,28 @@ class Space:
             top = at[1] + side[1] * (away + height / 2) - height / 2
             if left < 0 or top < 0 or left + width > self._width or top + height > self._height:
                 continue
-            bits, rows = self._cells(
-                left - across, top - down, width + 2 * across, height + 2 * down
-            )
-            for taken in self._rows[rows.start : rows.stop]:
-                if taken & bits:
-                    break
-            else:
+            if self._is_free(left - across, top - down, width + 2 * across, height + 2 * down):
                 self.take(left, top, width, height)
                 return QRectF(left, top, width, height), side
         return None
 
-    def _cells(self, left: float, top: float, width: float, height: float) -> tuple[int, range]:
-        first, last = max(0, int(left / _CELL)), int((left + width) / _CELL)
-        rows = range(
-            max(0, int(top / _CELL)), min(int((top + height) / _CELL) + 1, len(self._rows))
-        )
+    def _is_free(self, left: float, top: float, width: float, height: float) -> bool:
+        bits, rows = self._cells(left, top, width, height)
+        return not reduce(or_, self._rows[rows], 0) & bits
+
+    @staticmethod
+    def _cells(left: float, top: float, width: float, height: float) -> tuple[int, slice]:
+        first, last = int(left / _CELL) if left > 0 else 0, int((left + width) / _CELL)
+        rows = slice(int(top / _CELL) if top > 0 else 0, int((top + height) / _CELL) + 1)
         return (2 << last) - (1 << first), rows
 
 
 class CrowdLabeller:
-    """Labels the commonest words that there is room for. Those of the last frame go first."""
+    """Labels the commonest words there is room for. During a pan, the last frame's go first."""
 
     def __init__(self) -> None:
         self._sides: dict[int, Side] = {}
         self._scale = 0.0
-
-    def forget(self) -> None:
-        self._sides = {}
 
     def place(
         self,
@@ -125,65 +125,51 @@ class CrowdLabeller:
         marked: set[int],
         reach: float,
         sparse: bool,
-    ) -> list[tuple[int, str, QRectF]]:
-        """Each label's row, text and box. `sparse` leaves more room, for arrows to stand out."""
-        few = len(crowd.rows) <= 150 and not sparse
-        air = (
-            0.15
-            if few
-            else 1.5
-            if sparse
-            else float(np.interp(len(crowd.rows), (150, 900), (0.3, 1)))
-        )
-        spacing = typeface.height * air, typeface.height * air * 0.6
-        kept = self._places_of(crowd, list(self._sides))
-        fresh = (
-            np.arange(len(crowd.rows)) if few else _commonest_per_cell(crowd, viewport, typeface)
-        )
-        panning = abs(viewport.scale / (self._scale or 1) - 1) < 1e-9
-        order = (
-            np.concatenate([kept, np.setdiff1d(fresh, kept)])
-            if panning
-            else np.union1d(kept, fresh)
-        )
-        sides = (RIGHT, LEFT, ABOVE, BELOW, *CORNERS) if few else (RIGHT, LEFT)
-        placed, before, self._sides, self._scale = [], self._sides, {}, viewport.scale
+    ) -> list[tuple[int, str, Spot, QRectF]]:
+        """Each label's row, text, point and box. `sparse` leaves room for arrows to stand out."""
+        few = len(crowd.rows) <= _FEW_WORDS and not sparse
+        air = 1.3 if sparse else float(np.interp(len(crowd.rows), (_FEW_WORDS, 900), (0.1, 1)))
+        # Cells shift under a pan, so a new label leaves one to spare and a kept one asks for none.
+        spacing = typeface.height * air + _CELL, typeface.height * air * 0.6 + _CELL
+        sides = AROUND if few else (RIGHT, LEFT)
+        before, panning = self._sides, math.isclose(viewport.scale, self._scale)
+        self._sides, self._scale = {}, viewport.scale
+
+        kept = _places_of(crowd, before)
+        cell = typeface.height * (2.5 + 2 * air), typeface.height * (1.3 + air)
+        fresh = np.arange(len(crowd.rows)) if few else _commonest_per_cell(crowd, viewport, cell)
+        order = np.append(kept, np.setdiff1d(fresh, kept)) if panning else np.union1d(kept, fresh)
+        placed = []
         for row, x, y in zip(
             *(v[order].tolist() for v in (crowd.rows, crowd.x, crowd.y)), strict=True
         ):
             if row in marked:
                 continue
             text, width = typeface.measure(words[row])
-            size = width, typeface.height
-            if row in before and panning:  # cells shift under a pan, so it asks for no spacing
-                found = space.place((x, y), size, (before[row],), reach)
+            size, side = (width, typeface.height), before.get(row)
+            if side and panning:
+                found = space.place((x, y), size, (side,), reach)
             else:
-                preferred = (before[row], *sides) if row in before else sides
-                found = space.place(
-                    (x, y), size, preferred, reach, (spacing[0] + _CELL, spacing[1] + _CELL)
-                )
+                found = space.place((x, y), size, (side, *sides) if side else sides, reach, spacing)
             if found:
                 self._sides[row] = found[1]
-                placed.append((row, text, found[0]))
+                placed.append((row, text, (x, y), found[0]))
         return placed
 
-    @staticmethod
-    def _places_of(crowd: Crowd, rows: list[int]) -> np.ndarray:
-        if not len(crowd.rows):
-            return np.empty(0, np.intp)
-        wanted = np.array(sorted(rows), crowd.rows.dtype)
-        places = np.minimum(np.searchsorted(crowd.rows, wanted), len(crowd.rows) - 1)
-        return np.extract(crowd.rows[places] == wanted, places)
+
+def _places_of(crowd: Crowd, rows: Iterable[int]) -> Ints:
+    """Where in the crowd those of `rows` are that are in view."""
+    wanted = np.array(sorted(rows) if len(crowd.rows) else [], crowd.rows.dtype)
+    places = np.minimum(np.searchsorted(crowd.rows, wanted), len(crowd.rows) - 1)
+    return np.extract(crowd.rows[places] == wanted, places)
 
 
-def _commonest_per_cell(crowd: Crowd, viewport: Viewport, typeface: Typeface) -> np.ndarray:
-    """Places in the crowd, of one word for each label-sized cell of a grid that pans along."""
-    wide, tall = typeface.height * 3, typeface.height * 1.6
-    shift_x, shift_y = viewport.pixel((0, 0))
+def _commonest_per_cell(crowd: Crowd, viewport: Viewport, cell: Spot) -> Ints:
+    """Places in the crowd, of one word for each cell of a grid that pans along with the map."""
+    (wide, tall), (shift_x, shift_y) = cell, viewport.pixel((0, 0))
     columns = int(viewport.width / wide) + 2
-    cells = ((crowd.y + -shift_y % tall) * (1 / tall)).astype(np.int32)
-    cells *= columns
-    cells += ((crowd.x + -shift_x % wide) * (1 / wide)).astype(np.int32)
-    first = np.full(columns * (int(viewport.height / tall) + 2), -1, np.int32)
-    first[cells[::-1]] = np.arange(len(cells) - 1, -1, -1, dtype=np.int32)
+    cells = ((crowd.y[:_CANDIDATES] + -shift_y % tall) / tall).astype(np.intp) * columns
+    cells += ((crowd.x[:_CANDIDATES] + -shift_x % wide) / wide).astype(np.intp)
+    first = np.full(columns * (int(viewport.height / tall) + 2), -1)
+    first[cells[::-1]] = np.arange(len(cells))[::-1]
     return np.sort(first[first >= 0])[:_MOST_TRIED]

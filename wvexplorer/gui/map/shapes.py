@@ -40,6 +40,12 @@ def paint_mark(painter: QPainter, mark: Mark, pixel: Spot, theme: Theme) -> None
         painter.drawEllipse(centre, radius, radius)
 
 
+def paint_dot(painter: QPainter, pixel: Spot, radius: float, colour: str) -> None:
+    painter.setPen(Qt.PenStyle.NoPen)
+    painter.setBrush(QColor(colour))
+    painter.drawEllipse(QPointF(*pixel), radius, radius)
+
+
 def paint_line(
     painter: QPainter, line: Line, start: Spot, end: Spot, viewport: Viewport, theme: Theme
 ) -> None:

@@ -9,10 +9,10 @@ from functools import cached_property, lru_cache
 from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QImage, QPaintEngine, QPainter
 
-from wvexplorer.gui.map import labels, shapes
-from wvexplorer.gui.map.crowd import code_colours, crowd_image, crowd_in
+from wvexplorer.gui.map import shapes
+from wvexplorer.gui.map.crowd import Crowd, code_colours, crowd_image, crowd_in
 from wvexplorer.gui.map.frame import Legend, paint_axes, plotting_area
-from wvexplorer.gui.map.labels import CrowdLabeller, Label, Side, Space, Typeface
+from wvexplorer.gui.map.labels import AROUND, ON_TOP, CrowdLabeller, Label, Side, Space, Typeface
 from wvexplorer.gui.map.picture import ORIGIN, Line, Mark, Picture
 from wvexplorer.gui.map.viewport import Spot, Viewport
 from wvexplorer.gui.theme import Theme, translucent
@@ -21,7 +21,6 @@ from wvexplorer.workspace.state import Camera, Pair
 _PICKING_REACH = 9
 _MOST_VECTOR_DOTS = 3_000
 _MOST_MARK_LABELS = 300
-_AROUND = (labels.RIGHT, labels.LEFT, labels.ABOVE, labels.BELOW, *labels.CORNERS)
 
 
 @lru_cache(maxsize=16)
@@ -36,24 +35,34 @@ class Sheet:
         camera: Camera | None,
         area: QRectF,
         theme: Theme,
-        labeller: CrowdLabeller | None = None,
+        last_frame: "Sheet | None" = None,
     ) -> None:
-        """Give each frame the same `labeller`, and labels hold still."""
+        """Given the `last_frame`, labels hold still and an unchanged crowd is not drawn again."""
         self.picture, self.area, self.theme = picture, area, theme
         self.plot = plotting_area(area, theme)
         self.viewport = Viewport.showing(
             camera or picture.home, self.plot.width(), self.plot.height()
         )
-        self.crowd = crowd_in(picture.layout.coordinates, self.viewport)
         self.pixels = {name: self.viewport.pixel(spot) for name, spot in picture.spots.items()}
         self._marks = [
             mark for mark in picture.marks if self.viewport.holds(self.pixels[mark.name])
         ]
         self._legend = Legend(picture.colours, picture.relations, self.viewport, theme)
-        self._labeller = labeller or CrowdLabeller()
+        self.labeller: CrowdLabeller = last_frame.labeller if last_frame else CrowdLabeller()
         # With arrows on the map, the crowd steps back.
         self._has_arrows = any(line.kind != "measure" for line in picture.lines)
-        self._images: dict[float, tuple[QImage, float]] = {}
+        self._crowd_inputs: object = (
+            picture.layout,
+            picture.colours,
+            self.viewport,
+            theme,
+            self._has_arrows,
+        )
+        same = last_frame if last_frame and last_frame._crowd_inputs == self._crowd_inputs else None
+        self.crowd: Crowd = (
+            same.crowd if same else crowd_in(picture.layout.coordinates, self.viewport)
+        )
+        self._images: dict[float, tuple[QImage, float]] = same._images if same else {}
 
     def paint(self, painter: QPainter) -> None:
         theme, picture = self.theme, self.picture
@@ -65,6 +74,7 @@ class Sheet:
         self._paint_crowd(painter)
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
         self._paint_labels(painter, [label for label in self.labels if label.row is not None])
+        self._paint_anchors(painter)
         if picture.angle:
             shapes.paint_angle(painter, *self._angle_corners, theme)
         for line in picture.lines:
@@ -133,13 +143,14 @@ class Sheet:
             space.take_line(self.pixels[line.start], self.pixels[line.end])
         face, words = typeface(theme, 12 if self._has_arrows else 13), self.picture.words
         marked = {mark.row for mark in self._marks if mark.row is not None}
-        reach = self.crowd.dot_radius(theme) + 1
+        reach = max(self.crowd.dot_radius(theme), 2.2) + 1
         colour = theme.muted if self.picture.marks else theme.text
-        in_crowd = self._labeller.place(
+        in_crowd = self.labeller.place(
             self.crowd, self.viewport, space, face, words, marked, reach, self._has_arrows
         )
         placed += [
-            Label(words[row], text, box, face.font, colour, row) for row, text, box in in_crowd
+            Label(words[row], text, at, box, face.font, colour, row)
+            for row, text, at, box in in_crowd
         ]
         return [label for label in placed if label]
 
@@ -168,24 +179,24 @@ class Sheet:
         for step in range(5 if important else 3):
             away = reach + step * face.height * 0.8
             if found := space.place(self.pixels[mark.name], (width, face.height), sides, away):
-                tether = self.pixels[mark.name] if step else None
-                return Label(mark.name, text, found[0], face.font, colour, tether=tether)
+                point = self.pixels[mark.name]
+                return Label(mark.name, text, point, found[0], face.font, colour, tethered=step > 0)
         return None
 
     def _sides_for(self, name: str) -> tuple[Side, ...]:
         """A label must not lie on its own arrow, so it keeps to the sides away from it."""
         line = self._line_at.get(name)
         if line is None:
-            return _AROUND
+            return AROUND
         (x, y), (x1, y1) = (
             self.pixels[name],
             self.pixels[line.end if line.start == name else line.start],
         )
         towards = {
             side: (side[0] * (x1 - x) + side[1] * (y1 - y) / 2) / math.hypot(*side)
-            for side in _AROUND
+            for side in AROUND
         }
-        return tuple(sorted(_AROUND, key=towards.__getitem__))[:-2]
+        return tuple(sorted(AROUND, key=towards.__getitem__))[:-2]
 
     @cached_property
     def _line_at(self) -> dict[str, Line]:
@@ -195,8 +206,8 @@ class Sheet:
     def _label_figure(self, text: str, pixel: Spot, space: Space) -> Label | None:
         face = typeface(self.theme, 13, True)
         size = face.measure(text)[1], face.height
-        found = space.place(pixel, size, (labels.ON_TOP, *_AROUND), 8)
-        return Label("", text, found[0], face.font, self.theme.accent) if found else None
+        found = space.place(pixel, size, (ON_TOP, *AROUND), 8)
+        return Label("", text, pixel, found[0], face.font, self.theme.accent) if found else None
 
     def _paint_crowd(self, painter: QPainter) -> None:
         ink = 0.45 if self._has_arrows else 0.8
@@ -230,15 +241,24 @@ class Sheet:
             ):
                 painter.drawEllipse(QPointF(x, y), radius, radius)
 
+    def _paint_anchors(self, painter: QPainter) -> None:
+        """Show which point a label means: a darker dot in the crowd, or a line if it is far off."""
+        colours, radius = self.picture.colours, max(self.crowd.dot_radius(self.theme), 2.2)
+        codes = colours.codes if colours else None
+        palette = (self.theme.muted, *code_colours(self.theme, colours)[1:])
+        for label in self.labels:
+            (x, y), box = label.point, label.box
+            if label.row is not None:
+                colour = palette[0 if codes is None else codes[label.row]]
+                shapes.paint_dot(painter, label.point, radius, colour)
+            elif label.tethered:
+                nearest = min(max(x, box.left()), box.right()), min(max(y, box.top()), box.bottom())
+                painter.setPen(translucent(self.theme.muted, 0.7))
+                painter.drawLine(QPointF(x, y), QPointF(*nearest))
+
     def _paint_labels(self, painter: QPainter, chosen: list[Label]) -> None:
         backing = translucent(self.theme.canvas, 0.72)
-        painter.setPen(translucent(self.theme.muted, 0.7))
         for label in chosen:
-            if label.tether:
-                x, y = label.tether
-                box = label.box
-                nearest = min(max(x, box.left()), box.right()), min(max(y, box.top()), box.bottom())
-                painter.drawLine(QPointF(x, y), QPointF(*nearest))
             painter.fillRect(label.box.toRect(), backing)
         style = None
         for label in chosen:

@@ -16,7 +16,6 @@ from PySide6.QtGui import (
 
 from wvexplorer.gui import theme
 from wvexplorer.gui.map.gestures import Gestures
-from wvexplorer.gui.map.labels import CrowdLabeller
 from wvexplorer.gui.map.picture import Picture, picture_of
 from wvexplorer.gui.map.sheet import Sheet
 from wvexplorer.gui.map.viewport import Spot, between
@@ -48,7 +47,7 @@ class MapView(Panel):
         self._laid_out: object = None
         self._camera: Camera | None = None
         self._sheet: Sheet | None = None
-        self._labeller = CrowdLabeller()
+        self._is_stale = True
         self._glide_from: tuple[Picture | None, Camera] | None = None
         self._glide = QVariantAnimation(self)
         self._glide.setStartValue(0.0)
@@ -102,15 +101,17 @@ class MapView(Panel):
     def sheet(self) -> Sheet:
         """What is on screen now."""
         area, look = QRectF(self.rect()), theme.current()
-        if self._sheet is None or (self._sheet.area, self._sheet.theme) != (area, look):
+        last = self._sheet
+        if last is None or self._is_stale or (last.area, last.theme) != (area, look):
             picture, camera = self.picture, self._camera or self.home()
             assert picture and camera
             if self._glide_from:
                 (earlier, start), share = self._glide_from, self._glide.currentValue()
                 picture = picture.moving_from(earlier, share) if earlier else picture
                 camera = between(start, camera, share)
-            self._sheet = Sheet(picture, camera, area, look, self._labeller)
-        return self._sheet
+            last = self._sheet = Sheet(picture, camera, area, look, last)
+            self._is_stale = False
+        return last
 
     def move_camera(self, camera: Camera) -> None:
         """Follow the user's hand at once, without gliding."""
@@ -191,9 +192,9 @@ class MapView(Panel):
     def _stop_gliding(self) -> None:
         self._glide.stop()
         self._glide_from = None
-        self._labeller.forget()
+        self._sheet = None  # labels are chosen afresh where the map comes to rest
         self._repaint()
 
     def _repaint(self) -> None:
-        self._sheet = None
+        self._is_stale = True
         self.update()

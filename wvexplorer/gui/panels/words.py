@@ -82,6 +82,8 @@ class WordsPanel(Panel):
         )
         self._bottom = boxed(column(neighbours_heading, self.neighbours))
         self.setLayout(column(self.hint, self._top, *sections, self._bottom, None, margin=MARGIN))
+        self._top.hide()
+        self._bottom.hide()
 
     def depends_on(self, scene: Scene) -> object:
         return scene.embedding, scene.selected, scene.state.metric, scene.question
