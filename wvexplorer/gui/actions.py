@@ -7,8 +7,8 @@ from typing import TYPE_CHECKING, Literal
 from PySide6.QtWidgets import QInputDialog, QMessageBox
 
 from wvexplorer import __version__
+from wvexplorer.formats.downloads import DOWNLOADS
 from wvexplorer.formats.examples import EXAMPLES
-from wvexplorer.formats.hub.catalogue import DOWNLOADS
 from wvexplorer.gui import dialogs, theme
 from wvexplorer.gui.feature import Action
 from wvexplorer.gui.panels import appearance

@@ -38,6 +38,9 @@ def application(headless: bool = False) -> "QApplication":
 
 def open_window(start: Callable[["Window"], None]) -> "Window":
     """Show a window, and let `start` give it something to open."""
+    # Once PySide is loaded, it reads the source of every module that is imported after it.
+    import wvexplorer.workspace.store  # noqa: F401
+
     application()
     from wvexplorer.gui.window import Window
 

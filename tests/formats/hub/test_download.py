@@ -11,8 +11,8 @@ import pytest
 from huggingface_hub import constants
 
 from tests.formats.hub.models import shard, write_model
+from wvexplorer.formats.downloads import DOWNLOADS
 from wvexplorer.formats.hub import (
-    DOWNLOADS,
     download_file,
     is_downloaded,
     names_a_file,
