@@ -56,7 +56,7 @@ def test_the_compiled_product_equals_the_plain_one(monkeypatch, shape, width, se
     monkeypatch.setattr(sparse_product, "_COMPILED_WORK", 0)
     random = np.random.default_rng(seed)
     matrix = sparse.csr_array(random.poisson(0.4, shape).astype(np.float32))
-    forward, _ = sparse_product.threaded_products(matrix, width, lambda *_: None)
+    forward = sparse_product.threaded_product(matrix, width, lambda *_: None)
     dense, product = random.random((shape[1], width), np.float32), forward.new_product()
     forward.multiply(dense, product, lambda _: None)
     np.testing.assert_allclose(product, matrix.toarray() @ dense, rtol=1e-5)

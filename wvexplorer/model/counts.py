@@ -52,6 +52,11 @@ class Counts:
     def rows(self) -> list[str]:
         return self.vocabulary.words
 
+    @property
+    def is_symmetric(self) -> bool:
+        by_words = self.settings.context == "word" and self.settings.direction == "both"
+        return by_words and len(self.columns) == len(self.rows)
+
 
 def count_tokens(tokens: Tokens, settings: CountSettings, progress: Progress = silent) -> Counts:
     vocabulary = choose_vocabulary(
@@ -62,6 +67,8 @@ def count_tokens(tokens: Tokens, settings: CountSettings, progress: Progress = s
     else:
         columns = vocabulary.words[: settings.max_contexts]
         matrix = _count_pairs(tokens, vocabulary, len(columns), settings, progress)
+        if settings.direction == "both":
+            matrix = _mirrored(matrix)
     return Counts(settings, vocabulary, columns, matrix)
 
 
@@ -90,16 +97,17 @@ def _windowed_stream(
     tokens: Tokens, vocabulary: Vocabulary, settings: CountSettings, progress: Progress
 ) -> tuple[Ints, Mask]:
     """The row of each surviving token, and whether a boundary lies just before it."""
-    rows, begins = [], []
-    segment = last_kept_segment = 0
+    rows, begins = np.empty(len(tokens), np.int32), np.empty(len(tokens), bool)
+    segment = last_kept_segment = size = 0
     for part, kept in survivors(tokens, vocabulary, settings):
         progress("Counting pairs", 0)
         segments = segment + np.cumsum(tokens.begins(settings.boundary, part), dtype=np.int32)
         kept_segments = np.append(np.int32(last_kept_segment), segments[kept])
         segment, last_kept_segment = segments[-1], kept_segments[-1]
-        rows.append(vocabulary.row_of_type[tokens.ids[part][kept]])
-        begins.append(kept_segments[1:] != kept_segments[:-1])
-    return np.concatenate(rows), np.concatenate(begins)
+        filled = slice(size, size := size + len(kept_segments) - 1)
+        rows[filled] = vocabulary.row_of_type[tokens.ids[part][kept]]
+        begins[filled] = kept_segments[1:] != kept_segments[:-1]
+    return rows[:size], begins[:size]
 
 
 def _count_pairs(
@@ -128,7 +136,7 @@ def _count_pairs(
             right = slice(distance, distance + left.stop)
             together = (segments[left] == segments[right]) & counted[left] & counted[right]
             word, context = shard[left], shard[right]
-            if symmetric:  # count one triangle, and mirror it at the end
+            if symmetric:  # count one triangle, to be mirrored
                 word, context = np.maximum(word, context), np.minimum(word, context)
             elif settings.direction == "left":
                 word, context = context, word
@@ -140,12 +148,15 @@ def _count_pairs(
         return _from_sorted(keys >> distance_bits, values, context_bits, (size, width))
 
     shards = blocks(len(rows), _PAIRS_PER_SHARD // window) or [slice(0, 0)]
-    matrix = _add_up(count_shard, shards, "Counting pairs", progress)
-    if symmetric:
-        upper = (matrix if width == size else matrix[:width]).T.tocsr()
-        row_starts = np.pad(upper.indptr, (0, size - width), "edge")
-        matrix = matrix + Sparse((upper.data, upper.indices, row_starts), shape=matrix.shape)
-    return matrix
+    return _add_up(count_shard, shards, "Counting pairs", progress)
+
+
+def _mirrored(lower: Sparse) -> Sparse:
+    """A lower triangle plus its transpose, so that a word beside itself counts twice."""
+    size, width = lower.shape
+    upper = (lower if width == size else lower[:width]).T.tocsr()
+    row_starts = np.pad(upper.indptr, (0, size - width), "edge")
+    return lower + Sparse((upper.data, upper.indices, row_starts), shape=lower.shape)
 
 
 def _count_documents(

@@ -112,13 +112,15 @@ def _require_contexts(counts: Counts) -> None:
 
 def _factor(counts: Counts, plan: Plan, progress: Progress) -> Factors:
     settings = plan.factoring
-    weighted = Weigher(counts, settings.weighting).matrix(progress)
-    if not weighted.nnz:
+    weigher = Weigher(counts, settings.weighting)
+    weighted = weigher.in_place_of_counts(progress)
+    if not weighted.data.any():
         raise InputError(
             f"Every {settings.weighting} weight is zero, since no context sets a word apart: "
             "use the count weighting, or more text."
         )
-    return factorize(weighted, settings.rank, settings.seed, progress)
+    transposed = weigher.in_place_of_counts(progress, True) if counts.is_symmetric else None
+    return factorize(weighted, settings.rank, settings.seed, progress, transposed)
 
 
 def _cut(factors: Factors, plan: Plan) -> Floats:

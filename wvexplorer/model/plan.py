@@ -16,6 +16,7 @@ from wvexplorer.model.weighting import Weighting
 Value = TypeVar("Value")
 
 LARGE_CORPUS = 2_000_000
+_HUGE_CORPUS = 50_000_000
 _FEW_WORDS = 100
 _USUAL_RANK = 100
 
@@ -54,6 +55,7 @@ def make_plan(recipe: Recipe, tokens: Tokens) -> Plan:
     training = _training(recipe, len(tokens))
     decay: Decay = "flat" if textbook else "harmonic" if recipe.method == "glove" else "linear"
     thinned = large and by_words and not textbook
+    subsample = 0.0 if not thinned else 1e-4 if len(tokens) < _HUGE_CORPUS else 3e-5
     counting = CountSettings(
         context=recipe.context,
         document=natural_unit(tokens) if recipe.document == "auto" else recipe.document,
@@ -65,7 +67,7 @@ def make_plan(recipe: Recipe, tokens: Tokens) -> Plan:
         max_words=recipe.max_words,
         max_contexts=recipe.max_contexts,
         stopwords=tuple(sorted(ENGLISH)) if recipe.stopwords == "english" else recipe.stopwords,
-        subsample=training.subsample if training else _given(recipe.subsample, 1e-4 * thinned),
+        subsample=training.subsample if training else _given(recipe.subsample, subsample),
         seed=recipe.seed,
     )
     words = int(np.count_nonzero(tokens.frequencies >= counting.min_count))

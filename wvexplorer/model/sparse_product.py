@@ -1,7 +1,6 @@
 """Sparse-by-dense products on all cores; scipy's own uses one."""
 
 from collections.abc import Callable, Iterator
-from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
 
@@ -18,6 +17,8 @@ class _ScipyProduct:
     def __init__(self, matrix: Sparse, width: int) -> None:
         self._shape = matrix.shape[0], width
         self._blocks = [(part, matrix[part]) for part in row_blocks(matrix, _CELLS_AT_ONCE)]
+        for _, block in self._blocks:
+            block.eliminate_zeros()
 
     def new_product(self) -> Floats:
         return np.empty(self._shape, np.float32)
@@ -31,8 +32,14 @@ class _ScipyProduct:
 
 
 class _CompiledProduct:
-    def __init__(self, matrix: Sparse, width: int) -> None:
+    def __init__(self, matrix: Sparse, width: int, progress: Progress) -> None:
+        from wvexplorer.model.sparse_kernel import multiply_panel
+        from wvexplorer.model.train.loop import call_compiling
+
         self._matrix, self._width = matrix, width
+        nothing = np.empty((0, width), np.float32)
+        no_rows = matrix.indptr[:1], matrix.indices, matrix.data, nothing, nothing, 0
+        call_compiling(multiply_panel, progress, *no_rows)
 
     def new_product(self) -> Floats:
         from wvexplorer.model.train.loop import zero_table
@@ -54,22 +61,14 @@ class _CompiledProduct:
         _follow(threaded_map(work, pieces), len(pieces), report)
 
 
-Product = _ScipyProduct | _CompiledProduct
-
-
-def threaded_products(matrix: Sparse, width: int, progress: Progress) -> tuple[Product, Product]:
-    """Multipliers by a float32 matrix and by its transpose, for dense ones of `width` columns."""
+def threaded_product(
+    matrix: Sparse, width: int, progress: Progress
+) -> _ScipyProduct | _CompiledProduct:
+    """What multiplies `matrix` by float32 ones of `width` columns."""
+    matrix = matrix.astype(np.float32, copy=False)
     if matrix.nnz * width < _COMPILED_WORK or width % 16:
-        return _ScipyProduct(matrix, width), _ScipyProduct(matrix.T.tocsr(), width)
-    with ThreadPoolExecutor(1) as pool:
-        transposed = pool.submit(matrix.T.tocsr)  # while numba loads
-        from wvexplorer.model.sparse_kernel import multiply_panel
-        from wvexplorer.model.train.loop import call_compiling
-
-        nothing = np.empty((0, width), np.float32)
-        no_rows = matrix.indptr[:1], matrix.indices, matrix.data, nothing, nothing, 0
-        call_compiling(multiply_panel, progress, *no_rows)
-        return _CompiledProduct(matrix, width), _CompiledProduct(transposed.result(), width)
+        return _ScipyProduct(matrix, width)
+    return _CompiledProduct(matrix, width, progress)
 
 
 def _follow(steps: Iterator[None], count: int, report: Callable[[float], None]) -> None:

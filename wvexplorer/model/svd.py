@@ -9,7 +9,7 @@ from threadpoolctl import threadpool_limits
 from wvexplorer.model.arrays import Floats, Sparse
 from wvexplorer.model.limits import require_memory
 from wvexplorer.model.progress import Progress, silent
-from wvexplorer.model.sparse_product import threaded_products
+from wvexplorer.model.sparse_product import threaded_product
 from wvexplorer.model.threads import blocks, threaded_map
 
 _STAGE = "Factoring"
@@ -43,7 +43,14 @@ class Factors:
         return vectors
 
 
-def factorize(matrix: Sparse, rank: int, seed: int = 0, progress: Progress = silent) -> Factors:
+def factorize(
+    matrix: Sparse,
+    rank: int,
+    seed: int = 0,
+    progress: Progress = silent,
+    transposed: Sparse | None = None,
+) -> Factors:
+    """Pass the `transposed` matrix if it is at hand, since making it is slow."""
     progress(_STAGE, 0)
     rows, columns = matrix.shape
     shorter = min(rows, columns)
@@ -51,7 +58,9 @@ def factorize(matrix: Sparse, rank: int, seed: int = 0, progress: Progress = sil
     exact = rows * columns * shorter <= _EXACT_WORK or rank > 0.8 * shorter
     needed = 32 * rows * columns if exact else 12 * (rows + columns) * rank + 8 * matrix.nnz
     require_memory(needed, "The SVD", "lower dim or max_words")
-    left, values = _exact(matrix, rank) if exact else _randomised(matrix, rank, seed, progress)
+    left, values = (
+        _exact(matrix, rank) if exact else _randomised(matrix, transposed, rank, seed, progress)
+    )
     left *= leading_signs(left).astype(left.dtype)
     total_square = float(np.einsum("i,i->", matrix.data, matrix.data, dtype=np.float64))
     return Factors(left, values, total_square, exact)
@@ -76,19 +85,21 @@ def _exact(matrix: Sparse, rank: int) -> tuple[Floats, Floats]:
     return left, values
 
 
-def _randomised(matrix: Sparse, rank: int, seed: int, progress: Progress) -> tuple[Floats, Floats]:
+def _randomised(
+    matrix: Sparse, transposed: Sparse | None, rank: int, seed: int, progress: Progress
+) -> tuple[Floats, Floats]:
     """Subspace iteration (Halko, Martinsson and Tropp 2011), with more rounds where cheap."""
     width = min(-(-(rank + _SPARE_COLUMNS) // 16) * 16, *matrix.shape)
     round_work = width * (2 * matrix.nnz + sum(matrix.shape) * width / 4)
     rounds = int(np.clip(_ITERATION_WORK / round_work, _FEWEST_ROUNDS, _MOST_ROUNDS))
-    matrix = matrix.astype(np.float32, copy=False)
+    transposed = matrix.T.tocsr() if transposed is None else transposed
 
     def step(done: int) -> Callable[[float], None]:
         return lambda share: progress(_STAGE, (done + share) / (2 * rounds))
 
     # BLAS's own threads spin while they wait, which takes the cores from ours.
     with threadpool_limits(1, "blas"):
-        forward, backward = threaded_products(matrix, width, progress)
+        forward, backward = (threaded_product(m, width, progress) for m in (matrix, transposed))
         image, basis = forward.new_product(), backward.new_product()
         np.random.default_rng(seed).random(dtype=np.float32, out=image)
         image -= 0.5
@@ -97,6 +108,7 @@ def _randomised(matrix: Sparse, rank: int, seed: int, progress: Progress) -> tup
             _rotate_to_singular_vectors(basis)
             forward.multiply(basis, image, step(2 * done + 1))
             values = _rotate_to_singular_vectors(image)
+    del basis
     return np.ascontiguousarray(image[:, :rank]), values[:rank]
 
 

@@ -76,19 +76,28 @@ class Weigher:
         return block
 
     def matrix(self, progress: Progress = silent) -> Sparse:
+        weighted = self.in_place_of_counts(progress).copy()
+        weighted.eliminate_zeros()
+        return weighted
+
+    def in_place_of_counts(self, progress: Progress = silent, transposed: bool = False) -> Sparse:
+        """The weighted matrix on the counts' own index arrays, so its zeros are stored too.
+
+        For symmetric counts the same arrays serve its transpose, which saves time and memory.
+        """
         counts = self.counts.matrix
         if self.weighting == "count":
             return counts
-        weighted = counts.copy()
+        weights = np.empty_like(counts.data)
 
         def weigh(part: slice) -> int:
             starts = counts.indptr[part.start : part.stop + 1]
             cells = slice(starts[0], starts[-1])
-            rows = np.repeat(np.arange(part.start, part.stop), np.diff(starts))
-            weighted.data[cells] = self.cells(counts.data[cells], rows, counts.indices[cells])
+            rows: Ints = np.repeat(np.arange(part.start, part.stop), np.diff(starts))
+            places = (counts.indices[cells], rows) if transposed else (rows, counts.indices[cells])
+            weights[cells] = self.cells(counts.data[cells], *places)
             return int(starts[-1])
 
         for done in threaded_map(weigh, row_blocks(counts, _CELLS_AT_ONCE)):
             progress("Weighting", done / max(counts.nnz, 1))
-        weighted.eliminate_zeros()
-        return weighted
+        return Sparse((weights, counts.indices, counts.indptr), shape=counts.shape)

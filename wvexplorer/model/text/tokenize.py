@@ -1,6 +1,7 @@
 """Tokenising. The pattern runs once per distinct chunk between white space, not over the text."""
 
 import re
+from array import array
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from itertools import count
@@ -123,12 +124,12 @@ def _number_chunks(documents: Sequence[Document], progress: Progress) -> tuple[l
     total, done = sum(len(document.text) for document in documents) + 1, 0
     table = _new_table(total, progress)
     table.number(f"{_LINE_END} {_DOCUMENT_END} {_BLANK_LINE_END}")
-    parts = []
+    numbers = array("i")  # grows in place, where joining parts would need twice the memory
     for shard in _shards(documents):
         progress(_STAGE, 0.4 * min(1, done / total))
-        parts.append(table.number(shard))
+        numbers.frombytes(table.number(shard).tobytes())
         done += len(shard)
-    stream = np.concatenate(parts)
+    stream = np.frombuffer(numbers, np.int32)
     line_ends = stream == _LINE_CHUNK
     stream[1:][line_ends[1:] & line_ends[:-1]] = _BLANK_LINE_CHUNK
     distinct = table.distinct()
