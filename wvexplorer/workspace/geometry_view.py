@@ -8,6 +8,8 @@ from typing import Literal
 class GeometryView:
     page: Literal["spectrum", "ends", "matrices", "pca"] = "spectrum"
     """The page of the Dimensions view. The cut itself is the recipe's `dim`."""
+    dimension: int = 0
+    """The one whose two ends are listed in full, counted from 0."""
 
     pca_step: Literal["points", "centre", "covariance", "eigenvectors", "project"] = "points"
     pca_dimensions: tuple[int, int] = (0, 1)

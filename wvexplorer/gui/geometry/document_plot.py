@@ -1,0 +1,199 @@
+"""Documents as arrows on the counts of two words: angle against distance."""
+
+from functools import partial
+from typing import TYPE_CHECKING
+
+import numpy as np
+from PySide6.QtWidgets import QLineEdit
+
+from wvexplorer.gui import theme
+from wvexplorer.gui.geometry.document_source import DocumentSource
+from wvexplorer.gui.geometry.parts import ExplainingPage, change, stretched
+from wvexplorer.gui.geometry.plane_chart import PlaneChart
+from wvexplorer.gui.theme import MARGIN, translucent
+from wvexplorer.gui.widgets.basic import Choice, button, column, label, number, plain_tip, row
+from wvexplorer.gui.widgets.table import Column, Row, Table
+from wvexplorer.model.arrays import Floats, Ints
+from wvexplorer.model.documents import DocumentTable
+from wvexplorer.model.measures import Distance, measure, top_rows
+from wvexplorer.workspace.documents import axis_rows, compared_documents, short_names
+from wvexplorer.workspace.scene import Scene
+
+if TYPE_CHECKING:
+    from wvexplorer.gui.window import Window
+
+_DRAWN, _ARROWS, _LABELLED, _PICKING_PIXELS = 500, 40, 20, 24
+_COLUMNS = (
+    Column(""),
+    Column("Two words", "Measured on the two counts that are drawn.", 3),
+    Column("All words", "Measured on the counts of every word.", 3),
+)
+
+
+class DocumentPlotPage(ExplainingPage):
+    def __init__(self, window: "Window", source: DocumentSource) -> None:
+        super().__init__(window, "documents to plot")
+        self._source = source
+        self._words: list[str] = []
+        self._pair: list[str] = []
+        self._drawn: dict[str, Floats] = {}
+        self.words = [QLineEdit(), QLineEdit()]
+        for axis, box in enumerate(self.words):
+            box.setAccessibleName(("Word across", "Word upwards")[axis])
+            box.setToolTip(plain_tip("Type the word whose count is drawn along this axis."))
+            box.editingFinished.connect(partial(self._type_word, axis))
+        self.use_selected = button(
+            "Use selected words",
+            "Plot on the two words that were selected last.",
+            self._use_selected,
+        )
+        self.documents = [
+            Choice("A document to measure.", partial(self._choose, place)) for place in range(2)
+        ]
+        self.chart = PlaneChart("documents on two words", "Click an arrow's tip to measure it.")
+        self.chart.setAspectLocked(True)
+        self.chart.pressed.connect(self._pick)
+        self.measures = Table("document measures", fit_rows=3)
+        self.counts = Table("document counts", fit_rows=2)
+        self.note = label(kind="hint")
+        across, up = self.words
+        top = row(
+            label("Across", wrap=False), across, label("Up", wrap=False), up, self.use_selected
+        )
+        heading = label("Compare", "heading")
+        side = column(heading, *self.documents, self.counts, self.measures, self.note, None)
+        layout = column(top, stretched(row(self.chart, side), 3, 2), margin=MARGIN)
+        self.set_content(stretched(layout, 0, 1))
+
+    def depends_on(self, scene: Scene) -> object:
+        view = scene.state.geometry
+        return self._source.table(scene), view.axis_words, view.compared, _selected_words(scene)
+
+    def redraw(self, scene: Scene) -> None:
+        table, view = self._source.table_for(self, scene), scene.state.geometry
+        if table is None:
+            return
+        if len(table.names) < 2:
+            self.show_reason("There is only one document: choose lines as documents.", "library")
+            return
+        rows = axis_rows(view, table, scene.embedding.lexicon)
+        counts = table.coordinates(rows).astype(np.float64)
+        pair = compared_documents(view, table, counts)
+        lengths = np.hypot(*counts.T)
+        drawn = np.array([*dict.fromkeys([*pair, *top_rows(lengths, _DRAWN).tolist()])])
+        self._words, self._pair = [table.words[n] for n in rows], [table.names[n] for n in pair]
+        self._drawn = {table.names[n]: counts[n] for n in drawn.tolist()}
+        for box, word in zip(self.words, self._words, strict=True):
+            box.setText(word)
+        self.use_selected.setEnabled(len(_selected_words(scene)) == 2)
+        options = [(table.names[n], table.names[n]) for n in np.sort(drawn).tolist()]
+        for choice, name in zip(self.documents, self._pair, strict=True):
+            choice.set_options(options)
+            choice.show_value(name)
+        short = short_names(self._drawn)
+        self.counts.show_rows(
+            [Column("Counts"), *(Column(word, decimals=0) for word in self._words)],
+            [Row((short[name], *self._drawn[name].tolist())) for name in self._pair],
+        )
+        here, whole = measure(*counts[pair]), table.distance(*pair)
+        measures = ("Angle, °", "angle"), ("Cosine", "cosine"), ("Euclidean", "euclidean")
+        lines = [
+            Row((title, getattr(here, name), getattr(whole, name))) for title, name in measures
+        ]
+        self.measures.show_rows(_COLUMNS, lines)
+        self.note.setText(_note(here, lengths))
+        self._draw(table, counts, drawn, short)
+        self._draw_measures(counts[pair], here, [short[name] for name in self._pair])
+        self.chart.add_labels(
+            (short[table.names[n]], counts[n], _colour(table, n))
+            for n in drawn[2:_LABELLED].tolist()
+            if lengths[n]
+        )
+
+    def _draw(
+        self, table: DocumentTable, counts: Floats, drawn: Ints, short: dict[str, str]
+    ) -> None:
+        self.chart.begin(*(f"Count of “{word}”" for word in self._words))
+        groups: dict[str, list[int]] = {}
+        for document in drawn.tolist():
+            groups.setdefault(_colour(table, document), []).append(document)
+        for colour, members in groups.items():
+            if len(drawn) <= _ARROWS:
+                for document in members:
+                    self.chart.add_arrow(counts[document], colour, 1.2)
+            else:
+                tips = np.unique(counts[members], axis=0)
+                strokes = np.hstack([0 * tips, tips]).reshape(-1, 2)
+                self.chart.add_line(strokes, translucent(colour, 0.25))
+                self.chart.add_dots(tips, colour, 6)
+        for document in drawn[:2].tolist():
+            self.chart.add_arrow(counts[document], _colour(table, document), 3)
+        reach = np.maximum(counts.max(axis=0), 1)
+        self.chart.show_range(-0.05 * reach, 1.12 * reach)
+
+    def _draw_measures(self, tips: Floats, distance: Distance, names: list[str]) -> None:
+        look = theme.current()
+        self.chart.add_line(tips, look.text, 1.5, dashed=True)
+        labels = [(name, tip, look.text) for name, tip in zip(names, tips, strict=True)]
+        labels.append((f"distance {number(distance.euclidean, 1)}", tips.mean(axis=0), look.text))
+        if distance.angle is not None:
+            first, second = np.arctan2(tips[:, 1], tips[:, 0]).tolist()
+            angles, radius = np.linspace(first, second, 31), 0.6 * np.hypot(*tips.T).min()
+            arc = radius * np.array([np.cos(angles), np.sin(angles)])
+            self.chart.add_curve(arc[0], arc[1], look.text, 1.5)
+            labels.append((f"{distance.angle:.1f}°", arc[:, 15], look.text))
+        self.chart.add_labels(labels)
+
+    def _type_word(self, axis: int) -> None:
+        scene, typed = self.store.scene, self.words[axis].text().strip()
+        if scene is None or not self._words or typed == self._words[axis]:
+            return
+        words, found = list(self._words), scene.embedding.lexicon.find(typed)
+        if found is not None:
+            words[axis] = scene.embedding.words[found]
+            self.host.banner.dismiss("axis word")
+            change(self.store, "change the plot's words", axis_words=tuple(words))
+        elif typed:
+            self.host.banner.problem(str(scene.material.unknown(typed)), topic="axis word")
+        self.words[axis].setText(words[axis])
+
+    def _use_selected(self) -> None:
+        if scene := self.store.scene:
+            change(self.store, "change the plot's words", axis_words=_selected_words(scene))
+
+    def _choose(self, place: int, name: str) -> None:
+        pair = self._pair[::-1] if name == self._pair[1 - place] else list(self._pair)
+        pair[place] = name
+        change(self.store, "compare documents", compared=tuple(pair))
+
+    def _pick(self, x: float, y: float) -> None:
+        """The document that is clicked is compared with the one chosen before it."""
+        gaps = {name: float(np.hypot(*(tip - (x, y)))) for name, tip in self._drawn.items()}
+        name = min(gaps, key=gaps.__getitem__)
+        pixels = self.chart.pixel(*self._drawn[name].tolist()) - self.chart.pixel(x, y)
+        if pixels.manhattanLength() <= _PICKING_PIXELS and name != self._pair[1]:
+            change(self.store, "compare documents", compared=(self._pair[1], name))
+
+
+def _selected_words(scene: Scene) -> tuple[str, ...]:
+    return tuple(term.name for term in scene.selected if term.row is not None)[-2:]
+
+
+def _colour(table: DocumentTable, document: int) -> str:
+    category = int(table.category_numbers[document])
+    plain = category < 0 or len(table.categories) < 2
+    return theme.current().accent if plain else theme.current().category(category)
+
+
+def _note(distance: Distance, lengths: Floats) -> str:
+    notes = [
+        "A document with neither word has no direction, so the angle is undefined."
+        if distance.angle is None
+        else "The angle depends only on the mix of the words. The distance also grows with the "
+        "difference in length."
+    ]
+    if absent := np.count_nonzero(lengths == 0):
+        notes.append(f"With neither word, and so at the origin: {absent:,} of {len(lengths):,}.")
+    if len(lengths) - absent > _DRAWN:
+        notes.append(f"The {_DRAWN} longest arrows are drawn.")
+    return "\n\n".join(notes)

@@ -1,0 +1,185 @@
+"""Small matrices side by side, each cell with its number on a shade."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+from PySide6.QtCore import QEvent, QPointF, QRectF, Qt
+from PySide6.QtGui import (
+    QColor,
+    QContextMenuEvent,
+    QFontMetricsF,
+    QHelpEvent,
+    QPainter,
+    QPaintEvent,
+)
+from PySide6.QtWidgets import QToolTip, QWidget
+
+from wvexplorer.gui import theme
+from wvexplorer.gui.widgets.basic import number, plain_tip
+from wvexplorer.gui.widgets.figure import offer_figure_menu
+from wvexplorer.model.arrays import Floats
+
+_SIZES = (15, 14, 13, 12, 11, 10)
+_GAP, _LONGEST_HEADER = 12, 110
+_RIGHT = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
+_LEFT = Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter
+
+
+@dataclass(frozen=True, eq=False)
+class Grid:
+    title: str
+    values: Floats
+    rows: Sequence[str]
+    columns: Sequence[str]
+    kept: tuple[int | None, int | None] = (None, None)
+    """How many rows and columns the cut keeps; the others are greyed."""
+    shares_rows: bool = False
+    """Its rows are named by the grid to its left."""
+
+    def texts(self) -> list[list[str]]:
+        decimals = 0 if (self.values == self.values.round()).all() else 2
+        return [[number(value, decimals) for value in line] for line in self.values.tolist()]
+
+
+@dataclass(frozen=True)
+class _Placed:
+    grid: Grid
+    texts: list[list[str]]
+    corner: QPointF
+    cells: QRectF
+
+    def cell(self, row: int, column: int) -> QRectF:
+        width = self.cells.width() / len(self.grid.columns)
+        height = self.cells.height() / len(self.grid.rows)
+        left, top = self.cells.left() + column * width, self.cells.top() + row * height
+        return QRectF(left, top, width, height)
+
+
+class Grids(QWidget):
+    """Takes the largest type at which all fits its scroll area, down to what can be read."""
+
+    figure_name = "svd"
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.lines: Sequence[Sequence[Grid]] = ()
+        self._texts: dict[Grid, list[list[str]]] = {}
+        self._placed: list[_Placed] = []
+        self._size = _SIZES[-1]
+        self.setAccessibleName("The matrices of the SVD")
+
+    def show_grids(self, lines: Sequence[Sequence[Grid]]) -> None:
+        self.lines = lines
+        self._texts = {grid: grid.texts() for line in lines for grid in line}
+        self.fit()
+
+    def fit(self) -> None:
+        room = self.parentWidget()
+        if not (room and self.lines):
+            return
+        for self._size in _SIZES:
+            self._placed = list(self._lay_out())
+            width = round(max(each.cells.right() for each in self._placed)) + 4
+            height = round(max(each.cells.bottom() for each in self._placed)) + 4
+            if width <= room.width() and height <= room.height():
+                break
+        self.setMinimumSize(width, height)
+        self.update()
+
+    def paint_figure(self, painter: QPainter, area: QRectF) -> None:
+        painter.save()
+        painter.translate(area.topLeft())
+        scale = min(area.width() / self.width(), area.height() / self.height())
+        painter.fillRect(QRectF(QPointF(), area.size()), QColor(theme.current().canvas))
+        painter.scale(scale, scale)
+        self._paint(painter, QRectF(self.rect()))
+        painter.restore()
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        with QPainter(self) as painter:
+            painter.fillRect(event.rect(), QColor(theme.current().canvas))
+            self._paint(painter, QRectF(event.rect()))
+
+    def contextMenuEvent(self, event: QContextMenuEvent) -> None:
+        offer_figure_menu(self, event)
+
+    def event(self, event: QEvent) -> bool:
+        if isinstance(event, QHelpEvent):
+            QToolTip.showText(event.globalPos(), plain_tip(self.describe(QPointF(event.pos()))))
+            return True
+        return super().event(event)
+
+    def describe(self, point: QPointF) -> str:
+        for placed in self._placed:
+            if placed.cells.contains(point):
+                grid, first = placed.grid, placed.cell(0, 0)
+                row = min(int((point.y() - first.top()) / first.height()), len(grid.rows) - 1)
+                at = min(int((point.x() - first.left()) / first.width()), len(grid.columns) - 1)
+                value = number(float(grid.values[row, at]), 6)
+                return f"{grid.title}\n{grid.rows[row]}, {grid.columns[at]}: {value}"
+        return "Point at a cell for more decimals."
+
+    def _lay_out(self) -> Iterator[_Placed]:
+        metrics = QFontMetricsF(theme.current().font(self._size))
+        line_height, top = metrics.height() + 2, 4.0
+
+        def widest(texts: Sequence[str]) -> float:
+            return min(max(map(metrics.horizontalAdvance, texts)), _LONGEST_HEADER) + 5
+
+        for line in self.lines:
+            left, first = 4.0, top + line_height + max(widest(grid.columns) for grid in line)
+            for grid in line:
+                texts = self._texts[grid]
+                cell = max(widest([max(each, key=len) for each in texts]), 1.5 * line_height)
+                start = left + (0 if grid.shares_rows else widest(grid.rows))
+                cells = QRectF(start, first, cell * len(grid.columns), line_height * len(grid.rows))
+                yield _Placed(grid, texts, QPointF(left, top), cells)
+                left = cells.right() + _GAP
+            top = first + line_height * max(len(grid.rows) for grid in line) + _GAP / 2
+
+    def _paint(self, painter: QPainter, area: QRectF) -> None:
+        look = theme.current()
+        for placed in self._placed:
+            painter.setFont(look.font(self._size + 1, bold=True))
+            painter.setPen(QColor(look.text))
+            baseline = placed.corner.y() + painter.fontMetrics().ascent()
+            painter.drawText(QPointF(placed.cells.left(), baseline), placed.grid.title)
+            painter.setFont(look.font(self._size))
+            self._paint_headers(painter, placed)
+            values, (rows, columns) = placed.grid.values, placed.grid.kept
+            strengths = np.abs(values) / (np.abs(values).max() or 1)
+            for row, at in np.ndindex(values.shape):
+                if not (cell := placed.cell(row, at)).intersects(area):
+                    continue
+                kept = row < (rows or len(values)) and at < (columns or values.shape[1])
+                shade = look.diverging[2 if values[row, at] > 0 else 0]
+                fill = theme.translucent(shade, 0.55 * strengths[row, at]) if kept else look.grid
+                painter.fillRect(cell, QColor(fill))
+                painter.setPen(QColor(look.text) if kept else theme.translucent(look.muted, 0.75))
+                painter.drawText(cell.adjusted(0, 0, -2, 0), _RIGHT, placed.texts[row][at])
+            painter.setPen(QColor(look.line))
+            painter.drawRect(placed.cells)
+
+    def _paint_headers(self, painter: QPainter, placed: _Placed) -> None:
+        def short(text: str) -> str:
+            elide = Qt.TextElideMode.ElideMiddle
+            return painter.fontMetrics().elidedText(text, elide, _LONGEST_HEADER)
+
+        painter.setPen(QColor(theme.current().muted))
+        reach = _LONGEST_HEADER + 5
+        for row, name in enumerate(() if placed.grid.shares_rows else placed.grid.rows):
+            cell = placed.cell(row, 0)
+            box = QRectF(cell.left() - reach - 3, cell.top(), reach, cell.height())
+            painter.drawText(box, _RIGHT, short(name))
+        upright = all(len(name) <= 2 for name in placed.grid.columns)
+        for at, name in enumerate(placed.grid.columns):
+            cell = placed.cell(0, at)
+            if upright:
+                painter.drawText(cell.translated(-2, -cell.height()), _RIGHT, name)
+                continue
+            painter.save()
+            painter.translate(cell.left(), cell.top() - 3)
+            painter.rotate(-90)
+            painter.drawText(QRectF(0, 0, reach, cell.width()), _LEFT, short(name))
+            painter.restore()

@@ -1,0 +1,99 @@
+"""The SVD of a small matrix, in numbers that can be checked by hand."""
+
+from typing import TYPE_CHECKING
+
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QResizeEvent
+
+from wvexplorer.formats.spreadsheet import Cell, write_table
+from wvexplorer.gui import dialogs
+from wvexplorer.gui.geometry.cut import Cut
+from wvexplorer.gui.geometry.grids import Grid, Grids
+from wvexplorer.gui.geometry.parts import ExplainingPage, stretched
+from wvexplorer.gui.theme import MARGIN
+from wvexplorer.gui.widgets.basic import button, column, label, number, row, scrolling
+from wvexplorer.model.weighting import Weigher
+from wvexplorer.model.worked import WorkedSvd, work_svd
+from wvexplorer.workspace.scene import Scene
+
+if TYPE_CHECKING:
+    from wvexplorer.gui.window import Window
+
+LARGEST = 60
+_WEIGHTS = {"count": "counts", "log": "log counts", "ppmi": "PPMI", "tfidf": "TF-IDF"}
+
+
+class MatricesPage(ExplainingPage):
+    def __init__(self, window: "Window") -> None:
+        super().__init__(window, "matrices to show")
+        self.cut, self.grids = Cut(window), Grids()
+        self.errors = label(
+            tip="Each error is the square root of the sum of the squared differences between the "
+            "cells. X Xᵀ holds the dot products of all pairs of rows."
+        )
+        export = button(
+            "Export…", "Save all five matrices as CSV, at full precision.", self._export
+        )
+        area = scrolling(self.grids)
+        area.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
+        layout = column(stretched(row(self.cut, export), 1), self.errors, area, margin=MARGIN)
+        self.set_content(stretched(layout, 0, 0, 1))
+
+    def depends_on(self, scene: Scene) -> object:
+        return scene.material
+
+    def redraw(self, scene: Scene) -> None:
+        built = scene.material.build
+        if built is None:
+            self.show_no_text()
+            return
+        if built.factors is None:
+            self.show_reason("These vectors were trained, not factored. Set the method to SVD.")
+            return
+        counts, plan = built.counts, built.plan
+        if max(counts.matrix.shape) > LARGEST:
+            self.show_reason(
+                f"This matrix is {len(counts.rows):,} × {len(counts.columns):,}, and the numbers "
+                f"are shown up to {LARGEST} × {LARGEST}. Lower Max. words in the recipe, or open a "
+                "shorter text.",
+                "pets",
+            )
+            return
+        self.show_content()
+        svd = work_svd(Weigher(counts, plan.factoring.weighting).matrix())
+        rank, words, contexts = plan.dim, counts.rows, counts.columns
+        numbers = [str(place + 1) for place in range(len(svd.values))]
+        self.cut.show_value(rank, min(counts.matrix.shape))
+        self.errors.setText(_errors(svd, rank, plan.power))
+        whole = Grid(f"X ({_WEIGHTS[plan.factoring.weighting]})", svd.matrix, words, contexts)
+        rebuilt = Grid(f"U S Vᵀ at rank {rank}", svd.rebuilt(rank), words, contexts)
+        left = Grid("U", svd.left, words, numbers, (None, rank))
+        values = Grid("S", svd.values[:, None], numbers, ["diagonal"], (rank, None))
+        right = Grid("Vᵀ", svd.right, numbers, contexts, (rank, None), shares_rows=True)
+        self.grids.show_grids([(whole, rebuilt), (left, values, right)])
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        super().resizeEvent(event)
+        self.grids.fit()
+
+    def _export(self) -> None:
+        table: list[list[Cell]] = []
+        for grid in (grid for line in self.grids.lines for grid in line):
+            lines = zip(grid.rows, grid.values.tolist(), strict=True)
+            table += [[grid.title, *grid.columns], *([name, *line] for name, line in lines), []]
+        if path := dialogs.save_path(self, "Export matrices", "svd.csv", "CSV (*.csv)"):
+            with self.host.reporting():
+                write_table(path, table)
+
+
+def _errors(svd: WorkedSvd, rank: int, power: float) -> str:
+    text = (
+        f"Error in X: {number(svd.error(rank))}. Error in X Xᵀ, against Y Yᵀ for Y = U S at this "
+        f"rank: {number(svd.product_error(rank))}."
+    )
+    if power != 1:
+        error = number(svd.product_error(rank, power))
+        text += f" The word vectors raise S to the power {power:g}, which makes that {error}."
+    if len(svd.values) < min(svd.matrix.shape):
+        text += f" X has rank {len(svd.values)}: its other singular values are 0, and left out."
+    return text

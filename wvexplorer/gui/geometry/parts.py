@@ -1,0 +1,106 @@
+"""What the pages of both views have in common."""
+
+from collections.abc import Callable
+from dataclasses import replace
+from typing import TYPE_CHECKING, Any, Generic, TypeVar
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QBoxLayout, QLayout, QStackedLayout, QWidget
+
+from wvexplorer.gui.panel import Panel
+from wvexplorer.gui.theme import MARGIN
+from wvexplorer.gui.widgets.basic import boxed, button, column, label, row
+from wvexplorer.gui.widgets.no_text import NoText
+from wvexplorer.model.errors import InputError
+from wvexplorer.model.progress import Progress
+from wvexplorer.workspace.geometry_view import GeometryView
+from wvexplorer.workspace.source import EXAMPLE, Source
+from wvexplorer.workspace.store import Store
+
+if TYPE_CHECKING:
+    from wvexplorer.gui.window import Window
+
+Result = TypeVar("Result")
+
+
+def look(store: Store, **fields: Any) -> None:
+    store.look(geometry=replace(store.state.geometry, **fields))
+
+
+def change(store: Store, what: str, **fields: Any) -> None:
+    store.set(what, geometry=replace(store.state.geometry, **fields))
+
+
+def stretched(layout: QBoxLayout, *shares: int) -> QBoxLayout:
+    for place, share in enumerate(shares):
+        layout.setStretch(place, share)
+    return layout
+
+
+class Later(Generic[Result]):
+    """A value that is worked out in the background, and kept for as long as its inputs hold."""
+
+    def __init__(self, window: "Window", job: str) -> None:
+        self._window, self._job = window, job
+        self._inputs: object = None
+        self._result: Result | str | None = None
+
+    def get(self, inputs: object, work: Callable[[Progress], Result]) -> Result | str | None:
+        """The value, the sentence that says why there is none, or None until either is known."""
+
+        def attempt(progress: Progress) -> Result | str:
+            try:
+                return work(progress)
+            except InputError as error:
+                return str(error)
+
+        if inputs != self._inputs:
+            self._inputs, self._result = inputs, None
+            self._window.store.run(self._job, attempt, self._arrive, quiet=True)
+        return self._result
+
+    def _arrive(self, result: Result | str) -> None:
+        self._result = result
+        self._window.changed.emit()
+
+
+class ExplainingPage(Panel):
+    """A page that shows its content, or else says why it cannot."""
+
+    def __init__(self, window: "Window", missing: str = "") -> None:
+        super().__init__(window)
+        self._example = ""
+        self.reason = label(kind="hint")
+        self.reason.setAlignment(Qt.AlignmentFlag.AlignCenter)
+        self._offer = button("", "Open an example that suits this page.", self._open_example)
+        reason = column(None, self.reason, row(None, self._offer, None), None, margin=3 * MARGIN)
+        self._content, self._reason, self._no_text = (
+            QWidget(),
+            boxed(reason),
+            NoText(window, missing),
+        )
+        self._stack = QStackedLayout(self)
+        for each in (self._reason, self._content, self._no_text):
+            self._stack.addWidget(each)
+
+    def set_content(self, layout: QLayout) -> None:
+        self._content.setLayout(layout)
+
+    def show_content(self) -> None:
+        self._stack.setCurrentWidget(self._content)
+
+    def show_no_text(self) -> None:
+        self._stack.setCurrentWidget(self._no_text)
+
+    def show_reason(self, text: str, example: str = "") -> None:
+        self._example = example
+        self.reason.setText(text)
+        self._offer.setText(f"Open the {example} example")
+        self._offer.setVisible(bool(example))
+        self._stack.setCurrentWidget(self._reason)
+
+    def _open_example(self) -> None:
+        view, geometry = self.store.state.view, self.store.state.geometry
+        stay = GeometryView(page=geometry.page, documents_page=geometry.documents_page)
+        source = Source((EXAMPLE + self._example,))
+        self.store.open(source, then=lambda state: replace(state, view=view, geometry=stay))

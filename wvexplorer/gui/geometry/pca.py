@@ -1,0 +1,201 @@
+"""PCA on two dimensions, one step at a time, with a line that the user turns."""
+
+import math
+from functools import partial
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QSlider
+
+from wvexplorer.gui import theme
+from wvexplorer.gui.geometry.parts import ExplainingPage, change, look, stretched
+from wvexplorer.gui.geometry.pca_steps import STEPS, explanation, in_frame, numbers, to_angle
+from wvexplorer.gui.geometry.plane_chart import PlaneChart
+from wvexplorer.gui.theme import MARGIN, translucent
+from wvexplorer.gui.widgets.basic import button, column, label, number, plain_tip, row
+from wvexplorer.gui.widgets.number_box import NumberBox
+from wvexplorer.gui.widgets.table import Table
+from wvexplorer.model.arrays import Floats
+from wvexplorer.model.limits import MAX_DIMENSIONS
+from wvexplorer.model.worked import WorkedPca, direction, work_pca
+from wvexplorer.workspace.scene import Scene
+
+if TYPE_CHECKING:
+    from wvexplorer.gui.window import Window
+
+_DRAWN, _LABELLED, _DROPPED = 1_000, 25, 60
+
+
+class PcaPage(ExplainingPage):
+    def __init__(self, window: "Window") -> None:
+        super().__init__(window)
+        self._cloud_for: object = None
+        self._pca: WorkedPca | None = None
+        self._reach = 1.0
+        self._turning: list[tuple[PlaneChart, Any]] = []
+        self.steps = {
+            name: button(f"{place} {title}", tip, partial(look, self.store, pca_step=name))
+            for place, (name, (title, tip)) in enumerate(STEPS.items(), 1)
+        }
+        for step in self.steps.values():
+            step.setCheckable(True)
+            step.setAutoExclusive(True)
+        self.dimensions = [
+            NumberBox(
+                f"The dimension drawn {way}.", partial(self._choose, axis), (1, MAX_DIMENSIONS)
+            )
+            for axis, way in enumerate(("across", "upwards"))
+        ]
+        self.cloud = PlaneChart("PCA step by step", "Drag to turn the line through the mean.")
+        self.cloud.setAspectLocked(True)
+        self.curve = PlaneChart("variance by angle", "The variance along the line at each angle.")
+        for signal in (self.cloud.pressed, self.cloud.dragged):
+            signal.connect(self._point_at)
+        for signal in (self.curve.pressed, self.curve.dragged):
+            signal.connect(lambda x, _: self._turn(min(max(x, 0), 180)))
+        self.angle = QSlider(Qt.Orientation.Horizontal)
+        self.angle.setRange(0, 180)
+        self.angle.setAccessibleName("Angle of the line")
+        self.angle.setToolTip(plain_tip("The angle of the line, in degrees."))
+        self.angle.actionTriggered.connect(lambda _: self._turn(self.angle.sliderPosition()))
+        best = button("Peak", "Turn the line to the first component.", self._turn_to_peak)
+        self.text, self.about = label(), label(kind="hint")
+        self.variance, self.table = label(kind="figure"), Table("pca")
+        across, up = self.dimensions
+        choice = row(label("Dimensions", wrap=False), across, label("and", wrap=False), up)
+        left = stretched(column(choice, self.cloud, self.about), 0, 1)
+        right = column(self.text, self.table, self.variance, self.curve, row(self.angle, best))
+        body = stretched(row(left, stretched(right, 0, 1, 0, 1)), 4, 3)
+        layout = column(row(*self.steps.values(), None), body, margin=MARGIN)
+        self.set_content(stretched(layout, 0, 1))
+
+    def depends_on(self, scene: Scene) -> object:
+        state = scene.state
+        return scene.embedding, scene.selected, state.isolated, state.commonest, state.geometry
+
+    def redraw(self, scene: Scene) -> None:
+        if scene.embedding.dim < 2 or np.count_nonzero(scene.embedding.usable) < 2:
+            self.show_reason("This takes at least two words and two dimensions.")
+            return
+        self.show_content()
+        state, view = scene.state, scene.state.geometry
+        inputs = scene.embedding, scene.selected, state.isolated, state.commonest, theme.current()
+        if (inputs, view.pca_step, view.pca_dimensions) != self._cloud_for:
+            self._cloud_for = inputs, view.pca_step, view.pca_dimensions
+            self._draw_cloud(scene, view.pca_step)
+        self._draw_line(view.pca_step, view.pca_angle if math.isfinite(view.pca_angle) else 0)
+
+    def _draw_cloud(self, scene: Scene, step: str) -> None:
+        chosen = _dimensions(scene)
+        names, points, which = _words(scene, chosen)
+        pca = self._pca = work_pca(points)
+        self.steps[step].setChecked(True)
+        for box, dimension in zip(self.dimensions, chosen, strict=True):
+            box.show_value(dimension + 1)
+        titles = [f"Dimension {dimension + 1}" for dimension in chosen]
+        self.text.setText(explanation(step, pca))
+        self.table.show_rows(*numbers(step, pca, names, [f"Dim. {each + 1}" for each in chosen]))
+        drawn = f"; the first {_DRAWN:,} are drawn" * (len(points) > _DRAWN)
+        self.about.setText(f"The stored vectors of {which}{drawn}.")
+
+        self._turning = []
+        cloud = self.cloud
+        look = cloud.begin(*(("Component 1", "Component 2") if step == "project" else titles))
+        spots = in_frame(step, pca, pca.points[:_DRAWN])
+        centre = in_frame(step, pca, pca.components.mean)
+        held = np.vstack([spots, (0, 0)])
+        reach = self._reach = 10 * (float(np.abs(held).max()) or 1)
+        cloud.add_line(reach * np.array([(-1, 0), (1, 0), (0, -1), (0, 1)]), look.line)
+        cloud.add_dots(spots, translucent(look.crowd, 0.8), 8 if len(spots) <= _DROPPED else 4)
+        cloud.add_dots(centre[None], look.text, 12, "+")
+        labels = [("mean", centre, look.muted)] * (step == "points")
+        spread = pca.components.directions * np.sqrt(pca.components.variances)[:, None]
+        axes = in_frame(step, pca, pca.components.mean + 2 * spread)
+        if step not in ("points", "centre"):
+            ring = np.array([direction(angle) for angle in range(0, 361, 4)]) @ axes
+            cloud.add_curve(ring[:, 0], ring[:, 1], look.near, 1)
+            held = np.vstack([held, ring])
+        if step in ("eigenvectors", "project"):
+            for place, tip in enumerate(axes, 1):
+                cloud.add_arrow(tip, look.near, 2.5)
+                labels.append((f"PC{place}", tip, look.near))
+        outermost = np.argsort(-np.hypot(*(spots - centre).T), kind="stable")[:_LABELLED].tolist()
+        picked = [names.index(term.name) for term in scene.selected[:2] if term.name in names]
+        labels += [(names[n], spots[n], look.accent) for n in picked]
+        labels += [(names[n], spots[n], look.text) for n in outermost if n not in picked]
+        room = 0.1 * (float(np.ptp(held, axis=0).max()) or 1)
+        cloud.show_range(held.min(axis=0) - room, held.max(axis=0) + room)
+        cloud.add_labels(labels)
+
+        self.curve.begin("", "Variance")
+        angles = np.arange(181.0)
+        self.curve.add_curve(angles, np.array([*map(pca.variance_along, angles)]), look.crowd)
+        peak = np.array([(pca.best_angle, 0), (pca.best_angle, pca.components.variances[0])])
+        self.curve.add_line(peak, look.near, dashed=True)
+        ticks = [(angle, f"{angle}°") for angle in range(0, 181, 45)]
+        self.curve.plotItem.getAxis("bottom").setTicks([ticks])
+        self.curve.show_range((-8, 0), (195, 1.12 * (peak[1, 1] or 1)))
+
+    def _draw_line(self, step: str, angle: float) -> None:
+        pca, look, cloud = self._pca, theme.current(), self.cloud
+        assert pca
+        for chart, item in self._turning:
+            chart.plotItem.removeItem(item)
+        angle = angle if 0 <= angle <= 180 else angle % 180
+        along, mean, variance = direction(angle), pca.components.mean, pca.variance_along(angle)
+        points = pca.points[:_DRAWN]
+        feet = mean + np.outer((points - mean) @ along, along)
+        line = in_frame(step, pca, mean + self._reach * np.array([-along, along]))
+        few = len(points) <= _DROPPED
+        self._turning = [
+            (cloud, cloud.add_line(line, look.warning, 1.5)),
+            (cloud, cloud.add_dots(in_frame(step, pca, feet), look.warning, 6 if few else 4)),
+            (self.curve, self.curve.add_dots(np.array([(angle, variance)]), look.warning, 10)),
+        ]
+        if few:
+            drops = in_frame(step, pca, np.hstack([points, feet]).reshape(-1, 2))
+            self._turning.append((cloud, cloud.add_line(drops, translucent(look.warning, 0.35))))
+        self.angle.setValue(round(angle))
+        share = variance / (pca.components.total_variance or 1)
+        self.variance.setText(f"Variance at {angle:.1f}°: {number(variance, 4)} ({share:.0%})")
+
+    def _choose(self, axis: int, dimension: int | None) -> None:
+        if scene := self.store.scene:
+            chosen = _dimensions(scene)
+            wanted = min((dimension or axis + 1), scene.embedding.dim) - 1
+            if wanted == chosen[1 - axis]:
+                chosen.reverse()
+            chosen[axis] = wanted
+            self.dimensions[axis].show_value(wanted + 1)
+            change(self.store, "choose dimensions", pca_dimensions=tuple(chosen))
+
+    def _point_at(self, x: float, y: float) -> None:
+        if self._pca:
+            self._turn(to_angle(self.store.state.geometry.pca_step, self._pca, np.array([x, y])))
+
+    def _turn_to_peak(self) -> None:
+        if self._pca:
+            self._turn(self._pca.best_angle)
+
+    def _turn(self, angle: float) -> None:
+        look(self.store, pca_angle=float(angle))
+
+
+def _dimensions(scene: Scene) -> list[int]:
+    """Two different ones that these vectors have."""
+    last = scene.embedding.dim - 1
+    across, up = (min(max(each, 0), last) for each in scene.state.geometry.pca_dimensions)
+    return [across, up if up != across else int(not across)]
+
+
+def _words(scene: Scene, dimensions: list[int]) -> tuple[list[str], Floats, str]:
+    """The names of those that are drawn, all the points, and which words they are."""
+    if len(selected := scene.selected) > 2:
+        points = np.array([term.vector[dimensions] for term in selected])
+        return [term.name for term in selected[:_DRAWN]], points, f"the {len(points):,} selected"
+    embedding, shown = scene.embedding, scene.shown
+    rows = np.flatnonzero(embedding.usable if shown is None or shown.sum() < 2 else shown)
+    names = [embedding.words[row] for row in rows[:_DRAWN].tolist()]
+    which = f"all {len(rows):,} words on the map (or select three or more)"
+    return names, embedding.vectors[rows[:, None], dimensions], which

@@ -1,0 +1,87 @@
+"""What the Documents view shows for a state, and the edits that put texts on the map."""
+
+from collections import Counter
+from collections.abc import Iterable
+from dataclasses import replace
+
+import numpy as np
+
+from wvexplorer.model.arrays import Floats
+from wvexplorer.model.documents import DocumentTable
+from wvexplorer.model.lexicon import Lexicon
+from wvexplorer.model.measures import unit_length
+from wvexplorer.workspace import edits
+from wvexplorer.workspace.geometry_view import GeometryView
+from wvexplorer.workspace.state import Axes, Point, State
+
+MOST_ON_MAP = 100
+
+
+def axis_rows(view: GeometryView, table: DocumentTable, lexicon: Lexicon) -> list[int]:
+    """The rows of the plot's two words; one that is missing or unknown is chosen to suit."""
+    asked = [lexicon.find(word) for word in (*view.axis_words, "", "")[:2]]
+    spare = (row for row in table.telling_rows() if row not in asked)
+    return [next(spare, 0) if row is None else row for row in asked]
+
+
+def compared_documents(view: GeometryView, table: DocumentTable, counts: Floats) -> list[int]:
+    """Those asked for; else the longest arrow, and the one that is nearest to it by angle."""
+    chosen = [table.numbers[name] for name in view.compared if name in table.numbers][:2]
+    if not chosen:
+        chosen.append(int(np.argmax(np.hypot(*counts.T))))
+    if len(chosen) == 1:
+        cosines = unit_length(counts) @ counts[chosen[0]]
+        cosines[chosen[0]] = -1
+        chosen.append(int(np.argmax(cosines)))
+    return chosen
+
+
+def short_names(names: Iterable[str]) -> dict[str, str]:
+    """Each name without its folders, where that still tells it from the others."""
+    tails = {name: name.rpartition("/")[2] for name in names}
+    times = Counter(tails.values())
+    return {name: tail if tail and times[tail] == 1 else name for name, tail in tails.items()}
+
+
+def document_points(state: State, table: DocumentTable, names: Iterable[str]) -> list[Point]:
+    """Their names are in square brackets, which keeps them apart from words."""
+    short = short_names(table.names) if table.unit == "file" else {}
+    return [
+        Point(f"[{short.get(name, name)}]", "document", name, table.unit, state.geometry.pooling)
+        for name in names
+    ]
+
+
+def sentence_point(state: State, text: str) -> Point:
+    text = " ".join(text.split())
+    return Point(f"“{text}”", "sentence", text, pooling=state.geometry.pooling)
+
+
+def show_documents(state: State, table: DocumentTable) -> State:
+    """Put the documents on the map, or the longest of very many, and fit the axes to them."""
+    longest = np.sort(np.argsort(-table.lengths, kind="stable")[:MOST_ON_MAP])
+    names = [table.names[number] for number in longest.tolist() if table.lengths[number]]
+    points = document_points(state, table, names)
+    cleared = remove_points(state, "document")
+    # Averages lie close together, and on the plane of all words they would be one blot.
+    axes = Axes("words", tuple(point.name for point in points)) if len(points) > 2 else cleared.axes
+    return replace(cleared, points=(*cleared.points, *points), axes=axes)
+
+
+def remove_points(state: State, *kinds: str) -> State:
+    gone = {point.name for point in state.points if point.kind in kinds}
+    kept = replace(
+        state,
+        points=tuple(point for point in state.points if point.name not in gone),
+        axes=Axes() if gone.intersection(state.axes.terms) else state.axes,
+    )
+    return edits.select(kept, (name for name in state.selection if name not in gone))
+
+
+def set_pooling(state: State, view: GeometryView) -> State:
+    """Take on `view`, with its pooling for every sentence and document on the map."""
+    points = tuple(
+        point if point.kind == "expression" else replace(point, pooling=view.pooling)
+        for point in state.points
+    )
+    return replace(state, points=points, geometry=view)
