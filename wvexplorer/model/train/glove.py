@@ -20,7 +20,6 @@ _FIT_SAMPLE = 4_000
 _CELL_BLOCK = 1 << 19
 _BATCH_PRODUCTS = 12_000_000
 _FEWEST_BATCHES = 16
-FIRST_SQUARE = 1.0
 
 
 def shuffled_cells(
@@ -33,7 +32,7 @@ def shuffled_cells(
         values = counts.data[block].astype(np.float32)
         positive = values > 0
         values = values[positive]
-        row_sizes = np.diff(np.clip(counts.indptr, block.start, block.stop))
+        row_sizes = np.diff(counts.indptr.clip(block.start, block.stop)).astype(np.intp)
         new = cells[filled : filled + len(values)]
         new["word"] = np.repeat(np.arange(len(row_sizes), dtype=np.int32), row_sizes)[positive]
         new["context"] = counts.indices[block][positive] + counts.shape[0]
@@ -85,8 +84,8 @@ def train_glove(
         counted[cells["word"][block]] = counted[cells["context"][block]] = True
     table[~counted] = 0
     squares = loop.zero_table(len(table), dim)
-    squares[:] = FIRST_SQUARE
-    biases = np.tile(np.array([0, FIRST_SQUARE], np.float32), (len(table), 1))
+    squares[:] = 1
+    biases = np.tile(np.array([0, 1], np.float32), (len(table), 1))
     rate = np.float32(settings.learning_rate)
     parts = blocks(len(cells), min(_BATCH_PRODUCTS // width, len(cells) // _FEWEST_BATCHES))
 

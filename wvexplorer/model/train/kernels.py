@@ -32,10 +32,18 @@ BOUNDARY = -2
 GROUP = 10
 """How many words of one skip-gram window share their negative samples and make one step."""
 
+BIAS_RATE = 0.4
+"""GloVe's biases learn faster than its vectors, which then need not encode how common a word is."""
+
 CELL = np.dtype(
     [("word", np.int32), ("context", np.int32), ("log_count", np.float32), ("weight", np.float32)]
 )
 
+_OPTIONS: dict[str, Any] = {
+    "fastmath": set(FAST_MATH),
+    "error_model": "numpy",
+    "no_cfunc_wrapper": True,
+}
 _CELLS_AHEAD = 4
 _STEPS_PER_UNIT = 128
 _LAST_STEP = 16 * _STEPS_PER_UNIT
@@ -45,11 +53,13 @@ _TAILS = np.column_stack([1 / (1 + np.exp(_SCORES)), np.log1p(np.exp(-_SCORES))]
 
 
 def _inlined(function: Callable[..., Any]) -> Any:
-    return numba.njit(fastmath=set(FAST_MATH), error_model="numpy", forceinline=True)(function)
+    # Without _nrt=False each call counts references to its arrays, which threads fight over.
+    options: dict[str, Any] = {**_OPTIONS, "no_cpython_wrapper": True, "_nrt": False}
+    return numba.njit(**options, forceinline=True)(function)
 
 
 def _kernel(function: Callable[..., Any]) -> Any:
-    compiled: Any = numba.njit(fastmath=set(FAST_MATH), error_model="numpy", nogil=True)(function)
+    compiled: Any = numba.njit(**_OPTIONS, nogil=True)(function)
     # Raised when neither the package's folder nor the user's cache can be written.
     with contextlib.suppress(RuntimeError):
         compiled.enable_caching()
@@ -227,11 +237,10 @@ def word2vec_steps(
 
 
 @_inlined
-def _adagrad(table: Floats, squares: Floats, row: int, k: int, gradient: Any, rate: Any) -> None:
-    summed = multiply_add(gradient, gradient, load(squares, row, k))
+def _adagrad(table: Floats, squares: Floats, row: int, k: int, step: Any) -> None:
+    summed = multiply_add(step, step, load(squares, row, k))
     store(squares, row, k, summed)
-    step = over_root(gradient, summed)
-    store(table, row, k, multiply_add(spread(-rate), step, load(table, row, k)))
+    store(table, row, k, multiply_add(spread(1), over_root(step, summed), load(table, row, k)))
 
 
 @_kernel
@@ -240,9 +249,9 @@ def glove_steps(
 ) -> tuple[float, int]:
     """One AdaGrad step for each of `cells`; return the summed loss and the number of cells.
 
-    `table` holds word and context vectors, and `squares` their summed squared gradients. A row of
-    `biases` is a bias and its summed squared gradient. A cell's loss is
-    weight * (word . context + both biases - log count)**2 / 2.
+    `table` holds word and context vectors, and `squares` 1 + their summed squared plain steps,
+    by whose root each step is divided. A row of `biases` is a bias and the same sum for it.
+    A cell's loss is weight * (word . context + both biases - log count)**2 / 2.
     """
     loss = 0.0
     for n in range(len(cells)):
@@ -255,13 +264,14 @@ def glove_steps(
         miss = _dot(table, i, table, j) + biases[i, 0] + biases[j, 0] - cells[n].log_count
         slope = cells[n].weight * miss
         loss += 0.5 * slope * miss
+        downhill, bias_step = spread(-rate * slope), np.float32(-BIAS_RATE) * slope
         for k in range(0, table.shape[1], LANES):
             word, context = load(table, i, k), load(table, j, k)
-            _adagrad(table, squares, i, k, multiply(spread(slope), context), rate)
-            _adagrad(table, squares, j, k, multiply(spread(slope), word), rate)
+            _adagrad(table, squares, i, k, multiply(downhill, context))
+            _adagrad(table, squares, j, k, multiply(downhill, word))
         for row in (i, j):
-            biases[row, 1] += slope * slope
-            biases[row, 0] -= rate * slope / math.sqrt(biases[row, 1])
+            biases[row, 1] += bias_step * bias_step
+            biases[row, 0] += bias_step / math.sqrt(biases[row, 1])
     return loss, len(cells)
 
 

@@ -1,7 +1,7 @@
 """What a trainer is told and what it hands back. Importing this does not load numba."""
 
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Literal, TypeAlias, get_args
 
 from wvexplorer.model.arrays import Floats
@@ -82,13 +82,15 @@ class Trained:
 
 
 def default_settings(method: Method, token_count: int) -> TrainSettings:
-    """Settings that suit a corpus of this size: a small one is read more often."""
+    """Settings that suit a corpus of this size: a small one is read more often, in larger steps."""
     size = max(token_count, 1)
-    epochs = min(max(round(5 * math.sqrt(4e6 / size)), 5), 100)
-    return TrainSettings(
-        method,
-        epochs=max(epochs, 15) if method == "glove" else epochs,
-        subsample=0 if method == "glove" or size < 5_000 else 1e-3 if size < 2e6 else 1e-4,
-        learning_rate={"skipgram": 0.025, "cbow": 0.05, "glove": 0.15}.get(method, 0.025),
-        threads=1 if size <= ONE_THREAD_TOKENS else core_count(),
-    )
+    small = size <= ONE_THREAD_TOKENS
+    epochs = min(max(round(5 * math.sqrt(3e6 / size)), 5), 100)
+    settings = TrainSettings(method, epochs=epochs, threads=1 if small else core_count())
+    if method == "glove":
+        return replace(settings, epochs=max(epochs, 15), learning_rate=0.05 if small else 0.08)
+    # In a few sentences every word is "frequent", and thinning would leave nothing.
+    subsample = 0.0 if size < 5_000 else 1e-3 if small else 1e-4
+    # CBOW makes one prediction per window where skip-gram makes several.
+    rate = 0.025 if method == "skipgram" else 0.075 if small else 0.05
+    return replace(settings, subsample=subsample, learning_rate=rate)

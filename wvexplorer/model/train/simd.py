@@ -26,7 +26,7 @@ _VECTOR = ir.VectorType(_FLOAT, LANES)
 
 class _LanesType(types.Type):
     def __init__(self) -> None:
-        super().__init__(name="Lanes")
+        super().__init__(name="Lanes")  # type: ignore[no-untyped-call]
 
 
 @register_model(_LanesType)
