@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Iterable
 from dataclasses import replace
+from typing import Literal
 
 import numpy as np
 
@@ -78,10 +79,10 @@ def remove_points(state: State, *kinds: str) -> State:
     return edits.select(kept, (name for name in state.selection if name not in gone))
 
 
-def set_pooling(state: State, view: GeometryView) -> State:
-    """Take on `view`, with its pooling for every sentence and document on the map."""
+def set_pooling(state: State, pooling: Literal["mean", "sum"]) -> State:
+    """For the sentences and documents on the map, and for those to come."""
     points = tuple(
-        point if point.kind == "expression" else replace(point, pooling=view.pooling)
+        point if point.kind == "expression" else replace(point, pooling=pooling)
         for point in state.points
     )
-    return replace(state, points=points, geometry=view)
+    return replace(state, points=points, geometry=replace(state.geometry, pooling=pooling))

@@ -6,6 +6,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QSlider, QWidget
 
 from wvexplorer.gui.widgets.basic import label, plain_tip, row
+from wvexplorer.workspace.source import Source
 
 if TYPE_CHECKING:
     from wvexplorer.gui.window import Window
@@ -15,7 +16,7 @@ class Cut(QWidget):
     def __init__(self, window: "Window") -> None:
         super().__init__()
         self._store = window.store
-        self._waiting: int | None = None
+        self._waiting: tuple[Source, int] | None = None
         self._continues = False
         self.kept = label(kind="figure", wrap=False)
         self.slider = QSlider(Qt.Orientation.Horizontal)
@@ -39,7 +40,7 @@ class Cut(QWidget):
         self._continues = False
 
     def move_to(self, dim: int) -> None:
-        self._waiting = dim
+        self._waiting = self._store.state.source, dim
         self._send()
 
     def _send(self) -> None:
@@ -47,7 +48,8 @@ class Cut(QWidget):
         scene = self._store.scene
         if self._waiting is None or scene is None or self._store.is_loading:
             return
-        dim, self._waiting = self._waiting, None
-        if dim != scene.embedding.dim and scene.material.build and scene.material.build.factors:
+        (source, dim), self._waiting = self._waiting, None
+        built = scene.material.build
+        if source == scene.state.source and built and built.factors and dim != built.plan.dim:
             merge, self._continues = self._continues, True
             self._store.change_recipe("move the cut", merge=merge, dim=dim)

@@ -1,7 +1,6 @@
 """Documents and sentences among the words, and the documents nearest to what is selected."""
 
 from collections.abc import Callable
-from dataclasses import replace
 from functools import partial
 from typing import TYPE_CHECKING, Literal
 
@@ -137,10 +136,7 @@ class DocumentMapPage(Panel):
             self._place("add a document", lambda state: edits.add_point(state, point))
 
     def _pool(self, pooling: Literal["mean", "sum"]) -> None:
-        self._place(
-            "change pooling",
-            lambda state: documents.set_pooling(state, replace(state.geometry, pooling=pooling)),
-        )
+        self._place("change pooling", lambda state: documents.set_pooling(state, pooling))
 
     def _table(self) -> DocumentTable | None:
         table = self._source.table(self.store.scene) if self.store.scene else None

@@ -50,8 +50,9 @@ class _Model(QAbstractTableModel):
         return 0 if parent.isValid() else len(self.rows)
 
     def columnCount(self, parent: Index = _ROOT) -> int:
-        shown = self.table and not parent.isValid()
-        return min(len(self.table.names), _MOST_SECTIONS) if self.table and shown else 0
+        if parent.isValid() or not self.table:
+            return 0
+        return min(len(self.table.names), _MOST_SECTIONS)
 
     def data(self, index: Index, role: int = Role.DisplayRole) -> Any:
         if role == Role.TextAlignmentRole:

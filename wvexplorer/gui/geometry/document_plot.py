@@ -102,7 +102,7 @@ class DocumentPlotPage(ExplainingPage):
         ]
         self.measures.show_rows(_COLUMNS, lines)
         self.note.setText(_note(here, lengths))
-        self._draw(table, counts, drawn, short)
+        self._draw(table, counts, drawn)
         self._draw_measures(counts[pair], here, [short[name] for name in self._pair])
         self.chart.add_labels(
             (short[table.names[n]], counts[n], _colour(table, n))
@@ -110,9 +110,7 @@ class DocumentPlotPage(ExplainingPage):
             if lengths[n]
         )
 
-    def _draw(
-        self, table: DocumentTable, counts: Floats, drawn: Ints, short: dict[str, str]
-    ) -> None:
+    def _draw(self, table: DocumentTable, counts: Floats, drawn: Ints) -> None:
         self.chart.begin(*(f"Count of “{word}”" for word in self._words))
         groups: dict[str, list[int]] = {}
         for document in drawn.tolist():

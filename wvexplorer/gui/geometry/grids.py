@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 import numpy as np
-from PySide6.QtCore import QEvent, QPointF, QRectF, Qt
+from PySide6.QtCore import QEvent, QObject, QPointF, QRectF, Qt
 from PySide6.QtGui import (
     QColor,
     QContextMenuEvent,
@@ -13,7 +13,7 @@ from PySide6.QtGui import (
     QPainter,
     QPaintEvent,
 )
-from PySide6.QtWidgets import QToolTip, QWidget
+from PySide6.QtWidgets import QScrollArea, QToolTip, QWidget
 
 from wvexplorer.gui import theme
 from wvexplorer.gui.widgets.basic import number, plain_tip
@@ -75,10 +75,13 @@ class Grids(QWidget):
         self.fit()
 
     def fit(self) -> None:
-        room = self.parentWidget()
-        if not (room and self.lines):
+        viewport = self.parentWidget()
+        area = viewport and viewport.parentWidget()
+        if not (isinstance(area, QScrollArea) and self.lines):
             return
-        for self._size in _SIZES:
+        room = area.maximumViewportSize()
+        for size in _SIZES:
+            self._size = size
             self._placed = list(self._lay_out())
             width = round(max(each.cells.right() for each in self._placed)) + 4
             height = round(max(each.cells.bottom() for each in self._placed)) + 4
@@ -109,6 +112,11 @@ class Grids(QWidget):
             QToolTip.showText(event.globalPos(), plain_tip(self.describe(QPointF(event.pos()))))
             return True
         return super().event(event)
+
+    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
+        if event.type() == QEvent.Type.Resize:
+            self.fit()
+        return False
 
     def describe(self, point: QPointF) -> str:
         for placed in self._placed:

@@ -3,7 +3,6 @@
 from typing import TYPE_CHECKING
 
 from PySide6.QtCore import Qt
-from PySide6.QtGui import QResizeEvent
 
 from wvexplorer.formats.spreadsheet import Cell, write_table
 from wvexplorer.gui import dialogs
@@ -35,6 +34,7 @@ class MatricesPage(ExplainingPage):
             "Export…", "Save all five matrices as CSV, at full precision.", self._export
         )
         area = scrolling(self.grids)
+        area.viewport().installEventFilter(self.grids)
         area.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
         layout = column(stretched(row(self.cut, export), 1), self.errors, area, margin=MARGIN)
         self.set_content(stretched(layout, 0, 0, 1))
@@ -71,10 +71,6 @@ class MatricesPage(ExplainingPage):
         values = Grid("S", svd.values[:, None], numbers, ["diagonal"], (rank, None))
         right = Grid("Vᵀ", svd.right, numbers, contexts, (rank, None), shares_rows=True)
         self.grids.show_grids([(whole, rebuilt), (left, values, right)])
-
-    def resizeEvent(self, event: QResizeEvent) -> None:
-        super().resizeEvent(event)
-        self.grids.fit()
 
     def _export(self) -> None:
         table: list[list[Cell]] = []

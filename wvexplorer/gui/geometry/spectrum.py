@@ -8,6 +8,7 @@ import numpy as np
 import pyqtgraph as pg
 from PySide6.QtCore import Qt
 
+from wvexplorer.gui import theme
 from wvexplorer.gui.geometry.cut import Cut
 from wvexplorer.gui.geometry.parts import ExplainingPage, Later, stretched
 from wvexplorer.gui.geometry.plane_chart import PlaneChart
@@ -31,6 +32,7 @@ from wvexplorer.workspace.scene import Scene
 if TYPE_CHECKING:
     from wvexplorer.gui.window import Window
 
+_APART = 60
 _RULES = {
     "Gavish–Donoho": "Keep the singular values above Gavish and Donoho's threshold for noise.",
     "Minka": "Keep the number of components that Minka's Bayesian estimate finds likeliest.",
@@ -52,6 +54,7 @@ class SpectrumPage(ExplainingPage):
             chart.pressed.connect(self._drag)
             chart.dragged.connect(self._drag)
             chart.plotItem.getAxis("left").setWidth(54)
+            chart.plotItem.getAxis("bottom").setStyle(tickLength=0)
         self.summary, self.advice = label(), label(kind="hint")
         self.rules = [
             button(name, tip, partial(self._take_suggestion, place))
@@ -129,11 +132,10 @@ class SpectrumPage(ExplainingPage):
         top = 100 if chart is self.shares else float(heights.max()) or 1
         for part, colour in ((slice(kept), look.accent), (slice(kept, None), look.crowd)):
             if len(places[part]):
-                width = 0.8 if size <= 60 else 1
+                width, pen = (0.8, pg.mkPen(None)) if size <= _APART else (1, pg.mkPen(colour))
                 bars = pg.BarGraphItem(
-                    x=places[part], height=heights[part], width=width, brush=colour, pen=None
+                    x=places[part], height=heights[part], width=width, brush=colour, pen=pen
                 )
-                bars.setOpts(pen=pg.mkPen(None if size <= 60 else colour))
                 chart.plotItem.addItem(bars)
         chart.plotItem.getAxis("bottom").setTicks(
             [[(place, str(place)) for place in range(1, size + 1)]] if size <= 12 else None
@@ -150,7 +152,7 @@ class SpectrumPage(ExplainingPage):
         for name, dim, height in zip(_RULES, self._suggested, (0.7, 0.5), strict=False):
             if 0 < dim <= size:
                 line = np.array([(dim + 0.5, 0), (dim + 0.5, height * top)])
-                self.values.add_line(line, self.values.palette().text().color(), dashed=True)
+                self.values.add_line(line, theme.current().text, dashed=True)
                 labels.append((name, line[1], ""))
         self.values.add_labels(labels)
 
