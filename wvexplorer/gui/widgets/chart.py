@@ -27,6 +27,9 @@ class Chart(pg.PlotWidget):  # type: ignore[misc]
         self.plotItem.setMouseEnabled(False, False)
         self.plotItem.setContentsMargins(4, 8, 10, 4)
         self.setMinimumSize(160, 120)
+        for side in ("bottom", "left"):
+            # Only before the axis has a title: later, this call itself scales the ticks by 1,000.
+            self.plotItem.getAxis(side).enableAutoSIPrefix(False)
 
     def begin(self, x_title: str = "", y_title: str = "") -> theme.Theme:
         """Clear the chart and title its axes. Returns the theme to draw with."""
@@ -38,7 +41,6 @@ class Chart(pg.PlotWidget):  # type: ignore[misc]
             axis.setPen(look.line)
             axis.setTextPen(look.muted)
             axis.setTickFont(look.font(11))
-            axis.enableAutoSIPrefix(False)
             axis.label.setFont(look.font(12))
             axis.setLabel(html.escape(title), color=look.muted)  # pyqtgraph reads it as HTML
         return look
