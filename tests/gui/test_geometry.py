@@ -65,6 +65,16 @@ def test_dragging_the_cut_moves_the_map_and_is_undone_as_one(app):
     assert app.scene.embedding.dim == page.cut.slider.value() == 7
 
 
+def test_small_values_keep_their_scale_when_a_chart_is_drawn_again(app):
+    app.open("example:library")
+    page = go(app, "dimensions-pca")
+    for step in ("Centre", "Project"):
+        app.press(step, page)
+    axis = page.curve.plotItem.getAxis("left")
+    assert axis.range[1] < 1
+    assert axis.tickStrings([0.05], axis.autoSIPrefixScale * axis.scale, 0.05) == ["0.05"]
+
+
 def test_a_suggested_cut_is_one_click_away(app):
     app.open("example:library")
     page = go(app, "dimensions-spectrum")

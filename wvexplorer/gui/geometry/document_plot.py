@@ -22,7 +22,7 @@ from wvexplorer.workspace.scene import Scene
 if TYPE_CHECKING:
     from wvexplorer.gui.window import Window
 
-_DRAWN, _ARROWS, _LABELLED, _PICKING_PIXELS = 500, 40, 20, 24
+_DRAWN, _ARROWS, _LABELLED, _PICKING_PIXELS = 500, 40, 14, 24
 _COLUMNS = (
     Column(""),
     Column("Two words", "Measured on the two counts that are drawn.", 3),
@@ -106,7 +106,7 @@ class DocumentPlotPage(ExplainingPage):
         self._draw_measures(counts[pair], here, [short[name] for name in self._pair])
         self.chart.add_labels(
             (short[table.names[n]], counts[n], _colour(table, n))
-            for n in drawn[2:_LABELLED].tolist()
+            for n in drawn[2 : _LABELLED if len(drawn) <= _ARROWS else _LABELLED // 2].tolist()
             if lengths[n]
         )
 

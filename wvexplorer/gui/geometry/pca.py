@@ -24,7 +24,7 @@ from wvexplorer.workspace.scene import Scene
 if TYPE_CHECKING:
     from wvexplorer.gui.window import Window
 
-_DRAWN, _LABELLED, _DROPPED = 1_000, 25, 60
+_DRAWN, _LABELLED, _DROPPED = 1_000, 15, 60
 
 
 class PcaPage(ExplainingPage):
@@ -198,4 +198,4 @@ def _words(scene: Scene, dimensions: list[int]) -> tuple[list[str], Floats, str]
     rows = np.flatnonzero(embedding.usable if shown is None or shown.sum() < 2 else shown)
     names = [embedding.words[row] for row in rows[:_DRAWN].tolist()]
     which = f"all {len(rows):,} words on the map (or select three or more)"
-    return names, embedding.vectors[rows[:, None], dimensions], which
+    return names, embedding.vectors[:, dimensions][rows], which

@@ -12,7 +12,8 @@ from wvexplorer.gui import theme
 from wvexplorer.gui.widgets.chart import Chart
 from wvexplorer.model.arrays import Floats
 
-_ANCHORS = ((0, 1), (0, 0), (1, 1), (1, 0))
+_CORNERS = ((0, 1), (0, 0), (1, 1), (1, 0))
+_CLEARANCE = 3
 _LONGEST = 28
 
 
@@ -63,9 +64,13 @@ class PlaneChart(Chart):
 
     def add_labels(self, labels: Iterable[tuple[str, Floats, str]]) -> None:
         """Texts with their points and colours, most important first."""
+        backing = theme.translucent(theme.current().canvas, 0.7)
         for text, point, colour in labels:
             short = text if len(text) <= _LONGEST else text[: _LONGEST - 1] + "…"
-            self.labels.append(self.add_text(short, float(point[0]), float(point[1]), colour))
+            item = self.add_text(short, float(point[0]), float(point[1]), colour, fill=backing)
+            item.textItem.document().setDocumentMargin(0)
+            item.setZValue(1)
+            self.labels.append(item)
         self._place_labels()
 
     def show_range(self, low: Iterable[float], high: Iterable[float], padding: float = 0) -> None:
@@ -98,9 +103,13 @@ class PlaneChart(Chart):
         taken: list[QRectF] = []
         for item in self.labels:
             point, size = view.mapViewToScene(item.pos()), item.textItem.boundingRect().size()
-            for anchor in _ANCHORS:
+            for across, down in _CORNERS:
+                anchor = (
+                    across + (2 * across - 1) * _CLEARANCE / max(size.width(), 1),
+                    down + (2 * down - 1) * _CLEARANCE / max(size.height(), 1),
+                )
                 corner = point - QPointF(anchor[0] * size.width(), anchor[1] * size.height())
-                box = QRectF(corner, size).adjusted(2, 4, -2, -4)
+                box = QRectF(corner, size).adjusted(-2, 1, 2, -1)
                 if area.contains(box) and not any(map(box.intersects, taken)):
                     taken.append(box)
                     item.setAnchor(anchor)
