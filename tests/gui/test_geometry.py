@@ -212,7 +212,8 @@ def test_ready_made_vectors_show_what_they_can(app, tmp_path):
     for action in ("dimensions-matrices", "documents-matrix", "documents-plot", "documents-map"):
         page = go(app, action)
         assert "no text behind" in app.texts(page)
-    app.type_into(page.sentence, "w1 w2")
+    app.type_into(page.sentence, "w1 zebra w2")
+    assert "zebra" in app.banner and "w1" not in app.banner
     assert app.scene.focus.vector == pytest.approx(vectors[1:3].mean(axis=0), abs=1e-6)
 
 

@@ -11,8 +11,12 @@ from wvexplorer.model.arrays import Floats
 from wvexplorer.model.documents import DocumentTable
 from wvexplorer.model.lexicon import Lexicon
 from wvexplorer.model.measures import unit_length
+from wvexplorer.model.plan import token_options
+from wvexplorer.model.text.document import Document
+from wvexplorer.model.text.tokenize import tokenize
 from wvexplorer.workspace import edits
 from wvexplorer.workspace.geometry_view import GeometryView
+from wvexplorer.workspace.scene import Scene
 from wvexplorer.workspace.state import Axes, Point, State
 
 MOST_ON_MAP = 100
@@ -56,6 +60,12 @@ def document_points(state: State, table: DocumentTable, names: Iterable[str]) ->
 def sentence_point(state: State, text: str) -> Point:
     text = " ".join(text.split())
     return Point(f"“{text}”", "sentence", text, pooling=state.geometry.pooling)
+
+
+def skipped_words(scene: Scene, sentence: str) -> list[str]:
+    """Those that have no vector, and so add nothing."""
+    tokens = tokenize([Document("", sentence)], token_options(scene.material.recipe))
+    return [word for word in tokens.types if word not in scene.embedding]
 
 
 def show_documents(state: State, table: DocumentTable) -> State:

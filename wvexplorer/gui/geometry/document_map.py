@@ -123,6 +123,10 @@ class DocumentMapPage(Panel):
             point = documents.sentence_point(scene.state, text)
             with self.host.reporting():
                 point_term(point, scene.material, scene.embedding, scene.state.unit)
+                self.host.banner.dismiss("sentence")
+                if skipped := documents.skipped_words(scene, text):
+                    message = f"Left out for want of a vector: {', '.join(skipped)}."
+                    self.host.banner.note(message, topic="sentence")
                 self._place("place a sentence", lambda state: edits.add_point(state, point))
                 self.sentence.clear()
 

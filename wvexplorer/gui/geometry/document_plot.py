@@ -11,7 +11,17 @@ from wvexplorer.gui.geometry.document_source import DocumentSource
 from wvexplorer.gui.geometry.parts import ExplainingPage, change, stretched
 from wvexplorer.gui.geometry.plane_chart import PlaneChart
 from wvexplorer.gui.theme import MARGIN, translucent
-from wvexplorer.gui.widgets.basic import Choice, button, column, label, number, plain_tip, row
+from wvexplorer.gui.widgets.basic import (
+    Choice,
+    boxed,
+    button,
+    column,
+    label,
+    number,
+    plain_tip,
+    row,
+    scrolling,
+)
 from wvexplorer.gui.widgets.table import Column, Row, Table
 from wvexplorer.model.arrays import Floats, Ints
 from wvexplorer.model.documents import DocumentTable
@@ -62,7 +72,9 @@ class DocumentPlotPage(ExplainingPage):
         )
         heading = label("Compare", "heading")
         side = column(heading, *self.documents, self.counts, self.measures, self.note, None)
-        layout = column(top, stretched(row(self.chart, side), 3, 2), margin=MARGIN)
+        layout = column(
+            top, stretched(row(self.chart, scrolling(boxed(side))), 3, 2), margin=MARGIN
+        )
         self.set_content(stretched(layout, 0, 1))
 
     def depends_on(self, scene: Scene) -> object:

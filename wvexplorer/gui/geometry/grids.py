@@ -162,7 +162,11 @@ class Grids(QWidget):
                     continue
                 kept = row < (rows or len(values)) and at < (columns or values.shape[1])
                 shade = look.diverging[2 if values[row, at] > 0 else 0]
-                fill = theme.translucent(shade, 0.55 * strengths[row, at]) if kept else look.grid
+                fill = (
+                    theme.translucent(shade, 0.55 * float(strengths[row, at]))
+                    if kept
+                    else look.grid
+                )
                 painter.fillRect(cell, QColor(fill))
                 painter.setPen(QColor(look.text) if kept else theme.translucent(look.muted, 0.75))
                 painter.drawText(cell.adjusted(0, 0, -2, 0), _RIGHT, placed.texts[row][at])
