@@ -146,6 +146,7 @@ def test_pca_step_by_step(app):
 def test_short_and_long_texts_are_far_by_distance_and_close_by_angle(app):
     app.open("example:library")
     page = go(app, "documents-plot")
+    assert app.shown(page.legend)[0] == ["● astronomy"]
     app.type_into(page.words[0], "Water")
     app.type_into(page.words[1], "light")
     app.choose(page.documents[1], "astronomy/a-star.txt")

@@ -65,13 +65,16 @@ class DocumentPlotPage(ExplainingPage):
         self.chart.pressed.connect(self._pick)
         self.measures = Table("document measures", fit_rows=3)
         self.counts = Table("document counts", fit_rows=2)
+        self.legend = Table("categories", "The colour of each category.", fit_rows=4)
         self.note = label(kind="hint")
         across, up = self.words
         top = row(
             label("Across", wrap=False), across, label("Up", wrap=False), up, self.use_selected
         )
         heading = label("Compare", "heading")
-        side = column(heading, *self.documents, self.counts, self.measures, self.note, None)
+        side = column(
+            heading, *self.documents, self.counts, self.measures, self.note, self.legend, None
+        )
         layout = column(
             top, stretched(row(self.chart, scrolling(boxed(side))), 3, 2), margin=MARGIN
         )
@@ -114,6 +117,7 @@ class DocumentPlotPage(ExplainingPage):
         ]
         self.measures.show_rows(_COLUMNS, lines)
         self.note.setText(_note(here, lengths))
+        self._show_legend(table, drawn)
         self._draw(table, counts, drawn)
         self._draw_measures(counts[pair], here, [short[name] for name in self._pair])
         self.chart.add_labels(
@@ -121,6 +125,15 @@ class DocumentPlotPage(ExplainingPage):
             for n in drawn[2 : _LABELLED if len(drawn) <= _ARROWS else _LABELLED // 2].tolist()
             if lengths[n]
         )
+
+    def _show_legend(self, table: DocumentTable, drawn: Ints) -> None:
+        present = [n for n in np.unique(table.category_numbers[drawn]).tolist() if n >= 0]
+        names = {n: table.categories[n] or "no category" for n in present}
+        rows = [
+            Row((f"● {name}",), colour=theme.current().category(n)) for n, name in names.items()
+        ]
+        self.legend.show_rows([Column("Categories")], rows)
+        self.legend.setVisible(len(table.categories) > 1 and bool(rows))
 
     def _draw(self, table: DocumentTable, counts: Floats, drawn: Ints) -> None:
         self.chart.begin(*(f"Count of “{word}”" for word in self._words))
