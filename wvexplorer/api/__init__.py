@@ -1,0 +1,20 @@
+"""The functions behind `import wvexplorer`, described in docs/api.md."""
+
+from wvexplorer.api.matrices import pca, svd
+from wvexplorer.api.vectors import build, count, load, save
+from wvexplorer.api.window import show
+from wvexplorer.model.embedding import Embedding
+from wvexplorer.model.errors import InputError, UnknownWordError
+
+__all__ = [
+    "Embedding",
+    "InputError",
+    "UnknownWordError",
+    "build",
+    "count",
+    "load",
+    "pca",
+    "save",
+    "show",
+    "svd",
+]

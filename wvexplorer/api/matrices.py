@@ -1,0 +1,63 @@
+"""SVD and PCA of the caller's own matrices."""
+
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+from scipy import sparse
+
+from wvexplorer.api.sources import positive
+from wvexplorer.model.errors import InputError
+from wvexplorer.model.limits import require_memory
+from wvexplorer.model.pca import principal_components
+from wvexplorer.model.recipe import recipe_from
+from wvexplorer.model.svd import factorize
+
+
+@dataclass(frozen=True, eq=False)
+class Svd:
+    vectors: NDArray[Any]
+    singular_values: NDArray[Any]
+
+
+@dataclass(frozen=True, eq=False)
+class Pca:
+    points: NDArray[Any]
+    components: NDArray[Any]
+    variances: NDArray[Any]
+
+
+def svd(matrix: Any, dim: int, power: float = 1) -> Svd:
+    """The first `dim` columns of U * S**power, or as many as there are."""
+    recipe_from({"power": power})
+    factors = factorize(sparse.csr_array(_checked(matrix)), positive("dim", dim))
+    return Svd(factors.left * factors.singular_values**power, factors.singular_values)
+
+
+def pca(matrix: Any, dim: int) -> Pca:
+    """The rows of `matrix` on their first `dim` principal components, or as many as there are."""
+    points = _checked(matrix)
+    rows, columns = points.shape
+    if rows < 2:
+        raise InputError("PCA needs at least two rows.")
+    require_memory(16 * rows * columns, "The PCA", "reduce the matrix with svd first")
+    points = points.toarray() if sparse.issparse(points) else points
+    found = principal_components(points, positive("dim", dim))
+    return Pca((points - found.mean) @ found.directions.T, found.directions, found.variances)
+
+
+def _checked(matrix: Any) -> Any:
+    if not sparse.issparse(matrix):
+        try:
+            matrix = np.asarray(matrix)
+        except ValueError as error:
+            raise InputError("The rows of the matrix differ in length.") from error
+    if matrix.ndim != 2 or 0 in matrix.shape:
+        raise InputError(f"The matrix needs rows and columns, but its shape is {matrix.shape}.")
+    if matrix.dtype.kind not in "biuf":
+        raise InputError("The matrix must hold real numbers only.")
+    matrix = matrix.astype(np.float64)
+    if not np.isfinite(matrix.tocsr().data if sparse.issparse(matrix) else matrix).all():
+        raise InputError("The matrix holds NaN or infinity.")
+    return matrix

@@ -1,0 +1,61 @@
+"""Loading, building, counting and saving."""
+
+import warnings
+from collections.abc import Iterable
+from pathlib import Path
+from typing import Any
+
+from wvexplorer.api import sources
+from wvexplorer.api.sources import CountMatrix, Given, Location
+from wvexplorer.model.embedding import Embedding
+from wvexplorer.model.errors import InputError
+from wvexplorer.model.recipe import Recipe
+from wvexplorer.workspace.material import Material, Reading
+from wvexplorer.workspace.source import MEMORY, Source
+from wvexplorer.workspace.state import State
+
+
+def load(source: Given, **settings: Any) -> Embedding:
+    """The vectors of a vector file, a .wvx file, `example:NAME`, `hf:ORG/MODEL` or a corpus."""
+    _, material = sources.open_source(*sources.interpret(source, settings))
+    _warn(material.reading.notes)
+    return material.embedding
+
+
+def build(corpus: Given, **recipe: Any) -> Embedding:
+    """Make vectors from a path, paths, `example:NAME` or token lists."""
+    source, chosen = sources.interpret(corpus, recipe)
+    sources.require_corpus(source)
+    _, material = sources.open_source(source, chosen)
+    _warn(material.reading.notes)
+    return material.embedding
+
+
+def count(corpus: Given, **recipe: Any) -> CountMatrix:
+    """The word-by-context matrix; by default, the raw counts that one gets by hand."""
+    counts, notes = sources.count_source(corpus, recipe)
+    _warn(notes)
+    return counts
+
+
+def save(embedding: Embedding, path: Location) -> None:
+    """Write vectors in the format that the suffix of `path` names."""
+    target = Path(path).expanduser()
+    source = Source((MEMORY + target.stem,))
+    reading = Reading("From Python", is_corpus=False)
+    material = Material(source, Recipe(), as_embedding(embedding), reading)
+    _warn(sources.write(target, State(source), material))
+
+
+def as_embedding(vectors: Any) -> Embedding:
+    """An Embedding as it is, or one made from gensim's KeyedVectors."""
+    if isinstance(vectors, Embedding):
+        return vectors
+    if not hasattr(vectors, "index_to_key"):
+        raise InputError(f"Expected an Embedding or KeyedVectors, not {type(vectors).__name__}.")
+    return Embedding(map(str, vectors.index_to_key), vectors.vectors)
+
+
+def _warn(notes: Iterable[str]) -> None:
+    for note in notes:
+        warnings.warn(note, stacklevel=3)

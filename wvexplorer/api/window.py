@@ -1,0 +1,37 @@
+"""Opening the window from Python."""
+
+import sys
+from typing import TYPE_CHECKING, Any
+
+from wvexplorer.api.sources import interpret
+from wvexplorer.api.vectors import as_embedding
+from wvexplorer.model.embedding import Embedding
+
+if TYPE_CHECKING:
+    from wvexplorer.gui.window import Window
+
+# In IPython nothing else refers to a window once `show` has returned.
+_windows: list["Window"] = []
+
+
+def show(vectors: Any = "example:atlas", **settings: Any) -> None:
+    """Show an Embedding, KeyedVectors or a source. A script waits until the window is closed."""
+    from wvexplorer.gui import app
+
+    ready = isinstance(vectors, Embedding) or hasattr(vectors, "index_to_key")
+    opened = as_embedding(vectors) if ready else interpret(vectors, settings)
+
+    def start(window: "Window") -> None:
+        if isinstance(opened, Embedding):
+            window.opener.open_embedding(opened)
+        else:
+            window.opener.open(*opened)
+
+    ipython = sys.modules.get("IPython")
+    if shell := ipython and ipython.get_ipython():
+        _windows[:] = [window for window in _windows if window.isVisible()]
+        _windows.append(app.open_window(start))
+        if not str(shell.active_eventloop).startswith("qt"):
+            shell.enable_gui("qt")
+    else:
+        app.run(start)

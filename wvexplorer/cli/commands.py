@@ -1,0 +1,153 @@
+"""One function for each command."""
+
+import sys
+from argparse import Namespace
+from collections.abc import Iterator
+from dataclasses import replace
+from typing import Any
+
+from wvexplorer.api import sources
+from wvexplorer.cli.inputs import note_missing, opened, pairs_named, settings, writable_output
+from wvexplorer.cli.output import emit, note, pick, progress_bar
+from wvexplorer.formats.pairs import shipped_relations
+from wvexplorer.formats.questions import read_analogies, read_similarity
+from wvexplorer.formats.spreadsheet import write_rows
+from wvexplorer.formats.vectors import format_for
+from wvexplorer.model import comparison, evaluation
+from wvexplorer.model.errors import InputError
+from wvexplorer.model.relation import analyse, locate
+from wvexplorer.workspace import edits
+
+_TALLY = "accuracy correct answered total coverage"
+
+
+def build(args: Namespace) -> None:
+    sources.require_corpus(sources.interpret(args.source, settings(args))[0])
+    convert(args)
+
+
+def convert(args: Namespace) -> None:
+    path = writable_output(args)
+    if not sources.is_workspace_name(path):
+        format_for(path)
+    state, material = opened(args)
+    with progress_bar() as progress:
+        notes = sources.write(path, state, material, progress)
+    words, dim = material.embedding.vectors.shape
+    note(*notes, f"Wrote {words:,} x {dim:,} (words x dimensions) to {path}.")
+
+
+def counts(args: Namespace) -> None:
+    with progress_bar() as progress:
+        table, notes = sources.count_source(args.source, settings(args), progress)
+    note(*notes)
+
+    def rows() -> Iterator[list[Any]]:
+        yield ["", *table.columns]
+        for number, word in enumerate(table.rows):
+            row = table.matrix[number : number + 1].tocoo()
+            cells: list[Any] = [0] * len(table.columns)
+            for column, value in zip(row.col.tolist(), row.data.tolist(), strict=True):
+                cells[column] = int(value) if value == int(value) else value
+            yield [word, *cells]
+
+    write_rows(sys.stdout, rows())
+
+
+def distance(args: Namespace) -> None:
+    found = opened(args, args.a, args.b)[1].embedding.distance(args.a, args.b)
+    emit(pick(found, "cosine cosine_distance angle euclidean dot"), args.json)
+
+
+def neighbors(args: Namespace) -> None:
+    found = opened(args, args.word)[1].embedding.neighbors(args.word, args.k, args.metric)
+    emit([pick(each, "word cosine euclidean") for each in found], args.json)
+
+
+def analogy(args: Namespace) -> None:
+    embedding = opened(args, args.a, args.b, args.c)[1].embedding
+    found = embedding.analogy(args.a, args.b, args.c, args.k, args.answer_by)
+    emit([pick(each, "word score") for each in found], args.json)
+
+
+def relation(args: Namespace) -> None:
+    _, pairs = pairs_named(args.pairs)
+    embedding = opened(args)[1].embedding
+    with progress_bar() as progress:
+        report = analyse(embedding, pairs, progress)
+    note_missing(report.missing)
+    rows = [pick(pair, "source target length cosine rank predicted") for pair in report.pairs]
+    emit(pick(report, "consistency pairing accuracy missing") | {"pairs": rows}, args.json)
+
+
+def evaluate(args: Namespace) -> None:
+    sections = read_analogies(args.analogies) if args.analogies else None
+    ratings = read_similarity(args.similarity) if args.similarity else None
+    if sections is None and ratings is None:
+        sections = evaluation.questions_from_relations(shipped_relations())
+    embedding = opened(args)[1].embedding
+    result = {}
+    with progress_bar() as progress:
+        if sections is not None:
+            score = evaluation.score_analogies(embedding, sections, args.top, progress=progress)
+            rows = [pick(section, f"name {_TALLY}") for section in score.sections]
+            result["analogies"] = pick(score, _TALLY) | {"sections": rows}
+        if ratings is not None:
+            rated = evaluation.score_similarity(embedding, ratings, args.top, progress)
+            result["similarity"] = pick(rated, "spearman answered total coverage")
+    emit(result, args.json)
+
+
+def compare(args: Namespace) -> None:
+    relations = dict([pairs_named(args.pairs)]) if args.pairs else shipped_relations()
+    analogies = {"Shipped relations": evaluation.questions_from_relations(shipped_relations())}
+    if args.analogies:
+        analogies = {args.analogies: read_analogies(args.analogies)}
+    similarity = {args.similarity: read_similarity(args.similarity)} if args.similarity else None
+    embeddings = [opened(args, only=number)[1].embedding for number in (0, 1)]
+    with progress_bar() as progress:
+        shared = comparison.share(embeddings, progress)
+        table = comparison.table(
+            shared,
+            relations=relations,
+            analogies=analogies,
+            similarity=similarity,
+            top=args.top,
+            progress=progress,
+        )
+    emit(
+        [
+            pick(row, "group subject measure")
+            | {"first": row.values[0], "second": row.values[1], "note": row.note}
+            for row in table
+        ],
+        args.json,
+    )
+
+
+def plot(args: Namespace) -> None:
+    path = writable_output(args)
+    if path.suffix.lower() not in (".svg", ".png", ".pdf"):
+        raise InputError(f"A figure's name must end in .svg, .png or .pdf, unlike {path.name}.")
+    name, pairs = pairs_named(args.pairs) if args.pairs else ("", ())
+    state, material = opened(args, *args.words)
+    embedding = material.embedding
+    words = [embedding.words[embedding.index(word)] for word in args.words]
+    if pairs:
+        located = locate(embedding, pairs)
+        if not located.given:
+            raise InputError(f"No pair in {name} has vectors for both of its words.")
+        note_missing(located.missing)
+        state = edits.select(edits.show_relation(state, name, located.given), words)
+    elif words:
+        state = edits.isolate(state, words)
+    if pairs or words:
+        state = replace(state, camera=None)
+
+    from wvexplorer.gui import app
+    from wvexplorer.workspace.scene import Scene
+
+    app.application(headless=True)
+    from wvexplorer.gui.files.figures import save_figure
+
+    save_figure(Scene(state, material), path, **pick(args, "width height scale dark caption"))

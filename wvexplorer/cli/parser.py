@@ -1,0 +1,141 @@
+"""The commands and their flags. Nothing here imports numpy, so that --help is quick."""
+
+import argparse
+import difflib
+from pathlib import Path
+from typing import Any, NoReturn
+
+from wvexplorer import __version__
+from wvexplorer.model.errors import InputError
+from wvexplorer.model.recipe import SETTINGS, Recipe
+
+_SOURCE = "a corpus (file or folder), a vector file, a .wvx file, example:NAME or hf:ORG/MODEL"
+_PAIRS = "a file of word pairs, or the name of a shipped relation"
+_OUT = "the file to write; its suffix picks the format"
+COMMANDS = {
+    "build": "make vectors from text and save them",
+    "counts": "print the word-by-context matrix as CSV",
+    "distance": "measure how two words lie to each other",
+    "neighbors": "list the words nearest to a word",
+    "analogy": "A is to B as C is to what?",
+    "relation": "measure how parallel the arrows of word pairs are",
+    "evaluate": "score vectors on analogies and similarity ratings",
+    "plot": "save the map as SVG, PNG or PDF",
+    "convert": "save vectors in another format",
+    "compare": "compare two sets of vectors",
+}
+
+
+class _Parser(argparse.ArgumentParser):
+    def error(self, message: str) -> NoReturn:
+        self.exit(2, f"wvexplorer: {message} (see {self.prog} --help)\n")
+
+
+def parse(arguments: list[str]) -> tuple[str, argparse.Namespace]:
+    """The command, which is empty for the window, and its arguments."""
+    first = arguments[0] if arguments else ""
+    if first in COMMANDS:
+        return first, _command_parser(first).parse_args(arguments[1:])
+    if first.isalpha() and not Path(first).exists():
+        near = difflib.get_close_matches(first.lower(), COMMANDS, 1)
+        advice = f"Did you mean {near[0]}?" if near else "See wvexplorer --help."
+        raise InputError(f"'{first}' is neither a command nor a file. {advice}")
+    listing = "\n".join(f"  {name:<11}{purpose}" for name, purpose in COMMANDS.items())
+    parser = _Parser(
+        "wvexplorer",
+        usage="wvexplorer [SOURCE ...] [options]\n       wvexplorer COMMAND ...",
+        description=f"See word vectors. Without a command, open the window.\n\ncommands:\n{listing}",
+        formatter_class=argparse.RawDescriptionHelpFormatter,
+        allow_abbrev=False,
+    )
+    parser.add_argument(
+        "source", metavar="SOURCE", nargs="*", default=["example:atlas"], help=_SOURCE
+    )
+    parser.add_argument("--version", action="version", version=f"wvexplorer {__version__}")
+    _add_source_flags(parser)
+    return "", parser.parse_args(arguments)
+
+
+def _command_parser(command: str) -> _Parser:
+    parser = _Parser(f"wvexplorer {command}", description=COMMANDS[command], allow_abbrev=False)
+    add = parser.add_argument
+    if command in ("build", "counts"):
+        add("source", metavar="CORPUS", nargs="+", help="text files, folders or example:NAME")
+    else:
+        add("source", metavar="SOURCE", nargs=2 if command == "compare" else 1, help=_SOURCE)
+    words = {"distance": ["A", "B"], "neighbors": ["WORD"], "analogy": ["A", "B", "C"]}
+    for name in words.get(command, []):
+        add(name.lower(), metavar=name)
+    if command in ("build", "plot"):
+        add("-o", "--output", metavar="OUT", required=True, help=_OUT)
+    elif command == "convert":
+        add("output", metavar="OUT", help=_OUT)
+    elif command != "counts":
+        add("--json", action="store_true", help="print JSON instead of a table")
+    if command in ("neighbors", "analogy"):
+        add("-k", type=_positive, default=10, help="how many words to list (10)")
+    if command == "neighbors":
+        add("--metric", choices=("cosine", "euclidean"), default="cosine", help="what to rank by")
+    if command == "analogy":
+        add(
+            "--method",
+            action=_Method,
+            type=str.lower,
+            choices=("3cosadd", "3cosmul", "euclidean", *SETTINGS["method"].choices),
+            help="how to answer (3cosadd), or how to build from a corpus; may be given twice",
+        )
+        parser.set_defaults(answer_by="3cosadd")
+    if command == "relation":
+        add("pairs", metavar="PAIRS", help=_PAIRS)
+    if command in ("plot", "compare"):
+        add("--pairs", help=_PAIRS)
+    if command in ("evaluate", "compare"):
+        add("--analogies", metavar="FILE", help="questions in Google's or BATS's format")
+        add("--similarity", metavar="FILE", help="word pairs with ratings")
+        add("--top", metavar="N", type=_positive, help="use only the N commonest words")
+    if command == "plot":
+        add("--words", metavar="WORD", nargs="+", default=[], help="show just these words")
+        add("--width", type=_positive, default=1200, help="in pixels (1200)")
+        add("--height", type=_positive, default=800, help="in pixels (800)")
+        add("--scale", type=_positive, default=1, help="multiplies a PNG's resolution")
+        add("--dark", action="store_true", help="draw on a dark background")
+        add("--caption", action="store_true", help="state the source, the recipe and the axes")
+    _add_source_flags(parser, without="method" if command == "analogy" else "")
+    return parser
+
+
+class _Method(argparse.Action):
+    """For `analogy`, --method names both a way to answer and a way to build."""
+
+    def __call__(self, parser: Any, namespace: Any, values: Any, option_string: Any = None) -> None:
+        setattr(
+            namespace, "method" if values in SETTINGS["method"].choices else "answer_by", values
+        )
+
+
+def _add_source_flags(parser: _Parser, without: str = "") -> None:
+    add = parser.add_argument_group("reading").add_argument
+    add("--kind", choices=("auto", "corpus", "vectors"), help="overrule what the file seems to be")
+    add("--limit", metavar="N", type=_positive, help="take the first N words of a vector file")
+    add("--member", metavar="NAME", help="the vector file to take from an archive")
+    add("--all-tokens", action="store_true", help="keep a model's word pieces too")
+    add("--text-column", metavar="NAME", help="the column of a table that holds the text")
+    add("--label-column", metavar="NAME", help="the column that holds each row's category")
+    add("--encoding", metavar="NAME", help="the encoding of the text, such as cp1252")
+    add = parser.add_argument_group("recipe, for a corpus").add_argument
+    for name, setting in SETTINGS.items():
+        how: dict[str, Any] = {}
+        if isinstance(getattr(Recipe, name), bool):
+            how = {"action": argparse.BooleanOptionalAction}
+        elif setting.choices:
+            how = {"choices": setting.choices, "type": str.lower}
+        elif setting.bounds:
+            how = {"type": int if setting.whole else float, "metavar": "N"}
+        if name != without:
+            add("--" + name.replace("_", "-"), help=setting.help.replace("%", "%%"), **how)
+
+
+def _positive(text: str) -> int:
+    if not text.isdecimal() or int(text) < 1:
+        raise argparse.ArgumentTypeError(f"must be a whole number of at least 1, not '{text}'")
+    return int(text)
