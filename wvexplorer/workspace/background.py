@@ -3,6 +3,7 @@
 While heavy work goes on, interim material is offered: a preview from a sample, or each epoch.
 """
 
+import time
 from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import replace
@@ -28,6 +29,8 @@ HEAVY_TOKENS = 500_000
 HEAVY_RANK = 300
 SAMPLE_BYTES = 700_000
 EPOCH_BUDGET_BYTES = 400_000_000
+UNWATCHED_BUDGET_BYTES = 40_000_000
+FRAME_SECONDS = 0.25
 
 Offer = Callable[[Material], None]
 
@@ -116,25 +119,30 @@ def _preview(request: Request, progress: Progress) -> Material:
 
 
 class _Training:
-    """Collects a worker's epochs, and offers each as material."""
+    """Collects a worker's epochs, and offers as many as the window has time to draw."""
 
     def __init__(self, request: Request, offer: Offer | None) -> None:
         self._request, self._offer = request, offer
         self._losses: tuple[float, ...] = ()
         self._stride = 1
+        self._next_frame = 0.0
         self.epochs: tuple[Epoch, ...] = ()
 
     def follow(self, message: worker.TrainingBegins | Epoch) -> None:
         if isinstance(message, worker.TrainingBegins):
             self._begun = message
-        elif self._offer:
-            self._keep(message)
+            return
+        self._keep(message)
+        if self._offer and (started := time.monotonic()) >= self._next_frame:
             self._offer(self._material(message))
+            now = time.monotonic()
+            self._next_frame = now + max(FRAME_SECONDS, 2 * (now - started))
 
     def _keep(self, latest: Epoch) -> None:
         """Over budget, keep every second snapshot, then every fourth, and always the latest."""
         self._losses += (latest.loss,)
-        room = max(2, EPOCH_BUDGET_BYTES // latest.vectors.nbytes)
+        budget = EPOCH_BUDGET_BYTES if self._offer else UNWATCHED_BUDGET_BYTES
+        room = max(2, budget // latest.vectors.nbytes)
         while len(kept := [e for e in self.epochs if e.number % self._stride == 0]) >= room:
             self._stride *= 2
         self.epochs = (*kept, latest)

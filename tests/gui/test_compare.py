@@ -1,0 +1,86 @@
+from dataclasses import replace
+
+import numpy as np
+import pytest
+from PySide6.QtCore import Qt
+from PySide6.QtTest import QTest
+
+from wvexplorer.gui.compare import commands, strip
+from wvexplorer.model.recipe import Recipe
+from wvexplorer.workspace.source import Source
+
+WORDS = [f"w{letter}" for letter in "abcdefghijklmnopqrst"]
+TEXT = Source(text=" ".join(np.random.default_rng(0).choice(WORDS, 600)))
+
+
+def write_vectors(path, words, vectors):
+    rows = (" ".join([word, *map(str, row)]) for word, row in zip(words, vectors, strict=True))
+    path.write_text(f"{len(words)} {vectors.shape[1]}\n" + "\n".join(rows))
+    return path
+
+
+@pytest.fixture
+def rotated(app, tmp_path, pick_file):
+    """Random vectors beside themselves in reverse order, turned into more dimensions."""
+    random = np.random.default_rng(1)
+    vectors = random.normal(size=(20, 4))
+    turn = np.linalg.qr(random.normal(size=(6, 6)))[0][:4]
+    app.open(write_vectors(tmp_path / "a.vec", WORDS, vectors))
+    pick_file(write_vectors(tmp_path / "b.vec", WORDS[::-1], (vectors @ turn)[::-1]))
+    app.act("compare-file")
+    return app.window.views.page("compare")
+
+
+def test_a_rotated_copy_lands_on_the_same_map_and_shares_the_selection(app, rotated):
+    first, second = rotated.maps.first, rotated.maps.second
+    layout = second.picture.layout
+    assert np.allclose(layout.coordinates[:, ::-1], first.picture.layout.coordinates, atol=1e-4)
+    projected = layout.fit.plane.project_words(second.other[0].embedding)
+    assert np.allclose(projected, layout.coordinates, atol=1e-4)
+    assert "Mismatch here: 0%" in app.texts(rotated)
+    x, y = second.sheet.pixel_of_row(0)
+    spot = second.sheet.plot.translated(x, y).topLeft().toPoint()
+    QTest.mouseClick(second, Qt.MouseButton.LeftButton, pos=spot)
+    assert app.state.selection == (WORDS[-1],)
+
+
+def test_neighbours_and_distances_of_a_rotated_copy_agree(app, rotated):
+    QTest.keyClick(rotated.tabs, Qt.Key.Key_Right)
+    app.settle()
+    app.click_row(rotated.neighbours.most, 0)
+    assert "10 of 10 neighbours" in app.texts(rotated)
+    app.store.set("select", selection=("wa", "wb"))
+    QTest.keyClick(rotated.tabs, Qt.Key.Key_Right)
+    app.settle()
+    rows = {row[0]: row[1:3] for row in app.shown(rotated.figures.table)}
+    assert rows["Dimensions"] == ["4", "6"]
+    assert len(set(rows["wa – wb: cosine"])) == 1
+
+
+def test_nothing_in_common_is_said_and_can_be_tried_again(app, rotated):
+    commands.compare_with_source(app.window, Source(("example:pets",)))
+    app.settle()
+    assert "no word in common" in app.banner
+    assert rotated.retry.isVisible()
+
+
+def test_training_is_scrubbed_and_replayed(app, monkeypatch):
+    monkeypatch.setattr(strip, "STEP_MS", 1)
+    app.store.open(TEXT, Recipe(method="glove", epochs=3, dim=4))
+    app.settle()
+    shown = app.window.findChild(strip.TrainingStrip)
+    assert "Epoch 3 of 3" in app.texts(shown)
+    QTest.keyClick(shown.slider, Qt.Key.Key_Left)
+    assert "Epoch 2 of 3" in app.texts(shown)
+    assert np.array_equal(app.scene.embedding.vectors, app.scene.material.epochs[2].vectors)
+    app.press("Play", shown)
+    app.qtbot.waitUntil(lambda: app.state.epoch is None)
+    app.choose(shown.which, "Fit")
+    assert shown.second.isVisible()
+    app.store.change_recipe("change", learning_rate=1000.0)
+    app.settle()
+    assert "diverged" in app.banner
+    assert app.state.recipe.learning_rate is None
+    app.store.switch("change", (TEXT, replace(app.state.recipe, method="svd")))
+    app.settle()
+    assert not shown.isVisible()

@@ -1,0 +1,42 @@
+"""A result that a view needs, worked out in the background once for each set of inputs."""
+
+from collections.abc import Callable
+from typing import Generic, TypeVar
+
+from wvexplorer.jobs.runner import Task
+from wvexplorer.workspace.store import Store
+
+Result = TypeVar("Result")
+
+
+class Wanted(Generic[Result]):
+    def __init__(
+        self, store: Store, name: str, arrived: Callable[[], None], quiet: bool = False
+    ) -> None:
+        self._store, self._name, self._arrived, self._quiet = store, name, arrived, quiet
+        self._inputs: object = None
+        self._result: Result | None = None
+
+    def get(self, inputs: object, work: Callable[[Task], Result]) -> Result | None:
+        """None until it is there. Work that failed or was cancelled waits for `retry`."""
+        if inputs != self._inputs:
+            self._inputs, self._result = inputs, None
+            self._store.run(self._name, work, self._take, self._quiet)
+        return self._result
+
+    @property
+    def has_stopped(self) -> bool:
+        unanswered = self._inputs is not None and self._result is None
+        return unanswered and not self._store.jobs.is_running(self._name)
+
+    def retry(self) -> None:
+        if self._result is None:
+            self.forget()
+
+    def forget(self) -> None:
+        self._inputs = self._result = None
+        self._store.jobs.cancel(self._name)
+
+    def _take(self, result: Result) -> None:
+        self._result = result
+        self._arrived()

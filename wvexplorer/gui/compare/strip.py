@@ -1,0 +1,143 @@
+"""The strip under the map in which training is watched, stopped and replayed."""
+
+from typing import TYPE_CHECKING
+
+import pyqtgraph as pg
+from PySide6.QtCore import Qt, QTimer
+from PySide6.QtGui import QHideEvent
+from PySide6.QtWidgets import QSlider
+
+from wvexplorer.gui import theme
+from wvexplorer.gui.compare.commands import can_keep, set_comparing
+from wvexplorer.gui.panel import Panel
+from wvexplorer.gui.widgets.basic import Choice, button, column, label, number, row
+from wvexplorer.gui.widgets.chart import Chart
+from wvexplorer.model.arrays import Floats
+from wvexplorer.workspace.scene import Scene
+from wvexplorer.workspace.side_by_side import consistency_by_epoch
+
+if TYPE_CHECKING:
+    from wvexplorer.gui.window import Window
+
+STEP_MS = 450
+_CHART_HEIGHT = 124
+
+
+class TrainingStrip(Panel):
+    def __init__(self, window: "Window") -> None:
+        super().__init__(window)
+        self.loss = Chart("loss", "The mean error in each epoch. Epoch 0 is the random start.")
+        self.second = Chart(
+            "training",
+            "How parallel the active relation's arrows are in all dimensions; or GloVe's fitted "
+            "value for a sample of the counts, where a perfect fit lies on the line.",
+        )
+        self.missing = label(kind="hint")
+        self.missing.setAlignment(Qt.AlignmentFlag.AlignCenter)
+        self.play = button("Play", "Replay training, epoch by epoch.", self.toggle_play)
+        self.keep = button(
+            "Stop and keep", "End training now and use this epoch.", self.store.keep_interim
+        )
+        self.slider = QSlider(Qt.Orientation.Horizontal)
+        self.slider.setToolTip("Go back to an earlier epoch. Every view follows.")
+        self.slider.actionTriggered.connect(self._scrub)
+        self.status = label(wrap=False)
+        self.status.setMinimumWidth(
+            self.fontMetrics().horizontalAdvance("Epoch 000 of 000 · loss 0.000")
+        )
+        self.which = Choice(
+            "What the second chart shows.",
+            lambda chart: set_comparing(window, training_chart=chart),
+            [("Arrows", "consistency"), ("Fit", "fit")],
+        )
+        self._timer = QTimer(self, interval=STEP_MS)
+        self._timer.timeout.connect(self._step)
+        charts = row(self.loss, self.second, self.missing)
+        for place, part in enumerate((self.loss, self.second, self.missing)):
+            part.setFixedHeight(_CHART_HEIGHT)
+            charts.setStretch(place, 1)
+        controls = row(self.play, self.keep, self.slider, self.status, self.which)
+        self.setLayout(column(controls, charts, margin=theme.GAP))
+
+    def depends_on(self, scene: Scene) -> object:
+        state = scene.state
+        chart = state.comparing.training_chart
+        return scene.material, state.epoch, state.active_pairs, chart, can_keep(self.host)
+
+    def redraw(self, scene: Scene) -> None:
+        built, epochs = scene.material.build, scene.material.epochs
+        if not (built and built.training and built.plan.training):
+            return
+        losses, total = built.training.losses, built.plan.training.epochs
+        numbers = [epoch.number for epoch in epochs] or [len(losses) - 1]
+        now = next((n for n in numbers if n == scene.state.epoch), numbers[-1])
+        running, is_glove = can_keep(self.host), scene.material.recipe.method == "glove"
+        self.keep.setVisible(running)
+        self.play.setVisible(not running)
+        self.play.setEnabled(len(numbers) > 1)
+        self.slider.setEnabled(len(numbers) > 1 and not running)
+        self.slider.setRange(0, len(numbers) - 1)
+        self.slider.setValue(numbers.index(now))
+        self.status.setText(f"Epoch {now} of {total} · loss {number(losses[now])}")
+        self.which.setVisible(is_glove)
+        self.which.show_value(scene.state.comparing.training_chart)
+        _draw_curve(self.loss, "Loss", dict(enumerate(losses)), now, total)
+
+        if is_glove and scene.state.comparing.training_chart == "fit":
+            drawn = built.training.fit is not None
+            self.missing.setText("The fit is measured when training has run to its end.")
+            if built.training.fit is not None:
+                _draw_fit(self.second, built.training.fit)
+        else:
+            values = consistency_by_epoch(scene)
+            drawn = bool(values)
+            self.missing.setText("Draw two or more arrows to see how parallel they become.")
+            _draw_curve(self.second, "Consistency", values, now, total)
+        self.second.setVisible(drawn)
+        self.missing.setVisible(not drawn)
+
+    def toggle_play(self) -> None:
+        if self._timer.isActive():
+            self._pause()
+            return
+        if self.slider.value() == self.slider.maximum():
+            self._go_to(0)
+        self.play.setText("Pause")
+        self._timer.start(STEP_MS)
+
+    def hideEvent(self, event: QHideEvent) -> None:
+        self._pause()
+
+    def _pause(self) -> None:
+        self._timer.stop()
+        self.play.setText("Play")
+
+    def _scrub(self) -> None:
+        self._pause()
+        self._go_to(self.slider.sliderPosition())
+
+    def _step(self) -> None:
+        self._go_to(self.slider.value() + 1)
+        if self.slider.value() == self.slider.maximum():
+            self._pause()
+
+    def _go_to(self, place: int) -> None:
+        earlier = self.store.scene.material.epochs[:-1] if self.store.scene else ()
+        self.store.look(epoch=earlier[place].number if place < len(earlier) else None)
+
+
+def _draw_curve(chart: Chart, title: str, values: dict[int, float], now: int, total: int) -> None:
+    look = chart.begin("Epoch", title)
+    chart.plot(list(values), list(values.values()), pen=pg.mkPen(look.accent, width=2))
+    if now in values:
+        chart.plot([now], [values[now]], symbol="o", symbolBrush=look.accent, symbolPen=None)
+    chart.setXRange(0, total)
+
+
+def _draw_fit(chart: Chart, fit: Floats) -> None:
+    look = chart.begin("Log count", "Final fit")
+    brush = theme.translucent(look.accent, 0.35)
+    chart.addItem(pg.ScatterPlotItem(fit[:, 0], fit[:, 1], size=3, pen=None, brush=brush))
+    ends = [float(fit[:, 0].min()), float(fit[:, 0].max())]
+    chart.plot(ends, ends, pen=pg.mkPen(look.text))
+    chart.setXRange(*ends)

@@ -1,0 +1,195 @@
+"""The Compare view: it loads what the state asks for, and hands the results to its pages."""
+
+from dataclasses import replace
+from functools import partial
+from typing import TYPE_CHECKING
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QMenu, QPushButton, QStackedWidget, QTabBar, QWidget
+
+from wvexplorer.gui.compare import commands
+from wvexplorer.gui.compare.chooser import fill_menu
+from wvexplorer.gui.compare.jobs import Wanted
+from wvexplorer.gui.compare.pages import MapsPage, NeighboursPage, TablePage
+from wvexplorer.gui.panel import Panel
+from wvexplorer.gui.theme import GAP, MARGIN
+from wvexplorer.gui.widgets.basic import boxed, button, column, label, row
+from wvexplorer.model import comparison
+from wvexplorer.model.comparison import Changes, NeighborLists, Row, Shared
+from wvexplorer.workspace import side_by_side
+from wvexplorer.workspace.background import load_in_background
+from wvexplorer.workspace.loading import request_for
+from wvexplorer.workspace.material import Material
+from wvexplorer.workspace.scene import Scene, plane_inputs
+from wvexplorer.workspace.shelf import Key
+
+if TYPE_CHECKING:
+    from wvexplorer.gui.window import Window
+
+_PAGES = {
+    "maps": "The two maps, with the same selection, arrows and view.",
+    "neighbours": "A word's neighbours in both, and the words that changed most and least.",
+    "table": "Distances, relation measures, scores and build time.",
+}
+_STOPPED = "The comparison was not finished. Try again, or choose something else to compare with."
+
+
+class CompareView(Panel):
+    def __init__(self, window: "Window") -> None:
+        super().__init__(window)
+        store, again = self.store, partial(self.refresh, True)
+        self._held: dict[Key, Material] = {}
+        """The shelf may have no room for all that is compared."""
+        self._loading: Wanted[Material] = Wanted(store, "compare-load", again)
+        self._sharing: Wanted[tuple[Shared, Material]] = Wanted(store, "compare-share", again)
+        self._beside: Wanted[side_by_side.Beside] = Wanted(store, "compare-map", again, True)
+        self._changes: Wanted[Changes] = Wanted(store, "compare-changes", again)
+        self._figures: Wanted[list[Row]] = Wanted(store, "compare-table", again)
+        self._jobs = self._loading, self._sharing, self._beside, self._changes, self._figures
+        self._mapped: Shared | None = None
+
+        self.tabs = QTabBar()
+        for name, tip in _PAGES.items():
+            self.tabs.setTabToolTip(self.tabs.addTab(name.capitalize()), tip)
+        self.tabs.currentChanged.connect(
+            lambda index: commands.set_comparing(window, page=list(_PAGES)[index])
+        )
+        self.choose, self.menu = QPushButton("Compare with"), QMenu(self)
+        self.choose.setToolTip("Choose another method, recipe, text or set of vectors.")
+        self.choose.setMenu(self.menu)
+        self.menu.aboutToShow.connect(lambda: fill_menu(self.menu, window))
+        self.methods = button(
+            "All four methods",
+            "Build SVD, skip-gram, CBOW and GloVe on this text, and fill the table.",
+            lambda: commands.compare_methods(window),
+        )
+        self.message = label(kind="hint")
+        self.message.setAlignment(Qt.AlignmentFlag.AlignCenter)
+        self.retry = button("Try again", "Go on with the comparison.", self._try_again)
+        self.drop = button(
+            "Remove scored files",
+            "Leave them out of the table.",
+            lambda: commands.drop_files(window),
+        )
+        offers = row(None, self.retry, self.drop, None)
+        self._notice = boxed(column(None, self.message, offers, None, margin=3 * MARGIN))
+        self.maps, self.neighbours = MapsPage(window), NeighboursPage(window)
+        self.figures, self._stack = TablePage(window), QStackedWidget()
+        for page in (self._notice, self.maps, self.neighbours, self.figures):
+            self._stack.addWidget(page)
+        top = row(self.tabs, None, self.choose, self.methods)
+        self.setLayout(column(top, self._stack, margin=GAP))
+        store.activity.connect(self._notice_stopping)
+
+    def depends_on(self, scene: Scene) -> object:
+        return scene.material, replace(scene.state, camera=None), self.store.is_loading
+
+    def redraw(self, scene: Scene) -> None:
+        wanted = scene.state.comparing
+        self.tabs.setCurrentIndex(list(_PAGES).index(wanted.page))
+        self.methods.setEnabled(scene.material.build is not None)
+        shown = self._draw(scene)
+        if isinstance(shown, str):
+            self.message.setText(shown)
+        self._stack.setCurrentWidget(self._notice if isinstance(shown, str) else shown)
+        self._notice_stopping()
+
+    def _draw(self, scene: Scene) -> QWidget | str:
+        """The page, once it is drawn, or else what to say in its place."""
+        wanted, own = scene.state.comparing, scene.material
+        if self.store.is_loading and own.unfinished:
+            return "The comparison goes on when these vectors are ready."
+        if wanted.all_methods and wanted.page == "table" and own.build:
+            keys = side_by_side.method_keys(own.key)
+        elif wanted.other:
+            keys = [own.key, wanted.other]
+        else:
+            for job in self._jobs:
+                job.forget()
+            return "Choose what to compare with: another method, recipe, text or set of vectors."
+        self._held = {key: kept for key, kept in self._held.items() if key in keys}
+        materials = []
+        for key in keys:
+            if (material := own if key == own.key else self._material(key)) is None:
+                if key[0] != own.source:
+                    return f"Opening {key[0].title}…"
+                return f"Building {side_by_side.METHODS[key[1].method]}…"
+            materials.append(material)
+        self._loading.forget()
+
+        embeddings = [scene.embedding if m is own else m.embedding for m in materials]
+        if len(keys) == 2:  # the same training may be on both sides, at different epochs
+            embeddings[1] = materials[1].embedding
+        last = materials[-1]
+        # The copy has a memo of its own, so the two maps do not evict each other's results.
+        found = self._sharing.get(
+            embeddings, lambda progress: (comparison.share(embeddings, progress), replace(last))
+        )
+        if found is None:
+            return "Matching words…"
+        (shared, other), names = found, side_by_side.names(materials)
+        if scene.embedding is not own.embedding:
+            names[keys.index(own.key)] += f", epoch {scene.state.epoch}"
+        if wanted.page == "maps":
+            return self._draw_maps(scene, names, shared, other)
+        if wanted.page == "neighbours":
+            return self._draw_neighbours(scene, names, shared)
+        state, seconds = scene.state, [side_by_side.build_seconds(m) for m in materials]
+        rows = self._figures.get(
+            (shared, state.selection, state.relations, wanted.questions),
+            partial(side_by_side.figures, shared, scene, seconds),
+        )
+        if rows is None:
+            return "Measuring…"
+        self.figures.draw(names, len(shared.words), rows)
+        return self.figures
+
+    def _material(self, key: Key) -> Material | None:
+        shelf = self.store.shelf
+        material = shelf.get(key) or self._held.get(key)
+        if material is None:
+            request = request_for(*key, shelf.latest_build(key[0]))
+            if material := self._loading.get(key, partial(load_in_background, request)):
+                shelf.put(material)
+        if material:
+            self._held[key] = material
+        return material
+
+    def _draw_maps(
+        self, scene: Scene, names: list[str], shared: Shared, other: Material
+    ) -> QWidget | str:
+        second = Scene(replace(scene.state, epoch=None), other)
+
+        def work(_: object) -> side_by_side.Beside:
+            second.prepare()
+            return side_by_side.lay_beside(scene, second, shared)
+
+        inputs = shared, scene.layout, plane_inputs(scene.state)
+        if beside := self._beside.get(inputs, work):
+            self._mapped = shared
+            self.maps.draw(names, other, beside)
+        return self.maps if self._mapped is shared else "Aligning the maps…"
+
+    def _draw_neighbours(self, scene: Scene, names: list[str], shared: Shared) -> QWidget | str:
+        changes = self._changes.get(shared, lambda p: comparison.changes(shared, progress=p))
+        if changes is None:
+            return "Comparing neighbours…"
+        word = scene.state.selection[-1] if scene.state.selection else ""
+        found: NeighborLists | None = None
+        if word and word in shared.embeddings[0]:
+            found = comparison.neighbor_lists(shared, word)
+        self.neighbours.draw(names, word, found, changes)
+        return self.neighbours
+
+    def _notice_stopping(self) -> None:
+        busy = any(name.startswith("compare") for name in self.store.jobs.shown())
+        stopped = not busy and any(job.has_stopped for job in self._jobs)
+        self.retry.setVisible(stopped)
+        self.drop.setVisible(stopped and bool(self.store.state.comparing.questions))
+        if stopped:
+            self.message.setText(_STOPPED)
+
+    def _try_again(self) -> None:
+        for job in self._jobs:
+            job.retry()
+        self.refresh(force=True)
