@@ -44,7 +44,7 @@ def parse(arguments: list[str]) -> tuple[str, argparse.Namespace]:
     parser = _Parser(
         "wvexplorer",
         usage="wvexplorer [SOURCE ...] [options]\n       wvexplorer COMMAND ...",
-        description=f"See word vectors. Without a command, open the window.\n\ncommands:\n{listing}",
+        description=f"See word vectors. With no command, open the window.\n\ncommands:\n{listing}",
         formatter_class=argparse.RawDescriptionHelpFormatter,
         allow_abbrev=False,
     )

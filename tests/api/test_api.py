@@ -1,0 +1,50 @@
+import re
+import subprocess
+import sys
+from pathlib import Path
+
+import numpy as np
+import pytest
+from scipy import sparse
+
+import wvexplorer as wv
+
+MATRIX = [[1, 4, 7, 10], [6, 5, 8, 11], [3, 2, 9, 12]]
+
+
+def test_the_manual_runs(tmp_path):
+    manual = (Path(__file__).parents[2] / "docs/api.md").read_text()
+    (tmp_path / "example.py").write_text(
+        re.search(r"```python\n(.*?)```", manual, re.S)[1]
+        + "import sys; assert not {'PySide6', 'numba'} & sys.modules.keys()"
+    )
+    subprocess.run([sys.executable, "example.py"], cwd=tmp_path, check=True)
+
+
+def test_token_lists_stay_whole_and_apart():
+    counts = wv.count(iter([["C++", "New York", "."], ["x", "x"]]), window=np.int64(1))
+    at = counts.rows.index
+    assert set(counts.rows) == {"c++", "new_york", ".", "x"}
+    assert (counts.matrix[at("."), at("x")], counts.matrix[at("x"), at("x")]) == (0, 2)
+    assert wv.count([["a"], ["a", "b"]], context="document").matrix.shape == (2, 2)
+
+
+@pytest.mark.parametrize("form", [list, np.array, sparse.coo_matrix])
+def test_svd_and_pca_match_lapack(form):
+    found = wv.svd(form(MATRIX), 9)
+    assert found.singular_values == pytest.approx(np.linalg.svd(MATRIX)[1], rel=1e-10)
+    assert found.vectors @ found.vectors.T == pytest.approx(np.inner(MATRIX, MATRIX), rel=1e-10)
+    variances = np.linalg.eigvalsh(np.cov(np.transpose(MATRIX)))[::-1][:2]
+    assert wv.pca(form(MATRIX), 2).points.var(axis=0, ddof=1) == pytest.approx(variances)
+
+
+@pytest.mark.parametrize("function", [wv.svd, wv.pca])
+@pytest.mark.parametrize("matrix", [[], [1, 2], [[1], [1, 2]], [["a"]], [[1, np.nan], [1, 2]]])
+def test_bad_matrices_are_refused(function, matrix):
+    with pytest.raises(wv.InputError):
+        function(matrix, 1)
+
+
+def test_a_workspace_keeps_its_vectors(tmp_path):
+    wv.save(wv.Embedding(["a", "b", "c"], MATRIX), tmp_path / "v.wvx")
+    assert wv.load(tmp_path / "v.wvx").vectors.tolist() == MATRIX
