@@ -40,6 +40,8 @@ class Material:
     """Snapshots of training, thinned to fit a memory budget; the last is the embedding's."""
     unfinished: str = ""
     """Says so if this is a preview from a sample, or training that has not run to its end."""
+    fingerprint: str = ""
+    """Of the text behind a saved workspace's vectors, to tell whether it has changed since."""
 
     @cached_property
     def memo(self) -> Memo:

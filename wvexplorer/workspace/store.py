@@ -146,9 +146,14 @@ class Store:
 
     def go_to(self, label: str, state: State, material: Material | None = None) -> None:
         """Take on a whole state, such as a bookmark or a lesson's step; `material` is pinned."""
-        if material:
-            self.shelf.pin(material)
-        self.switch(label, (state.source, state.recipe), lambda _: state)
+        if material is None:
+            self.switch(label, (state.source, state.recipe), lambda _: state)
+            return
+        self._abandon_load()
+        self.shelf.pin(material)  # it may differ from what is showing under the same key
+        is_step = self.scene is not None and state != self.state
+        history = self.history.after(label, state) if is_step else self.history.amended(state)
+        self._commit(history, material)
 
     def restore(self, history: History) -> None:
         """Take on a whole history, such as the one that was left for a lesson."""

@@ -1,0 +1,92 @@
+"""Where a figure came from: as a caption, and as a script that gets the same figures."""
+
+from pathlib import Path
+
+from wvexplorer.model.errors import InputError
+from wvexplorer.model.recipe import chosen_settings
+from wvexplorer.workspace.caption import describe_plane
+from wvexplorer.workspace.scene import Scene
+from wvexplorer.workspace.source import MEMORY
+from wvexplorer.workspace.state_json import state_to_json
+
+_MOST_WORDS_MEASURED = 4
+
+
+def figure_caption(scene: Scene, of_map: bool = True) -> str:
+    material, embedding = scene.material, scene.embedding
+    size = f"{len(embedding):,} words in {embedding.dim:,} dimensions"
+    sentences = [f"{material.source.title}: {size}"]
+    if material.reading.is_corpus:
+        chosen = {"method": material.recipe.method} | chosen_settings(material.recipe)
+        settings = (
+            f"{name} {f'({len(value)} words)' if isinstance(value, tuple) else value}"
+            for name, value in chosen.items()
+        )
+        sentences.append(f"Recipe: {', '.join(settings)}, otherwise the defaults")
+    if embedding is not material.embedding:
+        sentences.append(f"After epoch {scene.state.epoch}")
+    if material.unfinished:
+        sentences.append(material.unfinished)
+    if of_map:
+        sentences.append(describe_plane(scene).replace("  ·  ", "; "))
+    return ". ".join(sentences) + "."
+
+
+def python_script(scene: Scene, workspace: Path | None = None) -> str:
+    """`workspace` is a file that holds these very vectors, if there is one."""
+    lines = ["import wvexplorer as wv", "", *_loading(scene, workspace), ""]
+    words = [scene.embedding.words[term.row] for term in scene.selected if term.row is not None]
+    words = words[-_MOST_WORDS_MEASURED:]
+    lines.append('print(len(e.words), "words in", e.vectors.shape[1], "dimensions")')
+    for number, first in enumerate(words):
+        lines += [f"print(e.distance({first!r}, {other!r}))" for other in words[number + 1 :]]
+    if words and scene.neighbours:
+        metric = "" if scene.state.metric == "cosine" else f", metric={scene.state.metric!r}"
+        lines.append(f"print(*e.neighbors({words[-1]!r}, k=10{metric}), sep='\\n')")
+    asked = scene.drawable(scene.state.selected_pairs)
+    if len(asked) == 1 and words:
+        chosen = scene.state.analogy_method
+        method = f", method={chosen!r}" if chosen in ("3cosmul", "euclidean") else ""
+        question = ", ".join(map(repr, (*asked[0], words[-1])))
+        lines.append(f"print(*e.analogy({question}, k=10{method}), sep='\\n')")
+    for relation in scene.state.relations:
+        if relation.visible and len(pairs := scene.drawable(relation.pairs)) > 1:
+            lines += ["", "r = e.relation([", *(f"    {pair!r}," for pair in pairs), "])"]
+            lines.append(f"print({relation.name!r}, r.consistency, r.pairing, r.accuracy)")
+    return "\n".join(lines) + "\n"
+
+
+def _loading(scene: Scene, workspace: Path | None) -> list[str]:
+    material, source = scene.material, scene.state.source
+    if workspace:
+        return [f"e = wv.load({str(workspace)!r})"]
+    if source.named(MEMORY) is not None:
+        raise InputError(
+            "These vectors came from a program: save a workspace for the script first."
+        )
+    options = state_to_json(scene.state).get("source", {})
+    options = {name: options[name] for name in options if name not in ("locations", "text")}
+    if not material.reading.is_corpus:
+        return [f"e = wv.load({source.locations[0]!r}{_keywords(options)})"]
+    options.pop("kind", None)
+    options |= chosen_settings(material.recipe)
+    if source.usual_recipe(**chosen_settings(material.recipe)) != material.recipe:
+        options["preset"] = material.recipe.preset  # sets an example's own recipe aside
+    lines = []
+    if material.recipe.method != "svd" and material.recipe.threads != 1:
+        lines.append("# Training on several threads does not repeat exactly.")
+    if source.locations:
+        corpus = source.locations[0] if len(source.locations) == 1 else list(source.locations)
+        return [*lines, f"e = wv.build({corpus!r}{_keywords(options)})"]
+    return [
+        "import pathlib, tempfile",
+        *lines,
+        "with tempfile.TemporaryDirectory() as folder:",
+        "    text = pathlib.Path(folder, 'text.txt')",
+        f"    text.write_text({source.text!r}, encoding='utf-8')",
+        f"    e = wv.build(text{_keywords(options)})",
+    ]
+
+
+def _keywords(options: dict[str, object]) -> str:
+    return "".join(f", {name}={value!r}" for name, value in options.items())
