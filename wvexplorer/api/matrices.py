@@ -32,7 +32,8 @@ def svd(matrix: Any, dim: int, power: float = 1) -> Svd:
     """The first `dim` columns of U * S**power, or as many as there are."""
     recipe_from({"power": power})
     factors = factorize(sparse.csr_array(_checked(matrix)), positive("dim", dim))
-    return Svd(factors.left * factors.singular_values**power, factors.singular_values)
+    values = factors.singular_values[: factors.left.shape[1]]
+    return Svd(factors.left * values**power, values)
 
 
 def pca(matrix: Any, dim: int) -> Pca:
@@ -42,7 +43,7 @@ def pca(matrix: Any, dim: int) -> Pca:
     if rows < 2:
         raise InputError("PCA needs at least two rows.")
     require_memory(16 * rows * columns, "The PCA", "reduce the matrix with svd first")
-    points = points.toarray() if sparse.issparse(points) else points
+    points = points if isinstance(points, np.ndarray) else points.toarray()
     found = principal_components(points, positive("dim", dim))
     return Pca((points - found.mean) @ found.directions.T, found.directions, found.variances)
 
@@ -58,6 +59,6 @@ def _checked(matrix: Any) -> Any:
     if matrix.dtype.kind not in "biuf":
         raise InputError("The matrix must hold real numbers only.")
     matrix = matrix.astype(np.float64)
-    if not np.isfinite(matrix.tocsr().data if sparse.issparse(matrix) else matrix).all():
+    if not np.isfinite(matrix if isinstance(matrix, np.ndarray) else matrix.tocsr().data).all():
         raise InputError("The matrix holds NaN or infinity.")
     return matrix
