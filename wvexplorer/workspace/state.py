@@ -7,6 +7,7 @@ from wvexplorer.model.recipe import Recipe
 from wvexplorer.workspace.comparing import Comparing
 from wvexplorer.workspace.counts_view import CountsView
 from wvexplorer.workspace.geometry_view import GeometryView
+from wvexplorer.workspace.scoring import Scoring
 from wvexplorer.workspace.source import Source
 
 Pair: TypeAlias = tuple[str, str]
@@ -115,6 +116,7 @@ class State:
     counts: CountsView = field(default_factory=CountsView)
     geometry: GeometryView = field(default_factory=GeometryView)
     comparing: Comparing = field(default_factory=Comparing)
+    scoring: Scoring = field(default_factory=Scoring)
     bookmarks: tuple["Bookmark", ...] = ()
 
     def relation(self, name: str) -> Relation | None:
