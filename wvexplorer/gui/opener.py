@@ -33,6 +33,8 @@ class Opener:
     def __init__(self, window: "Window", recent_menu: QMenu) -> None:
         self._window, self._store, self._recent_menu = window, window.store, recent_menu
         self._told: tuple[Source, tuple[str, ...]] | None = None
+        self.draft: Source | None = None
+        """Text that is being typed. Its editor says how the next load of it goes."""
         recent_menu.aboutToShow.connect(self._fill_recent_menu)
         self._store.loaded.connect(self._announce)
         self._store.load_failed.connect(self._explain)
@@ -97,6 +99,8 @@ class Opener:
     def _announce(self, material: Material) -> None:
         banner, source = self._window.banner, material.source
         banner.dismiss("load")
+        if self._is_draft(source):
+            return
         if source.paths or source.named(HUB):
             self.remember(source.locations)
         notes = material.notes
@@ -125,8 +129,12 @@ class Opener:
             self._window.report(error)
         elif isinstance(error, MemberChoiceError):
             self._ask_which(source, error.members)
-        else:
+        elif not self._is_draft(source):
             self._window.banner.problem(str(error), self._other_readings(source), "load")
+
+    def _is_draft(self, source: Source) -> bool:
+        draft, self.draft = self.draft, None
+        return source is draft
 
     def _ask_which(self, source: Source, members: tuple[str, ...]) -> None:
         dialog = QInputDialog(self._window)

@@ -1,0 +1,123 @@
+"""The arithmetic behind a cell and behind a pair of words, with the numbers in it."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from wvexplorer.model.arrays import Floats, Ints
+from wvexplorer.model.weighting import CONTEXT_SMOOTHING, Weigher
+
+WEIGHT_NAMES = {"count": "Count", "log": "Log count", "ppmi": "PPMI", "tfidf": "TF-IDF"}
+_TERMS_WRITTEN = 6
+
+
+def figure(value: float) -> str:
+    """Four significant digits, and whole numbers in full."""
+    return (f"{value:,.0f}" if abs(value) >= 1000 else f"{value + 0:z.4g}").replace("-", "−")
+
+
+def cell_steps(weigher: Weigher, row: int, column: int) -> list[str]:
+    """From one cell's count to its weight."""
+    counts = weigher.counts
+    word, context, count = counts.rows[row], counts.columns[column], counts.matrix[row, column]
+    name, shown = WEIGHT_NAMES[weigher.weighting], figure(count)
+    if not count:
+        return [f"The count is 0, so its {name} is 0 too."]
+    weight = figure(weigher.cells(np.array([count]), np.array([row]), np.array([column]))[0])
+    if weigher.weighting == "log":
+        return [f"{name} = ln(1 + {shown}) = {weight}"]
+    if weigher.weighting == "tfidf":
+        by_document = counts.settings.context == "document"
+        total = len(counts.columns if by_document else counts.rows)
+        idf = weigher.idf[row if by_document else column]
+        having = f"documents have {word}" if by_document else f"rows have {context}"
+        some = round(total / np.exp(idf))
+        return [
+            f"{some:,} of {total:,} {having}: IDF = ln({total:,} / {some:,}) = {figure(idf)}",
+            f"{name} = {shown} × {figure(idf)} = {weight}",
+        ]
+    total, chance = weigher.row_totals[row], figure(weigher.context_chances[column])
+    given, power = figure(count / total), CONTEXT_SMOOTHING
+    smoothed = figure((weigher.column_totals**power).sum())
+    return [
+        f"P({context} | {word}) = count / row total = {shown} / {figure(total)} = {given}",
+        f"P({context}) = column total^{power} / sum of all such = "
+        f"{figure(weigher.column_totals[column])}^{power} / {smoothed} = {chance}",
+        f"{name} = max(0, ln({given} / {chance})) = {weight}",
+    ]
+
+
+def formulas(a: Floats, b: Floats) -> list[tuple[str, str]]:
+    """Each measure's formula, and its working. Long sums show their largest terms."""
+    a, b = a.astype(np.float64), b.astype(np.float64)
+    dot, norm_a, norm_b = a @ b, np.linalg.norm(a), np.linalg.norm(b)
+
+    def written(terms: Floats, pattern: str) -> str:
+        live = np.flatnonzero(terms)
+        shown = np.sort(strongest(np.abs(terms), _TERMS_WRITTEN))
+        parts = [pattern.format(a=_bracketed(a[n]), b=_bracketed(b[n])) for n in shown]
+        if rest := len(live) - len(shown):
+            parts.append(f"{_bracketed(terms.sum() - terms[shown].sum())} from {rest:,} more")
+        return " + ".join(parts) or "0"
+
+    def root(terms: Floats, pattern: str) -> str:
+        total = terms.sum()
+        return f"√({written(terms, pattern)}) = √{figure(total)} = {figure(total**0.5)}"
+
+    working = "undefined, since a vector is zero"
+    if norm_a and norm_b:
+        cosine = float(np.clip(dot / norm_a / norm_b, -1, 1))
+        working = (
+            f"{figure(dot)} / ({figure(norm_a)} × {figure(norm_b)}) = {figure(round(cosine, 6))}, "
+            f"an angle of {np.degrees(np.arccos(cosine)):.1f}°"
+        )
+    return [
+        ("Dot product  a · b = Σ aᵢ bᵢ", f"{written(a * b, '{a}×{b}')} = {figure(dot)}"),
+        ("Length  |a| = √(Σ aᵢ²)", root(a * a, "{a}²")),
+        ("Length  |b| = √(Σ bᵢ²)", root(b * b, "{b}²")),
+        ("Cosine = a · b / (|a| |b|)", working),
+        ("Euclidean distance = √(Σ (aᵢ − bᵢ)²)", root((a - b) ** 2, "({a} − {b})²")),
+    ]
+
+
+def _bracketed(value: float) -> str:
+    text = figure(value)
+    return f"({text})" if value < 0 or "e" in text else text
+
+
+def strongest(values: Floats, count: int) -> Ints:
+    """The places of the largest positive values, largest first."""
+    positive = np.flatnonzero(values > 0)
+    return positive[np.argsort(-values[positive], kind="stable")[:count]]
+
+
+@dataclass(frozen=True, eq=False)
+class Overlap:
+    shared: Floats
+    """By context, what it adds to the cosine of the two rows."""
+    leaning: Floats
+    """By context, a's unit row less b's."""
+
+
+def overlap(a: Floats, b: Floats) -> Overlap:
+    a, b = a / (np.linalg.norm(a) or 1), b / (np.linalg.norm(b) or 1)
+    return Overlap(a * b, a - b)
+
+
+def telling_probes(a: Floats, b: Floats, each: int = 3) -> list[int]:
+    """From two rows of counts: contexts that favour a, that favour b, and that go with both.
+
+    Log ratios are divided by their standard error, so that one chance meeting does not win.
+    """
+    a_some, b_some = a + 0.5, b + 0.5
+    log_ratio = np.log(a_some / (a.sum() or 1) / b_some * (b.sum() or 1))
+    evidence = log_ratio / np.sqrt(1 / a_some + 1 / b_some)
+    even = np.minimum(a, b) * (np.abs(log_ratio) < 0.3)
+    found = (strongest(score, each) for score in (evidence * (a > 0), -evidence * (b > 0), even))
+    return list(dict.fromkeys(np.concatenate(list(found)).tolist()))
+
+
+def probability_ratio(a: Floats, b: Floats, column: int) -> tuple[float, float, float | None]:
+    """P(k | a), P(k | b) and their ratio, which is None for 0 / 0."""
+    given_a, given_b = (float(row[column] / (row.sum() or 1)) for row in (a, b))
+    return given_a, given_b, given_a / given_b if given_b else np.inf if given_a else None

@@ -1,0 +1,77 @@
+"""A count matrix, or some rows of it, cut into pieces that fit a screen."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from wvexplorer.model.arrays import Floats, Sparse
+from wvexplorer.model.progress import Progress, silent
+from wvexplorer.model.weighting import Weigher
+
+MOST_TABLE_CELLS = 4_000_000
+_ROWS_AT_ONCE = 256
+
+
+@dataclass(frozen=True, eq=False)
+class Tile:
+    """Each value is the largest in a square of cells, whose side is the ranges' step."""
+
+    rows: range
+    columns: range
+    values: Floats
+
+
+@dataclass(frozen=True, eq=False)
+class Grid:
+    rows: Sequence[str]
+    columns: Sequence[str]
+    matrix: Sparse
+    weigher: Weigher | None = None
+    """Weighs cells as they are asked for; None if `matrix` is what is shown."""
+
+    def tile(self, rows: range, columns: range, progress: Progress = silent) -> Tile:
+        values = np.zeros((len(rows), len(columns)))
+        for start in range(rows.start, rows.stop, _ROWS_AT_ONCE):
+            progress("Drawing the counts", (start - rows.start) / (rows.stop - rows.start))
+            stop = min(start + _ROWS_AT_ONCE, rows.stop)
+            block = self.matrix[start:stop, columns.start : columns.stop].tocoo()
+            down, cells = block.row + start, block.data
+            if self.weigher:
+                cells = self.weigher.cells(cells, down, block.col + columns.start)
+            places = (down - rows.start) // rows.step * len(columns) + block.col // columns.step
+            np.maximum.at(values.reshape(-1), places, cells.astype(np.float64))
+        return Tile(rows, columns, values)
+
+    def overview(self, side: int, progress: Progress = silent) -> Tile:
+        height, width = self.matrix.shape
+        step = -(-max(height, width) // side)
+        return self.tile(range(0, height, step), range(0, width, step), progress)
+
+    @property
+    def fits_a_table(self) -> bool:
+        return len(self.rows) * len(self.columns) <= MOST_TABLE_CELLS
+
+    def table(self, progress: Progress = silent) -> Iterator[list[str | float]]:
+        """The matrix with its headers or, if that is too large, a line for each non-zero cell."""
+        yield ["word", *self.columns] if self.fits_a_table else ["word", "context", "value"]
+        for row, word in enumerate(self.rows):
+            progress("Exporting the counts", row / len(self.rows))
+            values = self.tile(range(row, row + 1), range(len(self.columns))).values[0]
+            if self.fits_a_table:
+                yield [word, *(int(v) if v.is_integer() else v for v in values.tolist())]
+            else:
+                for column in np.flatnonzero(values).tolist():
+                    yield [word, self.columns[column], float(values[column])]
+
+
+def grid_of(weigher: Weigher, rows: Sequence[int] = ()) -> Grid:
+    """The whole matrix, or these rows against the contexts they have, strongest first."""
+    counts = weigher.counts
+    if not rows:
+        return Grid(counts.rows, counts.columns, counts.matrix, weigher)
+    block = weigher.rows(np.array(rows))
+    strengths = np.ones(len(rows)) @ block
+    order = np.argsort(-strengths, kind="stable")[: max(1, np.count_nonzero(strengths))]
+    names = [counts.columns[column] for column in order.tolist()]
+    return Grid([counts.rows[row] for row in rows], names, block[:, order])

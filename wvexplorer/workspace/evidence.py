@@ -1,0 +1,93 @@
+"""The counts and the text behind a build, as the Counts view and Explain ask for them."""
+
+from functools import cached_property
+
+import numpy as np
+
+from wvexplorer.model.arrays import Floats
+from wvexplorer.model.concordance import Concordance, Passage, passage, written_text
+from wvexplorer.model.explanation import WEIGHT_NAMES, figure
+from wvexplorer.model.lexicon import Lexicon
+from wvexplorer.model.pipeline import Build
+from wvexplorer.model.weighting import Weigher
+from wvexplorer.workspace.material import Material
+
+MOST_PASSAGES = 100
+MOST_EDITED_TOKENS = 2_000
+_MOST_EDITED_CHARACTERS = 50_000
+_LIGHT_TOKENS = 20_000
+
+Listing = tuple[str, list[Passage]]
+
+
+class Evidence:
+    def __init__(self, built: Build) -> None:
+        self.tokens, self.counts = built.tokens, built.counts
+        self.words = built.embedding.lexicon
+        self.concordance = Concordance(built.tokens, built.counts)
+        weighting = built.plan.factoring.weighting
+        self.raw = Weigher(built.counts, "count")
+        self.weighted = Weigher(built.counts, "ppmi" if weighting == "count" else weighting)
+        self.weight_name = WEIGHT_NAMES[self.weighted.weighting]
+        self.used = self.raw if weighting == "count" else self.weighted
+        """What the SVD was taken of."""
+        self.is_light = len(built.tokens) < _LIGHT_TOKENS
+
+    @cached_property
+    def _documents(self) -> Lexicon:
+        return Lexicon(self.counts.columns)
+
+    def column(self, context: str) -> int | None:
+        by_words = self.counts.settings.context == "word"
+        column = (self.words if by_words else self._documents).find(context)
+        return column if column is not None and column < len(self.counts.columns) else None
+
+    def cell(self, names: tuple[str, str] | None) -> tuple[int, int] | None:
+        row, column = (self.words.find(names[0]), self.column(names[1])) if names else (None, None)
+        return None if row is None or column is None else (row, column)
+
+    def row(self, row: int, weigher: Weigher) -> Floats:
+        return np.asarray(weigher.rows(np.array([row])).toarray()[0], np.float64)
+
+    def cell_listing(self, row: int, column: int) -> Listing:
+        hits, counts = self.concordance.cell(row, column), self.counts
+        link = "with" if counts.settings.context == "word" else "in"
+        title = f"{counts.rows[row]} {link} {counts.columns[column]}: {_times(len(hits.words))}"
+        title += f", count {figure(hits.weights.sum())}"
+        if counts.settings.subsample:
+            title += " after subsampling"
+        first = slice(MOST_PASSAGES)
+        found = zip(hits.words[first], hits.contexts[first], hits.weights[first], strict=True)
+        passages = [passage(self.tokens, int(w), int(c), f"+{figure(x)}") for w, c, x in found]
+        return title + _first_of(len(hits.words)), passages
+
+    def word_listing(self, row: int) -> Listing:
+        positions = self.concordance.occurrences(row)
+        title = f"{self.counts.rows[row]} occurs {_times(len(positions))}"
+        passages = [passage(self.tokens, at) for at in positions[:MOST_PASSAGES].tolist()]
+        return title + _first_of(len(positions)), passages
+
+
+def evidence_of(material: Material) -> Evidence | None:
+    built = material.build
+    return material.memo.get("evidence", None, lambda: Evidence(built)) if built else None
+
+
+def editable_text(material: Material) -> str | None:
+    """The text, if it is one document and short enough to rebuild at every key."""
+    tokens = material.build.tokens if material.build else None
+    if tokens is None or len(tokens.document_names) > 1:
+        return None
+    if (typed := material.source.text) is not None:
+        return typed if len(typed) <= _MOST_EDITED_CHARACTERS else None
+    if max(len(tokens), len(tokens.written.stream)) > MOST_EDITED_TOKENS:
+        return None
+    return material.memo.get("written", None, lambda: written_text(tokens))
+
+
+def _times(count: int) -> str:
+    return "once" if count == 1 else f"{count:,} times"
+
+
+def _first_of(count: int) -> str:
+    return f" (the first {MOST_PASSAGES} are listed)" if count > MOST_PASSAGES else ""
