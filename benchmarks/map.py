@@ -14,8 +14,8 @@ from statistics import median
 import numpy as np
 import psutil
 
-from wvexplorer.model.embedding import Embedding
 from wvexplorer.gui import app
+from wvexplorer.model.embedding import Embedding
 
 SIZE = 1400, 900
 FRAMES = 60

@@ -33,8 +33,7 @@ from wvexplorer.model.recipe import Recipe
 from wvexplorer.model.text.tokens import Tokens
 from wvexplorer.model.threads import core_count
 
-# The learning rates are each rival's own default, except that GloVe's two AdaGrads scale their
-# steps differently, so there each side keeps its own.
+# For word2vec both sides use gensim's learning rate. For GloVe each side keeps its own default.
 RECIPES = {
     "skipgram": Recipe(method="skipgram", epochs=5, subsample=1e-4, learning_rate=0.025),
     "cbow": Recipe(method="cbow", epochs=5, subsample=1e-3, learning_rate=0.025),

@@ -8,6 +8,7 @@ import numpy as np
 from scipy.sparse import csr_array
 
 from wvexplorer.model.embedding import Embedding
+from wvexplorer.model.lexicon import Lexicon
 
 _LENGTH = struct.Struct("<Q")
 _Envelope = tuple[str, list[tuple[str, tuple[int, ...]]], msgspec.Raw]
@@ -59,7 +60,7 @@ def receive(pipe: IO[bytes], expected: tuple[type, ...]) -> Any:
         if kind is Embedding:
             words, number = value
             if number not in embeddings:
-                embeddings[number] = Embedding(words, arrays[number])
+                embeddings[number] = Embedding(Lexicon(words), arrays[number])
             return embeddings[number]
         return arrays[value]
 

@@ -32,8 +32,9 @@ class Embedding:
     with a NaN stay in the table, but are never drawn and never anybody's neighbour.
     """
 
-    def __init__(self, words: Iterable[str], vectors: ArrayLike) -> None:
-        self.words: Sequence[str] = words if isinstance(words, list) else list(map(str, words))
+    def __init__(self, words: Iterable[str] | Lexicon, vectors: ArrayLike) -> None:
+        self.lexicon = words if isinstance(words, Lexicon) else Lexicon(list(map(str, words)))
+        self.words: Sequence[str] = self.lexicon.words
         try:
             self.vectors: Floats = np.ascontiguousarray(vectors, dtype=np.float32)
         except (TypeError, ValueError) as error:
@@ -43,7 +44,6 @@ class Embedding:
                 f"Each word needs one row of numbers, but there are {len(self.words)} words "
                 f"and the vectors have the shape {self.vectors.shape}."
             )
-        self.lexicon = Lexicon(self.words)
         if self.lexicon.has_duplicates:
             twice = next(w for row, w in enumerate(self.words) if self.lexicon.exact(w) != row)
             raise InputError(f"The word '{twice}' is listed more than once.")

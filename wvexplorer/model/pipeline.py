@@ -93,7 +93,7 @@ def build(
         vectors = _cut(factors, plan)
     if stages.factors is None:
         seconds["vectors"] = time.perf_counter() - started
-    embedding = Embedding(counts.rows, vectors)
+    embedding = Embedding(counts.vocabulary.lexicon, vectors)
     notes = _notes(recipe, tokens, counts, embedding)
     return Build(plan, tokens, counts, factors, training, embedding, seconds, notes)
 

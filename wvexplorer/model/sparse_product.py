@@ -33,8 +33,8 @@ class _ScipyProduct:
 
 class _CompiledProduct:
     def __init__(self, matrix: Sparse, width: int, progress: Progress) -> None:
-        from wvexplorer.model.sparse_kernel import multiply_panel
-        from wvexplorer.model.train.loop import call_compiling
+        from wvexplorer.model.compiled.jit import call_compiling
+        from wvexplorer.model.compiled.sparse_panel import multiply_panel
 
         self._matrix, self._width = matrix, width
         nothing = np.empty((0, width), np.float32)
@@ -42,12 +42,12 @@ class _CompiledProduct:
         call_compiling(multiply_panel, progress, *no_rows)
 
     def new_product(self) -> Floats:
-        from wvexplorer.model.train.loop import zero_table
+        from wvexplorer.model.compiled.jit import zero_table
 
         return zero_table(self._matrix.shape[0], self._width)
 
     def multiply(self, dense: Floats, product: Floats, report: Callable[[float], None]) -> None:
-        from wvexplorer.model.sparse_kernel import PANEL, multiply_panel
+        from wvexplorer.model.compiled.sparse_panel import PANEL, multiply_panel
 
         matrix = self._matrix
 

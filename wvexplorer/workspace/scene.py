@@ -1,7 +1,6 @@
 """A state together with its material, and everything that follows from the two."""
 
 from collections.abc import Iterable, Sequence
-from contextlib import suppress
 from functools import cached_property
 
 import numpy as np
@@ -15,7 +14,7 @@ from wvexplorer.workspace.colours import Colours, colour_words
 from wvexplorer.workspace.layout import Layout, held_still, lay_out
 from wvexplorer.workspace.material import Material
 from wvexplorer.workspace.question import Question, answer, question_in
-from wvexplorer.workspace.state import Pair, State
+from wvexplorer.workspace.state import Pair, Point, State
 from wvexplorer.workspace.terms import Term, point_term, word_term
 
 NEIGHBOURS = 20
@@ -35,23 +34,22 @@ class Scene:
         epoch = next((e for e in material.epochs[:-1] if e.number == self.state.epoch), None)
         if epoch is None:
             return material.embedding
-        words = material.embedding.words
+        words = material.embedding.lexicon
         return self._memo.get("epoch", epoch.number, lambda: Embedding(words, epoch.vectors))
 
     @cached_property
     def points(self) -> dict[str, Term]:
         """The state's points that this embedding can place."""
-
-        def place() -> dict[str, Term]:
-            placed = {}
-            for point in self.state.points:
-                with suppress(InputError):
-                    placed[point.name] = point_term(
-                        point, self.material, self.embedding, self.state.unit
-                    )
-            return placed
-
-        return self._memo.get("points", (self.embedding, self.state.points, self.state.unit), place)
+        known: dict[Point, Term | None] = self._memo.get(
+            "points", (self.embedding, self.state.unit), dict
+        )
+        for point in self.state.points:
+            if point not in known:
+                try:
+                    known[point] = point_term(point, self.material, self.embedding, self.state.unit)
+                except InputError:
+                    known[point] = None
+        return {point.name: term for point in self.state.points if (term := known[point])}
 
     def term(self, name: str) -> Term | None:
         return self.points.get(name) or word_term(self.embedding, name)
@@ -186,7 +184,7 @@ class Scene:
 
     def prepare(self) -> None:
         """Do the slow part of drawing this scene; meant for a background job."""
-        _ = self.layout, self.colours
+        _ = self.layout, self.colours, self.points
 
     def borrow_map(self, earlier: "Scene") -> None:
         """Show an earlier map of the same words until this scene's own has been prepared."""

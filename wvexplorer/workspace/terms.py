@@ -78,14 +78,12 @@ def _document_rows(point: Point, material: Material) -> Ints:
     if built is None:
         raise InputError(f"{point.name} is a document, and this source has no text behind it.")
     units = material.memo.get("units", point.unit, lambda: cut_into(built.tokens, point.unit))
-    if point.text not in units.names:
+    if point.text not in units.numbers:
         raise InputError(f"This text has no document named {point.text}.")
-    return _rows_of(built, units, units.names.index(point.text))
+    return _rows_of(built, units, units.numbers[point.text])
 
 
 def _rows_of(built: Build, units: Units, document: int) -> Ints:
-    stops = np.append(units.starts[1:], len(built.tokens))
-    owned = np.flatnonzero(units.owners == document)
-    ids = np.concatenate([built.tokens.ids[units.starts[n] : stops[n]] for n in owned])
+    ids = np.concatenate([built.tokens.ids[stretch] for stretch in units.stretches(document)])
     rows: Ints = built.counts.vocabulary.row_of_type[ids]
     return rows[rows >= 0]

@@ -12,14 +12,16 @@ from hypothesis import strategies as st
 from scipy.sparse import csr_array
 
 from wvexplorer.formats.examples import example_documents
+from wvexplorer.model.compiled import jit
+from wvexplorer.model.compiled.jit import COMPILING
 from wvexplorer.model.errors import InputError
 from wvexplorer.model.measures import cosine_matrix
 from wvexplorer.model.pipeline import build_from_documents
 from wvexplorer.model.recipe import Recipe
 from wvexplorer.model.text.document import Document
-from wvexplorer.model.train import glove, kernels, loop
+from wvexplorer.model.train import glove, kernels
 from wvexplorer.model.train.glove import shuffled_cells, train_glove
-from wvexplorer.model.train.settings import COMPILING, TrainSettings, default_settings
+from wvexplorer.model.train.settings import TrainSettings, default_settings
 from wvexplorer.model.train.word2vec import keep_chances, noise_words, train_word2vec
 
 every_method = pytest.mark.parametrize("method", ["skipgram", "cbow", "glove"])
@@ -273,9 +275,9 @@ def test_compiling_is_reported_only_while_it_happens():
         return lambda: 7
 
     kernel, stages = numba.njit(lambda: slow()), []
-    assert loop.call_compiling(kernel, lambda stage, _: stages.append(stage)) == 7
+    assert jit.call_compiling(kernel, lambda stage, _: stages.append(stage)) == 7
     assert set(stages) == {COMPILING}
-    assert loop.call_compiling(kernel, lambda *_: pytest.fail("compiled twice")) == 7
+    assert jit.call_compiling(kernel, lambda *_: pytest.fail("compiled twice")) == 7
 
 
 def test_a_kernel_works_where_no_cache_can_be_written(monkeypatch):
@@ -283,7 +285,7 @@ def test_a_kernel_works_where_no_cache_can_be_written(monkeypatch):
         raise PermissionError
 
     monkeypatch.setattr("tempfile.TemporaryFile", refuse)
-    kernel = kernels._kernel(lambda x: x + 1)
+    kernel = jit.kernel(lambda x: x + 1)
     assert kernel(1) == 2 and kernel.stats.cache_path is None
 
 

@@ -18,7 +18,7 @@ from wvexplorer.model.text.tokens import TokenOptions, Tokens, Written, by_falli
 from wvexplorer.model.threads import blocks, threaded_map
 
 if TYPE_CHECKING:
-    from wvexplorer.model.text.chunk_table import ChunkTable
+    from wvexplorer.model.compiled.chunk_table import ChunkTable
 
 _STAGE = "Finding words"
 _SHARD_CHARACTERS = 300_000
@@ -115,7 +115,7 @@ class _ChunkDict:
 def _new_table(characters: int, progress: Progress) -> "_ChunkDict | ChunkTable":
     if characters < _COMPILED_CHARACTERS:
         return _ChunkDict()
-    from wvexplorer.model.text.chunk_table import ChunkTable
+    from wvexplorer.model.compiled.chunk_table import ChunkTable
 
     return ChunkTable(progress)
 

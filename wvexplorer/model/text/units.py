@@ -1,6 +1,7 @@
 """Cutting a corpus into the documents of a word-by-document matrix."""
 
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Literal, TypeAlias
 
 import numpy as np
@@ -19,6 +20,15 @@ class Units:
     names: list[str]
     starts: Ints
     owners: Ints
+
+    @cached_property
+    def numbers(self) -> dict[str, int]:
+        return {name: number for number, name in enumerate(self.names)}
+
+    def stretches(self, document: int) -> list[slice]:
+        starts, last = self.starts, len(self.starts) - 1
+        owned = np.flatnonzero(self.owners == document)
+        return [slice(starts[n], starts[n + 1] if n < last else None) for n in owned]
 
 
 def natural_unit(tokens: Tokens) -> DocumentUnit:

@@ -1,11 +1,13 @@
 """Which of a corpus's distinct tokens get a row."""
 
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
 from wvexplorer.model.arrays import Ints
 from wvexplorer.model.errors import InputError
+from wvexplorer.model.lexicon import Lexicon
 from wvexplorer.model.limits import MAX_WORDS
 from wvexplorer.model.text.patterns import normalise
 from wvexplorer.model.text.tokens import Tokens
@@ -18,6 +20,11 @@ class Vocabulary:
     frequencies: Ints
     row_of_type: Ints
     """For each of `Tokens.types`, its row, or -1 if it was left out."""
+
+    @cached_property
+    def lexicon(self) -> Lexicon:
+        """Shared by every embedding that is cut or trained from these counts."""
+        return Lexicon(self.words)
 
 
 def choose_vocabulary(

@@ -8,6 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from wvexplorer.model.arrays import Floats, Sparse
+from wvexplorer.model.compiled import jit
 from wvexplorer.model.errors import InputError
 from wvexplorer.model.limits import require_memory
 from wvexplorer.model.progress import Progress, silent
@@ -38,7 +39,7 @@ def shuffled_cells(
         new["context"] = counts.indices[block][positive] + counts.shape[0]
         new["log_count"] = np.log(values)
         new["weight"] = np.minimum(values / np.float64(settings.x_max), 1) ** settings.alpha
-        loop.call_compiling(shuffle_in, progress, cells, filled, rng.random(len(values)))
+        jit.call_compiling(shuffle_in, progress, cells, filled, rng.random(len(values)))
         filled += len(values)
     return cells[:filled]
 
@@ -66,7 +67,7 @@ def train_glove(
     (words, contexts), dim = counts.shape, settings.dim
     if contexts > words:
         raise ValueError("The columns must be the first of the words in the rows.")
-    width = loop.padded_width(dim)
+    width = jit.padded_width(dim)
     require_memory(
         counts.nnz * CELL.itemsize + 4 * width * (4 * words + 2 * contexts),
         f"Training {words:,} words in {dim:,} dimensions on {counts.nnz:,} pairs",
@@ -83,7 +84,7 @@ def train_glove(
     for block in blocks(len(cells), _CELL_BLOCK):
         counted[cells["word"][block]] = counted[cells["context"][block]] = True
     table[~counted] = 0
-    squares = loop.zero_table(len(table), dim)
+    squares = jit.zero_table(len(table), dim)
     squares[:] = 1
     biases = np.tile(np.array([0, 1], np.float32), (len(table), 1))
     rate = np.float32(settings.learning_rate)
@@ -101,7 +102,7 @@ def train_glove(
             vectors[:contexts] += table[words:, :dim]
         return vectors
 
-    loop.call_compiling(glove_steps, progress, table, squares, biases, cells[:0], rate)
+    jit.call_compiling(glove_steps, progress, table, squares, biases, cells[:0], rate)
     # The vectors start so near zero that every fitted value does too.
     first_loss = sum(
         float(cells["weight"][block] @ cells["log_count"][block] ** 2) / (2 * len(cells))

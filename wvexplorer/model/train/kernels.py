@@ -4,17 +4,14 @@ Threads share the tables without locks. Now and then one overwrites another's up
 the vectors no harm but is why only a single thread repeats exactly.
 """
 
-import contextlib
 import math
-from collections.abc import Callable
 from typing import Any
 
-import numba
 import numpy as np
 
 from wvexplorer.model.arrays import Floats, Ints
-from wvexplorer.model.train.simd import (
-    FAST_MATH,
+from wvexplorer.model.compiled.jit import inlined, kernel
+from wvexplorer.model.compiled.simd import (
     LANES,
     load,
     multiply,
@@ -39,11 +36,6 @@ CELL = np.dtype(
     [("word", np.int32), ("context", np.int32), ("log_count", np.float32), ("weight", np.float32)]
 )
 
-_OPTIONS: dict[str, Any] = {
-    "fastmath": set(FAST_MATH),
-    "error_model": "numpy",
-    "no_cfunc_wrapper": True,
-}
 _CELLS_AHEAD = 4
 _STEPS_PER_UNIT = 128
 _LAST_STEP = 16 * _STEPS_PER_UNIT
@@ -52,21 +44,7 @@ _SCORES = np.arange(_LAST_STEP + 1) / _STEPS_PER_UNIT
 _TAILS = np.column_stack([1 / (1 + np.exp(_SCORES)), np.log1p(np.exp(-_SCORES))]).astype(np.float32)
 
 
-def _inlined(function: Callable[..., Any]) -> Any:
-    # Without _nrt=False each call counts references to its arrays, which threads fight over.
-    options: dict[str, Any] = {**_OPTIONS, "no_cpython_wrapper": True, "_nrt": False}
-    return numba.njit(**options, forceinline=True)(function)
-
-
-def _kernel(function: Callable[..., Any]) -> Any:
-    compiled: Any = numba.njit(**_OPTIONS, nogil=True)(function)
-    # Raised when neither the package's folder nor the user's cache can be written.
-    with contextlib.suppress(RuntimeError):
-        compiled.enable_caching()
-    return compiled
-
-
-@_inlined
+@inlined
 def _dot(first: Floats, i: int, second: Floats, j: int) -> Any:
     sums = spread(0)
     for k in range(0, first.shape[1], LANES):
@@ -74,19 +52,19 @@ def _dot(first: Floats, i: int, second: Floats, j: int) -> Any:
     return total(sums)
 
 
-@_inlined
+@inlined
 def _add_row(table: Floats, row: int, changes: Floats, change: int) -> None:
     for k in range(0, table.shape[1], LANES):
         store(table, row, k, multiply_add(spread(1), load(changes, change, k), load(table, row, k)))
 
 
-@_inlined
+@inlined
 def _fetch_row(table: Floats, row: int) -> None:
     for k in range(0, table.shape[1], LANES):
         prefetch(table, row, k)
 
 
-@_inlined
+@inlined
 def _logistic(score: Any) -> Any:
     """sigmoid(score) and its integral, log(1 + exp(score))."""
     step = abs(score) * np.float32(_STEPS_PER_UNIT) + np.float32(0.5)
@@ -97,7 +75,7 @@ def _logistic(score: Any) -> Any:
     return sigmoid, _TAILS[row, 1] + np.float32(0.5) * (score + abs(score))
 
 
-@_inlined
+@inlined
 def _contrast(
     inputs: Floats,
     sources: Ints,
@@ -138,7 +116,7 @@ def _contrast(
     return loss
 
 
-@_inlined
+@inlined
 def _gather(stream: Ints, at: int, side: int, reach: int, window: Ints, count: int) -> int:
     """Append the words on one side of position `at` to `window`; return its new length."""
     for distance in range(1, reach + 1):
@@ -150,7 +128,7 @@ def _gather(stream: Ints, at: int, side: int, reach: int, window: Ints, count: i
     return count
 
 
-@_kernel
+@kernel
 def word2vec_steps(
     inputs: Floats,
     outputs: Floats,
@@ -236,14 +214,14 @@ def word2vec_steps(
     return loss, predictions
 
 
-@_inlined
+@inlined
 def _adagrad(table: Floats, squares: Floats, row: int, k: int, step: Any) -> None:
     summed = multiply_add(step, step, load(squares, row, k))
     store(squares, row, k, summed)
     store(table, row, k, multiply_add(spread(1), over_root(step, summed), load(table, row, k)))
 
 
-@_kernel
+@kernel
 def glove_steps(
     table: Floats, squares: Floats, biases: Floats, cells: Any, rate: Any
 ) -> tuple[float, int]:
@@ -275,7 +253,7 @@ def glove_steps(
     return loss, len(cells)
 
 
-@_kernel
+@kernel
 def shuffle_in(cells: Any, first: int, draws: Floats) -> None:
     """Extend a Fisher-Yates shuffle of `cells[:first]` by one cell for each draw from [0, 1)."""
     for n in range(len(draws)):

@@ -1,18 +1,18 @@
-"""What the trainers share: padded tables, compiling, and running epochs on threads."""
+"""What the trainers share: padded tables and running epochs on threads."""
 
 import math
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
-from concurrent.futures import Future, ThreadPoolExecutor, wait
-from typing import Any, TypeAlias
+from concurrent.futures import Future, ThreadPoolExecutor
+from typing import TypeAlias
 
 import numpy as np
 
 from wvexplorer.model.arrays import Floats
+from wvexplorer.model.compiled.jit import zero_table
 from wvexplorer.model.errors import InputError
 from wvexplorer.model.progress import Progress
-from wvexplorer.model.train.settings import COMPILING, Epoch, TrainSettings
-from wvexplorer.model.train.simd import LANES
+from wvexplorer.model.train.settings import Epoch, TrainSettings
 
 Batch: TypeAlias = Callable[[], tuple[float, int]]
 """A short piece of training, which returns its summed loss and how many terms that sum has."""
@@ -22,21 +22,8 @@ NO_PAIRS = (
     "learn from: add text, widen the window or lower min_count."
 )
 
-_CACHE_LINE = 64
 # A loss this many times that of random vectors is a blow-up that has yet to reach infinity.
 _DIVERGED = 20
-
-
-def padded_width(dim: int) -> int:
-    return -(-dim // LANES) * LANES
-
-
-def zero_table(rows: int, dim: int) -> Floats:
-    """Rows padded to whole cache lines. The padding has no gradient, so it stays zero."""
-    size = rows * padded_width(dim)
-    spare = np.zeros(size + LANES, np.float32)
-    first = -spare.ctypes.data % _CACHE_LINE // spare.itemsize
-    return spare[first : first + size].reshape(rows, -1)
 
 
 def random_table(rows: int, dim: int, reach: float, rng: np.random.Generator) -> Floats:
@@ -47,21 +34,6 @@ def random_table(rows: int, dim: int, reach: float, rng: np.random.Generator) ->
     table *= 2 * reach
     table[:, dim:] = 0
     return table
-
-
-def call_compiling(kernel: Any, progress: Progress, *arguments: Any) -> Any:
-    """Call `kernel`, and report progress for as long as numba compiles it, if it has to."""
-    pool = ThreadPoolExecutor(1)
-    call = pool.submit(kernel, *arguments)
-    # Compiling cannot be interrupted. After Cancel it finishes alone, ready for the next run.
-    pool.shutdown(wait=False)
-    waits = 0
-    while not wait([call], timeout=0.05).done:
-        if len(kernel.stats.cache_misses) + len(kernel.stats.cache_hits) > len(kernel.signatures):
-            waits += 1
-            if kernel.stats.cache_misses:
-                progress(COMPILING, waits / (waits + 30))
-    return call.result()
 
 
 def _in_order(batches: Iterable[Batch], threads: int) -> Iterator[tuple[float, int]]:

@@ -12,7 +12,6 @@ from wvexplorer.model.threads import core_count
 Method: TypeAlias = Literal["skipgram", "cbow", "glove"]
 Direction: TypeAlias = Literal["both", "left", "right"]
 
-COMPILING = "Compiling (first time only)"
 MAX_NEGATIVE = 1_000
 MAX_THREADS = 1_024
 MAX_LEARNING_RATE = 1e6

@@ -7,6 +7,7 @@ from functools import partial
 import numpy as np
 
 from wvexplorer.model.arrays import Floats, Ints
+from wvexplorer.model.compiled import jit
 from wvexplorer.model.errors import InputError
 from wvexplorer.model.limits import require_memory
 from wvexplorer.model.progress import Progress, silent
@@ -86,7 +87,7 @@ def train_word2vec(
         raise ValueError("GloVe is trained on counts, by train_glove.")
     if len(rows) and not -1 <= rows.min() <= rows.max() < words:
         raise ValueError("A token's row lies outside the vocabulary.")
-    width = loop.padded_width(dim)
+    width = jit.padded_width(dim)
     noise_size = max(min(len(rows) * negative, 1 << 21), 8 * words, 1 << 14)
     require_memory(
         4 * (4 * words * width + 4 * (len(rows) + len(starts)) + noise_size),
@@ -98,7 +99,7 @@ def train_word2vec(
         raise InputError(loop.NO_PAIRS)
 
     rng = np.random.default_rng(settings.seed)
-    inputs, outputs = loop.random_table(words, dim, 1 / dim, rng), loop.zero_table(words, dim)
+    inputs, outputs = loop.random_table(words, dim, 1 / dim, rng), jit.zero_table(words, dim)
     noise, chances = (
         noise_words(frequencies, noise_size, rng),
         keep_chances(frequencies, settings.subsample),
@@ -144,7 +145,7 @@ def train_word2vec(
         ]
 
     no_positions = (np.empty(0, np.int64), np.empty(0, np.int32), np.empty(0, np.float32))
-    loop.call_compiling(
+    jit.call_compiling(
         word2vec_steps,
         progress,
         inputs,

@@ -5,7 +5,7 @@ hundred numbers cost more than the arithmetic. These operations become LLVM vect
 directly, and LLVM splits them to fit the machine: AVX-512, AVX2, SSE or NEON. Nothing here checks
 bounds, and rows must be padded to a multiple of `LANES`.
 
-numba's cache notices changes to `kernels.py` only. After changing this file, change that one too.
+numba's cache notices changes to a kernel's own file only: after changing this one, clear it.
 """
 
 from collections.abc import Callable

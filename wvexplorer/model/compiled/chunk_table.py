@@ -6,9 +6,8 @@ from typing import Any
 import numpy as np
 
 from wvexplorer.model.arrays import Ints
+from wvexplorer.model.compiled.jit import call_compiling, inlined, kernel
 from wvexplorer.model.progress import Progress
-from wvexplorer.model.train.kernels import _kernel as kernel, _inlined as inlined
-from wvexplorer.model.train.loop import call_compiling
 
 _UNUSUAL_SPACE = re.compile("[\xa0\u1680\u2000-\u200a\u202f\u205f\u3000]")
 _FNV_START, _FNV_PRIME = 2166136261, 16777619

@@ -3,8 +3,8 @@
 import numpy as np
 
 from wvexplorer.model.arrays import Floats, Ints
-from wvexplorer.model.train.kernels import _kernel as kernel
-from wvexplorer.model.train.simd import LANES, load, multiply_add, prefetch, spread, store
+from wvexplorer.model.compiled.jit import kernel
+from wvexplorer.model.compiled.simd import LANES, load, multiply_add, prefetch, spread, store
 
 PANEL = 4 * LANES
 """This many columns of a row fit in registers, and of a whole table in the last-level cache."""
