@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from itertools import islice
 from typing import TYPE_CHECKING, TypeAlias
@@ -110,6 +110,18 @@ def locate(embedding: Embedding, pairs: Iterable[Pair]) -> LocatedPairs:
     moving = np.linalg.norm(offsets, axis=1) > _NO_LENGTH
     offsets[~moving] = 0
     return LocatedPairs(sources, targets, offsets, moving, list(found.values()), list(missing))
+
+
+def respell(embedding: Embedding, pairs: Sequence[Pair]) -> list[Pair]:
+    """The pairs in the spelling that they are measured in. Unknown words stay as they are."""
+    sources, targets = (
+        [
+            word if row is None else embedding.words[row]
+            for word, row in zip(words, _rows_of_side(embedding, words), strict=True)
+        ]
+        for words in ([pair[side] for pair in pairs] for side in (0, 1))
+    )
+    return list(zip(sources, targets, strict=True))
 
 
 def _rows_of_side(embedding: Embedding, words: list[str]) -> list[int | None]:

@@ -1,0 +1,187 @@
+"""The Scores view: analogy questions by section, or similarity ratings against cosines."""
+
+from dataclasses import replace
+from functools import partial
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from PySide6.QtWidgets import QHeaderView
+
+from wvexplorer.gui import scores, theme
+from wvexplorer.gui.panel import Panel
+from wvexplorer.gui.relations.commands import missing_note
+from wvexplorer.gui.relations.small_corpus import SmallCorpusNote
+from wvexplorer.gui.scores.bars import Bars
+from wvexplorer.gui.widgets.basic import (
+    Choice,
+    ElidedLabel,
+    boxed,
+    button,
+    column,
+    label,
+    number,
+    row,
+)
+from wvexplorer.gui.widgets.number_box import NumberBox
+from wvexplorer.gui.widgets.table import Column, Row, Table
+from wvexplorer.model.analogy import METHOD_TITLES
+from wvexplorer.model.evaluation import AnalogyScore, SimilarityScore, WrongAnswer
+from wvexplorer.model.limits import MAX_WORDS
+from wvexplorer.workspace import edits, relating
+from wvexplorer.workspace.scene import Scene
+from wvexplorer.workspace.scores import Outcome, score
+from wvexplorer.workspace.state import Axes
+
+if TYPE_CHECKING:
+    from wvexplorer.gui.window import Window
+
+_SECTION_COLUMNS = (
+    Column("Section"),
+    Column("Accuracy", "The share of the answered questions that came out right.", 0, True),
+    Column("Coverage", "The share of the questions whose words all have vectors.", 0, True),
+    Column("Questions", decimals=0),
+)
+_WRONG_COLUMNS = tuple(map(Column, ("A", "is to B", "as C is to", "Expected", "Answered")))
+_RATING_COLUMNS = (
+    Column("Word"),
+    Column("Other word"),
+    Column("Rating", "As given in the file.", 2),
+    Column("Cosine", decimals=3),
+)
+
+
+class ScoresView(Panel):
+    def __init__(self, window: "Window") -> None:
+        super().__init__(window)
+        self._asked: object = None
+        self._outcome: Outcome | None = None
+        self._listed: object = None
+        tip = "A Google-format or BATS analogy file, or word pairs rated for similarity."
+        choose = button("Score a file…", tip, lambda: scores.score_file(window))
+        tip = "Score the relations that come with the app."
+        self.shipped = button("Ready-made", tip, lambda: self._change(path="", section=""))
+        self.again = button("Run again", "Read the questions and score them afresh.", self._again)
+        self.method = Choice(
+            "How the answer to an analogy is chosen.",
+            lambda method: self._change(method=method),
+            [(title, method) for method, title in METHOD_TITLES.items()],
+        )
+        self.top = NumberBox(
+            "Know only this many of the commonest words, in questions and as answers.",
+            lambda top: self._change(top=top),
+            (1, MAX_WORDS),
+            empty="all",
+        )
+        self.top.setMaximumWidth(90)
+        self.title, self.summary = ElidedLabel("title"), label(kind="hint")
+        self.missing, self.details_title = ElidedLabel("hint"), ElidedLabel("heading")
+        self.sections = Table("scores", "Click a section to list its wrong answers.")
+        for place in (1, 2):
+            self.sections.setItemDelegateForColumn(place, Bars(self.sections, is_main=place == 1))
+        self.details = Table("answers", "Click a row to see it on the map.")
+        for table, run in ((self.sections, self._open_section), (self.details, self._put_on_map)):
+            table.pressed_row.connect(run)
+            table.chosen_row.connect(run)
+        self._lower = boxed(column(self.details_title, self.details))
+        results = column(self.sections, self._lower)
+        results.setStretch(0, 3)
+        results.setStretch(1, 2)
+        limit = label("Commonest words", wrap=False), self.top
+        controls = row(choose, self.shipped, self.again, None, self.method, *limit)
+        heading = self.title, self.summary, self.missing, SmallCorpusNote(window)
+        layout = column(controls, *heading, boxed(results), margin=theme.MARGIN)
+        layout.setStretch(layout.count() - 1, 1)
+        self.setLayout(layout)
+
+    def depends_on(self, scene: Scene) -> object:
+        return scene.embedding, scene.state.scoring
+
+    def redraw(self, scene: Scene) -> None:
+        scoring = scene.state.scoring
+        self.method.show_value(scoring.method)
+        self.top.show_value(scoring.top)
+        self.shipped.setVisible(bool(scoring.path))
+        if self._asked != (asked := (scene.embedding, replace(scoring, section=""))):
+            self._asked, self._outcome = asked, None
+            self.store.run("scores", partial(score, *asked), self._take)
+        outcome, name = self._outcome, Path(scoring.path).name or "Ready-made relations"
+        self.sections.setVisible(isinstance(outcome, AnalogyScore))
+        self.method.setEnabled(not isinstance(outcome, SimilarityScore))
+        if outcome is None or isinstance(outcome, str):
+            self.title.setText(name)
+            self.summary.setText(outcome or "Not scored yet. If you cancel, Run again starts over.")
+            self.missing.hide()
+            self._lower.hide()
+            return
+        self.missing.setText(missing_note(outcome.missing))
+        self.missing.setVisible(bool(outcome.missing))
+        if isinstance(outcome, AnalogyScore):
+            self._show_analogies(name, outcome, scoring.section)
+        else:
+            self._show_similarity(name, outcome)
+
+    def _take(self, outcome: Outcome) -> None:
+        self._outcome = outcome
+        self.refresh(force=True)
+
+    def _again(self) -> None:
+        self._asked = None
+        self.refresh(force=True)
+
+    def _change(self, **fields: Any) -> None:
+        self.store.set("change scoring", scoring=replace(self.store.state.scoring, **fields))
+
+    def _open_section(self, name: str) -> None:
+        self.store.look(scoring=replace(self.store.state.scoring, section=name))
+
+    def _show_analogies(self, name: str, result: AnalogyScore, opened: str) -> None:
+        right = "nothing answered" if result.accuracy is None else f"{result.accuracy:.1%} right"
+        self.title.setText(f"{name}: {right}")
+        self.summary.setText(
+            f"{result.answered:,} of {result.total:,} questions had vectors for all their words "
+            f"({result.coverage:.0%}). Click a section for its wrong answers."
+        )
+        if self._listed is not result:
+            self._listed = result
+            rows = [Row((s.name, s.accuracy, s.coverage, s.total), s.name) for s in result.sections]
+            self.sections.show_rows(_SECTION_COLUMNS, rows)
+            for place in (1, 2):
+                header = self.sections.horizontalHeader()
+                header.setSectionResizeMode(place, QHeaderView.ResizeMode.Stretch)
+        self.sections.select_keys([opened])
+        section = next((each for each in result.sections if each.name == opened), None)
+        self._lower.setVisible(section is not None)
+        if section:
+            self.details_title.setText(
+                f"{opened}: {len(section.wrong):,} wrong of {section.answered:,}."
+                + " Click one to see it on the map." * bool(section.wrong)
+            )
+            rows = [
+                Row((*each.question[:3], " / ".join(each.question.expected), each.predicted), each)
+                for each in section.wrong
+            ]
+            self.details.show_rows(_WRONG_COLUMNS, rows)
+
+    def _show_similarity(self, name: str, result: SimilarityScore) -> None:
+        self.title.setText(f"{name}: Spearman {number(result.spearman)}")
+        self.summary.setText(
+            "1 means that the cosines put the pairs in the same order as the ratings, 0 that they "
+            f"are unrelated. {result.answered:,} of {result.total:,} pairs had vectors "
+            f"({result.coverage:.0%})."
+        )
+        self.details_title.setText("Click a pair to see it on the map.")
+        pairs = zip(result.ratings, result.cosines, strict=True)
+        self.details.show_rows(_RATING_COLUMNS, [Row((*r, cosine), r[:2]) for r, cosine in pairs])
+        self._lower.show()
+
+    def _put_on_map(self, key: WrongAnswer | tuple[str, str]) -> None:
+        state = self.store.state
+        if isinstance(key, WrongAnswer):
+            a, b, c, expected = key.question
+            others = [expected[0], *filter(None, [key.predicted])]
+            state = relating.show_analogy(state, (a, b), c, others)
+            state = replace(state, analogy_method=state.scoring.method)
+        else:
+            state = edits.select(state, key)
+            state = replace(state, axes=Axes("pair", state.selection), view="map", panel="words")
+        self.store.edit("show on the map", lambda _: state)

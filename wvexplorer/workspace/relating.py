@@ -1,0 +1,84 @@
+"""Pure edits of relations. Words are stored as the embedding spells them, so that the map and
+the figures mean the same `Turkey`."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from itertools import count
+from typing import Any
+
+from wvexplorer.model.embedding import Embedding
+from wvexplorer.model.errors import InputError
+from wvexplorer.model.relation import respell
+from wvexplorer.workspace import edits
+from wvexplorer.workspace.state import Axes, Pair, State
+
+READABLE_PAIRS = 12
+EXAMPLE_RELATION = "From Scores"
+
+
+def change(state: State, name: str, /, **fields: Any) -> State:
+    relations = (replace(each, **fields) if each.name == name else each for each in state.relations)
+    return replace(state, relations=tuple(relations))
+
+
+def add(state: State, embedding: Embedding, name: str, pairs: Sequence[Pair]) -> State:
+    """Pairs that came along from another source are respelled too, so none is there twice."""
+    if known := state.relation(name):
+        state = change(state, name, pairs=tuple(respell(embedding, known.pairs)))
+    return edits.add_pairs(state, respell(embedding, pairs), name)
+
+
+def show(state: State, embedding: Embedding, name: str, pairs: Sequence[Pair]) -> State:
+    """Add the pairs, show their relation alone with the axes fitted to it, and describe it."""
+    shown = edits.show_relation(add(state, embedding, name, pairs), name, ())
+    return replace(shown, view="map", panel="relations")
+
+
+def readable_start(embedding: Embedding, pairs: Sequence[Pair]) -> list[Pair]:
+    """The first pairs, up to a dozen that can be drawn."""
+    spelled = respell(embedding, pairs)
+    known = [i for i, pair in enumerate(spelled) if all(word in embedding for word in pair)]
+    return spelled[: known[READABLE_PAIRS]] if len(known) > READABLE_PAIRS + 2 else spelled
+
+
+def not_yet_in(embedding: Embedding, present: Sequence[Pair], pairs: Sequence[Pair]) -> list[Pair]:
+    taken = {(a.lower(), b.lower()) for a, b in present}
+    return [(a, b) for a, b in respell(embedding, pairs) if (a.lower(), b.lower()) not in taken]
+
+
+def unused_name(state: State, name: str) -> str:
+    names = (name if number == 1 else f"{name} {number}" for number in count(1))
+    return next(each for each in names if state.relation(each) is None)
+
+
+def checked_name(state: State, name: str, own: str = "") -> str:
+    if not (name := name.strip()):
+        raise InputError("A relation needs a name.")
+    if name != own and state.relation(name):
+        raise InputError(f"There is already a relation called '{name}'.")
+    return name
+
+
+def rename(state: State, old: str, new: str) -> State:
+    new = checked_name(state, new, old)
+    x, y = (
+        replace(meaning, relation=new) if meaning.relation == old else meaning
+        for meaning in (state.axes.x, state.axes.y)
+    )
+    active = new if state.active_relation == old else state.active_relation
+    renamed = change(state, old, name=new)
+    return replace(renamed, active_relation=active, axes=replace(state.axes, x=x, y=y))
+
+
+def show_analogy(state: State, example: Pair, start: str, others: Sequence[str]) -> State:
+    """One analogy alone on the map, in the plane of its words and of `others`."""
+    alone = edits.show_relation(
+        change(state, EXAMPLE_RELATION, pairs=()), EXAMPLE_RELATION, [example]
+    )
+    return replace(
+        edits.select(alone, [start]),
+        selected_pairs=(example,),
+        axes=Axes("words", tuple(dict.fromkeys((*example, start, *others)))),
+        view="map",
+        panel="words",
+    )
