@@ -8,6 +8,7 @@ from wvexplorer.workspace.counts_view import CountsView
 from wvexplorer.workspace.evidence import Evidence, Listing
 
 MOST_CONTEXTS = 50
+_DOUBT = 3
 
 Line = tuple[str | float | None, ...]
 
@@ -23,11 +24,11 @@ class Account:
 def one_word(evidence: Evidence, row: int, view: CountsView) -> Account:
     counts, weights = evidence.row(row, evidence.raw), evidence.row(row, evidence.weighted)
     # PPMI alone would put first whatever rare word happened to stand nearby once.
-    order = strongest(weights * counts**0.5 + 1e-9 * counts, MOST_CONTEXTS)
+    order = strongest(weights * counts / (counts + _DOUBT) + 1e-9 * counts, MOST_CONTEXTS)
     lines: list[Line] = [(evidence.counts.columns[n], counts[n], weights[n]) for n in order]
     cell = evidence.cell(view.cell)
     listings = [evidence.cell_listing(*cell)] if cell and cell[0] == row else []
-    note = f"Its strongest contexts, by {evidence.weight_name} × √count. Click one for sentences."
+    note = f"Its strongest contexts by {evidence.weight_name}, with rare meetings marked down."
     return Account(note, lines, listings=[*listings, evidence.word_listing(row)])
 
 

@@ -1,0 +1,113 @@
+from dataclasses import replace
+
+import pytest
+from PySide6.QtCore import Qt
+from PySide6.QtTest import QTest
+
+from wvexplorer.model.embedding import Embedding
+
+
+@pytest.fixture
+def page(app):
+    app.open("example:pets")
+    app.act("live-text")
+    return app.window.views.page("counts")
+
+
+def explain(app, *words, **view):
+    app.store.set("select", selection=words, counts=replace(app.state.counts, **view))
+    app.act("panel-explain")
+    return app.window.panels.page("explain")
+
+
+def click_cell(app, heat, row, column):
+    centre = heat.cell_area(row, column).center().toPoint()
+    QTest.mouseClick(heat.viewport(), Qt.MouseButton.LeftButton, pos=centre)
+    app.settle()
+
+
+def test_a_cell_tells_its_story_and_a_header_selects(app, page):
+    click_cell(app, page.heat, 0, 3)
+    story = page.story.toPlainText()
+    assert "2 / 5 = 0.4" in story
+    assert "The dog drinks water." in story
+    QTest.keyClick(page.heat, Qt.Key.Key_Down)
+    assert app.state.counts.cell == ("cat", "dog")
+    click_cell(app, page.heat, 1, -1)
+    assert app.state.selection == ("cat",)
+
+
+def test_the_selected_rows_are_exported(app, page, pick_file, tmp_path):
+    app.search("cat")
+    app.choose(page.words, "Selected words")
+    pick_file(tmp_path / "counts.csv")
+    app.press("Export…", page)
+    assert (tmp_path / "counts.csv").read_text("utf-8-sig") == "word,the,drinks\ncat,2,1\n"
+
+
+def test_typing_recounts_quietly_and_is_one_step_of_undo(app, page):
+    box = page.editor.box
+    original = box.toPlainText()
+    box.selectAll()
+    QTest.keyClicks(box, "owl")
+    app.settle()
+    assert (app.banner, box.toPlainText()) == ("", "owl")
+    assert "Not counted yet" in app.texts(page)
+    for key in " eats owl":
+        QTest.keyClicks(box, key)
+        app.settle()
+        assert app.banner == ""
+    assert page.heat.tile.values.tolist() == [[0, 2], [2, 0]]
+    app.act("undo")
+    assert box.toPlainText() == original
+
+
+def test_the_cursor_shows_its_window_after_an_emoji(app, page):
+    box = page.editor.box
+    box.setPlainText("😀😀 one two three four")
+    app.settle()
+    for _ in range(8):
+        QTest.keyClick(box, Qt.Key.Key_Right)
+    marks = box.extraSelections()
+    assert {mark.cursor.selectedText() for mark in marks} == {"one", "two", "three"}
+    assert page.heat.lit == {("two", "one"), ("two", "three")}
+
+
+def test_editing_leaves_the_file_alone(app, page, tmp_path):
+    (path := tmp_path / "a.txt").write_text("red fox runs")
+    app.open(path)
+    app.act("live-text")
+    QTest.keyClicks(page.editor.box, "a ")
+    app.settle()
+    assert (app.state.source.text, path.read_text()) == ("a red fox runs", "red fox runs")
+
+
+def test_shared_contexts_lead_to_sentences(app, page):
+    panel = explain(app, "cat", "dog")
+    assert app.shown(panel.main) == [["the", "2", "2", "0.730"], ["drinks", "1", "1", "0.183"]]
+    assert app.shown(panel.apart)[0] == ["chases", "0", "1"]
+    app.click_row(panel.main, 1)
+    assert "The cat drinks milk." in panel.text.toPlainText()
+    app.choose(panel.topic, "Formulas")
+    app.choose(panel.basis, "on raw counts")
+    assert "5 / (2.236 × 2.449) = 0.9129" in panel.text.toPlainText()
+
+
+def test_probes_tell_ice_from_steam(atlas):
+    panel = explain(atlas, "ice", "steam", explain="ratios")
+    assert len(panel.main.rows) >= 6
+    atlas.type_into(panel.probes, "Solid gas water zzz")
+    solid, gas, water = (float(str(row.cells[3]).replace("∞", "inf")) for row in panel.main.rows)
+    assert solid > 2 > water > 0.5 > gas
+    assert "Not among the contexts: zzz" in atlas.texts(panel)
+
+
+def test_ready_made_vectors_have_formulas_but_no_counts(app):
+    app.window.opener.open_embedding(Embedding(["a", "b", "c"], [[3, 4], [4, 3], [0, 1]]))
+    app.settle()
+    panel = explain(app, "a", "b", formulas="counts", cell=("x", "y"))
+    assert "3×4 + 4×3 = 24" in panel.text.toPlainText()
+    app.act("view-counts")
+    assert "no counts to show" in app.texts()
+    app.act("live-text")
+    assert app.window.views.page("counts").editor.isVisible()
