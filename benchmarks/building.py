@@ -7,6 +7,7 @@ and only its training is timed.
 """
 
 import argparse
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
@@ -28,6 +29,7 @@ from wvexplorer.model.evaluation import score_analogies
 from wvexplorer.model.pipeline import build
 from wvexplorer.model.recipe import Recipe
 from wvexplorer.model.svd import factorize
+from wvexplorer.model.threads import core_count
 from wvexplorer.model.weighting import Weigher
 from wvexplorer.workspace.loading import read_tokens
 from wvexplorer.workspace.source import source_at
@@ -50,7 +52,8 @@ def our_build(settings: dict, options: argparse.Namespace):
 def gensim_build(method: str, options: argparse.Namespace):
     tokens = read_tokens(source_at(options.corpus), Recipe())[0].tokens
     meter = Meter()
-    embedding = training.run_gensim(tokens, training.RECIPES[method], meter)
+    recipe = replace(training.RECIPES[method], threads=core_count())
+    embedding = training.run_gensim(tokens, recipe, meter)
     return meter, scores(embedding, options)
 
 
@@ -68,7 +71,8 @@ def compare_builds(options: argparse.Namespace) -> None:
         results[name] = meter.seconds, found
         ratio = meter.seconds / results["SVD (default)"][0]
         print(
-            f"{name:22}{meter.seconds:8.1f}{ratio:10.1f}{meter.peak_bytes / 1e9:9.2f}{score_cells(found)}",
+            f"{name:22}{meter.seconds:8.1f}{ratio:10.1f}{meter.peak_bytes / 1e9:9.2f}"
+            f"{score_cells(found)}",
             flush=True,
         )
     if options.chart:
@@ -102,7 +106,8 @@ def side_by_side(title: str, ours, theirs, describe=lambda _: "") -> None:
         extra = (meter.peak_bytes - meter.start_bytes) / 1e9
         row = f"{title.split(': ')[0]}, {name}"
         print(
-            f"{row:30}{meter.seconds:8.2f}{meter.seconds / meters[0].seconds:8.1f}{extra:10.2f}{describe(result)}",
+            f"{row:30}{meter.seconds:8.2f}{meter.seconds / meters[0].seconds:8.1f}{extra:10.2f}"
+            f"{describe(result)}",
             flush=True,
         )
 

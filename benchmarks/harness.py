@@ -1,4 +1,4 @@
-"""What the benchmarks share: their arguments, the three scores, and measuring in a fresh process."""
+"""What the benchmarks share: arguments, scores, and measuring in a fresh process."""
 
 import argparse
 import multiprocessing

@@ -5,16 +5,13 @@ includes writing the cache. Memory is the peak above what the imports take, over
 """
 
 import argparse
-import multiprocessing
 import os
 import tempfile
-import threading
 import time
-from concurrent.futures import ProcessPoolExecutor
 from pathlib import Path
 
 import numpy as np
-import psutil
+from harness import Meter, in_fresh_process
 
 from wvexplorer.formats.vectors import read_vectors, write_vectors
 from wvexplorer.model.embedding import Embedding
@@ -25,28 +22,13 @@ def measure(library: str, path: Path) -> tuple[float, int, float]:
     if library == "gensim":
         from gensim.models import KeyedVectors
 
-    process, finished = psutil.Process(), threading.Event()
-    memory = [process.memory_info().rss]
-
-    def watch() -> None:
-        while not finished.wait(0.05):
-            memory.append(process.memory_info().rss)
-
-    threading.Thread(target=watch, daemon=True).start()
-    start = time.perf_counter()
-    if library == "gensim":
-        vectors = KeyedVectors.load_word2vec_format(path, binary=path.suffix == ".bin").vectors
-    else:
-        vectors = read_vectors(path).embedding.vectors
-    seconds = time.perf_counter() - start
-    finished.set()
-    peak = max(*memory, process.memory_info().rss)
-    return seconds, peak - memory[0], float(vectors.sum(dtype=np.float64))
-
-
-def in_fresh_process(library: str, path: Path) -> tuple[float, int, float]:
-    with ProcessPoolExecutor(1, multiprocessing.get_context("spawn")) as pool:
-        return pool.submit(measure, library, path).result()
+    with Meter() as meter:
+        if library == "gensim":
+            vectors = KeyedVectors.load_word2vec_format(path, binary=path.suffix == ".bin").vectors
+        else:
+            vectors = read_vectors(path).embedding.vectors
+    memory = meter.peak_bytes - meter.start_bytes
+    return meter.seconds, memory, float(vectors.sum(dtype=np.float64))
 
 
 def main() -> None:
@@ -67,9 +49,9 @@ def main() -> None:
             start = time.perf_counter()
             write_vectors(embedding, path)
             writing = time.perf_counter() - start
-            theirs, _, their_sum = in_fresh_process("gensim", path)
-            ours, memory, our_sum = in_fresh_process("wvexplorer", path)
-            again, _, cached_sum = in_fresh_process("wvexplorer", path)
+            theirs, _, their_sum = in_fresh_process(measure, "gensim", path)
+            ours, memory, our_sum = in_fresh_process(measure, "wvexplorer", path)
+            again, _, cached_sum = in_fresh_process(measure, "wvexplorer", path)
             if not their_sum == our_sum == cached_sum:
                 raise SystemExit(f"The numbers read from {path.name} differ.")
             print(

@@ -7,25 +7,21 @@ GloVe's time includes counting and shuffling on both sides.
 """
 
 import argparse
-import os
 import subprocess
 import tempfile
-import time
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
-from dataclasses import dataclass, replace
+from collections.abc import Callable
+from dataclasses import replace
 from functools import partial
 from itertools import pairwise
 from pathlib import Path
 
 import numpy as np
+from harness import Meter, corpus_parser, score_cells, score_titles, scores
 
 from wvexplorer.formats.corpus.reader import read_corpus
 from wvexplorer.formats.examples import example_documents
-from wvexplorer.formats.questions import read_analogies, read_similarity
 from wvexplorer.model.counts import count_tokens
 from wvexplorer.model.embedding import Embedding
-from wvexplorer.model.evaluation import score_analogies, score_similarity
 from wvexplorer.model.pipeline import Stages, build, build_from_documents, tokenize_for
 from wvexplorer.model.plan import Plan, make_plan
 from wvexplorer.model.progress import silent
@@ -39,21 +35,7 @@ RECIPES = {
     "cbow": Recipe(method="cbow", epochs=5, subsample=1e-3, learning_rate=0.025),
     "glove": Recipe(method="glove", epochs=15, subsample=0, x_max=10, alpha=0.75),
 }
-SCORED_WORDS = 30_000
 GENSIM_LONGEST_SENTENCE = 10_000
-
-
-@dataclass
-class Clock:
-    seconds: float = 0.0
-    cpu_seconds: float = 0.0
-
-    @contextmanager
-    def running(self) -> Iterator[None]:
-        started, cpu_started = time.perf_counter(), sum(os.times()[:4])
-        yield
-        self.seconds += time.perf_counter() - started
-        self.cpu_seconds += sum(os.times()[:4]) - cpu_started
 
 
 def sentences_of(tokens: Tokens, plan: Plan) -> list[list[str]]:
@@ -66,17 +48,17 @@ def sentences_of(tokens: Tokens, plan: Plan) -> list[list[str]]:
     ]
 
 
-def run_ours(tokens: Tokens, recipe: Recipe, clock: Clock) -> Embedding:
+def run_ours(tokens: Tokens, recipe: Recipe, meter: Meter) -> Embedding:
     build_from_documents(example_documents("pets"), Recipe(method=recipe.method, epochs=1))
     stages = Stages(tokens)
     if recipe.method != "glove":
         # word2vec needs only the vocabulary from this stage, and gensim's is not timed either.
         stages = Stages(tokens, count_tokens(tokens, make_plan(recipe, tokens).counting))
-    with clock.running():
+    with meter:
         return build(stages, recipe).embedding
 
 
-def run_gensim(tokens: Tokens, recipe: Recipe, clock: Clock) -> Embedding:
+def run_gensim(tokens: Tokens, recipe: Recipe, meter: Meter) -> Embedding:
     from gensim.models import Word2Vec
 
     plan = make_plan(recipe, tokens)
@@ -93,12 +75,12 @@ def run_gensim(tokens: Tokens, recipe: Recipe, clock: Clock) -> Embedding:
         seed=settings.seed,
     )
     model.build_vocab(sentences)
-    with clock.running():
+    with meter:
         model.train(sentences, total_examples=len(sentences), epochs=settings.epochs)
     return Embedding(model.wv.index_to_key, model.wv.vectors)
 
 
-def run_stanford(programs: Path, tokens: Tokens, recipe: Recipe, clock: Clock) -> Embedding:
+def run_stanford(programs: Path, tokens: Tokens, recipe: Recipe, meter: Meter) -> Embedding:
     plan = make_plan(recipe, tokens)
     settings = plan.training
     with tempfile.TemporaryDirectory() as name:
@@ -116,7 +98,7 @@ def run_stanford(programs: Path, tokens: Tokens, recipe: Recipe, clock: Clock) -
         text = "\n".join(map(" ".join, sentences_of(tokens, plan)))
         (folder / "text").write_text(text + "\n", encoding="utf-8")
         run("vocab_count", "text", "words", f"-min-count {plan.counting.min_count}")
-        with clock.running():
+        with meter:
             run("cooccur", "text", "counts", f"-vocab-file words -window-size {settings.window}")
             run("shuffle", "counts", "shuffled", f"-seed {settings.seed + 1}")
             run(
@@ -141,11 +123,8 @@ def stanford_programs(path: str) -> Path:
 
 
 def parse_arguments() -> argparse.Namespace:
-    parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
-    parser.add_argument("corpus", type=Path, nargs="+")
+    parser = corpus_parser(__doc__)
     parser.add_argument("--methods", nargs="+", choices=RECIPES, default=list(RECIPES))
-    parser.add_argument("--analogies", type=Path, nargs="+", default=[], metavar="FILE")
-    parser.add_argument("--similarity", type=Path, nargs="+", default=[], metavar="FILE")
     parser.add_argument("--glove", type=stanford_programs, help="a built copy of Stanford's GloVe")
     parser.add_argument("--alone", action="store_true", help="leave gensim out")
     parser.add_argument("--epochs", type=int, help="instead of 5 for word2vec and 15 for GloVe")
@@ -158,12 +137,9 @@ def parse_arguments() -> argparse.Namespace:
 
 def main() -> None:
     arguments = parse_arguments()
-    analogies = [read_analogies(path) for path in arguments.analogies]
-    similarity = [read_similarity(path) for path in arguments.similarity]
     tokens = tokenize_for(read_corpus(arguments.corpus).documents, Recipe(), silent).tokens
     print(f"{len(tokens):,} tokens, {arguments.dim} dimensions, {arguments.threads} threads")
-    titles = [path.stem[:15] for path in (*arguments.analogies, *arguments.similarity)]
-    print(f"{'':18}{'seconds':>9}{'CPU':>9}{'/ ours':>8}", *(f"{t:>15}" for t in titles))
+    print(f"{'':18}{'seconds':>9}{'/ ours':>8}{score_titles(arguments)}")
 
     for method in arguments.methods:
         recipe = replace(
@@ -176,21 +152,19 @@ def main() -> None:
             threads=arguments.threads,
             seed=arguments.seed,
         )
-        runners: dict[str, Callable[[Tokens, Recipe, Clock], Embedding]] = {"ours": run_ours}
+        runners: dict[str, Callable[[Tokens, Recipe, Meter], Embedding]] = {"ours": run_ours}
         if method != "glove" and not arguments.alone:
             runners["gensim"] = run_gensim
         if method == "glove" and arguments.glove:
             runners["Stanford"] = partial(run_stanford, arguments.glove)
-        clocks = {name: Clock() for name in runners}
+        meters = {name: Meter() for name in runners}
         for name, runner in runners.items():
-            clock = clocks[name]
-            embedding = runner(tokens, recipe, clock)
-            scores = [score_analogies(embedding, set_, SCORED_WORDS).accuracy for set_ in analogies]
-            scores += [score_similarity(embedding, r, SCORED_WORDS).spearman for r in similarity]
+            meter = meters[name]
+            embedding = runner(tokens, recipe, meter)
             print(
-                f"{method:9}{name:9}{clock.seconds:9.1f}{clock.cpu_seconds:9.1f}"
-                f"{clock.seconds / clocks['ours'].seconds:8.2f}",
-                *(f"{'-':>15}" if score is None else f"{score:15.3f}" for score in scores),
+                f"{method:9}{name:9}{meter.seconds:9.1f}"
+                f"{meter.seconds / meters['ours'].seconds:8.2f}"
+                f"{score_cells(scores(embedding, arguments))}",
                 flush=True,
             )
 

@@ -8,6 +8,7 @@ import subprocess
 import sys
 import tempfile
 import time
+from itertools import pairwise
 from statistics import median
 
 from harness import corpus_parser
@@ -29,7 +30,7 @@ def command_seconds(*arguments: str) -> float:
     times = []
     for _ in range(5):
         started = time.perf_counter()
-        subprocess.run([sys.executable, *arguments], check=True, capture_output=True)
+        subprocess.run([sys.executable, *arguments], check=True, capture_output=True, timeout=60)
         times.append(time.perf_counter() - started)
     return median(times)
 
@@ -53,7 +54,7 @@ def follow(window, title: str, action) -> None:
     timer.start()
     action()
     loop.exec()
-    block = max(later - earlier for earlier, later in zip(ticks, ticks[1:], strict=False))
+    block = max(later - earlier for earlier, later in pairwise(ticks))
     shown = f"{first[0]:11.2f}" if first else f"{'':11}"
     print(f"{title:34}{shown}{ticks[-1] - ticks[0]:9.2f}{1000 * block:18.0f}", flush=True)
     if window.banner.property("kind") == "problem" and window.banner.isVisible():
