@@ -52,10 +52,10 @@ class FormDialog(QDialog):
         self.problem = label(kind="warning")
         buttons = QDialogButtonBox(QDialogButtonBox.StandardButton.Cancel)
         self.ok = buttons.addButton(ok, QDialogButtonBox.ButtonRole.AcceptRole)
-        self.ok.setDefault(True)
         buttons.accepted.connect(self._try_taking)
         buttons.rejected.connect(self.reject)
         self.setLayout(column(content, self.problem, buttons, margin=MARGIN))
+        self.ok.setDefault(True)  # only lasts once the button belongs to the dialog
         self.problem.hide()
 
     def _try_taking(self) -> None:
