@@ -6,14 +6,19 @@ from dataclasses import replace
 from itertools import count
 from typing import Any
 
+import numpy as np
+
 from wvexplorer.model.embedding import Embedding
 from wvexplorer.model.errors import InputError
-from wvexplorer.model.relation import respell
+from wvexplorer.model.pca import principal_components
+from wvexplorer.model.projection import component_plane, relation_plane
+from wvexplorer.model.relation import locate, respell
 from wvexplorer.workspace import edits
 from wvexplorer.workspace.state import Axes, Pair, State
 
 READABLE_PAIRS = 12
 EXAMPLE_RELATION = "From Scores"
+_SAMPLE = 40
 
 
 def change(state: State, name: str, /, **fields: Any) -> State:
@@ -31,7 +36,21 @@ def add(state: State, embedding: Embedding, name: str, pairs: Sequence[Pair]) ->
 def show(state: State, embedding: Embedding, name: str, pairs: Sequence[Pair]) -> State:
     """Add the pairs, show their relation alone with the axes fitted to it, and describe it."""
     shown = edits.show_relation(add(state, embedding, name, pairs), name, ())
-    return replace(shown, view="map", panel="relations")
+    axes = _telling_axes(embedding, shown.active_pairs)
+    return replace(shown, axes=axes, view="map", panel="relations")
+
+
+def _telling_axes(embedding: Embedding, pairs: Sequence[Pair]) -> Axes:
+    """PCA of the arrows' words, unless they differ so much in other ways that it hides the arrows."""
+    located = locate(embedding, pairs[:_SAMPLE])
+    if located.moving.sum() < 2:
+        return Axes("arrows")
+    ends = embedding.unit_rows(located.sources), embedding.unit_rows(located.targets)
+    by_pca, _ = component_plane(principal_components(np.concatenate(ends), 2), (0, 1), True)
+    kept, possible = (
+        plane.shares_kept(located.offsets).mean() for plane in (by_pca, relation_plane(*ends, True))
+    )
+    return Axes("arrows" if 2 * kept > possible else "relation")
 
 
 def readable_start(embedding: Embedding, pairs: Sequence[Pair]) -> list[Pair]:

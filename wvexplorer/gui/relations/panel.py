@@ -4,7 +4,7 @@ from dataclasses import replace
 from typing import TYPE_CHECKING
 
 from PySide6.QtCore import Qt
-from PySide6.QtGui import QColor
+from PySide6.QtGui import QColor, QIcon, QPixmap
 from PySide6.QtWidgets import QListWidget, QListWidgetItem, QMenu, QScrollArea, QToolButton
 
 from wvexplorer.formats.pairs import shipped_relations
@@ -71,8 +71,7 @@ class RelationsPanel(Panel):
             self.list.takeItem(self.list.count() - 1)
         for place, relation in enumerate(relations):
             item = self.list.item(place) or QListWidgetItem(self.list)
-            swatch = QColor(theme.current().category(relation.colour))
-            item.setData(Qt.ItemDataRole.DecorationRole, swatch)
+            item.setIcon(_swatch(theme.current().category(relation.colour)))
             item.setText(f"{relation.name}  ({len(relation.pairs):,})")
             item.setCheckState(
                 Qt.CheckState.Checked if relation.visible else Qt.CheckState.Unchecked
@@ -80,6 +79,10 @@ class RelationsPanel(Panel):
         names, active = [relation.name for relation in relations], scene.state.active_relation
         self.list.setCurrentRow(names.index(active) if active in names else -1)
         self._is_drawing = False
+        look = theme.current()
+        self.list.setStyleSheet(
+            f"selection-background-color: {look.tint}; selection-color: {look.text}"
+        )
         self.list.setFixedHeight(max(self.list.sizeHintForRow(0), 0) * min(len(names), _LISTED) + 4)
         rest = len(self._rest(scene))
         self.rest.setVisible(bool(rest))
@@ -117,6 +120,14 @@ class RelationsPanel(Panel):
             bar = area.verticalScrollBar()
             once = Qt.ConnectionType.SingleShotConnection
             bar.rangeChanged.connect(lambda _, end: bar.setValue(end), once)
+
+
+def _swatch(colour: str) -> QIcon:
+    square = QPixmap(12, 12)
+    square.fill(QColor(colour))
+    icon = QIcon(square)
+    icon.addPixmap(square, QIcon.Mode.Selected)  # or Qt would tint it
+    return icon
 
 
 def _menu_button(text: str, tip: str, menu: QMenu) -> QToolButton:

@@ -3,6 +3,7 @@
 from functools import partial
 from typing import TYPE_CHECKING
 
+from PySide6.QtGui import QWheelEvent
 from PySide6.QtWidgets import QTabBar
 
 from wvexplorer.gui import theme
@@ -31,6 +32,11 @@ _FOUND_COLUMNS = (Column("Click to add"), Column("Cosine", "To the mean offset."
 _QUICK_WORK = 1e9
 
 
+class _Tabs(QTabBar):
+    def wheelEvent(self, event: QWheelEvent) -> None:
+        event.ignore()  # the wheel scrolls the panel
+
+
 class Report(Panel):
     def __init__(self, window: "Window") -> None:
         super().__init__(window)
@@ -54,7 +60,7 @@ class Report(Panel):
         self.table.pressed_row.connect(self._light)
         self.table.chosen_row.connect(self._light)
         self.charts = Histograms(), HeatMap(), Fan()
-        self.tabs = QTabBar()
+        self.tabs = _Tabs()
         for title, chart in zip(("Cosines", "Heat map", "Fan"), self.charts, strict=True):
             self.tabs.setTabToolTip(self.tabs.addTab(title), chart.toolTip())
         self.tabs.currentChanged.connect(self._show_chart)

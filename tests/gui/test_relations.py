@@ -1,0 +1,137 @@
+from itertools import combinations
+
+import numpy as np
+import pytest
+from PySide6.QtCore import Qt
+from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QComboBox, QLineEdit, QPlainTextEdit
+
+from wvexplorer.gui.relations.panel import RelationsPanel
+from wvexplorer.gui.relations.sections import Answers, Components
+from wvexplorer.model.embedding import Embedding
+from wvexplorer.workspace.relation_figures import fan
+
+
+def panel_of(app):
+    return app.window.findChild(RelationsPanel)
+
+
+def type_pairs(app, text):
+    app.act("type-pairs")
+    app.dialog().findChild(QPlainTextEdit).setPlainText(text)
+    app.press("Add", app.dialog())
+
+
+def test_a_ready_made_relation_starts_short_and_is_measured_in_full(atlas):
+    atlas.act("relation-gender")
+    report, pairs = panel_of(atlas).report, atlas.state.active_pairs
+    assert len(pairs) == 12 and atlas.state.axes.kind in ("arrows", "relation")
+
+    def unit(vector):
+        return vector / np.linalg.norm(vector)
+
+    words = atlas.scene.embedding
+    offsets = [unit(unit(words[b]) - unit(words[a])) for a, b in pairs]
+    expected = np.mean([a @ b for a, b in combinations(offsets, 2)])
+    assert report.values["consistency"].text() == f"{expected:.2f}"
+    atlas.click_row(report.table, 1)
+    assert [line.pair for line in atlas.window.map.picture.lines if line.selected] == [pairs[1]]
+    atlas.press("Add the other")
+    assert len(atlas.shown(report.table)) > 20 and not panel_of(atlas).rest.isVisible()
+
+
+def test_the_header_is_stated_and_flips_both_ways(atlas):
+    type_pairs(atlas, "Country;Capital\nFrance;Paris\nnarnia;rome")
+    assert "read as a header" in atlas.banner and "No vector for: narnia" in atlas.banner
+    assert atlas.state.active_pairs == (("france", "paris"), ("narnia", "rome"))
+    atlas.press("Read it as a pair")
+    assert ("country", "capital") in atlas.state.active_pairs
+    atlas.press("Read it as a header")
+    assert len(atlas.state.active_pairs) == 2
+
+
+@pytest.mark.parametrize(
+    "text",
+    ["france paris", "france paris\nitaly paris", "king king", "king king\nman man", "qq zz"],
+)
+def test_degenerate_relations_are_explained(atlas, text):
+    type_pairs(atlas, text)
+    report = panel_of(atlas).report
+    assert report.status.isVisible()
+    assert "nan" not in (atlas.texts(report) + str(atlas.shown(report.table))).lower()
+    assert not any(chart.grab().isNull() for chart in report.charts)
+
+
+def test_an_odd_pair_stands_out_and_more_pairs_are_added(atlas):
+    type_pairs(atlas, "france paris\nitaly rome\nspain madrid\njapan tokyo\nking queen")
+    report = panel_of(atlas).report
+    assert [row[0] for row in atlas.shown(report.table) if "!" in row[0]] == ["! king → queen"]
+    atlas.act("find-pairs")
+    first = report.found.rows[0].key
+    atlas.click_row(report.found, 0)
+    assert atlas.state.active_pairs[-1] == first != report.found.rows[0].key
+
+
+def test_rename_hide_export_delete_and_import(atlas, pick_file, tmp_path):
+    atlas.act("relation-plural")
+    pairs = atlas.state.active_pairs
+    atlas.act("rename-relation")
+    atlas.type_into(atlas.dialog().findChild(QLineEdit), "many")
+    atlas.act("relation-colour-2")
+    QTest.keyClick(panel_of(atlas).list, Qt.Key.Key_Space)
+    relation = atlas.state.relation("many")
+    assert (relation.colour, relation.visible) == (2, False)
+    pick_file(tmp_path / "again.csv")
+    for action in ("export-pairs", "delete-relation", "import-pairs"):
+        atlas.act(action)
+    assert [(each.name, each.pairs) for each in atlas.state.relations] == [("again", pairs)]
+
+
+def test_pairs_are_stored_as_they_are_measured(app):
+    words = ["turkey", "Turkey", "Ankara", "France", "Paris", "Italy", "Rome"]
+    app.window.opener.open_embedding(Embedding(words, np.random.default_rng(0).normal(size=(7, 5))))
+    type_pairs(app, "france paris\nitaly rome\nturkey ankara")
+    assert app.state.active_pairs[-1] == ("Turkey", "Ankara")
+
+
+def test_answers_grey_the_inputs_and_become_an_arrow(atlas):
+    atlas.search("paris - france + italy")
+    answers = atlas.window.findChild(Answers)
+    assert "italy (given)" in [row[1] for row in atlas.shown(answers.table)]
+    assert atlas.window.findChild(Components).strip.isVisible()
+    atlas.choose(answers.method, "3CosMul")
+    atlas.press("Add arrow")
+    assert atlas.state.active_pairs == (("italy", "rome"),)
+    atlas.act("relation-capital")
+    atlas.search("portugal")
+    atlas.press("Follow the relation")
+    assert next(row.key for row in answers.table.rows if row.key) == "lisbon"
+
+
+def test_the_other_planes(atlas):
+    atlas.act("axes-components")
+    atlas.choose(atlas.dialog().findChildren(QComboBox)[1], "PC7")
+    atlas.press("Show", atlas.dialog())
+    assert atlas.scene.layout.fit.titles[1].text.startswith("PC7")
+    atlas.act("axes-meaning")
+    boxes = atlas.dialog().findChildren(QLineEdit)
+    for box, word in zip(boxes, ("man", "woman", "france", "qqq"), strict=True):
+        box.setText(word)
+    atlas.press("Show", atlas.dialog())
+    assert "qqq" in atlas.dialog().problem.text()
+    atlas.type_into(boxes[3], "paris")
+    assert [title.high for title in atlas.scene.layout.fit.titles] == ["woman", "paris"]
+    atlas.act("relation-capital")
+    atlas.act("axes-relation")
+    assert "the relation capital" in atlas.window.status.caption.text()
+    atlas.search("king queen")
+    atlas.act("axes-pair")
+    assert atlas.window.map.picture.angle.endswith("°")
+
+
+def test_the_fan_keeps_lengths_and_angles_to_the_mean():
+    offsets = np.random.default_rng(0).normal(1, 1, (9, 20))
+    mean = offsets.mean(axis=0)
+    tips = fan(offsets, mean)
+    assert np.hypot(*tips.T) == pytest.approx(np.linalg.norm(offsets, axis=1))
+    assert tips[:, 0] == pytest.approx(offsets @ mean / np.linalg.norm(mean))
