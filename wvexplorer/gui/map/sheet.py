@@ -21,6 +21,7 @@ from wvexplorer.workspace.state import Camera, Pair
 _PICKING_REACH = 9
 _MOST_VECTOR_DOTS = 3_000
 _MOST_MARK_LABELS = 300
+_SLIDES = (0, 0.2, -0.2, 0.4, -0.4, 0.7, -0.7)
 
 
 @lru_cache(maxsize=16)
@@ -175,12 +176,15 @@ class Sheet:
         colour = (
             self.theme.text if mark.colour is not None else shapes.mark_colour(mark, self.theme)
         )
-        # Where marks crowd each other, a label stands further off rather than not at all.
-        for step in range(5 if important else 3):
+        (x, y), size = self.pixels[mark.name], (width, face.height)
+        # Where marks crowd each other, a label slides along, then stands further off.
+        tries = [(slide, sides[:1], 0) for slide in _SLIDES if not sides[0][1]]
+        tries += [(0, sides, step) for step in range(5 if important else 3)]
+        for slide, chosen, step in tries:
             away = reach + step * face.height * 0.8
-            if found := space.place(self.pixels[mark.name], (width, face.height), sides, away):
-                point = self.pixels[mark.name]
-                return Label(mark.name, text, point, found[0], face.font, colour, tethered=step > 0)
+            if found := space.place((x, y + slide * face.height), size, chosen, away):
+                tethered = step > 0 or abs(slide) > 0.5
+                return Label(mark.name, text, (x, y), found[0], face.font, colour, None, tethered)
         return None
 
     def _sides_for(self, name: str) -> tuple[Side, ...]:
@@ -193,7 +197,7 @@ class Sheet:
             self.pixels[line.end if line.start == name else line.start],
         )
         towards = {
-            side: (side[0] * (x1 - x) + side[1] * (y1 - y) / 2) / math.hypot(*side)
+            side: (side[0] * (x1 - x) + side[1] * (y1 - y) / 3) / math.hypot(*side) ** 2
             for side in AROUND
         }
         return tuple(sorted(AROUND, key=towards.__getitem__))[:-2]
