@@ -111,3 +111,11 @@ def test_ready_made_vectors_have_formulas_but_no_counts(app):
     assert "no counts to show" in app.texts()
     app.act("live-text")
     assert app.window.views.page("counts").editor.isVisible()
+
+
+def test_opening_the_source_again_replaces_a_draft(app, page):
+    page.editor.box.clear()
+    app.settle()
+    app.open("example:pets")
+    app.act("live-text")
+    assert page.editor.box.toPlainText().startswith("The cat drinks milk.")

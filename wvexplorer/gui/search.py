@@ -118,7 +118,8 @@ def _go_to_expression(window: "Window", scene: Scene, text: str) -> None:
 
 
 def _select_and_frame(window: "Window", state: State) -> None:
-    window.store.edit("select", lambda _: replace(state, panel="words"))
+    panel = "explain" if state.panel == "explain" else "words"
+    window.store.edit("select", lambda _: replace(state, panel=panel))
     if (scene := window.store.scene) and window.map.picture:
         window.store.look(camera=camera_for(scene, window.map.sheet.viewport) or scene.state.camera)
 

@@ -50,7 +50,7 @@ def cell_steps(weigher: Weigher, row: int, column: int) -> list[str]:
 def formulas(a: Floats, b: Floats) -> list[tuple[str, str]]:
     """Each measure's formula, and its working. Long sums show their largest terms."""
     a, b = a.astype(np.float64), b.astype(np.float64)
-    dot, norm_a, norm_b = a @ b, np.linalg.norm(a), np.linalg.norm(b)
+    dot, norm_a, norm_b = float(a @ b), float(np.linalg.norm(a)), float(np.linalg.norm(b))
 
     def written(terms: Floats, pattern: str) -> str:
         live = np.flatnonzero(terms)
@@ -104,15 +104,17 @@ def overlap(a: Floats, b: Floats) -> Overlap:
     return Overlap(a * b, a - b)
 
 
-def telling_probes(a: Floats, b: Floats, each: int = 3) -> list[int]:
+def telling_probes(a: Floats, b: Floats, own: list[int], each: int = 3) -> list[int]:
     """From two rows of counts: contexts that favour a, that favour b, and that go with both.
 
+    The columns of the two words themselves, `own`, are passed over.
     Log ratios are divided by their standard error, so that one chance meeting does not win.
     """
     a_some, b_some = a + 0.5, b + 0.5
     log_ratio = np.log(a_some / (a.sum() or 1) / b_some * (b.sum() or 1))
     evidence = log_ratio / np.sqrt(1 / a_some + 1 / b_some)
     even = np.minimum(a, b) * (np.abs(log_ratio) < 0.3)
+    evidence[own] = even[own] = 0
     found = (strongest(score, each) for score in (evidence * (a > 0), -evidence * (b > 0), even))
     return list(dict.fromkeys(np.concatenate(list(found)).tolist()))
 

@@ -56,8 +56,9 @@ def ratios(evidence: Evidence, rows: list[int], view: CountsView) -> Account:
     a, b = (evidence.row(row, evidence.raw) for row in rows)
     typed = {probe: evidence.column(probe) for probe in view.probes}
     found = [column for column in typed.values() if column is not None]
+    own = [n for row in rows if (n := evidence.column(evidence.counts.rows[row])) is not None]
     lines: list[Line] = []
-    for column in found if typed else explanation.telling_probes(a, b):
+    for column in found if typed else explanation.telling_probes(a, b, own):
         given_a, given_b, ratio = explanation.probability_ratio(a, b, column)
         shown = "∞" if given_a and not given_b else ratio
         lines.append((evidence.counts.columns[column], given_a, given_b, shown))

@@ -14,6 +14,7 @@ from wvexplorer.gui.widgets.basic import column, label, plain_tip
 from wvexplorer.model.concordance import position_spans
 from wvexplorer.model.errors import InputError
 from wvexplorer.workspace.evidence import editable_text, evidence_of
+from wvexplorer.workspace.material import Material
 from wvexplorer.workspace.scene import Scene
 from wvexplorer.workspace.source import Source
 
@@ -37,6 +38,7 @@ class LiveText(Panel):
         self._shown: Source | None = None
         self._sent: Source | None = None
         self._spans: list[tuple[int, int]] = []
+        self._material: Material | None = None
         self._counted = ""
         self._is_filling = False
         self.box.textChanged.connect(self._send)
@@ -55,7 +57,9 @@ class LiveText(Panel):
         )
         if text is None or built is None:
             return
-        if source not in (self._shown, self._sent):  # else the box may hold a newer draft
+        earlier, self._material = self._material, scene.material
+        reopened = earlier and earlier is not scene.material and earlier.key == scene.material.key
+        if source != self._sent and (source != self._shown or reopened):  # else keep the draft
             self._is_filling = True
             self.box.setPlainText(text)
             self._is_filling, self._sent = False, None

@@ -156,7 +156,7 @@ def _columns(topic: str, terms: list[Term], evidence: Evidence) -> list[Column]:
             Column(f"P(k | {letter})", f"k's share of the counts of {term.name}.", 4)
             for letter, term in zip("ab", terms, strict=True)
         ]
-        return [Column("k"), *given, Column("Ratio", "P(k | a) / P(k | b)", 2)]
+        return [Column("k"), *given, Column("Ratio", "P(k | a) / P(k | b)", 3)]
     places = places if evidence.used is evidence.raw else 2
     values = [Column(t.name[:9], f"The value in the row of {t.name}.", places) for t in terms]
     return [Column("Shared"), *values, Column("Adds", "What it adds to the rows' cosine.", 3)]
