@@ -77,10 +77,31 @@ def test_training_is_scrubbed_and_replayed(app, monkeypatch):
     app.qtbot.waitUntil(lambda: app.state.epoch is None)
     app.choose(shown.which, "Fit")
     assert shown.second.isVisible()
-    app.store.change_recipe("change", learning_rate=1000.0)
+    app.store.change_recipe("change", method="skipgram", learning_rate=1000.0)
     app.settle()
     assert "diverged" in app.banner
     assert app.state.recipe.learning_rate is None
     app.store.switch("change", (TEXT, replace(app.state.recipe, method="svd")))
     app.settle()
     assert not shown.isVisible()
+
+
+def test_stop_and_keep_ends_a_long_run_whose_frames_are_dropped(app):
+    frames = set()
+    app.store.changed.connect(lambda: frames.add(app.scene and app.scene.material))
+    app.store.open(TEXT, Recipe(method="skipgram", epochs=1000, dim=1000, negative=50))
+    app.qtbot.waitUntil(lambda: bool(app.scene and app.scene.material.epochs[2:]), timeout=60_000)
+    app.press("Stop and keep")
+    kept = app.scene.material
+    assert len(frames - {None}) < len(kept.epochs) < 1000
+    assert app.store.shelf.get(kept.key) is kept
+    assert f"Trained for {kept.epochs[-1].number} of 1000" in app.texts()
+
+
+def test_one_click_fills_a_column_for_each_method(app):
+    app.store.open(TEXT, Recipe(method="cbow", epochs=2, dim=4))
+    app.settle()
+    app.act("compare-methods")
+    header, *rows = app.window.views.page("compare").figures.table.cells()
+    assert header[1:5] == ["SVD", "Skip-gram", "CBOW", "GloVe"]
+    assert min(next(row for row in rows if row[0] == "Seconds to build")[1:5]) > 0

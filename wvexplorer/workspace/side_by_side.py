@@ -108,28 +108,28 @@ def build_seconds(material: Material) -> float | None:
 def figures(
     shared: Shared, scene: Scene, seconds: Sequence[float | None], progress: Progress
 ) -> list[Row]:
-    """The table for the scene's selection, visible relations and question files."""
-    state = scene.state
+    """The table's quick rows: for the builds, the selection and the visible relations."""
     words = [term.name for term in scene.selected if term.row is not None][-MEASURED_WORDS:]
+    relations = {r.name: r.pairs for r in scene.state.relations if r.visible and r.pairs}
+    pairs = list(combinations(words, 2))
+    return comparison.table(
+        shared, pairs=pairs, relations=relations, seconds=seconds, progress=progress
+    )
+
+
+def scores(shared: Shared, files: Sequence[str], progress: Progress) -> list[Row]:
+    """The table's slow rows: analogies from the shipped relations, and the user's files."""
     shipped = {name: questions_from_pairs(pairs) for name, pairs in shipped_relations().items()}
     analogies, similarity = {"Shipped relations": shipped}, {}
-    for path in map(Path, state.comparing.questions):
+    for path in map(Path, files):
         if question_kind(path) == "analogies":
             analogies[path.name] = read_analogies(path)
         else:
             similarity[path.name] = read_similarity(path)
-    return comparison.table(
-        shared,
-        pairs=list(combinations(words, 2)),
-        relations={
-            each.name: each.pairs for each in state.relations if each.visible and each.pairs
-        },
-        analogies=analogies,
-        similarity=similarity,
-        seconds=seconds,
-        top=SCORED_WORDS,
-        progress=progress,
+    rows = comparison.table(
+        shared, analogies=analogies, similarity=similarity, top=SCORED_WORDS, progress=progress
     )
+    return [row for row in rows if row.group in ("analogies", "similarity")]
 
 
 def consistency_by_epoch(scene: Scene) -> dict[int, float]:

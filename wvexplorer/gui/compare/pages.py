@@ -12,6 +12,7 @@ from wvexplorer.gui.map.view import MapView
 from wvexplorer.gui.widgets.basic import ElidedLabel, button, column, label, number, row
 from wvexplorer.gui.widgets.table import Cell, Column, Row, Table
 from wvexplorer.model import comparison
+from wvexplorer.workspace.caption import describe_plane
 from wvexplorer.workspace.edits import select
 from wvexplorer.workspace.layout import Layout
 from wvexplorer.workspace.material import Material
@@ -70,11 +71,12 @@ class MapsPage(QWidget):
         layout.setStretch(0, 1)
         self.setLayout(layout)
 
-    def draw(self, names: Sequence[str], other: Material, beside: Beside) -> None:
+    def draw(self, scene: Scene, names: Sequence[str], other: Material, beside: Beside) -> None:
         for title, name in zip(self.titles, names, strict=True):
             title.setText(name)
-        self.caption.setText(beside.caption)
         self.second.other = other, beside.layout
+        right = describe_plane(self.second.scene_to_draw(scene))
+        self.caption.setText(f"{beside.caption}\nRight: {right}")
         self.second.refresh()
 
 

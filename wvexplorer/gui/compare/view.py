@@ -45,7 +45,12 @@ class CompareView(Panel):
         self._beside: Wanted[side_by_side.Beside] = Wanted(store, "compare-map", again, True)
         self._changes: Wanted[Changes] = Wanted(store, "compare-changes", again)
         self._figures: Wanted[list[Row]] = Wanted(store, "compare-table", again)
-        self._jobs = self._loading, self._sharing, self._beside, self._changes, self._figures
+        self._scores: Wanted[list[Row]] = Wanted(store, "compare-scores", again)
+        self._jobs = (
+            *(self._loading, self._sharing, self._beside),
+            *(self._changes, self._figures, self._scores),
+        )
+        self._tabled: Shared | None = None
         self._mapped: Shared | None = None
 
         self.tabs = QTabBar()
@@ -71,14 +76,14 @@ class CompareView(Panel):
             "Leave them out of the table.",
             lambda: commands.drop_files(window),
         )
-        offers = row(None, self.retry, self.drop, None)
-        self._notice = boxed(column(None, self.message, offers, None, margin=3 * MARGIN))
+        self._offers = boxed(row(None, self.retry, self.drop, None))
+        self._notice = boxed(column(None, self.message, None, margin=3 * MARGIN))
         self.maps, self.neighbours = MapsPage(window), NeighboursPage(window)
         self.figures, self._stack = TablePage(window), QStackedWidget()
         for page in (self._notice, self.maps, self.neighbours, self.figures):
             self._stack.addWidget(page)
         top = row(self.tabs, None, self.choose, self.methods)
-        self.setLayout(column(top, self._stack, margin=GAP))
+        self.setLayout(column(top, self._stack, self._offers, margin=GAP))
         store.activity.connect(self._notice_stopping)
 
     def depends_on(self, scene: Scene) -> object:
@@ -106,6 +111,7 @@ class CompareView(Panel):
         else:
             for job in self._jobs:
                 job.forget()
+            self._held = {}
             return "Choose what to compare with: another method, recipe, text or set of vectors."
         self._held = {key: kept for key, kept in self._held.items() if key in keys}
         materials = []
@@ -134,15 +140,22 @@ class CompareView(Panel):
             return self._draw_maps(scene, names, shared, other)
         if wanted.page == "neighbours":
             return self._draw_neighbours(scene, names, shared)
-        state, seconds = scene.state, [side_by_side.build_seconds(m) for m in materials]
+        return self._draw_table(scene, names, shared, materials)
+
+    def _draw_table(
+        self, scene: Scene, names: list[str], shared: Shared, materials: list[Material]
+    ) -> QWidget | str:
+        state, files = scene.state, scene.state.comparing.questions
+        seconds = [side_by_side.build_seconds(material) for material in materials]
         rows = self._figures.get(
-            (shared, state.selection, state.relations, wanted.questions),
+            (shared, state.selection, state.relations),
             partial(side_by_side.figures, shared, scene, seconds),
         )
-        if rows is None:
-            return "Measuring…"
-        self.figures.draw(names, len(shared.words), rows)
-        return self.figures
+        scores = self._scores.get((shared, files), partial(side_by_side.scores, shared, files))
+        if rows:
+            self._tabled = shared
+            self.figures.draw(names, len(shared.words), rows + (scores or []))
+        return self.figures if self._tabled is shared else "Measuring…"
 
     def _material(self, key: Key) -> Material | None:
         shelf = self.store.shelf
@@ -167,7 +180,7 @@ class CompareView(Panel):
         inputs = shared, scene.layout, plane_inputs(scene.state)
         if beside := self._beside.get(inputs, work):
             self._mapped = shared
-            self.maps.draw(names, other, beside)
+            self.maps.draw(scene, names, other, beside)
         return self.maps if self._mapped is shared else "Aligning the maps…"
 
     def _draw_neighbours(self, scene: Scene, names: list[str], shared: Shared) -> QWidget | str:
@@ -184,8 +197,8 @@ class CompareView(Panel):
     def _notice_stopping(self) -> None:
         busy = any(name.startswith("compare") for name in self.store.jobs.shown())
         stopped = not busy and any(job.has_stopped for job in self._jobs)
-        self.retry.setVisible(stopped)
-        self.drop.setVisible(stopped and bool(self.store.state.comparing.questions))
+        self._offers.setVisible(stopped)
+        self.drop.setVisible(bool(self.store.state.comparing.questions))
         if stopped:
             self.message.setText(_STOPPED)
 
