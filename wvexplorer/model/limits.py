@@ -10,6 +10,9 @@ MAX_UNPACKED_BYTES = 32 * 2**30
 MAX_EXPRESSION_LENGTH = 2_000
 MAX_EXPRESSION_NESTING = 50
 MAX_PAIRS = 5_000
+MAX_LESSON_BYTES = 1_000_000
+MAX_LESSON_STEPS = 200
+MAX_STEP_CHARACTERS = 1_000
 
 
 def require_memory(needed_bytes: float, work: str, remedy: str) -> None:
