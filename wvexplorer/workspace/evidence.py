@@ -13,7 +13,7 @@ from wvexplorer.model.weighting import Weigher
 from wvexplorer.workspace.material import Material
 
 MOST_PASSAGES = 100
-MOST_EDITED_TOKENS = 2_000
+MOST_EDITED_TOKENS = 1_500
 _MOST_EDITED_CHARACTERS = 50_000
 _LIGHT_TOKENS = 20_000
 
