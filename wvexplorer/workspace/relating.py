@@ -41,7 +41,7 @@ def show(state: State, embedding: Embedding, name: str, pairs: Sequence[Pair]) -
 
 
 def _telling_axes(embedding: Embedding, pairs: Sequence[Pair]) -> Axes:
-    """PCA of the arrows' words, unless they differ so much in other ways that it hides the arrows."""
+    """PCA of the arrows' words, unless their other differences hide the arrows there."""
     located = locate(embedding, pairs[:_SAMPLE])
     if located.moving.sum() < 2:
         return Axes("arrows")

@@ -81,7 +81,8 @@ class RelationsPanel(Panel):
         self._is_drawing = False
         look = theme.current()
         self.list.setStyleSheet(
-            f"selection-background-color: {look.tint}; selection-color: {look.text}"
+            f"QListView {{ selection-background-color: {look.tint}; selection-color: {look.text} }}"
+            f"QListView::indicator:unchecked {{ border: 1px solid {look.muted} }}"
         )
         self.list.setFixedHeight(max(self.list.sizeHintForRow(0), 0) * min(len(names), _LISTED) + 4)
         rest = len(self._rest(scene))

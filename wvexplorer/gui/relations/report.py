@@ -124,6 +124,7 @@ class Report(Panel):
         count = len(report.pairs)
         self.heading.setText(
             f"{count:,} pair{'s' * (count != 1)}, in all {scene.embedding.dim:,} dimensions"
+            + "\nMissing words are listed at the end." * bool(report.missing)
         )
         self.values["consistency"].setText(number(report.consistency, 2))
         self.values["pairing"].setText(number(report.pairing, 2))

@@ -32,5 +32,5 @@ class SmallCorpusNote(Panel):
         is_small = tokens < _ENOUGH_TOKENS and material.source.named(EXAMPLE) != "atlas"
         self.body.setVisible(is_small and not material.unfinished)
         self.message.setText(
-            f"This text has {tokens:,} words. Analogies need many millions, so expect most to fail."
+            f"This text is {tokens:,} words long. Analogies need many millions, so most will fail."
         )
