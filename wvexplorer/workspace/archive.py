@@ -66,6 +66,15 @@ def is_workspace(path: Location) -> bool:
         return False
 
 
+def is_linked(path: Location) -> bool:
+    """Whether a workspace names its vectors and does not hold them."""
+    try:
+        with zipfile.ZipFile(path) as archive:
+            return _VECTORS not in archive.namelist()
+    except (OSError, *_DAMAGE):
+        return False
+
+
 def can_link(material: Material) -> bool:
     """Only ready-made vectors can be had again just as they were."""
     source = material.source
@@ -103,9 +112,7 @@ def save_workspace(
         reading.format,
         material.unfinished,
     )
-    # Earlier epochs are not saved, so there is none to look at.
-    parts = {_MANIFEST: msgspec.to_builtins(manifest)}
-    parts[_STATE] = state_to_json(replace(state, epoch=None))
+    parts = {_MANIFEST: msgspec.to_builtins(manifest), _STATE: state_to_json(state)}
     if not link:
         parts |= {_WORDS: list(embedding.words), _METADATA: material.metadata}
     with atomic_write(path) as file, zipfile.ZipFile(file, "w") as archive:

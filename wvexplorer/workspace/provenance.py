@@ -43,12 +43,9 @@ def python_script(scene: Scene, workspace: Path | None = None) -> str:
     if words and scene.neighbours:
         metric = "" if scene.state.metric == "cosine" else f", metric={scene.state.metric!r}"
         lines.append(f"print(*e.neighbors({words[-1]!r}, k=10{metric}), sep='\\n')")
-    asked = scene.drawable(scene.state.selected_pairs)
-    if len(asked) == 1 and words:
-        chosen = scene.state.analogy_method
-        method = f", method={chosen!r}" if chosen in ("3cosmul", "euclidean") else ""
-        question = ", ".join(map(repr, (*asked[0], words[-1])))
-        lines.append(f"print(*e.analogy({question}, k=10{method}), sep='\\n')")
+    if (asked := scene.question) and asked.example:
+        given = ", ".join(map(repr, (*asked.example, asked.start)))
+        lines.append(f"print(*e.analogy({given}, k=10, method={asked.method!r}), sep='\\n')")
     for relation in scene.state.relations:
         if relation.visible and len(pairs := scene.drawable(relation.pairs)) > 1:
             lines += ["", "r = e.relation([", *(f"    {pair!r}," for pair in pairs), "])"]

@@ -1,0 +1,224 @@
+"""Figures, words, vectors and scripts, on their way to a file or the clipboard."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import numpy as np
+from PySide6.QtWidgets import QApplication, QCheckBox, QFormLayout, QSpinBox, QWidget
+
+from wvexplorer.formats.spreadsheet import Cell, write_table
+from wvexplorer.gui import dialogs, theme
+from wvexplorer.gui.files.figures import SIDES, Drawing
+from wvexplorer.gui.files.keeper import keeper_of
+from wvexplorer.gui.map.view import MapView
+from wvexplorer.gui.widgets.basic import Choice, boxed, label
+from wvexplorer.gui.widgets.figure import Figure
+from wvexplorer.model.errors import InputError
+from wvexplorer.model.progress import Progress
+from wvexplorer.workspace.provenance import figure_caption, python_script
+
+if TYPE_CHECKING:
+    from wvexplorer.gui.window import Window
+
+_FORMATS = {"png": "PNG, for slides", "svg": "SVG, to edit", "pdf": "PDF, for papers"}
+_SCREEN_DPI = 96
+_COPY_SCALE = 2
+
+
+def answer_request(window: "Window", figure: Figure, what: str) -> None:
+    with window.reporting():
+        if what == "copy":
+            _copy(window, figure)
+        elif window.store.scene:
+            ExportForm(window, [figure]).ask()
+
+
+def export_current(window: "Window") -> None:
+    ExportForm(window, _figures_in_view(window)).ask()
+
+
+def copy_current(window: "Window") -> None:
+    _copy(window, _figures_in_view(window)[0])
+
+
+def copy_python(window: "Window") -> None:
+    scene = window.store.scene
+    assert scene
+    # A recipe shows more than a file's name does, so long as it gives the same vectors again.
+    repeats = scene.material.build and scene.state.recipe.method == "svd"
+    saved = None if repeats else keeper_of(window).file_of_vectors
+    QApplication.clipboard().setText(python_script(scene, saved))
+    window.banner.note("Copied a Python script that works out these figures.", topic="saved")
+
+
+def export_words(window: "Window") -> None:
+    scene = window.store.scene
+    assert scene
+    if not (path := dialogs.save_path(window, "Export visible words", "words.csv", "CSV (*.csv)")):
+        return
+    if not window.map.isVisible():  # a hidden map does not follow the state
+        window.store.look(view="map")
+    words, places = scene.embedding.words, scene.layout.coordinates
+    view = window.map.sheet.viewport
+    across, down = view.pixels(places)
+    seen = np.flatnonzero(
+        (across >= 0) & (across < view.width) & (down >= 0) & (down < view.height)
+    )
+
+    def rows(progress: Progress) -> Iterator[tuple[Cell, ...]]:
+        yield "word", "x", "y"
+        for number, row in enumerate(seen.tolist()):
+            if number % 5_000 == 0:
+                progress("Writing words", number / len(seen))
+            yield words[row], *(float(f"{value:.7g}") for value in places[:, row].tolist())
+
+    window.store.run(
+        "export words",
+        lambda progress: write_table(path, rows(progress)),
+        lambda _: _say_saved(window, path),
+    )
+
+
+def export_vectors(window: "Window") -> None:
+    from wvexplorer.formats.vectors.writer import WRITERS, write_vectors
+
+    assert window.store.scene
+    embedding, names = window.store.scene.embedding, list(WRITERS)
+    titles = [(f"{each.title} ({each.suffix})", name) for name, each in WRITERS.items()]
+    formats = Choice("The format that the other tool reads", lambda _: None, titles)
+
+    def take() -> None:
+        name = names[formats.currentIndex()]
+        title, suffix = WRITERS[name].title, WRITERS[name].suffix
+        kind = f"{title} (*{suffix})"
+        if path := dialogs.save_path(window, "Export vectors", f"vectors{suffix}", kind):
+            window.store.run(
+                "export vectors",
+                lambda progress: write_vectors(embedding, path, name, progress),
+                lambda notes: _say_saved(window, path, *notes),
+            )
+
+    form = QFormLayout()
+    form.addRow(label(f"{len(embedding):,} words in {embedding.dim:,} dimensions", "hint"))
+    form.addRow("&Format", formats)
+    dialog = dialogs.FormDialog(window, "Export vectors", boxed(form), take, "Export…")
+    dialog.setMinimumWidth(400)
+    dialog.open()
+
+
+class ExportForm(QWidget):
+    def __init__(self, window: "Window", figures: list[Figure]) -> None:
+        super().__init__()
+        self._window, self._figures = window, figures
+        names = [(each.figure_name, each) for each in figures]
+        self.figure = Choice("Which of the figures in view", lambda _: self._take_size(), names)
+        self.format = Choice(
+            "SVG and PDF keep text as text, and are sharp at any size",
+            lambda _: self._describe(),
+            [(title, suffix) for suffix, title in _FORMATS.items()],
+        )
+        self.across = _whole("The width, in pixels as on screen", SIDES, " px")
+        self.down = _whole("The height, in pixels as on screen", SIDES, " px")
+        self.dpi = _whole(
+            "Dots per inch: 96 is the screen's, and 300 suits print", (24, 2400), " dpi"
+        )
+        self.dpi.setValue(3 * _SCREEN_DPI)
+        self.light = QCheckBox("&Light print style")
+        self.light.setToolTip("Dark on white, whatever the window's theme")
+        self.light.setChecked(True)
+        self.caption = QCheckBox("&Caption")
+        self.caption.setToolTip("Say what the source and recipe are, and what the axes hide")
+        self.outcome = label(kind="hint", wrap=False)
+        form = QFormLayout(self)
+        form.addRow("Fi&gure", self.figure)
+        form.setRowVisible(0, len(figures) > 1)
+        form.addRow("&Format", self.format)
+        form.addRow("&Width", self.across)
+        form.addRow("&Height", self.down)
+        form.addRow("&Resolution", self.dpi)
+        for widget in (self.light, self.caption, self.outcome):
+            form.addRow("", widget)
+        for box in (self.across, self.down, self.dpi):
+            box.valueChanged.connect(self._describe)
+        self._take_size()
+
+    def ask(self) -> None:
+        dialog = dialogs.FormDialog(self._window, "Export figure", self, self._export, "Export…")
+        dialog.setMinimumWidth(380)
+        dialog.open()
+
+    def _take_size(self) -> None:
+        size = self._figures[self.figure.currentIndex()].size()
+        self.across.setValue(size.width())
+        self.down.setValue(size.height())
+
+    def _describe(self) -> None:
+        is_png, scale = self.format.currentIndex() == 0, self.dpi.value() / _SCREEN_DPI
+        self.dpi.setEnabled(is_png)
+        sides = self.across.value(), self.down.value()
+        size = " × ".join(f"{2.54 * side / _SCREEN_DPI:.1f}" for side in sides) + " cm"
+        pixels = " × ".join(f"{side * scale:,.0f}" for side in sides)
+        self.outcome.setText(f"{size}, {pixels} pixels" if is_png else size)
+
+    def _export(self) -> None:
+        window, figure = self._window, self._figures[self.figure.currentIndex()]
+        suffix, name = list(_FORMATS)[self.format.currentIndex()], figure.figure_name
+        kind = f"{suffix.upper()} (*.{suffix})"
+        path = dialogs.save_path(self, "Export figure", f"{name}.{suffix}", kind)
+        if not (path and (scene := window.store.scene)):
+            return
+        text = (
+            figure_caption(scene, isinstance(figure, MapView)) if self.caption.isChecked() else ""
+        )
+        with _styled(window, theme.LIGHT if self.light.isChecked() else theme.current()) as look:
+            size = self.across.value(), self.down.value()
+            drawing = Drawing(figure.paint_figure, *size, look, text, name)
+            drawing.save(path, self.dpi.value() / _SCREEN_DPI)
+        _say_saved(window, path)
+
+
+def _whole(tip: str, bounds: tuple[int, int], unit: str) -> QSpinBox:
+    box = QSpinBox(minimum=bounds[0], maximum=bounds[1], suffix=unit, singleStep=12)
+    box.setToolTip(tip)
+    return box
+
+
+@contextmanager
+def _styled(window: "Window", look: theme.Theme) -> Iterator[theme.Theme]:
+    """Charts hold their colours, so the window takes on the look while one is painted."""
+    before = theme.current()
+    if look.name == before.name:
+        yield before
+        return
+    window.use_theme(look, remember=False)
+    try:
+        yield look
+    finally:
+        window.use_theme(before, remember=False)
+
+
+def _figures_in_view(window: "Window") -> list[Figure]:
+    """Those of the middle view, largest first, and then the side panel's."""
+    figures: list[Figure] = []
+    for part in (window.views, window.panels):
+        shown = [each for each in part.findChildren(QWidget) if each.isVisible()]
+        shown.sort(key=lambda each: -each.width() * each.height())
+        figures += [each for each in shown if isinstance(each, Figure)]
+    if not figures:
+        raise InputError("There is no map or chart in view. Right-click a table to export that.")
+    return figures
+
+
+def _copy(window: "Window", figure: Figure) -> None:
+    width, height = (
+        max(SIDES[0], side) for side in (figure.size().width(), figure.size().height())
+    )
+    drawing = Drawing(figure.paint_figure, width, height, theme.current())
+    QApplication.clipboard().setImage(drawing.image(_COPY_SCALE))
+    window.banner.note("Copied the figure.", topic="saved")
+
+
+def _say_saved(window: "Window", path: Path, *notes: str) -> None:
+    window.banner.note(" ".join((f"Saved {path.name}.", *notes)), topic="saved")

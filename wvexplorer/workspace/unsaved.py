@@ -1,0 +1,33 @@
+"""Telling work that would be missed from a mere selection or view."""
+
+from functools import cache
+
+from wvexplorer.workspace.state import Pair, State
+
+
+def has_unsaved_work(state: State, saved: State | None) -> bool:
+    """`saved` is what the workspace's file holds, if there is one."""
+    if saved is None or saved.source.locations != state.source.locations:
+        return bool(_work_in(state) - (_work_in(saved) if saved else set()))
+    return _work_in(state) != _work_in(saved) or _set_up(state) != _set_up(saved)
+
+
+def _set_up(state: State) -> object:
+    shown = state.axes, state.unit, state.isolated, state.commonest, state.colouring
+    return state.source, state.recipe, state.relations, shown
+
+
+def _work_in(state: State) -> set[object]:
+    work: set[object] = {*state.points, *state.groups, *state.bookmarks}
+    for relation in state.relations:
+        # The start of a shipped relation is one click away.
+        if relation.pairs != _shipped().get(relation.name, ())[: len(relation.pairs)]:
+            work.add((relation.name, relation.pairs))
+    return work | {state.source.text} if state.source.text else work
+
+
+@cache
+def _shipped() -> dict[str, tuple[Pair, ...]]:
+    from wvexplorer.formats.pairs import shipped_relations
+
+    return {name: tuple(pairs) for name, pairs in shipped_relations().items()}
