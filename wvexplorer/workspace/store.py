@@ -258,7 +258,9 @@ class Store:
         """Keep the window moving: a large table's new map is made in the background."""
         if earlier.embedding is not scene.embedding:
             now, before = scene.material, earlier.material
-            if now.epochs and before.epochs and now.key == before.key:
+            # The random start has no shape to hold, and would leave the map at a random angle.
+            has_shape = len(before.epochs) > 1 and earlier.state.epoch != 0
+            if now.epochs and has_shape and now.key == before.key:
                 scene.hold_still(earlier.layout)
         elif scene.embedding.vectors.size > _SLOW_NUMBERS and not scene.is_prepared:
             own = Scene(scene.state, scene.material)
