@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING
 import pyqtgraph as pg
 from PySide6.QtCore import Qt, QTimer
 from PySide6.QtGui import QHideEvent
-from PySide6.QtWidgets import QSlider
+from PySide6.QtWidgets import QSlider, QWidget
 
 from wvexplorer.gui import theme
 from wvexplorer.gui.compare.commands import can_keep, set_comparing
@@ -53,7 +53,8 @@ class TrainingStrip(Panel):
         self._timer = QTimer(self, interval=STEP_MS)
         self._timer.timeout.connect(self._step)
         charts = row(self.loss, self.second, self.missing)
-        for place, part in enumerate((self.loss, self.second, self.missing)):
+        parts: list[QWidget] = [self.loss, self.second, self.missing]
+        for place, part in enumerate(parts):
             part.setFixedHeight(_CHART_HEIGHT)
             charts.setStretch(place, 1)
         controls = row(self.play, self.keep, self.slider, self.status, self.which)
@@ -81,7 +82,8 @@ class TrainingStrip(Panel):
         self.status.setText(f"Epoch {now} of {total} · loss {number(losses[now])}")
         self.which.setVisible(is_glove)
         self.which.show_value(scene.state.comparing.training_chart)
-        _draw_curve(self.loss, "Loss", dict(enumerate(losses)), now, total)
+        reach = min(total, max(30, 2 * len(losses))) if running else max(1, len(losses) - 1)
+        _draw_curve(self.loss, "Loss", dict(enumerate(losses)), now, reach)
 
         if is_glove and scene.state.comparing.training_chart == "fit":
             drawn = built.training.fit is not None
@@ -92,7 +94,7 @@ class TrainingStrip(Panel):
             values = consistency_by_epoch(scene)
             drawn = bool(values)
             self.missing.setText("Draw two or more arrows to see how parallel they become.")
-            _draw_curve(self.second, "Consistency", values, now, total)
+            _draw_curve(self.second, "Consistency", values, now, reach)
         self.second.setVisible(drawn)
         self.missing.setVisible(not drawn)
 
@@ -126,12 +128,12 @@ class TrainingStrip(Panel):
         self.store.look(epoch=earlier[place].number if place < len(earlier) else None)
 
 
-def _draw_curve(chart: Chart, title: str, values: dict[int, float], now: int, total: int) -> None:
+def _draw_curve(chart: Chart, title: str, values: dict[int, float], now: int, reach: int) -> None:
     look = chart.begin("Epoch", title)
     chart.plot(list(values), list(values.values()), pen=pg.mkPen(look.accent, width=2))
     if now in values:
         chart.plot([now], [values[now]], symbol="o", symbolBrush=look.accent, symbolPen=None)
-    chart.setXRange(0, total)
+    chart.setXRange(0, reach)
 
 
 def _draw_fit(chart: Chart, fit: Floats) -> None:
