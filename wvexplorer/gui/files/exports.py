@@ -206,6 +206,8 @@ def _figures_in_view(window: "Window") -> list[Figure]:
         shown = [each for each in part.findChildren(QWidget) if each.isVisible()]
         shown.sort(key=lambda each: -each.width() * each.height())
         figures += [each for each in shown if isinstance(each, Figure)]
+    if window.store.state.view != "map":  # a map beside a chart only accompanies it
+        figures.sort(key=lambda each: isinstance(each, MapView))
     if not figures:
         raise InputError("There is no map or chart in view. Right-click a table to export that.")
     return figures
