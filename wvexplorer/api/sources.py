@@ -56,7 +56,7 @@ def interpret(given: Given, keywords: Mapping[str, Any]) -> tuple[Source, Recipe
     if items and all(isinstance(item, str | os.PathLike) for item in items):
         source = source_at(items, **options)
     else:
-        source = Source(text="\n".join(map(_line, items)))
+        source = Source(text="\n\n".join(map(_line, items)))
         settings = {"tokenizer": "spaces", "boundary": "line", "document": "line", **settings}
     return source, source.usual_recipe(**settings)
 

@@ -57,4 +57,6 @@ class ToolBar(QToolBar):
         return button
 
     def _show_axes(self) -> None:
-        self.axes.setText(f"Axes: {_AXES_TITLES[self._window.store.state.axes.kind]} ▾")
+        scene = self._window.store.scene
+        kind = "all" if not scene or scene.layout.fit.is_of_all_words else scene.state.axes.kind
+        self.axes.setText(f"Axes: {_AXES_TITLES[kind]} ▾")

@@ -44,6 +44,10 @@ class Fit:
     """The terms that the view should hold; if none, all the words shown."""
     from_origin: bool = False
     """The focus is drawn as vectors from the origin."""
+    landmarks: tuple[str, ...] = ()
+    """Words that define the plane and are marked, though the view need not hold just them."""
+    is_of_all_words: bool = False
+    """Also where other axes were asked for, but their words are not at hand."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -105,7 +109,9 @@ def _fit_to_shown_words(scene: "Scene") -> Fit:
     skew = (plane.project(_drawn_rows(scene, rows[:_ANCHOR_WORDS])) ** 3).sum(axis=0)
     which = "all" if scene.shown is None else "the"
     kind = "" if scene.shown is None else " isolated" if state.isolated else " commonest"
-    return Fit(facing(plane, skew), titles, f"{which} {len(rows):,}{kind} words")
+    return Fit(
+        facing(plane, skew), titles, f"{which} {len(rows):,}{kind} words", is_of_all_words=True
+    )
 
 
 def _drawn_rows(scene: "Scene", rows: Ints) -> Floats:
@@ -157,6 +163,7 @@ def _fit_to_relation(scene: "Scene", name: str, pairs: Sequence[Pair]) -> Fit | 
 
 def _fit_to_meanings(scene: "Scene", *meanings: Meaning) -> Fit | None:
     directions, titles, centres = [], [], []
+    landmarks: tuple[str, ...] = ()
     for meaning in meanings:
         relation = scene.state.relation(meaning.relation)
         wanted = relation.pairs if relation else [(meaning.negative, meaning.positive)]
@@ -164,6 +171,7 @@ def _fit_to_meanings(scene: "Scene", *meanings: Meaning) -> Fit | None:
             return None
         directions.append(unit_length(scene.offsets(pairs).mean(axis=0).astype(np.float64)))
         centres.append(np.concatenate(scene.ends(pairs)).mean(axis=0))
+        landmarks += pairs[0]
         low, high = (", ".join(pair[end] for pair in pairs[:2]) for end in (0, 1))
         titles.append(AxisTitle(meaning.relation or f"{high} − {low}", low, high))
     angle = measure(*directions).angle
@@ -173,7 +181,8 @@ def _fit_to_meanings(scene: "Scene", *meanings: Meaning) -> Fit | None:
     middles = [direction @ centre for direction, centre in zip(directions, centres, strict=True)]
     origin = np.linalg.pinv(np.array(directions), rcond=1e-6) @ middles
     plane = Plane(origin, np.array(directions), scene.state.unit)
-    return Fit(plane, (titles[0], titles[1]), f"two meanings that are {angle:.0f}° apart in truth")
+    caption = f"two meanings that are {angle:.0f}° apart in the full space"
+    return Fit(plane, (titles[0], titles[1]), caption, landmarks=landmarks)
 
 
 def _fit_to_pair(scene: "Scene", names: Sequence[str]) -> Fit | None:

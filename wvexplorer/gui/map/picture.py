@@ -111,14 +111,16 @@ class _Composer:
             for term in scene.terms(near.word for near in scene.neighbours[:LIT_NEIGHBOURS]):
                 if scene.shown is None or scene.shown[term.row]:
                     self.mark(term, "near")
-        for term in scene.terms(name for name in self.fit.focus if name not in self.spots):
+        for term in scene.terms(
+            name for name in self.fit.focus + self.fit.landmarks if name not in self.spots
+        ):
             self.mark(term, "target")
         marks = list(self.marks.values())
         words = scene.embedding.words
         shown = [
             (each.name, each.colour)
             for each in scene.state.relations
-            if each.visible and each.pairs
+            if each.visible and scene.drawable(each.pairs)
         ]
         return Picture(
             words, scene.layout, scene.colours, self.spots, marks, self.lines, shown, angle
