@@ -43,7 +43,8 @@ class Opener:
         self._window.banner.hide()
         self._told = None
         with self._window.reporting():
-            if not any(each.takes_over(self._window, source) for each in self._window.features):
+            features = reversed(self._window.features)  # a lesson ends before anything is asked
+            if not any(each.takes_over(self._window, source) for each in features):
                 self._store.open(source, recipe, _with_capitals if source == ATLAS else lambda s: s)
 
     def open_locations(self, locations: Iterable[str | Path]) -> None:

@@ -69,6 +69,8 @@ class Store:
         self.load_failed: Event[[Source, Exception]] = Event()
         self.history = History(State())
         self.scene: Scene | None = None
+        self.set_aside: Scene | None = None
+        """The user's own work, while a lesson is showing in its place."""
         self.jobs = Runner(wake, self.activity.emit)
         self.shelf = Shelf()
         self._loading: _Loading | None = None

@@ -51,7 +51,7 @@ class Keeper(QObject):
     def path(self) -> Path | None:
         """Where Save writes. Once another source has been opened, it asks."""
         same = self.saved and self.saved.source.locations == self._store.state.source.locations
-        return self._path if same else None
+        return self._path if same and not self._store.set_aside else None
 
     @property
     def file_of_vectors(self) -> Path | None:
@@ -62,7 +62,7 @@ class Keeper(QObject):
 
     @property
     def is_modified(self) -> bool:
-        return has_unsaved_work(self._store.state, self.saved)
+        return has_unsaved_work((self._store.set_aside or self._store).state, self.saved)
 
     def open(self, path: Path) -> None:
         def work(progress: Progress) -> tuple[State, Material]:
@@ -141,8 +141,11 @@ class Keeper(QObject):
         if material.unfinished == SAMPLE_NOTE:
             raise InputError("This map is only a preview: save once the build has finished.")
 
+        is_lesson = self._store.set_aside is not None
+
         def done(_: None) -> None:
-            self._note_file(path, state, material, link)
+            if not is_lesson:  # a saved step is a copy, and the user's own file stays theirs
+                self._note_file(path, state, material, link)
             self._follow_state()
             self._window.banner.note(f"Saved {path.name}.", topic="saved")
             then()
@@ -175,7 +178,7 @@ class Keeper(QObject):
         self._recovery.clear()
 
     def _keep(self) -> None:
-        if scene := self._store.scene:
+        if scene := self._store.set_aside or self._store.scene:
             work = partial(self._recovery.keep, scene.state, scene.material)
             self._store.run(_KEEPING, work, partial(self._kept, scene.state), quiet=True)
 
