@@ -1,0 +1,1 @@
+"""Lessons: reading their files, computing the figures in their text, and playing their steps."""

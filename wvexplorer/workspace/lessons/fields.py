@@ -1,0 +1,51 @@
+"""Checking a lesson's fields, with errors that say where the mistake is."""
+
+import difflib
+from collections.abc import Collection, Iterable, Iterator
+from contextlib import contextmanager
+from typing import Any, TypeVar, overload
+
+import msgspec
+
+from wvexplorer.model.errors import InputError
+
+Value = TypeVar("Value")
+
+_EXPECTED: dict[object, str] = {
+    str: "text in quotes",
+    int: "a whole number",
+    dict[str, Any]: "a table, such as { name = value }",
+}
+
+
+class _PlacedError(InputError):
+    pass
+
+
+@contextmanager
+def about(place: str) -> Iterator[None]:
+    """Within this, errors begin with `place`: "file, step 2, recipe: ..."."""
+    try:
+        yield
+    except InputError as error:
+        joint = "," if isinstance(error, _PlacedError) else ":"
+        raise _PlacedError(f"{place}{joint} {error}") from error
+
+
+@overload
+def typed(value: object, kind: type[Value], expected: str = "") -> Value: ...
+@overload
+def typed(value: object, kind: object, expected: str) -> Any: ...
+def typed(value: object, kind: Any, expected: str = "") -> Any:
+    try:
+        return msgspec.convert(value, kind)
+    except msgspec.ValidationError as error:
+        raise InputError(f"It must be {expected or _EXPECTED[kind]}.") from error
+
+
+def only(names: Iterable[str], known: Collection[str], kind: str = "field") -> None:
+    for name in names:
+        if name not in known:
+            near = difflib.get_close_matches(name.lower(), known, 1)
+            hint = f"Did you mean {near[0]}?" if near else f"There are: {', '.join(known)}."
+            raise InputError(f"There is no {kind} '{name}'. {hint}")
