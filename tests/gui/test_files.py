@@ -180,7 +180,8 @@ def test_a_chart_exports_with_its_text_and_a_caption(atlas, pick_file, tmp_path)
     atlas.press("Caption", atlas.dialog())
     atlas.press("Export", atlas.dialog())
     text = " ".join(svg_texts(tmp_path / "chart.svg"))
-    assert "singular value" in text.lower()
+    assert "Singular value" in text or "Cumulative share" in text
+    assert "PC1" not in text  # the chart, not the map beside it
     assert "Recipe: method svd" in text
 
 
@@ -189,6 +190,7 @@ def test_words_stay_text_in_figures(qapp, tmp_path):
     for suffix in ("svg", "pdf"):
         save_figure(scene, tmp_path / f"f.{suffix}", width=800, height=600, scale=1, caption=True)
     assert {"<b>", "&amp;", "=1+1"} <= set(svg_texts(tmp_path / "f.svg"))
+    assert 'sans-serif"' in (tmp_path / "f.svg").read_text("utf-8")
     if not shutil.which("pdftotext"):
         pytest.skip("reading the PDF needs pdftotext")
     text = subprocess.check_output(["pdftotext", tmp_path / "f.pdf", "-"], text=True)

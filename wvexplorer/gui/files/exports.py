@@ -1,5 +1,6 @@
 """Figures, words, vectors and scripts, on their way to a file or the clipboard."""
 
+import time
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -25,6 +26,7 @@ if TYPE_CHECKING:
 _FORMATS = {"png": "PNG, for slides", "svg": "SVG, to edit", "pdf": "PDF, for papers"}
 _SCREEN_DPI = 96
 _COPY_SCALE = 2
+_RECOLOURING_SECONDS = 2
 
 
 def answer_request(window: "Window", figure: Figure, what: str) -> None:
@@ -194,6 +196,10 @@ def _styled(window: "Window", look: theme.Theme) -> Iterator[theme.Theme]:
         return
     window.use_theme(look, remember=False)
     try:
+        jobs, deadline = window.store.jobs, time.monotonic() + _RECOLOURING_SECONDS
+        while jobs.is_running() and time.monotonic() < deadline:  # some recolour in a job
+            time.sleep(0.01)
+            jobs.deliver()
         yield look
     finally:
         window.use_theme(before, remember=False)

@@ -1,5 +1,6 @@
 """Painting a figure into a PNG, SVG or PDF file. No display or window is needed."""
 
+import html
 import math
 import re
 from collections.abc import Callable
@@ -9,6 +10,7 @@ from pathlib import Path
 from PySide6.QtCore import QBuffer, QMarginsF, QRectF, QSize, QSizeF, Qt
 from PySide6.QtGui import (
     QColor,
+    QFontInfo,
     QFontMetricsF,
     QImage,
     QImageWriter,
@@ -68,8 +70,8 @@ class Drawing:
         buffer.open(QBuffer.OpenModeFlag.WriteOnly)
         writers[suffix](buffer)
         data = bytes(buffer.data().data())
-        if suffix == ".svg":  # Qt passes on a word's control characters, which XML forbids
-            data = _NOT_XML.sub("\ufffd", data.decode(errors="replace")).encode()
+        if suffix == ".svg":
+            data = self._portable(data.decode(errors="replace")).encode()
         with atomic_write(path) as file:
             file.write(data)
 
@@ -123,6 +125,13 @@ class Drawing:
         with QPainter(svg) as painter:
             self._paint(painter)
 
+    def _portable(self, svg: str) -> str:
+        """Qt writes control characters, which XML forbids, and font aliases that only it knows."""
+        font = self.look.font(12)
+        families = html.escape(f"'{QFontInfo(font).family()}', sans-serif")
+        named = svg.replace(f'font-family="{font.family()}"', f'font-family="{families}"')
+        return _NOT_XML.sub("\ufffd", named)
+
     def _pdf(self, buffer: QBuffer) -> None:
         pdf = QPdfWriter(buffer)
         pdf.setResolution(_DOTS_PER_INCH)
@@ -133,6 +142,7 @@ class Drawing:
         pdf.setTitle(self.title)
         pdf.setCreator("wvexplorer")
         with QPainter(pdf) as painter:
+            painter.setRenderHint(QPainter.RenderHint.LosslessImageRendering)
             self._paint(painter)
 
 
