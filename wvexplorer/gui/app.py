@@ -4,6 +4,7 @@ import gc
 import signal
 import sys
 from collections.abc import Callable
+from importlib import import_module
 from typing import TYPE_CHECKING
 
 from wvexplorer.gui.display import exit_if_fatal, require_display, require_qt
@@ -62,6 +63,7 @@ def run(start: Callable[["Window"], None]) -> None:
     timer = QTimer(window, interval=_COLLECT_EVERY_MS)
     timer.timeout.connect(_collect_garbage)
     timer.start()
+    window.store.loaded.connect(lambda _: _load_charts(window))
     sys.excepthook = lambda _kind, error, _trace: window.report(error)
     previous_handler = signal.signal(signal.SIGINT, lambda *_: window.close())
     try:
@@ -72,6 +74,12 @@ def run(start: Callable[["Window"], None]) -> None:
         sys.excepthook = previous_hook
         if collecting:
             gc.enable()
+
+
+def _load_charts(window: "Window") -> None:
+    """Importing pyqtgraph makes no QObject, and would stall the window at the first chart."""
+    if "pyqtgraph" not in sys.modules:
+        window.store.run("charts", lambda _: import_module("pyqtgraph"), lambda _: None, quiet=True)
 
 
 def _collect_garbage() -> None:

@@ -38,9 +38,12 @@ class Lexicon:
     def _respelled_rows(self) -> dict[str, int]:
         """Only the words that differ from their loose form, which in most tables are few."""
         rows: dict[str, int] = {}
-        for row, word in enumerate(self.words):
-            if (loose := loose_form(word)) != word:
-                rows.setdefault(loose, row)
+        for part in blocks(len(self.words), _PART):
+            together = "\n".join(self.words[part])
+            if loose_form(together) != together:
+                for row, word in enumerate(self.words[part], part.start):
+                    if (loose := loose_form(word)) != word:
+                        rows.setdefault(loose, row)
         return rows
 
     def exact(self, word: str) -> int | None:

@@ -2,11 +2,13 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass
+from itertools import chain
 
 import numpy as np
 
 from wvexplorer.model.arrays import Floats
 from wvexplorer.model.svd import leading_signs
+from wvexplorer.model.threads import single_threaded_blas, threaded_map
 
 
 @dataclass(frozen=True, eq=False)
@@ -36,21 +38,21 @@ def principal_components(points: Floats, count: int) -> Components:
 
 def streamed_components(blocks: Iterable[Floats], count: int) -> Components:
     """The same for points that come in row blocks, so that no copy of them all is ever made."""
-    size, total, scatter = 0, np.zeros(1), np.zeros((1, 1))
-    pivot = None
-    for block in blocks:
-        if not len(block):
-            continue
-        if pivot is None:  # near the mean, so that removing the true one later cancels no digits
-            pivot = block.mean(axis=0)
+    filled = (block for block in blocks if len(block))
+    first = next(filled)
+    pivot = first.mean(axis=0)  # near the mean, so that removing the true one cancels no digits
+
+    def moments(block: Floats) -> tuple[int, Floats, Floats]:
         shifted = block - pivot
-        size += len(block)
-        total = total + shifted.sum(axis=0, dtype=np.float64)
-        scatter = scatter + shifted.T @ shifted
-    covariance = (scatter - np.outer(total, total) / size) / max(size - 1, 1)
-    variances, directions = np.linalg.eigh(covariance)
-    mean = np.asarray(pivot) + total / size
-    return _keep(count, mean, directions.T[::-1], np.maximum(variances[::-1], 0))
+        return len(block), np.ones(len(block), block.dtype) @ shifted, shifted.T @ shifted
+
+    size, total, scatter = 0, np.zeros(1), np.zeros((1, 1))
+    with single_threaded_blas:
+        for rows, sums, products in threaded_map(moments, chain([first], filled)):
+            size, total, scatter = size + rows, total + sums, scatter + products
+        covariance = (scatter - np.outer(total, total) / size) / max(size - 1, 1)
+        variances, directions = np.linalg.eigh(covariance)
+    return _keep(count, pivot + total / size, directions.T[::-1], np.maximum(variances[::-1], 0))
 
 
 def _keep(count: int, mean: Floats, directions: Floats, variances: Floats) -> Components:

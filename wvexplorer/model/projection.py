@@ -53,10 +53,13 @@ class Plane:
 
 
 def word_components(embedding: Embedding, rows: Ints, unit: bool) -> Components:
-    """The first ten components of these words, which must be usable and at least one."""
+    """The first ten components of these words, which must be usable, in order, and not none."""
 
     def points(part: slice) -> Floats:
-        return embedding.unit_rows(rows[part]) if unit else embedding.vectors[rows[part]]
+        chosen = rows[part]
+        unbroken = chosen[-1] - chosen[0] == len(chosen) - 1  # a slice needs no copy
+        where = slice(chosen[0], chosen[-1] + 1) if unbroken else chosen
+        return embedding.unit_rows(where) if unit else embedding.vectors[where]
 
     if len(rows) < embedding.dim:
         return principal_components(points(slice(None)), COMPONENTS)

@@ -4,13 +4,12 @@ from collections.abc import Callable
 from dataclasses import dataclass
 
 import numpy as np
-from threadpoolctl import threadpool_limits
 
 from wvexplorer.model.arrays import Floats, Sparse
 from wvexplorer.model.limits import require_memory
 from wvexplorer.model.progress import Progress, silent
 from wvexplorer.model.sparse_product import threaded_product
-from wvexplorer.model.threads import blocks, threaded_map
+from wvexplorer.model.threads import blocks, single_threaded_blas, threaded_map
 
 _STAGE = "Factoring"
 # In multiply-adds. LAPACK does the first in about a third of a second.
@@ -97,8 +96,7 @@ def _randomised(
     def step(done: int) -> Callable[[float], None]:
         return lambda share: progress(_STAGE, (done + share) / (2 * rounds))
 
-    # BLAS's own threads spin while they wait, which takes the cores from ours.
-    with threadpool_limits(1, "blas"):
+    with single_threaded_blas:
         forward, backward = (threaded_product(m, width, progress) for m in (matrix, transposed))
         image, basis = forward.new_product(), backward.new_product()
         np.random.default_rng(seed).random(dtype=np.float32, out=image)

@@ -1,12 +1,16 @@
 """Sharing array work between cores. numpy and scipy.sparse free the GIL while they compute."""
 
 import os
+import threading
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator, Sized
 from concurrent.futures import Future, ThreadPoolExecutor
+from contextlib import ExitStack
+from functools import cached_property
 from typing import TypeVar
 
 import numpy as np
+from threadpoolctl import ThreadpoolController
 
 from wvexplorer.model.arrays import Sparse
 
@@ -34,6 +38,35 @@ def threaded_map(work: Callable[[Item], Result], items: Iterable[Item]) -> Itera
                 yield running.popleft().result()
         while running:
             yield running.popleft().result()
+
+
+class _SingleThreadedBlas:
+    """BLAS's threads spin while they wait: beside ours, or on a busy machine, they only hinder.
+
+    The limit is for the whole process, so it holds until the last of several jobs has left.
+    """
+
+    def __init__(self) -> None:
+        self._lock, self._users, self._limit = threading.Lock(), 0, ExitStack()
+
+    @cached_property
+    def _controller(self) -> ThreadpoolController:
+        return ThreadpoolController()
+
+    def __enter__(self) -> None:
+        with self._lock:
+            if not self._users:
+                self._limit.enter_context(self._controller.limit(limits=1, user_api="blas"))
+            self._users += 1
+
+    def __exit__(self, *_: object) -> None:
+        with self._lock:
+            self._users -= 1
+            if not self._users:
+                self._limit.close()
+
+
+single_threaded_blas = _SingleThreadedBlas()
 
 
 def blocks(length: int, size: int) -> list[slice]:

@@ -5,7 +5,7 @@ from wvexplorer.workspace.material import SAMPLE_NOTE, Material
 from wvexplorer.workspace.source import Source
 
 BUDGET_BYTES = 600_000_000
-MOST_KEPT = 30
+MOST_KEPT = 300
 
 Key = tuple[Source, Recipe]
 

@@ -160,7 +160,7 @@ def _about(scene: Scene) -> str:
     if len(selected) > MATRIX_WORDS:
         return f"The matrix shows the last {MATRIX_WORDS} of them."
     if len(selected) > 1:
-        return f"Measured in all {dim:,} dimensions, not on the map."
+        return f"In all {dim:,} dimensions, not on the map."
     term, built = selected[0], scene.material.build
     facts = [f"Length {number(float(np.linalg.norm(term.vector)), 2)}."]
     if term.row is not None and built:

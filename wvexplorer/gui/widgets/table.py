@@ -161,7 +161,9 @@ class Table(QTableView):
         if self._fit_rows:
             bar = self.horizontalScrollBar().sizeHint().height() * (len(columns) > 5)
             shown = max(1, min(len(rows), self._fit_rows))
-            self.setFixedHeight(header.sizeHint().height() + shown * line + bar + 2)
+            self.setFixedHeight(
+                header.sizeHint().height() * (not header.isHidden()) + shown * line + bar + 2
+            )
 
     def select_keys(self, keys: Sequence[object]) -> None:
         self.clearSelection()
