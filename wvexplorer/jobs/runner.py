@@ -72,8 +72,11 @@ class Runner:
         self.cancel(name)
         task = Task(self._post)
         self._jobs[name] = _Job(task, {"done": done, "failed": failed, "interim": interim}, quiet)
-        thread = threading.Thread(target=partial(self._run, work, task), name=name, daemon=True)
-        self._threads = [running for running in self._threads if running.is_alive()] + [thread]
+        self._threads = [running for running in self._threads if running.is_alive()]
+        unwinding = [running for running in self._threads if running.name == name]
+        run = partial(self._run, work, task, unwinding)
+        thread = threading.Thread(target=run, name=name, daemon=True)
+        self._threads.append(thread)
         thread.start()
         self._on_activity()
 
@@ -113,8 +116,13 @@ class Runner:
         for thread in self._threads:
             thread.join(max(0, deadline - time.monotonic()))
 
-    def _run(self, work: Callable[[Task], object], task: Task) -> None:
+    def _run(
+        self, work: Callable[[Task], object], task: Task, unwinding: list[threading.Thread]
+    ) -> None:
+        for thread in unwinding:  # or a burst of requests would all hold their memory at once
+            thread.join()
         try:
+            task("", 0)
             self._post(task, "done", work(task))
         except Cancelled:
             pass

@@ -21,8 +21,6 @@ def describe_plane(scene: Scene) -> str:
         truly = consistency(scene.offsets(pairs, unit=True))
         if here is not None and truly is not None:
             of = f" of {chosen.name}" * (len(shown) > 1)
-            parts.append(
-                f"consistency{of} {here:z.2f} here, {truly:z.2f} in all "
-                f"{scene.embedding.dim:,} dimensions"
-            )
+            figures = f"{here:z.2f} here, {truly:z.2f}".replace("-", "−")
+            parts.append(f"consistency{of} {figures} in all {scene.embedding.dim:,} dimensions")
     return "  ·  ".join(parts)

@@ -113,7 +113,9 @@ class RecipePanel(Panel):
             options = [
                 (_TITLES.get(choice, choice.capitalize()), choice) for choice in setting.choices
             ]
-            return Choice(setting.help, change, options)
+            choice = Choice(setting.help, change, options)
+            choice.setPlaceholderText("Auto")
+            return choice
         if setting.bounds:
             empty = "All" if name.startswith("max_") else "Auto"
             tip = f"{setting.help} Clear the box for the default."
