@@ -63,7 +63,7 @@ def main() -> None:
     app.application(headless=True)
     camera = Photographer()
     camera.open("example:atlas")
-    camera.search("france paris")
+    camera.search("india delhi")
     camera.take("atlas", banner=True)
 
     camera.act("escape", "view-compare")

@@ -161,6 +161,8 @@ def _style_sheet(t: Theme) -> str:
     QTabBar::tab:selected {{ color: {t.text}; border-bottom-color: {t.accent}; }}
     QTabBar::tab:hover, QTabBar::tab:focus {{ color: {t.accent}; }}
     QMainWindow::separator, QSplitter::handle {{ background: {t.line}; width: 1px; height: 1px; }}
+    QCheckBox::indicator:unchecked, QListView::indicator:unchecked {{ width: 12px; height: 12px;
+        border: 1px solid {t.muted}; border-radius: 2px; background: {t.canvas}; }}
     QScrollArea {{ border: none; }}
     QTableView {{ border: 1px solid {t.line}; gridline-color: {t.grid};
         selection-background-color: {t.tint}; selection-color: {t.text}; }}

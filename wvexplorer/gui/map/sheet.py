@@ -261,7 +261,7 @@ class Sheet:
                 painter.drawLine(QPointF(x, y), QPointF(*nearest))
 
     def _paint_labels(self, painter: QPainter, chosen: list[Label]) -> None:
-        backing = translucent(self.theme.canvas, 0.72)
+        backing = translucent(self.theme.canvas, 0.82)
         for label in chosen:
             painter.fillRect(label.box.toRect(), backing)
         style = None
