@@ -11,6 +11,10 @@ if TYPE_CHECKING:
     from wvexplorer.workspace.source import Source
 
 
+def always(_: "Window") -> bool:
+    return True
+
+
 def has_scene(window: "Window") -> bool:
     return window.store.scene is not None
 

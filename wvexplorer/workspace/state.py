@@ -1,4 +1,7 @@
-"""Everything the user has set up, as one frozen value: words as strings, and no arrays."""
+"""Everything the user has set up, as one frozen value: words as strings, and no arrays.
+
+Saved files use these field names and leave out defaults, so a change to either needs a migration.
+"""
 
 from dataclasses import dataclass, field
 from typing import Literal, TypeAlias
