@@ -58,8 +58,10 @@ class Menus:
         standard = getattr(QKeySequence.StandardKey, record.shortcut, None)
         if record.shortcut in _ALSO:
             keys = [QKeySequence(_ALSO[record.shortcut])]
-            bound = QKeySequence.keyBindings(standard) if standard else []
-            action.setShortcuts(keys + [key for key in bound if key not in keys])
+            bound = (
+                QKeySequence.keyBindings(standard) if standard else [QKeySequence(record.shortcut)]
+            )
+            action.setShortcuts(bound + [key for key in keys if key not in bound])
         elif record.shortcut:
             action.setShortcut(QKeySequence(standard or record.shortcut))
         key = action.shortcut().toString(QKeySequence.SequenceFormat.NativeText)
@@ -76,4 +78,5 @@ class Menus:
 
 
 # Keys that people expect and that some desktops leave out of the standard ones.
-_ALSO = {"Redo": "Ctrl+Shift+Z", "Quit": "Ctrl+Q", "ZoomIn": "Ctrl+=", "Delete": "Backspace"}
+# "Del" is not the standard Delete, which on X11 would take Ctrl+D too.
+_ALSO = {"Redo": "Ctrl+Shift+Z", "Quit": "Ctrl+Q", "ZoomIn": "Ctrl+=", "Del": "Backspace"}

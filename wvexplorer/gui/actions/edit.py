@@ -66,7 +66,7 @@ EDIT_ACTIONS = (
         "&Delete selected arrows",
         "Remove the arrows that are selected",
         lambda w: w.store.edit("delete arrows", lambda s: edits.remove_pairs(s, s.selected_pairs)),
-        "Delete",
+        "Del",
         20,
         lambda w: w.store.state.selected_pairs,
     ),

@@ -204,7 +204,8 @@ class Sheet:
 
     @cached_property
     def _line_at(self) -> dict[str, Line]:
-        lines = [line for line in reversed(self.picture.lines) if line.kind not in ("side", "gap")]
+        lines = [line for line in reversed(self.picture.lines) if line.kind != "side"]
+        lines.sort(key=lambda line: line.kind != "gap")  # of a point's lines, the last here wins
         return {name: line for line in lines for name in (line.start, line.end)}
 
     def _label_figure(self, text: str, pixel: Spot, space: Space) -> Label | None:
