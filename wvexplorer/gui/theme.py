@@ -163,6 +163,8 @@ def _style_sheet(t: Theme) -> str:
     QMainWindow::separator, QSplitter::handle {{ background: {t.line}; width: 1px; height: 1px; }}
     QCheckBox::indicator:unchecked, QListView::indicator:unchecked {{ width: 12px; height: 12px;
         border: 1px solid {t.muted}; border-radius: 2px; background: {t.canvas}; }}
+    QMenu {{ background: {t.window}; border: 1px solid {t.line}; padding: 3px; }}
+    QMenu::item:selected {{ background: {t.accent}; color: {t.canvas}; }}
     QScrollArea {{ border: none; }}
     QTableView {{ border: 1px solid {t.line}; gridline-color: {t.grid};
         selection-background-color: {t.tint}; selection-color: {t.text}; }}

@@ -15,8 +15,8 @@ from wvexplorer.model.weighting import Weighting
 
 Value = TypeVar("Value")
 
-LARGE_CORPUS = 2_000_000
-_HUGE_CORPUS = 50_000_000
+_LONG_TEXT, _LARGE_CORPUS = 2_000_000, 5_000_000
+_SUBSAMPLE_FROM_TOKENS = {50_000_000: 3e-5, _LARGE_CORPUS: 1e-4, _LONG_TEXT: 1e-3, 0: 0.0}
 _FEW_WORDS = 100
 _USUAL_RANK = 100
 
@@ -50,12 +50,12 @@ def token_options(recipe: Recipe) -> TokenOptions:
 
 
 def make_plan(recipe: Recipe, tokens: Tokens) -> Plan:
-    textbook, large = recipe.preset == "textbook", len(tokens) >= LARGE_CORPUS
+    textbook = recipe.preset == "textbook"
     by_words = recipe.context == "word"
     training = _training(recipe, len(tokens))
     decay: Decay = "flat" if textbook else "harmonic" if recipe.method == "glove" else "linear"
-    thinned = large and by_words and not textbook
-    subsample = 0.0 if not thinned else 1e-4 if len(tokens) < _HUGE_CORPUS else 3e-5
+    size = len(tokens) if by_words and not textbook else 0
+    subsample = next(rate for least, rate in _SUBSAMPLE_FROM_TOKENS.items() if size >= least)
     counting = CountSettings(
         context=recipe.context,
         document=natural_unit(tokens) if recipe.document == "auto" else recipe.document,
@@ -73,13 +73,13 @@ def make_plan(recipe: Recipe, tokens: Tokens) -> Plan:
     words = int(np.count_nonzero(tokens.frequencies >= counting.min_count))
     # Textbook vectors of a small text keep every dimension, so their cosines are the count rows'.
     usual_dim = min(words, _USUAL_RANK) if textbook else int(np.clip(words // 4, 10, _USUAL_RANK))
-    dim = _given(recipe.dim, 200 if thinned else usual_dim)
+    dim = _given(recipe.dim, 200 if size >= _LARGE_CORPUS else usual_dim)
     factoring = FactorSettings(
         weighting=recipe.weighting or ("count" if textbook else "ppmi" if by_words else "tfidf"),
         rank=max(dim, _given(recipe.rank, _USUAL_RANK)),
         seed=recipe.seed,
     )
-    power = _given(recipe.power, 1.0 if textbook else 0.25 if large else 0.5)
+    power = _given(recipe.power, 1.0 if textbook else 0.25 if size >= _LONG_TEXT else 0.5)
     return Plan(counting, factoring, training, training.dim if training else dim, power)
 
 
