@@ -171,6 +171,8 @@ class ExportForm(QWidget):
         path = dialogs.save_path(self, "Export figure", f"{name}.{suffix}", kind)
         if not (path and (scene := window.store.scene)):
             return
+        if isinstance(figure, MapView):  # it may show the embedding that is compared with
+            scene = figure.scene_to_draw(scene)
         text = (
             figure_caption(scene, isinstance(figure, MapView)) if self.caption.isChecked() else ""
         )

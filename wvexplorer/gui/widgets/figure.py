@@ -1,5 +1,7 @@
 """What the map and the charts have in common: they can be saved as pictures."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from typing import Protocol, runtime_checkable
 
 from PySide6.QtCore import QRectF, QSize, Qt
@@ -17,12 +19,30 @@ class Figure(Protocol):
         """Draw into `area` in the current theme, with text as text."""
 
 
+@contextmanager
+def fitted(painter: QPainter, area: QRectF, content: QRectF) -> Iterator[None]:
+    """What is painted in `content` meanwhile is scaled to fit `area`, and centred in it."""
+    painter.save()
+    scale = min(area.width() / content.width(), area.height() / content.height())
+    painter.translate(area.center())
+    painter.scale(scale, scale)
+    painter.translate(-content.center())
+    try:
+        yield
+    finally:
+        painter.restore()
+
+
 def offer_figure_menu(figure: QWidget, event: QContextMenuEvent) -> None:
+    menu = QMenu(figure)
+    menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+    add_figure_actions(menu, figure)
+    menu.popup(event.globalPos())
+
+
+def add_figure_actions(menu: QMenu, figure: QWidget) -> None:
     """The window's `figure_requested` carries the figure and "export" or "copy"."""
     requested = getattr(figure.window(), "figure_requested", None)
     if requested is not None:
-        menu = QMenu(figure)
-        menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         menu.addAction("Export figure…", lambda: requested.emit(figure, "export"))
         menu.addAction("Copy figure", lambda: requested.emit(figure, "copy"))
-        menu.popup(event.globalPos())

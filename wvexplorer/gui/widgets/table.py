@@ -11,6 +11,7 @@ from PySide6.QtWidgets import QApplication, QHeaderView, QMenu, QTableView
 from wvexplorer.formats.spreadsheet import table_text, write_table
 from wvexplorer.gui import dialogs
 from wvexplorer.gui.widgets.basic import number, plain_tip
+from wvexplorer.gui.widgets.figure import Figure, add_figure_actions
 
 Cell: TypeAlias = str | float | int | None
 Index: TypeAlias = QModelIndex | QPersistentModelIndex
@@ -202,6 +203,8 @@ class Table(QTableView):
         menu.addAction("Copy", self.copy)
         menu.addAction("Copy all", lambda: self.copy(selected_only=False))
         menu.addAction("Export as CSV…", self.export)
+        if isinstance(self, Figure):
+            add_figure_actions(menu, self)
         menu.popup(event.globalPos())
 
     def _fit_columns(self) -> None:
