@@ -5,6 +5,7 @@ import pytest
 from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
 
+from tests.gui.figures import exported_texts
 from wvexplorer.gui.compare import commands, strip
 from wvexplorer.model.recipe import Recipe
 from wvexplorer.workspace.source import Source
@@ -52,7 +53,7 @@ def test_neighbours_and_distances_of_a_rotated_copy_agree(app, rotated):
     app.store.set("select", selection=("wa", "wb"))
     QTest.keyClick(rotated.tabs, Qt.Key.Key_Right)
     app.settle()
-    rows = {row[0]: row[1:3] for row in app.shown(rotated.figures.table)}
+    rows = {row[0]: row[2:] for row in app.shown(rotated.figures.table)}
     assert rows["Dimensions"] == ["4", "6"]
     assert len(set(rows["wa – wb: cosine"])) == 1
 
@@ -64,7 +65,7 @@ def test_nothing_in_common_is_said_and_can_be_tried_again(app, rotated):
     assert rotated.retry.isVisible()
 
 
-def test_training_is_scrubbed_and_replayed(app, monkeypatch):
+def test_training_is_scrubbed_and_replayed(app, monkeypatch, pick_file, tmp_path):
     monkeypatch.setattr(strip, "STEP_MS", 1)
     app.store.open(TEXT, Recipe(method="glove", epochs=3, dim=4))
     app.settle()
@@ -75,8 +76,14 @@ def test_training_is_scrubbed_and_replayed(app, monkeypatch):
     assert np.array_equal(app.scene.embedding.vectors, app.scene.material.epochs[2].vectors)
     app.press("Play", shown)
     app.qtbot.waitUntil(lambda: app.state.epoch is None)
+    app.act("view-scores")
+    seen = set()
+    app.store.changed.connect(lambda: seen.add(app.state.epoch))
+    app.act("play-training")
+    app.qtbot.waitUntil(lambda: seen == {0, 1, 2, None})
+    assert "Loss" in exported_texts(app, pick_file, tmp_path, "loss")
     app.choose(shown.which, "Fit")
-    assert shown.second.isVisible()
+    assert "Log count" in exported_texts(app, pick_file, tmp_path, "training")
     app.store.change_recipe("change", method="skipgram", learning_rate=1000.0)
     app.settle()
     assert "diverged" in app.banner
@@ -103,5 +110,57 @@ def test_one_click_fills_a_column_for_each_method(app):
     app.settle()
     app.act("compare-methods")
     header, *rows = app.window.views.page("compare").figures.table.cells()
-    assert header[1:5] == ["SVD", "Skip-gram", "CBOW", "GloVe"]
-    assert min(next(row for row in rows if row[0] == "Seconds to build")[1:5]) > 0
+    assert header[2:] == ["SVD", "Skip-gram", "CBOW", "GloVe"]
+    assert min(next(row for row in rows if row[0] == "Seconds to build")[2:]) > 0
+
+
+def test_the_maps_export_together_and_each_with_its_own_caption(app, rotated, pick_file, tmp_path):
+    both = exported_texts(app, pick_file, tmp_path, "both maps")
+    assert {"a.vec", "b.vec"} <= set(both) and both.count("wa") == 2
+    assert "Mismatch here: 0%" in " ".join(" ".join(both).split())
+    right = exported_texts(app, pick_file, tmp_path, "right map", caption=True)
+    assert "b.vec: 20 words in 6 dimensions" in " ".join(right)
+
+
+def test_an_outlier_of_the_right_map_starts_in_view(app, rotated, pick_file, tmp_path):
+    vectors = np.random.default_rng(2).normal(size=(20, 4)) + np.array([30, 0, 0, 0])
+    vectors[3] *= -1
+    pick_file(write_vectors(tmp_path / "c.vec", WORDS, vectors))
+    app.act("compare-file")
+    maps = rotated.maps.first, rotated.maps.second
+    app.qtbot.waitUntil(lambda: not any(each.is_gliding for each in maps))
+    assert maps[0].sheet.viewport.camera == maps[1].sheet.viewport.camera
+    for each in maps:
+        view = each.sheet.viewport
+        x, y = view.pixels(each.picture.layout.coordinates)
+        assert 0 < x.min() < x.max() < view.width and 0 < y.min() < y.max() < view.height
+
+
+def test_score_files_add_up_and_a_bad_one_can_be_removed(app, rotated, pick_file, tmp_path):
+    words = app.scene.embedding
+    ratings = [f"wa,{word},{words.distance('wa', word).cosine:.6f}" for word in WORDS[1:]]
+    best, second = (each.word for each in words.analogy("wa", "wb", "wc", 2))
+    files = {"r.csv": "\n".join(ratings), "q.txt": f": s\nwa wb wc {best}\nwa wb wc {second}"}
+    for name, text in files.items():
+        (tmp_path / name).write_text(text)
+        pick_file(tmp_path / name)
+        app.act("compare-score-files")
+    rows = {row[0]: row[1:] for row in app.shown(rotated.figures.table)}
+    assert rows["r.csv: Spearman"] == ["19 of 19 pairs", "1.000", "1.000"]
+    assert rows["q.txt: accuracy"] == ["2 of 2 questions", "0.500", "0.500"]
+    pick_file(tmp_path / "gone.txt")
+    app.press("Score files", rotated)
+    assert "gone.txt" in app.banner
+    app.press("Remove scored files", rotated)
+    assert not app.state.comparing.questions and not rotated.retry.isVisible()
+
+
+def test_the_choices_are_in_the_menu_bar(app):
+    app.store.open(TEXT, Recipe(dim=4))
+    app.settle()
+    assert not app.window.menus.actions["compare-methods-svd"].isEnabled()
+    app.act("compare-recipe")
+    app.store.change_recipe("change", dim=3)
+    app.settle()
+    titles = app.window.views.page("compare").maps.titles
+    assert "dim 3" in titles[0].text() and "dim 4" in titles[1].text()

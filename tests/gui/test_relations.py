@@ -6,6 +6,8 @@ from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QComboBox, QLineEdit, QPlainTextEdit
 
+from tests.gui.figures import exported_texts
+from wvexplorer.gui.relations import report as report_module
 from wvexplorer.gui.relations.panel import RelationsPanel
 from wvexplorer.gui.relations.sections import Answers, Components
 from wvexplorer.model.embedding import Embedding
@@ -135,3 +137,77 @@ def test_the_fan_keeps_lengths_and_angles_to_the_mean():
     tips = fan(offsets, mean)
     assert np.hypot(*tips.T) == pytest.approx(np.linalg.norm(offsets, axis=1))
     assert tips[:, 0] == pytest.approx(offsets @ mean / np.linalg.norm(mean))
+
+
+def imported(app):
+    return {each.name: each.pairs for each in app.state.relations}
+
+
+def test_a_google_file_gives_a_relation_for_each_section(atlas, pick_file, tmp_path):
+    (path := tmp_path / "questions.txt").write_text(
+        ": capitals\nParis France Rome Italy\nRome Italy Paris France\n"
+        ": family\nking queen man woman\n"
+    )
+    pick_file(path)
+    atlas.act("import-pairs")
+    assert imported(atlas) == {
+        "capitals": (("paris", "france"), ("rome", "italy")),
+        "family": (("king", "queen"), ("man", "woman")),
+    }
+    assert "4 pairs in 2 relations" in atlas.banner
+    assert atlas.state.visible_pairs == atlas.state.active_pairs == imported(atlas)["capitals"]
+
+
+def test_a_bats_file_and_a_folder_of_them(atlas, pick_file, tmp_path):
+    (folder := tmp_path / "bats" / "3_Encyclopedic").mkdir(parents=True)
+    (folder / "E01 [country - capital].txt").write_text("france\tparis\nitaly\trome/milan\n")
+    (folder / "E10.txt").write_text("king\tqueen\nman\twoman\n")
+    pick_file(folder / "E01 [country - capital].txt")
+    atlas.act("import-pairs")
+    capitals = ("france", "paris"), ("italy", "rome")
+    assert list(imported(atlas).values()) == [capitals]
+    pick_file(folder.parent)
+    atlas.act("import-pair-folder")
+    assert list(imported(atlas).values()) == [capitals, (("king", "queen"), ("man", "woman"))]
+    (empty := tmp_path / "empty").mkdir()
+    pick_file(empty)
+    atlas.act("import-pair-folder")
+    assert "empty" in atlas.banner and len(atlas.state.relations) == 2
+
+
+def test_a_new_relation_takes_the_next_arrow(atlas):
+    atlas.act("relation-capital")
+    atlas.act("new-relation")
+    box = atlas.dialog().findChild(QLineEdit)
+    atlas.type_into(box, "capital")
+    assert "already a relation" in atlas.texts(atlas.dialog())
+    atlas.type_into(box, "Mine")
+    assert "Draw arrows" in atlas.texts(panel_of(atlas))
+    source, target = imported(atlas)["capital"][0]
+    atlas.drag(target, source)
+    assert imported(atlas)["Mine"] == ((target, source),)
+
+
+def test_each_picture_exports_as_a_figure(atlas, pick_file, tmp_path):
+    type_pairs(atlas, "france paris\nitaly rome\nspain madrid")
+    said = {
+        "offset cosines": "shuffled partners",
+        "offset heat map": "italy",
+        "fan of arrows": "mean",
+    }
+    for name, text in said.items():
+        assert text in exported_texts(atlas, pick_file, tmp_path, name)
+        QTest.keyClick(panel_of(atlas).report.tabs, Qt.Key.Key_Right)
+    atlas.store.set("select", selection=("rome",), panel="words")
+    assert "rome" in exported_texts(atlas, pick_file, tmp_path, "components")
+
+
+def test_measuring_that_was_cancelled_can_be_done_again(atlas, monkeypatch):
+    monkeypatch.setattr(report_module, "_QUICK_WORK", 0)
+    atlas.window.menus.actions["relation-capital"].trigger()
+    atlas.store.jobs.cancel("relation")
+    atlas.settle()
+    report = panel_of(atlas).report
+    assert not report.table.isVisible()
+    atlas.press("Measure again")
+    assert report.table.isVisible() and not report.again.isVisible()

@@ -6,7 +6,7 @@ from scipy.linalg import orthogonal_procrustes
 from scipy.spatial import procrustes as scipy_procrustes
 from scipy.spatial.distance import pdist
 
-from wvexplorer.model.alignment import align_layout, procrustes, steady_layouts
+from wvexplorer.model.alignment import align_layout, procrustes
 from wvexplorer.model.errors import InputError
 
 TURN_AND_MIRROR = np.array([[0.6, 0.8], [0.8, -0.6]])
@@ -56,11 +56,3 @@ def test_a_single_point_is_only_shifted():
     alignment = align_layout(np.array([[1.0, 2]]), np.array([[5.0, 5]]))
     assert alignment.mismatch is None
     assert alignment.apply(np.array([2.0, 2])).tolist() == [6, 5]
-
-
-def test_epochs_neither_spin_nor_flip_but_still_grow():
-    last = points(10, 2)
-    last -= last.mean(axis=0)
-    steady = steady_layouts([-0.1 * last, 0.5 * last @ TURN_AND_MIRROR, last])
-    np.testing.assert_allclose(steady, [0.1 * last, 0.5 * last, last], atol=1e-9)
-    assert steady_layouts([]) == []

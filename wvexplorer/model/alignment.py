@@ -1,6 +1,5 @@
 """Turning one set of points to lie on another (orthogonal Procrustes), without distorting it."""
 
-from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -39,27 +38,15 @@ def procrustes(source: Floats, target: Floats) -> Alignment:
     return Alignment(rotation, 1.0, np.zeros(target.shape[1]), mismatch)
 
 
-def align_layout(points: Floats, reference: Floats, rescale: bool = True) -> Alignment:
-    """Turn, mirror and shift a map onto `reference`, and with `rescale` give it the same spread.
+def align_layout(points: Floats, reference: Floats) -> Alignment:
+    """Turn, mirror and shift a map onto `reference`, and give it the same spread.
 
     The least-squares scale would shrink a map that fits badly to a dot, so it is not used.
     """
     points, reference = _finite_rows(points, reference)
     centre, reference_centre = points.mean(axis=0), reference.mean(axis=0)
-    rotation, ratio, mismatch = _best_rotation(points - centre, reference - reference_centre)
-    scale = ratio if rescale else 1.0
+    rotation, scale, mismatch = _best_rotation(points - centre, reference - reference_centre)
     return Alignment(rotation, scale, reference_centre - scale * centre @ rotation, mismatch)
-
-
-def steady_layouts(layouts: Sequence[Floats]) -> list[Floats]:
-    """Maps of the same words, one for each epoch, turned so that none spins or flips.
-
-    The last stays as it is, and each earlier one is aligned to the one after it.
-    """
-    steady = list(layouts[-1:])
-    for layout in reversed(layouts[:-1]):
-        steady.append(align_layout(layout, steady[-1], rescale=False).apply(layout))
-    return steady[::-1]
 
 
 def _finite_rows(source: Floats, target: Floats) -> tuple[Floats, Floats]:

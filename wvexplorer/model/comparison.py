@@ -4,7 +4,7 @@ A larger vocabulary offers more wrong answers and other neighbours, so everythin
 after cutting each embedding down to the shared words.
 """
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Literal, TypeAlias
 
@@ -108,10 +108,10 @@ def share(embeddings: Sequence[Embedding], progress: Progress = silent) -> Share
         "load fewer words",
     )
     words = [first.words[row] for row in rows[0].tolist()]
-    cut = []
+    cut: list[Embedding] = []
     for number, (embedding, found) in enumerate(zip(embeddings, rows, strict=True)):
         progress("Keeping the shared words", number / len(embeddings))
-        cut.append(Embedding(words, embedding.vectors[found]))
+        cut.append(Embedding(cut[0].lexicon if cut else words, embedding.vectors[found]))
     return Shared(tuple(cut), rows, tuple(map(len, embeddings)))
 
 
@@ -129,13 +129,13 @@ def _matches(first: Embedding, other: Embedding, progress: Progress) -> Ints:
     return rows
 
 
-def align(shared: Shared, source: int = 1, target: int = 0) -> Alignment:
-    """The rotation of one embedding into another's space, fitted to the commonest shared words.
+def align(shared: Shared) -> Alignment:
+    """The rotation of the second embedding into the first's space, by the commonest shared words.
 
     It is fitted to unit vectors, so that long ones have no more say than short ones.
     """
-    common = slice(0, _ALIGNED_WORDS)
-    return procrustes(*(shared.embeddings[side].unit_rows(common) for side in (source, target)))
+    first, second = (each.unit_rows(slice(0, _ALIGNED_WORDS)) for each in shared.embeddings[:2])
+    return procrustes(second, first)
 
 
 def neighbor_lists(shared: Shared, word: str, k: int = 10) -> NeighborLists:
@@ -214,6 +214,17 @@ def table(
     The mappings are by display name. `seconds` has each embedding's build time, or None for one
     that was loaded. `top` limits the scores to that many of the commonest shared words.
     """
+    return [
+        *summary_rows(shared, seconds, k, progress),
+        *distance_rows(shared, pairs),
+        *relation_rows(shared, relations or {}, progress),
+        *score_rows(shared, analogies or {}, similarity or {}, top, progress),
+    ]
+
+
+def summary_rows(
+    shared: Shared, seconds: Sequence[float | None], k: int = 10, progress: Progress = silent
+) -> list[Row]:
     each = shared.embeddings
     if seconds and len(seconds) != len(each):
         raise ValueError("There must be one build time for each embedding.")
@@ -228,29 +239,48 @@ def table(
         overlaps = (None, *(float(_overlap([first, other]).mean()) for other in others))
         note = f"with the first; {first.shape[1]} nearest of {len(first):,} words"
         rows.append(Row("agreement", "", "neighbour overlap", overlaps, note))
+    return rows
+
+
+def distance_rows(shared: Shared, pairs: Sequence[Pair]) -> list[Row]:
+    each, rows = shared.embeddings, []
     for a, b in pairs:
-        rows += _distance_rows(each, a, b)
-    for name, related in (relations or {}).items():
-        reports = [analyse(embedding, related, progress) for embedding in each]
+        missing = [word for word in dict.fromkeys((a, b)) if word not in each[0]]
+        note = f"not shared: {', '.join(missing)}" if missing else ""
+        for measure in ("cosine", "euclidean"):
+            values = tuple(None if missing else getattr(e.distance(a, b), measure) for e in each)
+            rows.append(Row("distance", f"{a} – {b}", measure, values, note))
+    return rows
+
+
+def relation_rows(
+    shared: Shared, relations: Mapping[str, Sequence[Pair]], progress: Progress
+) -> list[Row]:
+    rows = []
+    for name, related in relations.items():
+        reports = [analyse(embedding, related, progress) for embedding in shared.embeddings]
         given = len({(loose_form(a), loose_form(b)) for a, b in related})
         note = f"{len(reports[0].pairs):,} of {max(given, len(reports[0].pairs)):,} pairs"
         for measure in ("consistency", "pairing", "accuracy"):
             values = tuple(getattr(report, measure) for report in reports)
             rows.append(Row("relation", name, measure, values, note))
-    for name, sections in (analogies or {}).items():
+    return rows
+
+
+def score_rows(
+    shared: Shared,
+    analogies: Mapping[str, Sections],
+    similarity: Mapping[str, Sequence[Rating]],
+    top: int | None,
+    progress: Progress,
+) -> list[Row]:
+    each, rows = shared.embeddings, []
+    for name, sections in analogies.items():
         scores = [score_analogies(e, sections, top, progress=progress) for e in each]
         note = f"{scores[0].answered:,} of {scores[0].total:,} questions"
         rows.append(Row("analogies", name, "accuracy", tuple(s.accuracy for s in scores), note))
-    for name, ratings in (similarity or {}).items():
+    for name, ratings in similarity.items():
         rated = [score_similarity(embedding, ratings, top, progress) for embedding in each]
         note = f"{rated[0].answered:,} of {rated[0].total:,} pairs"
         rows.append(Row("similarity", name, "spearman", tuple(s.spearman for s in rated), note))
     return rows
-
-
-def _distance_rows(each: Sequence[Embedding], a: str, b: str) -> Iterator[Row]:
-    missing = [word for word in dict.fromkeys((a, b)) if word not in each[0]]
-    note = f"not shared: {', '.join(missing)}" if missing else ""
-    for measure in ("cosine", "euclidean"):
-        values = tuple(None if missing else getattr(e.distance(a, b), measure) for e in each)
-        yield Row("distance", f"{a} – {b}", measure, values, note)

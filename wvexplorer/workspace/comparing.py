@@ -1,10 +1,17 @@
 """What the current embedding is compared with, and what is shown of its training."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Literal
 
-from wvexplorer.model.recipe import Recipe
+from wvexplorer.model.recipe import Method, Recipe
 from wvexplorer.workspace.source import Source
+
+METHODS: dict[Method, str] = {
+    "svd": "SVD",
+    "skipgram": "Skip-gram",
+    "cbow": "CBOW",
+    "glove": "GloVe",
+}
 
 
 @dataclass(frozen=True)
@@ -19,3 +26,10 @@ class Comparing:
     """Absolute paths of analogy and similarity files that the table also scores."""
     training_chart: Literal["consistency", "fit"] = "consistency"
     """Beside the loss, under the map: the arrows' consistency by epoch, or GloVe's fit."""
+
+
+def with_method(recipe: Recipe, method: Method) -> Recipe:
+    """The same recipe for another method, which gets its own epochs and learning rate."""
+    if method == recipe.method:
+        return recipe
+    return replace(recipe, method=method, context="word", learning_rate=None, epochs=None)

@@ -19,6 +19,13 @@ from wvexplorer.workspace.state import Axes, Pair, State
 READABLE_PAIRS = 12
 EXAMPLE_RELATION = "From Scores"
 _SAMPLE = 40
+_MISSING_NAMED = 40
+
+
+def missing_note(words: list[str]) -> str:
+    more = len(words) - _MISSING_NAMED
+    named = ", ".join(words[:_MISSING_NAMED]) + (f" and {more:,} more" if more > 0 else "")
+    return f"No vector for: {named}." if words else ""
 
 
 def change(state: State, name: str, /, **fields: Any) -> State:
@@ -34,13 +41,16 @@ def add(state: State, embedding: Embedding, name: str, pairs: Sequence[Pair]) ->
 
 
 def show(state: State, embedding: Embedding, name: str, pairs: Sequence[Pair]) -> State:
-    """Add the pairs, show their relation alone with the axes fitted to it, and describe it."""
-    shown = edits.show_relation(add(state, embedding, name, pairs), name, ())
-    axes = _telling_axes(embedding, shown.active_pairs)
-    return replace(shown, axes=axes, view="map", panel="relations")
+    """Add the pairs, and show their relation alone with the axes fitted to it."""
+    added = add(state, embedding, name, pairs)
+    return show_alone(added, name, telling_axes(embedding, added.active_pairs))
 
 
-def _telling_axes(embedding: Embedding, pairs: Sequence[Pair]) -> Axes:
+def show_alone(state: State, name: str, axes: Axes) -> State:
+    return replace(edits.show_relation(state, name, ()), axes=axes, view="map", panel="relations")
+
+
+def telling_axes(embedding: Embedding, pairs: Sequence[Pair]) -> Axes:
     """PCA of the arrows' words, unless their other differences hide the arrows there."""
     located = locate(embedding, pairs[:_SAMPLE])
     if located.moving.sum() < 2:

@@ -12,32 +12,21 @@ from wvexplorer.formats.questions import question_kind, read_analogies, read_sim
 from wvexplorer.model import comparison
 from wvexplorer.model.alignment import align_layout
 from wvexplorer.model.comparison import Row, Shared
-from wvexplorer.model.evaluation import questions_from_pairs
+from wvexplorer.model.evaluation import questions_from_relations
 from wvexplorer.model.progress import Progress
-from wvexplorer.model.recipe import Method, Recipe, chosen_settings
-from wvexplorer.model.relation import consistency
+from wvexplorer.model.recipe import chosen_settings
+from wvexplorer.model.relation import Pair
+from wvexplorer.workspace.caption import describe_plane
+from wvexplorer.workspace.comparing import METHODS, with_method
 from wvexplorer.workspace.layout import AxisTitle, Layout
 from wvexplorer.workspace.material import Material
 from wvexplorer.workspace.scene import Scene
 from wvexplorer.workspace.shelf import Key
 
-METHODS: dict[Method, str] = {
-    "svd": "SVD",
-    "skipgram": "Skip-gram",
-    "cbow": "CBOW",
-    "glove": "GloVe",
-}
 SCORED_WORDS = 30_000
 MEASURED_WORDS = 4
 """Distances are given between this many of the words selected last."""
 _ANCHOR_WORDS = 2_000
-
-
-def with_method(recipe: Recipe, method: Method) -> Recipe:
-    """The same recipe for another method, which gets its own epochs and learning rate."""
-    if method == recipe.method:
-        return recipe
-    return replace(recipe, method=method, context="word", learning_rate=None, epochs=None)
 
 
 def method_keys(key: Key) -> list[Key]:
@@ -67,12 +56,19 @@ def names(materials: Sequence[Material]) -> list[str]:
 class Beside:
     layout: Layout
     caption: str
+    planes: tuple[str, str]
+    """What each map was fitted to, and what it hides."""
 
 
 def lay_beside(first: Scene, other: Scene, shared: Shared) -> Beside:
+    planes = describe_plane(first), describe_plane(other)
+    return Beside(*_laid_on(first, other, shared), planes)
+
+
+def _laid_on(first: Scene, other: Scene, shared: Shared) -> tuple[Layout, str]:
     """The other scene's own plane, moved to lie on the first's by their shared words."""
     own, count = other.layout, len(shared.words)
-    whole = comparison.align(shared).mismatch
+    whole = other.material.memo.get("mismatch", shared, lambda: comparison.align(shared).mismatch)
     in_full = "" if whole is None else f" Mismatch in all dimensions: {whole:.0%}."
     rows = shared.rows
     focus = [term.row for term in first.terms(first.layout.fit.focus)]
@@ -82,20 +78,20 @@ def lay_beside(first: Scene, other: Scene, shared: Shared) -> Beside:
     if (placed & in_focus).sum() > 2:
         placed &= in_focus
     anchors = np.flatnonzero(placed)[:_ANCHOR_WORDS]
-    start = f"{count:,} shared words. Each map is fitted to its own vectors"
+    start = f"{count:,} shared words."
     # Turning axes that have a meaning would make their titles false.
     if first.state.axes.kind not in ("all", "words", "arrows") or len(anchors) < 2:
-        return Beside(own, f"{start}, and neither is turned.{in_full}")
+        return own, f"{start} Neither map is turned.{in_full}"
     moved = align_layout(points[anchors], target[anchors])
     plane = own.fit.plane.turned(moved.scale * moved.rotation)
     origin = plane.origin - np.linalg.pinv(plane.directions, rcond=1e-6) @ moved.shift
     titles = AxisTitle("Turned and scaled to match"), AxisTitle("")
     fit = replace(own.fit, plane=replace(plane, origin=origin), titles=titles)
     here = "" if moved.mismatch is None else f" Mismatch here: {moved.mismatch:.0%}."
-    return Beside(
+    return (
         Layout(fit, np.ascontiguousarray(moved.apply(own.coordinates.T).T)),
-        f"{start}; the right one is turned, mirrored and scaled onto the left by "
-        f"{len(anchors):,} of them (Procrustes).{here}{in_full}",
+        f"{start} The right map is turned and scaled onto the left by {len(anchors):,} of them."
+        f"{here}{in_full}",
     )
 
 
@@ -105,42 +101,18 @@ def build_seconds(material: Material) -> float | None:
     return sum(time for stage, time in timed.items() if stage != "tokens") if timed else None
 
 
-def figures(
-    shared: Shared, scene: Scene, seconds: Sequence[float | None], progress: Progress
-) -> list[Row]:
-    """The table's quick rows: for the builds, the selection and the visible relations."""
-    words = [term.name for term in scene.selected if term.row is not None][-MEASURED_WORDS:]
-    relations = {r.name: r.pairs for r in scene.state.relations if r.visible and r.pairs}
-    pairs = list(combinations(words, 2))
-    return comparison.table(
-        shared, pairs=pairs, relations=relations, seconds=seconds, progress=progress
-    )
+def measured_pairs(scene: Scene) -> list[Pair]:
+    words = [term.name for term in scene.selected if term.row is not None]
+    return list(combinations(words[-MEASURED_WORDS:], 2))
 
 
 def scores(shared: Shared, files: Sequence[str], progress: Progress) -> list[Row]:
-    """The table's slow rows: analogies from the shipped relations, and the user's files."""
-    shipped = {name: questions_from_pairs(pairs) for name, pairs in shipped_relations().items()}
-    analogies, similarity = {"Shipped relations": shipped}, {}
+    """The table's rows for the ready-made relations' analogies, and for the user's files."""
+    analogies = {"Ready-made relations": questions_from_relations(shipped_relations())}
+    similarity = {}
     for path in map(Path, files):
         if question_kind(path) == "analogies":
             analogies[path.name] = read_analogies(path)
         else:
             similarity[path.name] = read_similarity(path)
-    rows = comparison.table(
-        shared, analogies=analogies, similarity=similarity, top=SCORED_WORDS, progress=progress
-    )
-    return [row for row in rows if row.group in ("analogies", "similarity")]
-
-
-def consistency_by_epoch(scene: Scene) -> dict[int, float]:
-    """Of the active relation's arrows, in all dimensions, for each snapshot that defines it."""
-    final = scene.material.embedding
-    pairs = scene.drawable(scene.state.active_pairs)
-    rows = [final.index(word) for pair in pairs for word in pair]
-    found = {}
-    for epoch in scene.material.epochs if len(pairs) > 1 else ():
-        ends = epoch.vectors[rows]
-        ends = ends / np.maximum(np.linalg.norm(ends, axis=1, keepdims=True), 1e-30)
-        if (value := consistency(ends[1::2] - ends[0::2])) is not None:
-            found[epoch.number] = value
-    return found
+    return comparison.score_rows(shared, analogies, similarity, SCORED_WORDS, progress)

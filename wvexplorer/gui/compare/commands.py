@@ -1,4 +1,4 @@
-"""What the menu items and buttons for comparing and training do."""
+"""What the menu items and buttons for comparing do."""
 
 from dataclasses import replace
 from typing import TYPE_CHECKING, Any
@@ -15,15 +15,9 @@ def has_text(window: "Window") -> bool:
     return bool(window.store.scene and window.store.scene.material.build)
 
 
-def is_trained(window: "Window") -> bool:
-    scene = window.store.scene
-    return bool(scene and scene.material.build and scene.material.build.training)
-
-
-def can_keep(window: "Window") -> bool:
-    store = window.store
-    material = store.scene.material if store.scene else None
-    return bool(store.is_loading and material and material.epochs and material.key == store.wanted)
+def is_comparing(window: "Window") -> bool:
+    comparing = window.store.state.comparing
+    return bool(window.store.scene and (comparing.other or comparing.all_methods))
 
 
 def set_comparing(window: "Window", **fields: Any) -> None:
@@ -56,7 +50,8 @@ def compare_methods(window: "Window") -> None:
 
 def score_files(window: "Window") -> None:
     if paths := dialogs.open_paths(window, "Analogy questions or similarity ratings"):
-        _edit(window, "score files", questions=tuple(map(str, paths)), page="table")
+        files = dict.fromkeys((*window.store.state.comparing.questions, *map(str, paths)))
+        _edit(window, "score files", questions=tuple(files), page="table")
 
 
 def drop_files(window: "Window") -> None:

@@ -1,83 +1,21 @@
-"""The three pages of the Compare view. Each draws what the view hands it."""
+"""The Compare view's neighbours and table. Each draws what the view hands it."""
 
 from collections.abc import Sequence
-from dataclasses import replace
 from typing import TYPE_CHECKING
 
-from PySide6.QtWidgets import QGridLayout, QWidget
+from PySide6.QtWidgets import QHeaderView, QWidget
 
 from wvexplorer.gui import theme
 from wvexplorer.gui.compare import commands
-from wvexplorer.gui.map.view import MapView
-from wvexplorer.gui.widgets.basic import ElidedLabel, button, column, label, number, row
+from wvexplorer.gui.widgets.basic import button, column, label, number, row
 from wvexplorer.gui.widgets.table import Cell, Column, Row, Table
 from wvexplorer.model import comparison
-from wvexplorer.workspace.caption import describe_plane
 from wvexplorer.workspace.edits import select
-from wvexplorer.workspace.layout import Layout
-from wvexplorer.workspace.material import Material
-from wvexplorer.workspace.scene import Scene
-from wvexplorer.workspace.side_by_side import Beside
-from wvexplorer.workspace.state import Camera
 
 if TYPE_CHECKING:
     from wvexplorer.gui.window import Window
 
 _CHANGED_WORDS = 50
-
-
-class OtherMap(MapView):
-    """Another embedding under the same state, resting where the first map does."""
-
-    figure_name = "other map"
-
-    def __init__(self, window: "Window", first: MapView) -> None:
-        self.other: tuple[Material, Layout] | None = None
-        super().__init__(window)
-        self._first = first
-
-    def depends_on(self, scene: Scene) -> object:
-        return scene, self.other
-
-    def scene_to_draw(self, scene: Scene) -> Scene:
-        if self.other is None:
-            return scene
-        drawn = Scene(replace(scene.state, epoch=None), self.other[0])
-        drawn.layout = self.other[1]
-        return drawn
-
-    def home(self) -> Camera | None:
-        return self._first.home() or super().home()
-
-
-class MapsPage(QWidget):
-    def __init__(self, window: "Window") -> None:
-        super().__init__()
-        self.first = MapView(window)
-        self.second = OtherMap(window, self.first)
-        self.titles = ElidedLabel("figure"), ElidedLabel("figure")
-        self.caption = label(
-            kind="hint",
-            tip="Mismatch is what the best turn and scale leave unexplained: 0% for the same "
-            "shape, 100% for nothing in common.",
-        )
-        maps = QGridLayout()
-        for place, view in enumerate((self.first, self.second)):
-            maps.addWidget(self.titles[place], 0, place)
-            maps.addWidget(view, 1, place)
-            maps.setColumnStretch(place, 1)
-        maps.setRowStretch(1, 1)
-        layout = column(maps, self.caption)
-        layout.setStretch(0, 1)
-        self.setLayout(layout)
-
-    def draw(self, scene: Scene, names: Sequence[str], other: Material, beside: Beside) -> None:
-        for title, name in zip(self.titles, names, strict=True):
-            title.setText(name)
-        self.second.other = other, beside.layout
-        right = describe_plane(self.second.scene_to_draw(scene))
-        self.caption.setText(f"{beside.caption}\nRight: {right}")
-        self.second.refresh()
 
 
 class NeighboursPage(QWidget):
@@ -151,6 +89,9 @@ class TablePage(QWidget):
     def __init__(self, window: "Window") -> None:
         super().__init__()
         self.table = Table("comparison")
+        self.table.setWordWrap(True)
+        self.table.verticalHeader().setSectionResizeMode(QHeaderView.ResizeMode.ResizeToContents)
+        self.table.horizontalHeader().sectionResized.connect(self.table.resizeRowsToContents)
         self.caption = label(kind="hint")
         files = button(
             "Score files…",
@@ -162,10 +103,9 @@ class TablePage(QWidget):
         self.setLayout(column(self.table, below))
 
     def draw(self, names: Sequence[str], shared: int, rows: Sequence[comparison.Row]) -> None:
-        columns = [Column("Figure"), *(_Figure(name, decimals=3) for name in names)]
         self.table.show_rows(
-            [*columns, Column("Measured on")],
-            [Row((_title(r), *r.values, r.note), tip=f"{_title(r)}\n{r.note}") for r in rows],
+            [Column("Figure"), Column("Measured on"), *(_Figure(n, decimals=3) for n in names)],
+            [Row((_title(line), line.note, *line.values)) for line in rows],
         )
         self.caption.setText(
             f"Measured on the {shared:,} shared words. Select two words for their distances, or "
@@ -176,4 +116,5 @@ class TablePage(QWidget):
 def _title(line: comparison.Row) -> str:
     if line.measure == "seconds":
         return "Seconds to build"
-    return f"{line.subject}: {line.measure}" if line.subject else line.measure.capitalize()
+    measure = line.measure.replace("spearman", "Spearman").replace("euclidean", "Euclidean")
+    return f"{line.subject}: {measure}" if line.subject else measure.capitalize()

@@ -8,13 +8,14 @@ from PySide6.QtGui import QHideEvent
 from PySide6.QtWidgets import QSlider, QWidget
 
 from wvexplorer.gui import theme
-from wvexplorer.gui.compare.commands import can_keep, set_comparing
+from wvexplorer.gui.compare.commands import set_comparing
+from wvexplorer.gui.compare.training import can_keep
 from wvexplorer.gui.panel import Panel
 from wvexplorer.gui.widgets.basic import Choice, button, column, label, number, row
 from wvexplorer.gui.widgets.chart import Chart
 from wvexplorer.model.arrays import Floats
+from wvexplorer.workspace.epochs import consistency_by_epoch
 from wvexplorer.workspace.scene import Scene
-from wvexplorer.workspace.side_by_side import consistency_by_epoch
 
 if TYPE_CHECKING:
     from wvexplorer.gui.window import Window

@@ -5,12 +5,11 @@ from functools import partial
 from typing import TYPE_CHECKING
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QMenu, QPushButton, QStackedWidget, QTabBar, QWidget
+from PySide6.QtWidgets import QPushButton, QStackedWidget, QTabBar, QWidget
 
-from wvexplorer.gui.compare import commands
-from wvexplorer.gui.compare.chooser import fill_menu
-from wvexplorer.gui.compare.jobs import Wanted
-from wvexplorer.gui.compare.pages import MapsPage, NeighboursPage, TablePage
+from wvexplorer.gui.compare import chooser, commands
+from wvexplorer.gui.compare.maps import MapsPage
+from wvexplorer.gui.compare.pages import NeighboursPage, TablePage
 from wvexplorer.gui.panel import Panel
 from wvexplorer.gui.theme import GAP, MARGIN
 from wvexplorer.gui.widgets.basic import boxed, button, column, label, row
@@ -18,10 +17,12 @@ from wvexplorer.model import comparison
 from wvexplorer.model.comparison import Changes, NeighborLists, Row, Shared
 from wvexplorer.workspace import side_by_side
 from wvexplorer.workspace.background import load_in_background
+from wvexplorer.workspace.comparing import METHODS
 from wvexplorer.workspace.loading import request_for
 from wvexplorer.workspace.material import Material
 from wvexplorer.workspace.scene import Scene, plane_inputs
 from wvexplorer.workspace.shelf import Key
+from wvexplorer.workspace.wanted import Wanted
 
 if TYPE_CHECKING:
     from wvexplorer.gui.window import Window
@@ -42,15 +43,16 @@ class CompareView(Panel):
         """The shelf may have no room for all that is compared."""
         self._loading: Wanted[Material] = Wanted(store, "compare-load", again)
         self._sharing: Wanted[tuple[Shared, Material]] = Wanted(store, "compare-share", again)
-        self._beside: Wanted[side_by_side.Beside] = Wanted(store, "compare-map", again, True)
+        self._beside: Wanted[side_by_side.Beside] = Wanted(store, "compare-map", again)
         self._changes: Wanted[Changes] = Wanted(store, "compare-changes", again)
-        self._figures: Wanted[list[Row]] = Wanted(store, "compare-table", again)
+        self._lists: Wanted[NeighborLists] = Wanted(store, "compare-lists", again)
+        self._summary: Wanted[list[Row]] = Wanted(store, "compare-summary", again)
+        self._relations: Wanted[list[Row]] = Wanted(store, "compare-relations", again)
         self._scores: Wanted[list[Row]] = Wanted(store, "compare-scores", again)
         self._jobs = (
-            *(self._loading, self._sharing, self._beside),
-            *(self._changes, self._figures, self._scores),
+            *(self._loading, self._sharing, self._beside, self._changes),
+            *(self._lists, self._summary, self._relations, self._scores),
         )
-        self._tabled: Shared | None = None
         self._mapped: Shared | None = None
 
         self.tabs = QTabBar()
@@ -59,10 +61,9 @@ class CompareView(Panel):
         self.tabs.currentChanged.connect(
             lambda index: commands.set_comparing(window, page=list(_PAGES)[index])
         )
-        self.choose, self.menu = QPushButton("Compare with"), QMenu(self)
+        self.choose = QPushButton("Compare with")
         self.choose.setToolTip("Choose another method, recipe, text or set of vectors.")
-        self.choose.setMenu(self.menu)
-        self.menu.aboutToShow.connect(lambda: fill_menu(self.menu, window))
+        self.choose.setMenu(window.menus.menu(chooser.MENU))
         self.methods = button(
             "All four methods",
             "Build SVD, skip-gram, CBOW and GloVe on this text, and fill the table.",
@@ -92,7 +93,7 @@ class CompareView(Panel):
     def redraw(self, scene: Scene) -> None:
         wanted = scene.state.comparing
         self.tabs.setCurrentIndex(list(_PAGES).index(wanted.page))
-        self.methods.setEnabled(scene.material.build is not None)
+        self.methods.setVisible(scene.material.build is not None)
         shown = self._draw(scene)
         if isinstance(shown, str):
             self.message.setText(shown)
@@ -119,7 +120,7 @@ class CompareView(Panel):
             if (material := own if key == own.key else self._material(key)) is None:
                 if key[0] != own.source:
                     return f"Opening {key[0].title}…"
-                return f"Building {side_by_side.METHODS[key[1].method]}…"
+                return f"Building {METHODS[key[1].method]}…"
             materials.append(material)
         self._loading.forget()
 
@@ -147,15 +148,20 @@ class CompareView(Panel):
     ) -> QWidget | str:
         state, files = scene.state, scene.state.comparing.questions
         seconds = [side_by_side.build_seconds(material) for material in materials]
-        rows = self._figures.get(
-            (shared, state.selection, state.relations),
-            partial(side_by_side.figures, shared, scene, seconds),
+        summary = self._summary.get(
+            shared, lambda progress: comparison.summary_rows(shared, seconds, progress=progress)
+        )
+        if summary is None:
+            return "Measuring…"
+        shown = {each.name: each.pairs for each in state.relations if each.visible and each.pairs}
+        related = self._relations.get(
+            (shared, shown), partial(comparison.relation_rows, shared, shown)
         )
         scores = self._scores.get((shared, files), partial(side_by_side.scores, shared, files))
-        if rows:
-            self._tabled = shared
-            self.figures.draw(names, len(shared.words), rows + (scores or []))
-        return self.figures if self._tabled is shared else "Measuring…"
+        distances = comparison.distance_rows(shared, side_by_side.measured_pairs(scene))
+        rows = [*summary, *distances, *(related or ()), *(scores or ())]
+        self.figures.draw(names, len(shared.words), rows)
+        return self.figures
 
     def _material(self, key: Key) -> Material | None:
         shelf = self.store.shelf
@@ -177,10 +183,11 @@ class CompareView(Panel):
             second.prepare()
             return side_by_side.lay_beside(scene, second, shared)
 
-        inputs = shared, scene.layout, plane_inputs(scene.state)
-        if beside := self._beside.get(inputs, work):
+        state = scene.state
+        inputs = shared, scene.layout, plane_inputs(state), state.relations, state.active_relation
+        if beside := self._beside.get(inputs, work, quiet=self._mapped is shared):
             self._mapped = shared
-            self.maps.draw(scene, names, other, beside)
+            self.maps.draw(names, other, beside)
         return self.maps if self._mapped is shared else "Aligning the maps…"
 
     def _draw_neighbours(self, scene: Scene, names: list[str], shared: Shared) -> QWidget | str:
@@ -190,7 +197,11 @@ class CompareView(Panel):
         word = scene.state.selection[-1] if scene.state.selection else ""
         found: NeighborLists | None = None
         if word and word in shared.embeddings[0]:
-            found = comparison.neighbor_lists(shared, word)
+            found = self._lists.get(
+                (shared, word), lambda _: comparison.neighbor_lists(shared, word), quiet=True
+            )
+            if found is None and self._stack.currentWidget() is self.neighbours:
+                return self.neighbours  # the last lists stay for the moment that it takes
         self.neighbours.draw(names, word, found, changes)
         return self.neighbours
 

@@ -7,7 +7,7 @@ from PySide6.QtWidgets import QWidget
 
 from wvexplorer.formats.folders import RESOURCES
 from wvexplorer.gui.feature import Action, Feature, Page
-from wvexplorer.gui.relations import axes, commands
+from wvexplorer.gui.relations import axes, commands, reading
 from wvexplorer.gui.relations.sections import Answers, Components
 from wvexplorer.gui.widgets.basic import scrolling
 from wvexplorer.workspace.state import Axes
@@ -62,7 +62,7 @@ _RELATION_ACTIONS = (
         "Analyse",
         "&Type pairs…",
         "Type or paste pairs of words",
-        commands.type_pairs,
+        reading.type_pairs,
         "Ctrl+T",
     ),
     Action(
@@ -77,14 +77,14 @@ _RELATION_ACTIONS = (
         _EDIT,
         "&Import pairs…",
         "Read two columns, a Google analogy file or a BATS file",
-        commands.import_pairs,
+        reading.import_pairs,
     ),
     Action(
         "import-pair-folder",
         _EDIT,
         "Import a &folder…",
         "Read one relation from each file",
-        partial(commands.import_pairs, folder=True),
+        partial(reading.import_pairs, folder=True),
     ),
     Action(
         "find-pairs",

@@ -1,13 +1,13 @@
 """A relation's three pictures: histograms of cosines, their heat map, and the fan of arrows."""
 
 import numpy as np
-from PySide6.QtCore import QEvent, QLineF, QPointF, QRectF
-from PySide6.QtGui import QColor, QHelpEvent, QPainter, QPen
+from PySide6.QtCore import QEvent, QLineF, QPointF, QRectF, QSize
+from PySide6.QtGui import QColor, QHelpEvent, QPainter, QPen, QPolygonF
 from PySide6.QtWidgets import QToolTip
 
 from wvexplorer.gui import theme
-from wvexplorer.gui.relations.drawing import CENTRE, RIGHT, Drawing, paint_cells, write
 from wvexplorer.gui.widgets.basic import number, plain_tip
+from wvexplorer.gui.widgets.drawing import CENTRE, RIGHT, Drawing, paint_cells, write
 from wvexplorer.workspace.relation_figures import BINS, RelationFigures
 from wvexplorer.workspace.state import Pair
 
@@ -32,28 +32,31 @@ class Histograms(_RelationChart):
         tip = "The further the true arrows lie right of the shuffled ones, the better the pairing."
         super().__init__("offset cosines", tip, 160)
 
-    def draw(self, painter: QPainter, look: theme.Theme) -> None:
+    def draw(self, painter: QPainter, look: theme.Theme, size: QSize) -> None:
         if not (figures := self.figures):
             return
-        plot = QRectF(16, 26, self.width() - 32, self.height() - 64)
+        plot = QRectF(16, 26, size.width() - 32, size.height() - 64)
         tallest = max(figures.true_shares.max(), figures.shuffled_shares.max()) or 1
         step = plot.width() / BINS
-        for shares, colour, title, left in (
-            (figures.shuffled_shares, look.crowd, "shuffled partners", 16),
-            (figures.true_shares, look.category(self.colour), "true pairs", plot.center().x() + 16),
-        ):
-            fill = theme.translucent(colour, 0.65)
-            for place, height in enumerate((shares / tallest * plot.height()).tolist()):
-                bar = QRectF(plot.left() + place * step, plot.bottom() - height, step - 0.5, height)
-                painter.fillRect(bar, fill)
-            painter.fillRect(QRectF(left, 8, 9, 9), fill)
-            write(painter, QRectF(left + 13, 3, plot.width() / 2, 18), title, look.text)
+        fill = QColor(look.category(self.colour))
+        for place, height in enumerate((figures.true_shares / tallest * plot.height()).tolist()):
+            bar = QRectF(plot.left() + place * step, plot.bottom() - height, step - 0.5, height)
+            painter.fillRect(bar, fill)
+        painter.fillRect(QRectF(plot.center().x() + 16, 8, 9, 9), fill)
+        # An outline, so that the two differ in any colour and in print.
+        across = plot.left() + np.arange(BINS + 1).repeat(2) * step
+        up = np.pad((figures.shuffled_shares / tallest * plot.height()).repeat(2), 1)
+        painter.setPen(QPen(QColor(look.text), 1))
+        painter.drawPolyline(QPolygonF(list(map(QPointF, across, plot.bottom() - up))))
+        painter.drawRect(QRectF(16.5, 8.5, 8, 8))
+        for title, left in (("shuffled partners", 29), ("true pairs", plot.center().x() + 29)):
+            write(painter, QRectF(left, 3, plot.width() / 2, 18), title, look.text)
         painter.setPen(QColor(look.line))
         painter.drawLine(plot.bottomLeft(), plot.bottomRight())
         for tick in (-1, -0.5, 0, 0.5, 1):
             box = QRectF(plot.center().x() + tick * plot.width() / 2 - 25, plot.bottom(), 50, 18)
             write(painter, box, number(tick, 1), look.muted, CENTRE)
-        box = QRectF(0, plot.bottom() + 17, self.width(), 18)
+        box = QRectF(0, plot.bottom() + 17, size.width(), 18)
         write(painter, box, "Cosine between two arrows", look.muted, CENTRE)
 
 
@@ -61,14 +64,14 @@ class HeatMap(_RelationChart):
     def __init__(self) -> None:
         super().__init__("offset heat map", "The cosine between every two arrows.", 230)
 
-    def _grid(self) -> QRectF:
-        side = min(self.width() - 84, self.height() - 36)
+    def _grid(self, size: QSize) -> QRectF:
+        side = min(size.width() - 84, size.height() - 36)
         return QRectF(78, 6, side, side)
 
-    def draw(self, painter: QPainter, look: theme.Theme) -> None:
+    def draw(self, painter: QPainter, look: theme.Theme, size: QSize) -> None:
         if not (self.figures and (pairs := self.figures.report.pairs[:_MOST_PAIRS])):
             return
-        grid, count = self._grid(), len(pairs)
+        grid, count = self._grid(size), len(pairs)
         paint_cells(painter, grid, self.figures.report.offset_cosines[:count, :count])
         step = grid.height() / count
         every = int(np.ceil(0.85 * painter.fontMetrics().height() / step))
@@ -88,8 +91,10 @@ class HeatMap(_RelationChart):
         write(painter, QRectF(2, line.top(), 68, 18), what, look.muted, RIGHT)
 
     def event(self, event: QEvent) -> bool:
-        if isinstance(event, QHelpEvent) and self.figures and self._grid().contains(event.pos()):
-            report, grid = self.figures.report, self._grid()
+        if isinstance(event, QHelpEvent) and self.figures:
+            report, grid = self.figures.report, self._grid(self.size())
+            if not grid.contains(event.pos()):
+                return super().event(event)
             count = min(len(report.pairs), _MOST_PAIRS)
             spot = (QPointF(event.pos()) - grid.topLeft()) * (count / grid.width())
             i, j = (min(int(value), count - 1) for value in (spot.y(), spot.x()))
@@ -108,12 +113,12 @@ class Fan(_RelationChart):
         )
         super().__init__("fan of arrows", tip, 230)
 
-    def draw(self, painter: QPainter, look: theme.Theme) -> None:
+    def draw(self, painter: QPainter, look: theme.Theme, size: QSize) -> None:
         if not (self.figures and len(self.figures.fan)):
             return
         report, tips = self.figures.report, self.figures.fan * (1, -1)
         low, high = np.minimum(tips.min(axis=0), 0), np.maximum(tips.max(axis=0), 0)
-        room = np.array([self.width() - 110, self.height() - 44])
+        room = np.array([size.width() - 110, size.height() - 44])
         scale = float((room / np.maximum(high - low, 1e-6)).min())
         origin = QPointF(*((20, 12) + room / 2 - (low + high) / 2 * scale).tolist())
         mean = origin + QPointF(float(np.linalg.norm(report.mean_offset)) * scale, 0)
@@ -136,7 +141,7 @@ class Fan(_RelationChart):
             if not any(box.intersects(other) for other in taken):
                 taken.append(box)
                 write(painter, box, name, ink)
-        foot = QRectF(0, self.height() - 20, self.width(), 18)
+        foot = QRectF(0, size.height() - 20, size.width(), 18)
         write(painter, foot, "True lengths, and true angles to the mean", look.muted, CENTRE)
 
 

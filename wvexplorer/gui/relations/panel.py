@@ -10,7 +10,7 @@ from PySide6.QtWidgets import QListWidget, QListWidgetItem, QMenu, QScrollArea, 
 from wvexplorer.formats.pairs import shipped_relations
 from wvexplorer.gui import theme
 from wvexplorer.gui.panel import Panel
-from wvexplorer.gui.relations import commands
+from wvexplorer.gui.relations import commands, reading
 from wvexplorer.gui.relations.report import Report
 from wvexplorer.gui.relations.small_corpus import SmallCorpusNote
 from wvexplorer.gui.widgets.basic import button, column, label, plain_tip, row
@@ -41,7 +41,7 @@ class RelationsPanel(Panel):
         more = _menu_button(
             "Edit", "New, rename, colour, import, export, delete.", menus.menu("Analyse/Relation")
         )
-        typing = button("Type pairs…", "Type or paste pairs.", lambda: commands.type_pairs(window))
+        typing = button("Type pairs…", "Type or paste pairs.", lambda: reading.type_pairs(window))
         self.hint = label(_EMPTY, "hint")
         self.list = QListWidget()
         self.list.setAccessibleName("Relations")

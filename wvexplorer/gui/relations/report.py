@@ -9,14 +9,15 @@ from PySide6.QtWidgets import QTabBar
 from wvexplorer.gui import theme
 from wvexplorer.gui.panel import Panel
 from wvexplorer.gui.relations.charts import Fan, HeatMap, Histograms
-from wvexplorer.gui.relations.commands import missing_note
 from wvexplorer.gui.widgets.basic import boxed, button, column, label, number, row, say
 from wvexplorer.gui.widgets.table import Column, Row, Table
 from wvexplorer.model.relation import EXPLANATIONS, Candidate, PairReport, find_more_pairs
 from wvexplorer.workspace import edits
+from wvexplorer.workspace.relating import missing_note
 from wvexplorer.workspace.relation_figures import RelationFigures, relation_figures
 from wvexplorer.workspace.scene import Scene
 from wvexplorer.workspace.state import Pair
+from wvexplorer.workspace.wanted import Wanted
 
 if TYPE_CHECKING:
     from wvexplorer.gui.window import Window
@@ -40,9 +41,10 @@ class _Tabs(QTabBar):
 class Report(Panel):
     def __init__(self, window: "Window") -> None:
         super().__init__(window)
-        self._asked: object = None
+        self._wanted: Wanted[RelationFigures] = Wanted(
+            self.store, "relation", partial(self.refresh, True)
+        )
         self._figures: RelationFigures | None = None
-        self._is_current = False
         self._listed: object = None
         self._searched: object = None
         self._candidates: list[Candidate] | None = None
@@ -73,7 +75,10 @@ class Report(Panel):
         self.found.chosen_row.connect(self._add)
         self.none_found = label("No other pairs with this offset were found.", "hint")
         self.body = boxed(column(measures, self.pictures, self.table, self.find_button))
-        self.setLayout(column(self.status, self.body, self.found, self.none_found, self.missing))
+        self.again = button("Measure again", "The measuring was stopped.", self._measure_again)
+        parts = self.status, self.again, self.body, self.found, self.none_found, self.missing
+        self.setLayout(column(*parts))
+        self.store.activity.connect(self._notice_stopping)
 
     def _show_chart(self, chosen: int) -> None:
         for place, chart in enumerate(self.charts):
@@ -88,26 +93,29 @@ class Report(Panel):
         embedding, pairs = scene.embedding, scene.state.active_pairs
         relation = scene.state.relation(scene.state.active_relation)
         self._show_candidates(scene)
-        if self._asked != (embedding, pairs):
-            self._asked, self._is_current = (embedding, pairs), False
-            quiet = len(pairs) * embedding.vectors.size < _QUICK_WORK
-            if not quiet:
-                self._figures = None
-            work = partial(relation_figures, embedding, pairs)
-            self.store.run("relation", work, self._take, quiet)
+        is_quick = len(pairs) * embedding.vectors.size < _QUICK_WORK
+        work = partial(relation_figures, embedding, pairs)
+        current = self._wanted.get((embedding, pairs), work, is_quick)
+        if current or not is_quick:
+            self._figures = current
         # The last figures stay, greyed, for the moment that it takes: the panel must not jump.
-        self.body.setEnabled(self._is_current)
-        figures = self._figures
-        if not (relation and pairs and figures):
+        self.body.setEnabled(current is not None)
+        if not (relation and pairs and self._figures):
             self.body.hide()
             self.missing.hide()
             empty = "Draw arrows with the Arrow tool, or type pairs." if relation else ""
-            say(self.status, "Not measured yet." if pairs else empty)
-        elif self._is_current:
-            self._show_figures(scene, figures, relation.colour)
+            say(self.status, "Measuring…" if pairs else empty)
+        elif current:
+            self._show_figures(scene, current, relation.colour)
+        self._notice_stopping()
 
-    def _take(self, figures: RelationFigures) -> None:
-        self._figures, self._is_current = figures, True
+    def _notice_stopping(self) -> None:
+        self.again.setVisible(self._wanted.has_stopped)
+        if self._wanted.has_stopped:
+            self.status.hide()
+
+    def _measure_again(self) -> None:
+        self._wanted.forget()
         self.refresh(force=True)
 
     def _show_figures(self, scene: Scene, figures: RelationFigures, colour: int) -> None:
@@ -121,10 +129,10 @@ class Report(Panel):
             no_shuffle = "Pairing is undefined: shuffling these pairs makes too few wrong ones."
             say(self.status, no_shuffle if report.pairing is None else "")
         self.body.setVisible(bool(report.pairs))
-        count = len(report.pairs)
+        count, given = len(report.pairs), len(scene.state.active_pairs)
         self.heading.setText(
-            f"{count:,} pair{'s' * (count != 1)}, in all {scene.embedding.dim:,} dimensions"
-            + "\nMissing words are listed at the end." * bool(report.missing)
+            f"{count:,}{f' of {given:,}' * (count < given)} pair{'s' * (given != 1)}, "
+            f"in all {scene.embedding.dim:,} dimensions"
         )
         self.values["consistency"].setText(number(report.consistency, 2))
         self.values["pairing"].setText(number(report.pairing, 2))

@@ -3,12 +3,11 @@
 from typing import TYPE_CHECKING
 
 import numpy as np
-from PySide6.QtCore import QRectF
+from PySide6.QtCore import QRectF, QSize
 from PySide6.QtGui import QPainter
 
 from wvexplorer.gui import theme
 from wvexplorer.gui.panel import Panel
-from wvexplorer.gui.relations.drawing import Drawing, paint_cells, write
 from wvexplorer.gui.widgets.basic import (
     Choice,
     Fold,
@@ -20,6 +19,7 @@ from wvexplorer.gui.widgets.basic import (
     row,
     say,
 )
+from wvexplorer.gui.widgets.drawing import Drawing, paint_cells, write
 from wvexplorer.gui.widgets.table import Column, Row, Table
 from wvexplorer.model.analogy import METHOD_TITLES
 from wvexplorer.workspace import edits
@@ -122,17 +122,17 @@ class Strip(Drawing):
         super().__init__("components", tip)
         self.terms: list[Term] = []
 
-    def draw(self, painter: QPainter, look: theme.Theme) -> None:
+    def draw(self, painter: QPainter, look: theme.Theme, size: QSize) -> None:
         if not self.terms:
             return
         values = np.nan_to_num(np.array([term.vector for term in self.terms]))
         # A few huge components would leave all the others white.
         values = values / (np.percentile(np.abs(values), 98) or np.abs(values).max() or 1)
-        step = (self.height() - 4) / len(values)
+        step = (size.height() - 4) / len(values)
         for place, term in enumerate(self.terms):
             top = 2 + place * step
             write(painter, QRectF(4, top, 62, step), term.name, look.text)
-            cells = QRectF(68, top + 1, self.width() - 71, step - 2)
+            cells = QRectF(68, top + 1, size.width() - 71, step - 2)
             paint_cells(painter, cells, values[place : place + 1])
 
 

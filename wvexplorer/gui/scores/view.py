@@ -5,13 +5,10 @@ from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from PySide6.QtWidgets import QHeaderView
-
 from wvexplorer.gui import scores, theme
 from wvexplorer.gui.panel import Panel
-from wvexplorer.gui.relations.commands import missing_note
 from wvexplorer.gui.relations.small_corpus import SmallCorpusNote
-from wvexplorer.gui.scores.bars import Bars
+from wvexplorer.gui.scores.bars import SectionBars
 from wvexplorer.gui.widgets.basic import (
     Choice,
     ElidedLabel,
@@ -31,16 +28,12 @@ from wvexplorer.workspace import edits, relating
 from wvexplorer.workspace.scene import Scene
 from wvexplorer.workspace.scores import Outcome, score
 from wvexplorer.workspace.state import Axes
+from wvexplorer.workspace.wanted import Wanted
 
 if TYPE_CHECKING:
     from wvexplorer.gui.window import Window
 
-_SECTION_COLUMNS = (
-    Column("Section"),
-    Column("Accuracy", "The share of the answered questions that came out right.", 0, True),
-    Column("Coverage", "The share of the questions whose words all have vectors.", 0, True),
-    Column("Questions", decimals=0),
-)
+_STOPPED = "Scoring was stopped. Run again starts over, and a limit on the words makes it quicker."
 _WRONG_COLUMNS = tuple(map(Column, ("A", "is to B", "as C is to", "Expected", "Answered")))
 _RATING_COLUMNS = (
     Column("Word"),
@@ -53,8 +46,7 @@ _RATING_COLUMNS = (
 class ScoresView(Panel):
     def __init__(self, window: "Window") -> None:
         super().__init__(window)
-        self._asked: object = None
-        self._outcome: Outcome | None = None
+        self._wanted: Wanted[Outcome] = Wanted(self.store, "scores", partial(self.refresh, True))
         self._listed: object = None
         tip = "A Google-format or BATS analogy file, or word pairs rated for similarity."
         choose = button("Score a file…", tip, lambda: scores.score_file(window))
@@ -75,9 +67,7 @@ class ScoresView(Panel):
         self.top.setMaximumWidth(90)
         self.title, self.summary = ElidedLabel("title"), label(kind="hint")
         self.missing, self.details_title = ElidedLabel("hint"), ElidedLabel("heading")
-        self.sections = Table("scores", "Click a section to list its wrong answers.")
-        for place in (1, 2):
-            self.sections.setItemDelegateForColumn(place, Bars(self.sections, is_main=place == 1))
+        self.sections = SectionBars()
         self.details = Table("answers", "Click a row to see it on the map.")
         for table, run in ((self.sections, self._open_section), (self.details, self._put_on_map)):
             table.pressed_row.connect(run)
@@ -92,6 +82,7 @@ class ScoresView(Panel):
         layout = column(controls, *heading, boxed(results), margin=theme.MARGIN)
         layout.setStretch(layout.count() - 1, 1)
         self.setLayout(layout)
+        self.store.activity.connect(self._notice_stopping)
 
     def depends_on(self, scene: Scene) -> object:
         return scene.embedding, scene.state.scoring
@@ -101,31 +92,31 @@ class ScoresView(Panel):
         self.method.show_value(scoring.method)
         self.top.show_value(scoring.top)
         self.shipped.setVisible(bool(scoring.path))
-        if self._asked != (asked := (scene.embedding, replace(scoring, section=""))):
-            self._asked, self._outcome = asked, None
-            self.store.run("scores", partial(score, *asked), self._take)
-        outcome, name = self._outcome, Path(scoring.path).name or "Ready-made relations"
+        asked = scene.embedding, replace(scoring, section="")
+        outcome = self._wanted.get(asked, partial(score, *asked))
+        name = Path(scoring.path).name or "Ready-made relations"
         self.sections.setVisible(isinstance(outcome, AnalogyScore))
         self.method.setEnabled(not isinstance(outcome, SimilarityScore))
         if outcome is None or isinstance(outcome, str):
             self.title.setText(name)
-            self.summary.setText(outcome or "Not scored yet. If you cancel, Run again starts over.")
+            self.summary.setText(outcome or "Scoring…")
+            self._notice_stopping()
             self.missing.hide()
             self._lower.hide()
             return
-        self.missing.setText(missing_note(outcome.missing))
+        self.missing.setText(relating.missing_note(outcome.missing))
         self.missing.setVisible(bool(outcome.missing))
         if isinstance(outcome, AnalogyScore):
             self._show_analogies(name, outcome, scoring.section)
         else:
             self._show_similarity(name, outcome)
 
-    def _take(self, outcome: Outcome) -> None:
-        self._outcome = outcome
-        self.refresh(force=True)
+    def _notice_stopping(self) -> None:
+        if self._wanted.has_stopped:
+            self.summary.setText(_STOPPED)
 
     def _again(self) -> None:
-        self._asked = None
+        self._wanted.forget()
         self.refresh(force=True)
 
     def _change(self, **fields: Any) -> None:
@@ -136,18 +127,14 @@ class ScoresView(Panel):
 
     def _show_analogies(self, name: str, result: AnalogyScore, opened: str) -> None:
         right = "nothing answered" if result.accuracy is None else f"{result.accuracy:.1%} right"
-        self.title.setText(f"{name}: {right}")
+        self.title.setText(title := f"{name}: {right}")
         self.summary.setText(
             f"{result.answered:,} of {result.total:,} questions had vectors for all their words "
             f"({result.coverage:.0%}). Click a section for its wrong answers."
         )
         if self._listed is not result:
             self._listed = result
-            rows = [Row((s.name, s.accuracy, s.coverage, s.total), s.name) for s in result.sections]
-            self.sections.show_rows(_SECTION_COLUMNS, rows)
-            for place in (1, 2):
-                header = self.sections.horizontalHeader()
-                header.setSectionResizeMode(place, QHeaderView.ResizeMode.Stretch)
+            self.sections.show_score(title, result)
         self.sections.select_keys([opened])
         section = next((each for each in result.sections if each.name == opened), None)
         self._lower.setVisible(section is not None)

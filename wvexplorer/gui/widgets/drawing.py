@@ -1,6 +1,6 @@
 """The base of small pictures that are painted by hand, and export like any chart."""
 
-from PySide6.QtCore import QRectF, Qt
+from PySide6.QtCore import QRectF, QSize, Qt
 from PySide6.QtGui import QColor, QContextMenuEvent, QImage, QPainter, QPaintEvent
 from PySide6.QtWidgets import QWidget
 
@@ -23,8 +23,8 @@ class Drawing(QWidget):
         self.setAccessibleName(name)
         self.setToolTip(plain_tip(tip))
 
-    def draw(self, painter: QPainter, look: theme.Theme) -> None:
-        """Draw in the widget's own pixels."""
+    def draw(self, painter: QPainter, look: theme.Theme, size: QSize) -> None:
+        """Draw from the origin. An export may ask for another `size` than the widget's."""
         raise NotImplementedError
 
     def paint_figure(self, painter: QPainter, area: QRectF) -> None:
@@ -32,10 +32,9 @@ class Drawing(QWidget):
         painter.save()
         painter.fillRect(area, QColor(look.canvas))
         painter.translate(area.topLeft())
-        painter.scale(area.width() / self.width(), area.height() / self.height())
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
         painter.setFont(look.font(11))
-        self.draw(painter, look)
+        self.draw(painter, look, area.size().toSize())
         painter.restore()
 
     def paintEvent(self, event: QPaintEvent) -> None:

@@ -10,18 +10,18 @@ Result = TypeVar("Result")
 
 
 class Wanted(Generic[Result]):
-    def __init__(
-        self, store: Store, name: str, arrived: Callable[[], None], quiet: bool = False
-    ) -> None:
-        self._store, self._name, self._arrived, self._quiet = store, name, arrived, quiet
+    def __init__(self, store: Store, name: str, arrived: Callable[[], None]) -> None:
+        self._store, self._name, self._arrived = store, name, arrived
         self._inputs: object = None
         self._result: Result | None = None
 
-    def get(self, inputs: object, work: Callable[[Task], Result]) -> Result | None:
+    def get(
+        self, inputs: object, work: Callable[[Task], Result], quiet: bool = False
+    ) -> Result | None:
         """None until it is there. Work that failed or was cancelled waits for `retry`."""
         if inputs != self._inputs:
             self._inputs, self._result = inputs, None
-            self._store.run(self._name, work, self._take, self._quiet)
+            self._store.run(self._name, work, self._take, quiet)
         return self._result
 
     @property

@@ -1,0 +1,73 @@
+"""The actions for watching training, and the strip's place under the map."""
+
+from typing import TYPE_CHECKING
+
+from wvexplorer.gui.feature import Action
+
+if TYPE_CHECKING:
+    from PySide6.QtWidgets import QWidget
+
+    from wvexplorer.gui.window import Window
+
+
+def is_trained(window: "Window") -> bool:
+    scene = window.store.scene
+    return bool(scene and scene.material.build and scene.material.build.training)
+
+
+def can_keep(window: "Window") -> bool:
+    store = window.store
+    material = store.scene.material if store.scene else None
+    return bool(store.is_loading and material and material.epochs and material.key == store.wanted)
+
+
+def _can_play(window: "Window") -> bool:
+    scene = window.store.scene
+    has_epochs = scene is not None and len(scene.material.epochs) > 1
+    return has_epochs and is_trained(window) and not can_keep(window)
+
+
+def _play(window: "Window") -> None:
+    from wvexplorer.gui.compare.strip import TrainingStrip
+
+    window.store.look(view="map")
+    if strip := window.findChild(TrainingStrip):
+        strip.toggle_play()
+
+
+def install(window: "Window") -> None:
+    strip: QWidget | None = None
+
+    def follow() -> None:
+        nonlocal strip
+        if strip is None and is_trained(window):
+            from wvexplorer.gui.compare.strip import TrainingStrip  # loads pyqtgraph
+
+            strip = TrainingStrip(window)
+            window.map_column.addWidget(strip)
+        if strip is not None:
+            strip.setVisible(is_trained(window))
+
+    window.changed.connect(follow)
+
+
+ACTIONS = (
+    Action(
+        "play-training",
+        "Analyse/Training",
+        "&Play or pause",
+        "Replay training, epoch by epoch",
+        _play,
+        section=69,
+        enabled=_can_play,
+    ),
+    Action(
+        "keep-training",
+        "Analyse/Training",
+        "&Stop and keep",
+        "End training now, and use the vectors as they are",
+        lambda window: window.store.keep_interim(),
+        section=69,
+        enabled=can_keep,
+    ),
+)
