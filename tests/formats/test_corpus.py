@@ -41,6 +41,10 @@ def texts(path, **options):
         *[(FRENCH, name) for name in ("utf-8", "utf-8-sig", "utf-16", "utf-32", "cp1252")],
         *[(RUSSIAN, name) for name in ("utf-8", "utf-16", "cp1251")],
         ("the café", "cp1252"),
+        ("Ação não são", "cp1252"),
+        ("BMW and OTTO are names", "utf-8"),
+        ("BMW. " + FRENCH, "cp1252"),
+        ("The years of rest¡Xand then the day of our nation¡¦s trial. " * 20, "cp1252"),
         ("кошка спит дома", "cp1251"),
         ('{"a":"Mima 👩‍🎨 ✅ café"}', "utf-8"),
     ],
@@ -48,6 +52,12 @@ def texts(path, **options):
 def test_encodings(save, text, encoding):
     (document,) = read_corpus([save("a.txt", text.encode(encoding))]).documents
     assert (document.text, document.encoding) == (text, encoding.removesuffix("-sig"))
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "cp1252"])
+def test_an_accent_far_into_a_file_is_seen(save, encoding):
+    text = "plain words " * 50_000 + "un café au lait"
+    assert texts(save("a.txt", text.encode(encoding))) == [text]
 
 
 def test_the_user_can_name_the_encoding(save):
@@ -149,6 +159,22 @@ def test_markup_is_left_out(save):
     assert texts(save("page", page)) == texts(save("a.md", markdown))
     assert texts(save("page", page)) == ["Cats\n\nFish & chips\ndaily"]
     assert texts(save("a.txt", "<unk> and <b>")) == ["<unk> and <b>"]
+
+
+@pytest.mark.parametrize("opening", ["<a ", '<a b="', "<a b='", "</a ", "<!-- ", "<? "])
+def test_markup_left_open_is_not_text(save, opening):
+    assert texts(save("a.html", "<p>Fish &amp; chips" + opening * 301)) == ["Fish & chips"]
+
+
+def test_an_epub_gives_its_pages(save, tmp_path):
+    save("book/mimetype", "application/epub+zip")
+    save("book/META-INF/container.xml", "<container>wrapping</container>")
+    save("book/text/content.opf", "<package>wrapping</package>")
+    save("book/text/one.xhtml", '<?xml version="1.0"?><html><p>Call me</p></html>')
+    save("book/text/two.xhtml", '<?xml version="1.0"?><html><p>later</p></html>')
+    packed = shutil.make_archive(str(tmp_path / "book"), "zip", tmp_path / "book")
+    book = (tmp_path / packed).rename(tmp_path / "book.epub")
+    assert (recognise(book), texts(book)) == ("corpus", ["Call me", "later"])
 
 
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-16"])

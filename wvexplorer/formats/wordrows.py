@@ -8,7 +8,7 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import NamedTuple
 
-from wvexplorer.formats.corpus.decoding import decode
+from wvexplorer.formats.corpus.decoding import WIDE_MARKS, decode
 from wvexplorer.model.errors import InputError
 
 MAX_LIST_BYTES = 50 * 2**20
@@ -41,10 +41,9 @@ def read_text(path: str | os.PathLike[str]) -> str:
         raise InputError(f"Cannot read {path}: {error.strerror or error}.") from error
     if len(data) > MAX_LIST_BYTES:
         raise InputError(f"{path} is larger than the {MAX_LIST_BYTES >> 20} MB a list may have.")
-    text = decode(Path(path).name, data)[0] if data else ""
-    if "\0" in text:
+    if b"\0" in data and not data.startswith(WIDE_MARKS):
         raise InputError(f"{Path(path).name} is not a text file: save it as text or CSV first.")
-    return text
+    return decode(Path(path).name, data)[0]
 
 
 def files_in(folder: Path) -> list[Path]:

@@ -3,13 +3,12 @@
 import codecs
 import re
 
-import charset_normalizer
-
 from wvexplorer.formats.packing import FileError
 from wvexplorer.model.errors import InputError
 
-# Left to choose among all that it knows, the library takes short Western text for cp1250.
-_LIKELY_ENCODINGS = ["utf_8", "utf_16", "utf_32", "cp1252", "cp1251"]
+# Left to choose among all that it knows, the library misreads Western text with few accents.
+_LIKELY_ENCODINGS = ["ascii", "utf-8", "utf-8-sig", "utf-16", "utf-32", "cp1252", "cp1251"]
+_KINDS_OF_UTF8 = ("ascii", "utf-8-sig")
 WIDE_MARKS = (codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE, codecs.BOM_UTF32_BE)
 
 _NOT_TEXT = {
@@ -48,24 +47,21 @@ def standard_name(encoding: str) -> str:
 
 
 def decode(name: str, data: bytes, encoding: str | None = None) -> tuple[str, str]:
-    """The text and its encoding. In a given `encoding`, bytes that do not fit become U+FFFD."""
+    """The text and its encoding. Bytes that do not fit the encoding become U+FFFD."""
     if encoding is None:
-        matches = charset_normalizer.from_bytes(
-            data, cp_isolation=_LIKELY_ENCODINGS, threshold=100, preemptive_behaviour=False
-        )
-        match = min(matches, key=_unlikeliness, default=None)
-        if match is None:
-            raise FileError(name, "is not in UTF-8, UTF-16, cp1252 or cp1251: set its encoding")
-        text, encoding = str(match), standard_name(match.encoding)
-    else:
-        text = data.decode(encoding, "replace")
-    return text.removeprefix("\ufeff"), encoding
+        import chardet
 
-
-def _unlikeliness(match: charset_normalizer.CharsetMatch) -> tuple[bool, float, bool]:
-    """The library's own order puts cp1251 first for a lone "é", and for UTF-8 with emoji."""
-    names = match.could_be_from_charset
-    return "utf_8" not in names, match.chaos, "cp1252" not in names
+        # The space keeps the library from taking a text that starts with "BMW" for a bitmap.
+        found = chardet.detect(
+            b" " + data if data[:1].isalpha() else data,
+            max_bytes=len(data) + 1,
+            include_encodings=_LIKELY_ENCODINGS,
+            compat_names=False,
+        )["encoding"]
+        if found is None:
+            raise FileError(name, "is not text in UTF-8, UTF-16, cp1252 or cp1251")
+        encoding = "utf-8" if found in _KINDS_OF_UTF8 else found
+    return data.decode(encoding, "replace").removeprefix("\ufeff"), encoding
 
 
 def whole_characters(start: bytes) -> bytes:

@@ -5,6 +5,8 @@ from collections.abc import Callable
 from html.parser import HTMLParser
 
 _STEP = 2**17
+# Ends a tag, quotation or comment left open, which the parser would scan again from each "<" in it.
+_CLOSER = "<!--\"'-->"
 _UNSEEN = {"script", "style", "title", "template", "noscript", "svg"}
 _BLOCKS = set(
     re.findall(
@@ -28,6 +30,7 @@ def html_text(html: str, report: Callable[[float], None]) -> str:
     for start in range(0, len(html), _STEP):
         parser.feed(html[start : start + _STEP])
         report(start / len(html))
+    parser.feed(_CLOSER)
     parser.close()
     return re.sub(r" ?\n(?: ?(\n))?\s*", r"\n\1", "".join(parser.pieces)).strip()
 

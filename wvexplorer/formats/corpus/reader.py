@@ -186,9 +186,9 @@ class _Reader:
         del data
         if not text or text.isspace():
             raise FileError(name, "is empty")
-        if self.encoding and "\ufffd" in text:
+        if "\ufffd" in text:
             self.notes.append(f"{name} has characters that are not valid {encoding}.")
-        elif not self.encoding and not encoding.startswith("utf"):
+        if not self.encoding and not encoding.startswith("utf"):
             self.notes.append(f"{name} is not UTF-8 and was read as {encoding}.")
 
         parsing = _part(report, 0.5, 0.5)
