@@ -218,6 +218,10 @@ BAD = {
     "pickle.*save_word2vec_format": pickle.dumps(KeyedVectors(3)),
     "pickled Python objects": saved_by(np.savez, VECTORS, np.array(WORDS, object)),
     "native fastText model.*vec": struct.pack("<3i", 793712314, 12, 100),
+    "error or sign-in page": "404: Not Found",
+    "JSON map": '{"a": [0.5, 1.5], "b": [1.5, 2.5]}',
+    "1 number in the vector of 'c'": 'w,v\na,"[0.5, 1.5]"\nb,"[1.5, 2.5]"\nc,[0.5]\n',
+    "more than numbers in the vector of 'a'": "w,v\na,[0.5 1.5 ... 2.5]\nb,[0.5 1.5 ... 2.5]\n",
     "Git LFS pointer": "version https://git-lfs.github.com/spec/v1\nsize 12\n",
     "shape .3, 3.*cut off": saved_by(np.save, VECTORS)[:-4],
     "does not fit its header|goes on after": binary(WORDS, VECTORS.astype(np.float64)),
@@ -232,6 +236,30 @@ def test_bad_files_are_explained(save, message):
     assert recognise(path) == "vectors"
     with pytest.raises(InputError, match=message):
         read_vectors(path)
+
+
+def test_an_error_page_is_known_under_any_name(save):
+    page = "<html><head><title>404 Not Found</title></head><body>No such file</body></html>"
+    assert recognise(save(page, "download")) == "vectors"
+    assert recognise(save(page, "kept.html")) == "corpus"
+
+
+@pytest.mark.parametrize(
+    ("header", "row"),
+    [
+        ("word,embedding\n", '{0},"[{1}, {2}, {3}]"\n'),
+        (",word,embedding\n", '7,{0},"[ {1}  {2}\n {3} ]"\n'),
+        ("embedding;token\r\n", "[{1}, {2}, {3}];{0}\r\n"),
+        ("", "{0},{1} {2} {3}\n"),
+        ("", "{0}\t{1},{2},{3}\n"),
+        ("", '{{"word": "{0}", "vector": [{1}, {2}, {3}]}}\n'),
+    ],
+)
+def test_a_whole_vector_may_stand_in_one_cell(save, header, row):
+    path = save(header + "".join(row.format(w, *v) for w, v in zip(WORDS, VECTORS, strict=True)))
+    assert recognise(path) == "vectors"
+    check(path, WORDS, VECTORS)
+    check(path, WORDS[:2], VECTORS[:2], limit=2)
 
 
 def test_limits_hold_without_a_header(save, monkeypatch):
@@ -252,8 +280,9 @@ def test_limits_hold_without_a_header(save, monkeypatch):
         "id,text,stars,votes\n1,What a very fine film,4.5,3\n2,I fell asleep half way,1.0,8\n",
         "one long line " * 400_000,
         "<!DOCTYPE html><p>A page",
+        '{"text": "What a very fine day", "place": [48.85, 2.35]}\n' * 3,
     ],
-    ids=range(8),
+    ids=range(9),
 )
 def test_corpora_are_not_taken_for_vectors(save, content):
     assert recognise(save(content, "a.txt")) == "corpus"

@@ -27,7 +27,7 @@ from wvexplorer.model.progress import Progress
 
 SMALLEST_BYTES = 8 * 2**20
 CAPACITY_BYTES = 8 * 2**30
-_VERSION = 1
+_VERSION = 2
 """Raise it when the layout changes, or when a reader would give another result."""
 _HEAD = struct.Struct("<QQII40x")
 

@@ -9,7 +9,7 @@ from typing import Literal
 from wvexplorer.formats.corpus.decoding import known_binary
 from wvexplorer.formats.corpus.markup import is_html
 from wvexplorer.formats.packing import FileError, Member, file_member, is_hidden
-from wvexplorer.formats.vectors import binary, npy, word_lists
+from wvexplorer.formats.vectors import binary, npy, one_cell, word_lists
 from wvexplorer.formats.vectors.layout import Layout, find_layout
 
 _UNREADABLE = {
@@ -25,14 +25,25 @@ _UNREADABLE = {
         "is a Git LFS pointer, not the file it stands for: run git lfs pull, or download the file"
     ),
     rb'....\0\0\0\0\{"': "is a safetensors file: open the model's folder, with its tokenizer",
+    rb'\s*\{(\s*"[^"]*":\s*\[\s*-?\d+\.\d[^]]*\]\s*[,}]){2}': (
+        "is a JSON map from words to vectors: save it with a word and its numbers on each line"
+    ),
 }
 _VECTOR_SUFFIXES = (".vec", ".glove", ".npy", ".npz")
-_DOWNLOAD_NAME = re.compile(r"glove|vec|embed|\d+d\b|\.(bin|np[yz]|zip|model|kv)\b", re.I)
+_DOWNLOAD_NAME = re.compile(
+    r"glove|vec|w2v|embed|\d+d\b|\.(bin|np[yz]|zip|model|kv|[ct]sv)\b", re.IGNORECASE
+)
+_REFUSAL = (
+    r"\s*(?:(?:error |http )?[45]\d\d\b|(?:page |entry |file )?not found|access ?denied|nosuchkey"
+    r"|forbidden|sign.?in|log.?in|just a moment|google drive)"
+)
+_ERROR_PAGE = re.compile(rf"<(?:title|h1|code)>{_REFUSAL}", re.IGNORECASE)
+_ERROR_LINE = re.compile(rf"{_REFUSAL}[:a-z .]{{0,30}}\s*", re.IGNORECASE)
 
 
 @dataclass(frozen=True)
 class Identity:
-    kind: Literal["text", "binary", "array", "archive", "unreadable"]
+    kind: Literal["text", "cells", "binary", "array", "archive", "unreadable"]
     convincing: bool
     """Whether the file is meant as vectors. If not, it is read as such only on request."""
     layout: Layout | None = None
@@ -64,13 +75,18 @@ def identify(member: Member, neighbours: Iterable[str]) -> Identity:
         return Identity("unreadable", meant, reason="is empty")
     if re.fullmatch(rb"\s*\d+ \d+\s*(\n\S*)?", head):
         return Identity("unreadable", True, reason="ends after its header: download it again")
+    if one_cell.has_vector_cells(member, head):
+        return Identity("cells", True)
     layout = find_layout(member, bool(word_lists.word_list_names(member.name, neighbours)))
     start = head[:2000].decode("utf-8-sig", "replace")
-    if not (layout and layout.convincing) and (is_html(start) or start.startswith("<?xml")):
+    is_download = bool(_DOWNLOAD_NAME.search(member.name))
+    is_answer = is_html(start) or start.startswith("<?xml")
+    is_answer |= is_download and bool(_ERROR_LINE.fullmatch(start))
+    if is_answer and not (layout and layout.convincing):
         is_page = member.suffix in (".html", ".htm", ".xhtml", ".xml")
         return Identity(
             "unreadable",
-            not is_page and bool(_DOWNLOAD_NAME.search(member.name)),
+            not is_page and (is_download or bool(_ERROR_PAGE.search(start))),
             reason="is a web page, probably an error or sign-in page saved in place of the "
             "download: open the link in a browser and download the file again",
         )

@@ -21,6 +21,8 @@ _NOT_DIMENSIONS = re.compile(
     r"|id|index|row|rank|counts?|freq|frequency|cluster|group|class|label|category|unnamed: 0"
 )
 MISSING = (b"", b"NA", b"N/A", b"#N/A")
+PROSE_DIMENSIONS = 16
+"""With fewer numbers than this beside each sentence, a table is a corpus."""
 _SAMPLE_LINES = 60
 
 
@@ -194,7 +196,7 @@ def _table_columns(
     has_prose = any(median_high(len(cell.split()) for cell in columns[i]) > 3 for i in textual)
     layout.convincing = (
         len(columns[0]) >= 0.5 * len(data)
-        and (not has_prose or layout.dim >= 16)
+        and (not has_prose or layout.dim >= PROSE_DIMENSIONS)
         and layout.dim >= len(textual) + (layout.dim == 1 and bool(layout.extras))
         and _are_coordinates(layout.dim, [c for i in layout.numbers[-1:] for c in columns[i]])
     )

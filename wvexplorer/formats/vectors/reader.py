@@ -16,6 +16,7 @@ from wvexplorer.formats.vectors import cache, npy, word_lists
 from wvexplorer.formats.vectors.binary import read_binary
 from wvexplorer.formats.vectors.file import VectorFile
 from wvexplorer.formats.vectors.identify import identify, matrix_for, names_in
+from wvexplorer.formats.vectors.one_cell import read_vector_cells
 from wvexplorer.formats.vectors.rows import Rows, finish
 from wvexplorer.formats.vectors.text import read_text
 from wvexplorer.model.errors import InputError
@@ -42,6 +43,8 @@ def read_vectors(
             beside = word_lists.word_list_names(path.name, names_in(path.parent))
             lists = [file_member(path.parent / n) for n in beside if (path.parent / n).is_file()]
             rows = _read(members[0], lists, member, limit, progress)
+            if member and not members[0].head(2).startswith(b"PK"):
+                rows.notes.append(f"{path.name} is not an archive, so member had no effect.")
         else:
             rows = _read_archive(path.name, members, member, limit, progress)
     result = finish(path.name, rows, progress)
@@ -128,6 +131,8 @@ def _read(
             return _read_archive(member.name, members, inner, limit, progress)
     if identity.kind == "binary":
         return read_binary(member, limit, progress)
+    if identity.kind == "cells":
+        return read_vector_cells(member, limit, progress)
     if identity.kind == "array":
         matrix, count = npy.read_matrix(member, limit, progress)
         rows = Rows("NumPy .npy", matrix)

@@ -40,11 +40,16 @@ def write_vectors(
         writer.write(file, words, embedding.vectors, progress)
         if format == "projector":
             file.flush()  # A full disk must show before either old file is replaced.
-            beside = path.with_name(f"{path.stem}_metadata.tsv")
+            beside = metadata_path(path)
             with atomic_write(beside) as metadata:
                 metadata.writelines(f"{word}\n".encode() for word in words)
             notes.append(f"The words are in {beside.name}.")
     return tuple(notes)
+
+
+def metadata_path(path: Path) -> Path:
+    """Where the words of a Projector TSV go."""
+    return path.with_name(f"{path.stem}_metadata.tsv")
 
 
 def format_for(path: Path) -> str:
