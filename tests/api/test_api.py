@@ -48,3 +48,23 @@ def test_bad_matrices_are_refused(function, matrix):
 def test_a_workspace_keeps_its_vectors(tmp_path):
     wv.save(wv.Embedding(["a", "b", "c"], MATRIX), tmp_path / "v.wvx")
     assert wv.load(tmp_path / "v.wvx").vectors.tolist() == MATRIX
+
+
+def test_pca_in_blocks_matches_lapack():
+    points = np.random.default_rng(0).standard_normal((20_000, 40), np.float32) + 1000
+    centred = points - points.mean(axis=0, dtype=float)
+    left, values, _ = np.linalg.svd(centred, full_matrices=False)
+    found = wv.pca(points, 3)
+    assert found.variances == pytest.approx(values[:3] ** 2 / 19_999, rel=1e-9)
+    np.testing.assert_allclose(abs(found.points), abs(left[:, :3] * values[:3]), atol=1e-7)
+
+
+def test_the_build_warns():
+    with pytest.warns(UserWarning, match="instead of 500"):
+        wv.build([["a", "b", "c"]], dim=500)
+
+
+@pytest.mark.parametrize(("source", "settings"), [("", {}), ([["a", "b"]], {"stopwords": 5})])
+def test_bad_arguments_are_refused(source, settings):
+    with pytest.raises(wv.InputError):
+        wv.count(source, **settings)

@@ -1,6 +1,7 @@
 import csv
 import json
 import re
+import zipfile
 from pathlib import Path
 
 import pytest
@@ -57,6 +58,61 @@ def test_more_dimensions_than_words(run):
     assert "nan" not in Path("out.txt").read_text()
 
 
+def test_flags_may_stand_between_files(run):
+    assert run("counts abc.txt --window 1 the.txt") == run("counts abc.txt the.txt --window 1")
+
+
+def test_what_was_passed_over_is_said(run):
+    assert "Skipped paper.pdf" in run("counts abc.txt paper.pdf")[2]
+    assert "limit had no effect" in run("counts abc.txt --limit 2")[2]
+    assert "window had no effect" in run("neighbors v.txt a --window 2")[2]
+    assert "member had no effect" in run("neighbors v.txt a --member x")[2]
+    assert "No item" in run("evaluate v.txt")[2]
+
+
+def test_columns_and_encoding_can_be_chosen(run):
+    Path("t.csv").write_bytes("text,mine,side\nno,żółć b,x\nno,b,y\n".encode("cp1250"))
+    flags = "--text-column mine --label-column side --encoding cp1250"
+    output = run(f"counts t.csv {flags} --context document --document category")[1]
+    assert output.split() == [",x,y", "b,1,1", "żółć,1,0"]
+
+
+def test_kind_overrules_the_content(run):
+    assert run("counts v.txt")[0] == 1
+    assert run("counts v.txt --kind corpus")[0] == 0
+
+
+def test_a_member_can_be_chosen(run):
+    with zipfile.ZipFile("both.zip", "w") as archive:
+        archive.write("v.txt")
+        archive.writestr("w.txt", "a 1 0\nc 0 1\n")
+    assert "--member" in run("distance both.zip a c")[2]
+    assert json.loads(run("distance both.zip a c --member w.txt --json")[1])["cosine"] == 0
+
+
+def test_a_workspace_is_known_by_its_content(run):
+    run("convert v.txt saved.wvx")
+    Path("saved.wvx").rename("saved")
+    assert run("neighbors saved a")[1:] == (run("neighbors v.txt a")[1], "")
+    assert "workspace" in run("counts saved")[2]
+
+
+def test_compare_times_what_it_built(run):
+    rows = json.loads(run("compare abc.txt v.txt --json")[1])
+    (timed,) = (row for row in rows if row["measure"] == "seconds")
+    assert (timed["first"] > 0, timed["second"]) == (True, None)
+
+
+def test_projector_metadata_never_replaces_an_input(run):
+    Path("abc.txt").rename("x_metadata.tsv")
+    assert "one of the inputs" in run("build x_metadata.tsv -o x.tsv")[2]
+
+
+def test_plot_writes_a_pdf(run, qapp):
+    assert run("plot v.txt --words a b c -o map.pdf")[0] == 0
+    assert Path("map.pdf").read_bytes().startswith(b"%PDF")
+
+
 def test_a_single_word(run):
     Path("one.txt").write_text("hello")
     status, _, errors = run("build one.txt -o out.txt")
@@ -76,6 +132,10 @@ def test_a_single_word(run):
         ("neighbours v.txt a", "Did you mean neighbors"),
         ("neighbors abc.txt d --min-count 2", "minimum count"),
         ("relation v.txt nothing", "shipped relation"),
+        ("relation abc.txt capital", "No pair"),
+        ("counts abc.txt --stopwords empty.txt", "no stop words"),
+        ("counts abc.txt example:pets", "give it alone"),
+        ("counts ~absent.txt", "does not exist"),
     ],
 )
 def test_a_mistake_gives_one_line(run, line, cause):

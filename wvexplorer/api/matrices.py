@@ -10,9 +10,12 @@ from scipy import sparse
 from wvexplorer.api.sources import positive
 from wvexplorer.model.errors import InputError
 from wvexplorer.model.limits import require_memory
-from wvexplorer.model.pca import principal_components
+from wvexplorer.model.pca import principal_components, streamed_components
 from wvexplorer.model.recipe import recipe_from
 from wvexplorer.model.svd import factorize
+from wvexplorer.model.threads import blocks
+
+_BLOCK_CELLS = 2**18
 
 
 @dataclass(frozen=True, eq=False)
@@ -30,8 +33,8 @@ class Pca:
 
 def svd(matrix: Any, dim: int, power: float = 1) -> Svd:
     """The first `dim` columns of U * S**power, or as many as there are."""
-    recipe_from({"power": power})
-    factors = factorize(sparse.csr_array(_checked(matrix)), positive("dim", dim))
+    recipe_from({"power": power})  # Checks its range.
+    factors = factorize(sparse.csr_array(_checked(matrix).astype(np.float64)), positive("dim", dim))
     values = factors.singular_values[: factors.left.shape[1]]
     return Svd(factors.left * values**power, values)
 
@@ -42,10 +45,21 @@ def pca(matrix: Any, dim: int) -> Pca:
     rows, columns = points.shape
     if rows < 2:
         raise InputError("PCA needs at least two rows.")
-    require_memory(16 * rows * columns, "The PCA", "reduce the matrix with svd first")
-    points = points if isinstance(points, np.ndarray) else points.toarray()
-    found = principal_components(points, positive("dim", dim))
-    return Pca((points - found.mean) @ found.directions.T, found.directions, found.variances)
+    dim = min(positive("dim", dim), rows, columns)
+    needed = 40 * min(rows, columns) * columns + 8 * rows * dim
+    require_memory(needed, "The PCA", "reduce the matrix with svd first")
+    # By blocks, which stay in the processor's cache: a double copy of it all is the slow part.
+    parts = blocks(rows, max(_BLOCK_CELLS // columns, columns))
+    if rows < columns:
+        found = principal_components(_doubles(points), dim)
+    else:
+        found = streamed_components((_doubles(points[part]) for part in parts), dim)
+    projected = np.concatenate([found.project(_doubles(points[part])) for part in parts])
+    return Pca(projected, found.directions, found.variances)
+
+
+def _doubles(matrix: Any) -> NDArray[np.float64]:
+    return np.asarray(matrix if isinstance(matrix, np.ndarray) else matrix.toarray(), np.float64)
 
 
 def _checked(matrix: Any) -> Any:
@@ -58,7 +72,7 @@ def _checked(matrix: Any) -> Any:
         raise InputError(f"The matrix needs rows and columns, but its shape is {matrix.shape}.")
     if matrix.dtype.kind not in "biuf":
         raise InputError("The matrix must hold real numbers only.")
-    matrix = matrix.astype(np.float64)
-    if not np.isfinite(matrix if isinstance(matrix, np.ndarray) else matrix.tocsr().data).all():
+    matrix = matrix if isinstance(matrix, np.ndarray) else matrix.tocsr()
+    if not np.isfinite(matrix if isinstance(matrix, np.ndarray) else matrix.data).all():
         raise InputError("The matrix holds NaN or infinity.")
     return matrix

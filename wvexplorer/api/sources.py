@@ -1,7 +1,7 @@
 """From a caller's arguments to material, and from material to a file. The commands use it too."""
 
 import os
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, TypeAlias
@@ -15,22 +15,17 @@ from wvexplorer.model.progress import Progress, silent
 from wvexplorer.model.recipe import Recipe, chosen_settings
 from wvexplorer.model.weighting import Weigher
 from wvexplorer.workspace import loading
-from wvexplorer.workspace.material import Material
-from wvexplorer.workspace.source import Source, source_at
+from wvexplorer.workspace.material import Material, Reading
+from wvexplorer.workspace.source import EXAMPLE, HUB, Source, source_at
 from wvexplorer.workspace.state import State
 
 Location: TypeAlias = str | os.PathLike[str]
 Given: TypeAlias = Location | Iterable[Location] | Iterable[Iterable[str]]
 
-READING_OPTIONS = (
-    "kind",
-    "limit",
-    "member",
-    "all_tokens",
-    "text_column",
-    "label_column",
-    "encoding",
-)
+_VECTOR_OPTIONS = ("limit", "member", "all_tokens")
+_TEXT_OPTIONS = ("text_column", "label_column", "encoding")
+READING_OPTIONS = ("kind", *_VECTOR_OPTIONS, *_TEXT_OPTIONS)
+_SHOWN = 20
 
 
 @dataclass(frozen=True, eq=False)
@@ -48,13 +43,14 @@ def interpret(given: Given, keywords: Mapping[str, Any]) -> tuple[Source, Recipe
         raise InputError("kind must be one of auto, corpus, vectors.")
     if "limit" in options:
         options["limit"] = positive("limit", options["limit"])
+    options |= {name: str(options[name]) for name in ("member", *_TEXT_OPTIONS) if name in options}
     if "stopwords" in settings:
         settings["stopwords"] = _stopwords(settings["stopwords"])
     items: list[Any] = (
         list(given) if isinstance(given, Iterable) and not isinstance(given, str) else [given]
     )
     if items and all(isinstance(item, str | os.PathLike) for item in items):
-        source = source_at(items, **options)
+        source = source_at(_locations(items), **options)
     else:
         source = Source(text="\n\n".join(map(_line, items)))
         settings = {"tokenizer": "spaces", "boundary": "line", "document": "line", **settings}
@@ -67,30 +63,47 @@ def positive(name: str, value: Any) -> int:
     return int(value)
 
 
+def local_path(location: Location) -> Path:
+    if not os.fspath(location):
+        raise InputError("The name of a file is empty.")
+    return Path(os.path.expanduser(location))  # noqa: PTH111 (Path's raises on "~draft.txt")
+
+
+def abridged(items: Sequence[str], separator: str = ", ") -> str:
+    more = len(items) - _SHOWN
+    return separator.join(items[:_SHOWN]) + (f" and {more:,} more" if more > 0 else "")
+
+
 def is_workspace_name(path: Path) -> bool:
     return path.suffix.lower() == ".wvx"
 
 
 def open_source(
     source: Source, recipe: Recipe, progress: Progress = silent
-) -> tuple[State, Material]:
-    if any(map(is_workspace_name, source.paths)):
+) -> tuple[State, Material, tuple[str, ...]]:
+    """The state, its material, and all that the user should be told."""
+    if _holds_workspace(source):
         from wvexplorer.workspace.archive import open_workspace
 
-        if (
-            len(source.locations) > 1
-            or chosen_settings(recipe)
-            or source != Source(source.locations)
-        ):
-            raise InputError("A .wvx file opens as it was saved: give it alone, without settings.")
-        return open_workspace(source.paths[0])
-    return State(source, recipe), loading.load(loading.Request(source, recipe), progress)
+        if len(source.locations) > 1:
+            raise InputError("A .wvx file opens as it was saved: give it alone.")
+        state, material = open_workspace(source.paths[0], progress)
+        unused = _unused(source, recipe, "opens as it was saved", READING_OPTIONS)
+        return state, material, material.notes + unused
+    material = loading.load(loading.Request(source, recipe), progress)
+    if material.reading.is_corpus:
+        notes = _text_notes(source, material.reading)
+    else:
+        notes = _unused(source, recipe, "holds finished vectors", _TEXT_OPTIONS)
+    return State(source, recipe), material, material.notes + notes
 
 
 def require_corpus(source: Source) -> None:
-    if any(map(is_workspace_name, source.paths)) or not loading.is_corpus(source):
+    if _holds_workspace(source):
+        raise InputError(f"{source.title} is a saved workspace, not text.")
+    if not loading.is_corpus(source):
         raise InputError(
-            f"{source.title} holds vectors, not text; if it is text, set kind to corpus."
+            f"{source.title} is taken for vectors, not text; if it is text, set kind to corpus."
         )
 
 
@@ -105,7 +118,8 @@ def count_source(
     matrix = (
         Weigher(counts, recipe.weighting).matrix(progress) if recipe.weighting else counts.matrix
     )
-    return CountMatrix(list(counts.rows), list(counts.columns), matrix), reading.notes
+    notes = reading.notes + _text_notes(source, reading)
+    return CountMatrix(list(counts.rows), list(counts.columns), matrix), notes
 
 
 def write(
@@ -122,11 +136,40 @@ def write(
     return write_vectors(material.embedding, path, progress=progress)
 
 
+def _locations(given: list[Location]) -> list[Location]:
+    named = [item for item in given if isinstance(item, str) and item.startswith((EXAMPLE, HUB))]
+    if named and len(given) > 1:
+        raise InputError(f"{named[0]} cannot be combined with other sources: give it alone.")
+    return [*named] or [local_path(item).absolute() for item in given]
+
+
+def _holds_workspace(source: Source) -> bool:
+    from wvexplorer.workspace.archive import is_workspace
+
+    return any(map(is_workspace, source.paths))
+
+
+def _text_notes(source: Source, reading: Reading) -> tuple[str, ...]:
+    skipped = (f"Skipped {abridged(reading.skipped, '; ')}.",) if reading.skipped else ()
+    return skipped + _unused(source, Recipe(), "was read as text", _VECTOR_OPTIONS)
+
+
+def _unused(source: Source, recipe: Recipe, reason: str, options: Iterable[str]) -> tuple[str, ...]:
+    """A note if any of `options`, or any setting of `recipe`, was given."""
+    names = [name for name in options if getattr(source, name) != getattr(Source, name)]
+    names += chosen_settings(recipe)
+    return (f"{source.title} {reason}, so {', '.join(names)} had no effect.",) if names else ()
+
+
 def _stopwords(given: Any) -> str | tuple[str, ...]:
     if isinstance(given, str) and given.lower() == "english":
         return "english"
     if isinstance(given, str | os.PathLike):
-        return parse_words(read_text(Path(given).expanduser()))
+        if words := parse_words(read_text(local_path(given))):
+            return words
+        raise InputError(f"There are no stop words in {given}.")
+    if not isinstance(given, Iterable):
+        raise InputError(f"stopwords must be english, a file or a list, not {given!r}.")
     return tuple(sorted(map(str, given)))
 
 

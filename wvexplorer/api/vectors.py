@@ -2,7 +2,6 @@
 
 import warnings
 from collections.abc import Iterable
-from pathlib import Path
 from typing import Any
 
 from wvexplorer.api import sources
@@ -17,8 +16,8 @@ from wvexplorer.workspace.state import State
 
 def load(source: Given, **settings: Any) -> Embedding:
     """The vectors of a vector file, a .wvx file, `example:NAME`, `hf:ORG/MODEL` or a corpus."""
-    _, material = sources.open_source(*sources.interpret(source, settings))
-    _warn(material.reading.notes)
+    _, material, notes = sources.open_source(*sources.interpret(source, settings))
+    _warn(notes)
     return material.embedding
 
 
@@ -26,8 +25,8 @@ def build(corpus: Given, **recipe: Any) -> Embedding:
     """Make vectors from a path, paths, `example:NAME` or token lists."""
     source, chosen = sources.interpret(corpus, recipe)
     sources.require_corpus(source)
-    _, material = sources.open_source(source, chosen)
-    _warn(material.reading.notes)
+    _, material, notes = sources.open_source(source, chosen)
+    _warn(notes)
     return material.embedding
 
 
@@ -40,10 +39,10 @@ def count(corpus: Given, **recipe: Any) -> CountMatrix:
 
 def save(embedding: Embedding, path: Location) -> None:
     """Write vectors in the format that the suffix of `path` names."""
-    target = Path(path).expanduser()
+    vectors, target = as_embedding(embedding), sources.local_path(path)
     source = Source((MEMORY + target.stem,))
     reading = Reading("From Python", is_corpus=False)
-    material = Material(source, Recipe(), as_embedding(embedding), reading)
+    material = Material(source, Recipe(), vectors, reading)
     _warn(sources.write(target, State(source), material))
 
 

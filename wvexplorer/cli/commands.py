@@ -7,7 +7,7 @@ from dataclasses import replace
 from typing import Any
 
 from wvexplorer.api import sources
-from wvexplorer.cli.inputs import note_missing, opened, pairs_named, settings, writable_output
+from wvexplorer.cli.inputs import opened, pairs_named, settings, usable_pairs, writable_output
 from wvexplorer.cli.output import emit, note, pick, progress_bar
 from wvexplorer.formats.pairs import shipped_relations
 from wvexplorer.formats.questions import read_analogies, read_similarity
@@ -15,8 +15,9 @@ from wvexplorer.formats.spreadsheet import write_rows
 from wvexplorer.formats.vectors import format_for
 from wvexplorer.model import comparison, evaluation
 from wvexplorer.model.errors import InputError
-from wvexplorer.model.relation import analyse, locate
+from wvexplorer.model.relation import analyse
 from wvexplorer.workspace import edits
+from wvexplorer.workspace.side_by_side import build_seconds
 
 _TALLY = "accuracy correct answered total coverage"
 
@@ -71,11 +72,11 @@ def analogy(args: Namespace) -> None:
 
 
 def relation(args: Namespace) -> None:
-    _, pairs = pairs_named(args.pairs)
+    name, pairs = pairs_named(args.pairs)
     embedding = opened(args)[1].embedding
+    usable_pairs(embedding, name, pairs)
     with progress_bar() as progress:
         report = analyse(embedding, pairs, progress)
-    note_missing(report.missing)
     rows = [pick(pair, "source target length cosine rank predicted") for pair in report.pairs]
     emit(pick(report, "consistency pairing accuracy missing") | {"pairs": rows}, args.json)
 
@@ -95,6 +96,9 @@ def evaluate(args: Namespace) -> None:
         if ratings is not None:
             rated = evaluation.score_similarity(embedding, ratings, args.top, progress)
             result["similarity"] = pick(rated, "spearman answered total coverage")
+    for name, scores in result.items():
+        if not scores["answered"]:
+            note(f"No item of the {name} test has vectors for all of its words.")
     emit(result, args.json)
 
 
@@ -104,14 +108,15 @@ def compare(args: Namespace) -> None:
     if args.analogies:
         analogies = {args.analogies: read_analogies(args.analogies)}
     similarity = {args.similarity: read_similarity(args.similarity)} if args.similarity else None
-    embeddings = [opened(args, only=number)[1].embedding for number in (0, 1)]
+    materials = [opened(args, only=number)[1] for number in (0, 1)]
     with progress_bar() as progress:
-        shared = comparison.share(embeddings, progress)
+        shared = comparison.share([material.embedding for material in materials], progress)
         table = comparison.table(
             shared,
             relations=relations,
             analogies=analogies,
             similarity=similarity,
+            seconds=[build_seconds(material) for material in materials],
             top=args.top,
             progress=progress,
         )
@@ -134,11 +139,8 @@ def plot(args: Namespace) -> None:
     embedding = material.embedding
     words = [embedding.words[embedding.index(word)] for word in args.words]
     if pairs:
-        located = locate(embedding, pairs)
-        if not located.given:
-            raise InputError(f"No pair in {name} has vectors for both of its words.")
-        note_missing(located.missing)
-        state = edits.select(edits.show_relation(state, name, located.given), words)
+        usable = usable_pairs(embedding, name, pairs)
+        state = edits.select(edits.show_relation(state, name, usable), words)
     elif words:
         state = edits.isolate(state, words)
     if pairs or words:

@@ -2,19 +2,20 @@
 
 import tempfile
 from argparse import Namespace
+from itertools import product
 from pathlib import Path
 from typing import Any
 
 from wvexplorer.api import sources
 from wvexplorer.cli.output import note, progress_bar
 from wvexplorer.formats.pairs import read_pairs, shipped_relations
+from wvexplorer.formats.vectors.writer import metadata_path
+from wvexplorer.model.embedding import Embedding
 from wvexplorer.model.errors import InputError, UnknownWordError
-from wvexplorer.model.recipe import SETTINGS, chosen_settings
-from wvexplorer.model.relation import Pair
+from wvexplorer.model.recipe import SETTINGS
+from wvexplorer.model.relation import Pair, locate
 from wvexplorer.workspace.material import Material
 from wvexplorer.workspace.state import State
-
-_MISSING_SHOWN = 20
 
 
 def settings(args: Namespace) -> dict[str, Any]:
@@ -26,20 +27,18 @@ def opened(args: Namespace, *words: str, only: int | None = None) -> tuple[State
     locations = args.source if only is None else args.source[only]
     source, recipe = sources.interpret(locations, settings(args))
     with progress_bar() as progress:
-        state, material = sources.open_source(source, recipe, progress)
+        state, material, notes = sources.open_source(source, recipe, progress)
     for word in words:
         try:
             material.embedding.index(word)
         except UnknownWordError:
             raise material.unknown(word) from None
-    note(*material.notes)
-    if not material.reading.is_corpus and chosen_settings(recipe):
-        note(f"{source.title} holds finished vectors, so the recipe flags do not apply to it.")
+    note(*notes)
     return state, material
 
 
 def pairs_named(name: str) -> tuple[str, tuple[Pair, ...]]:
-    path = Path(name).expanduser()
+    path = sources.local_path(name)
     if path.exists():
         file = read_pairs(path)
         note(*file.notes, file.assumption if file.header else "")
@@ -51,25 +50,27 @@ def pairs_named(name: str) -> tuple[str, tuple[Pair, ...]]:
     raise InputError(f"'{name}' is neither a file nor a shipped relation ({', '.join(shipped)}).")
 
 
-def note_missing(words: list[str]) -> None:
-    if words:
-        more = len(words) - _MISSING_SHOWN
-        rest = f" and {more:,} more" if more > 0 else ""
-        note(f"No vector for {', '.join(words[:_MISSING_SHOWN])}{rest}.")
+def usable_pairs(embedding: Embedding, name: str, pairs: tuple[Pair, ...]) -> list[Pair]:
+    """Those with two vectors, of which there must be one. The other words go into a note."""
+    located = locate(embedding, pairs)
+    missing = sources.abridged(located.missing)
+    if not located.given:
+        raise InputError(
+            f"No pair in {name} has vectors for both of its words; missing: {missing}."
+        )
+    note(missing and f"No vector for {missing}.")
+    return list(located.given)
 
 
 def writable_output(args: Namespace) -> Path:
-    path = Path(args.output).expanduser()
+    path = sources.local_path(args.output)
     if path.is_dir():
         raise InputError(f"{path} is a folder; name the file to write.")
-    for name in filter(None, (*args.source, args.stopwords, getattr(args, "pairs", None))):
-        read = Path(name).expanduser()
-        if (
-            path.exists()
-            and read.exists()
-            and (path.samefile(read) or read.resolve() in path.resolve().parents)
-        ):
-            raise InputError(f"{path} is one of the inputs; write to another file.")
+    written = [path, metadata_path(path)] if path.suffix.lower() == ".tsv" else [path]
+    names = filter(None, (*args.source, args.stopwords, getattr(args, "pairs", None)))
+    for read, old in product(map(sources.local_path, names), filter(Path.exists, written)):
+        if read.exists() and (old.samefile(read) or read.resolve() in old.resolve().parents):
+            raise InputError(f"{old} is one of the inputs; write to another file.")
     try:
         tempfile.TemporaryFile(dir=path.parent).close()
     except OSError as error:

@@ -45,10 +45,13 @@ def emit(result: Any, as_json: bool) -> None:
         if result:
             _table([list(result[0]), *(list(row.values()) for row in result)])
     else:
-        _table([key, value] for key, value in result.items() if not isinstance(value, list | dict))
+        figures = [item for item in result.items() if not isinstance(item[1], list | dict)]
+        _table(figures)
+        gap = "\n" if figures else ""
         for key, value in result.items():
             if value and isinstance(value, list | dict) and key != "missing":
-                print(f"\n{key.capitalize()}")
+                print(gap + key.capitalize())
+                gap = "\n"
                 emit(value, as_json=False)
 
 

@@ -35,7 +35,7 @@ def parse(arguments: list[str]) -> tuple[str, argparse.Namespace]:
     """The command, which is empty for the window, and its arguments."""
     first = arguments[0] if arguments else ""
     if first in COMMANDS:
-        return first, _command_parser(first).parse_args(arguments[1:])
+        return first, _command_parser(first).parse_intermixed_args(arguments[1:])
     if first.isalpha() and not Path(first).exists():
         near = difflib.get_close_matches(first.lower(), COMMANDS, 1)
         advice = f"Did you mean {near[0]}?" if near else "See wvexplorer --help."
