@@ -21,13 +21,15 @@ def explain(app, *words, **view):
 
 
 def click_cell(app, heat, row, column):
-    centre = heat.cell_area(row, column).center().toPoint()
+    centre = heat.frame.cell_area(row, column).center().toPoint()
     QTest.mouseClick(heat.viewport(), Qt.MouseButton.LeftButton, pos=centre)
     app.settle()
 
 
 def test_a_cell_tells_its_story_and_a_header_selects(app, page):
     click_cell(app, page.heat, 0, 3)
+    assert "PPMI" not in page.story.toPlainText()
+    app.choose(page.values, "PPMI")
     story = page.story.toPlainText()
     assert "2 / 5 = 0.4" in story
     assert "The dog drinks water." in story
@@ -70,7 +72,7 @@ def test_the_cursor_shows_its_window_after_an_emoji(app, page):
         QTest.keyClick(box, Qt.Key.Key_Right)
     marks = box.extraSelections()
     assert {mark.cursor.selectedText() for mark in marks} == {"one", "two", "three"}
-    assert page.heat.lit == {("two", "one"), ("two", "three")}
+    assert page.lit == {("two", "one"), ("two", "three")}
 
 
 def test_editing_leaves_the_file_alone(app, page, tmp_path):
@@ -119,3 +121,31 @@ def test_opening_the_source_again_replaces_a_draft(app, page):
     app.open("example:pets")
     app.act("live-text")
     assert page.editor.box.toPlainText().startswith("The cat drinks milk.")
+
+
+def test_live_text_takes_the_keyboard_even_if_it_has_to_open_a_text(atlas):
+    atlas.act("live-text")
+    assert atlas.window.views.page("counts").editor.box.hasFocus()
+
+
+def test_a_draft_is_tried_again_with_the_next_recipe(app, page):
+    app.store.change_recipe("rare words", min_count=2)
+    app.settle()
+    page.editor.box.setPlainText("red fox runs")
+    app.settle()
+    assert "Not counted yet" in app.texts(page)
+    app.store.change_recipe("rare words", min_count=1)
+    app.settle()
+    assert list(page.heat.grid.rows) == ["red", "fox", "runs"]
+    assert "Not counted yet" not in app.texts(page)
+
+
+def test_lit_cells_come_into_view_in_a_wide_matrix(app, page):
+    page.editor.box.setPlainText(" ".join(f"w{number}" for number in range(60)))
+    app.settle()
+    QTest.keyClick(page.editor.box, Qt.Key.Key_End, Qt.KeyboardModifier.ControlModifier)
+    for _ in range(20):
+        QTest.keyClick(page.editor.box, Qt.Key.Key_Left)
+    frame, lit = page.heat.frame, page.heat.marks.lit
+    assert sorted(lit) == [(54, 53), (54, 55)]
+    assert all(frame.room.contains(frame.cell_area(*cell).center()) for cell in lit)

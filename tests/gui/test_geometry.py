@@ -33,7 +33,7 @@ EVERY_PAGE = [
 
 def go(app, action):
     app.act(action)
-    return app.window.views.current_page().currentWidget()
+    return app.window.views.current_page().current_page()
 
 
 def drag(app, chart, *path):
@@ -102,6 +102,12 @@ def test_the_matrices_and_both_errors_can_be_checked(app, pick_file, tmp_path):
     pick_file(tmp_path / "svd.csv")
     app.press("Export", page)
     assert "the,0.0,2.0,0.0,2.0" in (tmp_path / "svd.csv").read_text()
+
+
+def test_the_matrices_of_the_weather_example_need_no_scrolling(app):
+    app.open("example:weather")
+    grids = go(app, "dimensions-matrices").grids
+    assert grids.parentWidget().rect().contains(grids.geometry())
 
 
 def test_a_large_matrix_offers_a_small_example(app):
@@ -192,9 +198,11 @@ def test_the_matrix_of_a_table_by_rows_and_by_labels(app, pick_file, tmp_path):
     app.settle()
     page = go(app, "documents-matrix")
     app.search("fine")
-    assert app.shown(page.matrix)[0] == ["2", "·", "1"]
+    assert page.heat.tile.values[0].tolist() == [2, 0, 1]
     app.choose(app.window.views.current_page().cornerWidget().unit, "category")
-    assert app.shown(page.matrix)[0] == ["3", "·"]
+    assert page.heat.tile.values[0].tolist() == [3, 0]
+    QTest.keyClick(page.heat, Qt.Key.Key_Down)
+    assert "“fine” is 3 of the 11 counted words in good" in app.texts(page)
     pick_file(tmp_path / "out.csv")
     app.press("Export", page)
     lines = list(csv.reader((tmp_path / "out.csv").read_text("utf-8-sig").splitlines()))

@@ -93,7 +93,8 @@ def test_formulas_shares_and_ratios_by_hand():
         "16 / (5 × 5) = 0.64, an angle of 50.2°",
         "√((3 − 0)² + (0 − (−3))²) = √18 = 4.243",
     ]
-    assert formulas(np.ones(9), np.ones(9))[0][1].endswith("+ 3 from 3 more = 9")
+    assert formulas(np.ones(13), np.ones(13))[0][1].endswith("+ 7 from 7 more = 13")
+    assert formulas(np.array([2, 1e-16]), np.array([3.0, 1]))[0][1] == "2×3 = 6"
     assert "undefined" in formulas(a, 0 * b)[3][1]
     assert overlap(a, b).shared.sum() == pytest.approx(0.64)
     assert probability_ratio(a, np.array([1.0, 6, 0]), 0) == pytest.approx((3 / 7, 1 / 7, 3))

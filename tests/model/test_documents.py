@@ -20,9 +20,7 @@ def library():
 def test_counts_are_plain_whatever_the_recipe_thins_out(library):
     built, expected = library
     table = document_table(built.tokens, built.counts.settings, "file")
-    assert [[table.count(w, d) for w in range(len(table.words))] for d in range(12)] == (
-        expected.tolist()
-    )
+    assert table.by_document.toarray().tolist() == expected.tolist()
     assert table.lengths.tolist() == expected.sum(axis=1).tolist()
     assert table.distance(0, 1).cosine == pytest.approx(cosine_similarity(expected)[0, 1])
 

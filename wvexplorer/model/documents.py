@@ -1,5 +1,6 @@
 """Documents as columns of word counts, and as the sum or mean of their words' vectors."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from itertools import islice
 from typing import Literal
@@ -9,11 +10,12 @@ import numpy as np
 from wvexplorer.model.arrays import Floats, Ints, Sparse
 from wvexplorer.model.counts import CountSettings, count_tokens
 from wvexplorer.model.embedding import Embedding, Metric
+from wvexplorer.model.heat import Grid
 from wvexplorer.model.measures import Distance, measure, top_rows
 from wvexplorer.model.progress import Progress, silent
 from wvexplorer.model.text.stopwords import ENGLISH
 from wvexplorer.model.text.tokens import Tokens
-from wvexplorer.model.text.units import DocumentUnit, cut_into
+from wvexplorer.model.text.units import DocumentUnit, Units, cut_into
 from wvexplorer.model.threads import blocks
 
 _NUMBERS_AT_ONCE = 1_000_000
@@ -36,11 +38,12 @@ class DocumentTable:
     categories: list[str]
     category_numbers: Ints
 
-    def count(self, row: int, document: int) -> int:
-        matrix = self.by_word
-        start, stop = matrix.indptr[row : row + 2]
-        place = start + np.searchsorted(matrix.indices[start:stop], document)
-        return int(matrix.data[place]) if place < stop and matrix.indices[place] == document else 0
+    def grid(self, first: Sequence[int] = ()) -> Grid:
+        """For a heat map, with the rows `first` moved to the top."""
+        if not first:
+            return Grid(self.words, self.names, self.by_word)
+        order = np.concatenate([first, np.delete(np.arange(len(self.words)), first)])
+        return Grid([self.words[row] for row in order.tolist()], self.names, self.by_word[order])
 
     def coordinates(self, rows: list[int]) -> Floats:
         """Documents x these words."""
@@ -64,24 +67,25 @@ def document_table(
     plain = replace(settings, context="document", document=unit, subsample=0, max_contexts=None)
     counts = count_tokens(tokens, plain, progress)
     by_word = counts.matrix.astype(np.float32)
-    by_word.sort_indices()
     by_document = by_word.T.tocsr()
-    names = counts.columns
-    numbers: dict[str, int] = {}
-    for part in blocks(len(names), 20_000):  # filling a dict holds the GIL
-        progress("Naming documents", part.start / len(names))
-        numbers.update(zip(names[part], range(part.start, part.stop), strict=True))
+    units = cut_into(tokens, unit)
     lengths = (by_document @ np.ones(by_word.shape[0])).astype(np.int64)
     return DocumentTable(
-        unit, counts.rows, names, numbers, by_word, by_document, lengths, *_categories(tokens, unit)
+        unit,
+        counts.rows,
+        units.names,
+        units.numbers,
+        by_word,
+        by_document,
+        lengths,
+        *_categories(tokens, unit, units),
     )
 
 
-def _categories(tokens: Tokens, unit: DocumentUnit) -> tuple[list[str], Ints]:
+def _categories(tokens: Tokens, unit: DocumentUnit, units: Units) -> tuple[list[str], Ints]:
     """The categories, and each document's; that is -1 for one that mixes several."""
     known: dict[str, int] = {}
     of_text = np.array([known.setdefault(name, len(known)) for name in tokens.document_categories])
-    units = cut_into(tokens, unit)
     if unit == "line":
         of_text = of_text[np.searchsorted(tokens.document_starts, units.starts, "right") - 1]
     numbers = np.empty(len(units.names), np.intp)

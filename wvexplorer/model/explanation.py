@@ -1,5 +1,6 @@
 """The arithmetic behind a cell and behind a pair of words, with the numbers in it."""
 
+import unicodedata
 from dataclasses import dataclass
 
 import numpy as np
@@ -8,7 +9,10 @@ from wvexplorer.model.arrays import Floats, Ints
 from wvexplorer.model.weighting import CONTEXT_SMOOTHING, Weigher
 
 WEIGHT_NAMES = {"count": "Count", "log": "Log count", "ppmi": "PPMI", "tfidf": "TF-IDF"}
-_TERMS_WRITTEN = 6
+CELL_NAMES = WEIGHT_NAMES | {"count": "counts", "log": "log counts"}
+"""The same, as in "a matrix of ..."."""
+FEW_TERMS, _LARGEST_TERMS = 12, 6
+_DUST = 2e-7
 
 
 def figure(value: float) -> str:
@@ -16,10 +20,17 @@ def figure(value: float) -> str:
     return (f"{value:,.0f}" if abs(value) >= 1000 else f"{value + 0:z.4g}").replace("-", "−")
 
 
+def isolated(word: str) -> str:
+    """A right-to-left word would otherwise turn the figures and words beside it around."""
+    turned = any(unicodedata.bidirectional(each) in ("R", "AL") for each in word)
+    return f"\u2068{word}\u2069\u200e" if turned else word
+
+
 def cell_steps(weigher: Weigher, row: int, column: int) -> list[str]:
     """From one cell's count to its weight."""
     counts = weigher.counts
-    word, context, count = counts.rows[row], counts.columns[column], counts.matrix[row, column]
+    word, context = isolated(counts.rows[row]), isolated(counts.columns[column])
+    count = counts.matrix[row, column]
     name, shown = WEIGHT_NAMES[weigher.weighting], figure(count)
     if not count:
         return [f"The count is 0, so its {name} is 0 too."]
@@ -49,12 +60,13 @@ def cell_steps(weigher: Weigher, row: int, column: int) -> list[str]:
 
 def formulas(a: Floats, b: Floats) -> list[tuple[str, str]]:
     """Each measure's formula, and its working. Long sums show their largest terms."""
-    a, b = a.astype(np.float64), b.astype(np.float64)
+    a, b = _without_dust(a), _without_dust(b)
     dot, norm_a, norm_b = float(a @ b), float(np.linalg.norm(a)), float(np.linalg.norm(b))
+    dot *= abs(dot) > _DUST * norm_a * norm_b
 
     def written(terms: Floats, pattern: str) -> str:
         live = np.flatnonzero(terms)
-        shown = np.sort(strongest(np.abs(terms), _TERMS_WRITTEN))
+        shown = live if len(live) <= FEW_TERMS else np.sort(strongest(abs(terms), _LARGEST_TERMS))
         parts = [pattern.format(a=_bracketed(a[n]), b=_bracketed(b[n])) for n in shown]
         if rest := len(live) - len(shown):
             parts.append(f"{_bracketed(terms.sum() - terms[shown].sum())} from {rest:,} more")
@@ -76,8 +88,21 @@ def formulas(a: Floats, b: Floats) -> list[tuple[str, str]]:
         ("Length  |a| = √(Σ aᵢ²)", root(a * a, "{a}²")),
         ("Length  |b| = √(Σ bᵢ²)", root(b * b, "{b}²")),
         ("Cosine = a · b / (|a| |b|)", working),
-        ("Euclidean distance = √(Σ (aᵢ − bᵢ)²)", root((a - b) ** 2, "({a} − {b})²")),
+        (
+            "Euclidean distance = √(Σ (aᵢ − bᵢ)²)",
+            root(_without_dust(a - b, norm_a) ** 2, "({a} − {b})²"),
+        ),
     ]
+
+
+def listed(vector: Floats) -> str:
+    return f"({', '.join(map(figure, _without_dust(vector).tolist()))})"
+
+
+def _without_dust(vector: Floats, scale: float = 0) -> Floats:
+    """What is 0 by hand comes out of an SVD as something like 1e-16."""
+    limit = _DUST * (scale or np.abs(vector).max())
+    return np.where(np.abs(vector) < limit, 0, vector).astype(np.float64)
 
 
 def _bracketed(value: float) -> str:

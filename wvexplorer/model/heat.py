@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from wvexplorer.model.arrays import Floats, Sparse
+from wvexplorer.model.arrays import Floats, Ints, Sparse
 from wvexplorer.model.progress import Progress, silent
 from wvexplorer.model.weighting import Weigher
 
@@ -30,18 +30,28 @@ class Grid:
     weigher: Weigher | None = None
     """Weighs cells as they are asked for; None if `matrix` is what is shown."""
 
+    def place(self, word: str, context: str) -> tuple[int, int] | None:
+        try:
+            return self.rows.index(word), self.columns.index(context)
+        except ValueError:
+            return None
+
     def tile(self, rows: range, columns: range, progress: Progress = silent) -> Tile:
         values = np.zeros((len(rows), len(columns)))
         for start in range(rows.start, rows.stop, _ROWS_AT_ONCE):
             progress("Drawing the counts", (start - rows.start) / (rows.stop - rows.start))
-            stop = min(start + _ROWS_AT_ONCE, rows.stop)
-            block = self.matrix[start:stop, columns.start : columns.stop].tocoo()
-            down, cells = block.row + start, block.data
-            if self.weigher:
-                cells = self.weigher.cells(cells, down, block.col + columns.start)
-            places = (down - rows.start) // rows.step * len(columns) + block.col // columns.step
-            np.maximum.at(values.reshape(-1), places, cells.astype(np.float64))
+            down, across, cells = self._cells(start, min(start + _ROWS_AT_ONCE, rows.stop), columns)
+            places = (down - rows.start) // rows.step * len(columns)
+            places += (across - columns.start) // columns.step
+            np.maximum.at(values.reshape(-1), places, cells)
         return Tile(rows, columns, values)
+
+    def _cells(self, start: int, stop: int, columns: range) -> tuple[Ints, Ints, Floats]:
+        """The rows, columns and values of the stored cells in a block."""
+        block = self.matrix[start:stop, columns.start : columns.stop].tocoo()
+        down, across = block.row + start, block.col + columns.start
+        cells = self.weigher.cells(block.data, down, across) if self.weigher else block.data
+        return down, across, cells.astype(np.float64)
 
     def overview(self, side: int, progress: Progress = silent) -> Tile:
         height, width = self.matrix.shape
@@ -55,14 +65,22 @@ class Grid:
     def table(self, progress: Progress = silent) -> Iterator[list[str | float]]:
         """The matrix with its headers or, if that is too large, a line for each non-zero cell."""
         yield ["word", *self.columns] if self.fits_a_table else ["word", "context", "value"]
+        every = range(len(self.columns))
         for row, word in enumerate(self.rows):
             progress("Exporting the counts", row / len(self.rows))
-            values = self.tile(range(row, row + 1), range(len(self.columns))).values[0]
             if self.fits_a_table:
-                yield [word, *(int(v) if v.is_integer() else v for v in values.tolist())]
-            else:
-                for column in np.flatnonzero(values).tolist():
-                    yield [word, self.columns[column], float(values[column])]
+                values = self.tile(range(row, row + 1), every).values[0]
+                yield [word, *map(_written, values.tolist())]
+                continue
+            _, across, values = self._cells(row, row + 1, every)
+            for column, value in sorted(zip(across.tolist(), values.tolist(), strict=True)):
+                if value:
+                    yield [word, self.columns[column], _written(value)]
+
+
+def _written(value: float) -> float:
+    """Whole counts without a point, and the rest without digits that single precision lacks."""
+    return int(value) if value.is_integer() else float(f"{value:.7g}")
 
 
 def grid_of(weigher: Weigher, rows: Sequence[int] = ()) -> Grid:

@@ -6,7 +6,7 @@ import numpy as np
 
 from wvexplorer.model.arrays import Floats
 from wvexplorer.model.concordance import Concordance, Passage, passage, written_text
-from wvexplorer.model.explanation import WEIGHT_NAMES, figure
+from wvexplorer.model.explanation import WEIGHT_NAMES, cell_steps, figure, isolated
 from wvexplorer.model.lexicon import Lexicon
 from wvexplorer.model.pipeline import Build
 from wvexplorer.model.weighting import Weigher
@@ -52,8 +52,10 @@ class Evidence:
     def cell_listing(self, row: int, column: int) -> Listing:
         hits, counts = self.concordance.cell(row, column), self.counts
         link = "with" if counts.settings.context == "word" else "in"
-        title = f"{counts.rows[row]} {link} {counts.columns[column]}: {_times(len(hits.words))}"
-        title += f", count {figure(hits.weights.sum())}"
+        word, context = isolated(counts.rows[row]), isolated(counts.columns[column])
+        title = f"“{word}” {link} “{context}”: {_times(len(hits.words))}"
+        if hits.weights.sum() != len(hits.words):
+            title += f", count {figure(hits.weights.sum())}"
         if counts.settings.subsample:
             title += " after subsampling"
         first = slice(MOST_PASSAGES)
@@ -61,9 +63,15 @@ class Evidence:
         passages = [passage(self.tokens, int(w), int(c), f"+{figure(x)}") for w, c, x in found]
         return title + _first_of(len(hits.words)), passages
 
+    def cell_steps(self, row: int, column: int, weighted: bool) -> list[str]:
+        """From count to weight, unless neither the recipe nor the view has any weights."""
+        return (
+            cell_steps(self.weighted, row, column) if weighted or self.used is not self.raw else []
+        )
+
     def word_listing(self, row: int) -> Listing:
         positions = self.concordance.occurrences(row)
-        title = f"{self.counts.rows[row]} occurs {_times(len(positions))}"
+        title = f"“{isolated(self.counts.rows[row])}” occurs {_times(len(positions))}"
         passages = [passage(self.tokens, at) for at in positions[:MOST_PASSAGES].tolist()]
         return title + _first_of(len(positions)), passages
 
@@ -86,7 +94,7 @@ def editable_text(material: Material) -> str | None:
 
 
 def _times(count: int) -> str:
-    return "once" if count == 1 else f"{count:,} times"
+    return {0: "never", 1: "once"}.get(count, f"{count:,} times")
 
 
 def _first_of(count: int) -> str:

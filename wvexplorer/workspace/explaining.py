@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field
 
 from wvexplorer.model import explanation
-from wvexplorer.model.explanation import WEIGHT_NAMES, figure, strongest
+from wvexplorer.model.explanation import CELL_NAMES, figure, isolated, strongest
 from wvexplorer.workspace.counts_view import CountsView
 from wvexplorer.workspace.evidence import Evidence, Listing
 
@@ -35,12 +35,12 @@ def one_word(evidence: Evidence, row: int, view: CountsView) -> Account:
 def contexts(evidence: Evidence, rows: list[int], view: CountsView) -> Account:
     a, b = (evidence.row(row, evidence.used) for row in rows)
     parts, names = explanation.overlap(a, b), evidence.counts.columns
-    kind = WEIGHT_NAMES[evidence.used.weighting]
+    kind = CELL_NAMES[evidence.used.weighting]
     note = (
         f"Their shared contexts add up to a cosine of {parts.shared.sum():.3f} between their "
-        f"{kind} rows. Click one for sentences."
+        f"rows of {kind}. Click one for sentences."
         if parts.shared.any()
-        else f"Their {kind} rows share no context."
+        else f"Their rows of {kind} share no context."
     )
     shared = strongest(parts.shared, MOST_CONTEXTS)
     apart = strongest(abs(parts.leaning) - 1e-12, MOST_CONTEXTS)
@@ -62,7 +62,7 @@ def ratios(evidence: Evidence, rows: list[int], view: CountsView) -> Account:
         given_a, given_b, ratio = explanation.probability_ratio(a, b, column)
         shown = "∞" if given_a and not given_b else ratio
         lines.append((evidence.counts.columns[column], given_a, given_b, shown))
-    first, second = (evidence.counts.rows[row] for row in rows)
+    first, second = (isolated(evidence.counts.rows[row]) for row in rows)
     note = (
         f"A ratio well above 1 ties k to a = {first}, and well below 1 to b = {second}. Near 1, k "
         f"goes with both or neither. Row totals: {figure(a.sum())} and {figure(b.sum())}."

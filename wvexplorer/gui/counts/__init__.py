@@ -3,7 +3,7 @@
 from dataclasses import replace
 from typing import TYPE_CHECKING
 
-from PySide6.QtWidgets import QPlainTextEdit, QWidget
+from PySide6.QtWidgets import QWidget
 
 from wvexplorer.gui.feature import Action, Feature, Page
 from wvexplorer.gui.panel import Panel
@@ -55,19 +55,21 @@ def _export(window: "Window") -> None:
 
 def _start_live_text(window: "Window") -> None:
     """Edit the text in use if it is short, and otherwise start from three sentences."""
+    from wvexplorer.gui.counts.view import CountsPage
     from wvexplorer.workspace.evidence import editable_text
 
     store = window.store
     if store.scene and editable_text(store.scene.material) is not None:
         store.look(view="counts", counts=replace(store.state.counts, editor=True))
-        if box := window.views.page("counts").findChild(QPlainTextEdit):
-            box.setFocus()
     else:
         window.banner.hide()
         store.open(
             Source((f"{EXAMPLE}pets",)),
             then=lambda state: replace(state, view="counts", counts=CountsView()),
         )
+    page = window.views.page("counts")
+    assert isinstance(page, CountsPage)
+    page.editor.take_keyboard()
 
 
 FEATURE = Feature(
@@ -75,9 +77,10 @@ FEATURE = Feature(
         Action(
             "live-text",
             "Analyse",
-            "Live text",
+            "&Live text",
             "Type a few sentences, and watch the counts and the map follow",
             _start_live_text,
+            "Ctrl+Shift+L",
             section=40,
         ),
         Action(

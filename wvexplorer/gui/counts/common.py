@@ -1,37 +1,19 @@
 """What the Counts view and the Explain panel both need."""
 
 import html
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
-from typing import Any, TypeVar
+from typing import Any
 
 from PySide6.QtWidgets import QTextBrowser
 
 from wvexplorer.gui import theme
-from wvexplorer.model.progress import Progress, silent
 from wvexplorer.workspace.evidence import Listing
 from wvexplorer.workspace.store import Store
-
-Result = TypeVar("Result")
 
 
 def set_view(store: Store, **fields: Any) -> None:
     store.look(counts=replace(store.state.counts, **fields))
-
-
-def compute(
-    store: Store,
-    name: str,
-    is_light: bool,
-    work: Callable[[Progress], Result],
-    done: Callable[[Result], None],
-) -> None:
-    """Light work is done at once, so that nothing flickers while the user types."""
-    if is_light:
-        store.jobs.cancel(name)
-        done(work(silent))
-    else:
-        store.run(name, work, done, quiet=True)
 
 
 class Passages(QTextBrowser):

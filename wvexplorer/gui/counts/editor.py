@@ -13,6 +13,7 @@ from wvexplorer.gui.panel import Panel
 from wvexplorer.gui.widgets.basic import column, label, plain_tip
 from wvexplorer.model.concordance import position_spans
 from wvexplorer.model.errors import InputError
+from wvexplorer.model.recipe import Recipe
 from wvexplorer.workspace.evidence import editable_text, evidence_of
 from wvexplorer.workspace.material import Material
 from wvexplorer.workspace.scene import Scene
@@ -40,11 +41,18 @@ class LiveText(Panel):
         self._spans: list[tuple[int, int]] = []
         self._material: Material | None = None
         self._counted = ""
-        self._is_filling = False
+        self._refused_by: Recipe | None = None
+        self._is_filling = self._wants_keyboard = False
         self.box.textChanged.connect(self._send)
         self.box.cursorPositionChanged.connect(self._mark_window)
         self.store.load_failed.connect(self._explain)
+        window.changed.connect(self._retry)
         self.setLayout(column(self.box, self.note))
+
+    def take_keyboard(self) -> None:
+        """Now, or as soon as a text is showing."""
+        self._wants_keyboard = True
+        self.refresh(force=True)
 
     def depends_on(self, scene: Scene) -> object:
         return scene.material
@@ -72,10 +80,14 @@ class LiveText(Panel):
             self._spans = [(units[start], units[stop]) for start, stop in spans]
         else:
             self._spans = []
+        if self._wants_keyboard:
+            self._wants_keyboard = False
+            self.box.setFocus()
         self._mark_window()
 
     def _send(self) -> None:
         if not self._is_filling:
+            self._refused_by = None
             self._sent = self.host.opener.draft = Source(text=self.box.toPlainText())
             self.store.switch("typing", (self._sent, self.store.wanted[1]), merge=True)
             if not self.store.is_loading:  # a text that was counted before
@@ -85,7 +97,16 @@ class LiveText(Panel):
     def _explain(self, source: Source, error: Exception) -> None:
         if source == self._sent and source != self._shown and isinstance(error, InputError):
             self.note.setText(f"Not counted yet. {error}")
+            self._refused_by = self.store.state.recipe
             self._mark_window()
+
+    def _retry(self) -> None:
+        """A draft that one recipe could not count may suit the next, unless that came by Undo."""
+        store = self.store
+        is_waiting = self._sent not in (None, self._shown) and store.state.source == self._shown
+        is_idle = self.isVisible() and not (store.is_loading or store.history.future)
+        if is_waiting and is_idle and self._refused_by not in (None, store.state.recipe):
+            self._send()
 
     def _mark_window(self) -> None:
         scene, at = self.store.scene, self.box.textCursor().position()

@@ -7,12 +7,13 @@ from typing import TYPE_CHECKING
 from PySide6.QtWidgets import QLineEdit
 
 from wvexplorer.gui import theme
-from wvexplorer.gui.counts.common import Passages, compute, set_view
+from wvexplorer.gui.background import compute
+from wvexplorer.gui.counts.common import Passages, set_view
 from wvexplorer.gui.panel import Panel
 from wvexplorer.gui.widgets.basic import Choice, ElidedLabel, column, label, plain_tip, row, say
 from wvexplorer.gui.widgets.no_text import NoText
 from wvexplorer.gui.widgets.table import Column, Row, Table
-from wvexplorer.model.explanation import formulas
+from wvexplorer.model.explanation import FEW_TERMS, formulas, isolated, listed
 from wvexplorer.workspace import explaining
 from wvexplorer.workspace.evidence import Evidence, evidence_of
 from wvexplorer.workspace.scene import Scene
@@ -72,7 +73,7 @@ class ExplainPanel(Panel):
         counted = evidence if terms and len(rows) == len(terms) else None
         is_pair = len(terms) == 2
         topic = (view.explain if counted else "formulas") if is_pair else "word" if counted else ""
-        self.title.setText(" ↔ ".join(term.name for term in terms))
+        self.title.setText(" ↔ ".join(isolated(term.name) for term in terms))
         for widget, shown in (
             (self.title, bool(terms)),
             (self.topic, is_pair and bool(counted)),
@@ -119,16 +120,15 @@ class ExplainPanel(Panel):
     def _show_formulas(self, terms: list[Term], rows: list[int], counted: Evidence | None) -> None:
         a, b = [counted.row(n, counted.raw) for n in rows] if counted else [t.vector for t in terms]
         what = "rows of raw counts" if counted else "vectors"
+        first, second = (isolated(term.name) for term in terms)
         say(
             self.note,
-            f"a is {terms[0].name} and b is {terms[1].name}: {what} with {len(a):,} numbers each. "
+            f"a is “{first}” and b is “{second}”: {what} with {len(a):,} numbers each. "
             "Terms that are 0 are left out.",
         )
-        steps = (
-            f'<p style="margin:0 0 10px 0"><b>{formula}</b><br>= {html.escape(working)}</p>'
-            for formula, working in formulas(a, b)
-        )
-        self.text.setHtml("".join(steps))
+        steps = [f"<b>a</b> = {listed(a)}<br><b>b</b> = {listed(b)}"] if len(a) <= FEW_TERMS else []
+        steps += [f"<b>{name}</b><br>= {html.escape(working)}" for name, working in formulas(a, b)]
+        self.text.setHtml("".join(f'<p style="margin:0 0 10px 0">{step}</p>' for step in steps))
 
     def _choose(self, context: str) -> None:
         if self.store.scene and (focus := self.store.scene.focus):

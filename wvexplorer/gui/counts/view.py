@@ -6,28 +6,24 @@ from typing import TYPE_CHECKING
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QSplitter
 
-from wvexplorer.formats.spreadsheet import write_table
-from wvexplorer.gui import dialogs
-from wvexplorer.gui.counts.common import Passages, compute, set_view
+from wvexplorer.gui.background import compute
+from wvexplorer.gui.counts.common import Passages, set_view
 from wvexplorer.gui.counts.editor import LiveText
-from wvexplorer.gui.counts.heat_map import HeatMap
+from wvexplorer.gui.heat.export import export_grid
+from wvexplorer.gui.heat.widget import HeatMap
 from wvexplorer.gui.map.view import MapView
 from wvexplorer.gui.panel import Panel
 from wvexplorer.gui.theme import GAP, current
 from wvexplorer.gui.widgets.basic import Choice, ElidedLabel, boxed, button, check_box, column, row
 from wvexplorer.gui.widgets.no_text import NoText
-from wvexplorer.model.explanation import cell_steps, figure
-from wvexplorer.model.heat import Grid, Tile, grid_of
-from wvexplorer.model.progress import Progress
+from wvexplorer.model.explanation import figure
+from wvexplorer.model.heat import grid_of
 from wvexplorer.model.weighting import Weigher
-from wvexplorer.workspace import edits
 from wvexplorer.workspace.evidence import Evidence, editable_text, evidence_of
 from wvexplorer.workspace.scene import Scene
 
 if TYPE_CHECKING:
     from wvexplorer.gui.window import Window
-
-_OVERVIEW_SIDE = 600
 
 
 class CountsPage(Panel):
@@ -36,7 +32,8 @@ class CountsPage(Panel):
         store = self.store
         self._grid_for: object = None
         self._cell_for: object = None
-        self._revealed: tuple[object, object] = None, None
+        self._focus: str | None = None
+        self.lit: set[tuple[str, str]] = set()
         self.values = Choice(
             "Show the counts as they are, or weighted.", lambda on: set_view(store, weighted=on)
         )
@@ -50,21 +47,20 @@ class CountsPage(Panel):
         self.with_text = check_box(
             "Text", "Show the text, to be edited.", lambda on: set_view(store, editor=on)
         )
-        self.heat, self.caption = HeatMap(store), ElidedLabel("hint")
+        tip = "Rows are words, and columns their contexts. Click a cell for its arithmetic."
+        self.heat, self.caption = HeatMap(window, "counts", tip), ElidedLabel("hint")
         self.story = Passages("The chosen cell's arithmetic, and the sentences that made it.")
         self.story.setPlaceholderText("Click a cell to see its arithmetic and its sentences.")
         self.editor, self.map = LiveText(window), MapView(window)
         self.editor.cells_lit.connect(self._light)
         self.heat.cell_chosen.connect(lambda word, context: set_view(store, cell=(word, context)))
-        self.heat.word_chosen.connect(self._toggle)
+        self.heat.grid_shown.connect(self._mark)
         controls = row(
             self.values,
             self.words,
             self.with_text,
             None,
-            button("−", "Zoom out (− or Ctrl+wheel).", lambda: self.heat.zoom(0.5)),
-            button("+", "Zoom in (+ or Ctrl+wheel).", lambda: self.heat.zoom(2)),
-            button("Fit", "Show the whole matrix, or go back to numbers.", self.heat.toggle_whole),
+            *self.heat.zoom_buttons(),
             button("Export…", "Save this matrix as CSV.", partial(export_counts, window)),
         )
         self._beside, matrix = (QSplitter(Qt.Orientation.Vertical) for _ in range(2))
@@ -98,53 +94,45 @@ class CountsPage(Panel):
         self.with_text.setChecked(view.editor)
         self._beside.setVisible(editable and view.editor)
         if not (editable and view.editor):
-            self.heat.lit = set()
+            self._light(set())
         self.values.set_options([("Raw counts", False), (evidence.weight_name, True)])
         self.values.show_value(view.weighted)
         self.words.show_value(view.words)
         weigher, rows = _wanted(scene, evidence)
-        inputs = evidence.counts, weigher.weighting, rows, current()
+        inputs = evidence.counts, weigher.weighting, rows
         if inputs != self._grid_for:
-            self._grid_for = inputs
+            self._grid_for, self._focus = inputs, None
             self.caption.setText("Drawing the counts…")
-            work = partial(_prepare, weigher, rows)
-            compute(self.store, "counts-grid", evidence.is_light, work, self._show_grid)
+            make = partial(grid_of, weigher, rows)
+            self.heat.show_grid(make, evidence.is_light, logarithmic=not view.weighted)
         else:
+            self.heat.resize_cells()
             self._mark()
-        self._tell(evidence, evidence.cell(view.cell))
-
-    def _show_grid(self, made: tuple[Grid, Tile]) -> None:
-        self.heat.show_grid(*made, logarithmic=not self.store.state.counts.weighted)
-        self._revealed = None, None
-        self._mark()
+        self._tell(evidence, evidence.cell(view.cell), view.weighted)
 
     def _mark(self) -> None:
-        scene, heat, grid = self.store.scene, self.heat, self.heat.grid
+        scene, picture = self.store.scene, self.heat.picture
         evidence = evidence_of(scene.material) if scene else None
-        if not (scene and evidence and grid):
+        if not (scene and evidence and picture):
             return
-        heat.selected, heat.cell = {term.name for term in scene.selected}, None
-        focus, cell = scene.focus and scene.focus.name, evidence.cell(scene.state.counts.cell)
-        if focus != self._revealed[0] and focus in grid.rows:
-            heat.reveal(grid.rows.index(focus))
-        if cell:
-            word, context = evidence.counts.rows[cell[0]], evidence.counts.columns[cell[1]]
-            if word in grid.rows and context in grid.columns:
-                heat.cell = grid.rows.index(word), grid.columns.index(context)
-                if cell != self._revealed[1]:
-                    heat.reveal(*heat.cell)
-        self._revealed = focus, cell
-        heat.viewport().update()
-        kind = "contexts" if evidence.counts.settings.context == "word" else "documents"
-        unselected = scene.state.counts.words == "selected" and grid.weigher
+        grid, counts, view = picture.grid, evidence.counts, scene.state.counts
+        focus, cell = scene.focus.name if scene.focus else None, evidence.cell(view.cell)
+        if focus and focus != self._focus and focus in grid.rows:
+            self.heat.reveal(grid.rows.index(focus))
+        self._focus = focus
+        names = (counts.rows[cell[0]], counts.columns[cell[1]]) if cell else None
+        self.heat.mark({term.name for term in scene.selected}, names)
+        self._light(self.lit)
+        kind = "context" if counts.settings.context == "word" else "document"
+        unselected = view.words == "selected" and grid.weigher
         self.caption.setText(
             ("No word is selected, so all are shown. " if unselected else "")
-            + f"{len(grid.rows):,} words by {len(grid.columns):,} {kind}. "
-            + f"The strongest colour is {figure(heat.largest)}."
+            + f"{_some(len(grid.rows), 'word')} by {_some(len(grid.columns), kind)}. "
+            + f"The strongest colour is {figure(picture.largest)}."
         )
 
-    def _tell(self, evidence: Evidence, cell: tuple[int, int] | None) -> None:
-        inputs = evidence.counts, evidence.weight_name, cell, current()
+    def _tell(self, evidence: Evidence, cell: tuple[int, int] | None, weighted: bool) -> None:
+        inputs = evidence.counts, evidence.weight_name, cell, weighted, current()
         if inputs == self._cell_for:
             return
         self._cell_for = inputs
@@ -155,39 +143,23 @@ class CountsPage(Panel):
                 self.store,
                 "counts-cell",
                 evidence.is_light,
-                lambda _: ([evidence.cell_listing(*cell)], cell_steps(evidence.weighted, *cell)),
+                lambda _: ([evidence.cell_listing(*cell)], evidence.cell_steps(*cell, weighted)),
                 lambda told: self.story.show_listings(*told),
             )
 
     def _light(self, cells: set[tuple[str, str]]) -> None:
-        self.heat.lit, grid = cells, self.heat.grid
-        if cells and grid and self.editor.box.hasFocus() and (word := min(cells)[0]) in grid.rows:
-            self.heat.reveal(grid.rows.index(word))
+        self.lit, grid = cells, self.heat.grid
+        places = [place for cell in cells if grid and (place := grid.place(*cell))]
+        self.heat.marks.lit = places
+        if places and self.editor.box.hasFocus():
+            self.heat.reveal(places[0][0], [across for _, across in places])
         self.heat.viewport().update()
-
-    def _toggle(self, word: str) -> None:
-        if self.store.scene and self.store.scene.term(word):
-            self.store.edit(f"select {word}", lambda state: edits.toggle(state, word))
 
 
 def export_counts(window: "Window") -> None:
     scene = window.store.scene
-    evidence = evidence_of(scene.material) if scene else None
-    if not (scene and evidence):
-        return
-    weigher, rows = _wanted(scene, evidence)
-    if path := dialogs.save_path(window, "Export counts", "counts.csv", "CSV (*.csv)"):
-
-        def write(progress: Progress) -> bool:
-            grid = grid_of(weigher, rows)
-            write_table(path, grid.table(progress))
-            return grid.fits_a_table
-
-        def tell(as_table: bool) -> None:
-            how = "" if as_table else " It is too large for a table, so each line is one cell."
-            window.banner.note(f"Saved the matrix as {path.name}.{how}")
-
-        window.store.run("export-counts", write, tell)
+    if scene and (evidence := evidence_of(scene.material)):
+        export_grid(window, "counts", partial(grid_of, *_wanted(scene, evidence)))
 
 
 def _wanted(scene: Scene, evidence: Evidence) -> tuple[Weigher, list[int]]:
@@ -197,6 +169,5 @@ def _wanted(scene: Scene, evidence: Evidence) -> tuple[Weigher, list[int]]:
     return evidence.weighted if view.weighted else evidence.raw, rows
 
 
-def _prepare(weigher: Weigher, rows: list[int], progress: Progress) -> tuple[Grid, Tile]:
-    grid = grid_of(weigher, rows)
-    return grid, grid.overview(_OVERVIEW_SIDE, progress)
+def _some(count: int, noun: str) -> str:
+    return f"{count:,} {noun}{'s' * (count != 1)}"

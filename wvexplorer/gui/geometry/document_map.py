@@ -6,8 +6,9 @@ from typing import TYPE_CHECKING, Literal
 
 from PySide6.QtWidgets import QLineEdit
 
+from wvexplorer.gui.background import Later
 from wvexplorer.gui.geometry.document_source import COUNTING, DocumentSource
-from wvexplorer.gui.geometry.parts import Later, stretched
+from wvexplorer.gui.geometry.parts import stretched
 from wvexplorer.gui.map.view import MapView
 from wvexplorer.gui.panel import Panel
 from wvexplorer.gui.theme import MARGIN

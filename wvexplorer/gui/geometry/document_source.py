@@ -3,7 +3,8 @@
 from functools import partial
 from typing import TYPE_CHECKING
 
-from wvexplorer.gui.geometry.parts import ExplainingPage, Later, change
+from wvexplorer.gui.background import Later
+from wvexplorer.gui.geometry.parts import ExplainingPage, change
 from wvexplorer.gui.panel import Panel
 from wvexplorer.gui.theme import MARGIN
 from wvexplorer.gui.widgets.basic import Choice, label, row

@@ -3,7 +3,8 @@
 from functools import partial
 from typing import TYPE_CHECKING
 
-from wvexplorer.gui.geometry.parts import ExplainingPage, Later, look, stretched
+from wvexplorer.gui.background import Later
+from wvexplorer.gui.geometry.parts import ExplainingPage, look, stretched
 from wvexplorer.gui.search import go_to_word
 from wvexplorer.gui.theme import MARGIN
 from wvexplorer.gui.widgets.basic import column, label, row

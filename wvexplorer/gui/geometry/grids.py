@@ -1,5 +1,6 @@
 """Small matrices side by side, each cell with its number on a shade."""
 
+import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
@@ -17,17 +18,20 @@ from PySide6.QtWidgets import QScrollArea, QToolTip, QWidget
 
 from wvexplorer.gui import theme
 from wvexplorer.gui.widgets.basic import number, plain_tip
-from wvexplorer.gui.widgets.figure import offer_figure_menu
+from wvexplorer.gui.widgets.figure import fitted, offer_figure_menu
 from wvexplorer.model.arrays import Floats
 
-_SIZES = (15, 14, 13, 12, 11, 10)
+# Sizes of type, and whether lines are close and fractions lose their leading zero.
+_STYLES = (*((size, False) for size in (15, 14, 13, 12)), (12, True), (11, True), (10, True))
+_LEADING_ZERO = re.compile(r"(?<![\d,])0(?=\.)")
 _GAP, _LONGEST_HEADER = 12, 110
-_RIGHT = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
-_LEFT = Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter
+_MIDDLE = Qt.AlignmentFlag.AlignVCenter | Qt.AlignmentFlag.AlignAbsolute | Qt.TextFlag.TextDontClip
+_RIGHT = Qt.AlignmentFlag.AlignRight | _MIDDLE
+_LEFT = Qt.AlignmentFlag.AlignLeft | _MIDDLE
 
 
 @dataclass(frozen=True, eq=False)
-class Grid:
+class Matrix:
     title: str
     values: Floats
     rows: Sequence[str]
@@ -37,16 +41,21 @@ class Grid:
     shares_rows: bool = False
     """Its rows are named by the grid to its left."""
 
+    @property
+    def is_upright(self) -> bool:
+        """Whether the columns' names are short enough not to be turned."""
+        return all(len(name) <= 2 for name in self.columns)
+
     def texts(self) -> list[list[str]]:
-        decimals = 0 if (self.values == self.values.round()).all() else 2
+        decimals = 0 if np.allclose(self.values, self.values.round(), 0, 1e-6) else 2
         return [[number(value, decimals) for value in line] for line in self.values.tolist()]
 
 
 @dataclass(frozen=True)
 class _Placed:
-    grid: Grid
+    grid: Matrix
     texts: list[list[str]]
-    corner: QPointF
+    title_top: float
     cells: QRectF
 
     def cell(self, row: int, column: int) -> QRectF:
@@ -63,13 +72,13 @@ class Grids(QWidget):
 
     def __init__(self) -> None:
         super().__init__()
-        self.lines: Sequence[Sequence[Grid]] = ()
-        self._texts: dict[Grid, list[list[str]]] = {}
+        self.lines: Sequence[Sequence[Matrix]] = ()
+        self._texts: dict[Matrix, list[list[str]]] = {}
         self._placed: list[_Placed] = []
-        self._size = _SIZES[-1]
+        self._size, self._tight = _STYLES[-1]
         self.setAccessibleName("The matrices of the SVD")
 
-    def show_grids(self, lines: Sequence[Sequence[Grid]]) -> None:
+    def show_grids(self, lines: Sequence[Sequence[Matrix]]) -> None:
         self.lines = lines
         self._texts = {grid: grid.texts() for line in lines for grid in line}
         self.fit()
@@ -80,8 +89,8 @@ class Grids(QWidget):
         if not (isinstance(area, QScrollArea) and self.lines):
             return
         room = area.maximumViewportSize()
-        for size in _SIZES:
-            self._size = size
+        for style in _STYLES:
+            self._size, self._tight = style
             self._placed = list(self._lay_out())
             width = round(max(each.cells.right() for each in self._placed)) + 4
             height = round(max(each.cells.bottom() for each in self._placed)) + 4
@@ -91,13 +100,9 @@ class Grids(QWidget):
         self.update()
 
     def paint_figure(self, painter: QPainter, area: QRectF) -> None:
-        painter.save()
-        painter.translate(area.topLeft())
-        scale = min(area.width() / self.width(), area.height() / self.height())
-        painter.fillRect(QRectF(QPointF(), area.size()), QColor(theme.current().canvas))
-        painter.scale(scale, scale)
-        self._paint(painter, QRectF(self.rect()))
-        painter.restore()
+        content = QRectF(QPointF(), self.minimumSize().toSizeF())
+        with fitted(painter, area, content):
+            self._paint(painter, content)
 
     def paintEvent(self, event: QPaintEvent) -> None:
         with QPainter(self) as painter:
@@ -130,19 +135,23 @@ class Grids(QWidget):
 
     def _lay_out(self) -> Iterator[_Placed]:
         metrics = QFontMetricsF(theme.current().font(self._size))
-        line_height, top = metrics.height() + 2, 4.0
+        line_height = metrics.ascent() + 1 if self._tight else metrics.height() + 2
+        top, padding = 2.0, 4 if self._tight else 6
 
         def widest(texts: Sequence[str]) -> float:
-            return min(max(map(metrics.horizontalAdvance, texts)), _LONGEST_HEADER) + 5
+            return min(max(map(metrics.horizontalAdvance, texts)), _LONGEST_HEADER) + padding
 
         for line in self.lines:
-            left, first = 4.0, top + line_height + max(widest(grid.columns) for grid in line)
-            for grid in line:
+            reaches = [line_height if grid.is_upright else widest(grid.columns) for grid in line]
+            left, first = 4.0, top + line_height + 2 + max(reaches)
+            for grid, reach in zip(line, reaches, strict=True):
                 texts = self._texts[grid]
+                if self._tight:
+                    texts = [[_LEADING_ZERO.sub("", text) for text in each] for each in texts]
                 cell = max(widest([max(each, key=len) for each in texts]), 1.5 * line_height)
                 start = left + (0 if grid.shares_rows else widest(grid.rows))
                 cells = QRectF(start, first, cell * len(grid.columns), line_height * len(grid.rows))
-                yield _Placed(grid, texts, QPointF(left, top), cells)
+                yield _Placed(grid, texts, first - reach - line_height - 2, cells)
                 left = cells.right() + _GAP
             top = first + line_height * max(len(grid.rows) for grid in line) + _GAP / 2
 
@@ -151,7 +160,7 @@ class Grids(QWidget):
         for placed in self._placed:
             painter.setFont(look.font(self._size + 1, bold=True))
             painter.setPen(QColor(look.text))
-            baseline = placed.corner.y() + painter.fontMetrics().ascent()
+            baseline = placed.title_top + painter.fontMetrics().ascent()
             painter.drawText(QPointF(placed.cells.left(), baseline), placed.grid.title)
             painter.setFont(look.font(self._size))
             self._paint_headers(painter, placed)
@@ -184,10 +193,9 @@ class Grids(QWidget):
             cell = placed.cell(row, 0)
             box = QRectF(cell.left() - reach - 3, cell.top(), reach, cell.height())
             painter.drawText(box, _RIGHT, short(name))
-        upright = all(len(name) <= 2 for name in placed.grid.columns)
         for at, name in enumerate(placed.grid.columns):
             cell = placed.cell(0, at)
-            if upright:
+            if placed.grid.is_upright:
                 painter.drawText(cell.translated(-2, -cell.height()), _RIGHT, name)
                 continue
             painter.save()

@@ -7,10 +7,11 @@ from PySide6.QtCore import Qt
 from wvexplorer.formats.spreadsheet import Cell, write_table
 from wvexplorer.gui import dialogs
 from wvexplorer.gui.geometry.cut import Cut
-from wvexplorer.gui.geometry.grids import Grid, Grids
+from wvexplorer.gui.geometry.grids import Grids, Matrix
 from wvexplorer.gui.geometry.parts import ExplainingPage, stretched
 from wvexplorer.gui.theme import MARGIN
 from wvexplorer.gui.widgets.basic import button, column, label, number, row, scrolling
+from wvexplorer.model.explanation import CELL_NAMES
 from wvexplorer.model.weighting import Weigher
 from wvexplorer.model.worked import WorkedSvd, work_svd
 from wvexplorer.workspace.scene import Scene
@@ -19,7 +20,6 @@ if TYPE_CHECKING:
     from wvexplorer.gui.window import Window
 
 LARGEST = 60
-_WEIGHTS = {"count": "counts", "log": "log counts", "ppmi": "PPMI", "tfidf": "TF-IDF"}
 
 
 class MatricesPage(ExplainingPage):
@@ -65,11 +65,11 @@ class MatricesPage(ExplainingPage):
         numbers = [str(place + 1) for place in range(len(svd.values))]
         self.cut.show_value(rank, min(counts.matrix.shape))
         self.errors.setText(_errors(svd, rank, plan.power))
-        whole = Grid(f"X ({_WEIGHTS[plan.factoring.weighting]})", svd.matrix, words, contexts)
-        rebuilt = Grid(f"U S Vᵀ at rank {rank}", svd.rebuilt(rank), words, contexts)
-        left = Grid("U", svd.left, words, numbers, (None, rank))
-        values = Grid("S", svd.values[:, None], numbers, ["diagonal"], (rank, None))
-        right = Grid("Vᵀ", svd.right, numbers, contexts, (rank, None), shares_rows=True)
+        whole = Matrix(f"X ({CELL_NAMES[plan.factoring.weighting]})", svd.matrix, words, contexts)
+        rebuilt = Matrix(f"U S Vᵀ at rank {rank}", svd.rebuilt(rank), words, contexts)
+        left = Matrix("U", svd.left, words, numbers, (None, rank))
+        values = Matrix("S", svd.values[:, None], numbers, ["diagonal"], (rank, None))
+        right = Matrix("Vᵀ", svd.right, numbers, contexts, (rank, None), shares_rows=True)
         self.grids.show_grids([(whole, rebuilt), (left, values, right)])
 
     def _export(self) -> None:
@@ -84,12 +84,11 @@ class MatricesPage(ExplainingPage):
 
 def _errors(svd: WorkedSvd, rank: int, power: float) -> str:
     text = (
-        f"Error in X: {number(svd.error(rank))}. Error in X Xᵀ, against Y Yᵀ for Y = U S at this "
-        f"rank: {number(svd.product_error(rank))}."
+        f"A word's vector is its row of Y = U S{'' if power == 1 else f'^{power:g}'}, up to the "
+        f"cut. Error in X: {number(svd.error(rank))}. Error of Y Yᵀ against X Xᵀ: "
+        f"{number(svd.product_error(rank, power))}"
     )
-    if power != 1:
-        error = number(svd.product_error(rank, power))
-        text += f" The word vectors raise S to the power {power:g}, which makes that {error}."
+    text += "." if power == 1 else f", or {number(svd.product_error(rank))} at power 1."
     if len(svd.values) < min(svd.matrix.shape):
         text += f" X has rank {len(svd.values)}: its other singular values are 0, and left out."
     return text

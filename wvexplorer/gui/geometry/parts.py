@@ -1,8 +1,7 @@
 """What the pages of both views have in common."""
 
-from collections.abc import Callable
 from dataclasses import replace
-from typing import TYPE_CHECKING, Any, Generic, TypeVar
+from typing import TYPE_CHECKING, Any
 
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QBoxLayout, QLayout, QStackedLayout, QWidget
@@ -11,16 +10,12 @@ from wvexplorer.gui.panel import Panel
 from wvexplorer.gui.theme import MARGIN
 from wvexplorer.gui.widgets.basic import boxed, button, column, label, row
 from wvexplorer.gui.widgets.no_text import NoText
-from wvexplorer.model.errors import InputError
-from wvexplorer.model.progress import Progress
 from wvexplorer.workspace.geometry_view import GeometryView
 from wvexplorer.workspace.source import EXAMPLE, Source
 from wvexplorer.workspace.store import Store
 
 if TYPE_CHECKING:
     from wvexplorer.gui.window import Window
-
-Result = TypeVar("Result")
 
 
 def look(store: Store, **fields: Any) -> None:
@@ -35,33 +30,6 @@ def stretched(layout: QBoxLayout, *shares: int) -> QBoxLayout:
     for place, share in enumerate(shares):
         layout.setStretch(place, share)
     return layout
-
-
-class Later(Generic[Result]):
-    """A value that is worked out in the background, and kept for as long as its inputs hold."""
-
-    def __init__(self, window: "Window", job: str) -> None:
-        self._window, self._job = window, job
-        self._inputs: object = None
-        self._result: Result | str | None = None
-
-    def get(self, inputs: object, work: Callable[[Progress], Result]) -> Result | str | None:
-        """The value, the sentence that says why there is none, or None until either is known."""
-
-        def attempt(progress: Progress) -> Result | str:
-            try:
-                return work(progress)
-            except InputError as error:
-                return str(error)
-
-        if inputs != self._inputs:
-            self._inputs, self._result = inputs, None
-            self._window.store.run(self._job, attempt, self._arrive, quiet=True)
-        return self._result
-
-    def _arrive(self, result: Result | str) -> None:
-        self._result = result
-        self._window.changed.emit()
 
 
 class ExplainingPage(Panel):

@@ -9,6 +9,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QSlider
 
 from wvexplorer.gui import theme
+from wvexplorer.gui.background import Later
 from wvexplorer.gui.geometry.parts import ExplainingPage, change, look, stretched
 from wvexplorer.gui.geometry.pca_steps import STEPS, explanation, in_frame, numbers, to_angle
 from wvexplorer.gui.geometry.plane_chart import PlaneChart
@@ -16,20 +17,21 @@ from wvexplorer.gui.theme import MARGIN, translucent
 from wvexplorer.gui.widgets.basic import button, column, label, number, plain_tip, row
 from wvexplorer.gui.widgets.number_box import NumberBox
 from wvexplorer.gui.widgets.table import Table
-from wvexplorer.model.arrays import Floats
 from wvexplorer.model.limits import MAX_DIMENSIONS
-from wvexplorer.model.worked import WorkedPca, direction, work_pca
+from wvexplorer.model.worked import WorkedPca, direction
+from wvexplorer.workspace.pca_cloud import DRAWN, Cloud, chosen_dimensions, cloud_of
 from wvexplorer.workspace.scene import Scene
 
 if TYPE_CHECKING:
     from wvexplorer.gui.window import Window
 
-_DRAWN, _LABELLED, _DROPPED = 1_000, 15, 60
+_LABELLED, _DROPPED, _LIGHT_WORDS = 15, 60, 20_000
 
 
 class PcaPage(ExplainingPage):
     def __init__(self, window: "Window") -> None:
         super().__init__(window)
+        self._found: Later[Cloud] = Later(window, "pca")
         self._cloud_for: object = None
         self._pca: WorkedPca | None = None
         self._reach = 1.0
@@ -71,38 +73,44 @@ class PcaPage(ExplainingPage):
         self.set_content(stretched(layout, 0, 1))
 
     def depends_on(self, scene: Scene) -> object:
-        state = scene.state
-        return scene.embedding, scene.selected, state.isolated, state.commonest, state.geometry
+        return self._find(scene), scene.state.geometry
 
     def redraw(self, scene: Scene) -> None:
-        if scene.embedding.dim < 2 or np.count_nonzero(scene.embedding.usable) < 2:
-            self.show_reason("This takes at least two words and two dimensions.")
+        found, view = self._find(scene), scene.state.geometry
+        if not isinstance(found, Cloud):
+            if found or self._pca is None:  # else the last cloud stays until the next is ready
+                self.show_reason(found or "Finding the principal components…")
             return
         self.show_content()
-        state, view = scene.state, scene.state.geometry
-        inputs = scene.embedding, scene.selected, state.isolated, state.commonest, theme.current()
-        if (inputs, view.pca_step, view.pca_dimensions) != self._cloud_for:
-            self._cloud_for = inputs, view.pca_step, view.pca_dimensions
-            self._draw_cloud(scene, view.pca_step)
+        if (inputs := (found, view.pca_step, theme.current())) != self._cloud_for:
+            self._cloud_for = inputs
+            self._draw_cloud(scene, found, view.pca_step)
         self._draw_line(view.pca_step, view.pca_angle if math.isfinite(view.pca_angle) else 0)
 
-    def _draw_cloud(self, scene: Scene, step: str) -> None:
-        chosen = _dimensions(scene)
-        names, points, which = _words(scene, chosen)
-        pca = self._pca = work_pca(points)
+    def _find(self, scene: Scene) -> Cloud | str | None:
+        inputs = scene.embedding, scene.selected, scene.state.isolated, scene.state.commonest
+        return self._found.get(
+            (inputs, chosen_dimensions(scene)),
+            lambda _: cloud_of(scene),
+            is_light=len(scene.embedding) <= _LIGHT_WORDS,
+        )
+
+    def _draw_cloud(self, scene: Scene, found: Cloud, step: str) -> None:
+        chosen, names = chosen_dimensions(scene), found.names
+        pca = self._pca = found.pca
         self.steps[step].setChecked(True)
         for box, dimension in zip(self.dimensions, chosen, strict=True):
             box.show_value(dimension + 1)
         titles = [f"Dimension {dimension + 1}" for dimension in chosen]
         self.text.setText(explanation(step, pca))
         self.table.show_rows(*numbers(step, pca, names, [f"Dim. {each + 1}" for each in chosen]))
-        drawn = f"; the first {_DRAWN:,} are drawn" * (len(points) > _DRAWN)
-        self.about.setText(f"The stored vectors of {which}{drawn}.")
+        drawn = f"; the first {DRAWN:,} are drawn" * (len(pca.points) > DRAWN)
+        self.about.setText(f"The stored vectors of {found.which}{drawn}.")
 
         self._turning = []
         cloud = self.cloud
         look = cloud.begin(*(("Component 1", "Component 2") if step == "project" else titles))
-        spots = in_frame(step, pca, pca.points[:_DRAWN])
+        spots = in_frame(step, pca, pca.points[:DRAWN])
         centre = in_frame(step, pca, pca.components.mean)
         held = np.vstack([spots, (0, 0)])
         reach = self._reach = 10 * (float(np.abs(held).max()) or 1)
@@ -144,7 +152,7 @@ class PcaPage(ExplainingPage):
             chart.plotItem.removeItem(item)
         angle = angle if 0 <= angle <= 180 else angle % 180
         along, mean, variance = direction(angle), pca.components.mean, pca.variance_along(angle)
-        points = pca.points[:_DRAWN]
+        points = pca.points[:DRAWN]
         feet = mean + np.outer((points - mean) @ along, along)
         line = in_frame(step, pca, mean + self._reach * np.array([-along, along]))
         few = len(points) <= _DROPPED
@@ -162,7 +170,7 @@ class PcaPage(ExplainingPage):
 
     def _choose(self, axis: int, dimension: int | None) -> None:
         if scene := self.store.scene:
-            chosen = _dimensions(scene)
+            chosen = chosen_dimensions(scene)
             wanted = min((dimension or axis + 1), scene.embedding.dim) - 1
             if wanted == chosen[1 - axis]:
                 chosen.reverse()
@@ -180,22 +188,3 @@ class PcaPage(ExplainingPage):
 
     def _turn(self, angle: float) -> None:
         look(self.store, pca_angle=float(angle))
-
-
-def _dimensions(scene: Scene) -> list[int]:
-    """Two different ones that these vectors have."""
-    last = scene.embedding.dim - 1
-    across, up = (min(max(each, 0), last) for each in scene.state.geometry.pca_dimensions)
-    return [across, up if up != across else int(not across)]
-
-
-def _words(scene: Scene, dimensions: list[int]) -> tuple[list[str], Floats, str]:
-    """The names of those that are drawn, all the points, and which words they are."""
-    if len(selected := scene.selected) > 2:
-        points = np.array([term.vector[dimensions] for term in selected])
-        return [term.name for term in selected[:_DRAWN]], points, f"the {len(points):,} selected"
-    embedding, shown = scene.embedding, scene.shown
-    rows = np.flatnonzero(embedding.usable if shown is None or shown.sum() < 2 else shown)
-    names = [embedding.words[row] for row in rows[:_DRAWN].tolist()]
-    which = f"all {len(rows):,} words on the map (or select three or more)"
-    return names, embedding.vectors[:, dimensions][rows], which

@@ -9,8 +9,9 @@ import pyqtgraph as pg
 from PySide6.QtCore import Qt
 
 from wvexplorer.gui import theme
+from wvexplorer.gui.background import Later
 from wvexplorer.gui.geometry.cut import Cut
-from wvexplorer.gui.geometry.parts import ExplainingPage, Later, stretched
+from wvexplorer.gui.geometry.parts import ExplainingPage, stretched
 from wvexplorer.gui.geometry.plane_chart import PlaneChart
 from wvexplorer.gui.map.view import MapView
 from wvexplorer.gui.theme import MARGIN
