@@ -144,6 +144,27 @@ def test_lasso_isolate_and_step_out(atlas):
     assert len(atlas.window.map.sheet.crowd.rows) == len(atlas.scene.embedding)
 
 
+def test_a_lasso_round_thousands_lights_them_all(crowded):
+    crowded.drag(
+        QPoint(50, 5),
+        QPoint(380, 5),
+        QPoint(380, 540),
+        QPoint(50, 540),
+        modifiers=Qt.KeyboardModifier.ShiftModifier,
+    )
+    count, image = len(crowded.state.selection), crowded.window.map.grab().toImage()
+    assert count > 10_000 and f"{count:,} selected" in crowded.texts()
+    left, right = (
+        np.median([image.pixelColor(x, y).saturation() for y in range(200, 360)])
+        for x in (340, 440)
+    )
+    assert left > 2 * right
+    crowded.act("axes-words")
+    assert set(crowded.state.selection) <= {
+        f"w{row}" for row in crowded.window.map.sheet.crowd.rows
+    }
+
+
 def test_a_word_is_isolated_with_its_neighbours(atlas, monkeypatch):
     monkeypatch.setattr(QInputDialog, "getInt", lambda *_: (5, True))
     atlas.search("dog")

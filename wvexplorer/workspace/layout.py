@@ -24,6 +24,7 @@ if TYPE_CHECKING:
     from wvexplorer.workspace.scene import Scene
 
 _ANCHOR_WORDS = 2_000
+_MOST_IN_FOCUS = 400
 
 
 @dataclass(frozen=True)
@@ -81,6 +82,8 @@ def held_still(scene: "Scene", layout: Layout, earlier: Layout) -> Layout:
 def _fit_asked_for(scene: "Scene") -> Fit | None:
     """None where the words that the axes need are not at hand."""
     state, axes = scene.state, scene.state.axes
+    if axes.kind == "words" and len(axes.terms) > _MOST_IN_FOCUS:
+        return _fit_to_many_words(scene, axes.terms)
     if axes.kind == "words":
         return _fit_to_terms(scene, axes.terms, "chosen")
     if axes.kind == "arrows":
@@ -126,6 +129,19 @@ def _fit_to_terms(scene: "Scene", names: Sequence[str], adjective: str) -> Fit |
     plane, titles = _two_components(scene, principal_components(points, COMPONENTS))
     plane = _with_both_axes(scene, plane)
     return Fit(plane, titles, f"the {len(terms):,} {adjective} words", tuple(terms))
+
+
+def _fit_to_many_words(scene: "Scene", words: Sequence[str]) -> Fit | None:
+    """For a lasso's catch, whose four outermost words are enough to keep it in view."""
+    embedding = scene.embedding
+    rows = np.unique([row for row in map(embedding.lexicon.find, words) if row is not None])
+    if len(rows) < 2 or len(rows := rows[embedding.usable[rows]]) < 2:
+        return None
+    plane, titles = _two_components(scene, word_components(embedding, rows, scene.state.unit))
+    spots = plane.project_words(embedding)[:, rows]
+    outermost = rows[np.append(spots.argmin(axis=1), spots.argmax(axis=1))]
+    focus = tuple(embedding.words[row] for row in outermost)
+    return Fit(plane, titles, f"the {len(rows):,} chosen words", focus)
 
 
 def _with_both_axes(scene: "Scene", plane: Plane) -> Plane:

@@ -19,6 +19,7 @@ from wvexplorer.workspace.terms import Term, point_term, word_term
 
 NEIGHBOURS = 20
 LIT_NEIGHBOURS = 10
+MOST_TERMS = 150
 
 
 class Scene:
@@ -60,8 +61,24 @@ class Scene:
 
     @cached_property
     def selected(self) -> list[Term]:
-        inputs = self.embedding, self.state.selection, self.state.points, self.state.unit
-        return self._memo.get("selected", inputs, lambda: self.terms(self.state.selection))
+        """The last `MOST_TERMS` of the selection that have vectors; a lasso can catch far more."""
+        selection = self.state.selection
+        inputs = self.embedding, selection, self.state.points, self.state.unit
+        return self._memo.get("selected", inputs, lambda: self.terms(selection[-MOST_TERMS:]))
+
+    @cached_property
+    def selected_in_crowd(self) -> Mask | None:
+        """Which words are selected, if that is more than `selected` holds."""
+
+        def find() -> Mask:
+            mask = np.zeros(len(self.embedding), bool)
+            rows = map(self.embedding.lexicon.exact, selection)
+            mask[[row for row in rows if row is not None]] = True
+            return mask
+
+        if len(selection := self.state.selection) <= MOST_TERMS:
+            return None
+        return self._memo.get("selected in crowd", (self.embedding, selection), find)
 
     @property
     def focus(self) -> Term | None:

@@ -6,6 +6,7 @@ from functools import lru_cache
 import numpy as np
 from PySide6.QtGui import QImage
 
+from wvexplorer.gui.map.picture import Picture
 from wvexplorer.gui.map.viewport import Spot, Viewport
 from wvexplorer.gui.theme import Theme, gradient
 from wvexplorer.model.arrays import Floats, Ints
@@ -58,22 +59,33 @@ def crowd_in(coordinates: Floats, viewport: Viewport) -> Crowd:
 
 
 def code_colours(theme: Theme, colours: Colours | None) -> tuple[str, ...]:
-    """The colour of each of `Colours.codes`."""
+    """The colour of each of `Colours.codes`, and then that of selected words."""
     if colours and colours.ends:
-        return theme.crowd, *("#" + bytes(step).hex() for step in gradient(theme.ramp, STEPS))
-    return theme.crowd, *theme.categories
+        steps = ("#" + bytes(step).hex() for step in gradient(theme.ramp, STEPS))
+        return theme.crowd, *steps, theme.accent
+    return theme.crowd, *theme.categories, theme.accent
+
+
+def crowd_codes(rows: Ints, picture: Picture, theme: Theme) -> Ints | None:
+    """For these words, places in `code_colours`; None if all are plain."""
+    colours = picture.colours
+    codes = colours.codes[rows] if colours and colours.codes is not None else None
+    if picture.selected is None:
+        return codes
+    accent = np.uint8(len(code_colours(theme, colours)) - 1)
+    return np.where(picture.selected[rows], accent, 0 if codes is None else codes)
 
 
 def crowd_image(
     crowd: Crowd,
     viewport: Viewport,
-    colours: Colours | None,
+    picture: Picture,
     theme: Theme,
     ratio: float,
     ink: float,
 ) -> tuple[QImage, float]:
     """The image, and the size of one of its pixels on the map. `ink` is the dots' opacity."""
-    codes = colours.codes[crowd.rows] if colours and colours.codes is not None else None
+    colours, codes = picture.colours, crowd_codes(crowd.rows, picture, theme)
     if len(crowd.rows) > MOST_DOTS:
         cell = _DENSITY_CELL / max(1, ratio / 2)
         pixels = _density(crowd, viewport, cell, codes, _shades(theme, colours, ink))

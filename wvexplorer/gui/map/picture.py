@@ -10,7 +10,7 @@ import numpy as np
 
 from wvexplorer.gui.map.viewport import Spot, camera_around
 from wvexplorer.gui.widgets.basic import number
-from wvexplorer.model.arrays import Floats
+from wvexplorer.model.arrays import Floats, Mask
 from wvexplorer.model.measures import measure
 from wvexplorer.workspace.colours import Colours
 from wvexplorer.workspace.layout import Layout
@@ -21,7 +21,7 @@ from wvexplorer.workspace.terms import Term
 Role = Literal["selected", "answer", "predicted", "source", "target", "point", "near", "origin"]
 # Not names that a term can have, since no word is empty or starts with a NUL.
 PREDICTED, ORIGIN = "\0predicted", "\0origin"
-_MOST_MARKS = 400
+_MOST_SELECTED_WITH_NEIGHBOURS = 20
 
 
 @dataclass(frozen=True)
@@ -50,6 +50,8 @@ class Picture:
     words: Sequence[str]
     layout: Layout
     colours: Colours | None
+    selected: Mask | None
+    """For a selection too large to mark word by word."""
     spots: dict[str, Spot]
     marks: list[Mark]
     """Most important first."""
@@ -99,7 +101,7 @@ class _Composer:
 
     def picture(self) -> Picture:
         scene = self.scene
-        for term in reversed(scene.selected[-_MOST_MARKS * 5 :]):
+        for term in reversed(scene.selected):
             self.mark(term, "selected")
         self.add_analogy()
         self.add_arrows()
@@ -107,7 +109,7 @@ class _Composer:
         self.add_measures()
         for term in scene.points.values():
             self.mark(term, "point")
-        if not scene.solution and len(scene.selected) <= _MOST_MARKS // 20:
+        if not scene.solution and len(scene.selected) <= _MOST_SELECTED_WITH_NEIGHBOURS:
             for term in scene.terms(near.word for near in scene.neighbours[:LIT_NEIGHBOURS]):
                 if scene.shown is None or scene.shown[term.row]:
                     self.mark(term, "near")
@@ -123,7 +125,15 @@ class _Composer:
             if each.visible and scene.drawable(each.pairs)
         ]
         return Picture(
-            words, scene.layout, scene.colours, self.spots, marks, self.lines, shown, angle
+            words,
+            scene.layout,
+            scene.colours,
+            scene.selected_in_crowd,
+            self.spots,
+            marks,
+            self.lines,
+            shown,
+            angle,
         )
 
     def mark(self, term: Term, role: Role, colour: int | None = None) -> str:

@@ -6,11 +6,12 @@ The same code paints the window and exported figures.
 import math
 from functools import cached_property, lru_cache
 
+import numpy as np
 from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QImage, QPaintEngine, QPainter
 
 from wvexplorer.gui.map import shapes
-from wvexplorer.gui.map.crowd import Crowd, code_colours, crowd_image, crowd_in
+from wvexplorer.gui.map.crowd import Crowd, code_colours, crowd_codes, crowd_image, crowd_in
 from wvexplorer.gui.map.frame import Legend, paint_axes, plotting_area
 from wvexplorer.gui.map.labels import AROUND, ON_TOP, CrowdLabeller, Label, Side, Space, Typeface
 from wvexplorer.gui.map.picture import ORIGIN, Line, Mark, Picture
@@ -60,6 +61,7 @@ class Sheet:
             self._has_arrows,
         )
         same = last_frame if last_frame and last_frame._crowd_inputs == self._crowd_inputs else None
+        same = same if same and same.picture.selected is picture.selected else None
         self.crowd: Crowd = (
             same.crowd if same else crowd_in(picture.layout.coordinates, self.viewport)
         )
@@ -225,9 +227,8 @@ class Sheet:
         # In SVG and PDF a large crowd is one image too, which keeps the file small.
         ratio = min(painter.deviceTransform().m11(), 6) if raster else 3
         if ratio not in self._images:
-            colours = self.picture.colours
             self._images[ratio] = crowd_image(
-                self.crowd, self.viewport, colours, self.theme, ratio, ink
+                self.crowd, self.viewport, self.picture, self.theme, ratio, ink
             )
         image, cell = self._images[ratio]
         painter.drawImage(QRectF(0, 0, image.width() * cell, image.height() * cell), image)
@@ -235,9 +236,8 @@ class Sheet:
     def _paint_vector_dots(self, painter: QPainter, ink: float) -> None:
         crowd, colours = self.crowd, self.picture.colours
         palette, radius = code_colours(self.theme, colours), crowd.dot_radius(self.theme)
-        codes = (
-            colours.codes[crowd.rows] if colours and colours.codes is not None else crowd.rows * 0
-        )
+        codes = crowd_codes(crowd.rows, self.picture, self.theme)
+        codes = np.zeros_like(crowd.rows) if codes is None else codes
         painter.setPen(Qt.PenStyle.NoPen)
         for code in sorted(set(codes.tolist())):
             painter.setBrush(translucent(palette[code], 0.95 if code else ink))

@@ -86,7 +86,13 @@ class WordsPanel(Panel):
         self._bottom.hide()
 
     def depends_on(self, scene: Scene) -> object:
-        return scene.embedding, scene.selected, scene.state.metric, scene.question
+        return (
+            scene.embedding,
+            scene.selected,
+            len(scene.state.selection),
+            scene.state.metric,
+            scene.question,
+        )
 
     def redraw(self, scene: Scene) -> None:
         selected = scene.selected
@@ -95,8 +101,9 @@ class WordsPanel(Panel):
         self._bottom.setVisible(bool(selected))
         if not selected:
             return
+        count = len(selected if scene.selected_in_crowd is None else scene.state.selection)
         names = [term.name for term in selected[:3]]
-        self.title.setText(" ↔ ".join(names) if len(names) < 3 else f"{len(selected):,} selected")
+        self.title.setText(" ↔ ".join(names) if len(names) < 3 else f"{count:,} selected")
         say(self.about, _about(scene))
         self.measures.setVisible(len(selected) == 2)
         if len(selected) == 2:
