@@ -59,8 +59,8 @@ class LessonBar(QFrame):
         self.title.setText(": ".join(filter(None, (player.lesson.title, step.title))))
         self.count.setText(f"{player.number + 1} of {steps}")
         for each, can in ((self.back, player.number > 0), (self.next, player.number + 1 < steps)):
-            if each.hasFocus() and not can:  # else the focus could pass to a box that takes keys
-                self.leave.setFocus()
+            if each.hasFocus() and not can:  # else one more Space would press the next button
+                self.setFocus()
             each.setEnabled(can)
         asked = " and ".join(player.downloads)
         self.question.setText(f"This step needs {asked} from Hugging Face.")

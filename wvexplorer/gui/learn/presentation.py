@@ -138,6 +138,7 @@ class Strip(Panel):
     def __init__(self, window: "Window", teacher: "Teacher") -> None:
         super().__init__(window)
         self._teacher = teacher
+        self.setFocusPolicy(Qt.FocusPolicy.ClickFocus)
         self.search, self.caption = SearchBox(window), label(kind="hint")
         self.search.setPlaceholderText("Find a word")
         self.search.returnPressed.connect(self._after_search)

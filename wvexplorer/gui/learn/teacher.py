@@ -26,8 +26,9 @@ class Teacher(QObject):
         self._panel_was_hidden = self._has_to_frame = False
         self.bar = LessonBar(window, self)
         window.centre_column.insertWidget(0, self.bar)
-        self.presentation = Presentation(window, self)
+        self.presentation: Presentation = Presentation(window, self)
         window.changed.connect(self._frame_soon)
+        window.store.loaded.connect(lambda _: self.player and window.banner.dismiss("hint"))
 
     def start(self, lesson: Lesson) -> None:
         if self.player:
@@ -55,6 +56,8 @@ class Teacher(QObject):
         """Through the lesson, or else through the bookmarks."""
         if not self.can_step(by):
             return
+        if self.presentation.is_on:
+            self.presentation.strip.give_up_focus()  # a box that is typed in keeps the arrow keys
         if self.player:
             self._go(self.player.number + by)
         elif (number := self._bookmark_after(by)) is not None:

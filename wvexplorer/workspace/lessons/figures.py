@@ -214,7 +214,7 @@ def _documents(scene: Scene, *names: str) -> tuple[DocumentTable, list[int]]:
 
 def _document_count(scene: Scene, word: str, document: str) -> str:
     table, (number,) = _documents(scene, document)
-    return f"{table.count(scene.embedding.index(word), number):,}"
+    return f"{table.coordinates([scene.embedding.index(word)])[number, 0]:,.0f}"
 
 
 def _document_length(scene: Scene, document: str) -> str:
@@ -261,7 +261,7 @@ def _fit(scene: Scene) -> str:
     trained = _built(scene).training
     if not trained or trained.fit is None or len(trained.fit) < 2 or not trained.fit.std(0).all():
         raise InputError("This takes a finished training by GloVe, on counts that differ.")
-    return _shown(np.corrcoef(trained.fit.T)[0, 1])
+    return _shown(np.asarray(np.corrcoef(trained.fit.T))[0, 1])
 
 
 _MEASURES = ("cosine", "angle", "euclidean")

@@ -44,7 +44,12 @@ class Player:
         if self.downloads:
             store.cancel_load()
             return
-        store.restore(History(self.step.state))
+        state = self.step.state
+        key = state.source, state.recipe
+        if store.is_loading and store.scene and store.wanted == store.scene.material.key == key:
+            store.look(**vars(state))  # training goes on, where `restore` would start it again
+            return
+        store.restore(History(state))
         material = store.scene.material if store.scene and not store.is_loading else None
         if material and material.reading.is_corpus and not material.build:
             store.switch("read again", material.key, fresh=True)  # a saved workspace's vectors
