@@ -238,6 +238,11 @@ def test_bad_files_are_explained(save, message):
         read_vectors(path)
 
 
+def test_spaces_round_a_tables_words_count_only_if_they_tell_them_apart(save):
+    check(save(text([" the ", "café", "run "], gap=",")), WORDS, VECTORS)
+    check(save(text(["the", " the", "run"], gap=",")), ["the", " the", "run"], VECTORS)
+
+
 def test_an_error_page_is_known_under_any_name(save):
     page = "<html><head><title>404 Not Found</title></head><body>No such file</body></html>"
     assert recognise(save(page, "download")) == "vectors"

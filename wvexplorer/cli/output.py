@@ -74,5 +74,5 @@ def _table(rows: Iterable[Sequence[object]]) -> None:
 def _cell(value: object) -> str:
     if value is None:
         return "undefined"
-    text = f"{value:.4f}" if isinstance(value, float) else str(value)
+    text = f"{value:z.4f}" if isinstance(value, float) else str(value)
     return text if text.isprintable() else repr(text)

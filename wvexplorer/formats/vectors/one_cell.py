@@ -10,7 +10,7 @@ from wvexplorer.formats.corpus import tables
 from wvexplorer.formats.corpus.decoding import decode, whole_characters
 from wvexplorer.formats.packing import CHUNK, FileError, Member
 from wvexplorer.formats.vectors.layout import PROSE_DIMENSIONS, WORD_TITLES
-from wvexplorer.formats.vectors.rows import STAGE, GrowingMatrix, Rows, counted
+from wvexplorer.formats.vectors.rows import STAGE, GrowingMatrix, Rows, counted, trimmed
 from wvexplorer.model.progress import Progress, silent
 
 _NUMBER = r"-?\d+\.\d*(?:e[-+]?\d+)?"
@@ -66,7 +66,8 @@ def read_vector_cells(member: Member, limit: int | None, progress: Progress) -> 
         if column not in (word, vector)
     }
     notes = [f"The words are from the column '{table.columns[word]}'."] if metadata else []
-    return Rows("Table of vectors", matrix.array(), [row[word] for row in rows], notes, metadata)
+    words = trimmed([row[word] for row in rows])
+    return Rows("Table of vectors", matrix.array(), words, notes, metadata)
 
 
 def _table(member: Member, at_most: int | None, progress: Progress) -> tables.Table:

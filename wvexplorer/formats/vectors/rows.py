@@ -107,6 +107,12 @@ def decode_words(
     return words
 
 
+def trimmed(words: list[str]) -> list[str]:
+    """A table's words without spaces around them, unless those tell tokens apart."""
+    bare = [word.strip(" ") or word for word in words]
+    return bare if bare != words and len(set(bare)) == len(set(words)) else words
+
+
 def finish(name: str, rows: Rows, progress: Progress) -> VectorFile:
     words, vectors, metadata, notes = rows.words, rows.vectors, rows.metadata, rows.notes
     keep = np.ones(len(words), bool)

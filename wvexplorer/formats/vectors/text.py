@@ -19,6 +19,7 @@ from wvexplorer.formats.vectors.rows import (
     counted,
     decode_words,
     too_few,
+    trimmed,
 )
 from wvexplorer.model.arrays import Floats
 from wvexplorer.model.progress import Progress
@@ -64,6 +65,7 @@ def read_text(member: Member, layout: Layout, limit: int | None, progress: Progr
 
     by_hand = layout.delimiter is not None and promised is None
     words = decode_words(name, parser.words, notes, by_hand)
+    words = trimmed(words) if by_hand else words
     metadata = {title: decode_words(name, raw, [], True) for title, raw in parser.extras.items()}
     return Rows(_format(member, layout), matrix.array(), words, notes, metadata)
 
