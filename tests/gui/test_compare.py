@@ -8,6 +8,7 @@ from PySide6.QtTest import QTest
 from tests.gui.figures import exported_texts
 from wvexplorer.gui.compare import commands, strip
 from wvexplorer.model.recipe import Recipe
+from wvexplorer.workspace import edits
 from wvexplorer.workspace.source import Source
 
 WORDS = [f"w{letter}" for letter in "abcdefghijklmnopqrst"]
@@ -134,6 +135,19 @@ def test_an_outlier_of_the_right_map_starts_in_view(app, rotated, pick_file, tmp
         view = each.sheet.viewport
         x, y = view.pixels(each.picture.layout.coordinates)
         assert 0 < x.min() < x.max() < view.width and 0 < y.min() < y.max() < view.height
+
+
+def test_arrows_are_in_view_on_the_right_whatever_their_case(app, rotated, pick_file, tmp_path):
+    vectors = np.random.default_rng(3).normal(size=(20, 4))
+    pick_file(write_vectors(tmp_path / "c.vec", [word.upper() for word in WORDS], vectors))
+    app.act("compare-file")
+    app.store.edit("show", lambda s: edits.show_relation(s, "r", [("wa", "wb"), ("wc", "wd")]))
+    app.settle()
+    picture = rotated.maps.second.picture
+    x, y = np.array([picture.spots[word] for word in ("WA", "WB", "WC", "WD")]).T
+    assert (picture.home.x, picture.home.y) == pytest.approx(
+        ((x.min() + x.max()) / 2, (y.min() + y.max()) / 2), abs=1e-5
+    )
 
 
 def test_score_files_add_up_and_a_bad_one_can_be_removed(app, rotated, pick_file, tmp_path):

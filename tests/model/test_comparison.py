@@ -33,6 +33,12 @@ def test_shared_words_ignore_case_but_prefer_the_same_spelling():
     assert shared.sizes == (6, 6)
 
 
+def test_against_a_lower_case_table_the_commonest_spelling_is_shared():
+    cased, lower = random_embedding("French dog french Dog"), random_embedding("dog french")
+    assert share([cased, lower]).words == ["French", "dog"]
+    assert share([lower, cased]).rows[1].tolist() == [1, 0]
+
+
 def test_a_word_needs_a_usable_vector_everywhere():
     first = Embedding("abcde", [[1], [0], [1], [1], [1]])
     second = Embedding("abcde", [[1], [1], [np.nan], [1], [1]])

@@ -4,7 +4,7 @@ A larger vocabulary offers more wrong answers and other neighbours, so everythin
 after cutting each embedding down to the shared words.
 """
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Literal, TypeAlias
 
@@ -20,7 +20,7 @@ from wvexplorer.model.limits import require_memory
 from wvexplorer.model.measures import top_rows
 from wvexplorer.model.progress import Progress, silent
 from wvexplorer.model.relation import Pair, analyse
-from wvexplorer.model.threads import blocks
+from wvexplorer.model.threads import blocks, single_threaded_blas
 
 Group: TypeAlias = Literal["build", "agreement", "distance", "relation", "analogies", "similarity"]
 
@@ -92,7 +92,8 @@ def share(embeddings: Sequence[Embedding], progress: Progress = silent) -> Share
     """Cut the embeddings down to the words that have a usable vector in all of them.
 
     Equal spellings pair up first. The words left over pair up regardless of case, commonest
-    first, and no vector is used twice.
+    first, and no vector is used twice. Against an embedding without capitals, a word stands for
+    its commonest spelling, as in scoring: its `french` is `French`, not the rare `french`.
     """
     if len(embeddings) < 2:
         raise InputError("A comparison needs at least two embeddings.")
@@ -118,15 +119,27 @@ def share(embeddings: Sequence[Embedding], progress: Progress = silent) -> Share
 def _matches(first: Embedding, other: Embedding, progress: Progress) -> Ints:
     """For each word of `first`, its row in `other`, or -1."""
     rows, free = np.full(len(first), -1), other.usable.copy()
-    for step, look_up in enumerate((other.lexicon.exact, other.lexicon.find)):
+    look_ups: tuple[Callable[[str], int | None], ...] = other.lexicon.exact, other.lexicon.find
+    if _keeps_case(first) != _keeps_case(other):
+        commonest: dict[str, int] = {}
+        for row in np.flatnonzero(other.usable).tolist():
+            commonest.setdefault(loose_form(other.words[row]), row)
+        look_ups = (lambda word: commonest.get(loose_form(word)),)
+    for step, look_up in enumerate(look_ups):
         waiting = np.flatnonzero(first.usable & (rows < 0))
         for part in blocks(len(waiting), 20_000):
-            progress("Matching words", (step + part.start / len(waiting)) / 2)
+            progress("Matching words", (step + part.start / len(waiting)) / len(look_ups))
             for row in waiting[part].tolist():
                 found = look_up(first.words[row])
                 if found is not None and free[found]:
                     rows[row], free[found] = found, False
     return rows
+
+
+def _keeps_case(embedding: Embedding) -> bool:
+    """A few tokens such as <UNK> do not make it so."""
+    common = embedding.words[:COMMONEST]
+    return sum(word != word.lower() for word in common) > len(common) // 100
 
 
 def align(shared: Shared) -> Alignment:
@@ -135,7 +148,8 @@ def align(shared: Shared) -> Alignment:
     It is fitted to unit vectors, so that long ones have no more say than short ones.
     """
     first, second = (each.unit_rows(slice(0, _ALIGNED_WORDS)) for each in shared.embeddings[:2])
-    return procrustes(second, first)
+    with single_threaded_blas:
+        return procrustes(second, first)
 
 
 def neighbor_lists(shared: Shared, word: str, k: int = 10) -> NeighborLists:

@@ -98,7 +98,7 @@ ACTIONS = (
     *(
         _source(
             f"download-to-compare-{each.title}",
-            f"{each.title} ({each.size})",
+            f"Download: {each.title} ({each.size})",
             "Download these vectors, unless that was done before, and compare with them",
             Source(
                 (each.location,),
@@ -111,7 +111,7 @@ ACTIONS = (
     Action(
         "download-to-compare-other",
         MENU,
-        "Another model…",
+        "Download another model…",
         "Download the token table of any model on Hugging Face, and compare with it",
         _ask_for_model,
         section=80,

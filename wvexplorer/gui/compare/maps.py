@@ -22,6 +22,7 @@ from wvexplorer.workspace.state import Camera
 if TYPE_CHECKING:
     from wvexplorer.gui.window import Window
 
+_LEGEND_SHARE = 0.1
 _MISMATCH_TIP = (
     "Mismatch is what the best turn, mirroring and scale (Procrustes) leave unexplained: 0% for "
     "the same shape, 100% for nothing in common."
@@ -55,6 +56,8 @@ class LinkedMap(MapView):
         centres = np.array([(home.x, home.y) for home in homes])
         halves = np.array([(home.width, home.height) for home in homes]) / 2
         low, high = (centres - halves).min(axis=0), (centres + halves).max(axis=0)
+        if self.picture and self.picture.relations:  # in so narrow a map, the legend hides words
+            high[1] += _LEGEND_SHARE * (high[1] - low[1])
         return Camera(*((low + high) / 2).tolist(), *(high - low).tolist())
 
 
@@ -69,6 +72,7 @@ class MapsPage(QWidget):
         self.caption = label(tip=_MISMATCH_TIP)
         grid = QGridLayout(self)
         grid.setContentsMargins(0, 0, 0, 0)
+        grid.setHorizontalSpacing(theme.MARGIN)
         for place, view in enumerate((self.first, self.second)):
             view.linked = self.first, self.second
             self.planes[place].setAlignment(Qt.AlignmentFlag.AlignTop)

@@ -15,6 +15,7 @@ from wvexplorer.gui.theme import GAP, MARGIN
 from wvexplorer.gui.widgets.basic import boxed, button, column, label, row
 from wvexplorer.model import comparison
 from wvexplorer.model.comparison import Changes, NeighborLists, Row, Shared
+from wvexplorer.model.progress import Progress
 from wvexplorer.workspace import side_by_side
 from wvexplorer.workspace.background import load_in_background
 from wvexplorer.workspace.comparing import METHODS
@@ -179,7 +180,8 @@ class CompareView(Panel):
     ) -> QWidget | str:
         second = Scene(replace(scene.state, epoch=None), other)
 
-        def work(_: object) -> side_by_side.Beside:
+        def work(progress: Progress) -> side_by_side.Beside:
+            progress("Aligning the maps", 0)
             second.prepare()
             return side_by_side.lay_beside(scene, second, shared)
 
