@@ -154,11 +154,9 @@ def test_a_lasso_round_thousands_lights_them_all(crowded):
     )
     count, image = len(crowded.state.selection), crowded.window.map.grab().toImage()
     assert count > 10_000 and f"{count:,} selected" in crowded.texts()
-    left, right = (
-        np.median([image.pixelColor(x, y).saturation() for y in range(200, 360)])
-        for x in (340, 440)
-    )
-    assert left > 2 * right
+    colours = (image.pixelColor(x, y) for x in range(200, 560, 2) for y in range(100, 460, 2))
+    lit = np.array([colour.blue() - colour.red() > 70 for colour in colours]).reshape(180, 180)
+    assert lit[:88].sum() > 10 * lit[92:].sum()
     crowded.act("axes-words")
     assert set(crowded.state.selection) <= {
         f"w{row}" for row in crowded.window.map.sheet.crowd.rows

@@ -77,6 +77,8 @@ class Embedding:
 
     def index(self, word: str) -> int:
         """The row of `word`, ignoring case if there is no exact match."""
+        if not isinstance(word, str):
+            raise InputError(f"A word must be a string, not {word!r}.")
         row = self.lexicon.find(word)
         if row is None:
             raise UnknownWordError(word, self.lexicon.near_spellings(word))

@@ -111,7 +111,7 @@ def _premultiplied(colours: tuple[str, ...], ink: float, fade_uncoloured: bool) 
     shades: Ints = (channels[:, None, :] * opacities).astype(np.uint32) << np.array(
         [24, 16, 8, 0], np.uint32
     )
-    return shades.sum(axis=2, dtype=np.uint32).reshape(-1, 256)
+    return np.asarray(shades.sum(axis=2), np.uint32)
 
 
 def _density(
