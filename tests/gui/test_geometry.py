@@ -155,6 +155,8 @@ def test_short_and_long_texts_are_far_by_distance_and_close_by_angle(app):
     assert app.shown(page.legend)[0] == ["● astronomy"]
     app.type_into(page.words[0], "Water")
     app.type_into(page.words[1], "light")
+    (left, right), (bottom, top) = page.chart.plotItem.vb.viewRange()
+    assert -1 < left < 0 and -1 < bottom < 0 and right > 15 and top > 14
     app.choose(page.documents[1], "astronomy/a-star.txt")
     drag(app, page.chart, (3, 14))
     assert figures(app, page.counts).tolist() == [[0, 2], [3, 14]]

@@ -60,6 +60,7 @@ def test_words_stay_as_written_in_every_view_and_figure(app, script, pick_file, 
     app.act("live-text")
     page = app.window.views.page("counts")
     assert f"{a} {c} {a}" in page.story.toPlainText()
+    assert page.story.document().firstBlock().textDirection() == Qt.LayoutDirection.LeftToRight
     pick_file(tmp_path / "counts.csv")
     app.press("Export…", page)
     header = next(csv.reader((tmp_path / "counts.csv").read_text("utf-8-sig").splitlines()))
@@ -126,3 +127,11 @@ def test_a_large_matrix_is_exported_cell_by_cell(app, values, monkeypatch, pick_
     lines = list(csv.reader(path.read_text("utf-8-sig").splitlines()))
     assert lines == [["word", "context", "value"], *cells] and len(cells) == 16
     assert "each line is one cell" in app.banner
+
+
+def test_the_figure_of_a_small_matrix_is_whole_however_it_is_zoomed(app, tmp_path):
+    app.open("example:weather")
+    app.act("view-counts")
+    app.press("+", page := app.window.views.page("counts"))
+    assert len(page.heat.tile.rows) < 11
+    assert set(app.scene.embedding.words) <= exported_texts(app, tmp_path)["counts"]

@@ -23,7 +23,7 @@ def figure(value: float) -> str:
 def isolated(word: str) -> str:
     """A right-to-left word would otherwise turn the figures and words beside it around."""
     turned = any(unicodedata.bidirectional(each) in ("R", "AL") for each in word)
-    return f"\u2068{word}\u2069\u200e" if turned else word
+    return f"\N{LEFT-TO-RIGHT MARK}{word}\N{LEFT-TO-RIGHT MARK}" if turned else word
 
 
 def cell_steps(weigher: Weigher, row: int, column: int) -> list[str]:

@@ -67,7 +67,7 @@ class CountsPage(Panel):
         both = QSplitter()
         for splitter, first, second, sizes in (
             (self._beside, self.editor, self.map, [2200, 3000]),
-            (matrix, self.heat, self.story, [3500, 1700]),
+            (matrix, self.heat, self.story, [3800, 1400]),
             (both, self._beside, matrix, [2700, 4400]),
         ):
             splitter.addWidget(first)

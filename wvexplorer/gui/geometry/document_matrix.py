@@ -11,6 +11,7 @@ from wvexplorer.gui.heat.widget import HeatMap
 from wvexplorer.gui.theme import MARGIN
 from wvexplorer.gui.widgets.basic import ElidedLabel, button, column, label, row
 from wvexplorer.model.documents import DocumentTable
+from wvexplorer.model.explanation import isolated
 from wvexplorer.workspace.scene import Scene
 
 if TYPE_CHECKING:
@@ -72,7 +73,8 @@ class DocumentMatrixPage(ExplainingPage):
         self.heat.mark({term.name for term in scene.selected}, cell)
         if cell and (place := table.grid().place(*cell)):
             count, length = table.by_word[place], table.lengths[place[1]]
-            text = f"“{cell[0]}” is {count:,.0f} of the {length:,} counted words in {cell[1]}."
+            word, name = map(isolated, cell)
+            text = f"“{word}” is {count:,.0f} of the {length:,} counted words in {name}."
         self.caption.setText(text)
 
     def _choose(self, word: str, document: str) -> None:

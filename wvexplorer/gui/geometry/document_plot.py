@@ -152,7 +152,10 @@ class DocumentPlotPage(ExplainingPage):
         for document in drawn[:2].tolist():
             self.chart.add_arrow(counts[document], _colour(table, document), 3)
         reach = np.maximum(counts.max(axis=0), 1)
-        self.chart.show_range(-0.05 * reach, 1.12 * reach)
+        # One scale on both axes leaves room to spare, which must not go to negative counts.
+        low = -0.05 * float(reach.max())
+        self.chart.plotItem.vb.setLimits(xMin=low, yMin=low)
+        self.chart.show_range((low, low), 1.12 * reach)
 
     def _draw_measures(self, tips: Floats, distance: Distance, names: list[str]) -> None:
         look = theme.current()

@@ -14,7 +14,7 @@ from wvexplorer.model.arrays import Ints
 from wvexplorer.model.heat import Grid, Tile
 from wvexplorer.workspace.memo import Memo
 
-NUMBERED = 22
+NUMBERED = 20
 """The side of the smallest cell that shows its number."""
 _NAMED, _HEADER_TYPE, _LONGEST_HEADER, _MEASURED = 12, 12, 120, 60
 Align = Qt.AlignmentFlag

@@ -2,11 +2,12 @@
 
 import math
 from collections.abc import Callable, Collection, Sequence
+from dataclasses import replace
 from functools import partial
 from typing import TYPE_CHECKING
 
 import numpy as np
-from PySide6.QtCore import QPointF, QRectF, Qt, Signal
+from PySide6.QtCore import QPointF, QRectF, QSizeF, Qt, Signal
 from PySide6.QtGui import (
     QColor,
     QContextMenuEvent,
@@ -33,7 +34,7 @@ if TYPE_CHECKING:
     from wvexplorer.gui.window import Window
 
 _READABLE, _LARGEST = 34.0, 64.0
-_LIGHT_CELLS, _OVERVIEW_SIDE = 1_500_000, 600
+_LIGHT_CELLS, _OVERVIEW_SIDE, _EXPORTED_WHOLE = 1_500_000, 600, 30
 _STEPS = {
     Qt.Key.Key_Left.value: (0, -1),
     Qt.Key.Key_Right.value: (0, 1),
@@ -166,9 +167,16 @@ class HeatMap(QAbstractScrollArea):
             self._store.edit(f"select {word}", lambda state: edits.toggle(state, word))
 
     def paint_figure(self, painter: QPainter, area: QRectF) -> None:
-        if self.picture:
-            with fitted(painter, area, self.frame.filled.adjusted(-4, -4, 4, 4)):
-                self.picture.paint(painter, self.frame, self.tile, self.marks)
+        """All of a small matrix, and of a larger one the part in view."""
+        if self.picture is None:
+            return
+        frame, tile, (height, width) = self.frame, self.tile, self.frame.shape
+        if max(height, width) <= _EXPORTED_WHOLE:
+            side = _READABLE * theme.current().scale
+            room = QRectF(frame.room.topLeft(), QSizeF(width, height) * side)
+            frame, tile = Frame(frame.shape, side, room, QPointF()), self.picture.overview
+        with fitted(painter, area, frame.filled.adjusted(-4, -4, 4, 4)):
+            self.picture.paint(painter, frame, tile, replace(self.marks, lit=()))
 
     def paintEvent(self, event: QPaintEvent) -> None:
         with QPainter(self.viewport()) as painter:
