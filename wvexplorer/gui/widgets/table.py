@@ -4,7 +4,14 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any, TypeAlias
 
-from PySide6.QtCore import QAbstractTableModel, QModelIndex, QPersistentModelIndex, Qt, Signal
+from PySide6.QtCore import (
+    QAbstractTableModel,
+    QEvent,
+    QModelIndex,
+    QPersistentModelIndex,
+    Qt,
+    Signal,
+)
 from PySide6.QtGui import QColor, QContextMenuEvent, QKeyEvent, QKeySequence
 from PySide6.QtWidgets import QApplication, QHeaderView, QMenu, QTableView
 
@@ -156,6 +163,15 @@ class Table(QTableView):
         self._model.columns, self._model.given = columns, rows
         self._model.sort(header.sortIndicatorSection(), header.sortIndicatorOrder())
         self.ensurePolished()
+        self._fit_to_font()
+
+    def changeEvent(self, event: QEvent) -> None:
+        super().changeEvent(event)
+        if event.type() == QEvent.Type.FontChange and self.model() and self._model.columns:
+            self._fit_to_font()
+
+    def _fit_to_font(self) -> None:
+        header, columns, rows = self.horizontalHeader(), self._model.columns, self.rows
         line = self.fontMetrics().height() + 6
         self.verticalHeader().setDefaultSectionSize(line)
         self._fit_columns()
