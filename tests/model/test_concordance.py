@@ -5,13 +5,15 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from wvexplorer.model.concordance import Concordance, passage, position_spans, written_text
+from wvexplorer.model.concordance import Concordance
+from wvexplorer.model.contexts import overlap, probability_ratio
 from wvexplorer.model.counts import count_tokens
-from wvexplorer.model.explanation import cell_steps, formulas, overlap, probability_ratio
+from wvexplorer.model.explanation import cell_steps, formulas
 from wvexplorer.model.heat import grid_of
 from wvexplorer.model.plan import make_plan, token_options
 from wvexplorer.model.recipe import Recipe
 from wvexplorer.model.text.document import Document
+from wvexplorer.model.text.passages import passage, position_spans, written_text
 from wvexplorer.model.text.tokenize import tokenize
 from wvexplorer.model.weighting import Weigher
 

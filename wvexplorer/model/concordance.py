@@ -7,12 +7,8 @@ import numpy as np
 
 from wvexplorer.model.arrays import Floats, Ints
 from wvexplorer.model.counts import Counts, distance_weights, survivors
-from wvexplorer.model.text.patterns import normalise, token_spans
 from wvexplorer.model.text.tokens import Tokens
 from wvexplorer.model.text.units import Units, cut_into
-
-_WORDS_AROUND = 14
-_LONGEST_CHUNK = 200
 
 
 @dataclass(frozen=True, eq=False)
@@ -92,56 +88,3 @@ class Concordance:
         parts = [np.concatenate(part) for part in zip(*found, strict=True)]
         order = np.lexsort((parts[1], parts[0]))
         return Hits(*(part[order] for part in parts))
-
-
-@dataclass(frozen=True)
-class Passage:
-    pieces: tuple[tuple[str, str], ...]
-    """Runs of the text as written, each with its role: "word", "context" or ""."""
-    note: str = ""
-
-
-def passage(tokens: Tokens, word: int, context: int | None = None, note: str = "") -> Passage:
-    """The sentence around one or two positions, shortened if it is long."""
-    roles = {word if context is None else context: "context"} | {word: "word"}
-    first, last, boundary = min(roles), max(roles), tokens.natural_boundary
-    low, high = max(0, first - _WORDS_AROUND), min(len(tokens), last + _WORDS_AROUND + 1)
-    before = np.flatnonzero(tokens.begins(boundary, slice(low, first + 1)))
-    after = np.flatnonzero(tokens.begins(boundary, slice(last + 1, high + 1)))
-    start = low + int(before[-1]) if len(before) else low
-    stop = last + 1 + int(after[0]) if len(after) else high
-    written = tokens.written
-    marks: dict[int, dict[str, str]] = {}
-    for position, role in roles.items():
-        token = tokens.types[tokens.ids[position]]
-        for place in written.chunks_of(position):
-            marks.setdefault(place, {}).update(dict.fromkeys((token, *token.split("_")), role))
-    pieces = [] if len(before) else [("… ", "")]
-    for place in range(written.chunks_of(start).start, written.chunks_of(stop - 1).stop):
-        chunk, done = written.chunk(place), 0
-        for begin, end in token_spans(chunk, tokens.options.tokenizer) if place in marks else ():
-            if mark := marks[place].get(normalise(chunk[begin:end], tokens.options.keep_case)):
-                pieces += [(chunk[done:begin][-_LONGEST_CHUNK:], ""), (chunk[begin:end], mark)]
-                done = end
-        if chunk:
-            pieces.append((chunk[done : done + _LONGEST_CHUNK] + " ", ""))
-    if not len(after) and stop < len(tokens):
-        pieces.append(("…", ""))
-    return Passage(tuple(pieces), note)
-
-
-def written_text(tokens: Tokens) -> str:
-    """The whole of a short text, with its lines, and single spaces between its words."""
-    chunks = map(tokens.written.chunk, range(len(tokens.written.stream)))
-    text = "".join(f"{chunk} " if chunk else "\n" for chunk in chunks)
-    return text.replace(" \n", "\n").strip()
-
-
-def position_spans(text: str, tokens: Tokens) -> list[tuple[int, int]]:
-    """Where each of `tokens` stands in the text it was made from; a phrase spans two words."""
-    spans, joined = token_spans(text, tokens.options.tokenizer), tokens.written.joined
-    if len(spans) != len(tokens) + len(joined):
-        return []
-    positions = np.arange(len(tokens) + 1)
-    firsts = positions + np.searchsorted(joined, positions)
-    return [(spans[firsts[n]][0], spans[firsts[n + 1] - 1][1]) for n in range(len(tokens))]

@@ -5,10 +5,11 @@ from functools import cached_property
 import numpy as np
 
 from wvexplorer.model.arrays import Floats
-from wvexplorer.model.concordance import Concordance, Passage, passage, written_text
+from wvexplorer.model.concordance import Concordance
 from wvexplorer.model.explanation import WEIGHT_NAMES, cell_steps, figure, isolated
 from wvexplorer.model.lexicon import Lexicon
 from wvexplorer.model.pipeline import Build
+from wvexplorer.model.text.passages import Passage, passage, written_text
 from wvexplorer.model.weighting import Weigher
 from wvexplorer.workspace.material import Material
 

@@ -2,8 +2,8 @@
 
 from dataclasses import dataclass, field
 
-from wvexplorer.model import explanation
-from wvexplorer.model.explanation import CELL_NAMES, figure, isolated, strongest
+from wvexplorer.model.contexts import overlap, probability_ratio, strongest, telling_probes
+from wvexplorer.model.explanation import CELL_NAMES, figure, isolated
 from wvexplorer.workspace.counts_view import CountsView
 from wvexplorer.workspace.evidence import Evidence, Listing
 
@@ -34,7 +34,7 @@ def one_word(evidence: Evidence, row: int, view: CountsView) -> Account:
 
 def contexts(evidence: Evidence, rows: list[int], view: CountsView) -> Account:
     a, b = (evidence.row(row, evidence.used) for row in rows)
-    parts, names = explanation.overlap(a, b), evidence.counts.columns
+    parts, names = overlap(a, b), evidence.counts.columns
     kind = CELL_NAMES[evidence.used.weighting]
     note = (
         f"Their shared contexts add up to a cosine of {parts.shared.sum():.3f} between their "
@@ -58,8 +58,8 @@ def ratios(evidence: Evidence, rows: list[int], view: CountsView) -> Account:
     found = [column for column in typed.values() if column is not None]
     own = [n for row in rows if (n := evidence.column(evidence.counts.rows[row])) is not None]
     lines: list[Line] = []
-    for column in found if typed else explanation.telling_probes(a, b, own):
-        given_a, given_b, ratio = explanation.probability_ratio(a, b, column)
+    for column in found if typed else telling_probes(a, b, own):
+        given_a, given_b, ratio = probability_ratio(a, b, column)
         shown = "∞" if given_a and not given_b else ratio
         lines.append((evidence.counts.columns[column], given_a, given_b, shown))
     first, second = (isolated(evidence.counts.rows[row]) for row in rows)

@@ -11,9 +11,9 @@ from PySide6.QtWidgets import QPlainTextEdit, QTextEdit
 from wvexplorer.gui import theme
 from wvexplorer.gui.panel import Panel
 from wvexplorer.gui.widgets.basic import column, label, plain_tip
-from wvexplorer.model.concordance import position_spans
 from wvexplorer.model.errors import InputError
 from wvexplorer.model.recipe import Recipe
+from wvexplorer.model.text.passages import position_spans
 from wvexplorer.workspace.evidence import editable_text, evidence_of
 from wvexplorer.workspace.material import Material
 from wvexplorer.workspace.scene import Scene

@@ -68,7 +68,7 @@ class MatricesPage(ExplainingPage):
         whole = Matrix(f"X ({CELL_NAMES[plan.factoring.weighting]})", svd.matrix, words, contexts)
         rebuilt = Matrix(f"U S Vᵀ at rank {rank}", svd.rebuilt(rank), words, contexts)
         left = Matrix("U", svd.left, words, numbers, (None, rank))
-        values = Matrix("S", svd.values[:, None], numbers, ["diagonal"], (rank, None))
+        values = Matrix("S", svd.values[:, None], numbers, ["σ"], (rank, None))
         right = Matrix("Vᵀ", svd.right, numbers, contexts, (rank, None), shares_rows=True)
         self.grids.show_grids([(whole, rebuilt), (left, values, right)])
 
