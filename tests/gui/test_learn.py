@@ -7,6 +7,7 @@ from PySide6.QtWidgets import QMessageBox, QPlainTextEdit
 from wvexplorer.gui import theme
 from wvexplorer.gui.files.keeper import keeper_of
 from wvexplorer.gui.learn import teacher_of
+from wvexplorer.gui.widgets.table import Table
 from wvexplorer.workspace import edits
 from wvexplorer.workspace.lessons.text import plain
 from wvexplorer.workspace.state import Bookmark
@@ -145,7 +146,9 @@ def test_presenting_steps_by_keys_searches_and_comes_back(atlas, play):
     atlas.keys("Ctrl+F")
     box = teacher_of(window).presentation.strip.search
     assert box.hasFocus()
-    atlas.type_into(box, "milk")
+    atlas.qtbot.keyClicks(box, "milk")
+    atlas.settle()
+    atlas.keys("Return")
     assert (atlas.state.selection, box.hasFocus()) == (("milk",), False)
     atlas.keys("Esc")
     assert (window.isFullScreen(), theme.current().scale) == (False, 1)
@@ -179,3 +182,13 @@ def test_the_presentations_layout_is_not_remembered(atlas):
     assert (again.isFullScreen(), theme.current().scale) == (False, 1)
     again.close()
     again.deleteLater()
+
+
+def test_a_tables_numbers_still_fit_in_large_type(atlas, play):
+    play(LESSON.replace('panel = "explain"', 'panel = "explain"\nselect = "cat"'))
+    atlas.act("next-step")
+    table = next(each for each in atlas.window.right.findChildren(Table) if each.isVisible())
+    before = table.columnWidth(1), table.rowHeight(0)
+    atlas.keys("F11")
+    assert table.columnWidth(1) > before[0]
+    assert table.rowHeight(0) > before[1]

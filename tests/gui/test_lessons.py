@@ -60,6 +60,7 @@ def angle(figures, scenes):
 
 def svd(figures, scenes):
     assert figures[0] == [11, 0.33]
+    assert scenes[0].embedding.distance("rain", "snow").cosine > 0.85
     assert figures[1][0] > figures[1][1] > figures[1][2] > figures[1][3] == 0
     assert figures[2][1] >= 85
     assert figures[3][1] > 0.95 > 0.3 > figures[3][2]

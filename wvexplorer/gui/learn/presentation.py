@@ -75,7 +75,7 @@ class Presentation:
     def _start(self) -> None:
         window, escape = self._window, self._window.menus.actions["escape"]
         bars = window.menuBar(), window.toolbar, window.statusBar(), window.views.tabBar()
-        around: tuple[QWidget, ...] = (*bars, window.left, window.right)
+        around: tuple[QWidget, ...] = (*bars, window.status.caption, window.left, window.right)
         self._usual = _Usual(
             window.saveGeometry(),
             window.windowState(),

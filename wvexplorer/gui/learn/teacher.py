@@ -28,7 +28,7 @@ class Teacher(QObject):
         window.centre_column.insertWidget(0, self.bar)
         self.presentation: Presentation = Presentation(window, self)
         window.changed.connect(self._frame_soon)
-        window.store.loaded.connect(lambda _: self.player and window.banner.dismiss("hint"))
+        window.store.loaded.connect(lambda _: self._drop_hint())
 
     def start(self, lesson: Lesson) -> None:
         if self.player:
@@ -81,6 +81,11 @@ class Teacher(QObject):
         self.player.go(number)
         if self.presentation.is_on or self.player.step.needs_panel:
             self._window.right.setVisible(self.player.step.needs_panel)
+
+    def _drop_hint(self) -> None:
+        """The hint for a first start would talk over the lesson."""
+        if self.player:
+            self._window.banner.dismiss("hint")
 
     def _frame_soon(self) -> None:
         """Once the step's source is there, and the map has drawn it."""
