@@ -58,6 +58,14 @@ def test_labels_never_overlap_and_more_words_get_one_when_closer(crowded):
     assert shares == sorted(shares)
 
 
+def test_words_on_one_spot_all_get_a_label(app):
+    vectors = [[1, 0, 0]] * 3 + [[0, 1, 0], [0, 0, 1]]
+    app.window.opener.open_embedding(Embedding(["cat", "dog", "cow", "the", "a"], vectors))
+    app.search("the a")
+    app.act("escape")
+    assert set(boxes(app)) == {"cat", "dog", "cow", "the", "a"}
+
+
 def test_labels_hold_still_while_panning(crowded):
     app = crowded
     assert "w0" in boxes(app)
@@ -156,7 +164,7 @@ def test_a_lasso_round_thousands_lights_them_all(crowded):
     assert count > 10_000 and f"{count:,} selected" in crowded.texts()
     colours = (image.pixelColor(x, y) for x in range(200, 560, 2) for y in range(100, 460, 2))
     lit = np.array([colour.blue() - colour.red() > 70 for colour in colours]).reshape(180, 180)
-    assert lit[:88].sum() > 10 * lit[92:].sum()
+    assert lit[:88].sum() > 5 * lit[92:].sum()  # the edges of letters are bluish too
     crowded.act("axes-words")
     assert set(crowded.state.selection) <= {
         f"w{row}" for row in crowded.window.map.sheet.crowd.rows

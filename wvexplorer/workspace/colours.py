@@ -2,7 +2,8 @@
 
 from collections import Counter
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from itertools import compress
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -51,7 +52,13 @@ def colour_words(scene: "Scene") -> Colours | None:
             for row in map(embedding.lexicon.find, group.words):
                 if row is not None:
                     labels[row] = group.name
-        return _by_label("Your groups", labels, [group.name for group in scene.state.groups])
+        colours = _by_label("Groups", labels, [group.name for group in scene.state.groups])
+        all_coloured = scene.shown is not None and all(compress(labels, scene.shown))
+        return (
+            replace(colours, uncoloured="")
+            if all_coloured and len(scene.state.groups) <= CATEGORIES
+            else colours
+        )
     if (
         column := scene.material.metadata.get(colouring.column)
         if colouring.by == "column"

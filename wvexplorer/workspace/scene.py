@@ -147,7 +147,12 @@ class Scene:
     def _colour_inputs(self) -> object:
         colouring = self.state.colouring
         by_focus = colouring.by == "similarity" and self._focus_inputs
-        return self.embedding, colouring, by_focus, colouring.by == "groups" and self.state.groups
+        by_groups = colouring.by == "groups" and (
+            self.state.groups,
+            self.state.isolated[-1:],
+            self.state.commonest,
+        )
+        return self.embedding, colouring, by_focus, by_groups
 
     @cached_property
     def colours(self) -> Colours | None:

@@ -151,6 +151,8 @@ class CrowdLabeller:
                 found = space.place((x, y), size, (side,), reach)
             else:
                 found = space.place((x, y), size, (side, *sides) if side else sides, reach, spacing)
+            if few and not found:  # such as a word on the very spot of another
+                found = space.place((x, y), size, sides, reach + typeface.height, spacing)
             if found:
                 self._sides[row] = found[1]
                 placed.append((row, text, (x, y), found[0]))
