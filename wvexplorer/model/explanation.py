@@ -41,7 +41,7 @@ def cell_steps(weigher: Weigher, row: int, column: int) -> list[str]:
         by_document = counts.settings.context == "document"
         total = len(counts.columns if by_document else counts.rows)
         idf = weigher.idf[row if by_document else column]
-        having = f"documents have {word}" if by_document else f"rows have {context}"
+        having = f"documents have “{word}”" if by_document else f"rows have “{context}”"
         some = round(total / np.exp(idf))
         return [
             f"{some:,} of {total:,} {having}: IDF = ln({total:,} / {some:,}) = {figure(idf)}",

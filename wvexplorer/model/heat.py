@@ -80,7 +80,8 @@ class Grid:
 
 def _written(value: float) -> float:
     """Whole counts without a point, and the rest without digits that single precision lacks."""
-    return int(value) if value.is_integer() else float(f"{value:.7g}")
+    value = value if value.is_integer() else float(f"{value:.7g}")
+    return int(value) if value.is_integer() else value
 
 
 def grid_of(weigher: Weigher, rows: Sequence[int] = ()) -> Grid:
