@@ -80,9 +80,9 @@ def analogies(figures, scenes):
     assert figures[0][0] > 0.9
     assert figures[1] == ["rome"]
     assert figures[2][0] > 0.9 > 0.1 > abs(figures[2][1])
-    truly, kept, here = figures[3]
-    assert truly > 0.9 > 0.3 > here
-    assert kept < 10
+    truly, kept = figures[3]
+    assert truly > 0.9
+    assert kept < 2
     consistency, pairing, accuracy = figures[4]
     assert consistency > 0.85 > 0.6 > pairing
     assert accuracy == 0

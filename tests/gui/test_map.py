@@ -139,10 +139,10 @@ def test_a_third_word_gets_the_same_offset(countries):
 
 def test_lasso_isolate_and_step_out(atlas):
     atlas.act("lasso")
-    atlas.drag(QPoint(60, 20), QPoint(400, 20), QPoint(60, 360))
+    atlas.drag(QPoint(60, 20), QPoint(700, 20), QPoint(60, 500))
     sheet = atlas.window.map.sheet
     x, y = sheet.crowd.x + sheet.plot.left(), sheet.crowd.y
-    inside = sheet.crowd.rows[(x > 60) & (y > 20) & (x - 60 + y - 20 < 340)]
+    inside = sheet.crowd.rows[(x > 60) & (y > 20) & ((x - 60) / 640 + (y - 20) / 480 < 1)]
     assert set(atlas.state.selection) == {atlas.scene.embedding.words[row] for row in inside}
 
     atlas.act("isolate")

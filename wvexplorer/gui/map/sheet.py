@@ -180,7 +180,12 @@ class Sheet:
         )
         (x, y), size = self.pixels[mark.name], (width, face.height)
         # Where marks crowd each other, a label slides along, then stands further off.
-        tries = [(slide, sides[:1], 0) for slide in _SLIDES if not sides[0][1]]
+        slides = () if sides[0][1] else _SLIDES
+        tries = [
+            (slide, sides[:1], step)
+            for step in range(3 if mark.name in self._line_at else 1)
+            for slide in slides
+        ]
         tries += [(0, sides, step) for step in range(5 if important else 3)]
         for slide, chosen, step in tries:
             away = reach + step * face.height * 0.8
@@ -202,7 +207,7 @@ class Sheet:
             side: (side[0] * (x1 - x) + side[1] * (y1 - y) / 3) / math.hypot(*side) ** 2
             for side in AROUND
         }
-        return tuple(sorted(AROUND, key=towards.__getitem__))[:-2]
+        return tuple(sorted(AROUND, key=towards.__getitem__))[:-3]
 
     @cached_property
     def _line_at(self) -> dict[str, Line]:
