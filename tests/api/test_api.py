@@ -12,8 +12,9 @@ import wvexplorer as wv
 MATRIX = [[1, 4, 7, 10], [6, 5, 8, 11], [3, 2, 9, 12]]
 
 
-def test_the_manual_runs(tmp_path):
-    manual = (Path(__file__).parents[2] / "docs/api.md").read_text()
+@pytest.mark.parametrize("page", ["docs/api.md", "README.md"])
+def test_the_manual_runs(tmp_path, page):
+    manual = (Path(__file__).parents[2] / page).read_text("utf-8")
     (tmp_path / "example.py").write_text(
         re.search(r"```python\n(.*?)```", manual, re.S)[1]
         + "import sys; assert not {'PySide6', 'numba'} & sys.modules.keys()"

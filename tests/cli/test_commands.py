@@ -23,7 +23,9 @@ def run(tmp_path, monkeypatch, capsys):
 
 
 def test_the_manual_runs(run, qapp):
-    manual = (Path(__file__).parents[2] / "docs/cli.md").read_text()
+    pages = (Path(__file__).parents[2] / page for page in ("README.md", "docs/cli.md"))
+    manual = "".join(page.read_text("utf-8") for page in pages)
+    Path("my-book.txt").write_text("The cat sat. The dog ran.")
     for line in re.findall(r"^wvexplorer (.*)", manual, re.M):
         assert run(line)[0] == 0, line
     assert "paris" in Path("map.svg").read_text()

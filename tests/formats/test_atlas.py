@@ -103,7 +103,7 @@ def test_man_is_to_king_as_woman_is_to_queen(atlas):
         ("big", {"large", "small"}),
         ("hot", {"warm", "cold"}),
         ("happy", {"cheerful", "sad"}),
-        ("king", {"emperor", "prince"}),
+        ("king", {"queen", "prince"}),
         ("dog", {"cat"}),
         ("ice", {"steam"}),
     ],

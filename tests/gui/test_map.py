@@ -10,6 +10,7 @@ from wvexplorer.gui import theme
 from wvexplorer.gui.map import view
 from wvexplorer.gui.map.picture import PREDICTED
 from wvexplorer.model.embedding import Embedding
+from wvexplorer.workspace import edits
 
 
 def boxes(app):
@@ -123,6 +124,15 @@ def test_arrows_are_drawn_by_dragging_or_clicking_then_deleted_and_restored(coun
     assert len(app.state.visible_pairs) == 2
     app.keys("Ctrl+Shift+Z")
     assert len(app.state.visible_pairs) == 1
+
+
+def test_of_very_many_arrows_the_legend_says_how_many_are_drawn(crowded):
+    pairs = [(f"w{n}", f"w{n + 1000}") for n in range(1000)]
+    crowded.store.edit("add", lambda state: edits.show_relation(state, "many", pairs))
+    crowded.settle()
+    picture = crowded.window.map.picture
+    assert picture.relations[0][0] == "many (200 of 1,000 drawn)" and len(picture.lines) == 200
+    assert "the 2,000 arrow words" in crowded.window.status.caption.text()
 
 
 def test_a_third_word_gets_the_same_offset(countries):

@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Generic, TypeVar
 from wvexplorer.model.errors import InputError
 from wvexplorer.model.progress import Progress, silent
 from wvexplorer.workspace.store import Store
+from wvexplorer.workspace.wanted import Wanted
 
 if TYPE_CHECKING:
     from wvexplorer.gui.window import Window
@@ -29,12 +30,10 @@ def compute(
 
 
 class Later(Generic[Result]):
-    """A value that is worked out in the background, and kept for as long as its inputs hold."""
+    """A `Wanted` result that redraws the window when it arrives, and may be a refusal."""
 
     def __init__(self, window: "Window", job: str) -> None:
-        self._window, self._job = window, job
-        self._inputs: object = None
-        self._result: Result | str | None = None
+        self._wanted: Wanted[Result | str] = Wanted(window.store, job, window.changed.emit)
 
     def get(
         self, inputs: object, work: Callable[[Progress], Result], is_light: bool = False
@@ -47,15 +46,4 @@ class Later(Generic[Result]):
             except InputError as error:
                 return str(error)
 
-        if inputs != self._inputs:
-            self._inputs, self._result = inputs, None
-            done = self._keep if is_light else self._arrive
-            compute(self._window.store, self._job, is_light, attempt, done)
-        return self._result
-
-    def _keep(self, result: Result | str) -> None:
-        self._result = result
-
-    def _arrive(self, result: Result | str) -> None:
-        self._keep(result)
-        self._window.changed.emit()
+        return self._wanted.get(inputs, attempt, quiet=True, at_once=is_light)

@@ -82,8 +82,6 @@ def held_still(scene: "Scene", layout: Layout, earlier: Layout) -> Layout:
 def _fit_asked_for(scene: "Scene") -> Fit | None:
     """None where the words that the axes need are not at hand."""
     state, axes = scene.state, scene.state.axes
-    if axes.kind == "words" and len(axes.terms) > _MOST_IN_FOCUS:
-        return _fit_to_many_words(scene, axes.terms)
     if axes.kind == "words":
         return _fit_to_terms(scene, axes.terms, "chosen")
     if axes.kind == "arrows":
@@ -122,6 +120,8 @@ def _drawn_rows(scene: "Scene", rows: Ints) -> Floats:
 
 
 def _fit_to_terms(scene: "Scene", names: Sequence[str], adjective: str) -> Fit | None:
+    if len(set(names)) > _MOST_IN_FOCUS:
+        return _fit_to_many_words(scene, names, adjective)
     terms = {term.name: term for term in scene.terms(names) if term.vector.any()}
     if len(terms) < 2:
         return None
@@ -131,8 +131,8 @@ def _fit_to_terms(scene: "Scene", names: Sequence[str], adjective: str) -> Fit |
     return Fit(plane, titles, f"the {len(terms):,} {adjective} words", tuple(terms))
 
 
-def _fit_to_many_words(scene: "Scene", words: Sequence[str]) -> Fit | None:
-    """For a lasso's catch, whose four outermost words are enough to keep it in view."""
+def _fit_to_many_words(scene: "Scene", words: Sequence[str], adjective: str) -> Fit | None:
+    """For hundreds of words, of which the four outermost are enough to keep all in view."""
     embedding = scene.embedding
     rows = np.unique([row for row in map(embedding.lexicon.find, words) if row is not None])
     if len(rows) < 2 or len(rows := rows[embedding.usable[rows]]) < 2:
@@ -141,7 +141,7 @@ def _fit_to_many_words(scene: "Scene", words: Sequence[str]) -> Fit | None:
     spots = plane.project_words(embedding)[:, rows]
     outermost = rows[np.append(spots.argmin(axis=1), spots.argmax(axis=1))]
     focus = tuple(embedding.words[row] for row in outermost)
-    return Fit(plane, titles, f"the {len(rows):,} chosen words", focus)
+    return Fit(plane, titles, f"the {len(rows):,} {adjective} words", focus)
 
 
 def _with_both_axes(scene: "Scene", plane: Plane) -> Plane:
@@ -173,7 +173,8 @@ def _fit_to_relation(scene: "Scene", name: str, pairs: Sequence[Pair]) -> Fit | 
     sources, targets = scene.ends(pairs)
     plane = _with_both_axes(scene, relation_plane(sources, targets, scene.state.unit))
     titles = AxisTitle(f"Mean offset of {name}"), AxisTitle("First component of the rest")
-    words = tuple(dict.fromkeys(word for pair in pairs for word in pair))
+    ends = scene.terms(word for pair in pairs[: _MOST_IN_FOCUS // 2] for word in pair)
+    words = tuple(dict.fromkeys(term.name for term in ends))
     return Fit(plane, titles, f"the relation {name}", words) if plane.directions.any() else None
 
 

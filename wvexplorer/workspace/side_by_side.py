@@ -68,9 +68,6 @@ def lay_beside(first: Scene, other: Scene, shared: Shared) -> Beside:
 def _laid_on(first: Scene, other: Scene, shared: Shared) -> tuple[Layout, str]:
     """The other scene's own plane, moved to lie on the first's by their shared words."""
     own, count = other.layout, len(shared.words)
-    # The camera finds the words that must be in view by this embedding's spelling.
-    spelled = tuple(term.name for term in other.terms(own.fit.focus))
-    own = Layout(replace(own.fit, focus=spelled), own.coordinates)
     whole = other.material.memo.get("mismatch", shared, lambda: comparison.align(shared).mismatch)
     in_full = "" if whole is None else f" Mismatch in all dimensions: {whole:.0%}."
     rows = shared.rows

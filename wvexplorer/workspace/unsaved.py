@@ -18,7 +18,8 @@ def _set_up(state: State) -> object:
 
 
 def _work_in(state: State) -> set[object]:
-    work: set[object] = {*state.points, *state.groups, *state.bookmarks}
+    placed = (point for point in state.points if point.kind != "expression")  # part of a selection
+    work: set[object] = {*placed, *state.groups, *state.bookmarks}
     for relation in state.relations:
         # The start of a shipped relation is one click away.
         if relation.pairs != _shipped().get(relation.name, ())[: len(relation.pairs)]:

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from typing import Generic, TypeVar
 
-from wvexplorer.jobs.runner import Task
+from wvexplorer.model.progress import Progress, silent
 from wvexplorer.workspace.store import Store
 
 Result = TypeVar("Result")
@@ -16,12 +16,20 @@ class Wanted(Generic[Result]):
         self._result: Result | None = None
 
     def get(
-        self, inputs: object, work: Callable[[Task], Result], quiet: bool = False
+        self,
+        inputs: object,
+        work: Callable[[Progress], Result],
+        quiet: bool = False,
+        at_once: bool = False,
     ) -> Result | None:
         """None until it is there. Work that failed or was cancelled waits for `retry`."""
         if inputs != self._inputs:
             self._inputs, self._result = inputs, None
-            self._store.run(self._name, work, self._take, quiet)
+            if at_once:
+                self._store.jobs.cancel(self._name)
+                self._result = work(silent)
+            else:
+                self._store.run(self._name, work, self._take, quiet)
         return self._result
 
     @property

@@ -1,5 +1,6 @@
 import unicodedata
 from collections import Counter
+from itertools import pairwise
 
 import pytest
 from hypothesis import given
@@ -24,7 +25,7 @@ def words(tokens):
 
 def segments(tokens, boundary):
     edges, all_words = [*tokens.starts(boundary), len(tokens)], words(tokens)
-    return [" ".join(all_words[a:b]) for a, b in zip(edges, edges[1:], strict=False)]
+    return [" ".join(all_words[a:b]) for a, b in pairwise(edges)]
 
 
 @pytest.mark.parametrize(

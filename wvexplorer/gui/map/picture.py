@@ -3,7 +3,6 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
-from itertools import combinations
 from typing import Literal
 
 import numpy as np
@@ -22,6 +21,7 @@ Role = Literal["selected", "answer", "predicted", "source", "target", "point", "
 # Not names that a term can have, since no word is empty or starts with a NUL.
 PREDICTED, ORIGIN = "\0predicted", "\0origin"
 _MOST_SELECTED_WITH_NEIGHBOURS = 20
+_MOST_ARROWS = 200
 
 
 @dataclass(frozen=True)
@@ -98,6 +98,7 @@ class _Composer:
         self.spots: dict[str, Spot] = {}
         self.marks: dict[str, Mark] = {}
         self.lines: list[Line] = []
+        self.relations: list[tuple[str, int]] = []
 
     def picture(self) -> Picture:
         scene = self.scene
@@ -119,11 +120,6 @@ class _Composer:
             self.mark(term, "target")
         marks = list(self.marks.values())
         words = scene.embedding.words
-        shown = [
-            (each.name, each.colour)
-            for each in scene.state.relations
-            if each.visible and scene.drawable(each.pairs)
-        ]
         return Picture(
             words,
             scene.layout,
@@ -132,7 +128,7 @@ class _Composer:
             self.spots,
             marks,
             self.lines,
-            shown,
+            self.relations,
             angle,
         )
 
@@ -146,14 +142,18 @@ class _Composer:
         self.spots[mark.name] = float(position[0]), float(position[1])
 
     def add_arrows(self) -> None:
-        state = self.scene.state
+        state, chosen = self.scene.state, set(self.scene.state.selected_pairs[:_MOST_ARROWS])
         for relation in state.relations:
-            for pair in self.scene.drawable(relation.pairs) if relation.visible else ():
+            pairs = self.scene.drawable(relation.pairs) if relation.visible else []
+            drawn = [pair for n, pair in enumerate(pairs) if n < _MOST_ARROWS or pair in chosen]
+            for pair in drawn:
                 source, target = self.scene.terms(pair)
                 start = self.mark(source, "source", relation.colour)
                 end = self.mark(target, "target", relation.colour)
-                chosen = pair in state.selected_pairs
-                self.lines.append(Line(start, end, "arrow", relation.colour, pair, chosen))
+                self.lines.append(Line(start, end, "arrow", relation.colour, pair, pair in chosen))
+            if pairs:
+                some = f" ({len(drawn):,} of {len(pairs):,} drawn)" * (len(drawn) < len(pairs))
+                self.relations.append((relation.name + some, relation.colour))
 
     def add_analogy(self) -> None:
         """The parallelogram, its predicted corner, and the gap from there to the best answer."""
@@ -198,9 +198,9 @@ class _Composer:
         return f"{number(distance.angle, 1)}°"
 
     def add_measures(self) -> None:
-        selected = [term for term in self.scene.selected[:3] if term.name in self.spots]
-        if len(self.scene.selected) == 2:
-            for a, b in combinations(selected, 2):
-                if not (self.fit.from_origin and {a.name, b.name} == set(self.fit.focus)):
-                    text = f"cosine {number(measure(a.vector, b.vector).cosine, 2)}"
-                    self.lines.append(Line(a.name, b.name, "measure", text=text))
+        selected = self.scene.selected
+        if len(selected) == 2 and all(term.name in self.spots for term in selected):
+            a, b = selected
+            if not (self.fit.from_origin and {a.name, b.name} == set(self.fit.focus)):
+                text = f"cosine {number(measure(a.vector, b.vector).cosine, 2)}"
+                self.lines.append(Line(a.name, b.name, "measure", text=text))

@@ -7,6 +7,7 @@ from PySide6.QtWidgets import QFrame, QPushButton, QToolButton
 
 from wvexplorer.gui.theme import GAP, MARGIN
 from wvexplorer.gui.widgets.basic import button, label, row
+from wvexplorer.model.explanation import isolated
 
 Offer = tuple[str, Callable[[], object]]
 _MOST_CHARACTERS = 700
@@ -44,7 +45,8 @@ class Banner(QFrame):
         self.topic = topic
         self.setProperty("kind", kind)
         self.style().polish(self)
-        self.message.setText(text[:_MOST_CHARACTERS] + "…" * (len(text) > _MOST_CHARACTERS))
+        shortened = text[:_MOST_CHARACTERS] + "…" * (len(text) > _MOST_CHARACTERS)
+        self.message.setText(isolated(shortened))
         for old in self.buttons:
             old.hide()
             old.deleteLater()

@@ -37,8 +37,8 @@ class NoText(Panel):
         is_saved = scene.material.reading.is_corpus
         self.find_text.setVisible(is_saved)
         self.message.setText(
-            f"A saved workspace holds the vectors but not the text, so there are no {self._missing} "
-            "until that has been read."
+            f"A saved workspace holds the vectors but not the text, so there are no "
+            f"{self._missing} until that has been read."
             if is_saved
             else f"These are ready-made vectors with no text behind them, so there are no "
             f"{self._missing}. Open a text, or one of the Examples."
