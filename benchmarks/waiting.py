@@ -74,7 +74,7 @@ def use_window(window, options) -> None:
             lambda extra=extra: store.open(source_at([extra])),
         )
     follow(window, "open the corpus", lambda: store.open(source_at(options.corpus)))
-    for settings in ({"dim": 100}, {"dim": 50}, {"power": 0.5}, {"window": 3}):
+    for settings in ({"power": 0.4}, {"dim": 100}, {"dim": 50}, {"power": 0.5}, {"window": 3}):
         follow(window, str(settings), lambda settings=settings: store.change_recipe("", **settings))
     if options.analogies:
         from wvexplorer.formats.questions import read_analogies

@@ -53,18 +53,31 @@ def open_window(start: Callable[["Window"], None]) -> "Window":
 
 def run(start: Callable[["Window"], None]) -> None:
     """Show a window until it is closed."""
-    window = open_window(start)
+    # Any thread may trigger Python's collector, and a Qt object freed on another thread crashes.
+    collecting = gc.isenabled()
+    gc.disable()
+    try:
+        window = open_window(start)
+        gc.freeze()  # what the imports made is never garbage, and scanning it stalls the window
+        _run_loop(window)
+    finally:
+        gc.unfreeze()
+        if collecting:
+            gc.enable()
+
+
+def _run_loop(window: "Window") -> None:
     from PySide6.QtCore import QTimer
 
-    # Any thread may trigger Python's collector, and a Qt object freed on another thread crashes.
     # The timer also lets Python see Ctrl+C, which it cannot while Qt's loop is idle.
-    collecting, previous_hook = gc.isenabled(), sys.excepthook
-    gc.disable()
     timer = QTimer(window, interval=_COLLECT_EVERY_MS)
     timer.timeout.connect(_collect_garbage)
     timer.start()
     window.store.loaded.connect(lambda _: _load_charts(window))
-    sys.excepthook = lambda _kind, error, _trace: window.report(error)
+    previous_hook, sys.excepthook = (
+        sys.excepthook,
+        lambda _kind, error, _trace: window.report(error),
+    )
     previous_handler = signal.signal(signal.SIGINT, lambda *_: window.close())
     try:
         application().exec()
@@ -72,8 +85,6 @@ def run(start: Callable[["Window"], None]) -> None:
         timer.stop()
         signal.signal(signal.SIGINT, previous_handler)
         sys.excepthook = previous_hook
-        if collecting:
-            gc.enable()
 
 
 def _load_charts(window: "Window") -> None:

@@ -73,7 +73,7 @@ def make_plan(recipe: Recipe, tokens: Tokens) -> Plan:
     words = int(np.count_nonzero(tokens.frequencies >= counting.min_count))
     # Textbook vectors of a small text keep every dimension, so their cosines are the count rows'.
     usual_dim = min(words, _USUAL_RANK) if textbook else int(np.clip(words // 4, 10, _USUAL_RANK))
-    dim = _given(recipe.dim, 200 if size >= _LARGE_CORPUS else usual_dim)
+    dim = _given(recipe.dim, 240 if size >= _LARGE_CORPUS else usual_dim)
     factoring = FactorSettings(
         weighting=recipe.weighting or ("count" if textbook else "ppmi" if by_words else "tfidf"),
         rank=max(dim, _given(recipe.rank, _USUAL_RANK)),

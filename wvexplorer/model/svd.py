@@ -15,7 +15,7 @@ _STAGE = "Factoring"
 # In multiply-adds. LAPACK does the first in about a third of a second.
 _EXACT_WORK = 5e8
 _ITERATION_WORK = 7e8
-_FEWEST_ROUNDS, _MOST_ROUNDS = 4, 12
+_FEWEST_ROUNDS, _MOST_ROUNDS = 6, 12
 _SPARE_COLUMNS = 8
 _ROWS_AT_ONCE = 2048
 
