@@ -5,6 +5,8 @@ They are imported on first use, so that `wvexplorer --help` need not wait for nu
 
 from typing import TYPE_CHECKING
 
+from wvexplorer.version import __version__ as __version__
+
 if TYPE_CHECKING:
     from wvexplorer.api import (
         Embedding,
@@ -18,8 +20,6 @@ if TYPE_CHECKING:
         show,
         svd,
     )
-
-__version__ = "0.1.0"
 
 __all__ = [
     "Embedding",

@@ -5,9 +5,9 @@ import difflib
 from pathlib import Path
 from typing import Any, NoReturn
 
-from wvexplorer import __version__
 from wvexplorer.model.errors import InputError
 from wvexplorer.model.recipe import SETTINGS, Recipe
+from wvexplorer.version import __version__
 
 _SOURCE = "a corpus (file or folder), a vector file, a .wvx file, example:NAME or hf:ORG/MODEL"
 _PAIRS = "a file of word pairs, or the name of a shipped relation"

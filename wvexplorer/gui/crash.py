@@ -7,9 +7,9 @@ import PySide6
 from PySide6.QtGui import QFontDatabase
 from PySide6.QtWidgets import QApplication, QPlainTextEdit, QWidget
 
-from wvexplorer import __version__
 from wvexplorer.gui.dialogs import FormDialog
 from wvexplorer.gui.widgets.basic import boxed, column, label
+from wvexplorer.version import __version__
 
 
 def report_text(error: BaseException) -> str:

@@ -4,8 +4,8 @@ from typing import TYPE_CHECKING
 
 from PySide6.QtWidgets import QMessageBox
 
-from wvexplorer import __version__
 from wvexplorer.gui.feature import Action, always
+from wvexplorer.version import __version__
 
 if TYPE_CHECKING:
     from wvexplorer.gui.window import Window

@@ -141,9 +141,9 @@ class Sheet:
             space.take(x - radius, y - radius, 2 * radius, 2 * radius)
         placed = [self._label_mark(mark, space) for mark in named if mark.role != "near"]
         placed += [self._label_figure(text, pixel, space) for text, pixel in self._figures()]
-        placed += [self._label_mark(mark, space) for mark in named if mark.role == "near"]
         for line in self.picture.lines[:100]:
             space.take_line(self.pixels[line.start], self.pixels[line.end])
+        placed += [self._label_mark(mark, space) for mark in named if mark.role == "near"]
         face, words = typeface(theme, 12 if self._has_arrows else 13), self.picture.words
         marked = {mark.row for mark in self._marks if mark.row is not None}
         reach = max(self.crowd.dot_radius(theme), 2.2) + 1

@@ -80,7 +80,7 @@ def camera_around(coordinates: Floats, room: float = 1.2) -> Camera:
     least = (
         0.05 * max(width, height) if max(width, height) > 1e-6 * np.abs(high).max() + 1e-7 else 1
     )
-    return Camera(x, y, max(width, least) * (room + 0.1), max(height, least) * room)
+    return Camera(x, y, max(width, least) * room**2, max(height, least) * room)
 
 
 def between(start: Camera, end: Camera, share: float) -> Camera:
