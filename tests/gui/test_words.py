@@ -16,7 +16,9 @@ def test_first_start_shows_labelled_arrows_and_says_what_the_axes_fit(first_star
     app = first_start
     sheet = app.window.map.sheet
     assert ("france", "paris") in [line.pair for line in sheet.picture.lines]
-    assert {"france", "paris", "usa", "moscow"} <= {label.text for label in sheet.labels}
+    assert {word for pair in app.state.visible_pairs for word in pair} <= {
+        label.text for label in sheet.labels
+    }
     assert "fitted to the 20 arrow words" in app.window.status.caption.text()
     assert "capital" in app.banner
     assert "Model-written" in app.texts()

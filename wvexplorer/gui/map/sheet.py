@@ -136,6 +136,8 @@ class Sheet:
         if not (legend := self._legend.box).isEmpty():
             space.take(legend.left(), legend.top(), legend.width(), legend.height())
         named = [m for m in self._marks[:_MOST_MARK_LABELS] if not m.name.startswith("\0")]
+        # From the top down, labels in a column make room for each other.
+        named.sort(key=lambda m: 0 if m.role in ("selected", "answer") else self.pixels[m.name][1])
         for mark in self._marks[:_MOST_MARK_LABELS]:
             (x, y), radius = self.pixels[mark.name], shapes.mark_radius(mark, theme) - 1.5
             space.take(x - radius, y - radius, 2 * radius, 2 * radius)
