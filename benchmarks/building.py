@@ -36,7 +36,7 @@ from wvexplorer.workspace.source import source_at
 
 BUILDS = {
     "SVD (default)": {},
-    "SVD, 100 dimensions": {"dim": 100},
+    "SVD, 100d": {"dim": 100},
     "skip-gram": {"method": "skipgram"},
     "CBOW": {"method": "cbow"},
     "GloVe": {"method": "glove"},
@@ -64,7 +64,7 @@ def compare_builds(options: argparse.Namespace) -> None:
         "gensim CBOW": partial(gensim_build, "cbow"),
     }
     print(f"{'':22}{'seconds':>8}{'/ default':>10}{'peak GB':>9}{score_titles(options)}")
-    in_fresh_process(runs["SVD, 100 dimensions"], options)  # so that nothing is compiled below
+    in_fresh_process(runs["SVD, 100d"], options)  # so that nothing is compiled below
     results = {}
     for name, run in runs.items():
         meter, found = in_fresh_process(run, options)
@@ -90,7 +90,10 @@ def draw_chart(results: dict, path: Path) -> None:
     for name, (seconds, found) in results.items():
         colour, quality = look.category(name.startswith("gensim") == 0), float(np.mean(found))
         chart.plot([seconds], [quality], symbol="o", symbolBrush=colour, symbolPen=None)
-        chart.add_text(name, seconds, quality, colour, anchor=(-0.08, 0.5))
+        is_first = seconds == min(time for time, _ in results.values())
+        chart.add_text(
+            name, seconds, quality, colour, anchor=(0.5, 1.2) if is_first else (-0.08, 0.5)
+        )
     chart.setXRange(0, 1.3 * max(seconds for seconds, _ in results.values()))
     chart.resize(640, 380)
     chart.grab().save(str(path))

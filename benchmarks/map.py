@@ -105,6 +105,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
     parser.add_argument("--words", type=int, default=400_000)
     parser.add_argument("--dim", type=int, default=300)
+    parser.add_argument("--alone", action="store_true", help="leave the plain scatter out")
     options = parser.parse_args()
     app.application(headless=not os.environ.get("DISPLAY"))
     from PySide6.QtCore import Qt
@@ -134,15 +135,17 @@ def main() -> None:
     memory, matrix = psutil.Process().memory_info().rss / 1e6, embedding.vectors.nbytes / 1e6
     coordinates, size = window.store.scene.layout.coordinates, view.size()
     window.hide()
-    plain = plain_scatter(coordinates, size)
+    plain = (None, None) if options.alone else plain_scatter(coordinates, size)
     window.store.jobs.close()
     for name, mine, tinted, theirs in zip(
         ("pan", "zoom"), (pan, zoom), coloured, plain, strict=True
     ):
-        print(
-            f"{name:5} {mine:6.1f} ms with {labels} labels ({tinted:.1f} ms coloured); "
-            f"ScatterPlotItem {theirs:.1f} ms, {theirs / mine:.1f} times as long"
+        peer = (
+            f"; ScatterPlotItem {theirs:.1f} ms, {theirs / mine:.1f} times as long"
+            if theirs
+            else ""
         )
+        print(f"{name:5} {mine:6.1f} ms with {labels} labels ({tinted:.1f} ms coloured){peer}")
     print(f"click {click:6.1f} ms to a filled panel")
     print(f"memory {memory:,.0f} MB, of which the matrix is {matrix:,.0f} MB")
 
