@@ -7,6 +7,7 @@ import pytest
 from sklearn.metrics.pairwise import cosine_similarity
 
 from wvexplorer.formats.examples import example_documents
+from wvexplorer.model import pipeline, sparse_product
 from wvexplorer.model.errors import InputError
 from wvexplorer.model.pipeline import build, build_from_documents
 from wvexplorer.model.recipe import Recipe, recipe_from
@@ -54,6 +55,21 @@ def test_a_change_redoes_only_the_stages_it_affects(change, redone):
     again = build(built(THREE).stages_for(recipe), recipe, lambda stage, _: stages.add(stage))
     assert stages == redone
     np.testing.assert_array_equal(again.embedding.vectors, built(THREE, **change).embedding.vectors)
+
+
+@pytest.mark.parametrize("compiled_from", [0, np.inf])
+@pytest.mark.parametrize("weighting", ["ppmi", "log", "tfidf"])
+def test_weights_in_16_bits_give_the_plain_factors(monkeypatch, weighting, compiled_from):
+    documents, recipe = example_documents("atlas"), Recipe(weighting=weighting)
+    plain = build_from_documents(documents, recipe)
+    monkeypatch.setattr(pipeline, "_COMPACT_CELLS", 0)
+    monkeypatch.setattr(sparse_product, "_COMPILED_WORK", compiled_from)
+    compact = build(replace(plain.stages_for(recipe), factors=None), recipe)
+    assert not compact.factors.exact
+    assert compact.factors.total_square == pytest.approx(plain.factors.total_square, rel=1e-4)
+    assert compact.factors.singular_values == pytest.approx(plain.factors.singular_values, rel=1e-4)
+    ours, theirs = (cosine_similarity(each.embedding.vectors[:300]) for each in (compact, plain))
+    np.testing.assert_allclose(ours, theirs, atol=2e-3)
 
 
 def test_more_dimensions_than_words_gives_as_many_as_there_are():

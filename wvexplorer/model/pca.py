@@ -1,14 +1,17 @@
 """Exact principal components, from the covariance matrix."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from itertools import chain
+from typing import TypeVar
 
 import numpy as np
 
 from wvexplorer.model.arrays import Floats
 from wvexplorer.model.svd import leading_signs
 from wvexplorer.model.threads import single_threaded_blas, threaded_map
+
+Block = TypeVar("Block")
 
 
 @dataclass(frozen=True, eq=False)
@@ -36,19 +39,24 @@ def principal_components(points: Floats, count: int) -> Components:
     return _keep(count, mean, directions, values**2 / max(len(points) - 1, 1))
 
 
-def streamed_components(blocks: Iterable[Floats], count: int) -> Components:
-    """The same for points that come in row blocks, so that no copy of them all is ever made."""
-    filled = (block for block in blocks if len(block))
-    first = next(filled)
-    pivot = first.mean(axis=0)  # near the mean, so that removing the true one cancels no digits
+def streamed_components(
+    blocks: Iterable[Block], count: int, copy_of: Callable[[Block], Floats] = np.array
+) -> Components:
+    """The same for points that come in row blocks, so that no copy of them all is ever made.
 
-    def moments(block: Floats) -> tuple[int, Floats, Floats]:
-        shifted = block - pivot
-        return len(block), np.ones(len(block), block.dtype) @ shifted, shifted.T @ shifted
+    `copy_of` turns a block into rows that may be overwritten, and is called on all cores.
+    """
+    first = next(rest := iter(blocks))
+    pivot = copy_of(first).mean(axis=0)  # near the mean, so removing the true one cancels no digits
+
+    def moments(block: Block) -> tuple[int, Floats, Floats]:
+        shifted = copy_of(block)
+        shifted -= pivot
+        return len(shifted), np.ones(len(shifted), shifted.dtype) @ shifted, shifted.T @ shifted
 
     size, total, scatter = 0, np.zeros(1), np.zeros((1, 1))
     with single_threaded_blas:
-        for rows, sums, products in threaded_map(moments, chain([first], filled)):
+        for rows, sums, products in threaded_map(moments, chain([first], rest)):
             size, total, scatter = size + rows, total + sums, scatter + products
         covariance = (scatter - np.outer(total, total) / size) / max(size - 1, 1)
         variances, directions = np.linalg.eigh(covariance)

@@ -22,6 +22,8 @@ from wvexplorer.model.weighting import Weigher
 
 EpochWatcher = Callable[[Counts, Epoch], None]
 
+_COMPACT_CELLS = 40_000_000
+
 
 @dataclass(frozen=True, eq=False)
 class Stages:
@@ -113,14 +115,16 @@ def _require_contexts(counts: Counts) -> None:
 def _factor(counts: Counts, plan: Plan, progress: Progress) -> Factors:
     settings = plan.factoring
     weigher = Weigher(counts, settings.weighting)
-    weighted = weigher.in_place_of_counts(progress)
+    step = weigher.compact_step() if counts.matrix.nnz > _COMPACT_CELLS else None
+    weighted = weigher.in_place_of_counts(progress, step=step)
     if not weighted.data.any():
         raise InputError(
             f"Every {settings.weighting} weight is zero, since no context sets a word apart: "
             "use the count weighting, or more text."
         )
-    transposed = weigher.in_place_of_counts(progress, True) if counts.is_symmetric else None
-    return factorize(weighted, settings.rank, settings.seed, progress, transposed)
+    transposed = weigher.in_place_of_counts(progress, True, step) if counts.is_symmetric else None
+    factors = factorize(weighted, settings.rank, settings.seed, progress, transposed)
+    return factors.of_multiple(step or 1)
 
 
 def _cut(factors: Factors, plan: Plan) -> Floats:

@@ -11,7 +11,7 @@ from wvexplorer.model.pca import Components, principal_components, streamed_comp
 from wvexplorer.model.threads import blocks
 
 COMPONENTS = 10
-_NUMBERS_AT_ONCE = 1_000_000
+_NUMBERS_AT_ONCE = 500_000
 
 
 @dataclass(frozen=True, eq=False)
@@ -59,12 +59,12 @@ def word_components(embedding: Embedding, rows: Ints, unit: bool) -> Components:
         chosen = rows[part]
         unbroken = chosen[-1] - chosen[0] == len(chosen) - 1  # a slice needs no copy
         where = slice(chosen[0], chosen[-1] + 1) if unbroken else chosen
-        return embedding.unit_rows(where) if unit else embedding.vectors[where]
+        return embedding.unit_rows(where) if unit else embedding.vectors[where].copy()
 
     if len(rows) < embedding.dim:
         return principal_components(points(slice(None)), COMPONENTS)
     parts = blocks(len(rows), _NUMBERS_AT_ONCE // embedding.dim)
-    return streamed_components(map(points, parts), COMPONENTS)
+    return streamed_components(parts, COMPONENTS, points)
 
 
 def component_plane(

@@ -65,7 +65,8 @@ def threaded_product(
     matrix: Sparse, width: int, progress: Progress
 ) -> _ScipyProduct | _CompiledProduct:
     """What multiplies `matrix` by float32 ones of `width` columns."""
-    matrix = matrix.astype(np.float32, copy=False)
+    if matrix.dtype != np.uint16:  # compact weights are widened a cell or a block at a time
+        matrix = matrix.astype(np.float32, copy=False)
     if matrix.nnz * width < _COMPILED_WORK or width % 16:
         return _ScipyProduct(matrix, width)
     return _CompiledProduct(matrix, width, progress)

@@ -1,7 +1,7 @@
 """Truncated SVD: exact on small matrices, threaded and randomised on large ones."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -37,9 +37,19 @@ class Factors:
 
     def vectors(self, dim: int, power: float) -> Floats:
         """The first `dim` columns of U * S**power."""
-        scales = (self.singular_values[:dim] ** power).astype(self.left.dtype)
-        vectors: Floats = self.left[:, :dim] * scales
+        scales = (self.singular_values[: min(dim, self.rank)] ** power).astype(self.left.dtype)
+        vectors = np.empty((len(self.left), len(scales)), self.left.dtype)
+
+        def scale(part: slice) -> None:
+            np.multiply(self.left[part, :dim], scales, out=vectors[part])
+
+        list(threaded_map(scale, blocks(len(vectors), 4 * _ROWS_AT_ONCE)))
         return vectors
+
+    def of_multiple(self, times: float) -> "Factors":
+        """The factors of `times` X."""
+        values, total_square = self.singular_values * times, self.total_square * times**2
+        return replace(self, singular_values=values, total_square=total_square)
 
 
 def factorize(

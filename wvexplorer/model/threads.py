@@ -24,17 +24,19 @@ def core_count() -> int:
     return os.cpu_count() or 1
 
 
-def threaded_map(work: Callable[[Item], Result], items: Iterable[Item]) -> Iterator[Result]:
+def threaded_map(
+    work: Callable[[Item], Result], items: Iterable[Item], threads: int | None = None
+) -> Iterator[Result]:
     """Like `map`, on all cores. It runs only a little ahead, which bounds memory and cancelling."""
-    cores = core_count()
-    if isinstance(items, Sized) and len(items) == 1:
+    threads = threads or core_count()
+    if threads == 1 or (isinstance(items, Sized) and len(items) == 1):
         yield from map(work, items)
         return
-    with ThreadPoolExecutor(cores) as pool:
+    with ThreadPoolExecutor(threads) as pool:
         running: deque[Future[Result]] = deque()
         for item in items:
             running.append(pool.submit(work, item))
-            if len(running) > cores:
+            if len(running) >= 2 * threads:
                 yield running.popleft().result()
         while running:
             yield running.popleft().result()

@@ -15,6 +15,7 @@ Weighting: TypeAlias = Literal["count", "log", "ppmi", "tfidf"]
 
 CONTEXT_SMOOTHING = 0.75
 _CELLS_AT_ONCE = 500_000
+_MOST_STEPS = 65_000
 
 
 @dataclass(frozen=True, eq=False)
@@ -80,22 +81,35 @@ class Weigher:
         weighted.eliminate_zeros()
         return weighted
 
-    def in_place_of_counts(self, progress: Progress = silent, transposed: bool = False) -> Sparse:
+    def compact_step(self) -> float | None:
+        """A unit in which every weight fits 16 bits; None if the weights' range is too wide."""
+        if self.weighting == "log":
+            return float(np.log1p(self.counts.matrix.data.max())) / _MOST_STEPS
+        if self.weighting == "ppmi":  # P(j given i) is at most 1
+            rarest = self.context_chances[self.context_chances > 0].min()
+            return float(-np.log(rarest)) / _MOST_STEPS
+        return None
+
+    def in_place_of_counts(
+        self, progress: Progress = silent, transposed: bool = False, step: float | None = None
+    ) -> Sparse:
         """The weighted matrix on the counts' own index arrays, so its zeros are stored too.
 
         For symmetric counts the same arrays serve its transpose, which saves time and memory.
+        With a `compact_step`, the cells are whole numbers of it, in half the memory.
         """
         counts = self.counts.matrix
         if self.weighting == "count":
             return counts
-        weights = np.empty_like(counts.data)
+        weights = np.empty_like(counts.data, np.uint16 if step else None)
 
         def weigh(part: slice) -> int:
             starts = counts.indptr[part.start : part.stop + 1]
             cells = slice(starts[0], starts[-1])
             rows: Ints = np.repeat(np.arange(part.start, part.stop), np.diff(starts))
             places = (counts.indices[cells], rows) if transposed else (rows, counts.indices[cells])
-            weights[cells] = self.cells(counts.data[cells], *places)
+            weighed = self.cells(counts.data[cells], *places)
+            weights[cells] = np.rint(weighed / step) if step else weighed
             return int(starts[-1])
 
         for done in threaded_map(weigh, row_blocks(counts, _CELLS_AT_ONCE)):

@@ -7,7 +7,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from wvexplorer.model.text import tokenize as module
-from wvexplorer.model.text.document import Document
+from wvexplorer.model.text.document import Document, EncodedText
 from wvexplorer.model.text.patterns import normalise, token_spans
 from wvexplorer.model.text.tokenize import tokenize
 from wvexplorer.model.text.tokens import TokenOptions
@@ -86,6 +86,16 @@ def test_shards_and_the_compiled_table_give_what_the_plain_pattern_finds(monkeyp
     assert words(sharded) == words(whole) == plain
     assert sharded.breaks.tolist() == whole.breaks.tolist()
     assert list(zip(whole.types, whole.frequencies, strict=True)) == Counter(plain).most_common()
+
+
+@given(TEXTS, st.integers(1, 30), st.sampled_from(["utf-8", "utf-16"]))
+def test_text_left_as_bytes_gives_the_same_tokens(monkeypatch, texts, size, encoding):
+    whole = tokens_of(*texts)
+    with monkeypatch.context() as patch:
+        patch.setattr(module, "_SHARD_CHARACTERS", size)
+        encoded = tokens_of(*(EncodedText(text.encode(encoding), encoding) for text in texts))
+    assert words(encoded) == words(whole)
+    assert encoded.breaks.tolist() == whole.breaks.tolist()
 
 
 def test_the_compiled_table_parts_text_at_every_kind_of_space(monkeypatch):

@@ -99,7 +99,7 @@ def test_the_first_loss_is_what_the_kernel_measures_without_learning(method, mon
         frozen.stats, frozen.signatures = steps.stats, steps.signatures
         monkeypatch.setattr(glove, "glove_steps", frozen)
         words = SENTENCES
-    losses = train(method, words, epochs=1, learning_rate=1e-9).losses
+    losses = train(method, words, epochs=1, learning_rate=1e-6).losses
     assert losses[1] == pytest.approx(losses[0], rel=0.01)
 
 

@@ -27,7 +27,7 @@ def multiply_panel(
     for row in range(len(row_starts) - 1):
         a = b = c = d = spread(0)
         for cell in range(np.uintp(row_starts[row]), np.uintp(row_starts[row + 1])):
-            column, value = columns[cell], spread(values[cell])
+            column, value = columns[cell], spread(np.float32(values[cell]))
             soon = columns[min(cell + ahead, last)]
             prefetch(dense, soon, left)
             prefetch(dense, soon, second)

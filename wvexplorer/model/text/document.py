@@ -1,6 +1,24 @@
 """The unit in which text reaches the tokeniser."""
 
+import codecs
+from collections.abc import Iterator
 from dataclasses import dataclass
+
+
+@dataclass(frozen=True)
+class EncodedText:
+    """A long text left as bytes: with one emoji in it, a str takes four for every character."""
+
+    data: bytes
+    encoding: str
+
+    def __len__(self) -> int:
+        return len(self.data)
+
+    def pieces(self, size: int) -> Iterator[str]:
+        """The text in order, about `size` bytes of it at a time."""
+        parts = (self.data[start : start + size] for start in range(0, len(self.data), size))
+        return codecs.iterdecode(parts, self.encoding, "replace")
 
 
 @dataclass(frozen=True)
@@ -8,7 +26,7 @@ class Document:
     """A text file, or one row of a table."""
 
     name: str
-    text: str
+    text: str | EncodedText
     file: str = ""
     """The file it came from, as shown to the user; the rows of a table share one."""
     category: str = ""

@@ -11,7 +11,7 @@ import numpy as np
 
 from wvexplorer.model.arrays import Ints
 from wvexplorer.model.progress import Progress, silent
-from wvexplorer.model.text.document import Document
+from wvexplorer.model.text.document import Document, EncodedText
 from wvexplorer.model.text.patterns import closes_sentence, is_unspaced, normalise, token_pattern
 from wvexplorer.model.text.phrases import join_phrases
 from wvexplorer.model.text.tokens import TokenOptions, Tokens, Written, by_falling_frequency
@@ -83,19 +83,29 @@ def _shards(documents: Sequence[Document]) -> Iterator[str]:
     pieces: list[str] = []
     size = 0
     for document in documents:
-        text, start = document.text, 0
-        while start < len(text):
-            cut = _WORD_END.search(text, start + _SHARD_CHARACTERS)
-            stop = cut.start() if cut else len(text)
-            piece = text[start:stop].replace(_LINE_END, " ").replace(_DOCUMENT_END, " ")
+        for piece in _cut_at_word_ends(document.text):
+            piece = piece.replace(_LINE_END, " ").replace(_DOCUMENT_END, " ")
             pieces.append(f" {_LINE_END} ".join(piece.splitlines()))
-            size += stop - start
-            start = stop
+            size += len(piece)
             if size >= _SHARD_CHARACTERS:
                 yield " ".join(pieces)
                 pieces, size = [], 0
         pieces.append(_DOCUMENT_END)
     yield " ".join(pieces)
+
+
+def _cut_at_word_ends(text: str | EncodedText) -> Iterator[str]:
+    size, rest = _SHARD_CHARACTERS, ""
+    parts = (
+        (text[p] for p in blocks(len(text), size)) if isinstance(text, str) else text.pieces(size)
+    )
+    for part in parts:
+        if rest and (cut := _WORD_END.search(part)):
+            yield rest + part[: cut.start()]
+            rest = part[cut.start() :]
+        else:
+            rest += part
+    yield rest
 
 
 class _ChunkDict:

@@ -1,9 +1,8 @@
 """What the trainers share: padded tables and running epochs on threads."""
 
 import math
-from collections import deque
-from collections.abc import Callable, Iterable, Iterator
-from concurrent.futures import Future, ThreadPoolExecutor
+import operator
+from collections.abc import Callable
 from typing import TypeAlias
 
 import numpy as np
@@ -12,6 +11,7 @@ from wvexplorer.model.arrays import Floats
 from wvexplorer.model.compiled.jit import zero_table
 from wvexplorer.model.errors import InputError
 from wvexplorer.model.progress import Progress
+from wvexplorer.model.threads import threaded_map
 from wvexplorer.model.train.settings import Epoch, TrainSettings
 
 Batch: TypeAlias = Callable[[], tuple[float, int]]
@@ -34,21 +34,6 @@ def random_table(rows: int, dim: int, reach: float, rng: np.random.Generator) ->
     table *= 2 * reach
     table[:, dim:] = 0
     return table
-
-
-def _in_order(batches: Iterable[Batch], threads: int) -> Iterator[tuple[float, int]]:
-    """Run the batches, only a little ahead of the caller so that Cancel is quick."""
-    if threads == 1:
-        yield from (batch() for batch in batches)
-        return
-    with ThreadPoolExecutor(threads) as pool:
-        running: deque[Future[tuple[float, int]]] = deque()
-        for batch in batches:
-            running.append(pool.submit(batch))
-            if len(running) > 2 * threads:
-                yield running.popleft().result()
-        while running:
-            yield running.popleft().result()
 
 
 def run_epochs(
@@ -75,7 +60,8 @@ def run_epochs(
     for finished in range(settings.epochs):
         batches = batches_of(finished, report)
         summed, terms = 0.0, 0
-        for done, (loss, count) in enumerate(_in_order(batches, settings.threads), 1):
+        results = threaded_map(operator.call, batches, settings.threads)
+        for done, (loss, count) in enumerate(results, 1):
             summed, terms = summed + loss, terms + count
             if not math.isfinite(summed):
                 raise _divergence(settings, finished + 1)

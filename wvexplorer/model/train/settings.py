@@ -2,19 +2,15 @@
 
 import math
 from dataclasses import dataclass, replace
-from typing import Literal, TypeAlias, get_args
+from typing import Literal, TypeAlias
 
 from wvexplorer.model.arrays import Floats
-from wvexplorer.model.errors import InputError
-from wvexplorer.model.limits import MAX_DIMENSIONS, MAX_EPOCHS, MAX_WINDOW
+from wvexplorer.model.recipe import SETTINGS
 from wvexplorer.model.threads import core_count
 
 Method: TypeAlias = Literal["skipgram", "cbow", "glove"]
 Direction: TypeAlias = Literal["both", "left", "right"]
 
-MAX_NEGATIVE = 1_000
-MAX_THREADS = 1_024
-MAX_LEARNING_RATE = 1e6
 ONE_THREAD_TOKENS = 2_000_000
 """Up to this size a corpus trains on one thread by default, so that a seed repeats exactly."""
 
@@ -38,26 +34,8 @@ class TrainSettings:
 
     def __post_init__(self) -> None:
         # The kernels check no bounds, so nothing out of range may reach them.
-        for name, choices in (("method", get_args(Method)), ("direction", get_args(Direction))):
-            if (value := getattr(self, name)) not in choices:
-                raise InputError(f"{name} must be one of {', '.join(choices)}, not '{value}'.")
-        for name, low, high in (
-            ("dim", 1, MAX_DIMENSIONS),
-            ("window", 1, MAX_WINDOW),
-            ("epochs", 1, MAX_EPOCHS),
-            ("negative", 1, MAX_NEGATIVE),
-            ("threads", 1, MAX_THREADS),
-            ("subsample", 0, 1),
-            ("learning_rate", 0, MAX_LEARNING_RATE),
-        ):
-            if not low <= (value := getattr(self, name)) <= high:
-                raise InputError(f"{name} must be from {low} to {high:,.0f}, not {value}.")
-        for name in ("learning_rate", "x_max"):
-            if not 0 < (value := getattr(self, name)) < math.inf:
-                raise InputError(f"{name} must be a number above 0, not {value}.")
-        for name in ("alpha", "seed"):
-            if not 0 <= (value := getattr(self, name)) < math.inf:
-                raise InputError(f"{name} must be 0 or more, not {value}.")
+        for name, value in vars(self).items():
+            SETTINGS[name].check(name, value)
 
 
 @dataclass(frozen=True)
