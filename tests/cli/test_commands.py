@@ -38,6 +38,14 @@ def test_counts_match_those_by_hand(run):
     assert [rows["b"][word] for word in "abcd"] == ["2", "0", "3", "1"]
 
 
+def test_a_large_matrix_is_announced_and_printed_whole(run, monkeypatch):
+    _, output, errors = run("counts abc.txt")
+    assert not errors
+    monkeypatch.setattr("wvexplorer.cli.commands._LARGE_CSV_BYTES", 50)
+    _, again, errors = run("counts abc.txt")
+    assert again == output and "6 x 6" in errors and "--max-words" in errors
+
+
 def test_json_has_null_for_the_undefined(run):
     assert json.loads(run("distance v.txt a c --json")[1])["cosine"] == pytest.approx(0.6)
     assert json.loads(run("distance v.txt a z --json")[1])["cosine"] is None

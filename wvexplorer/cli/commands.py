@@ -2,24 +2,25 @@
 
 import sys
 from argparse import Namespace
-from collections.abc import Iterator
+from contextlib import nullcontext
 from dataclasses import replace
-from typing import Any
 
 from wvexplorer.api import sources
 from wvexplorer.cli.inputs import opened, pairs_named, settings, usable_pairs, writable_output
 from wvexplorer.cli.output import emit, note, pick, progress_bar
 from wvexplorer.formats.pairs import shipped_relations
 from wvexplorer.formats.questions import read_analogies, read_similarity
-from wvexplorer.formats.spreadsheet import write_rows
+from wvexplorer.formats.spreadsheet import write_matrix
 from wvexplorer.formats.vectors import format_for
 from wvexplorer.model import comparison, evaluation
 from wvexplorer.model.errors import InputError
+from wvexplorer.model.progress import silent
 from wvexplorer.model.relation import analyse
 from wvexplorer.workspace import edits
 from wvexplorer.workspace.side_by_side import build_seconds
 
 _TALLY = "accuracy correct answered total coverage"
+_LARGE_CSV_BYTES = 10**9
 
 
 def build(args: Namespace) -> None:
@@ -42,17 +43,15 @@ def counts(args: Namespace) -> None:
     with progress_bar() as progress:
         table, notes = sources.count_source(args.source, settings(args), progress)
     note(*notes)
-
-    def rows() -> Iterator[list[Any]]:
-        yield ["", *table.columns]
-        for number, word in enumerate(table.rows):
-            row = table.matrix[number : number + 1].tocoo()
-            cells: list[Any] = [0] * len(table.columns)
-            for column, value in zip(row.col.tolist(), row.data.tolist(), strict=True):
-                cells[column] = int(value) if value == int(value) else value
-            yield [word, *cells]
-
-    write_rows(sys.stdout, rows())
+    height, width = table.matrix.shape
+    if (size := 2 * height * width) > _LARGE_CSV_BYTES:
+        note(
+            f"The matrix is {height:,} x {width:,}, about {size / 1e9:,.0f} GB of CSV. For less, "
+            "press Ctrl+C and set --max-words, --max-contexts or --min-count."
+        )
+    # On a terminal the bar would be drawn between the rows.
+    with nullcontext(silent) if sys.stdout.isatty() else progress_bar() as progress:
+        write_matrix(sys.stdout, table.rows, table.columns, table.matrix, progress)
 
 
 def distance(args: Namespace) -> None:

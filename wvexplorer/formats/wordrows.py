@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from wvexplorer.formats.corpus.decoding import WIDE_MARKS, decode
+from wvexplorer.formats.spreadsheet import FORMULA_START
 from wvexplorer.model.errors import InputError
 
 MAX_LIST_BYTES = 50 * 2**20
@@ -19,7 +20,7 @@ _ARROWS = re.compile(r"-{1,2}>|=>|[→⟶]")
 _LINES = re.compile(r"\r\n|\r|\n")
 _SKIPPED = re.compile(r'(?:[\s,;]|""(?!"))*$|```\w*$|"?(?:#+(?: |$)|(?i:sep)=.?"?$)')
 _SECTION = re.compile(r'"?:(?: +(?![ ,;\t])|(?=[\w-]+"?[\s,;]*$))([^\t]*?)["\s,;]*$')
-_QUOTED_FOR_SPREADSHEETS = re.compile(r"^'(?=[=+\-@＝＋－＠])")
+_QUOTED_FOR_SPREADSHEETS = re.compile(rf"^'(?={FORMULA_START})")
 _EXPORT_HEADER = re.compile(r"source([,\t])target[\r\n]")
 _SAMPLE = 200
 

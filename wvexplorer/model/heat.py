@@ -7,10 +7,12 @@ import numpy as np
 
 from wvexplorer.model.arrays import Floats, Ints, Sparse
 from wvexplorer.model.progress import Progress, silent
+from wvexplorer.model.threads import row_blocks
 from wvexplorer.model.weighting import Weigher
 
 MOST_TABLE_CELLS = 4_000_000
 _ROWS_AT_ONCE = 256
+_EXPORTED_AT_ONCE = 20_000
 
 
 @dataclass(frozen=True, eq=False)
@@ -62,20 +64,26 @@ class Grid:
     def fits_a_table(self) -> bool:
         return len(self.rows) * len(self.columns) <= MOST_TABLE_CELLS
 
-    def table(self, progress: Progress = silent) -> Iterator[list[str | float]]:
+    def table(self, progress: Progress = silent) -> Iterator[Sequence[str | float]]:
         """The matrix with its headers or, if that is too large, a line for each non-zero cell."""
         yield ["word", *self.columns] if self.fits_a_table else ["word", "context", "value"]
-        every = range(len(self.columns))
-        for row, word in enumerate(self.rows):
-            progress("Exporting the counts", row / len(self.rows))
+        words, contexts = np.array(self.rows, object), np.array(self.columns, object)
+        for part in row_blocks(self.matrix, _EXPORTED_AT_ONCE):
+            progress(
+                "Exporting the counts", self.matrix.indptr[part.start] / (self.matrix.nnz or 1)
+            )
+            down, across, values = self._cells(part.start, part.stop, range(len(contexts)))
+            distinct, which = np.unique(values, return_inverse=True)
+            written = np.array([_written(value) for value in distinct.tolist()], object)[which]
             if self.fits_a_table:
-                values = self.tile(range(row, row + 1), every).values[0]
-                yield [word, *map(_written, values.tolist())]
-                continue
-            _, across, values = self._cells(row, row + 1, every)
-            for column, value in sorted(zip(across.tolist(), values.tolist(), strict=True)):
-                if value:
-                    yield [word, self.columns[column], _written(value)]
+                block = np.zeros((part.stop - part.start, len(contexts)), object)
+                block[down - part.start, across] = written
+                yield from np.column_stack([words[part], block]).tolist()
+            else:
+                order = np.lexsort((across, down))
+                order = order[values[order] != 0]
+                lines = words[down[order]], contexts[across[order]], written[order]
+                yield from zip(*lines, strict=True)
 
 
 def _written(value: float) -> float:
