@@ -4,7 +4,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from sklearn.neighbors import NearestNeighbors
 
-from wvexplorer.model.comparison import align, changes, neighbor_lists, share, table
+from wvexplorer.model.comparison import align, changes, distance_rows, neighbor_lists, share, table
 from wvexplorer.model.embedding import Embedding
 from wvexplorer.model.errors import InputError, UnknownWordError
 from wvexplorer.model.evaluation import Question, Rating
@@ -108,9 +108,9 @@ def test_the_table_by_hand():
     # Were the unshared "decoy" kept, it would beat "queen" as the first embedding's answer.
     first = on_circle(man=0, woman=30, king=90, queen=100, decoy=95, rock=200)
     second = on_circle(man=0, woman=60, king=90, queen=270, rock=120)
-    rows = table(
-        share([first, second]),
-        pairs=[("man", "woman"), ("man", "decoy")],
+    shared = share([first, second])
+    rows = distance_rows(shared, [("man", "woman"), ("man", "decoy")]) + table(
+        shared,
         relations={"gender": [("man", "woman"), ("king", "queen"), ("boy", "girl")]},
         analogies={"set": {"all": [Question("man", "woman", "king", ("queen",))]}},
         similarity={"rated": [Rating("king", "queen", 9), Rating("man", "woman", 5)]},

@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 
 from wvexplorer.model.embedding import Embedding
 from wvexplorer.model.errors import InputError
-from wvexplorer.model.expression import as_analogy, evaluate, is_expression, quote, words_in
+from wvexplorer.model.expression import as_analogy, evaluate, is_expression, words_in
 
 WORDS = ["king", "man", "woman", "well-known", "new_york", "2010", "c++", "don't", '"']
 TABLE = Embedding(WORDS, 2 * np.eye(len(WORDS)))
@@ -92,7 +92,8 @@ AWKWARD = st.text("ab2.e \"'‘’“”+-*/()=?\n", max_size=14)
 @settings(max_examples=300)
 @given(st.text(max_size=10) | AWKWARD)
 def test_any_word_can_be_quoted(word):
-    assert as_analogy(f"{quote(word)} - x + {quote(word)}") == ("x", word, word)
+    quoted = '"' + word.replace('"', '""') + '"'
+    assert as_analogy(f"{quoted} - x + {quoted}") == ("x", word, word)
 
 
 @settings(max_examples=400)

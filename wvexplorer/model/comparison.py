@@ -214,23 +214,20 @@ def _overlap(nearest: Sequence[Ints]) -> Floats:
 def table(
     shared: Shared,
     *,
-    pairs: Sequence[Pair] = (),
     relations: Mapping[str, Sequence[Pair]] | None = None,
     analogies: Mapping[str, Sections] | None = None,
     similarity: Mapping[str, Sequence[Rating]] | None = None,
     seconds: Sequence[float | None] = (),
     top: int | None = None,
-    k: int = 10,
     progress: Progress = silent,
 ) -> list[Row]:
-    """Sizes, build times, agreement with the first embedding, distances, relations and scores.
+    """Sizes, build times, agreement with the first embedding, relations and scores.
 
     The mappings are by display name. `seconds` has each embedding's build time, or None for one
     that was loaded. `top` limits the scores to that many of the commonest shared words.
     """
     return [
-        *summary_rows(shared, seconds, k, progress),
-        *distance_rows(shared, pairs),
+        *summary_rows(shared, seconds, progress=progress),
         *relation_rows(shared, relations or {}, progress),
         *score_rows(shared, analogies or {}, similarity or {}, top, progress),
     ]
@@ -240,8 +237,6 @@ def summary_rows(
     shared: Shared, seconds: Sequence[float | None], k: int = 10, progress: Progress = silent
 ) -> list[Row]:
     each = shared.embeddings
-    if seconds and len(seconds) != len(each):
-        raise ValueError("There must be one build time for each embedding.")
     rows = [
         Row("build", "", "words", shared.sizes, f"{len(shared.words):,} shared"),
         Row("build", "", "dimensions", tuple(embedding.dim for embedding in each)),

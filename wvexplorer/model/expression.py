@@ -103,13 +103,6 @@ def as_analogy(text: str, embedding: Embedding | None = None) -> tuple[str, str,
     return terms[0][1], terms[1][1], terms[2][1]
 
 
-def quote(word: str) -> str:
-    """`word` as it must be written inside an expression."""
-    if re.fullmatch(rf"(?!['‘]){_PIECE}", word) and not ("=" in word or _NUMBER.fullmatch(word)):
-        return word
-    return '"' + word.replace('"', '""') + '"'
-
-
 def _tokens(text: str, embedding: Embedding | None) -> list[str | _Value]:
     matches = list(_TOKEN.finditer(text))
     # Who writes `king-man+woman` puts no spaces round a minus either.
