@@ -4,6 +4,7 @@ import re
 from collections.abc import Callable
 from html.parser import HTMLParser
 
+HTML_SUFFIXES = (".html", ".htm", ".xhtml")
 _STEP = 2**17
 # Ends a tag, quotation or comment left open, which the parser would scan again from each "<" in it.
 _CLOSER = "<!--\"'-->"

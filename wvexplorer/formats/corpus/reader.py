@@ -22,7 +22,6 @@ from wvexplorer.model.text.document import Document
 
 _DELIMITERS = {".csv": ",", ".tsv": "\t", ".tab": "\t"}
 _JSON = (".jsonl", ".ndjson", ".json")
-_HTML = (".html", ".htm", ".xhtml")
 _MARKDOWN = (".md", ".markdown")
 # Scraped reviews are full of these, which would make "br" one of the commonest words.
 _LINE_BREAK_TAG = re.compile(r"<br ?/?>", re.IGNORECASE)
@@ -60,10 +59,8 @@ def read_corpus(
     for path in paths:
         if not os.path.exists(path):  # noqa: PTH110 (Path.exists raises on an overlong name)
             raise FileError(str(path), "does not exist")
-    reader = _Reader(
-        text_column, label_column, decoding.standard_name(encoding) if encoding else None
-    )
-    reader.budget = sample_bytes
+    encoding = decoding.standard_name(encoding) if encoding else None
+    reader = _Reader(text_column, label_column, encoding, sample_bytes)
     files = corpus_files(paths, reader.problems)
     sizes = [_size(path) for path in files.values()]
     total, before = max(1, sum(sizes)), 0
@@ -125,7 +122,7 @@ class _Reader:
     text_column: str | None
     label_column: str | None
     encoding: str | None
-    budget: int | None = None
+    budget: int | None
     bytes_read: int = 0
     documents: list[Document] = field(default_factory=list)
     problems: list[FileError] = field(default_factory=list)
@@ -145,13 +142,14 @@ class _Reader:
                     archived = member.archived
                     shown = member.name if alone else f"{name}/{member.name}"
                     # How many members follow is not known in a tar file, so the bar creeps.
-                    start = count / (count + 100)
-                    self._try(
-                        replace(member, name=shown if archived else name),
-                        _part(
-                            report, start, (count + 1) / (count + 101) - start if archived else 1
-                        ),
-                    )
+                    start, end = count / (count + 100), (count + 1) / (count + 101)
+                    try:
+                        self.documents += self._read(
+                            replace(member, name=shown if archived else name),
+                            _part(report, start, end - start) if archived else report,
+                        )
+                    except FileError as error:
+                        self.problems.append(error)
                     if self.has_enough:
                         break
         except FileError as error:
@@ -160,12 +158,6 @@ class _Reader:
         if archived:
             found = sorted(self.documents[first:], key=lambda document: document.file)
             self.documents[first:] = _without_top_folder(found) if alone else found
-
-    def _try(self, member: Member, report: Callable[[float], None]) -> None:
-        try:
-            self.documents += self._read(member, report)
-        except FileError as error:
-            self.problems.append(error)
 
     def _read(self, member: Member, report: Callable[[float], None]) -> list[Document]:
         name, suffix = member.name, member.suffix
@@ -196,7 +188,7 @@ class _Reader:
         whole = Document(name, "", name, "" if folder == "." else folder, encoding)
         if table := self._table(name, suffix, text, cut, parsing):
             return self._row_documents(table, whole, parsing)
-        if suffix in _HTML or markup.is_html(text[:2000]):
+        if suffix in markup.HTML_SUFFIXES or markup.is_html(text[:2000]):
             text = markup.html_text(text, parsing)
         elif suffix in _MARKDOWN:
             text = markup.markdown_text(text, parsing)

@@ -111,11 +111,15 @@ def read_delimited(
                 f"put quotes round text that holds {delimiter!r}",
             )
         row += [""] * (len(names) - len(row))
-    columns = [
-        cell if cell and cell not in names[:i] else f"column {i + 1}"
-        for i, cell in enumerate(names)
+    return Table(name, column_names(names), [row for _, row in rows], notes)
+
+
+def column_names(titles: Sequence[str]) -> list[str]:
+    """A column whose title is empty or taken goes by its number."""
+    return [
+        title if title and title not in titles[:i] else f"column {i + 1}"
+        for i, title in enumerate(titles)
     ]
-    return Table(name, columns, [row for _, row in rows], notes)
 
 
 def _rows(

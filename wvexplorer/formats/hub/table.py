@@ -50,7 +50,7 @@ def read_token_table(
     """`location` is `hf:ORG/MODEL` or a folder. `limit` keeps that many of the commonest."""
     if limit is not None and limit < 1:
         raise InputError(f"The limit must be at least 1, not {limit}.")
-    origin, first_of = _source(os.fspath(location), progress)
+    origin, first_of = _source(location, progress)
     try:
         return _read(origin, first_of, all_tokens, limit, progress)
     except OSError as error:

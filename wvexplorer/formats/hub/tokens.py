@@ -22,14 +22,8 @@ _INITIAL = regex.compile("[Ġ▁][b-zB-HJ-Z]")
 _PIECE_MARK = "##"
 _END_MARK = "</w>"
 
-
-def _byte_alphabet() -> dict[int, int]:
-    """Byte-level tokenizers spell each unprintable byte as a letter from U+0100 on."""
-    hidden = [*range(33), *range(127, 161), 173]
-    return {256 + place: byte for place, byte in enumerate(hidden)}
-
-
-_BYTES = _byte_alphabet()
+# Byte-level tokenizers spell each unprintable byte as a letter from U+0100 on.
+_BYTES = dict(enumerate([*range(33), *range(127, 161), 173], 256))
 
 
 class Token(NamedTuple):

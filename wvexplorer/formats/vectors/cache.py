@@ -24,6 +24,7 @@ from wvexplorer.model.arrays import Floats
 from wvexplorer.model.embedding import Embedding
 from wvexplorer.model.errors import InputError
 from wvexplorer.model.progress import Progress
+from wvexplorer.model.threads import blocks
 
 SMALLEST_BYTES = 8 * 2**20
 CAPACITY_BYTES = 8 * 2**30
@@ -92,10 +93,9 @@ def store(entry: Path, result: VectorFile, progress: Progress) -> None:
             return
         with atomic_write(entry) as file:
             file.write(_HEAD.pack(*vectors.shape, _checksum(vectors), zlib.crc32(text)))
-            step = max(1, 2**22 // vectors.shape[1])
-            for start in range(0, len(vectors), step):
-                progress("Keeping a copy for next time", start / len(vectors))
-                file.write(vectors[start : start + step].data)
+            for part in blocks(len(vectors), 2**22 // vectors.shape[1]):
+                progress("Keeping a copy for next time", part.start / len(vectors))
+                file.write(vectors[part].data)
             file.write(text)
 
 

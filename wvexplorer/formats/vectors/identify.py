@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Literal
 
 from wvexplorer.formats.corpus.decoding import known_binary
-from wvexplorer.formats.corpus.markup import is_html
+from wvexplorer.formats.corpus.markup import HTML_SUFFIXES, is_html
 from wvexplorer.formats.packing import FileError, Member, file_member, is_hidden
 from wvexplorer.formats.vectors import binary, npy, one_cell, word_lists
 from wvexplorer.formats.vectors.layout import Layout, find_layout
@@ -83,7 +83,7 @@ def identify(member: Member, neighbours: Iterable[str]) -> Identity:
     is_answer = is_html(start) or start.startswith("<?xml")
     is_answer |= is_download and bool(_ERROR_LINE.fullmatch(start))
     if is_answer and not (layout and layout.convincing):
-        is_page = member.suffix in (".html", ".htm", ".xhtml", ".xml")
+        is_page = member.suffix in (*HTML_SUFFIXES, ".xml")
         return Identity(
             "unreadable",
             not is_page and (is_download or bool(_ERROR_PAGE.search(start))),

@@ -13,6 +13,7 @@ from wvexplorer.model import limits
 from wvexplorer.model.arrays import Floats
 from wvexplorer.model.errors import InputError
 from wvexplorer.model.progress import Progress
+from wvexplorer.model.threads import blocks
 
 MAGIC = b"\x93NUMPY"
 
@@ -54,13 +55,12 @@ def read_matrix(member: Member, limit: int | None, progress: Progress) -> tuple[
         check_memory(member.name, wanted, dim)
         matrix = np.empty((wanted, dim), np.float32)
         target, length = (matrix.T, count) if header.by_column else (matrix, dim)
-        step = max(1, 4 * CHUNK // (length * header.dtype.itemsize))
-        for start in range(0, len(target), step):
-            part = target[start : start + step]
+        for lines in blocks(len(target), 4 * CHUNK // (length * header.dtype.itemsize)):
+            part = target[lines]
             values = _values(stream, header, len(part) * length).reshape(len(part), length)
             with np.errstate(over="ignore", invalid="ignore"):
                 part[:] = values[:, : part.shape[1]]
-            progress(STAGE, start / len(target))
+            progress(STAGE, lines.start / len(target))
     return matrix, count
 
 

@@ -78,7 +78,7 @@ def _table(member: Member, at_most: int | None, progress: Progress) -> tables.Ta
         return tables.read_json(member.name, text, cut, report)
     table = tables.read_delimited(member.name, text, ",", (), cut, report)
     if any(map(_VECTOR.fullmatch, table.columns)):  # A short first row passed for a header.
-        titles = [f"column {i + 1}" for i in range(len(table.columns))]
+        titles = tables.column_names([""] * len(table.columns))
         return tables.Table(table.name, titles, [table.columns, *table.rows], [])
     return table
 

@@ -13,6 +13,7 @@ from wvexplorer.model import limits
 from wvexplorer.model.arrays import Floats
 from wvexplorer.model.embedding import Embedding
 from wvexplorer.model.progress import Progress
+from wvexplorer.model.threads import blocks
 
 STAGE = "Reading vectors"
 _PART = 20_000
@@ -117,9 +118,9 @@ def finish(name: str, rows: Rows, progress: Progress) -> VectorFile:
     words, vectors, metadata, notes = rows.words, rows.vectors, rows.metadata, rows.notes
     keep = np.ones(len(words), bool)
     seen = {""}
-    for start in range(0, len(words), _PART):
-        progress("Checking words", start / len(words))
-        for row, word in enumerate(words[start : start + _PART], start):
+    for part in blocks(len(words), _PART):
+        progress("Checking words", part.start / len(words))
+        for row, word in enumerate(words[part], part.start):
             if word in seen:
                 keep[row] = False
             seen.add(word)
@@ -136,11 +137,9 @@ def finish(name: str, rows: Rows, progress: Progress) -> VectorFile:
         words = list(compress(words, keep))
         metadata = {column: list(compress(values, keep)) for column, values in metadata.items()}
         kept = np.flatnonzero(keep)
-        step = max(1, 2**20 // vectors.shape[1])
-        for start in range(0, len(kept), step):  # In place, so that memory does not double.
-            progress("Dropping duplicates", start / len(kept))
-            part = kept[start : start + step]
-            vectors[start : start + len(part)] = vectors[part]
+        for part in blocks(len(kept), 2**20 // vectors.shape[1]):
+            progress("Dropping duplicates", part.start / len(kept))
+            vectors[part] = vectors[kept[part]]  # In place, so that memory does not double.
         vectors = vectors[: len(kept)]
     if not words:
         raise FileError(name, "holds no words with vectors")

@@ -7,6 +7,7 @@ from collections.abc import Iterable
 from pathlib import PurePosixPath
 
 from wvexplorer.formats.corpus.decoding import decode
+from wvexplorer.formats.corpus.tables import column_names
 from wvexplorer.formats.packing import FileError, Member, unpacked_name
 from wvexplorer.formats.vectors import npy
 from wvexplorer.formats.vectors.layout import WORD_TITLES
@@ -134,10 +135,8 @@ def _columns(
         notes.append(f"The first line of {member.name} was taken for a header.")
     titles = [title.strip() for title in table.pop(0)] if has_header and table else [""] * width
     return {
-        title if title and title not in titles[:i] else f"column {i + 1}": [
-            row[i] if i < len(row) else "" for row in table
-        ]
-        for i, title in enumerate(titles)
+        title: [row[i] if i < len(row) else "" for row in table]
+        for i, title in enumerate(column_names(titles))
     }, notes
 
 

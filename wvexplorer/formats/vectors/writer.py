@@ -16,6 +16,7 @@ from wvexplorer.model.arrays import Floats
 from wvexplorer.model.embedding import Embedding
 from wvexplorer.model.errors import InputError
 from wvexplorer.model.progress import Progress, silent
+from wvexplorer.model.threads import blocks
 
 
 @dataclass(frozen=True)
@@ -83,10 +84,9 @@ def _writable_words(words: Sequence[str], writer: Writer) -> tuple[list[str], li
 
 
 def _parts(vectors: Floats, progress: Progress) -> Iterator[slice]:
-    step = max(1, 2**16 // vectors.shape[1])
-    for start in range(0, len(vectors), step):
-        progress("Writing vectors", start / len(vectors))
-        yield slice(start, start + step)
+    for part in blocks(len(vectors), 2**16 // vectors.shape[1]):
+        progress("Writing vectors", part.start / len(vectors))
+        yield part
 
 
 def _number_lines(vectors: Floats, separator: bytes) -> list[bytes]:
