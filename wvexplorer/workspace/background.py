@@ -17,7 +17,6 @@ from wvexplorer.model.plan import make_plan
 from wvexplorer.model.progress import Progress
 from wvexplorer.model.train.settings import Epoch, Trained
 from wvexplorer.workspace import worker
-from wvexplorer.workspace.layout import lay_out
 from wvexplorer.workspace.loading import Request, is_corpus, load, read_tokens
 from wvexplorer.workspace.material import SAMPLE_NOTE, Material
 from wvexplorer.workspace.scene import Scene
@@ -41,7 +40,7 @@ def load_scene(request: Request, state: State, task: Task) -> Material:
     def prepared(material: Material) -> Material:
         scene = Scene(state, material)
         if material.epochs:  # the store turns each epoch's map to match the last
-            lay_out(scene)
+            scene.fitted_layout()
         else:
             scene.prepare()
         return material

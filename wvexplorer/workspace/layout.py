@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
+from wvexplorer.model.alignment import procrustes
 from wvexplorer.model.arrays import Floats, Ints
 from wvexplorer.model.measures import measure, unit_length
 from wvexplorer.model.pca import Components, principal_components
@@ -66,14 +67,15 @@ def lay_out(scene: "Scene") -> Layout:
     return Layout(fit, coordinates)
 
 
-def held_still(scene: "Scene", layout: Layout, earlier: Layout) -> Layout:
-    """`layout` turned in its plane to lie as close as it can to `earlier`, of the same words."""
+def held_still(scene: "Scene", earlier: Layout) -> Layout:
+    """The scene's map turned in its plane to lie closest to `earlier`, of the same words."""
+    layout = scene.fitted_layout()
+    on_both = np.isfinite(layout.coordinates[0]) & np.isfinite(earlier.coordinates[0])
     in_focus = [term.row for term in scene.terms(layout.fit.focus) if term.row is not None]
-    anchors = in_focus or list(range(min(_ANCHOR_WORDS, len(scene.embedding))))
-    now, before = layout.coordinates[:, anchors], earlier.coordinates[:, anchors]
-    both = np.isfinite(now[0]) & np.isfinite(before[0])
-    left, _, right = np.linalg.svd(now[:, both].astype(np.float64) @ before[:, both].T)
-    turn = left @ right
+    anchors = [row for row in in_focus if on_both[row]] or np.flatnonzero(on_both)[:_ANCHOR_WORDS]
+    if not len(anchors):
+        return layout
+    turn = procrustes(layout.coordinates.T[anchors], earlier.coordinates.T[anchors]).rotation
     titles = (AxisTitle("The components' plane, turned to hold still"), AxisTitle(""))
     fit = replace(layout.fit, plane=layout.fit.plane.turned(turn), titles=titles)
     return Layout(fit, (turn.T @ layout.coordinates).astype(np.float32))

@@ -125,19 +125,25 @@ class Scene:
 
     @cached_property
     def layout(self) -> Layout:
-        inputs = self.embedding, plane_inputs(self.state)
-        return self._memo.get("layout", inputs, lambda: lay_out(self))
+        return self._memo.get("layout", self._layout_inputs, self.fitted_layout)
+
+    def fitted_layout(self) -> Layout:
+        """The layout as the axes give it, before any turning by `hold_still`."""
+        return self._memo.get("fitted layout", self._layout_inputs, lambda: lay_out(self))
 
     def hold_still(self, earlier: Layout) -> None:
         """Lay out another epoch of the same training so that the map neither spins nor flips."""
         if self.state.axes.kind in ("all", "words", "arrows"):
-            inputs = self.embedding, plane_inputs(self.state)
-            self._memo.get("layout", inputs, lambda: held_still(self, lay_out(self), earlier))
+            self._memo.get("layout", self._layout_inputs, lambda: held_still(self, earlier))
 
     def position(self, term: Term) -> Floats:
         """Where a term falls on the map, even if it is hidden."""
         plane = self.layout.fit.plane
         return plane.project(term.drawn(plane.unit))
+
+    @property
+    def _layout_inputs(self) -> object:
+        return self.embedding, plane_inputs(self.state)
 
     @property
     def _focus_inputs(self) -> object:
@@ -199,7 +205,7 @@ class Scene:
     @property
     def is_prepared(self) -> bool:
         """Whether the map can be drawn without going through the whole table."""
-        return self._memo.has("layout", (self.embedding, plane_inputs(self.state))) and (
+        return self._memo.has("layout", self._layout_inputs) and (
             self.state.colouring.by in ("none", "similarity")
             or self._memo.has("colours", self._colour_inputs)
         )

@@ -40,7 +40,8 @@ def install(window: "Window") -> None:
 
     def follow() -> None:
         nonlocal strip
-        if strip is None and is_trained(window):
+        # Made while the trainer starts, since the first epoch gives the window enough to do.
+        if strip is None and (window.store.wanted[1].method != "svd" or is_trained(window)):
             from wvexplorer.gui.compare.strip import TrainingStrip  # loads pyqtgraph
 
             strip = TrainingStrip(window)
