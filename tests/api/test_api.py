@@ -22,6 +22,13 @@ def test_the_manual_runs(tmp_path, page):
     subprocess.run([sys.executable, "example.py"], cwd=tmp_path, check=True)
 
 
+def test_the_manual_lists_exactly_what_is_offered():
+    manual = (Path(__file__).parents[2] / "docs/api.md").read_text("utf-8")
+    listed = re.findall(r"^\| `(\w+)\(", manual, re.M) + re.findall(r"raises `(\w+)`", manual)
+    assert sorted(listed) == wv.__all__
+    assert all(callable(getattr(wv, name)) for name in listed)
+
+
 def test_token_lists_stay_whole_and_apart():
     counts = wv.count(iter([["C++", "New York", "."], ["x", "x"]]), window=np.int64(1))
     at = counts.rows.index
@@ -69,3 +76,20 @@ def test_the_build_warns():
 def test_bad_arguments_are_refused(source, settings):
     with pytest.raises(wv.InputError):
         wv.count(source, **settings)
+
+
+@pytest.mark.parametrize(
+    "misuse",
+    [
+        lambda _: wv.svd(MATRIX, 2, power=None),
+        lambda _: wv.svd(MATRIX, 2, power=np.ones(2)),
+        lambda _: wv.svd(MATRIX, 1.5),
+        lambda _: wv.pca(MATRIX, np.array([1, 2])),
+        lambda vectors: wv.save(vectors, None),
+        lambda vectors: wv.save(vectors, "a\0.txt"),
+        lambda vectors: vectors.relation(None),
+    ],
+)
+def test_arguments_of_the_wrong_kind_are_refused(misuse):
+    with pytest.raises(wv.InputError):
+        misuse(wv.Embedding(["a", "b", "c"], MATRIX))

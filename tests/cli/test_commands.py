@@ -77,6 +77,8 @@ def test_what_was_passed_over_is_said(run):
     assert "limit had no effect" in run("counts abc.txt --limit 2")[2]
     assert "window had no effect" in run("neighbors v.txt a --window 2")[2]
     assert "member had no effect" in run("neighbors v.txt a --member x")[2]
+    assert "all_tokens, encoding had" in run("neighbors v.txt a --all-tokens --encoding cp1250")[2]
+    assert "encoding had no effect" in run("counts example:pets --encoding cp1250")[2]
     assert "No item" in run("evaluate v.txt")[2]
 
 

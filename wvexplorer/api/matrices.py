@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy import sparse
 
-from wvexplorer.api.sources import positive
+from wvexplorer.model.arguments import positive
 from wvexplorer.model.errors import InputError
 from wvexplorer.model.limits import require_memory
 from wvexplorer.model.pca import principal_components, streamed_components
@@ -33,6 +33,8 @@ class Pca:
 
 def svd(matrix: Any, dim: int, power: float = 1) -> Svd:
     """The first `dim` columns of U * S**power, or as many as there are."""
+    if power is None or np.ndim(power):
+        raise InputError(f"power must be one number, not {power!r}.")
     recipe_from({"power": power})  # Checks its range.
     factors = factorize(sparse.csr_array(_checked(matrix).astype(np.float64)), positive("dim", dim))
     values = factors.singular_values[: factors.left.shape[1]]

@@ -8,6 +8,7 @@ from typing import Any, TypeAlias
 
 from wvexplorer.formats.wordlists import parse_words
 from wvexplorer.formats.wordrows import read_text
+from wvexplorer.model.arguments import positive
 from wvexplorer.model.counts import count_tokens
 from wvexplorer.model.errors import InputError
 from wvexplorer.model.plan import make_plan
@@ -57,16 +58,11 @@ def interpret(given: Given, keywords: Mapping[str, Any]) -> tuple[Source, Recipe
     return source, source.usual_recipe(**settings)
 
 
-def positive(name: str, value: Any) -> int:
-    if isinstance(value, bool) or not hasattr(value, "__index__") or value < 1:
-        raise InputError(f"{name} must be a whole number of at least 1, not {value!r}.")
-    return int(value)
-
-
 def local_path(location: Location) -> Path:
-    if not os.fspath(location):
-        raise InputError("The name of a file is empty.")
-    return Path(os.path.expanduser(location))  # noqa: PTH111 (Path's raises on "~draft.txt")
+    name = os.fspath(location) if isinstance(location, os.PathLike) else location
+    if not isinstance(name, str) or not name or "\0" in name:
+        raise InputError(f"{location!r} is not the name of a file.")
+    return Path(os.path.expanduser(name))  # noqa: PTH111 (Path's raises on "~draft.txt")
 
 
 def abridged(items: Sequence[str], separator: str = ", ") -> str:
@@ -94,7 +90,10 @@ def open_source(
     if material.reading.is_corpus:
         notes = _text_notes(source, material.reading)
     else:
-        notes = _unused(source, recipe, "holds finished vectors", _TEXT_OPTIONS)
+        from wvexplorer.formats.hub import TOKEN_TABLE
+
+        other = "member" if material.reading.format == TOKEN_TABLE else "all_tokens"
+        notes = _unused(source, recipe, "holds finished vectors", (other, *_TEXT_OPTIONS))
     return State(source, recipe), material, material.notes + notes
 
 
@@ -151,7 +150,9 @@ def _holds_workspace(source: Source) -> bool:
 
 def _text_notes(source: Source, reading: Reading) -> tuple[str, ...]:
     skipped = (f"Skipped {abridged(reading.skipped, '; ')}.",) if reading.skipped else ()
-    return skipped + _unused(source, Recipe(), "was read as text", _VECTOR_OPTIONS)
+    if source.paths:
+        return skipped + _unused(source, Recipe(), "was read as text", _VECTOR_OPTIONS)
+    return _unused(source, Recipe(), "is not a file", (*_VECTOR_OPTIONS, *_TEXT_OPTIONS))
 
 
 def _unused(source: Source, recipe: Recipe, reason: str, options: Iterable[str]) -> tuple[str, ...]:

@@ -121,7 +121,7 @@ def _add_source_flags(parser: _Parser, without: str = "") -> None:
     add("--all-tokens", action="store_true", help="keep a model's word pieces too")
     add("--text-column", metavar="NAME", help="the column of a table that holds the text")
     add("--label-column", metavar="NAME", help="the column that holds each row's category")
-    add("--encoding", metavar="NAME", help="the encoding of the text, such as cp1252")
+    add("--encoding", metavar="NAME", help="the encoding of a corpus, such as cp1252")
     add = parser.add_argument_group("recipe, for a corpus").add_argument
     for name, setting in SETTINGS.items():
         how: dict[str, Any] = {}

@@ -38,7 +38,8 @@ def write_matrix(
         progress("Writing the matrix", number / len(rows))
         stored = slice(*matrix.indptr[number : number + 2])
         cells = zip(matrix.indices[stored].tolist(), matrix.data[stored].tolist(), strict=True)
-        pieces, written = [], 0
+        pieces: list[str] = []
+        written = 0
         for column, value in sorted(cells):
             pieces += ",0" * (column - written), f",{int(value) if value % 1 == 0 else value}"
             written = column + 1

@@ -11,6 +11,7 @@ from typing import Literal, TypeAlias
 import numpy as np
 
 from wvexplorer.model.alignment import Alignment, procrustes
+from wvexplorer.model.arguments import positive
 from wvexplorer.model.arrays import Floats, Ints
 from wvexplorer.model.embedding import Embedding, Neighbor
 from wvexplorer.model.errors import InputError, UnknownWordError
@@ -175,8 +176,7 @@ def changes(
 
 
 def _require_neighbors(shared: Shared, k: int) -> None:
-    if k < 1:
-        raise InputError(f"k must be at least 1, not {k}.")
+    positive("k", k)
     if len(shared.words) < 2:
         raise InputError(f"Only '{shared.words[0]}' is shared, so it has no neighbours to compare.")
 
@@ -184,10 +184,8 @@ def _require_neighbors(shared: Shared, k: int) -> None:
 def _nearest_rows(shared: Shared, k: int, commonest: int, progress: Progress) -> list[Ints]:
     """For each embedding, commonest words x the rows of their `k` nearest neighbours."""
     _require_neighbors(shared, k)
-    if commonest < 1:
-        raise InputError(f"At least 1 word must be compared, not {commonest}.")
     size = len(shared.words)
-    count, k = min(commonest, size), min(k, size - 1)
+    count, k = min(positive("commonest", commonest), size), min(k, size - 1)
     found: list[Ints] = []
     for number, embedding in enumerate(shared.embeddings):
         nearest = np.empty((count, k), np.intp)

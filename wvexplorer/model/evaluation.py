@@ -11,9 +11,9 @@ from typing import NamedTuple, TypeAlias
 import numpy as np
 
 from wvexplorer.model.analogy import COSMUL_EPSILON, check_method
+from wvexplorer.model.arguments import positive
 from wvexplorer.model.arrays import Floats, Ints
 from wvexplorer.model.embedding import Embedding
-from wvexplorer.model.errors import InputError
 from wvexplorer.model.lexicon import loose_form
 from wvexplorer.model.measures import measure
 from wvexplorer.model.progress import Progress, silent
@@ -215,8 +215,8 @@ def _spellings(
     embedding: Embedding, words: Mapping[str, None], top: int | None, progress: Progress
 ) -> dict[str, list[int]]:
     """For each word, the usable rows among the first `top` that spell it, commonest first."""
-    if top is not None and top < 1:
-        raise InputError(f"top must be at least 1, not {top}.")
+    if top is not None:
+        positive("top", top)
     rows: dict[str, list[int]] = {loose_form(word): [] for word in words}
     size = min(top or len(embedding), len(embedding))
     for part in blocks(size, 50_000):

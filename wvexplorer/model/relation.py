@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, TypeAlias
 
 import numpy as np
 
+from wvexplorer.model.arguments import positive
 from wvexplorer.model.arrays import Floats, Ints, Mask
 from wvexplorer.model.errors import InputError
 from wvexplorer.model.limits import MAX_PAIRS
@@ -216,8 +217,7 @@ def find_more_pairs(
     embedding: Embedding, pairs: Iterable[Pair], k: int = 20, progress: Progress = silent
 ) -> list[Candidate]:
     """New pairs among the commonest words that resemble these, best first, no word twice."""
-    if k < 1:
-        raise InputError(f"k must be at least 1, not {k}.")
+    positive("k", k)
     located = locate(embedding, pairs)
     if not located.moving.any():
         return []

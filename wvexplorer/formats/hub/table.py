@@ -10,6 +10,7 @@ import numpy as np
 from wvexplorer.formats.hub import download, weights
 from wvexplorer.formats.hub.tokens import TOKENIZER_FILES, classify, name_tokens, read_vocabulary
 from wvexplorer.formats.vectors.file import VectorFile
+from wvexplorer.model.arguments import positive
 from wvexplorer.model.embedding import Embedding
 from wvexplorer.model.errors import InputError
 from wvexplorer.model.progress import Progress, silent
@@ -17,6 +18,7 @@ from wvexplorer.model.progress import Progress, silent
 FirstOf: TypeAlias = Callable[[Sequence[str]], Path | None]
 """Gives the model's file for the first of some names that it has."""
 
+TOKEN_TABLE = "Token table"
 _INDEX = "model.safetensors.index.json"
 _WEIGHT_FILES = ("model.safetensors", _INDEX)
 
@@ -48,8 +50,8 @@ def read_token_table(
     progress: Progress = silent,
 ) -> VectorFile:
     """`location` is `hf:ORG/MODEL` or a folder. `limit` keeps that many of the commonest."""
-    if limit is not None and limit < 1:
-        raise InputError(f"The limit must be at least 1, not {limit}.")
+    if limit is not None:
+        positive("limit", limit)
     origin, first_of = _source(location, progress)
     try:
         return _read(origin, first_of, all_tokens, limit, progress)
@@ -126,4 +128,4 @@ def _read(
         notes.append(f"{len(named):,} of the model's {len(tokens):,} tokens are whole words.")
     if unusable := len(embedding) - int(embedding.usable.sum()):
         notes.append(f"Rows of zeros or NaN, which are kept off the map: {unusable:,}.")
-    return VectorFile(embedding, "Token table", tuple(notes), metadata)
+    return VectorFile(embedding, TOKEN_TABLE, tuple(notes), metadata)

@@ -19,7 +19,7 @@ from wvexplorer.formats.vectors.identify import identify, matrix_for, names_in
 from wvexplorer.formats.vectors.one_cell import read_vector_cells
 from wvexplorer.formats.vectors.rows import Rows, finish
 from wvexplorer.formats.vectors.text import read_text
-from wvexplorer.model.errors import InputError
+from wvexplorer.model.arguments import positive
 from wvexplorer.model.progress import Progress, silent
 
 
@@ -27,8 +27,8 @@ def read_vectors(
     path: Path, *, limit: int | None = None, member: str | None = None, progress: Progress = silent
 ) -> VectorFile:
     """Read the first `limit` words of a file, or of the `member` of an archive."""
-    if limit is not None and limit < 1:
-        raise InputError(f"The limit must be at least 1 word, not {limit}.")
+    if limit is not None:
+        positive("limit", limit)
     size = 0 if path.is_dir() else file_member(path).stored_size
     path = matrix_for(path)
     entry = _cache_entry(path, limit, member)
