@@ -248,3 +248,8 @@ PIECES = [*'ab1,;\t"\n\r {}[]:<>&#\0é', '{"text":', "<![", "<p>", "sep=", "\\ud
 def test_any_file_gives_text_or_our_own_error(save, suffix, content):
     with suppress(InputError):
         assert all(text.encode() for text in texts(save(f"a.{suffix}", content)))
+
+
+def test_merged_headings_above_the_header_are_a_title(tmp_path):
+    (path := tmp_path / "t.csv").write_text("Details,,Values\ntext,label,score\nA cat.,pets,4\n")
+    assert [(d.text, d.category) for d in read_corpus([path]).documents] == [("A cat.", "pets")]

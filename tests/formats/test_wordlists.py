@@ -17,15 +17,17 @@ def test_stop_words_in_any_layout():
         "Word;Group\r\n\r\ncat;noun\r\nrun;verb\r\ndog;noun\r\n;\r\n",
         "My list\ngroup\tword\nnoun\tcat\nverb\trun\nnoun\tdog",
         "noun: cat, dog\n\nverb: run\n",
+        "cat,noun\nrun,verb\ndog,Noun",
     ],
 )
 def test_groups_as_people_write_them(text):
     assert parse_groups(text, "f") == {"noun": ("cat", "dog"), "verb": ("run",)}
 
 
-def test_a_row_without_its_group_is_named():
+@pytest.mark.parametrize("row", ["run", ",verb"])
+def test_a_row_without_its_word_or_group_is_named(row):
     with pytest.raises(InputError, match="Line 2"):
-        parse_groups("cat,noun\nrun\ndog,noun", "f")
+        parse_groups(f"cat,noun\n{row}\ndog,noun", "f")
 
 
 @given(st.text('word,;:"\t \n#', max_size=30))

@@ -4,6 +4,7 @@ import re
 
 from wvexplorer.formats.wordrows import bad_row, split_rows, usual_width
 from wvexplorer.model.errors import InputError
+from wvexplorer.model.lexicon import loose_form
 
 _WORD_TITLES = ("word", "words", "token", "term")
 
@@ -16,19 +17,20 @@ def parse_words(text: str) -> tuple[str, ...]:
 
 
 def parse_groups(text: str, origin: str) -> dict[str, tuple[str, ...]]:
-    """From `word,group` rows, or from `group: word word ...` lines."""
+    """From `word,group` rows, or from `group: word word ...` lines. A name may vary in case."""
     lines = [line.partition(":") for line in text.splitlines() if line.strip()]
-    groups: dict[str, list[str]] = {}
     if lines and all(
         name.strip() and "," not in name and words.strip() for name, _, words in lines
     ):
-        for name, _, words in lines:
-            groups.setdefault(name.strip(), []).extend(parse_words(words))
+        found = [(name.strip(), parse_words(words)) for name, _, words in lines]
     else:
-        for word, name in _word_and_group_rows(text, origin):
-            groups.setdefault(name, []).append(word)
-    if not groups:
+        found = [(name, (word,)) for word, name in _word_and_group_rows(text, origin)]
+    if not found:
         raise InputError(f"There are no groups in {origin}.")
+    spellings: dict[str, str] = {}
+    groups: dict[str, list[str]] = {}
+    for name, members in found:
+        groups.setdefault(spellings.setdefault(loose_form(name), name), []).extend(members)
     return {name: tuple(dict.fromkeys(words)) for name, words in groups.items()}
 
 
@@ -43,6 +45,7 @@ def _word_and_group_rows(text: str, origin: str) -> list[tuple[str, str]]:
     if found := [place for place, title in enumerate(titles) if title in _WORD_TITLES]:
         rows, word_place, group_place = rows[1:], found[0], 0 if found[0] else 1
     for row in rows:
-        if len(row.cells) <= max(word_place, group_place) or len(row.cells) > width:
+        last = max(word_place, group_place)
+        if not (last < len(row.cells) <= width and row.cells[word_place]):
             raise bad_row(origin, row, "a word and its group")
     return [(row.cells[word_place], row.cells[group_place]) for row in rows]

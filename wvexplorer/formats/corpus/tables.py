@@ -94,6 +94,8 @@ def read_delimited(
     if width > _MAX_COLUMNS:
         raise FileError(name, f"has {width:,} columns, too many for a table of texts")
     first = next((i for i, (_, row) in enumerate(rows[:20]) if len(row) >= width), 0)
+    if _spans_columns([row for _, row in rows[first : first + 2]], wanted):
+        first += 1
     if first:
         notes.append(f"{name}: what stands above line {rows[first][0]} was taken for a title.")
     top, rows = rows[first][1], rows[first:]
@@ -186,9 +188,18 @@ def _commonest(widths: list[int]) -> int:
     return max(counts, key=lambda width: (counts[width], width), default=0)
 
 
-def _is_header(top: list[str], below: list[list[str]], wanted: Sequence[str]) -> bool:
+def _names_a_column(row: list[str], wanted: Sequence[str]) -> bool:
     names = {name.strip().casefold() for name in (*wanted, *_TEXT_NAMES) if not name.isdecimal()}
-    if any(cell.strip().casefold() in names for cell in top):
+    return any(cell.strip().casefold() in names for cell in row)
+
+
+def _spans_columns(top: list[list[str]], wanted: Sequence[str]) -> bool:
+    """Whether the first of two rows is merged cells, such as `Details,,,Scores`, over a header."""
+    return "" in top[0][1:] and [_names_a_column(row, wanted) for row in top] == [False, True]
+
+
+def _is_header(top: list[str], below: list[list[str]], wanted: Sequence[str]) -> bool:
+    if _names_a_column(top, wanted):
         return True
     for column, cell in enumerate(top):
         is_number = re.fullmatch(r"\s*-?[\d.,]+\s*", cell)
