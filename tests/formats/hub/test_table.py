@@ -67,22 +67,6 @@ def test_sentence_pieces_are_ordered_by_probability(tmp_path):
     assert len(table(tmp_path, all_tokens=True)) == 7
 
 
-@pytest.mark.parametrize("form", [str, str.split])
-def test_a_beginning_comes_after_the_words_made_from_it(tmp_path, form):
-    merges = [form(merge) for merge in ("Ġo f", "Ġt h", "Ġth e", "Ġa n", "Ġth at")]
-
-    def order(words):
-        path = write_model(tmp_path, [f"Ġ{word}" for word in words.split()], []) / "tokenizer.json"
-        tokenizer = json.loads(path.read_text())
-        tokenizer["model"]["merges"] = merges
-        path.write_text(json.dumps(tokenizer))
-        return " ".join(word for word, _ in table(tmp_path))
-
-    assert order("of th the an that") == "of the an that th"
-    # Numbers that do not follow the merges were given by counting, which beats an estimate.
-    assert order("the of th that an") == "the of th that an"
-
-
 def test_end_of_word_marks(tmp_path):
     write_model(tmp_path, ["th", "the</w>", "cat</w>"], [])
     assert table(tmp_path) == [("the", 1), ("cat", 2)]

@@ -1,8 +1,8 @@
 """A tokenizer's vocabulary as readable words, commonest first."""
 
 import json
-from collections import Counter, defaultdict
-from collections.abc import Iterator, Sequence
+from collections import Counter
+from collections.abc import Iterator
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -21,8 +21,6 @@ _UNSPACED = regex.compile(
 _INITIAL = regex.compile("[Ġ▁][b-zB-HJ-Z]")
 _PIECE_MARK = "##"
 _END_MARK = "</w>"
-# At 1, words such as `he` and `so` lose too much to the words that they begin.
-_ZIPF_EXPONENT = 1.2
 
 # Byte-level tokenizers spell each unprintable byte as a letter from U+0100 on.
 _BYTES = dict(enumerate([*range(33), *range(127, 161), 173], 256))
@@ -49,45 +47,19 @@ def read_vocabulary(path: Path) -> Vocabulary:
     try:
         text = path.read_text("utf-8-sig")
         if path.name == "vocab.txt":
-            return _vocabulary(text.removesuffix("\n").split("\n"))
+            return _vocabulary(text.removesuffix("\n").split("\n"), [], [])
         data = json.loads(text)
         if path.name == "vocab.json":
-            return _vocabulary(data)
+            return _vocabulary(data, [], [])
         entries, added = data["model"]["vocab"], data.get("added_tokens") or []
         if isinstance(entries, list):
-            return _vocabulary([e[0] for e in entries], added, [float(e[1]) for e in entries])
-        merges = data["model"].get("merges") or []
-        return _vocabulary(entries, added, shares=_unmerged_shares(entries, merges))
+            return _vocabulary([e[0] for e in entries], [float(e[1]) for e in entries], added)
+        return _vocabulary(entries, [], added)
     except (ValueError, LookupError, TypeError, AttributeError, OverflowError, RecursionError) as e:
         raise InputError(f"{path} is damaged or is not a tokenizer's vocabulary.") from e
 
 
-def _unmerged_shares(rows: dict[str, int], merges: list[Any]) -> dict[str, float]:
-    """Roughly how often each token is left as it is, rather than merged into a longer one.
-
-    BPE merges the commonest pair first, so a merge's place gives its count by Zipf's law. What
-    later merges take is subtracted: little of `investig` is left after `investigation`.
-    """
-    pairs = [merge.partition(" ")[::2] if isinstance(merge, str) else merge for merge in merges]
-    made = [rows.get(left + right, -1) for left, right in pairs]
-    # Tokens in another order were numbered by real counts, or the merges were made up afterwards.
-    if made != sorted(set(made) - {-1}):
-        return {}
-    counts = {"".join(pair): (place + 10) ** -_ZIPF_EXPONENT for place, pair in enumerate(pairs)}
-    taken: dict[str, float] = defaultdict(float)
-    for left, right in pairs:
-        taken[left] += counts[left + right]
-        taken[right] += counts[left + right]
-    # The floor keeps a common word from coming last where the estimate takes too much from it.
-    return {token: max(count - taken[token], count / 100) for token, count in counts.items()}
-
-
-def _vocabulary(
-    entries: Any,
-    added: Sequence[Any] = (),
-    log_probabilities: Sequence[float] = (),
-    shares: dict[str, float] | None = None,
-) -> Vocabulary:
+def _vocabulary(entries: Any, log_probabilities: list[float], added: list[Any]) -> Vocabulary:
     numbered = (
         entries.items()
         if isinstance(entries, dict)
@@ -111,7 +83,7 @@ def _vocabulary(
         )
         # A first letter is learnt early for the words that it starts, not as a word of its own.
         is_initial = bool(_INITIAL.fullmatch(tokens[row]))
-        return is_alphabet or is_initial or row >= size, -(shares or {}).get(tokens[row], 0), row
+        return is_alphabet or is_initial or row >= size, 0, row
 
     rows: dict[str, int] = {}
     for row in sorted(tokens, key=rarity):
