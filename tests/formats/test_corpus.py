@@ -8,7 +8,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from wvexplorer.formats.corpus import read_corpus
+from wvexplorer.formats.corpus import read_corpus, reader
 from wvexplorer.formats.recognise import recognise, unpacked_size
 from wvexplorer.model import limits
 from wvexplorer.model.errors import InputError
@@ -60,7 +60,16 @@ def test_an_accent_far_into_a_file_is_seen(save, encoding):
     assert texts(save("a.txt", text.encode(encoding))) == [text]
 
 
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "cp1252"])
+def test_a_long_plain_text_stays_bytes_and_reads_the_same(save, monkeypatch, encoding):
+    monkeypatch.setattr(reader, "_LONG_BYTES", 10)
+    (text,) = texts(save("a.txt", FRENCH.encode(encoding)))
+    assert isinstance(text.data, bytes) and "".join(text.pieces(1)) == FRENCH
+    assert texts(save("a.csv", CSV.encode(encoding))) == [text for text, _ in ROWS]
+
+
 def test_the_user_can_name_the_encoding(save):
+    assert texts(save("a.txt", FRENCH.encode("utf-16-le")), encoding="utf-16") == [FRENCH]
     assert texts(save("a.txt", "żółć".encode("cp1250")), encoding="Windows-1250") == ["żółć"]
     assert texts(save("b.txt", FRENCH.encode("utf-16-le")), encoding="utf-16-le") == [FRENCH]
     assert "not valid" in read_corpus([save("c.txt", b"a \xff b")], encoding="utf8").notes[0]

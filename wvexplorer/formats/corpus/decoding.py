@@ -5,6 +5,7 @@ import re
 
 from wvexplorer.formats.packing import FileError
 from wvexplorer.model.errors import InputError
+from wvexplorer.model.text.document import EncodedText
 
 # Left to choose among all that it knows, the library misreads Western text with few accents.
 _LIKELY_ENCODINGS = ["ascii", "utf-8", "utf-8-sig", "utf-16", "utf-32", "cp1252", "cp1251"]
@@ -46,22 +47,25 @@ def standard_name(encoding: str) -> str:
         ) from error
 
 
-def decode(name: str, data: bytes, encoding: str | None = None) -> tuple[str, str]:
-    """The text and its encoding. Bytes that do not fit the encoding become U+FFFD."""
-    if encoding is None:
-        import chardet
+def detect(name: str, data: bytes) -> str:
+    import chardet
 
-        # The space keeps the library from taking a text that starts with "BMW" for a bitmap.
-        found = chardet.detect(
-            b" " + data if data[:1].isalpha() else data,
-            max_bytes=len(data) + 1,
-            include_encodings=_LIKELY_ENCODINGS,
-            compat_names=False,
-        )["encoding"]
-        if found is None:
-            raise FileError(name, "is not text in UTF-8, UTF-16, cp1252 or cp1251")
-        encoding = "utf-8" if found in _KINDS_OF_UTF8 else found
-    return data.decode(encoding, "replace").removeprefix("\ufeff"), encoding
+    # The space keeps the library from taking a text that starts with "BMW" for a bitmap.
+    found = chardet.detect(
+        b" " + data if data[:1].isalpha() else data,
+        max_bytes=len(data) + 1,
+        include_encodings=_LIKELY_ENCODINGS,
+        compat_names=False,
+    )["encoding"]
+    if found is None:
+        raise FileError(name, "is not text in UTF-8, UTF-16, cp1252 or cp1251")
+    return "utf-8" if found in _KINDS_OF_UTF8 else found
+
+
+def decode(name: str, data: bytes) -> tuple[str, str]:
+    """The text and its encoding."""
+    encoding = detect(name, data)
+    return EncodedText(data, encoding).decoded(), encoding
 
 
 def whole_characters(start: bytes) -> bytes:

@@ -7,6 +7,7 @@ from dataclasses import dataclass, field, replace
 from functools import partial
 from itertools import takewhile
 from pathlib import Path, PurePosixPath
+from typing import Literal
 
 from wvexplorer.formats.corpus import decoding, markup, tables
 from wvexplorer.formats.packing import (
@@ -18,7 +19,9 @@ from wvexplorer.formats.packing import (
 )
 from wvexplorer.model.errors import InputError
 from wvexplorer.model.progress import Progress, silent
-from wvexplorer.model.text.document import Document
+from wvexplorer.model.text.document import Document, EncodedText
+
+_Layout = Literal["plain", "html", "markdown", "json", "delimited"]
 
 _DELIMITERS = {".csv": ",", ".tsv": "\t", ".tab": "\t"}
 _JSON = (".jsonl", ".ndjson", ".json")
@@ -26,6 +29,8 @@ _MARKDOWN = (".md", ".markdown")
 # Scraped reviews are full of these, which would make "br" one of the commonest words.
 _LINE_BREAK_TAG = re.compile(r"<br ?/?>", re.IGNORECASE)
 _PAGE_PARTS = (".css", ".js", ".svg")
+_LONG_BYTES = 2**25
+_PIECE_BYTES = 2**22
 
 
 @dataclass(frozen=True)
@@ -174,40 +179,59 @@ class _Reader:
         cut = len(data) == at_most
         if cut:
             data = decoding.whole_characters(data)
-        text, encoding = decoding.decode(name, data, self.encoding)
+        encoding = self.encoding or decoding.detect(name, data)
+        # Python reads these without a byte-order mark only all at once, not piece by piece.
+        unmarked = encoding in ("utf-16", "utf-32") and not data.startswith(decoding.WIDE_MARKS)
+        encoded = EncodedText(data, f"{encoding}-le" if unmarked else encoding)
         del data
-        if not text or text.isspace():
+        if all(piece.isspace() for piece in encoded.pieces(_PIECE_BYTES)):
             raise FileError(name, "is empty")
-        if "\ufffd" in text:
-            self.notes.append(f"{name} has characters that are not valid {encoding}.")
+        for piece in encoded.pieces(_PIECE_BYTES):
+            report(0.5)
+            if "\ufffd" in piece:
+                self.notes.append(f"{name} has characters that are not valid {encoding}.")
+                break
         if not self.encoding and not encoding.startswith("utf"):
             self.notes.append(f"{name} is not UTF-8 and was read as {encoding}.")
 
         parsing = _part(report, 0.5, 0.5)
         folder = PurePosixPath(name).parent.as_posix()
         whole = Document(name, "", name, "" if folder == "." else folder, encoding)
-        if table := self._table(name, suffix, text, cut, parsing):
-            return self._row_documents(table, whole, parsing)
-        if suffix in markup.HTML_SUFFIXES or markup.is_html(text[:2000]):
-            text = markup.html_text(text, parsing)
-        elif suffix in _MARKDOWN:
-            text = markup.markdown_text(text, parsing)
+        layout = self._layout(suffix, next(encoded.pieces(_PIECE_BYTES)))
+        if layout == "plain" and len(encoded) > _LONG_BYTES:
+            return [replace(whole, text=encoded)]
+        text = encoded.decoded()
+        del encoded
+        match layout:
+            case "json":
+                return self._row_documents(
+                    tables.read_json(name, text, cut, parsing), whole, parsing
+                )
+            case "delimited":
+                delimiter = _DELIMITERS.get(suffix, "\t")
+                table = tables.read_delimited(name, text, delimiter, self._wanted, cut, parsing)
+                return self._row_documents(table, whole, parsing)
+            case "html":
+                text = markup.html_text(text, parsing)
+            case "markdown":
+                text = markup.markdown_text(text, parsing)
         if not text:
             raise FileError(name, "has only markup and no text")
         return [replace(whole, text=text)]
 
-    def _table(
-        self, name: str, suffix: str, text: str, cut: bool, report: Callable[[float], None]
-    ) -> tables.Table | None:
-        wanted = [column for column in (self.text_column, self.label_column) if column]
-        if suffix in _JSON or (text.startswith('{"') and text[: 2**20].count('}\n{"')):
-            return tables.read_json(name, text, cut, report)
+    @property
+    def _wanted(self) -> list[str]:
+        return [column for column in (self.text_column, self.label_column) if column]
+
+    def _layout(self, suffix: str, start: str) -> _Layout:
+        if suffix in _JSON or (start.startswith('{"') and '}\n{"' in start[: 2**20]):
+            return "json"
         # A table saved as .txt gives itself away by having the column that was asked for.
-        if suffix in _DELIMITERS or (wanted and tables.has_header(text, wanted[0])):
-            return tables.read_delimited(
-                name, text, _DELIMITERS.get(suffix, "\t"), wanted, cut, report
-            )
-        return None
+        if suffix in _DELIMITERS or (self._wanted and tables.has_header(start, self._wanted[0])):
+            return "delimited"
+        if suffix in markup.HTML_SUFFIXES or markup.is_html(start[:2000]):
+            return "html"
+        return "markdown" if suffix in _MARKDOWN else "plain"
 
     def _row_documents(
         self, table: tables.Table, whole: Document, report: Callable[[float], None]

@@ -3,11 +3,15 @@
 import codecs
 from collections.abc import Iterator
 from dataclasses import dataclass
+from itertools import chain
 
 
 @dataclass(frozen=True)
 class EncodedText:
-    """A long text left as bytes: with one emoji in it, a str takes four for every character."""
+    """Text left as bytes: with one emoji in it, a str takes four for every character.
+
+    Bytes that do not fit the encoding are read as U+FFFD, and a byte-order mark is dropped.
+    """
 
     data: bytes
     encoding: str
@@ -15,10 +19,14 @@ class EncodedText:
     def __len__(self) -> int:
         return len(self.data)
 
+    def decoded(self) -> str:
+        return self.data.decode(self.encoding, "replace").removeprefix("\ufeff")
+
     def pieces(self, size: int) -> Iterator[str]:
         """The text in order, about `size` bytes of it at a time."""
         parts = (self.data[start : start + size] for start in range(0, len(self.data), size))
-        return codecs.iterdecode(parts, self.encoding, "replace")
+        pieces = codecs.iterdecode(parts, self.encoding, "replace")
+        return filter(None, chain([next(pieces, "").removeprefix("\ufeff")], pieces))
 
 
 @dataclass(frozen=True)
