@@ -1,13 +1,17 @@
-from itertools import combinations
+from itertools import combinations, pairwise
 
 import numpy as np
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
 from PySide6.QtCore import QPoint, Qt
 from PySide6.QtGui import QColor
 from PySide6.QtWidgets import QInputDialog, QPlainTextEdit
+from scipy.optimize import isotonic_regression
 
 from wvexplorer.gui import theme
 from wvexplorer.gui.map import view
+from wvexplorer.gui.map.mark_labels import spread_out
 from wvexplorer.gui.map.picture import PREDICTED
 from wvexplorer.model.embedding import Embedding
 from wvexplorer.workspace import edits
@@ -57,6 +61,26 @@ def test_labels_never_overlap_and_more_words_get_one_when_closer(crowded):
         shares.append(len(placed) / len(app.window.map.sheet.crowd.rows))
         app.wheel("w29000", 4)
     assert shares == sorted(shares)
+
+
+def test_the_labels_of_close_arrows_stand_in_order_beside_their_words(app):
+    app.window.opener.open_locations(["example:atlas"])
+    app.settle()
+    app.wheel("russia", -2)
+    sheet, placed = app.window.map.sheet, boxes(app)
+    for side, words in enumerate(zip(*app.state.visible_pairs, strict=True)):
+        from_the_top = sorted(words, key=lambda word: sheet.pixels[word][1])
+        assert all(placed[a].bottom() <= placed[b].top() for a, b in pairwise(from_the_top))
+        for word in words:
+            edge = placed[word].left() if side else placed[word].right()
+            assert 0 < (edge - sheet.pixels[word][0]) * (1 if side else -1) < 20
+
+
+@given(st.lists(st.floats(0, 200), min_size=1, max_size=12).map(sorted))
+def test_labels_are_spread_out_as_isotonic_regression_would(heights):
+    steps = 15 * np.arange(len(heights))
+    expected = isotonic_regression(heights - steps).x + steps
+    assert spread_out(heights, 15) == pytest.approx(expected, abs=1e-9)
 
 
 def test_words_on_one_spot_all_get_a_label(app):

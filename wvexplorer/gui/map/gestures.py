@@ -8,8 +8,9 @@ from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QPainter, QPen, QPolygonF
 
 from wvexplorer.gui.map import shapes
+from wvexplorer.gui.map.labels import typeface
 from wvexplorer.gui.map.picture import Line
-from wvexplorer.gui.map.sheet import Sheet, typeface
+from wvexplorer.gui.map.sheet import Sheet
 from wvexplorer.gui.map.viewport import Spot
 from wvexplorer.gui.theme import translucent
 from wvexplorer.workspace import edits

@@ -3,7 +3,7 @@
 import math
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
-from functools import reduce
+from functools import lru_cache, reduce
 from operator import or_
 
 import numpy as np
@@ -12,6 +12,7 @@ from PySide6.QtGui import QFont, QFontMetricsF
 
 from wvexplorer.gui.map.crowd import Crowd
 from wvexplorer.gui.map.viewport import Spot, Viewport
+from wvexplorer.gui.theme import Theme
 from wvexplorer.model.arrays import Ints
 
 _CELL = 3
@@ -59,6 +60,11 @@ class Typeface:
         return self._measured[name]
 
 
+@lru_cache(maxsize=16)
+def typeface(theme: Theme, size: float, bold: bool = False) -> Typeface:
+    return Typeface(theme.font(size, bold))
+
+
 def _visible(character: str) -> str:
     return repr(character)[1:-1] if character < " " else character
 
@@ -90,12 +96,19 @@ class Space:
             away = reach * (0.75 if all(side) else 1)
             left = at[0] + side[0] * (away + width / 2) - width / 2
             top = at[1] + side[1] * (away + height / 2) - height / 2
-            if left < 0 or top < 0 or left + width > self._width or top + height > self._height:
-                continue
-            if self._is_free(left - across, top - down, width + 2 * across, height + 2 * down):
+            if self._holds(left, top, width, height) and self._is_free(
+                left - across, top - down, width + 2 * across, height + 2 * down
+            ):
                 self.take(left, top, width, height)
                 return QRectF(left, top, width, height), side
         return None
+
+    def has_room(self, box: QRectF) -> bool:
+        bounds = box.left(), box.top(), box.width(), box.height()
+        return self._holds(*bounds) and self._is_free(*bounds)
+
+    def _holds(self, left: float, top: float, width: float, height: float) -> bool:
+        return 0 <= left <= self._width - width and 0 <= top <= self._height - height
 
     def _is_free(self, left: float, top: float, width: float, height: float) -> bool:
         bits, rows = self._cells(left, top, width, height)
@@ -120,7 +133,7 @@ class CrowdLabeller:
         crowd: Crowd,
         viewport: Viewport,
         space: Space,
-        typeface: Typeface,
+        face: Typeface,
         words: Sequence[str],
         marked: set[int],
         reach: float,
@@ -130,13 +143,13 @@ class CrowdLabeller:
         few = len(crowd.rows) <= _FEW_WORDS and not sparse
         air = 1.3 if sparse else float(np.interp(len(crowd.rows), (_FEW_WORDS, 900), (0.1, 1)))
         # Cells shift under a pan, so a new label leaves one to spare and a kept one asks for none.
-        spacing = typeface.height * air + _CELL, typeface.height * air * 0.6 + _CELL
+        spacing = face.height * air + _CELL, face.height * air * 0.6 + _CELL
         sides = AROUND if few else (RIGHT, LEFT)
         before, panning = self._sides, math.isclose(viewport.scale, self._scale)
         self._sides, self._scale = {}, viewport.scale
 
         kept = _places_of(crowd, before)
-        cell = typeface.height * (2.5 + 2 * air), typeface.height * (1.3 + air)
+        cell = face.height * (2.5 + 2 * air), face.height * (1.3 + air)
         fresh = np.arange(len(crowd.rows)) if few else _commonest_per_cell(crowd, viewport, cell)
         order = np.append(kept, np.setdiff1d(fresh, kept)) if panning else np.union1d(kept, fresh)
         placed = []
@@ -145,14 +158,14 @@ class CrowdLabeller:
         ):
             if row in marked:
                 continue
-            text, width = typeface.measure(words[row])
-            size, side = (width, typeface.height), before.get(row)
+            text, width = face.measure(words[row])
+            size, side = (width, face.height), before.get(row)
             if side and panning:
                 found = space.place((x, y), size, (side,), reach)
             else:
                 found = space.place((x, y), size, (side, *sides) if side else sides, reach, spacing)
             if few and not found:  # such as a word on the very spot of another
-                found = space.place((x, y), size, sides, reach + typeface.height, spacing)
+                found = space.place((x, y), size, sides, reach + face.height, spacing)
             if found:
                 self._sides[row] = found[1]
                 placed.append((row, text, (x, y), found[0]))

@@ -4,7 +4,7 @@ The same code paints the window and exported figures.
 """
 
 import math
-from functools import cached_property, lru_cache
+from functools import cached_property
 
 import numpy as np
 from PySide6.QtCore import QPointF, QRectF, Qt
@@ -13,8 +13,9 @@ from PySide6.QtGui import QColor, QImage, QPaintEngine, QPainter
 from wvexplorer.gui.map import shapes
 from wvexplorer.gui.map.crowd import Crowd, code_colours, crowd_codes, crowd_image, crowd_in
 from wvexplorer.gui.map.frame import Legend, paint_axes, plotting_area
-from wvexplorer.gui.map.labels import AROUND, ON_TOP, CrowdLabeller, Label, Side, Space, Typeface
-from wvexplorer.gui.map.picture import ORIGIN, Line, Mark, Picture
+from wvexplorer.gui.map.labels import AROUND, ON_TOP, CrowdLabeller, Label, Space, typeface
+from wvexplorer.gui.map.mark_labels import MarkLabeller
+from wvexplorer.gui.map.picture import ORIGIN, Picture
 from wvexplorer.gui.map.viewport import Spot, Viewport
 from wvexplorer.gui.theme import Theme, translucent
 from wvexplorer.workspace.state import Camera, Pair
@@ -22,12 +23,6 @@ from wvexplorer.workspace.state import Camera, Pair
 _PICKING_REACH = 9
 _MOST_VECTOR_DOTS = 3_000
 _MOST_MARK_LABELS = 300
-_SLIDES = (0, 0.2, -0.2, 0.4, -0.4, 0.7, -0.7)
-
-
-@lru_cache(maxsize=16)
-def typeface(theme: Theme, size: float, bold: bool = False) -> Typeface:
-    return Typeface(theme.font(size, bold))
 
 
 class Sheet:
@@ -136,16 +131,15 @@ class Sheet:
         if not (legend := self._legend.box).isEmpty():
             space.take(legend.left(), legend.top(), legend.width(), legend.height())
         named = [m for m in self._marks[:_MOST_MARK_LABELS] if not m.name.startswith("\0")]
-        # From the top down, labels in a column make room for each other.
-        named.sort(key=lambda m: 0 if m.role in ("selected", "answer") else self.pixels[m.name][1])
         for mark in self._marks[:_MOST_MARK_LABELS]:
             (x, y), radius = self.pixels[mark.name], shapes.mark_radius(mark, theme) - 1.5
             space.take(x - radius, y - radius, 2 * radius, 2 * radius)
-        placed = [self._label_mark(mark, space) for mark in named if mark.role != "near"]
-        placed += [self._label_figure(text, pixel, space) for text, pixel in self._figures()]
+        labeller = MarkLabeller(self.picture.lines, self.pixels, space, theme)
+        placed = labeller.place([mark for mark in named if mark.role != "near"])
+        placed += filter(None, (self._label_figure(*figure, space) for figure in self._figures()))
         for line in self.picture.lines[:100]:
             space.take_line(self.pixels[line.start], self.pixels[line.end])
-        placed += [self._label_mark(mark, space) for mark in named if mark.role == "near"]
+        placed += labeller.place([mark for mark in named if mark.role == "near"])
         face, words = typeface(theme, 12 if self._has_arrows else 13), self.picture.words
         marked = {mark.row for mark in self._marks if mark.row is not None}
         reach = max(self.crowd.dot_radius(theme), 2.2) + 1
@@ -157,7 +151,7 @@ class Sheet:
             Label(words[row], text, at, box, face.font, colour, row)
             for row, text, at, box in in_crowd
         ]
-        return [label for label in placed if label]
+        return placed
 
     def _figures(self) -> list[tuple[str, Spot]]:
         figures = []
@@ -170,52 +164,6 @@ class Sheet:
                 (x0, y0), (x1, y1) = self.pixels[line.start], self.pixels[line.end]
                 figures.append((line.text, ((x0 + x1) / 2, (y0 + y1) / 2)))
         return figures
-
-    def _label_mark(self, mark: Mark, space: Space) -> Label | None:
-        important = mark.role in ("selected", "answer")
-        face = typeface(self.theme, 15 if important else 13 if mark.role == "near" else 14, True)
-        text, width = face.measure(mark.name)
-        sides = self._sides_for(mark.name)
-        reach = shapes.mark_radius(mark, self.theme) + 2.5
-        colour = (
-            self.theme.text if mark.colour is not None else shapes.mark_colour(mark, self.theme)
-        )
-        (x, y), size = self.pixels[mark.name], (width, face.height)
-        # Where marks crowd each other, a label slides along, then stands further off.
-        slides = () if sides[0][1] else _SLIDES
-        tries = [
-            (slide, sides[:1], step)
-            for step in range(3 if mark.name in self._line_at else 1)
-            for slide in slides
-        ]
-        tries += [(0, sides, step) for step in range(5 if important else 3)]
-        for slide, chosen, step in tries:
-            away = reach + step * face.height * 0.8
-            if found := space.place((x, y + slide * face.height), size, chosen, away):
-                tethered = step > 0 or abs(slide) > 0.5
-                return Label(mark.name, text, (x, y), found[0], face.font, colour, None, tethered)
-        return None
-
-    def _sides_for(self, name: str) -> tuple[Side, ...]:
-        """A label must not lie on its own arrow, so it keeps to the sides away from it."""
-        line = self._line_at.get(name)
-        if line is None:
-            return AROUND
-        (x, y), (x1, y1) = (
-            self.pixels[name],
-            self.pixels[line.end if line.start == name else line.start],
-        )
-        towards = {
-            side: (side[0] * (x1 - x) + side[1] * (y1 - y) / 3) / math.hypot(*side) ** 2
-            for side in AROUND
-        }
-        return tuple(sorted(AROUND, key=towards.__getitem__))[:-3]
-
-    @cached_property
-    def _line_at(self) -> dict[str, Line]:
-        lines = [line for line in reversed(self.picture.lines) if line.kind != "side"]
-        lines.sort(key=lambda line: line.kind != "gap")  # of a point's lines, the last here wins
-        return {name: line for line in lines for name in (line.start, line.end)}
 
     def _label_figure(self, text: str, pixel: Spot, space: Space) -> Label | None:
         face = typeface(self.theme, 13, True)
