@@ -2,8 +2,9 @@
 
 import os
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
+from functools import cache
 from pathlib import Path
 
 from wvexplorer.formats.folders import RESOURCES
@@ -91,7 +92,8 @@ def write_pairs(path: str | os.PathLike[str], pairs: Iterable[Pair]) -> None:
     write_table(path, [("source", "target"), *pairs])
 
 
-def shipped_relations() -> dict[str, tuple[Pair, ...]]:
+@cache
+def shipped_relations() -> Mapping[str, tuple[Pair, ...]]:
     files = sorted((RESOURCES / "relations").glob("*.csv"))
     return {
         file.stem: parse_pairs(file.read_text("utf-8"), file.stem, header=False).pairs

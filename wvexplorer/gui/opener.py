@@ -10,6 +10,7 @@ from PySide6.QtCore import QPoint
 from PySide6.QtWidgets import QApplication, QInputDialog, QMenu
 
 from wvexplorer.formats.packing import MemberChoiceError
+from wvexplorer.formats.pairs import shipped_relations
 from wvexplorer.gui import dialogs
 from wvexplorer.gui.widgets.banner import Offer
 from wvexplorer.model.embedding import Embedding
@@ -161,6 +162,4 @@ class Opener:
 
 
 def _with_capitals(state: State) -> State:
-    from wvexplorer.formats.pairs import shipped_relations
-
     return edits.show_relation(state, "capital", shipped_relations()["capital"][:_FIRST_ARROWS])

@@ -28,7 +28,6 @@ class Status(Panel):
         layout.setContentsMargins(MARGIN, 0, 0, 0)
         layout.setStretch(0, 1)
         self.setLayout(layout)
-        self.setMinimumHeight(self.cancel.sizeHint().height() + 2)
         self.work.hide()
         self.store.activity.connect(self._show_progress)
 
@@ -37,6 +36,7 @@ class Status(Panel):
 
     def redraw(self, scene: Scene) -> None:
         self.caption.setText(describe_plane(scene))
+        self.setMinimumHeight(self.cancel.sizeHint().height() + 2)  # or work would shift the map
 
     def _show_progress(self) -> None:
         tasks = list(self.store.jobs.shown().values())

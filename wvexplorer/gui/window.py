@@ -58,7 +58,6 @@ class Window(QMainWindow):
         super().__init__()
         self.features = FEATURES
         self.settings = QSettings(str(settings_folder() / "window.ini"), QSettings.Format.IniFormat)
-        theme.apply(self._preferred_theme())
         self.store = Store(wake=self._has_mail.emit)
         self._has_mail.connect(self._deliver, Qt.ConnectionType.QueuedConnection)
         self.store.changed.connect(self.changed.emit)
@@ -80,6 +79,8 @@ class Window(QMainWindow):
         self.addToolBar(self.toolbar)
         self.changed.connect(self._follow_state)
         self.store.activity.connect(self.menus.refresh)
+        # Last, or the style sheet would be matched again each time a widget gets a new parent.
+        theme.apply(self._preferred_theme())
         self._restore_layout()
         self._follow_state()
         for feature in FEATURES:

@@ -134,7 +134,8 @@ def _rotate_to_singular_vectors(tall: Floats) -> Floats:
     def rotate(part: slice) -> None:
         tall[part] = tall[part] @ transform
 
-    parts = blocks(len(tall), _ROWS_AT_ONCE)
+    # Starting threads for a block or two takes longer than they save.
+    parts = blocks(len(tall), _ROWS_AT_ONCE if len(tall) > 2 * _ROWS_AT_ONCE else len(tall))
     squares, rotation = np.linalg.eigh(sum(threaded_map(gram, parts), np.zeros((1, 1))))
     values: Floats = np.sqrt(np.maximum(squares[::-1], 0))
     values[values < values[0] * 1e-6] = 0

@@ -1,8 +1,7 @@
 """Telling work that would be missed from a mere selection or view."""
 
-from functools import cache
-
-from wvexplorer.workspace.state import Pair, State
+from wvexplorer.formats.pairs import shipped_relations
+from wvexplorer.workspace.state import State
 
 
 def has_unsaved_work(state: State, saved: State | None) -> bool:
@@ -22,13 +21,6 @@ def _work_in(state: State) -> set[object]:
     work: set[object] = {*placed, *state.groups, *state.bookmarks}
     for relation in state.relations:
         # The start of a shipped relation is one click away.
-        if relation.pairs != _shipped().get(relation.name, ())[: len(relation.pairs)]:
+        if relation.pairs != shipped_relations().get(relation.name, ())[: len(relation.pairs)]:
             work.add((relation.name, relation.pairs))
     return work | {state.source.text} if state.source.text else work
-
-
-@cache
-def _shipped() -> dict[str, tuple[Pair, ...]]:
-    from wvexplorer.formats.pairs import shipped_relations
-
-    return {name: tuple(pairs) for name, pairs in shipped_relations().items()}

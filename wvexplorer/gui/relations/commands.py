@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING
 
 from PySide6.QtWidgets import QLineEdit
 
+from wvexplorer.formats.pairs import shipped_relations, write_pairs
 from wvexplorer.gui import dialogs
 from wvexplorer.model.embedding import Embedding
 from wvexplorer.workspace import edits, relating
@@ -21,8 +22,6 @@ def embedding_in(window: "Window") -> Embedding:
 
 
 def show_ready_made(name: str, window: "Window") -> None:
-    from wvexplorer.formats.pairs import shipped_relations
-
     embedding = embedding_in(window)
     pairs = relating.readable_start(embedding, shipped_relations()[name])
     window.store.edit(f"show {name}", lambda state: relating.show(state, embedding, name, pairs))
@@ -32,8 +31,6 @@ def show_ready_made(name: str, window: "Window") -> None:
 
 
 def export_pairs(window: "Window") -> None:
-    from wvexplorer.formats.pairs import write_pairs
-
     state = window.store.state
     suggestion = f"{state.active_relation}.csv"
     if path := dialogs.save_path(window, "Export pairs", suggestion, "CSV (*.csv)"):

@@ -31,7 +31,7 @@ _LISTED = 5
 class RelationsPanel(Panel):
     def __init__(self, window: "Window") -> None:
         super().__init__(window)
-        self._shipped, self._is_drawing = shipped_relations(), False
+        self._is_drawing = False
         menus = window.menus
         ready = _menu_button(
             "Ready-made",
@@ -90,7 +90,7 @@ class RelationsPanel(Panel):
         self.rest.setText(f"Add the other {rest} pairs" if rest > 1 else "Add the last pair")
 
     def _rest(self, scene: Scene) -> list[Pair]:
-        shipped = self._shipped.get(scene.state.active_relation, ())
+        shipped = shipped_relations().get(scene.state.active_relation, ())
         return relating.not_yet_in(scene.embedding, scene.state.active_pairs, shipped)
 
     def _add_rest(self) -> None:
