@@ -52,7 +52,14 @@ def test_zero_and_broken_rows_are_nobodys_neighbour():
 
 @pytest.mark.parametrize(
     ("words", "vectors"),
-    [("ab", [[1.0]]), ("aa", [[1], [2]]), ("ab", [1, 2]), ("ab", [[1], [1, 2]]), ("", [])],
+    [
+        ("ab", [[1.0]]),
+        ("aa", [[1], [2]]),
+        ("ab", [1, 2]),
+        ("ab", [[1], [1, 2]]),
+        ("", []),
+        (5, [[1]]),
+    ],
 )
 def test_a_malformed_table_is_refused(words, vectors):
     with pytest.raises(InputError):
@@ -66,6 +73,15 @@ def test_words_are_found_as_people_type_them(monkeypatch):
     assert [words.find(word) for word in typed] == [1, 7, 3, 2, 4, 5, None]
     assert words.completions("par") == ["Paris", "parish", "PARIS"]
     assert words.completions("new y") == ["new_york"]
+
+
+@pytest.mark.parametrize("k", [0, 1.5, "3", None])
+def test_k_must_be_a_whole_number(k):
+    embedding = Embedding("abcd", np.eye(4) + 1)
+    with pytest.raises(InputError, match="k must be"):
+        embedding.neighbors("a", k)
+    with pytest.raises(InputError, match="k must be"):
+        embedding.analogy("a", "b", "c", k)
 
 
 def test_an_unknown_word_suggests_near_spellings():

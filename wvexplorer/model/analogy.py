@@ -8,10 +8,11 @@ from typing import TYPE_CHECKING, Literal, TypeAlias, get_args
 
 import numpy as np
 
+from wvexplorer.model.arguments import positive
 from wvexplorer.model.arrays import Floats
 from wvexplorer.model.errors import InputError
 from wvexplorer.model.measures import Distance, measure, top_rows, unit_length
-from wvexplorer.model.threads import blocks
+from wvexplorer.model.threads import blocks, single_threaded_blas, threaded_map
 
 if TYPE_CHECKING:
     from wvexplorer.model.embedding import Embedding
@@ -21,6 +22,7 @@ METHODS: tuple[str, ...] = get_args(Method)
 METHOD_TITLES = {"3cosadd": "3CosAdd", "3cosmul": "3CosMul", "euclidean": "Euclidean distance"}
 COSMUL_EPSILON = 0.001
 _CACHED_NUMBERS = 150_000
+_BLOCKS_AT_ONCE = 50
 
 
 @dataclass(frozen=True)
@@ -55,7 +57,7 @@ class Solution:
 
 
 def check_method(method: str) -> str:
-    if method.lower() not in METHODS:
+    if str(method).lower() not in METHODS:
         raise InputError(f"The method must be one of {', '.join(METHODS)}, not '{method}'.")
     return method.lower()
 
@@ -119,11 +121,17 @@ def _cosines(embedding: Embedding, points: Floats) -> Floats:
     """Points x words. With so few points, products on a cached block beat a matrix product."""
     points = unit_length(points)
     cosines = np.empty((len(points), len(embedding)), np.float32)
-    with np.errstate(all="ignore"):
-        for part in blocks(len(embedding), _CACHED_NUMBERS // embedding.dim):
-            for point, out in zip(points, cosines, strict=True):
-                np.dot(embedding.vectors[part], point, out=out[part])
-        cosines /= embedding.norms
+    parts = blocks(len(embedding), _CACHED_NUMBERS // embedding.dim)
+
+    def fill(batch: slice) -> None:
+        with np.errstate(all="ignore"):
+            for part in parts[batch]:
+                for point, out in zip(points, cosines, strict=True):
+                    np.dot(embedding.vectors[part], point, out=out[part])
+                cosines[:, part] /= embedding.norms[part]
+
+    with single_threaded_blas:
+        list(threaded_map(fill, blocks(len(parts), _BLOCKS_AT_ONCE)))
     cosines[:, ~embedding.usable] = -np.inf
     return cosines
 
@@ -137,8 +145,7 @@ def _rank(
     points: tuple[Floats, Floats],
     as_distance: bool = False,
 ) -> Solution:
-    if k < 1:
-        raise InputError(f"k must be at least 1, not {k}.")
+    k = positive("k", k)
     predicted, predicted_stored = points
     scores[~embedding.usable] = -np.inf
 

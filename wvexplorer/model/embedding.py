@@ -8,6 +8,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from wvexplorer.model.analogy import Answer, solve
+from wvexplorer.model.arguments import positive
 from wvexplorer.model.arrays import Floats, Ints, Mask
 from wvexplorer.model.errors import InputError, UnknownWordError
 from wvexplorer.model.lexicon import Lexicon
@@ -33,6 +34,8 @@ class Embedding:
     """
 
     def __init__(self, words: Iterable[str] | Lexicon, vectors: ArrayLike) -> None:
+        if not isinstance(words, Lexicon) and not np.iterable(words):
+            raise InputError(f"The words must be a list of strings, not {words!r}.")
         self.lexicon = words if isinstance(words, Lexicon) else Lexicon(list(map(str, words)))
         self.words: Sequence[str] = self.lexicon.words
         try:
@@ -130,8 +133,7 @@ class Embedding:
         """The `k` words nearest to any point. Pass its `cosines` if they are already known."""
         if metric not in ("cosine", "euclidean"):
             raise InputError(f"The metric must be cosine or euclidean, not '{metric}'.")
-        if k < 1:
-            raise InputError(f"k must be at least 1, not {k}.")
+        k = positive("k", k)
         scores = self.cosines(vector) if cosines is None else cosines.copy()
         if metric == "euclidean":
             with np.errstate(all="ignore"):

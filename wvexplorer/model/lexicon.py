@@ -1,6 +1,5 @@
 """Finding the row of a word as people type it."""
 
-import difflib
 import unicodedata
 from collections.abc import Iterator, Sequence
 from functools import cached_property
@@ -10,7 +9,7 @@ from wvexplorer.model.threads import blocks
 
 # Filling a dict holds the GIL, so a large vocabulary goes in by parts and the window keeps moving.
 _PART = 20_000
-_SPELLING_CANDIDATES = 60_000
+_SPELLING_CANDIDATES = 100_000
 
 
 def loose_form(word: str) -> str:
@@ -88,13 +87,16 @@ class Lexicon:
         return [self.words[row] for row in dict.fromkeys(rows)][:limit]
 
     def near_spellings(self, word: str, limit: int = 3) -> list[str]:
-        loose = loose_form(word)
-        letters = set(loose)
-        candidates = {
-            loose_form(known): known
-            for known in reversed(self.words[:_SPELLING_CANDIDATES])
-            if abs(len(known) - len(loose)) <= 2 and len(letters ^ set(known.lower())) <= 3
-        }
-        return [
-            candidates[match] for match in difflib.get_close_matches(loose, candidates, limit, 0.7)
-        ]
+        from rapidfuzz import process
+        from rapidfuzz.distance import OSA
+
+        # Two swapped letters are one slip. Of equally near words, the commoner comes first.
+        found = process.extract(
+            loose_form(word),
+            self.words[:_SPELLING_CANDIDATES],
+            scorer=OSA.normalized_similarity,
+            processor=str.lower,
+            score_cutoff=0.6,
+            limit=limit,
+        )
+        return [known for known, _, _ in found]

@@ -163,7 +163,7 @@ def recipe_from(keywords: Mapping[str, object]) -> Recipe:
             f"'{name}' is not a setting." + (f" Did you mean {near[0]}?" if near else "")
         )
     given = {
-        name: value.item() if hasattr(value, "item") else value
+        name: value.item() if hasattr(value, "item") and getattr(value, "size", 1) == 1 else value
         for name, value in keywords.items()
         if value is not None
     }
