@@ -4,6 +4,7 @@ import pytest
 from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
 
+from tests.gui.figures import exported_texts
 from wvexplorer.model.embedding import Embedding
 
 
@@ -75,13 +76,40 @@ def test_the_cursor_shows_its_window_after_an_emoji(app, page):
     assert page.lit == {("two", "one"), ("two", "three")}
 
 
+def test_typing_starts_on_a_new_line_with_no_cell_lit(app, page):
+    assert not page.lit
+    QTest.keyClicks(page.editor.box, "Owls hoot.")
+    app.settle()
+    assert app.state.source.text.endswith("the cat.\nOwls hoot.")
+
+
+def test_a_table_with_no_lines_is_not_shown(app, page):
+    panel = explain(app, "cat", "drinks")
+    assert "share no context" in panel.note.text()
+    assert panel.apart.isVisible() and not panel.main.isVisible()
+
+
+def test_the_sentences_show_when_they_have_the_keyboard(app, page):
+    unfocused = page.story.grab().toImage()
+    page.heat.setFocus()
+    app.keys("Tab")
+    assert page.story.hasFocus() and page.story.grab().toImage() != unfocused
+
+
+def test_documents_are_headed_by_folder_and_bare_name(app, pick_file, tmp_path):
+    app.open("example:library")
+    app.act("documents-matrix")
+    texts = exported_texts(app, pick_file, tmp_path, "words by documents")
+    assert {"astronomy/", "reading-the-sky"} <= set(texts)
+
+
 def test_editing_leaves_the_file_alone(app, page, tmp_path):
     (path := tmp_path / "a.txt").write_text("red fox runs")
     app.open(path)
     app.act("live-text")
-    QTest.keyClicks(page.editor.box, "a ")
+    QTest.keyClicks(page.editor.box, "off")
     app.settle()
-    assert (app.state.source.text, path.read_text()) == ("a red fox runs", "red fox runs")
+    assert (app.state.source.text, path.read_text()) == ("red fox runs\noff", "red fox runs")
 
 
 def test_shared_contexts_lead_to_sentences(app, page):

@@ -11,7 +11,7 @@ from PySide6.QtWidgets import QApplication, QLineEdit, QMessageBox
 
 import wvexplorer as wv
 from wvexplorer.gui import theme
-from wvexplorer.gui.files import keeper
+from wvexplorer.gui.files import rescuer
 from wvexplorer.gui.files.exports import ExportForm
 from wvexplorer.gui.files.figures import save_figure
 from wvexplorer.gui.files.preview import PreviewForm
@@ -123,7 +123,7 @@ def test_closing_asks_only_about_real_work(app, monkeypatch, pick_file, tmp_path
 def test_unsaved_work_is_kept_but_not_offered_to_a_second_copy(atlas, private_folders, qtbot):
     draw_arrows(atlas)
     qtbot.waitUntil(
-        lambda: bool(list(private_folders.rglob("vectors.wvx"))), timeout=5 * keeper.KEEP_AFTER_MS
+        lambda: bool(list(private_folders.rglob("vectors.wvx"))), timeout=5 * rescuer.KEEP_AFTER_MS
     )
     assert recovery.Recovery().abandoned() == []
     assert atlas.window.close()

@@ -1,16 +1,21 @@
 import csv
+import re
 from dataclasses import replace
+from itertools import combinations
 
 import numpy as np
 import pytest
-from PySide6.QtCore import QEvent, Qt
+from PySide6.QtCore import QEvent, QRectF, Qt
 from PySide6.QtGui import QMouseEvent
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 from sklearn.decomposition import PCA
 
 from tests.gui.driver import LEFT, PLAIN
+from wvexplorer.gui import theme
+from wvexplorer.gui.files.figures import Printout
 from wvexplorer.gui.geometry import DIMENSION_PAGES, DOCUMENT_PAGES
+from wvexplorer.gui.widgets.shapes import Label, Labels, Paper
 from wvexplorer.workspace.geometry_view import GeometryView
 
 # By hand, for the, cat, drinks, dog, milk, water and chases.
@@ -156,7 +161,7 @@ def test_short_and_long_texts_are_far_by_distance_and_close_by_angle(app):
     app.type_into(page.words[0], "Water")
     app.type_into(page.words[1], "light")
     (left, right), (bottom, top) = page.chart.plotItem.vb.viewRange()
-    assert -1 < left < 0 and -1 < bottom < 0 and right > 15 and top > 14
+    assert -3 < left < 0 and -3 < bottom < 0 and right > 15 and top > 14
     app.choose(page.documents[1], "astronomy/a-star.txt")
     drag(app, page.chart, (3, 14))
     assert figures(app, page.counts).tolist() == [[0, 2], [3, 14]]
@@ -166,6 +171,58 @@ def test_short_and_long_texts_are_far_by_distance_and_close_by_angle(app):
     assert figures(app, page.measures)[:, 0] == pytest.approx([90, 0, 8**0.5], abs=1e-3)
     app.type_into(page.words[0], "watr")
     assert "watr" in app.banner and page.words[0].text() == "water"
+
+
+def test_the_plot_of_documents_keeps_its_range_and_one_scale_when_resized(app):
+    app.open("example:library")
+    chart = go(app, "documents-plot").chart
+    ranges = []
+    for size in ((1280, 720), (1600, 620), (1280, 720)):
+        app.window.resize(*size)
+        for _ in range(2):  # an axis learns its size by being painted
+            chart.grab()
+            app.settle()
+        across, up = chart.plotItem.vb.viewPixelSize()
+        assert across == pytest.approx(up, rel=0.01)
+        ranges.append(np.array(chart.viewRange()))
+    assert ranges[2] == pytest.approx(ranges[0], rel=0.03)
+
+
+def test_labels_keep_off_each_other_and_off_obstacles(qapp):
+    paper = Paper(None, QRectF(0, 0, 400, 400), lambda places: places, 1)
+    spot = np.array([200.0, 200.0])
+    to_the_right = np.mgrid[200:300:4, 150:250:4].reshape(2, -1).T
+    labels = [Label(f"word {number}", spot, "black", minor=number > 2) for number in range(6)]
+    boxes = [box for _, _, box in Labels(labels, to_the_right).place(paper)]
+    assert len(boxes) == 3 and boxes[0].right() < 200 and boxes[1].right() < 200
+    assert not any(a.intersects(b) for a, b in combinations(boxes, 2))
+
+
+def test_a_charts_lines_grow_with_the_resolution_and_need_no_svg_extras(app, tmp_path):
+    app.open("example:weather")
+    chart = go(app, "dimensions-pca").cloud
+    printout = Printout(chart.paint_figure, chart.width(), chart.height(), theme.current())
+
+    def share_of_line(scale):
+        image = printout.image(scale)
+        blue, _, red, _ = np.frombuffer(image.constBits(), np.uint8).reshape(-1, 4).T.astype(int)
+        return (red - blue).clip(0).mean()
+
+    assert share_of_line(4) == pytest.approx(share_of_line(1), rel=0.15)
+    printout.save(tmp_path / "pca.svg")
+    svg = (tmp_path / "pca.svg").read_text("utf-8")
+    assert "<image" not in svg
+    assert not re.search(r'<polyline[^>]*vector-effect="non-scaling-stroke"', svg)
+
+
+def test_matrices_that_must_scroll_get_the_largest_type_that_fits_across(app):
+    app.open("example:weather")
+    grids = go(app, "dimensions-matrices").grids
+    smallest = grids.minimumWidth()
+    app.window.resize(1800, 640)
+    app.settle()
+    assert grids.minimumHeight() > grids.parentWidget().height()
+    assert 1.15 * smallest < grids.minimumWidth() <= grids.parentWidget().width()
 
 
 def test_documents_and_sentences_are_measured_like_words(app):

@@ -33,6 +33,14 @@ def test_the_ready_made_relations_are_scored_at_once(atlas):
     assert "nothing answered" in view.title.text()
 
 
+def test_the_bars_keep_their_width_in_another_theme(atlas):
+    atlas.act("view-scores")
+    bars = atlas.window.findChild(ScoresView).sections
+    before = bars.columnWidth(1)
+    atlas.act("dark")
+    assert bars.columnWidth(1) == before > 150
+
+
 def test_a_wrong_answer_goes_on_the_map(atlas, pick_file, tmp_path):
     text = ": places\nfrance paris italy rome\nfrance paris spain tokyo\nfrance paris qq zz\n"
     view = score(atlas, pick_file, tmp_path / "q.txt", text)

@@ -14,7 +14,7 @@ from PySide6.QtWidgets import QWidget
 from tests.gui.test_counts import explain
 from tests.gui.test_geometry import EVERY_PAGE, go
 from wvexplorer.gui import theme
-from wvexplorer.gui.files.figures import Drawing
+from wvexplorer.gui.files.figures import Printout
 from wvexplorer.gui.map.view import MapView
 from wvexplorer.gui.widgets.figure import Figure
 from wvexplorer.model import heat
@@ -41,7 +41,7 @@ def exported_texts(app, folder):
     texts = {}
     for figure in app.window.views.findChildren(QWidget):
         if isinstance(figure, Figure) and figure.isVisible() and not isinstance(figure, MapView):
-            drawing = Drawing(figure.paint_figure, 400, 300, theme.current())
+            drawing = Printout(figure.paint_figure, 400, 300, theme.current())
             drawing.save(folder / "figure.svg")
             image = drawing.image(1).convertToFormat(QImage.Format.Format_Grayscale8)
             assert np.mean(np.array(image.constBits()) < 230) > 0.005, figure.figure_name

@@ -62,6 +62,7 @@ def _start_live_text(window: "Window") -> None:
     if store.scene and editable_text(store.scene.material) is not None:
         store.look(view="counts", counts=replace(store.state.counts, editor=True))
     else:
+        window.menus.actions["leave-lesson"].trigger()
         window.banner.hide()
         store.open(
             Source((f"{EXAMPLE}pets",)),

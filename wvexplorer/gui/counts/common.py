@@ -8,6 +8,7 @@ from typing import Any
 from PySide6.QtWidgets import QTextBrowser
 
 from wvexplorer.gui import theme
+from wvexplorer.gui.widgets.basic import outline_focus, plain_tip
 from wvexplorer.workspace.evidence import Listing
 from wvexplorer.workspace.store import Store
 
@@ -21,7 +22,8 @@ class Passages(QTextBrowser):
 
     def __init__(self, tip: str) -> None:
         super().__init__()
-        self.setToolTip(tip)
+        self.setToolTip(plain_tip(tip))
+        outline_focus(self)
         self.setTabChangesFocus(True)
         self.setMinimumSize(100, 70)
 

@@ -58,18 +58,18 @@ class LiveText(Panel):
         return scene.material
 
     def redraw(self, scene: Scene) -> None:
-        text, built, source = (
-            editable_text(scene.material),
-            scene.material.build,
-            scene.state.source,
-        )
+        text, built = editable_text(scene.material), scene.material.build
         if text is None or built is None:
             return
+        source = scene.state.source
         earlier, self._material = self._material, scene.material
         reopened = earlier and earlier is not scene.material and earlier.key == scene.material.key
         if source != self._sent and (source != self._shown or reopened):  # else keep the draft
             self._is_filling = True
-            self.box.setPlainText(text)
+            # A line to go on typing in: right after a full stop, it would not be a new sentence.
+            self.box.setPlainText(text if source.text else text.rstrip() + "\n")
+            self.box.moveCursor(QTextCursor.MoveOperation.End)
+            self.box.verticalScrollBar().setValue(0)
             self._is_filling, self._sent = False, None
         self._shown, self._counted = source, self.box.toPlainText()
         if self._sent in (None, source):

@@ -111,6 +111,8 @@ class ExplainPanel(Panel):
     def _show_account(self, account: explaining.Account, columns: list[Column]) -> None:
         say(self.note, account.note)
         self.text.show_listings(account.listings)
+        self.main.setVisible(bool(account.main))
+        self.apart.setVisible(bool(account.apart))
         if (lines := (columns, account.main, account.apart)) != self._lines:  # keep the scroll
             self._lines = lines
             apart = [Column("Sets apart", "Where the two rows differ most."), *columns[1:3]]

@@ -125,10 +125,12 @@ class CountsPage(Panel):
         self._light(self.lit)
         kind = "context" if counts.settings.context == "word" else "document"
         unselected = view.words == "selected" and grid.weigher
+        is_decayed = kind == "context" and counts.settings.decay != "flat"
         self.caption.setText(
             ("No word is selected, so all are shown. " if unselected else "")
             + f"{_some(len(grid.rows), 'word')} by {_some(len(grid.columns), kind)}. "
             + f"The strongest colour is {figure(picture.largest)}."
+            + " Distant words count for less than 1." * (is_decayed and not view.weighted)
         )
 
     def _tell(self, evidence: Evidence, cell: tuple[int, int] | None, weighted: bool) -> None:

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING
 from wvexplorer.gui.feature import Action, Feature
 from wvexplorer.gui.files import bookmarks, saved_text
 from wvexplorer.gui.files.keeper import Keeper, keeper_of
+from wvexplorer.gui.files.rescuer import Rescuer
 from wvexplorer.workspace.archive import can_link, is_workspace
 from wvexplorer.workspace.source import Source
 
@@ -21,7 +22,7 @@ def _later(module: str, function: str) -> Callable[..., object]:
 
 
 def _install(window: "Window") -> None:
-    Keeper(window)
+    Rescuer(window, Keeper(window))
     bookmarks.install(window)
     saved_text.install(window)
     window.figure_requested.connect(partial(_later("exports", "answer_request"), window))
@@ -106,7 +107,7 @@ ACTIONS = (
         "File",
         "Export visible &words…",
         "Save the words in view on the map, with their coordinates, as CSV",
-        _later("exports", "export_words"),
+        _later("data_exports", "export_words"),
         section=30,
     ),
     Action(
@@ -114,7 +115,7 @@ ACTIONS = (
         "File",
         "Export &vectors…",
         "Save the vectors in a format that other tools read",
-        _later("exports", "export_vectors"),
+        _later("data_exports", "export_vectors"),
         section=30,
     ),
     Action(
@@ -131,7 +132,7 @@ ACTIONS = (
         "Edit",
         "Copy as &Python",
         "Copy a short script that works out the figures now shown",
-        _later("exports", "copy_python"),
+        _later("data_exports", "copy_python"),
         section=30,
     ),
     Action(

@@ -49,12 +49,12 @@ def _fill(window: "Window", menu: QMenu, removing: QMenu, fixed: int) -> None:
     removing.clear()
     for mark in window.store.state.bookmarks:
         title = mark.name.replace("&", "&&")
-        menu.addAction(title, partial(_visit, window, mark))
+        menu.addAction(title, partial(visit, window, mark))
         removing.addAction(title, partial(_remove, window, mark))
     removing.setEnabled(not removing.isEmpty())
 
 
-def _visit(window: "Window", mark: Bookmark) -> None:
+def visit(window: "Window", mark: Bookmark) -> None:
     state = replace(mark.state, bookmarks=window.store.state.bookmarks)
     window.store.go_to(f"go to {mark.name}", state)
 

@@ -1,30 +1,24 @@
-"""Figures, words, vectors and scripts, on their way to a file or the clipboard."""
+"""Figures, on their way to a file or the clipboard."""
 
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager
-from pathlib import Path
 from typing import TYPE_CHECKING
 
-import numpy as np
 from PySide6.QtWidgets import QApplication, QCheckBox, QFormLayout, QSpinBox, QWidget
 
-from wvexplorer.formats.spreadsheet import Cell, write_table
 from wvexplorer.gui import dialogs, theme
-from wvexplorer.gui.files.figures import SIDES, Drawing
-from wvexplorer.gui.files.keeper import keeper_of
+from wvexplorer.gui.files.figures import SCREEN_DPI, SIDES, Printout
 from wvexplorer.gui.map.view import MapView
-from wvexplorer.gui.widgets.basic import Choice, boxed, label
+from wvexplorer.gui.widgets.basic import Choice, label
 from wvexplorer.gui.widgets.figure import Figure
 from wvexplorer.model.errors import InputError
-from wvexplorer.model.progress import Progress
-from wvexplorer.workspace.provenance import figure_caption, python_script
+from wvexplorer.workspace.provenance import figure_caption
 
 if TYPE_CHECKING:
     from wvexplorer.gui.window import Window
 
 _FORMATS = {"png": "PNG, for slides", "svg": "SVG, to edit", "pdf": "PDF, for papers"}
-_SCREEN_DPI = 96
 _COPY_SCALE = 2
 _RECOLOURING_SECONDS = 2
 
@@ -45,71 +39,6 @@ def copy_current(window: "Window") -> None:
     _copy(window, _figures_in_view(window)[0])
 
 
-def copy_python(window: "Window") -> None:
-    scene = window.store.scene
-    assert scene
-    # A recipe shows more than a file's name does, so long as it gives the same vectors again.
-    repeats = scene.material.build and scene.state.recipe.method == "svd"
-    saved = None if repeats else keeper_of(window).file_of_vectors
-    QApplication.clipboard().setText(python_script(scene, saved))
-    window.banner.note("Copied a Python script that works out these figures.", topic="saved")
-
-
-def export_words(window: "Window") -> None:
-    scene = window.store.scene
-    assert scene
-    if not (path := dialogs.save_path(window, "Export visible words", "words.csv", "CSV (*.csv)")):
-        return
-    if not window.map.isVisible():  # a hidden map does not follow the state
-        window.store.look(view="map")
-    words, places = scene.embedding.words, scene.layout.coordinates
-    view = window.map.sheet.viewport
-    across, down = view.pixels(places)
-    seen = np.flatnonzero(
-        (across >= 0) & (across < view.width) & (down >= 0) & (down < view.height)
-    )
-
-    def rows(progress: Progress) -> Iterator[tuple[Cell, ...]]:
-        yield "word", "x", "y"
-        for number, row in enumerate(seen.tolist()):
-            if number % 5_000 == 0:
-                progress("Writing words", number / len(seen))
-            yield words[row], *(float(f"{value:.7g}") for value in places[:, row].tolist())
-
-    window.store.run(
-        "export words",
-        lambda progress: write_table(path, rows(progress)),
-        lambda _: _say_saved(window, path),
-    )
-
-
-def export_vectors(window: "Window") -> None:
-    from wvexplorer.formats.vectors.writer import WRITERS, write_vectors
-
-    assert window.store.scene
-    embedding, names = window.store.scene.embedding, list(WRITERS)
-    titles = [(f"{each.title} ({each.suffix})", name) for name, each in WRITERS.items()]
-    formats = Choice("The format that the other tool reads", lambda _: None, titles)
-
-    def take() -> None:
-        name = names[formats.currentIndex()]
-        title, suffix = WRITERS[name].title, WRITERS[name].suffix
-        kind = f"{title} (*{suffix})"
-        if path := dialogs.save_path(window, "Export vectors", f"vectors{suffix}", kind):
-            window.store.run(
-                "export vectors",
-                lambda progress: write_vectors(embedding, path, name, progress),
-                lambda notes: _say_saved(window, path, *notes),
-            )
-
-    form = QFormLayout()
-    form.addRow(label(f"{len(embedding):,} words in {embedding.dim:,} dimensions", "hint"))
-    form.addRow("&Format", formats)
-    dialog = dialogs.FormDialog(window, "Export vectors", boxed(form), take, "Export…")
-    dialog.setMinimumWidth(400)
-    dialog.open()
-
-
 class ExportForm(QWidget):
     def __init__(self, window: "Window", figures: list[Figure]) -> None:
         super().__init__()
@@ -126,7 +55,7 @@ class ExportForm(QWidget):
         self.dpi = _whole(
             "Dots per inch: 96 is the screen's, and 300 suits print", (24, 2400), " dpi"
         )
-        self.dpi.setValue(3 * _SCREEN_DPI)
+        self.dpi.setValue(3 * SCREEN_DPI)
         self.light = QCheckBox("&Light print style")
         self.light.setToolTip("Dark on white, whatever the window's theme")
         self.light.setChecked(True)
@@ -157,10 +86,10 @@ class ExportForm(QWidget):
         self.down.setValue(size.height())
 
     def _describe(self) -> None:
-        is_png, scale = self.format.currentIndex() == 0, self.dpi.value() / _SCREEN_DPI
+        is_png, scale = self.format.currentIndex() == 0, self.dpi.value() / SCREEN_DPI
         self.dpi.setEnabled(is_png)
         sides = self.across.value(), self.down.value()
-        size = " × ".join(f"{2.54 * side / _SCREEN_DPI:.1f}" for side in sides) + " cm"
+        size = " × ".join(f"{2.54 * side / SCREEN_DPI:.1f}" for side in sides) + " cm"
         pixels = " × ".join(f"{side * scale:,.0f}" for side in sides)
         self.outcome.setText(f"{size}, {pixels} pixels" if is_png else size)
 
@@ -178,9 +107,9 @@ class ExportForm(QWidget):
         )
         with _styled(window, theme.LIGHT if self.light.isChecked() else theme.current()) as look:
             size = self.across.value(), self.down.value()
-            drawing = Drawing(figure.paint_figure, *size, look, text, name)
-            drawing.save(path, self.dpi.value() / _SCREEN_DPI)
-        _say_saved(window, path)
+            drawing = Printout(figure.paint_figure, *size, look, text, name)
+            drawing.save(path, self.dpi.value() / SCREEN_DPI)
+        window.banner.saved(path)
 
 
 def _whole(tip: str, bounds: tuple[int, int], unit: str) -> QSpinBox:
@@ -225,10 +154,6 @@ def _copy(window: "Window", figure: Figure) -> None:
     width, height = (
         max(SIDES[0], side) for side in (figure.size().width(), figure.size().height())
     )
-    drawing = Drawing(figure.paint_figure, width, height, theme.current())
+    drawing = Printout(figure.paint_figure, width, height, theme.current())
     QApplication.clipboard().setImage(drawing.image(_COPY_SCALE))
     window.banner.note("Copied the figure.", topic="saved")
-
-
-def _say_saved(window: "Window", path: Path, *notes: str) -> None:
-    window.banner.note(" ".join((f"Saved {path.name}.", *notes)), topic="saved")

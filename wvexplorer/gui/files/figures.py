@@ -31,14 +31,14 @@ from wvexplorer.workspace.provenance import figure_caption
 from wvexplorer.workspace.scene import Scene
 
 SIDES = (100, 10_000)
-MOST_PIXELS_A_SIDE = 32_000
-_DOTS_PER_INCH = 96
+SCREEN_DPI = 96
+_MOST_PIXELS_A_SIDE = 32_000
 _WRAPPED = Qt.TextFlag.TextWordWrap
 _NOT_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
 
 
 @dataclass(frozen=True)
-class Drawing:
+class Printout:
     """A figure at a size in screen pixels. A caption makes it taller."""
 
     paint_figure: Callable[[QPainter, QRectF], None]
@@ -78,9 +78,9 @@ class Drawing:
     def image(self, scale: float) -> QImage:
         size = self.size
         shortest, longest = sorted((size.width() * scale, size.height() * scale))
-        if not 1 <= shortest <= longest <= MOST_PIXELS_A_SIDE:
+        if not 1 <= shortest <= longest <= _MOST_PIXELS_A_SIDE:
             raise InputError(
-                f"A PNG has 1 to {MOST_PIXELS_A_SIDE:,} pixels a side: choose another scale."
+                f"A PNG has 1 to {_MOST_PIXELS_A_SIDE:,} pixels a side: choose another scale."
             )
         require_memory(12 * shortest * longest, "This picture", "choose a lower scale")
         image = QImage(size * scale, QImage.Format.Format_RGB32)
@@ -89,7 +89,7 @@ class Drawing:
         with QPainter(image) as painter:
             self._paint(painter)
         image.setDevicePixelRatio(1)
-        per_metre = round(_DOTS_PER_INCH * scale / 0.0254)
+        per_metre = round(SCREEN_DPI * scale / 0.0254)
         image.setDotsPerMeterX(per_metre)
         image.setDotsPerMeterY(per_metre)
         return image
@@ -117,7 +117,7 @@ class Drawing:
     def _svg(self, buffer: QBuffer) -> None:
         svg = QSvgGenerator(QSvgGenerator.SvgVersion.Svg11)  # Tiny, the default, cannot clip
         svg.setOutputDevice(buffer)
-        svg.setResolution(_DOTS_PER_INCH)
+        svg.setResolution(SCREEN_DPI)
         svg.setSize(self.size)
         svg.setViewBox(QRectF(0, 0, self.width, self.size.height()))
         svg.setTitle(self.title)
@@ -134,8 +134,8 @@ class Drawing:
 
     def _pdf(self, buffer: QBuffer) -> None:
         pdf = QPdfWriter(buffer)
-        pdf.setResolution(_DOTS_PER_INCH)
-        inches = QSizeF(self.size) / _DOTS_PER_INCH
+        pdf.setResolution(SCREEN_DPI)
+        inches = QSizeF(self.size) / SCREEN_DPI
         exactly = QPageSize.SizeMatchPolicy.ExactMatch
         pdf.setPageSize(QPageSize(inches, QPageSize.Unit.Inch, "", exactly))
         pdf.setPageMargins(QMarginsF())
@@ -164,4 +164,4 @@ def save_figure(
         Sheet(picture, scene.state.camera, area, look).paint(painter)
 
     text = figure_caption(scene) if caption else ""
-    Drawing(paint, width, height, look, text, scene.state.source.title).save(path, scale)
+    Printout(paint, width, height, look, text, scene.state.source.title).save(path, scale)

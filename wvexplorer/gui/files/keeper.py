@@ -2,19 +2,18 @@
 
 import weakref
 from collections.abc import Callable
-from dataclasses import replace
 from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from PySide6.QtCore import QObject, Qt, QTimer
+from PySide6.QtCore import QObject, Qt
 from PySide6.QtWidgets import QMessageBox
 
 from wvexplorer.gui import dialogs
 from wvexplorer.model.embedding import Embedding
 from wvexplorer.model.errors import InputError
 from wvexplorer.model.progress import Progress
-from wvexplorer.workspace import archive, recovery
+from wvexplorer.workspace import archive
 from wvexplorer.workspace.background import load_in_background
 from wvexplorer.workspace.material import SAMPLE_NOTE, Material
 from wvexplorer.workspace.scene import Scene
@@ -25,9 +24,8 @@ from wvexplorer.workspace.unsaved import has_unsaved_work
 if TYPE_CHECKING:
     from wvexplorer.gui.window import Window
 
-KEEP_AFTER_MS = 2_000
 LINK_FROM_BYTES = 100_000_000
-_OPENING, _KEEPING = "open workspace", "keep unsaved work"
+OPENING = "open workspace"
 _Answer = QMessageBox.StandardButton
 
 
@@ -36,15 +34,13 @@ class Keeper(QObject):
         super().__init__(window)
         self._window, self._store = window, window.store
         self.opened: Event[[Material]] = Event()
+        self.work_changed: Event[[]] = Event()
+        """It may have been edited or saved."""
+        self.closing: Event[[]] = Event()
         self.saved: State | None = None
         self._path: Path | None = None
         self._is_linked = False
         self._saved_vectors: weakref.ref[Embedding] | None = None
-        self._recovery = recovery.Recovery()
-        self._restoring: tuple[Path, State] | None = None
-        self._has_offered = False
-        self._keeping = QTimer(self, singleShot=True, interval=KEEP_AFTER_MS)
-        self._keeping.timeout.connect(self._keep)
         self._store.changed.connect(self._follow_state)
 
     @property
@@ -80,7 +76,7 @@ class Keeper(QObject):
             self.opened.emit(material)
 
         if self.may_discard(partial(self.open, path)):
-            self._store.run(_OPENING, work, show)
+            self._store.run(OPENING, work, show)
 
     def save(self, then: Callable[[], object] = lambda: None) -> None:
         scene = self._store.scene
@@ -121,10 +117,12 @@ class Keeper(QObject):
         return answer == _Answer.Discard
 
     def may_close(self) -> bool:
-        if not self.may_discard(self._window.close):
-            return False
-        self._forget_unsaved()
-        return True
+        if may := self.may_discard(self._window.close):
+            self.closing.emit()
+        return may
+
+    def forget_file(self) -> None:
+        self._path = self.saved = None
 
     def _ask(self, question: str, detail: str, answers: QMessageBox.StandardButton) -> int:
         icon, buttons = QMessageBox.Icon.Question, answers | _Answer.Cancel
@@ -147,7 +145,7 @@ class Keeper(QObject):
             if not is_lesson:  # a saved step is a copy, and the user's own file stays theirs
                 self._note_file(path, state, material, link)
             self._follow_state()
-            self._window.banner.note(f"Saved {path.name}.", topic="saved")
+            self._window.banner.saved(path)
             then()
 
         self._store.run("save", partial(archive.save_workspace, path, state, material, link), done)
@@ -160,63 +158,11 @@ class Keeper(QObject):
     def _follow_state(self) -> None:
         store, modified = self._store, self.is_modified
         if store.is_loading:
-            store.jobs.cancel(_OPENING)  # the latest request wins
+            store.jobs.cancel(OPENING)  # the latest request wins
         self._window.setWindowModified(modified)
-        if not modified:
-            self._forget_unsaved()
-        else:
+        if modified:
             self._window.banner.dismiss("saved")
-            if not self._keeping.isActive():
-                self._keeping.start()
-        if store.scene and not (self._has_offered or store.is_loading):
-            self._has_offered = True
-            QTimer.singleShot(0, self, self._offer_abandoned)  # after the source's own notes
-
-    def _forget_unsaved(self) -> None:
-        self._keeping.stop()
-        self._store.jobs.cancel(_KEEPING)
-        self._recovery.clear()
-
-    def _keep(self) -> None:
-        if scene := self._store.set_aside or self._store.scene:
-            work = partial(self._recovery.keep, scene.state, scene.material)
-            self._store.run(_KEEPING, work, partial(self._kept, scene.state), quiet=True)
-
-    def _kept(self, state: State, _: None) -> None:
-        """Restored work stays in its old folder until it is safe in this window's."""
-        if self._restoring and self._restoring[1].source == state.source:
-            recovery.discard(self._restoring[0])
-            self._restoring = None
-
-    def _offer_abandoned(self) -> None:
-        if folder := next(iter(self._recovery.abandoned()), None):
-            offers = [("Restore", self._restore), ("Discard", self._discard)]
-            self._window.banner.note(
-                "wvexplorer did not close properly, and there is unsaved work from then.",
-                [(title, partial(run, folder)) for title, run in offers],
-                "recovery",
-            )
-
-    def _discard(self, folder: Path) -> None:
-        recovery.discard(folder)
-        self._offer_abandoned()
-
-    def _restore(self, folder: Path) -> None:
-        def show(claimed: Path, recovered: tuple[State, Material | None]) -> None:
-            state, material = recovered
-            self._restoring = claimed, state
-            self._path = self.saved = None
-            self._store.go_to("restore unsaved work", replace(state, epoch=None), material)
-            if material:
-                self.opened.emit(material)
-            self._keep()
-
-        if self.may_discard(partial(self._restore, folder)):
-            with self._window.reporting():
-                claimed = self._recovery.claim(folder)
-                self._store.run(
-                    _OPENING, partial(recovery.recover, claimed), partial(show, claimed)
-                )
+        self.work_changed.emit()
 
 
 def keeper_of(window: "Window") -> Keeper:

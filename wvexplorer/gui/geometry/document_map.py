@@ -60,11 +60,8 @@ class DocumentMapPage(Panel):
                 lambda state: documents.remove_points(state, "document", "sentence"),
             ),
         )
-        self.map, self.title, self.note = (
-            MapView(window),
-            ElidedLabel("heading"),
-            label(kind="hint"),
-        )
+        self.map = MapView(window)
+        self.title, self.note = ElidedLabel("heading"), label(kind="hint")
         self.nearest = Table(
             "nearest documents", "Double-click a document to select it on the map."
         )

@@ -7,17 +7,17 @@ import numpy as np
 from PySide6.QtWidgets import QLineEdit
 
 from wvexplorer.gui import theme
+from wvexplorer.gui.geometry.document_arrows import draw_documents
 from wvexplorer.gui.geometry.document_source import DocumentSource
 from wvexplorer.gui.geometry.parts import ExplainingPage, change, stretched
 from wvexplorer.gui.geometry.plane_chart import PlaneChart
-from wvexplorer.gui.theme import MARGIN, translucent
+from wvexplorer.gui.theme import MARGIN
 from wvexplorer.gui.widgets.basic import (
     Choice,
     boxed,
     button,
     column,
     label,
-    number,
     plain_tip,
     row,
     scrolling,
@@ -32,7 +32,7 @@ from wvexplorer.workspace.scene import Scene
 if TYPE_CHECKING:
     from wvexplorer.gui.window import Window
 
-_DRAWN, _ARROWS, _LABELLED, _PICKING_PIXELS = 500, 40, 14, 24
+_DRAWN, _PICKING_PIXELS = 500, 24
 _COLUMNS = (
     Column(""),
     Column("Two words", "Measured on the two counts that are drawn.", 3),
@@ -60,8 +60,9 @@ class DocumentPlotPage(ExplainingPage):
         self.documents = [
             Choice("A document to measure.", partial(self._choose, place)) for place in range(2)
         ]
-        self.chart = PlaneChart("documents on two words", "Click an arrow's tip to measure it.")
-        self.chart.setAspectLocked(True)
+        self.chart = PlaneChart(
+            "documents on two words", "Click an arrow's tip to measure it.", "beyond"
+        )
         self.chart.pressed.connect(self._pick)
         self.measures = Table("document measures", fit_rows=3)
         self.counts = Table("document counts", fit_rows=2)
@@ -118,13 +119,9 @@ class DocumentPlotPage(ExplainingPage):
         self.measures.show_rows(_COLUMNS, lines)
         self.note.setText(_note(here, lengths))
         self._show_legend(table, drawn)
-        self._draw(table, counts, drawn)
-        self._draw_measures(counts[pair], here, [short[name] for name in self._pair])
-        self.chart.add_labels(
-            (short[table.names[n]], counts[n], _colour(table, n))
-            for n in drawn[2 : _LABELLED if len(drawn) <= _ARROWS else _LABELLED // 2].tolist()
-            if lengths[n]
-        )
+        self.chart.begin(*(f"Count of “{word}”" for word in self._words))
+        colours = [_colour(table, document) for document in drawn.tolist()]
+        draw_documents(self.chart, counts[drawn], list(short.values()), colours, here)
 
     def _show_legend(self, table: DocumentTable, drawn: Ints) -> None:
         present = [n for n in np.unique(table.category_numbers[drawn]).tolist() if n >= 0]
@@ -134,41 +131,6 @@ class DocumentPlotPage(ExplainingPage):
         ]
         self.legend.show_rows([Column("Categories")], rows)
         self.legend.setVisible(len(table.categories) > 1 and bool(rows))
-
-    def _draw(self, table: DocumentTable, counts: Floats, drawn: Ints) -> None:
-        self.chart.begin(*(f"Count of “{word}”" for word in self._words))
-        groups: dict[str, list[int]] = {}
-        for document in drawn.tolist():
-            groups.setdefault(_colour(table, document), []).append(document)
-        for colour, members in groups.items():
-            if len(drawn) <= _ARROWS:
-                for document in members:
-                    self.chart.add_arrow(counts[document], colour, 1.2)
-            else:
-                tips = np.unique(counts[members], axis=0)
-                strokes = np.hstack([0 * tips, tips]).reshape(-1, 2)
-                self.chart.add_line(strokes, translucent(colour, 0.25))
-                self.chart.add_dots(tips, colour, 6)
-        for document in drawn[:2].tolist():
-            self.chart.add_arrow(counts[document], _colour(table, document), 3)
-        reach = np.maximum(counts.max(axis=0), 1)
-        # One scale on both axes leaves room to spare, which must not go to negative counts.
-        low = -0.05 * float(reach.max())
-        self.chart.plotItem.vb.setLimits(xMin=low, yMin=low)
-        self.chart.show_range((low, low), 1.12 * reach)
-
-    def _draw_measures(self, tips: Floats, distance: Distance, names: list[str]) -> None:
-        look = theme.current()
-        self.chart.add_line(tips, look.text, 1.5, dashed=True)
-        labels = [(name, tip, look.text) for name, tip in zip(names, tips, strict=True)]
-        labels.append((f"distance {number(distance.euclidean, 1)}", tips.mean(axis=0), look.text))
-        if distance.angle is not None:
-            first, second = np.arctan2(tips[:, 1], tips[:, 0]).tolist()
-            angles, radius = np.linspace(first, second, 31), 0.6 * np.hypot(*tips.T).min()
-            arc = radius * np.array([np.cos(angles), np.sin(angles)])
-            self.chart.add_curve(arc[0], arc[1], look.text, 1.5)
-            labels.append((f"{distance.angle:.1f}°", arc[:, 15], look.text))
-        self.chart.add_labels(labels)
 
     def _type_word(self, axis: int) -> None:
         scene, typed = self.store.scene, self.words[axis].text().strip()

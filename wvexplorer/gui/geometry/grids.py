@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 import numpy as np
-from PySide6.QtCore import QEvent, QObject, QPointF, QRectF, Qt
+from PySide6.QtCore import QEvent, QObject, QPointF, QRectF, QSize, Qt
 from PySide6.QtGui import (
     QColor,
     QContextMenuEvent,
@@ -24,7 +24,7 @@ from wvexplorer.model.arrays import Floats
 # Sizes of type, and whether lines are close and fractions lose their leading zero.
 _STYLES = (*((size, False) for size in (15, 14, 13, 12)), (12, True), (11, True), (10, True))
 _LEADING_ZERO = re.compile(r"(?<![\d,])0(?=\.)")
-_GAP, _LONGEST_HEADER = 12, 110
+_GAP, _BAR, _LONGEST_HEADER = 12, 16, 110
 _MIDDLE = Qt.AlignmentFlag.AlignVCenter | Qt.AlignmentFlag.AlignAbsolute | Qt.TextFlag.TextDontClip
 _RIGHT = Qt.AlignmentFlag.AlignRight | _MIDDLE
 _LEFT = Qt.AlignmentFlag.AlignLeft | _MIDDLE
@@ -65,6 +65,11 @@ class _Placed:
         return QRectF(left, top, width, height)
 
 
+def _extent(placed: list[_Placed]) -> QSize:
+    right, bottom = np.max([(each.cells.right(), each.cells.bottom()) for each in placed], axis=0)
+    return QSize(round(right) + 4, round(bottom) + 4)
+
+
 class Grids(QWidget):
     """Takes the largest type at which all fits its scroll area, down to what can be read."""
 
@@ -89,14 +94,12 @@ class Grids(QWidget):
         if not (isinstance(area, QScrollArea) and self.lines):
             return
         room = area.maximumViewportSize()
-        for style in _STYLES:
-            self._size, self._tight = style
-            self._placed = list(self._lay_out())
-            width = round(max(each.cells.right() for each in self._placed)) + 4
-            height = round(max(each.cells.bottom() for each in self._placed)) + 4
-            if width <= room.width() and height <= room.height():
-                break
-        self.setMinimumSize(width, height)
+        # What has to be scrolled even in the smallest type may as well be large enough to read.
+        style = next((each for each in _STYLES if self._fits(each, room, whole=True)), None)
+        style = style or next((each for each in _STYLES if self._fits(each, room)), _STYLES[-1])
+        self._size, self._tight = style
+        self._placed = list(self._lay_out(*style))
+        self.setMinimumSize(_extent(self._placed))
         self.update()
 
     def paint_figure(self, painter: QPainter, area: QRectF) -> None:
@@ -133,10 +136,19 @@ class Grids(QWidget):
                 return f"{grid.title}\n{grid.rows[row]}, {grid.columns[at]}: {value}"
         return "Point at a cell for more decimals."
 
-    def _lay_out(self) -> Iterator[_Placed]:
-        metrics = QFontMetricsF(theme.current().font(self._size))
-        line_height = metrics.ascent() + 1 if self._tight else metrics.height() + 2
-        top, padding = 2.0, 4 if self._tight else 6
+    def _fits(self, style: tuple[int, bool], room: QSize, whole: bool = False) -> bool:
+        """Unless `whole`, the first line is enough, with a glimpse of the second."""
+        placed = list(self._lay_out(*style))
+        extent = _extent(placed)
+        if whole:
+            return extent.width() <= room.width() and extent.height() <= room.height()
+        first_line = placed[0].cells.bottom()
+        return extent.width() + _BAR <= room.width() and first_line <= 0.8 * room.height()
+
+    def _lay_out(self, size: int, tight: bool) -> Iterator[_Placed]:
+        metrics = QFontMetricsF(theme.current().font(size))
+        line_height = metrics.ascent() + 1 if tight else metrics.height() + 2
+        top, padding = 2.0, 4 if tight else 6
 
         def widest(texts: Sequence[str]) -> float:
             return min(max(map(metrics.horizontalAdvance, texts)), _LONGEST_HEADER) + padding
@@ -146,7 +158,7 @@ class Grids(QWidget):
             left, first = 4.0, top + line_height + 2 + max(reaches)
             for grid, reach in zip(line, reaches, strict=True):
                 texts = self._texts[grid]
-                if self._tight:
+                if tight:
                     texts = [[_LEADING_ZERO.sub("", text) for text in each] for each in texts]
                 cell = max(widest([max(each, key=len) for each in texts]), 1.5 * line_height)
                 start = left + (0 if grid.shares_rows else widest(grid.rows))
@@ -171,12 +183,8 @@ class Grids(QWidget):
                     continue
                 kept = row < (rows or len(values)) and at < (columns or values.shape[1])
                 shade = look.diverging[2 if values[row, at] > 0 else 0]
-                fill = (
-                    theme.translucent(shade, 0.55 * float(strengths[row, at]))
-                    if kept
-                    else look.grid
-                )
-                painter.fillRect(cell, QColor(fill))
+                fill = theme.translucent(shade, 0.55 * float(strengths[row, at]))
+                painter.fillRect(cell, fill if kept else QColor(look.grid))
                 painter.setPen(QColor(look.text) if kept else theme.translucent(look.muted, 0.75))
                 painter.drawText(cell.adjusted(0, 0, -2, 0), _RIGHT, placed.texts[row][at])
             painter.setPen(QColor(look.line))

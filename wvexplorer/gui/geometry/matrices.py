@@ -2,15 +2,21 @@
 
 from typing import TYPE_CHECKING
 
-from PySide6.QtCore import Qt
-
 from wvexplorer.formats.spreadsheet import Cell, write_table
 from wvexplorer.gui import dialogs
 from wvexplorer.gui.geometry.cut import Cut
 from wvexplorer.gui.geometry.grids import Grids, Matrix
 from wvexplorer.gui.geometry.parts import ExplainingPage, stretched
 from wvexplorer.gui.theme import MARGIN
-from wvexplorer.gui.widgets.basic import button, column, label, number, row, scrolling
+from wvexplorer.gui.widgets.basic import (
+    button,
+    column,
+    label,
+    number,
+    outline_focus,
+    row,
+    scrolling,
+)
 from wvexplorer.model.explanation import CELL_NAMES
 from wvexplorer.model.weighting import Weigher
 from wvexplorer.model.worked import WorkedSvd, work_svd
@@ -19,7 +25,7 @@ from wvexplorer.workspace.scene import Scene
 if TYPE_CHECKING:
     from wvexplorer.gui.window import Window
 
-LARGEST = 60
+_LARGEST = 60
 
 
 class MatricesPage(ExplainingPage):
@@ -35,7 +41,7 @@ class MatricesPage(ExplainingPage):
         )
         area = scrolling(self.grids)
         area.viewport().installEventFilter(self.grids)
-        area.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
+        outline_focus(area)
         layout = column(stretched(row(self.cut, export), 1), self.errors, area, margin=MARGIN)
         self.set_content(stretched(layout, 0, 0, 1))
 
@@ -51,11 +57,11 @@ class MatricesPage(ExplainingPage):
             self.show_reason("These vectors were trained, not factored. Set the method to SVD.")
             return
         counts, plan = built.counts, built.plan
-        if max(counts.matrix.shape) > LARGEST:
+        if max(counts.matrix.shape) > _LARGEST:
             self.show_reason(
                 f"This matrix is {len(counts.rows):,} × {len(counts.columns):,}, and the numbers "
-                f"are shown up to {LARGEST} × {LARGEST}. Lower Max. words in the recipe, or open a "
-                "shorter text.",
+                f"are shown up to {_LARGEST} × {_LARGEST}. Lower Max. words in the recipe, or open "
+                "a shorter text.",
                 "pets",
             )
             return
@@ -80,6 +86,7 @@ class MatricesPage(ExplainingPage):
         if path := dialogs.save_path(self, "Export matrices", "svd.csv", "CSV (*.csv)"):
             with self.host.reporting():
                 write_table(path, table)
+                self.host.banner.saved(path)
 
 
 def _errors(svd: WorkedSvd, rank: int, power: float) -> str:

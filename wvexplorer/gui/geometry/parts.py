@@ -42,11 +42,8 @@ class ExplainingPage(Panel):
         self.reason.setAlignment(Qt.AlignmentFlag.AlignCenter)
         self._offer = button("", "Open an example that suits this page.", self._open_example)
         reason = column(None, self.reason, row(None, self._offer, None), None, margin=3 * MARGIN)
-        self._content, self._reason, self._no_text = (
-            QWidget(),
-            boxed(reason),
-            NoText(window, missing),
-        )
+        self._content, self._reason = QWidget(), boxed(reason)
+        self._no_text = NoText(window, missing)
         self._stack = QStackedLayout(self)
         for each in (self._reason, self._content, self._no_text):
             self._stack.addWidget(each)
@@ -71,4 +68,5 @@ class ExplainingPage(Panel):
         view, geometry = self.store.state.view, self.store.state.geometry
         stay = GeometryView(page=geometry.page, documents_page=geometry.documents_page)
         source = Source((EXAMPLE + self._example,))
+        self.host.menus.actions["leave-lesson"].trigger()
         self.store.open(source, then=lambda state: replace(state, view=view, geometry=stay))

@@ -2,7 +2,7 @@
 
 import math
 from functools import partial
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 import numpy as np
 from PySide6.QtCore import Qt
@@ -11,21 +11,21 @@ from PySide6.QtWidgets import QSlider
 from wvexplorer.gui import theme
 from wvexplorer.gui.background import Later
 from wvexplorer.gui.geometry.parts import ExplainingPage, change, look, stretched
-from wvexplorer.gui.geometry.pca_steps import STEPS, explanation, in_frame, numbers, to_angle
-from wvexplorer.gui.geometry.plane_chart import PlaneChart
-from wvexplorer.gui.theme import MARGIN, translucent
+from wvexplorer.gui.geometry.pca_charts import PcaCharts
+from wvexplorer.gui.geometry.pca_steps import STEPS, explanation, numbers, to_angle
+from wvexplorer.gui.theme import MARGIN
 from wvexplorer.gui.widgets.basic import button, column, label, number, plain_tip, row
 from wvexplorer.gui.widgets.number_box import NumberBox
 from wvexplorer.gui.widgets.table import Table
 from wvexplorer.model.limits import MAX_DIMENSIONS
-from wvexplorer.model.worked import WorkedPca, direction
+from wvexplorer.model.worked import WorkedPca
 from wvexplorer.workspace.pca_cloud import DRAWN, Cloud, chosen_dimensions, cloud_of
 from wvexplorer.workspace.scene import Scene
 
 if TYPE_CHECKING:
     from wvexplorer.gui.window import Window
 
-_LABELLED, _DROPPED, _LIGHT_WORDS = 15, 60, 20_000
+_LIGHT_WORDS = 20_000
 
 
 class PcaPage(ExplainingPage):
@@ -34,8 +34,6 @@ class PcaPage(ExplainingPage):
         self._found: Later[Cloud] = Later(window, "pca")
         self._cloud_for: object = None
         self._pca: WorkedPca | None = None
-        self._reach = 1.0
-        self._turning: list[tuple[PlaneChart, Any]] = []
         self.steps = {
             name: button(f"{place} {title}", tip, partial(look, self.store, pca_step=name))
             for place, (name, (title, tip)) in enumerate(STEPS.items(), 1)
@@ -49,9 +47,8 @@ class PcaPage(ExplainingPage):
             )
             for axis, way in enumerate(("across", "upwards"))
         ]
-        self.cloud = PlaneChart("PCA step by step", "Drag to turn the line through the mean.")
-        self.cloud.setAspectLocked(True)
-        self.curve = PlaneChart("variance by angle", "The variance along the line at each angle.")
+        self._charts = PcaCharts()
+        self.cloud, self.curve = self._charts.cloud, self._charts.curve
         for signal in (self.cloud.pressed, self.cloud.dragged):
             signal.connect(self._point_at)
         for signal in (self.curve.pressed, self.curve.dragged):
@@ -84,8 +81,8 @@ class PcaPage(ExplainingPage):
         self.show_content()
         if (inputs := (found, view.pca_step, theme.current())) != self._cloud_for:
             self._cloud_for = inputs
-            self._draw_cloud(scene, found, view.pca_step)
-        self._draw_line(view.pca_step, view.pca_angle if math.isfinite(view.pca_angle) else 0)
+            self._show_cloud(scene, found, view.pca_step)
+        self._show_line(found.pca, view.pca_angle if math.isfinite(view.pca_angle) else 0)
 
     def _find(self, scene: Scene) -> Cloud | str | None:
         inputs = scene.embedding, scene.selected, scene.state.isolated, scene.state.commonest
@@ -95,7 +92,7 @@ class PcaPage(ExplainingPage):
             is_light=len(scene.embedding) <= _LIGHT_WORDS,
         )
 
-    def _draw_cloud(self, scene: Scene, found: Cloud, step: str) -> None:
+    def _show_cloud(self, scene: Scene, found: Cloud, step: str) -> None:
         chosen, names = chosen_dimensions(scene), found.names
         pca = self._pca = found.pca
         self.steps[step].setChecked(True)
@@ -106,64 +103,13 @@ class PcaPage(ExplainingPage):
         self.table.show_rows(*numbers(step, pca, names, [f"Dim. {each + 1}" for each in chosen]))
         drawn = f"; the first {DRAWN:,} are drawn" * (len(pca.points) > DRAWN)
         self.about.setText(f"The stored vectors of {found.which}{drawn}.")
+        stressed = [term.name for term in scene.selected] if len(scene.selected) <= 2 else []
+        self._charts.draw_cloud(found, step, titles, stressed)
 
-        self._turning = []
-        cloud = self.cloud
-        look = cloud.begin(*(("Component 1", "Component 2") if step == "project" else titles))
-        spots = in_frame(step, pca, pca.points[:DRAWN])
-        centre = in_frame(step, pca, pca.components.mean)
-        held = np.vstack([spots, (0, 0)])
-        reach = self._reach = 10 * (float(np.abs(held).max()) or 1)
-        cloud.add_line(reach * np.array([(-1, 0), (1, 0), (0, -1), (0, 1)]), look.line)
-        cloud.add_dots(spots, translucent(look.crowd, 0.8), 8 if len(spots) <= _DROPPED else 4)
-        cloud.add_dots(centre[None], look.text, 12, "+")
-        labels = [("mean", centre, look.muted)] * (step == "points")
-        spread = pca.components.directions * np.sqrt(pca.components.variances)[:, None]
-        axes = in_frame(step, pca, pca.components.mean + 2 * spread)
-        if step not in ("points", "centre"):
-            ring = np.array([direction(angle) for angle in range(0, 361, 4)]) @ axes
-            cloud.add_curve(ring[:, 0], ring[:, 1], look.near, 1)
-            held = np.vstack([held, ring])
-        if step in ("eigenvectors", "project"):
-            for place, tip in enumerate(axes, 1):
-                cloud.add_arrow(tip, look.near, 2.5)
-                labels.append((f"PC{place}", tip, look.near))
-        outermost = np.argsort(-np.hypot(*(spots - centre).T), kind="stable")[:_LABELLED].tolist()
-        picked = [names.index(term.name) for term in scene.selected[:2] if term.name in names]
-        labels += [(names[n], spots[n], look.accent) for n in picked]
-        labels += [(names[n], spots[n], look.text) for n in outermost if n not in picked]
-        room = 0.1 * (float(np.ptp(held, axis=0).max()) or 1)
-        cloud.show_range(held.min(axis=0) - room, held.max(axis=0) + room)
-        cloud.add_labels(labels)
-
-        self.curve.begin("", "Variance")
-        angles = np.arange(181.0)
-        self.curve.add_curve(angles, np.array([*map(pca.variance_along, angles)]), look.crowd)
-        peak = np.array([(pca.best_angle, 0), (pca.best_angle, pca.components.variances[0])])
-        self.curve.add_line(peak, look.near, dashed=True)
-        ticks = [(angle, f"{angle}°") for angle in range(0, 181, 45)]
-        self.curve.plotItem.getAxis("bottom").setTicks([ticks])
-        self.curve.show_range((-8, 0), (195, 1.12 * (peak[1, 1] or 1)))
-
-    def _draw_line(self, step: str, angle: float) -> None:
-        pca, look, cloud = self._pca, theme.current(), self.cloud
-        assert pca
-        for chart, item in self._turning:
-            chart.plotItem.removeItem(item)
+    def _show_line(self, pca: WorkedPca, angle: float) -> None:
         angle = angle if 0 <= angle <= 180 else angle % 180
-        along, mean, variance = direction(angle), pca.components.mean, pca.variance_along(angle)
-        points = pca.points[:DRAWN]
-        feet = mean + np.outer((points - mean) @ along, along)
-        line = in_frame(step, pca, mean + self._reach * np.array([-along, along]))
-        few = len(points) <= _DROPPED
-        self._turning = [
-            (cloud, cloud.add_line(line, look.warning, 1.5)),
-            (cloud, cloud.add_dots(in_frame(step, pca, feet), look.warning, 6 if few else 4)),
-            (self.curve, self.curve.add_dots(np.array([(angle, variance)]), look.warning, 10)),
-        ]
-        if few:
-            drops = in_frame(step, pca, np.hstack([points, feet]).reshape(-1, 2))
-            self._turning.append((cloud, cloud.add_line(drops, translucent(look.warning, 0.35))))
+        variance = pca.variance_along(angle)
+        self._charts.draw_line(pca, self.store.state.geometry.pca_step, angle)
         self.angle.setValue(round(angle))
         share = variance / (pca.components.total_variance or 1)
         self.variance.setText(f"Variance at {angle:.1f}°: {number(variance, 4)} ({share:.0%})")

@@ -5,7 +5,6 @@ from functools import partial
 from typing import TYPE_CHECKING
 
 import numpy as np
-import pyqtgraph as pg
 from PySide6.QtCore import Qt
 
 from wvexplorer.gui import theme
@@ -16,6 +15,7 @@ from wvexplorer.gui.geometry.plane_chart import PlaneChart
 from wvexplorer.gui.map.view import MapView
 from wvexplorer.gui.theme import MARGIN
 from wvexplorer.gui.widgets.basic import button, column, label, number, row
+from wvexplorer.gui.widgets.shapes import Bars, Dots, Label, Labels, Strokes
 from wvexplorer.model.arrays import Floats
 from wvexplorer.model.pipeline import Build
 from wvexplorer.model.progress import Progress
@@ -129,33 +129,29 @@ class SpectrumPage(ExplainingPage):
 
     def _draw(self, chart: PlaneChart, heights: Floats, kept: int, across: str, up: str) -> None:
         look, size = chart.begin(across, up), len(heights)
-        places = np.arange(1.0, size + 1)
+        tops, width = (
+            np.column_stack([np.arange(1, size + 1), heights]),
+            0.8 if size <= _APART else 1,
+        )
         top = 100 if chart is self.shares else float(heights.max()) or 1
-        for part, colour in ((slice(kept), look.accent), (slice(kept, None), look.crowd)):
-            if len(places[part]):
-                width, pen = (0.8, pg.mkPen(None)) if size <= _APART else (1, pg.mkPen(colour))
-                bars = pg.BarGraphItem(
-                    x=places[part], height=heights[part], width=width, brush=colour, pen=pen
-                )
-                chart.plotItem.addItem(bars)
+        chart.draw(Bars(tops[:kept], look.accent, width), Bars(tops[kept:], look.crowd, width))
         chart.plotItem.getAxis("bottom").setTicks(
             [[(place, str(place)) for place in range(1, size + 1)]] if size <= 12 else None
         )
         if self._most:
             line = np.array([(kept + 0.5, 0), (kept + 0.5, 1.06 * top)])
-            chart.add_line(line, look.warning, 2)
-            chart.add_dots(line[1:], look.warning, 13, "d")
+            chart.draw(Strokes(line, look.warning, 2), Dots(line[1:], look.warning, 11))
         chart.setCursor(Qt.CursorShape.SplitHCursor if self._most else Qt.CursorShape.ArrowCursor)
         chart.show_range((0.4, 0), (0.6 + 1.025 * size, 1.12 * top))
 
     def _mark_suggestions(self, size: int) -> None:
-        top, labels = self.values.plotItem.vb.targetRange()[1][1], []
+        top, ink, labels = self.values.viewRange()[1][1], theme.current().text, []
         for name, dim, height in zip(_RULES, self._suggested, (0.7, 0.5), strict=False):
             if 0 < dim <= size:
                 line = np.array([(dim + 0.5, 0), (dim + 0.5, height * top)])
-                self.values.add_line(line, theme.current().text, dashed=True)
-                labels.append((name, line[1], ""))
-        self.values.add_labels(labels)
+                self.values.draw(Strokes(line, ink, dashed=True))
+                labels.append(Label(name, line[1], ink))
+        self.values.draw(Labels(labels, np.empty((0, 2))))
 
     def _drag(self, x: float, _y: float) -> None:
         if self._most:

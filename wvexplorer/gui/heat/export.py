@@ -21,7 +21,7 @@ def export_grid(window: "Window", name: str, make: Callable[[], Grid]) -> None:
             return grid.fits_a_table
 
         def tell(as_table: bool) -> None:
-            how = "" if as_table else " It is too large for a table, so each line is one cell."
-            window.banner.note(f"Saved the matrix as {path.name}.{how}", topic="saved")
+            notes = [] if as_table else ["It is too large for a table, so each line is one cell."]
+            window.banner.saved(path, *notes)
 
         window.store.run(f"export {name}", write, tell)

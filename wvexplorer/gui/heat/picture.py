@@ -16,7 +16,7 @@ from wvexplorer.workspace.memo import Memo
 
 NUMBERED = 20
 """The side of the smallest cell that shows its number."""
-_NAMED, _HEADER_TYPE, _LONGEST_HEADER, _MEASURED = 12, 12, 120, 60
+_NAMED, _HEADER_TYPE, _LONGEST_HEADER, _MEASURED = 12, 12, 132, 60
 Align = Qt.AlignmentFlag
 
 
@@ -47,7 +47,9 @@ class Picture:
         def reach(names: Sequence[str]) -> float:
             advance = QFontMetricsF(look.font(_HEADER_TYPE, True)).horizontalAdvance
             sample = (*names[:: len(names) // _MEASURED + 1], names[-1])
-            longest = max(advance(name.rpartition("/")[2]) for name in sample)
+            lengths = [advance(_split(name)[1]) for name in sample]
+            # Among very many, the few longest are shortened rather than cost every view a row.
+            longest = np.quantile(lengths, 1 if len(names) <= _MEASURED else 0.85)
             # In steps, so that the cells do not shift at every key while a word is typed.
             wanted = max(60, 20 * math.ceil((longest / look.scale + 8) / 20))
             return min(wanted, _LONGEST_HEADER) * look.scale
@@ -122,14 +124,20 @@ class Picture:
                 painter.setFont(look.font(_HEADER_TYPE, chosen))
                 painter.translate(QPointF(at, length + 2) if turned else QPointF(0, at))
                 painter.rotate(-90 * turned)
-                folder, _, name = names[place].rpartition("/")
-                lines = [(name or names[place], look.accent if chosen else look.text)]
-                if folder and name and frame.side >= 30 * look.scale:
+                folder, name = _split(names[place])
+                lines = [(name, look.accent if chosen else look.text)]
+                if folder and frame.side >= 30 * look.scale:
                     lines.insert(0, (f"{folder}/", look.muted))
                 _paint_lines(
                     painter, lines, length, Align.AlignLeft if turned else Align.AlignRight
                 )
                 painter.restore()
+
+
+def _split(name: str) -> tuple[str, str]:
+    """A document's folder, and its name without the suffix that all of them share."""
+    folder, _, tail = name.rpartition("/")
+    return (folder, tail.removesuffix(".txt") or tail) if tail else ("", name)
 
 
 def _paint_lines(
@@ -164,6 +172,7 @@ def _paint_marks(painter: QPainter, frame: Frame, marks: Marks) -> None:
 
 def _short(value: float) -> str:
     """A value in four characters or so."""
-    if value >= 999_500:
-        return f"{value / 1e6:.3g}M"
-    return f"{value / 1e3:.3g}k" if value >= 999.5 else f"{round(value, 2):.3g}"
+    for unit, letter in ((1e6, "M"), (1e3, "k")):
+        if value >= 0.9995 * unit:
+            return f"{value / unit:.{1 if value < 9.95 * unit else 0}f}{letter}"
+    return f"{round(value, 2):.3g}"

@@ -33,7 +33,7 @@ from wvexplorer.workspace import edits
 if TYPE_CHECKING:
     from wvexplorer.gui.window import Window
 
-_READABLE, _LARGEST = 34.0, 64.0
+_CRAMPED, _READABLE, _LARGEST = 24.0, 34.0, 64.0
 _LIGHT_CELLS, _OVERVIEW_SIDE, _EXPORTED_WHOLE = 1_500_000, 600, 30
 _STEPS = {
     Qt.Key.Key_Left.value: (0, -1),
@@ -76,11 +76,7 @@ class HeatMap(QAbstractScrollArea):
         return [
             button("−", "Zoom out (− or Ctrl+wheel).", lambda: self.zoom(0.5)),
             button("+", "Zoom in (+ or Ctrl+wheel).", lambda: self.zoom(2)),
-            button(
-                "Fit",
-                "Show the whole matrix, or go back to numbers.",
-                lambda: self.zoom(_READABLE / self._side if self._side < NUMBERED else 0),
-            ),
+            button("Fit", "Show the whole matrix, or go back to numbers.", self._toggle_fit),
         ]
 
     def show_grid(self, make: Callable[[], Grid], is_light: bool, logarithmic: bool) -> None:
@@ -134,7 +130,7 @@ class HeatMap(QAbstractScrollArea):
         across, down = full.width() - room.left() - 2, full.height() - room.top() - 2
         whole = min(max(across, 1) / width, max(down, 1) / height, _LARGEST * scale)
         if not self._zoomed:
-            self._side = whole if whole >= NUMBERED * scale else _READABLE * scale
+            self._side = whole if whole >= _CRAMPED * scale else _READABLE * scale
         self._side = min(max(self._side, whole), _LARGEST * scale)
         for bar, cells, size in (
             (self.verticalScrollBar(), height, room.height()),
@@ -144,6 +140,10 @@ class HeatMap(QAbstractScrollArea):
             bar.setPageStep(int(size))
             bar.setSingleStep(int(_READABLE))
         self._fetch()
+
+    def _toggle_fit(self) -> None:
+        side = self._side / theme.current().scale
+        self.zoom(_READABLE / side if side < NUMBERED else 0)
 
     def _scroll_to(self, offset: QPointF) -> None:
         self.horizontalScrollBar().setValue(round(offset.x()))

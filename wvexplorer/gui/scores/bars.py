@@ -2,7 +2,7 @@
 
 from PySide6.QtCore import QRectF
 from PySide6.QtGui import QColor, QPainter
-from PySide6.QtWidgets import QHeaderView, QStyledItemDelegate, QStyleOptionViewItem
+from PySide6.QtWidgets import QStyledItemDelegate, QStyleOptionViewItem
 
 from wvexplorer.gui import theme
 from wvexplorer.gui.widgets.drawing import LEFT, RIGHT, write
@@ -11,8 +11,13 @@ from wvexplorer.model.evaluation import AnalogyScore
 
 _COLUMNS = (
     Column("Section"),
-    Column("Accuracy", "The share of the answered questions that came out right.", 0, True),
-    Column("Coverage", "The share of the questions whose words all have vectors.", 0, True),
+    *(
+        Column(title, tip, 0, percent=True, wide=True)
+        for title, tip in (
+            ("Accuracy", "The share of the answered questions that came out right."),
+            ("Coverage", "The share of the questions whose words all have vectors."),
+        )
+    ),
     Column("Questions", decimals=0),
 )
 _SHARES = 1, 2
@@ -32,8 +37,6 @@ class SectionBars(Table):
         self._title = title
         rows = [Row((s.name, s.accuracy, s.coverage, s.total), s.name) for s in score.sections]
         self.show_rows(_COLUMNS, rows)
-        for place in _SHARES:
-            self.horizontalHeader().setSectionResizeMode(place, QHeaderView.ResizeMode.Stretch)
 
     def paint_figure(self, painter: QPainter, area: QRectF) -> None:
         """Every section, in the order shown, however many are scrolled out of view."""

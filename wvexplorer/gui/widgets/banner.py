@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from functools import partial
+from pathlib import Path
 
 from PySide6.QtWidgets import QFrame, QPushButton, QToolButton
 
@@ -35,6 +36,9 @@ class Banner(QFrame):
 
     def problem(self, text: str, offers: Sequence[Offer] = (), topic: str = "") -> None:
         self._show("problem", text, offers, topic)
+
+    def saved(self, path: Path, *notes: str) -> None:
+        self.note(" ".join((f"Saved {path.name}.", *notes)), topic="saved")
 
     def dismiss(self, topic: str) -> None:
         """Hide the message if it is about `topic`, which has been settled."""

@@ -7,6 +7,7 @@ from typing import Any, Literal
 from PySide6.QtCore import QSize, Qt
 from PySide6.QtGui import QPainter, QPaintEvent, QWheelEvent
 from PySide6.QtWidgets import (
+    QAbstractScrollArea,
     QBoxLayout,
     QCheckBox,
     QComboBox,
@@ -112,6 +113,15 @@ def scrolling(content: QWidget) -> QScrollArea:
     area.setFocusPolicy(Qt.FocusPolicy.NoFocus)
     area.setWidget(content)
     return area
+
+
+def outline_focus(area: QAbstractScrollArea) -> None:
+    """For what is only read: Qt does not show that it has the keyboard."""
+    area.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
+    area.setStyleSheet(
+        "QAbstractScrollArea { border: 1px solid palette(mid); }"
+        "QAbstractScrollArea:focus { border-color: palette(highlight); }"
+    )
 
 
 class Choice(QComboBox):

@@ -15,12 +15,12 @@ from PySide6.QtCore import (
 from PySide6.QtGui import QColor, QContextMenuEvent, QKeyEvent, QKeySequence
 from PySide6.QtWidgets import QApplication, QHeaderView, QMenu, QTableView
 
+from wvexplorer.formats.spreadsheet import Cell as Cell
 from wvexplorer.formats.spreadsheet import table_text, write_table
 from wvexplorer.gui import dialogs
 from wvexplorer.gui.widgets.basic import number, plain_tip
 from wvexplorer.gui.widgets.figure import Figure, add_figure_actions
 
-Cell: TypeAlias = str | float | int | None
 Index: TypeAlias = QModelIndex | QPersistentModelIndex
 Role = Qt.ItemDataRole
 _ROOT = QModelIndex()
@@ -33,6 +33,8 @@ class Column:
     decimals: int | None = None
     """None for a column of text."""
     percent: bool = False
+    wide: bool = False
+    """It shares the spare room, as columns of text do."""
 
     def show(self, cell: Cell) -> str:
         if isinstance(cell, str):
@@ -229,7 +231,8 @@ class Table(QTableView):
         for place, column in enumerate(columns):
             shown = (column.show(row.cells[place]) for row in self.rows[:100])
             widest = max(map(advance.horizontalAdvance, (column.title, *shown)))
-            stretches = column.decimals is None and len(columns) <= 7 and not self._is_matrix()
+            is_wide = column.wide or column.decimals is None
+            stretches = is_wide and len(columns) <= 7 and not self._is_matrix()
             mode = (
                 QHeaderView.ResizeMode.Stretch if stretches else QHeaderView.ResizeMode.Interactive
             )
