@@ -4,12 +4,12 @@ import pytest
 from PySide6.QtCore import QSettings
 from PySide6.QtWidgets import QMessageBox, QPlainTextEdit
 
+from tests.lesson_text import plain
 from wvexplorer.gui import theme
 from wvexplorer.gui.files.keeper import keeper_of
 from wvexplorer.gui.learn import teacher_of
 from wvexplorer.gui.widgets.table import Table
 from wvexplorer.workspace import edits
-from wvexplorer.workspace.lessons.text import plain
 from wvexplorer.workspace.state import Bookmark
 
 LESSON = """
@@ -53,6 +53,16 @@ def test_figures_follow_the_users_changes_and_markup_stays_text(atlas, play):
     atlas.act("reset-step")
     assert "0.91" in bar.text.text()
     assert not atlas.window.menus.actions["undo"].isEnabled()
+
+
+@pytest.mark.parametrize("button", ["", "Open the pets example"])
+def test_a_view_that_opens_an_example_ends_the_lesson(atlas, play, button):
+    bar = play(LESSON.replace("example:pets", "example:atlas"))
+    atlas.act("dimensions-matrices" if button else "live-text")
+    if button:
+        atlas.press(button)
+    assert atlas.state.source.title == "Pets" and not bar.isVisible()
+    assert atlas.state.view == ("dimensions" if button else "counts")
 
 
 def test_leaving_gives_back_the_work_its_history_and_the_panel(atlas, play):

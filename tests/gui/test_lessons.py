@@ -6,12 +6,14 @@ from contextlib import suppress
 import numpy as np
 import pytest
 
+from tests.lesson_text import plain
 from wvexplorer.gui.learn import teacher_of
-from wvexplorer.workspace.lessons.lesson import shipped_lessons
+from wvexplorer.workspace.lessons.lesson import read_lesson
 from wvexplorer.workspace.lessons.settings import PANELS, VIEWS
-from wvexplorer.workspace.lessons.text import Figure, plain
+from wvexplorer.workspace.lessons.shipped import shipped_lessons
+from wvexplorer.workspace.lessons.text import Figure
 
-LESSONS = shipped_lessons()
+LESSONS = {each.path.stem: read_lesson(each.path) for each in shipped_lessons()}
 
 
 def value(shown):
@@ -20,10 +22,10 @@ def value(shown):
     return shown
 
 
-def groups_lie_apart(scene):
+def groups_lie_apart(scene, groups=()):
     spots = [
-        np.array([scene.position(term) for term in scene.terms(group.words)])
-        for group in scene.state.groups
+        np.array([scene.position(term) for term in scene.terms(words)])
+        for words in groups or [group.words for group in scene.state.groups]
     ]
     centres = np.array([each.mean(axis=0) for each in spots])
     return all(
@@ -74,11 +76,12 @@ def pca(figures, scenes):
     assert figures[1][0] + 20 < figures[2][1] == figures[3][0]
     assert groups_lie_apart(scenes[4])
     assert figures[4][1] > 50 > 15 > figures[5][1]
+    assert np.ptp([scenes[5].position(term) for term in scenes[0].selected], axis=0).max() < 0.3
 
 
 def analogies(figures, scenes):
     assert figures[0][0] > 0.9
-    assert figures[1] == ["rome"]
+    assert figures[1] == ["havana"]
     assert figures[2][0] > 0.9 > 0.1 > abs(figures[2][1])
     truly, kept = figures[3]
     assert truly > 0.9
@@ -94,6 +97,8 @@ def opposites(figures, scenes):
     assert [figures[0][n] for n in (0, 2, 3)] == ["cold", "small", "sad"]
     assert 3 * figures[2][0] < figures[2][1]
     assert figures[3][0] > 3 * figures[3][1]
+    (shown,) = scenes[3].state.isolated
+    assert groups_lie_apart(scenes[3], [shown[:4], shown[4:8], shown[8:]])
     narrow, wide = (set(figures[n][1].split(", ")) for n in (4, 5))
     past = {"jumped", "sat", "went", "drove", "swam", "climbed", "ran", "laughed", "played"}
     assert narrow <= past

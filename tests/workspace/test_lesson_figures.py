@@ -6,10 +6,11 @@ import numpy as np
 import pytest
 from sklearn.decomposition import PCA
 
+from tests.lesson_text import plain
 from wvexplorer.model.embedding import Embedding
 from wvexplorer.model.recipe import Recipe
 from wvexplorer.workspace.lessons.figures import FIGURES
-from wvexplorer.workspace.lessons.text import Placeholder, fill, parse_text, plain
+from wvexplorer.workspace.lessons.text import Placeholder, fill, parse_text
 from wvexplorer.workspace.loading import Request, load
 from wvexplorer.workspace.material import Material, Reading
 from wvexplorer.workspace.scene import Scene

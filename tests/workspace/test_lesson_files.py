@@ -5,13 +5,14 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from tests.lesson_text import plain
 from wvexplorer.model.errors import InputError
 from wvexplorer.model.limits import MAX_LESSON_BYTES
 from wvexplorer.model.recipe import SETTINGS as RECIPE_SETTINGS
 from wvexplorer.model.recipe import Recipe
 from wvexplorer.workspace.lessons.lesson import parse_lesson, read_lesson
 from wvexplorer.workspace.lessons.settings import SETTINGS
-from wvexplorer.workspace.lessons.text import Placeholder, fill, parse_text, plain
+from wvexplorer.workspace.lessons.text import Placeholder, fill, parse_text
 from wvexplorer.workspace.source import Source
 from wvexplorer.workspace.state import Axes, Camera, Meaning
 

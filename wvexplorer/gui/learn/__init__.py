@@ -8,7 +8,7 @@ from PySide6.QtCore import QObject, Qt
 from PySide6.QtGui import QAction
 
 from wvexplorer.gui import dialogs
-from wvexplorer.gui.feature import Action, Feature
+from wvexplorer.gui.feature import Action, Feature, always
 from wvexplorer.workspace.source import Source
 
 if TYPE_CHECKING:
@@ -53,16 +53,16 @@ def _open_lesson(window: "Window", path: Path | None) -> None:
 
 
 def _list_lessons(window: "Window") -> None:
-    """The files are read when the menu first opens, which keeps them out of the start-up."""
-    from wvexplorer.workspace.lessons.lesson import shipped_lessons
+    """When the menu first opens, which keeps their files out of the start-up."""
+    from wvexplorer.workspace.lessons.shipped import shipped_lessons
 
     menu, first = window.menus.menu("Learn"), window.menus.actions["open-lesson"]
     if menu.actions()[0] is not first:
         return
-    for number, lesson in enumerate(shipped_lessons().values(), 1):
+    for number, lesson in enumerate(shipped_lessons(), 1):
         action = QAction(f"&{number}  {lesson.title}", menu)
         action.setToolTip(lesson.summary)
-        action.triggered.connect(lambda _=False, chosen=lesson: teacher_of(window).start(chosen))
+        action.triggered.connect(lambda _=False, path=lesson.path: _open_lesson(window, path))
         menu.insertAction(first, action)
     menu.insertSeparator(first)
 
@@ -93,7 +93,7 @@ FEATURE = Feature(
             "&Open a lesson…",
             "Play a lesson from a file",
             lambda w: _open_lesson(w, dialogs.open_path(w, "Open a lesson", "Lessons (*.toml)")),
-            enabled=lambda _: True,
+            enabled=always,
         ),
         Action(
             "next-step",

@@ -147,8 +147,9 @@ class Strip(Panel):
         panel = button("Panel", "Show or hide the panel (Ctrl+])", actions["right-panel"].trigger)
         end = button("Exit", "Leave the full screen (Esc)", actions["present"].trigger)
         layout = row(self.search, self.caption, panel, end, margin=theme.GAP)
+        layout.setSpacing(theme.MARGIN)
         layout.setStretch(0, 1)
-        layout.setStretch(1, 5)
+        layout.setStretch(1, 6)
         self.setLayout(layout)
 
     def depends_on(self, scene: Scene) -> object:

@@ -1,10 +1,10 @@
 """Keeps the lesson, its bar and the presentation in step."""
 
-from dataclasses import replace
 from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QObject, QTimer
 
+from wvexplorer.gui.files import bookmarks
 from wvexplorer.gui.learn.bar import LessonBar
 from wvexplorer.gui.learn.presentation import Presentation
 from wvexplorer.gui.map.framing import camera_for
@@ -61,9 +61,8 @@ class Teacher(QObject):
         if self.player:
             self._go(self.player.number + by)
         elif (number := self._bookmark_after(by)) is not None:
-            self.bookmark, marks = number, self._store.state.bookmarks
-            state = replace(marks[number].state, bookmarks=marks)
-            self._store.go_to(f"go to {marks[number].name}", state)
+            self.bookmark = number
+            bookmarks.visit(self._window, self._store.state.bookmarks[number])
 
     def download(self) -> None:
         if self.player:

@@ -5,7 +5,6 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from wvexplorer.formats.folders import RESOURCES
 from wvexplorer.model.errors import InputError
 from wvexplorer.model.limits import MAX_LESSON_BYTES, MAX_LESSON_STEPS, MAX_STEP_CHARACTERS
 from wvexplorer.workspace.lessons.fields import about, only, typed
@@ -14,7 +13,6 @@ from wvexplorer.workspace.lessons.text import Text, parse_text
 from wvexplorer.workspace.state import State
 
 VERSION = 1
-FOLDER = RESOURCES / "lessons"
 
 
 @dataclass(frozen=True)
@@ -32,11 +30,6 @@ class Lesson:
     title: str
     summary: str
     steps: tuple[Step, ...]
-
-
-def shipped_lessons() -> dict[str, Lesson]:
-    """By file name, in the order of teaching."""
-    return {path.stem: read_lesson(path) for path in sorted(FOLDER.glob("*.toml"))}
 
 
 def read_lesson(path: Path) -> Lesson:

@@ -2,7 +2,6 @@
 
 import inspect
 import re
-from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import TypeAlias
 
@@ -74,7 +73,3 @@ def _figure(placeholder: Placeholder, scene: Scene | None) -> Figure:
         return Figure(FIGURES[placeholder.name](scene, *placeholder.arguments))
     except InputError as error:
         return Figure("?", str(error))
-
-
-def plain(filled: Iterable[str | Figure]) -> str:
-    return "".join(piece if isinstance(piece, str) else piece.shown for piece in filled)

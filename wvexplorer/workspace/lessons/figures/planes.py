@@ -1,0 +1,71 @@
+"""Figures about PCA and arrows: what a plane keeps, beside the full space."""
+
+from functools import partial
+
+import numpy as np
+
+from wvexplorer.model import relation
+from wvexplorer.model.errors import InputError
+from wvexplorer.workspace.lessons.figures.common import Figures, shown
+from wvexplorer.workspace.pca_cloud import cloud_of
+from wvexplorer.workspace.scene import Scene
+from wvexplorer.workspace.state import Pair
+
+
+def _variance(scene: Scene) -> str:
+    """Of the words that the axes were fitted to, or else of those on the map."""
+    fit, embedding = scene.layout.fit, scene.embedding
+    rows = np.flatnonzero(embedding.usable if scene.shown is None else scene.shown)
+    directions = np.linalg.qr(fit.plane.directions[fit.plane.directions.any(axis=1)].T)[0]
+    parts = [np.array([term.drawn(fit.plane.unit) for term in scene.terms(fit.focus)])]
+    take = embedding.unit_rows if fit.plane.unit else embedding.vectors.__getitem__
+    pieces = np.array_split(rows, len(rows) // 10_000 + 1)
+    count, total, square, square_here = 0, np.zeros(embedding.dim), 0.0, 0.0
+    for part in parts if fit.focus else map(take, pieces):
+        points = part.astype(np.float64)
+        count, total = count + len(points), total + points.sum(axis=0)
+        square += (points**2).sum()
+        square_here += ((points @ directions) ** 2).sum()
+    whole = square - total @ total / count
+    here = square_here - ((total @ directions) ** 2).sum() / count
+    return shown(here / whole if whole > 1e-12 else None, ".0%")
+
+
+def _line_share(scene: Scene, angle: float | None) -> str:
+    pca = cloud_of(scene).pca
+    along, total = pca.variance_along(pca.best_angle if angle is None else angle), pca.covariance
+    return shown(along / np.trace(total) if total.any() else None, ".0%")
+
+
+def _pairs(scene: Scene) -> list[Pair]:
+    if pairs := scene.drawable(scene.state.active_pairs):
+        return pairs
+    raise InputError("There are no arrows.")
+
+
+def _consistency_here(scene: Scene) -> str:
+    plane = scene.layout.fit.plane
+    offsets = scene.offsets(_pairs(scene), plane.unit)
+    return shown(relation.consistency(offsets @ plane.directions.T))
+
+
+def _arrows_kept(scene: Scene) -> str:
+    plane = scene.layout.fit.plane
+    return shown(plane.shares_kept(scene.offsets(_pairs(scene), plane.unit)).mean(), ".0%")
+
+
+def _analysed(name: str, pattern: str, scene: Scene) -> str:
+    return shown(getattr(relation.analyse(scene.embedding, _pairs(scene)), name), pattern)
+
+
+FIGURES: Figures = {
+    "variance": _variance,
+    "line-variance": lambda scene: _line_share(scene, scene.state.geometry.pca_angle),
+    "peak-variance": lambda scene: _line_share(scene, None),
+    "peak-angle": lambda scene: shown(cloud_of(scene).pca.best_angle, ".0f") + "°",
+    "consistency": lambda s: shown(relation.consistency(s.offsets(_pairs(s), unit=True))),
+    "consistency-here": _consistency_here,
+    "arrows-kept": _arrows_kept,
+    "pairing": partial(_analysed, "pairing", ".2f"),
+    "accuracy": partial(_analysed, "accuracy", ".0%"),
+}

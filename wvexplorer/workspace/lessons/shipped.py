@@ -1,0 +1,20 @@
+"""The lessons that come with the app, listed without the cost of setting up their steps."""
+
+import tomllib
+from pathlib import Path
+from typing import NamedTuple
+
+from wvexplorer.formats.folders import RESOURCES
+
+
+class Listed(NamedTuple):
+    path: Path
+    title: str
+    summary: str
+
+
+def shipped_lessons() -> list[Listed]:
+    """In the order of teaching."""
+    paths = sorted((RESOURCES / "lessons").glob("*.toml"))
+    tables = {path: tomllib.loads(path.read_text("utf-8")) for path in paths}
+    return [Listed(path, table["title"], table["summary"]) for path, table in tables.items()]
