@@ -34,7 +34,7 @@ call_in_process("wvexplorer.workspace.worker", request, Material, die_once_it_wo
 def test_material_crosses_the_pipe_whole():
     recipe = Recipe(stopwords=("the",), power=1.0)
     sent, pipe = load(Request(Source(text="The cat sat. A café shut."), recipe)), io.BytesIO()
-    wire.send(pipe, sent)
+    wire.send(pipe, wire.pack(sent))
     got = wire.receive(io.BytesIO(pipe.getvalue()), (Material,))
     assert got.key == sent.key and got.build.plan == sent.build.plan
     assert got.embedding is got.build.embedding and got.embedding.words == sent.embedding.words

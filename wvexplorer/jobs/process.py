@@ -64,7 +64,7 @@ def call_in_process(
 
     def talk() -> None:
         try:
-            wire.send(requests, request)
+            wire.send(requests, wire.pack(request))
             while True:
                 mail.put(wire.receive(answers, (_Report, _Failure, result_type, *interim_types)))
         except (EOFError, OSError):
@@ -116,8 +116,10 @@ def serve(request_type: type[Request], work: Callable[[Request, Progress, Offer]
     lock = threading.Lock()
 
     def send(message: object) -> None:
+        packed = wire.pack(message)
+        del message
         with lock:
-            wire.send(answers, message)
+            wire.send(answers, packed)
 
     try:
         send(work(request, lambda stage, done: send(_Report(stage, float(done))), send))

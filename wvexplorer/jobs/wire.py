@@ -1,6 +1,7 @@
 """Typed messages over a pipe: MessagePack for the structure, then the arrays' raw bytes."""
 
 import struct
+from collections import deque
 from typing import IO, Any
 
 import msgspec
@@ -14,8 +15,8 @@ _LENGTH = struct.Struct("<Q")
 _Envelope = tuple[str, list[tuple[str, tuple[int, ...]]], msgspec.Raw]
 
 
-def send(pipe: IO[bytes], message: object) -> None:
-    """Write a dataclass, whose fields may hold arrays, sparse matrices and embeddings."""
+def pack(message: object) -> deque[np.ndarray]:
+    """A dataclass, whose fields may hold arrays, sparse matrices and embeddings, ready to send."""
     arrays: list[np.ndarray] = []
     numbers: dict[int, int] = {}
 
@@ -39,9 +40,13 @@ def send(pipe: IO[bytes], message: object) -> None:
     body = msgspec.Raw(msgspec.msgpack.encode(message, enc_hook=encode))
     layouts = [(array.dtype.str, array.shape) for array in arrays]
     envelope = msgspec.msgpack.encode((type(message).__name__, layouts, body))
-    pipe.write(_LENGTH.pack(len(envelope)) + envelope)
-    for array in arrays:
-        pipe.write(np.ascontiguousarray(array).reshape(-1).view(np.uint8).data)
+    return deque([np.frombuffer(_LENGTH.pack(len(envelope)) + envelope, np.uint8), *arrays])
+
+
+def send(pipe: IO[bytes], packed: deque[np.ndarray]) -> None:
+    """Each array is let go once written, so that two processes never both hold a whole result."""
+    while packed:
+        pipe.write(np.ascontiguousarray(packed.popleft()).reshape(-1).view(np.uint8).data)
     pipe.flush()
 
 
