@@ -3,7 +3,7 @@ import zipfile
 import pytest
 from PySide6.QtCore import QMimeData, QPointF, Qt, QUrl
 from PySide6.QtGui import QDragEnterEvent, QDropEvent
-from PySide6.QtWidgets import QApplication, QLabel, QListView, QPlainTextEdit
+from PySide6.QtWidgets import QApplication, QLabel, QLineEdit, QListView, QPlainTextEdit
 
 from wvexplorer.gui.window import Window
 
@@ -143,3 +143,14 @@ def test_every_action_has_a_tip_and_no_two_share_a_key(atlas):
     keys = [key.toString() for action in actions for key in action.shortcuts()]
     assert len(keys) == len(set(keys))
     assert all(len(action.toolTip()) > 8 for action in actions)
+
+
+def test_a_model_is_asked_for_by_one_name(atlas, monkeypatch):
+    opened = []
+    monkeypatch.setattr(atlas.window.opener, "open", opened.append)
+    atlas.act("download-other")
+    box = atlas.dialog().findChild(QLineEdit)
+    atlas.type_into(box, "two words")
+    assert "Type one name" in atlas.texts(atlas.dialog()) and not opened
+    atlas.type_into(box, " hf:some/model ")
+    assert [source.locations for source in opened] == [("hf:some/model",)]

@@ -5,11 +5,19 @@ from collections.abc import Callable
 from pathlib import Path
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QDialog, QDialogButtonBox, QFileDialog, QPlainTextEdit, QWidget
+from PySide6.QtWidgets import (
+    QDialog,
+    QDialogButtonBox,
+    QFileDialog,
+    QLineEdit,
+    QPlainTextEdit,
+    QWidget,
+)
 
 from wvexplorer.gui.theme import MARGIN
-from wvexplorer.gui.widgets.basic import column, label, say
+from wvexplorer.gui.widgets.basic import boxed, column, label, say
 from wvexplorer.model.errors import InputError
+from wvexplorer.workspace.source import HUB, Source
 
 ANY_FILE = "All files (*)"
 
@@ -73,9 +81,31 @@ def ask_text(
     """Open a dialog for several lines of text, which go to `take`."""
     editor = QPlainTextEdit(text)
     editor.setTabChangesFocus(True)
-    content = QWidget()
-    content.setLayout(column(label(hint, "hint"), editor))
+    content = boxed(column(label(hint, "hint"), editor))
     dialog = FormDialog(parent, title, content, lambda: take(editor.toPlainText()), ok)
     dialog.resize(520, 360)
     dialog.open()
     editor.setFocus()
+
+
+def ask_line(
+    parent: QWidget, title: str, hint: str, take: Callable[[str], object], ok: str, text: str = ""
+) -> None:
+    """The same for one line."""
+    box = QLineEdit(text)
+    box.setAccessibleName(hint)
+    box.setMinimumWidth(340)
+    content = boxed(column(label(hint, "hint"), box))
+    FormDialog(parent, title, content, lambda: take(box.text()), ok).open()
+    box.setFocus()
+    box.selectAll()
+
+
+def ask_for_model(parent: QWidget, title: str, take: Callable[[Source], object]) -> None:
+    def take_name(text: str) -> None:
+        if len(text.split()) != 1:
+            raise InputError("Type one name, such as openai-community/gpt2.")
+        take(Source((HUB + text.strip().removeprefix(HUB),)))
+
+    hint = "A model on Hugging Face, as ORG/MODEL. Only its token table is used."
+    ask_line(parent, title, hint, take_name, "Download")

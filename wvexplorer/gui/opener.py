@@ -70,12 +70,6 @@ class Opener:
             self._window, "Paste text", hint, take, "Map it", QApplication.clipboard().text()
         )
 
-    def ask_for_model(self) -> None:
-        question = "A model on Hugging Face, as ORG/MODEL. Only its token table is used."
-        name, accepted = QInputDialog.getText(self._window, "Get a model's vectors", question)
-        if accepted and name.strip():
-            self.open(Source((HUB + name.strip().removeprefix(HUB),)))
-
     def offer_downloads(self) -> None:
         centre = self._window.banner.mapToGlobal(QPoint(self._window.banner.width() // 2, 0))
         self._window.menus.menu("File/Get vectors").popup(centre)

@@ -4,7 +4,7 @@ from wvexplorer.model.relation import consistency
 from wvexplorer.workspace.scene import Scene
 
 
-def describe_plane(scene: Scene) -> str:
+def describe_plane(scene: Scene, separator: str = "  ·  ") -> str:
     fit, state = scene.layout.fit, scene.state
     parts = [
         f"Axes fitted to {fit.caption}",
@@ -23,4 +23,4 @@ def describe_plane(scene: Scene) -> str:
             of = f" of {chosen.name}" * (len(shown) > 1)
             figures = f"{here:z.2f} here, {truly:z.2f}".replace("-", "−")
             parts.append(f"consistency{of} {figures} in all {scene.embedding.dim:,} dimensions")
-    return "  ·  ".join(parts)
+    return separator.join(parts)

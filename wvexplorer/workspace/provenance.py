@@ -28,7 +28,7 @@ def figure_caption(scene: Scene, of_map: bool = True) -> str:
     if material.unfinished:
         sentences.append(material.unfinished)
     if of_map:
-        sentences.append(describe_plane(scene).replace("  ·  ", "; "))
+        sentences.append(describe_plane(scene, "; "))
     return ". ".join(sentences) + "."
 
 

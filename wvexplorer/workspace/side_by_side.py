@@ -61,7 +61,7 @@ class Beside:
 
 
 def lay_beside(first: Scene, other: Scene, shared: Shared) -> Beside:
-    left, right = (describe_plane(each).replace("  ·  ", "; ") + "." for each in (first, other))
+    left, right = (describe_plane(each, "; ") + "." for each in (first, other))
     return Beside(*_laid_on(first, other, shared), (left, right))
 
 

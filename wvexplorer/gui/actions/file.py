@@ -88,7 +88,7 @@ FILE_ACTIONS = (
         "File/Get vectors",
         "Another model…",
         "Download the token table of any model on Hugging Face",
-        lambda w: w.opener.ask_for_model(),
+        lambda w: dialogs.ask_for_model(w, "Get a model's vectors", w.opener.open),
         "",
         1,
         always,

@@ -10,10 +10,9 @@ from wvexplorer.formats.examples import EXAMPLES
 from wvexplorer.gui import dialogs
 from wvexplorer.gui.compare import commands
 from wvexplorer.gui.feature import Action
-from wvexplorer.model.errors import InputError
 from wvexplorer.model.recipe import Recipe
 from wvexplorer.workspace.comparing import METHODS, with_method
-from wvexplorer.workspace.source import EXAMPLE, HUB, Source
+from wvexplorer.workspace.source import EXAMPLE, Source
 
 if TYPE_CHECKING:
     from wvexplorer.gui.window import Window
@@ -41,12 +40,9 @@ def _source(name: str, title: str, tip: str, source: Source, section: int) -> Ac
 
 
 def _ask_for_model(window: "Window") -> None:
-    def take(text: str) -> None:
-        if len(text.split()) != 1:
-            raise InputError("Type one name, such as openai-community/gpt2.")
-        commands.compare_with_source(window, Source((HUB + text.strip().removeprefix(HUB),)))
-
-    dialogs.ask_text(window, "Compare with a model", "Its name, as ORG/MODEL.", take, "Download")
+    dialogs.ask_for_model(
+        window, "Compare with a model", partial(commands.compare_with_source, window)
+    )
 
 
 ACTIONS = (

@@ -4,8 +4,6 @@ from collections.abc import Callable
 from dataclasses import replace
 from typing import TYPE_CHECKING
 
-from PySide6.QtWidgets import QLineEdit
-
 from wvexplorer.formats.pairs import shipped_relations, write_pairs
 from wvexplorer.gui import dialogs
 from wvexplorer.model.embedding import Embedding
@@ -51,16 +49,11 @@ def rename_relation(window: "Window") -> None:
 
 
 def _ask_name(window: "Window", title: str, name: str, edit: Callable[[State, str], State]) -> None:
-    box = QLineEdit(name)
-    box.setToolTip("The relation's name")
-
-    def take() -> None:
-        state = edit(window.store.state, box.text())
+    def take(text: str) -> None:
+        state = edit(window.store.state, text)
         window.store.edit(title.lower(), lambda _: state)
 
-    dialogs.FormDialog(window, title, box, take, "OK").open()
-    box.setFocus()
-    box.selectAll()
+    dialogs.ask_line(window, title, "The relation's name", take, "OK", name)
 
 
 def recolour(colour: int, window: "Window") -> None:
