@@ -1,10 +1,11 @@
+from dataclasses import replace
 from itertools import combinations, pairwise
 
 import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
-from PySide6.QtCore import QPoint, Qt
+from PySide6.QtCore import QPoint, QRectF, Qt
 from PySide6.QtGui import QColor
 from PySide6.QtWidgets import QInputDialog, QPlainTextEdit
 from scipy.optimize import isotonic_regression
@@ -13,6 +14,7 @@ from wvexplorer.gui import theme
 from wvexplorer.gui.map import view
 from wvexplorer.gui.map.mark_labels import spread_out
 from wvexplorer.gui.map.picture import PREDICTED
+from wvexplorer.gui.map.sheet import Sheet
 from wvexplorer.model.embedding import Embedding
 from wvexplorer.workspace import edits
 
@@ -64,8 +66,7 @@ def test_labels_never_overlap_and_more_words_get_one_when_closer(crowded):
 
 
 def test_the_labels_of_close_arrows_stand_in_order_beside_their_words(app):
-    app.window.opener.open_locations(["example:atlas"])
-    app.settle()
+    app.open("example:atlas")
     app.wheel("russia", -2)
     sheet, placed = app.window.map.sheet, boxes(app)
     for side, words in enumerate(zip(*app.state.visible_pairs, strict=True)):
@@ -74,6 +75,13 @@ def test_the_labels_of_close_arrows_stand_in_order_beside_their_words(app):
         for word in words:
             edge = placed[word].left() if side else placed[word].right()
             assert 0 < (edge - sheet.pixels[word][0]) * (1 if side else -1) < 20
+
+
+def test_a_narrow_map_leaves_room_for_the_labels_of_its_arrows(app):
+    app.open("example:atlas")
+    sheet = Sheet(app.window.map.picture, None, QRectF(0, 0, 440, 400), theme.current())
+    labelled = {label.name for label in sheet.labels}
+    assert {word for pair in app.state.visible_pairs for word in pair} <= labelled
 
 
 @given(st.lists(st.floats(0, 200), min_size=1, max_size=12).map(sorted))
@@ -157,6 +165,35 @@ def test_of_very_many_arrows_the_legend_says_how_many_are_drawn(crowded):
     picture = crowded.window.map.picture
     assert picture.relations[0][0] == "many (200 of 1,000 drawn)" and len(picture.lines) == 200
     assert "the 2,000 arrow words" in crowded.window.status.caption.text()
+
+
+def test_the_legend_keeps_off_the_arrows_and_stays_put_while_panning(app):
+    words = {"a": (-1, 1), "b": (1.4, 1), "c": (-1, -1), "d": (0, -1)}
+    app.window.opener.open_embedding(Embedding(words, list(words.values())))
+    app.store.set("scaling", unit=False)
+    app.store.edit(
+        "arrows", lambda state: edits.show_relation(state, "r", [("a", "b"), ("c", "d")])
+    )
+    app.settle()
+    sheet = app.window.map.sheet
+    corner = sheet.legend.box.center() + sheet.plot.topLeft()
+    app.drag("a", corner.toPoint())
+    assert app.window.map.sheet.legend.box == sheet.legend.box
+    app.store.look(camera=replace(app.state.camera, width=app.state.camera.width * 1.01))
+    app.settle()
+    moved = app.window.map.sheet
+    assert moved.legend.box != sheet.legend.box
+    assert not any(moved.legend.box.contains(*moved.pixels[word]) for word in words)
+
+
+def test_the_map_shows_that_tab_has_reached_it(atlas):
+    edge = QPoint(1, 200)
+    assert colour_at(atlas, edge) != theme.current().accent
+    atlas.window.views.tabBar().setFocus()
+    for _ in range(40):
+        if not atlas.window.map.hasFocus():
+            atlas.keys("Tab")
+    assert colour_at(atlas, edge) == theme.current().accent
 
 
 def test_a_third_word_gets_the_same_offset(countries):

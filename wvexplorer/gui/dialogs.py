@@ -71,6 +71,7 @@ class FormDialog(QDialog):
             self._take()
         except InputError as error:
             say(self.problem, str(error))
+            self.resize(self.width(), max(self.height(), self.heightForWidth(self.width())))
         else:
             self.accept()
 

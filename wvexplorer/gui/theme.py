@@ -6,6 +6,8 @@ import numpy as np
 from PySide6.QtGui import QColor, QFont, QPalette
 from PySide6.QtWidgets import QApplication
 
+from wvexplorer.formats.folders import RESOURCES
+
 GAP = 6
 MARGIN = 10
 
@@ -161,8 +163,15 @@ def _style_sheet(t: Theme) -> str:
     QTabBar::tab:selected {{ color: {t.text}; border-bottom-color: {t.accent}; }}
     QTabBar::tab:hover, QTabBar::tab:focus {{ color: {t.accent}; }}
     QMainWindow::separator, QSplitter::handle {{ background: {t.line}; width: 1px; height: 1px; }}
-    QCheckBox::indicator:unchecked, QListView::indicator:unchecked {{ width: 12px; height: 12px;
+    QCheckBox::indicator, QListView::indicator {{ width: 12px; height: 12px;
         border: 1px solid {t.muted}; border-radius: 2px; background: {t.canvas}; }}
+    QCheckBox::indicator:checked, QListView::indicator:checked {{ border-color: {LIGHT.accent};
+        background: {LIGHT.accent}; image: url("{(RESOURCES / "tick.svg").as_posix()}"); }}
+    QSlider::groove:horizontal {{ height: 4px; border-radius: 2px; background: {t.line}; }}
+    QSlider::sub-page:horizontal:enabled {{ border-radius: 2px; background: {t.accent}; }}
+    QSlider::handle:horizontal {{ width: 12px; margin: -5px 0; border-radius: 7px;
+        border: 1px solid {t.muted}; background: {t.canvas}; }}
+    QSlider::handle:horizontal:focus {{ border-color: {t.accent}; background: {t.accent}; }}
     QMenu {{ background: {t.window}; border: 1px solid {t.line}; padding: 3px; }}
     QMenu::item:selected {{ background: {t.accent}; color: {t.canvas}; }}
     QScrollArea {{ border: none; }}

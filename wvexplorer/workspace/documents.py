@@ -14,12 +14,21 @@ from wvexplorer.model.measures import unit_length
 from wvexplorer.model.plan import token_options
 from wvexplorer.model.text.document import Document
 from wvexplorer.model.text.tokenize import tokenize
+from wvexplorer.model.text.units import DocumentUnit
 from wvexplorer.workspace import edits
 from wvexplorer.workspace.geometry_view import GeometryView
 from wvexplorer.workspace.scene import Scene
 from wvexplorer.workspace.state import Axes, Point, State
 
 MOST_ON_MAP = 100
+
+
+def document_unit(scene: Scene) -> DocumentUnit | None:
+    """What counts as one document; None if there is no text."""
+    built, asked = scene.material.build, scene.state.geometry.document_unit
+    if built is None:
+        return None
+    return built.plan.counting.document if asked == "auto" else asked
 
 
 def axis_rows(view: GeometryView, table: DocumentTable, lexicon: Lexicon) -> list[int]:

@@ -43,7 +43,7 @@ def contexts(evidence: Evidence, rows: list[int], view: CountsView) -> Account:
         else f"Their rows of {kind} share no context."
     )
     shared = strongest(parts.shared, MOST_CONTEXTS)
-    apart = strongest(abs(parts.leaning) - 1e-12, MOST_CONTEXTS)
+    apart = strongest(abs(parts.leaning) * (a != b) - 1e-12, MOST_CONTEXTS)
     return Account(
         note,
         [(names[n], a[n], b[n], parts.shared[n]) for n in shared],

@@ -49,8 +49,8 @@ class LinkedMap(MapView):
         drawn.layout = self.other[1]
         return drawn
 
-    def home(self) -> Camera | None:
-        homes = [each.picture.home for each in self.linked if each.picture]
+    def home(self, area: QRectF) -> Camera | None:
+        homes = [home for each in self.linked if (home := MapView.home(each, area))]
         if not homes:
             return None
         centres = np.array([(home.x, home.y) for home in homes])

@@ -2,10 +2,10 @@
 
 from typing import TYPE_CHECKING
 
-import pyqtgraph as pg
+import numpy as np
 from PySide6.QtCore import Qt, QTimer
 from PySide6.QtGui import QHideEvent
-from PySide6.QtWidgets import QSlider, QWidget
+from PySide6.QtWidgets import QSlider
 
 from wvexplorer.gui import theme
 from wvexplorer.gui.compare.commands import set_comparing
@@ -13,6 +13,7 @@ from wvexplorer.gui.compare.training import can_keep
 from wvexplorer.gui.panel import Panel
 from wvexplorer.gui.widgets.basic import Choice, button, column, label, number, row
 from wvexplorer.gui.widgets.chart import Chart
+from wvexplorer.gui.widgets.shapes import Curve, Dots
 from wvexplorer.model.arrays import Floats
 from wvexplorer.workspace.epochs import consistency_by_epoch
 from wvexplorer.workspace.scene import Scene
@@ -54,9 +55,7 @@ class TrainingStrip(Panel):
         self._timer = QTimer(self, interval=STEP_MS)
         self._timer.timeout.connect(self._step)
         charts = row(self.loss, self.second, self.missing)
-        parts: list[QWidget] = [self.loss, self.second, self.missing]
-        for place, part in enumerate(parts):
-            part.setFixedHeight(_CHART_HEIGHT)
+        for place in range(charts.count()):
             charts.setStretch(place, 1)
         controls = row(self.play, self.keep, self.slider, self.status, self.which)
         self.setLayout(column(controls, charts, margin=theme.GAP))
@@ -70,6 +69,8 @@ class TrainingStrip(Panel):
         built, epochs = scene.material.build, scene.material.epochs
         if not (built and built.training and built.plan.training):
             return
+        for part in (self.loss, self.second, self.missing):
+            part.setFixedHeight(round(_CHART_HEIGHT * theme.current().scale))
         losses, total = built.training.losses, built.plan.training.epochs
         numbers = [epoch.number for epoch in epochs] or [len(losses) - 1]
         now = next((n for n in numbers if n == scene.state.epoch), numbers[-1])
@@ -131,16 +132,17 @@ class TrainingStrip(Panel):
 
 def _draw_curve(chart: Chart, title: str, values: dict[int, float], now: int, reach: int) -> None:
     look = chart.begin("Epoch", title)
-    chart.plot(list(values), list(values.values()), pen=pg.mkPen(look.accent, width=2))
-    if now in values:
-        chart.plot([now], [values[now]], symbol="o", symbolBrush=look.accent, symbolPen=None)
-    chart.setXRange(0, reach)
+    places = np.array(list(values.items()), float).reshape(-1, 2)
+    chart.draw(Curve(places, look.accent), Dots(places[places[:, 0] == now], look.accent, 10))
+    if values:
+        heights = min(values.values()), max(values.values())
+        chart.setRange(xRange=(0, reach), yRange=heights, padding=0)
+        chart.plotItem.vb.scaleBy((1.04, 1.25))  # room for the dot at either end
 
 
 def _draw_fit(chart: Chart, fit: Floats) -> None:
     look = chart.begin("Log count", "Final fit")
-    brush = theme.translucent(look.accent, 0.35)
-    chart.addItem(pg.ScatterPlotItem(fit[:, 0], fit[:, 1], size=3, pen=None, brush=brush))
-    ends = [float(fit[:, 0].min()), float(fit[:, 0].max())]
-    chart.plot(ends, ends, pen=pg.mkPen(look.text))
-    chart.setXRange(*ends)
+    low, high = fit.min(axis=0).tolist(), fit.max(axis=0).tolist()
+    perfect = np.array([(low[0], low[0]), (high[0], high[0])])
+    chart.draw(Dots(fit, theme.translucent(look.accent, 0.35), 3), Curve(perfect, look.text, 1))
+    chart.setRange(xRange=(low[0], high[0]), yRange=(low[1], high[1]))

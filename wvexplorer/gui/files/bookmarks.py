@@ -4,10 +4,9 @@ from dataclasses import replace
 from functools import partial
 from typing import TYPE_CHECKING
 
-from PySide6.QtWidgets import QLineEdit, QMenu
+from PySide6.QtWidgets import QMenu
 
-from wvexplorer.gui.dialogs import FormDialog
-from wvexplorer.gui.widgets.basic import boxed, column, label
+from wvexplorer.gui.dialogs import ask_line
 from wvexplorer.model.errors import InputError
 from wvexplorer.workspace.state import Bookmark
 
@@ -26,20 +25,20 @@ def install(window: "Window") -> None:
 
 def add(window: "Window") -> None:
     store = window.store
-    box = QLineEdit(f"Bookmark {len(store.state.bookmarks) + 1}")
-    box.setToolTip("A name that is in use already replaces that bookmark")
-    box.selectAll()
 
-    def take() -> None:
-        if not (name := box.text().strip()):
+    def take(text: str) -> None:
+        if not (name := text.strip()):
             raise InputError("Give the bookmark a name.")
         marks = {mark.name: mark for mark in store.state.bookmarks}
         marks[name] = Bookmark(name, replace(store.state, bookmarks=()))
         store.set("add bookmark", bookmarks=tuple(marks.values()))
 
-    hint = label("A bookmark keeps the recipe, arrows, axes, selection and view.", "hint")
-    FormDialog(window, "Add bookmark", boxed(column(hint, box)), take, "Add").open()
-    box.setFocus()
+    hint = (
+        "A bookmark keeps the recipe, arrows, axes, selection and view. A name that is in use "
+        "replaces that bookmark."
+    )
+    offered = f"Bookmark {len(store.state.bookmarks) + 1}"
+    ask_line(window, "Add bookmark", hint, take, "Add", offered)
 
 
 def _fill(window: "Window", menu: QMenu, removing: QMenu, fixed: int) -> None:

@@ -9,7 +9,7 @@ from wvexplorer.gui.panel import Panel
 from wvexplorer.gui.theme import MARGIN
 from wvexplorer.gui.widgets.basic import Choice, label, row
 from wvexplorer.model.documents import DocumentTable, document_table
-from wvexplorer.model.text.units import DocumentUnit
+from wvexplorer.workspace.documents import document_unit
 from wvexplorer.workspace.scene import Scene
 
 if TYPE_CHECKING:
@@ -33,14 +33,14 @@ class DocumentSource(Panel):
         self.setLayout(layout)
 
     def depends_on(self, scene: Scene) -> object:
-        return _unit(scene)
+        return document_unit(scene)
 
     def redraw(self, scene: Scene) -> None:
-        self.unit.show_value(_unit(scene))
-        self.setEnabled(_unit(scene) is not None)
+        self.unit.show_value(document_unit(scene))
+        self.setEnabled(document_unit(scene) is not None)
 
     def table(self, scene: Scene) -> DocumentTable | str | None:
-        built, unit = scene.material.build, _unit(scene)
+        built, unit = scene.material.build, document_unit(scene)
         if not (built and unit):
             return "There is no text behind these vectors, so there are no documents."
         work = partial(document_table, built.tokens, built.counts.settings, unit)
@@ -57,10 +57,3 @@ class DocumentSource(Panel):
         else:
             page.show_reason(table or COUNTING, "library" if table else "")
         return None
-
-
-def _unit(scene: Scene) -> DocumentUnit | None:
-    built, asked = scene.material.build, scene.state.geometry.document_unit
-    if built is None:
-        return None
-    return built.plan.counting.document if asked == "auto" else asked

@@ -1,12 +1,33 @@
-"""Choosing a camera that shows what has just been searched for."""
+"""Choosing a camera: for a map at rest, and for what has just been searched for."""
+
+from dataclasses import replace
 
 import numpy as np
+from PySide6.QtCore import QRectF
 
+from wvexplorer.gui.map.frame import plotting_area
+from wvexplorer.gui.map.labels import typeface
+from wvexplorer.gui.map.picture import Picture
 from wvexplorer.gui.map.viewport import Viewport, camera_around
+from wvexplorer.gui.theme import Theme
 from wvexplorer.workspace.scene import Scene
 from wvexplorer.workspace.state import Camera
 
 _WORDS_AROUND = 250
+_MOST_FOR_LABELS = 0.5
+
+
+def resting_camera(picture: Picture, area: QRectF, theme: Theme) -> Camera:
+    """The picture's home, widened in a narrow area so that labels fit beside the outer words."""
+    home, face = picture.home, typeface(theme, 14, True)
+    names = [name for name in picture.layout.fit.focus if name in picture.spots]
+    width = max(plotting_area(area, theme).width(), 1)
+
+    def needed(name: str) -> float:
+        labels_share = 2 * (face.measure(name)[1] + face.height) / width
+        return 2 * abs(picture.spots[name][0] - home.x) / (1 - min(labels_share, _MOST_FOR_LABELS))
+
+    return replace(home, width=max([home.width, *map(needed, names)]))
 
 
 def camera_for(scene: Scene, viewport: Viewport) -> Camera | None:

@@ -17,7 +17,7 @@ from wvexplorer.model.arrays import Ints
 
 _CELL = 3
 _LONGEST = 32
-_FEW_WORDS = 150
+FEW_WORDS = 150
 _CANDIDATES = 40_000
 _MOST_TRIED = 500
 
@@ -138,10 +138,10 @@ class CrowdLabeller:
         marked: set[int],
         reach: float,
         sparse: bool,
-    ) -> list[tuple[int, str, Spot, QRectF]]:
-        """Each label's row, text, point and box. `sparse` leaves room for arrows to stand out."""
-        few = len(crowd.rows) <= _FEW_WORDS and not sparse
-        air = 1.3 if sparse else float(np.interp(len(crowd.rows), (_FEW_WORDS, 900), (0.1, 1)))
+    ) -> list[tuple[int, str, Spot, QRectF, bool]]:
+        """Each label's row, text, point, box and need of a tether. `sparse` suits arrows."""
+        few = len(crowd.rows) <= FEW_WORDS and not sparse
+        air = 1.3 if sparse else float(np.interp(len(crowd.rows), (FEW_WORDS, 900), (0.1, 1)))
         # Cells shift under a pan, so a new label leaves one to spare and a kept one asks for none.
         spacing = face.height * air + _CELL, face.height * air * 0.6 + _CELL
         sides = AROUND if few else (RIGHT, LEFT)
@@ -164,11 +164,13 @@ class CrowdLabeller:
                 found = space.place((x, y), size, (side,), reach)
             else:
                 found = space.place((x, y), size, (side, *sides) if side else sides, reach, spacing)
-            if few and not found:  # such as a word on the very spot of another
-                found = space.place((x, y), size, sides, reach + face.height, spacing)
+            step = 0
+            while few and not found and step < 3:  # such as a word on the very spot of another
+                step += 1  # corners first: a tether to one crosses no nearer label
+                found = space.place((x, y), size, sides[::-1], reach + step * face.height, spacing)
             if found:
                 self._sides[row] = found[1]
-                placed.append((row, text, (x, y), found[0]))
+                placed.append((row, text, (x, y), found[0], step > 0))
         return placed
 
 

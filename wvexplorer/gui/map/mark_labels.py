@@ -15,7 +15,7 @@ from wvexplorer.gui.theme import Theme
 # In heights of a label: how far it may slide along, or step aside for a neighbour's dot.
 _SLIDES = (0, 0.2, -0.2, 0.4, -0.4, 0.7, -0.7)
 _NUDGES = (0, 0.2, 0.4, 0.6)
-_UNTETHERED = 0.5
+_UNTETHERED, _FURTHEST = 0.5, 3
 
 
 @dataclass(frozen=True)
@@ -55,16 +55,16 @@ class MarkLabeller:
         self._line_at = {name: line for line in lines for name in (line.start, line.end)}
 
     def place(self, marks: Sequence[Mark]) -> list[Label]:
-        """Selected words and answers choose first, then the others from the top down."""
+        """Selected words and answers choose first, then the ends of arrows, then the rest."""
         wishes = [self._wish(mark) for mark in marks]
-        others = sorted(
-            (wish for wish in wishes if not wish.is_important), key=lambda w: w.point[1]
-        )
         placed = {wish.name: self._alone(wish) for wish in wishes if wish.is_important}
-        at_arrows = [wish for wish in others if wish.name in self._line_at]
-        for column in _columns(at_arrows):
+        ends = [wish for wish in wishes if wish.name in self._line_at and wish.name not in placed]
+        ends.sort(key=lambda wish: wish.point[1])
+        for column in _columns(ends):
             placed |= {label.name: label for label in self._together(column)}
-        placed |= {wish.name: self._alone(wish) for wish in others if wish.name not in placed}
+        for wish in (*ends, *wishes):
+            if wish.name not in placed:
+                placed[wish.name] = self._alone(wish)
         return [label for label in placed.values() if label]
 
     def _wish(self, mark: Mark) -> _Wish:
@@ -104,7 +104,7 @@ class MarkLabeller:
         for wish, middle in zip(column, middles, strict=True):
             shift = abs(middle - wish.point[1]) / height
             boxes = (wish.box(middle, nudge * height) for nudge in _NUDGES)
-            if shift <= 1.5 and (box := next(filter(self._space.has_room, boxes), None)):
+            if shift <= _FURTHEST and (box := next(filter(self._space.has_room, boxes), None)):
                 labels.append(wish.placed(box, shift > _UNTETHERED))
         # Taken only now, since neighbours stand closer than the space's cells can tell.
         for label in labels:

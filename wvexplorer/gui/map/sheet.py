@@ -12,8 +12,18 @@ from PySide6.QtGui import QColor, QImage, QPaintEngine, QPainter
 
 from wvexplorer.gui.map import shapes
 from wvexplorer.gui.map.crowd import Crowd, code_colours, crowd_codes, crowd_image, crowd_in
-from wvexplorer.gui.map.frame import Legend, paint_axes, plotting_area
-from wvexplorer.gui.map.labels import AROUND, ON_TOP, CrowdLabeller, Label, Space, typeface
+from wvexplorer.gui.map.frame import paint_axes, plotting_area
+from wvexplorer.gui.map.framing import resting_camera
+from wvexplorer.gui.map.labels import (
+    AROUND,
+    FEW_WORDS,
+    ON_TOP,
+    CrowdLabeller,
+    Label,
+    Space,
+    typeface,
+)
+from wvexplorer.gui.map.legend import Legend
 from wvexplorer.gui.map.mark_labels import MarkLabeller
 from wvexplorer.gui.map.picture import ORIGIN, Picture
 from wvexplorer.gui.map.viewport import Spot, Viewport
@@ -38,13 +48,12 @@ class Sheet:
         self.picture, self.area, self.theme = picture, area, theme
         self.plot = plotting_area(area, theme)
         self.viewport = Viewport.showing(
-            camera or picture.home, self.plot.width(), self.plot.height()
+            camera or resting_camera(picture, area, theme), self.plot.width(), self.plot.height()
         )
         self.pixels = {name: self.viewport.pixel(spot) for name, spot in picture.spots.items()}
         self._marks = [
             mark for mark in picture.marks if self.viewport.holds(self.pixels[mark.name])
         ]
-        self._legend = Legend(picture.colours, picture.relations, self.viewport, theme)
         self.labeller: CrowdLabeller = last_frame.labeller if last_frame else CrowdLabeller()
         # With arrows on the map, the crowd steps back.
         self._has_arrows = any(line.kind != "measure" for line in picture.lines)
@@ -61,6 +70,17 @@ class Sheet:
             same.crowd if same else crowd_in(picture.layout.coordinates, self.viewport)
         )
         self._images: dict[float, tuple[QImage, float]] = same._images if same else {}
+        words = [self.pixels[mark.name] for mark in self._marks]
+        if len(self.crowd.rows) <= FEW_WORDS:
+            words += zip(self.crowd.x.tolist(), self.crowd.y.tolist(), strict=True)
+        self.legend: Legend = Legend(
+            picture.colours,
+            picture.relations,
+            self.viewport,
+            theme,
+            np.array(words).reshape(-1, 2),
+            last_frame.legend if last_frame else None,
+        )
 
     def paint(self, painter: QPainter) -> None:
         theme, picture = self.theme, self.picture
@@ -81,7 +101,7 @@ class Sheet:
         for mark in reversed(self._marks):
             shapes.paint_mark(painter, mark, self.pixels[mark.name], theme)
         self._paint_labels(painter, [label for label in self.labels if label.row is None])
-        self._legend.paint(painter)
+        self.legend.paint(painter)
         painter.restore()
 
     def term_at(self, pixel: Spot) -> tuple[str, Spot] | None:
@@ -128,7 +148,7 @@ class Sheet:
     def labels(self) -> list[Label]:
         """Marks' labels first, then the figures on lines, then the crowd's in the room left."""
         theme, space = self.theme, Space(self.viewport)
-        if not (legend := self._legend.box).isEmpty():
+        if not (legend := self.legend.box).isEmpty():
             space.take(legend.left(), legend.top(), legend.width(), legend.height())
         named = [m for m in self._marks[:_MOST_MARK_LABELS] if not m.name.startswith("\0")]
         for mark in self._marks[:_MOST_MARK_LABELS]:
@@ -148,8 +168,8 @@ class Sheet:
             self.crowd, self.viewport, space, face, words, marked, reach, self._has_arrows
         )
         placed += [
-            Label(words[row], text, at, box, face.font, colour, row)
-            for row, text, at, box in in_crowd
+            Label(words[row], text, at, box, face.font, colour, row, tethered)
+            for row, text, at, box, tethered in in_crowd
         ]
         return placed
 
@@ -202,7 +222,7 @@ class Sheet:
                 painter.drawEllipse(QPointF(x, y), radius, radius)
 
     def _paint_anchors(self, painter: QPainter) -> None:
-        """Show which point a label means: a darker dot in the crowd, or a line if it is far off."""
+        """Show which point a label means: a darker dot in the crowd, and a line if far off."""
         colours, radius = self.picture.colours, max(self.crowd.dot_radius(self.theme), 2.2)
         codes = colours.codes if colours else None
         palette = (self.theme.muted, *code_colours(self.theme, colours)[1:])
@@ -211,7 +231,7 @@ class Sheet:
             if label.row is not None:
                 colour = palette[0 if codes is None else codes[label.row]]
                 shapes.paint_dot(painter, label.point, radius, colour)
-            elif label.tethered:
+            if label.tethered:
                 nearest = min(max(x, box.left()), box.right()), min(max(y, box.top()), box.bottom())
                 painter.setPen(translucent(self.theme.muted, 0.7))
                 painter.drawLine(QPointF(x, y), QPointF(*nearest))

@@ -7,14 +7,17 @@ from PySide6.QtCore import QEasingCurve, QEvent, QRectF, Qt, QVariantAnimation
 from PySide6.QtGui import (
     QColor,
     QContextMenuEvent,
+    QFocusEvent,
     QKeyEvent,
     QMouseEvent,
     QPainter,
     QPaintEvent,
+    QPen,
     QWheelEvent,
 )
 
 from wvexplorer.gui import theme
+from wvexplorer.gui.map.framing import resting_camera
 from wvexplorer.gui.map.gestures import Gestures
 from wvexplorer.gui.map.picture import Picture, picture_of
 from wvexplorer.gui.map.sheet import Sheet
@@ -47,7 +50,7 @@ class MapView(Panel):
         self._laid_out: object = None
         self._camera: Camera | None = None
         self._sheet: Sheet | None = None
-        self._is_stale = True
+        self._is_stale, self._has_key_focus = True, False
         self._glide_from: tuple[Picture | None, Camera] | None = None
         self._glide = QVariantAnimation(self)
         self._glide.setStartValue(0.0)
@@ -66,9 +69,9 @@ class MapView(Panel):
         """A subclass may draw another embedding under the same state."""
         return scene
 
-    def home(self) -> Camera | None:
+    def home(self, area: QRectF) -> Camera | None:
         """Where the camera rests until the user moves it."""
-        return self.picture.home if self.picture else None
+        return resting_camera(self.picture, area, theme.current()) if self.picture else None
 
     def redraw(self, scene: Scene) -> None:
         drawn, state = self.scene_to_draw(scene), scene.state
@@ -103,7 +106,7 @@ class MapView(Panel):
         area, look = QRectF(self.rect()), theme.current()
         last = self._sheet
         if last is None or self._is_stale or (last.area, last.theme) != (area, look):
-            picture, camera = self.picture, self._camera or self.home()
+            picture, camera = self.picture, self._camera or self.home(area)
             assert picture and camera
             if self._glide_from:
                 (earlier, start), share = self._glide_from, self._glide.currentValue()
@@ -122,7 +125,7 @@ class MapView(Panel):
         self.store.look(camera=camera)
 
     def zoom(self, factor: float, pixel: Spot | None = None) -> None:
-        if home := self.home():
+        if home := self.home(QRectF(self.rect())):
             viewport = self.sheet.viewport
             size = viewport.camera.width / max(home.width, home.height)
             # Closer than this, single-precision coordinates would start to jitter.
@@ -132,12 +135,17 @@ class MapView(Panel):
 
     def paint_figure(self, painter: QPainter, area: QRectF) -> None:
         if self.picture:
-            Sheet(self.picture, self._camera or self.home(), area, theme.current()).paint(painter)
+            Sheet(self.picture, self._camera or self.home(area), area, theme.current()).paint(
+                painter
+            )
 
     def paintEvent(self, event: QPaintEvent) -> None:
         with QPainter(self) as painter:
             if self.picture and self.store.scene:
                 self.sheet.paint(painter)
+                if self._has_key_focus:
+                    painter.setPen(QPen(QColor(theme.current().accent), 2))
+                    painter.drawRect(self.rect().adjusted(1, 1, -1, -1))
                 self.gestures.paint(painter, self.sheet)
                 return
             look = theme.current()
@@ -177,6 +185,15 @@ class MapView(Panel):
             self.move_camera(self.sheet.viewport.panned(60 * step[0], 60 * step[1]))
         else:
             super().keyPressEvent(event)
+
+    def focusInEvent(self, event: QFocusEvent) -> None:
+        by_key = Qt.FocusReason.TabFocusReason, Qt.FocusReason.BacktabFocusReason
+        self._has_key_focus = event.reason() in by_key
+        self.update()
+
+    def focusOutEvent(self, event: QFocusEvent) -> None:
+        self._has_key_focus = False
+        self.update()
 
     def contextMenuEvent(self, event: QContextMenuEvent) -> None:
         if self._is_live():

@@ -82,7 +82,6 @@ class RelationsPanel(Panel):
         look = theme.current()
         self.list.setStyleSheet(
             f"QListView {{ selection-background-color: {look.tint}; selection-color: {look.text} }}"
-            f"QListView::indicator:unchecked {{ border: 1px solid {look.muted} }}"
         )
         self.list.setFixedHeight(max(self.list.sizeHintForRow(0), 0) * min(len(names), _LISTED) + 4)
         rest = len(self._rest(scene))

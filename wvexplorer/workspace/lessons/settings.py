@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import replace
-from functools import cache, partial
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -24,8 +24,6 @@ VIEWS = ("map", "counts", "dimensions", "documents", "scores", "compare")
 PANELS = ("words", "relations", "explain")
 AUTO = "auto"
 """Stands for "not set", for which TOML has no value."""
-
-_shipped_relations = cache(shipped_relations)
 
 
 def set_up(state: State, table: dict[str, Any], folder: Path) -> State:
@@ -129,8 +127,8 @@ def _relation(given: object, folder: Path) -> tuple[str, tuple[Pair, ...]]:
         listed = read_pairs(_existing(typed(fields["file"], str), folder)).lists[0]
         name, pairs = name or listed.name, listed.pairs
     else:
-        only([name], _shipped_relations(), "relation")
-        pairs = _shipped_relations()[name]
+        only([name], shipped_relations(), "relation")
+        pairs = shipped_relations()[name]
     with about("first"):
         if (first := typed(fields.get("first", len(pairs) or 1), int)) < 1:
             raise InputError("It must be 1 or more.")

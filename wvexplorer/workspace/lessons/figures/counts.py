@@ -5,7 +5,7 @@ from functools import partial
 from wvexplorer.model.documents import DocumentTable, document_table
 from wvexplorer.model.errors import InputError
 from wvexplorer.model.measures import measure
-from wvexplorer.workspace.documents import axis_rows
+from wvexplorer.workspace.documents import axis_rows, document_unit
 from wvexplorer.workspace.evidence import Evidence, evidence_of
 from wvexplorer.workspace.lessons.figures.common import (
     MEASURES,
@@ -54,8 +54,8 @@ def _ratio(scene: Scene, context: str, a: str, b: str) -> str:
 
 def _documents(scene: Scene, *names: str) -> tuple[DocumentTable, list[int]]:
     """The table of the Documents view, and the numbers of these documents in it."""
-    built, asked = build_of(scene), scene.state.geometry.document_unit
-    unit = built.plan.counting.document if asked == "auto" else asked
+    built, unit = build_of(scene), document_unit(scene)
+    assert unit
     make = partial(document_table, built.tokens, built.counts.settings, unit)
     table = scene.material.memo.get("lesson documents", (built.counts, unit), make)
     for name in set(names) - table.numbers.keys():

@@ -1,0 +1,88 @@
+"""The key to the colours of words and of relations, in a corner of the map."""
+
+from PySide6.QtCore import QPointF, QRectF, Qt
+from PySide6.QtGui import QColor, QFontMetricsF, QLinearGradient, QPainter
+
+from wvexplorer.gui.map.viewport import Viewport
+from wvexplorer.gui.theme import Theme, translucent
+from wvexplorer.model.arrays import Floats
+from wvexplorer.workspace.colours import Colours
+
+Align = Qt.AlignmentFlag
+_INSET = 8
+
+
+class Legend:
+    def __init__(
+        self,
+        colours: Colours | None,
+        relations: list[tuple[str, int]],
+        viewport: Viewport,
+        theme: Theme,
+        pixels: Floats,
+        earlier: "Legend | None" = None,
+    ) -> None:
+        """It stays in the `earlier` one's corner, or else takes that with the fewest `pixels`."""
+        self._colours, self._theme = colours, theme
+        self._entries: list[tuple[str, str, str]] = [
+            ("→", theme.category(colour), name) for name, colour in relations[:10]
+        ]
+        if colours:
+            self._entries.append(("", "", colours.title))
+            self._entries += [
+                ("●", theme.category(number), name)
+                for number, name in enumerate(colours.categories)
+            ]
+            if colours.uncoloured:
+                self._entries.append(("●", theme.crowd, colours.uncoloured))
+        self._line, self._metrics = 18 * theme.scale, QFontMetricsF(theme.font(12))
+        widest = max((self._metrics.horizontalAdvance(e[2]) for e in self._entries), default=0)
+        width = min(max(widest + 36 * theme.scale, 90), viewport.width / 2)
+        lines = len(self._entries) + (2 if colours and colours.ends else 0)
+        height = lines * self._line + 10
+        corners = [
+            QRectF(left, top, width, height)
+            for top in (_INSET, viewport.height - height - _INSET)
+            for left in (viewport.width - width - _INSET, _INSET)
+        ]
+        self._corner: int = (
+            earlier._corner
+            if earlier and earlier._entries == self._entries
+            else min(range(len(corners)), key=lambda n: self._covered(corners[n], pixels))
+        )
+        self.box = corners[self._corner] if self._entries else QRectF()
+
+    def _covered(self, box: QRectF, pixels: Floats) -> int:
+        """How many points lie in the box, or so near that their labels would."""
+        near, (x, y) = box.adjusted(-3 * self._line, -_INSET, 3 * self._line, _INSET), pixels.T
+        inside = (near.left() < x) & (x < near.right()) & (near.top() < y) & (y < near.bottom())
+        return int(inside.sum())
+
+    def paint(self, painter: QPainter) -> None:
+        if not self._entries:
+            return
+        theme = self._theme
+        painter.setPen(QColor(theme.line))
+        painter.setBrush(translucent(theme.canvas, 0.92))
+        painter.drawRoundedRect(self.box, 5, 5)
+        painter.setFont(theme.font(12))
+        line = QRectF(self.box.left() + 8, self.box.top() + 5, self.box.width() - 16, self._line)
+        for symbol, colour, text in self._entries:
+            if symbol:
+                painter.setPen(QColor(colour))
+                painter.drawText(line, Align.AlignVCenter, symbol)
+            room = line.adjusted(self._line if symbol else 0, 0, 0, 0)
+            painter.setPen(QColor(theme.text if symbol else theme.muted))
+            shown = self._metrics.elidedText(text, Qt.TextElideMode.ElideRight, room.width())
+            painter.drawText(room, Align.AlignVCenter, shown)
+            line.translate(0, self._line)
+        if self._colours and self._colours.ends:
+            ramp = QLinearGradient(QPointF(line.left(), 0), QPointF(line.right(), 0))
+            for number, colour in enumerate(theme.ramp):
+                ramp.setColorAt(number / (len(theme.ramp) - 1), QColor(colour))
+            painter.fillRect(line.adjusted(0, 4, 0, -3), ramp)
+            line.translate(0, self._line)
+            for side, text in zip(
+                (Align.AlignLeft, Align.AlignRight), self._colours.ends, strict=True
+            ):
+                painter.drawText(line, side | Align.AlignVCenter, text)
