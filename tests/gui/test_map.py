@@ -10,13 +10,18 @@ from PySide6.QtGui import QColor
 from PySide6.QtWidgets import QInputDialog, QPlainTextEdit
 from scipy.optimize import isotonic_regression
 
+from wvexplorer.formats.downloads import TOKEN_TABLE
 from wvexplorer.gui import theme
 from wvexplorer.gui.map import view
 from wvexplorer.gui.map.mark_labels import spread_out
 from wvexplorer.gui.map.picture import PREDICTED
 from wvexplorer.gui.map.sheet import Sheet
 from wvexplorer.model.embedding import Embedding
+from wvexplorer.model.recipe import Recipe
 from wvexplorer.workspace import edits
+from wvexplorer.workspace.material import Material, Reading
+from wvexplorer.workspace.source import Source
+from wvexplorer.workspace.state import State
 
 
 def boxes(app):
@@ -89,6 +94,17 @@ def test_labels_are_spread_out_as_isotonic_regression_would(heights):
     steps = 15 * np.arange(len(heights))
     expected = isotonic_regression(heights - steps).x + steps
     assert spread_out(heights, 15) == pytest.approx(expected, abs=1e-9)
+
+
+def test_a_token_tables_words_are_labelled_before_their_beginnings(app):
+    words = ["investig", "cat", "investigate", "investigation", *(f"w{n:03}" for n in range(200))]
+    vectors = [[1, 0], [0, 1], [1, 0], [1, 0], *[[-1, 0]] * 200]
+    source, reading = Source(("hf:some/model",)), Reading(TOKEN_TABLE, is_corpus=False)
+    material = Material(source, Recipe(), Embedding(words, vectors), reading)
+    assert np.flatnonzero(material.beginnings).tolist() == [0]
+    app.store.go_to("open", State(source), material)
+    app.settle()
+    assert set(boxes(app)) == {"investigate", "cat", "w000"}
 
 
 def test_words_on_one_spot_all_get_a_label(app):

@@ -90,9 +90,7 @@ def open_source(
     if material.reading.is_corpus:
         notes = _text_notes(source, material.reading)
     else:
-        from wvexplorer.formats.hub import TOKEN_TABLE
-
-        other = "member" if material.reading.format == TOKEN_TABLE else "all_tokens"
+        other = "member" if material.reading.is_token_table else "all_tokens"
         notes = _unused(source, recipe, "holds finished vectors", (other, *_TEXT_OPTIONS))
     return State(source, recipe), material, material.notes + notes
 

@@ -2,6 +2,9 @@
 
 from dataclasses import dataclass
 
+TOKEN_TABLE = "Token table"
+"""What the format of a language model's vectors is called, also in saved workspaces."""
+
 
 @dataclass(frozen=True)
 class Download:

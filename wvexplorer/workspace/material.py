@@ -3,6 +3,9 @@
 from dataclasses import dataclass, field
 from functools import cached_property
 
+from wvexplorer.formats.downloads import TOKEN_TABLE
+from wvexplorer.model.arrays import Mask
+from wvexplorer.model.beginnings import word_beginnings
 from wvexplorer.model.embedding import Embedding
 from wvexplorer.model.errors import UnknownWordError
 from wvexplorer.model.pipeline import Build
@@ -26,6 +29,10 @@ class Reading:
     columns: tuple[str, ...] = ()
     text_column: str | None = None
 
+    @property
+    def is_token_table(self) -> bool:
+        return self.format == TOKEN_TABLE
+
 
 @dataclass(frozen=True, eq=False)
 class Material:
@@ -46,6 +53,11 @@ class Material:
     @cached_property
     def memo(self) -> Memo:
         return Memo()
+
+    @cached_property
+    def beginnings(self) -> Mask | None:
+        """Of a language model's tokens, those that the map should label last."""
+        return word_beginnings(self.embedding.words) if self.reading.is_token_table else None
 
     @property
     def key(self) -> tuple[Source, Recipe]:

@@ -212,7 +212,7 @@ class Scene:
 
     def prepare(self) -> None:
         """Do the slow part of drawing this scene; meant for a background job."""
-        _ = self.layout, self.colours, self.points
+        _ = self.layout, self.colours, self.points, self.material.beginnings
 
     def borrow_map(self, earlier: "Scene") -> None:
         """Show an earlier map of the same words until this scene's own has been prepared."""

@@ -7,6 +7,7 @@ from typing import TypeAlias
 
 import numpy as np
 
+from wvexplorer.formats.downloads import TOKEN_TABLE
 from wvexplorer.formats.hub import download, weights
 from wvexplorer.formats.hub.tokens import TOKENIZER_FILES, classify, name_tokens, read_vocabulary
 from wvexplorer.formats.vectors.file import VectorFile
@@ -18,7 +19,6 @@ from wvexplorer.model.progress import Progress, silent
 FirstOf: TypeAlias = Callable[[Sequence[str]], Path | None]
 """Gives the model's file for the first of some names that it has."""
 
-TOKEN_TABLE = "Token table"
 _INDEX = "model.safetensors.index.json"
 _WEIGHT_FILES = ("model.safetensors", _INDEX)
 

@@ -1,7 +1,7 @@
 """Choosing labels that never overlap, and that keep their places while the map is panned."""
 
 import math
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import lru_cache, reduce
 from operator import or_
@@ -11,9 +11,10 @@ from PySide6.QtCore import QRectF
 from PySide6.QtGui import QFont, QFontMetricsF
 
 from wvexplorer.gui.map.crowd import Crowd
+from wvexplorer.gui.map.picture import Picture
 from wvexplorer.gui.map.viewport import Spot, Viewport
 from wvexplorer.gui.theme import Theme
-from wvexplorer.model.arrays import Ints
+from wvexplorer.model.arrays import Ints, Mask
 
 _CELL = 3
 _LONGEST = 32
@@ -134,7 +135,7 @@ class CrowdLabeller:
         viewport: Viewport,
         space: Space,
         face: Typeface,
-        words: Sequence[str],
+        picture: Picture,
         marked: set[int],
         reach: float,
         sparse: bool,
@@ -150,7 +151,9 @@ class CrowdLabeller:
 
         kept = _places_of(crowd, before)
         cell = face.height * (2.5 + 2 * air), face.height * (1.3 + air)
-        fresh = np.arange(len(crowd.rows)) if few else _commonest_per_cell(crowd, viewport, cell)
+        fresh: Ints = np.arange(min(len(crowd.rows), FEW_WORDS))
+        if not few:
+            fresh = _commonest_per_cell(crowd, viewport, cell, picture.labelled_last)
         order = np.append(kept, np.setdiff1d(fresh, kept)) if panning else np.union1d(kept, fresh)
         placed = []
         for row, x, y in zip(
@@ -158,7 +161,7 @@ class CrowdLabeller:
         ):
             if row in marked:
                 continue
-            text, width = face.measure(words[row])
+            text, width = face.measure(picture.words[row])
             size, side = (width, face.height), before.get(row)
             if side and panning:
                 found = space.place((x, y), size, (side,), reach)
@@ -181,7 +184,7 @@ def _places_of(crowd: Crowd, rows: Iterable[int]) -> Ints:
     return np.extract(crowd.rows[places] == wanted, places)
 
 
-def _commonest_per_cell(crowd: Crowd, viewport: Viewport, cell: Spot) -> Ints:
+def _commonest_per_cell(crowd: Crowd, viewport: Viewport, cell: Spot, last: Mask | None) -> Ints:
     """Places in the crowd, of one word for each cell of a grid that pans along with the map."""
     (wide, tall), (shift_x, shift_y) = cell, viewport.pixel((0, 0))
     columns = int(viewport.width / wide) + 2
@@ -189,4 +192,7 @@ def _commonest_per_cell(crowd: Crowd, viewport: Viewport, cell: Spot) -> Ints:
     cells += ((crowd.x[:_CANDIDATES] + -shift_x % wide) / wide).astype(np.intp)
     first = np.full(columns * (int(viewport.height / tall) + 2), -1)
     first[cells[::-1]] = np.arange(len(cells))[::-1]
+    if last is not None:
+        preferred = np.flatnonzero(~last[crowd.rows[:_CANDIDATES]])[::-1]
+        first[cells[preferred]] = preferred
     return np.sort(first[first >= 0])[:_MOST_TRIED]

@@ -48,6 +48,7 @@ class Line:
 @dataclass(frozen=True, eq=False)
 class Picture:
     words: Sequence[str]
+    labelled_last: Mask | None
     layout: Layout
     colours: Colours | None
     selected: Mask | None
@@ -119,9 +120,9 @@ class _Composer:
         ):
             self.mark(term, "target")
         marks = list(self.marks.values())
-        words = scene.embedding.words
         return Picture(
-            words,
+            scene.embedding.words,
+            scene.material.beginnings,
             scene.layout,
             scene.colours,
             scene.selected_in_crowd,

@@ -165,7 +165,7 @@ class Sheet:
         reach = max(self.crowd.dot_radius(theme), 2.2) + 1
         colour = theme.muted if self.picture.marks else theme.text
         in_crowd = self.labeller.place(
-            self.crowd, self.viewport, space, face, words, marked, reach, self._has_arrows
+            self.crowd, self.viewport, space, face, self.picture, marked, reach, self._has_arrows
         )
         placed += [
             Label(words[row], text, at, box, face.font, colour, row, tethered)

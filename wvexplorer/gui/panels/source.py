@@ -70,7 +70,7 @@ class SourcePanel(Panel):
         self.summary.setText(f"{reading.format}\n{_sizes(material)}")
         say(self.unfinished, material.unfinished)
         say(self.details, "\n\n".join(_details(material)))
-        is_model = "token" in reading.format.lower() or source.all_tokens
+        is_model = reading.is_token_table or source.all_tokens
         self.all_tokens.setVisible(is_model)
         self.all_tokens.setChecked(source.all_tokens)
         self._kind_row.setVisible(bool(source.paths) and not is_model)
