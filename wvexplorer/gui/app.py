@@ -15,6 +15,7 @@ if TYPE_CHECKING:
     from wvexplorer.gui.window import Window
 
 _COLLECT_EVERY_MS = 500
+_CHARTS = "wvexplorer.gui.widgets.chart"
 
 
 def application(headless: bool = False) -> "QApplication":
@@ -88,9 +89,9 @@ def _run_loop(window: "Window") -> None:
 
 
 def _load_charts(window: "Window") -> None:
-    """Importing pyqtgraph makes no QObject, and would stall the window at the first chart."""
-    if "pyqtgraph" not in sys.modules:
-        window.store.run("charts", lambda _: import_module("pyqtgraph"), lambda _: None, quiet=True)
+    """Importing them makes no QObject, and would stall the window at the first chart."""
+    if _CHARTS not in sys.modules:
+        window.store.run("charts", lambda _: import_module(_CHARTS), lambda _: None, quiet=True)
 
 
 def _collect_garbage() -> None:

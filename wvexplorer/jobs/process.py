@@ -59,6 +59,9 @@ def call_in_process(
         env=os.environ | {"PYTHONPATH": os.pathsep.join(filter(None, sys.path))},
         creationflags=getattr(subprocess, "CREATE_NO_WINDOW", 0),
     )
+    if sys.platform != "win32":  # at once, since its imports too compete with the window
+        with suppress(OSError):
+            os.setpriority(os.PRIO_PROCESS, worker.pid, os.nice(0) + 5)
     assert worker.stdin and worker.stdout
     requests, answers = worker.stdin, worker.stdout
 
@@ -111,8 +114,6 @@ def serve(request_type: type[Request], work: Callable[[Request, Progress, Offer]
     os.dup2(2, 1)  # whatever a library prints must not end up among the answers
     request = wire.receive(sys.stdin.buffer, (request_type,))
     threading.Thread(target=_exit_with_parent, daemon=True).start()
-    if hasattr(os, "nice"):
-        os.nice(5)
     lock = threading.Lock()
 
     def send(message: object) -> None:

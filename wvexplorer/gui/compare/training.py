@@ -2,12 +2,16 @@
 
 from typing import TYPE_CHECKING
 
+from PySide6.QtCore import QTimer
+
 from wvexplorer.gui.feature import Action
 
 if TYPE_CHECKING:
     from PySide6.QtWidgets import QWidget
 
     from wvexplorer.gui.window import Window
+
+_LATER_MS = 80
 
 
 def is_trained(window: "Window") -> bool:
@@ -39,8 +43,13 @@ def install(window: "Window") -> None:
     strip: QWidget | None = None
 
     def follow() -> None:
+        if window.store.is_loading:  # a new map and new charts in one turn would stall the window
+            QTimer.singleShot(_LATER_MS, window, update)
+        else:
+            update()
+
+    def update() -> None:
         nonlocal strip
-        # Made while the trainer starts, since the first epoch gives the window enough to do.
         if strip is None and (window.store.wanted[1].method != "svd" or is_trained(window)):
             from wvexplorer.gui.compare.strip import TrainingStrip  # loads pyqtgraph
 
