@@ -18,11 +18,14 @@ from wvexplorer.workspace.source import source_at
 
 UNTIL_THE_ATLAS_IS_PAINTED = """
 import os
+from wvexplorer import cli
 from wvexplorer.gui import app
-def start(window):
+def watched(start, open_window=app.open_window):
+    window = open_window(start)
     window.store.loaded.connect(lambda _: (window.repaint(), os._exit(0)))
-    window.opener.open_locations(["example:atlas"])
-app.run(start)
+    return window
+app.open_window = watched
+cli.main([])
 """
 
 

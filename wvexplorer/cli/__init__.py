@@ -4,10 +4,12 @@ import io
 import os
 import sys
 from collections.abc import Sequence
+from contextlib import nullcontext
 
 from wvexplorer.cli.output import note
 from wvexplorer.cli.parser import parse
 from wvexplorer.model.errors import InputError
+from wvexplorer.workspace import head_start
 
 
 def main(arguments: Sequence[str] | None = None) -> int:
@@ -39,7 +41,9 @@ def _run(arguments: list[str]) -> None:
 
         getattr(commands, command)(args)
     else:
-        from wvexplorer.api import show
-
         settings = vars(args)
-        show(settings.pop("source"), **settings)
+        source = settings.pop("source")
+        with head_start.building() if source == [head_start.FIRST_SOURCE] else nullcontext():
+            from wvexplorer.api import show
+
+            show(source, **settings)

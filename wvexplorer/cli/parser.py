@@ -8,6 +8,7 @@ from typing import Any, NoReturn
 from wvexplorer.model.errors import InputError
 from wvexplorer.model.recipe import SETTINGS, Recipe
 from wvexplorer.version import __version__
+from wvexplorer.workspace.head_start import FIRST_SOURCE
 
 _SOURCE = "a corpus (file or folder), a vector file, a .wvx file, example:NAME or hf:ORG/MODEL"
 _PAIRS = "a file of word pairs, or the name of a shipped relation"
@@ -48,9 +49,7 @@ def parse(arguments: list[str]) -> tuple[str, argparse.Namespace]:
         formatter_class=argparse.RawDescriptionHelpFormatter,
         allow_abbrev=False,
     )
-    parser.add_argument(
-        "source", metavar="SOURCE", nargs="*", default=["example:atlas"], help=_SOURCE
-    )
+    parser.add_argument("source", metavar="SOURCE", nargs="*", default=[FIRST_SOURCE], help=_SOURCE)
     parser.add_argument("--version", action="version", version=f"wvexplorer {__version__}")
     _add_source_flags(parser)
     return "", parser.parse_args(arguments)

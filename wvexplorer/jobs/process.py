@@ -5,7 +5,6 @@
 
 import os
 import queue
-import subprocess
 import sys
 import threading
 import traceback
@@ -16,6 +15,7 @@ from typing import Any, TypeVar
 
 from wvexplorer.formats.packing import MemberChoiceError
 from wvexplorer.jobs import wire
+from wvexplorer.jobs.spawn import spawn, stop
 from wvexplorer.model.errors import InputError
 from wvexplorer.model.progress import Progress
 
@@ -52,16 +52,7 @@ def call_in_process(
 ) -> Result:
     """Run `python -m module`, which calls `serve`, and return its answer to `request`."""
     mail: queue.SimpleQueue[object] = queue.SimpleQueue()
-    worker = subprocess.Popen(
-        [sys.executable, "-P", "-m", module],
-        stdin=subprocess.PIPE,
-        stdout=subprocess.PIPE,
-        env=os.environ | {"PYTHONPATH": os.pathsep.join(filter(None, sys.path))},
-        creationflags=getattr(subprocess, "CREATE_NO_WINDOW", 0),
-    )
-    if sys.platform != "win32":  # at once, since its imports too compete with the window
-        with suppress(OSError):
-            os.setpriority(os.PRIO_PROCESS, worker.pid, os.nice(0) + 5)
+    worker = spawn(module)
     assert worker.stdin and worker.stdout
     requests, answers = worker.stdin, worker.stdout
 
@@ -94,12 +85,8 @@ def call_in_process(
                     case message:
                         on_interim(message)
     finally:
-        worker.kill()
-        worker.wait()
+        stop(worker)
         talker.join()
-        answers.close()
-        with suppress(OSError):
-            requests.close()
 
 
 _STOPPED = (

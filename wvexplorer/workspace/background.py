@@ -16,7 +16,7 @@ from wvexplorer.model.pipeline import Build, build
 from wvexplorer.model.plan import make_plan
 from wvexplorer.model.progress import Progress
 from wvexplorer.model.train.settings import Epoch, Trained
-from wvexplorer.workspace import worker
+from wvexplorer.workspace import head_start, worker
 from wvexplorer.workspace.loading import Request, is_corpus, load, read_tokens
 from wvexplorer.workspace.material import SAMPLE_NOTE, Material
 from wvexplorer.workspace.scene import Scene
@@ -56,7 +56,7 @@ def load_in_background(
 ) -> Material:
     """Call this from a job. Without `offer`, no interim material is made."""
     if not _is_heavy(request):
-        return load(request, progress)
+        return head_start.collect(request) or load(request, progress)
     training = _Training(request, offer)
     preview_due = bool(offer) and _wants_preview(request)
 
