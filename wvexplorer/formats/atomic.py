@@ -14,16 +14,20 @@ from wvexplorer.model.errors import InputError
 
 
 @contextmanager
-def atomic_write(path: str | os.PathLike[str]) -> Iterator[BinaryIO]:
-    """Yield a binary file that replaces `path` once the block has ended without an error."""
+def atomic_write(path: str | os.PathLike[str], sync: bool = True) -> Iterator[BinaryIO]:
+    """Yield a binary file that replaces `path` once the block has ended without an error.
+
+    Without `sync` it is quicker, but a power cut may leave the file damaged.
+    """
     target = Path(os.path.realpath(path))
     partial = target.with_name(f".{target.name}.{os.getpid()}.part")
     try:
         _remove_abandoned(target)
         with partial.open("wb") as file:
             yield file
-            file.flush()
-            os.fsync(file.fileno())
+            if sync:
+                file.flush()
+                os.fsync(file.fileno())
         with suppress(FileNotFoundError):
             shutil.copymode(target, partial)
         partial.replace(target)

@@ -91,7 +91,7 @@ def store(entry: Path, result: VectorFile, progress: Progress) -> None:
         _make_room(entry, size)
         if size > shutil.disk_usage(entry.parent).free / 2:
             return
-        with atomic_write(entry) as file:
+        with atomic_write(entry, sync=False) as file:
             file.write(_HEAD.pack(*vectors.shape, _checksum(vectors), zlib.crc32(text)))
             for part in blocks(len(vectors), 2**22 // vectors.shape[1]):
                 progress("Keeping a copy for next time", part.start / len(vectors))
