@@ -1,4 +1,4 @@
-"""Every benchmark in turn, ours beside the peers. It needs the `test` extra, and a quiet machine.
+"""The benchmarks in turn, ours beside the peers. It needs the `test` extra, and a quiet machine.
 
 python benchmarks/run.py CORPUS --analogies FILE --similarity FILE FILE
 """
