@@ -4,6 +4,7 @@ The pictures of GPT-2 download its token table, unless that is in the cache.
 """
 
 import os
+import sys
 import tempfile
 import time
 from dataclasses import replace
@@ -60,7 +61,8 @@ class Photographer:
 
 def main() -> None:
     IMAGES.mkdir(exist_ok=True)
-    app.application(headless=True)
+    if sys.platform == "linux":
+        os.environ["QT_QPA_PLATFORM"] = "offscreen"
     camera = Photographer()
     camera.open("example:atlas")
     camera.search("india delhi")
