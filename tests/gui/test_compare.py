@@ -116,7 +116,8 @@ def test_one_click_fills_a_column_for_each_method(app):
 
 
 def test_the_maps_export_together_and_each_with_its_own_caption(app, rotated, pick_file, tmp_path):
-    both = exported_texts(app, pick_file, tmp_path, "both maps")
+    both = exported_texts(app, pick_file, tmp_path, "both maps", caption=True)
+    assert all(f"{name}.vec: 20 words" in " ".join(" ".join(both).split()) for name in "ab")
     assert {"a.vec", "b.vec"} <= set(both) and both.count("wa") == 2
     assert "Mismatch here: 0%" in " ".join(" ".join(both).split())
     right = exported_texts(app, pick_file, tmp_path, "right map", caption=True)

@@ -128,3 +128,17 @@ def test_arithmetic_is_a_point_that_is_measured_like_a_word(atlas):
     assert atlas.shown(atlas.window.words_panel.measures)[0][1] == f"{score:.3f}"
     atlas.search("king - (man")
     assert atlas.banner and len(atlas.state.selection) == 2
+
+
+def test_undo_after_a_search_undoes_the_selection(atlas):
+    atlas.search("cat")
+    assert atlas.window.search.hasFocus() and atlas.state.selection == ("cat",)
+    atlas.keys("Ctrl+Z")
+    assert atlas.state.selection == () and not atlas.window.search.text()
+
+
+def test_two_words_on_one_spot_still_show_their_cosine(first_start):
+    first_start.act("present")
+    first_start.window.search_for("cat dog")
+    first_start.settle()
+    assert any(label.text.startswith("cosine") for label in first_start.window.map.sheet.labels)

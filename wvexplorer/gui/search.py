@@ -5,7 +5,8 @@ from dataclasses import replace
 from functools import partial
 from typing import TYPE_CHECKING
 
-from PySide6.QtCore import QStringListModel, Qt
+from PySide6.QtCore import QEvent, QStringListModel, Qt
+from PySide6.QtGui import QKeyEvent, QKeySequence
 from PySide6.QtWidgets import QCompleter, QLineEdit
 
 from wvexplorer.gui.map.framing import camera_for
@@ -49,6 +50,16 @@ class SearchBox(QLineEdit):
         self.suggester.activated[str].connect(self._take_completion)  # type: ignore[index]
         self.textEdited.connect(self._complete)
         self.returnPressed.connect(self._submit)
+
+    def event(self, event: QEvent) -> bool:
+        # An empty box has nothing to edit, so Ctrl+Z and the like stay the window's.
+        if event.type() == QEvent.Type.ShortcutOverride and not self.text():
+            assert isinstance(event, QKeyEvent)
+            with_control = event.modifiers() & Qt.KeyboardModifier.ControlModifier
+            if with_control and not event.matches(QKeySequence.StandardKey.Paste):
+                event.ignore()
+                return True
+        return super().event(event)
 
     def _complete(self, text: str) -> None:
         scene, popup = self._window.store.scene, self.suggester.popup()

@@ -1,14 +1,24 @@
 """Telling work that would be missed from a mere selection or view."""
 
+from dataclasses import replace
+
 from wvexplorer.formats.pairs import shipped_relations
-from wvexplorer.workspace.state import State
+from wvexplorer.workspace.state import Bookmark, State
 
 
 def has_unsaved_work(state: State, saved: State | None) -> bool:
     """`saved` is what the workspace's file holds, if there is one."""
+    if saved and any(_is_as_marked(state, saved, mark) for mark in saved.bookmarks):
+        return False
     if saved is None or saved.source.locations != state.source.locations:
         return bool(_work_in(state) - (_work_in(saved) if saved else set()))
     return _work_in(state) != _work_in(saved) or _set_up(state) != _set_up(saved)
+
+
+def _is_as_marked(state: State, saved: State, mark: Bookmark) -> bool:
+    """Going to a saved bookmark, as in a presentation, shows nothing that the file lacks."""
+    marked = replace(mark.state, bookmarks=saved.bookmarks)
+    return _set_up(state) == _set_up(marked) and _work_in(state) == _work_in(marked)
 
 
 def _set_up(state: State) -> object:

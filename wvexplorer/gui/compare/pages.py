@@ -15,6 +15,10 @@ from wvexplorer.workspace.edits import select
 if TYPE_CHECKING:
     from wvexplorer.gui.window import Window
 
+_HOW_TO_ADD = {
+    "distance": "Select two words for their distances.",
+    "relation": "Show a relation for its measures.",
+}
 _CHANGED_WORDS = 50
 
 
@@ -107,10 +111,9 @@ class TablePage(QWidget):
             [Column("Figure"), Column("Measured on"), *(_Figure(n, decimals=3) for n in names)],
             [Row((_title(line), line.note, *line.values)) for line in rows],
         )
-        self.caption.setText(
-            f"Measured on the {shared:,} shared words. Select two words for their distances, or "
-            "show a relation for its measures."
-        )
+        kinds = {line.group for line in rows}
+        hints = (hint for kind, hint in _HOW_TO_ADD.items() if kind not in kinds)
+        self.caption.setText(" ".join([f"Measured on the {shared:,} shared words.", *hints]))
 
 
 def _title(line: comparison.Row) -> str:

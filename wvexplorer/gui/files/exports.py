@@ -14,6 +14,7 @@ from wvexplorer.gui.widgets.basic import Choice, label
 from wvexplorer.gui.widgets.figure import Figure
 from wvexplorer.model.errors import InputError
 from wvexplorer.workspace.provenance import figure_caption
+from wvexplorer.workspace.scene import Scene
 
 if TYPE_CHECKING:
     from wvexplorer.gui.window import Window
@@ -100,11 +101,7 @@ class ExportForm(QWidget):
         path = dialogs.save_path(self, "Export figure", f"{name}.{suffix}", kind)
         if not (path and (scene := window.store.scene)):
             return
-        if isinstance(figure, MapView):  # it may show the embedding that is compared with
-            scene = figure.scene_to_draw(scene)
-        text = (
-            figure_caption(scene, isinstance(figure, MapView)) if self.caption.isChecked() else ""
-        )
+        text = _caption(figure, scene) if self.caption.isChecked() else ""
         with _styled(window, theme.LIGHT if self.light.isChecked() else theme.current()) as look:
             size = self.across.value(), self.down.value()
             drawing = Printout(figure.paint_figure, *size, look, text, name)
@@ -157,3 +154,12 @@ def _copy(window: "Window", figure: Figure) -> None:
     drawing = Printout(figure.paint_figure, width, height, theme.current())
     QApplication.clipboard().setImage(drawing.image(_COPY_SCALE))
     window.banner.note("Copied the figure.", topic="saved")
+
+
+def _caption(figure: Figure, scene: Scene) -> str:
+    """A map may show the embedding that is compared with, and a figure may hold two maps."""
+    if isinstance(figure, MapView):
+        return figure_caption(figure.scene_to_draw(scene))
+    maps = figure.findChildren(MapView) if isinstance(figure, QWidget) else []
+    scenes = [each.scene_to_draw(scene) for each in maps] or [scene]
+    return " ".join(figure_caption(each, of_map=False) for each in scenes)

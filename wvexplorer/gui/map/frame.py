@@ -19,7 +19,8 @@ def plotting_area(area: QRectF, theme: Theme) -> QRectF:
 def _ticks(
     centre: float, extent: float, viewport: Viewport, theme: Theme
 ) -> list[tuple[float, str]]:
-    rough = 90 * theme.scale / viewport.scale
+    # Closer in a small map, or the only tick in view could be 0.
+    rough = min(90 * theme.scale, max(viewport.width / 7, 40 * theme.scale)) / viewport.scale
     decade = 10.0 ** math.floor(math.log10(rough))
     step = next(decade * factor for factor in (1, 2, 5, 10) if decade * factor >= rough)
     half = extent / viewport.scale / 2

@@ -97,6 +97,8 @@ class Space:
             away = reach * (0.75 if all(side) else 1)
             left = at[0] + side[0] * (away + width / 2) - width / 2
             top = at[1] + side[1] * (away + height / 2) - height / 2
+            if side in (ABOVE, BELOW) and 0 <= at[0] <= self._width:  # it may slide in from an edge
+                left = max(0, min(left, self._width - width))
             if self._holds(left, top, width, height) and self._is_free(
                 left - across, top - down, width + 2 * across, height + 2 * down
             ):

@@ -188,8 +188,12 @@ class Sheet:
     def _label_figure(self, text: str, pixel: Spot, space: Space) -> Label | None:
         face = typeface(self.theme, 13, True)
         size = face.measure(text)[1], face.height
-        found = space.place(pixel, size, (ON_TOP, *AROUND), 8)
-        return Label("", text, pixel, found[0], face.font, self.theme.accent) if found else None
+        for step in range(5):
+            if found := space.place(pixel, size, (ON_TOP, *AROUND), 8 + step * face.height):
+                return Label(
+                    "", text, pixel, found[0], face.font, self.theme.accent, None, step > 0
+                )
+        return None
 
     def _paint_crowd(self, painter: QPainter) -> None:
         ink = 0.45 if self._has_arrows else 0.8
