@@ -219,8 +219,11 @@ def test_matrices_that_must_scroll_get_the_largest_type_that_fits_across(app):
     app.open("example:weather")
     grids = go(app, "dimensions-matrices").grids
     smallest = grids.minimumWidth()
-    app.window.resize(1800, 640)
-    app.settle()
+    for height in range(720, 400, -10):  # where scrolling begins depends on the font
+        app.window.resize(1800, height)
+        app.settle()
+        if grids.minimumHeight() > grids.parentWidget().height():
+            break
     assert grids.minimumHeight() > grids.parentWidget().height()
     assert 1.15 * smallest < grids.minimumWidth() <= grids.parentWidget().width()
 

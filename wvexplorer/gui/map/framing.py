@@ -14,7 +14,7 @@ from wvexplorer.workspace.scene import Scene
 from wvexplorer.workspace.state import Camera
 
 _WORDS_AROUND = 250
-_MOST_FOR_LABELS = 0.5
+_MOST_FOR_LABELS = 0.6
 
 
 def resting_camera(picture: Picture, area: QRectF, theme: Theme) -> Camera:
