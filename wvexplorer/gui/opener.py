@@ -17,14 +17,15 @@ from wvexplorer.model.embedding import Embedding
 from wvexplorer.model.errors import InputError
 from wvexplorer.model.recipe import Recipe
 from wvexplorer.workspace import edits
+from wvexplorer.workspace.head_start import FIRST_SOURCE
 from wvexplorer.workspace.material import Material, Reading
-from wvexplorer.workspace.source import EXAMPLE, HUB, MEMORY, Source, source_at
+from wvexplorer.workspace.source import HUB, MEMORY, Source, source_at
 from wvexplorer.workspace.state import State
 
 if TYPE_CHECKING:
     from wvexplorer.gui.window import Window
 
-ATLAS = Source((f"{EXAMPLE}atlas",))
+ATLAS = Source((FIRST_SOURCE,))
 _MOST_RECENT = 10
 _FIRST_ARROWS = 10
 _FIRST_HINT = "Each arrow joins a country to its capital. Click a word, or drop in your own text."

@@ -3,12 +3,12 @@
 from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
-import numpy as np
 from PySide6.QtWidgets import QApplication, QFormLayout
 
 from wvexplorer.formats.spreadsheet import Cell, write_table
 from wvexplorer.gui import dialogs
 from wvexplorer.gui.files.keeper import keeper_of
+from wvexplorer.gui.map.crowd import crowd_in
 from wvexplorer.gui.widgets.basic import Choice, boxed, label
 from wvexplorer.model.progress import Progress
 from wvexplorer.workspace.provenance import python_script
@@ -35,11 +35,7 @@ def export_words(window: "Window") -> None:
     if not window.map.isVisible():  # a hidden map does not follow the state
         window.store.look(view="map")
     words, places = scene.embedding.words, scene.layout.coordinates
-    view = window.map.sheet.viewport
-    across, down = view.pixels(places)
-    seen = np.flatnonzero(
-        (across >= 0) & (across < view.width) & (down >= 0) & (down < view.height)
-    )
+    seen = crowd_in(places, window.map.sheet.viewport).rows
 
     def rows(progress: Progress) -> Iterator[tuple[Cell, ...]]:
         yield "word", "x", "y"
