@@ -142,3 +142,9 @@ def test_two_words_on_one_spot_still_show_their_cosine(first_start):
     first_start.window.search_for("cat dog")
     first_start.settle()
     assert any(label.text.startswith("cosine") for label in first_start.window.map.sheet.labels)
+
+
+def test_selecting_the_end_of_an_arrow_keeps_the_labels_beside_it(first_start):
+    first_start.click("paris")
+    labelled = {label.text for label in first_start.window.map.sheet.labels}
+    assert {"berlin", "paris", "stockholm", "lisbon"} <= labelled

@@ -55,14 +55,16 @@ class MarkLabeller:
         self._line_at = {name: line for line in lines for name in (line.start, line.end)}
 
     def place(self, marks: Sequence[Mark]) -> list[Label]:
-        """Selected words and answers choose first, then the ends of arrows, then the rest."""
+        """Selected words and answers choose first, unless they stand in a column of arrows."""
         wishes = [self._wish(mark) for mark in marks]
-        placed = {wish.name: self._alone(wish) for wish in wishes if wish.is_important}
-        ends = [wish for wish in wishes if wish.name in self._line_at and wish.name not in placed]
-        ends.sort(key=lambda wish: wish.point[1])
-        for column in _columns(ends):
+        important = [wish for wish in wishes if wish.is_important]
+        ends = sorted((w for w in wishes if w.name in self._line_at), key=lambda w: w.point[1])
+        columns = _columns(ends)
+        in_columns = {wish.name for column in columns for wish in column}
+        placed = {w.name: self._alone(w) for w in important if w.name not in in_columns}
+        for column in columns:
             placed |= {label.name: label for label in self._together(column)}
-        for wish in (*ends, *wishes):
+        for wish in (*important, *ends, *wishes):
             if wish.name not in placed:
                 placed[wish.name] = self._alone(wish)
         return [label for label in placed.values() if label]
