@@ -5,7 +5,9 @@ from pathlib import Path
 
 import platformdirs
 
-RESOURCES = Path(__file__).parent.parent / "resources"
+_PACKAGE = Path(__file__).parents[1]
+# A wheel carries the folder inside the package; a checkout has it beside the package.
+RESOURCES = (_PACKAGE if (_PACKAGE / "resources").is_dir() else _PACKAGE.parent) / "resources"
 
 
 def cache_folder() -> Path:
