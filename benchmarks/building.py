@@ -25,12 +25,12 @@ from harness import (
 
 import wvexplorer as wv
 from wvexplorer.formats.questions import read_analogies
-from wvexplorer.model.evaluation import score_analogies
-from wvexplorer.model.pipeline import build
+from wvexplorer.model.analysis.evaluation import score_analogies
+from wvexplorer.model.build.pipeline import build
+from wvexplorer.model.build.weighting import Weigher
+from wvexplorer.model.linalg.svd import factorize
 from wvexplorer.model.recipe import Recipe
-from wvexplorer.model.svd import factorize
 from wvexplorer.model.threads import core_count
-from wvexplorer.model.weighting import Weigher
 from wvexplorer.workspace.loading import read_tokens
 from wvexplorer.workspace.source import source_at
 

@@ -9,7 +9,7 @@ from dataclasses import replace
 from harness import corpus_parser, score_cells, score_titles, scores
 
 from wvexplorer.formats.corpus import read_corpus
-from wvexplorer.model.pipeline import build, tokenize_for
+from wvexplorer.model.build.pipeline import build, tokenize_for
 from wvexplorer.model.progress import silent
 from wvexplorer.model.recipe import Recipe
 

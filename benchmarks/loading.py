@@ -14,7 +14,7 @@ import numpy as np
 from harness import Meter, in_fresh_process
 
 from wvexplorer.formats.vectors import read_vectors, write_vectors
-from wvexplorer.model.embedding import Embedding
+from wvexplorer.model.vectors.embedding import Embedding
 
 
 def measure(library: str, path: Path) -> tuple[float, int, float]:

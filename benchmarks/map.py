@@ -15,7 +15,7 @@ import numpy as np
 import psutil
 
 from wvexplorer.gui import app
-from wvexplorer.model.embedding import Embedding
+from wvexplorer.model.vectors.embedding import Embedding
 
 SIZE = 1400, 900
 FRAMES = 60

@@ -20,14 +20,14 @@ from harness import Meter, corpus_parser, score_cells, score_titles, scores
 
 from wvexplorer.formats.corpus.reader import read_corpus
 from wvexplorer.formats.examples import example_documents
-from wvexplorer.model.counts import count_tokens
-from wvexplorer.model.embedding import Embedding
-from wvexplorer.model.pipeline import Stages, build, build_from_documents, tokenize_for
-from wvexplorer.model.plan import Plan, make_plan
+from wvexplorer.model.build.counts import count_tokens
+from wvexplorer.model.build.pipeline import Stages, build, build_from_documents, tokenize_for
+from wvexplorer.model.build.plan import Plan, make_plan
 from wvexplorer.model.progress import silent
 from wvexplorer.model.recipe import Recipe
 from wvexplorer.model.text.tokens import Tokens
 from wvexplorer.model.threads import core_count
+from wvexplorer.model.vectors.embedding import Embedding
 
 # For word2vec both sides use gensim's learning rate. For GloVe each side keeps its own default.
 RECIPES = {

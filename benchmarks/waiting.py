@@ -81,7 +81,7 @@ def use_window(window, options) -> None:
         follow(window, str(settings), lambda settings=settings: store.change_recipe("", **settings))
     if options.analogies:
         from wvexplorer.formats.questions import read_analogies
-        from wvexplorer.model.evaluation import score_analogies
+        from wvexplorer.model.analysis.evaluation import score_analogies
 
         def score(progress):
             return score_analogies(

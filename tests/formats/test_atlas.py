@@ -9,7 +9,7 @@ import pytest
 
 from wvexplorer.formats.atlas import FOLDER, atlas_documents, fill_templates
 from wvexplorer.formats.folders import RESOURCES
-from wvexplorer.model.pipeline import build_from_documents
+from wvexplorer.model.build.pipeline import build_from_documents
 from wvexplorer.model.recipe import Recipe
 
 # The least share of each relation's analogy questions that must come out right.

@@ -4,8 +4,8 @@ import numpy as np
 import pytest
 
 from wvexplorer.formats.examples import EXAMPLES, example_documents
+from wvexplorer.model.build.pipeline import build_from_documents
 from wvexplorer.model.errors import InputError
-from wvexplorer.model.pipeline import build_from_documents
 from wvexplorer.model.recipe import recipe_from
 
 

@@ -11,8 +11,8 @@ from wvexplorer.formats.questions import (
     read_analogies,
     read_similarity,
 )
+from wvexplorer.model.analysis.evaluation import Question, Rating
 from wvexplorer.model.errors import InputError
-from wvexplorer.model.evaluation import Question, Rating
 
 
 @pytest.mark.parametrize("between", [" ", "\t", ",", ";"])

@@ -18,8 +18,8 @@ from wvexplorer.formats.packing import MemberChoiceError
 from wvexplorer.formats.recognise import recognise
 from wvexplorer.formats.vectors import WRITERS, read_vectors, write_vectors
 from wvexplorer.model import limits
-from wvexplorer.model.embedding import Embedding
 from wvexplorer.model.errors import InputError
+from wvexplorer.model.vectors.embedding import Embedding
 
 WORDS = ["the", "café", "run"]
 VECTORS = np.array([[0.125, -1.5, 2.25], [1.75, 0.5, -0.25], [0.375, 2.5, 1.25]], np.float32)

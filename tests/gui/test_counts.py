@@ -5,7 +5,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
 
 from tests.gui.figures import exported_texts
-from wvexplorer.model.embedding import Embedding
+from wvexplorer.model.vectors.embedding import Embedding
 
 
 @pytest.fixture

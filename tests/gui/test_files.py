@@ -15,8 +15,8 @@ from wvexplorer.gui.files import rescuer
 from wvexplorer.gui.files.exports import ExportForm
 from wvexplorer.gui.files.figures import save_figure
 from wvexplorer.gui.files.preview import PreviewForm
-from wvexplorer.model.embedding import Embedding
 from wvexplorer.model.recipe import Recipe
+from wvexplorer.model.vectors.embedding import Embedding
 from wvexplorer.workspace import recovery
 from wvexplorer.workspace.archive import open_workspace, save_workspace
 from wvexplorer.workspace.loading import Request, load

@@ -16,8 +16,8 @@ from wvexplorer.gui.map import view
 from wvexplorer.gui.map.mark_labels import spread_out
 from wvexplorer.gui.map.picture import PREDICTED
 from wvexplorer.gui.map.sheet import Sheet
-from wvexplorer.model.embedding import Embedding
 from wvexplorer.model.recipe import Recipe
+from wvexplorer.model.vectors.embedding import Embedding
 from wvexplorer.workspace import edits
 from wvexplorer.workspace.material import Material, Reading
 from wvexplorer.workspace.source import Source

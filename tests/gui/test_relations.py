@@ -10,7 +10,7 @@ from tests.gui.figures import exported_texts
 from wvexplorer.gui.relations import report as report_module
 from wvexplorer.gui.relations.panel import RelationsPanel
 from wvexplorer.gui.relations.sections import Answers, Components
-from wvexplorer.model.embedding import Embedding
+from wvexplorer.model.vectors.embedding import Embedding
 from wvexplorer.workspace.relation_figures import fan
 
 

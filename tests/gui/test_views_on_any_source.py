@@ -17,7 +17,7 @@ from wvexplorer.gui import theme
 from wvexplorer.gui.files.figures import Printout
 from wvexplorer.gui.map.view import MapView
 from wvexplorer.gui.widgets.figure import Figure
-from wvexplorer.model import heat
+from wvexplorer.model.explain import matrix_tiles as heat
 from wvexplorer.model.recipe import recipe_from
 from wvexplorer.workspace.source import Source
 

@@ -3,8 +3,8 @@ import pytest
 from sklearn.decomposition import PCA
 from sklearn.preprocessing import normalize
 
-from wvexplorer.model.embedding import Embedding
 from wvexplorer.model.recipe import Recipe
+from wvexplorer.model.vectors.embedding import Embedding
 from wvexplorer.workspace import edits
 from wvexplorer.workspace.caption import describe_plane
 from wvexplorer.workspace.material import Material, Reading

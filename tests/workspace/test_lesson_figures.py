@@ -7,8 +7,8 @@ import pytest
 from sklearn.decomposition import PCA
 
 from tests.lesson_text import plain
-from wvexplorer.model.embedding import Embedding
 from wvexplorer.model.recipe import Recipe
+from wvexplorer.model.vectors.embedding import Embedding
 from wvexplorer.workspace.lessons.figures import FIGURES
 from wvexplorer.workspace.lessons.text import Placeholder, fill, parse_text
 from wvexplorer.workspace.loading import Request, load

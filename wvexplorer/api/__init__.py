@@ -3,8 +3,8 @@
 from wvexplorer.api.matrices import pca, svd
 from wvexplorer.api.vectors import build, count, load, save
 from wvexplorer.api.window import show
-from wvexplorer.model.embedding import Embedding
 from wvexplorer.model.errors import InputError, UnknownWordError
+from wvexplorer.model.vectors.embedding import Embedding
 
 __all__ = [
     "Embedding",

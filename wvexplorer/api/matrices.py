@@ -10,9 +10,9 @@ from scipy import sparse
 from wvexplorer.model.arguments import positive
 from wvexplorer.model.errors import InputError
 from wvexplorer.model.limits import require_memory
-from wvexplorer.model.pca import principal_components, streamed_components
+from wvexplorer.model.linalg.pca import principal_components, streamed_components
+from wvexplorer.model.linalg.svd import factorize
 from wvexplorer.model.recipe import recipe_from
-from wvexplorer.model.svd import factorize
 from wvexplorer.model.threads import blocks
 
 _BLOCK_CELLS = 2**18

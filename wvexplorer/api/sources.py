@@ -9,12 +9,12 @@ from typing import Any, TypeAlias
 from wvexplorer.formats.wordlists import parse_words
 from wvexplorer.formats.wordrows import read_text
 from wvexplorer.model.arguments import positive
-from wvexplorer.model.counts import count_tokens
+from wvexplorer.model.build.counts import count_tokens
+from wvexplorer.model.build.plan import make_plan
+from wvexplorer.model.build.weighting import Weigher
 from wvexplorer.model.errors import InputError
-from wvexplorer.model.plan import make_plan
 from wvexplorer.model.progress import Progress, silent
 from wvexplorer.model.recipe import Recipe, chosen_settings
-from wvexplorer.model.weighting import Weigher
 from wvexplorer.workspace import loading
 from wvexplorer.workspace.material import Material, Reading
 from wvexplorer.workspace.source import EXAMPLE, HUB, Source, source_at

@@ -6,9 +6,9 @@ from typing import Any
 
 from wvexplorer.api import sources
 from wvexplorer.api.sources import CountMatrix, Given, Location
-from wvexplorer.model.embedding import Embedding
 from wvexplorer.model.errors import InputError
 from wvexplorer.model.recipe import Recipe
+from wvexplorer.model.vectors.embedding import Embedding
 from wvexplorer.workspace.material import Material, Reading
 from wvexplorer.workspace.source import MEMORY, Source
 from wvexplorer.workspace.state import State

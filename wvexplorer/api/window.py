@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, Any
 
 from wvexplorer.api.sources import interpret
 from wvexplorer.api.vectors import as_embedding
-from wvexplorer.model.embedding import Embedding
+from wvexplorer.model.vectors.embedding import Embedding
 
 if TYPE_CHECKING:
     from wvexplorer.gui.window import Window

@@ -12,10 +12,10 @@ from wvexplorer.formats.pairs import shipped_relations
 from wvexplorer.formats.questions import read_analogies, read_similarity
 from wvexplorer.formats.spreadsheet import write_matrix
 from wvexplorer.formats.vectors import format_for
-from wvexplorer.model import comparison, evaluation
+from wvexplorer.model.analysis import comparison, evaluation
 from wvexplorer.model.errors import InputError
 from wvexplorer.model.progress import silent
-from wvexplorer.model.relation import analyse
+from wvexplorer.model.vectors.relation import analyse
 from wvexplorer.workspace import edits
 from wvexplorer.workspace.side_by_side import build_seconds
 

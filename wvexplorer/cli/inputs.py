@@ -10,10 +10,10 @@ from wvexplorer.api import sources
 from wvexplorer.cli.output import note, progress_bar
 from wvexplorer.formats.pairs import read_pairs, shipped_relations
 from wvexplorer.formats.vectors.writer import metadata_path
-from wvexplorer.model.embedding import Embedding
 from wvexplorer.model.errors import InputError, UnknownWordError
 from wvexplorer.model.recipe import SETTINGS
-from wvexplorer.model.relation import Pair, locate
+from wvexplorer.model.vectors.embedding import Embedding
+from wvexplorer.model.vectors.relation import Pair, locate
 from wvexplorer.workspace.material import Material
 from wvexplorer.workspace.state import State
 

@@ -20,7 +20,7 @@ from wvexplorer.formats.wordrows import (
 )
 from wvexplorer.model.errors import InputError
 from wvexplorer.model.limits import MAX_PAIRS
-from wvexplorer.model.relation import Pair
+from wvexplorer.model.vectors.relation import Pair
 
 _COLUMN_NAME = re.compile(
     r"(?:word|column|col|term|w)? ?[1-4ab]|(?:source|target|first|second|base)(?: word| form)?"

@@ -4,7 +4,7 @@ import re
 
 from wvexplorer.formats.wordrows import bad_row, split_rows, usual_width
 from wvexplorer.model.errors import InputError
-from wvexplorer.model.lexicon import loose_form
+from wvexplorer.model.text.lexicon import loose_form
 
 _WORD_TITLES = ("word", "words", "token", "term")
 

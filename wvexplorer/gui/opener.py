@@ -13,9 +13,9 @@ from wvexplorer.formats.packing import MemberChoiceError
 from wvexplorer.formats.pairs import shipped_relations
 from wvexplorer.gui import dialogs
 from wvexplorer.gui.widgets.banner import Offer
-from wvexplorer.model.embedding import Embedding
 from wvexplorer.model.errors import InputError
 from wvexplorer.model.recipe import Recipe
+from wvexplorer.model.vectors.embedding import Embedding
 from wvexplorer.workspace import edits
 from wvexplorer.workspace.head_start import FIRST_SOURCE
 from wvexplorer.workspace.material import Material, Reading

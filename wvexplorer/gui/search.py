@@ -12,9 +12,9 @@ from PySide6.QtWidgets import QCompleter, QLineEdit
 from wvexplorer.gui.map.framing import camera_for
 from wvexplorer.gui.widgets.banner import Offer
 from wvexplorer.gui.widgets.basic import plain_tip
-from wvexplorer.model import expression
 from wvexplorer.model.errors import InputError, UnknownWordError
 from wvexplorer.model.limits import MAX_EXPRESSION_LENGTH
+from wvexplorer.model.vectors import expression
 from wvexplorer.workspace import edits
 from wvexplorer.workspace.scene import Scene
 from wvexplorer.workspace.source import EXAMPLE

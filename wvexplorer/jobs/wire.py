@@ -8,8 +8,8 @@ import msgspec
 import numpy as np
 from scipy.sparse import csr_array
 
-from wvexplorer.model.embedding import Embedding
-from wvexplorer.model.lexicon import Lexicon
+from wvexplorer.model.text.lexicon import Lexicon
+from wvexplorer.model.vectors.embedding import Embedding
 
 _LENGTH = struct.Struct("<Q")
 _Envelope = tuple[str, list[tuple[str, tuple[int, ...]]], msgspec.Raw]

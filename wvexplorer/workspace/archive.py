@@ -17,10 +17,10 @@ from numpy.lib import format as npy
 
 from wvexplorer.formats.atomic import atomic_write
 from wvexplorer.model.arrays import Floats
-from wvexplorer.model.embedding import Embedding
 from wvexplorer.model.errors import InputError
 from wvexplorer.model.limits import MAX_DIMENSIONS, MAX_UNPACKED_BYTES, MAX_WORDS, require_memory
 from wvexplorer.model.progress import Progress, silent
+from wvexplorer.model.vectors.embedding import Embedding
 from wvexplorer.workspace.loading import Request, load
 from wvexplorer.workspace.material import Material, Reading
 from wvexplorer.workspace.source import HUB, Source

@@ -10,12 +10,12 @@ from dataclasses import replace
 
 from wvexplorer.jobs.process import call_in_process
 from wvexplorer.jobs.runner import Task
-from wvexplorer.model.embedding import Embedding
+from wvexplorer.model.build.pipeline import Build, build
+from wvexplorer.model.build.plan import make_plan
 from wvexplorer.model.errors import InputError
-from wvexplorer.model.pipeline import Build, build
-from wvexplorer.model.plan import make_plan
 from wvexplorer.model.progress import Progress
 from wvexplorer.model.train.settings import Epoch, Trained
+from wvexplorer.model.vectors.embedding import Embedding
 from wvexplorer.workspace import head_start, worker
 from wvexplorer.workspace.loading import Request, is_corpus, load, read_tokens
 from wvexplorer.workspace.material import SAMPLE_NOTE, Material

@@ -1,6 +1,6 @@
 """The sentence that keeps a picture honest: what its axes were fitted to, and what they hide."""
 
-from wvexplorer.model.relation import consistency
+from wvexplorer.model.vectors.relation import consistency
 from wvexplorer.workspace.scene import Scene
 
 

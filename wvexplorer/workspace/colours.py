@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from wvexplorer.model.arrays import Floats, Ints
-from wvexplorer.model.clusters import cluster_words
+from wvexplorer.model.projection.clusters import cluster_words
 
 if TYPE_CHECKING:
     from wvexplorer.workspace.scene import Scene

@@ -7,12 +7,12 @@ from typing import Literal
 
 import numpy as np
 
+from wvexplorer.model.analysis.documents import DocumentTable
 from wvexplorer.model.arrays import Floats
-from wvexplorer.model.documents import DocumentTable
-from wvexplorer.model.lexicon import Lexicon
-from wvexplorer.model.measures import unit_length
-from wvexplorer.model.plan import token_options
+from wvexplorer.model.build.plan import token_options
+from wvexplorer.model.linalg.measures import unit_length
 from wvexplorer.model.text.document import Document
+from wvexplorer.model.text.lexicon import Lexicon
 from wvexplorer.model.text.tokenize import tokenize
 from wvexplorer.model.text.units import DocumentUnit
 from wvexplorer.workspace import edits

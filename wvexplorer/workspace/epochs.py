@@ -1,7 +1,7 @@
 """What is measured on the snapshots of a training."""
 
-from wvexplorer.model.measures import unit_length
-from wvexplorer.model.relation import consistency
+from wvexplorer.model.linalg.measures import unit_length
+from wvexplorer.model.vectors.relation import consistency
 from wvexplorer.workspace.scene import Scene
 
 

@@ -5,12 +5,12 @@ from functools import cached_property
 import numpy as np
 
 from wvexplorer.model.arrays import Floats
-from wvexplorer.model.concordance import Concordance
-from wvexplorer.model.explanation import WEIGHT_NAMES, cell_steps, figure, isolated
-from wvexplorer.model.lexicon import Lexicon
-from wvexplorer.model.pipeline import Build
+from wvexplorer.model.build.pipeline import Build
+from wvexplorer.model.build.weighting import Weigher
+from wvexplorer.model.explain.concordance import Concordance
+from wvexplorer.model.explain.formulas import WEIGHT_NAMES, cell_steps, figure, isolated
+from wvexplorer.model.text.lexicon import Lexicon
 from wvexplorer.model.text.passages import Passage, passage, written_text
-from wvexplorer.model.weighting import Weigher
 from wvexplorer.workspace.material import Material
 
 MOST_PASSAGES = 100

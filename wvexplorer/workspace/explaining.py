@@ -2,8 +2,8 @@
 
 from dataclasses import dataclass, field
 
-from wvexplorer.model.contexts import overlap, probability_ratio, strongest, telling_probes
-from wvexplorer.model.explanation import CELL_NAMES, figure, isolated
+from wvexplorer.model.explain.contexts import overlap, probability_ratio, strongest, telling_probes
+from wvexplorer.model.explain.formulas import CELL_NAMES, figure, isolated
 from wvexplorer.workspace.counts_view import CountsView
 from wvexplorer.workspace.evidence import Evidence, Listing
 

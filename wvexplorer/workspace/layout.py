@@ -6,11 +6,11 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from wvexplorer.model.alignment import procrustes
 from wvexplorer.model.arrays import Floats, Ints
-from wvexplorer.model.measures import measure, unit_length
-from wvexplorer.model.pca import Components, principal_components
-from wvexplorer.model.projection import (
+from wvexplorer.model.linalg.measures import measure, unit_length
+from wvexplorer.model.linalg.pca import Components, principal_components
+from wvexplorer.model.linalg.procrustes import procrustes
+from wvexplorer.model.projection.planes import (
     COMPONENTS,
     Plane,
     component_plane,

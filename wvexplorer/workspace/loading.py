@@ -4,8 +4,8 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from wvexplorer.formats.examples import example_documents
+from wvexplorer.model.build.pipeline import EpochWatcher, Stages, build, tokenize_for
 from wvexplorer.model.errors import InputError
-from wvexplorer.model.pipeline import EpochWatcher, Stages, build, tokenize_for
 from wvexplorer.model.progress import Progress, silent
 from wvexplorer.model.recipe import Recipe
 from wvexplorer.model.text.document import Document

@@ -5,12 +5,12 @@ from functools import cached_property
 
 from wvexplorer.formats.downloads import TOKEN_TABLE
 from wvexplorer.model.arrays import Mask
-from wvexplorer.model.beginnings import word_beginnings
-from wvexplorer.model.embedding import Embedding
+from wvexplorer.model.build.pipeline import Build
 from wvexplorer.model.errors import UnknownWordError
-from wvexplorer.model.pipeline import Build
 from wvexplorer.model.recipe import Recipe
+from wvexplorer.model.text.word_beginnings import word_beginnings
 from wvexplorer.model.train.settings import Epoch
+from wvexplorer.model.vectors.embedding import Embedding
 from wvexplorer.workspace.memo import Memo
 from wvexplorer.workspace.source import Source
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from wvexplorer.model.errors import InputError
-from wvexplorer.model.worked import WorkedPca, work_pca
+from wvexplorer.model.explain.worked_steps import WorkedPca, work_pca
 from wvexplorer.workspace.scene import Scene
 
 DRAWN = 1_000

@@ -3,9 +3,9 @@
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
-from wvexplorer.model.analogy import Solution, solve, solve_with_relation
 from wvexplorer.model.errors import InputError
-from wvexplorer.model.expression import as_analogy
+from wvexplorer.model.vectors.analogy import Solution, solve, solve_with_relation
+from wvexplorer.model.vectors.expression import as_analogy
 from wvexplorer.workspace.state import Pair
 
 if TYPE_CHECKING:

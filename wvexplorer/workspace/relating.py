@@ -8,11 +8,11 @@ from typing import Any
 
 import numpy as np
 
-from wvexplorer.model.embedding import Embedding
 from wvexplorer.model.errors import InputError
-from wvexplorer.model.pca import principal_components
-from wvexplorer.model.projection import component_plane, relation_plane
-from wvexplorer.model.relation import locate, respell
+from wvexplorer.model.linalg.pca import principal_components
+from wvexplorer.model.projection.planes import component_plane, relation_plane
+from wvexplorer.model.vectors.embedding import Embedding
+from wvexplorer.model.vectors.relation import locate, respell
 from wvexplorer.workspace import edits
 from wvexplorer.workspace.state import Axes, Pair, State
 

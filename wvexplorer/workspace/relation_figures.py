@@ -6,11 +6,11 @@ from dataclasses import dataclass
 import numpy as np
 
 from wvexplorer.model.arrays import Floats
-from wvexplorer.model.embedding import Embedding
-from wvexplorer.model.measures import unit_length
-from wvexplorer.model.pca import principal_components
+from wvexplorer.model.linalg.measures import unit_length
+from wvexplorer.model.linalg.pca import principal_components
 from wvexplorer.model.progress import Progress, silent
-from wvexplorer.model.relation import Pair, RelationReport, analyse
+from wvexplorer.model.vectors.embedding import Embedding
+from wvexplorer.model.vectors.relation import Pair, RelationReport, analyse
 
 BINS = 40
 

@@ -5,11 +5,12 @@ from functools import cached_property
 
 import numpy as np
 
-from wvexplorer.model.analogy import Solution
 from wvexplorer.model.arrays import Floats, Mask
-from wvexplorer.model.embedding import Embedding, Neighbor
 from wvexplorer.model.errors import InputError
-from wvexplorer.model.measures import top_rows
+from wvexplorer.model.linalg.measures import top_rows
+from wvexplorer.model.vectors.analogy import Solution
+from wvexplorer.model.vectors.embedding import Embedding
+from wvexplorer.model.vectors.table import Neighbor
 from wvexplorer.workspace.colours import Colours, colour_words
 from wvexplorer.workspace.layout import Layout, held_still, lay_out
 from wvexplorer.workspace.material import Material

@@ -4,16 +4,16 @@ from typing import TypeAlias
 
 from wvexplorer.formats.pairs import shipped_relations
 from wvexplorer.formats.questions import question_kind, read_analogies, read_similarity
-from wvexplorer.model.embedding import Embedding
-from wvexplorer.model.errors import InputError
-from wvexplorer.model.evaluation import (
+from wvexplorer.model.analysis.evaluation import (
     AnalogyScore,
     SimilarityScore,
     questions_from_relations,
     score_analogies,
     score_similarity,
 )
+from wvexplorer.model.errors import InputError
 from wvexplorer.model.progress import Progress
+from wvexplorer.model.vectors.embedding import Embedding
 from wvexplorer.workspace.scoring import Scoring
 
 Outcome: TypeAlias = AnalogyScore | SimilarityScore | str

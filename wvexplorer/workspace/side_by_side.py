@@ -9,13 +9,13 @@ import numpy as np
 
 from wvexplorer.formats.pairs import shipped_relations
 from wvexplorer.formats.questions import question_kind, read_analogies, read_similarity
-from wvexplorer.model import comparison
-from wvexplorer.model.alignment import align_layout
-from wvexplorer.model.comparison import Row, Shared
-from wvexplorer.model.evaluation import questions_from_relations
+from wvexplorer.model.analysis import comparison
+from wvexplorer.model.analysis.comparison import Row, Shared
+from wvexplorer.model.analysis.evaluation import questions_from_relations
+from wvexplorer.model.linalg.procrustes import align_layout
 from wvexplorer.model.progress import Progress
 from wvexplorer.model.recipe import chosen_settings
-from wvexplorer.model.relation import Pair
+from wvexplorer.model.vectors.relation import Pair
 from wvexplorer.workspace.caption import describe_plane
 from wvexplorer.workspace.comparing import METHODS, with_method
 from wvexplorer.workspace.layout import AxisTitle, Layout

@@ -4,17 +4,17 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from wvexplorer.model import expression
 from wvexplorer.model.arrays import Floats, Ints
-from wvexplorer.model.embedding import Embedding
+from wvexplorer.model.build.pipeline import Build
+from wvexplorer.model.build.plan import token_options
 from wvexplorer.model.errors import InputError
-from wvexplorer.model.measures import unit_length
-from wvexplorer.model.pipeline import Build
-from wvexplorer.model.plan import token_options
+from wvexplorer.model.linalg.measures import unit_length
 from wvexplorer.model.recipe import Recipe
 from wvexplorer.model.text.document import Document
 from wvexplorer.model.text.tokenize import tokenize
 from wvexplorer.model.text.units import Units, cut_into
+from wvexplorer.model.vectors import expression
+from wvexplorer.model.vectors.embedding import Embedding
 from wvexplorer.workspace.material import Material
 from wvexplorer.workspace.state import Point
 

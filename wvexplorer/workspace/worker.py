@@ -3,8 +3,8 @@
 from dataclasses import dataclass
 
 from wvexplorer.jobs.process import Offer, serve
-from wvexplorer.model.counts import Counts
-from wvexplorer.model.pipeline import Stages
+from wvexplorer.model.build.counts import Counts
+from wvexplorer.model.build.pipeline import Stages
 from wvexplorer.model.progress import Progress
 from wvexplorer.model.train.settings import Epoch
 from wvexplorer.workspace.loading import Request, is_corpus, load, read_tokens

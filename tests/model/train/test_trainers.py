@@ -12,11 +12,11 @@ from hypothesis import strategies as st
 from scipy.sparse import csr_array
 
 from wvexplorer.formats.examples import example_documents
+from wvexplorer.model.build.pipeline import build_from_documents
 from wvexplorer.model.compiled import jit
 from wvexplorer.model.compiled.jit import COMPILING
 from wvexplorer.model.errors import InputError
-from wvexplorer.model.measures import cosine_matrix
-from wvexplorer.model.pipeline import build_from_documents
+from wvexplorer.model.linalg.measures import cosine_matrix
 from wvexplorer.model.recipe import Recipe
 from wvexplorer.model.text.document import Document
 from wvexplorer.model.train import glove, kernels

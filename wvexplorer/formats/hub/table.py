@@ -12,9 +12,9 @@ from wvexplorer.formats.hub import download, weights
 from wvexplorer.formats.hub.tokens import TOKENIZER_FILES, classify, name_tokens, read_vocabulary
 from wvexplorer.formats.vectors.file import VectorFile
 from wvexplorer.model.arguments import positive
-from wvexplorer.model.embedding import Embedding
 from wvexplorer.model.errors import InputError
 from wvexplorer.model.progress import Progress, silent
+from wvexplorer.model.vectors.embedding import Embedding
 
 FirstOf: TypeAlias = Callable[[Sequence[str]], Path | None]
 """Gives the model's file for the first of some names that it has."""

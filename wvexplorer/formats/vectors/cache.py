@@ -21,10 +21,10 @@ from wvexplorer.formats.atomic import atomic_write
 from wvexplorer.formats.folders import cache_folder
 from wvexplorer.formats.vectors.file import VectorFile
 from wvexplorer.model.arrays import Floats
-from wvexplorer.model.embedding import Embedding
 from wvexplorer.model.errors import InputError
 from wvexplorer.model.progress import Progress
 from wvexplorer.model.threads import blocks
+from wvexplorer.model.vectors.embedding import Embedding
 
 SMALLEST_BYTES = 8 * 2**20
 CAPACITY_BYTES = 8 * 2**30

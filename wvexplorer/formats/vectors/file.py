@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, field
 
-from wvexplorer.model.embedding import Embedding
+from wvexplorer.model.vectors.embedding import Embedding
 
 
 @dataclass(frozen=True)

@@ -11,9 +11,9 @@ from wvexplorer.formats.packing import FileError
 from wvexplorer.formats.vectors.file import VectorFile
 from wvexplorer.model import limits
 from wvexplorer.model.arrays import Floats
-from wvexplorer.model.embedding import Embedding
 from wvexplorer.model.progress import Progress
 from wvexplorer.model.threads import blocks
+from wvexplorer.model.vectors.embedding import Embedding
 
 STAGE = "Reading vectors"
 _PART = 20_000

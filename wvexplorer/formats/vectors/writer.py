@@ -13,10 +13,10 @@ import numpy as np
 from wvexplorer.formats.atomic import atomic_write
 from wvexplorer.formats.vectors.rows import counted
 from wvexplorer.model.arrays import Floats
-from wvexplorer.model.embedding import Embedding
 from wvexplorer.model.errors import InputError
 from wvexplorer.model.progress import Progress, silent
 from wvexplorer.model.threads import blocks
+from wvexplorer.model.vectors.embedding import Embedding
 
 
 @dataclass(frozen=True)

@@ -9,7 +9,7 @@ from wvexplorer.gui import theme
 from wvexplorer.gui.compare import commands
 from wvexplorer.gui.widgets.basic import button, column, label, number, row
 from wvexplorer.gui.widgets.table import Cell, Column, Row, Table
-from wvexplorer.model import comparison
+from wvexplorer.model.analysis import comparison
 from wvexplorer.workspace.edits import select
 
 if TYPE_CHECKING:

@@ -13,8 +13,8 @@ from wvexplorer.gui.compare.pages import NeighboursPage, TablePage
 from wvexplorer.gui.panel import Panel
 from wvexplorer.gui.theme import GAP, MARGIN
 from wvexplorer.gui.widgets.basic import boxed, button, column, label, row
-from wvexplorer.model import comparison
-from wvexplorer.model.comparison import Changes, NeighborLists, Row, Shared
+from wvexplorer.model.analysis import comparison
+from wvexplorer.model.analysis.comparison import Changes, NeighborLists, Row, Shared
 from wvexplorer.model.progress import Progress
 from wvexplorer.workspace import side_by_side
 from wvexplorer.workspace.background import load_in_background

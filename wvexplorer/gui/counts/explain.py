@@ -13,7 +13,7 @@ from wvexplorer.gui.panel import Panel
 from wvexplorer.gui.widgets.basic import Choice, ElidedLabel, column, label, plain_tip, row, say
 from wvexplorer.gui.widgets.no_text import NoText
 from wvexplorer.gui.widgets.table import Column, Row, Table
-from wvexplorer.model.explanation import FEW_TERMS, formulas, isolated, listed
+from wvexplorer.model.explain.formulas import FEW_TERMS, formulas, isolated, listed
 from wvexplorer.workspace import explaining
 from wvexplorer.workspace.evidence import Evidence, evidence_of
 from wvexplorer.workspace.scene import Scene

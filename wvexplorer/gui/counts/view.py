@@ -16,9 +16,9 @@ from wvexplorer.gui.panel import Panel
 from wvexplorer.gui.theme import GAP, current
 from wvexplorer.gui.widgets.basic import Choice, ElidedLabel, boxed, button, check_box, column, row
 from wvexplorer.gui.widgets.no_text import NoText
-from wvexplorer.model.explanation import figure
-from wvexplorer.model.heat import grid_of
-from wvexplorer.model.weighting import Weigher
+from wvexplorer.model.build.weighting import Weigher
+from wvexplorer.model.explain.formulas import figure
+from wvexplorer.model.explain.matrix_tiles import grid_of
 from wvexplorer.workspace.evidence import Evidence, editable_text, evidence_of
 from wvexplorer.workspace.scene import Scene
 

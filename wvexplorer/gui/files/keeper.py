@@ -10,9 +10,9 @@ from PySide6.QtCore import QObject, Qt
 from PySide6.QtWidgets import QMessageBox
 
 from wvexplorer.gui import dialogs
-from wvexplorer.model.embedding import Embedding
 from wvexplorer.model.errors import InputError
 from wvexplorer.model.progress import Progress
+from wvexplorer.model.vectors.embedding import Embedding
 from wvexplorer.workspace import archive
 from wvexplorer.workspace.background import load_in_background
 from wvexplorer.workspace.material import SAMPLE_NOTE, Material

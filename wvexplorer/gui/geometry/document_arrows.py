@@ -8,7 +8,7 @@ from wvexplorer.gui.theme import translucent
 from wvexplorer.gui.widgets.basic import number
 from wvexplorer.gui.widgets.shapes import Arrow, Curve, Dots, Label, Labels, Strokes
 from wvexplorer.model.arrays import Floats
-from wvexplorer.model.measures import Distance
+from wvexplorer.model.linalg.measures import Distance
 
 _MOST_ARROWS, _MOST_LABELS = 40, 14
 

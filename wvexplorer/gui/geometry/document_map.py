@@ -14,7 +14,12 @@ from wvexplorer.gui.panel import Panel
 from wvexplorer.gui.theme import MARGIN
 from wvexplorer.gui.widgets.basic import Choice, ElidedLabel, button, column, label, plain_tip, row
 from wvexplorer.gui.widgets.table import Column, Row, Table
-from wvexplorer.model.documents import DocumentSpace, DocumentTable, NearDocument, document_space
+from wvexplorer.model.analysis.documents import (
+    DocumentSpace,
+    DocumentTable,
+    NearDocument,
+    document_space,
+)
 from wvexplorer.model.limits import MAX_EXPRESSION_LENGTH
 from wvexplorer.workspace import documents, edits
 from wvexplorer.workspace.scene import Scene

@@ -10,8 +10,8 @@ from wvexplorer.gui.heat.export import export_grid
 from wvexplorer.gui.heat.widget import HeatMap
 from wvexplorer.gui.theme import MARGIN
 from wvexplorer.gui.widgets.basic import ElidedLabel, button, column, label, row
-from wvexplorer.model.documents import DocumentTable
-from wvexplorer.model.explanation import isolated
+from wvexplorer.model.analysis.documents import DocumentTable
+from wvexplorer.model.explain.formulas import isolated
 from wvexplorer.workspace.scene import Scene
 
 if TYPE_CHECKING:

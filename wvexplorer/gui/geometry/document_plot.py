@@ -23,9 +23,9 @@ from wvexplorer.gui.widgets.basic import (
     scrolling,
 )
 from wvexplorer.gui.widgets.table import Column, Row, Table
+from wvexplorer.model.analysis.documents import DocumentTable
 from wvexplorer.model.arrays import Floats, Ints
-from wvexplorer.model.documents import DocumentTable
-from wvexplorer.model.measures import Distance, measure, top_rows
+from wvexplorer.model.linalg.measures import Distance, measure, top_rows
 from wvexplorer.workspace.documents import axis_rows, compared_documents, short_names
 from wvexplorer.workspace.scene import Scene
 

@@ -8,7 +8,7 @@ from wvexplorer.gui.geometry.parts import ExplainingPage, change
 from wvexplorer.gui.panel import Panel
 from wvexplorer.gui.theme import MARGIN
 from wvexplorer.gui.widgets.basic import Choice, label, row
-from wvexplorer.model.documents import DocumentTable, document_table
+from wvexplorer.model.analysis.documents import DocumentTable, document_table
 from wvexplorer.workspace.documents import document_unit
 from wvexplorer.workspace.scene import Scene
 

@@ -10,7 +10,7 @@ from wvexplorer.gui.theme import MARGIN
 from wvexplorer.gui.widgets.basic import column, label, row
 from wvexplorer.gui.widgets.table import Column, Row, Table
 from wvexplorer.model.arrays import Ints
-from wvexplorer.model.worked import Ends, dimension_ends
+from wvexplorer.model.explain.worked_steps import Ends, dimension_ends
 from wvexplorer.workspace.scene import Scene
 
 if TYPE_CHECKING:

@@ -17,9 +17,9 @@ from wvexplorer.gui.widgets.basic import (
     row,
     scrolling,
 )
-from wvexplorer.model.explanation import CELL_NAMES
-from wvexplorer.model.weighting import Weigher
-from wvexplorer.model.worked import WorkedSvd, work_svd
+from wvexplorer.model.build.weighting import Weigher
+from wvexplorer.model.explain.formulas import CELL_NAMES
+from wvexplorer.model.explain.worked_steps import WorkedSvd, work_svd
 from wvexplorer.workspace.scene import Scene
 
 if TYPE_CHECKING:

@@ -17,8 +17,8 @@ from wvexplorer.gui.theme import MARGIN
 from wvexplorer.gui.widgets.basic import button, column, label, number, plain_tip, row
 from wvexplorer.gui.widgets.number_box import NumberBox
 from wvexplorer.gui.widgets.table import Table
+from wvexplorer.model.explain.worked_steps import WorkedPca
 from wvexplorer.model.limits import MAX_DIMENSIONS
-from wvexplorer.model.worked import WorkedPca
 from wvexplorer.workspace.pca_cloud import DRAWN, Cloud, chosen_dimensions, cloud_of
 from wvexplorer.workspace.scene import Scene
 

@@ -7,7 +7,7 @@ from wvexplorer.gui.geometry.pca_steps import in_frame
 from wvexplorer.gui.geometry.plane_chart import PlaneChart
 from wvexplorer.gui.theme import translucent
 from wvexplorer.gui.widgets.shapes import Arrow, Curve, Dots, Label, Labels, Shape, Strokes
-from wvexplorer.model.worked import WorkedPca, direction
+from wvexplorer.model.explain.worked_steps import WorkedPca, direction
 from wvexplorer.workspace.pca_cloud import DRAWN, Cloud
 
 _LABELLED, _FEW = 15, 60

@@ -5,7 +5,7 @@ import math
 from wvexplorer.gui.widgets.basic import number
 from wvexplorer.gui.widgets.table import Column, Row
 from wvexplorer.model.arrays import Floats
-from wvexplorer.model.worked import WorkedPca
+from wvexplorer.model.explain.worked_steps import WorkedPca
 
 STEPS = {
     "points": ("Points", "The words on two of their dimensions."),

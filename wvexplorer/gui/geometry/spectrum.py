@@ -17,9 +17,9 @@ from wvexplorer.gui.theme import MARGIN
 from wvexplorer.gui.widgets.basic import button, column, label, number, row
 from wvexplorer.gui.widgets.shapes import Bars, Dots, Label, Labels, Strokes
 from wvexplorer.model.arrays import Floats
-from wvexplorer.model.pipeline import Build
-from wvexplorer.model.progress import Progress
-from wvexplorer.model.spectrum import (
+from wvexplorer.model.build.pipeline import Build
+from wvexplorer.model.build.weighting import Weigher
+from wvexplorer.model.explain.spectrum import (
     Cuts,
     Spectrum,
     can_complete,
@@ -27,7 +27,7 @@ from wvexplorer.model.spectrum import (
     vector_spectrum,
     whole_spectrum,
 )
-from wvexplorer.model.weighting import Weigher
+from wvexplorer.model.progress import Progress
 from wvexplorer.workspace.scene import Scene
 
 if TYPE_CHECKING:

@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING
 
 from wvexplorer.formats.spreadsheet import write_table
 from wvexplorer.gui import dialogs
-from wvexplorer.model.heat import Grid
+from wvexplorer.model.explain.matrix_tiles import Grid
 from wvexplorer.model.progress import Progress
 
 if TYPE_CHECKING:

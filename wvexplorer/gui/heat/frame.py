@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from PySide6.QtCore import QPointF, QRectF
 
-from wvexplorer.model.heat import Tile
+from wvexplorer.model.explain.matrix_tiles import Tile
 
 
 @dataclass(frozen=True)

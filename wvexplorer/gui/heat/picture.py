@@ -11,7 +11,7 @@ from PySide6.QtGui import QColor, QFontMetricsF, QImage, QPainter, QPen
 from wvexplorer.gui import theme
 from wvexplorer.gui.heat.frame import Frame
 from wvexplorer.model.arrays import Ints
-from wvexplorer.model.heat import Grid, Tile
+from wvexplorer.model.explain.matrix_tiles import Grid, Tile
 from wvexplorer.workspace.memo import Memo
 
 NUMBERED = 20

@@ -26,7 +26,7 @@ from wvexplorer.gui.heat.frame import Frame
 from wvexplorer.gui.heat.picture import NUMBERED, Marks, Picture
 from wvexplorer.gui.widgets.basic import button, plain_tip
 from wvexplorer.gui.widgets.figure import fitted, offer_figure_menu
-from wvexplorer.model.heat import Grid, Tile
+from wvexplorer.model.explain.matrix_tiles import Grid, Tile
 from wvexplorer.model.progress import Progress
 from wvexplorer.workspace import edits
 

@@ -10,7 +10,7 @@ import numpy as np
 from wvexplorer.gui.map.viewport import Spot, camera_around
 from wvexplorer.gui.widgets.basic import number
 from wvexplorer.model.arrays import Floats, Mask
-from wvexplorer.model.measures import measure
+from wvexplorer.model.linalg.measures import measure
 from wvexplorer.workspace.colours import Colours
 from wvexplorer.workspace.layout import Layout
 from wvexplorer.workspace.scene import LIT_NEIGHBOURS, Scene

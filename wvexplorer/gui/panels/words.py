@@ -22,7 +22,7 @@ from wvexplorer.gui.widgets.basic import (
     say,
 )
 from wvexplorer.gui.widgets.table import Column, Row, Table
-from wvexplorer.model.measures import cosine_matrix, euclidean_matrix, measure
+from wvexplorer.model.linalg.measures import cosine_matrix, euclidean_matrix, measure
 from wvexplorer.workspace import edits
 from wvexplorer.workspace.scene import LIT_NEIGHBOURS, NEIGHBOURS, Scene
 from wvexplorer.workspace.terms import Term

@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QFormLayout, QLineEdit, QWidget
 from wvexplorer.gui.dialogs import FormDialog
 from wvexplorer.gui.widgets.basic import Choice, boxed, column, label, row
 from wvexplorer.model.errors import InputError
-from wvexplorer.model.projection import COMPONENTS
+from wvexplorer.model.projection.planes import COMPONENTS
 from wvexplorer.workspace.scene import Scene
 from wvexplorer.workspace.state import Axes, Meaning
 

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 
 from wvexplorer.formats.pairs import shipped_relations, write_pairs
 from wvexplorer.gui import dialogs
-from wvexplorer.model.embedding import Embedding
+from wvexplorer.model.vectors.embedding import Embedding
 from wvexplorer.workspace import edits, relating
 from wvexplorer.workspace.state import State
 

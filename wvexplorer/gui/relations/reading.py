@@ -11,7 +11,7 @@ from wvexplorer.gui import dialogs
 from wvexplorer.gui.relations.commands import embedding_in
 from wvexplorer.gui.widgets.basic import boxed, column, label, row
 from wvexplorer.model.errors import InputError
-from wvexplorer.model.relation import respell
+from wvexplorer.model.vectors.relation import respell
 from wvexplorer.workspace import edits, relating
 from wvexplorer.workspace.state import Axes, State
 

@@ -11,7 +11,7 @@ from wvexplorer.gui.panel import Panel
 from wvexplorer.gui.relations.charts import Fan, HeatMap, Histograms
 from wvexplorer.gui.widgets.basic import boxed, button, column, label, number, row, say
 from wvexplorer.gui.widgets.table import Column, Row, Table
-from wvexplorer.model.relation import EXPLANATIONS, Candidate, PairReport, find_more_pairs
+from wvexplorer.model.vectors.relation import EXPLANATIONS, Candidate, PairReport, find_more_pairs
 from wvexplorer.workspace import edits
 from wvexplorer.workspace.relating import missing_note
 from wvexplorer.workspace.relation_figures import RelationFigures, relation_figures

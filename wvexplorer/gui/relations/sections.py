@@ -21,7 +21,7 @@ from wvexplorer.gui.widgets.basic import (
 )
 from wvexplorer.gui.widgets.drawing import Drawing, paint_cells, write
 from wvexplorer.gui.widgets.table import Column, Row, Table
-from wvexplorer.model.analogy import METHOD_TITLES
+from wvexplorer.model.vectors.analogy import METHOD_TITLES
 from wvexplorer.workspace import edits
 from wvexplorer.workspace.scene import Scene
 from wvexplorer.workspace.terms import Term

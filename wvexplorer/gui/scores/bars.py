@@ -7,7 +7,7 @@ from PySide6.QtWidgets import QStyledItemDelegate, QStyleOptionViewItem
 from wvexplorer.gui import theme
 from wvexplorer.gui.widgets.drawing import LEFT, RIGHT, write
 from wvexplorer.gui.widgets.table import Column, Index, Row, Table
-from wvexplorer.model.evaluation import AnalogyScore
+from wvexplorer.model.analysis.evaluation import AnalogyScore
 
 _COLUMNS = (
     Column("Section"),

@@ -21,9 +21,9 @@ from wvexplorer.gui.widgets.basic import (
 )
 from wvexplorer.gui.widgets.number_box import NumberBox
 from wvexplorer.gui.widgets.table import Column, Row, Table
-from wvexplorer.model.analogy import METHOD_TITLES
-from wvexplorer.model.evaluation import AnalogyScore, SimilarityScore, WrongAnswer
+from wvexplorer.model.analysis.evaluation import AnalogyScore, SimilarityScore, WrongAnswer
 from wvexplorer.model.limits import MAX_WORDS
+from wvexplorer.model.vectors.analogy import METHOD_TITLES
 from wvexplorer.workspace import edits, relating
 from wvexplorer.workspace.scene import Scene
 from wvexplorer.workspace.scores import Outcome, score

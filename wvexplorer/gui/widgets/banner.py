@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QFrame, QPushButton, QToolButton
 
 from wvexplorer.gui.theme import GAP, MARGIN
 from wvexplorer.gui.widgets.basic import button, label, row
-from wvexplorer.model.explanation import isolated
+from wvexplorer.model.explain.formulas import isolated
 
 Offer = tuple[str, Callable[[], object]]
 _MOST_CHARACTERS = 700

@@ -7,7 +7,7 @@ from typing import Literal, TypeAlias
 import numpy as np
 
 from wvexplorer.model.arrays import Ints, Mask
-from wvexplorer.model.lexicon import Lexicon
+from wvexplorer.model.text.lexicon import Lexicon
 from wvexplorer.model.text.patterns import Tokenizer
 
 Boundary: TypeAlias = Literal["sentence", "line", "document"]

@@ -7,8 +7,8 @@ import numpy as np
 
 from wvexplorer.model.arrays import Ints
 from wvexplorer.model.errors import InputError
-from wvexplorer.model.lexicon import Lexicon
 from wvexplorer.model.limits import MAX_WORDS
+from wvexplorer.model.text.lexicon import Lexicon
 from wvexplorer.model.text.patterns import normalise
 from wvexplorer.model.text.tokens import Tokens
 

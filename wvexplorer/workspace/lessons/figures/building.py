@@ -5,7 +5,7 @@ import math
 import numpy as np
 
 from wvexplorer.model.errors import InputError
-from wvexplorer.model.svd import Factors
+from wvexplorer.model.linalg.svd import Factors
 from wvexplorer.workspace.lessons.figures.common import (
     Figures,
     build_of,

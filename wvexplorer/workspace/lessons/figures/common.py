@@ -5,9 +5,9 @@ from collections.abc import Callable
 
 import numpy as np
 
+from wvexplorer.model.build.pipeline import Build
 from wvexplorer.model.errors import InputError
-from wvexplorer.model.measures import Distance
-from wvexplorer.model.pipeline import Build
+from wvexplorer.model.linalg.measures import Distance
 from wvexplorer.workspace.scene import Scene
 
 Figures = dict[str, Callable[..., str]]

@@ -2,9 +2,9 @@
 
 from functools import partial
 
-from wvexplorer.model.documents import DocumentTable, document_table
+from wvexplorer.model.analysis.documents import DocumentTable, document_table
 from wvexplorer.model.errors import InputError
-from wvexplorer.model.measures import measure
+from wvexplorer.model.linalg.measures import measure
 from wvexplorer.workspace.documents import axis_rows, document_unit
 from wvexplorer.workspace.evidence import Evidence, evidence_of
 from wvexplorer.workspace.lessons.figures.common import (

@@ -4,8 +4,8 @@ from functools import partial
 
 import numpy as np
 
-from wvexplorer.model import relation
 from wvexplorer.model.errors import InputError
+from wvexplorer.model.vectors import relation
 from wvexplorer.workspace.lessons.figures.common import Figures, shown
 from wvexplorer.workspace.pca_cloud import cloud_of
 from wvexplorer.workspace.scene import Scene

@@ -4,10 +4,10 @@ from functools import partial
 
 import numpy as np
 
-from wvexplorer.model.analogy import Solution
-from wvexplorer.model.embedding import Metric
 from wvexplorer.model.errors import InputError
-from wvexplorer.model.measures import measure
+from wvexplorer.model.linalg.measures import measure
+from wvexplorer.model.vectors.analogy import Solution
+from wvexplorer.model.vectors.table import Metric
 from wvexplorer.workspace.lessons.figures.common import MEASURES, Figures, from_one, measured, shown
 from wvexplorer.workspace.scene import Scene
 from wvexplorer.workspace.terms import Term

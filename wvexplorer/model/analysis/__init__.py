@@ -1,0 +1,1 @@
+"""Figures about whole embeddings: scores, comparisons and documents."""

@@ -1,0 +1,1 @@
+"""From tokens to vectors: counts, weights and their SVD, or training."""

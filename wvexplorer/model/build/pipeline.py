@@ -1,0 +1,169 @@
+"""From tokens to vectors, doing only the stages that are not at hand."""
+
+import time
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field, replace
+
+import numpy as np
+
+from wvexplorer.model.arrays import Floats
+from wvexplorer.model.build.counts import Counts, count_tokens
+from wvexplorer.model.build.plan import Plan, make_plan, token_options
+from wvexplorer.model.build.weighting import Weigher
+from wvexplorer.model.errors import InputError
+from wvexplorer.model.linalg.svd import Factors, factorize
+from wvexplorer.model.progress import Progress, silent
+from wvexplorer.model.recipe import Recipe
+from wvexplorer.model.text.document import Document
+from wvexplorer.model.text.tokenize import tokenize
+from wvexplorer.model.text.tokens import Tokens
+from wvexplorer.model.train.settings import Epoch, Trained, TrainSettings
+from wvexplorer.model.vectors.embedding import Embedding
+
+EpochWatcher = Callable[[Counts, Epoch], None]
+
+_COMPACT_CELLS = 40_000_000
+
+
+@dataclass(frozen=True, eq=False)
+class Stages:
+    """What is at hand when a build starts."""
+
+    tokens: Tokens
+    counts: Counts | None = None
+    factors: Factors | None = None
+    seconds: dict[str, float] = field(default_factory=dict)
+
+
+@dataclass(frozen=True, eq=False)
+class Build:
+    plan: Plan
+    tokens: Tokens
+    counts: Counts
+    factors: Factors | None
+    training: Trained | None
+    embedding: Embedding
+    seconds: dict[str, float]
+    """By stage, how long it took when it was last done."""
+    notes: tuple[str, ...]
+
+    def stages_for(self, recipe: Recipe) -> Stages | None:
+        """The stages that `recipe` would not change, or None if even the tokens would."""
+        if token_options(recipe) != self.tokens.options:
+            return None
+        plan = make_plan(recipe, self.tokens)
+        counts = self.counts if plan.counting == self.plan.counting else None
+        same_factors = counts and not plan.training and plan.factoring == self.plan.factoring
+        return Stages(self.tokens, counts, self.factors if same_factors else None, self.seconds)
+
+    def rank_to_keep(self, recipe: Recipe) -> int | None:
+        """The `rank` that makes a recipe with fewer dimensions a cut of these same factors."""
+        usual = make_plan(replace(recipe, rank=None), self.tokens).factoring.rank
+        return self.plan.factoring.rank if self.plan.factoring.rank > usual else None
+
+
+def tokenize_for(documents: Sequence[Document], recipe: Recipe, progress: Progress) -> Stages:
+    started = time.perf_counter()
+    tokens = tokenize(documents, token_options(recipe), progress)
+    return Stages(tokens, seconds={"tokens": time.perf_counter() - started})
+
+
+def build_from_documents(
+    documents: Sequence[Document], recipe: Recipe, progress: Progress = silent
+) -> Build:
+    return build(tokenize_for(documents, recipe, progress), recipe, progress)
+
+
+def build(
+    stages: Stages, recipe: Recipe, progress: Progress = silent, watch: EpochWatcher | None = None
+) -> Build:
+    tokens, counts, factors = stages.tokens, stages.counts, stages.factors
+    plan, seconds = make_plan(recipe, tokens), dict(stages.seconds)
+    if counts is None:
+        started = time.perf_counter()
+        counts = count_tokens(tokens, plan.counting, progress)
+        seconds["counts"] = time.perf_counter() - started
+    _require_contexts(counts)
+
+    started, training = time.perf_counter(), None
+    if plan.training:
+        training = _train(tokens, counts, plan.training, progress, watch)
+        vectors = training.vectors
+    else:
+        factors = factors or _factor(counts, plan, progress)
+        plan = replace(plan, dim=min(plan.dim, factors.rank))
+        vectors = _cut(factors, plan)
+    if stages.factors is None:
+        seconds["vectors"] = time.perf_counter() - started
+    embedding = Embedding(counts.vocabulary.lexicon, vectors)
+    notes = _notes(recipe, tokens, counts, embedding)
+    return Build(plan, tokens, counts, factors, training, embedding, seconds, notes)
+
+
+def _require_contexts(counts: Counts) -> None:
+    if len(counts.rows) < 2:
+        raise InputError(
+            f"Only one word, '{counts.rows[0]}', is left to count, and a map needs at least two."
+        )
+    if not counts.matrix.nnz:
+        raise InputError(
+            "No two words stand within a window of each other: use longer sentences, a wider "
+            "window, or the document as the boundary."
+        )
+
+
+def _factor(counts: Counts, plan: Plan, progress: Progress) -> Factors:
+    settings = plan.factoring
+    weigher = Weigher(counts, settings.weighting)
+    step = weigher.compact_step() if counts.matrix.nnz > _COMPACT_CELLS else None
+    weighted = weigher.in_place_of_counts(progress, step=step)
+    if not weighted.data.any():
+        raise InputError(
+            f"Every {settings.weighting} weight is zero, since no context sets a word apart: "
+            "use the count weighting, or more text."
+        )
+    transposed = weigher.in_place_of_counts(progress, True, step) if counts.is_symmetric else None
+    factors = factorize(weighted, settings.rank, settings.seed, progress, transposed)
+    return factors.of_multiple(step or 1)
+
+
+def _cut(factors: Factors, plan: Plan) -> Floats:
+    if factors.singular_values[0] ** plan.power > np.finfo(np.float32).max ** 0.5:
+        raise InputError("These vectors would be too long to measure: lower the power.")
+    return factors.vectors(plan.dim, plan.power)
+
+
+def _train(
+    tokens: Tokens,
+    counts: Counts,
+    settings: TrainSettings,
+    progress: Progress,
+    watch: EpochWatcher | None,
+) -> Trained:
+    progress("Preparing to train", 0)
+    on_epoch = (lambda epoch: watch(counts, epoch)) if watch else None
+    if settings.method == "glove":
+        from wvexplorer.model.train.glove import train_glove
+
+        return train_glove(counts.matrix, settings, progress, on_epoch)
+    from wvexplorer.model.train.word2vec import train_word2vec
+
+    vocabulary = counts.vocabulary
+    rows, starts = vocabulary.row_of_type[tokens.ids], tokens.starts(counts.settings.boundary)
+    return train_word2vec(rows, starts, vocabulary.frequencies, settings, progress, on_epoch)
+
+
+def _notes(recipe: Recipe, tokens: Tokens, counts: Counts, embedding: Embedding) -> tuple[str, ...]:
+    notes = []
+    if recipe.dim and recipe.dim > embedding.dim:
+        rows, columns = counts.matrix.shape
+        notes.append(
+            f"A matrix of {rows:,} words by {columns:,} contexts has only {embedding.dim:,} "
+            f"dimensions, so that many are used instead of {recipe.dim:,}."
+        )
+    if tokens.unspaced and recipe.tokenizer == "words":
+        notes.append(
+            "This text has no spaces between its words, so whole clauses were counted as words: "
+            "go by characters instead (tokenizer: characters)."
+        )
+    return tuple(notes)

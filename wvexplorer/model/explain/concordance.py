@@ -1,0 +1,90 @@
+"""From counts back to the places in the text that made them."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from wvexplorer.model.arrays import Floats, Ints
+from wvexplorer.model.build.counts import Counts, distance_weights, survivors
+from wvexplorer.model.text.tokens import Tokens
+from wvexplorer.model.text.units import Units, cut_into
+
+
+@dataclass(frozen=True, eq=False)
+class Hits:
+    """The token at `words[n]` adds `weights[n]` to column `columns[n]` of its row."""
+
+    words: Ints
+    contexts: Ints
+    """Where the context word stands; the word's own position if contexts are documents."""
+    columns: Ints
+    weights: Floats
+
+
+@dataclass(frozen=True, eq=False)
+class Concordance:
+    tokens: Tokens
+    counts: Counts
+
+    @cached_property
+    def _kept(self) -> Ints:
+        """The positions that subsampling left."""
+        lottery = survivors(self.tokens, self.counts.vocabulary, self.counts.settings)
+        return np.concatenate([np.flatnonzero(k).astype(np.int32) + p.start for p, k in lottery])
+
+    @cached_property
+    def _starts(self) -> Ints:
+        return self.tokens.starts(self.counts.settings.boundary)
+
+    @cached_property
+    def _units(self) -> Units:
+        return cut_into(self.tokens, self.counts.settings.document)
+
+    def rows_at(self, positions: Ints) -> Ints:
+        """The row of each token, or -1 if its word was left out."""
+        rows: Ints = self.counts.vocabulary.row_of_type[self.tokens.ids[positions]]
+        return rows
+
+    def occurrences(self, row: int) -> Ints:
+        number = int(np.argmax(self.counts.vocabulary.row_of_type == row))
+        return np.flatnonzero(self.tokens.ids == number)
+
+    def cell(self, row: int, column: int) -> Hits:
+        """Everything that adds to one cell, in the order of the text."""
+        return self.added_by(self.occurrences(row), column)
+
+    def added_by(self, positions: Ints, column: int | None = None) -> Hits:
+        """What the tokens at `positions` add to their rows, or to just one column of them."""
+        kept, settings = self._kept, self.counts.settings
+        places = np.searchsorted(kept, positions.astype(kept.dtype))
+        places = places[places < len(kept)]
+        places = places[kept[places] == positions[: len(places)]]
+        places = places[self.rows_at(kept[places]) >= 0]
+        found = []
+
+        def take(words: Ints, contexts: Ints, columns: Ints, weight: float) -> None:
+            wanted = (columns >= 0) & (columns < len(self.counts.columns))
+            if column is not None:
+                wanted &= columns == column
+            words, contexts, columns = words[wanted], contexts[wanted], columns[wanted]
+            if settings.context == "word":
+                segments = np.searchsorted(self._starts, [words, contexts], "right")
+                wanted = segments[0] == segments[1]
+                words, contexts, columns = words[wanted], contexts[wanted], columns[wanted]
+            found.append((words, contexts, columns, np.full(len(words), weight)))
+
+        if settings.context == "document":
+            stretches = np.searchsorted(self._units.starts, kept[places], "right") - 1
+            take(kept[places], kept[places], self._units.owners[stretches], 1.0)
+        else:
+            weights = distance_weights(settings.window, settings.decay).tolist()
+            for side in {"left": (-1,), "right": (1,), "both": (-1, 1)}[settings.direction]:
+                for distance, weight in enumerate(weights, 1):
+                    others = places + side * distance
+                    inside = (others >= 0) & (others < len(kept))
+                    contexts = kept[others[inside]]
+                    take(kept[places[inside]], contexts, self.rows_at(contexts), weight)
+        parts = [np.concatenate(part) for part in zip(*found, strict=True)]
+        order = np.lexsort((parts[1], parts[0]))
+        return Hits(*(part[order] for part in parts))

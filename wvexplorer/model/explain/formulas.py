@@ -1,0 +1,110 @@
+"""The arithmetic behind a cell and behind a pair of words, with the numbers in it."""
+
+import unicodedata
+
+import numpy as np
+
+from wvexplorer.model.arrays import Floats
+from wvexplorer.model.build.weighting import CONTEXT_SMOOTHING, Weigher
+from wvexplorer.model.explain.contexts import strongest
+
+WEIGHT_NAMES = {"count": "Count", "log": "Log count", "ppmi": "PPMI", "tfidf": "TF-IDF"}
+CELL_NAMES = WEIGHT_NAMES | {"count": "counts", "log": "log counts"}
+"""The same, as in "a matrix of ..."."""
+FEW_TERMS, _LARGEST_TERMS = 12, 6
+_DUST = 2e-7
+
+
+def figure(value: float) -> str:
+    """Four significant digits, and whole numbers in full."""
+    return (f"{value:,.0f}" if abs(value) >= 1000 else f"{value + 0:z.4g}").replace("-", "−")
+
+
+def isolated(word: str) -> str:
+    """A right-to-left word would otherwise turn the figures and words beside it around."""
+    turned = any(unicodedata.bidirectional(each) in ("R", "AL") for each in word)
+    return f"\N{LEFT-TO-RIGHT MARK}{word}\N{LEFT-TO-RIGHT MARK}" if turned else word
+
+
+def cell_steps(weigher: Weigher, row: int, column: int) -> list[str]:
+    """From one cell's count to its weight."""
+    counts = weigher.counts
+    word, context = isolated(counts.rows[row]), isolated(counts.columns[column])
+    count = counts.matrix[row, column]
+    name, shown = WEIGHT_NAMES[weigher.weighting], figure(count)
+    if not count:
+        return [f"The count is 0, so its {name} is 0 too."]
+    weight = figure(weigher.cells(np.array([count]), np.array([row]), np.array([column]))[0])
+    if weigher.weighting == "log":
+        return [f"{name} = ln(1 + {shown}) = {weight}"]
+    if weigher.weighting == "tfidf":
+        by_document = counts.settings.context == "document"
+        total = len(counts.columns if by_document else counts.rows)
+        idf = weigher.idf[row if by_document else column]
+        having = f"documents have “{word}”" if by_document else f"rows have “{context}”"
+        some = round(total / np.exp(idf))
+        return [
+            f"{some:,} of {total:,} {having}: IDF = ln({total:,} / {some:,}) = {figure(idf)}",
+            f"{name} = {shown} × {figure(idf)} = {weight}",
+        ]
+    total, chance = weigher.row_totals[row], figure(weigher.context_chances[column])
+    given, power = figure(count / total), CONTEXT_SMOOTHING
+    smoothed = figure((weigher.column_totals**power).sum())
+    return [
+        f"P({context} | {word}) = count / row total = {shown} / {figure(total)} = {given}",
+        f"P({context}) = column total^{power} / sum of all such = "
+        f"{figure(weigher.column_totals[column])}^{power} / {smoothed} = {chance}",
+        f"{name} = max(0, ln({given} / {chance})) = {weight}",
+    ]
+
+
+def formulas(a: Floats, b: Floats) -> list[tuple[str, str]]:
+    """Each measure's formula, and its working. Long sums show their largest terms."""
+    a, b = _without_dust(a), _without_dust(b)
+    dot, norm_a, norm_b = float(a @ b), float(np.linalg.norm(a)), float(np.linalg.norm(b))
+    dot *= abs(dot) > _DUST * norm_a * norm_b
+
+    def written(terms: Floats, pattern: str) -> str:
+        live = np.flatnonzero(terms)
+        shown = live if len(live) <= FEW_TERMS else np.sort(strongest(abs(terms), _LARGEST_TERMS))
+        parts = [pattern.format(a=_bracketed(a[n]), b=_bracketed(b[n])) for n in shown]
+        if rest := len(live) - len(shown):
+            parts.append(f"{_bracketed(terms.sum() - terms[shown].sum())} from {rest:,} more")
+        return " + ".join(parts) or "0"
+
+    def root(terms: Floats, pattern: str) -> str:
+        total = terms.sum()
+        return f"√({written(terms, pattern)}) = √{figure(total)} = {figure(total**0.5)}"
+
+    working = "undefined, since a vector is zero"
+    if norm_a and norm_b:
+        cosine = float(np.clip(dot / norm_a / norm_b, -1, 1))
+        working = (
+            f"{figure(dot)} / ({figure(norm_a)} × {figure(norm_b)}) = {figure(round(cosine, 6))}, "
+            f"an angle of {np.degrees(np.arccos(cosine)):.1f}°"
+        )
+    return [
+        ("Dot product  a · b = Σ aᵢ bᵢ", f"{written(a * b, '{a}×{b}')} = {figure(dot)}"),
+        ("Length  |a| = √(Σ aᵢ²)", root(a * a, "{a}²")),
+        ("Length  |b| = √(Σ bᵢ²)", root(b * b, "{b}²")),
+        ("Cosine = a · b / (|a| |b|)", working),
+        (
+            "Euclidean distance = √(Σ (aᵢ − bᵢ)²)",
+            root(_without_dust(a - b, norm_a) ** 2, "({a} − {b})²"),
+        ),
+    ]
+
+
+def listed(vector: Floats) -> str:
+    return f"({', '.join(map(figure, _without_dust(vector).tolist()))})"
+
+
+def _without_dust(vector: Floats, scale: float = 0) -> Floats:
+    """What is 0 by hand comes out of an SVD as something like 1e-16."""
+    limit = _DUST * (scale or np.abs(vector).max())
+    return np.where(np.abs(vector) < limit, 0, vector).astype(np.float64)
+
+
+def _bracketed(value: float) -> str:
+    text = figure(value)
+    return f"({text})" if value < 0 or "e" in text else text

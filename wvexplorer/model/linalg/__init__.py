@@ -1,0 +1,1 @@
+"""Matrices and points, with no words attached."""

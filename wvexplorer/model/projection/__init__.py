@@ -1,0 +1,1 @@
+"""From the full space to a map: planes, and groups of words."""

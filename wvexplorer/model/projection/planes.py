@@ -1,0 +1,102 @@
+"""Planes through the full space, and where vectors fall on them."""
+
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from wvexplorer.model.arrays import Floats, Ints
+from wvexplorer.model.linalg.measures import unit_length
+from wvexplorer.model.linalg.pca import Components, principal_components, streamed_components
+from wvexplorer.model.threads import blocks
+from wvexplorer.model.vectors.embedding import Embedding
+
+COMPONENTS = 10
+_NUMBERS_AT_ONCE = 500_000
+
+
+@dataclass(frozen=True, eq=False)
+class Plane:
+    """Two unit `directions` from an `origin`. A direction that does not exist is all zeros."""
+
+    origin: Floats
+    directions: Floats
+    unit: bool
+    """Whether vectors are scaled to length 1 before they are projected."""
+
+    def project(self, points: Floats) -> Floats:
+        """Coordinates of points as they are, without scaling them."""
+        coordinates: Floats = (points - self.origin) @ self.directions.T
+        return coordinates
+
+    def project_words(self, embedding: Embedding) -> Floats:
+        """2 x words; NaN for a word that has no place on the map."""
+        directions = np.ascontiguousarray(self.directions.T, np.float32)
+        with np.errstate(all="ignore"):
+            coordinates = np.ascontiguousarray((embedding.vectors @ directions).T)
+            if self.unit:
+                coordinates /= embedding.norms
+            coordinates -= (self.directions @ self.origin).astype(np.float32)[:, None]
+        coordinates[:, ~embedding.usable] = np.nan
+        return coordinates
+
+    def shares_kept(self, offsets: Floats) -> Floats:
+        """Each arrow's squared length in the plane over its full one; 0 if it has no length."""
+        # Axes of meaning need not be at right angles, hence the pseudo-inverse.
+        inside = offsets @ self.directions.T @ np.linalg.pinv(self.directions.T, rcond=1e-6)
+        full = (offsets**2).sum(axis=1)
+        shares: Floats = np.minimum((inside**2).sum(axis=1) / np.where(full > 0, full, 1), 1)
+        return shares
+
+    def turned(self, transform: Floats) -> "Plane":
+        """The same plane with its picture rotated or mirrored by a 2 x 2 matrix."""
+        return replace(self, directions=transform.T @ self.directions)
+
+
+def word_components(embedding: Embedding, rows: Ints, unit: bool) -> Components:
+    """The first ten components of these words, which must be usable, in order, and not none."""
+
+    def points(part: slice) -> Floats:
+        chosen = rows[part]
+        unbroken = chosen[-1] - chosen[0] == len(chosen) - 1  # a slice needs no copy
+        where = slice(chosen[0], chosen[-1] + 1) if unbroken else chosen
+        return embedding.unit_rows(where) if unit else embedding.vectors[where].copy()
+
+    if len(rows) < embedding.dim:
+        return principal_components(points(slice(None)), COMPONENTS)
+    parts = blocks(len(rows), _NUMBERS_AT_ONCE // embedding.dim)
+    return streamed_components(parts, COMPONENTS, points)
+
+
+def component_plane(
+    components: Components, chosen: tuple[int, int], unit: bool
+) -> tuple[Plane, tuple[float, float]]:
+    """The plane of two components, and each one's share of the variance."""
+    directions, shares = np.zeros((2, len(components.mean))), [0.0, 0.0]
+    for axis, number in enumerate(chosen):
+        variance = components.variances[number] if number < len(components.variances) else 0
+        if variance > 1e-10 * components.total_variance and variance > 1e-14 * unit:
+            directions[axis] = components.directions[number]
+            shares[axis] = float(variance / components.total_variance)
+    return Plane(components.mean, directions, unit), (shares[0], shares[1])
+
+
+def facing(plane: Plane, lead: Floats) -> Plane:
+    """Mirror the axes so that `lead`, a direction in the picture, points right and up."""
+    return plane.turned(np.diag(np.where(lead < -1e-9 * np.abs(lead).max(), -1.0, 1.0)))
+
+
+def relation_plane(sources: Floats, targets: Floats, unit: bool) -> Plane:
+    """x is the mean offset, and y the first component of what it leaves of the words."""
+    along = unit_length((targets - sources).mean(axis=0).astype(np.float64))
+    points = np.concatenate([sources, targets])
+    rest = principal_components(points - np.outer(points @ along, along), 1)
+    across = rest.directions[0] * (rest.variances[0] > 1e-12 * points.var(axis=0).sum())
+    return Plane(points.mean(axis=0), np.stack([along, across]), unit)
+
+
+def pair_plane(a: Floats, b: Floats) -> Plane:
+    """The plane through the origin that holds both vectors, with `a` along x."""
+    along = unit_length(a.astype(np.float64))
+    rest = b - (b @ along) * along
+    across = unit_length(rest) * (np.linalg.norm(rest) > 1e-7 * np.linalg.norm(b))
+    return Plane(np.zeros_like(along), np.stack([along, across]), unit=False)
