@@ -31,8 +31,8 @@ from wvexplorer.model.build.weighting import Weigher
 from wvexplorer.model.linalg.svd import factorize
 from wvexplorer.model.recipe import Recipe
 from wvexplorer.model.threads import core_count
-from wvexplorer.workspace.loading import read_tokens
-from wvexplorer.workspace.source import source_at
+from wvexplorer.workspace.loading.load import read_tokens
+from wvexplorer.workspace.state.source import source_at
 
 BUILDS = {
     "SVD (default)": {},
@@ -80,10 +80,10 @@ def compare_builds(options: argparse.Namespace) -> None:
 
 
 def draw_chart(results: dict, path: Path) -> None:
-    from wvexplorer.gui import app
+    from wvexplorer.gui.shell import app
 
     app.application(headless=True)
-    from wvexplorer.gui.widgets.chart import Chart
+    from wvexplorer.gui.plotting.chart import Chart
 
     chart = Chart("quality against time", "")
     look = chart.begin("Seconds (ours include reading and tokenising)", "Mean of the scores")

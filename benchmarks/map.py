@@ -14,7 +14,7 @@ from statistics import median
 import numpy as np
 import psutil
 
-from wvexplorer.gui import app
+from wvexplorer.gui.shell import app
 from wvexplorer.model.vectors.embedding import Embedding
 
 SIZE = 1400, 900
@@ -110,7 +110,7 @@ def main() -> None:
     app.application(headless=not os.environ.get("DISPLAY"))
     from PySide6.QtCore import Qt
 
-    from wvexplorer.workspace.state import Colouring
+    from wvexplorer.workspace.state.state import Colouring
 
     embedding = random_embedding(options.words, options.dim)
     window = app.open_window(lambda window: window.opener.open_embedding(embedding))

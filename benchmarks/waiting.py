@@ -13,8 +13,8 @@ from statistics import median
 
 from harness import corpus_parser
 
-from wvexplorer.gui import app
-from wvexplorer.workspace.source import source_at
+from wvexplorer.gui.shell import app
+from wvexplorer.workspace.state.source import source_at
 
 UNTIL_THE_ATLAS_IS_PAINTED = """
 import os
@@ -43,10 +43,10 @@ def follow(window, title: str, action) -> None:
     from PySide6.QtCore import QEventLoop, QTimer
 
     store, loop, timer = window.store, QEventLoop(), QTimer(interval=2)
-    before, ticks, first = store.scene.material, [time.perf_counter()], []
+    before, ticks, first = store.scene.dataset, [time.perf_counter()], []
 
     def tick() -> None:
-        if not first and store.scene.material is not before:
+        if not first and store.scene.dataset is not before:
             window.repaint()
             first.append(time.perf_counter() - ticks[0])
         ticks.append(time.perf_counter())

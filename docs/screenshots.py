@@ -10,10 +10,10 @@ import time
 from dataclasses import replace
 from pathlib import Path
 
-from wvexplorer.gui import app
+from wvexplorer.gui.shell import app
 from wvexplorer.model.recipe import Recipe
-from wvexplorer.workspace.source import Source
-from wvexplorer.workspace.state import Colouring
+from wvexplorer.workspace.state.source import Source
+from wvexplorer.workspace.state.state import Colouring
 
 IMAGES = Path(__file__).parent / "images"
 GPT2 = "hf:openai-community/gpt2"

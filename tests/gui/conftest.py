@@ -11,10 +11,10 @@ from tests.gui.driver import Driver
 from wvexplorer.gui import dialogs
 from wvexplorer.gui.map import view
 from wvexplorer.gui.opener import ATLAS
-from wvexplorer.gui.window import Window
+from wvexplorer.gui.shell.window import Window
 from wvexplorer.model.recipe import Recipe
-from wvexplorer.workspace.loading import Request, load
-from wvexplorer.workspace.state import State
+from wvexplorer.workspace.loading.load import Request, load
+from wvexplorer.workspace.state.state import State
 
 
 @pytest.fixture
@@ -47,14 +47,14 @@ def app(qtbot, monkeypatch):
 
 
 @pytest.fixture(scope="session")
-def atlas_material():
+def atlas_dataset():
     return load(Request(ATLAS, Recipe()))
 
 
 @pytest.fixture
-def atlas(app, atlas_material):
+def atlas(app, atlas_dataset):
     """The same, showing the atlas with no arrows and nothing to undo."""
-    app.store.shelf.put(replace(atlas_material))
+    app.store.cache.put(replace(atlas_dataset))
     app.store.go_to("open", State(ATLAS))
     app.settle()
     return app

@@ -26,7 +26,7 @@ from PySide6.QtWidgets import (
 
 from tests.gui.driver import LEFT
 from wvexplorer.gui.widgets.figure import Figure
-from wvexplorer.workspace.state import State
+from wvexplorer.workspace.state.state import State
 
 ACTIONS = 2000
 SEED = int(os.environ.get("RANDOM_USE_SEED", "0"))

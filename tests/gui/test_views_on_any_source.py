@@ -11,15 +11,15 @@ from PySide6.QtGui import QImage
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QWidget
 
-from tests.gui.test_counts import explain
-from tests.gui.test_geometry import EVERY_PAGE, go
+from tests.gui.features.test_counts import explain
+from tests.gui.features.test_geometry import EVERY_PAGE, go
 from wvexplorer.gui import theme
-from wvexplorer.gui.files.figures import Printout
+from wvexplorer.gui.features.files.figures import Printout
 from wvexplorer.gui.map.view import MapView
 from wvexplorer.gui.widgets.figure import Figure
 from wvexplorer.model.explain import matrix_tiles as heat
 from wvexplorer.model.recipe import recipe_from
-from wvexplorer.workspace.source import Source
+from wvexplorer.workspace.state.source import Source
 
 TEXTS = {
     "hindi": ("बिल्ली", "कुत्ता", "दूध", "पानी"),

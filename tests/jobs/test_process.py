@@ -9,17 +9,17 @@ import pytest
 
 from wvexplorer.jobs import wire
 from wvexplorer.model.recipe import Recipe
-from wvexplorer.workspace.loading import Request, load
-from wvexplorer.workspace.material import Material
-from wvexplorer.workspace.source import Source
+from wvexplorer.workspace.loading.dataset import Dataset
+from wvexplorer.workspace.loading.load import Request, load
+from wvexplorer.workspace.state.source import Source
 
 ABANDON_A_WORKER = """
 import os, psutil
 from wvexplorer.jobs.process import call_in_process
 from wvexplorer.model.recipe import Recipe
-from wvexplorer.workspace.loading import Request
-from wvexplorer.workspace.material import Material
-from wvexplorer.workspace.source import Source
+from wvexplorer.workspace.loading.load import Request
+from wvexplorer.workspace.loading.dataset import Dataset
+from wvexplorer.workspace.state.source import Source
 
 def die_once_it_works(stage, done):
     if stage != "Starting":
@@ -27,21 +27,21 @@ def die_once_it_works(stage, done):
         os._exit(0)
 
 request = Request(Source(("example:atlas",)), Recipe(dim=2000))
-call_in_process("wvexplorer.workspace.worker", request, Material, die_once_it_works)
+call_in_process("wvexplorer.workspace.loading.worker", request, Dataset, die_once_it_works)
 """
 
 
-def test_material_crosses_the_pipe_whole():
+def test_dataset_crosses_the_pipe_whole():
     recipe = Recipe(stopwords=("the",), power=1.0)
     sent, pipe = load(Request(Source(text="The cat sat. A café shut."), recipe)), io.BytesIO()
     wire.send(pipe, wire.pack(sent))
-    got = wire.receive(io.BytesIO(pipe.getvalue()), (Material,))
+    got = wire.receive(io.BytesIO(pipe.getvalue()), (Dataset,))
     assert got.key == sent.key and got.build.plan == sent.build.plan
     assert got.embedding is got.build.embedding and got.embedding.words == sent.embedding.words
     np.testing.assert_array_equal(got.embedding.vectors, sent.embedding.vectors)
     assert (got.build.counts.matrix != sent.build.counts.matrix).nnz == 0
     with pytest.raises(EOFError):
-        wire.receive(io.BytesIO(pipe.getvalue()[:-1]), (Material,))
+        wire.receive(io.BytesIO(pipe.getvalue()[:-1]), (Dataset,))
 
 
 def test_a_worker_does_not_outlive_a_killed_app():

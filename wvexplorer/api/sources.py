@@ -1,4 +1,4 @@
-"""From a caller's arguments to material, and from material to a file. The commands use it too."""
+"""From a caller's arguments to dataset, and from dataset to a file. The commands use it too."""
 
 import os
 from collections.abc import Iterable, Mapping, Sequence
@@ -15,10 +15,10 @@ from wvexplorer.model.build.weighting import Weigher
 from wvexplorer.model.errors import InputError
 from wvexplorer.model.progress import Progress, silent
 from wvexplorer.model.recipe import Recipe, chosen_settings
-from wvexplorer.workspace import loading
-from wvexplorer.workspace.material import Material, Reading
-from wvexplorer.workspace.source import EXAMPLE, HUB, Source, source_at
-from wvexplorer.workspace.state import State
+from wvexplorer.workspace.loading import load as loading
+from wvexplorer.workspace.loading.dataset import Dataset, Reading
+from wvexplorer.workspace.state.source import EXAMPLE, HUB, Source, source_at
+from wvexplorer.workspace.state.state import State
 
 Location: TypeAlias = str | os.PathLike[str]
 Given: TypeAlias = Location | Iterable[Location] | Iterable[Iterable[str]]
@@ -76,23 +76,23 @@ def is_workspace_name(path: Path) -> bool:
 
 def open_source(
     source: Source, recipe: Recipe, progress: Progress = silent
-) -> tuple[State, Material, tuple[str, ...]]:
-    """The state, its material, and all that the user should be told."""
+) -> tuple[State, Dataset, tuple[str, ...]]:
+    """The state, its dataset, and all that the user should be told."""
     if _holds_workspace(source):
-        from wvexplorer.workspace.archive import open_workspace
+        from wvexplorer.workspace.storage.wvx import open_workspace
 
         if len(source.locations) > 1:
             raise InputError("A .wvx file opens as it was saved: give it alone.")
-        state, material = open_workspace(source.paths[0], progress)
+        state, dataset = open_workspace(source.paths[0], progress)
         unused = _unused(source, recipe, "opens as it was saved", READING_OPTIONS)
-        return state, material, material.notes + unused
-    material = loading.load(loading.Request(source, recipe), progress)
-    if material.reading.is_corpus:
-        notes = _text_notes(source, material.reading)
+        return state, dataset, dataset.notes + unused
+    dataset = loading.load(loading.Request(source, recipe), progress)
+    if dataset.reading.is_corpus:
+        notes = _text_notes(source, dataset.reading)
     else:
-        other = "member" if material.reading.is_token_table else "all_tokens"
+        other = "member" if dataset.reading.is_token_table else "all_tokens"
         notes = _unused(source, recipe, "holds finished vectors", (other, *_TEXT_OPTIONS))
-    return State(source, recipe), material, material.notes + notes
+    return State(source, recipe), dataset, dataset.notes + notes
 
 
 def require_corpus(source: Source) -> None:
@@ -120,17 +120,17 @@ def count_source(
 
 
 def write(
-    path: Path, state: State, material: Material, progress: Progress = silent
+    path: Path, state: State, dataset: Dataset, progress: Progress = silent
 ) -> tuple[str, ...]:
     """Save in the format that the suffix names. Returns notes."""
     if is_workspace_name(path):
-        from wvexplorer.workspace.archive import save_workspace
+        from wvexplorer.workspace.storage.wvx import save_workspace
 
-        save_workspace(path, state, material)
+        save_workspace(path, state, dataset)
         return ()
     from wvexplorer.formats.vectors import write_vectors
 
-    return write_vectors(material.embedding, path, progress=progress)
+    return write_vectors(dataset.embedding, path, progress=progress)
 
 
 def _locations(given: list[Location]) -> list[Location]:
@@ -141,7 +141,7 @@ def _locations(given: list[Location]) -> list[Location]:
 
 
 def _holds_workspace(source: Source) -> bool:
-    from wvexplorer.workspace.archive import is_workspace
+    from wvexplorer.workspace.storage.wvx import is_workspace
 
     return any(map(is_workspace, source.paths))
 

@@ -9,25 +9,25 @@ from wvexplorer.api.sources import CountMatrix, Given, Location
 from wvexplorer.model.errors import InputError
 from wvexplorer.model.recipe import Recipe
 from wvexplorer.model.vectors.embedding import Embedding
-from wvexplorer.workspace.material import Material, Reading
-from wvexplorer.workspace.source import MEMORY, Source
-from wvexplorer.workspace.state import State
+from wvexplorer.workspace.loading.dataset import Dataset, Reading
+from wvexplorer.workspace.state.source import MEMORY, Source
+from wvexplorer.workspace.state.state import State
 
 
 def load(source: Given, **settings: Any) -> Embedding:
     """The vectors of a vector file, a .wvx file, `example:NAME`, `hf:ORG/MODEL` or a corpus."""
-    _, material, notes = sources.open_source(*sources.interpret(source, settings))
+    _, dataset, notes = sources.open_source(*sources.interpret(source, settings))
     _warn(notes)
-    return material.embedding
+    return dataset.embedding
 
 
 def build(corpus: Given, **recipe: Any) -> Embedding:
     """Make vectors from a path, paths, `example:NAME` or token lists."""
     source, chosen = sources.interpret(corpus, recipe)
     sources.require_corpus(source)
-    _, material, notes = sources.open_source(source, chosen)
+    _, dataset, notes = sources.open_source(source, chosen)
     _warn(notes)
-    return material.embedding
+    return dataset.embedding
 
 
 def count(corpus: Given, **recipe: Any) -> CountMatrix:
@@ -42,8 +42,8 @@ def save(embedding: Embedding, path: Location) -> None:
     vectors, target = as_embedding(embedding), sources.local_path(path)
     source = Source((MEMORY + target.stem,))
     reading = Reading("From Python", is_corpus=False)
-    material = Material(source, Recipe(), vectors, reading)
-    _warn(sources.write(target, State(source), material))
+    dataset = Dataset(source, Recipe(), vectors, reading)
+    _warn(sources.write(target, State(source), dataset))
 
 
 def as_embedding(vectors: Any) -> Embedding:

@@ -8,7 +8,7 @@ from wvexplorer.api.vectors import as_embedding
 from wvexplorer.model.vectors.embedding import Embedding
 
 if TYPE_CHECKING:
-    from wvexplorer.gui.window import Window
+    from wvexplorer.gui.shell.window import Window
 
 # In IPython nothing else refers to a window once `show` has returned.
 _windows: list["Window"] = []
@@ -16,7 +16,7 @@ _windows: list["Window"] = []
 
 def show(vectors: Any = "example:atlas", **settings: Any) -> None:
     """Show an Embedding, KeyedVectors or a source. A script waits until the window is closed."""
-    from wvexplorer.gui import app
+    from wvexplorer.gui.shell import app
 
     ready = isinstance(vectors, Embedding) or hasattr(vectors, "index_to_key")
     opened = as_embedding(vectors) if ready else interpret(vectors, settings)

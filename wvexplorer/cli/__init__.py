@@ -9,7 +9,7 @@ from contextlib import nullcontext
 from wvexplorer.cli.output import note
 from wvexplorer.cli.parser import parse
 from wvexplorer.model.errors import InputError
-from wvexplorer.workspace import head_start
+from wvexplorer.workspace.loading import head_start
 
 
 def main(arguments: Sequence[str] | None = None) -> int:

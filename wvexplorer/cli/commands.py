@@ -16,8 +16,8 @@ from wvexplorer.model.analysis import comparison, evaluation
 from wvexplorer.model.errors import InputError
 from wvexplorer.model.progress import silent
 from wvexplorer.model.vectors.relation import analyse
-from wvexplorer.workspace import edits
-from wvexplorer.workspace.side_by_side import build_seconds
+from wvexplorer.workspace.reports.comparison import build_seconds
+from wvexplorer.workspace.state import edits
 
 _TALLY = "accuracy correct answered total coverage"
 _LARGE_CSV_BYTES = 10**9
@@ -32,10 +32,10 @@ def convert(args: Namespace) -> None:
     path = writable_output(args)
     if not sources.is_workspace_name(path):
         format_for(path)
-    state, material = opened(args)
+    state, dataset = opened(args)
     with progress_bar() as progress:
-        notes = sources.write(path, state, material, progress)
-    words, dim = material.embedding.vectors.shape
+        notes = sources.write(path, state, dataset, progress)
+    words, dim = dataset.embedding.vectors.shape
     note(*notes, f"Wrote {words:,} x {dim:,} (words x dimensions) to {path}.")
 
 
@@ -107,15 +107,15 @@ def compare(args: Namespace) -> None:
     if args.analogies:
         analogies = {args.analogies: read_analogies(args.analogies)}
     similarity = {args.similarity: read_similarity(args.similarity)} if args.similarity else None
-    materials = [opened(args, only=number)[1] for number in (0, 1)]
+    datasets = [opened(args, only=number)[1] for number in (0, 1)]
     with progress_bar() as progress:
-        shared = comparison.share([material.embedding for material in materials], progress)
+        shared = comparison.share([dataset.embedding for dataset in datasets], progress)
         table = comparison.table(
             shared,
             relations=relations,
             analogies=analogies,
             similarity=similarity,
-            seconds=[build_seconds(material) for material in materials],
+            seconds=[build_seconds(dataset) for dataset in datasets],
             top=args.top,
             progress=progress,
         )
@@ -134,8 +134,8 @@ def plot(args: Namespace) -> None:
     if path.suffix.lower() not in (".svg", ".png", ".pdf"):
         raise InputError(f"A figure's name must end in .svg, .png or .pdf, unlike {path.name}.")
     name, pairs = pairs_named(args.pairs) if args.pairs else ("", ())
-    state, material = opened(args, *args.words)
-    embedding = material.embedding
+    state, dataset = opened(args, *args.words)
+    embedding = dataset.embedding
     words = [embedding.words[embedding.index(word)] for word in args.words]
     if pairs:
         usable = usable_pairs(embedding, name, pairs)
@@ -145,10 +145,10 @@ def plot(args: Namespace) -> None:
     if pairs or words:
         state = replace(state, camera=None)
 
-    from wvexplorer.gui import app
-    from wvexplorer.workspace.scene import Scene
+    from wvexplorer.gui.shell import app
+    from wvexplorer.workspace.scene.scene import Scene
 
     app.application(headless=True)
-    from wvexplorer.gui.files.figures import save_figure
+    from wvexplorer.gui.features.files.figures import save_figure
 
-    save_figure(Scene(state, material), path, **pick(args, "width height scale dark caption"))
+    save_figure(Scene(state, dataset), path, **pick(args, "width height scale dark caption"))

@@ -14,27 +14,27 @@ from wvexplorer.model.errors import InputError, UnknownWordError
 from wvexplorer.model.recipe import SETTINGS
 from wvexplorer.model.vectors.embedding import Embedding
 from wvexplorer.model.vectors.relation import Pair, locate
-from wvexplorer.workspace.material import Material
-from wvexplorer.workspace.state import State
+from wvexplorer.workspace.loading.dataset import Dataset
+from wvexplorer.workspace.state.state import State
 
 
 def settings(args: Namespace) -> dict[str, Any]:
     return {name: getattr(args, name) for name in (*SETTINGS, *sources.READING_OPTIONS)}
 
 
-def opened(args: Namespace, *words: str, only: int | None = None) -> tuple[State, Material]:
+def opened(args: Namespace, *words: str, only: int | None = None) -> tuple[State, Dataset]:
     """Open the source, or the one numbered `only`, and require vectors for `words`."""
     locations = args.source if only is None else args.source[only]
     source, recipe = sources.interpret(locations, settings(args))
     with progress_bar() as progress:
-        state, material, notes = sources.open_source(source, recipe, progress)
+        state, dataset, notes = sources.open_source(source, recipe, progress)
     for word in words:
         try:
-            material.embedding.index(word)
+            dataset.embedding.index(word)
         except UnknownWordError:
-            raise material.unknown(word) from None
+            raise dataset.unknown(word) from None
     note(*notes)
-    return state, material
+    return state, dataset
 
 
 def pairs_named(name: str) -> tuple[str, tuple[Pair, ...]]:

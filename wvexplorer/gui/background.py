@@ -9,7 +9,7 @@ from wvexplorer.workspace.store import Store
 from wvexplorer.workspace.wanted import Wanted
 
 if TYPE_CHECKING:
-    from wvexplorer.gui.window import Window
+    from wvexplorer.gui.shell.window import Window
 
 Result = TypeVar("Result")
 

@@ -17,7 +17,7 @@ from PySide6.QtWidgets import (
 from wvexplorer.gui.theme import MARGIN
 from wvexplorer.gui.widgets.basic import boxed, column, label, say
 from wvexplorer.model.errors import InputError
-from wvexplorer.workspace.source import HUB, Source
+from wvexplorer.workspace.state.source import HUB, Source
 
 ANY_FILE = "All files (*)"
 

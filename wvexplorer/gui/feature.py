@@ -7,8 +7,8 @@ from typing import TYPE_CHECKING
 if TYPE_CHECKING:
     from PySide6.QtWidgets import QWidget
 
-    from wvexplorer.gui.window import Window
-    from wvexplorer.workspace.source import Source
+    from wvexplorer.gui.shell.window import Window
+    from wvexplorer.workspace.state.source import Source
 
 
 def always(_: "Window") -> bool:

@@ -16,14 +16,14 @@ from wvexplorer.gui.widgets.banner import Offer
 from wvexplorer.model.errors import InputError
 from wvexplorer.model.recipe import Recipe
 from wvexplorer.model.vectors.embedding import Embedding
-from wvexplorer.workspace import edits
-from wvexplorer.workspace.head_start import FIRST_SOURCE
-from wvexplorer.workspace.material import Material, Reading
-from wvexplorer.workspace.source import HUB, MEMORY, Source, source_at
-from wvexplorer.workspace.state import State
+from wvexplorer.workspace.loading.dataset import Dataset, Reading
+from wvexplorer.workspace.loading.head_start import FIRST_SOURCE
+from wvexplorer.workspace.state import edits
+from wvexplorer.workspace.state.source import HUB, MEMORY, Source, source_at
+from wvexplorer.workspace.state.state import State
 
 if TYPE_CHECKING:
-    from wvexplorer.gui.window import Window
+    from wvexplorer.gui.shell.window import Window
 
 ATLAS = Source((FIRST_SOURCE,))
 _MOST_RECENT = 10
@@ -57,8 +57,8 @@ class Opener:
         if not embedding.usable.any():
             raise InputError("Every one of these vectors is zero or not a number.")
         source = Source((MEMORY + title,))
-        material = Material(source, Recipe(), embedding, Reading("From Python", is_corpus=False))
-        self._store.go_to(f"open {title}", State(source), material)
+        dataset = Dataset(source, Recipe(), embedding, Reading("From Python", is_corpus=False))
+        self._store.go_to(f"open {title}", State(source), dataset)
 
     def ask_for_text(self) -> None:
         def take(text: str) -> None:
@@ -93,24 +93,20 @@ class Opener:
         if menu.isEmpty():
             menu.addAction("Nothing yet").setEnabled(False)
 
-    def _announce(self, material: Material) -> None:
-        banner, source = self._window.banner, material.source
+    def _announce(self, dataset: Dataset) -> None:
+        banner, source = self._window.banner, dataset.source
         banner.dismiss("load")
         if self._is_draft(source):
             return
         if source.paths or source.named(HUB):
             self.remember(source.locations)
-        notes = material.notes
-        if skipped := len(material.reading.skipped):
+        notes = dataset.notes
+        if skipped := len(dataset.reading.skipped):
             notes += (f"Files that are not text were skipped ({skipped:,}); Details lists them.",)
         told, self._told = self._told, (source, notes)
         if told == self._told:
             return
-        if (
-            material.build
-            and material.build.tokens.unspaced
-            and material.recipe.tokenizer == "words"
-        ):
+        if dataset.build and dataset.build.tokens.unspaced and dataset.recipe.tokenizer == "words":
             switch = partial(self._store.change_recipe, "go by characters", tokenizer="characters")
             text = (
                 "This text has no spaces between its words, so whole clauses were counted as words."

@@ -6,10 +6,10 @@ from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QWidget
 
 from wvexplorer.gui import theme
-from wvexplorer.workspace.scene import Scene
+from wvexplorer.workspace.scene.scene import Scene
 
 if TYPE_CHECKING:
-    from wvexplorer.gui.window import Window
+    from wvexplorer.gui.shell.window import Window
 
 
 class Panel(QWidget):

@@ -15,14 +15,14 @@ from wvexplorer.gui.widgets.basic import plain_tip
 from wvexplorer.model.errors import InputError, UnknownWordError
 from wvexplorer.model.limits import MAX_EXPRESSION_LENGTH
 from wvexplorer.model.vectors import expression
-from wvexplorer.workspace import edits
-from wvexplorer.workspace.scene import Scene
-from wvexplorer.workspace.source import EXAMPLE
-from wvexplorer.workspace.state import Point, State
-from wvexplorer.workspace.terms import point_term
+from wvexplorer.workspace.scene.scene import Scene
+from wvexplorer.workspace.scene.terms import point_term
+from wvexplorer.workspace.state import edits
+from wvexplorer.workspace.state.source import EXAMPLE
+from wvexplorer.workspace.state.state import Point, State
 
 if TYPE_CHECKING:
-    from wvexplorer.gui.window import Window
+    from wvexplorer.gui.shell.window import Window
 
 _LAST_WORD = re.compile(r"[^\s+*/(),]*$")
 
@@ -124,7 +124,7 @@ def go_to_word(window: "Window", *words: str) -> None:
 
 def _go_to_expression(window: "Window", scene: Scene, text: str) -> None:
     point = Point(" ".join(text.split()), "expression", text)
-    point_term(point, scene.material, scene.embedding, scene.state.unit)
+    point_term(point, scene.dataset, scene.embedding, scene.state.unit)
     _select_and_frame(window, edits.add_point(edits.clear_selection(scene.state), point))
 
 
@@ -136,15 +136,15 @@ def _select_and_frame(window: "Window", state: State) -> None:
 
 
 def _explain_unknown(window: "Window", scene: Scene, word: str, text: str) -> None:
-    error = scene.material.unknown(word)
+    error = scene.dataset.unknown(word)
     offers: list[Offer] = [
         (near, partial(window.search_for, text.replace(word, near))) for near in error.suggestions
     ]
     message = f"{error.statement} Did you mean one of these?" if offers else error.statement
-    built, store = scene.material.build, window.store
+    built, store = scene.dataset.build, window.store
     if built and 0 < (times := built.tokens.frequency(word)) < built.plan.counting.min_count:
         keep = partial(store.change_recipe, "change min. count", min_count=times)
         offers.append((f"Lower it to {times}", keep))
-    if scene.material.source.named(EXAMPLE):
+    if scene.dataset.source.named(EXAMPLE):
         offers.append(("Get real vectors", window.opener.offer_downloads))
     window.banner.problem(message, offers, "search")

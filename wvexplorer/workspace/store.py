@@ -8,15 +8,15 @@ from typing import Any, Generic, ParamSpec, TypeVar
 from wvexplorer.jobs.runner import Runner, Task
 from wvexplorer.model.errors import InputError
 from wvexplorer.model.recipe import Recipe
-from wvexplorer.workspace.background import load_scene
-from wvexplorer.workspace.edits import for_new_source
-from wvexplorer.workspace.history import History
-from wvexplorer.workspace.loading import request_for
-from wvexplorer.workspace.material import Material
-from wvexplorer.workspace.scene import Scene, plane_inputs
-from wvexplorer.workspace.shelf import Key, Shelf
-from wvexplorer.workspace.source import Source
-from wvexplorer.workspace.state import State
+from wvexplorer.workspace.loading.background import load_in_background
+from wvexplorer.workspace.loading.cache import DatasetCache, Key
+from wvexplorer.workspace.loading.dataset import Dataset
+from wvexplorer.workspace.loading.load import Request, request_for
+from wvexplorer.workspace.scene.scene import Scene, plane_inputs
+from wvexplorer.workspace.state.edits import for_new_source
+from wvexplorer.workspace.state.history import History
+from wvexplorer.workspace.state.source import Source
+from wvexplorer.workspace.state.state import State
 
 Arguments = ParamSpec("Arguments")
 Result = TypeVar("Result")
@@ -47,16 +47,16 @@ class Event(Generic[Arguments]):
 class _Loading:
     key: Key
     move: Move
-    """Takes the history to a state with this key, once there is material to show for it."""
+    """Takes the history to a state with this key, once there is dataset to show for it."""
     then: Edit
-    before: tuple[History, Material | None] | None = None
-    """Set once interim material is showing: what to go back to if the load does not finish."""
+    before: tuple[History, Dataset | None] | None = None
+    """Set once interim dataset is showing: what to go back to if the load does not finish."""
 
 
 class Store:
-    """`scene` always pairs the state with its own material, and is None until there is some.
+    """`scene` always pairs the state with its own dataset, and is None until there is some.
 
-    An edit that needs other material waits in `wanted` while that loads, and the old scene stays
+    An edit that needs other dataset waits in `wanted` while that loads, and the old scene stays
     in use meanwhile and after a failure.
     """
 
@@ -64,7 +64,7 @@ class Store:
         self.changed: Event[[]] = Event()
         self.activity: Event[[]] = Event()
         """A job started, made progress or ended."""
-        self.loaded: Event[[Material]] = Event()
+        self.loaded: Event[[Dataset]] = Event()
         self.problem: Event[[Exception]] = Event()
         self.load_failed: Event[[Source, Exception]] = Event()
         self.history = History(State())
@@ -72,7 +72,7 @@ class Store:
         self.set_aside: Scene | None = None
         """The user's own work, while a lesson is showing in its place."""
         self.jobs = Runner(wake, self.activity.emit)
-        self.shelf = Shelf()
+        self.cache = DatasetCache()
         self._loading: _Loading | None = None
 
     @property
@@ -89,7 +89,7 @@ class Store:
         return self._loading is not None
 
     def edit(self, label: str, edit: Edit, merge: bool = False) -> None:
-        """Make an edit that can be undone; `label` completes "Undo ...". It keeps the material."""
+        """Make an edit that can be undone; `label` completes "Undo ...". It keeps the dataset."""
         try:
             state = _looking_afresh(self.state, edit(self.state))
         except InputError as error:
@@ -108,7 +108,7 @@ class Store:
 
     def open(self, source: Source, recipe: Recipe | None = None, then: Edit = _unchanged) -> None:
         """Read a source afresh and show it on a clean map, with the edit `then` applied."""
-        self.shelf.forget(source)
+        self.cache.forget(source)
         key = source, recipe or source.usual_recipe()
         self.switch(f"open {source.title}", key, lambda s: then(for_new_source(s)), fresh=True)
 
@@ -133,7 +133,7 @@ class Store:
 
     def change_recipe(self, label: str, merge: bool = False, **settings: Any) -> None:
         source, recipe = self.wanted
-        built = self.scene.material.build if self.scene else None
+        built = self.scene.dataset.build if self.scene else None
         try:
             changed = replace(recipe, **settings)
             if settings.keys() == {"dim"} and built and built.factors:
@@ -146,16 +146,16 @@ class Store:
         then = self._loading.then if self._loading else _unchanged
         self.switch(label, (source, changed), then, merge)
 
-    def go_to(self, label: str, state: State, material: Material | None = None) -> None:
-        """Take on a whole state, such as a bookmark or a lesson's step; `material` is pinned."""
-        if material is None:
+    def go_to(self, label: str, state: State, dataset: Dataset | None = None) -> None:
+        """Take on a whole state, such as a bookmark or a lesson's step; `dataset` is pinned."""
+        if dataset is None:
             self.switch(label, (state.source, state.recipe), lambda _: state)
             return
         self._abandon_load()
-        self.shelf.pin(material)  # it may differ from what is showing under the same key
+        self.cache.pin(dataset)  # it may differ from what is showing under the same key
         is_step = self.scene is not None and state != self.state
         history = self.history.after(label, state) if is_step else self.history.amended(state)
-        self._commit(history, material)
+        self._commit(history, dataset)
 
     def restore(self, history: History) -> None:
         """Take on a whole history, such as the one that was left for a lesson."""
@@ -195,45 +195,45 @@ class Store:
 
     def keep_interim(self) -> None:
         """Stop training, and keep the epochs done so far as the result."""
-        if self._loading and self._loading.before and self.scene and self.scene.material.epochs:
+        if self._loading and self._loading.before and self.scene and self.scene.dataset.epochs:
             self.jobs.cancel(LOAD)
-            self._finish_load(self.scene.material)
+            self._finish_load(self.scene.dataset)
 
     def _travel(self, key: Key, move: Move, fresh: bool = False, then: Edit = _unchanged) -> None:
         self._abandon_load()
-        showing = self.scene.material if self.scene and self.scene.material.key == key else None
-        if material := None if fresh else showing or self.shelf.get(key):
-            self._commit(move(self.history), material)
+        showing = self.scene.dataset if self.scene and self.scene.dataset.key == key else None
+        if dataset := None if fresh else showing or self.cache.get(key):
+            self._commit(move(self.history), dataset)
             return
         self._loading = _Loading(key, move, then)
-        request = request_for(*key, None if fresh else self.shelf.latest_build(key[0]))
+        request = request_for(*key, None if fresh else self.cache.latest_build(key[0]))
         self.jobs.start(
             LOAD,
-            partial(load_scene, request, move(self.history).present),
+            partial(_load_scene, request, move(self.history).present),
             self._finish_load,
             self._fail_load,
             self._show_interim,
         )
         self._commit(self.history)
 
-    def _show_interim(self, material: Material) -> None:
+    def _show_interim(self, dataset: Dataset) -> None:
         loading = self._loading
         assert loading
         history = self.history
         if loading.before is None:
-            loading.before = history, self.scene.material if self.scene else None
+            loading.before = history, self.scene.dataset if self.scene else None
             history = loading.move(history)
-        self._commit(history, material)
+        self._commit(history, dataset)
 
-    def _finish_load(self, material: Material) -> None:
+    def _finish_load(self, dataset: Dataset) -> None:
         loading, self._loading = self._loading, None
         assert loading
-        self.shelf.put(material)
+        self.cache.put(dataset)
         history = self.history if loading.before else loading.move(self.history)
-        if loading.before and not material.epochs:  # a preview's plane is not the final one
+        if loading.before and not dataset.epochs:  # a preview's plane is not the final one
             history = history.amended(replace(history.present, camera=None))
-        self._commit(history, material)
-        self.loaded.emit(material)
+        self._commit(history, dataset)
+        self.loaded.emit(dataset)
 
     def _fail_load(self, error: Exception) -> None:
         source = self.wanted[0]
@@ -244,14 +244,14 @@ class Store:
         loading, self._loading = self._loading, None
         self.jobs.cancel(LOAD)
         if loading and loading.before:
-            self.history, material = loading.before
-            self.scene = Scene(self.state, material) if material else None
+            self.history, dataset = loading.before
+            self.scene = Scene(self.state, dataset) if dataset else None
 
-    def _commit(self, history: History, material: Material | None = None) -> None:
+    def _commit(self, history: History, dataset: Dataset | None = None) -> None:
         self.history, earlier = history, self.scene
-        material = material or (earlier.material if earlier else None)
-        if material:
-            self.scene = Scene(self.state, material)
+        dataset = dataset or (earlier.dataset if earlier else None)
+        if dataset:
+            self.scene = Scene(self.state, dataset)
             if earlier:
                 self._follow_on(self.scene, earlier)
         self.changed.emit()
@@ -259,13 +259,13 @@ class Store:
     def _follow_on(self, scene: Scene, earlier: Scene) -> None:
         """Keep the window moving: a large table's new map is made in the background."""
         if earlier.embedding is not scene.embedding:
-            now, before = scene.material, earlier.material
+            now, before = scene.dataset, earlier.dataset
             # The random start has no shape to hold, and would leave the map at a random angle.
             has_shape = len(before.epochs) > 1 and earlier.state.epoch != 0
             if now.epochs and has_shape and now.key == before.key:
                 scene.hold_still(earlier.layout)
         elif scene.embedding.vectors.size > _SLOW_NUMBERS and not scene.is_prepared:
-            own = Scene(scene.state, scene.material)
+            own = Scene(scene.state, scene.dataset)
             scene.borrow_map(earlier)
             self.run("layout", lambda _: own.prepare(), lambda _: self._commit(self.history), True)
 
@@ -274,3 +274,20 @@ def _looking_afresh(before: State, after: State) -> State:
     """A camera means nothing on another plane."""
     moved = after.camera == before.camera and plane_inputs(after) != plane_inputs(before)
     return replace(after, camera=None) if moved else after
+
+
+def _load_scene(request: Request, state: State, task: Task) -> Dataset:
+    """A job that loads dataset, and prepares its map for the `state` it is likely to get."""
+
+    def prepared(dataset: Dataset) -> Dataset:
+        scene = Scene(state, dataset)
+        if dataset.epochs:  # the store turns each epoch's map to match the last
+            scene.fitted_layout()
+        else:
+            scene.prepare()
+        return dataset
+
+    dataset = load_in_background(request, task, lambda interim: task.offer(prepared(interim)))
+    task("Drawing the map", 1)
+    dataset.embedding.lexicon.prepare_search()
+    return prepared(dataset)

@@ -3,10 +3,10 @@
 from typing import TYPE_CHECKING, Literal
 
 from wvexplorer.gui.feature import Action
-from wvexplorer.workspace import edits
+from wvexplorer.workspace.state import edits
 
 if TYPE_CHECKING:
-    from wvexplorer.gui.window import Window
+    from wvexplorer.gui.shell.window import Window
 
 
 def _escape(window: "Window") -> None:

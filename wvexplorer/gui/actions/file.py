@@ -7,10 +7,10 @@ from wvexplorer.formats.downloads import DOWNLOADS
 from wvexplorer.formats.examples import EXAMPLES
 from wvexplorer.gui import dialogs
 from wvexplorer.gui.feature import Action, always
-from wvexplorer.workspace.source import EXAMPLE
+from wvexplorer.workspace.state.source import EXAMPLE
 
 if TYPE_CHECKING:
-    from wvexplorer.gui.window import Window
+    from wvexplorer.gui.shell.window import Window
 
 
 def _open_folder(window: "Window") -> None:

@@ -8,7 +8,7 @@ from wvexplorer.gui.feature import Action, always
 from wvexplorer.version import __version__
 
 if TYPE_CHECKING:
-    from wvexplorer.gui.window import Window
+    from wvexplorer.gui.shell.window import Window
 
 
 def _about(window: "Window") -> None:

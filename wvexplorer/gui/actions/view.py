@@ -9,11 +9,11 @@ from PySide6.QtWidgets import QInputDialog
 from wvexplorer.gui import theme
 from wvexplorer.gui.feature import Action, always
 from wvexplorer.gui.panels import appearance
-from wvexplorer.workspace import edits
-from wvexplorer.workspace.state import Axes, Colouring
+from wvexplorer.workspace.state import edits
+from wvexplorer.workspace.state.state import Axes, Colouring
 
 if TYPE_CHECKING:
-    from wvexplorer.gui.window import Window
+    from wvexplorer.gui.shell.window import Window
 
 
 def _isolate_selection(window: "Window") -> None:

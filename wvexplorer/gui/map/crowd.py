@@ -10,7 +10,7 @@ from wvexplorer.gui.map.picture import Picture
 from wvexplorer.gui.map.viewport import Spot, Viewport
 from wvexplorer.gui.theme import Theme, gradient
 from wvexplorer.model.arrays import Floats, Ints
-from wvexplorer.workspace.colours import STEPS, Colours
+from wvexplorer.workspace.scene.colours import STEPS, Colours
 
 MOST_DOTS = 12_000
 _DENSITY_CELL = 2

@@ -7,7 +7,7 @@ from PySide6.QtGui import QColor, QFontMetricsF, QPainter, QPen
 
 from wvexplorer.gui.map.viewport import Viewport
 from wvexplorer.gui.theme import Theme
-from wvexplorer.workspace.layout import AxisTitle
+from wvexplorer.workspace.scene.layout import AxisTitle
 
 Align = Qt.AlignmentFlag
 

@@ -10,8 +10,8 @@ from wvexplorer.gui.map.labels import typeface
 from wvexplorer.gui.map.picture import Picture
 from wvexplorer.gui.map.viewport import Viewport, camera_around
 from wvexplorer.gui.theme import Theme
-from wvexplorer.workspace.scene import Scene
-from wvexplorer.workspace.state import Camera
+from wvexplorer.workspace.scene.scene import Scene
+from wvexplorer.workspace.state.state import Camera
 
 _WORDS_AROUND = 250
 _MOST_FOR_LABELS = 0.6

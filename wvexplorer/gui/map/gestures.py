@@ -10,11 +10,11 @@ from PySide6.QtGui import QColor, QPainter, QPen, QPolygonF
 from wvexplorer.gui.map import shapes
 from wvexplorer.gui.map.labels import typeface
 from wvexplorer.gui.map.picture import Line
-from wvexplorer.gui.map.sheet import Sheet
+from wvexplorer.gui.map.renderer import MapRenderer
 from wvexplorer.gui.map.viewport import Spot
 from wvexplorer.gui.theme import translucent
-from wvexplorer.workspace import edits
-from wvexplorer.workspace.state import Pair, State
+from wvexplorer.workspace.state import edits
+from wvexplorer.workspace.state.state import Pair, State
 
 if TYPE_CHECKING:
     from wvexplorer.gui.map.view import MapView
@@ -91,7 +91,7 @@ class Gestures:
         self.hovered = self._cursor = None
         self._view.update()
 
-    def paint(self, painter: QPainter, sheet: Sheet) -> None:
+    def paint(self, painter: QPainter, sheet: MapRenderer) -> None:
         drag, theme = self._drag, sheet.theme
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
         painter.translate(sheet.plot.topLeft())
@@ -154,7 +154,7 @@ def _pick_arrow(state: State, pair: Pair, adding: bool) -> State:
     )
 
 
-def _paint_name(painter: QPainter, sheet: Sheet, name: str, pixel: Spot) -> None:
+def _paint_name(painter: QPainter, sheet: MapRenderer, name: str, pixel: Spot) -> None:
     theme, face = sheet.theme, typeface(sheet.theme, 14, True)
     text, width = face.measure(name)
     painter.setPen(QPen(QColor(theme.text), 1.6))

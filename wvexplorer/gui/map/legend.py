@@ -6,7 +6,7 @@ from PySide6.QtGui import QColor, QFontMetricsF, QLinearGradient, QPainter
 from wvexplorer.gui.map.viewport import Viewport
 from wvexplorer.gui.theme import Theme, translucent
 from wvexplorer.model.arrays import Floats
-from wvexplorer.workspace.colours import Colours
+from wvexplorer.workspace.scene.colours import Colours
 
 Align = Qt.AlignmentFlag
 _INSET = 8

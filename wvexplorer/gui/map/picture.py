@@ -11,11 +11,11 @@ from wvexplorer.gui.map.viewport import Spot, camera_around
 from wvexplorer.gui.widgets.basic import number
 from wvexplorer.model.arrays import Floats, Mask
 from wvexplorer.model.linalg.measures import measure
-from wvexplorer.workspace.colours import Colours
-from wvexplorer.workspace.layout import Layout
-from wvexplorer.workspace.scene import LIT_NEIGHBOURS, Scene
-from wvexplorer.workspace.state import Camera, Pair
-from wvexplorer.workspace.terms import Term
+from wvexplorer.workspace.scene.colours import Colours
+from wvexplorer.workspace.scene.layout import Layout
+from wvexplorer.workspace.scene.scene import LIT_NEIGHBOURS, Scene
+from wvexplorer.workspace.scene.terms import Term
+from wvexplorer.workspace.state.state import Camera, Pair
 
 Role = Literal["selected", "answer", "predicted", "source", "target", "point", "near", "origin"]
 # Not names that a term can have, since no word is empty or starts with a NUL.
@@ -122,7 +122,7 @@ class _Composer:
         marks = list(self.marks.values())
         return Picture(
             scene.embedding.words,
-            scene.material.beginnings,
+            scene.dataset.beginnings,
             scene.layout,
             scene.colours,
             scene.selected_in_crowd,

@@ -20,15 +20,15 @@ from wvexplorer.gui import theme
 from wvexplorer.gui.map.framing import resting_camera
 from wvexplorer.gui.map.gestures import Gestures
 from wvexplorer.gui.map.picture import Picture, picture_of
-from wvexplorer.gui.map.sheet import Sheet
+from wvexplorer.gui.map.renderer import MapRenderer
 from wvexplorer.gui.map.viewport import Spot, between
 from wvexplorer.gui.panel import Panel
 from wvexplorer.gui.widgets.figure import offer_figure_menu
-from wvexplorer.workspace.scene import Scene
-from wvexplorer.workspace.state import Camera
+from wvexplorer.workspace.scene.scene import Scene
+from wvexplorer.workspace.state.state import Camera
 
 if TYPE_CHECKING:
-    from wvexplorer.gui.window import Window
+    from wvexplorer.gui.shell.window import Window
 
 GLIDE_MS = 450
 _CLOSEST, _FARTHEST = 1e-4, 30
@@ -49,7 +49,7 @@ class MapView(Panel):
         self._pictured: object = None
         self._laid_out: object = None
         self._camera: Camera | None = None
-        self._sheet: Sheet | None = None
+        self._sheet: MapRenderer | None = None
         self._is_stale, self._has_key_focus = True, False
         self._glide_from: tuple[Picture | None, Camera] | None = None
         self._glide = QVariantAnimation(self)
@@ -101,7 +101,7 @@ class MapView(Panel):
         return self._glide_from is not None
 
     @property
-    def sheet(self) -> Sheet:
+    def sheet(self) -> MapRenderer:
         """What is on screen now."""
         area, look = QRectF(self.rect()), theme.current()
         last = self._sheet
@@ -112,7 +112,7 @@ class MapView(Panel):
                 (earlier, start), share = self._glide_from, self._glide.currentValue()
                 picture = picture.moving_from(earlier, share) if earlier else picture
                 camera = between(start, camera, share)
-            last = self._sheet = Sheet(picture, camera, area, look, last)
+            last = self._sheet = MapRenderer(picture, camera, area, look, last)
             self._is_stale = False
         return last
 
@@ -135,7 +135,7 @@ class MapView(Panel):
 
     def paint_figure(self, painter: QPainter, area: QRectF) -> None:
         if self.picture:
-            Sheet(self.picture, self._camera or self.home(area), area, theme.current()).paint(
+            MapRenderer(self.picture, self._camera or self.home(area), area, theme.current()).paint(
                 painter
             )
 

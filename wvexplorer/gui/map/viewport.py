@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from wvexplorer.model.arrays import Floats
-from wvexplorer.workspace.state import Camera
+from wvexplorer.workspace.state.state import Camera
 
 Spot = tuple[float, float]
 

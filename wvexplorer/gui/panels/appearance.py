@@ -13,13 +13,13 @@ from wvexplorer.gui.theme import GAP
 from wvexplorer.gui.widgets.basic import Choice, button, check_box, column, label
 from wvexplorer.gui.widgets.number_box import NumberBox
 from wvexplorer.model.limits import MAX_WORDS
-from wvexplorer.workspace import edits
-from wvexplorer.workspace.colours import CATEGORIES
-from wvexplorer.workspace.scene import Scene
-from wvexplorer.workspace.state import Colouring, Group
+from wvexplorer.workspace.scene.colours import CATEGORIES
+from wvexplorer.workspace.scene.scene import Scene
+from wvexplorer.workspace.state import edits
+from wvexplorer.workspace.state.state import Colouring, Group
 
 if TYPE_CHECKING:
-    from wvexplorer.gui.window import Window
+    from wvexplorer.gui.shell.window import Window
 
 COLOURINGS = {
     "Nothing": Colouring("none"),
@@ -63,11 +63,11 @@ class AppearancePanel(Panel):
 
     def depends_on(self, scene: Scene) -> object:
         state = scene.state
-        return scene.material, state.colouring, state.commonest, state.unit, len(state.isolated)
+        return scene.dataset, state.colouring, state.commonest, state.unit, len(state.isolated)
 
     def redraw(self, scene: Scene) -> None:
         state = scene.state
-        columns = [(name, Colouring("column", name)) for name in scene.material.metadata]
+        columns = [(name, Colouring("column", name)) for name in scene.dataset.metadata]
         self.colouring.set_options([*COLOURINGS.items(), *columns])
         self.colouring.show_value(state.colouring)
         self.commonest.show_value(state.commonest)

@@ -12,11 +12,11 @@ from wvexplorer.gui.theme import GAP
 from wvexplorer.gui.widgets.basic import Choice, Fold, boxed, button, check_box, column, label
 from wvexplorer.gui.widgets.number_box import NumberBox
 from wvexplorer.model.recipe import SETTINGS, Recipe
-from wvexplorer.workspace.material import SAMPLE_NOTE
-from wvexplorer.workspace.scene import Scene
+from wvexplorer.workspace.loading.dataset import SAMPLE_NOTE
+from wvexplorer.workspace.scene.scene import Scene
 
 if TYPE_CHECKING:
-    from wvexplorer.gui.window import Window
+    from wvexplorer.gui.shell.window import Window
 
 _COMMON = ("preset", "method", "window", "weighting", "dim", "epochs")
 _MORE = (
@@ -66,12 +66,12 @@ class RecipePanel(Panel):
         self.setLayout(column(self._body))
 
     def depends_on(self, scene: Scene) -> object:
-        return scene.material, self.store.wanted
+        return scene.dataset, self.store.wanted
 
     def redraw(self, scene: Scene) -> None:
-        material, recipe = scene.material, self.store.wanted[1]
-        self._body.setVisible(material.reading.is_corpus)
-        built = material.build if material.unfinished != SAMPLE_NOTE else None
+        dataset, recipe = scene.dataset, self.store.wanted[1]
+        self._body.setVisible(dataset.reading.is_corpus)
+        built = dataset.build if dataset.unfinished != SAMPLE_NOTE else None
         used = built.plan.values() if built else {}
         for name, control in self.controls.items():
             value = getattr(recipe, name)

@@ -19,12 +19,12 @@ from wvexplorer.gui.widgets.basic import (
 )
 from wvexplorer.gui.widgets.number_box import NumberBox
 from wvexplorer.model.limits import MAX_WORDS
-from wvexplorer.workspace.material import Material
-from wvexplorer.workspace.scene import Scene
-from wvexplorer.workspace.source import EXAMPLE, HUB
+from wvexplorer.workspace.loading.dataset import Dataset
+from wvexplorer.workspace.scene.scene import Scene
+from wvexplorer.workspace.state.source import EXAMPLE, HUB
 
 if TYPE_CHECKING:
-    from wvexplorer.gui.window import Window
+    from wvexplorer.gui.shell.window import Window
 
 _MOST_SKIPPED = 8
 
@@ -60,16 +60,16 @@ class SourcePanel(Panel):
         )
 
     def depends_on(self, scene: Scene) -> object:
-        return scene.material, self.store.is_loading
+        return scene.dataset, self.store.is_loading
 
     def redraw(self, scene: Scene) -> None:
-        material = scene.material
-        source, reading = material.source, material.reading
+        dataset = scene.dataset
+        source, reading = dataset.source, dataset.reading
         self.title.setText(source.title)
         self.title.setToolTip(plain_tip("\n".join(source.locations[:20])))
-        self.summary.setText(f"{reading.format}\n{_sizes(material)}")
-        say(self.unfinished, material.unfinished)
-        say(self.details, "\n\n".join(_details(material)))
+        self.summary.setText(f"{reading.format}\n{_sizes(dataset)}")
+        say(self.unfinished, dataset.unfinished)
+        say(self.details, "\n\n".join(_details(dataset)))
         is_model = reading.is_token_table or source.all_tokens
         self.all_tokens.setVisible(is_model)
         self.all_tokens.setChecked(source.all_tokens)
@@ -85,21 +85,21 @@ class SourcePanel(Panel):
         self.store.switch("read again", (replace(source, **options), recipe))
 
 
-def _sizes(material: Material) -> str:
-    embedding = material.embedding
+def _sizes(dataset: Dataset) -> str:
+    embedding = dataset.embedding
     size = f"{len(embedding):,} words × {embedding.dim:,} dimensions"
-    if not material.build:
+    if not dataset.build:
         return size
-    tokens = material.build.tokens
+    tokens = dataset.build.tokens
     documents = len(tokens.document_names)
     return (
         f"{len(tokens):,} tokens" + f" in {documents:,} documents" * (documents > 1) + f"\n{size}"
     )
 
 
-def _details(material: Material) -> list[str]:
-    reading, details = material.reading, list(material.notes)
-    if example := EXAMPLES.get(material.source.named(EXAMPLE) or ""):
+def _details(dataset: Dataset) -> list[str]:
+    reading, details = dataset.reading, list(dataset.notes)
+    if example := EXAMPLES.get(dataset.source.named(EXAMPLE) or ""):
         details.insert(0, example.description)
     if encodings := [name for name in reading.encodings if name]:
         details.append(f"Encoding: {', '.join(encodings)}.")

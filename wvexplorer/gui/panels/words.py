@@ -23,12 +23,13 @@ from wvexplorer.gui.widgets.basic import (
 )
 from wvexplorer.gui.widgets.table import Column, Row, Table
 from wvexplorer.model.linalg.measures import cosine_matrix, euclidean_matrix, measure
-from wvexplorer.workspace import edits
-from wvexplorer.workspace.scene import LIT_NEIGHBOURS, NEIGHBOURS, Scene
-from wvexplorer.workspace.terms import Term
+from wvexplorer.workspace.scene.lookup import NEIGHBOURS
+from wvexplorer.workspace.scene.scene import LIT_NEIGHBOURS, Scene
+from wvexplorer.workspace.scene.terms import Term
+from wvexplorer.workspace.state import edits
 
 if TYPE_CHECKING:
-    from wvexplorer.gui.window import Window
+    from wvexplorer.gui.shell.window import Window
 
 MATRIX_WORDS = 60
 _EMPTY = (
@@ -168,7 +169,7 @@ def _about(scene: Scene) -> str:
         return f"The matrix shows the last {MATRIX_WORDS} of them."
     if len(selected) > 1:
         return f"In all {dim:,} dimensions, not on the map."
-    term, built = selected[0], scene.material.build
+    term, built = selected[0], scene.dataset.build
     facts = [f"Length {number(float(np.linalg.norm(term.vector)), 2)}."]
     if term.row is not None and built:
         times = built.counts.vocabulary.frequencies[term.row]

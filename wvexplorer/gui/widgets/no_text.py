@@ -7,14 +7,14 @@ from PySide6.QtCore import Qt
 from wvexplorer.gui.panel import Panel
 from wvexplorer.gui.theme import MARGIN
 from wvexplorer.gui.widgets.basic import button, column, label, row
-from wvexplorer.workspace.scene import Scene
+from wvexplorer.workspace.scene.scene import Scene
 
 if TYPE_CHECKING:
-    from wvexplorer.gui.window import Window
+    from wvexplorer.gui.shell.window import Window
 
 
 class NoText(Panel):
-    """Show this in place of a view's content while `scene.material.build` is None."""
+    """Show this in place of a view's content while `scene.dataset.build` is None."""
 
     def __init__(self, window: "Window", missing: str) -> None:
         """`missing` completes "so there are no ...", such as "counts to show"."""
@@ -31,10 +31,10 @@ class NoText(Panel):
         self.setLayout(column(None, self.message, offer, None, margin=3 * MARGIN))
 
     def depends_on(self, scene: Scene) -> object:
-        return scene.material
+        return scene.dataset
 
     def redraw(self, scene: Scene) -> None:
-        is_saved = scene.material.reading.is_corpus
+        is_saved = scene.dataset.reading.is_corpus
         self.find_text.setVisible(is_saved)
         self.message.setText(
             f"A saved workspace holds the vectors but not the text, so there are no "

@@ -11,7 +11,7 @@ from wvexplorer.gui.feature import Page
 from wvexplorer.gui.widgets.basic import boxed, column, plain_tip
 
 if TYPE_CHECKING:
-    from wvexplorer.gui.window import Window
+    from wvexplorer.gui.shell.window import Window
 
 
 class Pages(QTabWidget):

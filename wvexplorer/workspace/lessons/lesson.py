@@ -10,7 +10,7 @@ from wvexplorer.model.limits import MAX_LESSON_BYTES, MAX_LESSON_STEPS, MAX_STEP
 from wvexplorer.workspace.lessons.fields import about, only, typed
 from wvexplorer.workspace.lessons.settings import SETTINGS, set_up
 from wvexplorer.workspace.lessons.text import Text, parse_text
-from wvexplorer.workspace.state import State
+from wvexplorer.workspace.state.state import State
 
 VERSION = 1
 

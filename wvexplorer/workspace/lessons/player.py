@@ -1,8 +1,8 @@
 """Playing a lesson in a store, and giving the user's work back afterwards."""
 
-from wvexplorer.workspace.history import History
 from wvexplorer.workspace.lessons.lesson import Lesson, Step
-from wvexplorer.workspace.source import HUB
+from wvexplorer.workspace.state.history import History
+from wvexplorer.workspace.state.source import HUB
 from wvexplorer.workspace.store import Store
 
 
@@ -46,13 +46,13 @@ class Player:
             return
         state = self.step.state
         key = state.source, state.recipe
-        if store.is_loading and store.scene and store.wanted == store.scene.material.key == key:
+        if store.is_loading and store.scene and store.wanted == store.scene.dataset.key == key:
             store.look(**vars(state))  # training goes on, where `restore` would start it again
             return
         store.restore(History(state))
-        material = store.scene.material if store.scene and not store.is_loading else None
-        if material and material.reading.is_corpus and not material.build:
-            store.switch("read again", material.key, fresh=True)  # a saved workspace's vectors
+        dataset = store.scene.dataset if store.scene and not store.is_loading else None
+        if dataset and dataset.reading.is_corpus and not dataset.build:
+            store.switch("read again", dataset.key, fresh=True)  # a saved workspace's vectors
 
     def agree_to_downloads(self) -> None:
         self._agreed.update(self.downloads)
@@ -62,5 +62,5 @@ class Player:
         """At once, with nothing read again. If nothing was open before, the step stays."""
         work, self._store.set_aside = self._store.set_aside, None
         if work:
-            self._store.shelf.put(work.material)
+            self._store.cache.put(work.dataset)
             self._store.restore(self._history)

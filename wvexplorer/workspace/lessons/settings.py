@@ -14,11 +14,11 @@ from wvexplorer.formats.wordrows import read_text
 from wvexplorer.model.errors import InputError
 from wvexplorer.model.recipe import SETTINGS as RECIPE_SETTINGS
 from wvexplorer.model.recipe import Recipe, chosen_settings, recipe_from
-from wvexplorer.workspace import edits
 from wvexplorer.workspace.lessons.fields import about, only, typed
-from wvexplorer.workspace.source import EXAMPLE, HUB, Source, source_at
-from wvexplorer.workspace.state import Axes, Group, Pair, Point, State
-from wvexplorer.workspace.state_json import state_from_json
+from wvexplorer.workspace.state import edits
+from wvexplorer.workspace.state.source import EXAMPLE, HUB, Source, source_at
+from wvexplorer.workspace.state.state import Axes, Group, Pair, Point, State
+from wvexplorer.workspace.storage.state_json import state_from_json
 
 VIEWS = ("map", "counts", "dimensions", "documents", "scores", "compare")
 PANELS = ("words", "relations", "explain")

@@ -9,7 +9,7 @@ from wvexplorer.model.errors import InputError
 from wvexplorer.model.progress import Progress, silent
 from wvexplorer.workspace.lessons.fields import only
 from wvexplorer.workspace.lessons.figures import FIGURES
-from wvexplorer.workspace.scene import Scene
+from wvexplorer.workspace.scene.scene import Scene
 
 _PIECE = re.compile(r"\{\{|\}\}|\{[^{}]*\}|[{}]|[^{}]+")
 _ARGUMENT = re.compile(r'"([^"]*)"|(\S+)')

@@ -13,7 +13,7 @@ from wvexplorer.workspace.lessons.figures.common import (
     shown,
     small,
 )
-from wvexplorer.workspace.scene import Scene
+from wvexplorer.workspace.scene.scene import Scene
 
 
 def _setting(scene: Scene, name: str) -> str:
@@ -44,7 +44,7 @@ def _error(scene: Scene) -> str:
 
 def _loss(scene: Scene, epoch: str = "") -> str:
     """Of the epoch shown, unless another is named."""
-    losses = {each.number: each.loss for each in scene.material.epochs}
+    losses = {each.number: each.loss for each in scene.dataset.epochs}
     if trained := build_of(scene).training:
         losses = dict(enumerate(trained.losses))
     by_name = {str(number): loss for number, loss in losses.items()}

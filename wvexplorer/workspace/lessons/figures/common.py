@@ -8,7 +8,7 @@ import numpy as np
 from wvexplorer.model.build.pipeline import Build
 from wvexplorer.model.errors import InputError
 from wvexplorer.model.linalg.measures import Distance
-from wvexplorer.workspace.scene import Scene
+from wvexplorer.workspace.scene.scene import Scene
 
 Figures = dict[str, Callable[..., str]]
 MEASURES = ("cosine", "angle", "euclidean")
@@ -32,7 +32,7 @@ def from_one(written: str, most: int) -> int:
 
 
 def build_of(scene: Scene) -> Build:
-    if built := scene.material.build:
+    if built := scene.dataset.build:
         return built
     raise InputError("There is no text behind these vectors.")
 

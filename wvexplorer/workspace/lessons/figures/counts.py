@@ -5,8 +5,6 @@ from functools import partial
 from wvexplorer.model.analysis.documents import DocumentTable, document_table
 from wvexplorer.model.errors import InputError
 from wvexplorer.model.linalg.measures import measure
-from wvexplorer.workspace.documents import axis_rows, document_unit
-from wvexplorer.workspace.evidence import Evidence, evidence_of
 from wvexplorer.workspace.lessons.figures.common import (
     MEASURES,
     Figures,
@@ -15,16 +13,18 @@ from wvexplorer.workspace.lessons.figures.common import (
     shown,
     small,
 )
-from wvexplorer.workspace.scene import Scene
+from wvexplorer.workspace.reports.counts import Evidence, evidence_of
+from wvexplorer.workspace.reports.documents import axis_rows, document_unit
+from wvexplorer.workspace.scene.scene import Scene
 
 
 def _cell(scene: Scene, word: str, context: str) -> tuple[Evidence, int, int]:
     """The counts, with the word's row and the context's column."""
     build_of(scene)
-    evidence = evidence_of(scene.material)
+    evidence = evidence_of(scene.dataset)
     assert evidence
     if word not in scene.embedding:
-        raise scene.material.unknown(word)
+        raise scene.dataset.unknown(word)
     if (column := evidence.column(context)) is None:
         raise InputError(f"'{context}' is not among the contexts.")
     return evidence, scene.embedding.index(word), column
@@ -57,7 +57,7 @@ def _documents(scene: Scene, *names: str) -> tuple[DocumentTable, list[int]]:
     built, unit = build_of(scene), document_unit(scene)
     assert unit
     make = partial(document_table, built.tokens, built.counts.settings, unit)
-    table = scene.material.memo.get("lesson documents", (built.counts, unit), make)
+    table = scene.dataset.memo.get("lesson documents", (built.counts, unit), make)
     for name in set(names) - table.numbers.keys():
         raise InputError(f"There is no document named '{name}'.")
     return table, [table.numbers[name] for name in names]

@@ -7,9 +7,9 @@ import numpy as np
 from wvexplorer.model.errors import InputError
 from wvexplorer.model.vectors import relation
 from wvexplorer.workspace.lessons.figures.common import Figures, shown
-from wvexplorer.workspace.pca_cloud import cloud_of
-from wvexplorer.workspace.scene import Scene
-from wvexplorer.workspace.state import Pair
+from wvexplorer.workspace.reports.pca_steps import cloud_of
+from wvexplorer.workspace.scene.scene import Scene
+from wvexplorer.workspace.state.state import Pair
 
 
 def _variance(scene: Scene) -> str:

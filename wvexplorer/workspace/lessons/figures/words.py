@@ -9,8 +9,8 @@ from wvexplorer.model.linalg.measures import measure
 from wvexplorer.model.vectors.analogy import Solution
 from wvexplorer.model.vectors.table import Metric
 from wvexplorer.workspace.lessons.figures.common import MEASURES, Figures, from_one, measured, shown
-from wvexplorer.workspace.scene import Scene
-from wvexplorer.workspace.terms import Term
+from wvexplorer.workspace.scene.scene import Scene
+from wvexplorer.workspace.scene.terms import Term
 
 _MOST_LISTED = 20
 _MOST_GROUPED = 3_000
@@ -19,7 +19,7 @@ _MOST_GROUPED = 3_000
 def _term(scene: Scene, word: str) -> Term:
     if term := scene.term(word):
         return term
-    raise scene.material.unknown(word)
+    raise scene.dataset.unknown(word)
 
 
 def _between(name: str, scene: Scene, a: str, b: str) -> str:

@@ -1,0 +1,156 @@
+import zipfile
+
+import pytest
+from PySide6.QtCore import QMimeData, QPointF, Qt, QUrl
+from PySide6.QtGui import QDragEnterEvent, QDropEvent
+from PySide6.QtWidgets import QApplication, QLabel, QLineEdit, QListView, QPlainTextEdit
+
+from wvexplorer.gui.shell.window import Window
+
+TEXT = "The cat sat on the mat. The dog sat on the rug. A cat chased a dog."
+VECTORS = "paris 1 0 0\nfrance 1 1 0\n<b>bold</b> 0 1 1\n&amp; 0 0 1\n=1+1 1 0 1\n"
+
+
+@pytest.fixture
+def text_file(tmp_path):
+    (tmp_path / "pets.txt").write_text(TEXT)
+    return tmp_path / "pets.txt"
+
+
+def drop(app, path):
+    data = QMimeData()
+    data.setUrls([QUrl.fromLocalFile(str(path))])
+    how = Qt.DropAction.CopyAction, data, Qt.MouseButton.LeftButton, Qt.KeyboardModifier.NoModifier
+    QApplication.sendEvent(app.window, QDragEnterEvent(QPointF(600, 300), *how))
+    QApplication.sendEvent(app.window, QDropEvent(QPointF(600, 300), *how))
+    app.settle()
+
+
+def test_a_dropped_text_opens_and_undo_goes_back(atlas, text_file):
+    drop(atlas, text_file)
+    assert "17 tokens" in atlas.texts() and "pets.txt" in atlas.window.windowTitle()
+    assert {"cat", "dog"} <= {label.text for label in atlas.window.map.sheet.labels}
+    atlas.keys("Ctrl+Z")
+    assert "World atlas" in atlas.window.windowTitle()
+
+
+def test_a_folder_opens_and_lists_what_it_skipped(app, text_file, pick_file):
+    (text_file.parent / "photo.png").write_bytes(b"\x89PNG\r\n\x1a\n" + bytes(99))
+    pick_file(text_file.parent)
+    app.act("open-folder")
+    app.press("Details")
+    assert "skipped (1)" in app.banner and "photo.png" in app.window.source_panel.details.text()
+
+
+def test_pasted_text_opens(app):
+    QApplication.clipboard().setText(TEXT)
+    app.keys("Ctrl+V")
+    assert app.dialog().findChild(QPlainTextEdit).toPlainText() == TEXT
+    app.press("Map it")
+    assert "chased" in app.scene.embedding
+
+
+@pytest.mark.parametrize(
+    ("content", "cause"),
+    [(b"", "empty"), (b"word", "one word"), (b"%PDF-1.7\n\x00\xff", "PDF"), (None, "bad.txt")],
+)
+def test_bad_input_is_one_sentence_and_keeps_the_map(atlas, tmp_path, content, cause):
+    if content is not None:
+        (tmp_path / "bad.txt").write_bytes(content)
+    before = atlas.state
+    atlas.open(tmp_path / "bad.txt")
+    assert cause in atlas.banner and atlas.state == before
+    atlas.search("paris")
+    assert atlas.window.words_panel.neighbours.isVisible()
+
+
+def test_the_recipe_shows_what_is_used_and_a_change_keeps_the_selection(app, text_file):
+    app.open(text_file)
+    app.search("cat")
+    controls = app.window.recipe_panel.controls
+    assert (controls["window"].text(), controls["weighting"].currentText()) == ("5", "PPMI")
+    tokens = app.scene.dataset.build.tokens
+    app.choose(controls["preset"], "Textbook")
+    app.type_into(controls["dim"], "3")
+    assert controls["weighting"].currentText() == "Raw counts" and "× 3 dimensions" in app.texts()
+    assert app.scene.dataset.build.tokens is tokens and app.state.selection == ("cat",)
+
+    app.press("More")
+    app.choose(controls["stopwords"], "English")
+    assert "the" not in app.scene.embedding
+    app.type_into(controls["min_count"], "50")
+    assert "lower min_count" in app.banner and controls["min_count"].text() == "1"
+
+
+def test_unspaced_text_is_offered_characters(app, tmp_path):
+    (tmp_path / "zh.txt").write_text("我们今天去学校看书，他们明天去公园看花。" * 3, "utf-8")
+    app.open(tmp_path / "zh.txt")
+    app.press("Go by characters")
+    assert "看" in app.scene.embedding
+
+
+def test_a_zip_of_several_vector_files_asks_which(app, tmp_path):
+    with zipfile.ZipFile(tmp_path / "glove.zip", "w") as archive:
+        archive.writestr("glove.2d.txt", "a 1 0\nb 0.5 1\nc 0.1 2\n")
+        archive.writestr("glove.3d.txt", "a 1 0 0\nb 0.5 1 1\nc 0.1 2 0\n")
+    app.open(tmp_path / "glove.zip")
+    members = app.dialog().findChild(QListView)
+    members.setCurrentIndex(members.model().index(1, 0))
+    app.press("OK", app.dialog())
+    assert app.scene.embedding.dim == 3
+
+
+def test_vectors_can_be_limited_or_read_as_text(app, tmp_path):
+    (tmp_path / "v.txt").write_text(VECTORS)
+    app.open(tmp_path / "v.txt")
+    panel = app.window.source_panel
+    app.press("Details")
+    app.type_into(panel.limit, "2")
+    assert list(app.scene.embedding.words) == ["paris", "france"]
+    app.choose(panel.kind, "Text")
+    assert "bold" in app.scene.embedding and app.scene.dataset.build
+
+
+def test_markup_and_formulas_stay_text(app, tmp_path, pick_file):
+    (tmp_path / "v.txt").write_text(VECTORS)
+    app.open(tmp_path / "v.txt")
+    app.search("<b>bold</b>")
+    table = app.window.words_panel.neighbours
+    assert {"<b>bold</b>", "&amp;", "=1+1"} <= {each.text for each in app.window.map.sheet.labels}
+    assert {"&amp;", "=1+1"} <= {row[0] for row in app.shown(table)}
+    holders = [each for each in app.window.findChildren(QLabel) if "<b>bold" in each.text()]
+    assert holders and all(each.textFormat() == Qt.TextFormat.PlainText for each in holders)
+    assert not any("<b>bold" in each.toolTip() for each in holders)
+    pick_file(tmp_path / "out.csv")
+    table.export()
+    assert "\n'=1+1," in (tmp_path / "out.csv").read_text("utf-8-sig")
+
+
+def test_layout_and_recent_files_are_remembered(app, text_file):
+    app.open(text_file)
+    app.act("left-panel")
+    app.window.close()
+    again = Window()
+    again.show()
+    recent = again.menus.menu("File/Open recent")
+    recent.aboutToShow.emit()
+    assert again.left.isHidden() and [each.text() for each in recent.actions()] == ["pets.txt"]
+    again.close()
+
+
+def test_every_action_has_a_tip_and_no_two_share_a_key(atlas):
+    actions = atlas.window.menus.actions.values()
+    keys = [key.toString() for action in actions for key in action.shortcuts()]
+    assert len(keys) == len(set(keys))
+    assert all(len(action.toolTip()) > 8 for action in actions)
+
+
+def test_a_model_is_asked_for_by_one_name(atlas, monkeypatch):
+    opened = []
+    monkeypatch.setattr(atlas.window.opener, "open", opened.append)
+    atlas.act("download-other")
+    box = atlas.dialog().findChild(QLineEdit)
+    atlas.type_into(box, "two words")
+    assert "Type one name" in atlas.texts(atlas.dialog()) and not opened
+    atlas.type_into(box, " hf:some/model ")
+    assert [source.locations for source in opened] == [("hf:some/model",)]

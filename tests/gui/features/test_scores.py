@@ -1,0 +1,97 @@
+import time
+
+from PySide6.QtGui import QContextMenuEvent
+from PySide6.QtWidgets import QAbstractButton, QApplication
+
+from tests.gui.figures import exported_texts
+from wvexplorer.gui.features.scores.view import ScoresView
+from wvexplorer.workspace.reports import scores
+
+
+def score(app, pick_file, path, text):
+    path.write_text(text)
+    pick_file(path)
+    app.act("score-file")
+    return app.window.findChild(ScoresView)
+
+
+def press_cancel(app):
+    def is_offered():
+        return any(
+            b.text() == "Cancel" and b.isVisible() for b in app.window.findChildren(QAbstractButton)
+        )
+
+    app.qtbot.waitUntil(is_offered)
+    app.press("Cancel")
+
+
+def test_the_ready_made_relations_are_scored_at_once(atlas):
+    atlas.act("view-scores")
+    view = atlas.window.findChild(ScoresView)
+    assert atlas.shown(view.sections)[0][::2] == ["capital", "100%"]
+    atlas.type_into(view.top, "3")
+    assert "nothing answered" in view.title.text()
+
+
+def test_the_bars_keep_their_width_in_another_theme(atlas):
+    atlas.act("view-scores")
+    bars = atlas.window.findChild(ScoresView).sections
+    before = bars.columnWidth(1)
+    atlas.act("dark")
+    assert bars.columnWidth(1) == before > 150
+
+
+def test_a_wrong_answer_goes_on_the_map(atlas, pick_file, tmp_path):
+    text = ": places\nfrance paris italy rome\nfrance paris spain tokyo\nfrance paris qq zz\n"
+    view = score(atlas, pick_file, tmp_path / "q.txt", text)
+    assert atlas.shown(view.sections) == [["places", "50%", "67%", "3"]]
+    atlas.click_row(view.sections, 0)
+    assert atlas.shown(view.details) == [["france", "paris", "spain", "tokyo", "madrid"]]
+    atlas.click_row(view.details, 0)
+    assert atlas.state.view == "map" and atlas.scene.solution.answers[0].word == "madrid"
+
+
+def test_ratings_and_a_file_that_is_neither(atlas, pick_file, tmp_path):
+    view = score(atlas, pick_file, tmp_path / "r.csv", "king,king,9\nparis,rome,5\nparis,ice,1\n")
+    assert view.title.text() == "r.csv: Spearman 1.000"
+    atlas.click_row(view.details, 1)
+    assert atlas.state.selection == ("paris", "rome")
+    view = score(atlas, pick_file, tmp_path / "empty.txt", "")
+    assert "empty.txt" in view.summary.text() and not view.sections.isVisible()
+
+
+def test_a_folder_is_scored_by_file_and_its_bars_export(atlas, pick_file, tmp_path):
+    (folder := tmp_path / "bats" / "4_places").mkdir(parents=True)
+    (folder / "capitals.txt").write_text("france\tparis\nitaly\trome/milan\n")
+    (folder / "unknown.txt").write_text("qq\tzz\nxx\tyy\n")
+    pick_file(folder.parent)
+    atlas.act("score-folder")
+    bars = atlas.window.findChild(ScoresView).sections
+    rows = atlas.shown(bars)
+    assert [row[0] for row in rows] == ["capitals", "unknown"] and rows[0][1] == "100%"
+    texts = exported_texts(atlas, pick_file, tmp_path, "scores")
+    assert {"bats: 100.0% right", "Coverage", *rows[0], *rows[1]} <= set(texts)
+    spot = bars.rect().center()
+    QApplication.sendEvent(
+        bars.viewport(), QContextMenuEvent(QContextMenuEvent.Reason.Mouse, spot, spot)
+    )
+    menu = QApplication.activePopupWidget()
+    assert {"Export as CSV…", "Export figure…"} <= {each.text() for each in menu.actions()}
+    menu.close()
+
+
+def test_cancel_is_said_and_run_again_starts_over(atlas, monkeypatch):
+    def endless(*arguments):
+        while True:
+            arguments[-1]("Answering analogies", 0.5)
+            time.sleep(0.01)
+
+    with monkeypatch.context() as patch:
+        patch.setattr(scores, "score_analogies", endless)
+        atlas.store.look(view="scores")
+        view = atlas.window.findChild(ScoresView)
+        assert view.summary.text() == "Scoring…"
+        press_cancel(atlas)
+    assert "was stopped" in view.summary.text()
+    atlas.press("Run again")
+    assert "% right" in view.title.text()

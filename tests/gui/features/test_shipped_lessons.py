@@ -1,0 +1,158 @@
+"""Plays every step of every shipped lesson in the window, and checks what its text claims."""
+
+import re
+from contextlib import suppress
+
+import numpy as np
+import pytest
+
+from tests.lesson_text import plain
+from wvexplorer.gui.features.lessons import teacher_of
+from wvexplorer.workspace.lessons.lesson import read_lesson
+from wvexplorer.workspace.lessons.settings import PANELS, VIEWS
+from wvexplorer.workspace.lessons.shipped import shipped_lessons
+from wvexplorer.workspace.lessons.text import Figure
+
+LESSONS = {each.path.stem: read_lesson(each.path) for each in shipped_lessons()}
+
+
+def value(shown):
+    with suppress(ValueError):
+        return float(shown.replace("−", "-").replace(",", "").rstrip("%°"))
+    return shown
+
+
+def groups_lie_apart(scene, groups=()):
+    spots = [
+        np.array([scene.position(term) for term in scene.terms(words)])
+        for words in groups or [group.words for group in scene.state.groups]
+    ]
+    centres = np.array([each.mean(axis=0) for each in spots])
+    return all(
+        np.linalg.norm(centres - spot, axis=1).argmin() == number
+        for number, each in enumerate(spots)
+        for spot in each
+    )
+
+
+def counting(figures, scenes):
+    assert figures[:3] == [[7, 1], [2, 0], [round(5 / 30**0.5, 2)]]
+    window, milk, cosine = figures[3]
+    assert (window, milk) == (2, 1)
+    assert cosine < figures[2][0]
+    common, common_weight, rare, rare_weight = figures[4]
+    assert common > rare
+    assert common_weight < rare_weight
+    assert figures[5] == figures[2]
+
+
+def documents(figures, scenes):
+    assert figures[0][0] == 12
+    assert figures[1][0] > 0.9 > figures[1][1] == 0
+    assert figures[2][0] > 2 * figures[2][1] > 2
+    assert figures[3][0] < figures[3][1]
+    assert figures[4][1] > 0.9 > 0.1 > figures[4][2]
+    assert groups_lie_apart(scenes[4])
+
+
+def angle(figures, scenes):
+    assert figures[:3] == [[3, 14, 0, 2], [2.83, 12.37], [12, 0.98, 90, 0]]
+    assert figures[3:] == [[8, 2, 14, round(20**0.5, 2)], ["engines", "cats"]]
+
+
+def svd(figures, scenes):
+    assert figures[0] == [11, 0.33]
+    assert scenes[0].embedding.distance("rain", "snow").cosine > 0.85
+    assert figures[1][0] > figures[1][1] > figures[1][2] > figures[1][3] == 0
+    assert figures[2][1] >= 85
+    assert figures[3][1] > 0.95 > 0.3 > figures[3][2]
+    assert figures[4][2] > 0.9
+    values = scenes[5].dataset.build.factors.singular_values
+    assert values[0] - values[20] > 3 * (values[60] - values[80])
+
+
+def pca(figures, scenes):
+    assert len(scenes[0].selected) == 12
+    assert figures[1][0] + 20 < figures[2][1] == figures[3][0]
+    assert groups_lie_apart(scenes[4])
+    assert figures[4][1] > 50 > 15 > figures[5][1]
+    assert np.ptp([scenes[5].position(term) for term in scenes[0].selected], axis=0).max() < 0.3
+
+
+def analogies(figures, scenes):
+    assert figures[0][0] > 0.9
+    assert figures[1] == ["havana"]
+    assert figures[2][0] > 0.9 > 0.1 > abs(figures[2][1])
+    truly, kept = figures[3]
+    assert truly > 0.9
+    assert kept < 2
+    consistency, pairing, accuracy = figures[4]
+    assert consistency > 0.85 > 0.6 > pairing
+    assert accuracy == 0
+    assert figures[5][0] > 0.95
+    assert figures[5][1] == 100
+
+
+def opposites(figures, scenes):
+    assert [figures[0][n] for n in (0, 2, 3)] == ["cold", "small", "sad"]
+    assert 3 * figures[2][0] < figures[2][1]
+    assert figures[3][0] > 3 * figures[3][1]
+    (shown,) = scenes[3].state.isolated
+    assert groups_lie_apart(scenes[3], [shown[:4], shown[4:8], shown[8:]])
+    narrow, wide = (set(figures[n][1].split(", ")) for n in (4, 5))
+    past = {"jumped", "sat", "went", "drove", "swam", "climbed", "ran", "laughed", "played"}
+    assert narrow <= past
+    assert not wide & (past - {"ran"})
+    assert wide & {"path", "along", "walk", "view"}
+    assert figures[4][2] > figures[5][2]
+
+
+def predicting(figures, scenes):
+    assert figures[0][0] == figures[3][3] == "dog" != figures[1][0]
+    assert abs(figures[1][1]) < 0.2
+    _, start, early, consistency = figures[2]
+    assert start > early > figures[3][1]
+    assert min(consistency, figures[3][2], figures[0][1]) > 0.8
+    counted, predicted = (
+        {each.word for each in scenes[n].embedding.neighbors("cat")} for n in (0, 5)
+    )
+    assert counted != predicted
+    assert scenes[4].state.comparing.other == scenes[0].dataset.key
+
+
+def glove(figures, scenes):
+    assert min(figures[0]) > 0.01
+    assert figures[1][0] > 5 > 0.2 > figures[1][1]
+    assert figures[2] == pytest.approx([1, 1], abs=0.3)
+    assert figures[3][0] > 0.9
+    assert figures[4][0] > 0.8
+
+
+CLAIMS = counting, documents, angle, svd, pca, analogies, opposites, predicting, glove
+
+
+@pytest.mark.parametrize(("name", "check"), list(zip(LESSONS, CLAIMS, strict=True)))
+def test_every_step_shows_what_it_says(atlas, name, check):
+    window, lesson, before = atlas.window, LESSONS[name], atlas.store.history
+    menu = window.menus.menu("Learn")
+    menu.aboutToShow.emit()
+    next(each for each in menu.actions() if each.text().endswith(lesson.title)).trigger()
+    atlas.settle()
+    bar, figures, scenes = teacher_of(window).bar, [], []
+    for number, step in enumerate(lesson.steps, 1):
+        state, text = atlas.state, plain(bar.filled)
+        assert bar.count.text() == f"{number} of {len(lesson.steps)}"
+        assert (state.source, state.recipe) == (step.state.source, step.state.recipe)
+        assert window.views.currentIndex() == VIEWS.index(step.state.view)
+        assert window.panels.tabText(window.panels.currentIndex()).lower() == state.panel in PANELS
+        assert len(atlas.scene.selected) == len(step.state.selection)
+        assert len(atlas.scene.drawable(state.visible_pairs)) == len(state.visible_pairs)
+        assert not {"?", "…"} & set(text), text
+        assert 2 <= len(re.findall(r"\.(?: |$)", text)) <= 3, text
+        assert (window.width(), window.height(), atlas.banner) == (1280, 720, "")
+        figures.append([value(each.shown) for each in bar.filled if isinstance(each, Figure)])
+        scenes.append(atlas.scene)
+        atlas.press("Next", bar)
+    check(figures, scenes)
+    atlas.press("Leave", bar)
+    assert atlas.store.history == before

@@ -1,0 +1,1 @@
+"""One folder for each feature. None imports another, or the window."""

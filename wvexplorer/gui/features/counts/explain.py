@@ -1,0 +1,164 @@
+"""The Explain panel: a word's company, and why two words are close."""
+
+import html
+from dataclasses import replace
+from typing import TYPE_CHECKING
+
+from PySide6.QtWidgets import QLineEdit
+
+from wvexplorer.gui import theme
+from wvexplorer.gui.background import compute
+from wvexplorer.gui.features.counts.common import Passages, set_view
+from wvexplorer.gui.panel import Panel
+from wvexplorer.gui.widgets.basic import Choice, ElidedLabel, column, label, plain_tip, row, say
+from wvexplorer.gui.widgets.no_text import NoText
+from wvexplorer.gui.widgets.table import Column, Row, Table
+from wvexplorer.model.explain.formulas import FEW_TERMS, formulas, isolated, listed
+from wvexplorer.workspace.reports import word_contexts
+from wvexplorer.workspace.reports.counts import Evidence, evidence_of
+from wvexplorer.workspace.scene.scene import Scene
+from wvexplorer.workspace.scene.terms import Term
+
+if TYPE_CHECKING:
+    from wvexplorer.gui.shell.window import Window
+
+_EMPTY = (
+    "Select a word to see its strongest contexts and its sentences.\n\n"
+    "Select two to see why they are close, and the formulas with their numbers."
+)
+
+
+class ExplainPanel(Panel):
+    def __init__(self, window: "Window") -> None:
+        super().__init__(window)
+        store = self.store
+        self._lines: object = None
+        self.title, self.note = ElidedLabel("title"), label(kind="hint")
+        self.topic = Choice(
+            "What to show about the two words.",
+            lambda topic: set_view(store, explain=topic),
+            [("Contexts", "contexts"), ("Formulas", "formulas"), ("Probability ratios", "ratios")],
+        )
+        self.basis = Choice(
+            "Work the formulas on the final vectors, or on the two rows of raw counts.",
+            lambda basis: set_view(store, formulas=basis),
+            [("on the vectors", "vectors"), ("on raw counts", "counts")],
+        )
+        self.probes = QLineEdit()
+        self.probes.setPlaceholderText("Probe words k, or leave empty to find some")
+        self.probes.setToolTip(plain_tip("Words to compare the two on, with spaces or commas."))
+        self.probes.editingFinished.connect(self._send_probes)
+        self.main = Table("contexts", "Click a context for its sentences.")
+        self.apart = Table("distinguishing contexts", "Click a context for its sentences.")
+        self.text = Passages("The text as written, or the working of the formulas.")
+        self.text.setPlaceholderText("Click a context to read its sentences.")
+        self.no_text = NoText(window, "contexts or sentences to show")
+        layout = column(self.title, row(self.topic, self.basis), self.probes, self.note)
+        layout.setContentsMargins(*[theme.MARGIN] * 4)
+        for part, share in ((self.main, 40), (self.apart, 30), (self.text, 45), (self.no_text, 40)):
+            layout.addWidget(part, share)
+        layout.addStretch(0)
+        for table in (self.main, self.apart):
+            table.pressed_row.connect(self._choose)
+            table.chosen_row.connect(self._choose)
+        self.setLayout(layout)
+
+    def depends_on(self, scene: Scene) -> object:
+        return scene.dataset, scene.selected, scene.state.counts
+
+    def redraw(self, scene: Scene) -> None:
+        self.store.jobs.cancel("explain")
+        terms, view, evidence = scene.selected[-2:], scene.state.counts, evidence_of(scene.dataset)
+        rows = [term.row for term in terms if term.row is not None]
+        counted = evidence if terms and len(rows) == len(terms) else None
+        is_pair = len(terms) == 2
+        topic = (view.explain if counted else "formulas") if is_pair else "word" if counted else ""
+        self.title.setText(" ↔ ".join(isolated(term.name) for term in terms))
+        for widget, shown in (
+            (self.title, bool(terms)),
+            (self.topic, is_pair and bool(counted)),
+            (self.basis, topic == "formulas" and bool(counted)),
+            (self.probes, topic == "ratios"),
+            (self.main, topic in ("word", "contexts", "ratios")),
+            (self.apart, topic == "contexts"),
+            (self.text, bool(topic)),
+            (self.no_text, len(terms) == 1 and not evidence),
+        ):
+            widget.setVisible(shown)
+        self.topic.show_value(topic)
+        self.basis.show_value(view.formulas)
+        if _split(self.probes.text()) != view.probes:
+            self.probes.setText(", ".join(view.probes))
+        if topic == "formulas":
+            self._show_formulas(terms, rows, counted if view.formulas == "counts" else None)
+        elif counted:
+            explain = word_contexts.contexts if topic == "contexts" else word_contexts.ratios
+            columns = _columns(topic, terms, counted)
+            compute(
+                self.store,
+                "explain",
+                counted.is_light,
+                lambda _: (
+                    explain(counted, rows, view)
+                    if is_pair
+                    else word_contexts.one_word(counted, rows[0], view)
+                ),
+                lambda account: self._show_account(account, columns),
+            )
+        else:
+            say(self.note, "Select another word to work through the formulas." if terms else _EMPTY)
+
+    def _show_account(self, account: word_contexts.Account, columns: list[Column]) -> None:
+        say(self.note, account.note)
+        self.text.show_listings(account.listings)
+        self.main.setVisible(bool(account.main))
+        self.apart.setVisible(bool(account.apart))
+        if (lines := (columns, account.main, account.apart)) != self._lines:  # keep the scroll
+            self._lines = lines
+            apart = [Column("Sets apart", "Where the two rows differ most."), *columns[1:3]]
+            self.main.show_rows(columns, [Row(line, line[0]) for line in account.main])
+            self.apart.show_rows(apart, [Row(line, line[0]) for line in account.apart])
+
+    def _show_formulas(self, terms: list[Term], rows: list[int], counted: Evidence | None) -> None:
+        a, b = [counted.row(n, counted.raw) for n in rows] if counted else [t.vector for t in terms]
+        what = "rows of raw counts" if counted else "vectors"
+        first, second = (isolated(term.name) for term in terms)
+        say(
+            self.note,
+            f"a is “{first}” and b is “{second}”: {what} with {len(a):,} numbers each. "
+            "Terms that are 0 are left out.",
+        )
+        steps = [f"<b>a</b> = {listed(a)}<br><b>b</b> = {listed(b)}"] if len(a) <= FEW_TERMS else []
+        steps += [f"<b>{name}</b><br>= {html.escape(working)}" for name, working in formulas(a, b)]
+        self.text.setHtml("".join(f'<p style="margin:0 0 10px 0">{step}</p>' for step in steps))
+
+    def _choose(self, context: str) -> None:
+        if self.store.scene and (focus := self.store.scene.focus):
+            set_view(self.store, cell=(focus.name, context))
+
+    def _send_probes(self) -> None:
+        view = replace(self.store.state.counts, probes=_split(self.probes.text()))
+        self.store.set("change probe words", counts=view)
+
+
+def _split(text: str) -> tuple[str, ...]:
+    """At commas if there are any, so that a document's name may hold a space."""
+    parts = text.replace(";", ",").split("," if "," in text or ";" in text else None)
+    return tuple(dict.fromkeys(filter(None, map(str.strip, parts))))
+
+
+def _columns(topic: str, terms: list[Term], evidence: Evidence) -> list[Column]:
+    settings = evidence.counts.settings
+    places = 0 if settings.decay == "flat" or settings.context == "document" else 1
+    if topic == "word":
+        weight = Column(evidence.weight_name, decimals=2)
+        return [Column("Context"), Column("Count", decimals=places), weight]
+    if topic == "ratios":
+        given = [
+            Column(f"P(k | {letter})", f"k's share of the counts of {term.name}.", 4)
+            for letter, term in zip("ab", terms, strict=True)
+        ]
+        return [Column("k"), *given, Column("Ratio", "P(k | a) / P(k | b)", 3)]
+    places = places if evidence.used is evidence.raw else 2
+    values = [Column(t.name[:9], f"The value in the row of {t.name}.", places) for t in terms]
+    return [Column("Shared"), *values, Column("Adds", "What it adds to the rows' cosine.", 3)]

@@ -1,0 +1,175 @@
+"""The Counts tab: the matrix, the chosen cell's story and, for a short text, its editor."""
+
+from functools import partial
+from typing import TYPE_CHECKING
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QSplitter
+
+from wvexplorer.gui.background import compute
+from wvexplorer.gui.features.counts.common import Passages, set_view
+from wvexplorer.gui.features.counts.editor import LiveText
+from wvexplorer.gui.map.view import MapView
+from wvexplorer.gui.panel import Panel
+from wvexplorer.gui.plotting.heat.export import export_grid
+from wvexplorer.gui.plotting.heat.widget import HeatMap
+from wvexplorer.gui.theme import GAP, current
+from wvexplorer.gui.widgets.basic import Choice, ElidedLabel, boxed, button, check_box, column, row
+from wvexplorer.gui.widgets.no_text import NoText
+from wvexplorer.model.build.weighting import Weigher
+from wvexplorer.model.explain.formulas import figure
+from wvexplorer.model.explain.matrix_tiles import grid_of
+from wvexplorer.workspace.reports.counts import Evidence, editable_text, evidence_of
+from wvexplorer.workspace.scene.scene import Scene
+
+if TYPE_CHECKING:
+    from wvexplorer.gui.shell.window import Window
+
+
+class CountsPage(Panel):
+    def __init__(self, window: "Window") -> None:
+        super().__init__(window)
+        store = self.store
+        self._grid_for: object = None
+        self._cell_for: object = None
+        self._focus: str | None = None
+        self.lit: set[tuple[str, str]] = set()
+        self.values = Choice(
+            "Show the counts as they are, or weighted.", lambda on: set_view(store, weighted=on)
+        )
+        self.words = Choice(
+            "Every word, commonest first, or the selected words against their strongest contexts.",
+            lambda words: set_view(store, words=words),
+            [("All words", "all"), ("Selected words", "selected")],
+        )
+        self.values.setMinimumContentsLength(9)
+        self.words.setMinimumContentsLength(11)
+        self.with_text = check_box(
+            "Text", "Show the text, to be edited.", lambda on: set_view(store, editor=on)
+        )
+        tip = "Rows are words, and columns their contexts. Click a cell for its arithmetic."
+        self.heat, self.caption = HeatMap(window, "counts", tip), ElidedLabel("hint")
+        self.story = Passages("The chosen cell's arithmetic, and the sentences that made it.")
+        self.story.setPlaceholderText("Click a cell to see its arithmetic and its sentences.")
+        self.editor, self.map = LiveText(window), MapView(window)
+        self.editor.cells_lit.connect(self._light)
+        self.heat.cell_chosen.connect(lambda word, context: set_view(store, cell=(word, context)))
+        self.heat.grid_shown.connect(self._mark)
+        controls = row(
+            self.values,
+            self.words,
+            self.with_text,
+            None,
+            *self.heat.zoom_buttons(),
+            button("Export…", "Save this matrix as CSV.", partial(export_counts, window)),
+        )
+        self._beside, matrix = (QSplitter(Qt.Orientation.Vertical) for _ in range(2))
+        both = QSplitter()
+        for splitter, first, second, sizes in (
+            (self._beside, self.editor, self.map, [2200, 3000]),
+            (matrix, self.heat, self.story, [3800, 1400]),
+            (both, self._beside, matrix, [2700, 4400]),
+        ):
+            splitter.addWidget(first)
+            splitter.addWidget(second)
+            splitter.setChildrenCollapsible(False)
+            splitter.setHandleWidth(GAP)
+            splitter.setSizes(sizes)
+        layout = column(controls, both, self.caption, margin=GAP)
+        layout.setStretch(1, 1)
+        self._content, self.no_text = boxed(layout), NoText(window, "counts to show")
+        self.setLayout(column(self._content, self.no_text))
+
+    def depends_on(self, scene: Scene) -> object:
+        return scene.dataset, scene.state.counts, scene.state.selection
+
+    def redraw(self, scene: Scene) -> None:
+        evidence, view = evidence_of(scene.dataset), scene.state.counts
+        self.no_text.setVisible(evidence is None)
+        self._content.setVisible(evidence is not None)
+        if evidence is None:
+            return
+        editable = editable_text(scene.dataset) is not None
+        self.with_text.setVisible(editable)
+        self.with_text.setChecked(view.editor)
+        self._beside.setVisible(editable and view.editor)
+        if not (editable and view.editor):
+            self._light(set())
+        self.values.set_options([("Raw counts", False), (evidence.weight_name, True)])
+        self.values.show_value(view.weighted)
+        self.words.show_value(view.words)
+        weigher, rows = _wanted(scene, evidence)
+        inputs = evidence.counts, weigher.weighting, rows
+        if inputs != self._grid_for:
+            self._grid_for, self._focus = inputs, None
+            self.caption.setText("Drawing the counts…")
+            make = partial(grid_of, weigher, rows)
+            self.heat.show_grid(make, evidence.is_light, logarithmic=not view.weighted)
+        else:
+            self.heat.resize_cells()
+            self._mark()
+        self._tell(evidence, evidence.cell(view.cell), view.weighted)
+
+    def _mark(self) -> None:
+        scene, picture = self.store.scene, self.heat.picture
+        evidence = evidence_of(scene.dataset) if scene else None
+        if not (scene and evidence and picture):
+            return
+        grid, counts, view = picture.grid, evidence.counts, scene.state.counts
+        focus, cell = scene.focus.name if scene.focus else None, evidence.cell(view.cell)
+        if focus and focus != self._focus and focus in grid.rows:
+            self.heat.reveal(grid.rows.index(focus))
+        self._focus = focus
+        names = (counts.rows[cell[0]], counts.columns[cell[1]]) if cell else None
+        self.heat.mark({term.name for term in scene.selected}, names)
+        self._light(self.lit)
+        kind = "context" if counts.settings.context == "word" else "document"
+        unselected = view.words == "selected" and grid.weigher
+        is_decayed = kind == "context" and counts.settings.decay != "flat"
+        self.caption.setText(
+            ("No word is selected, so all are shown. " if unselected else "")
+            + f"{_some(len(grid.rows), 'word')} by {_some(len(grid.columns), kind)}. "
+            + f"The strongest colour is {figure(picture.largest)}."
+            + " Distant words count for less than 1." * (is_decayed and not view.weighted)
+        )
+
+    def _tell(self, evidence: Evidence, cell: tuple[int, int] | None, weighted: bool) -> None:
+        inputs = evidence.counts, evidence.weight_name, cell, weighted, current()
+        if inputs == self._cell_for:
+            return
+        self._cell_for = inputs
+        self.store.jobs.cancel("counts-cell")
+        self.story.clear()
+        if cell:
+            compute(
+                self.store,
+                "counts-cell",
+                evidence.is_light,
+                lambda _: ([evidence.cell_listing(*cell)], evidence.cell_steps(*cell, weighted)),
+                lambda told: self.story.show_listings(*told),
+            )
+
+    def _light(self, cells: set[tuple[str, str]]) -> None:
+        self.lit, grid = cells, self.heat.grid
+        places = [place for cell in cells if grid and (place := grid.place(*cell))]
+        self.heat.marks.lit = places
+        if places and self.editor.box.hasFocus():
+            self.heat.reveal(places[0][0], [across for _, across in places])
+        self.heat.viewport().update()
+
+
+def export_counts(window: "Window") -> None:
+    scene = window.store.scene
+    if scene and (evidence := evidence_of(scene.dataset)):
+        export_grid(window, "counts", partial(grid_of, *_wanted(scene, evidence)))
+
+
+def _wanted(scene: Scene, evidence: Evidence) -> tuple[Weigher, list[int]]:
+    view = scene.state.counts
+    selected = scene.selected if view.words == "selected" else []
+    rows = [term.row for term in selected if term.row is not None]
+    return evidence.weighted if view.weighted else evidence.raw, rows
+
+
+def _some(count: int, noun: str) -> str:
+    return f"{count:,} {noun}{'s' * (count != 1)}"

@@ -1,0 +1,93 @@
+"""The words at both ends of each dimension."""
+
+from functools import partial
+from typing import TYPE_CHECKING
+
+from wvexplorer.gui.background import Later
+from wvexplorer.gui.features.dimensions.parts import ExplainingPage, look, stretched
+from wvexplorer.gui.search import go_to_word
+from wvexplorer.gui.theme import MARGIN
+from wvexplorer.gui.widgets.basic import column, label, row
+from wvexplorer.gui.widgets.table import Column, Row, Table
+from wvexplorer.model.arrays import Ints
+from wvexplorer.model.explain.worked_steps import Ends, dimension_ends
+from wvexplorer.workspace.scene.scene import Scene
+
+if TYPE_CHECKING:
+    from wvexplorer.gui.shell.window import Window
+
+_WORDS, _IN_OVERVIEW = 20, 6
+_COMMONEST, _MOST_DIMENSIONS = 30_000, 1_024
+_COLUMNS = (Column("Dimension", decimals=0), Column("Lowest words"), Column("Highest words"))
+
+
+class EndsPage(ExplainingPage):
+    def __init__(self, window: "Window") -> None:
+        super().__init__(window)
+        self._ends: Later[Ends] = Later(window, "ends")
+        self._listed: Ends | None = None
+        self.note = label(kind="hint")
+        self.overview = Table("dimensions", "Click a dimension to list its ends with their values.")
+        self.overview.pressed_row.connect(self._choose)
+        self.overview.chosen_row.connect(self._choose)
+        tip = "Double-click a word to select it."
+        self.lowest, self.highest = Table("lowest", tip), Table("highest", tip)
+        for table in (self.lowest, self.highest):
+            table.chosen_row.connect(lambda word: go_to_word(window, word))
+        layout = column(self.note, self.overview, row(self.lowest, self.highest), margin=MARGIN)
+        self.set_content(stretched(layout, 0, 3, 2))
+
+    def depends_on(self, scene: Scene) -> object:
+        return self._find(scene), scene.state.geometry.dimension
+
+    def redraw(self, scene: Scene) -> None:
+        ends, embedding = self._find(scene), scene.embedding
+        if not isinstance(ends, Ends):
+            self.show_reason(ends or "Sorting the words along each dimension…")
+            return
+        self.show_content()
+
+        def listed(rows: Ints) -> str:
+            return ", ".join(embedding.words[row] for row in rows[:_IN_OVERVIEW].tolist())
+
+        if ends is not self._listed:
+            self._listed = ends
+            both = enumerate(zip(ends.lowest, ends.highest, strict=True))
+            lines = [Row((n + 1, listed(low), listed(high)), n) for n, (low, high) in both]
+            self.overview.show_rows(_COLUMNS, lines)
+            self.note.setText(_note(scene))
+        chosen = min(max(scene.state.geometry.dimension, 0), len(ends.lowest) - 1)
+        self.overview.select_keys([chosen])
+        for table, end, rows in (
+            (self.lowest, "Lowest", ends.lowest[chosen]),
+            (self.highest, "Highest", ends.highest[chosen]),
+        ):
+            words = [embedding.words[row] for row in rows.tolist()]
+            values = zip(words, embedding.vectors[rows, chosen].tolist(), strict=True)
+            table.show_rows(
+                (Column(f"{end} in dimension {chosen + 1}"), Column("Value", decimals=3)),
+                [Row(cells, cells[0]) for cells in values],
+            )
+
+    def _find(self, scene: Scene) -> Ends | str | None:
+        work = partial(dimension_ends, scene.embedding, _WORDS, _COMMONEST, _MOST_DIMENSIONS)
+        return self._ends.get(scene.embedding, work)
+
+    def _choose(self, dimension: int) -> None:
+        look(self.store, dimension=dimension)
+
+
+def _note(scene: Scene) -> str:
+    built = scene.dataset.build
+    text = (
+        "The SVD puts the strongest dimensions first. The first tends to follow how common a word "
+        "is, and later ones set one group against another. Which end is high is a convention."
+        if built and built.factors
+        else "Unless vectors come from an SVD, their dimensions have no order and seldom a meaning "
+        "of their own: the whole space could be turned without changing a distance."
+    )
+    if len(scene.embedding) > _COMMONEST:
+        text += f" Only the {_COMMONEST:,} commonest words are listed."
+    if scene.embedding.dim > _MOST_DIMENSIONS:
+        text += f" These are the first {_MOST_DIMENSIONS:,} dimensions."
+    return text

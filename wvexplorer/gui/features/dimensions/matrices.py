@@ -1,0 +1,101 @@
+"""The SVD of a small matrix, in numbers that can be checked by hand."""
+
+from typing import TYPE_CHECKING
+
+from wvexplorer.formats.spreadsheet import Cell, write_table
+from wvexplorer.gui import dialogs
+from wvexplorer.gui.features.dimensions.cut import Cut
+from wvexplorer.gui.features.dimensions.grids import Grids, Matrix
+from wvexplorer.gui.features.dimensions.parts import ExplainingPage, stretched
+from wvexplorer.gui.theme import MARGIN
+from wvexplorer.gui.widgets.basic import (
+    button,
+    column,
+    label,
+    number,
+    outline_focus,
+    row,
+    scrolling,
+)
+from wvexplorer.model.build.weighting import Weigher
+from wvexplorer.model.explain.formulas import CELL_NAMES
+from wvexplorer.model.explain.worked_steps import WorkedSvd, work_svd
+from wvexplorer.workspace.scene.scene import Scene
+
+if TYPE_CHECKING:
+    from wvexplorer.gui.shell.window import Window
+
+_LARGEST = 60
+
+
+class MatricesPage(ExplainingPage):
+    def __init__(self, window: "Window") -> None:
+        super().__init__(window, "matrices to show")
+        self.cut, self.grids = Cut(window), Grids()
+        self.errors = label(
+            tip="Each error is the square root of the sum of the squared differences between the "
+            "cells. X Xᵀ holds the dot products of all pairs of rows."
+        )
+        export = button(
+            "Export…", "Save all five matrices as CSV, at full precision.", self._export
+        )
+        area = scrolling(self.grids)
+        area.viewport().installEventFilter(self.grids)
+        outline_focus(area)
+        layout = column(stretched(row(self.cut, export), 1), self.errors, area, margin=MARGIN)
+        self.set_content(stretched(layout, 0, 0, 1))
+
+    def depends_on(self, scene: Scene) -> object:
+        return scene.dataset
+
+    def redraw(self, scene: Scene) -> None:
+        built = scene.dataset.build
+        if built is None:
+            self.show_no_text()
+            return
+        if built.factors is None:
+            self.show_reason("These vectors were trained, not factored. Set the method to SVD.")
+            return
+        counts, plan = built.counts, built.plan
+        if max(counts.matrix.shape) > _LARGEST:
+            self.show_reason(
+                f"This matrix is {len(counts.rows):,} × {len(counts.columns):,}, and the numbers "
+                f"are shown up to {_LARGEST} × {_LARGEST}. Lower Max. words in the recipe, or open "
+                "a shorter text.",
+                "pets",
+            )
+            return
+        self.show_content()
+        svd = work_svd(Weigher(counts, plan.factoring.weighting).matrix())
+        rank, words, contexts = plan.dim, counts.rows, counts.columns
+        numbers = [str(place + 1) for place in range(len(svd.values))]
+        self.cut.show_value(rank, min(counts.matrix.shape))
+        self.errors.setText(_errors(svd, rank, plan.power))
+        whole = Matrix(f"X ({CELL_NAMES[plan.factoring.weighting]})", svd.matrix, words, contexts)
+        rebuilt = Matrix(f"U S Vᵀ at rank {rank}", svd.rebuilt(rank), words, contexts)
+        left = Matrix("U", svd.left, words, numbers, (None, rank))
+        values = Matrix("S", svd.values[:, None], numbers, ["σ"], (rank, None))
+        right = Matrix("Vᵀ", svd.right, numbers, contexts, (rank, None), shares_rows=True)
+        self.grids.show_grids([(whole, rebuilt), (left, values, right)])
+
+    def _export(self) -> None:
+        table: list[list[Cell]] = []
+        for grid in (grid for line in self.grids.lines for grid in line):
+            lines = zip(grid.rows, grid.values.tolist(), strict=True)
+            table += [[grid.title, *grid.columns], *([name, *line] for name, line in lines), []]
+        if path := dialogs.save_path(self, "Export matrices", "svd.csv", "CSV (*.csv)"):
+            with self.host.reporting():
+                write_table(path, table)
+                self.host.banner.saved(path)
+
+
+def _errors(svd: WorkedSvd, rank: int, power: float) -> str:
+    text = (
+        f"A word's vector is its row of Y = U S{'' if power == 1 else f'^{power:g}'}, up to the "
+        f"cut. Error in X: {number(svd.error(rank))}. Error of Y Yᵀ against X Xᵀ: "
+        f"{number(svd.product_error(rank, power))}"
+    )
+    text += "." if power == 1 else f", or {number(svd.product_error(rank))} at power 1."
+    if len(svd.values) < min(svd.matrix.shape):
+        text += f" X has rank {len(svd.values)}: its other singular values are 0, and left out."
+    return text

@@ -1,0 +1,211 @@
+"""The singular values with their cut, beside the map."""
+
+import math
+from functools import partial
+from typing import TYPE_CHECKING
+
+import numpy as np
+from PySide6.QtCore import Qt
+
+from wvexplorer.gui import theme
+from wvexplorer.gui.background import Later
+from wvexplorer.gui.features.dimensions.cut import Cut
+from wvexplorer.gui.features.dimensions.parts import ExplainingPage, stretched
+from wvexplorer.gui.map.view import MapView
+from wvexplorer.gui.plotting.plane_chart import PlaneChart
+from wvexplorer.gui.plotting.shapes import Bars, Dots, Label, Labels, Strokes
+from wvexplorer.gui.theme import MARGIN
+from wvexplorer.gui.widgets.basic import button, column, label, number, row
+from wvexplorer.model.arrays import Floats
+from wvexplorer.model.build.pipeline import Build
+from wvexplorer.model.build.weighting import Weigher
+from wvexplorer.model.explain.spectrum import (
+    Cuts,
+    Spectrum,
+    can_complete,
+    suggest_cuts,
+    vector_spectrum,
+    whole_spectrum,
+)
+from wvexplorer.model.progress import Progress
+from wvexplorer.workspace.scene.scene import Scene
+
+if TYPE_CHECKING:
+    from wvexplorer.gui.shell.window import Window
+
+_APART = 60
+_RULES = {
+    "Gavish–Donoho": "Keep the singular values above Gavish and Donoho's threshold for noise.",
+    "Minka": "Keep the number of components that Minka's Bayesian estimate finds likeliest.",
+}
+
+
+class SpectrumPage(ExplainingPage):
+    def __init__(self, window: "Window") -> None:
+        super().__init__(window)
+        self._own: Later[Spectrum] = Later(window, "spectrum")
+        self._cuts: Later[Cuts] = Later(window, "cuts")
+        self._suggested: list[int] = []
+        self._most = 0
+        self.cut, self.map = Cut(window), MapView(window)
+        self.values = PlaneChart("singular values", "How strong each dimension is.")
+        self.shares = PlaneChart("cumulative share", "How much the first dimensions hold together.")
+        for chart in (self.values, self.shares):
+            chart.pressed.connect(self.cut.begin)
+            chart.pressed.connect(self._drag)
+            chart.dragged.connect(self._drag)
+            chart.plotItem.getAxis("left").setWidth(54)
+            chart.plotItem.getAxis("bottom").setStyle(tickLength=0)
+        self.summary, self.advice = label(), label(kind="hint")
+        self.rules = [
+            button(name, tip, partial(self._take_suggestion, place))
+            for place, (name, tip) in enumerate(_RULES.items())
+        ]
+        # Text that changes as the cut moves must not resize the charts under the pointer.
+        self.summary.setMinimumHeight(2 * self.summary.fontMetrics().lineSpacing() + 4)
+        self.summary.setAlignment(Qt.AlignmentFlag.AlignTop)
+        charts = stretched(row(column(self.values, self.shares), self.map), 1, 1)
+        advice = stretched(row(self.advice, *self.rules), 1)
+        layout = column(self.cut, self.summary, charts, advice, margin=MARGIN)
+        self.set_content(stretched(layout, 0, 0, 1))
+
+    def depends_on(self, scene: Scene) -> object:
+        return scene.embedding, self._suggestions(scene), _is_factored(scene) or self._find(scene)
+
+    def redraw(self, scene: Scene) -> None:
+        spectrum, factored, dim = self._find(scene), _is_factored(scene), scene.embedding.dim
+        if not isinstance(spectrum, Spectrum):
+            self.show_reason(spectrum or "Finding the principal components…")
+            return
+        self.show_content()
+        self._most = len(spectrum.values) * factored
+        self.cut.setVisible(factored)
+        self.cut.show_value(dim, len(spectrum.values))
+        self.summary.setText(
+            _cut_summary(spectrum, dim) if factored else _own_summary(scene, spectrum)
+        )
+        self._show_suggestions(self._suggestions(scene), factored)
+        kept = dim if factored else len(spectrum.values)
+        if factored:
+            self._draw(self.values, spectrum.values, kept, "", "Singular value")
+        else:
+            variances = spectrum.values**2 / max(spectrum.shape[0] - 1, 1)
+            self._draw(self.values, variances, kept, "", "Variance")
+        across = "Dimensions" if factored else "Principal components"
+        self._draw(
+            self.shares, 100 * spectrum.cumulative_shares, kept, across, "Cumulative share, %"
+        )
+        self._mark_suggestions(len(spectrum.values))
+
+    def _find(self, scene: Scene) -> Spectrum | str | None:
+        if (built := scene.dataset.build) and built.factors:
+            return _known_spectrum(built)
+        return self._own.get(scene.embedding, partial(vector_spectrum, scene.embedding))
+
+    def _suggestions(self, scene: Scene) -> Cuts | str | None:
+        if (built := scene.dataset.build) and built.factors:
+            return self._cuts.get(built.factors, partial(_matrix_cuts, built))
+        own = self._find(scene)
+        return (
+            self._cuts.get(own, lambda _: suggest_cuts(own)) if isinstance(own, Spectrum) else None
+        )
+
+    def _show_suggestions(self, cuts: Cuts | str | None, factored: bool) -> None:
+        self._suggested = [cuts.gavish_donoho, cuts.minka] if isinstance(cuts, Cuts) else []
+        for rule in self.rules:
+            rule.setVisible(factored and bool(self._suggested))
+        if not isinstance(cuts, Cuts):
+            self.advice.setText(cuts or "Working out suggested cuts…")
+            return
+        for rule, name, dim in zip(self.rules, _RULES, self._suggested, strict=True):
+            rule.setText(f"{name}: {dim:,}")
+            rule.setEnabled(dim > 0)
+        found = (
+            f"Suggested cuts; the threshold is {number(cuts.threshold, 2)}."
+            if factored
+            else f"Gavish and Donoho would keep {cuts.gavish_donoho:,}, and Minka {cuts.minka:,}."
+        )
+        self.advice.setText(f"{found} Both suppose even noise, so take them as rough guides.")
+
+    def _draw(self, chart: PlaneChart, heights: Floats, kept: int, across: str, up: str) -> None:
+        look, size = chart.begin(across, up), len(heights)
+        tops, width = (
+            np.column_stack([np.arange(1, size + 1), heights]),
+            0.8 if size <= _APART else 1,
+        )
+        top = 100 if chart is self.shares else float(heights.max()) or 1
+        chart.draw(Bars(tops[:kept], look.accent, width), Bars(tops[kept:], look.crowd, width))
+        chart.plotItem.getAxis("bottom").setTicks(
+            [[(place, str(place)) for place in range(1, size + 1)]] if size <= 12 else None
+        )
+        if self._most:
+            line = np.array([(kept + 0.5, 0), (kept + 0.5, 1.06 * top)])
+            chart.draw(Strokes(line, look.warning, 2), Dots(line[1:], look.warning, 11))
+        chart.setCursor(Qt.CursorShape.SplitHCursor if self._most else Qt.CursorShape.ArrowCursor)
+        chart.show_range((0.4, 0), (0.6 + 1.025 * size, 1.12 * top))
+
+    def _mark_suggestions(self, size: int) -> None:
+        top, ink, labels = self.values.viewRange()[1][1], theme.current().text, []
+        for name, dim, height in zip(_RULES, self._suggested, (0.7, 0.5), strict=False):
+            if 0 < dim <= size:
+                line = np.array([(dim + 0.5, 0), (dim + 0.5, height * top)])
+                self.values.draw(Strokes(line, ink, dashed=True))
+                labels.append(Label(name, line[1], ink))
+        self.values.draw(Labels(labels, np.empty((0, 2))))
+
+    def _drag(self, x: float, _y: float) -> None:
+        if self._most:
+            self.cut.move_to(min(max(math.floor(x), 1), self._most))
+
+    def _take_suggestion(self, place: int) -> None:
+        self.cut.begin()
+        self.cut.move_to(self._suggested[place])
+
+
+def _is_factored(scene: Scene) -> bool:
+    return bool(scene.dataset.build and scene.dataset.build.factors)
+
+
+def _known_spectrum(built: Build) -> Spectrum:
+    assert built.factors
+    return Spectrum(
+        built.factors.singular_values, built.factors.total_square, built.counts.matrix.shape
+    )
+
+
+def _matrix_cuts(built: Build, progress: Progress) -> Cuts:
+    spectrum = _known_spectrum(built)
+    if len(spectrum.values) < min(spectrum.shape) and can_complete(spectrum.shape):
+        weighted = Weigher(built.counts, built.plan.factoring.weighting).matrix(progress)
+        spectrum = whole_spectrum(weighted)
+    return suggest_cuts(spectrum)
+
+
+def _cut_summary(spectrum: Spectrum, dim: int) -> str:
+    share, (rows, columns) = float(spectrum.cumulative_shares[dim - 1]), spectrum.shape
+    error = number(math.sqrt(spectrum.total_square * (1 - share)))
+    text = (
+        f"Rank {dim:,} keeps {share:.1%} of the squared cells of the {rows:,} × {columns:,} "
+        f"matrix X, and leaves an error of {error}. Drag the cut, and the map follows."
+    )
+    if len(spectrum.values) < min(rows, columns):
+        text += (
+            f" Only the first {len(spectrum.values):,} values are drawn, and they are estimates."
+        )
+    return text
+
+
+def _own_summary(scene: Scene, spectrum: Spectrum) -> str:
+    dataset = scene.dataset
+    origin = (
+        "These vectors were trained, not cut from an SVD"
+        if dataset.build
+        else "The text behind this saved workspace has not been read"
+        if dataset.reading.is_corpus
+        else "These are ready-made vectors with no matrix behind them"
+    )
+    most = min(1 + int(np.searchsorted(spectrum.cumulative_shares, 0.9)), len(spectrum.values))
+    return (
+        f"{origin}, so there is no cut to move. This is the PCA of the vectors themselves: "
+        f"{most:,} of {len(spectrum.values):,} components hold 90% of their variance."
+    )

@@ -1,0 +1,163 @@
+"""Documents and sentences among the words, and the documents nearest to what is selected."""
+
+from collections.abc import Callable
+from functools import partial
+from typing import TYPE_CHECKING, Literal
+
+from PySide6.QtWidgets import QLineEdit
+
+from wvexplorer.gui.background import Later
+from wvexplorer.gui.features.dimensions.parts import stretched
+from wvexplorer.gui.features.documents.unit_choice import COUNTING, DocumentSource
+from wvexplorer.gui.map.view import MapView
+from wvexplorer.gui.panel import Panel
+from wvexplorer.gui.theme import MARGIN
+from wvexplorer.gui.widgets.basic import Choice, ElidedLabel, button, column, label, plain_tip, row
+from wvexplorer.gui.widgets.table import Column, Row, Table
+from wvexplorer.model.analysis.documents import (
+    DocumentSpace,
+    DocumentTable,
+    NearDocument,
+    document_space,
+)
+from wvexplorer.model.limits import MAX_EXPRESSION_LENGTH
+from wvexplorer.workspace.reports import documents
+from wvexplorer.workspace.scene.scene import Scene
+from wvexplorer.workspace.scene.terms import point_term
+from wvexplorer.workspace.state import edits
+from wvexplorer.workspace.state.state import State
+
+if TYPE_CHECKING:
+    from wvexplorer.gui.shell.window import Window
+
+_LISTED = 30
+_COLUMNS = (Column("Document"), Column("Cosine", decimals=3), Column("Euclid.", decimals=2))
+
+
+class DocumentMapPage(Panel):
+    def __init__(self, window: "Window", source: DocumentSource) -> None:
+        super().__init__(window)
+        self._source = source
+        self._space: Later[DocumentSpace] = Later(window, "document vectors")
+        self._nearest: Later[list[NearDocument]] = Later(window, "nearest documents")
+        self.sentence = QLineEdit()
+        self.sentence.setAccessibleName("Sentence")
+        self.sentence.setPlaceholderText("Type a sentence and press Enter")
+        self.sentence.setToolTip(plain_tip("It is drawn and measured like a word."))
+        self.sentence.setMaxLength(MAX_EXPRESSION_LENGTH)
+        self.sentence.returnPressed.connect(self._place_sentence)
+        self.pooling = Choice(
+            "A text's vector is the mean or the sum of its words' vectors. Both point the same "
+            "way, so cosines and a map of unit vectors stay as they are.",
+            self._pool,
+            [("Mean", "mean"), ("Sum", "sum")],
+        )
+        self.add_all = button(
+            "Add documents",
+            f"Put the documents on the map (of very many, the {documents.MOST_ON_MAP} longest), "
+            "and fit the axes to them.",
+            self._add_all,
+        )
+        self.remove = button(
+            "Remove all",
+            "Take every document and sentence off the map.",
+            lambda: self.store.edit(
+                "remove documents",
+                lambda state: documents.remove_points(state, "document", "sentence"),
+            ),
+        )
+        self.map = MapView(window)
+        self.title, self.note = ElidedLabel("heading"), label(kind="hint")
+        self.nearest = Table(
+            "nearest documents", "Double-click a document to select it on the map."
+        )
+        self.nearest.chosen_row.connect(self._add_one)
+        top = stretched(row(self.sentence, self.pooling, self.add_all, self.remove), 1)
+        side = stretched(column(self.title, self.nearest, self.note), 0, 1)
+        layout = column(top, stretched(row(self.map, side), 3, 2), margin=MARGIN)
+        self.setLayout(stretched(layout, 0, 1))
+
+    def depends_on(self, scene: Scene) -> object:
+        state = scene.state
+        found = self._source.table(scene), self._find(scene)
+        return found, scene.selected, state.points, state.geometry.pooling
+
+    def redraw(self, scene: Scene) -> None:
+        table, found, focus = self._source.table(scene), self._find(scene), scene.focus
+        self.pooling.show_value(scene.state.geometry.pooling)
+        self.add_all.setEnabled(isinstance(table, DocumentTable))
+        self.remove.setEnabled(any(point.kind != "expression" for point in scene.state.points))
+        self.title.setText(f"Documents nearest to {focus.name}" if focus else "Nearest documents")
+        near = found if isinstance(found, list) else []
+        short = documents.short_names(each.name for each in near)
+        lines = [Row((short[n.name], n.cosine, n.euclidean), n.name, tip=n.name) for n in near]
+        self.nearest.show_rows(_COLUMNS, lines)
+        if not isinstance(table, DocumentTable):
+            self.note.setText(table or COUNTING)
+        elif focus is None:
+            self.note.setText("Select a word or a document, or type a sentence.")
+        elif found is None:
+            self.note.setText("Measuring the documents…")
+        else:
+            self.note.setText(
+                f"Of {len(table.names):,}, each the {scene.state.geometry.pooling} of its words' "
+                f"vectors, in all {scene.embedding.dim:,} dimensions."
+            )
+
+    def _find(self, scene: Scene) -> list[NearDocument] | str | None:
+        table, focus, state = self._source.table(scene), scene.focus, scene.state
+        if not (isinstance(table, DocumentTable) and focus):
+            return None
+        embedding, metric, pooling = scene.embedding, state.metric, state.geometry.pooling
+        space = self._space.get((table, embedding), partial(document_space, table, embedding))
+        if not isinstance(space, DocumentSpace):
+            return space
+        placed = (p for p in state.points if p.kind == "document" and p.unit == table.unit)
+        itself = next((point.text for point in placed if point.name == focus.name), None)
+
+        def others(_: object) -> list[NearDocument]:
+            found = space.nearest(focus.vector, _LISTED + 1, metric, pooling)
+            return [near for near in found if near.name != itself][:_LISTED]
+
+        return self._nearest.get((space, focus.vector.tobytes(), itself, metric, pooling), others)
+
+    def _place_sentence(self) -> None:
+        scene, text = self.store.scene, self.sentence.text()
+        if scene and text.strip():
+            point = documents.sentence_point(scene.state, text)
+            with self.host.reporting():
+                point_term(point, scene.dataset, scene.embedding, scene.state.unit)
+                self.host.banner.dismiss("sentence")
+                if skipped := documents.skipped_words(scene, text):
+                    message = f"Left out for want of a vector: {', '.join(skipped)}."
+                    self.host.banner.note(message, topic="sentence")
+                self._place("place a sentence", lambda state: edits.add_point(state, point))
+                self.sentence.clear()
+
+    def _add_all(self) -> None:
+        if table := self._table():
+            self._place("add documents", lambda state: documents.show_documents(state, table))
+
+    def _add_one(self, name: str) -> None:
+        if table := self._table():
+            (point,) = documents.document_points(self.store.state, table, [name])
+            self._place("add a document", lambda state: edits.add_point(state, point))
+
+    def _pool(self, pooling: Literal["mean", "sum"]) -> None:
+        self._place("change pooling", lambda state: documents.set_pooling(state, pooling))
+
+    def _table(self) -> DocumentTable | None:
+        table = self._source.table(self.store.scene) if self.store.scene else None
+        return table if isinstance(table, DocumentTable) else None
+
+    def _place(self, what: str, edit: Callable[[State], State]) -> None:
+        """Long documents take a while to add up, so that is done before the state changes."""
+        store = self.store
+        assert store.scene
+        coming = Scene(edit(store.state), store.scene.dataset)
+
+        def finish(_: object) -> None:
+            if store.state.source == coming.state.source:
+                store.edit(what, edit)
+
+        store.run(what, lambda _: coming.points, finish, quiet=True)

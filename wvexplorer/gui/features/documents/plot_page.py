@@ -1,0 +1,187 @@
+"""Documents as arrows on the counts of two words: angle against distance."""
+
+from functools import partial
+from typing import TYPE_CHECKING
+
+import numpy as np
+from PySide6.QtWidgets import QLineEdit
+
+from wvexplorer.gui import theme
+from wvexplorer.gui.features.dimensions.parts import ExplainingPage, change, stretched
+from wvexplorer.gui.features.documents.arrows import draw_documents
+from wvexplorer.gui.features.documents.unit_choice import DocumentSource
+from wvexplorer.gui.plotting.plane_chart import PlaneChart
+from wvexplorer.gui.theme import MARGIN
+from wvexplorer.gui.widgets.basic import (
+    Choice,
+    boxed,
+    button,
+    column,
+    label,
+    plain_tip,
+    row,
+    scrolling,
+)
+from wvexplorer.gui.widgets.table import Column, Row, Table
+from wvexplorer.model.analysis.documents import DocumentTable
+from wvexplorer.model.arrays import Floats, Ints
+from wvexplorer.model.linalg.measures import Distance, measure, top_rows
+from wvexplorer.workspace.reports.documents import axis_rows, compared_documents, short_names
+from wvexplorer.workspace.scene.scene import Scene
+
+if TYPE_CHECKING:
+    from wvexplorer.gui.shell.window import Window
+
+_DRAWN, _PICKING_PIXELS = 500, 24
+_COLUMNS = (
+    Column(""),
+    Column("Two words", "Measured on the two counts that are drawn.", 3),
+    Column("All words", "Measured on the counts of every word.", 3),
+)
+
+
+class DocumentPlotPage(ExplainingPage):
+    def __init__(self, window: "Window", source: DocumentSource) -> None:
+        super().__init__(window, "documents to plot")
+        self._source = source
+        self._words: list[str] = []
+        self._pair: list[str] = []
+        self._drawn: dict[str, Floats] = {}
+        self.words = [QLineEdit(), QLineEdit()]
+        for axis, box in enumerate(self.words):
+            box.setAccessibleName(("Word across", "Word upwards")[axis])
+            box.setToolTip(plain_tip("Type the word whose count is drawn along this axis."))
+            box.editingFinished.connect(partial(self._type_word, axis))
+        self.use_selected = button(
+            "Use selected words",
+            "Plot on the two words that were selected last.",
+            self._use_selected,
+        )
+        self.documents = [
+            Choice("A document to measure.", partial(self._choose, place)) for place in range(2)
+        ]
+        self.chart = PlaneChart(
+            "documents on two words", "Click an arrow's tip to measure it.", "beyond"
+        )
+        self.chart.pressed.connect(self._pick)
+        self.measures = Table("document measures", fit_rows=3)
+        self.counts = Table("document counts", fit_rows=2)
+        self.legend = Table("categories", "The colour of each category.", fit_rows=4)
+        self.note = label(kind="hint")
+        across, up = self.words
+        top = row(
+            label("Across", wrap=False), across, label("Up", wrap=False), up, self.use_selected
+        )
+        heading = label("Compare", "heading")
+        side = column(
+            heading, *self.documents, self.counts, self.measures, self.note, self.legend, None
+        )
+        layout = column(
+            top, stretched(row(self.chart, scrolling(boxed(side))), 3, 2), margin=MARGIN
+        )
+        self.set_content(stretched(layout, 0, 1))
+
+    def depends_on(self, scene: Scene) -> object:
+        view = scene.state.geometry
+        return self._source.table(scene), view.axis_words, view.compared, _selected_words(scene)
+
+    def redraw(self, scene: Scene) -> None:
+        table, view = self._source.table_for(self, scene), scene.state.geometry
+        if table is None:
+            return
+        if len(table.names) < 2:
+            self.show_reason("There is only one document: choose lines as documents.", "library")
+            return
+        rows = axis_rows(view, table, scene.embedding.lexicon)
+        counts = table.coordinates(rows).astype(np.float64)
+        pair = compared_documents(view, table, counts)
+        lengths = np.hypot(*counts.T)
+        drawn = np.array([*dict.fromkeys([*pair, *top_rows(lengths, _DRAWN).tolist()])])
+        self._words, self._pair = [table.words[n] for n in rows], [table.names[n] for n in pair]
+        self._drawn = {table.names[n]: counts[n] for n in drawn.tolist()}
+        for box, word in zip(self.words, self._words, strict=True):
+            box.setText(word)
+        self.use_selected.setEnabled(len(_selected_words(scene)) == 2)
+        options = [(table.names[n], table.names[n]) for n in np.sort(drawn).tolist()]
+        for choice, name in zip(self.documents, self._pair, strict=True):
+            choice.set_options(options)
+            choice.show_value(name)
+        short = short_names(self._drawn)
+        self.counts.show_rows(
+            [Column("Counts"), *(Column(word, decimals=0) for word in self._words)],
+            [Row((short[name], *self._drawn[name].tolist())) for name in self._pair],
+        )
+        here, whole = measure(*counts[pair]), table.distance(*pair)
+        measures = ("Angle, °", "angle"), ("Cosine", "cosine"), ("Euclidean", "euclidean")
+        lines = [
+            Row((title, getattr(here, name), getattr(whole, name))) for title, name in measures
+        ]
+        self.measures.show_rows(_COLUMNS, lines)
+        self.note.setText(_note(here, lengths))
+        self._show_legend(table, drawn)
+        self.chart.begin(*(f"Count of “{word}”" for word in self._words))
+        colours = [_colour(table, document) for document in drawn.tolist()]
+        draw_documents(self.chart, counts[drawn], list(short.values()), colours, here)
+
+    def _show_legend(self, table: DocumentTable, drawn: Ints) -> None:
+        present = [n for n in np.unique(table.category_numbers[drawn]).tolist() if n >= 0]
+        names = {n: table.categories[n] or "no category" for n in present}
+        rows = [
+            Row((f"● {name}",), colour=theme.current().category(n)) for n, name in names.items()
+        ]
+        self.legend.show_rows([Column("Categories")], rows)
+        self.legend.setVisible(len(table.categories) > 1 and bool(rows))
+
+    def _type_word(self, axis: int) -> None:
+        scene, typed = self.store.scene, self.words[axis].text().strip()
+        if scene is None or not self._words or typed == self._words[axis]:
+            return
+        words, found = list(self._words), scene.embedding.lexicon.find(typed)
+        if found is not None:
+            words[axis] = scene.embedding.words[found]
+            self.host.banner.dismiss("axis word")
+            change(self.store, "change the plot's words", axis_words=tuple(words))
+        elif typed:
+            self.host.banner.problem(str(scene.dataset.unknown(typed)), topic="axis word")
+        self.words[axis].setText(words[axis])
+
+    def _use_selected(self) -> None:
+        if scene := self.store.scene:
+            change(self.store, "change the plot's words", axis_words=_selected_words(scene))
+
+    def _choose(self, place: int, name: str) -> None:
+        pair = self._pair[::-1] if name == self._pair[1 - place] else list(self._pair)
+        pair[place] = name
+        change(self.store, "compare documents", compared=tuple(pair))
+
+    def _pick(self, x: float, y: float) -> None:
+        """The document that is clicked is compared with the one chosen before it."""
+        gaps = {name: float(np.hypot(*(tip - (x, y)))) for name, tip in self._drawn.items()}
+        name = min(gaps, key=gaps.__getitem__)
+        pixels = self.chart.pixel(*self._drawn[name].tolist()) - self.chart.pixel(x, y)
+        if pixels.manhattanLength() <= _PICKING_PIXELS and name != self._pair[1]:
+            change(self.store, "compare documents", compared=(self._pair[1], name))
+
+
+def _selected_words(scene: Scene) -> tuple[str, ...]:
+    return tuple(term.name for term in scene.selected if term.row is not None)[-2:]
+
+
+def _colour(table: DocumentTable, document: int) -> str:
+    category = int(table.category_numbers[document])
+    plain = category < 0 or len(table.categories) < 2
+    return theme.current().accent if plain else theme.current().category(category)
+
+
+def _note(distance: Distance, lengths: Floats) -> str:
+    notes = [
+        "A document with neither word has no direction, so the angle is undefined."
+        if distance.angle is None
+        else "The angle depends only on the mix of the words. The distance also grows with the "
+        "difference in length."
+    ]
+    if absent := np.count_nonzero(lengths == 0):
+        notes.append(f"With neither word, and so at the origin: {absent:,} of {len(lengths):,}.")
+    if len(lengths) - absent > _DRAWN:
+        notes.append(f"The {_DRAWN} longest arrows are drawn.")
+    return "\n\n".join(notes)

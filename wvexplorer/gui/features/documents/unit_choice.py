@@ -1,0 +1,59 @@
+"""The choice of what a document is, and the counts that all three pages draw on."""
+
+from functools import partial
+from typing import TYPE_CHECKING
+
+from wvexplorer.gui.background import Later
+from wvexplorer.gui.features.dimensions.parts import ExplainingPage, change
+from wvexplorer.gui.panel import Panel
+from wvexplorer.gui.theme import MARGIN
+from wvexplorer.gui.widgets.basic import Choice, label, row
+from wvexplorer.model.analysis.documents import DocumentTable, document_table
+from wvexplorer.workspace.reports.documents import document_unit
+from wvexplorer.workspace.scene.scene import Scene
+
+if TYPE_CHECKING:
+    from wvexplorer.gui.shell.window import Window
+
+COUNTING = "Counting the words of each document…"
+
+
+class DocumentSource(Panel):
+    def __init__(self, window: "Window") -> None:
+        super().__init__(window)
+        self._table: Later[DocumentTable] = Later(window, "documents")
+        self.unit = Choice(
+            "What counts as one document. A category is a subfolder, or a value of a table's "
+            "label column.",
+            lambda unit: change(self.store, "change documents", document_unit=unit, compared=()),
+            [("file", "file"), ("line", "line"), ("table row", "row"), ("category", "category")],
+        )
+        layout = row(label("A document is a", "hint", wrap=False), self.unit)
+        layout.setContentsMargins(0, 2, MARGIN, 2)
+        self.setLayout(layout)
+
+    def depends_on(self, scene: Scene) -> object:
+        return document_unit(scene)
+
+    def redraw(self, scene: Scene) -> None:
+        self.unit.show_value(document_unit(scene))
+        self.setEnabled(document_unit(scene) is not None)
+
+    def table(self, scene: Scene) -> DocumentTable | str | None:
+        built, unit = scene.dataset.build, document_unit(scene)
+        if not (built and unit):
+            return "There is no text behind these vectors, so there are no documents."
+        work = partial(document_table, built.tokens, built.counts.settings, unit)
+        return self._table.get((built.counts, unit), work)
+
+    def table_for(self, page: ExplainingPage, scene: Scene) -> DocumentTable | None:
+        """The table, with `page` showing its content; or None, with `page` saying why."""
+        table = self.table(scene)
+        if isinstance(table, DocumentTable):
+            page.show_content()
+            return table
+        if scene.dataset.build is None:
+            page.show_no_text()
+        else:
+            page.show_reason(table or COUNTING, "library" if table else "")
+        return None

@@ -1,0 +1,104 @@
+"""The bar above the views that holds a step's text and the way through the lesson."""
+
+import html
+from dataclasses import replace
+from functools import partial
+from typing import TYPE_CHECKING
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QFrame
+
+from wvexplorer.gui.theme import GAP, MARGIN
+from wvexplorer.gui.widgets.basic import ElidedLabel, button, column, label, plain_tip, row
+from wvexplorer.workspace.lessons.player import Player
+from wvexplorer.workspace.lessons.text import Figure, Filled, fill
+from wvexplorer.workspace.scene.scene import Scene
+
+if TYPE_CHECKING:
+    from wvexplorer.gui.features.lessons.teacher import Teacher
+    from wvexplorer.gui.shell.window import Window
+
+_JOB = "lesson figures"
+
+
+class LessonBar(QFrame):
+    def __init__(self, window: "Window", teacher: "Teacher") -> None:
+        super().__init__()
+        self._store, self._teacher = window.store, teacher
+        self._filled_for: object = None
+        self._step: object = None
+        self.filled: Filled = ()
+        self.setProperty("kind", "note")
+        self.title, self.count = ElidedLabel("figure"), label(kind="hint", wrap=False)
+        self.text = label()
+        self.text.setTextFormat(Qt.TextFormat.RichText)
+        self.back = button("Back", "The step before (Alt+Left)", partial(teacher.step, -1))
+        self.next = button("Next", "The next step (Alt+Right)", partial(teacher.step, 1))
+        self.leave = button("Leave", "End the lesson and go back to your work", teacher.leave)
+        self.download = button("Download", "Fetch these vectors, and go on", teacher.download)
+        self.question = label(kind="warning")
+        top = row(self.title, self.count, self.back, self.next, self.leave)
+        asking = row(self.question, self.download)
+        for each in (top, asking):
+            each.setStretch(0, 1)
+        layout = column(top, self.text, asking)
+        layout.setContentsMargins(MARGIN, GAP, MARGIN, GAP)
+        layout.setSpacing(GAP // 2)
+        self.setLayout(layout)
+        self.hide()
+        window.changed.connect(self.refresh)
+
+    def refresh(self) -> None:
+        player = self._teacher.player
+        self.setVisible(player is not None)
+        if player is None:
+            self._store.jobs.cancel(_JOB)
+            self._filled_for = self._step = None
+            return
+        step, steps = player.step, len(player.lesson.steps)
+        self.title.setText(": ".join(filter(None, (player.lesson.title, step.title))))
+        self.count.setText(f"{player.number + 1} of {steps}")
+        for each, can in ((self.back, player.number > 0), (self.next, player.number + 1 < steps)):
+            if each.hasFocus() and not can:  # else one more Space would press the next button
+                self.setFocus()
+            each.setEnabled(can)
+        asked = " and ".join(player.downloads)
+        self.question.setText(f"This step needs {asked} from Hugging Face.")
+        for widget in (self.question, self.download):
+            widget.setVisible(bool(asked))
+        self._follow_figures(player)
+
+    def _follow_figures(self, player: Player) -> None:
+        """Earlier figures of the same step stay until the new ones are there."""
+        step, scene = player.step, self._scene_to_measure(player)
+        inputs = step, scene and (scene.dataset, scene.layout, replace(scene.state, camera=None))
+        if inputs == self._filled_for:
+            return
+        self._filled_for = inputs
+        self._store.jobs.cancel(_JOB)
+        if step is not self._step:
+            self._step = step
+            self._show(fill(step.text, None))
+        if scene:
+            self._store.run(_JOB, partial(fill, step.text, scene), self._show, quiet=True)
+
+    def _scene_to_measure(self, player: Player) -> Scene | None:
+        """None while the window still shows what came before the step."""
+        scene = self._store.scene
+        if scene and not player.downloads and scene.dataset.key == self._store.wanted:
+            return scene if player.has_arrived() else None
+        return None
+
+    def _show(self, filled: Filled) -> None:
+        self.filled = filled
+        self.text.setText(
+            "".join(
+                html.escape(piece)
+                if isinstance(piece, str)
+                else f"<b>{html.escape(piece.shown)}</b>"
+                for piece in filled
+            )
+        )
+        problems = [each.problem for each in filled if isinstance(each, Figure) and each.problem]
+        tip = " ".join(dict.fromkeys(problems)) or "The figures in bold follow what you change."
+        self.text.setToolTip(plain_tip(tip))

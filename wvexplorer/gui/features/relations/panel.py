@@ -1,0 +1,143 @@
+"""The Relations panel: the list of relations, above the report on the current one."""
+
+from dataclasses import replace
+from typing import TYPE_CHECKING
+
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QColor, QIcon, QPixmap
+from PySide6.QtWidgets import QListWidget, QListWidgetItem, QMenu, QScrollArea, QToolButton
+
+from wvexplorer.formats.pairs import shipped_relations
+from wvexplorer.gui import theme
+from wvexplorer.gui.features.relations import commands, reading
+from wvexplorer.gui.features.relations.report import Report
+from wvexplorer.gui.features.relations.small_corpus import SmallCorpusNote
+from wvexplorer.gui.panel import Panel
+from wvexplorer.gui.widgets.basic import button, column, label, plain_tip, row
+from wvexplorer.workspace.scene.scene import Scene
+from wvexplorer.workspace.state import relation_edits
+from wvexplorer.workspace.state.state import Pair
+
+if TYPE_CHECKING:
+    from wvexplorer.gui.shell.window import Window
+
+_EMPTY = (
+    "A relation is a set of arrows, such as country → capital. Choose a ready-made one, type "
+    "pairs, or draw them with the Arrow tool, to see how parallel they really are."
+)
+_LISTED = 5
+
+
+class RelationsPanel(Panel):
+    def __init__(self, window: "Window") -> None:
+        super().__init__(window)
+        self._is_drawing = False
+        menus = window.menus
+        ready = _menu_button(
+            "Ready-made",
+            "Show a relation that comes with the app.",
+            menus.menu("Analyse/Ready-made relations"),
+        )
+        more = _menu_button(
+            "Edit", "New, rename, colour, import, export, delete.", menus.menu("Analyse/Relation")
+        )
+        typing = button("Type pairs…", "Type or paste pairs.", lambda: reading.type_pairs(window))
+        self.hint = label(_EMPTY, "hint")
+        self.list = QListWidget()
+        self.list.setAccessibleName("Relations")
+        self.list.setToolTip(
+            plain_tip("Tick the relations to draw. The highlighted one is measured below.")
+        )
+        self.list.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        self.list.currentRowChanged.connect(self._activate)
+        self.list.itemChanged.connect(self._tick)
+        self.list.itemDoubleClicked.connect(lambda _: commands.rename_relation(window))
+        self.rest = button("", "Add the rest of this ready-made relation.", self._add_rest)
+        self.report = Report(window)
+        parts = self.hint, self.list, self.rest, SmallCorpusNote(window), self.report
+        self.setLayout(column(row(ready, typing, more, None), *parts, None, margin=theme.MARGIN))
+        self.report.find_button.clicked.connect(self._reveal_found)
+
+    def depends_on(self, scene: Scene) -> object:
+        return scene.embedding, scene.state.relations, scene.state.active_relation
+
+    def redraw(self, scene: Scene) -> None:
+        relations = scene.state.relations
+        self.hint.setVisible(not scene.state.relation(scene.state.active_relation))
+        self.list.setVisible(bool(relations))
+        # A list has no signals that only users cause. Items are reused, since one may be sending.
+        self._is_drawing = True
+        while self.list.count() > len(relations):
+            self.list.takeItem(self.list.count() - 1)
+        for place, relation in enumerate(relations):
+            item = self.list.item(place) or QListWidgetItem(self.list)
+            item.setIcon(_swatch(theme.current().category(relation.colour)))
+            item.setText(f"{relation.name}  ({len(relation.pairs):,})")
+            item.setCheckState(
+                Qt.CheckState.Checked if relation.visible else Qt.CheckState.Unchecked
+            )
+        names, active = [relation.name for relation in relations], scene.state.active_relation
+        self.list.setCurrentRow(names.index(active) if active in names else -1)
+        self._is_drawing = False
+        look = theme.current()
+        self.list.setStyleSheet(
+            f"QListView {{ selection-background-color: {look.tint}; selection-color: {look.text} }}"
+        )
+        self.list.setFixedHeight(max(self.list.sizeHintForRow(0), 0) * min(len(names), _LISTED) + 4)
+        rest = len(self._rest(scene))
+        self.rest.setVisible(bool(rest))
+        self.rest.setText(f"Add the other {rest} pairs" if rest > 1 else "Add the last pair")
+
+    def _rest(self, scene: Scene) -> list[Pair]:
+        shipped = shipped_relations().get(scene.state.active_relation, ())
+        return relation_edits.not_yet_in(scene.embedding, scene.state.active_pairs, shipped)
+
+    def _add_rest(self) -> None:
+        if scene := self.store.scene:
+            name, rest = scene.state.active_relation, self._rest(scene)
+            self.store.edit(
+                "add pairs", lambda s: relation_edits.add(s, scene.embedding, name, rest)
+            )
+
+    def _activate(self, place: int) -> None:
+        if not self._is_drawing and place >= 0:
+            name = self.store.state.relations[place].name
+            self.store.set("choose relation", active_relation=name, selected_pairs=())
+
+    def _tick(self, item: QListWidgetItem) -> None:
+        if self._is_drawing or not (scene := self.store.scene):
+            return
+        name = scene.state.relations[self.list.row(item)].name
+        if item.checkState() == Qt.CheckState.Checked:
+            self.store.edit(
+                "show relation", lambda s: relation_edits.add(s, scene.embedding, name, ())
+            )
+        else:
+            hidden = relation_edits.change(scene.state, name, visible=False)
+            self.store.edit("hide relation", lambda _: replace(hidden, selected_pairs=()))
+
+    def _reveal_found(self) -> None:
+        """The found pairs appear below the edge of the panel, so scroll there when they do."""
+        viewport = self.parentWidget()
+        area = viewport.parentWidget() if viewport else None
+        if isinstance(area, QScrollArea) and self.report.found.isHidden():
+            bar = area.verticalScrollBar()
+            once = Qt.ConnectionType.SingleShotConnection
+            bar.rangeChanged.connect(lambda _, end: bar.setValue(end), once)
+
+
+def _swatch(colour: str) -> QIcon:
+    square = QPixmap(12, 12)
+    square.fill(QColor(colour))
+    icon = QIcon(square)
+    icon.addPixmap(square, QIcon.Mode.Selected)  # or Qt would tint it
+    return icon
+
+
+def _menu_button(text: str, tip: str, menu: QMenu) -> QToolButton:
+    made = QToolButton()
+    made.setText(f"{text} ▾")
+    made.setToolTip(plain_tip(tip))
+    made.setMenu(menu)
+    made.setPopupMode(QToolButton.ToolButtonPopupMode.InstantPopup)
+    return made

@@ -1,0 +1,155 @@
+"""Two parts of the Words panel: an analogy's answers, and the selected vectors as colours."""
+
+from typing import TYPE_CHECKING
+
+import numpy as np
+from PySide6.QtCore import QRectF, QSize
+from PySide6.QtGui import QPainter
+
+from wvexplorer.gui import theme
+from wvexplorer.gui.panel import Panel
+from wvexplorer.gui.plotting.drawing import Drawing, paint_cells, write
+from wvexplorer.gui.widgets.basic import (
+    Choice,
+    Fold,
+    boxed,
+    button,
+    column,
+    label,
+    number,
+    row,
+    say,
+)
+from wvexplorer.gui.widgets.table import Column, Row, Table
+from wvexplorer.model.vectors.analogy import METHOD_TITLES
+from wvexplorer.workspace.scene.scene import Scene
+from wvexplorer.workspace.scene.terms import Term
+from wvexplorer.workspace.state import edits
+
+if TYPE_CHECKING:
+    from wvexplorer.gui.shell.window import Window
+
+_STRIP_WORDS = 6
+_INPUT_TIP = "A word of the question: it cannot be the answer, but this is where it ranks."
+
+
+class Answers(Panel):
+    def __init__(self, window: "Window") -> None:
+        super().__init__(window)
+        self.title, self.note = label(kind="figure"), label(kind="warning")
+        self.gap = label(kind="hint")
+        self.method = Choice(
+            "How the answers are ranked. The mean offset uses all the relation's arrows.",
+            lambda method: self.store.set("change method", analogy_method=method),
+        )
+        self.table = Table("answers", "Double-click an answer to draw its arrow.", 11)
+        self.table.chosen_row.connect(self._draw)
+        draw = button(
+            "Add arrow",
+            "Draw an arrow to the answer chosen in the list, or else to the best one.",
+            lambda: self._draw(next(iter(self.table.selected_keys()), self._best())),
+        )
+        self.follow = button(
+            "Follow the relation from here",
+            "Add the mean offset of the current relation to this word, and list the answers.",
+            lambda: self.store.set("follow relation", analogy_method="mean"),
+        )
+        controls = row(self.method, draw)
+        controls.setStretch(0, 1)
+        self.body = boxed(column(self.title, controls, self.table, self.note, self.gap))
+        self.setLayout(column(self.body, self.follow))
+        self.body.hide()
+        self.follow.hide()
+
+    def depends_on(self, scene: Scene) -> object:
+        return scene.embedding, scene.question, scene.selected, self._can_follow(scene)
+
+    def _can_follow(self, scene: Scene) -> bool:
+        relation = scene.state.relation(scene.state.active_relation)
+        is_word = len(scene.state.selection) == 1 and scene.focus and scene.focus.row is not None
+        return bool(is_word and relation and relation.visible and relation.pairs)
+
+    def redraw(self, scene: Scene) -> None:
+        question, solution, can_follow = scene.question, scene.solution, self._can_follow(scene)
+        self.body.setVisible(solution is not None)
+        self.follow.setVisible(can_follow and question is None)
+        if not (question and solution):
+            return
+        start, example = question.start, question.example
+        self.title.setText(
+            f"{example[0]} is to {example[1]} as {start} is to …"
+            if example
+            else f"{start} + the mean offset of {scene.state.active_relation}"
+        )
+        options = [(title, method) for method, title in METHOD_TITLES.items()]
+        self.method.set_options(options + [("Mean offset", "mean")] * (can_follow or not example))
+        self.method.show_value(question.method)
+        score = {"3cosmul": "Score", "euclidean": "Distance"}.get(question.method, "Cosine")
+        self.table.show_rows(
+            (Column("Rank", "Among all words.", 0), Column("Answer"), Column(score, decimals=3)),
+            [
+                Row(cells, None, theme.current().crowd, _INPUT_TIP)
+                if answer.is_input
+                else Row(cells, answer.word)
+                for answer in solution.ranking
+                for cells in [
+                    (answer.rank, answer.word + " (given)" * answer.is_input, answer.score)
+                ]
+            ],
+        )
+        best, gap = self._best(), solution.gap
+        note = f"{best} is the word nearest to {start} anyway, so the arrow added nothing."
+        say(self.note, note if solution.is_nearest_neighbor else "")
+        if gap and gap.angle is not None:
+            say(self.gap, f"The predicted point misses {best} by {number(gap.angle, 0)}°.")
+        else:
+            self.gap.hide()
+
+    def _best(self) -> str | None:
+        solution = self.store.scene.solution if self.store.scene else None
+        return solution.answers[0].word if solution and solution.answers else None
+
+    def _draw(self, word: str | None) -> None:
+        scene = self.store.scene
+        if word and scene and scene.question:
+            start = scene.terms([scene.question.start])[0].name
+            self.store.edit("draw arrow", lambda state: edits.draw_arrow(state, start, word))
+
+
+class Strip(Drawing):
+    def __init__(self) -> None:
+        tip = "One stripe for each dimension: blue is negative, red positive, on one scale."
+        super().__init__("components", tip)
+        self.terms: list[Term] = []
+
+    def draw(self, painter: QPainter, look: theme.Theme, size: QSize) -> None:
+        if not self.terms:
+            return
+        values = np.nan_to_num(np.array([term.vector for term in self.terms]))
+        # A few huge components would leave all the others white.
+        values = values / (np.percentile(np.abs(values), 98) or np.abs(values).max() or 1)
+        step = (size.height() - 4) / len(values)
+        for place, term in enumerate(self.terms):
+            top = 2 + place * step
+            write(painter, QRectF(4, top, 62, step), term.name, look.text)
+            cells = QRectF(68, top + 1, size.width() - 71, step - 2)
+            paint_cells(painter, cells, values[place : place + 1])
+
+
+class Components(Panel):
+    def __init__(self, window: "Window") -> None:
+        super().__init__(window)
+        self.strip = Strip()
+        tip = f"The numbers in the last {_STRIP_WORDS} selected vectors, as colours."
+        self.body = Fold("Components", tip, self.strip, is_open=True)
+        self.setLayout(column(self.body))
+        self.body.hide()
+
+    def depends_on(self, scene: Scene) -> object:
+        return scene.embedding, scene.selected
+
+    def redraw(self, scene: Scene) -> None:
+        self.strip.terms = scene.selected[-_STRIP_WORDS:]
+        self.body.setVisible(bool(scene.selected))
+        self.strip.setFixedHeight(4 + round(18 * theme.current().scale) * len(self.strip.terms))
+        self.strip.update()

@@ -1,0 +1,83 @@
+"""Accuracy and coverage by section: a table of bars, which also exports as a figure."""
+
+from PySide6.QtCore import QRectF
+from PySide6.QtGui import QColor, QPainter
+from PySide6.QtWidgets import QStyledItemDelegate, QStyleOptionViewItem
+
+from wvexplorer.gui import theme
+from wvexplorer.gui.plotting.drawing import LEFT, RIGHT, write
+from wvexplorer.gui.widgets.table import Column, Index, Row, Table
+from wvexplorer.model.analysis.evaluation import AnalogyScore
+
+_COLUMNS = (
+    Column("Section"),
+    *(
+        Column(title, tip, 0, percent=True, wide=True)
+        for title, tip in (
+            ("Accuracy", "The share of the answered questions that came out right."),
+            ("Coverage", "The share of the questions whose words all have vectors."),
+        )
+    ),
+    Column("Questions", decimals=0),
+)
+_SHARES = 1, 2
+_FIGURE_WIDTHS = 0.28, 0.34, 0.24, 0.14
+
+
+class SectionBars(Table):
+    figure_name = "scores"
+
+    def __init__(self) -> None:
+        super().__init__("scores", "Click a section to list its wrong answers.")
+        self._title = ""
+        for place in _SHARES:
+            self.setItemDelegateForColumn(place, _BarCell(self))
+
+    def show_score(self, title: str, score: AnalogyScore) -> None:
+        self._title = title
+        rows = [Row((s.name, s.accuracy, s.coverage, s.total), s.name) for s in score.sections]
+        self.show_rows(_COLUMNS, rows)
+
+    def paint_figure(self, painter: QPainter, area: QRectF) -> None:
+        """Every section, in the order shown, however many are scrolled out of view."""
+        look = theme.current()
+        painter.fillRect(area, QColor(look.canvas))
+        area = area.adjusted(theme.MARGIN, theme.GAP, -theme.MARGIN, -theme.GAP)
+        step = min(area.height() / (len(self.rows) + 2.5), 32 * look.scale)
+        size = min(13, max(1, 0.7 * step / look.scale))
+        painter.setFont(look.font(size + 1, bold=True))
+        write(painter, QRectF(area.left(), area.top(), area.width(), step), self._title, look.text)
+        painter.setFont(look.font(size))
+        left = area.left()
+        for place, (column, share) in enumerate(zip(_COLUMNS, _FIGURE_WIDTHS, strict=True)):
+            box = QRectF(left, area.top() + 1.5 * step, share * area.width(), step)
+            side = RIGHT if place else LEFT
+            write(painter, box, column.title, look.muted, side)
+            for row in self.rows:
+                box.translate(0, step)
+                write(painter, box, column.show(row.cells[place]), look.text, side)
+                if place in _SHARES:
+                    _paint_bar(painter, box, row, place)
+            left = box.right()
+
+
+class _BarCell(QStyledItemDelegate):
+    def __init__(self, table: Table) -> None:
+        super().__init__(table)
+        self._table = table
+
+    def paint(self, painter: QPainter, option: QStyleOptionViewItem, index: Index) -> None:
+        super().paint(painter, option, index)
+        cell = QRectF(self._table.visualRect(index))
+        _paint_bar(painter, cell, self._table.rows[index.row()], index.column())
+
+
+def _paint_bar(painter: QPainter, cell: QRectF, row: Row, place: int) -> None:
+    if isinstance(share := row.cells[place], float):
+        look, edge = theme.current(), cell.height() / 5
+        track = cell.adjusted(
+            10, edge, -painter.fontMetrics().horizontalAdvance("100%") - 12, -edge
+        )
+        painter.fillRect(track, QColor(look.grid))
+        track.setWidth(track.width() * share)
+        painter.fillRect(track, QColor(look.accent if place == _SHARES[0] else look.crowd))

@@ -1,0 +1,175 @@
+"""The Scores view: analogy questions by section, or similarity ratings against cosines."""
+
+from dataclasses import replace
+from functools import partial
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from wvexplorer.gui import theme
+from wvexplorer.gui.features import scores
+from wvexplorer.gui.features.relations.small_corpus import SmallCorpusNote
+from wvexplorer.gui.features.scores.bars import SectionBars
+from wvexplorer.gui.panel import Panel
+from wvexplorer.gui.widgets.basic import (
+    Choice,
+    ElidedLabel,
+    boxed,
+    button,
+    column,
+    label,
+    number,
+    row,
+)
+from wvexplorer.gui.widgets.number_box import NumberBox
+from wvexplorer.gui.widgets.table import Column, Row, Table
+from wvexplorer.model.analysis.evaluation import AnalogyScore, SimilarityScore, WrongAnswer
+from wvexplorer.model.limits import MAX_WORDS
+from wvexplorer.model.vectors.analogy import METHOD_TITLES
+from wvexplorer.workspace.reports.scores import Outcome, score
+from wvexplorer.workspace.scene.scene import Scene
+from wvexplorer.workspace.state import edits, relation_edits
+from wvexplorer.workspace.state.state import Axes
+from wvexplorer.workspace.wanted import Wanted
+
+if TYPE_CHECKING:
+    from wvexplorer.gui.shell.window import Window
+
+_STOPPED = "Scoring was stopped. Run again starts over, and a limit on the words makes it quicker."
+_WRONG_COLUMNS = tuple(map(Column, ("A", "is to B", "as C is to", "Expected", "Answered")))
+_RATING_COLUMNS = (
+    Column("Word"),
+    Column("Other word"),
+    Column("Rating", "As given in the file.", 2),
+    Column("Cosine", decimals=3),
+)
+
+
+class ScoresView(Panel):
+    def __init__(self, window: "Window") -> None:
+        super().__init__(window)
+        self._wanted: Wanted[Outcome] = Wanted(self.store, "scores", partial(self.refresh, True))
+        self._listed: object = None
+        tip = "A Google-format or BATS analogy file, or word pairs rated for similarity."
+        choose = button("Score a file…", tip, lambda: scores.score_file(window))
+        tip = "Score the relations that come with the app."
+        self.shipped = button("Ready-made", tip, lambda: self._change(path="", section=""))
+        self.again = button("Run again", "Read the questions and score them afresh.", self._again)
+        self.method = Choice(
+            "How the answer to an analogy is chosen.",
+            lambda method: self._change(method=method),
+            [(title, method) for method, title in METHOD_TITLES.items()],
+        )
+        self.top = NumberBox(
+            "Know only this many of the commonest words, in questions and as answers.",
+            lambda top: self._change(top=top),
+            (1, MAX_WORDS),
+            empty="all",
+        )
+        self.top.setMaximumWidth(90)
+        self.title, self.summary = ElidedLabel("title"), label(kind="hint")
+        self.missing, self.details_title = ElidedLabel("hint"), ElidedLabel("heading")
+        self.sections = SectionBars()
+        self.details = Table("answers", "Click a row to see it on the map.")
+        for table, run in ((self.sections, self._open_section), (self.details, self._put_on_map)):
+            table.pressed_row.connect(run)
+            table.chosen_row.connect(run)
+        self._lower = boxed(column(self.details_title, self.details))
+        results = column(self.sections, self._lower)
+        results.setStretch(0, 3)
+        results.setStretch(1, 2)
+        limit = label("Commonest words", wrap=False), self.top
+        controls = row(choose, self.shipped, self.again, None, self.method, *limit)
+        heading = self.title, self.summary, self.missing, SmallCorpusNote(window)
+        layout = column(controls, *heading, boxed(results), margin=theme.MARGIN)
+        layout.setStretch(layout.count() - 1, 1)
+        self.setLayout(layout)
+        self.store.activity.connect(self._notice_stopping)
+
+    def depends_on(self, scene: Scene) -> object:
+        return scene.embedding, scene.state.scoring
+
+    def redraw(self, scene: Scene) -> None:
+        scoring = scene.state.scoring
+        self.method.show_value(scoring.method)
+        self.top.show_value(scoring.top)
+        self.shipped.setVisible(bool(scoring.path))
+        asked = scene.embedding, replace(scoring, section="")
+        outcome = self._wanted.get(asked, partial(score, *asked))
+        name = Path(scoring.path).name or "Ready-made relations"
+        self.sections.setVisible(isinstance(outcome, AnalogyScore))
+        self.method.setEnabled(not isinstance(outcome, SimilarityScore))
+        if outcome is None or isinstance(outcome, str):
+            self.title.setText(name)
+            self.summary.setText(outcome or "Scoring…")
+            self._notice_stopping()
+            self.missing.hide()
+            self._lower.hide()
+            return
+        self.missing.setText(relation_edits.missing_note(outcome.missing))
+        self.missing.setVisible(bool(outcome.missing))
+        if isinstance(outcome, AnalogyScore):
+            self._show_analogies(name, outcome, scoring.section)
+        else:
+            self._show_similarity(name, outcome)
+
+    def _notice_stopping(self) -> None:
+        if self._wanted.has_stopped:
+            self.summary.setText(_STOPPED)
+
+    def _again(self) -> None:
+        self._wanted.forget()
+        self.refresh(force=True)
+
+    def _change(self, **fields: Any) -> None:
+        self.store.set("change scoring", scoring=replace(self.store.state.scoring, **fields))
+
+    def _open_section(self, name: str) -> None:
+        self.store.look(scoring=replace(self.store.state.scoring, section=name))
+
+    def _show_analogies(self, name: str, result: AnalogyScore, opened: str) -> None:
+        right = "nothing answered" if result.accuracy is None else f"{result.accuracy:.1%} right"
+        self.title.setText(title := f"{name}: {right}")
+        self.summary.setText(
+            f"{result.answered:,} of {result.total:,} questions had vectors for all their words "
+            f"({result.coverage:.0%}). Click a section for its wrong answers."
+        )
+        if self._listed is not result:
+            self._listed = result
+            self.sections.show_score(title, result)
+        self.sections.select_keys([opened])
+        section = next((each for each in result.sections if each.name == opened), None)
+        self._lower.setVisible(section is not None)
+        if section:
+            self.details_title.setText(
+                f"{opened}: {len(section.wrong):,} wrong of {section.answered:,}."
+                + " Click one to see it on the map." * bool(section.wrong)
+            )
+            rows = [
+                Row((*each.question[:3], " / ".join(each.question.expected), each.predicted), each)
+                for each in section.wrong
+            ]
+            self.details.show_rows(_WRONG_COLUMNS, rows)
+
+    def _show_similarity(self, name: str, result: SimilarityScore) -> None:
+        self.title.setText(f"{name}: Spearman {number(result.spearman)}")
+        self.summary.setText(
+            "1 means that the cosines put the pairs in the same order as the ratings, 0 that they "
+            f"are unrelated. {result.answered:,} of {result.total:,} pairs had vectors "
+            f"({result.coverage:.0%})."
+        )
+        self.details_title.setText("Click a pair to see it on the map.")
+        pairs = zip(result.ratings, result.cosines, strict=True)
+        self.details.show_rows(_RATING_COLUMNS, [Row((*r, cosine), r[:2]) for r, cosine in pairs])
+        self._lower.show()
+
+    def _put_on_map(self, key: WrongAnswer | tuple[str, str]) -> None:
+        state = self.store.state
+        if isinstance(key, WrongAnswer):
+            a, b, c, expected = key.question
+            others = [expected[0], *filter(None, [key.predicted])]
+            state = relation_edits.show_analogy(state, (a, b), c, others)
+            state = replace(state, analogy_method=state.scoring.method)
+        else:
+            state = edits.select(state, key)
+            state = replace(state, axes=Axes("pair", state.selection), view="map", panel="words")
+        self.store.edit("show on the map", lambda _: state)

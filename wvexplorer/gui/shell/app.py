@@ -1,0 +1,100 @@
+"""Starting the application and its window."""
+
+import gc
+import signal
+import sys
+from collections.abc import Callable
+from importlib import import_module
+from typing import TYPE_CHECKING
+
+from wvexplorer.gui.shell.display import exit_if_fatal, require_display, require_qt
+
+if TYPE_CHECKING:
+    from PySide6.QtWidgets import QApplication
+
+    from wvexplorer.gui.shell.window import Window
+
+_COLLECT_EVERY_MS = 500
+_CHARTS = "wvexplorer.gui.plotting.chart"
+
+
+def application(headless: bool = False) -> "QApplication":
+    """The running application, or a new one; a `headless` one draws without a display."""
+    if headless:
+        require_qt()
+    else:
+        require_display()
+    from PySide6.QtCore import qInstallMessageHandler
+    from PySide6.QtWidgets import QApplication
+
+    if isinstance(running := QApplication.instance(), QApplication):
+        return running
+    # Elsewhere the native platform always works, and the offscreen one finds no fonts.
+    platform = ["-platform", "offscreen"] if headless and sys.platform == "linux" else []
+    qInstallMessageHandler(exit_if_fatal)
+    created = QApplication(["wvexplorer", *platform])
+    qInstallMessageHandler(None)
+    created.setApplicationName("wvexplorer")
+    return created
+
+
+def open_window(start: Callable[["Window"], None]) -> "Window":
+    """Show a window, and let `start` give it something to open."""
+    # Once PySide is loaded, it reads the source of every module that is imported after it.
+    import wvexplorer.workspace.store  # noqa: F401
+
+    application()
+    from wvexplorer.gui.shell.window import Window
+
+    window = Window()
+    start(window)
+    window.show()
+    return window
+
+
+def run(start: Callable[["Window"], None]) -> None:
+    """Show a window until it is closed."""
+    # Any thread may trigger Python's collector, and a Qt object freed on another thread crashes.
+    collecting = gc.isenabled()
+    gc.disable()
+    try:
+        window = open_window(start)
+        gc.freeze()  # what the imports made is never garbage, and scanning it stalls the window
+        _run_loop(window)
+    finally:
+        gc.unfreeze()
+        if collecting:
+            gc.enable()
+
+
+def _run_loop(window: "Window") -> None:
+    from PySide6.QtCore import QTimer
+
+    # The timer also lets Python see Ctrl+C, which it cannot while Qt's loop is idle.
+    timer = QTimer(window, interval=_COLLECT_EVERY_MS)
+    timer.timeout.connect(_collect_garbage)
+    timer.start()
+    window.store.loaded.connect(lambda _: _load_charts(window))
+    previous_hook, sys.excepthook = (
+        sys.excepthook,
+        lambda _kind, error, _trace: window.report(error),
+    )
+    previous_handler = signal.signal(signal.SIGINT, lambda *_: window.close())
+    try:
+        application().exec()
+    finally:
+        timer.stop()
+        signal.signal(signal.SIGINT, previous_handler)
+        sys.excepthook = previous_hook
+
+
+def _load_charts(window: "Window") -> None:
+    """Importing them makes no QObject, and would stall the window at the first chart."""
+    if _CHARTS not in sys.modules:
+        window.store.run("charts", lambda _: import_module(_CHARTS), lambda _: None, quiet=True)
+
+
+def _collect_garbage() -> None:
+    counts, limits = gc.get_count(), gc.get_threshold()
+    if counts[0] > limits[0]:
+        gc.collect(2 if counts[2] > limits[2] else 1 if counts[1] > limits[1] else 0)

@@ -1,0 +1,46 @@
+"""The status bar: what the axes were fitted to, and the progress of any work."""
+
+from typing import TYPE_CHECKING
+
+from PySide6.QtWidgets import QProgressBar
+
+from wvexplorer.gui.panel import Panel
+from wvexplorer.gui.theme import MARGIN
+from wvexplorer.gui.widgets.basic import ElidedLabel, boxed, button, label, row
+from wvexplorer.workspace.scene.caption import describe_plane
+from wvexplorer.workspace.scene.scene import Scene
+
+if TYPE_CHECKING:
+    from wvexplorer.gui.shell.window import Window
+
+
+class Status(Panel):
+    def __init__(self, window: "Window") -> None:
+        super().__init__(window)
+        self.caption, self.stage = ElidedLabel(), label(wrap=False)
+        self.bar = QProgressBar(textVisible=False, maximum=1000)
+        self.bar.setFixedWidth(130)
+        self.cancel = button(
+            "Cancel", "Stop this work and keep the map as it was.", self.store.cancel
+        )
+        self.work = boxed(row(self.stage, self.bar, self.cancel))
+        layout = row(self.caption, self.work)
+        layout.setContentsMargins(MARGIN, 0, 0, 0)
+        layout.setStretch(0, 1)
+        self.setLayout(layout)
+        self.work.hide()
+        self.store.activity.connect(self._show_progress)
+
+    def depends_on(self, scene: Scene) -> object:
+        return scene.layout, scene.state.visible_pairs
+
+    def redraw(self, scene: Scene) -> None:
+        self.caption.setText(describe_plane(scene))
+        self.setMinimumHeight(self.cancel.sizeHint().height() + 2)  # or work would shift the map
+
+    def _show_progress(self) -> None:
+        tasks = list(self.store.jobs.shown().values())
+        if tasks:
+            self.stage.setText(tasks[-1].stage or "Starting")
+            self.bar.setValue(round(1000 * tasks[-1].done))
+        self.work.setVisible(bool(tasks))

@@ -1,0 +1,149 @@
+"""Loading for the window: light work on the calling thread, heavy work in a process.
+
+While heavy work goes on, interim dataset is offered: a preview from a sample, or each epoch.
+"""
+
+import time
+from collections.abc import Callable
+from contextlib import suppress
+from dataclasses import replace
+
+from wvexplorer.jobs.process import call_in_process
+from wvexplorer.model.build.pipeline import Build, build
+from wvexplorer.model.build.plan import make_plan
+from wvexplorer.model.errors import InputError
+from wvexplorer.model.progress import Progress
+from wvexplorer.model.train.settings import Epoch, Trained
+from wvexplorer.model.vectors.embedding import Embedding
+from wvexplorer.workspace.loading import head_start, worker
+from wvexplorer.workspace.loading.dataset import SAMPLE_NOTE, Dataset
+from wvexplorer.workspace.loading.load import Request, is_corpus, load, read_tokens
+from wvexplorer.workspace.state.source import HUB
+
+HEAVY_BYTES = 3_000_000
+HEAVY_TOKENS = 500_000
+HEAVY_RANK = 300
+SAMPLE_BYTES = 700_000
+EPOCH_BUDGET_BYTES = 400_000_000
+UNWATCHED_BUDGET_BYTES = 40_000_000
+FRAME_SECONDS = 0.25
+
+Offer = Callable[[Dataset], None]
+
+
+def load_in_background(request: Request, progress: Progress, offer: Offer | None = None) -> Dataset:
+    """Call this from a job. Without `offer`, no interim dataset is made."""
+    if not _is_heavy(request):
+        return head_start.collect(request) or load(request, progress)
+    training = _Training(request, offer)
+    preview_due = bool(offer) and _wants_preview(request)
+
+    def report(stage: str, done: float) -> None:
+        nonlocal preview_due
+        if preview_due and offer:  # the worker has been started, and is busy meanwhile
+            preview_due = False
+            with suppress(InputError):  # the whole text will tell what is wrong, if anything is
+                offer(_preview(request, lambda *_: progress("Making a preview", 0)))
+        progress(stage, done)
+
+    interim_types = (worker.TrainingBegins, Epoch)
+    dataset = call_in_process(
+        worker.__name__, request, Dataset, report, interim_types, training.follow
+    )
+    if dataset.build and request.stages:  # keep one copy of what came back unchanged
+        counts = request.stages.counts or dataset.build.counts
+        shared = replace(dataset.build, tokens=request.stages.tokens, counts=counts)
+        dataset = replace(dataset, build=shared)
+    return replace(dataset, epochs=training.epochs)
+
+
+def _is_heavy(request: Request) -> bool:
+    source, recipe, stages = request.source, request.recipe, request.stages
+    if stages and stages.factors:
+        return False
+    if source.named(HUB) is not None:
+        return True
+    if not (stages or is_corpus(source)):
+        from wvexplorer.formats.vectors import is_cached
+
+        path = source.paths[0]
+        quick = path.is_file() and is_cached(path, limit=source.limit, member=source.member)
+        return not quick and _size(request) > HEAVY_BYTES
+    if recipe.method != "svd" or max(recipe.dim or 0, recipe.rank or 0) > HEAVY_RANK:
+        return True
+    return len(stages.tokens) > HEAVY_TOKENS if stages else _size(request) > HEAVY_BYTES
+
+
+def _size(request: Request) -> int:
+    if not request.source.paths:
+        return len(request.source.text or "")
+    from wvexplorer.formats.recognise import unpacked_size
+
+    return unpacked_size(request.source.paths)
+
+
+def _wants_preview(request: Request) -> bool:
+    return not request.reading and is_corpus(request.source) and _size(request) > HEAVY_BYTES
+
+
+def _preview(request: Request, progress: Progress) -> Dataset:
+    quick = replace(request.recipe, method="svd", dim=40, rank=40, min_count=None, subsample=None)
+    stages, reading = read_tokens(request.source, quick, progress, SAMPLE_BYTES)
+    built = build(stages, quick, progress)
+    return Dataset(
+        request.source, request.recipe, built.embedding, reading, built, unfinished=SAMPLE_NOTE
+    )
+
+
+class _Training:
+    """Collects a worker's epochs, and offers as many as the window has time to draw."""
+
+    def __init__(self, request: Request, offer: Offer | None) -> None:
+        self._request, self._offer = request, offer
+        self._losses: tuple[float, ...] = ()
+        self._stride = 1
+        self._next_frame = 0.0
+        self.epochs: tuple[Epoch, ...] = ()
+
+    def follow(self, message: worker.TrainingBegins | Epoch) -> None:
+        if isinstance(message, worker.TrainingBegins):
+            self._begun = message
+            return
+        self._keep(message)
+        if self._offer and (started := time.monotonic()) >= self._next_frame:
+            self._offer(self._dataset(message))
+            now = time.monotonic()
+            self._next_frame = now + max(FRAME_SECONDS, 2 * (now - started))
+
+    def _keep(self, latest: Epoch) -> None:
+        """Over budget, keep every second snapshot, then every fourth, and always the latest."""
+        self._losses += (latest.loss,)
+        budget = EPOCH_BUDGET_BYTES if self._offer else UNWATCHED_BUDGET_BYTES
+        room = max(2, budget // latest.vectors.nbytes)
+        while len(kept := [e for e in self.epochs if e.number % self._stride == 0]) >= room:
+            self._stride *= 2
+        self.epochs = (*kept, latest)
+
+    def _dataset(self, epoch: Epoch) -> Dataset:
+        stages, source, recipe = self._begun.stages, self._request.source, self._request.recipe
+        assert stages.counts
+        embedding = Embedding(stages.counts.rows, epoch.vectors)
+        built = Build(
+            plan=make_plan(recipe, stages.tokens),
+            tokens=stages.tokens,
+            counts=stages.counts,
+            factors=None,
+            training=Trained(epoch.vectors, self._losses),
+            embedding=embedding,
+            seconds={},
+            notes=(),
+        )
+        return Dataset(
+            source,
+            recipe,
+            embedding,
+            self._begun.reading,
+            built,
+            epochs=self.epochs,
+            unfinished=f"Trained for {epoch.number} of {epoch.total} epochs",
+        )

@@ -1,0 +1,92 @@
+"""What a source and a recipe give: the arrays behind a state."""
+
+from dataclasses import dataclass, field
+from functools import cached_property
+
+from wvexplorer.formats.downloads import TOKEN_TABLE
+from wvexplorer.model.arrays import Mask
+from wvexplorer.model.build.pipeline import Build
+from wvexplorer.model.errors import UnknownWordError
+from wvexplorer.model.recipe import Recipe
+from wvexplorer.model.text.word_beginnings import word_beginnings
+from wvexplorer.model.train.settings import Epoch
+from wvexplorer.model.vectors.embedding import Embedding
+from wvexplorer.workspace.loading.memo import Memo
+from wvexplorer.workspace.state.source import Source
+
+SAMPLE_NOTE = "Preview from the start of the text"
+
+
+@dataclass(frozen=True)
+class Reading:
+    """What was found, and what was assumed, while the source was read."""
+
+    format: str = "Text"
+    is_corpus: bool = True
+    notes: tuple[str, ...] = ()
+    skipped: tuple[str, ...] = ()
+    encodings: tuple[str, ...] = ()
+    columns: tuple[str, ...] = ()
+    text_column: str | None = None
+
+    @property
+    def is_token_table(self) -> bool:
+        return self.format == TOKEN_TABLE
+
+
+@dataclass(frozen=True, eq=False)
+class Dataset:
+    source: Source
+    recipe: Recipe
+    embedding: Embedding
+    reading: Reading
+    build: Build | None = None
+    """None for ready-made vectors, and for a saved workspace whose text has not been read."""
+    metadata: dict[str, list[str]] = field(default_factory=dict)
+    epochs: tuple[Epoch, ...] = ()
+    """Snapshots of training, thinned to fit a memory budget; the last is the embedding's."""
+    unfinished: str = ""
+    """Says so if this is a preview from a sample, or training that has not run to its end."""
+    fingerprint: str = ""
+    """Of the text behind a saved workspace's vectors, to tell whether it has changed since."""
+
+    @cached_property
+    def memo(self) -> Memo:
+        return Memo()
+
+    @cached_property
+    def beginnings(self) -> Mask | None:
+        """Of a language model's tokens, those that the map should label last."""
+        return word_beginnings(self.embedding.words) if self.reading.is_token_table else None
+
+    @property
+    def key(self) -> tuple[Source, Recipe]:
+        return self.source, self.recipe
+
+    @property
+    def notes(self) -> tuple[str, ...]:
+        return self.reading.notes + (self.build.notes if self.build else ())
+
+    @property
+    def nbytes(self) -> int:
+        """Roughly, for deciding how many to keep."""
+        size = self.embedding.vectors.nbytes + sum(epoch.vectors.nbytes for epoch in self.epochs)
+        if self.build:
+            size += 9 * len(self.build.tokens) + 8 * self.build.counts.matrix.nnz
+            size += self.build.factors.left.nbytes if self.build.factors else 0
+        return size
+
+    def unknown(self, word: str) -> UnknownWordError:
+        """The error for a word without a vector, which says why if the text has it."""
+        times = self.build.tokens.frequency(word) if self.build else 0
+        if not (self.build and times):
+            return UnknownWordError(word, self.embedding.lexicon.near_spellings(word))
+        settings = self.build.plan.counting
+        if times < settings.min_count:
+            why = f"is too rare to keep: the minimum count is {settings.min_count}"
+        elif word.lower() in map(str.lower, settings.stopwords):
+            why = "is left out as a stop word"
+        else:
+            why = f"is too rare to keep: only the {settings.max_words:,} commonest words are kept"
+        often = "once" if times == 1 else f"{times:,} times"
+        return UnknownWordError(word, reason=f"is in the text {often}, but {why}")

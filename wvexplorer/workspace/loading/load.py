@@ -1,0 +1,113 @@
+"""From a source and a recipe to dataset. The window, the commands and the API all come here."""
+
+from dataclasses import dataclass
+from pathlib import Path
+
+from wvexplorer.formats.examples import example_documents
+from wvexplorer.model.build.pipeline import EpochWatcher, Stages, build, tokenize_for
+from wvexplorer.model.errors import InputError
+from wvexplorer.model.progress import Progress, silent
+from wvexplorer.model.recipe import Recipe
+from wvexplorer.model.text.document import Document
+from wvexplorer.workspace.loading.dataset import Dataset, Reading
+from wvexplorer.workspace.state.source import EXAMPLE, HUB, MEMORY, Source
+
+# The readers are imported where they are used: the first start needs none of them.
+
+
+@dataclass(frozen=True, eq=False)
+class Request:
+    source: Source
+    recipe: Recipe
+    stages: Stages | None = None
+    """Stages of an earlier build of the same source that still hold, with its `reading`."""
+    reading: Reading | None = None
+
+
+def request_for(source: Source, recipe: Recipe, earlier: Dataset | None = None) -> Request:
+    if earlier and earlier.build and earlier.source == source:
+        return Request(source, recipe, earlier.build.stages_for(recipe), earlier.reading)
+    return Request(source, recipe)
+
+
+def load(
+    request: Request, progress: Progress = silent, watch: EpochWatcher | None = None
+) -> Dataset:
+    source, recipe = request.source, request.recipe
+    if request.stages and request.reading:
+        stages, reading = request.stages, request.reading
+    elif is_corpus(source):
+        stages, reading = read_tokens(source, recipe, progress)
+    else:
+        return _load_vectors(source, recipe, progress)
+    built = build(stages, recipe, progress, watch)
+    return Dataset(source, recipe, built.embedding, reading, built)
+
+
+def is_corpus(source: Source) -> bool:
+    if title := source.named(MEMORY):
+        raise InputError(f"'{title}' was handed over by a program, and cannot be read again.")
+    if not source.paths:
+        return source.named(HUB) is None
+    if source.kind != "auto":
+        return source.kind == "corpus"
+    from wvexplorer.formats.hub import is_model_folder
+    from wvexplorer.formats.recognise import recognise
+
+    first = source.paths[0]
+    return not is_model_folder(first) and recognise(first) == "corpus"
+
+
+def read_tokens(
+    source: Source, recipe: Recipe, progress: Progress = silent, sample_bytes: int | None = None
+) -> tuple[Stages, Reading]:
+    documents, reading = read_documents(source, progress, sample_bytes)
+    return tokenize_for(documents, recipe, progress), reading
+
+
+def read_documents(
+    source: Source, progress: Progress = silent, sample_bytes: int | None = None
+) -> tuple[list[Document], Reading]:
+    if not source.locations:
+        return [Document(source.title, (source.text or "")[:sample_bytes])], Reading()
+    if (name := source.named(EXAMPLE)) is not None:
+        return example_documents(name), Reading("Model-written teaching text")
+    from wvexplorer.formats.corpus import read_corpus
+
+    corpus = read_corpus(
+        source.paths,
+        text_column=source.text_column,
+        label_column=source.label_column,
+        encoding=source.encoding,
+        sample_bytes=sample_bytes,
+        progress=progress,
+    )
+    return corpus.documents, Reading(
+        notes=corpus.notes,
+        skipped=corpus.skipped,
+        encodings=tuple(dict.fromkeys(document.encoding for document in corpus.documents)),
+        columns=corpus.columns,
+        text_column=corpus.text_column,
+    )
+
+
+def _load_vectors(source: Source, recipe: Recipe, progress: Progress) -> Dataset:
+    from wvexplorer.formats import hub
+    from wvexplorer.formats.vectors import read_vectors
+
+    location, limit = source.locations[0], source.limit
+    if source.named(HUB) is not None and hub.names_a_file(location):
+        location = str(hub.download_file(location, progress))
+    if location.startswith(HUB) or hub.is_model_folder(Path(location)):
+        file = hub.read_token_table(
+            location, all_tokens=source.all_tokens, limit=limit, progress=progress
+        )
+    else:
+        file = read_vectors(Path(location), limit=limit, member=source.member, progress=progress)
+    if not file.embedding.usable.any():
+        raise InputError(f"Every vector in {source.title} is zero or not a number.")
+    notes = file.notes
+    if len(source.locations) > 1:
+        notes += (f"Vector files open one at a time, so this is {Path(location).name} alone.",)
+    reading = Reading(file.format, is_corpus=False, notes=notes)
+    return Dataset(source, recipe, file.embedding, reading, metadata=file.metadata)

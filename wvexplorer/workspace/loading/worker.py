@@ -1,0 +1,39 @@
+"""The process in which heavy sources are loaded; `background` starts it."""
+
+from dataclasses import dataclass
+
+from wvexplorer.jobs.process import Offer, serve
+from wvexplorer.model.build.counts import Counts
+from wvexplorer.model.build.pipeline import Stages
+from wvexplorer.model.progress import Progress
+from wvexplorer.model.train.settings import Epoch
+from wvexplorer.workspace.loading.dataset import Dataset, Reading
+from wvexplorer.workspace.loading.load import Request, is_corpus, load, read_tokens
+
+
+@dataclass(frozen=True, eq=False)
+class TrainingBegins:
+    """Sent once, before the first epoch, so that epochs need carry only their vectors."""
+
+    stages: Stages
+    reading: Reading
+
+
+def load_and_report(request: Request, progress: Progress, offer: Offer) -> Dataset:
+    if request.recipe.method == "svd" or not (request.stages or is_corpus(request.source)):
+        return load(request, progress)
+    if request.stages and request.reading:
+        stages, reading = request.stages, request.reading
+    else:
+        stages, reading = read_tokens(request.source, request.recipe, progress)
+
+    def watch(counts: Counts, epoch: Epoch) -> None:
+        if epoch.number == 0:
+            offer(TrainingBegins(Stages(stages.tokens, counts, None, stages.seconds), reading))
+        offer(epoch)
+
+    return load(Request(request.source, request.recipe, stages, reading), progress, watch)
+
+
+if __name__ == "__main__":
+    serve(Request, load_and_report)

@@ -1,0 +1,1 @@
+"""What the tabs and panels say about a scene, worked out without Qt."""

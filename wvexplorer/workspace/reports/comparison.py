@@ -1,0 +1,118 @@
+"""What the Compare view shows: the other embedding's map, and the table of figures."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from itertools import combinations
+from pathlib import Path
+
+import numpy as np
+
+from wvexplorer.formats.pairs import shipped_relations
+from wvexplorer.formats.questions import question_kind, read_analogies, read_similarity
+from wvexplorer.model.analysis import comparison
+from wvexplorer.model.analysis.comparison import Row, Shared
+from wvexplorer.model.analysis.evaluation import questions_from_relations
+from wvexplorer.model.linalg.procrustes import align_layout
+from wvexplorer.model.progress import Progress
+from wvexplorer.model.recipe import chosen_settings
+from wvexplorer.model.vectors.relation import Pair
+from wvexplorer.workspace.loading.cache import Key
+from wvexplorer.workspace.loading.dataset import Dataset
+from wvexplorer.workspace.scene.caption import describe_plane
+from wvexplorer.workspace.scene.layout import AxisTitle, Layout
+from wvexplorer.workspace.scene.scene import Scene
+from wvexplorer.workspace.state.tab_settings import METHODS, with_method
+
+SCORED_WORDS = 30_000
+MEASURED_WORDS = 4
+"""Distances are given between this many of the words selected last."""
+_ANCHOR_WORDS = 2_000
+
+
+def method_keys(key: Key) -> list[Key]:
+    return [(key[0], with_method(key[1], method)) for method in METHODS]
+
+
+def names(datasets: Sequence[Dataset]) -> list[str]:
+    """Short names that say only what tells these apart."""
+    one_source = len({dataset.source for dataset in datasets}) == 1
+    settings = [chosen_settings(dataset.recipe) for dataset in datasets]
+    made = []
+    for dataset, own in zip(datasets, settings, strict=True):
+        parts = [] if one_source else [dataset.source.title]
+        same_method = [m for m in datasets if m.recipe.method == dataset.recipe.method]
+        if dataset.reading.is_corpus and (one_source or len(same_method) < len(datasets)):
+            parts.append(METHODS[dataset.recipe.method])
+        if one_source and len(same_method) > 1:
+            differing = (n for n in own if any(each.get(n) != own[n] for each in settings))
+            parts += [f"{name} {own[name]}" for name in differing]
+        if dataset.unfinished:
+            parts.append("unfinished")
+        made.append(", ".join(parts) or dataset.source.title)
+    return made
+
+
+@dataclass(frozen=True, eq=False)
+class AlignedMap:
+    layout: Layout
+    caption: str
+    planes: tuple[str, str]
+    """What each map was fitted to, and what it hides."""
+
+
+def lay_beside(first: Scene, other: Scene, shared: Shared) -> AlignedMap:
+    left, right = (describe_plane(each, "; ") + "." for each in (first, other))
+    return AlignedMap(*_laid_on(first, other, shared), (left, right))
+
+
+def _laid_on(first: Scene, other: Scene, shared: Shared) -> tuple[Layout, str]:
+    """The other scene's own plane, moved to lie on the first's by their shared words."""
+    own, count = other.layout, len(shared.words)
+    whole = other.dataset.memo.get("mismatch", shared, lambda: comparison.align(shared).mismatch)
+    in_full = "" if whole is None else f" Mismatch in all dimensions: {whole:.0%}."
+    rows = shared.rows
+    focus = [term.row for term in first.terms(first.layout.fit.focus)]
+    in_focus = np.isin(rows[0], [row for row in focus if row is not None])
+    target, points = first.layout.coordinates[:, rows[0]].T, own.coordinates[:, rows[1]].T
+    placed = np.isfinite(target[:, 0]) & np.isfinite(points[:, 0])
+    if (placed & in_focus).sum() > 2:
+        placed &= in_focus
+    anchors = np.flatnonzero(placed)[:_ANCHOR_WORDS]
+    start = f"{count:,} shared words."
+    # Turning axes that have a meaning would make their titles false.
+    if first.state.axes.kind not in ("all", "words", "arrows") or len(anchors) < 2:
+        return own, f"{start} Neither map is turned.{in_full}"
+    moved = align_layout(points[anchors], target[anchors])
+    plane = own.fit.plane.turned(moved.scale * moved.rotation)
+    origin = plane.origin - np.linalg.pinv(plane.directions, rcond=1e-6) @ moved.shift
+    titles = AxisTitle("Turned and scaled to match"), AxisTitle("")
+    fit = replace(own.fit, plane=replace(plane, origin=origin), titles=titles)
+    here = "" if moved.mismatch is None else f" Mismatch here: {moved.mismatch:.0%}."
+    return (
+        Layout(fit, np.ascontiguousarray(moved.apply(own.coordinates.T).T)),
+        f"{start} The right map is turned and scaled onto the left by {len(anchors):,} of them."
+        f"{here}{in_full}",
+    )
+
+
+def build_seconds(dataset: Dataset) -> float | None:
+    """Without tokenising, which all methods share."""
+    timed = dataset.build.seconds if dataset.build else {}
+    return sum(time for stage, time in timed.items() if stage != "tokens") if timed else None
+
+
+def measured_pairs(scene: Scene) -> list[Pair]:
+    words = [term.name for term in scene.selected if term.row is not None]
+    return list(combinations(words[-MEASURED_WORDS:], 2))
+
+
+def scores(shared: Shared, files: Sequence[str], progress: Progress) -> list[Row]:
+    """The table's rows for the ready-made relations' analogies, and for the user's files."""
+    analogies = {"Ready-made relations": questions_from_relations(shipped_relations())}
+    similarity = {}
+    for path in map(Path, files):
+        if question_kind(path) == "analogies":
+            analogies[path.name] = read_analogies(path)
+        else:
+            similarity[path.name] = read_similarity(path)
+    return comparison.score_rows(shared, analogies, similarity, SCORED_WORDS, progress)

@@ -1,0 +1,102 @@
+"""The counts and the text behind a build, as the Counts view and Explain ask for them."""
+
+from functools import cached_property
+
+import numpy as np
+
+from wvexplorer.model.arrays import Floats
+from wvexplorer.model.build.pipeline import Build
+from wvexplorer.model.build.weighting import Weigher
+from wvexplorer.model.explain.concordance import Concordance
+from wvexplorer.model.explain.formulas import WEIGHT_NAMES, cell_steps, figure, isolated
+from wvexplorer.model.text.lexicon import Lexicon
+from wvexplorer.model.text.passages import Passage, passage, written_text
+from wvexplorer.workspace.loading.dataset import Dataset
+
+MOST_PASSAGES = 100
+MOST_EDITED_TOKENS = 1_500
+_MOST_EDITED_CHARACTERS = 50_000
+_LIGHT_TOKENS = 20_000
+
+Listing = tuple[str, list[Passage]]
+
+
+class Evidence:
+    def __init__(self, built: Build) -> None:
+        self.tokens, self.counts = built.tokens, built.counts
+        self.words = built.embedding.lexicon
+        self.concordance = Concordance(built.tokens, built.counts)
+        weighting = built.plan.factoring.weighting
+        self.raw = Weigher(built.counts, "count")
+        self.weighted = Weigher(built.counts, "ppmi" if weighting == "count" else weighting)
+        self.weight_name = WEIGHT_NAMES[self.weighted.weighting]
+        self.used = self.raw if weighting == "count" else self.weighted
+        """What the SVD was taken of."""
+        self.is_light = len(built.tokens) < _LIGHT_TOKENS
+
+    @cached_property
+    def _documents(self) -> Lexicon:
+        return Lexicon(self.counts.columns)
+
+    def column(self, context: str) -> int | None:
+        by_words = self.counts.settings.context == "word"
+        column = (self.words if by_words else self._documents).find(context)
+        return column if column is not None and column < len(self.counts.columns) else None
+
+    def cell(self, names: tuple[str, str] | None) -> tuple[int, int] | None:
+        row, column = (self.words.find(names[0]), self.column(names[1])) if names else (None, None)
+        return None if row is None or column is None else (row, column)
+
+    def row(self, row: int, weigher: Weigher) -> Floats:
+        return np.asarray(weigher.rows(np.array([row])).toarray()[0], np.float64)
+
+    def cell_listing(self, row: int, column: int) -> Listing:
+        hits, counts = self.concordance.cell(row, column), self.counts
+        link = "with" if counts.settings.context == "word" else "in"
+        word, context = isolated(counts.rows[row]), isolated(counts.columns[column])
+        title = f"“{word}” {link} “{context}”: {_times(len(hits.words))}"
+        if hits.weights.sum() != len(hits.words):
+            title += f", count {figure(hits.weights.sum())}"
+        if counts.settings.subsample:
+            title += " after subsampling"
+        first = slice(MOST_PASSAGES)
+        found = zip(hits.words[first], hits.contexts[first], hits.weights[first], strict=True)
+        passages = [passage(self.tokens, int(w), int(c), f"+{figure(x)}") for w, c, x in found]
+        return title + _first_of(len(hits.words)), passages
+
+    def cell_steps(self, row: int, column: int, weighted: bool) -> list[str]:
+        """From count to weight, unless neither the recipe nor the view has any weights."""
+        return (
+            cell_steps(self.weighted, row, column) if weighted or self.used is not self.raw else []
+        )
+
+    def word_listing(self, row: int) -> Listing:
+        positions = self.concordance.occurrences(row)
+        title = f"“{isolated(self.counts.rows[row])}” occurs {_times(len(positions))}"
+        passages = [passage(self.tokens, at) for at in positions[:MOST_PASSAGES].tolist()]
+        return title + _first_of(len(positions)), passages
+
+
+def evidence_of(dataset: Dataset) -> Evidence | None:
+    built = dataset.build
+    return dataset.memo.get("evidence", None, lambda: Evidence(built)) if built else None
+
+
+def editable_text(dataset: Dataset) -> str | None:
+    """The text, if it is one document and short enough to rebuild at every key."""
+    tokens = dataset.build.tokens if dataset.build else None
+    if tokens is None or len(tokens.document_names) > 1:
+        return None
+    if (typed := dataset.source.text) is not None:
+        return typed if len(typed) <= _MOST_EDITED_CHARACTERS else None
+    if max(len(tokens), len(tokens.written.stream)) > MOST_EDITED_TOKENS:
+        return None
+    return dataset.memo.get("written", None, lambda: written_text(tokens))
+
+
+def _times(count: int) -> str:
+    return {0: "never", 1: "once"}.get(count, f"{count:,} times")
+
+
+def _first_of(count: int) -> str:
+    return f" (the first {MOST_PASSAGES} are listed)" if count > MOST_PASSAGES else ""

@@ -1,0 +1,107 @@
+"""What the Documents view shows for a state, and the edits that put texts on the map."""
+
+from collections import Counter
+from collections.abc import Iterable
+from dataclasses import replace
+from typing import Literal
+
+import numpy as np
+
+from wvexplorer.model.analysis.documents import DocumentTable
+from wvexplorer.model.arrays import Floats
+from wvexplorer.model.build.plan import token_options
+from wvexplorer.model.linalg.measures import unit_length
+from wvexplorer.model.text.document import Document
+from wvexplorer.model.text.lexicon import Lexicon
+from wvexplorer.model.text.tokenize import tokenize
+from wvexplorer.model.text.units import DocumentUnit
+from wvexplorer.workspace.scene.scene import Scene
+from wvexplorer.workspace.state import edits
+from wvexplorer.workspace.state.state import Axes, Point, State
+from wvexplorer.workspace.state.tab_settings import GeometrySettings
+
+MOST_ON_MAP = 100
+
+
+def document_unit(scene: Scene) -> DocumentUnit | None:
+    """What counts as one document; None if there is no text."""
+    built, asked = scene.dataset.build, scene.state.geometry.document_unit
+    if built is None:
+        return None
+    return built.plan.counting.document if asked == "auto" else asked
+
+
+def axis_rows(view: GeometrySettings, table: DocumentTable, lexicon: Lexicon) -> list[int]:
+    """The rows of the plot's two words; one that is missing or unknown is chosen to suit."""
+    asked = [lexicon.find(word) for word in (*view.axis_words, "", "")[:2]]
+    spare = (row for row in table.telling_rows() if row not in asked)
+    return [next(spare, 0) if row is None else row for row in asked]
+
+
+def compared_documents(view: GeometrySettings, table: DocumentTable, counts: Floats) -> list[int]:
+    """Those asked for; else the longest arrow, and the one that is nearest to it by angle."""
+    chosen = [table.numbers[name] for name in view.compared if name in table.numbers][:2]
+    if not chosen:
+        chosen.append(int(np.argmax(np.hypot(*counts.T))))
+    if len(chosen) == 1:
+        cosines = unit_length(counts) @ counts[chosen[0]]
+        cosines[chosen[0]] = -1
+        chosen.append(int(np.argmax(cosines)))
+    return chosen
+
+
+def short_names(names: Iterable[str]) -> dict[str, str]:
+    """Each name without its folders, where that still tells it from the others."""
+    tails = {name: name.rpartition("/")[2] for name in names}
+    times = Counter(tails.values())
+    return {name: tail if tail and times[tail] == 1 else name for name, tail in tails.items()}
+
+
+def document_points(state: State, table: DocumentTable, names: Iterable[str]) -> list[Point]:
+    """Their names are in square brackets, which keeps them apart from words."""
+    short = short_names(table.names) if table.unit == "file" else {}
+    return [
+        Point(f"[{short.get(name, name)}]", "document", name, table.unit, state.geometry.pooling)
+        for name in names
+    ]
+
+
+def sentence_point(state: State, text: str) -> Point:
+    text = " ".join(text.split())
+    return Point(f"“{text}”", "sentence", text, pooling=state.geometry.pooling)
+
+
+def skipped_words(scene: Scene, sentence: str) -> list[str]:
+    """Those that have no vector, and so add nothing."""
+    tokens = tokenize([Document("", sentence)], token_options(scene.dataset.recipe))
+    return [word for word in tokens.types if word not in scene.embedding]
+
+
+def show_documents(state: State, table: DocumentTable) -> State:
+    """Put the documents on the map, or the longest of very many, and fit the axes to them."""
+    longest = np.sort(np.argsort(-table.lengths, kind="stable")[:MOST_ON_MAP])
+    names = [table.names[number] for number in longest.tolist() if table.lengths[number]]
+    points = document_points(state, table, names)
+    cleared = remove_points(state, "document")
+    # Averages lie close together, and on the plane of all words they would be one blot.
+    axes = Axes("words", tuple(point.name for point in points)) if len(points) > 2 else cleared.axes
+    return replace(cleared, points=(*cleared.points, *points), axes=axes)
+
+
+def remove_points(state: State, *kinds: str) -> State:
+    gone = {point.name for point in state.points if point.kind in kinds}
+    kept = replace(
+        state,
+        points=tuple(point for point in state.points if point.name not in gone),
+        axes=Axes() if gone.intersection(state.axes.terms) else state.axes,
+    )
+    return edits.select(kept, (name for name in state.selection if name not in gone))
+
+
+def set_pooling(state: State, pooling: Literal["mean", "sum"]) -> State:
+    """For the sentences and documents on the map, and for those to come."""
+    points = tuple(
+        point if point.kind == "expression" else replace(point, pooling=pooling)
+        for point in state.points
+    )
+    return replace(state, points=points, geometry=replace(state.geometry, pooling=pooling))

@@ -1,0 +1,89 @@
+"""Where a figure came from: as a caption, and as a script that gets the same figures."""
+
+from pathlib import Path
+
+from wvexplorer.model.errors import InputError
+from wvexplorer.model.recipe import chosen_settings
+from wvexplorer.workspace.scene.caption import describe_plane
+from wvexplorer.workspace.scene.scene import Scene
+from wvexplorer.workspace.state.source import MEMORY
+from wvexplorer.workspace.storage.state_json import state_to_json
+
+_MOST_WORDS_MEASURED = 4
+
+
+def figure_caption(scene: Scene, of_map: bool = True) -> str:
+    dataset, embedding = scene.dataset, scene.embedding
+    size = f"{len(embedding):,} words in {embedding.dim:,} dimensions"
+    sentences = [f"{dataset.source.title}: {size}"]
+    if dataset.reading.is_corpus:
+        chosen = {"method": dataset.recipe.method} | chosen_settings(dataset.recipe)
+        settings = (
+            f"{name} {f'({len(value)} words)' if isinstance(value, tuple) else value}"
+            for name, value in chosen.items()
+        )
+        sentences.append(f"Recipe: {', '.join(settings)}, otherwise the defaults")
+    if embedding is not dataset.embedding:
+        sentences.append(f"After epoch {scene.state.epoch}")
+    if dataset.unfinished:
+        sentences.append(dataset.unfinished)
+    if of_map:
+        sentences.append(describe_plane(scene, "; "))
+    return ". ".join(sentences) + "."
+
+
+def python_script(scene: Scene, workspace: Path | None = None) -> str:
+    """`workspace` is a file that holds these very vectors, if there is one."""
+    lines = ["import wvexplorer as wv", "", *_loading(scene, workspace), ""]
+    words = [scene.embedding.words[term.row] for term in scene.selected if term.row is not None]
+    words = words[-_MOST_WORDS_MEASURED:]
+    lines.append('print(len(e.words), "words in", e.vectors.shape[1], "dimensions")')
+    for number, first in enumerate(words):
+        lines += [f"print(e.distance({first!r}, {other!r}))" for other in words[number + 1 :]]
+    if words and scene.neighbours:
+        metric = "" if scene.state.metric == "cosine" else f", metric={scene.state.metric!r}"
+        lines.append(f"print(*e.neighbors({words[-1]!r}, k=10{metric}), sep='\\n')")
+    if (asked := scene.question) and asked.example:
+        given = ", ".join(map(repr, (*asked.example, asked.start)))
+        lines.append(f"print(*e.analogy({given}, k=10, method={asked.method!r}), sep='\\n')")
+    for relation in scene.state.relations:
+        if relation.visible and len(pairs := scene.drawable(relation.pairs)) > 1:
+            lines += ["", "r = e.relation([", *(f"    {pair!r}," for pair in pairs), "])"]
+            lines.append(f"print({relation.name!r}, r.consistency, r.pairing, r.accuracy)")
+    return "\n".join(lines) + "\n"
+
+
+def _loading(scene: Scene, workspace: Path | None) -> list[str]:
+    dataset, source = scene.dataset, scene.state.source
+    if workspace:
+        return [f"e = wv.load({str(workspace)!r})"]
+    if source.named(MEMORY) is not None:
+        raise InputError(
+            "These vectors came from a program: save a workspace for the script first."
+        )
+    options = state_to_json(scene.state).get("source", {})
+    options = {name: options[name] for name in options if name not in ("locations", "text")}
+    if not dataset.reading.is_corpus:
+        return [f"e = wv.load({source.locations[0]!r}{_keywords(options)})"]
+    options.pop("kind", None)
+    options |= chosen_settings(dataset.recipe)
+    if source.usual_recipe(**chosen_settings(dataset.recipe)) != dataset.recipe:
+        options["preset"] = dataset.recipe.preset  # sets an example's own recipe aside
+    lines = []
+    if dataset.recipe.method != "svd" and dataset.recipe.threads != 1:
+        lines.append("# Training on several threads does not repeat exactly.")
+    if source.locations:
+        corpus = source.locations[0] if len(source.locations) == 1 else list(source.locations)
+        return [*lines, f"e = wv.build({corpus!r}{_keywords(options)})"]
+    return [
+        "import pathlib, tempfile",
+        *lines,
+        "with tempfile.TemporaryDirectory() as folder:",
+        "    text = pathlib.Path(folder, 'text.txt')",
+        f"    text.write_text({source.text!r}, encoding='utf-8')",
+        f"    e = wv.build(text{_keywords(options)})",
+    ]
+
+
+def _keywords(options: dict[str, object]) -> str:
+    return "".join(f", {name}={value!r}" for name, value in options.items())

@@ -1,0 +1,150 @@
+"""The words that a state names, looked up in its dataset."""
+
+from collections.abc import Iterable, Sequence
+from functools import cached_property
+
+import numpy as np
+
+from wvexplorer.model.arrays import Floats, Mask
+from wvexplorer.model.errors import InputError
+from wvexplorer.model.linalg.measures import top_rows
+from wvexplorer.model.vectors.embedding import Embedding
+from wvexplorer.model.vectors.table import Neighbor
+from wvexplorer.workspace.loading.dataset import Dataset
+from wvexplorer.workspace.scene.terms import Term, point_term, word_term
+from wvexplorer.workspace.state.state import Pair, Point, State
+
+NEIGHBOURS = 20
+MOST_TERMS = 150
+
+
+class Lookup:
+    """Values are worked out when first asked for, and kept for as long as their inputs hold."""
+
+    def __init__(self, state: State, dataset: Dataset) -> None:
+        self.state, self.dataset = state, dataset
+        self._memo = dataset.memo
+
+    @cached_property
+    def embedding(self) -> Embedding:
+        dataset = self.dataset
+        epoch = next((e for e in dataset.epochs[:-1] if e.number == self.state.epoch), None)
+        if epoch is None:
+            return dataset.embedding
+        words = dataset.embedding.lexicon
+        return self._memo.get("epoch", epoch.number, lambda: Embedding(words, epoch.vectors))
+
+    @cached_property
+    def points(self) -> dict[str, Term]:
+        """The state's points that this embedding can place."""
+        known: dict[Point, Term | None] = self._memo.get(
+            "points", (self.embedding, self.state.unit), dict
+        )
+        for point in self.state.points:
+            if point not in known:
+                try:
+                    known[point] = point_term(point, self.dataset, self.embedding, self.state.unit)
+                except InputError:
+                    known[point] = None
+        return {point.name: term for point in self.state.points if (term := known[point])}
+
+    def term(self, name: str) -> Term | None:
+        return self.points.get(name) or word_term(self.embedding, name)
+
+    def terms(self, names: Iterable[str]) -> list[Term]:
+        """Those of `names` that have a vector."""
+        return [term for term in map(self.term, names) if term]
+
+    @cached_property
+    def selected(self) -> list[Term]:
+        """The last `MOST_TERMS` of the selection that have vectors; a lasso can catch far more."""
+        selection = self.state.selection
+        inputs = self.embedding, selection, self.state.points, self.state.unit
+        return self._memo.get("selected", inputs, lambda: self.terms(selection[-MOST_TERMS:]))
+
+    @cached_property
+    def selected_in_crowd(self) -> Mask | None:
+        """Which words are selected, if that is more than `selected` holds."""
+
+        def find() -> Mask:
+            mask = np.zeros(len(self.embedding), bool)
+            rows = map(self.embedding.lexicon.exact, selection)
+            mask[[row for row in rows if row is not None]] = True
+            return mask
+
+        if len(selection := self.state.selection) <= MOST_TERMS:
+            return None
+        return self._memo.get("selected in crowd", (self.embedding, selection), find)
+
+    @property
+    def focus(self) -> Term | None:
+        """The term selected last."""
+        return self.selected[-1] if self.selected else None
+
+    def drawable(self, pairs: Iterable[Pair]) -> list[Pair]:
+        """The pairs whose words both have a place on the map."""
+        find, usable = self.embedding.lexicon.find, self.embedding.usable
+        return [
+            pair
+            for pair in dict.fromkeys(pairs)
+            if all((row := find(word)) is not None and usable[row] for word in pair)
+        ]
+
+    def ends(self, pairs: Sequence[Pair], unit: bool | None = None) -> tuple[Floats, Floats]:
+        """The vectors of the sources and the targets of drawable pairs."""
+        embedding = self.embedding
+        rows = [embedding.index(word) for pair in pairs for word in pair]
+        scaled = self.state.unit if unit is None else unit
+        vectors = embedding.unit_rows(rows) if scaled else embedding.vectors[rows]
+        return vectors[0::2], vectors[1::2]
+
+    def offsets(self, pairs: Sequence[Pair], unit: bool | None = None) -> Floats:
+        sources, targets = self.ends(pairs, unit)
+        return targets - sources
+
+    @cached_property
+    def shown(self) -> Mask | None:
+        """Which words are on the map, or None for all that can be."""
+        state, embedding = self.state, self.embedding
+
+        def choose() -> Mask | None:
+            shown = np.zeros(len(embedding), bool)
+            if state.isolated:
+                rows = map(embedding.lexicon.find, state.isolated[-1])
+                shown[[row for row in rows if row is not None]] = True
+            elif state.commonest and state.commonest < len(embedding):
+                shown[: state.commonest] = True
+            shown &= embedding.usable
+            return shown if shown.any() else None
+
+        return self._memo.get("shown", (embedding, state.isolated[-1:], state.commonest), choose)
+
+    @property
+    def _focus_inputs(self) -> object:
+        return self.embedding, self.focus and (self.focus.name, self.focus.vector.tobytes())
+
+    @cached_property
+    def focus_cosines(self) -> Floats:
+        """Every word's cosine to the focus, which there must be."""
+        assert self.focus
+        vector = self.focus.vector
+        return self._memo.get("cosines", self._focus_inputs, lambda: self.embedding.cosines(vector))
+
+    @cached_property
+    def neighbours(self) -> list[Neighbor]:
+        focus, metric = self.focus, self.state.metric
+        if focus is None or (metric == "cosine" and not focus.vector.any()):
+            return []
+        return self._memo.get(
+            "neighbours",
+            (self._focus_inputs, metric),
+            lambda: self.embedding.nearest(
+                focus.vector, NEIGHBOURS, metric, focus.parts, self.focus_cosines
+            ),
+        )
+
+    def nearest_words(self, count: int) -> list[str]:
+        """Any number of the focus's neighbours by cosine, without their measures."""
+        rows = top_rows(self.focus_cosines, count + 1).tolist()
+        own = self.focus.row if self.focus else None
+        return [self.embedding.words[row] for row in rows if row != own][:count]

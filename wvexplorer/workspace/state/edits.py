@@ -1,0 +1,118 @@
+"""Pure edits: each takes a state and returns the next."""
+
+from collections.abc import Iterable
+from dataclasses import replace
+from itertools import count
+
+from wvexplorer.model.errors import InputError
+from wvexplorer.model.limits import MAX_PAIRS
+from wvexplorer.workspace.state.state import Axes, Colouring, Group, Pair, Point, Relation, State
+
+DRAWN_RELATION = "My arrows"
+
+
+def select(state: State, terms: Iterable[str]) -> State:
+    """Select just these. The results of arithmetic last as long as they are in use."""
+    selection = tuple(dict.fromkeys(terms))
+    in_use = {*selection, *state.axes.terms}
+    points = tuple(p for p in state.points if p.kind != "expression" or p.name in in_use)
+    return replace(state, selection=selection, points=points)
+
+
+def add_to_selection(state: State, *terms: str) -> State:
+    """The last of them becomes the word whose neighbours are shown."""
+    added = set(terms)
+    return select(state, [*(term for term in state.selection if term not in added), *terms])
+
+
+def toggle(state: State, term: str) -> State:
+    if term in state.selection:
+        return select(state, (selected for selected in state.selection if selected != term))
+    return add_to_selection(state, term)
+
+
+def clear_selection(state: State) -> State:
+    return replace(select(state, ()), selected_pairs=())
+
+
+def add_point(state: State, point: Point) -> State:
+    others = tuple(other for other in state.points if other.name != point.name)
+    return add_to_selection(replace(state, points=(*others, point)), point.name)
+
+
+def put_relation(state: State, relation: Relation) -> State:
+    """Replace the relation of this name, or add it, and make it the active one."""
+    if len(relation.pairs) > MAX_PAIRS:
+        raise InputError(f"A relation can hold {MAX_PAIRS:,} pairs, not {len(relation.pairs):,}.")
+    relations = {known.name: known for known in state.relations} | {relation.name: relation}
+    return replace(state, relations=tuple(relations.values()), active_relation=relation.name)
+
+
+def add_pairs(state: State, pairs: Iterable[Pair], name: str = "") -> State:
+    """Add arrows to the named relation, or else to the active one; it is made if need be."""
+    name = name or state.active_relation or DRAWN_RELATION
+    taken = {relation.colour for relation in state.relations}
+    relation = state.relation(name) or Relation(
+        name, (), next(n for n in count() if n not in taken)
+    )
+    merged = tuple(dict.fromkeys((*relation.pairs, *pairs)))
+    return put_relation(state, replace(relation, pairs=merged, visible=True))
+
+
+def draw_arrow(state: State, source: str, target: str) -> State:
+    """The new arrow is selected, so that the next word chosen gets the same offset."""
+    drawn = add_pairs(select(state, ()), [(source, target)])
+    return replace(drawn, selected_pairs=((source, target),))
+
+
+def show_relation(state: State, name: str, pairs: Iterable[Pair]) -> State:
+    """Show this relation alone and fit the axes to it: the plane of all words would hide it."""
+    hidden = tuple(replace(relation, visible=False) for relation in state.relations)
+    shown = add_pairs(replace(clear_selection(state), relations=hidden), pairs, name)
+    return replace(shown, axes=Axes("arrows"), isolated=(), camera=None)
+
+
+def remove_pairs(state: State, pairs: Iterable[Pair]) -> State:
+    gone = set(pairs)
+    relations = tuple(
+        replace(relation, pairs=tuple(pair for pair in relation.pairs if pair not in gone))
+        if relation.visible or relation.name == state.active_relation
+        else relation
+        for relation in state.relations
+    )
+    selected = tuple(pair for pair in state.selected_pairs if pair not in gone)
+    return replace(state, relations=relations, selected_pairs=selected)
+
+
+def remove_relation(state: State, name: str) -> State:
+    relations = tuple(relation for relation in state.relations if relation.name != name)
+    fallback = relations[-1].name if relations else ""
+    active = fallback if state.active_relation == name else state.active_relation
+    return replace(state, relations=relations, active_relation=active, selected_pairs=())
+
+
+def isolate(state: State, words: Iterable[str]) -> State:
+    """Show only these words, with the axes fitted to them."""
+    return replace(state, isolated=(*state.isolated, tuple(words)), axes=Axes("all"))
+
+
+def step_out(state: State) -> State:
+    return replace(state, isolated=state.isolated[:-1])
+
+
+def set_groups(state: State, groups: Iterable[Group]) -> State:
+    """Use these groups, and colour by them."""
+    chosen = tuple(groups)
+    return replace(state, groups=chosen, colouring=Colouring("groups" if chosen else "none"))
+
+
+def for_new_source(state: State) -> State:
+    """A clean map. Relations and groups are the user's work, so they come along, out of sight."""
+    return State(
+        source=state.source,
+        recipe=state.recipe,
+        relations=tuple(replace(relation, visible=False) for relation in state.relations),
+        groups=state.groups,
+        bookmarks=state.bookmarks,
+        unit=state.unit,
+    )

@@ -1,0 +1,113 @@
+"""Pure edits of relations. Words are stored as the embedding spells them, so that the map and
+the figures mean the same `Turkey`."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from itertools import count
+from typing import Any
+
+import numpy as np
+
+from wvexplorer.model.errors import InputError
+from wvexplorer.model.linalg.pca import principal_components
+from wvexplorer.model.projection.planes import component_plane, relation_plane
+from wvexplorer.model.vectors.embedding import Embedding
+from wvexplorer.model.vectors.relation import locate, respell
+from wvexplorer.workspace.state import edits
+from wvexplorer.workspace.state.state import Axes, Pair, State
+
+READABLE_PAIRS = 12
+EXAMPLE_RELATION = "From Scores"
+_SAMPLE = 40
+_MISSING_NAMED = 40
+
+
+def missing_note(words: list[str]) -> str:
+    more = len(words) - _MISSING_NAMED
+    named = ", ".join(words[:_MISSING_NAMED]) + (f" and {more:,} more" if more > 0 else "")
+    return f"No vector for: {named}." if words else ""
+
+
+def change(state: State, name: str, /, **fields: Any) -> State:
+    relations = (replace(each, **fields) if each.name == name else each for each in state.relations)
+    return replace(state, relations=tuple(relations))
+
+
+def add(state: State, embedding: Embedding, name: str, pairs: Sequence[Pair]) -> State:
+    """Pairs that came along from another source are respelled too, so none is there twice."""
+    if known := state.relation(name):
+        state = change(state, name, pairs=tuple(respell(embedding, known.pairs)))
+    return edits.add_pairs(state, respell(embedding, pairs), name)
+
+
+def show(state: State, embedding: Embedding, name: str, pairs: Sequence[Pair]) -> State:
+    """Add the pairs, and show their relation alone with the axes fitted to it."""
+    added = add(state, embedding, name, pairs)
+    return show_alone(added, name, telling_axes(embedding, added.active_pairs))
+
+
+def show_alone(state: State, name: str, axes: Axes) -> State:
+    return replace(edits.show_relation(state, name, ()), axes=axes, view="map", panel="relations")
+
+
+def telling_axes(embedding: Embedding, pairs: Sequence[Pair]) -> Axes:
+    """PCA of the arrows' words, unless their other differences hide the arrows there."""
+    located = locate(embedding, pairs[:_SAMPLE])
+    if located.moving.sum() < 2:
+        return Axes("arrows")
+    ends = embedding.unit_rows(located.sources), embedding.unit_rows(located.targets)
+    by_pca, _ = component_plane(principal_components(np.concatenate(ends), 2), (0, 1), True)
+    kept, possible = (
+        plane.shares_kept(located.offsets).mean() for plane in (by_pca, relation_plane(*ends, True))
+    )
+    return Axes("arrows" if 2 * kept > possible else "relation")
+
+
+def readable_start(embedding: Embedding, pairs: Sequence[Pair]) -> list[Pair]:
+    """The first pairs, up to a dozen that can be drawn."""
+    spelled = respell(embedding, pairs)
+    known = [i for i, pair in enumerate(spelled) if all(word in embedding for word in pair)]
+    return spelled[: known[READABLE_PAIRS]] if len(known) > READABLE_PAIRS + 2 else spelled
+
+
+def not_yet_in(embedding: Embedding, present: Sequence[Pair], pairs: Sequence[Pair]) -> list[Pair]:
+    taken = {(a.lower(), b.lower()) for a, b in present}
+    return [(a, b) for a, b in respell(embedding, pairs) if (a.lower(), b.lower()) not in taken]
+
+
+def unused_name(state: State, name: str) -> str:
+    names = (name if number == 1 else f"{name} {number}" for number in count(1))
+    return next(each for each in names if state.relation(each) is None)
+
+
+def checked_name(state: State, name: str, own: str = "") -> str:
+    if not (name := name.strip()):
+        raise InputError("A relation needs a name.")
+    if name != own and state.relation(name):
+        raise InputError(f"There is already a relation called '{name}'.")
+    return name
+
+
+def rename(state: State, old: str, new: str) -> State:
+    new = checked_name(state, new, old)
+    x, y = (
+        replace(meaning, relation=new) if meaning.relation == old else meaning
+        for meaning in (state.axes.x, state.axes.y)
+    )
+    active = new if state.active_relation == old else state.active_relation
+    renamed = change(state, old, name=new)
+    return replace(renamed, active_relation=active, axes=replace(state.axes, x=x, y=y))
+
+
+def show_analogy(state: State, example: Pair, start: str, others: Sequence[str]) -> State:
+    """One analogy alone on the map, in the plane of its words and of `others`."""
+    alone = edits.show_relation(
+        change(state, EXAMPLE_RELATION, pairs=()), EXAMPLE_RELATION, [example]
+    )
+    return replace(
+        edits.select(alone, [start]),
+        selected_pairs=(example,),
+        axes=Axes("words", tuple(dict.fromkeys((*example, start, *others)))),
+        view="map",
+        panel="words",
+    )

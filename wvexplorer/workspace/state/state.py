@@ -1,0 +1,144 @@
+"""Everything the user has set up, as one frozen value: words as strings, and no arrays.
+
+Saved files use these field names and leave out defaults, so a change to either needs a migration.
+"""
+
+from dataclasses import dataclass, field
+from typing import Literal, TypeAlias
+
+from wvexplorer.model.recipe import Recipe
+from wvexplorer.workspace.state.source import Source
+from wvexplorer.workspace.state.tab_settings import (
+    CompareSettings,
+    CountsSettings,
+    GeometrySettings,
+    ScoreSettings,
+)
+
+Pair: TypeAlias = tuple[str, str]
+
+
+@dataclass(frozen=True)
+class Relation:
+    """A named set of arrows. `colour` numbers one of the theme's colours."""
+
+    name: str
+    pairs: tuple[Pair, ...] = ()
+    colour: int = 0
+    visible: bool = True
+
+
+@dataclass(frozen=True)
+class Point:
+    """Something that is not a word but is drawn and measured like one, under `name`."""
+
+    name: str
+    kind: Literal["expression", "sentence", "document"]
+    text: str
+    """The arithmetic, the sentence, or the document's name."""
+    unit: Literal["file", "line", "row", "category"] = "file"
+    pooling: Literal["mean", "sum"] = "mean"
+
+
+@dataclass(frozen=True)
+class Meaning:
+    """An axis that runs from one word to another, or along a relation's mean offset."""
+
+    negative: str = ""
+    positive: str = ""
+    relation: str = ""
+
+
+@dataclass(frozen=True)
+class Axes:
+    """What the map's plane is fitted to.
+
+    PCA of `all` words shown, of the `words` in `terms`, or of the visible `arrows`' words; the
+    active `relation`'s own plane; two axes of `meaning`; or the plane of the `pair` in `terms`.
+    """
+
+    kind: Literal["all", "words", "arrows", "relation", "meaning", "pair"] = "all"
+    terms: tuple[str, ...] = ()
+    components: tuple[int, int] = (0, 1)
+    """Counted from 0."""
+    x: Meaning = Meaning()
+    y: Meaning = Meaning()
+
+
+@dataclass(frozen=True)
+class Camera:
+    """The centre and size of the region that must be in view, in the plane's coordinates."""
+
+    x: float
+    y: float
+    width: float
+    height: float
+
+
+@dataclass(frozen=True)
+class Group:
+    name: str
+    words: tuple[str, ...]
+
+
+@dataclass(frozen=True)
+class Colouring:
+    by: Literal["none", "frequency", "similarity", "cluster", "groups", "column"] = "none"
+    column: str = ""
+
+
+@dataclass(frozen=True)
+class State:
+    source: Source = field(default_factory=Source)
+    recipe: Recipe = field(default_factory=Recipe)
+    epoch: int | None = None
+    """An earlier epoch of training to look at, in place of the result."""
+
+    selection: tuple[str, ...] = ()
+    """Words and names of points, in the order chosen."""
+    points: tuple[Point, ...] = ()
+    metric: Literal["cosine", "euclidean"] = "cosine"
+
+    relations: tuple[Relation, ...] = ()
+    active_relation: str = ""
+    """The one that new arrows join and that the Relations panel describes."""
+    selected_pairs: tuple[Pair, ...] = ()
+    analogy_method: Literal["3cosadd", "3cosmul", "euclidean", "mean"] = "3cosadd"
+
+    axes: Axes = Axes()
+    unit: bool = True
+    camera: Camera | None = None
+    """None keeps whatever the axes were fitted to in view."""
+    isolated: tuple[tuple[str, ...], ...] = ()
+    """Ever narrower sets of words, of which only the last is shown."""
+    commonest: int | None = None
+    colouring: Colouring = Colouring()
+    groups: tuple[Group, ...] = ()
+
+    tool: Literal["select", "arrow", "lasso"] = "select"
+    view: str = "map"
+    panel: str = "words"
+    counts: CountsSettings = field(default_factory=CountsSettings)
+    geometry: GeometrySettings = field(default_factory=GeometrySettings)
+    comparing: CompareSettings = field(default_factory=CompareSettings)
+    scoring: ScoreSettings = field(default_factory=ScoreSettings)
+    bookmarks: tuple["Bookmark", ...] = ()
+
+    def relation(self, name: str) -> Relation | None:
+        return next((relation for relation in self.relations if relation.name == name), None)
+
+    @property
+    def active_pairs(self) -> tuple[Pair, ...]:
+        active = self.relation(self.active_relation)
+        return active.pairs if active else ()
+
+    @property
+    def visible_pairs(self) -> tuple[Pair, ...]:
+        return tuple(pair for each in self.relations if each.visible for pair in each.pairs)
+
+
+@dataclass(frozen=True)
+class Bookmark:
+    name: str
+    state: State
+    """Without bookmarks of its own."""

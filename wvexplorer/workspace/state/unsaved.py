@@ -1,0 +1,36 @@
+"""Telling work that would be missed from a mere selection or view."""
+
+from dataclasses import replace
+
+from wvexplorer.formats.pairs import shipped_relations
+from wvexplorer.workspace.state.state import Bookmark, State
+
+
+def has_unsaved_work(state: State, saved: State | None) -> bool:
+    """`saved` is what the workspace's file holds, if there is one."""
+    if saved and any(_is_as_marked(state, saved, mark) for mark in saved.bookmarks):
+        return False
+    if saved is None or saved.source.locations != state.source.locations:
+        return bool(_work_in(state) - (_work_in(saved) if saved else set()))
+    return _work_in(state) != _work_in(saved) or _set_up(state) != _set_up(saved)
+
+
+def _is_as_marked(state: State, saved: State, mark: Bookmark) -> bool:
+    """Going to a saved bookmark, as in a presentation, shows nothing that the file lacks."""
+    marked = replace(mark.state, bookmarks=saved.bookmarks)
+    return _set_up(state) == _set_up(marked) and _work_in(state) == _work_in(marked)
+
+
+def _set_up(state: State) -> object:
+    shown = state.axes, state.unit, state.isolated, state.commonest, state.colouring
+    return state.source, state.recipe, state.relations, shown
+
+
+def _work_in(state: State) -> set[object]:
+    placed = (point for point in state.points if point.kind != "expression")  # part of a selection
+    work: set[object] = {*placed, *state.groups, *state.bookmarks}
+    for relation in state.relations:
+        # The start of a shipped relation is one click away.
+        if relation.pairs != shipped_relations().get(relation.name, ())[: len(relation.pairs)]:
+            work.add((relation.name, relation.pairs))
+    return work | {state.source.text} if state.source.text else work
