@@ -24,7 +24,7 @@ from harness import (
 )
 
 import wvexplorer as wv
-from wvexplorer.formats.questions import read_analogies
+from wvexplorer.formats.lists.questions import read_analogies
 from wvexplorer.model.analysis.evaluation import score_analogies
 from wvexplorer.model.build.pipeline import build
 from wvexplorer.model.build.weighting import Weigher

@@ -8,7 +8,7 @@ from dataclasses import replace
 
 from harness import corpus_parser, score_cells, score_titles, scores
 
-from wvexplorer.formats.corpus import read_corpus
+from wvexplorer.formats.corpus.reader import read_corpus
 from wvexplorer.model.build.pipeline import build, tokenize_for
 from wvexplorer.model.progress import silent
 from wvexplorer.model.recipe import Recipe

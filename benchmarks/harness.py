@@ -11,7 +11,7 @@ from pathlib import Path
 
 import psutil
 
-from wvexplorer.formats.questions import read_analogies, read_similarity
+from wvexplorer.formats.lists.questions import read_analogies, read_similarity
 from wvexplorer.model.analysis.evaluation import score_analogies, score_similarity
 
 SCORED_WORDS = 30_000

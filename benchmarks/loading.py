@@ -13,7 +13,8 @@ from pathlib import Path
 import numpy as np
 from harness import Meter, in_fresh_process
 
-from wvexplorer.formats.vectors import read_vectors, write_vectors
+from wvexplorer.formats.vectors.reader import read_vectors
+from wvexplorer.formats.vectors.writer import write_vectors
 from wvexplorer.model.vectors.embedding import Embedding
 
 

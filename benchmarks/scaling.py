@@ -11,7 +11,7 @@ import numpy as np
 from harness import Meter, corpus_parser, in_fresh_process
 
 import wvexplorer as wv
-from wvexplorer.formats.corpus import read_corpus
+from wvexplorer.formats.corpus.reader import read_corpus
 from wvexplorer.model.text.tokenize import tokenize
 from wvexplorer.model.threads import blocks
 

@@ -19,7 +19,7 @@ import numpy as np
 from harness import Meter, corpus_parser, score_cells, score_titles, scores
 
 from wvexplorer.formats.corpus.reader import read_corpus
-from wvexplorer.formats.examples import example_documents
+from wvexplorer.formats.examples.catalogue import example_documents
 from wvexplorer.model.build.counts import count_tokens
 from wvexplorer.model.build.pipeline import Stages, build, build_from_documents, tokenize_for
 from wvexplorer.model.build.plan import Plan, make_plan

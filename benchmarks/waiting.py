@@ -80,7 +80,7 @@ def use_window(window, options) -> None:
     for settings in ({"power": 0.4}, {"dim": 100}, {"dim": 50}, {"power": 0.5}, {"window": 3}):
         follow(window, str(settings), lambda settings=settings: store.change_recipe("", **settings))
     if options.analogies:
-        from wvexplorer.formats.questions import read_analogies
+        from wvexplorer.formats.lists.questions import read_analogies
         from wvexplorer.model.analysis.evaluation import score_analogies
 
         def score(progress):

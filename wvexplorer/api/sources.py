@@ -6,8 +6,8 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, TypeAlias
 
-from wvexplorer.formats.wordlists import parse_words
-from wvexplorer.formats.wordrows import read_text
+from wvexplorer.formats.lists.rows import read_text
+from wvexplorer.formats.lists.words import parse_words
 from wvexplorer.model.arguments import positive
 from wvexplorer.model.build.counts import count_tokens
 from wvexplorer.model.build.plan import make_plan
@@ -128,7 +128,7 @@ def write(
 
         save_workspace(path, state, dataset)
         return ()
-    from wvexplorer.formats.vectors import write_vectors
+    from wvexplorer.formats.vectors.writer import write_vectors
 
     return write_vectors(dataset.embedding, path, progress=progress)
 

@@ -8,10 +8,10 @@ from dataclasses import replace
 from wvexplorer.api import sources
 from wvexplorer.cli.inputs import opened, pairs_named, settings, usable_pairs, writable_output
 from wvexplorer.cli.output import emit, note, pick, progress_bar
-from wvexplorer.formats.pairs import shipped_relations
-from wvexplorer.formats.questions import read_analogies, read_similarity
-from wvexplorer.formats.spreadsheet import write_matrix
-from wvexplorer.formats.vectors import format_for
+from wvexplorer.formats.files.spreadsheet import write_matrix
+from wvexplorer.formats.lists.pairs import shipped_relations
+from wvexplorer.formats.lists.questions import read_analogies, read_similarity
+from wvexplorer.formats.vectors.writer import format_for
 from wvexplorer.model.analysis import comparison, evaluation
 from wvexplorer.model.errors import InputError
 from wvexplorer.model.progress import silent

@@ -8,7 +8,7 @@ from typing import Any
 
 from wvexplorer.api import sources
 from wvexplorer.cli.output import note, progress_bar
-from wvexplorer.formats.pairs import read_pairs, shipped_relations
+from wvexplorer.formats.lists.pairs import read_pairs, shipped_relations
 from wvexplorer.formats.vectors.writer import metadata_path
 from wvexplorer.model.errors import InputError, UnknownWordError
 from wvexplorer.model.recipe import SETTINGS

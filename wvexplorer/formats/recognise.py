@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Literal
 
 from wvexplorer.formats.corpus.reader import corpus_files
-from wvexplorer.formats.packing import (
+from wvexplorer.formats.files.packing import (
     CHUNK,
     file_member,
     is_hidden,

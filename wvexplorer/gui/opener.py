@@ -9,8 +9,8 @@ from typing import TYPE_CHECKING
 from PySide6.QtCore import QPoint
 from PySide6.QtWidgets import QApplication, QInputDialog, QMenu
 
-from wvexplorer.formats.packing import MemberChoiceError
-from wvexplorer.formats.pairs import shipped_relations
+from wvexplorer.formats.files.packing import MemberChoiceError
+from wvexplorer.formats.lists.pairs import shipped_relations
 from wvexplorer.gui import dialogs
 from wvexplorer.gui.widgets.banner import Offer
 from wvexplorer.model.errors import InputError

@@ -6,7 +6,7 @@ import numpy as np
 from PySide6.QtGui import QColor, QFont, QPalette
 from PySide6.QtWidgets import QApplication
 
-from wvexplorer.formats.folders import RESOURCES
+from wvexplorer.formats.files.folders import RESOURCES
 
 GAP = 6
 MARGIN = 10

@@ -13,7 +13,7 @@ from contextlib import suppress
 from dataclasses import dataclass
 from typing import Any, TypeVar
 
-from wvexplorer.formats.packing import MemberChoiceError
+from wvexplorer.formats.files.packing import MemberChoiceError
 from wvexplorer.jobs import wire
 from wvexplorer.jobs.spawn import spawn, stop
 from wvexplorer.model.errors import InputError

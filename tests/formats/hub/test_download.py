@@ -11,13 +11,9 @@ import pytest
 from huggingface_hub import constants
 
 from tests.formats.hub.models import shard, write_model
-from wvexplorer.formats.downloads import DOWNLOADS
-from wvexplorer.formats.hub import (
-    download_file,
-    is_downloaded,
-    names_a_file,
-    read_token_table,
-)
+from wvexplorer.formats.hub.catalogue import DOWNLOADS
+from wvexplorer.formats.hub.download import download_file, names_a_file
+from wvexplorer.formats.hub.token_table import is_downloaded, read_token_table
 from wvexplorer.model.errors import InputError
 
 GLOVE = "hf:stanfordnlp/glove/glove.6B.zip"

@@ -10,7 +10,7 @@ from PySide6.QtGui import QColor
 from PySide6.QtWidgets import QInputDialog, QPlainTextEdit
 from scipy.optimize import isotonic_regression
 
-from wvexplorer.formats.downloads import TOKEN_TABLE
+from wvexplorer.formats.hub.catalogue import TOKEN_TABLE
 from wvexplorer.gui import theme
 from wvexplorer.gui.map import view
 from wvexplorer.gui.map.mark_labels import spread_out

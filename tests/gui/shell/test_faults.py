@@ -6,7 +6,7 @@ import psutil
 import pytest
 from PySide6.QtWidgets import QApplication
 
-from wvexplorer.formats.examples import example_documents
+from wvexplorer.formats.examples.catalogue import example_documents
 from wvexplorer.workspace.loading import background
 
 

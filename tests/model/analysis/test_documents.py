@@ -3,7 +3,7 @@ import pytest
 from sklearn.feature_extraction.text import CountVectorizer
 from sklearn.metrics.pairwise import cosine_similarity, euclidean_distances
 
-from wvexplorer.formats.examples import example_documents
+from wvexplorer.formats.examples.catalogue import example_documents
 from wvexplorer.model.analysis.documents import document_space, document_table
 from wvexplorer.model.build.pipeline import build_from_documents
 from wvexplorer.model.recipe import Recipe

@@ -6,7 +6,7 @@ import psutil
 import pytest
 from sklearn.metrics.pairwise import cosine_similarity
 
-from wvexplorer.formats.examples import example_documents
+from wvexplorer.formats.examples.catalogue import example_documents
 from wvexplorer.model.build import pipeline
 from wvexplorer.model.build.pipeline import build, build_from_documents
 from wvexplorer.model.errors import InputError

@@ -11,7 +11,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from scipy.sparse import csr_array
 
-from wvexplorer.formats.examples import example_documents
+from wvexplorer.formats.examples.catalogue import example_documents
 from wvexplorer.model.build.pipeline import build_from_documents
 from wvexplorer.model.compiled import jit
 from wvexplorer.model.compiled.jit import COMPILING

@@ -9,8 +9,9 @@ from itertools import takewhile
 from pathlib import Path, PurePosixPath
 from typing import Literal
 
-from wvexplorer.formats.corpus import decoding, markup, tables
-from wvexplorer.formats.packing import (
+from wvexplorer.formats.corpus import markup
+from wvexplorer.formats.files import decoding, tables
+from wvexplorer.formats.files.packing import (
     FileError,
     Member,
     check_unpacked_size,

@@ -4,7 +4,7 @@ import re
 
 import numpy as np
 
-from wvexplorer.formats.packing import FileError, Member
+from wvexplorer.formats.files.packing import FileError, Member
 from wvexplorer.formats.vectors.rows import (
     GrowingMatrix,
     Rows,

@@ -17,8 +17,8 @@ from pathlib import Path
 import msgspec
 import numpy as np
 
-from wvexplorer.formats.atomic import atomic_write
-from wvexplorer.formats.folders import cache_folder
+from wvexplorer.formats.files.atomic import atomic_write
+from wvexplorer.formats.files.folders import cache_folder
 from wvexplorer.formats.vectors.file import VectorFile
 from wvexplorer.model.arrays import Floats
 from wvexplorer.model.errors import InputError

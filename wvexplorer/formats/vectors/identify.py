@@ -6,9 +6,9 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Literal
 
-from wvexplorer.formats.corpus.decoding import known_binary
 from wvexplorer.formats.corpus.markup import HTML_SUFFIXES, is_html
-from wvexplorer.formats.packing import FileError, Member, file_member, is_hidden
+from wvexplorer.formats.files.decoding import known_binary
+from wvexplorer.formats.files.packing import FileError, Member, file_member, is_hidden
 from wvexplorer.formats.vectors import binary, npy, one_cell, word_lists
 from wvexplorer.formats.vectors.layout import Layout, find_layout
 

@@ -5,7 +5,7 @@ from collections import Counter
 from dataclasses import dataclass, field
 from statistics import median_high
 
-from wvexplorer.formats.packing import HEAD, Member
+from wvexplorer.formats.files.packing import HEAD, Member
 from wvexplorer.formats.vectors.lines import (
     INTEGER,
     cells,

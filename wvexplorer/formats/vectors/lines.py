@@ -9,8 +9,8 @@ from collections.abc import Iterator, Sequence
 import msgspec
 import numpy as np
 
-from wvexplorer.formats.corpus.decoding import WIDE_MARKS
-from wvexplorer.formats.packing import CHUNK, FileError, Stream
+from wvexplorer.formats.files.decoding import WIDE_MARKS
+from wvexplorer.formats.files.packing import CHUNK, FileError, Stream
 from wvexplorer.model.arrays import Floats
 
 LONGEST_LINE = 2**22

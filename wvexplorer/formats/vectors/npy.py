@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from wvexplorer.formats.packing import CHUNK, FileError, Member, Stream
+from wvexplorer.formats.files.packing import CHUNK, FileError, Member, Stream
 from wvexplorer.formats.vectors.rows import STAGE, check_memory, check_shape
 from wvexplorer.model import limits
 from wvexplorer.model.arrays import Floats

@@ -6,9 +6,9 @@ from statistics import median_high
 
 import numpy as np
 
-from wvexplorer.formats.corpus import tables
-from wvexplorer.formats.corpus.decoding import decode, whole_characters
-from wvexplorer.formats.packing import CHUNK, FileError, Member
+from wvexplorer.formats.files import tables
+from wvexplorer.formats.files.decoding import decode, whole_characters
+from wvexplorer.formats.files.packing import CHUNK, FileError, Member
 from wvexplorer.formats.vectors.layout import PROSE_DIMENSIONS, WORD_TITLES
 from wvexplorer.formats.vectors.rows import STAGE, GrowingMatrix, Rows, counted, trimmed
 from wvexplorer.model.progress import Progress, silent

@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from wvexplorer.formats.packing import (
+from wvexplorer.formats.files.packing import (
     FileError,
     Member,
     MemberChoiceError,

@@ -6,8 +6,8 @@ from itertools import compress
 
 import numpy as np
 
-from wvexplorer.formats.corpus.decoding import decode
-from wvexplorer.formats.packing import FileError
+from wvexplorer.formats.files.decoding import decode
+from wvexplorer.formats.files.packing import FileError
 from wvexplorer.formats.vectors.file import VectorFile
 from wvexplorer.model import limits
 from wvexplorer.model.arrays import Floats

@@ -1,6 +1,6 @@
 """Vectors written as text: GloVe, word2vec, fastText, CSV, TSV and the Projector's matrix."""
 
-from wvexplorer.formats.packing import FileError, Member
+from wvexplorer.formats.files.packing import FileError, Member
 from wvexplorer.formats.vectors.layout import MISSING, Layout
 from wvexplorer.formats.vectors.lines import (
     cells,

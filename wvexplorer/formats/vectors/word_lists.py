@@ -6,9 +6,9 @@ import re
 from collections.abc import Iterable
 from pathlib import PurePosixPath
 
-from wvexplorer.formats.corpus.decoding import decode
-from wvexplorer.formats.corpus.tables import column_names
-from wvexplorer.formats.packing import FileError, Member, unpacked_name
+from wvexplorer.formats.files.decoding import decode
+from wvexplorer.formats.files.packing import FileError, Member, unpacked_name
+from wvexplorer.formats.files.tables import column_names
 from wvexplorer.formats.vectors import npy
 from wvexplorer.formats.vectors.layout import WORD_TITLES
 from wvexplorer.formats.vectors.rows import Rows, counted

@@ -10,7 +10,7 @@ from typing import BinaryIO
 import msgspec
 import numpy as np
 
-from wvexplorer.formats.atomic import atomic_write
+from wvexplorer.formats.files.atomic import atomic_write
 from wvexplorer.formats.vectors.rows import counted
 from wvexplorer.model.arrays import Floats
 from wvexplorer.model.errors import InputError

@@ -3,8 +3,8 @@
 from functools import partial
 from typing import TYPE_CHECKING
 
-from wvexplorer.formats.downloads import DOWNLOADS
-from wvexplorer.formats.examples import EXAMPLES
+from wvexplorer.formats.examples.catalogue import EXAMPLES
+from wvexplorer.formats.hub.catalogue import DOWNLOADS
 from wvexplorer.gui import dialogs
 from wvexplorer.gui.feature import Action, always
 from wvexplorer.workspace.state.source import EXAMPLE

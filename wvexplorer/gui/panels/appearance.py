@@ -5,8 +5,8 @@ from typing import TYPE_CHECKING
 
 from PySide6.QtWidgets import QFormLayout
 
-from wvexplorer.formats.folders import RESOURCES
-from wvexplorer.formats.wordlists import parse_groups
+from wvexplorer.formats.files.folders import RESOURCES
+from wvexplorer.formats.lists.words import parse_groups
 from wvexplorer.gui import dialogs
 from wvexplorer.gui.panel import Panel
 from wvexplorer.gui.theme import GAP
@@ -94,7 +94,7 @@ def type_groups(window: "Window") -> None:
 
 
 def import_groups(window: "Window", shipped: bool = False) -> None:
-    from wvexplorer.formats.wordrows import read_text
+    from wvexplorer.formats.lists.rows import read_text
 
     path = RESOURCES / "atlas" / "parts-of-speech.csv"
     if chosen := path if shipped else dialogs.open_path(window, "Open a word,group file"):

@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, Any
 
 from PySide6.QtWidgets import QCheckBox, QFormLayout, QWidget
 
-from wvexplorer.formats.wordlists import parse_words
+from wvexplorer.formats.lists.words import parse_words
 from wvexplorer.gui import dialogs
 from wvexplorer.gui.panel import Panel
 from wvexplorer.gui.theme import GAP
@@ -147,7 +147,7 @@ class RecipePanel(Panel):
         elif choice != "file":
             self._change("stopwords", choice)
         elif path := dialogs.open_path(self, "Open a list of stop words"):
-            from wvexplorer.formats.wordrows import read_text
+            from wvexplorer.formats.lists.rows import read_text
 
             with self.host.reporting():
                 take(read_text(path))

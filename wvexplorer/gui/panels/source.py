@@ -3,7 +3,7 @@
 from dataclasses import replace
 from typing import TYPE_CHECKING, Any
 
-from wvexplorer.formats.examples import EXAMPLES
+from wvexplorer.formats.examples.catalogue import EXAMPLES
 from wvexplorer.gui.panel import Panel
 from wvexplorer.gui.widgets.basic import (
     Choice,

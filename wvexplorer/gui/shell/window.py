@@ -9,7 +9,7 @@ from PySide6.QtCore import QByteArray, QSettings, QSize, Qt, Signal
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QGuiApplication, QIcon
 from PySide6.QtWidgets import QDockWidget, QMainWindow, QWidget
 
-from wvexplorer.formats.folders import RESOURCES, settings_folder
+from wvexplorer.formats.files.folders import RESOURCES, settings_folder
 from wvexplorer.gui import theme
 from wvexplorer.gui.actions import ACTIONS
 from wvexplorer.gui.feature import Action, Page

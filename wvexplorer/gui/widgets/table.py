@@ -15,8 +15,8 @@ from PySide6.QtCore import (
 from PySide6.QtGui import QColor, QContextMenuEvent, QKeyEvent, QKeySequence
 from PySide6.QtWidgets import QApplication, QHeaderView, QMenu, QTableView
 
-from wvexplorer.formats.spreadsheet import Cell as Cell
-from wvexplorer.formats.spreadsheet import table_text, write_table
+from wvexplorer.formats.files.spreadsheet import Cell as Cell
+from wvexplorer.formats.files.spreadsheet import table_text, write_table
 from wvexplorer.gui import dialogs
 from wvexplorer.gui.widgets.basic import number, plain_tip
 from wvexplorer.gui.widgets.figure import Figure, add_figure_actions

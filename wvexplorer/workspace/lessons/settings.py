@@ -6,11 +6,11 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
-from wvexplorer.formats.examples import EXAMPLES
-from wvexplorer.formats.folders import RESOURCES
-from wvexplorer.formats.pairs import read_pairs, shipped_relations
-from wvexplorer.formats.wordlists import parse_groups
-from wvexplorer.formats.wordrows import read_text
+from wvexplorer.formats.examples.catalogue import EXAMPLES
+from wvexplorer.formats.files.folders import RESOURCES
+from wvexplorer.formats.lists.pairs import read_pairs, shipped_relations
+from wvexplorer.formats.lists.rows import read_text
+from wvexplorer.formats.lists.words import parse_groups
 from wvexplorer.model.errors import InputError
 from wvexplorer.model.recipe import SETTINGS as RECIPE_SETTINGS
 from wvexplorer.model.recipe import Recipe, chosen_settings, recipe_from

@@ -4,7 +4,7 @@ import tomllib
 from pathlib import Path
 from typing import NamedTuple
 
-from wvexplorer.formats.folders import RESOURCES
+from wvexplorer.formats.files.folders import RESOURCES
 
 
 class Listed(NamedTuple):

@@ -64,7 +64,7 @@ def _is_heavy(request: Request) -> bool:
     if source.named(HUB) is not None:
         return True
     if not (stages or is_corpus(source)):
-        from wvexplorer.formats.vectors import is_cached
+        from wvexplorer.formats.vectors.reader import is_cached
 
         path = source.paths[0]
         quick = path.is_file() and is_cached(path, limit=source.limit, member=source.member)

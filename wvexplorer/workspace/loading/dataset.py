@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field
 from functools import cached_property
 
-from wvexplorer.formats.downloads import TOKEN_TABLE
+from wvexplorer.formats.hub.catalogue import TOKEN_TABLE
 from wvexplorer.model.arrays import Mask
 from wvexplorer.model.build.pipeline import Build
 from wvexplorer.model.errors import UnknownWordError

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from pathlib import Path
 
-from wvexplorer.formats.examples import example_documents
+from wvexplorer.formats.examples.catalogue import example_documents
 from wvexplorer.model.build.pipeline import EpochWatcher, Stages, build, tokenize_for
 from wvexplorer.model.errors import InputError
 from wvexplorer.model.progress import Progress, silent
@@ -51,7 +51,7 @@ def is_corpus(source: Source) -> bool:
         return source.named(HUB) is None
     if source.kind != "auto":
         return source.kind == "corpus"
-    from wvexplorer.formats.hub import is_model_folder
+    from wvexplorer.formats.hub.token_table import is_model_folder
     from wvexplorer.formats.recognise import recognise
 
     first = source.paths[0]
@@ -72,7 +72,7 @@ def read_documents(
         return [Document(source.title, (source.text or "")[:sample_bytes])], Reading()
     if (name := source.named(EXAMPLE)) is not None:
         return example_documents(name), Reading("Model-written teaching text")
-    from wvexplorer.formats.corpus import read_corpus
+    from wvexplorer.formats.corpus.reader import read_corpus
 
     corpus = read_corpus(
         source.paths,
@@ -92,14 +92,15 @@ def read_documents(
 
 
 def _load_vectors(source: Source, recipe: Recipe, progress: Progress) -> Dataset:
-    from wvexplorer.formats import hub
-    from wvexplorer.formats.vectors import read_vectors
+    from wvexplorer.formats.hub.download import download_file, names_a_file
+    from wvexplorer.formats.hub.token_table import is_model_folder, read_token_table
+    from wvexplorer.formats.vectors.reader import read_vectors
 
     location, limit = source.locations[0], source.limit
-    if source.named(HUB) is not None and hub.names_a_file(location):
-        location = str(hub.download_file(location, progress))
-    if location.startswith(HUB) or hub.is_model_folder(Path(location)):
-        file = hub.read_token_table(
+    if source.named(HUB) is not None and names_a_file(location):
+        location = str(download_file(location, progress))
+    if location.startswith(HUB) or is_model_folder(Path(location)):
+        file = read_token_table(
             location, all_tokens=source.all_tokens, limit=limit, progress=progress
         )
     else:

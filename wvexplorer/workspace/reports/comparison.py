@@ -7,8 +7,8 @@ from pathlib import Path
 
 import numpy as np
 
-from wvexplorer.formats.pairs import shipped_relations
-from wvexplorer.formats.questions import question_kind, read_analogies, read_similarity
+from wvexplorer.formats.lists.pairs import shipped_relations
+from wvexplorer.formats.lists.questions import question_kind, read_analogies, read_similarity
 from wvexplorer.model.analysis import comparison
 from wvexplorer.model.analysis.comparison import Row, Shared
 from wvexplorer.model.analysis.evaluation import questions_from_relations

@@ -2,8 +2,8 @@
 
 from typing import TypeAlias
 
-from wvexplorer.formats.pairs import shipped_relations
-from wvexplorer.formats.questions import question_kind, read_analogies, read_similarity
+from wvexplorer.formats.lists.pairs import shipped_relations
+from wvexplorer.formats.lists.questions import question_kind, read_analogies, read_similarity
 from wvexplorer.model.analysis.evaluation import (
     AnalogyScore,
     SimilarityScore,

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, Literal
 
-from wvexplorer.formats.examples import EXAMPLES
+from wvexplorer.formats.examples.catalogue import EXAMPLES
 from wvexplorer.model.recipe import Recipe, recipe_from
 
 EXAMPLE, HUB, MEMORY = "example:", "hf:", "memory:"

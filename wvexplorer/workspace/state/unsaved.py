@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from wvexplorer.formats.pairs import shipped_relations
+from wvexplorer.formats.lists.pairs import shipped_relations
 from wvexplorer.workspace.state.state import Bookmark, State
 
 

@@ -15,8 +15,8 @@ from pathlib import Path
 
 import psutil
 
-from wvexplorer.formats.atomic import atomic_write
-from wvexplorer.formats.folders import settings_folder
+from wvexplorer.formats.files.atomic import atomic_write
+from wvexplorer.formats.files.folders import settings_folder
 from wvexplorer.model.errors import InputError
 from wvexplorer.model.progress import Progress, silent
 from wvexplorer.workspace.loading.dataset import SAMPLE_NOTE, Dataset

@@ -15,7 +15,7 @@ import msgspec
 import numpy as np
 from numpy.lib import format as npy
 
-from wvexplorer.formats.atomic import atomic_write
+from wvexplorer.formats.files.atomic import atomic_write
 from wvexplorer.model.arrays import Floats
 from wvexplorer.model.errors import InputError
 from wvexplorer.model.limits import MAX_DIMENSIONS, MAX_UNPACKED_BYTES, MAX_WORDS, require_memory

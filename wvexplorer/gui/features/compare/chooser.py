@@ -5,8 +5,8 @@ from dataclasses import replace
 from functools import partial
 from typing import TYPE_CHECKING
 
-from wvexplorer.formats.downloads import DOWNLOADS
-from wvexplorer.formats.examples import EXAMPLES
+from wvexplorer.formats.examples.catalogue import EXAMPLES
+from wvexplorer.formats.hub.catalogue import DOWNLOADS
 from wvexplorer.gui import dialogs
 from wvexplorer.gui.feature import Action
 from wvexplorer.gui.features.compare import commands

@@ -2,7 +2,7 @@
 
 from typing import TYPE_CHECKING
 
-from wvexplorer.formats.spreadsheet import Cell, write_table
+from wvexplorer.formats.files.spreadsheet import Cell, write_table
 from wvexplorer.gui import dialogs
 from wvexplorer.gui.features.dimensions.cut import Cut
 from wvexplorer.gui.features.dimensions.grids import Grids, Matrix

@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING
 
 from PySide6.QtWidgets import QApplication, QFormLayout
 
-from wvexplorer.formats.spreadsheet import Cell, write_table
+from wvexplorer.formats.files.spreadsheet import Cell, write_table
 from wvexplorer.gui import dialogs
 from wvexplorer.gui.features.files.workspace_file import workspace_file_of
 from wvexplorer.gui.map.crowd import crowd_in

@@ -20,7 +20,7 @@ from PySide6.QtGui import (
 )
 from PySide6.QtSvg import QSvgGenerator
 
-from wvexplorer.formats.atomic import atomic_write
+from wvexplorer.formats.files.atomic import atomic_write
 from wvexplorer.gui import theme
 from wvexplorer.gui.map.picture import picture_of
 from wvexplorer.gui.map.renderer import MapRenderer

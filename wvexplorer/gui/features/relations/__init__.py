@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING
 
 from PySide6.QtWidgets import QWidget
 
-from wvexplorer.formats.folders import RESOURCES
+from wvexplorer.formats.files.folders import RESOURCES
 from wvexplorer.gui.feature import Action, Feature, Page
 from wvexplorer.gui.features.relations import axes, commands, reading
 from wvexplorer.gui.features.relations.sections import Answers, Components

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from dataclasses import replace
 from typing import TYPE_CHECKING
 
-from wvexplorer.formats.pairs import shipped_relations, write_pairs
+from wvexplorer.formats.lists.pairs import shipped_relations, write_pairs
 from wvexplorer.gui import dialogs
 from wvexplorer.model.vectors.embedding import Embedding
 from wvexplorer.workspace.state import edits, relation_edits

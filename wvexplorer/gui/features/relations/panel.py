@@ -7,7 +7,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QColor, QIcon, QPixmap
 from PySide6.QtWidgets import QListWidget, QListWidgetItem, QMenu, QScrollArea, QToolButton
 
-from wvexplorer.formats.pairs import shipped_relations
+from wvexplorer.formats.lists.pairs import shipped_relations
 from wvexplorer.gui import theme
 from wvexplorer.gui.features.relations import commands, reading
 from wvexplorer.gui.features.relations.report import Report

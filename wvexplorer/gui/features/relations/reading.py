@@ -16,14 +16,14 @@ from wvexplorer.workspace.state import edits, relation_edits
 from wvexplorer.workspace.state.state import Axes, State
 
 if TYPE_CHECKING:
-    from wvexplorer.formats.pairs import PairFile
+    from wvexplorer.formats.lists.pairs import PairFile
     from wvexplorer.gui.shell.window import Window
 
 _NO_PAIRS = "There are no pairs there."
 
 
 def type_pairs(window: "Window") -> None:
-    from wvexplorer.formats.pairs import parse_pairs
+    from wvexplorer.formats.lists.pairs import parse_pairs
 
     name = QLineEdit(window.store.state.active_relation or edits.DRAWN_RELATION)
     name.setToolTip("The relation that the pairs join. Type another name to start a new one.")
@@ -48,7 +48,7 @@ def type_pairs(window: "Window") -> None:
 
 
 def import_pairs(window: "Window", folder: bool = False) -> None:
-    from wvexplorer.formats.pairs import read_pairs
+    from wvexplorer.formats.lists.pairs import read_pairs
 
     if path := (dialogs.open_folder if folder else dialogs.open_path)(window, "Import pairs"):
         _read_and_take(window, partial(read_pairs, path), None)

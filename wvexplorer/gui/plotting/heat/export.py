@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from typing import TYPE_CHECKING
 
-from wvexplorer.formats.spreadsheet import write_table
+from wvexplorer.formats.files.spreadsheet import write_table
 from wvexplorer.gui import dialogs
 from wvexplorer.model.explain.matrix_tiles import Grid
 from wvexplorer.model.progress import Progress

@@ -4,7 +4,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from wvexplorer.formats.pairs import parse_pairs, read_pairs, shipped_relations, write_pairs
+from wvexplorer.formats.lists.pairs import parse_pairs, read_pairs, shipped_relations, write_pairs
 from wvexplorer.model.errors import InputError
 from wvexplorer.model.limits import MAX_PAIRS
 

@@ -21,7 +21,7 @@ import tomllib
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 
-from wvexplorer.formats.folders import RESOURCES
+from wvexplorer.formats.files.folders import RESOURCES
 from wvexplorer.model.text.document import Document
 
 FOLDER = RESOURCES / "atlas"

@@ -7,7 +7,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from scipy import sparse
 
-from wvexplorer.formats.spreadsheet import table_text, write_matrix, write_table
+from wvexplorer.formats.files.spreadsheet import table_text, write_matrix, write_table
 from wvexplorer.model.progress import silent
 
 

@@ -7,7 +7,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from tests.formats.hub.models import BERT, LAYER, rows, shard, write_model
-from wvexplorer.formats.hub import is_model_folder, read_token_table
+from wvexplorer.formats.hub.token_table import is_model_folder, read_token_table
 from wvexplorer.model.errors import InputError
 
 BERT_WORDS = [("the", 5), ("paris", 6), ("2010", 8), ("b", 3), ("c", 4)]

@@ -4,7 +4,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from wvexplorer.formats.questions import (
+from wvexplorer.formats.lists.questions import (
     parse_analogies,
     parse_similarity,
     question_kind,

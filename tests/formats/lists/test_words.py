@@ -2,7 +2,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from wvexplorer.formats.wordlists import parse_groups, parse_words
+from wvexplorer.formats.lists.words import parse_groups, parse_words
 from wvexplorer.model.errors import InputError
 
 

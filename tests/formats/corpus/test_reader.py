@@ -8,7 +8,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from wvexplorer.formats.corpus import read_corpus, reader
+from wvexplorer.formats.corpus import reader
+from wvexplorer.formats.corpus.reader import read_corpus
 from wvexplorer.formats.recognise import recognise, unpacked_size
 from wvexplorer.model import limits
 from wvexplorer.model.errors import InputError

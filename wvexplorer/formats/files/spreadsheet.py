@@ -10,7 +10,7 @@ from pathlib import Path
 from types import SimpleNamespace
 from typing import TextIO, TypeAlias
 
-from wvexplorer.formats.atomic import atomic_write
+from wvexplorer.formats.files.atomic import atomic_write
 from wvexplorer.model.arrays import Sparse
 from wvexplorer.model.progress import Progress
 

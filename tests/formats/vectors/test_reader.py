@@ -14,9 +14,10 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from hypothesis.extra.numpy import arrays
 
-from wvexplorer.formats.packing import MemberChoiceError
+from wvexplorer.formats.files.packing import MemberChoiceError
 from wvexplorer.formats.recognise import recognise
-from wvexplorer.formats.vectors import WRITERS, read_vectors, write_vectors
+from wvexplorer.formats.vectors.reader import read_vectors
+from wvexplorer.formats.vectors.writer import WRITERS, write_vectors
 from wvexplorer.model import limits
 from wvexplorer.model.errors import InputError
 from wvexplorer.model.vectors.embedding import Embedding

@@ -3,8 +3,8 @@
 from collections.abc import Mapping
 from dataclasses import dataclass
 
-from wvexplorer.formats.atlas import atlas_documents
-from wvexplorer.formats.folders import RESOURCES
+from wvexplorer.formats.examples.atlas import atlas_documents
+from wvexplorer.formats.files.folders import RESOURCES
 from wvexplorer.model.errors import InputError
 from wvexplorer.model.text.document import Document
 
@@ -64,7 +64,7 @@ def example_documents(name: str) -> list[Document]:
     if name == "atlas":
         return atlas_documents()
     # The first start shows the atlas, and need not wait for the readers' libraries.
-    from wvexplorer.formats.corpus import read_corpus
+    from wvexplorer.formats.corpus.reader import read_corpus
 
     folder = FOLDER / name
     return read_corpus([folder if folder.is_dir() else folder.with_suffix(".txt")]).documents

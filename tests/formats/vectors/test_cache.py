@@ -3,7 +3,8 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
-from wvexplorer.formats.vectors import cache, is_cached, read_vectors
+from wvexplorer.formats.vectors import cache
+from wvexplorer.formats.vectors.reader import is_cached, read_vectors
 
 
 @pytest.fixture

@@ -7,8 +7,8 @@ from collections import Counter
 import numpy as np
 import pytest
 
-from wvexplorer.formats.atlas import FOLDER, atlas_documents, fill_templates
-from wvexplorer.formats.folders import RESOURCES
+from wvexplorer.formats.examples.atlas import FOLDER, atlas_documents, fill_templates
+from wvexplorer.formats.files.folders import RESOURCES
 from wvexplorer.model.build.pipeline import build_from_documents
 from wvexplorer.model.recipe import Recipe
 

@@ -2,7 +2,7 @@
 
 import re
 
-from wvexplorer.formats.wordrows import bad_row, split_rows, usual_width
+from wvexplorer.formats.lists.rows import bad_row, split_rows, usual_width
 from wvexplorer.model.errors import InputError
 from wvexplorer.model.text.lexicon import loose_form
 

@@ -7,9 +7,9 @@ from dataclasses import dataclass, field
 from functools import cache
 from pathlib import Path
 
-from wvexplorer.formats.folders import RESOURCES
-from wvexplorer.formats.spreadsheet import write_table
-from wvexplorer.formats.wordrows import (
+from wvexplorer.formats.files.folders import RESOURCES
+from wvexplorer.formats.files.spreadsheet import write_table
+from wvexplorer.formats.lists.rows import (
     SPACE,
     Row,
     bad_row,

@@ -8,8 +8,8 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import NamedTuple
 
-from wvexplorer.formats.corpus.decoding import WIDE_MARKS, decode
-from wvexplorer.formats.spreadsheet import FORMULA_START
+from wvexplorer.formats.files.decoding import WIDE_MARKS, decode
+from wvexplorer.formats.files.spreadsheet import FORMULA_START
 from wvexplorer.model.errors import InputError
 
 MAX_LIST_BYTES = 50 * 2**20

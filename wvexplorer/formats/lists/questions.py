@@ -8,8 +8,8 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import Literal, TypeAlias
 
-from wvexplorer.formats.pairs import holds_questions, pairs_in, question_rows
-from wvexplorer.formats.wordrows import Row, bad_row, files_in, read_text, split_rows, usual_width
+from wvexplorer.formats.lists.pairs import holds_questions, pairs_in, question_rows
+from wvexplorer.formats.lists.rows import Row, bad_row, files_in, read_text, split_rows, usual_width
 from wvexplorer.model.analysis.evaluation import Question, Rating, questions_from_pairs
 from wvexplorer.model.errors import InputError
 

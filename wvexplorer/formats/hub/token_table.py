@@ -7,9 +7,9 @@ from typing import TypeAlias
 
 import numpy as np
 
-from wvexplorer.formats.downloads import TOKEN_TABLE
-from wvexplorer.formats.hub import download, weights
-from wvexplorer.formats.hub.tokens import TOKENIZER_FILES, classify, name_tokens, read_vocabulary
+from wvexplorer.formats.hub import download, safetensors
+from wvexplorer.formats.hub.catalogue import TOKEN_TABLE
+from wvexplorer.formats.hub.tokenizer import TOKENIZER_FILES, classify, name_tokens, read_vocabulary
 from wvexplorer.formats.vectors.file import VectorFile
 from wvexplorer.model.arguments import positive
 from wvexplorer.model.errors import InputError
@@ -89,7 +89,7 @@ def _weights_file(first_of: FirstOf, origin: str) -> Path:
         )
     if path.name != _INDEX:
         return path
-    name = weights.shard_with_embedding(path, origin)
+    name = safetensors.shard_with_embedding(path, origin)
     shard = first_of([name]) if download.is_plain_name(name) else None
     if shard is None:
         raise InputError(f"{origin} lacks {name}, the shard that holds the token vectors.")
@@ -105,7 +105,7 @@ def _read(
             f"{origin} has no tokenizer.json, vocab.txt or vocab.json to name its tokens."
         )
     vocabulary = read_vocabulary(tokenizer)
-    tensor = weights.find_embedding(_weights_file(first_of, origin), origin)
+    tensor = safetensors.find_embedding(_weights_file(first_of, origin), origin)
     if vocabulary.size > tensor.rows:
         raise InputError(
             f"The tokenizer of {origin} has {vocabulary.size:,} tokens but {tensor.name} has only "
@@ -117,7 +117,7 @@ def _read(
         raise InputError(f"No token of {origin} is a whole word: open it with all tokens.")
     names = list(named)[:limit]
     kept = [named[name] for name in names]
-    vectors = weights.read_rows(tensor, np.array([token.row for token in kept]), progress)
+    vectors = safetensors.read_rows(tensor, np.array([token.row for token in kept]), progress)
     embedding = Embedding(names, vectors)
 
     notes, metadata = [], {}

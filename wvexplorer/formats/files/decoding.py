@@ -3,7 +3,7 @@
 import codecs
 import re
 
-from wvexplorer.formats.packing import FileError
+from wvexplorer.formats.files.packing import FileError
 from wvexplorer.model.errors import InputError
 from wvexplorer.model.text.document import EncodedText
 

@@ -9,7 +9,7 @@ from contextlib import suppress
 from dataclasses import dataclass
 from itertools import islice
 
-from wvexplorer.formats.packing import FileError
+from wvexplorer.formats.files.packing import FileError
 
 _SAMPLE_ROWS = 200
 _MAX_COLUMNS = 5_000

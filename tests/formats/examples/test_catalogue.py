@@ -3,7 +3,7 @@ import re
 import numpy as np
 import pytest
 
-from wvexplorer.formats.examples import EXAMPLES, example_documents
+from wvexplorer.formats.examples.catalogue import EXAMPLES, example_documents
 from wvexplorer.model.build.pipeline import build_from_documents
 from wvexplorer.model.errors import InputError
 from wvexplorer.model.recipe import recipe_from

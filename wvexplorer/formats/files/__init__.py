@@ -1,0 +1,1 @@
+"""What all formats share: unpacking, decoding, tables, safe writing and the app's folders."""

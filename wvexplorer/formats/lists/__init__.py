@@ -1,0 +1,1 @@
+"""Small files of words: pairs, analogy questions, ratings, stop words and groups."""
