@@ -66,10 +66,10 @@ def click_time(window) -> float:
     for row in range(1000, 1021):
         window.store.look(selection=())
         app.application().processEvents()
-        sheet = window.map.sheet
-        place = (QPointF(*sheet.pixel_of_row(row)) + sheet.plot.topLeft()).toPoint()
+        renderer = window.map.renderer
+        place = (QPointF(*renderer.pixel_of_row(row)) + renderer.plot.topLeft()).toPoint()
         started = time.perf_counter()
-        QTest.mouseClick(window.map, Qt.MouseButton.LeftButton, pos=place)
+        QTest.mouseClick(window.map.viewport(), Qt.MouseButton.LeftButton, pos=place)
         window.words_panel.layout().activate()
         window.words_panel.repaint()
         times.append(1000 * (time.perf_counter() - started))
@@ -121,14 +121,14 @@ def main() -> None:
 
     def ours() -> tuple[float, float]:
         return pan_and_zoom(
-            lambda pixels: view.move_camera(view.sheet.viewport.panned(pixels, 0)),
+            lambda pixels: view.pan(pixels, 0),
             view.zoom,
             FRAMES,
         )
 
     print(f"{options.words:,} x {options.dim} in a window of {window.width()}x{window.height()}")
     pan, zoom = ours()
-    labels, click = len(view.sheet.labels), click_time(window)
+    labels, click = len(view.renderer.labels), click_time(window)
     window.store.look(selection=(), colouring=Colouring("cluster"))
     come_to_rest(window)
     coloured = ours()

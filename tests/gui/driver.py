@@ -108,34 +108,41 @@ class Driver:
 
     def at(self, word):
         """Where a word or point is in the map widget."""
-        sheet = self.window.map.sheet
-        pixel = sheet.pixels.get(word) or sheet.pixel_of_row(self.scene.embedding.index(word))
-        return (QPointF(*pixel) + sheet.plot.topLeft()).toPoint()
+        renderer = self.window.map.renderer
+        pixel = renderer.pixels.get(word) or renderer.pixel_of_row(self.scene.embedding.index(word))
+        return (QPointF(*pixel) + renderer.plot.topLeft()).toPoint()
 
     def click(self, where, modifiers=PLAIN):
         """Click a word, or a QPoint, on the map."""
-        QTest.mouseClick(self.window.map, LEFT, modifiers, self._point(where))
+        QTest.mouseClick(self.window.map.viewport(), LEFT, modifiers, self._point(where))
         self.settle()
 
-    def hover(self, where, buttons=Qt.MouseButton.NoButton):
+    def hover(self, where, buttons=Qt.MouseButton.NoButton, modifiers=PLAIN):
         point, none = QPointF(self._point(where)), Qt.MouseButton.NoButton
-        move = QMouseEvent(QEvent.Type.MouseMove, point, point, none, buttons, PLAIN)
-        QApplication.sendEvent(self.window.map, move)
+        move = QMouseEvent(
+            QEvent.Type.MouseMove, point, self._on_screen(point), none, buttons, modifiers
+        )
+        QApplication.sendEvent(self.window.map.viewport(), move)
 
     def drag(self, *path, modifiers=PLAIN):
         points = [self._point(where) for where in path]
-        QTest.mousePress(self.window.map, LEFT, modifiers, points[0])
+        QTest.mousePress(self.window.map.viewport(), LEFT, modifiers, points[0])
         for point in points[1:]:
-            self.hover(point, LEFT)
-        QTest.mouseRelease(self.window.map, LEFT, modifiers, points[-1])
+            self.hover(point, LEFT, modifiers)
+        QTest.mouseRelease(self.window.map.viewport(), LEFT, modifiers, points[-1])
         self.settle()
 
     def wheel(self, where, notches):
         point, turn = QPointF(self._point(where)), QPoint(0, 120 * notches)
         none, phase = Qt.MouseButton.NoButton, Qt.ScrollPhase.NoScrollPhase
-        event = QWheelEvent(point, point, QPoint(), turn, none, PLAIN, phase, False)
-        QApplication.sendEvent(self.window.map, event)
+        event = QWheelEvent(
+            point, self._on_screen(point), QPoint(), turn, none, PLAIN, phase, False
+        )
+        QApplication.sendEvent(self.window.map.viewport(), event)
         self.settle()
+
+    def _on_screen(self, point):
+        return self.window.map.mapToGlobal(point)
 
     def _point(self, where):
         return self.at(where) if isinstance(where, str) else where

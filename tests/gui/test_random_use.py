@@ -80,7 +80,11 @@ class RandomUser:
         app, view = self.app, self.app.window.map
         if not view.isVisible():
             return self.use_control()
-        words = [label.name for label in view.sheet.labels if label.name] or [self.spot(view)]
+        words = [
+            label.name
+            for label in view.renderer.labels
+            if label.row is not None or label.name in view.renderer.pixels
+        ] or [self.spot(view)]
         a, b = self.random.choices(words, k=2)
         self.random.choice(
             (

@@ -9,7 +9,7 @@ from PySide6.QtCore import QEvent, QStringListModel, Qt
 from PySide6.QtGui import QKeyEvent, QKeySequence
 from PySide6.QtWidgets import QCompleter, QLineEdit
 
-from wvexplorer.gui.map.framing import camera_for
+from wvexplorer.gui.map.cameras import camera_for
 from wvexplorer.gui.widgets.banner import Offer
 from wvexplorer.gui.widgets.basic import plain_tip
 from wvexplorer.model.errors import InputError, UnknownWordError
@@ -132,7 +132,9 @@ def _select_and_frame(window: "Window", state: State) -> None:
     panel = "explain" if state.panel == "explain" else "words"
     window.store.edit("select", lambda _: replace(state, panel=panel))
     if (scene := window.store.scene) and window.map.picture:
-        window.store.look(camera=camera_for(scene, window.map.sheet.viewport) or scene.state.camera)
+        window.store.look(
+            camera=camera_for(scene, window.map.renderer.viewport) or scene.state.camera
+        )
 
 
 def _explain_unknown(window: "Window", scene: Scene, word: str, text: str) -> None:

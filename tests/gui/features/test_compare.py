@@ -40,9 +40,9 @@ def test_a_rotated_copy_lands_on_the_same_map_and_shares_the_selection(app, rota
     projected = layout.fit.plane.project_words(second.other[0].embedding)
     assert np.allclose(projected, layout.coordinates, atol=1e-4)
     assert "Mismatch here: 0%" in app.texts(rotated)
-    x, y = second.sheet.pixel_of_row(0)
-    spot = second.sheet.plot.translated(x, y).topLeft().toPoint()
-    QTest.mouseClick(second, Qt.MouseButton.LeftButton, pos=spot)
+    x, y = second.renderer.pixel_of_row(0)
+    spot = second.renderer.plot.translated(x, y).topLeft().toPoint()
+    QTest.mouseClick(second.viewport(), Qt.MouseButton.LeftButton, pos=spot)
     assert app.state.selection == (WORDS[-1],)
 
 
@@ -131,9 +131,9 @@ def test_an_outlier_of_the_right_map_starts_in_view(app, rotated, pick_file, tmp
     app.act("compare-file")
     maps = rotated.maps.first, rotated.maps.second
     app.qtbot.waitUntil(lambda: not any(each.is_gliding for each in maps))
-    assert maps[0].sheet.viewport.camera == maps[1].sheet.viewport.camera
+    assert maps[0].renderer.viewport.camera == maps[1].renderer.viewport.camera
     for each in maps:
-        view = each.sheet.viewport
+        view = each.renderer.viewport
         x, y = view.pixels(each.picture.layout.coordinates)
         assert 0 < x.min() < x.max() < view.width and 0 < y.min() < y.max() < view.height
 

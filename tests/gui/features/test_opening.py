@@ -29,7 +29,7 @@ def drop(app, path):
 def test_a_dropped_text_opens_and_undo_goes_back(atlas, text_file):
     drop(atlas, text_file)
     assert "17 tokens" in atlas.texts() and "pets.txt" in atlas.window.windowTitle()
-    assert {"cat", "dog"} <= {label.text for label in atlas.window.map.sheet.labels}
+    assert {"cat", "dog"} <= {label.text for label in atlas.window.map.renderer.labels}
     atlas.keys("Ctrl+Z")
     assert "World atlas" in atlas.window.windowTitle()
 
@@ -116,7 +116,9 @@ def test_markup_and_formulas_stay_text(app, tmp_path, pick_file):
     app.open(tmp_path / "v.txt")
     app.search("<b>bold</b>")
     table = app.window.words_panel.neighbours
-    assert {"<b>bold</b>", "&amp;", "=1+1"} <= {each.text for each in app.window.map.sheet.labels}
+    assert {"<b>bold</b>", "&amp;", "=1+1"} <= {
+        each.text for each in app.window.map.renderer.labels
+    }
     assert {"&amp;", "=1+1"} <= {row[0] for row in app.shown(table)}
     holders = [each for each in app.window.findChildren(QLabel) if "<b>bold" in each.text()]
     assert holders and all(each.textFormat() == Qt.TextFormat.PlainText for each in holders)

@@ -14,10 +14,10 @@ def first_start(app):
 
 def test_first_start_shows_labelled_arrows_and_says_what_the_axes_fit(first_start):
     app = first_start
-    sheet = app.window.map.sheet
-    assert ("france", "paris") in [line.pair for line in sheet.picture.lines]
+    renderer = app.window.map.renderer
+    assert ("france", "paris") in [line.pair for line in renderer.picture.lines]
     assert {word for pair in app.state.visible_pairs for word in pair} <= {
-        label.text for label in sheet.labels
+        label.text for label in renderer.labels
     }
     assert "fitted to the 20 arrow words" in app.window.status.caption.text()
     assert "capital" in app.banner
@@ -85,7 +85,7 @@ def test_neighbours_sort_copy_and_select(atlas):
 
 
 def test_search_completes_and_goes_to_the_word(atlas):
-    box, whole = atlas.window.search, atlas.window.map.sheet.viewport
+    box, whole = atlas.window.search, atlas.window.map.renderer.viewport
     box.setFocus()
     QTest.keyClicks(box, "Germ")
     popup = box.suggester.popup()
@@ -95,10 +95,10 @@ def test_search_completes_and_goes_to_the_word(atlas):
         QTest.keyClick(popup, Qt.Key.Key_Down)
     QTest.keyClick(popup, Qt.Key.Key_Return)
     atlas.settle()
-    sheet = atlas.window.map.sheet
+    renderer = atlas.window.map.renderer
     assert atlas.state.selection == ("germany",) and box.text() == ""
-    assert sheet.viewport.scale > whole.scale
-    assert sheet.pixels["germany"] == pytest.approx((whole.width / 2, whole.height / 2), abs=1)
+    assert renderer.viewport.scale > whole.scale
+    assert renderer.pixels["germany"] == pytest.approx((whole.width / 2, whole.height / 2), abs=1)
 
 
 def test_an_unknown_word_gets_near_spellings_and_an_offer_of_real_vectors(atlas):
@@ -141,10 +141,10 @@ def test_two_words_on_one_spot_still_show_their_cosine(first_start):
     first_start.act("present")
     first_start.window.search_for("cat dog")
     first_start.settle()
-    assert any(label.text.startswith("cosine") for label in first_start.window.map.sheet.labels)
+    assert any(label.text.startswith("cosine") for label in first_start.window.map.renderer.labels)
 
 
 def test_selecting_the_end_of_an_arrow_keeps_the_labels_beside_it(first_start):
     first_start.click("paris")
-    labelled = {label.text for label in first_start.window.map.sheet.labels}
+    labelled = {label.text for label in first_start.window.map.renderer.labels}
     assert {"berlin", "paris", "stockholm", "lisbon"} <= labelled

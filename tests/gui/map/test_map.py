@@ -25,7 +25,7 @@ from wvexplorer.workspace.state.state import State
 
 
 def boxes(app):
-    return {label.name: label.box for label in app.window.map.sheet.labels}
+    return {label.name: label.box for label in app.window.map.renderer.labels}
 
 
 def colour_at(app, point):
@@ -49,12 +49,12 @@ def countries(atlas):
 
 
 def test_the_wheel_zooms_at_the_cursor_and_fit_goes_back(atlas):
-    home, place = atlas.window.map.sheet.viewport, atlas.at("king")
+    home, place = atlas.window.map.renderer.viewport, atlas.at("king")
     atlas.wheel(place, 5)
-    assert atlas.window.map.sheet.viewport.scale == pytest.approx(home.scale * 1.25**5)
+    assert atlas.window.map.renderer.viewport.scale == pytest.approx(home.scale * 1.25**5)
     assert (atlas.at("king") - place).manhattanLength() <= 4
     atlas.keys("Ctrl+0")
-    assert atlas.window.map.sheet.viewport == home
+    assert atlas.window.map.renderer.viewport == home
 
 
 def test_labels_never_overlap_and_more_words_get_one_when_closer(crowded):
@@ -65,7 +65,7 @@ def test_labels_never_overlap_and_more_words_get_one_when_closer(crowded):
         placed = boxes(app)
         assert not any(a.intersects(b) for a, b in combinations(placed.values(), 2))
         assert "w29000" in placed and len(placed) > 20
-        shares.append(len(placed) / len(app.window.map.sheet.crowd.rows))
+        shares.append(len(placed) / len(app.window.map.renderer.crowd.rows))
         app.wheel("w29000", 4)
     assert shares == sorted(shares)
 
@@ -73,19 +73,19 @@ def test_labels_never_overlap_and_more_words_get_one_when_closer(crowded):
 def test_the_labels_of_close_arrows_stand_in_order_beside_their_words(app):
     app.open("example:atlas")
     app.wheel("russia", -2)
-    sheet, placed = app.window.map.sheet, boxes(app)
+    renderer, placed = app.window.map.renderer, boxes(app)
     for side, words in enumerate(zip(*app.state.visible_pairs, strict=True)):
-        from_the_top = sorted(words, key=lambda word: sheet.pixels[word][1])
+        from_the_top = sorted(words, key=lambda word: renderer.pixels[word][1])
         assert all(placed[a].bottom() <= placed[b].top() for a, b in pairwise(from_the_top))
         for word in words:
             edge = placed[word].left() if side else placed[word].right()
-            assert 0 < (edge - sheet.pixels[word][0]) * (1 if side else -1) < 20
+            assert 0 < (edge - renderer.pixels[word][0]) * (1 if side else -1) < 20
 
 
 def test_a_narrow_map_leaves_room_for_the_labels_of_its_arrows(app):
     app.open("example:atlas")
-    sheet = MapRenderer(app.window.map.picture, None, QRectF(0, 0, 440, 400), theme.current())
-    labelled = {label.name for label in sheet.labels}
+    renderer = MapRenderer(app.window.map.picture, None, QRectF(0, 0, 440, 400), theme.current())
+    labelled = {label.name for label in renderer.labels}
     assert {word for pair in app.state.visible_pairs for word in pair} <= labelled
 
 
@@ -122,7 +122,7 @@ def test_labels_hold_still_while_panning(crowded):
     app.window.map.repaint()
     before = boxes(app)
     app.drag(QPoint(300, 300), QPoint(310, 305), QPoint(317, 311))
-    after, view_size = boxes(app), app.window.map.sheet.viewport
+    after, view_size = boxes(app), app.window.map.renderer.viewport
     inner = {
         n: b
         for n, b in before.items()
@@ -134,12 +134,14 @@ def test_labels_hold_still_while_panning(crowded):
 
 
 def test_every_word_of_a_crowd_is_drawn_named_on_hover_and_clickable(crowded):
-    app, sheet = crowded, crowded.window.map.sheet
+    app, renderer = crowded, crowded.window.map.renderer
     covered = list(boxes(app).values())
     free = (
         row
-        for row in sheet.crowd.rows[np.argsort(sheet.crowd.x)]
-        if not any(box.adjusted(-3, -3, 3, 3).contains(*sheet.pixel_of_row(row)) for box in covered)
+        for row in renderer.crowd.rows[np.argsort(renderer.crowd.x)]
+        if not any(
+            box.adjusted(-3, -3, 3, 3).contains(*renderer.pixel_of_row(row)) for box in covered
+        )
     )
     word = f"w{next(free)}"
     around = {colour_at(app, app.at(word) + QPoint(x, y)) for x in (-1, 0) for y in (-1, 0)}
@@ -191,14 +193,14 @@ def test_the_legend_keeps_off_the_arrows_and_stays_put_while_panning(app):
         "arrows", lambda state: edits.show_relation(state, "r", [("a", "b"), ("c", "d")])
     )
     app.settle()
-    sheet = app.window.map.sheet
-    corner = sheet.legend.box.center() + sheet.plot.topLeft()
+    renderer = app.window.map.renderer
+    corner = renderer.legend.box.center() + renderer.plot.topLeft()
     app.drag("a", corner.toPoint())
-    assert app.window.map.sheet.legend.box == sheet.legend.box
+    assert app.window.map.renderer.legend.box == renderer.legend.box
     app.store.look(camera=replace(app.state.camera, width=app.state.camera.width * 1.01))
     app.settle()
-    moved = app.window.map.sheet
-    assert moved.legend.box != sheet.legend.box
+    moved = app.window.map.renderer
+    assert moved.legend.box != renderer.legend.box
     assert not any(moved.legend.box.contains(*moved.pixels[word]) for word in words)
 
 
@@ -227,16 +229,16 @@ def test_a_third_word_gets_the_same_offset(countries):
 def test_lasso_isolate_and_step_out(atlas):
     atlas.act("lasso")
     atlas.drag(QPoint(60, 20), QPoint(700, 20), QPoint(60, 500))
-    sheet = atlas.window.map.sheet
-    x, y = sheet.crowd.x + sheet.plot.left(), sheet.crowd.y
-    inside = sheet.crowd.rows[(x > 60) & (y > 20) & ((x - 60) / 640 + (y - 20) / 480 < 1)]
+    renderer = atlas.window.map.renderer
+    x, y = renderer.crowd.x + renderer.plot.left(), renderer.crowd.y
+    inside = renderer.crowd.rows[(x > 60) & (y > 20) & ((x - 60) / 640 + (y - 20) / 480 < 1)]
     assert set(atlas.state.selection) == {atlas.scene.embedding.words[row] for row in inside}
 
     atlas.act("isolate")
-    assert len(atlas.window.map.sheet.crowd.rows) == len(inside) > 2
+    assert len(atlas.window.map.renderer.crowd.rows) == len(inside) > 2
     assert f"the {len(inside):,} isolated words" in atlas.window.status.caption.text()
     atlas.press("Step back out")
-    assert len(atlas.window.map.sheet.crowd.rows) == len(atlas.scene.embedding)
+    assert len(atlas.window.map.renderer.crowd.rows) == len(atlas.scene.embedding)
 
 
 def test_a_lasso_round_thousands_lights_them_all(crowded):
@@ -254,7 +256,7 @@ def test_a_lasso_round_thousands_lights_them_all(crowded):
     assert lit[:88].sum() > 5 * lit[92:].sum()  # the edges of letters are bluish too
     crowded.act("axes-words")
     assert set(crowded.state.selection) <= {
-        f"w{row}" for row in crowded.window.map.sheet.crowd.rows
+        f"w{row}" for row in crowded.window.map.renderer.crowd.rows
     }
 
 

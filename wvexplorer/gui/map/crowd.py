@@ -7,7 +7,7 @@ import numpy as np
 from PySide6.QtGui import QImage
 
 from wvexplorer.gui.map.picture import Picture
-from wvexplorer.gui.map.viewport import Spot, Viewport
+from wvexplorer.gui.plotting.viewport import Spot, Viewport
 from wvexplorer.gui.theme import Theme, gradient
 from wvexplorer.model.arrays import Floats, Ints
 from wvexplorer.workspace.scene.colours import STEPS, Colours
@@ -25,13 +25,13 @@ class Crowd:
     x: Floats
     y: Floats
 
-    def nearest(self, pixel: Spot, reach: float) -> tuple[int, float] | None:
-        """The row of the word closest to `pixel`, and how far off it is, if within `reach`."""
+    def nearest(self, pixel: Spot, reach: float) -> int | None:
+        """The row of the word closest to `pixel`, if within `reach`."""
         close = np.flatnonzero(np.abs(self.x - pixel[0]) <= reach)
         distances = np.hypot(self.x[close] - pixel[0], self.y[close] - pixel[1])
         if not len(close) or distances.min() > reach:
             return None
-        return int(self.rows[close[distances.argmin()]]), float(distances.min())
+        return int(self.rows[close[distances.argmin()]])
 
     def inside(self, outline: list[Spot]) -> Ints:
         """The rows within a polygon, by the even-odd rule."""

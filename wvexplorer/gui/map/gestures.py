@@ -1,25 +1,25 @@
 """What the mouse does on the map with each tool, and what is drawn while it does it."""
 
-import math
+from collections.abc import Callable
 from dataclasses import dataclass, replace
-from typing import TYPE_CHECKING, Literal
+from typing import Literal
 
+from pyqtgraph.GraphicsScene.mouseEvents import HoverEvent, MouseClickEvent, MouseDragEvent
 from PySide6.QtCore import QPointF, QRectF, Qt
-from PySide6.QtGui import QColor, QPainter, QPen, QPolygonF
+from PySide6.QtGui import QColor, QPainter, QPen
 
-from wvexplorer.gui.map import shapes
-from wvexplorer.gui.map.labels import typeface
+from wvexplorer.gui.map.marks import paint_link
 from wvexplorer.gui.map.picture import Line
 from wvexplorer.gui.map.renderer import MapRenderer
-from wvexplorer.gui.map.viewport import Spot
+from wvexplorer.gui.plotting.canvas import Canvas
+from wvexplorer.gui.plotting.labels import typeface
+from wvexplorer.gui.plotting.painting import CENTRE, write
+from wvexplorer.gui.plotting.viewport import Spot
 from wvexplorer.gui.theme import translucent
 from wvexplorer.workspace.state import edits
 from wvexplorer.workspace.state.state import Pair, State
+from wvexplorer.workspace.store import Store
 
-if TYPE_CHECKING:
-    from wvexplorer.gui.map.view import MapView
-
-_DRAG_PIXELS = 4
 _ADDING = Qt.KeyboardModifier.ShiftModifier | Qt.KeyboardModifier.ControlModifier
 
 
@@ -29,18 +29,18 @@ class _Drag:
     path: list[Spot]
     term: str | None
     adding: bool
-    clicks: bool
-    """Whether letting go without moving is a click."""
-    moved: bool = False
 
 
 class Gestures:
-    def __init__(self, view: "MapView") -> None:
-        self._view, self._store = view, view.store
+    def __init__(self, canvas: Canvas, store: Store, renderer: Callable[[], MapRenderer]) -> None:
+        self._canvas, self._store, self._renderer = canvas, store, renderer
         self._drag: _Drag | None = None
         self._cursor: Spot | None = None
         self._arrow_from: str | None = None
         self.hovered: tuple[str, Spot] | None = None
+        canvas.box.clicked.connect(self._click)
+        canvas.box.dragged.connect(self._follow_drag)
+        canvas.box.hovered.connect(self._hover)
 
     def scene_changed(self, state: State) -> None:
         self.hovered = None
@@ -48,75 +48,73 @@ class Gestures:
             self._arrow_from = None
         self._show_cursor()
 
-    def press(self, pixel: Spot, button: Qt.MouseButton, modifiers: Qt.KeyboardModifier) -> None:
-        if button not in (Qt.MouseButton.LeftButton, Qt.MouseButton.MiddleButton):
-            return
-        left, tool = button == Qt.MouseButton.LeftButton, self._store.state.tool
-        found = self._view.sheet.term_at(pixel)
-        self._drag = _Drag("pan", [pixel], found and found[0], bool(modifiers & _ADDING), left)
-        if left and (tool == "lasso" or modifiers & Qt.KeyboardModifier.ShiftModifier):
-            self._drag.kind = "lasso"
-        elif left and tool == "arrow" and self._is_word(self._drag.term):
-            self._drag.kind = "arrow"
-
-    def move(self, pixel: Spot) -> None:
-        drag, self._cursor = self._drag, pixel
-        if drag and (drag.moved or math.dist(pixel, drag.path[0]) > _DRAG_PIXELS):
-            drag.moved = True
-            if drag.kind == "pan":
-                (x, y), drag.path, self.hovered = drag.path[-1], [pixel], None
-                self._view.move_camera(self._view.sheet.viewport.panned(pixel[0] - x, pixel[1] - y))
-                return
-            drag.path.append(pixel)
-        sheet, before = self._view.sheet, self.hovered
-        self.hovered = sheet.term_at(pixel) if sheet.viewport.holds(pixel) else None
-        if self.hovered != before or drag or self._arrow_from:
-            self._show_cursor()
-            self._view.update()
-
-    def release(self, pixel: Spot) -> None:
-        drag, self._drag = self._drag, None
-        if drag is None:
-            return
-        if not drag.moved:
-            if drag.clicks:
-                self._click(pixel, drag)
-        elif drag.kind == "lasso":
-            self._select_inside(drag)
-        elif drag.kind == "arrow" and drag.term and (found := self._view.sheet.term_at(pixel)):
-            self._draw_arrow(drag.term, found[0])
-        self._view.update()
-
     def leave(self) -> None:
         self.hovered = self._cursor = None
-        self._view.update()
+        self._canvas.paint_again()
 
-    def paint(self, painter: QPainter, sheet: MapRenderer) -> None:
-        drag, theme = self._drag, sheet.theme
+    def paint(self, painter: QPainter, renderer: MapRenderer, is_gliding: bool) -> None:
+        drag, theme = self._drag, renderer.theme
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-        painter.translate(sheet.plot.topLeft())
+        painter.translate(renderer.plot.topLeft())
         if drag and drag.kind == "lasso":
             painter.setPen(QPen(QColor(theme.accent), 1.5))
             painter.setBrush(translucent(theme.accent, 0.1))
-            painter.drawPolygon(QPolygonF([QPointF(*pixel) for pixel in drag.path]))
+            painter.drawPolygon([QPointF(*pixel) for pixel in drag.path])
             return
-        dragged = drag.path[0] if drag and drag.kind == "arrow" and drag.moved else None
-        start = dragged or sheet.pixels.get(self._arrow_from or "")
+        dragged = drag.path[0] if drag and drag.kind == "arrow" else None
+        start = dragged or renderer.pixels.get(self._arrow_from or "")
         if start and self._cursor:
             end = self.hovered[1] if self.hovered else self._cursor
-            shapes.paint_line(painter, Line("", "", "vector"), start, end, sheet.viewport, theme)
-        if self.hovered and not self._view.is_gliding:
-            _paint_name(painter, sheet, *self.hovered)
+            paint_link(painter, Line("", "", "vector"), start, end, renderer.viewport, theme)
+        if self.hovered and not is_gliding:
+            _paint_name(painter, renderer, *self.hovered)
 
-    def _click(self, pixel: Spot, drag: _Drag) -> None:
-        sheet, term = self._view.sheet, drag.term
+    def _hover(self, event: HoverEvent) -> None:
+        pixel, drag = tuple(event.pos()), self._drag
+        if pixel == self._cursor or (drag and drag.kind == "pan"):
+            return
+        renderer, before, self._cursor = self._renderer(), self.hovered, pixel
+        self.hovered = renderer.term_at(pixel) if renderer.viewport.holds(pixel) else None
+        if self.hovered != before or self._arrow_from:
+            self._show_cursor()
+            self._canvas.paint_again()
+
+    def _follow_drag(self, event: MouseDragEvent) -> None:
+        drag, pixel = self._drag or self._begin_drag(event), tuple(event.pos())
+        drag.path.append(pixel)
+        self._drag = None if event.isFinish() else drag
+        if drag.kind == "pan":
+            self.hovered, self._cursor = None, pixel
+            self._canvas.box.pan(event)
+        elif event.isFinish() and drag.kind == "lasso":
+            self._select_inside(drag)
+        elif event.isFinish() and drag.term and (target := self._term_at(pixel)):
+            self._draw_arrow(drag.term, target)
+        self._canvas.paint_again()
+
+    def _begin_drag(self, event: MouseDragEvent) -> _Drag:
+        start, tool = tuple(event.buttonDownPos()), self._store.state.tool
+        drag = _Drag("pan", [start], self._term_at(start), bool(event.modifiers() & _ADDING))
+        if event.button() == Qt.MouseButton.LeftButton:
+            if tool == "lasso" or event.modifiers() & Qt.KeyboardModifier.ShiftModifier:
+                drag.kind = "lasso"
+            elif tool == "arrow" and self._is_word(drag.term):
+                drag.kind = "arrow"
+        return drag
+
+    def _click(self, event: MouseClickEvent) -> None:
+        if event.double():  # the second click would only take back the first
+            return
+        renderer, pixel, keys = self._renderer(), tuple(event.pos()), event.modifiers()
+        term, adding = self._term_at(pixel), bool(keys & _ADDING)
+        draws = self._store.state.tool == "arrow" and not keys & Qt.KeyboardModifier.ShiftModifier
         # An arrow that crosses the crowd is on top of it, but not of marks and labels.
-        on_top = term in sheet.pixels or any(label.name == term for label in sheet.labels)
-        if not on_top and (pair := sheet.pair_at(pixel, 3 if term else 6)):
-            self._store.edit("select arrow", lambda state: _pick_arrow(state, pair, drag.adding))
+        on_top = term in renderer.pixels or any(label.name == term for label in renderer.labels)
+        if not on_top and (pair := renderer.pair_at(pixel, 3 if term else 6)):
+            self._store.edit("select arrow", lambda state: _pick_arrow(state, pair, adding))
         elif term is None:
             self._store.edit("clear selection", edits.clear_selection)
-        elif drag.kind != "arrow":
+        elif not (draws and self._is_word(term)):
             self._store.edit("select", lambda state: edits.toggle(state, term))
         elif self._arrow_from and self._arrow_from != term:
             self._draw_arrow(self._arrow_from, term)
@@ -125,14 +123,20 @@ class Gestures:
             chosen = [term] if self._arrow_from else []
             self._store.edit("select", lambda state: edits.select(state, chosen))
 
+    def _term_at(self, pixel: Spot) -> str | None:
+        found = self._renderer().term_at(pixel)
+        return found[0] if found else None
+
     def _draw_arrow(self, source: str, target: str) -> None:
         if source != target and self._is_word(target):
             self._store.edit("draw arrow", lambda state: edits.draw_arrow(state, source, target))
 
     def _select_inside(self, drag: _Drag) -> None:
-        sheet = self._view.sheet
+        renderer = self._renderer()
         # Rarest first, so that the commonest is the word whose neighbours are shown.
-        words = [sheet.picture.words[row] for row in sheet.crowd.inside(drag.path)[::-1].tolist()]
+        words = [
+            renderer.picture.words[row] for row in renderer.crowd.inside(drag.path)[::-1].tolist()
+        ]
         kept = self._store.state.selection if drag.adding else ()
         self._store.edit("lasso", lambda state: edits.select(state, (*kept, *words)))
 
@@ -142,7 +146,7 @@ class Gestures:
     def _show_cursor(self) -> None:
         shape = Qt.CursorShape
         idle = shape.ArrowCursor if self._store.state.tool == "select" else shape.CrossCursor
-        self._view.setCursor(shape.PointingHandCursor if self.hovered else idle)
+        self._canvas.setCursor(shape.PointingHandCursor if self.hovered else idle)
 
 
 def _pick_arrow(state: State, pair: Pair, adding: bool) -> State:
@@ -154,18 +158,17 @@ def _pick_arrow(state: State, pair: Pair, adding: bool) -> State:
     )
 
 
-def _paint_name(painter: QPainter, sheet: MapRenderer, name: str, pixel: Spot) -> None:
-    theme, face = sheet.theme, typeface(sheet.theme, 14, True)
+def _paint_name(painter: QPainter, renderer: MapRenderer, name: str, pixel: Spot) -> None:
+    theme, face = renderer.theme, typeface(renderer.theme, 14, True)
     text, width = face.measure(name)
     painter.setPen(QPen(QColor(theme.text), 1.6))
     painter.setBrush(Qt.BrushStyle.NoBrush)
     painter.drawEllipse(QPointF(*pixel), 7 * theme.scale, 7 * theme.scale)
     box = QRectF(0, 0, width + 12, face.height + 8)
     above = pixel[1] - 12 * theme.scale - box.height()
-    left = min(max(pixel[0] - box.width() / 2, 0), sheet.viewport.width - box.width())
+    left = min(max(pixel[0] - box.width() / 2, 0), renderer.viewport.width - box.width())
     box.moveTo(left, above if above > 0 else pixel[1] + 14 * theme.scale)
     painter.setBrush(QColor(theme.text))
     painter.drawRoundedRect(box, 4, 4)
-    painter.setPen(QColor(theme.canvas))
     painter.setFont(face.font)
-    painter.drawText(box, Qt.AlignmentFlag.AlignCenter, text)
+    write(painter, box, text, theme.canvas, CENTRE)

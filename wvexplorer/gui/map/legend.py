@@ -1,14 +1,14 @@
 """The key to the colours of words and of relations, in a corner of the map."""
 
-from PySide6.QtCore import QPointF, QRectF, Qt
+from PySide6.QtCore import QPointF, QRectF
 from PySide6.QtGui import QColor, QFontMetricsF, QLinearGradient, QPainter
 
-from wvexplorer.gui.map.viewport import Viewport
+from wvexplorer.gui.plotting.painting import LEFT, RIGHT, write
+from wvexplorer.gui.plotting.viewport import Viewport
 from wvexplorer.gui.theme import Theme, translucent
 from wvexplorer.model.arrays import Floats
 from wvexplorer.workspace.scene.colours import Colours
 
-Align = Qt.AlignmentFlag
 _INSET = 8
 
 
@@ -35,8 +35,8 @@ class Legend:
             ]
             if colours.uncoloured:
                 self._entries.append(("●", theme.crowd, colours.uncoloured))
-        self._line, self._metrics = 18 * theme.scale, QFontMetricsF(theme.font(12))
-        widest = max((self._metrics.horizontalAdvance(e[2]) for e in self._entries), default=0)
+        self._line, metrics = 18 * theme.scale, QFontMetricsF(theme.font(12))
+        widest = max((metrics.horizontalAdvance(e[2]) for e in self._entries), default=0)
         width = min(max(widest + 36 * theme.scale, 90), viewport.width / 2)
         lines = len(self._entries) + (2 if colours and colours.ends else 0)
         height = lines * self._line + 10
@@ -69,12 +69,9 @@ class Legend:
         line = QRectF(self.box.left() + 8, self.box.top() + 5, self.box.width() - 16, self._line)
         for symbol, colour, text in self._entries:
             if symbol:
-                painter.setPen(QColor(colour))
-                painter.drawText(line, Align.AlignVCenter, symbol)
+                write(painter, line, symbol, colour)
             room = line.adjusted(self._line if symbol else 0, 0, 0, 0)
-            painter.setPen(QColor(theme.text if symbol else theme.muted))
-            shown = self._metrics.elidedText(text, Qt.TextElideMode.ElideRight, room.width())
-            painter.drawText(room, Align.AlignVCenter, shown)
+            write(painter, room, text, theme.text if symbol else theme.muted)
             line.translate(0, self._line)
         if self._colours and self._colours.ends:
             ramp = QLinearGradient(QPointF(line.left(), 0), QPointF(line.right(), 0))
@@ -82,7 +79,5 @@ class Legend:
                 ramp.setColorAt(number / (len(theme.ramp) - 1), QColor(colour))
             painter.fillRect(line.adjusted(0, 4, 0, -3), ramp)
             line.translate(0, self._line)
-            for side, text in zip(
-                (Align.AlignLeft, Align.AlignRight), self._colours.ends, strict=True
-            ):
-                painter.drawText(line, side | Align.AlignVCenter, text)
+            for side, text in zip((LEFT, RIGHT), self._colours.ends, strict=True):
+                write(painter, line, text, theme.muted, side)

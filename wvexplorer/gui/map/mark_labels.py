@@ -2,88 +2,64 @@
 
 import math
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
 
 from PySide6.QtCore import QRectF
 
-from wvexplorer.gui.map import shapes
-from wvexplorer.gui.map.labels import AROUND, LEFT, RIGHT, Label, Side, Space, Typeface, typeface
+from wvexplorer.gui.map.marks import mark_colour, mark_radius
 from wvexplorer.gui.map.picture import Line, Mark
-from wvexplorer.gui.map.viewport import Spot
+from wvexplorer.gui.plotting.labels import AROUND, LEFT, RIGHT, Label, LabelPlacer, Side, typeface
+from wvexplorer.gui.plotting.viewport import Spot
 from wvexplorer.gui.theme import Theme
 
 # In heights of a label: how far it may slide along, or step aside for a neighbour's dot.
 _SLIDES = (0, 0.2, -0.2, 0.4, -0.4, 0.7, -0.7)
 _NUDGES = (0, 0.2, 0.4, 0.6)
+_STEPS = (0, 0.8, 1.6, 2.4, 3.2)
 _UNTETHERED, _FURTHEST = 0.5, 3
 
 
-@dataclass(frozen=True)
-class _Wish:
-    """A label before it has a place."""
+class _MarkLabel(Label):
+    def __init__(self, mark: Mark, point: Spot, sides: Sequence[Side], theme: Theme) -> None:
+        """The best of the `sides` comes first."""
+        self.is_important = mark.role in ("selected", "answer")
+        self.sides, self.reach = sides, mark_radius(mark, theme) + 2.5
+        face = typeface(theme, 15 if self.is_important else 13 if mark.role == "near" else 14, True)
+        colour = theme.text if mark.colour is not None else mark_colour(mark, theme)
+        super().__init__(mark.name, point, face, colour)
 
-    name: str
-    text: str
-    point: Spot
-    size: Spot
-    face: Typeface
-    colour: str
-    sides: tuple[Side, ...]
-    """The best first."""
-    reach: float
-    is_important: bool
-
-    def box(self, middle: float, further: float = 0) -> QRectF:
+    def box_at(self, middle: float, further: float = 0) -> QRectF:
         """On its best side, which must be left or right, at the height `middle`."""
         width, height = self.size
         centre = self.point[0] + self.sides[0][0] * (self.reach + further + width / 2)
         return QRectF(centre - width / 2, middle - height / 2, width, height)
 
-    def placed(self, box: QRectF, tethered: bool) -> Label:
-        return Label(
-            self.name, self.text, self.point, box, self.face.font, self.colour, None, tethered
-        )
-
 
 class MarkLabeller:
     def __init__(
-        self, lines: Sequence[Line], pixels: Mapping[str, Spot], space: Space, theme: Theme
+        self, lines: Sequence[Line], pixels: Mapping[str, Spot], placer: LabelPlacer, theme: Theme
     ) -> None:
-        self._pixels, self._space, self._theme = pixels, space, theme
+        self._pixels, self._placer, self._theme = pixels, placer, theme
         lines = [line for line in reversed(lines) if line.kind != "side"]
         lines.sort(key=lambda line: line.kind != "gap")  # of a point's lines, the last here wins
         self._line_at = {name: line for line in lines for name in (line.start, line.end)}
 
     def place(self, marks: Sequence[Mark]) -> list[Label]:
         """Selected words and answers choose first, unless they stand in a column of arrows."""
-        wishes = [self._wish(mark) for mark in marks]
-        important = [wish for wish in wishes if wish.is_important]
-        ends = sorted((w for w in wishes if w.name in self._line_at), key=lambda w: w.point[1])
+        labels = [
+            _MarkLabel(mark, self._pixels[mark.name], self._sides_for(mark.name), self._theme)
+            for mark in marks
+        ]
+        important = [label for label in labels if label.is_important]
+        ends = sorted((e for e in labels if e.name in self._line_at), key=lambda e: e.point[1])
         columns = _columns(ends)
-        in_columns = {wish.name for column in columns for wish in column}
-        placed = {w.name: self._alone(w) for w in important if w.name not in in_columns}
+        in_columns = {label for column in columns for label in column}
+        found = {label: self._alone(label) for label in important if label not in in_columns}
         for column in columns:
-            placed |= {label.name: label for label in self._together(column)}
-        for wish in (*important, *ends, *wishes):
-            if wish.name not in placed:
-                placed[wish.name] = self._alone(wish)
-        return [label for label in placed.values() if label]
-
-    def _wish(self, mark: Mark) -> _Wish:
-        theme, important = self._theme, mark.role in ("selected", "answer")
-        face = typeface(theme, 15 if important else 13 if mark.role == "near" else 14, True)
-        text, width = face.measure(mark.name)
-        return _Wish(
-            mark.name,
-            text,
-            self._pixels[mark.name],
-            (width, face.height),
-            face,
-            theme.text if mark.colour is not None else shapes.mark_colour(mark, theme),
-            self._sides_for(mark.name),
-            shapes.mark_radius(mark, theme) + 2.5,
-            important,
-        )
+            found |= dict.fromkeys(self._together(column), True)
+        for label in (*important, *ends, *labels):
+            if label not in found:
+                found[label] = self._alone(label)
+        return [label for label, has_place in found.items() if has_place]
 
     def _sides_for(self, name: str) -> tuple[Side, ...]:
         """A label must not lie on its own arrow, so it keeps to the sides away from it."""
@@ -98,51 +74,43 @@ class MarkLabeller:
         }
         return tuple(sorted(AROUND, key=towards.__getitem__))[:-3]
 
-    def _together(self, column: list[_Wish]) -> list[Label]:
+    def _together(self, column: list[_MarkLabel]) -> list[_MarkLabel]:
         """Those of a column's labels that find room once it has been spread out."""
-        height = max(wish.size[1] for wish in column)
-        labels = []
-        middles = spread_out([wish.point[1] for wish in column], height + 0.01)
-        for wish, middle in zip(column, middles, strict=True):
-            shift = abs(middle - wish.point[1]) / height
-            boxes = (wish.box(middle, nudge * height) for nudge in _NUDGES)
-            if shift <= _FURTHEST and (box := next(filter(self._space.has_room, boxes), None)):
-                labels.append(wish.placed(box, shift > _UNTETHERED))
-        # Taken only now, since neighbours stand closer than the space's cells can tell.
-        for label in labels:
-            box = label.box
-            self._space.take(box.left(), box.top(), box.width(), box.height())
-        return labels
+        height, placed = max(label.face.height for label in column), []
+        middles = spread_out([label.point[1] for label in column], height + 0.01)
+        for label, middle in zip(column, middles, strict=True):
+            shift = abs(middle - label.point[1]) / height
+            boxes = (label.box_at(middle, nudge * height) for nudge in _NUDGES)
+            if shift <= _FURTHEST and (box := next(filter(self._placer.has_room, boxes), None)):
+                label.box, label.tethered = box, shift > _UNTETHERED
+                placed.append(label)
+        for label in placed:  # only now, since neighbours stand closer than the cells can tell
+            self._placer.take(label.box)
+        return placed
 
-    def _alone(self, wish: _Wish) -> Label | None:
+    def _alone(self, label: _MarkLabel) -> bool:
         """Where marks crowd each other, a label slides along, then stands further off."""
-        (x, y), height, sides = wish.point, wish.size[1], wish.sides
-        tries = [
-            (slide, sides[:1], step)
-            for step in range(3 if wish.name in self._line_at else 1)
+        place, sides = self._placer.place, label.sides
+        return any(
+            place(label, sides[:1], label.reach, [step], slide=slide)
+            for step in _STEPS[: 3 if label.name in self._line_at else 1]
             for slide in (_SLIDES if sides[0] in (LEFT, RIGHT) else ())
-        ]
-        tries += [(0, sides, step) for step in range(5 if wish.is_important else 3)]
-        for slide, chosen, step in tries:
-            away = wish.reach + step * height * 0.8
-            if found := self._space.place((x, y + slide * height), wish.size, chosen, away):
-                return wish.placed(found[0], step > 0 or abs(slide) > _UNTETHERED)
-        return None
+        ) or bool(place(label, sides, label.reach, _STEPS[: 5 if label.is_important else 3]))
 
 
-def _columns(from_the_top: list[_Wish]) -> list[list[_Wish]]:
+def _columns(from_the_top: list[_MarkLabel]) -> list[list[_MarkLabel]]:
     """Runs of labels that stand closely one above the other."""
-    columns: list[list[_Wish]] = []
+    columns: list[list[_MarkLabel]] = []
     last_boxes: list[QRectF] = []
-    for wish in (wish for wish in from_the_top if wish.sides[0] in (LEFT, RIGHT)):
-        box = wish.box(wish.point[1])
+    for label in (label for label in from_the_top if label.sides[0] in (LEFT, RIGHT)):
+        box = label.box_at(label.point[1])
         near = box.adjusted(0, -box.height(), 0, 0)
         above = next((n for n, last in enumerate(last_boxes) if last.intersects(near)), None)
         if above is None:
-            columns.append([wish])
+            columns.append([label])
             last_boxes.append(box)
         else:
-            columns[above].append(wish)
+            columns[above].append(label)
             last_boxes[above] = box
     return [column for column in columns if len(column) > 1]
 

@@ -7,7 +7,8 @@ from typing import Literal
 
 import numpy as np
 
-from wvexplorer.gui.map.viewport import Spot, camera_around
+from wvexplorer.gui.plotting.axes import Axes
+from wvexplorer.gui.plotting.viewport import Spot, camera_around
 from wvexplorer.gui.widgets.basic import number
 from wvexplorer.model.arrays import Floats, Mask
 from wvexplorer.model.linalg.measures import measure
@@ -61,6 +62,15 @@ class Picture:
     """Names and colours, for the legend."""
     angle: str = ""
     """In two words' own plane, the angle between them."""
+
+    @cached_property
+    def has_arrows(self) -> bool:
+        """With arrows on the map, the crowd steps back."""
+        return any(line.kind != "measure" for line in self.lines)
+
+    @property
+    def axes(self) -> Axes:
+        return Axes(*self.layout.fit.titles)
 
     @cached_property
     def home(self) -> Camera:

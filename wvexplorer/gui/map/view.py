@@ -9,21 +9,19 @@ from PySide6.QtGui import (
     QContextMenuEvent,
     QFocusEvent,
     QKeyEvent,
-    QMouseEvent,
     QPainter,
-    QPaintEvent,
     QPen,
+    QShowEvent,
     QWheelEvent,
 )
 
 from wvexplorer.gui import theme
-from wvexplorer.gui.map.framing import resting_camera
+from wvexplorer.gui.map.cameras import resting_camera
 from wvexplorer.gui.map.gestures import Gestures
 from wvexplorer.gui.map.picture import Picture, picture_of
 from wvexplorer.gui.map.renderer import MapRenderer
-from wvexplorer.gui.map.viewport import Spot, between
-from wvexplorer.gui.panel import Panel
-from wvexplorer.gui.widgets.figure import offer_figure_menu
+from wvexplorer.gui.plotting.canvas import Canvas
+from wvexplorer.gui.plotting.viewport import between
 from wvexplorer.workspace.scene.scene import Scene
 from wvexplorer.workspace.state.state import Camera
 
@@ -40,16 +38,15 @@ _ARROW_KEYS = {
 }
 
 
-class MapView(Panel):
-    figure_name = "map"
-
+class MapView(Canvas):
     def __init__(self, window: "Window") -> None:
-        super().__init__(window)
+        super().__init__("map")
+        self.store = window.store
         self.picture: Picture | None = None
         self._pictured: object = None
         self._laid_out: object = None
         self._camera: Camera | None = None
-        self._sheet: MapRenderer | None = None
+        self._renderer: MapRenderer | None = None
         self._is_stale, self._has_key_focus = True, False
         self._glide_from: tuple[Picture | None, Camera] | None = None
         self._glide = QVariantAnimation(self)
@@ -58,11 +55,13 @@ class MapView(Panel):
         self._glide.setEasingCurve(QEasingCurve.Type.InOutCubic)
         self._glide.valueChanged.connect(self._repaint)
         self._glide.finished.connect(self._stop_gliding)
-        self.gestures = Gestures(self)
+        self.gestures = Gestures(self, self.store, lambda: self.renderer)
+        self.box.setMouseEnabled(True, True)
+        self.box.sigRangeChangedManually.connect(self._follow_box)
+        window.changed.connect(self.refresh)
         self.setAccessibleName("Map of the words")
-        self.setMouseTracking(True)
         self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
-        self.setAttribute(Qt.WidgetAttribute.WA_OpaquePaintEvent)
+        self.setInteractive(False)
         self.setMinimumSize(240, 200)
 
     def scene_to_draw(self, scene: Scene) -> Scene:
@@ -73,9 +72,16 @@ class MapView(Panel):
         """Where the camera rests until the user moves it."""
         return resting_camera(self.picture, area, theme.current()) if self.picture else None
 
-    def redraw(self, scene: Scene) -> None:
+    def refresh(self) -> None:
+        scene = self.store.scene
+        if scene and self.isVisible():
+            self._show(scene)
+        self.setInteractive(bool(scene and self.picture))
+        self.paint_again()
+
+    def _show(self, scene: Scene) -> None:
         drawn, state = self.scene_to_draw(scene), scene.state
-        earlier = self.sheet if self.picture else None
+        earlier = self.renderer if self.picture else None
         inputs = replace(drawn.state, camera=None), drawn.layout, drawn.colours
         if inputs != self._pictured:
             self._pictured, self.picture = inputs, picture_of(drawn)
@@ -101,10 +107,10 @@ class MapView(Panel):
         return self._glide_from is not None
 
     @property
-    def sheet(self) -> MapRenderer:
+    def renderer(self) -> MapRenderer:
         """What is on screen now."""
-        area, look = QRectF(self.rect()), theme.current()
-        last = self._sheet
+        area, look = self.area, theme.current()
+        last = self._renderer
         if last is None or self._is_stale or (last.area, last.theme) != (area, look):
             picture, camera = self.picture, self._camera or self.home(area)
             assert picture and camera
@@ -112,106 +118,95 @@ class MapView(Panel):
                 (earlier, start), share = self._glide_from, self._glide.currentValue()
                 picture = picture.moving_from(earlier, share) if earlier else picture
                 camera = between(start, camera, share)
-            last = self._sheet = MapRenderer(picture, camera, area, look, last)
+            last = self._renderer = MapRenderer(picture, camera, area, look, last)
             self._is_stale = False
+            self.box.aim(last.plot, last.viewport)
         return last
 
-    def move_camera(self, camera: Camera) -> None:
-        """Follow the user's hand at once, without gliding."""
-        self._camera = camera
-        if self.is_gliding:
-            self._stop_gliding()
-        self._repaint()
-        self.store.look(camera=camera)
+    def pan(self, right: float, down: float) -> None:
+        scale = self.renderer.viewport.scale
+        self.box.translateBy((-right / scale, down / scale))
+        self._follow_box()
 
-    def zoom(self, factor: float, pixel: Spot | None = None) -> None:
-        if home := self.home(QRectF(self.rect())):
-            viewport = self.sheet.viewport
-            size = viewport.camera.width / max(home.width, home.height)
-            # Closer than this, single-precision coordinates would start to jitter.
-            factor = min(max(factor, min(1, size / _FARTHEST)), max(1, size / _CLOSEST))
-            centre = viewport.width / 2, viewport.height / 2
-            self.move_camera(viewport.zoomed(factor, pixel or centre))
+    def zoom(self, factor: float) -> None:
+        if self.isInteractive():
+            self.box.aim(self.renderer.plot, self.renderer.viewport)
+            self.box.scaleBy((1 / factor, 1 / factor))
+            self._follow_box()
+
+    def _follow_box(self) -> None:
+        """The user's hand has moved the view box: follow at once, without gliding."""
+        seen, home, last = self.box.viewRect(), self.home(self.area), self._renderer
+        assert home
+        size, before = max(home.width, home.height), last.viewport.camera if last else home
+        # Closer than this, single-precision coordinates would start to jitter.
+        least, most = min(_CLOSEST * size, before.width), max(_FARTHEST * size, before.width)
+        if 0.999 * least < seen.width() < 1.001 * most:
+            self._camera = Camera(seen.center().x(), seen.center().y(), seen.width(), seen.height())
+            if self.is_gliding:
+                self._stop_gliding()
+            self.store.look(camera=self._camera)
+        self._repaint()
 
     def paint_figure(self, painter: QPainter, area: QRectF) -> None:
         if self.picture:
-            MapRenderer(self.picture, self._camera or self.home(area), area, theme.current()).paint(
-                painter
-            )
+            camera = self._camera or self.home(area)
+            MapRenderer(self.picture, camera, area, theme.current()).paint(painter)
 
-    def paintEvent(self, event: QPaintEvent) -> None:
-        with QPainter(self) as painter:
-            if self.picture and self.store.scene:
-                self.sheet.paint(painter)
-                if self._has_key_focus:
-                    painter.setPen(QPen(QColor(theme.current().accent), 2))
-                    painter.drawRect(self.rect().adjusted(1, 1, -1, -1))
-                self.gestures.paint(painter, self.sheet)
-                return
-            look = theme.current()
-            painter.fillRect(self.rect(), QColor(look.canvas))
-            painter.setPen(QColor(look.muted))
-            painter.setFont(look.font(16))
-            waiting = f"Opening {self.store.wanted[0].title}…"
-            empty = "Drop a text or a file of vectors here, or choose one of the Examples."
-            flags = Qt.AlignmentFlag.AlignCenter | Qt.TextFlag.TextWordWrap
-            painter.drawText(self.rect(), flags, waiting if self.store.is_loading else empty)
+    def paint_screen(self, painter: QPainter) -> None:
+        look = theme.current()
+        if self.isInteractive():
+            self.renderer.paint(painter)
+            if self._has_key_focus:
+                painter.setPen(QPen(QColor(look.accent), 2))
+                painter.drawRect(self.area.adjusted(1, 1, -1, -1))
+            self.gestures.paint(painter, self.renderer, self.is_gliding)
+            return
+        painter.setPen(QColor(look.muted))
+        painter.setFont(look.font(16))
+        waiting = f"Opening {self.store.wanted[0].title}…"
+        empty = "Drop a text or a file of vectors here, or choose one of the Examples."
+        flags = Qt.AlignmentFlag.AlignCenter | Qt.TextFlag.TextWordWrap
+        painter.drawText(self.area, flags, waiting if self.store.is_loading else empty)
 
-    def mousePressEvent(self, event: QMouseEvent) -> None:
-        if self._is_live():
-            self.gestures.press(self._pixel(event), event.button(), event.modifiers())
-
-    def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:
-        """The second click of a double one would only take back the first."""
-
-    def mouseMoveEvent(self, event: QMouseEvent) -> None:
-        if self._is_live():
-            self.gestures.move(self._pixel(event))
-
-    def mouseReleaseEvent(self, event: QMouseEvent) -> None:
-        if self._is_live():
-            self.gestures.release(self._pixel(event))
+    def showEvent(self, event: QShowEvent) -> None:
+        self.refresh()
 
     def leaveEvent(self, event: QEvent) -> None:
         self.gestures.leave()
 
     def wheelEvent(self, event: QWheelEvent) -> None:
-        if self._is_live():
+        turn = event.angleDelta()
+        if self.isInteractive() and abs(turn.y()) > abs(turn.x()):
+            self.box.aim(self.renderer.plot, self.renderer.viewport)
             self.gestures.leave()
-            self.zoom(1.25 ** (event.angleDelta().y() / 120), self._pixel(event))
+            super().wheelEvent(event)
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
-        if self._is_live() and (step := _ARROW_KEYS.get(Qt.Key(event.key()))):
-            self.move_camera(self.sheet.viewport.panned(60 * step[0], 60 * step[1]))
+        if self.isInteractive() and (step := _ARROW_KEYS.get(Qt.Key(event.key()))):
+            self.pan(60 * step[0], 60 * step[1])
         else:
-            super().keyPressEvent(event)
+            event.ignore()
 
     def focusInEvent(self, event: QFocusEvent) -> None:
         by_key = Qt.FocusReason.TabFocusReason, Qt.FocusReason.BacktabFocusReason
         self._has_key_focus = event.reason() in by_key
-        self.update()
+        self.paint_again()
 
     def focusOutEvent(self, event: QFocusEvent) -> None:
         self._has_key_focus = False
-        self.update()
+        self.paint_again()
 
     def contextMenuEvent(self, event: QContextMenuEvent) -> None:
-        if self._is_live():
-            offer_figure_menu(self, event)
-
-    def _is_live(self) -> bool:
-        return bool(self.picture and self.store.scene)
-
-    def _pixel(self, event: QMouseEvent | QWheelEvent) -> Spot:
-        within = event.position() - self.sheet.plot.topLeft()
-        return within.x(), within.y()
+        if self.isInteractive():
+            super().contextMenuEvent(event)
 
     def _stop_gliding(self) -> None:
         self._glide.stop()
         self._glide_from = None
-        self._sheet = None  # labels are chosen afresh where the map comes to rest
+        self._renderer = None  # labels are chosen afresh where the map comes to rest
         self._repaint()
 
     def _repaint(self) -> None:
         self._is_stale = True
-        self.update()
+        self.paint_again()

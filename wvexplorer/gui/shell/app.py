@@ -4,7 +4,6 @@ import gc
 import signal
 import sys
 from collections.abc import Callable
-from importlib import import_module
 from typing import TYPE_CHECKING
 
 from wvexplorer.gui.shell.display import exit_if_fatal, require_display, require_qt
@@ -15,7 +14,6 @@ if TYPE_CHECKING:
     from wvexplorer.gui.shell.window import Window
 
 _COLLECT_EVERY_MS = 500
-_CHARTS = "wvexplorer.gui.plotting.chart"
 
 
 def application(headless: bool = False) -> "QApplication":
@@ -74,7 +72,6 @@ def _run_loop(window: "Window") -> None:
     timer = QTimer(window, interval=_COLLECT_EVERY_MS)
     timer.timeout.connect(_collect_garbage)
     timer.start()
-    window.store.loaded.connect(lambda _: _load_charts(window))
     previous_hook, sys.excepthook = (
         sys.excepthook,
         lambda _kind, error, _trace: window.report(error),
@@ -86,12 +83,6 @@ def _run_loop(window: "Window") -> None:
         timer.stop()
         signal.signal(signal.SIGINT, previous_handler)
         sys.excepthook = previous_hook
-
-
-def _load_charts(window: "Window") -> None:
-    """Importing them makes no QObject, and would stall the window at the first chart."""
-    if _CHARTS not in sys.modules:
-        window.store.run("charts", lambda _: import_module(_CHARTS), lambda _: None, quiet=True)
 
 
 def _collect_garbage() -> None:

@@ -222,7 +222,7 @@ class Window(QMainWindow):
         self.views.tabBar().setEnabled(scene is not None)
         self.panels.setEnabled(scene is not None)
         self.menus.refresh()
-        self.map.update()
+        self.map.paint_again()
 
 
 def _go_to_page(field: str, name: str, window: Window) -> None:

@@ -39,9 +39,6 @@ class LinkedMap(MapView):
         super().__init__(window)
         self.figure_name = name
 
-    def depends_on(self, scene: Scene) -> object:
-        return scene, self.other
-
     def scene_to_draw(self, scene: Scene) -> Scene:
         if self.other is None:
             return scene
@@ -92,7 +89,7 @@ class MapsPage(QWidget):
         if self.second.other != (other, beside.layout):
             self.second.other = other, beside.layout
             self.second.refresh()
-            self.first.refresh(force=True)  # where it rests depends on the second
+            self.first.refresh()  # where it rests depends on the second
 
     def paint_figure(self, painter: QPainter, area: QRectF) -> None:
         look, margin = theme.current(), theme.MARGIN

@@ -35,7 +35,7 @@ def export_words(window: "Window") -> None:
     if not window.map.isVisible():  # a hidden map does not follow the state
         window.store.look(view="map")
     words, places = scene.embedding.words, scene.layout.coordinates
-    seen = crowd_in(places, window.map.sheet.viewport).rows
+    seen = crowd_in(places, window.map.renderer.viewport).rows
 
     def rows(progress: Progress) -> Iterator[tuple[Cell, ...]]:
         yield "word", "x", "y"

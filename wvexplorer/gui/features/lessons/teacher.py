@@ -7,7 +7,7 @@ from PySide6.QtCore import QObject, QTimer
 from wvexplorer.gui.features.files import bookmarks
 from wvexplorer.gui.features.lessons.bar import LessonBar
 from wvexplorer.gui.features.lessons.presentation import Presentation
-from wvexplorer.gui.map.framing import camera_for
+from wvexplorer.gui.map.cameras import camera_for
 from wvexplorer.workspace.lessons.lesson import Lesson
 from wvexplorer.workspace.lessons.player import Player
 
@@ -96,4 +96,4 @@ class Teacher(QObject):
         if self._has_to_frame and scene and player and scene.state == player.step.state:
             self._has_to_frame = False
             if self._window.map.picture:
-                self._store.look(camera=camera_for(scene, self._window.map.sheet.viewport))
+                self._store.look(camera=camera_for(scene, self._window.map.renderer.viewport))

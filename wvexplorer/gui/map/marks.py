@@ -1,4 +1,4 @@
-"""Painting marks, lines and arrows."""
+"""How the map's marks, lines and angle look."""
 
 import math
 
@@ -6,7 +6,8 @@ from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QPainter, QPen, QPolygonF
 
 from wvexplorer.gui.map.picture import Line, Mark
-from wvexplorer.gui.map.viewport import Spot, Viewport
+from wvexplorer.gui.plotting.painting import paint_line, pen
+from wvexplorer.gui.plotting.viewport import Spot, Viewport
 from wvexplorer.gui.theme import Theme, translucent
 
 _RADII = {"selected": 6.0, "answer": 5.5, "predicted": 5.0, "origin": 2.5}
@@ -40,57 +41,20 @@ def paint_mark(painter: QPainter, mark: Mark, pixel: Spot, theme: Theme) -> None
         painter.drawEllipse(centre, radius, radius)
 
 
-def paint_dot(painter: QPainter, pixel: Spot, radius: float, colour: str) -> None:
-    painter.setPen(Qt.PenStyle.NoPen)
-    painter.setBrush(QColor(colour))
-    painter.drawEllipse(QPointF(*pixel), radius, radius)
-
-
-def paint_line(
+def paint_link(
     painter: QPainter, line: Line, start: Spot, end: Spot, viewport: Viewport, theme: Theme
 ) -> None:
     named = {"side": theme.muted, "gap": theme.near}.get(line.kind, theme.accent)
     colour = named if line.colour is None else theme.category(line.colour)
-    width = _WIDTHS[line.kind] * theme.scale * (1.5 if line.selected else 1)
-    length = math.dist(start, end)
-    if length < 1:
-        return
-    along = (QPointF(*end) - QPointF(*start)) / length
-    tip = stem = QPointF(*end)
-    has_head = line.kind in ("arrow", "offset", "vector")
-    if has_head:
-        head = min(4 * theme.scale + 3.6 * width, length / 2)
-        tip = tip - along * min(5 * theme.scale, length / 4)
-        stem = tip - along * head
-    shaft = _within_view(QLineF(QPointF(*start), stem), viewport)
-    if shaft is None:
-        return
+    width, head = _WIDTHS[line.kind] * theme.scale * (1.5 if line.selected else 1), 0.0
+    if line.kind in ("arrow", "offset", "vector"):
+        short = min(5 * theme.scale / (math.dist(start, end) or 1), 0.25)  # of the word's dot
+        end = end[0] + (start[0] - end[0]) * short, end[1] + (start[1] - end[1]) * short
+        head = 4 * theme.scale + 3.6 * width
     if line.selected:
-        painter.setPen(QPen(translucent(colour, 0.22), width * 3.6, c=Qt.PenCapStyle.RoundCap))
-        painter.drawLine(shaft)
-    pen = QPen(QColor(colour), width, c=Qt.PenCapStyle.FlatCap)
-    if line.kind in _DASHES:
-        pen.setDashPattern(_DASHES[line.kind])
-    painter.setPen(pen)
-    painter.drawLine(shaft)
-    if has_head:
-        wing = QPointF(-along.y(), along.x()) * head * 0.4
-        painter.setPen(Qt.PenStyle.NoPen)
-        painter.setBrush(QColor(colour))
-        painter.drawPolygon(QPolygonF([tip, stem + wing, stem - wing]))
-
-
-def _within_view(line: QLineF, viewport: Viewport) -> QLineF | None:
-    """Zoomed far in, a line is millions of pixels long, and Qt would work out every dash."""
-    first, last = 0.0, 1.0
-    for start, change, extent in (
-        (line.x1(), line.dx(), viewport.width),
-        (line.y1(), line.dy(), viewport.height),
-    ):
-        change = change or 1e-9
-        enters, leaves = sorted(((-40 - start) / change, (extent + 40 - start) / change))
-        first, last = max(first, enters), min(last, leaves)
-    return QLineF(line.pointAt(first), line.pointAt(last)) if first < last else None
+        glow = QPen(translucent(colour, 0.22), width * 3.6, c=Qt.PenCapStyle.RoundCap)
+        paint_line(painter, start, end, viewport, glow)
+    paint_line(painter, start, end, viewport, pen(colour, width, _DASHES.get(line.kind, ())), head)
 
 
 def _arc(origin: Spot, a: Spot, b: Spot, theme: Theme) -> tuple[float, float, float]:

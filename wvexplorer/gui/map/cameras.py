@@ -5,10 +5,9 @@ from dataclasses import replace
 import numpy as np
 from PySide6.QtCore import QRectF
 
-from wvexplorer.gui.map.frame import plotting_area
-from wvexplorer.gui.map.labels import typeface
 from wvexplorer.gui.map.picture import Picture
-from wvexplorer.gui.map.viewport import Viewport, camera_around
+from wvexplorer.gui.plotting.labels import typeface
+from wvexplorer.gui.plotting.viewport import Viewport, camera_around
 from wvexplorer.gui.theme import Theme
 from wvexplorer.workspace.scene.scene import Scene
 from wvexplorer.workspace.state.state import Camera
@@ -21,7 +20,7 @@ def resting_camera(picture: Picture, area: QRectF, theme: Theme) -> Camera:
     """The picture's home, widened in a narrow area so that labels fit beside the outer words."""
     home, face = picture.home, typeface(theme, 14, True)
     names = [name for name in picture.layout.fit.focus if name in picture.spots]
-    width = max(plotting_area(area, theme).width(), 1)
+    width = max(picture.axes.plot_in(area, theme).width(), 1)
 
     def needed(name: str) -> float:
         labels_share = 2 * (face.measure(name)[1] + face.height) / width

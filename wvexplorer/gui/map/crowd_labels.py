@@ -1,0 +1,93 @@
+"""Choosing the crowd's labels, which keep their places while the map is panned."""
+
+import math
+from collections.abc import Iterable
+
+import numpy as np
+
+from wvexplorer.gui.map.crowd import Crowd
+from wvexplorer.gui.map.picture import Picture
+from wvexplorer.gui.plotting.labels import (
+    AROUND,
+    CELL,
+    LEFT,
+    RIGHT,
+    Label,
+    LabelPlacer,
+    Side,
+    typeface,
+)
+from wvexplorer.gui.plotting.viewport import Spot, Viewport
+from wvexplorer.gui.theme import Theme
+from wvexplorer.model.arrays import Ints, Mask
+
+FEW_WORDS = 150
+_CANDIDATES = 40_000
+_MOST_TRIED = 500
+
+
+class CrowdLabeller:
+    """Labels the commonest words there is room for. During a pan, the last frame's go first."""
+
+    def __init__(self) -> None:
+        self._sides: dict[int, Side] = {}
+        self._scale = 0.0
+
+    def place(
+        self, crowd: Crowd, picture: Picture, viewport: Viewport, placer: LabelPlacer, theme: Theme
+    ) -> list[Label]:
+        sparse, marked = picture.has_arrows, {mark.row for mark in picture.marks}
+        face, reach = typeface(theme, 12 if sparse else 13), max(crowd.dot_radius(theme), 2.2) + 1
+        colour = theme.muted if picture.marks else theme.text
+        few = len(crowd.rows) <= FEW_WORDS and not sparse
+        air = 1.3 if sparse else float(np.interp(len(crowd.rows), (FEW_WORDS, 900), (0.1, 1)))
+        # Cells shift under a pan, so a new label leaves one to spare and a kept one asks for none.
+        spacing = face.height * air + CELL, face.height * air * 0.6 + CELL
+        sides = AROUND if few else (RIGHT, LEFT)
+        before, panning = self._sides, math.isclose(viewport.scale, self._scale)
+        self._sides, self._scale = {}, viewport.scale
+
+        kept = _places_of(crowd, before)
+        cell = face.height * (2.5 + 2 * air), face.height * (1.3 + air)
+        fresh: Ints = np.arange(min(len(crowd.rows), FEW_WORDS))
+        if not few:
+            fresh = _commonest_per_cell(crowd, viewport, cell, picture.labelled_last)
+        order = np.append(kept, np.setdiff1d(fresh, kept)) if panning else np.union1d(kept, fresh)
+        placed = []
+        for row, x, y in zip(
+            *(v[order].tolist() for v in (crowd.rows, crowd.x, crowd.y)), strict=True
+        ):
+            if row in marked:
+                continue
+            label, side = Label(picture.words[row], (x, y), face, colour, row), before.get(row)
+            if side and panning:
+                side = placer.place(label, (side,), reach)
+            else:
+                side = placer.place(label, (side, *sides) if side else sides, reach, (0,), spacing)
+            if few and not side:  # corners first: a tether to one crosses no nearer label
+                side = placer.place(label, sides[::-1], reach, (1, 2, 3), spacing)
+            if side:
+                self._sides[row] = side
+                placed.append(label)
+        return placed
+
+
+def _places_of(crowd: Crowd, rows: Iterable[int]) -> Ints:
+    """Where in the crowd those of `rows` are that are in view."""
+    wanted = np.array(sorted(rows) if len(crowd.rows) else [], crowd.rows.dtype)
+    places = np.minimum(np.searchsorted(crowd.rows, wanted), len(crowd.rows) - 1)
+    return np.extract(crowd.rows[places] == wanted, places)
+
+
+def _commonest_per_cell(crowd: Crowd, viewport: Viewport, cell: Spot, last: Mask | None) -> Ints:
+    """Places in the crowd, of one word for each cell of a grid that pans along with the map."""
+    (wide, tall), (shift_x, shift_y) = cell, viewport.pixel((0, 0))
+    columns = int(viewport.width / wide) + 2
+    cells = ((crowd.y[:_CANDIDATES] + -shift_y % tall) / tall).astype(np.intp) * columns
+    cells += ((crowd.x[:_CANDIDATES] + -shift_x % wide) / wide).astype(np.intp)
+    first = np.full(columns * (int(viewport.height / tall) + 2), -1)
+    first[cells[::-1]] = np.arange(len(cells))[::-1]
+    if last is not None:
+        preferred = np.flatnonzero(~last[crowd.rows[:_CANDIDATES]])[::-1]
+        first[cells[preferred]] = preferred
+    return np.sort(first[first >= 0])[:_MOST_TRIED]

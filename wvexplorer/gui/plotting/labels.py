@@ -1,0 +1,153 @@
+"""Labels, and placing them so that they never overlap."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field
+from functools import lru_cache, reduce
+from operator import or_
+
+from PySide6.QtCore import QPointF, QRectF
+from PySide6.QtGui import QColor, QFont, QFontMetricsF, QPainter, QPen
+
+from wvexplorer.gui.plotting.viewport import Spot, Viewport
+from wvexplorer.gui.theme import Theme, translucent
+
+CELL = 3
+_LONGEST = 32
+
+Side = tuple[int, int]
+RIGHT, LEFT, ABOVE, BELOW, ON_TOP = (1, 0), (-1, 0), (0, -1), (0, 1), (0, 0)
+AROUND = (RIGHT, LEFT, ABOVE, BELOW, (1, -1), (1, 1), (-1, -1), (-1, 1))
+
+
+class Typeface:
+    """A font that remembers how wide its words are."""
+
+    def __init__(self, font: QFont) -> None:
+        self.font = font
+        self._metrics = QFontMetricsF(font)
+        self.height = font.pixelSize() * 1.2
+        self._measured: dict[str, tuple[str, float]] = {}
+
+    def measure(self, name: str) -> tuple[str, float]:
+        """The text to show for a name, and its width."""
+        if name not in self._measured:
+            if len(self._measured) > 50_000:
+                self._measured.clear()
+            text = name if name.isprintable() else "".join(map(_visible, name))
+            text = text if len(text) <= _LONGEST else text[: _LONGEST - 1] + "…"
+            self._measured[name] = text, self._metrics.horizontalAdvance(text) + 4
+        return self._measured[name]
+
+
+@lru_cache(maxsize=16)
+def typeface(theme: Theme, size: float, bold: bool = False) -> Typeface:
+    return Typeface(theme.font(size, bold))
+
+
+def _visible(character: str) -> str:
+    return repr(character)[1:-1] if character < " " else character
+
+
+@dataclass(eq=False, slots=True)
+class Label:
+    name: str
+    point: Spot
+    face: Typeface
+    colour: str
+    row: int | None = None
+    """Set for a word of the map's crowd."""
+    box: QRectF = field(init=False)
+    """Set once it is placed."""
+    tethered: bool = False
+    """It stands so far from its point that a line must join them."""
+
+    @property
+    def text(self) -> str:
+        return self.face.measure(self.name)[0]
+
+    @property
+    def size(self) -> Spot:
+        return self.face.measure(self.name)[1], self.face.height
+
+
+class LabelPlacer:
+    """Knows which parts of the view are taken: a row of small cells is the bits of one integer."""
+
+    def __init__(self, viewport: Viewport) -> None:
+        self._width, self._height = viewport.width, viewport.height
+        self._rows = [0] * (int(viewport.height / CELL) + 2)
+
+    def take(self, box: QRectF) -> None:
+        if box.right() > 0 and box.left() < self._width and not box.isEmpty():
+            bits, rows = self._cells(box.left(), box.top(), box.width(), box.height())
+            self._rows[rows] = [taken | bits for taken in self._rows[rows]]
+
+    def take_points(self, pixels: Iterable[Spot]) -> None:
+        for x, y in pixels:
+            if 0 <= x < self._width and 0 <= y < self._height:
+                self._rows[int(y / CELL)] |= 1 << int(x / CELL)
+
+    def place(
+        self,
+        label: Label,
+        sides: Sequence[Side],
+        reach: float,
+        steps: Iterable[float] = (0,),
+        spacing: Spot = (0, 0),
+        slide: float = 0,
+    ) -> Side | None:
+        """Put a label on the first free side, `reach` from its point and `spacing` from others.
+
+        It may stand `steps` further off, and is moved down by `slide`, both in its own heights.
+        """
+        (x, y), (width, height), (across, down) = label.point, label.size, spacing
+        for step in steps:
+            for side in sides:
+                away = (reach + step * height) * (0.75 if all(side) else 1)
+                left = x + side[0] * (away + width / 2) - width / 2
+                top = y + side[1] * (away + height / 2) + (slide - 0.5) * height
+                if side in (ABOVE, BELOW) and 0 <= x <= self._width:  # it may slide in from an edge
+                    left = max(0, min(left, self._width - width))
+                if self._holds(left, top, width, height) and self._is_free(
+                    left - across, top - down, width + 2 * across, height + 2 * down
+                ):
+                    label.box = QRectF(left, top, width, height)
+                    label.tethered = step > 0 or abs(slide) > 0.5
+                    self.take(label.box)
+                    return side
+        return None
+
+    def has_room(self, box: QRectF) -> bool:
+        bounds = box.left(), box.top(), box.width(), box.height()
+        return self._holds(*bounds) and self._is_free(*bounds)
+
+    def _holds(self, left: float, top: float, width: float, height: float) -> bool:
+        return 0 <= left <= self._width - width and 0 <= top <= self._height - height
+
+    def _is_free(self, left: float, top: float, width: float, height: float) -> bool:
+        bits, rows = self._cells(left, top, width, height)
+        return not reduce(or_, self._rows[rows], 0) & bits
+
+    @staticmethod
+    def _cells(left: float, top: float, width: float, height: float) -> tuple[int, slice]:
+        first, last = int(left / CELL) if left > 0 else 0, int((left + width) / CELL)
+        rows = slice(int(top / CELL) if top > 0 else 0, int((top + height) / CELL) + 1)
+        return (2 << last) - (1 << first), rows
+
+
+def paint_labels(painter: QPainter, labels: Sequence[Label], theme: Theme) -> None:
+    backing = translucent(theme.canvas, 0.82)
+    painter.setPen(QPen(translucent(theme.muted, 0.7), 1))
+    for label in labels:
+        (x, y), box = label.point, label.box
+        painter.fillRect(box.toRect(), backing)
+        if label.tethered:
+            nearest = min(max(x, box.left()), box.right()), min(max(y, box.top()), box.bottom())
+            painter.drawLine(QPointF(x, y), QPointF(*nearest))
+    style = None
+    for label in labels:
+        if style != (style := (label.face, label.colour)):
+            painter.setFont(label.face.font)
+            painter.setPen(QColor(label.colour))
+        box = label.box
+        painter.drawText(round(box.left()) + 2, round(box.top() + box.height() * 0.8), label.text)
