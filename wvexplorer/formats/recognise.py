@@ -11,70 +11,67 @@ from wvexplorer.formats.files.packing import (
     CHUNK,
     file_member,
     is_hidden,
-    is_zip,
-    open_members,
+    stored_size,
+    unpack,
     unpacked_name,
 )
-from wvexplorer.formats.vectors.identify import identify, matrix_for, names_in
+from wvexplorer.formats.hub.token_table import is_model_folder
+from wvexplorer.formats.vectors.reader import lists_beside, matrix_for
+from wvexplorer.formats.vectors.readers import identify
 from wvexplorer.model.errors import InputError
 
 _MEMBERS_SEEN = 12
 _FILES_OPENED = 4
+_PACKED = (".gz", ".bz2", ".xz", ".zip", ".tgz")
 _USUAL_PACKING_RATIO = 4
 
 
 def recognise(path: Path) -> Literal["corpus", "vectors"]:
     """Never fails: what cannot be read goes to the reader that can best say why."""
     try:
-        path = matrix_for(path)
-        if path.is_dir():
-            is_model = any(name.endswith(".safetensors") for name in names_in(path))
-            return "vectors" if is_model else "corpus"
-        return "vectors" if _holds_vectors(path) else "corpus"
+        is_vectors = is_model_folder(path) or _holds_vectors(matrix_for(path))
     except (InputError, OSError):
-        is_meant = unpacked_name(path.name).lower().endswith((".vec", ".bin", ".npy", ".npz"))
-        return "vectors" if is_meant else "corpus"
+        is_vectors = unpacked_name(path.name).lower().endswith((".vec", ".bin", ".npy", ".npz"))
+    return "vectors" if is_vectors else "corpus"
 
 
 def _holds_vectors(path: Path) -> bool:
     """An archive goes by most of its bytes, since vectors come with a README and a licence."""
+    if path.is_dir():
+        return False
+    whole = file_member(path)
     vector_bytes = other_bytes = 0
-    with open_members(path) as members:
+    with unpack(whole) as members:
         shown = (m for m in members if not (m.archived and is_hidden(m.name)))
         for member in islice(shown, _MEMBERS_SEEN):
-            identity = identify(member, [] if member.archived else names_in(path.parent))
-            if not member.archived or identity.is_bare or identity.kind == "array":
-                return identity.convincing or identity.kind == "array"
-            if identity.convincing:
+            match = identify(member, not member.archived and bool(lists_beside(path)))
+            if not member.archived or match.bare:
+                return match.convincing or match.bare
+            if match.convincing:
                 vector_bytes += member.stored_size
             elif not member.name.rpartition("/")[2].lower().startswith(("readme", "licen", "meta")):
                 other_bytes += member.stored_size
             # Reaching the next member of a tar file means unpacking all of this one.
-            if member.stored_size > 16 * CHUNK and not is_zip(path):
+            if member.stored_size > 16 * CHUNK and not whole.is_zip:
                 break
     return vector_bytes > other_bytes
 
 
 def unpacked_size(paths: Sequence[Path]) -> int:
     """An estimate in bytes, from the sizes on disk and the start of a few compressed files."""
-    sizes = {}
-    for path in corpus_files(paths, []).values() if paths else ():
-        with suppress(InputError):
-            sizes[path] = file_member(path).stored_size
-    largest = sorted(sizes, key=lambda path: -sizes[path])[:_FILES_OPENED]
-    for path in sizes:
-        if path in largest:
-            with suppress(InputError):
-                sizes[path] = _measured_size(path)
-        elif path.suffix.lower() in (".gz", ".bz2", ".xz", ".zip", ".tgz"):
-            sizes[path] *= _USUAL_PACKING_RATIO
-    return sum(sizes.values())
+    files = sorted(corpus_files(paths, []).values(), key=stored_size, reverse=True)
+    return sum(map(_measured_size, files[:_FILES_OPENED])) + sum(
+        stored_size(path) * (_USUAL_PACKING_RATIO if path.suffix.lower() in _PACKED else 1)
+        for path in files[_FILES_OPENED:]
+    )
 
 
 def _measured_size(path: Path) -> int:
-    if is_zip(path):
-        with open_members(path) as members:
-            return sum(member.stored_size for member in members)
-    with file_member(path).open() as stream:
-        stream.read(2 * CHUNK)
-        return stream.size
+    with suppress(InputError):
+        if (whole := file_member(path)).is_zip:
+            with unpack(whole) as members:
+                return sum(member.stored_size for member in members)
+        with whole.open() as stream:
+            stream.read(2 * CHUNK)
+            return stream.size
+    return stored_size(path)

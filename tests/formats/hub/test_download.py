@@ -12,11 +12,16 @@ from huggingface_hub import constants
 
 from tests.formats.hub.models import shard, write_model
 from wvexplorer.formats.hub.catalogue import DOWNLOADS
-from wvexplorer.formats.hub.download import download_file, names_a_file
-from wvexplorer.formats.hub.token_table import is_downloaded, read_token_table
+from wvexplorer.formats.hub.download import download_file, names_a_file, split_location
+from wvexplorer.formats.hub.token_table import read_token_table
 from wvexplorer.model.errors import InputError
 
 GLOVE = "hf:stanfordnlp/glove/glove.6B.zip"
+
+
+def is_downloaded(location):
+    repository, name = split_location(location)
+    return bool(huggingface_hub.try_to_load_from_cache(repository, name or "model-2.safetensors"))
 
 
 class Handler(BaseHTTPRequestHandler):
@@ -57,6 +62,7 @@ def hub(tmp_path, monkeypatch):
     monkeypatch.setattr(constants, "HUGGINGFACE_CO_URL_TEMPLATE", template)
     monkeypatch.setattr(constants, "HF_HUB_CACHE", str(tmp_path / "cache"))
     monkeypatch.setattr(constants, "HF_HUB_OFFLINE", False)
+    monkeypatch.setattr(constants, "DOWNLOAD_CHUNK_SIZE", 2**18)
     monkeypatch.setattr(constants, "HF_HUB_DISABLE_IMPLICIT_TOKEN", True)
     monkeypatch.setattr(constants, "HF_HUB_DISABLE_TELEMETRY", True)
     monkeypatch.setenv("no_proxy", "127.0.0.1")

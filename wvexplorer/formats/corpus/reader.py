@@ -7,31 +7,26 @@ from dataclasses import dataclass, field, replace
 from functools import partial
 from itertools import takewhile
 from pathlib import Path, PurePosixPath
-from typing import Literal
 
-from wvexplorer.formats.corpus import markup
+from wvexplorer.formats.corpus.readers import reader_for
 from wvexplorer.formats.files import decoding, tables
 from wvexplorer.formats.files.packing import (
     FileError,
     Member,
     check_unpacked_size,
+    file_member,
     is_hidden,
-    open_members,
+    stored_size,
+    unpack,
 )
+from wvexplorer.formats.files.text import TextFile
 from wvexplorer.model.errors import InputError
 from wvexplorer.model.progress import Progress, silent
-from wvexplorer.model.text.document import Document, EncodedText
+from wvexplorer.model.text.document import Document
 
-_Layout = Literal["plain", "html", "markdown", "json", "delimited"]
-
-_DELIMITERS = {".csv": ",", ".tsv": "\t", ".tab": "\t"}
-_JSON = (".jsonl", ".ndjson", ".json")
-_MARKDOWN = (".md", ".markdown")
 # Scraped reviews are full of these, which would make "br" one of the commonest words.
 _LINE_BREAK_TAG = re.compile(r"<br ?/?>", re.IGNORECASE)
 _PAGE_PARTS = (".css", ".js", ".svg")
-_LONG_BYTES = 2**25
-_PIECE_BYTES = 2**22
 
 
 @dataclass(frozen=True)
@@ -68,7 +63,7 @@ def read_corpus(
     encoding = decoding.standard_name(encoding) if encoding else None
     reader = _Reader(text_column, label_column, encoding, sample_bytes)
     files = corpus_files(paths, reader.problems)
-    sizes = [_size(path) for path in files.values()]
+    sizes = list(map(stored_size, files.values()))
     total, before = max(1, sum(sizes)), 0
     if sample_bytes is None:
         check_unpacked_size("This corpus", total)
@@ -116,13 +111,6 @@ def _part(report: Callable[[float], None], start: float, share: float) -> Callab
     return lambda done: report(start + done * share)
 
 
-def _size(path: Path) -> int:
-    try:
-        return path.stat().st_size
-    except OSError:
-        return 0  # Reading it will say what is wrong.
-
-
 @dataclass
 class _Reader:
     text_column: str | None
@@ -141,19 +129,17 @@ class _Reader:
         return self.budget is not None and self.bytes_read >= self.budget and bool(self.documents)
 
     def add_file(self, name: str, path: Path, alone: bool, report: Callable[[float], None]) -> None:
-        first, archived = len(self.documents), False
+        first = len(self.documents)
         try:
-            with open_members(path) as members:
+            with unpack(file_member(path)) as members:
                 for count, member in enumerate(members):
-                    archived = member.archived
                     shown = member.name if alone else f"{name}/{member.name}"
+                    shown = shown if member.archived else name
                     # How many members follow is not known in a tar file, so the bar creeps.
                     start, end = count / (count + 100), (count + 1) / (count + 101)
+                    part = _part(report, start, end - start) if member.archived else report
                     try:
-                        self.documents += self._read(
-                            replace(member, name=shown if archived else name),
-                            _part(report, start, end - start) if archived else report,
-                        )
+                        self.documents += self._read(replace(member, name=shown), part)
                     except FileError as error:
                         self.problems.append(error)
                     if self.has_enough:
@@ -161,78 +147,32 @@ class _Reader:
         except FileError as error:
             del self.documents[first:]
             self.problems.append(FileError(name, error.reason))
-        if archived:
-            found = sorted(self.documents[first:], key=lambda document: document.file)
-            self.documents[first:] = _without_top_folder(found) if alone else found
+        found = sorted(self.documents[first:], key=lambda document: document.file)
+        self.documents[first:] = _without_top_folder(found) if alone and "/" not in name else found
 
     def _read(self, member: Member, report: Callable[[float], None]) -> list[Document]:
-        name, suffix = member.name, member.suffix
+        name = member.name
         if member.archived and is_hidden(name):
             raise FileError(name, "is hidden")
-        if suffix in _PAGE_PARTS:
+        if member.suffix in _PAGE_PARTS:
             raise FileError(name, "is a part of a web page, not its text")
-        decoding.require_text(name, member.head(4096), self.encoding)
         at_most = None if self.budget is None else max(4096, self.budget - self.bytes_read)
         if at_most is None:
             check_unpacked_size(name, self.bytes_read + member.stored_size)
-        data = member.read(at_most, lambda _, done: report(done / 2))
-        self.bytes_read += len(data)
-        cut = len(data) == at_most
-        if cut:
-            data = decoding.whole_characters(data)
-        encoding = self.encoding or decoding.detect(name, data)
-        # Python reads these without a byte-order mark only all at once, not piece by piece.
-        unmarked = encoding in ("utf-16", "utf-32") and not data.startswith(decoding.WIDE_MARKS)
-        encoded = EncodedText(data, f"{encoding}-le" if unmarked else encoding)
-        del data
-        if all(piece.isspace() for piece in encoded.pieces(_PIECE_BYTES)):
-            raise FileError(name, "is empty")
-        for piece in encoded.pieces(_PIECE_BYTES):
-            report(0.5)
-            if "\ufffd" in piece:
-                self.notes.append(f"{name} has characters that are not valid {encoding}.")
-                break
-        if not self.encoding and not encoding.startswith("utf"):
-            self.notes.append(f"{name} is not UTF-8 and was read as {encoding}.")
-
-        parsing = _part(report, 0.5, 0.5)
-        folder = PurePosixPath(name).parent.as_posix()
-        whole = Document(name, "", name, "" if folder == "." else folder, encoding)
-        layout = self._layout(suffix, next(encoded.pieces(_PIECE_BYTES)))
-        if layout == "plain" and len(encoded) > _LONG_BYTES:
-            return [replace(whole, text=encoded)]
-        text = encoded.decoded()
-        del encoded
-        match layout:
-            case "json":
-                return self._row_documents(
-                    tables.read_json(name, text, cut, parsing), whole, parsing
-                )
-            case "delimited":
-                delimiter = _DELIMITERS.get(suffix, "\t")
-                table = tables.read_delimited(name, text, delimiter, self._wanted, cut, parsing)
-                return self._row_documents(table, whole, parsing)
-            case "html":
-                text = markup.html_text(text, parsing)
-            case "markdown":
-                text = markup.markdown_text(text, parsing)
-        if not text:
+        wanted = [column for column in (self.text_column, self.label_column) if column]
+        file = TextFile(member, at_most, report, self.encoding, wanted)
+        documents = []
+        for part in reader_for(file).read(file):
+            self.notes += file.notes
+            whole = Document(name, "", name, name.rpartition("/")[0], file.encoding or "")
+            if isinstance(part, tables.Table):
+                documents += self._row_documents(part, whole, file.parsing)
+            elif part:
+                documents.append(replace(whole, text=part))
+        self.bytes_read += file.size
+        if not documents:
             raise FileError(name, "has only markup and no text")
-        return [replace(whole, text=text)]
-
-    @property
-    def _wanted(self) -> list[str]:
-        return [column for column in (self.text_column, self.label_column) if column]
-
-    def _layout(self, suffix: str, start: str) -> _Layout:
-        if suffix in _JSON or (start.startswith('{"') and '}\n{"' in start[: 2**20]):
-            return "json"
-        # A table saved as .txt gives itself away by having the column that was asked for.
-        if suffix in _DELIMITERS or (self._wanted and tables.has_header(start, self._wanted[0])):
-            return "delimited"
-        if suffix in markup.HTML_SUFFIXES or markup.is_html(start[:2000]):
-            return "html"
-        return "markdown" if suffix in _MARKDOWN else "plain"
+        return documents
 
     def _row_documents(
         self, table: tables.Table, whole: Document, report: Callable[[float], None]
@@ -251,7 +191,6 @@ class _Reader:
                 documents.append(Document(name, cell, whole.file, category, whole.encoding))
         if not documents:
             raise FileError(table.name, f"has no text in the column '{table.columns[text]}'")
-        self.notes += table.notes
         if not self.text_column and len(table.columns) > 1:
             self.notes.append(f"The text was taken from the column '{table.columns[text]}'.")
         if not self.label_column and label is not None:
@@ -271,15 +210,9 @@ class _Reader:
             )
         if (self.text_column or self.label_column) and not self.columns:
             self.notes.append("No table was read, so the choice of columns had no effect.")
-        return Corpus(
-            self.documents,
-            tuple(
-                f"{error.args[0]}: {error.reason.removeprefix('is ')}" for error in self.problems
-            ),
-            tuple(dict.fromkeys(self.columns)),
-            self.column_used,
-            tuple(dict.fromkeys(self.notes)),
-        )
+        skipped = (f"{e.args[0]}: {e.reason.removeprefix('is ')}" for e in self.problems)
+        columns, notes = tuple(dict.fromkeys(self.columns)), tuple(dict.fromkeys(self.notes))
+        return Corpus(self.documents, tuple(skipped), columns, self.column_used, notes)
 
 
 def _without_top_folder(documents: list[Document]) -> list[Document]:

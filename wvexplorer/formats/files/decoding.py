@@ -3,7 +3,7 @@
 import codecs
 import re
 
-from wvexplorer.formats.files.packing import FileError
+from wvexplorer.formats.files.packing import FileError, Member
 from wvexplorer.model.errors import InputError
 from wvexplorer.model.text.document import EncodedText
 
@@ -12,23 +12,26 @@ _LIKELY_ENCODINGS = ["ascii", "utf-8", "utf-8-sig", "utf-16", "utf-32", "cp1252"
 _KINDS_OF_UTF8 = ("ascii", "utf-8-sig")
 WIDE_MARKS = (codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE, codecs.BOM_UTF32_BE)
 
+_OFFICE = "an office document: save it as plain text or CSV first"
 _NOT_TEXT = {
     rb"%PDF-": "a PDF, not plain text: export its text as a .txt file first",
     rb"\x89PNG|\xff\xd8\xff|GIF8[79]a|II\*\0|MM\0\*|RIFF....WEBP": "an image, not text",
-    rb"\xd0\xcf\x11\xe0|\{\\rtf": "an office document: save it as plain text or CSV first",
+    rb"\xd0\xcf\x11\xe0|\{\\rtf": _OFFICE,
     rb"PAR1\x15": "a Parquet table: save it as CSV or JSON Lines first",
     rb"PK\x03\x04|7z\xbc\xaf|Rar!\x1a|\x28\xb5\x2f\xfd": "an archive that must be unpacked first",
 }
 _CONTROL_CODES = re.compile(rb"[\x00-\x08\x0e-\x19]")
 
 
-def known_binary(head: bytes) -> str | None:
-    """What a file that starts like this is, if it is of a kind that people open by mistake."""
-    return next((kind for mark, kind in _NOT_TEXT.items() if re.match(mark, head, re.S)), None)
+def known_binary(member: Member) -> str | None:
+    """What this file is, if it is of a kind that people open by mistake."""
+    kinds = (kind for mark, kind in _NOT_TEXT.items() if re.match(mark, member.head, re.S))
+    return _OFFICE if member.parts else next(kinds, None)
 
 
-def require_text(name: str, head: bytes, encoding: str | None) -> None:
-    if kind := known_binary(head):
+def require_text(member: Member, encoding: str | None) -> None:
+    name, head = member.name, member.head[:4096]
+    if kind := known_binary(member):
         raise FileError(name, f"is {kind}")
     wide = head.startswith(WIDE_MARKS) or (encoding or "").startswith(("utf-16", "utf-32"))
     if not wide and len(_CONTROL_CODES.findall(head)) > 2 + len(head) / 200:

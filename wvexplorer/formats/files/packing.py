@@ -4,15 +4,16 @@ import bz2
 import gzip
 import io
 import lzma
+import os
 import re
 import stat
 import tarfile
 import zipfile
 import zlib
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import ExitStack, contextmanager
-from dataclasses import dataclass
-from functools import partial
+from dataclasses import dataclass, replace
+from functools import cached_property, partial
 from pathlib import Path, PurePosixPath
 from typing import IO, Any, cast
 
@@ -40,10 +41,6 @@ _DAMAGE = (
 )
 
 
-class TooLargeError(InputError):
-    """Past a stated limit. Unlike one bad file in a folder, this ends the whole job."""
-
-
 class MemberChoiceError(InputError):
     """An archive holds several vector files, and the user has to pick one of `members`."""
 
@@ -53,7 +50,8 @@ class MemberChoiceError(InputError):
 
 
 class FileError(InputError):
-    """A problem with one file: its name, then a `reason` such as "is empty"."""
+    """A problem with one file: its name, then a `reason` such as "is empty". Unlike any other
+    `InputError`, it only skips that file in a folder."""
 
     def __init__(self, name: str, reason: str) -> None:
         super().__init__(name, reason)
@@ -101,6 +99,8 @@ class Member:
     stored_size: int
     open_stored: Callable[[], IO[bytes]]
     archived: bool = False
+    parts: frozenset[str] = frozenset()
+    """The names inside an office document, which is a zip but counts as one file."""
 
     @property
     def suffix(self) -> str:
@@ -119,11 +119,19 @@ class Member:
                         unpacked = stack.enter_context(decompress(stored))
             yield Stream(self, stored, unpacked)
 
-    def head(self, size: int = HEAD) -> bytes:
+    @cached_property
+    def head(self) -> bytes:
+        """The first bytes, by which every format is recognised."""
         with self.open() as stream:
-            return stream.read(size)
+            return stream.read(HEAD)
+
+    @property
+    def is_zip(self) -> bool:
+        return self.head.startswith((b"PK\x03\x04", b"PK\x05\x06"))
 
     def read(self, at_most: int | None = None, progress: Progress = silent) -> bytes:
+        if len(self.head) < HEAD:
+            return self.head[:at_most]
         data = io.BytesIO()
         with self.open() as stream:
             while chunk := stream.read(
@@ -133,7 +141,8 @@ class Member:
                 progress("Reading", stream.done)
                 if at_most is None and stream.position % (16 * CHUNK) == 0:
                     # The bytes, and the text at up to two bytes a character.
-                    _require_memory(self.name, 3 * stream.size - stream.position)
+                    needed = 3 * stream.size - stream.position
+                    limits.require_memory(needed, f"Reading {self.name}", "open a part of it")
         return data.getvalue()
 
 
@@ -151,10 +160,22 @@ def is_hidden(name: str) -> bool:
 
 def check_unpacked_size(name: str, size: int) -> None:
     if size > limits.MAX_UNPACKED_BYTES:
-        raise TooLargeError(
+        raise InputError(
             f"{name} unpacks to more than the limit of {limits.MAX_UNPACKED_BYTES / 2**30:g} GB: "
             "open a part of it."
         )
+
+
+def names_in(folder: Path) -> list[str]:
+    try:
+        return sorted(entry.name for entry in folder.iterdir() if not is_hidden(entry.name))
+    except OSError:
+        return []
+
+
+def stored_size(path: Path) -> int:
+    """0 for a folder, and for a file that cannot be reached: reading it will say what is wrong."""
+    return path.stat().st_size if os.path.isfile(path) else 0  # noqa: PTH113 (never raises)
 
 
 def file_member(path: Path) -> Member:
@@ -168,45 +189,26 @@ def file_member(path: Path) -> Member:
 
 
 @contextmanager
-def open_members(path: Path) -> Iterator[Iterator[Member]]:
+def unpack(whole: Member) -> Iterator[Iterable[Member]]:
     """The files in a zip or tar archive, or else the file itself; readable within the block."""
-    whole = file_member(path)
-    with ExitStack() as stack:
-        if is_zip(path):
-            with _explained(path.name):
-                archive = stack.enter_context(zipfile.ZipFile(path))
-            yield iter(_zip_members(archive, path.name))
-        elif whole.head(512)[257:263] in (b"ustar\0", b"ustar "):
-            with _explained(path.name):
-                tape = stack.enter_context(tarfile.open(path))
-            yield _tar_members(tape, path.name)
-        else:
-            yield iter([whole])
+    if not whole.is_zip and whole.head[257:263] not in (b"ustar\0", b"ustar "):
+        yield [whole]
+        return
+    with whole.open() as stream:
+        with _explained(whole.name):
+            members = (_zip_members if whole.is_zip else _tar_members)(whole, stream.unpacked)
+        yield members
 
 
-def is_zip(path: Path) -> bool:
-    with _explained(path.name), path.open("rb") as file:
-        return file.read(4) in (b"PK\x03\x04", b"PK\x05\x06")
-
-
-@contextmanager
-def open_nested_zip(member: Member) -> Iterator[list[Member]]:
-    """The files in a zip that is itself packed, as is an .npz inside a download."""
-    with member.open() as stream:
-        with _explained(member.name):
-            archive = zipfile.ZipFile(stream.unpacked)
-        with archive:
-            yield _zip_members(archive, member.name)
-
-
-def _zip_members(archive: zipfile.ZipFile, name: str) -> list[Member]:
+def _zip_members(whole: Member, file: IO[bytes]) -> Iterable[Member]:
+    archive = zipfile.ZipFile(file)
     entries = [entry for entry in archive.infolist() if not entry.filename.endswith("/")]
-    names = {entry.filename for entry in entries}
+    names = frozenset(entry.filename for entry in entries)
     if "[Content_Types].xml" in names or {"mimetype", "content.xml"} <= names:
-        raise FileError(name, "is an office document: save it as plain text or CSV first")
+        return [replace(whole, parts=names)]
     if any(entry.endswith("/data.pkl") for entry in names):
         raise FileError(
-            name,
+            whole.name,
             "is a PyTorch pickle, which is never opened because it can run code: "
             "open the model's folder with its safetensors file, or save the vectors as .npy",
         )
@@ -218,10 +220,12 @@ def _zip_members(archive: zipfile.ZipFile, name: str) -> list[Member]:
     ]
 
 
-def _tar_members(tape: tarfile.TarFile, name: str) -> Iterator[Member]:
+def _tar_members(whole: Member, file: IO[bytes]) -> Iterable[Member]:
     # Listed as they are read, since listing a compressed tar file means unpacking all of it.
+    with _explained(whole.name):
+        tape = tarfile.TarFile(fileobj=file)
     while True:
-        with _explained(name):
+        with _explained(whole.name):
             entry = tape.next()
         if entry is None:
             return
@@ -230,19 +234,14 @@ def _tar_members(tape: tarfile.TarFile, name: str) -> Iterator[Member]:
             yield Member(entry.name.removeprefix("./"), entry.size, opener, archived=True)
 
 
-def _require_memory(name: str, needed: int) -> None:
-    try:
-        limits.require_memory(needed, f"Reading {name}", "open a part of it")
-    except InputError as error:
-        raise TooLargeError(str(error)) from None
-
-
 @contextmanager
 def _explained(name: str) -> Iterator[None]:
     try:
         yield
     except FileNotFoundError as error:
         raise FileError(name, "does not exist") from error
+    except InputError:
+        raise
     except RuntimeError as error:  # zipfile's word for a password or an unknown method.
         raise FileError(
             name, "has a password or a compression that cannot be read: unpack it first"

@@ -3,13 +3,14 @@
 import csv
 import json
 import re
-from collections import Counter
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from itertools import islice
+from statistics import multimode
 
 from wvexplorer.formats.files.packing import FileError
+from wvexplorer.formats.files.text import TextFile
 
 _SAMPLE_ROWS = 200
 _MAX_COLUMNS = 5_000
@@ -23,7 +24,6 @@ class Table:
     columns: list[str]
     rows: list[list[str]]
     """Each as long as `columns`."""
-    notes: list[str]
 
     def find(self, wanted: str) -> int:
         """A column by its name in any letter case, or by its number."""
@@ -64,15 +64,9 @@ def has_header(text: str, column: str) -> bool:
     return False
 
 
-def read_delimited(
-    name: str,
-    text: str,
-    delimiter: str,
-    wanted: Sequence[str],
-    cut: bool,
-    report: Callable[[float], None],
-) -> Table:
-    """`delimiter` is the likeliest, `wanted` are column names, and a `cut` text ends mid-row."""
+def read_delimited(file: TextFile, delimiter: str) -> Table:
+    """`delimiter` is the likeliest."""
+    name, text, wanted, notes = file.member.name, file.text(), file.wanted, file.notes
     csv.field_size_limit(2**31 - 1)
     if declared := re.match(r'"?sep=(.)"?[,;]*[\r\n]', text):
         delimiter, text = declared[1], text[declared.end() :]
@@ -81,16 +75,15 @@ def read_delimited(
     # A single column needs no quotes round its commas, and many TSV files use none at all.
     single = _regularity(text, delimiter) == (0, 0)
     try:
-        rows = _rows(name, text, "\0" if single else delimiter, True, cut, report)
+        rows = _rows(file, text, "\0" if single else delimiter, True)
     except FileError:
         if not single and delimiter != "\t":
             raise
-        rows = _rows(name, text, "\0" if single else delimiter, False, cut, report)
+        rows = _rows(file, text, "\0" if single else delimiter, False)
     if not rows:
         raise FileError(name, "has no rows")
 
-    notes = []
-    width = _commonest([len(row) for _, row in rows[:_SAMPLE_ROWS]])
+    width = max(multimode(len(row) for _, row in rows[:_SAMPLE_ROWS]))
     if width > _MAX_COLUMNS:
         raise FileError(name, f"has {width:,} columns, too many for a table of texts")
     first = next((i for i, (_, row) in enumerate(rows[:20]) if len(row) >= width), 0)
@@ -113,7 +106,7 @@ def read_delimited(
                 f"put quotes round text that holds {delimiter!r}",
             )
         row += [""] * (len(names) - len(row))
-    return Table(name, column_names(names), [row for _, row in rows], notes)
+    return Table(name, column_names(names), [row for _, row in rows])
 
 
 def column_names(titles: Sequence[str]) -> list[str]:
@@ -124,9 +117,7 @@ def column_names(titles: Sequence[str]) -> list[str]:
     ]
 
 
-def _rows(
-    name: str, text: str, delimiter: str, quoted: bool, cut: bool, report: Callable[[float], None]
-) -> list[tuple[int, list[str]]]:
+def _rows(file: TextFile, text: str, delimiter: str, quoted: bool) -> list[tuple[int, list[str]]]:
     """The rows that hold anything, each with the number of its first line."""
     reader = csv.reader(
         lines(text),
@@ -139,25 +130,21 @@ def _rows(
     try:
         for count, row in enumerate(reader):
             seen += sum(map(len, row))
-            if _trim(row):
+            while row and not row[-1].strip():
+                row.pop()
+            if row:
                 rows.append((number, row))
             number = reader.line_num + 1
             if count % 1000 == 0:
-                report(seen / len(text))
+                file.parsing(seen / len(text))
     except csv.Error as error:
-        if not (cut and "end of data" in str(error)):
+        if not (file.cut and "end of data" in str(error)):
             raise FileError(
-                name,
+                file.member.name,
                 f"has a stray or unclosed quotation mark in the row that starts on line {number}: "
                 'write a quotation mark inside quoted text as ""',
             ) from error
     return rows
-
-
-def _trim(row: list[str]) -> list[str]:
-    while row and not row[-1].strip():
-        row.pop()
-    return row
 
 
 def _regularity(text: str, delimiter: str) -> tuple[float, float]:
@@ -167,7 +154,7 @@ def _regularity(text: str, delimiter: str) -> tuple[float, float]:
     with suppress(csv.Error):
         rows.extend(row for row in islice(reader, _SAMPLE_ROWS) if "".join(row).strip())
     widths = [len(row) for row in rows]
-    width = _commonest(widths)
+    width = max(multimode(widths), default=0)
     if width < 2:
         return 0, 0
     share = widths.count(width) / len(widths)
@@ -181,11 +168,6 @@ def _regularity(text: str, delimiter: str) -> tuple[float, float]:
     if not tight and (share <= 0.5 or (share < 1 and len(rows[0][0].split()) > 1)):
         return 0, 0
     return share, min(tight, 1) + (delimiter != ",") / 2
-
-
-def _commonest(widths: list[int]) -> int:
-    counts = Counter(widths)
-    return max(counts, key=lambda width: (counts[width], width), default=0)
 
 
 def _names_a_column(row: list[str], wanted: Sequence[str]) -> bool:
@@ -212,20 +194,20 @@ def _is_header(top: list[str], below: list[list[str]], wanted: Sequence[str]) ->
     return bool(below)
 
 
-def read_json(name: str, text: str, cut: bool, report: Callable[[float], None]) -> Table:
+def read_json(file: TextFile) -> Table:
     """One record after another, or one array of records. Nested keys are joined with dots."""
-    records = [_flat(name, record) for record in _records(name, text, cut, report)]
+    name = file.member.name
+    records = [_flat(name, record) for record in _records(file)]
     columns = list(dict.fromkeys(key for record in records for key in record))
     if not columns:
         raise FileError(name, "has no rows")
     if len(columns) > _MAX_COLUMNS:
         raise FileError(name, "is not a table: it needs one JSON object for each document")
-    return Table(
-        name, columns, [[record.get(key, "") for key in columns] for record in records], []
-    )
+    return Table(name, columns, [[record.get(key, "") for key in columns] for record in records])
 
 
-def _records(name: str, text: str, cut: bool, report: Callable[[float], None]) -> Iterator[object]:
+def _records(file: TextFile) -> Iterator[object]:
+    name, text = file.member.name, file.text()
     decoder = json.JSONDecoder(parse_int=str, parse_float=str, strict=False)
     between = re.compile(r"[\s,\]]*")
     opening = re.match(r"\s*\[(?=\s*\{)", text)
@@ -234,7 +216,7 @@ def _records(name: str, text: str, cut: bool, report: Callable[[float], None]) -
         try:
             record, position = decoder.raw_decode(text, gap.end())
         except (json.JSONDecodeError, RecursionError) as error:
-            if cut:
+            if file.cut:
                 return
             line = text.count("\n", 0, gap.end()) + 1
             raise FileError(
@@ -242,7 +224,7 @@ def _records(name: str, text: str, cut: bool, report: Callable[[float], None]) -
             ) from error
         yield record
         if (count := count + 1) % 1000 == 0:
-            report(position / len(text))
+            file.parsing(position / len(text))
 
 
 def _flat(name: str, value: object, key: str = "", depth: int = 0) -> dict[str, str]:

@@ -4,13 +4,14 @@ The format is an 8-byte length, a JSON header and raw numbers. It is read here b
 no bfloat16, so that the safetensors package cannot hand such tensors over without PyTorch.
 """
 
-import json
 from collections.abc import Iterable
-from dataclasses import dataclass
 from pathlib import Path
+from typing import Any
 
+import msgspec
 import numpy as np
 
+from wvexplorer.formats.files.packing import file_member
 from wvexplorer.model.arrays import Floats, Ints
 from wvexplorer.model.errors import InputError
 from wvexplorer.model.limits import MAX_DIMENSIONS, require_memory
@@ -27,14 +28,14 @@ _MAX_HEADER_BYTES = 100_000_000
 _NUMBERS_AT_ONCE = 2_000_000
 
 
-@dataclass(frozen=True)
-class Tensor:
-    path: Path
-    name: str
+class _Index(msgspec.Struct):
+    weight_map: dict[str, str]
+
+
+class _Entry(msgspec.Struct):
     dtype: str
-    rows: int
-    dim: int
-    start: int
+    shape: tuple[int, int]
+    data_offsets: tuple[int, int]
 
 
 def embedding_name(names: Iterable[str], origin: str) -> str:
@@ -50,32 +51,28 @@ def embedding_name(names: Iterable[str], origin: str) -> str:
 
 def shard_with_embedding(index: Path, origin: str) -> str:
     try:
-        shards = json.loads(index.read_bytes())["weight_map"]
-        names = list(shards.keys())
-    except (ValueError, LookupError, TypeError, AttributeError, RecursionError) as error:
+        shards = msgspec.json.decode(file_member(index).read(), type=_Index).weight_map
+    except (msgspec.DecodeError, UnicodeError, RecursionError) as error:
         raise _damaged(index, "it is not an index of shards") from error
-    return str(shards[embedding_name(names, origin)])
+    return shards[embedding_name(shards, origin)]
 
 
-def find_embedding(path: Path, origin: str) -> Tensor:
-    size = path.stat().st_size
-    with path.open("rb") as file:
-        start = file.read(8)
-        length = int.from_bytes(start, "little")
-        if start == b"version ":
-            raise InputError(f"{path} is only a Git LFS pointer: run 'git lfs pull' in its folder.")
-        if length > min(size - 8, _MAX_HEADER_BYTES):
-            raise _damaged(path, "it does not start with a whole safetensors header")
-        text = file.read(length)
+def find_embedding(path: Path, origin: str) -> np.ndarray[Any, Any]:
+    """Mapped, not read. A bfloat16 comes as a uint16."""
+    file = file_member(path)
+    size, length = file.stored_size, int.from_bytes(file.head[:8], "little")
+    if file.head.startswith(b"version "):
+        raise InputError(f"{path} is only a Git LFS pointer: run 'git lfs pull' in its folder.")
+    if length > min(size - 8, _MAX_HEADER_BYTES):
+        raise _damaged(path, "it does not start with a whole safetensors header")
+    text = file.read(8 + length)[8:]
     try:
-        header = json.loads(text)
-        name = embedding_name((key for key in header if "shape" in header[key]), origin)
-        dtype, (rows, dim) = str(header[name]["dtype"]), map(int, header[name]["shape"])
-        first, last = map(int, header[name]["data_offsets"])
-    except InputError:
-        raise
-    except (ValueError, LookupError, TypeError, AttributeError, OverflowError, RecursionError) as e:
-        raise _damaged(path, "its safetensors header cannot be read") from e
+        header = msgspec.json.decode(text, type=dict[str, msgspec.Raw])
+        name = embedding_name(header, origin)
+        entry = msgspec.json.decode(header[name], type=_Entry)
+    except (msgspec.DecodeError, UnicodeError, RecursionError) as error:
+        raise _damaged(path, "its safetensors header cannot be read") from error
+    dtype, (rows, dim), (first, last) = entry.dtype, entry.shape, entry.data_offsets
     if dtype not in _STORED_AS:
         raise InputError(f"{origin} is quantised ({dtype}): open its unquantised version.")
     needed = rows * dim * np.dtype(_STORED_AS[dtype]).itemsize
@@ -85,30 +82,21 @@ def find_embedding(path: Path, origin: str) -> Tensor:
         raise _damaged(path, f"it is cut off after {size:,} bytes")
     if dim > MAX_DIMENSIONS:
         raise InputError(f"{origin} has {dim:,} dimensions, and the limit is {MAX_DIMENSIONS:,}.")
-    return Tensor(path, name, dtype, rows, dim, 8 + length + first)
+    return np.memmap(path, _STORED_AS[dtype], "r", 8 + length + first, (rows, dim))
 
 
-def read_rows(tensor: Tensor, wanted: Ints, progress: Progress) -> Floats:
-    """These rows as float32, in this order; the rest of the tensor is never held in memory."""
-    require_memory(4 * len(wanted) * tensor.dim, "The token table", "take fewer words with --limit")
-    stored = np.dtype(_STORED_AS[tensor.dtype])
-    vectors = np.empty((len(wanted), tensor.dim), np.float32)
-    with tensor.path.open("rb") as file:
-        for part in blocks(tensor.rows, _NUMBERS_AT_ONCE // tensor.dim):
-            progress("Reading token vectors", part.start / tensor.rows)
-            places = np.flatnonzero((wanted >= part.start) & (wanted < part.stop))
-            if not len(places):
-                continue
-            block = np.empty((part.stop - part.start, tensor.dim), stored)
-            file.seek(tensor.start + part.start * tensor.dim * stored.itemsize)
-            if file.readinto(block.data) < block.nbytes:
-                raise _damaged(tensor.path, "it was cut off while it was being read")
-            rows = block[wanted[places] - part.start]
-            if tensor.dtype == "BF16":
-                # A bfloat16 is the upper half of a float32.
-                rows = (rows.astype(np.uint32) << 16).view(np.float32)
-            with np.errstate(all="ignore"):
-                vectors[places] = rows
+def read_rows(tensor: np.ndarray[Any, Any], wanted: Ints, progress: Progress) -> Floats:
+    """These rows as float32, in this order; the rest of the tensor is never read."""
+    dim = tensor.shape[1]
+    require_memory(4 * len(wanted) * dim, "The token table", "take fewer words with --limit")
+    vectors = np.empty((len(wanted), dim), np.float32)
+    for part in blocks(len(wanted), _NUMBERS_AT_ONCE // dim):
+        progress("Reading token vectors", part.start / len(wanted))
+        rows = tensor[wanted[part]]
+        if rows.dtype == np.uint16:  # A bfloat16 is the upper half of a float32.
+            rows = (rows.astype(np.uint32) << 16).view(np.float32)
+        with np.errstate(all="ignore"):
+            vectors[part] = rows
     return vectors
 
 

@@ -1,13 +1,14 @@
 """A tokenizer's vocabulary as readable words, commonest first."""
 
-import json
 from collections import Counter
 from collections.abc import Iterator
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Annotated, NamedTuple
 
+import msgspec
 import regex
 
+from wvexplorer.formats.files.packing import file_member
 from wvexplorer.model.errors import InputError
 from wvexplorer.model.progress import Progress
 
@@ -43,34 +44,45 @@ class Vocabulary(NamedTuple):
     """Without tokens that were added later, which need not have a vector."""
 
 
+_Row = Annotated[int, msgspec.Meta(ge=0)]
+
+
+class _Added(msgspec.Struct):
+    id: _Row
+    content: str
+    special: bool = False
+
+
+class _Model(msgspec.Struct):
+    vocab: dict[str, _Row] | list[tuple[str, float]]
+    """Each token with its row, or in order with its log probability."""
+
+
+class _Tokenizer(msgspec.Struct):
+    model: _Model
+    added_tokens: list[_Added] | None = None
+
+
 def read_vocabulary(path: Path) -> Vocabulary:
+    data, added, log_probabilities = file_member(path).read(), list[_Added](), list[float]()
     try:
-        text = path.read_text("utf-8-sig")
+        text = data.decode("utf-8-sig")
         if path.name == "vocab.txt":
-            return _vocabulary(text.removesuffix("\n").split("\n"), [], [])
-        data = json.loads(text)
-        if path.name == "vocab.json":
-            return _vocabulary(data, [], [])
-        entries, added = data["model"]["vocab"], data.get("added_tokens") or []
-        if isinstance(entries, list):
-            return _vocabulary([e[0] for e in entries], [float(e[1]) for e in entries], added)
-        return _vocabulary(entries, [], added)
-    except (ValueError, LookupError, TypeError, AttributeError, OverflowError, RecursionError) as e:
-        raise InputError(f"{path} is damaged or is not a tokenizer's vocabulary.") from e
-
-
-def _vocabulary(entries: Any, log_probabilities: list[float], added: list[Any]) -> Vocabulary:
-    numbered = (
-        entries.items()
-        if isinstance(entries, dict)
-        else ((token, row) for row, token in enumerate(entries))
-    )
-    tokens = {int(row): token for token, row in numbered}
-    size = max(tokens) + 1
-    tokens.update((int(token["id"]), token["content"]) for token in added)
-    if min(tokens) < 0 or not all(isinstance(token, str) for token in tokens.values()):
-        raise ValueError("not tokens with their rows")
-    special = {token["content"] for token in added if token.get("special")}
+            tokens = dict(enumerate(regex.split(r"\r?\n", text.removesuffix("\n").rstrip("\r"))))
+        else:
+            wrapped = f'{{"model": {{"vocab": {text}}}}}' if path.name == "vocab.json" else text
+            found = msgspec.json.decode(wrapped, type=_Tokenizer)
+            entries, added = found.model.vocab, found.added_tokens or []
+            if isinstance(entries, list):
+                tokens = dict(enumerate(token for token, _ in entries))
+                log_probabilities = [score for _, score in entries]
+            else:
+                tokens = {row: token for token, row in entries.items()}
+        size = max(tokens) + 1
+    except (ValueError, RecursionError) as error:
+        raise InputError(f"{path} is damaged or is not a tokenizer's vocabulary.") from error
+    tokens.update((token.id, token.content) for token in added)
+    special = {token.content for token in added if token.special}
 
     def rarity(row: int) -> tuple[bool, float, int]:
         if row < len(log_probabilities):
@@ -127,13 +139,11 @@ def name_tokens(tokens: list[Token], all_tokens: bool) -> dict[str, Token]:
     if not all_tokens:
         return words
     named: dict[str, Token] = {}
-    for token in sorted(tokens, key=lambda token: token.kind == "special" or _is_spare(token)):
+    for token in sorted(
+        tokens, key=lambda t: t.kind == "special" or t.spelling.startswith("[unused")
+    ):
         name = token.text
         while name in named or words.get(name, token) != token:
             name = f"{name}#{token.row}"
         named[name] = token
     return named
-
-
-def _is_spare(token: Token) -> bool:
-    return token.spelling.startswith("[unused")

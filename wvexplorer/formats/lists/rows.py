@@ -90,7 +90,8 @@ def split_rows(text: str) -> list[Row]:
             if len(cells) > 1 and not (used == SPACE == separator and _has_separator(cells)):
                 break
         rows.append(Row(number, line.strip(), cells, used, section))
-    margin = min((_leading_gaps(row.cells) for row in rows if len(row.cells) > 1), default=0)
+    filled = (list(map(bool, row.cells)) for row in rows if len(row.cells) > 1)
+    margin = min((cells.index(True) for cells in filled), default=0)
     return [row._replace(cells=row.cells[margin:]) for row in rows] if margin else rows
 
 
@@ -102,10 +103,6 @@ def usual_width(rows: Sequence[Row]) -> int:
 def bad_row(name: str, row: Row, expected: str) -> InputError:
     shown = row.text if len(row.text) <= 60 else row.text[:60] + "…"
     return InputError(f"Line {row.number} of {name} should hold {expected}, but reads '{shown}'.")
-
-
-def _leading_gaps(cells: list[str]) -> int:
-    return next(i for i, cell in enumerate(cells) if cell)
 
 
 def _has_separator(cells: list[str]) -> bool:

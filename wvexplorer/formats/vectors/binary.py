@@ -1,12 +1,14 @@
 """word2vec's binary format: a header line, then each word, a space and its float32 values."""
 
 import re
+from functools import partial
 
 import numpy as np
 
 from wvexplorer.formats.files.packing import FileError, Member
 from wvexplorer.formats.vectors.rows import (
     GrowingMatrix,
+    Match,
     Rows,
     check_shape,
     counted,
@@ -22,11 +24,15 @@ _MORE_WORD = re.compile(rb"[^\x00-\x20]{1,60} ")
 _CONTROL = re.compile(rb"[\x00-\x08\x0e-\x1a]")
 
 
-def is_binary(head: bytes) -> bool:
-    """Whether there is a header, and what follows it is not lines of numbers or of prose."""
-    header = _HEADER.match(head)
-    if not header or not int(header[2]):
-        return False
+def match(member: Member, _: bool) -> Match | None:
+    header = _HEADER.match(member.head)
+    if header and int(header[2]) and _is_binary(header, member.head):
+        return Match(partial(_read, header))
+    return None
+
+
+def _is_binary(header: re.Match[bytes], head: bytes) -> bool:
+    """Whether what follows the header is not lines of numbers or of prose."""
     body = head[header.end() :]
     if re.match(rb"\s*[^\n]+?(?:[ \t]++[-+.,\deEnaNif]++)+[ \t\r]*\n", body[:2000]) and (
         len(_CONTROL.findall(body)) <= len(body) / 200
@@ -42,15 +48,12 @@ def is_binary(head: bytes) -> bool:
     return 0 < count * size < 200 and bool(re.fullmatch(records, body, re.S))
 
 
-def read_binary(member: Member, limit: int | None, progress: Progress) -> Rows:
+def _read(header: re.Match[bytes], member: Member, limit: int | None, progress: Progress) -> Rows:
     name = member.name
     words: list[bytes] = []
     notes: list[str] = []
     with member.open() as stream:
         data = stream.read()
-        header = _HEADER.match(data)
-        if not header:
-            raise FileError(name, "changed while it was read: open it again")
         promised, dim, position = int(header[1]), int(header[2]), header.end()
         wanted, size = min(promised, limit or promised), 4 * dim
         check_shape(name, wanted, dim)
@@ -63,17 +66,17 @@ def read_binary(member: Member, limit: int | None, progress: Progress) -> Rows:
             safe = len(data) - (size + 2 * _LONGEST_WORD if more else 0)
             vectors = []
             while position < safe and len(words) < wanted:
-                match = _WORD.match(data, position)
-                if not match or match.end() + size > len(data):
+                word = _WORD.match(data, position)
+                if not word or word.end() + size > len(data):
                     if more:
                         raise _damaged(name, len(words) + 1)
                     break
-                start = match.end()
+                start = word.end()
                 if not (has_line_ends and data.startswith(b"\n", start + size)):
                     if _MORE_WORD.match(data, start):
                         start = _past_spaces(data, start, dim)
                     has_line_ends = data.startswith(b"\n", start + size)
-                words.append(data[match.start(1) : start - 1])
+                words.append(data[word.start(1) : start - 1])
                 position = start + size
                 vectors.append(data[start:position])
             matrix.extend(b"".join(vectors), stream.done)

@@ -19,7 +19,7 @@ import numpy as np
 
 from wvexplorer.formats.files.atomic import atomic_write
 from wvexplorer.formats.files.folders import cache_folder
-from wvexplorer.formats.vectors.file import VectorFile
+from wvexplorer.formats.vectors.rows import VectorFile
 from wvexplorer.model.arrays import Floats
 from wvexplorer.model.errors import InputError
 from wvexplorer.model.progress import Progress
@@ -68,8 +68,6 @@ def load(entry: Path) -> VectorFile | None:
             raise ValueError("damaged matrix")
         about = msgspec.json.decode(text, type=_Description)
         embedding = Embedding(about.words, vectors)
-    except FileNotFoundError:
-        return None
     except (OSError, ValueError, OverflowError, struct.error):
         with suppress(OSError):
             entry.unlink()

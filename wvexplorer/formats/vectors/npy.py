@@ -1,54 +1,49 @@
 """NumPy arrays, read in parts so that progress shows and nothing is ever unpickled."""
 
 import warnings
-from dataclasses import dataclass
 from tokenize import TokenError
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from wvexplorer.formats.files.packing import CHUNK, FileError, Member, Stream
-from wvexplorer.formats.vectors.rows import STAGE, check_memory, check_shape
+from wvexplorer.formats.vectors.rows import STAGE, Match, Rows, check_memory, check_shape
 from wvexplorer.model import limits
-from wvexplorer.model.arrays import Floats
 from wvexplorer.model.errors import InputError
 from wvexplorer.model.progress import Progress
 from wvexplorer.model.threads import blocks
 
 MAGIC = b"\x93NUMPY"
+_PICKLED = (
+    "holds pickled Python objects, which are never opened because they can run code: "
+    "save the vectors as numbers and the words as numpy.array(words, dtype=str)"
+)
 
 
-@dataclass(frozen=True)
-class ArrayHeader:
+class ArrayHeader(NamedTuple):
     shape: tuple[int, ...]
     by_column: bool
     dtype: np.dtype[Any]
 
-    @property
-    def is_matrix(self) -> bool:
-        return len(self.shape) == 2 and self.dtype.kind in "fiu" and min(self.shape) > 0
 
-    @property
-    def is_word_list(self) -> bool:
-        return len(self.shape) == 1 and self.dtype.kind in "USO"
-
-
-def array_header(member: Member) -> ArrayHeader:
+def match(member: Member, _: bool) -> Match | None:
+    if not member.head.startswith(MAGIC):
+        return None
     with member.open() as stream:
-        return _header(stream)
+        shape, _, dtype = _header(stream)
+    if len(shape) == 2 and dtype.kind in "fiu" and min(shape) > 0:
+        return Match(_read, bare=True)
+    reason = (
+        f"is a NumPy array of {dtype.name} with the shape {shape}, "
+        "but vectors need one row of numbers for each word"
+    )
+    is_word_list = len(shape) == 1 and dtype.kind in "USO"
+    return Match(_PICKLED if dtype.hasobject else reason, not is_word_list, bare=True)
 
 
-def read_matrix(member: Member, limit: int | None, progress: Progress) -> tuple[Floats, int]:
-    """The first `limit` rows, and how many there are in all."""
+def _read(member: Member, limit: int | None, progress: Progress) -> Rows:
     with member.open() as stream:
         header = _header(stream)
-        _refuse_objects(member.name, header)
-        if not header.is_matrix:
-            raise FileError(
-                member.name,
-                f"is a NumPy array of {header.dtype.name} with the shape {header.shape}, "
-                "but vectors need one row of numbers for each word",
-            )
         count, dim = header.shape
         wanted = min(count, limit or count)
         check_shape(member.name, wanted, dim)
@@ -61,14 +56,15 @@ def read_matrix(member: Member, limit: int | None, progress: Progress) -> tuple[
             with np.errstate(over="ignore", invalid="ignore"):
                 part[:] = values[:, : part.shape[1]]
             progress(STAGE, lines.start / len(target))
-    return matrix, count
+    return Rows("NumPy .npy", matrix, total=count)
 
 
 def read_words(member: Member, progress: Progress) -> list[str]:
     with member.open() as stream:
         header = _header(stream)
-        _refuse_objects(member.name, header)
-        if not header.is_word_list or not header.dtype.itemsize:
+        if header.dtype.hasobject:
+            raise FileError(member.name, _PICKLED)
+        if len(header.shape) != 1 or header.dtype.kind not in "US" or not header.dtype.itemsize:
             raise FileError(member.name, "is not an array of words")
         words: list[str] = []
         step = max(1, 4 * CHUNK // header.dtype.itemsize)
@@ -110,12 +106,3 @@ def _values(stream: Stream, header: ArrayHeader, count: int) -> np.ndarray[Any, 
             f"after {stream.position:,} bytes: download or save it again",
         )
     return np.frombuffer(data, header.dtype)
-
-
-def _refuse_objects(name: str, header: ArrayHeader) -> None:
-    if header.dtype.hasobject:
-        raise FileError(
-            name,
-            "holds pickled Python objects, which are never opened because they can run code: "
-            "save the vectors as numbers and the words as numpy.array(words, dtype=str)",
-        )

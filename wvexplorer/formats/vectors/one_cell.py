@@ -7,10 +7,10 @@ from statistics import median_high
 import numpy as np
 
 from wvexplorer.formats.files import tables
-from wvexplorer.formats.files.decoding import decode, whole_characters
-from wvexplorer.formats.files.packing import CHUNK, FileError, Member
+from wvexplorer.formats.files.packing import CHUNK, HEAD, FileError, Member
+from wvexplorer.formats.files.text import TextFile
 from wvexplorer.formats.vectors.layout import PROSE_DIMENSIONS, WORD_TITLES
-from wvexplorer.formats.vectors.rows import STAGE, GrowingMatrix, Rows, counted, trimmed
+from wvexplorer.formats.vectors.rows import STAGE, GrowingMatrix, Match, Rows, counted, trimmed
 from wvexplorer.model.progress import Progress, silent
 
 _NUMBER = r"-?\d+\.\d*(?:e[-+]?\d+)?"
@@ -22,23 +22,27 @@ _HINT = re.compile(
 _SAMPLE_ROWS = 20
 
 
-def has_vector_cells(member: Member, head: bytes) -> bool:
+def match(member: Member, _: bool) -> Match | None:
     """Not so for texts that come with a few numbers each, such as a place's coordinates."""
-    if not _HINT.search(head):
-        return False
+    if not _HINT.search(member.head):
+        return None
     try:
         table = _table(member, CHUNK // 4, silent)
-        _, vector = _columns(table)
+        vector = _columns(table)[1]
     except FileError:
-        return False
+        return None
     sample = table.rows[:_SAMPLE_ROWS]
     cells = (cell for row in sample for cell in row if not _VECTOR.fullmatch(cell))
     has_prose = sum(len(cell.split()) > 3 for cell in cells) > len(sample) / 2
-    return not has_prose or len(_numbers(sample[0][vector])) >= PROSE_DIMENSIONS
+    if has_prose and len(_numbers(sample[0][vector])) < PROSE_DIMENSIONS:
+        return None
+    return Match(partial(_read, table if len(member.head) < HEAD else None))
 
 
-def read_vector_cells(member: Member, limit: int | None, progress: Progress) -> Rows:
-    table = _table(member, None, progress)
+def _read(
+    table: tables.Table | None, member: Member, limit: int | None, progress: Progress
+) -> Rows:
+    table = table or _table(member, None, progress)
     word, vector = _columns(table)
     rows = table.rows[:limit]
     dim = median_high(len(_numbers(row[vector])) for row in table.rows[:_SAMPLE_ROWS])
@@ -71,15 +75,13 @@ def read_vector_cells(member: Member, limit: int | None, progress: Progress) -> 
 
 
 def _table(member: Member, at_most: int | None, progress: Progress) -> tables.Table:
-    data = member.read(at_most, progress)
-    cut, report = len(data) == at_most, partial(progress, STAGE)
-    text, _ = decode(member.name, whole_characters(data) if cut else data)
-    if re.match(r'\s*\[?\s*\{\s*"', text):
-        return tables.read_json(member.name, text, cut, report)
-    table = tables.read_delimited(member.name, text, ",", (), cut, report)
+    file = TextFile(member, at_most, partial(progress, STAGE))
+    if re.match(r'\s*\[?\s*\{\s*"', file.start):
+        return tables.read_json(file)
+    table = tables.read_delimited(file, ",")
     if any(map(_VECTOR.fullmatch, table.columns)):  # A short first row passed for a header.
         titles = tables.column_names([""] * len(table.columns))
-        return tables.Table(table.name, titles, [table.columns, *table.rows], [])
+        return tables.Table(table.name, titles, [table.columns, *table.rows])
     return table
 
 

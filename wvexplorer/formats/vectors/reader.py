@@ -1,5 +1,6 @@
 """Opening a file of vectors, whichever format and packing it has."""
 
+from contextlib import suppress
 from pathlib import Path
 
 from wvexplorer.formats.files.packing import (
@@ -8,18 +9,16 @@ from wvexplorer.formats.files.packing import (
     MemberChoiceError,
     file_member,
     is_hidden,
-    open_members,
-    open_nested_zip,
+    names_in,
+    unpack,
     unpacked_name,
 )
-from wvexplorer.formats.vectors import cache, npy, word_lists
-from wvexplorer.formats.vectors.binary import read_binary
-from wvexplorer.formats.vectors.file import VectorFile
-from wvexplorer.formats.vectors.identify import identify, matrix_for, names_in
-from wvexplorer.formats.vectors.one_cell import read_vector_cells
-from wvexplorer.formats.vectors.rows import Rows, finish
-from wvexplorer.formats.vectors.text import read_text
+from wvexplorer.formats.vectors import cache
+from wvexplorer.formats.vectors.readers import identify, is_npz
+from wvexplorer.formats.vectors.rows import Rows, VectorFile, finish
+from wvexplorer.formats.vectors.word_lists import add_words, is_named_as_word_list, word_list_names
 from wvexplorer.model.arguments import positive
+from wvexplorer.model.errors import InputError
 from wvexplorer.model.progress import Progress, silent
 
 
@@ -29,26 +28,14 @@ def read_vectors(
     """Read the first `limit` words of a file, or of the `member` of an archive."""
     if limit is not None:
         positive("limit", limit)
-    size = 0 if path.is_dir() else file_member(path).stored_size
     path = matrix_for(path)
+    whole = file_member(path)
     entry = _cache_entry(path, limit, member)
     if entry and (cached := cache.load(entry)):
         return cached
-    with open_members(path) as found:
-        members = []
-        for one in found:
-            progress("Looking for vectors", 0)
-            members.append(one)
-        if members and not members[0].archived:
-            beside = word_lists.word_list_names(path.name, names_in(path.parent))
-            lists = [file_member(path.parent / n) for n in beside if (path.parent / n).is_file()]
-            rows = _read(members[0], lists, member, limit, progress)
-            if member and not members[0].head(2).startswith(b"PK"):
-                rows.notes.append(f"{path.name} is not an archive, so member had no effect.")
-        else:
-            rows = _read_archive(path.name, members, member, limit, progress)
-    result = finish(path.name, rows, progress)
-    is_large = max(size, result.embedding.vectors.nbytes) >= cache.SMALLEST_BYTES
+    lists = [file_member(found) for found in lists_beside(path) if found.is_file()]
+    result = finish(path.name, _read(whole, lists, member, limit, progress), progress)
+    is_large = max(whole.stored_size, result.embedding.vectors.nbytes) >= cache.SMALLEST_BYTES
     if entry and is_large and entry == _cache_entry(path, limit, member):
         cache.store(entry, result, progress)
     return result
@@ -56,37 +43,73 @@ def read_vectors(
 
 def is_cached(path: Path, *, limit: int | None = None, member: str | None = None) -> bool:
     """Whether `read_vectors` will find this in the cache. Small files are never put there."""
-    try:
+    with suppress(OSError, InputError):
         entry = _cache_entry(matrix_for(path), limit, member)
         return entry is not None and entry.is_file()
-    except OSError:
-        return False
+    return False
+
+
+def matrix_for(path: Path) -> Path:
+    """The bare matrix that a word list or a Projector folder stands for; else `path` itself."""
+    is_folder = path.is_dir()
+    if not is_folder and (
+        not is_named_as_word_list(path.name) or identify(file_member(path), False).convincing
+    ):
+        return path
+    folder = path if is_folder else path.parent
+    names = names_in(folder)
+    if is_folder and len(names) > 6:
+        return path
+    lists = list(filter(is_named_as_word_list, names)) if is_folder else [path.name]
+    for name in (name for name in names if word_list_names(name, lists)):
+        with suppress(FileError):
+            found = identify(file_member(folder / name), True)
+            if found.bare and found.convincing:
+                return folder / name
+    return path
+
+
+def lists_beside(path: Path) -> list[Path]:
+    return [path.parent / name for name in word_list_names(path.name, names_in(path.parent))]
 
 
 def _cache_entry(path: Path, limit: int | None, member: str | None) -> Path | None:
-    lists = word_lists.word_list_names(path.name, names_in(path.parent))
-    return cache.entry_for([path, *(path.parent / name for name in lists)], (limit, member))
+    return cache.entry_for([path, *lists_beside(path)], (limit, member))
 
 
-def _read_archive(
-    name: str, members: list[Member], wanted: str | None, limit: int | None, progress: Progress
+def _read(
+    whole: Member, lists: list[Member], wanted: str | None, limit: int | None, progress: Progress
 ) -> Rows:
-    members = [member for member in members if not is_hidden(member.name)]
-    chosen = _choose(name, members, wanted, progress)
-    by_name = {member.name: member for member in members}
-    lists = [by_name[found] for found in word_lists.word_list_names(chosen.name, by_name)]
-    # In an .npz the words may go by any name.
-    is_npz = all(member.suffix == ".npy" for member in members)
-    if is_npz:
-        lists += [member for member in members if npy.array_header(member).is_word_list]
-    rows = _read(chosen, lists, None, limit, progress)
-    if is_npz:
-        rows.format = "NumPy .npz"
+    """Unpack, recognise, read. `lists` may hold the words of a bare matrix."""
+    with unpack(whole) as found:
+        members, single = {}, None
+        for member in found:
+            progress("Looking for vectors", 0)
+            if member.open_stored is whole.open_stored:
+                single = member
+            elif not is_hidden(member.name):
+                members[member.name] = member
+        if single is None:
+            chosen = _choose(whole.name, list(members.values()), wanted, progress)
+            lists = [members[name] for name in word_list_names(chosen.name, members)]
+            if only_arrays := all(m.suffix == ".npy" for m in members.values()):
+                # In an .npz the words may go by any name.
+                lists += [m for m in members.values() if not identify(m, False).convincing]
+            rows = _read(chosen, lists, None, limit, progress)
+            rows.format = "NumPy .npz" if only_arrays else rows.format
+            return rows
+    read = identify(single, bool(lists)).read
+    if isinstance(read, str):
+        raise FileError(whole.name, read)
+    rows = read(single, limit, progress)
+    if not rows.words and len(rows.vectors):
+        add_words(rows, whole.name, lists, progress)
+    if wanted:
+        rows.notes.append(f"{whole.name} is not an archive, so member had no effect.")
     return rows
 
 
 def _choose(name: str, members: list[Member], wanted: str | None, progress: Progress) -> Member:
-    names = [member.name for member in members]
     if wanted is not None:
         for spelling in (str, lambda text: unpacked_name(text).lower().rpartition("/")[2]):
             matches = [
@@ -96,18 +119,16 @@ def _choose(name: str, members: list[Member], wanted: str | None, progress: Prog
                 return matches[0]
     if len(members) == 1 and wanted is None:
         return members[0]
-    lists = [found for found in names if word_lists.is_named_as_word_list(found)]
+    lists = [member.name for member in members if is_named_as_word_list(member.name)]
     readable: list[Member] = []
     unreadable: list[Member] = []
     for member in members:
         progress("Looking for vectors", 0)
-        identity = identify(member, lists)
-        if identity.kind == "array" and not npy.array_header(member).is_matrix:
-            unreadable += [member] * identity.convincing
-        elif identity.convincing:
-            (unreadable if identity.kind == "unreadable" else readable).append(member)
+        match = identify(member, bool(word_list_names(member.name, lists)))
+        if match.convincing:
+            (readable if callable(match.read) or is_npz(member) else unreadable).append(member)
     # Metadata with columns of numbers can pass for vectors.
-    companions = {found for m in readable for found in word_lists.word_list_names(m.name, lists)}
+    companions = {found for m in readable for found in word_list_names(m.name, lists)}
     offered = [member for member in readable if member.name not in companions] or readable
     if not offered and not unreadable:
         raise FileError(
@@ -120,28 +141,3 @@ def _choose(name: str, members: list[Member], wanted: str | None, progress: Prog
     raise MemberChoiceError(
         f"{name} {problem}: choose one of {', '.join(choices[:20])} with --member.", choices
     )
-
-
-def _read(
-    member: Member, lists: list[Member], inner: str | None, limit: int | None, progress: Progress
-) -> Rows:
-    identity = identify(member, [found.name for found in lists])
-    if identity.kind == "archive":
-        with open_nested_zip(member) as members:
-            return _read_archive(member.name, members, inner, limit, progress)
-    if identity.kind == "binary":
-        return read_binary(member, limit, progress)
-    if identity.kind == "cells":
-        return read_vector_cells(member, limit, progress)
-    if identity.kind == "array":
-        matrix, count = npy.read_matrix(member, limit, progress)
-        rows = Rows("NumPy .npy", matrix)
-        word_lists.add_words(rows, member.name, count, lists, progress)
-        return rows
-    if identity.layout is None:
-        raise FileError(member.name, identity.reason)
-    rows = read_text(member, identity.layout, limit, progress)
-    if identity.layout.word is None:
-        count = len(rows.vectors)
-        word_lists.add_words(rows, member.name, None if count == limit else count, lists, progress)
-    return rows

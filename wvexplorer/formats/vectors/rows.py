@@ -1,14 +1,13 @@
 """Gathering rows as a reader finds them, and tidying them into an embedding."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from itertools import compress
 
 import numpy as np
 
 from wvexplorer.formats.files.decoding import decode
-from wvexplorer.formats.files.packing import FileError
-from wvexplorer.formats.vectors.file import VectorFile
+from wvexplorer.formats.files.packing import FileError, Member
 from wvexplorer.model import limits
 from wvexplorer.model.arrays import Floats
 from wvexplorer.model.progress import Progress
@@ -16,19 +15,44 @@ from wvexplorer.model.threads import blocks
 from wvexplorer.model.vectors.embedding import Embedding
 
 STAGE = "Reading vectors"
-_PART = 20_000
 _FEWER = "take the first words only with --limit"
 
 
 @dataclass
 class Rows:
-    """A file's contents before duplicates are dropped."""
+    """What a reader gives: a file's contents before duplicates are dropped."""
 
     format: str
+    """As shown to the user, such as "GloVe text"."""
     vectors: Floats
     words: list[str] = field(default_factory=list)
+    """Empty for a bare matrix, whose words are in another file."""
     notes: list[str] = field(default_factory=list)
+    """Sentences on what was assumed, repaired or left out."""
     metadata: dict[str, list[str]] = field(default_factory=dict)
+    """Further columns by name, with one value for each word."""
+    total: int | None = None
+    """The rows of a bare matrix, with those past the limit, if that is known."""
+
+
+@dataclass(frozen=True)
+class Match:
+    """What a format says of a file that it knows."""
+
+    read: Callable[[Member, int | None, Progress], Rows] | str
+    """Takes a limit on the number of words. A string says why the file cannot be read."""
+    convincing: bool = True
+    """Whether the file is meant as vectors. If not, it is read as such only on request."""
+    bare: bool = False
+    """Whether it is one half of a pair: a matrix, or the array of its words."""
+
+
+@dataclass(frozen=True)
+class VectorFile:
+    embedding: Embedding
+    format: str
+    notes: tuple[str, ...]
+    metadata: dict[str, list[str]]
 
 
 def check_shape(name: str, count: int, dim: int) -> None:
@@ -116,17 +140,12 @@ def trimmed(words: list[str]) -> list[str]:
 
 def finish(name: str, rows: Rows, progress: Progress) -> VectorFile:
     words, vectors, metadata, notes = rows.words, rows.vectors, rows.metadata, rows.notes
-    keep = np.ones(len(words), bool)
-    seen = {""}
-    for part in blocks(len(words), _PART):
-        progress("Checking words", part.start / len(words))
-        for row, word in enumerate(words[part], part.start):
-            if word in seen:
-                keep[row] = False
-            seen.add(word)
-    del seen
-    if not keep.all():
-        dropped = [words[row] for row in np.flatnonzero(~keep)]
+    progress("Checking words", 0)
+    first_rows = dict(zip(reversed(words), reversed(range(len(words))), strict=True))
+    first_rows.pop("", None)
+    if len(first_rows) < len(words):
+        keep = [first_rows.get(word) == row for row, word in enumerate(words)]
+        dropped = [word for word, kept in zip(words, keep, strict=True) if not kept]
         if repeats := [word for word in dropped if word]:
             notes.append(
                 f"Left out {counted(len(repeats), 'duplicate word')}, such as '{repeats[0]}'; "
@@ -143,7 +162,7 @@ def finish(name: str, rows: Rows, progress: Progress) -> VectorFile:
         vectors = vectors[: len(kept)]
     if not words:
         raise FileError(name, "holds no words with vectors")
-    progress("Checking words", 1)
+    del first_rows
     embedding = Embedding(words, vectors)
     zeros = int(np.count_nonzero(embedding.norms == 0))
     invalid = int(np.count_nonzero(~embedding.usable)) - zeros

@@ -1,7 +1,9 @@
 """Vectors written as text: GloVe, word2vec, fastText, CSV, TSV and the Projector's matrix."""
 
+from functools import partial
+
 from wvexplorer.formats.files.packing import FileError, Member
-from wvexplorer.formats.vectors.layout import MISSING, Layout
+from wvexplorer.formats.vectors.layout import MISSING, Layout, find_layout
 from wvexplorer.formats.vectors.lines import (
     cells,
     decimals,
@@ -14,6 +16,7 @@ from wvexplorer.formats.vectors.lines import (
 )
 from wvexplorer.formats.vectors.rows import (
     GrowingMatrix,
+    Match,
     Rows,
     check_shape,
     counted,
@@ -24,8 +27,19 @@ from wvexplorer.formats.vectors.rows import (
 from wvexplorer.model.arrays import Floats
 from wvexplorer.model.progress import Progress
 
+_CUT_OFF = "and the file ends there, so it is probably cut off: download it again"
+SUFFIXES = (".vec", ".glove", ".npy", ".npz")
+"""A file with one of these is meant as vectors, whatever it holds."""
 
-def read_text(member: Member, layout: Layout, limit: int | None, progress: Progress) -> Rows:
+
+def match(member: Member, has_word_list: bool) -> Match | None:
+    if (layout := find_layout(member, has_word_list)) is None:
+        return None
+    convincing = layout.convincing or member.suffix in SUFFIXES
+    return Match(partial(_read, layout), convincing, bare=convincing and layout.word is None)
+
+
+def _read(layout: Layout, member: Member, limit: int | None, progress: Progress) -> Rows:
     name, promised, notes = member.name, layout.promised, list(layout.notes)
     if promised is not None and layout.promised_dim != layout.dim:
         raise FileError(
@@ -67,7 +81,8 @@ def read_text(member: Member, layout: Layout, limit: int | None, progress: Progr
     words = decode_words(name, parser.words, notes, by_hand)
     words = trimmed(words) if by_hand else words
     metadata = {title: decode_words(name, raw, [], True) for title, raw in parser.extras.items()}
-    return Rows(_format(member, layout), matrix.array(), words, notes, metadata)
+    total = len(matrix) if matrix.room else None
+    return Rows(_format(member, layout), matrix.array(), words, notes, metadata, total)
 
 
 def _format(member: Member, layout: Layout) -> str:
@@ -171,14 +186,9 @@ class _Parser:
         found = max(found, 0)
         return self._error(number, f"has {counted(found, 'number')} instead of {self.layout.dim}")
 
-    def _error(self, number: int, fault: str) -> FileError:
-        if self._is_end:
-            advice = "and the file ends there, so it is probably cut off: download it again"
-        else:
-            advice = "so mend or remove that line"
-        return FileError(
-            self.name, f"is a text file of vectors, but line {number} {fault}, {advice}"
-        )
+    def _error(self, line: int, fault: str) -> FileError:
+        advice = _CUT_OFF if self._is_end else "so mend or remove that line"
+        return FileError(self.name, f"is a text file of vectors, but line {line} {fault}, {advice}")
 
 
 def _is_coordinate(part: bytes, numbers: list[bytes]) -> bool:

@@ -1,10 +1,11 @@
 """The file beside a bare matrix that names its rows: Projector metadata or a word list."""
 
 import csv
-import json
 import re
 from collections.abc import Iterable
 from pathlib import PurePosixPath
+
+import msgspec
 
 from wvexplorer.formats.files.decoding import decode
 from wvexplorer.formats.files.packing import FileError, Member, unpacked_name
@@ -55,10 +56,9 @@ def word_list_names(matrix: str, names: Iterable[str]) -> list[str]:
     return [name for _, name in sorted(ranked)]
 
 
-def add_words(
-    rows: Rows, matrix: str, count: int | None, lists: list[Member], progress: Progress
-) -> None:
-    """Name `rows` from the first list that fits. `count` is None if a limit left it unknown."""
+def add_words(rows: Rows, matrix: str, lists: list[Member], progress: Progress) -> None:
+    """Name `rows` from the first list that fits."""
+    count = rows.total
     if not lists:
         stem = PurePosixPath(unpacked_name(matrix)).stem
         raise FileError(
@@ -101,7 +101,7 @@ def _word_title(columns: dict[str, list[str]]) -> str:
 def _columns(
     member: Member, count: int | None, progress: Progress
 ) -> tuple[dict[str, list[str]], list[str]]:
-    if member.head(6) == npy.MAGIC:
+    if member.head.startswith(npy.MAGIC):
         return {"word": npy.read_words(member, progress)}, []
     text, _ = decode(member.name, member.read(progress=progress))
     notes = [f"The words are from {member.name}."]
@@ -146,14 +146,12 @@ def _is_title_row(row: list[str]) -> bool:
 
 def _json_words(name: str, text: str) -> list[str]:
     try:
-        words = json.loads(text)
-    except (ValueError, RecursionError):
-        words = None
-    if isinstance(words, dict) and all(isinstance(row, int) for row in words.values()):
-        by_row = {row: word for word, row in words.items()}
-        words = [by_row.get(row) for row in range(len(words))]
-    if not isinstance(words, list) or not all(isinstance(word, str) for word in words):
+        words: list[str] | dict[str, int] = msgspec.json.decode(
+            text, type=list[str] | dict[str, int]
+        )
+        by_row = {row: word for word, row in words.items()} if isinstance(words, dict) else words
+        return [by_row[row] for row in range(len(words))]
+    except (ValueError, KeyError) as error:
         raise FileError(
             name, "is neither a JSON list of words nor a map from words to rows 0, 1, 2..."
-        )
-    return [word.encode(errors="replace").decode() for word in words]
+        ) from error

@@ -153,12 +153,5 @@ WRITERS = {
     "projector": Writer("Projector TSV", ".tsv", r"[\t\n\r]|\A +\Z", _projector),
     "npz": Writer("NumPy .npz", ".npz", r"\0", _npz),
 }
-_SUFFIXES = {
-    ".glove.txt": "glove",
-    ".glove": "glove",
-    ".txt": "word2vec",
-    ".vec": "word2vec",
-    ".bin": "word2vec-binary",
-    ".tsv": "projector",
-    ".npz": "npz",
-}
+_SUFFIXES = {".glove.txt": "glove", ".glove": "glove", ".vec": "word2vec"}
+_SUFFIXES |= {writer.suffix: format for format, writer in WRITERS.items()}

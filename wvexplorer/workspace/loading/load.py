@@ -51,11 +51,9 @@ def is_corpus(source: Source) -> bool:
         return source.named(HUB) is None
     if source.kind != "auto":
         return source.kind == "corpus"
-    from wvexplorer.formats.hub.token_table import is_model_folder
     from wvexplorer.formats.recognise import recognise
 
-    first = source.paths[0]
-    return not is_model_folder(first) and recognise(first) == "corpus"
+    return recognise(source.paths[0]) == "corpus"
 
 
 def read_tokens(
