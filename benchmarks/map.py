@@ -14,6 +14,7 @@ from statistics import median
 import numpy as np
 import psutil
 
+from wvexplorer.gui.features.words.panel import WordsPanel
 from wvexplorer.gui.shell import app
 from wvexplorer.model.vectors.embedding import Embedding
 
@@ -70,10 +71,10 @@ def click_time(window) -> float:
         place = (QPointF(*renderer.pixel_of_row(row)) + renderer.plot.topLeft()).toPoint()
         started = time.perf_counter()
         QTest.mouseClick(window.map.viewport(), Qt.MouseButton.LeftButton, pos=place)
-        window.words_panel.layout().activate()
-        window.words_panel.repaint()
+        window.findChild(WordsPanel).layout().activate()
+        window.findChild(WordsPanel).repaint()
         times.append(1000 * (time.perf_counter() - started))
-        assert window.words_panel.neighbours.rows
+        assert window.findChild(WordsPanel).neighbours.rows
     return median(times)
 
 

@@ -19,7 +19,7 @@ from wvexplorer.workspace.state.source import source_at
 UNTIL_THE_ATLAS_IS_PAINTED = """
 import os
 from wvexplorer import cli
-from wvexplorer.gui import app
+from wvexplorer.gui.shell import app
 def watched(start, open_window=app.open_window):
     window = open_window(start)
     window.store.loaded.connect(lambda _: (window.repaint(), os._exit(0)))

@@ -46,7 +46,7 @@ class Photographer:
             self.wait()
 
     def search(self, text: str) -> None:
-        self.window.search_for(text)
+        self.window.search.search_for(text)
         self.wait()
 
     def set(self, part: str, **fields: object) -> None:

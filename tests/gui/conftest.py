@@ -8,10 +8,10 @@ from PySide6.QtCore import QEvent, Qt
 from PySide6.QtWidgets import QApplication, QFileDialog, QMessageBox
 
 from tests.gui.driver import Driver
-from wvexplorer.gui import dialogs
 from wvexplorer.gui.map import view
 from wvexplorer.gui.opener import ATLAS
 from wvexplorer.gui.shell.window import Window
+from wvexplorer.gui.widgets import dialogs
 from wvexplorer.model.recipe import Recipe
 from wvexplorer.workspace.loading.load import Request, load
 from wvexplorer.workspace.state.state import State

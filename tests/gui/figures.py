@@ -2,7 +2,7 @@
 
 from xml.etree import ElementTree
 
-from wvexplorer.gui.features.files.exports import ExportForm
+from wvexplorer.gui.features.exports.figure_dialog import ExportForm
 
 
 def exported_texts(app, pick_file, folder, name, caption=False):

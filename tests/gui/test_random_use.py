@@ -142,11 +142,11 @@ def edited_part(state):
 @pytest.mark.timeout(540)
 def test_random_use_then_save_open_and_undo_to_the_start(app, pick_file, tmp_path, monkeypatch):
     monkeypatch.setattr(QInputDialog, "getInt", lambda *_: (5, True))
-    monkeypatch.setattr("wvexplorer.gui.dialogs.open_paths", lambda *_: [])
-    monkeypatch.setattr("wvexplorer.gui.dialogs.open_path", lambda *_: None)
-    monkeypatch.setattr("wvexplorer.gui.dialogs.open_folder", lambda *_: None)
+    monkeypatch.setattr("wvexplorer.gui.widgets.dialogs.open_paths", lambda *_: [])
+    monkeypatch.setattr("wvexplorer.gui.widgets.dialogs.open_path", lambda *_: None)
+    monkeypatch.setattr("wvexplorer.gui.widgets.dialogs.open_folder", lambda *_: None)
     monkeypatch.setattr(
-        "wvexplorer.gui.dialogs.save_path",
+        "wvexplorer.gui.widgets.dialogs.save_path",
         lambda _, __, name, ___: tmp_path / name.replace("/", "-"),
     )
     app.open("example:weather")

@@ -14,10 +14,10 @@ from PySide6.QtWidgets import QWidget
 from tests.gui.features.test_counts import explain
 from tests.gui.features.test_geometry import EVERY_PAGE, go
 from wvexplorer.gui import theme
-from wvexplorer.gui.features.files.figures import Printout
+from wvexplorer.gui.features.exports.printout import Printout
 from wvexplorer.gui.map.view import MapView
 from wvexplorer.gui.widgets.figure import Figure
-from wvexplorer.model.explain import matrix_tiles as heat
+from wvexplorer.model.explain import matrix_tiles
 from wvexplorer.model.recipe import recipe_from
 from wvexplorer.workspace.state.source import Source
 
@@ -122,7 +122,7 @@ def test_a_large_matrix_is_exported_cell_by_cell(app, values, monkeypatch, pick_
     cells = [
         [w, c, x] for w, *line in rows for c, x in zip(contexts, line, strict=True) if x != "0"
     ]
-    monkeypatch.setattr(heat, "MOST_TABLE_CELLS", 48)
+    monkeypatch.setattr(matrix_tiles, "MOST_TABLE_CELLS", 48)
     app.act("export-counts")
     lines = list(csv.reader(path.read_text("utf-8-sig").splitlines()))
     assert lines == [["word", "context", "value"], *cells] and len(cells) == 16

@@ -149,6 +149,6 @@ def plot(args: Namespace) -> None:
     from wvexplorer.workspace.scene.scene import Scene
 
     app.application(headless=True)
-    from wvexplorer.gui.features.files.figures import save_figure
+    from wvexplorer.gui.features.exports.printout import save_figure
 
     save_figure(Scene(state, dataset), path, **pick(args, "width height scale dark caption"))

@@ -1,17 +1,15 @@
 """Opening sources, and telling the user how it went."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING
 
-from PySide6.QtCore import QPoint
-from PySide6.QtWidgets import QApplication, QInputDialog, QMenu
+from PySide6.QtWidgets import QInputDialog
 
 from wvexplorer.formats.files.packing import MemberChoiceError
 from wvexplorer.formats.lists.pairs import shipped_relations
-from wvexplorer.gui import dialogs
+from wvexplorer.gui.context import Context
 from wvexplorer.gui.widgets.banner import Offer
 from wvexplorer.model.errors import InputError
 from wvexplorer.model.recipe import Recipe
@@ -21,32 +19,33 @@ from wvexplorer.workspace.loading.head_start import FIRST_SOURCE
 from wvexplorer.workspace.state import edits
 from wvexplorer.workspace.state.source import HUB, MEMORY, Source, source_at
 from wvexplorer.workspace.state.state import State
-
-if TYPE_CHECKING:
-    from wvexplorer.gui.shell.window import Window
+from wvexplorer.workspace.store import Event
 
 ATLAS = Source((FIRST_SOURCE,))
-_MOST_RECENT = 10
 _FIRST_ARROWS = 10
 _FIRST_HINT = "Each arrow joins a country to its capital. Click a word, or drop in your own text."
 
 
 class Opener:
-    def __init__(self, window: "Window", recent_menu: QMenu) -> None:
-        self._window, self._store, self._recent_menu = window, window.store, recent_menu
+    def __init__(self, context: Context) -> None:
+        self._context, self._store = context, context.store
         self._told: tuple[Source, tuple[str, ...]] | None = None
         self.draft: Source | None = None
         """Text that is being typed. Its editor says how the next load of it goes."""
-        recent_menu.aboutToShow.connect(self._fill_recent_menu)
+        self.takers: list[Callable[[Source], bool]] = []
+        """Asked last to first; one that opens the source in its own way returns True."""
+        self.opened: Event[[tuple[str, ...]]] = Event()
+        """Locations that are worth opening again."""
+        self.file_of_vectors: Callable[[], Path | None] = lambda: None
+        """The saved workspace that holds the very vectors that are showing."""
         self._store.loaded.connect(self._announce)
         self._store.load_failed.connect(self._explain)
 
     def open(self, source: Source, recipe: Recipe | None = None) -> None:
-        self._window.banner.hide()
+        self._context.banner.hide()
         self._told = None
-        with self._window.reporting():
-            features = reversed(self._window.features)  # a lesson ends before anything is asked
-            if not any(each.takes_over(self._window, source) for each in features):
+        with self._context.banner.reporting():
+            if not any(takes(source) for takes in reversed(self.takers)):
                 self._store.open(source, recipe, _with_capitals if source == ATLAS else lambda s: s)
 
     def open_locations(self, locations: Iterable[str | Path]) -> None:
@@ -60,46 +59,13 @@ class Opener:
         dataset = Dataset(source, Recipe(), embedding, Reading("From Python", is_corpus=False))
         self._store.go_to(f"open {title}", State(source), dataset)
 
-    def ask_for_text(self) -> None:
-        def take(text: str) -> None:
-            if not text.strip():
-                raise InputError("Type or paste some text first.")
-            self.open(Source(text=text))
-
-        hint = "Three sentences are enough for a map."
-        dialogs.ask_text(
-            self._window, "Paste text", hint, take, "Map it", QApplication.clipboard().text()
-        )
-
-    def offer_downloads(self) -> None:
-        centre = self._window.banner.mapToGlobal(QPoint(self._window.banner.width() // 2, 0))
-        self._window.menus.menu("File/Get vectors").popup(centre)
-
-    def remember(self, locations: tuple[str, ...]) -> None:
-        entry = "\n".join(locations)
-        others = [other for other in self._recent() if other != entry]
-        self._window.settings.setValue("recent", [entry, *others][:_MOST_RECENT])
-
-    def _recent(self) -> list[str]:
-        stored = self._window.settings.value("recent", [], list)
-        return [str(entry) for entry in stored if entry] if isinstance(stored, list) else []
-
-    def _fill_recent_menu(self) -> None:
-        menu = self._recent_menu
-        menu.clear()
-        for entry in self._recent():
-            source = Source(tuple(entry.split("\n")))
-            menu.addAction(source.title.replace("&", "&&"), partial(self.open, source))
-        if menu.isEmpty():
-            menu.addAction("Nothing yet").setEnabled(False)
-
     def _announce(self, dataset: Dataset) -> None:
-        banner, source = self._window.banner, dataset.source
+        banner, source = self._context.banner, dataset.source
         banner.dismiss("load")
         if self._is_draft(source):
             return
         if source.paths or source.named(HUB):
-            self.remember(source.locations)
+            self.opened.emit(source.locations)
         notes = dataset.notes
         if skipped := len(dataset.reading.skipped):
             notes += (f"Files that are not text were skipped ({skipped:,}); Details lists them.",)
@@ -115,22 +81,24 @@ class Opener:
         elif notes:
             banner.note(" ".join(notes), topic="load")
         elif source == ATLAS and told is None and self._store.state.visible_pairs:
-            banner.note(_FIRST_HINT, [("Get real vectors", self.offer_downloads)], "hint")
+            banner.note(
+                _FIRST_HINT, [("Get real vectors", partial(offer_downloads, self._context))], "hint"
+            )
 
     def _explain(self, source: Source, error: Exception) -> None:
         if not isinstance(error, InputError):
-            self._window.report(error)
+            self._store.problem.emit(error)
         elif isinstance(error, MemberChoiceError):
             self._ask_which(source, error.members)
         elif not self._is_draft(source):
-            self._window.banner.problem(str(error), self._other_readings(source), "load")
+            self._context.banner.problem(str(error), self._other_readings(source), "load")
 
     def _is_draft(self, source: Source) -> bool:
         draft, self.draft = self.draft, None
         return source is draft
 
     def _ask_which(self, source: Source, members: tuple[str, ...]) -> None:
-        dialog = QInputDialog(self._window)
+        dialog = QInputDialog(self._context.parent)
         dialog.setWindowTitle("Which vectors?")
         dialog.setLabelText("This archive holds several files of vectors.")
         dialog.setOption(QInputDialog.InputDialogOption.UseListViewForComboBoxItems)
@@ -150,6 +118,10 @@ class Opener:
             return []
         as_text = partial(self.open, replace(source, kind="corpus"))
         return [("Read as text", as_text)] if mistaken else []
+
+
+def offer_downloads(context: Context) -> None:
+    context.menus.pop_up("File/Get vectors")
 
 
 def _with_capitals(state: State) -> State:

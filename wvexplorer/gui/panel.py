@@ -1,15 +1,12 @@
 """The base of everything that shows part of the scene."""
 
-from typing import TYPE_CHECKING
-
 from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QWidget
 
 from wvexplorer.gui import theme
+from wvexplorer.gui.context import Context
+from wvexplorer.workspace.background_results import BackgroundResults
 from wvexplorer.workspace.scene.scene import Scene
-
-if TYPE_CHECKING:
-    from wvexplorer.gui.shell.window import Window
 
 
 class Panel(QWidget):
@@ -17,14 +14,16 @@ class Panel(QWidget):
 
     A panel keeps no state and calls no other panel: it sends edits to `self.store`. Connect its
     controls by the signals that only users cause (`clicked`, `activated`, `editingFinished`),
-    so that redrawing sends nothing back.
+    so that redrawing sends nothing back. For anything slow it asks `self.results`, and is redrawn
+    when that arrives.
     """
 
-    def __init__(self, window: "Window") -> None:
+    def __init__(self, context: Context) -> None:
         super().__init__()
-        self.host, self.store = window, window.store
+        self.context, self.store = context, context.store
         self._drawn_for: object = None
-        window.changed.connect(self.refresh)
+        self.results = BackgroundResults(self.store, self._take_result)
+        context.changed.connect(self.refresh)
 
     def depends_on(self, scene: Scene) -> object:
         """A value, cheap to make and compare, that differs whenever the picture would."""
@@ -43,6 +42,10 @@ class Panel(QWidget):
         if inputs != self._drawn_for:
             self._drawn_for = inputs
             self.redraw(scene)
+
+    def _take_result(self) -> None:
+        self._drawn_for = None
+        self.context.changed.emit()  # other panels may depend on it too
 
     def showEvent(self, event: QShowEvent) -> None:
         super().showEvent(event)

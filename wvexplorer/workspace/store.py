@@ -7,6 +7,7 @@ from typing import Any, Generic, ParamSpec, TypeVar
 
 from wvexplorer.jobs.runner import Runner, Task
 from wvexplorer.model.errors import InputError
+from wvexplorer.model.progress import Progress, silent
 from wvexplorer.model.recipe import Recipe
 from wvexplorer.workspace.loading.background import load_in_background
 from wvexplorer.workspace.loading.cache import DatasetCache, Key
@@ -16,7 +17,7 @@ from wvexplorer.workspace.scene.scene import Scene, plane_inputs
 from wvexplorer.workspace.state.edits import for_new_source
 from wvexplorer.workspace.state.history import History
 from wvexplorer.workspace.state.source import Source
-from wvexplorer.workspace.state.state import State
+from wvexplorer.workspace.state.state import Bookmark, State
 
 Arguments = ParamSpec("Arguments")
 Result = TypeVar("Result")
@@ -88,6 +89,12 @@ class Store:
     def is_loading(self) -> bool:
         return self._loading is not None
 
+    @property
+    def is_training(self) -> bool:
+        """Whether epochs of the load that runs are showing."""
+        dataset = self.scene.dataset if self.scene else None
+        return bool(self._loading and dataset and dataset.epochs and dataset.key == self.wanted)
+
     def edit(self, label: str, edit: Edit, merge: bool = False) -> None:
         """Make an edit that can be undone; `label` completes "Undo ...". It keeps the dataset."""
         try:
@@ -105,6 +112,13 @@ class Store:
         """Change the camera, tool, view or epoch, which is not worth a step of undo."""
         if (state := replace(self.state, **fields)) != self.state:
             self._commit(self.history.amended(state))
+
+    def set_in(self, part: str, label: str, **fields: Any) -> None:
+        """`set` for the fields of one part of the state, such as "counts"."""
+        self.set(label, **{part: replace(getattr(self.state, part), **fields)})
+
+    def look_in(self, part: str, **fields: Any) -> None:
+        self.look(**{part: replace(getattr(self.state, part), **fields)})
 
     def open(self, source: Source, recipe: Recipe | None = None, then: Edit = _unchanged) -> None:
         """Read a source afresh and show it on a clean map, with the edit `then` applied."""
@@ -157,6 +171,9 @@ class Store:
         history = self.history.after(label, state) if is_step else self.history.amended(state)
         self._commit(history, dataset)
 
+    def visit(self, mark: Bookmark) -> None:
+        self.go_to(f"go to {mark.name}", replace(mark.state, bookmarks=self.state.bookmarks))
+
     def restore(self, history: History) -> None:
         """Take on a whole history, such as the one that was left for a lesson."""
         self._travel((history.present.source, history.present.recipe), lambda _: history)
@@ -174,12 +191,20 @@ class Store:
     def run(
         self,
         name: str,
-        work: Callable[[Task], Result],
+        work: Callable[[Progress], Result],
         done: Callable[[Result], None],
         quiet: bool = False,
+        at_once: bool = False,
     ) -> None:
-        """Do `work(progress)` off the GUI thread; unless `quiet`, with a bar and Cancel."""
-        self.jobs.start(name, work, done, self.problem.emit, quiet=quiet)
+        """Do `work(progress)` off the GUI thread; unless `quiet`, with a bar and Cancel.
+
+        Light work is best done `at_once`, so that nothing flickers while the user types.
+        """
+        if at_once:
+            self.jobs.cancel(name)
+            done(work(silent))
+        else:
+            self.jobs.start(name, work, done, self.problem.emit, quiet=quiet)
 
     def cancel(self) -> None:
         """Cancel the job whose progress is showing."""

@@ -6,7 +6,8 @@ from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
 
 from tests.gui.figures import exported_texts
-from wvexplorer.gui.features.compare import commands, strip
+from wvexplorer.gui.features.compare import commands
+from wvexplorer.gui.features.training import strip
 from wvexplorer.model.recipe import Recipe
 from wvexplorer.workspace.state import edits
 from wvexplorer.workspace.state.source import Source
@@ -60,7 +61,7 @@ def test_neighbours_and_distances_of_a_rotated_copy_agree(app, rotated):
 
 
 def test_nothing_in_common_is_said_and_can_be_tried_again(app, rotated):
-    commands.compare_with_source(app.window, Source(("example:pets",)))
+    commands.compare_with_source(app.window.context, Source(("example:pets",)))
     app.settle()
     assert "no word in common" in app.banner
     assert rotated.retry.isVisible()

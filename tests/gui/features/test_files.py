@@ -11,10 +11,10 @@ from PySide6.QtWidgets import QApplication, QLineEdit, QMessageBox
 
 import wvexplorer as wv
 from wvexplorer.gui import theme
-from wvexplorer.gui.features.files import autosave as rescuer
-from wvexplorer.gui.features.files.exports import ExportForm
-from wvexplorer.gui.features.files.figures import save_figure
-from wvexplorer.gui.features.files.preview import PreviewForm
+from wvexplorer.gui.features.exports.figure_dialog import ExportForm
+from wvexplorer.gui.features.exports.printout import save_figure
+from wvexplorer.gui.features.opening.preview import PreviewForm
+from wvexplorer.gui.features.workspace_files.autosave import KEEP_AFTER_MS
 from wvexplorer.model.recipe import Recipe
 from wvexplorer.model.vectors.embedding import Embedding
 from wvexplorer.workspace.loading.dataset import Dataset, Reading
@@ -23,7 +23,7 @@ from wvexplorer.workspace.reports.provenance import python_script
 from wvexplorer.workspace.scene.scene import Scene
 from wvexplorer.workspace.state.source import Source, source_at
 from wvexplorer.workspace.state.state import Camera, Relation, State
-from wvexplorer.workspace.storage import autosave as recovery
+from wvexplorer.workspace.storage.autosave import AutosaveFolder
 from wvexplorer.workspace.storage.wvx import open_workspace, save_workspace
 
 TEXT = "The cat sat on the mat. The dog sat on the rug. A cat saw a dog."
@@ -123,9 +123,9 @@ def test_closing_asks_only_about_real_work(app, monkeypatch, pick_file, tmp_path
 def test_unsaved_work_is_kept_but_not_offered_to_a_second_copy(atlas, private_folders, qtbot):
     draw_arrows(atlas)
     qtbot.waitUntil(
-        lambda: bool(list(private_folders.rglob("vectors.wvx"))), timeout=5 * rescuer.KEEP_AFTER_MS
+        lambda: bool(list(private_folders.rglob("vectors.wvx"))), timeout=5 * KEEP_AFTER_MS
     )
-    assert recovery.AutosaveFolder().abandoned() == []
+    assert AutosaveFolder().abandoned() == []
     assert atlas.window.close()
     assert not list(private_folders.rglob("vectors.wvx"))
 
@@ -133,7 +133,7 @@ def test_unsaved_work_is_kept_but_not_offered_to_a_second_copy(atlas, private_fo
 def test_work_is_offered_back_after_a_crash(app, private_folders):
     lost = scene_of(["a", "b", "c"])
     state = replace(lost.state, relations=(Relation("mine", (("a", "b"),)),))
-    recovery.AutosaveFolder().keep(state, lost.dataset)
+    AutosaveFolder().keep(state, lost.dataset)
     folder = next(private_folders.rglob("state.json")).parent
     folder = folder.rename(folder.with_name(folder.name.split("-")[0] + "-1-earlier"))
     app.window.opener.open(Source(text=TEXT))

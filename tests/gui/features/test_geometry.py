@@ -13,8 +13,10 @@ from sklearn.decomposition import PCA
 
 from tests.gui.driver import LEFT, PLAIN
 from wvexplorer.gui import theme
-from wvexplorer.gui.features.dimensions import DIMENSION_PAGES, DOCUMENT_PAGES
-from wvexplorer.gui.features.files.figures import Printout
+from wvexplorer.gui.features.dimensions import DIMENSION_PAGES
+from wvexplorer.gui.features.documents import DOCUMENT_PAGES
+from wvexplorer.gui.features.exports.printout import Printout
+from wvexplorer.gui.features.words.panel import WordsPanel
 from wvexplorer.gui.plotting.shapes import Label, Labels, Paper
 from wvexplorer.workspace.state.tab_settings import GeometrySettings
 
@@ -240,7 +242,7 @@ def test_documents_and_sentences_are_measured_like_words(app):
     assert name in ("a-star.txt", "reading-the-sky.txt")
     app.click_row(page.nearest, 0, double=True)
     assert app.state.selection == ("“Star light”", f"[{name}]")
-    assert app.shown(app.window.words_panel.measures)[0][1] == cosine
+    assert app.shown(app.window.findChild(WordsPanel).measures)[0][1] == cosine
     assert name not in [line[0] for line in app.shown(page.nearest)]
     app.choose(page.pooling, "Sum")
     assert app.scene.selected[0].vector == pytest.approx(embedding["star"] + embedding["light"])

@@ -6,8 +6,8 @@ from PySide6.QtWidgets import QMessageBox, QPlainTextEdit
 
 from tests.lesson_text import plain
 from wvexplorer.gui import theme
-from wvexplorer.gui.features.files.workspace_file import workspace_file_of
-from wvexplorer.gui.features.lessons import teacher_of
+from wvexplorer.gui.features.lessons.controller import LessonController
+from wvexplorer.gui.features.workspace_files.workspace_file import WorkspaceFile
 from wvexplorer.gui.widgets.table import Table
 from wvexplorer.workspace.state import edits
 from wvexplorer.workspace.state.state import Bookmark
@@ -34,7 +34,7 @@ def play(atlas, tmp_path, pick_file):
         (tmp_path / "mine.toml").write_text(content, "utf-8")
         pick_file(tmp_path / "mine.toml")
         atlas.act("open-lesson")
-        return teacher_of(atlas.window).bar
+        return atlas.window.findChild(LessonController).bar
 
     return start
 
@@ -110,7 +110,7 @@ def test_a_source_that_fails_gives_no_figures_from_another(atlas, play, tmp_path
 def test_a_lesson_opens_like_any_file_and_ends_when_another_does(app, tmp_path):
     (tmp_path / "mine.toml").write_text(LESSON, "utf-8")
     app.open(tmp_path / "mine.toml")
-    bar = teacher_of(app.window).bar
+    bar = app.window.findChild(LessonController).bar
     assert "0.91" in bar.text.text()
     app.open("example:weather")
     assert (bar.isVisible(), app.state.source.title) == (False, "Weather")
@@ -126,7 +126,7 @@ def test_saving_a_step_leaves_the_users_file_alone(atlas, play, tmp_path, pick_f
     atlas.act("save")
     atlas.press("Leave", bar)
     assert (tmp_path / "step.wvx").exists()
-    assert (own.read_bytes(), workspace_file_of(atlas.window).path) == (saved, own)
+    assert (own.read_bytes(), atlas.window.findChild(WorkspaceFile).path) == (saved, own)
 
 
 def test_closing_asks_about_the_users_own_work(atlas, play, monkeypatch):
@@ -154,7 +154,7 @@ def test_presenting_steps_by_keys_searches_and_comes_back(atlas, play):
         atlas.keys(back)
         assert (bar.count.text(), window.right.isVisible()) == ("1 of 3", False)
     atlas.keys("Ctrl+F")
-    box = teacher_of(window).presentation.strip.search
+    box = window.findChild(LessonController).strip.search
     assert box.hasFocus()
     atlas.qtbot.keyClicks(box, "milk")
     atlas.settle()

@@ -5,6 +5,9 @@ from PySide6.QtCore import QMimeData, QPointF, Qt, QUrl
 from PySide6.QtGui import QDragEnterEvent, QDropEvent
 from PySide6.QtWidgets import QApplication, QLabel, QLineEdit, QListView, QPlainTextEdit
 
+from wvexplorer.gui.features.settings.recipe import RecipePanel
+from wvexplorer.gui.features.settings.source import SourcePanel
+from wvexplorer.gui.features.words.panel import WordsPanel
 from wvexplorer.gui.shell.window import Window
 
 TEXT = "The cat sat on the mat. The dog sat on the rug. A cat chased a dog."
@@ -39,7 +42,10 @@ def test_a_folder_opens_and_lists_what_it_skipped(app, text_file, pick_file):
     pick_file(text_file.parent)
     app.act("open-folder")
     app.press("Details")
-    assert "skipped (1)" in app.banner and "photo.png" in app.window.source_panel.details.text()
+    assert (
+        "skipped (1)" in app.banner
+        and "photo.png" in app.window.findChild(SourcePanel).details.text()
+    )
 
 
 def test_pasted_text_opens(app):
@@ -61,13 +67,13 @@ def test_bad_input_is_one_sentence_and_keeps_the_map(atlas, tmp_path, content, c
     atlas.open(tmp_path / "bad.txt")
     assert cause in atlas.banner and atlas.state == before
     atlas.search("paris")
-    assert atlas.window.words_panel.neighbours.isVisible()
+    assert atlas.window.findChild(WordsPanel).neighbours.isVisible()
 
 
 def test_the_recipe_shows_what_is_used_and_a_change_keeps_the_selection(app, text_file):
     app.open(text_file)
     app.search("cat")
-    controls = app.window.recipe_panel.controls
+    controls = app.window.findChild(RecipePanel).controls
     assert (controls["window"].text(), controls["weighting"].currentText()) == ("5", "PPMI")
     tokens = app.scene.dataset.build.tokens
     app.choose(controls["preset"], "Textbook")
@@ -103,7 +109,7 @@ def test_a_zip_of_several_vector_files_asks_which(app, tmp_path):
 def test_vectors_can_be_limited_or_read_as_text(app, tmp_path):
     (tmp_path / "v.txt").write_text(VECTORS)
     app.open(tmp_path / "v.txt")
-    panel = app.window.source_panel
+    panel = app.window.findChild(SourcePanel)
     app.press("Details")
     app.type_into(panel.limit, "2")
     assert list(app.scene.embedding.words) == ["paris", "france"]
@@ -115,7 +121,7 @@ def test_markup_and_formulas_stay_text(app, tmp_path, pick_file):
     (tmp_path / "v.txt").write_text(VECTORS)
     app.open(tmp_path / "v.txt")
     app.search("<b>bold</b>")
-    table = app.window.words_panel.neighbours
+    table = app.window.findChild(WordsPanel).neighbours
     assert {"<b>bold</b>", "&amp;", "=1+1"} <= {
         each.text for each in app.window.map.renderer.labels
     }

@@ -7,7 +7,6 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QComboBox, QLineEdit, QPlainTextEdit
 
 from tests.gui.figures import exported_texts
-from wvexplorer.gui.features.relations import report as report_module
 from wvexplorer.gui.features.relations.panel import RelationsPanel
 from wvexplorer.gui.features.relations.sections import Answers, Components
 from wvexplorer.model.vectors.embedding import Embedding
@@ -203,7 +202,7 @@ def test_each_picture_exports_as_a_figure(atlas, pick_file, tmp_path):
 
 
 def test_measuring_that_was_cancelled_can_be_done_again(atlas, monkeypatch):
-    monkeypatch.setattr(report_module, "_QUICK_WORK", 0)
+    monkeypatch.setattr("wvexplorer.gui.features.relations.report._QUICK_WORK", 0)
     atlas.window.menus.actions["relation-capital"].trigger()
     atlas.store.jobs.cancel("relation")
     atlas.settle()

@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 
 from tests.lesson_text import plain
-from wvexplorer.gui.features.lessons import teacher_of
+from wvexplorer.gui.features.lessons.controller import LessonController
 from wvexplorer.workspace.lessons.lesson import read_lesson
 from wvexplorer.workspace.lessons.settings import PANELS, VIEWS
 from wvexplorer.workspace.lessons.shipped import shipped_lessons
@@ -138,7 +138,7 @@ def test_every_step_shows_what_it_says(atlas, name, check):
     menu.aboutToShow.emit()
     next(each for each in menu.actions() if each.text().endswith(lesson.title)).trigger()
     atlas.settle()
-    bar, figures, scenes = teacher_of(window).bar, [], []
+    bar, figures, scenes = window.findChild(LessonController).bar, [], []
     for number, step in enumerate(lesson.steps, 1):
         state, text = atlas.state, plain(bar.filled)
         assert bar.count.text() == f"{number} of {len(lesson.steps)}"

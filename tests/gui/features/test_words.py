@@ -5,6 +5,9 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 from sklearn.metrics.pairwise import cosine_similarity, euclidean_distances
 
+from wvexplorer.gui.features.settings.recipe import RecipePanel
+from wvexplorer.gui.features.words.panel import WordsPanel
+
 
 @pytest.fixture
 def first_start(app):
@@ -25,7 +28,7 @@ def test_first_start_shows_labelled_arrows_and_says_what_the_axes_fit(first_star
 
 
 def test_two_clicks_give_the_distances(first_start):
-    app, panel = first_start, first_start.window.words_panel
+    app, panel = first_start, first_start.window.findChild(WordsPanel)
     app.click("france")
     lit = {mark.name for mark in app.window.map.picture.marks}
     listed = app.shown(panel.neighbours)
@@ -52,7 +55,7 @@ def test_two_clicks_give_the_distances(first_start):
 
 
 def test_three_words_give_a_matrix_of_either_measure(atlas):
-    panel = atlas.window.words_panel
+    panel = atlas.window.findChild(WordsPanel)
     atlas.search("cat dog paris")
     vectors = np.array([atlas.scene.embedding[word] for word in ("cat", "dog", "paris")], float)
     for title, reference in (
@@ -67,7 +70,7 @@ def test_three_words_give_a_matrix_of_either_measure(atlas):
 
 
 def test_neighbours_sort_copy_and_select(atlas):
-    table = atlas.window.words_panel.neighbours
+    table = atlas.window.findChild(WordsPanel).neighbours
     atlas.search("king")
     QTest.mouseClick(
         table.horizontalHeader().viewport(), Qt.MouseButton.LeftButton, pos=QPoint(30, 8)
@@ -111,8 +114,8 @@ def test_an_unknown_word_gets_near_spellings_and_an_offer_of_real_vectors(atlas)
 
 def test_a_rare_word_is_explained_and_can_be_kept(app):
     app.open("example:weather")
-    app.window.recipe_panel.fold.set_open(True)
-    app.type_into(app.window.recipe_panel.controls["min_count"], "2")
+    app.window.findChild(RecipePanel).fold.set_open(True)
+    app.type_into(app.window.findChild(RecipePanel).controls["min_count"], "2")
     rare = app.scene.dataset.build.tokens.types[-1]
     app.search(rare)
     assert "is in the text once, but is too rare to keep" in app.banner
@@ -122,10 +125,10 @@ def test_a_rare_word_is_explained_and_can_be_kept(app):
 
 def test_arithmetic_is_a_point_that_is_measured_like_a_word(atlas):
     atlas.search("king - man + woman")
-    assert atlas.shown(atlas.window.words_panel.neighbours)[0][0] == "queen"
+    assert atlas.shown(atlas.window.findChild(WordsPanel).neighbours)[0][0] == "queen"
     atlas.search("queen")
     score = atlas.scene.embedding.analogy("man", "king", "woman")[0].score
-    assert atlas.shown(atlas.window.words_panel.measures)[0][1] == f"{score:.3f}"
+    assert atlas.shown(atlas.window.findChild(WordsPanel).measures)[0][1] == f"{score:.3f}"
     atlas.search("king - (man")
     assert atlas.banner and len(atlas.state.selection) == 2
 
@@ -139,7 +142,7 @@ def test_undo_after_a_search_undoes_the_selection(atlas):
 
 def test_two_words_on_one_spot_still_show_their_cosine(first_start):
     first_start.act("present")
-    first_start.window.search_for("cat dog")
+    first_start.window.search.search_for("cat dog")
     first_start.settle()
     assert any(label.text.startswith("cosine") for label in first_start.window.map.renderer.labels)
 

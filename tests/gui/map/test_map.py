@@ -12,6 +12,7 @@ from scipy.optimize import isotonic_regression
 
 from wvexplorer.formats.hub.catalogue import TOKEN_TABLE
 from wvexplorer.gui import theme
+from wvexplorer.gui.features.map_controls.appearance import AppearancePanel
 from wvexplorer.gui.map import view
 from wvexplorer.gui.map.mark_labels import spread_out
 from wvexplorer.gui.map.picture import PREDICTED
@@ -283,7 +284,7 @@ def test_the_view_glides_to_new_axes(atlas, monkeypatch):
 
 def test_typed_groups_colour_their_words(countries):
     app = countries
-    app.choose(app.window.appearance_panel.colouring, "My groups")
+    app.choose(app.window.findChild(AppearancePanel).colouring, "My groups")
     app.dialog().findChild(QPlainTextEdit).setPlainText("lands: usa japan narnia\ncities: tokyo")
     app.press("Colour them")
     app.store.look(selection=())

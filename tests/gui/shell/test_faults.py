@@ -7,6 +7,7 @@ import pytest
 from PySide6.QtWidgets import QApplication
 
 from wvexplorer.formats.examples.catalogue import example_documents
+from wvexplorer.gui.features.settings.recipe import RecipePanel
 from wvexplorer.workspace.loading import background
 
 
@@ -80,7 +81,7 @@ def test_of_twenty_quick_changes_the_last_wins(app):
         app.store.change_recipe("change window", window=window)
     app.settle()
     assert app.scene.dataset.build.plan.counting.window == 20
-    assert app.window.recipe_panel.controls["window"].text() == "20"
+    assert app.window.findChild(RecipePanel).controls["window"].text() == "20"
     assert len(app.store.history.past) == 1
 
 

@@ -1,7 +1,6 @@
 """The widget that shows the map, and glides from one picture or camera to the next."""
 
 from dataclasses import replace
-from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QEasingCurve, QEvent, QRectF, Qt, QVariantAnimation
 from PySide6.QtGui import (
@@ -16,6 +15,7 @@ from PySide6.QtGui import (
 )
 
 from wvexplorer.gui import theme
+from wvexplorer.gui.context import Context
 from wvexplorer.gui.map.cameras import resting_camera
 from wvexplorer.gui.map.gestures import Gestures
 from wvexplorer.gui.map.picture import Picture, picture_of
@@ -24,9 +24,6 @@ from wvexplorer.gui.plotting.canvas import Canvas
 from wvexplorer.gui.plotting.viewport import between
 from wvexplorer.workspace.scene.scene import Scene
 from wvexplorer.workspace.state.state import Camera
-
-if TYPE_CHECKING:
-    from wvexplorer.gui.shell.window import Window
 
 GLIDE_MS = 450
 _CLOSEST, _FARTHEST = 1e-4, 30
@@ -39,9 +36,9 @@ _ARROW_KEYS = {
 
 
 class MapView(Canvas):
-    def __init__(self, window: "Window") -> None:
+    def __init__(self, context: Context) -> None:
         super().__init__("map")
-        self.store = window.store
+        self.context, self.store = context, context.store
         self.picture: Picture | None = None
         self._pictured: object = None
         self._laid_out: object = None
@@ -58,7 +55,7 @@ class MapView(Canvas):
         self.gestures = Gestures(self, self.store, lambda: self.renderer)
         self.box.setMouseEnabled(True, True)
         self.box.sigRangeChangedManually.connect(self._follow_box)
-        window.changed.connect(self.refresh)
+        context.changed.connect(self.refresh)
         self.setAccessibleName("Map of the words")
         self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
         self.setInteractive(False)

@@ -1,1 +1,1 @@
-"""The panels beside the map."""
+"""Panels that several features show. A panel of one feature lives in that feature."""

@@ -7,8 +7,8 @@ import PySide6
 from PySide6.QtGui import QFontDatabase
 from PySide6.QtWidgets import QApplication, QPlainTextEdit, QWidget
 
-from wvexplorer.gui.dialogs import FormDialog
 from wvexplorer.gui.widgets.basic import boxed, column, label
+from wvexplorer.gui.widgets.dialogs import FormDialog
 from wvexplorer.version import __version__
 
 

@@ -1,22 +1,18 @@
 """The status bar: what the axes were fitted to, and the progress of any work."""
 
-from typing import TYPE_CHECKING
-
 from PySide6.QtWidgets import QProgressBar
 
+from wvexplorer.gui.context import Context
 from wvexplorer.gui.panel import Panel
 from wvexplorer.gui.theme import MARGIN
 from wvexplorer.gui.widgets.basic import ElidedLabel, boxed, button, label, row
 from wvexplorer.workspace.scene.caption import describe_plane
 from wvexplorer.workspace.scene.scene import Scene
 
-if TYPE_CHECKING:
-    from wvexplorer.gui.shell.window import Window
-
 
 class Status(Panel):
-    def __init__(self, window: "Window") -> None:
-        super().__init__(window)
+    def __init__(self, context: Context) -> None:
+        super().__init__(context)
         self.caption, self.stage = ElidedLabel(), label(wrap=False)
         self.bar = QProgressBar(textVisible=False, maximum=1000)
         self.bar.setFixedWidth(130)

@@ -1,13 +1,9 @@
 """The toolbar: open, search, the three tools, and the axes."""
 
-from typing import TYPE_CHECKING
+from PySide6.QtWidgets import QMenu, QToolBar, QToolButton, QWidget
 
-from PySide6.QtWidgets import QMenu, QToolBar, QToolButton
-
-from wvexplorer.gui.widgets.basic import plain_tip
-
-if TYPE_CHECKING:
-    from wvexplorer.gui.shell.window import Window
+from wvexplorer.gui.context import Context
+from wvexplorer.gui.widgets.basic import menu_button
 
 _AXES_TITLES = {
     "all": "all words",
@@ -20,18 +16,18 @@ _AXES_TITLES = {
 
 
 class ToolBar(QToolBar):
-    def __init__(self, window: "Window") -> None:
+    def __init__(self, context: Context, search: QWidget) -> None:
         super().__init__("Tools")
-        self._window = window
+        self._context = context
         self.setObjectName("tools")
         self.setMovable(False)
         self.toggleViewAction().setVisible(False)
-        menus = window.menus
+        menus = context.menus
         self._add_action("open", "Open…")
         self._add_menu("Examples", "Texts that come with the app", menus.menu("File/Examples"))
         self._add_menu("Get vectors", "Download real vectors", menus.menu("File/Get vectors"))
         self.addSeparator()
-        self.addWidget(window.search)
+        self.addWidget(search)
         self.addSeparator()
         for tool in ("select", "arrow", "lasso"):
             self._add_action(tool, tool.capitalize())
@@ -40,23 +36,19 @@ class ToolBar(QToolBar):
         # Wide enough for any title, so that the other buttons never shift under the mouse.
         self.axes.setMinimumWidth(165)
         self._add_action("fit", "Fit")
-        window.changed.connect(self._show_axes)
+        context.changed.connect(self._show_axes)
 
     def _add_action(self, name: str, text: str) -> None:
-        action = self._window.menus.actions[name]
-        action.setIconText(text)
-        self.addAction(action)
+        if action := self._context.menus.actions.get(name):
+            action.setIconText(text)
+            self.addAction(action)
 
     def _add_menu(self, text: str, tip: str, menu: QMenu) -> QToolButton:
-        button = QToolButton()
-        button.setText(f"{text} ▾")
-        button.setToolTip(plain_tip(tip))
-        button.setMenu(menu)
-        button.setPopupMode(QToolButton.ToolButtonPopupMode.InstantPopup)
+        button = menu_button(text, tip, menu)
         self.addWidget(button)
         return button
 
     def _show_axes(self) -> None:
-        scene = self._window.store.scene
+        scene = self._context.store.scene
         kind = "all" if not scene or scene.layout.fit.is_of_all_words else scene.state.axes.kind
         self.axes.setText(f"Axes: {_AXES_TITLES[kind]} ▾")

@@ -1,8 +1,7 @@
 """The main window. It puts the parts together, and holds no state beyond its store."""
 
 import sys
-from collections.abc import Iterator
-from contextlib import contextmanager
+from collections.abc import Callable
 from functools import partial
 
 from PySide6.QtCore import QByteArray, QSettings, QSize, Qt, Signal
@@ -11,56 +10,50 @@ from PySide6.QtWidgets import QDockWidget, QMainWindow, QWidget
 
 from wvexplorer.formats.files.folders import RESOURCES, settings_folder
 from wvexplorer.gui import theme
-from wvexplorer.gui.actions import ACTIONS
-from wvexplorer.gui.feature import Action, Page
-from wvexplorer.gui.features import compare, counts, files, relations, scores
-from wvexplorer.gui.features import dimensions as geometry
-from wvexplorer.gui.features import lessons as learn
+from wvexplorer.gui.context import Context
+from wvexplorer.gui.features import (
+    bookmarks,
+    compare,
+    counts,
+    dimensions,
+    documents,
+    exports,
+    lessons,
+    map_controls,
+    opening,
+    relations,
+    scores,
+    settings,
+    training,
+    words,
+    workspace_files,
+)
 from wvexplorer.gui.map.view import MapView
 from wvexplorer.gui.opener import Opener
-from wvexplorer.gui.panels.appearance import AppearancePanel
-from wvexplorer.gui.panels.recipe import RecipePanel
-from wvexplorer.gui.panels.source import SourcePanel
-from wvexplorer.gui.panels.words import WordsPanel
-from wvexplorer.gui.search import SearchBox, search
-from wvexplorer.gui.shell import crash
-from wvexplorer.gui.shell.menus import Menus
+from wvexplorer.gui.panels.pages import Pages
+from wvexplorer.gui.panels.search import SearchBox
+from wvexplorer.gui.shell import actions, crash
 from wvexplorer.gui.shell.status import Status
 from wvexplorer.gui.shell.toolbar import ToolBar
 from wvexplorer.gui.widgets.banner import Banner
-from wvexplorer.gui.widgets.basic import boxed, column, scrolling
-from wvexplorer.gui.widgets.pages import Pages
+from wvexplorer.gui.widgets.basic import boxed, column, scrolling, stretched
+from wvexplorer.gui.widgets.full_screen import FullScreen
+from wvexplorer.gui.widgets.menus import Menus, always
 from wvexplorer.model.errors import InputError
 from wvexplorer.workspace.state.source import Source
 from wvexplorer.workspace.store import Store
 
-FEATURES = tuple(
-    part.FEATURE for part in (files, relations, counts, geometry, scores, compare, learn)
-)
 _USUAL_SIZE = QSize(1400, 900)
 _LEFT_WIDTH, _RIGHT_WIDTH = 236, 320
 
 
 class Window(QMainWindow):
     changed = Signal()
-    """The scene or the theme has changed."""
     figure_requested = Signal(object, str)
     _has_mail = Signal()
 
-    store: Store
-    opener: Opener
-    menus: Menus
-    banner: Banner
-    search: SearchBox
-    map: MapView
-    views: Pages
-    panels: Pages
-    left: QDockWidget
-    right: QDockWidget
-
     def __init__(self) -> None:
         super().__init__()
-        self.features = FEATURES
         self.settings = QSettings(str(settings_folder() / "window.ini"), QSettings.Format.IniFormat)
         self.store = Store(wake=self._has_mail.emit)
         self._has_mail.connect(self._deliver, Qt.ConnectionType.QueuedConnection)
@@ -69,27 +62,60 @@ class Window(QMainWindow):
         self.setWindowIcon(QIcon(str(RESOURCES / "icon.svg")))
         self.setAcceptDrops(True)
 
-        self._build_centre()
-        self._build_sides()
-        self.search, self.status = SearchBox(self), Status(self)
-        self.statusBar().addWidget(self.status, 1)
-        self.statusBar().setSizeGripEnabled(False)
-        offered = (action for feature in FEATURES for action in feature.actions)
-        self.menus = Menus(self, (*ACTIONS, *offered, *self._page_actions()))
-        file_menu, recent = self.menus.menu("File"), self.menus.menu("File/Open recent", 90)
-        file_menu.insertMenu(self.menus.actions["paste"], recent)
-        self.opener = Opener(self, recent)
-        self.toolbar = ToolBar(self)
+        self.banner, centre = Banner(), QWidget()
+        self.menus = Menus(self.menuBar(), self.banner, lambda: self.store.scene)
+        self.context = context = Context(self.store, self.changed, self.banner, self.menus, centre)
+        self.opener, self.map = Opener(context), MapView(context)
+        self.views, self.panels = Pages(context, "view"), Pages(context, "panel")
+        self.search, self.status = SearchBox(self.map), Status(context)
+        self._may_close: list[Callable[[], bool]] = []
+        self._lay_out(centre)
+        self._install_features()
+        self._add_own_actions()
+        self.toolbar = ToolBar(context, self.search)
         self.addToolBar(self.toolbar)
+        for pages in (self.views, self.panels):
+            pages.current_page()
         self.changed.connect(self._follow_state)
         self.store.activity.connect(self.menus.refresh)
         # Last, or the style sheet would be matched again each time a widget gets a new parent.
         theme.apply(self._preferred_theme())
         self._restore_layout()
         self._follow_state()
-        for feature in FEATURES:
-            feature.install(self)
         self.map.setFocus()
+
+    def _install_features(self) -> None:
+        """In the order of their tabs. A later one is asked first about opening and closing."""
+        context, opener, views, panels = self.context, self.opener, self.views, self.panels
+        under_word = column()
+        around = self.views.tabBar(), self.status.caption, self.left
+        full_screen = FullScreen(self, around, self.right, context.use_theme)
+        opening.install(context, opener, self.settings)
+        workspace_files.install(context, opener, self._may_close, self.setWindowModified)
+        exports.install(context, opener, self.map, (views, panels), self.figure_requested)
+        settings.install(context, self._left_column)
+        map_controls.install(context, self.map, self._left_column)
+        bookmarks.install(context)
+        words.install(self.map, panels, under_word)
+        relations.install(context, panels, under_word)
+        counts.install(context, opener, views, panels, under_word)
+        dimensions.install(context, views, self.map)
+        documents.install(context, views)
+        scores.install(context, views)
+        compare.install(context, views)
+        training.install(context, self._map_column)
+        lessons.install(self.map, opener, self._may_close, self._centre_column, full_screen)
+
+    def _add_own_actions(self) -> None:
+        actions.add_editing(self.context, self.search)
+        actions.add_dock(self.context, self.left, "Source and recipe", "Ctrl+[")
+        actions.add_dock(self.context, self.right, "Words and relations", "Ctrl+]")
+        actions.add_tabs(self.context, self.views, self.panels, self.right)
+        actions.add_theme(self.context, self.settings)
+        actions.add_help(self.context)
+        menu = self.menus.section("File", 90, always)
+        menu.add("quit", "&Quit", "Close the window", self.close, "Quit")
+        self.menus.arrange()
 
     def report(self, error: BaseException) -> None:
         """Put an error in the banner: the user's own as its sentence, ours with a report."""
@@ -104,24 +130,6 @@ class Window(QMainWindow):
         self.banner.problem(
             message, [("Show report", partial(crash.show_report, self, text))], "crash"
         )
-
-    @contextmanager
-    def reporting(self) -> Iterator[None]:
-        """Within this, an InputError ends the block and appears in the banner."""
-        try:
-            yield
-        except InputError as error:
-            self.report(error)
-
-    def search_for(self, text: str) -> None:
-        if search(self, text):
-            self.search.clear()
-
-    def use_theme(self, look: theme.Theme, remember: bool = True) -> None:
-        theme.apply(look)
-        if remember:
-            self.settings.setValue("theme", look.name)
-        self.changed.emit()
 
     def dragEnterEvent(self, event: QDragEnterEvent) -> None:
         if event.mimeData().hasUrls() or event.mimeData().hasText():
@@ -138,7 +146,7 @@ class Window(QMainWindow):
         event.acceptProposedAction()
 
     def closeEvent(self, event: QCloseEvent) -> None:
-        if not all(feature.may_close(self) for feature in reversed(FEATURES)):
+        if not all(may() for may in reversed(self._may_close)):
             event.ignore()
             return
         self.settings.setValue("geometry", self.saveGeometry())
@@ -147,32 +155,20 @@ class Window(QMainWindow):
         self.store.jobs.close()
         event.accept()
 
-    def _build_centre(self) -> None:
-        self.banner, self.map = Banner(), MapView(self)
-        self.map_column = column(self.map)
-        """The Map tab's layout, to which a feature may add a strip."""
-        self.map_column.setSpacing(0)
-        self.map_column.setStretch(0, 1)
-        the_map = Page("map", "Map", "The words on a plane", lambda _: boxed(self.map_column))
-        self._view_pages = [the_map, *(page for feature in FEATURES for page in feature.views)]
-        self.views = Pages(self, self._view_pages, "view")
-        self.centre_column = column(self.banner, self.views)
-        self.centre_column.setSpacing(0)
-        self.centre_column.setStretch(1, 1)
-        self.setCentralWidget(boxed(self.centre_column))
-
-    def _build_sides(self) -> None:
-        self.source_panel, self.recipe_panel = SourcePanel(self), RecipePanel(self)
-        self.appearance_panel = AppearancePanel(self)
-        stack = self.source_panel, self.recipe_panel, self.appearance_panel, None
-        self._settings_stack = boxed(column(*stack, margin=theme.MARGIN))
-        self.left = self._dock("left", scrolling(self._settings_stack), _LEFT_WIDTH)
-        sections = [create(self) for feature in FEATURES for create in feature.word_sections]
-        self.words_panel = WordsPanel(self, sections)
-        words = Page("words", "Words", "The selected words", lambda _: scrolling(self.words_panel))
-        self._panel_pages = [words, *(page for feature in FEATURES for page in feature.panels)]
-        self.panels = Pages(self, self._panel_pages, "panel")
+    def _lay_out(self, centre: QWidget) -> None:
+        self._map_column = stretched(column(self.map), 1)
+        self._centre_column = stretched(column(self.banner, self.views), 0, 1)
+        for layout in (self._map_column, self._centre_column):
+            layout.setSpacing(0)
+        self.views.add("map", "Map", "The words on a plane", lambda: boxed(self._map_column))
+        centre.setLayout(self._centre_column)
+        self.setCentralWidget(centre)
+        self._left_column = column()
+        self._left_stack = boxed(column(self._left_column, None, margin=theme.MARGIN))
+        self.left = self._dock("left", scrolling(self._left_stack), _LEFT_WIDTH)
         self.right = self._dock("right", self.panels, _RIGHT_WIDTH)
+        self.statusBar().addWidget(self.status, 1)
+        self.statusBar().setSizeGripEnabled(False)
 
     def _dock(self, side: str, content: QWidget, width: int) -> QDockWidget:
         dock = QDockWidget()
@@ -187,14 +183,6 @@ class Window(QMainWindow):
         )
         self.resizeDocks([dock], [width], Qt.Orientation.Horizontal)
         return dock
-
-    def _page_actions(self) -> Iterator[Action]:
-        tabs = [("view", page) for page in self._view_pages]
-        tabs += [("panel", page) for page in self._panel_pages]
-        for number, (field, page) in enumerate(tabs, 1):
-            go = partial(_go_to_page, field, page.name)
-            key = f"Alt+{number}" if number < 10 else ""
-            yield Action(f"{field}-{page.name}", "View/Go to", page.title, page.tip, go, key, 70)
 
     def _preferred_theme(self) -> theme.Theme:
         system_is_dark = QGuiApplication.styleHints().colorScheme() == Qt.ColorScheme.Dark
@@ -218,14 +206,8 @@ class Window(QMainWindow):
         self.setWindowTitle(
             f"{scene.state.source.title}[*] – wvexplorer" if scene else "wvexplorer[*]"
         )
-        self._settings_stack.setVisible(scene is not None)
+        self._left_stack.setVisible(scene is not None)
         self.views.tabBar().setEnabled(scene is not None)
         self.panels.setEnabled(scene is not None)
         self.menus.refresh()
         self.map.paint_again()
-
-
-def _go_to_page(field: str, name: str, window: Window) -> None:
-    window.store.look(**{field: name})
-    if field == "panel":
-        window.right.show()

@@ -1,6 +1,7 @@
 """The strip above the map in which hints and problems appear."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
 from functools import partial
 from pathlib import Path
 
@@ -8,6 +9,7 @@ from PySide6.QtWidgets import QFrame, QPushButton, QToolButton
 
 from wvexplorer.gui.theme import GAP, MARGIN
 from wvexplorer.gui.widgets.basic import button, label, row
+from wvexplorer.model.errors import InputError
 from wvexplorer.model.explain.formulas import isolated
 
 Offer = tuple[str, Callable[[], object]]
@@ -36,6 +38,14 @@ class Banner(QFrame):
 
     def problem(self, text: str, offers: Sequence[Offer] = (), topic: str = "") -> None:
         self._show("problem", text, offers, topic)
+
+    @contextmanager
+    def reporting(self) -> Iterator[None]:
+        """Within this, an InputError ends the block and appears here."""
+        try:
+            yield
+        except InputError as error:
+            self.problem(str(error))
 
     def saved(self, path: Path, *notes: str) -> None:
         self.note(" ".join((f"Saved {path.name}.", *notes)), topic="saved")

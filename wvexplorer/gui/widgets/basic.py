@@ -14,6 +14,7 @@ from PySide6.QtWidgets import (
     QHBoxLayout,
     QLabel,
     QLayout,
+    QMenu,
     QPushButton,
     QScrollArea,
     QSizePolicy,
@@ -67,6 +68,15 @@ def button(text: str, tip: str, run: Callable[[], object]) -> QPushButton:
     return made
 
 
+def menu_button(text: str, tip: str, menu: QMenu) -> QToolButton:
+    made = QToolButton()
+    made.setText(f"{text} ▾")
+    made.setToolTip(plain_tip(tip))
+    made.setMenu(menu)
+    made.setPopupMode(QToolButton.ToolButtonPopupMode.InstantPopup)
+    return made
+
+
 def check_box(text: str, tip: str, run: Callable[[bool], object]) -> QCheckBox:
     made = QCheckBox(text.replace("&", "&&"))
     made.setToolTip(plain_tip(tip))
@@ -85,6 +95,13 @@ def column(*items: Item, margin: int = 0) -> QVBoxLayout:
     """One above the other; None is a stretch."""
     layout = QVBoxLayout()
     _fill(layout, items, margin)
+    return layout
+
+
+def stretched(layout: QBoxLayout, *shares: int) -> QBoxLayout:
+    """The same layout, whose first items take these shares of the spare room."""
+    for place, share in enumerate(shares):
+        layout.setStretch(place, share)
     return layout
 
 

@@ -1,6 +1,6 @@
 """A read-only table that sorts, copies and exports."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import Any, TypeAlias
 
@@ -17,7 +17,7 @@ from PySide6.QtWidgets import QApplication, QHeaderView, QMenu, QTableView
 
 from wvexplorer.formats.files.spreadsheet import Cell as Cell
 from wvexplorer.formats.files.spreadsheet import table_text, write_table
-from wvexplorer.gui import dialogs
+from wvexplorer.gui.widgets import dialogs
 from wvexplorer.gui.widgets.basic import number, plain_tip
 from wvexplorer.gui.widgets.figure import Figure, add_figure_actions
 
@@ -159,6 +159,11 @@ class Table(QTableView):
     def rows(self) -> list[Row]:
         """In the order shown."""
         return self._model.rows
+
+    def on_pick(self, run: Callable[[Any], object]) -> None:
+        """Call `run` with the key of a row that is clicked, or chosen from the keyboard."""
+        self.pressed_row.connect(run)
+        self.chosen_row.connect(run)
 
     def show_rows(self, columns: Sequence[Column], rows: Sequence[Row]) -> None:
         header = self.horizontalHeader()

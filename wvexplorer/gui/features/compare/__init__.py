@@ -1,56 +1,33 @@
-"""Watching training, and comparing embeddings."""
+"""The Compare tab: two embeddings side by side, or all four methods in one table."""
 
-from typing import TYPE_CHECKING
+from functools import partial
 
-from wvexplorer.gui.feature import Action, Feature, Page
-from wvexplorer.gui.features.compare import chooser, commands, training
+from PySide6.QtWidgets import QWidget
 
-if TYPE_CHECKING:
-    from PySide6.QtWidgets import QWidget
-
-    from wvexplorer.gui.shell.window import Window
-
-_TABLE = "Analyse/Comparison table"
+from wvexplorer.gui.context import Context
+from wvexplorer.gui.features.compare import chooser, commands
+from wvexplorer.gui.panels.pages import Pages
 
 
-def _create_view(window: "Window") -> "QWidget":
-    from wvexplorer.gui.features.compare.view import CompareView
+def install(context: Context, views: Pages) -> None:
+    store, section = context.store, partial(context.menus.section, "Analyse/Comparison table", 61)
 
-    return CompareView(window)
+    def create() -> QWidget:
+        from wvexplorer.gui.features.compare.view import CompareView
 
+        return CompareView(context)
 
-FEATURE = Feature(
-    actions=(
-        *chooser.ACTIONS,
-        Action(
-            "compare-methods",
-            _TABLE,
-            "&All four methods",
-            "Build SVD, skip-gram, CBOW and GloVe on this text, and compare them in one table",
-            commands.compare_methods,
-            section=61,
-            enabled=commands.has_text,
-        ),
-        Action(
-            "compare-score-files",
-            _TABLE,
-            "&Score files…",
-            "Add scores on files of analogy questions or similarity ratings",
-            commands.score_files,
-            section=61,
-            enabled=commands.is_comparing,
-        ),
-        Action(
-            "compare-drop-files",
-            _TABLE,
-            "&Remove scored files",
-            "Leave your files of questions out of the table",
-            commands.drop_files,
-            section=61,
-            enabled=lambda window: window.store.state.comparing.questions,
-        ),
-        *training.ACTIONS,
-    ),
-    views=(Page("compare", "Compare", "Two embeddings side by side", _create_view),),
-    install=training.install,
-)
+    views.add("compare", "Compare", "Two embeddings side by side", create)
+    chooser.add_actions(context)
+    menu = section(lambda: commands.has_text(context))
+    tip = "Build SVD, skip-gram, CBOW and GloVe on this text, and compare them in one table"
+    menu.add("compare-methods", "&All four methods", tip, lambda: commands.compare_methods(context))
+    menu = section(lambda: commands.is_comparing(context))
+    tip = "Add scores on files of analogy questions or similarity ratings"
+    menu.add("compare-score-files", "&Score files…", tip, lambda: commands.score_files(context))
+    menu = section(lambda: store.state.comparing.questions)
+    tip, drop = (
+        "Leave your files of questions out of the table",
+        partial(commands.drop_files, context),
+    )
+    menu.add("compare-drop-files", "&Remove scored files", tip, drop)

@@ -3,113 +3,66 @@
 from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
-from typing import TYPE_CHECKING
 
 from wvexplorer.formats.examples.catalogue import EXAMPLES
 from wvexplorer.formats.hub.catalogue import DOWNLOADS
-from wvexplorer.gui import dialogs
-from wvexplorer.gui.feature import Action
+from wvexplorer.gui.context import Context
 from wvexplorer.gui.features.compare import commands
+from wvexplorer.gui.widgets import dialogs
 from wvexplorer.model.recipe import Recipe
 from wvexplorer.workspace.state.source import EXAMPLE, Source
 from wvexplorer.workspace.state.tab_settings import METHODS, with_method
 
-if TYPE_CHECKING:
-    from wvexplorer.gui.shell.window import Window
-
 MENU = "Analyse/Compare with"
 
 
-def _recipe(name: str, title: str, tip: str, vary: Callable[[Recipe], Recipe] | None) -> Action:
-    """This text by a recipe that `vary` makes of the current one, or else by that very one."""
-
-    def run(window: "Window") -> None:
-        state = window.store.state
-        commands.compare_with(window, (state.source, vary(state.recipe) if vary else state.recipe))
-
-    def enabled(window: "Window") -> bool:
-        recipe = window.store.state.recipe
-        return commands.has_text(window) and not (vary and vary(recipe) == recipe)
-
-    return Action(name, MENU, title, tip, run, section=60, enabled=enabled)
-
-
-def _source(name: str, title: str, tip: str, source: Source, section: int) -> Action:
-    run = partial(commands.compare_with_source, source=source)
-    return Action(name, MENU, title, tip, run, section=section)
-
-
-def _ask_for_model(window: "Window") -> None:
-    dialogs.ask_for_model(
-        window, "Compare with a model", partial(commands.compare_with_source, window)
-    )
-
-
-ACTIONS = (
-    *(
-        _recipe(
-            f"compare-methods-{method}",
-            f"{title} on this text",
-            "Keep the text and the other settings, and change the method",
-            partial(with_method, method=method),
-        )
-        for method, title in METHODS.items()
-    ),
-    _recipe(
-        "compare-textbook",
-        "The textbook recipe",
-        "Raw counts and a plain SVD, on this text",
-        lambda recipe: Recipe("textbook", window=recipe.window),
-    ),
-    _recipe(
-        "compare-seed",
-        "Another seed",
-        "See how much is due to chance",
-        lambda recipe: replace(recipe, seed=int(not recipe.seed)),
-    ),
-    _recipe(
-        "compare-recipe",
-        "This recipe, while I change it",
-        "Keep these vectors on the right, then change the recipe",
-        None,
-    ),
-    Action(
-        "compare-file",
-        MENU,
+def add_actions(context: Context) -> None:
+    _add_recipes(context)
+    compare = partial(commands.compare_with_source, context)
+    menu = context.menus.section(MENU, 70)
+    title, tip = (
         "A &file of text or vectors…",
         "Put another text or file of vectors beside this one",
-        commands.compare_with_file,
-        section=70,
-    ),
-    *(
-        _source(
-            f"compare-example-{each.name}",
-            f"Example: {each.title}",
-            "Put this example beside the current vectors",
-            Source((EXAMPLE + each.name,)),
-            70,
-        )
-        for each in EXAMPLES.values()
-    ),
-    *(
-        _source(
-            f"download-to-compare-{each.title}",
-            f"Download: {each.title} ({each.size})",
-            "Download these vectors, unless that was done before, and compare with them",
-            Source(
-                (each.location,),
-                member="glove.6B.100d.txt" if each.location.endswith("glove.6B.zip") else None,
-            ),
-            80,
-        )
-        for each in DOWNLOADS
-    ),
-    Action(
-        "download-to-compare-other",
-        MENU,
-        "Download another model…",
-        "Download the token table of any model on Hugging Face, and compare with it",
-        _ask_for_model,
-        section=80,
-    ),
-)
+    )
+    menu.add("compare-file", title, tip, lambda: commands.compare_with_file(context))
+    tip = "Put this example beside the current vectors"
+    for name, example in EXAMPLES.items():
+        run = partial(compare, Source((EXAMPLE + name,)))
+        menu.add(f"compare-example-{name}", f"Example: {example.title}", tip, run)
+    menu = context.menus.section(MENU, 80)
+    tip = "Download these vectors, unless that was done before, and compare with them"
+    for each in DOWNLOADS:
+        member = "glove.6B.100d.txt" if each.location.endswith("glove.6B.zip") else None
+        title = f"Download: {each.title} ({each.size})"
+        run = partial(compare, Source((each.location,), member=member))
+        menu.add(f"download-to-compare-{each.title}", title, tip, run)
+    tip = "Download the token table of any model on Hugging Face, and compare with it"
+    run = partial(dialogs.ask_for_model, context.parent, "Compare with a model", compare)
+    menu.add("download-to-compare-other", "Download another model…", tip, run)
+
+
+def _add_recipes(context: Context) -> None:
+    store, menu = context.store, context.menus.section(MENU, 60)
+
+    def add(name: str, title: str, tip: str, vary: Callable[[Recipe], Recipe] | None) -> None:
+        """This text by a recipe that `vary` makes of the current one, or else by that very one."""
+
+        def run() -> None:
+            source, recipe = store.state.source, store.state.recipe
+            commands.compare_with(context, (source, vary(recipe) if vary else recipe))
+
+        def differs() -> bool:
+            recipe = store.state.recipe
+            return commands.has_text(context) and not (vary and vary(recipe) == recipe)
+
+        menu.add(f"compare-{name}", title, tip, run, when=differs)
+
+    tip = "Keep the text and the other settings, and change the method"
+    for method, title in METHODS.items():
+        add(f"methods-{method}", f"{title} on this text", tip, partial(with_method, method=method))
+    tip = "Raw counts and a plain SVD, on this text"
+    add("textbook", "The textbook recipe", tip, lambda now: Recipe("textbook", window=now.window))
+    tip = "See how much is due to chance"
+    add("seed", "Another seed", tip, lambda now: replace(now, seed=int(not now.seed)))
+    tip = "Keep these vectors on the right, then change the recipe"
+    add("recipe", "This recipe, while I change it", tip, None)

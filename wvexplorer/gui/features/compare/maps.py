@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
-from typing import TYPE_CHECKING
 
 import numpy as np
 from PySide6.QtCore import QRectF, Qt
@@ -10,6 +9,7 @@ from PySide6.QtGui import QColor, QPainter
 from PySide6.QtWidgets import QGridLayout, QWidget
 
 from wvexplorer.gui import theme
+from wvexplorer.gui.context import Context
 from wvexplorer.gui.map.view import MapView
 from wvexplorer.gui.plotting.drawing import write
 from wvexplorer.gui.widgets.basic import ElidedLabel, label
@@ -18,9 +18,6 @@ from wvexplorer.workspace.reports.comparison import AlignedMap
 from wvexplorer.workspace.scene.layout import Layout
 from wvexplorer.workspace.scene.scene import Scene
 from wvexplorer.workspace.state.state import Camera
-
-if TYPE_CHECKING:
-    from wvexplorer.gui.shell.window import Window
 
 _LEGEND_SHARE = 0.1
 _MISMATCH_TIP = (
@@ -32,11 +29,11 @@ _MISMATCH_TIP = (
 class LinkedMap(MapView):
     """It rests where the words of all the `linked` maps are in view."""
 
-    def __init__(self, window: "Window", name: str) -> None:
+    def __init__(self, context: Context, name: str) -> None:
         self.other: tuple[Dataset, Layout] | None = None
         """What it draws in place of the current embedding, under the same state."""
         self.linked: Sequence[MapView] = ()
-        super().__init__(window)
+        super().__init__(context)
         self.figure_name = name
 
     def scene_to_draw(self, scene: Scene) -> Scene:
@@ -61,9 +58,9 @@ class LinkedMap(MapView):
 class MapsPage(QWidget):
     figure_name = "both maps"
 
-    def __init__(self, window: "Window") -> None:
+    def __init__(self, context: Context) -> None:
         super().__init__()
-        self.first, self.second = LinkedMap(window, "left map"), LinkedMap(window, "right map")
+        self.first, self.second = LinkedMap(context, "left map"), LinkedMap(context, "right map")
         self.titles = ElidedLabel("figure"), ElidedLabel("figure")
         self.planes = label(kind="hint"), label(kind="hint")
         self.caption = label(tip=_MISMATCH_TIP)

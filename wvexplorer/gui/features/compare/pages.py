@@ -1,19 +1,16 @@
 """The Compare view's neighbours and table. Each draws what the view hands it."""
 
 from collections.abc import Sequence
-from typing import TYPE_CHECKING
 
 from PySide6.QtWidgets import QHeaderView, QWidget
 
 from wvexplorer.gui import theme
+from wvexplorer.gui.context import Context
 from wvexplorer.gui.features.compare import commands
-from wvexplorer.gui.widgets.basic import button, column, label, number, row
+from wvexplorer.gui.widgets.basic import button, column, label, number, row, stretched
 from wvexplorer.gui.widgets.table import Cell, Column, Row, Table
 from wvexplorer.model.analysis import comparison
 from wvexplorer.workspace.state.edits import select
-
-if TYPE_CHECKING:
-    from wvexplorer.gui.shell.window import Window
 
 _HOW_TO_ADD = {
     "distance": "Select two words for their distances.",
@@ -23,20 +20,17 @@ _CHANGED_WORDS = 50
 
 
 class NeighboursPage(QWidget):
-    def __init__(self, window: "Window") -> None:
+    def __init__(self, context: Context) -> None:
         super().__init__()
-        self._store, self._changes = window.store, comparison.Changes([], 0)
+        self._store, self._changes = context.store, comparison.Changes([], 0)
         self.summary, self.overall = label(kind="figure"), label(kind="hint")
         tip = "Click a word to see its neighbours."
         self.lists = Table("neighbours", tip), Table("other neighbours", tip)
         self.most, self.least = Table("changed most", tip), Table("changed least", tip)
         for table in (*self.lists, self.most, self.least):
-            table.pressed_row.connect(self._select)
-            table.chosen_row.connect(self._select)
+            table.on_pick(self._select)
         layout = column(self.summary, row(*self.lists), self.overall, row(self.most, self.least))
-        layout.setStretch(1, 3)
-        layout.setStretch(3, 2)
-        self.setLayout(layout)
+        self.setLayout(stretched(layout, 0, 3, 0, 2))
 
     def draw(
         self,
@@ -90,7 +84,7 @@ class _Figure(Column):
 
 
 class TablePage(QWidget):
-    def __init__(self, window: "Window") -> None:
+    def __init__(self, context: Context) -> None:
         super().__init__()
         self.table = Table("comparison")
         self.table.setWordWrap(True)
@@ -100,11 +94,9 @@ class TablePage(QWidget):
         files = button(
             "Score files…",
             "Add scores on files of analogy questions or similarity ratings.",
-            lambda: commands.score_files(window),
+            lambda: commands.score_files(context),
         )
-        below = row(self.caption, files)
-        below.setStretch(0, 1)
-        self.setLayout(column(self.table, below))
+        self.setLayout(column(self.table, stretched(row(self.caption, files), 1)))
 
     def draw(self, names: Sequence[str], shared: int, rows: Sequence[comparison.Row]) -> None:
         self.table.show_rows(

@@ -1,26 +1,24 @@
 """The text, its counts, and why two words are close."""
 
 from dataclasses import replace
-from typing import TYPE_CHECKING
 
-from PySide6.QtWidgets import QWidget
+from PySide6.QtWidgets import QBoxLayout, QWidget
 
-from wvexplorer.gui.feature import Action, Feature, Page
+from wvexplorer.gui.context import Context
+from wvexplorer.gui.opener import Opener
 from wvexplorer.gui.panel import Panel
+from wvexplorer.gui.panels.pages import Pages
 from wvexplorer.gui.widgets.basic import button, row
 from wvexplorer.workspace.scene.scene import Scene
 from wvexplorer.workspace.state.source import EXAMPLE, Source
 from wvexplorer.workspace.state.tab_settings import CountsSettings
 
-if TYPE_CHECKING:
-    from wvexplorer.gui.shell.window import Window
-
 
 class _WayToExplain(Panel):
-    def __init__(self, window: "Window") -> None:
-        super().__init__(window)
+    def __init__(self, context: Context) -> None:
+        super().__init__(context)
         tip = "Follow the selection back to its counts and sentences."
-        self.button = button("", tip, lambda: window.store.look(panel="explain"))
+        self.button = button("", tip, lambda: context.store.look(panel="explain"))
         self.button.hide()
         self.setLayout(row(self.button))
 
@@ -35,66 +33,51 @@ class _WayToExplain(Panel):
         self.button.setText(for_pair if is_pair else "Its contexts and sentences")
 
 
-def _counts_page(window: "Window") -> QWidget:
-    from wvexplorer.gui.features.counts.view import CountsPage
+def install(
+    context: Context, opener: Opener, views: Pages, panels: Pages, under_word: QBoxLayout
+) -> None:
+    store = context.store
 
-    return CountsPage(window)
+    def create_view() -> QWidget:
+        from wvexplorer.gui.features.counts.view import CountsPage
+
+        return CountsPage(context, opener)
+
+    def create_panel() -> QWidget:
+        from wvexplorer.gui.features.counts.explain import ExplainPanel
+
+        return ExplainPanel(context)
+
+    def export() -> None:
+        from wvexplorer.gui.features.counts.view import export_counts
+
+        export_counts(context)
+
+    views.add("counts", "Counts", "The matrix that the vectors come from", create_view)
+    panels.add("explain", "Explain", "Contexts, sentences and formulas", create_panel)
+    under_word.addWidget(_WayToExplain(context))
+    menu = context.menus.section("Analyse", 40)
+    tip = "Type a few sentences, and watch the counts and the map follow"
+    menu.add("live-text", "&Live text", tip, lambda: _start_typing(context, views), "Ctrl+Shift+L")
+    menu = context.menus.section("Analyse", 41, lambda: store.scene and store.scene.dataset.build)
+    menu.add("export-counts", "Export counts…", "Save the matrix of the Counts tab as CSV", export)
 
 
-def _explain_panel(window: "Window") -> QWidget:
-    from wvexplorer.gui.features.counts.explain import ExplainPanel
-
-    return ExplainPanel(window)
-
-
-def _export(window: "Window") -> None:
-    from wvexplorer.gui.features.counts.view import export_counts
-
-    export_counts(window)
-
-
-def _start_live_text(window: "Window") -> None:
+def _start_typing(context: Context, views: Pages) -> None:
     """Edit the text in use if it is short, and otherwise start from three sentences."""
     from wvexplorer.gui.features.counts.view import CountsPage
     from wvexplorer.workspace.reports.counts import editable_text
 
-    store = window.store
+    store = context.store
     if store.scene and editable_text(store.scene.dataset) is not None:
         store.look(view="counts", counts=replace(store.state.counts, editor=True))
     else:
-        window.menus.actions["leave-lesson"].trigger()
-        window.banner.hide()
+        context.menus.trigger("leave-lesson")
+        context.banner.hide()
         store.open(
             Source((f"{EXAMPLE}pets",)),
             then=lambda state: replace(state, view="counts", counts=CountsSettings()),
         )
-    page = window.views.page("counts")
+    page = views.page("counts")
     assert isinstance(page, CountsPage)
     page.editor.take_keyboard()
-
-
-FEATURE = Feature(
-    actions=(
-        Action(
-            "live-text",
-            "Analyse",
-            "&Live text",
-            "Type a few sentences, and watch the counts and the map follow",
-            _start_live_text,
-            "Ctrl+Shift+L",
-            section=40,
-        ),
-        Action(
-            "export-counts",
-            "Analyse",
-            "Export counts…",
-            "Save the matrix of the Counts tab as CSV",
-            _export,
-            section=41,
-            enabled=lambda window: window.store.scene and window.store.scene.dataset.build,
-        ),
-    ),
-    views=(Page("counts", "Counts", "The matrix that the vectors come from", _counts_page),),
-    panels=(Page("explain", "Explain", "Contexts, sentences and formulas", _explain_panel),),
-    word_sections=(_WayToExplain,),
-)

@@ -1,7 +1,6 @@
 """A short text that is counted again at every key."""
 
 from itertools import accumulate
-from typing import TYPE_CHECKING
 
 import numpy as np
 from PySide6.QtCore import Signal
@@ -9,6 +8,8 @@ from PySide6.QtGui import QTextCursor
 from PySide6.QtWidgets import QPlainTextEdit, QTextEdit
 
 from wvexplorer.gui import theme
+from wvexplorer.gui.context import Context
+from wvexplorer.gui.opener import Opener
 from wvexplorer.gui.panel import Panel
 from wvexplorer.gui.widgets.basic import column, label, plain_tip
 from wvexplorer.model.errors import InputError
@@ -19,17 +20,15 @@ from wvexplorer.workspace.reports.counts import editable_text, evidence_of
 from wvexplorer.workspace.scene.scene import Scene
 from wvexplorer.workspace.state.source import Source
 
-if TYPE_CHECKING:
-    from wvexplorer.gui.shell.window import Window
-
 _HINT = "Type here. The word at the cursor shows its window, and lights the cells it adds to."
 
 
 class LiveText(Panel):
     cells_lit = Signal(object)
 
-    def __init__(self, window: "Window") -> None:
-        super().__init__(window)
+    def __init__(self, context: Context, opener: Opener) -> None:
+        super().__init__(context)
+        self._opener = opener
         self.box, self.note = QPlainTextEdit(), label(_HINT, "hint")
         self.box.setTabChangesFocus(True)
         self.box.setMinimumSize(120, 70)
@@ -46,7 +45,7 @@ class LiveText(Panel):
         self.box.textChanged.connect(self._send)
         self.box.cursorPositionChanged.connect(self._mark_window)
         self.store.load_failed.connect(self._explain)
-        window.changed.connect(self._retry)
+        context.changed.connect(self._retry)
         self.setLayout(column(self.box, self.note))
 
     def take_keyboard(self) -> None:
@@ -88,10 +87,10 @@ class LiveText(Panel):
     def _send(self) -> None:
         if not self._is_filling:
             self._refused_by = None
-            self._sent = self.host.opener.draft = Source(text=self.box.toPlainText())
+            self._sent = self._opener.draft = Source(text=self.box.toPlainText())
             self.store.switch("typing", (self._sent, self.store.wanted[1]), merge=True)
             if not self.store.is_loading:  # a text that was counted before
-                self.host.opener.draft = None
+                self._opener.draft = None
                 self.refresh(force=True)
 
     def _explain(self, source: Source, error: Exception) -> None:

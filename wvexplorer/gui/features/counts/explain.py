@@ -1,26 +1,22 @@
 """The Explain panel: a word's company, and why two words are close."""
 
 import html
-from dataclasses import replace
-from typing import TYPE_CHECKING
+from functools import partial
 
 from PySide6.QtWidgets import QLineEdit
 
 from wvexplorer.gui import theme
-from wvexplorer.gui.background import compute
-from wvexplorer.gui.features.counts.common import Passages, set_view
+from wvexplorer.gui.context import Context
+from wvexplorer.gui.features.counts.passages import Passages
 from wvexplorer.gui.panel import Panel
+from wvexplorer.gui.panels.no_text import NoText
 from wvexplorer.gui.widgets.basic import Choice, ElidedLabel, column, label, plain_tip, row, say
-from wvexplorer.gui.widgets.no_text import NoText
 from wvexplorer.gui.widgets.table import Column, Row, Table
 from wvexplorer.model.explain.formulas import FEW_TERMS, formulas, isolated, listed
 from wvexplorer.workspace.reports import word_contexts
 from wvexplorer.workspace.reports.counts import Evidence, evidence_of
 from wvexplorer.workspace.scene.scene import Scene
 from wvexplorer.workspace.scene.terms import Term
-
-if TYPE_CHECKING:
-    from wvexplorer.gui.shell.window import Window
 
 _EMPTY = (
     "Select a word to see its strongest contexts and its sentences.\n\n"
@@ -29,19 +25,19 @@ _EMPTY = (
 
 
 class ExplainPanel(Panel):
-    def __init__(self, window: "Window") -> None:
-        super().__init__(window)
-        store = self.store
+    def __init__(self, context: Context) -> None:
+        super().__init__(context)
+        look = partial(self.store.look_in, "counts")
         self._lines: object = None
         self.title, self.note = ElidedLabel("title"), label(kind="hint")
         self.topic = Choice(
             "What to show about the two words.",
-            lambda topic: set_view(store, explain=topic),
+            lambda topic: look(explain=topic),
             [("Contexts", "contexts"), ("Formulas", "formulas"), ("Probability ratios", "ratios")],
         )
         self.basis = Choice(
             "Work the formulas on the final vectors, or on the two rows of raw counts.",
-            lambda basis: set_view(store, formulas=basis),
+            lambda basis: look(formulas=basis),
             [("on the vectors", "vectors"), ("on raw counts", "counts")],
         )
         self.probes = QLineEdit()
@@ -52,22 +48,20 @@ class ExplainPanel(Panel):
         self.apart = Table("distinguishing contexts", "Click a context for its sentences.")
         self.text = Passages("The text as written, or the working of the formulas.")
         self.text.setPlaceholderText("Click a context to read its sentences.")
-        self.no_text = NoText(window, "contexts or sentences to show")
+        self.no_text = NoText(context, "contexts or sentences to show")
         layout = column(self.title, row(self.topic, self.basis), self.probes, self.note)
         layout.setContentsMargins(*[theme.MARGIN] * 4)
         for part, share in ((self.main, 40), (self.apart, 30), (self.text, 45), (self.no_text, 40)):
             layout.addWidget(part, share)
         layout.addStretch(0)
         for table in (self.main, self.apart):
-            table.pressed_row.connect(self._choose)
-            table.chosen_row.connect(self._choose)
+            table.on_pick(self._choose)
         self.setLayout(layout)
 
     def depends_on(self, scene: Scene) -> object:
         return scene.dataset, scene.selected, scene.state.counts
 
     def redraw(self, scene: Scene) -> None:
-        self.store.jobs.cancel("explain")
         terms, view, evidence = scene.selected[-2:], scene.state.counts, evidence_of(scene.dataset)
         rows = [term.row for term in terms if term.row is not None]
         counted = evidence if terms and len(rows) == len(terms) else None
@@ -93,18 +87,15 @@ class ExplainPanel(Panel):
             self._show_formulas(terms, rows, counted if view.formulas == "counts" else None)
         elif counted:
             explain = word_contexts.contexts if topic == "contexts" else word_contexts.ratios
-            columns = _columns(topic, terms, counted)
-            compute(
-                self.store,
-                "explain",
-                counted.is_light,
-                lambda _: (
-                    explain(counted, rows, view)
-                    if is_pair
-                    else word_contexts.one_word(counted, rows[0], view)
-                ),
-                lambda account: self._show_account(account, columns),
-            )
+
+            def work(_: object) -> word_contexts.Account:
+                if is_pair:
+                    return explain(counted, rows, view)
+                return word_contexts.one_word(counted, rows[0], view)
+
+            inputs = self.depends_on(scene)
+            if found := self.results.get("explain", inputs, work, at_once=counted.is_light):
+                self._show_account(found, _columns(topic, terms, counted))
         else:
             say(self.note, "Select another word to work through the formulas." if terms else _EMPTY)
 
@@ -134,11 +125,10 @@ class ExplainPanel(Panel):
 
     def _choose(self, context: str) -> None:
         if self.store.scene and (focus := self.store.scene.focus):
-            set_view(self.store, cell=(focus.name, context))
+            self.store.look_in("counts", cell=(focus.name, context))
 
     def _send_probes(self) -> None:
-        view = replace(self.store.state.counts, probes=_split(self.probes.text()))
-        self.store.set("change probe words", counts=view)
+        self.store.set_in("counts", "change probe words", probes=_split(self.probes.text()))
 
 
 def _split(text: str) -> tuple[str, ...]:

@@ -1,59 +1,66 @@
 """The Counts tab: the matrix, the chosen cell's story and, for a short text, its editor."""
 
+from collections.abc import Sequence
 from functools import partial
-from typing import TYPE_CHECKING
 
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QSplitter
 
-from wvexplorer.gui.background import compute
-from wvexplorer.gui.features.counts.common import Passages, set_view
+from wvexplorer.gui.context import Context
 from wvexplorer.gui.features.counts.editor import LiveText
+from wvexplorer.gui.features.counts.passages import Passages
 from wvexplorer.gui.map.view import MapView
+from wvexplorer.gui.opener import Opener
 from wvexplorer.gui.panel import Panel
+from wvexplorer.gui.panels.no_text import NoText
 from wvexplorer.gui.plotting.heat.export import export_grid
 from wvexplorer.gui.plotting.heat.widget import HeatMap
 from wvexplorer.gui.theme import GAP, current
-from wvexplorer.gui.widgets.basic import Choice, ElidedLabel, boxed, button, check_box, column, row
-from wvexplorer.gui.widgets.no_text import NoText
+from wvexplorer.gui.widgets.basic import (
+    Choice,
+    ElidedLabel,
+    boxed,
+    button,
+    check_box,
+    column,
+    row,
+    stretched,
+)
 from wvexplorer.model.build.weighting import Weigher
 from wvexplorer.model.explain.formulas import figure
 from wvexplorer.model.explain.matrix_tiles import grid_of
-from wvexplorer.workspace.reports.counts import Evidence, editable_text, evidence_of
+from wvexplorer.workspace.reports.counts import Evidence, Listing, editable_text, evidence_of
 from wvexplorer.workspace.scene.scene import Scene
-
-if TYPE_CHECKING:
-    from wvexplorer.gui.shell.window import Window
 
 
 class CountsPage(Panel):
-    def __init__(self, window: "Window") -> None:
-        super().__init__(window)
-        store = self.store
+    def __init__(self, context: Context, opener: Opener) -> None:
+        super().__init__(context)
+        look = partial(self.store.look_in, "counts")
         self._grid_for: object = None
-        self._cell_for: object = None
+        self._told: object = None
         self._focus: str | None = None
         self.lit: set[tuple[str, str]] = set()
         self.values = Choice(
-            "Show the counts as they are, or weighted.", lambda on: set_view(store, weighted=on)
+            "Show the counts as they are, or weighted.", lambda on: look(weighted=on)
         )
         self.words = Choice(
             "Every word, commonest first, or the selected words against their strongest contexts.",
-            lambda words: set_view(store, words=words),
+            lambda words: look(words=words),
             [("All words", "all"), ("Selected words", "selected")],
         )
         self.values.setMinimumContentsLength(9)
         self.words.setMinimumContentsLength(11)
         self.with_text = check_box(
-            "Text", "Show the text, to be edited.", lambda on: set_view(store, editor=on)
+            "Text", "Show the text, to be edited.", lambda on: look(editor=on)
         )
         tip = "Rows are words, and columns their contexts. Click a cell for its arithmetic."
-        self.heat, self.caption = HeatMap(window, "counts", tip), ElidedLabel("hint")
+        self.heat, self.caption = HeatMap(context, "counts", tip), ElidedLabel("hint")
         self.story = Passages("The chosen cell's arithmetic, and the sentences that made it.")
         self.story.setPlaceholderText("Click a cell to see its arithmetic and its sentences.")
-        self.editor, self.map = LiveText(window), MapView(window)
+        self.editor, self.map = LiveText(context, opener), MapView(context)
         self.editor.cells_lit.connect(self._light)
-        self.heat.cell_chosen.connect(lambda word, context: set_view(store, cell=(word, context)))
+        self.heat.cell_chosen.connect(lambda word, across: look(cell=(word, across)))
         self.heat.grid_shown.connect(self._mark)
         controls = row(
             self.values,
@@ -61,7 +68,7 @@ class CountsPage(Panel):
             self.with_text,
             None,
             *self.heat.zoom_buttons(),
-            button("Export…", "Save this matrix as CSV.", partial(export_counts, window)),
+            button("Export…", "Save this matrix as CSV.", partial(export_counts, context)),
         )
         self._beside, matrix = (QSplitter(Qt.Orientation.Vertical) for _ in range(2))
         both = QSplitter()
@@ -75,9 +82,8 @@ class CountsPage(Panel):
             splitter.setChildrenCollapsible(False)
             splitter.setHandleWidth(GAP)
             splitter.setSizes(sizes)
-        layout = column(controls, both, self.caption, margin=GAP)
-        layout.setStretch(1, 1)
-        self._content, self.no_text = boxed(layout), NoText(window, "counts to show")
+        layout = stretched(column(controls, both, self.caption, margin=GAP), 0, 1)
+        self._content, self.no_text = boxed(layout), NoText(context, "counts to show")
         self.setLayout(column(self._content, self.no_text))
 
     def depends_on(self, scene: Scene) -> object:
@@ -134,20 +140,18 @@ class CountsPage(Panel):
         )
 
     def _tell(self, evidence: Evidence, cell: tuple[int, int] | None, weighted: bool) -> None:
-        inputs = evidence.counts, evidence.weight_name, cell, weighted, current()
-        if inputs == self._cell_for:
-            return
-        self._cell_for = inputs
-        self.store.jobs.cancel("counts-cell")
-        self.story.clear()
-        if cell:
-            compute(
-                self.store,
-                "counts-cell",
-                evidence.is_light,
-                lambda _: ([evidence.cell_listing(*cell)], evidence.cell_steps(*cell, weighted)),
-                lambda told: self.story.show_listings(*told),
-            )
+        def work(_: object) -> tuple[list[Listing], Sequence[str]]:
+            if cell is None:
+                return [], []
+            return [evidence.cell_listing(*cell)], evidence.cell_steps(*cell, weighted)
+
+        inputs = evidence.counts, evidence.weight_name, cell, weighted
+        told = self.results.get("counts-cell", inputs, work, at_once=evidence.is_light or not cell)
+        if (told, current()) != self._told:  # keep the scroll
+            self._told = told, current()
+            self.story.clear()
+            if told and cell:
+                self.story.show_listings(*told)
 
     def _light(self, cells: set[tuple[str, str]]) -> None:
         self.lit, grid = cells, self.heat.grid
@@ -158,10 +162,10 @@ class CountsPage(Panel):
         self.heat.viewport().update()
 
 
-def export_counts(window: "Window") -> None:
-    scene = window.store.scene
+def export_counts(context: Context) -> None:
+    scene = context.store.scene
     if scene and (evidence := evidence_of(scene.dataset)):
-        export_grid(window, "counts", partial(grid_of, *_wanted(scene, evidence)))
+        export_grid(context, "counts", partial(grid_of, *_wanted(scene, evidence)))
 
 
 def _wanted(scene: Scene, evidence: Evidence) -> tuple[Weigher, list[int]]:

@@ -1,15 +1,14 @@
-"""Dimensions, PCA step by step, and documents."""
+"""The Dimensions tab: the spectrum, each dimension's ends, the SVD and PCA in numbers."""
 
 from dataclasses import replace
 from functools import partial
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
-from wvexplorer.gui.feature import Action, Feature, Page
+from PySide6.QtWidgets import QWidget
 
-if TYPE_CHECKING:
-    from PySide6.QtWidgets import QWidget
-
-    from wvexplorer.gui.shell.window import Window
+from wvexplorer.gui.context import Context
+from wvexplorer.gui.map.view import MapView
+from wvexplorer.gui.panels.pages import Pages
 
 # Each page's name in the state, its title and its tooltip.
 DIMENSION_PAGES = (
@@ -18,47 +17,24 @@ DIMENSION_PAGES = (
     ("matrices", "SVD in numbers", "X, U, S, Vᵀ and the reconstruction, for a small matrix"),
     ("pca", "PCA step by step", "Centre, covariance, eigenvectors and projection, in a plane"),
 )
-DOCUMENT_PAGES = (
-    ("matrix", "Words by documents", "How often each word occurs in each document"),
-    ("plot", "On two words", "Documents as arrows on the counts of two words"),
-    ("map", "On the map", "Documents and sentences among the words, and the nearest documents"),
-)
 
 
-def _dimensions(window: "Window") -> "QWidget":
-    from wvexplorer.gui.features.dimensions.views import dimensions_view
+def install(context: Context, views: Pages, main_map: MapView) -> None:
+    def create() -> QWidget:
+        from wvexplorer.gui.features.dimensions import ends, matrices, pca, spectrum
 
-    return dimensions_view(window)
+        tabs = Pages(context, "geometry.page")
+        tabs.add(*DIMENSION_PAGES[0], lambda: spectrum.SpectrumPage(context))
+        tabs.add(*DIMENSION_PAGES[1], lambda: ends.EndsPage(context, main_map))
+        tabs.add(*DIMENSION_PAGES[2], lambda: matrices.MatricesPage(context))
+        tabs.add(*DIMENSION_PAGES[3], lambda: pca.PcaPage(context))
+        return tabs
 
+    def go(page: Any) -> None:
+        geometry = replace(context.store.state.geometry, page=page)
+        context.store.look(view="dimensions", geometry=geometry)
 
-def _documents(window: "Window") -> "QWidget":
-    from wvexplorer.gui.features.dimensions.views import documents_view
-
-    return documents_view(window)
-
-
-def _go_to(view: str, page: dict[str, Any], window: "Window") -> None:
-    window.store.look(view=view, geometry=replace(window.store.state.geometry, **page))
-
-
-FEATURE = Feature(
-    views=(
-        Page("dimensions", "Dimensions", "From the matrix to a few dimensions", _dimensions),
-        Page("documents", "Documents", "Whole texts as vectors", _documents),
-    ),
-    actions=tuple(
-        Action(
-            f"{view}-{name}",
-            f"Analyse/{view.title()}",
-            title,
-            tip,
-            partial(_go_to, view, {field: name}),
-            section=50,
-        )
-        for view, field, pages in (
-            ("dimensions", "page", DIMENSION_PAGES),
-            ("documents", "documents_page", DOCUMENT_PAGES),
-        )
-        for name, title, tip in pages
-    ),
-)
+    views.add("dimensions", "Dimensions", "From the matrix to a few dimensions", create)
+    menu = context.menus.section("Analyse/Dimensions", 50)
+    for name, title, tip in DIMENSION_PAGES:
+        menu.add(f"dimensions-{name}", title, tip, partial(go, name))

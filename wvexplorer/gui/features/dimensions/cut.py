@@ -1,21 +1,17 @@
 """The control that chooses how many dimensions are kept."""
 
-from typing import TYPE_CHECKING
-
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QSlider, QWidget
 
+from wvexplorer.gui.context import Context
 from wvexplorer.gui.widgets.basic import label, plain_tip, row
 from wvexplorer.workspace.state.source import Source
 
-if TYPE_CHECKING:
-    from wvexplorer.gui.shell.window import Window
-
 
 class Cut(QWidget):
-    def __init__(self, window: "Window") -> None:
+    def __init__(self, context: Context) -> None:
         super().__init__()
-        self._store = window.store
+        self._store = context.store
         self._waiting: tuple[Source, int] | None = None
         self._continues = False
         self.kept = label(kind="figure", wrap=False)
@@ -25,7 +21,7 @@ class Cut(QWidget):
         self.slider.sliderPressed.connect(self.begin)
         self.slider.actionTriggered.connect(lambda _: self.move_to(self.slider.sliderPosition()))
         self.setLayout(row(self.kept, self.slider))
-        window.changed.connect(self._send)
+        context.changed.connect(self._send)
 
     def show_value(self, dim: int, most: int) -> None:
         self.kept.setText(f"Keep {dim:,} of {most:,}")

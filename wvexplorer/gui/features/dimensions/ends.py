@@ -1,20 +1,18 @@
 """The words at both ends of each dimension."""
 
 from functools import partial
-from typing import TYPE_CHECKING
 
-from wvexplorer.gui.background import Later
-from wvexplorer.gui.features.dimensions.parts import ExplainingPage, look, stretched
-from wvexplorer.gui.search import go_to_word
+from wvexplorer.gui.context import Context
+from wvexplorer.gui.map.view import MapView
+from wvexplorer.gui.panels.explaining_page import ExplainingPage
+from wvexplorer.gui.panels.search import go_to_word
 from wvexplorer.gui.theme import MARGIN
-from wvexplorer.gui.widgets.basic import column, label, row
+from wvexplorer.gui.widgets.basic import column, label, row, stretched
 from wvexplorer.gui.widgets.table import Column, Row, Table
 from wvexplorer.model.arrays import Ints
 from wvexplorer.model.explain.worked_steps import Ends, dimension_ends
+from wvexplorer.workspace.background_results import or_reason
 from wvexplorer.workspace.scene.scene import Scene
-
-if TYPE_CHECKING:
-    from wvexplorer.gui.shell.window import Window
 
 _WORDS, _IN_OVERVIEW = 20, 6
 _COMMONEST, _MOST_DIMENSIONS = 30_000, 1_024
@@ -22,18 +20,16 @@ _COLUMNS = (Column("Dimension", decimals=0), Column("Lowest words"), Column("Hig
 
 
 class EndsPage(ExplainingPage):
-    def __init__(self, window: "Window") -> None:
-        super().__init__(window)
-        self._ends: Later[Ends] = Later(window, "ends")
+    def __init__(self, context: Context, main_map: MapView) -> None:
+        super().__init__(context)
         self._listed: Ends | None = None
         self.note = label(kind="hint")
         self.overview = Table("dimensions", "Click a dimension to list its ends with their values.")
-        self.overview.pressed_row.connect(self._choose)
-        self.overview.chosen_row.connect(self._choose)
+        self.overview.on_pick(self._choose)
         tip = "Double-click a word to select it."
         self.lowest, self.highest = Table("lowest", tip), Table("highest", tip)
         for table in (self.lowest, self.highest):
-            table.chosen_row.connect(lambda word: go_to_word(window, word))
+            table.chosen_row.connect(lambda word: go_to_word(main_map, word))
         layout = column(self.note, self.overview, row(self.lowest, self.highest), margin=MARGIN)
         self.set_content(stretched(layout, 0, 3, 2))
 
@@ -71,10 +67,10 @@ class EndsPage(ExplainingPage):
 
     def _find(self, scene: Scene) -> Ends | str | None:
         work = partial(dimension_ends, scene.embedding, _WORDS, _COMMONEST, _MOST_DIMENSIONS)
-        return self._ends.get(scene.embedding, work)
+        return self.results.get("ends", scene.embedding, or_reason(work))
 
     def _choose(self, dimension: int) -> None:
-        look(self.store, dimension=dimension)
+        self.store.look_in("geometry", dimension=dimension)
 
 
 def _note(scene: Scene) -> str:

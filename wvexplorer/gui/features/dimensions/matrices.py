@@ -1,13 +1,12 @@
 """The SVD of a small matrix, in numbers that can be checked by hand."""
 
-from typing import TYPE_CHECKING
-
 from wvexplorer.formats.files.spreadsheet import Cell, write_table
-from wvexplorer.gui import dialogs
+from wvexplorer.gui.context import Context
 from wvexplorer.gui.features.dimensions.cut import Cut
 from wvexplorer.gui.features.dimensions.grids import Grids, Matrix
-from wvexplorer.gui.features.dimensions.parts import ExplainingPage, stretched
+from wvexplorer.gui.panels.explaining_page import ExplainingPage
 from wvexplorer.gui.theme import MARGIN
+from wvexplorer.gui.widgets import dialogs
 from wvexplorer.gui.widgets.basic import (
     button,
     column,
@@ -16,22 +15,20 @@ from wvexplorer.gui.widgets.basic import (
     outline_focus,
     row,
     scrolling,
+    stretched,
 )
 from wvexplorer.model.build.weighting import Weigher
 from wvexplorer.model.explain.formulas import CELL_NAMES
 from wvexplorer.model.explain.worked_steps import WorkedSvd, work_svd
 from wvexplorer.workspace.scene.scene import Scene
 
-if TYPE_CHECKING:
-    from wvexplorer.gui.shell.window import Window
-
 _LARGEST = 60
 
 
 class MatricesPage(ExplainingPage):
-    def __init__(self, window: "Window") -> None:
-        super().__init__(window, "matrices to show")
-        self.cut, self.grids = Cut(window), Grids()
+    def __init__(self, context: Context) -> None:
+        super().__init__(context, "matrices to show")
+        self.cut, self.grids = Cut(context), Grids()
         self.errors = label(
             tip="Each error is the square root of the sum of the squared differences between the "
             "cells. X Xᵀ holds the dot products of all pairs of rows."
@@ -84,9 +81,9 @@ class MatricesPage(ExplainingPage):
             lines = zip(grid.rows, grid.values.tolist(), strict=True)
             table += [[grid.title, *grid.columns], *([name, *line] for name, line in lines), []]
         if path := dialogs.save_path(self, "Export matrices", "svd.csv", "CSV (*.csv)"):
-            with self.host.reporting():
+            with self.context.banner.reporting():
                 write_table(path, table)
-                self.host.banner.saved(path)
+                self.context.banner.saved(path)
 
 
 def _errors(svd: WorkedSvd, rank: int, power: float) -> str:

@@ -2,40 +2,38 @@
 
 import math
 from functools import partial
-from typing import TYPE_CHECKING
 
 import numpy as np
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QSlider
 
 from wvexplorer.gui import theme
-from wvexplorer.gui.background import Later
-from wvexplorer.gui.features.dimensions.parts import ExplainingPage, change, look, stretched
+from wvexplorer.gui.context import Context
 from wvexplorer.gui.features.dimensions.pca_charts import PcaCharts
 from wvexplorer.gui.features.dimensions.pca_steps import STEPS, explanation, numbers, to_angle
+from wvexplorer.gui.panels.explaining_page import ExplainingPage
 from wvexplorer.gui.theme import MARGIN
-from wvexplorer.gui.widgets.basic import button, column, label, number, plain_tip, row
+from wvexplorer.gui.widgets.basic import button, column, label, number, plain_tip, row, stretched
 from wvexplorer.gui.widgets.number_box import NumberBox
 from wvexplorer.gui.widgets.table import Table
 from wvexplorer.model.explain.worked_steps import WorkedPca
 from wvexplorer.model.limits import MAX_DIMENSIONS
+from wvexplorer.workspace.background_results import or_reason
 from wvexplorer.workspace.reports.pca_steps import DRAWN, Cloud, chosen_dimensions, cloud_of
 from wvexplorer.workspace.scene.scene import Scene
-
-if TYPE_CHECKING:
-    from wvexplorer.gui.shell.window import Window
 
 _LIGHT_WORDS = 20_000
 
 
 class PcaPage(ExplainingPage):
-    def __init__(self, window: "Window") -> None:
-        super().__init__(window)
-        self._found: Later[Cloud] = Later(window, "pca")
+    def __init__(self, context: Context) -> None:
+        super().__init__(context)
         self._cloud_for: object = None
         self._pca: WorkedPca | None = None
         self.steps = {
-            name: button(f"{place} {title}", tip, partial(look, self.store, pca_step=name))
+            name: button(
+                f"{place} {title}", tip, partial(self.store.look_in, "geometry", pca_step=name)
+            )
             for place, (name, (title, tip)) in enumerate(STEPS.items(), 1)
         }
         for step in self.steps.values():
@@ -86,11 +84,8 @@ class PcaPage(ExplainingPage):
 
     def _find(self, scene: Scene) -> Cloud | str | None:
         inputs = scene.embedding, scene.selected, scene.state.isolated, scene.state.commonest
-        return self._found.get(
-            (inputs, chosen_dimensions(scene)),
-            lambda _: cloud_of(scene),
-            is_light=len(scene.embedding) <= _LIGHT_WORDS,
-        )
+        work, is_light = or_reason(lambda _: cloud_of(scene)), len(scene.embedding) <= _LIGHT_WORDS
+        return self.results.get("pca", (inputs, chosen_dimensions(scene)), work, at_once=is_light)
 
     def _show_cloud(self, scene: Scene, found: Cloud, step: str) -> None:
         chosen, names = chosen_dimensions(scene), found.names
@@ -122,7 +117,7 @@ class PcaPage(ExplainingPage):
                 chosen.reverse()
             chosen[axis] = wanted
             self.dimensions[axis].show_value(wanted + 1)
-            change(self.store, "choose dimensions", pca_dimensions=tuple(chosen))
+            self.store.set_in("geometry", "choose dimensions", pca_dimensions=tuple(chosen))
 
     def _point_at(self, x: float, y: float) -> None:
         if self._pca:
@@ -133,4 +128,4 @@ class PcaPage(ExplainingPage):
             self._turn(self._pca.best_angle)
 
     def _turn(self, angle: float) -> None:
-        look(self.store, pca_angle=float(angle))
+        self.store.look_in("geometry", pca_angle=float(angle))

@@ -2,20 +2,19 @@
 
 import math
 from functools import partial
-from typing import TYPE_CHECKING
 
 import numpy as np
 from PySide6.QtCore import Qt
 
 from wvexplorer.gui import theme
-from wvexplorer.gui.background import Later
+from wvexplorer.gui.context import Context
 from wvexplorer.gui.features.dimensions.cut import Cut
-from wvexplorer.gui.features.dimensions.parts import ExplainingPage, stretched
 from wvexplorer.gui.map.view import MapView
+from wvexplorer.gui.panels.explaining_page import ExplainingPage
 from wvexplorer.gui.plotting.plane_chart import PlaneChart
 from wvexplorer.gui.plotting.shapes import Bars, Dots, Label, Labels, Strokes
 from wvexplorer.gui.theme import MARGIN
-from wvexplorer.gui.widgets.basic import button, column, label, number, row
+from wvexplorer.gui.widgets.basic import button, column, label, number, row, stretched
 from wvexplorer.model.arrays import Floats
 from wvexplorer.model.build.pipeline import Build
 from wvexplorer.model.build.weighting import Weigher
@@ -28,10 +27,8 @@ from wvexplorer.model.explain.spectrum import (
     whole_spectrum,
 )
 from wvexplorer.model.progress import Progress
+from wvexplorer.workspace.background_results import or_reason
 from wvexplorer.workspace.scene.scene import Scene
-
-if TYPE_CHECKING:
-    from wvexplorer.gui.shell.window import Window
 
 _APART = 60
 _RULES = {
@@ -41,13 +38,11 @@ _RULES = {
 
 
 class SpectrumPage(ExplainingPage):
-    def __init__(self, window: "Window") -> None:
-        super().__init__(window)
-        self._own: Later[Spectrum] = Later(window, "spectrum")
-        self._cuts: Later[Cuts] = Later(window, "cuts")
+    def __init__(self, context: Context) -> None:
+        super().__init__(context)
         self._suggested: list[int] = []
         self._most = 0
-        self.cut, self.map = Cut(window), MapView(window)
+        self.cut, self.map = Cut(context), MapView(context)
         self.values = PlaneChart("singular values", "How strong each dimension is.")
         self.shares = PlaneChart("cumulative share", "How much the first dimensions hold together.")
         for chart in (self.values, self.shares):
@@ -100,15 +95,15 @@ class SpectrumPage(ExplainingPage):
     def _find(self, scene: Scene) -> Spectrum | str | None:
         if (built := scene.dataset.build) and built.factors:
             return _known_spectrum(built)
-        return self._own.get(scene.embedding, partial(vector_spectrum, scene.embedding))
+        work = or_reason(partial(vector_spectrum, scene.embedding))
+        return self.results.get("spectrum", scene.embedding, work)
 
     def _suggestions(self, scene: Scene) -> Cuts | str | None:
         if (built := scene.dataset.build) and built.factors:
-            return self._cuts.get(built.factors, partial(_matrix_cuts, built))
-        own = self._find(scene)
-        return (
-            self._cuts.get(own, lambda _: suggest_cuts(own)) if isinstance(own, Spectrum) else None
-        )
+            return self.results.get("cuts", built.factors, or_reason(partial(_matrix_cuts, built)))
+        if isinstance(own := self._find(scene), Spectrum):
+            return self.results.get("cuts", own, or_reason(lambda _: suggest_cuts(own)))
+        return None
 
     def _show_suggestions(self, cuts: Cuts | str | None, factored: bool) -> None:
         self._suggested = [cuts.gavish_donoho, cuts.minka] if isinstance(cuts, Cuts) else []

@@ -2,17 +2,25 @@
 
 from collections.abc import Callable
 from functools import partial
-from typing import TYPE_CHECKING, Literal
+from typing import Literal
 
 from PySide6.QtWidgets import QLineEdit
 
-from wvexplorer.gui.background import Later
-from wvexplorer.gui.features.dimensions.parts import stretched
+from wvexplorer.gui.context import Context
 from wvexplorer.gui.features.documents.unit_choice import COUNTING, DocumentSource
 from wvexplorer.gui.map.view import MapView
 from wvexplorer.gui.panel import Panel
 from wvexplorer.gui.theme import MARGIN
-from wvexplorer.gui.widgets.basic import Choice, ElidedLabel, button, column, label, plain_tip, row
+from wvexplorer.gui.widgets.basic import (
+    Choice,
+    ElidedLabel,
+    button,
+    column,
+    label,
+    plain_tip,
+    row,
+    stretched,
+)
 from wvexplorer.gui.widgets.table import Column, Row, Table
 from wvexplorer.model.analysis.documents import (
     DocumentSpace,
@@ -21,25 +29,21 @@ from wvexplorer.model.analysis.documents import (
     document_space,
 )
 from wvexplorer.model.limits import MAX_EXPRESSION_LENGTH
+from wvexplorer.workspace.background_results import or_reason
 from wvexplorer.workspace.reports import documents
 from wvexplorer.workspace.scene.scene import Scene
 from wvexplorer.workspace.scene.terms import point_term
 from wvexplorer.workspace.state import edits
 from wvexplorer.workspace.state.state import State
 
-if TYPE_CHECKING:
-    from wvexplorer.gui.shell.window import Window
-
 _LISTED = 30
 _COLUMNS = (Column("Document"), Column("Cosine", decimals=3), Column("Euclid.", decimals=2))
 
 
 class DocumentMapPage(Panel):
-    def __init__(self, window: "Window", source: DocumentSource) -> None:
-        super().__init__(window)
+    def __init__(self, context: Context, source: DocumentSource) -> None:
+        super().__init__(context)
         self._source = source
-        self._space: Later[DocumentSpace] = Later(window, "document vectors")
-        self._nearest: Later[list[NearDocument]] = Later(window, "nearest documents")
         self.sentence = QLineEdit()
         self.sentence.setAccessibleName("Sentence")
         self.sentence.setPlaceholderText("Type a sentence and press Enter")
@@ -66,7 +70,7 @@ class DocumentMapPage(Panel):
                 lambda state: documents.remove_points(state, "document", "sentence"),
             ),
         )
-        self.map = MapView(window)
+        self.map = MapView(context)
         self.title, self.note = ElidedLabel("heading"), label(kind="hint")
         self.nearest = Table(
             "nearest documents", "Double-click a document to select it on the map."
@@ -109,7 +113,8 @@ class DocumentMapPage(Panel):
         if not (isinstance(table, DocumentTable) and focus):
             return None
         embedding, metric, pooling = scene.embedding, state.metric, state.geometry.pooling
-        space = self._space.get((table, embedding), partial(document_space, table, embedding))
+        work = or_reason(partial(document_space, table, embedding))
+        space = self.results.get("document vectors", (table, embedding), work)
         if not isinstance(space, DocumentSpace):
             return space
         placed = (p for p in state.points if p.kind == "document" and p.unit == table.unit)
@@ -119,18 +124,19 @@ class DocumentMapPage(Panel):
             found = space.nearest(focus.vector, _LISTED + 1, metric, pooling)
             return [near for near in found if near.name != itself][:_LISTED]
 
-        return self._nearest.get((space, focus.vector.tobytes(), itself, metric, pooling), others)
+        inputs = space, focus.vector.tobytes(), itself, metric, pooling
+        return self.results.get("nearest documents", inputs, or_reason(others))
 
     def _place_sentence(self) -> None:
         scene, text = self.store.scene, self.sentence.text()
         if scene and text.strip():
             point = documents.sentence_point(scene.state, text)
-            with self.host.reporting():
+            with self.context.banner.reporting():
                 point_term(point, scene.dataset, scene.embedding, scene.state.unit)
-                self.host.banner.dismiss("sentence")
+                self.context.banner.dismiss("sentence")
                 if skipped := documents.skipped_words(scene, text):
                     message = f"Left out for want of a vector: {', '.join(skipped)}."
-                    self.host.banner.note(message, topic="sentence")
+                    self.context.banner.note(message, topic="sentence")
                 self._place("place a sentence", lambda state: edits.add_point(state, point))
                 self.sentence.clear()
 

@@ -1,33 +1,29 @@
 """The word-by-document matrix."""
 
-from dataclasses import replace
 from functools import partial
-from typing import TYPE_CHECKING
 
-from wvexplorer.gui.features.dimensions.parts import ExplainingPage, stretched
+from wvexplorer.gui.context import Context
 from wvexplorer.gui.features.documents.unit_choice import DocumentSource
+from wvexplorer.gui.panels.explaining_page import ExplainingPage
 from wvexplorer.gui.plotting.heat.export import export_grid
 from wvexplorer.gui.plotting.heat.widget import HeatMap
 from wvexplorer.gui.theme import MARGIN
-from wvexplorer.gui.widgets.basic import ElidedLabel, button, column, label, row
+from wvexplorer.gui.widgets.basic import ElidedLabel, button, column, label, row, stretched
 from wvexplorer.model.analysis.documents import DocumentTable
 from wvexplorer.model.explain.formulas import isolated
 from wvexplorer.workspace.scene.scene import Scene
-
-if TYPE_CHECKING:
-    from wvexplorer.gui.shell.window import Window
 
 _LIGHT_CELLS = 50_000
 
 
 class DocumentMatrixPage(ExplainingPage):
-    def __init__(self, window: "Window", source: DocumentSource) -> None:
-        super().__init__(window, "documents to count")
+    def __init__(self, context: Context, source: DocumentSource) -> None:
+        super().__init__(context, "documents to count")
         self._source = source
         self._table: DocumentTable | None = None
         self._first: list[int] = []
         self.summary, self.caption = label(), ElidedLabel("hint")
-        self.heat = HeatMap(window, "words by documents", "Each cell counts a word in a document.")
+        self.heat = HeatMap(context, "words by documents", "Each cell counts a word in a document.")
         self.heat.cell_chosen.connect(self._choose)
         self.heat.grid_shown.connect(self._show_first)
         self.build = button(
@@ -78,7 +74,7 @@ class DocumentMatrixPage(ExplainingPage):
         self.caption.setText(text)
 
     def _choose(self, word: str, document: str) -> None:
-        self.store.look(counts=replace(self.store.state.counts, cell=(word, document)))
+        self.store.look_in("counts", cell=(word, document))
 
     def _build(self) -> None:
         if table := self._table:
@@ -87,4 +83,4 @@ class DocumentMatrixPage(ExplainingPage):
 
     def _export(self) -> None:
         if self._table:
-            export_grid(self.host, "documents", self._table.grid)
+            export_grid(self.context, "documents", self._table.grid)

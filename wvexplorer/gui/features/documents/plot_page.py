@@ -1,15 +1,15 @@
 """Documents as arrows on the counts of two words: angle against distance."""
 
 from functools import partial
-from typing import TYPE_CHECKING
 
 import numpy as np
 from PySide6.QtWidgets import QLineEdit
 
 from wvexplorer.gui import theme
-from wvexplorer.gui.features.dimensions.parts import ExplainingPage, change, stretched
+from wvexplorer.gui.context import Context
 from wvexplorer.gui.features.documents.arrows import draw_documents
 from wvexplorer.gui.features.documents.unit_choice import DocumentSource
+from wvexplorer.gui.panels.explaining_page import ExplainingPage
 from wvexplorer.gui.plotting.plane_chart import PlaneChart
 from wvexplorer.gui.theme import MARGIN
 from wvexplorer.gui.widgets.basic import (
@@ -21,6 +21,7 @@ from wvexplorer.gui.widgets.basic import (
     plain_tip,
     row,
     scrolling,
+    stretched,
 )
 from wvexplorer.gui.widgets.table import Column, Row, Table
 from wvexplorer.model.analysis.documents import DocumentTable
@@ -28,9 +29,6 @@ from wvexplorer.model.arrays import Floats, Ints
 from wvexplorer.model.linalg.measures import Distance, measure, top_rows
 from wvexplorer.workspace.reports.documents import axis_rows, compared_documents, short_names
 from wvexplorer.workspace.scene.scene import Scene
-
-if TYPE_CHECKING:
-    from wvexplorer.gui.shell.window import Window
 
 _DRAWN, _PICKING_PIXELS = 500, 24
 _COLUMNS = (
@@ -41,8 +39,8 @@ _COLUMNS = (
 
 
 class DocumentPlotPage(ExplainingPage):
-    def __init__(self, window: "Window", source: DocumentSource) -> None:
-        super().__init__(window, "documents to plot")
+    def __init__(self, context: Context, source: DocumentSource) -> None:
+        super().__init__(context, "documents to plot")
         self._source = source
         self._words: list[str] = []
         self._pair: list[str] = []
@@ -139,20 +137,22 @@ class DocumentPlotPage(ExplainingPage):
         words, found = list(self._words), scene.embedding.lexicon.find(typed)
         if found is not None:
             words[axis] = scene.embedding.words[found]
-            self.host.banner.dismiss("axis word")
-            change(self.store, "change the plot's words", axis_words=tuple(words))
+            self.context.banner.dismiss("axis word")
+            self.store.set_in("geometry", "change the plot's words", axis_words=tuple(words))
         elif typed:
-            self.host.banner.problem(str(scene.dataset.unknown(typed)), topic="axis word")
+            self.context.banner.problem(str(scene.dataset.unknown(typed)), topic="axis word")
         self.words[axis].setText(words[axis])
 
     def _use_selected(self) -> None:
         if scene := self.store.scene:
-            change(self.store, "change the plot's words", axis_words=_selected_words(scene))
+            self.store.set_in(
+                "geometry", "change the plot's words", axis_words=_selected_words(scene)
+            )
 
     def _choose(self, place: int, name: str) -> None:
         pair = self._pair[::-1] if name == self._pair[1 - place] else list(self._pair)
         pair[place] = name
-        change(self.store, "compare documents", compared=tuple(pair))
+        self.store.set_in("geometry", "compare documents", compared=tuple(pair))
 
     def _pick(self, x: float, y: float) -> None:
         """The document that is clicked is compared with the one chosen before it."""
@@ -160,7 +160,7 @@ class DocumentPlotPage(ExplainingPage):
         name = min(gaps, key=gaps.__getitem__)
         pixels = self.chart.pixel(*self._drawn[name].tolist()) - self.chart.pixel(x, y)
         if pixels.manhattanLength() <= _PICKING_PIXELS and name != self._pair[1]:
-            change(self.store, "compare documents", compared=(self._pair[1], name))
+            self.store.set_in("geometry", "compare documents", compared=(self._pair[1], name))
 
 
 def _selected_words(scene: Scene) -> tuple[str, ...]:

@@ -1,31 +1,28 @@
 """The choice of what a document is, and the counts that all three pages draw on."""
 
 from functools import partial
-from typing import TYPE_CHECKING
 
-from wvexplorer.gui.background import Later
-from wvexplorer.gui.features.dimensions.parts import ExplainingPage, change
+from wvexplorer.gui.context import Context
 from wvexplorer.gui.panel import Panel
+from wvexplorer.gui.panels.explaining_page import ExplainingPage
 from wvexplorer.gui.theme import MARGIN
 from wvexplorer.gui.widgets.basic import Choice, label, row
 from wvexplorer.model.analysis.documents import DocumentTable, document_table
+from wvexplorer.workspace.background_results import or_reason
 from wvexplorer.workspace.reports.documents import document_unit
 from wvexplorer.workspace.scene.scene import Scene
-
-if TYPE_CHECKING:
-    from wvexplorer.gui.shell.window import Window
 
 COUNTING = "Counting the words of each document…"
 
 
 class DocumentSource(Panel):
-    def __init__(self, window: "Window") -> None:
-        super().__init__(window)
-        self._table: Later[DocumentTable] = Later(window, "documents")
+    def __init__(self, context: Context) -> None:
+        super().__init__(context)
+        change = partial(self.store.set_in, "geometry", "change documents")
         self.unit = Choice(
             "What counts as one document. A category is a subfolder, or a value of a table's "
             "label column.",
-            lambda unit: change(self.store, "change documents", document_unit=unit, compared=()),
+            lambda unit: change(document_unit=unit, compared=()),
             [("file", "file"), ("line", "line"), ("table row", "row"), ("category", "category")],
         )
         layout = row(label("A document is a", "hint", wrap=False), self.unit)
@@ -44,7 +41,7 @@ class DocumentSource(Panel):
         if not (built and unit):
             return "There is no text behind these vectors, so there are no documents."
         work = partial(document_table, built.tokens, built.counts.settings, unit)
-        return self._table.get((built.counts, unit), work)
+        return self.results.get("documents", (built.counts, unit), or_reason(work))
 
     def table_for(self, page: ExplainingPage, scene: Scene) -> DocumentTable | None:
         """The table, with `page` showing its content; or None, with `page` saying why."""

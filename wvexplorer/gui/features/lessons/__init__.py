@@ -1,152 +1,61 @@
 """Lessons and presentation mode."""
 
+from collections.abc import Callable
 from functools import partial
-from pathlib import Path
-from typing import TYPE_CHECKING, cast
 
-from PySide6.QtCore import QObject, Qt
 from PySide6.QtGui import QAction
+from PySide6.QtWidgets import QBoxLayout, QMenu
 
-from wvexplorer.gui import dialogs
-from wvexplorer.gui.feature import Action, Feature, always
-from wvexplorer.workspace.state.source import Source
-
-if TYPE_CHECKING:
-    from wvexplorer.gui.features.lessons.teacher import Teacher
-    from wvexplorer.gui.shell.window import Window
-
-_NAME = "teacher"
+from wvexplorer.gui.features.lessons.controller import LessonController
+from wvexplorer.gui.map.view import MapView
+from wvexplorer.gui.opener import Opener
+from wvexplorer.gui.widgets import dialogs
+from wvexplorer.gui.widgets.full_screen import FullScreen
+from wvexplorer.gui.widgets.menus import always
 
 
-def teacher_of(window: "Window") -> "Teacher":
-    """The window's own, made when it is first needed."""
-    from wvexplorer.gui.features.lessons.teacher import Teacher
+def install(
+    main_map: MapView,
+    opener: Opener,
+    may_close: list[Callable[[], bool]],
+    centre: QBoxLayout,
+    full_screen: FullScreen,
+) -> None:
+    context, lessons = main_map.context, LessonController(main_map, centre, full_screen)
+    opener.takers.append(lessons.takes_over)
+    may_close.append(lessons.may_close)
 
-    return _made(window) or Teacher(window, _NAME)
+    def choose() -> None:
+        if path := dialogs.open_path(context.parent, "Open a lesson", "Lessons (*.toml)"):
+            lessons.open(path)
+
+    menu = context.menus.section("Learn", when=always)
+    menu.add("open-lesson", "&Open a lesson…", "Play a lesson from a file", choose)
+    first = context.menus.actions["open-lesson"]
+    menu.menu.aboutToShow.connect(partial(_list_lessons, lessons, menu.menu, first))
+    menu = context.menus.section("Learn", 10, lambda: lessons.player)
+    for name, title, tip, by, key in (
+        ("next-step", "&Next step", "Go on to the next step", 1, "Alt+Right"),
+        ("previous-step", "Step &back", "Go back to the step before", -1, "Alt+Left"),
+    ):
+        menu.add(name, title, tip, partial(lessons.step, by), key, partial(lessons.can_step, by))
+    tip = "Set the window up again as this step does"
+    menu.add("reset-step", "&Reset step", tip, lambda: lessons.step(0))
+    menu.add("leave-lesson", "&Leave the lesson", "Go back to your own work", lessons.leave)
+    menu = context.menus.section("Learn", 20)
+    tip = "Full screen and large type, with steps or bookmarks on the arrow keys"
+    menu.add("present", "&Present", tip, lessons.present, "F11", checked=lambda: full_screen.is_on)
 
 
-def _in_lesson(window: "Window") -> bool:
-    made = _made(window)
-    return bool(made and made.player)
-
-
-def _made(window: "Window") -> "Teacher | None":
-    found = window.findChild(QObject, _NAME, Qt.FindChildOption.FindDirectChildrenOnly)
-    return cast("Teacher | None", found)
-
-
-def _is_presenting(window: "Window") -> bool:
-    made = _made(window)
-    return bool(made and made.presentation.is_on)
-
-
-def _can_step(by: int, window: "Window") -> bool:
-    made = _made(window)
-    return bool(made and made.can_step(by))
-
-
-def _open_lesson(window: "Window", path: Path | None) -> None:
-    from wvexplorer.workspace.lessons.lesson import read_lesson
-
-    if path:
-        teacher_of(window).start(read_lesson(path))
-
-
-def _list_lessons(window: "Window") -> None:
+def _list_lessons(lessons: LessonController, menu: QMenu, first: QAction) -> None:
     """When the menu first opens, which keeps their files out of the start-up."""
     from wvexplorer.workspace.lessons.shipped import shipped_lessons
 
-    menu, first = window.menus.menu("Learn"), window.menus.actions["open-lesson"]
     if menu.actions()[0] is not first:
         return
     for number, lesson in enumerate(shipped_lessons(), 1):
         action = QAction(f"&{number}  {lesson.title}", menu)
         action.setToolTip(lesson.summary)
-        action.triggered.connect(lambda _=False, path=lesson.path: _open_lesson(window, path))
+        action.triggered.connect(lambda _=False, path=lesson.path: lessons.open(path))
         menu.insertAction(first, action)
     menu.insertSeparator(first)
-
-
-def _takes_over(window: "Window", source: Source) -> bool:
-    """Opening anything but a lesson is the user's own work again."""
-    is_lesson = len(source.paths) == 1 and source.paths[0].suffix.lower() == ".toml"
-    if is_lesson:
-        _open_lesson(window, source.paths[0])
-    elif made := _made(window):
-        made.leave()
-    return is_lesson
-
-
-def _may_close(window: "Window") -> bool:
-    """What is remembered, and offered for saving, is the user's own layout and work."""
-    if made := _made(window):
-        made.presentation.stop()
-        made.leave()
-    return True
-
-
-FEATURE = Feature(
-    actions=(
-        Action(
-            "open-lesson",
-            "Learn",
-            "&Open a lesson…",
-            "Play a lesson from a file",
-            lambda w: _open_lesson(w, dialogs.open_path(w, "Open a lesson", "Lessons (*.toml)")),
-            enabled=always,
-        ),
-        Action(
-            "next-step",
-            "Learn",
-            "&Next step",
-            "Go on to the next step",
-            lambda w: teacher_of(w).step(1),
-            "Alt+Right",
-            10,
-            partial(_can_step, 1),
-        ),
-        Action(
-            "previous-step",
-            "Learn",
-            "Step &back",
-            "Go back to the step before",
-            lambda w: teacher_of(w).step(-1),
-            "Alt+Left",
-            10,
-            partial(_can_step, -1),
-        ),
-        Action(
-            "reset-step",
-            "Learn",
-            "&Reset step",
-            "Set the window up again as this step does",
-            lambda w: teacher_of(w).step(0),
-            "",
-            10,
-            _in_lesson,
-        ),
-        Action(
-            "leave-lesson",
-            "Learn",
-            "&Leave the lesson",
-            "Go back to your own work",
-            lambda w: teacher_of(w).leave(),
-            "",
-            10,
-            _in_lesson,
-        ),
-        Action(
-            "present",
-            "Learn",
-            "&Present",
-            "Full screen and large type, with steps or bookmarks on the arrow keys",
-            lambda w: teacher_of(w).presentation.toggle(),
-            "F11",
-            20,
-            checked=_is_presenting,
-        ),
-    ),
-    install=lambda w: w.menus.menu("Learn").aboutToShow.connect(partial(_list_lessons, w)),
-    takes_over=_takes_over,
-    may_close=_may_close,
-)

@@ -1,179 +1,72 @@
-"""Relations, and the analogy that the selection asks."""
+"""Relations, the analogy that the selection asks, and the planes that show them."""
 
 from functools import partial
-from typing import TYPE_CHECKING
 
-from PySide6.QtWidgets import QWidget
+from PySide6.QtWidgets import QBoxLayout, QWidget
 
 from wvexplorer.formats.files.folders import RESOURCES
-from wvexplorer.gui.feature import Action, Feature, Page
-from wvexplorer.gui.features.relations import axes, commands, reading
+from wvexplorer.gui.context import Context
+from wvexplorer.gui.features.relations import axes, commands, pair_input
 from wvexplorer.gui.features.relations.sections import Answers, Components
+from wvexplorer.gui.panels.pages import Pages
 from wvexplorer.gui.widgets.basic import scrolling
-from wvexplorer.workspace.state.state import Axes
-
-if TYPE_CHECKING:
-    from wvexplorer.gui.shell.window import Window
 
 _COLOURS = "Orange", "Blue", "Green", "Pink", "Yellow", "Sky blue", "Violet", "Brown"
-_EDIT = "Analyse/Relation"
 
 
-def _create_panel(window: "Window") -> QWidget:
-    from wvexplorer.gui.features.relations.panel import RelationsPanel
+def install(context: Context, panels: Pages, under_word: QBoxLayout) -> None:
+    store, menus = context.store, context.menus
 
-    return scrolling(RelationsPanel(window))
+    def create() -> QWidget:
+        from wvexplorer.gui.features.relations.panel import RelationsPanel
+
+        return scrolling(RelationsPanel(context))
+
+    def find_more() -> None:
+        from wvexplorer.gui.features.relations.report import Report
+
+        menus.trigger("panel-relations")
+        if report := panels.page("relations").findChild(Report):
+            report.find_button.clicked.emit()
+
+    panels.add("relations", "Relations", "How parallel the arrows really are", create)
+    under_word.addWidget(Answers(context))
+    under_word.addWidget(Components(context))
+    menu = menus.section("Analyse/Ready-made relations")
+    tip = "Show these arrows, with the axes fitted to them"
+    for name in sorted(file.stem for file in (RESOURCES / "relations").glob("*.csv")):
+        show = partial(commands.show_ready_made, context, name)
+        menu.add(f"relation-{name}", name.replace("-", " ").capitalize(), tip, show)
+    menu, tip = menus.section("Analyse"), "Type or paste pairs of words"
+    menu.add("type-pairs", "&Type pairs…", tip, lambda: pair_input.type_pairs(context), "Ctrl+T")
+    _add_editing(context)
+    menu = menus.section("Analyse", when=lambda: store.state.active_pairs)
+    tip = "Search the vocabulary for other pairs with this offset"
+    menu.add("find-pairs", "Find &more pairs", tip, find_more)
+    axes.add_actions(context)
 
 
-def _find_more(window: "Window") -> None:
-    from wvexplorer.gui.features.relations.report import Report
+def _add_editing(context: Context) -> None:
+    store, section = context.store, partial(context.menus.section, "Analyse/Relation")
 
-    window.store.look(panel="relations")
-    window.right.show()
-    if report := window.panels.page("relations").findChild(Report):
-        report.find_button.clicked.emit()
+    def has_relation() -> object:
+        return store.state.relation(store.state.active_relation)
 
-
-def _active(window: "Window") -> object:
-    return window.store.state.relation(window.store.state.active_relation)
-
-
-def _has_pairs(window: "Window") -> object:
-    return window.store.state.active_pairs
-
-
-def _uses(kind: str, window: "Window") -> bool:
-    return window.store.state.axes.kind == kind
-
-
-_RELATION_ACTIONS = (
-    *(
-        Action(
-            f"relation-{name}",
-            "Analyse/Ready-made relations",
-            name.replace("-", " ").capitalize(),
-            "Show these arrows, with the axes fitted to them",
-            partial(commands.show_ready_made, name),
-        )
-        for name in sorted(file.stem for file in (RESOURCES / "relations").glob("*.csv"))
-    ),
-    Action(
-        "type-pairs",
-        "Analyse",
-        "&Type pairs…",
-        "Type or paste pairs of words",
-        reading.type_pairs,
-        "Ctrl+T",
-    ),
-    Action(
-        "new-relation",
-        _EDIT,
-        "&New…",
-        "Start an empty relation to draw arrows in",
-        commands.new_relation,
-    ),
-    Action(
-        "import-pairs",
-        _EDIT,
-        "&Import pairs…",
-        "Read two columns, a Google analogy file or a BATS file",
-        reading.import_pairs,
-    ),
-    Action(
-        "import-pair-folder",
-        _EDIT,
-        "Import a &folder…",
-        "Read one relation from each file",
-        partial(reading.import_pairs, folder=True),
-    ),
-    Action(
-        "find-pairs",
-        "Analyse",
-        "Find &more pairs",
-        "Search the vocabulary for other pairs with this offset",
-        _find_more,
-        enabled=_has_pairs,
-    ),
-    Action(
-        "export-pairs",
-        _EDIT,
-        "&Export pairs…",
-        "Save the current relation as CSV",
-        commands.export_pairs,
-        enabled=_has_pairs,
-    ),
-    Action(
-        "rename-relation",
-        _EDIT,
-        "&Rename…",
-        "Rename the current relation",
-        commands.rename_relation,
-        enabled=_active,
-    ),
-    *(
-        Action(
-            f"relation-colour-{number}",
-            f"{_EDIT}/Colour",
-            title,
-            "Colour the current relation's arrows",
-            partial(commands.recolour, number),
-            enabled=_active,
-        )
-        for number, title in enumerate(_COLOURS)
-    ),
-    Action(
-        "delete-relation",
-        _EDIT,
-        "&Delete",
-        "Remove the current relation",
-        commands.delete_relation,
-        enabled=_active,
-    ),
-)
-_AXES_ACTIONS = (
-    Action(
-        "axes-components",
-        "View/Axes",
-        "Other components…",
-        "Show any two of the first ten principal components",
-        axes.ask_components,
-        section=20,
-    ),
-    Action(
-        "axes-relation",
-        "View/Axes",
-        "The relation's plane",
-        "Across is the current relation's mean offset, and up the first component of the rest",
-        lambda w: axes.use_axes(w, Axes("relation")),
-        "Ctrl+7",
-        20,
-        _has_pairs,
-        partial(_uses, "relation"),
-    ),
-    Action(
-        "axes-meaning",
-        "View/Axes",
-        "Axes of meaning…",
-        "Let each axis run from one word to another, or along a relation",
-        axes.ask_meanings,
-        "Ctrl+8",
-        20,
-        checked=partial(_uses, "meaning"),
-    ),
-    Action(
-        "axes-pair",
-        "View/Axes",
-        "Two words' own plane",
-        "Draw the two selected vectors from the origin, at their true angle and distance",
-        lambda w: axes.use_axes(w, Axes("pair", w.store.state.selection)),
-        "Ctrl+9",
-        20,
-        lambda w: w.store.scene and len(w.store.scene.selected) == 2,
-        partial(_uses, "pair"),
-    ),
-)
-FEATURE = Feature(
-    actions=_RELATION_ACTIONS + _AXES_ACTIONS,
-    panels=(Page("relations", "Relations", "How parallel the arrows really are", _create_panel),),
-    word_sections=(Answers, Components),
-)
+    menu, read = section(), partial(pair_input.import_pairs, context)
+    tip = "Start an empty relation to draw arrows in"
+    menu.add("new-relation", "&New…", tip, lambda: commands.new_relation(context))
+    tip = "Read two columns, a Google analogy file or a BATS file"
+    menu.add("import-pairs", "&Import pairs…", tip, read)
+    tip = "Read one relation from each file"
+    menu.add("import-pair-folder", "Import a &folder…", tip, partial(read, folder=True))
+    menu, tip = section(when=lambda: store.state.active_pairs), "Save the current relation as CSV"
+    menu.add("export-pairs", "&Export pairs…", tip, lambda: commands.export_pairs(context))
+    menu, tip = section(when=has_relation), "Rename the current relation"
+    menu.add("rename-relation", "&Rename…", tip, lambda: commands.rename_relation(context))
+    colours = context.menus.section("Analyse/Relation/Colour", when=has_relation)
+    tip = "Colour the current relation's arrows"
+    for number, title in enumerate(_COLOURS):
+        recolour = partial(commands.recolour, context, number)
+        colours.add(f"relation-colour-{number}", title, tip, recolour)
+    tip = "Remove the current relation"
+    menu.add("delete-relation", "&Delete", tip, lambda: commands.delete_relation(context))

@@ -1,27 +1,52 @@
 """Choosing the planes that need more than one click."""
 
+from collections.abc import Callable
 from dataclasses import replace
-from typing import TYPE_CHECKING
+from functools import partial
 
 from PySide6.QtWidgets import QFormLayout, QLineEdit, QWidget
 
-from wvexplorer.gui.dialogs import FormDialog
+from wvexplorer.gui.context import Context
 from wvexplorer.gui.widgets.basic import Choice, boxed, column, label, row
+from wvexplorer.gui.widgets.dialogs import FormDialog
+from wvexplorer.gui.widgets.menus import Condition
 from wvexplorer.model.errors import InputError
 from wvexplorer.model.projection.planes import COMPONENTS
 from wvexplorer.workspace.scene.scene import Scene
 from wvexplorer.workspace.state.state import Axes, Meaning
 
-if TYPE_CHECKING:
-    from wvexplorer.gui.shell.window import Window
+
+def add_actions(context: Context) -> None:
+    store, menu = context.store, context.menus.section("View/Axes", 20)
+
+    def add(
+        kind: str, title: str, tip: str, run: Callable[[], None], key: str, when: Condition
+    ) -> None:
+        menu.add(f"axes-{kind}", title, tip, run, key, when, lambda: store.state.axes.kind == kind)
+
+    def use_pair() -> None:
+        use_axes(context, Axes("pair", store.state.selection))
+
+    def has_two() -> object:
+        return store.scene and len(store.scene.selected) == 2
+
+    tip = "Show any two of the first ten principal components"
+    menu.add("axes-components", "Other components…", tip, lambda: ask_components(context))
+    tip = "Across is the current relation's mean offset, and up the first component of the rest"
+    use = partial(use_axes, context, Axes("relation"))
+    add("relation", "The relation's plane", tip, use, "Ctrl+7", lambda: store.state.active_pairs)
+    tip = "Let each axis run from one word to another, or along a relation"
+    add("meaning", "Axes of meaning…", tip, lambda: ask_meanings(context), "Ctrl+8", menu.when)
+    tip = "Draw the two selected vectors from the origin, at their true angle and distance"
+    add("pair", "Two words' own plane", tip, use_pair, "Ctrl+9", has_two)
 
 
-def use_axes(window: "Window", axes: Axes) -> None:
-    window.store.set("change axes", axes=axes, camera=None, view="map")
+def use_axes(context: Context, axes: Axes) -> None:
+    context.store.set("change axes", axes=axes, camera=None, view="map")
 
 
-def ask_components(window: "Window") -> None:
-    scene = window.store.scene
+def ask_components(context: Context) -> None:
+    scene = context.store.scene
     assert scene
     axes = scene.state.axes if scene.state.axes.kind in ("all", "words", "arrows") else Axes()
     options = [(f"PC{n + 1}", n) for n in range(min(COMPONENTS, max(2, scene.embedding.dim)))]
@@ -35,9 +60,9 @@ def ask_components(window: "Window") -> None:
         x, y = (choice.currentIndex() for choice in choices)
         if x == y:
             raise InputError("Choose two different components.")
-        use_axes(window, replace(axes, components=(x, y)))
+        use_axes(context, replace(axes, components=(x, y)))
 
-    FormDialog(window, "Other components", boxed(form), take, "Show").open()
+    FormDialog(context.parent, "Other components", boxed(form), take, "Show").open()
 
 
 class _MeaningRow(QWidget):
@@ -79,8 +104,8 @@ class _MeaningRow(QWidget):
         return meaning
 
 
-def ask_meanings(window: "Window") -> None:
-    scene = window.store.scene
+def ask_meanings(context: Context) -> None:
+    scene = context.store.scene
     assert scene
     x = _MeaningRow(scene, scene.state.axes.x, ("he", "she"))
     y = _MeaningRow(scene, scene.state.axes.y, ("poor", "rich"))
@@ -89,8 +114,8 @@ def ask_meanings(window: "Window") -> None:
     form.addRow("Up", y)
 
     def take() -> None:
-        now = window.store.scene or scene
-        use_axes(window, Axes("meaning", x=x.meaning(now), y=y.meaning(now)))
+        now = context.store.scene or scene
+        use_axes(context, Axes("meaning", x=x.meaning(now), y=y.meaning(now)))
 
     hint = label("Each axis runs from one word to another, or along a relation.", "hint")
-    FormDialog(window, "Axes of meaning", boxed(column(hint, form)), take, "Show").open()
+    FormDialog(context.parent, "Axes of meaning", boxed(column(hint, form)), take, "Show").open()

@@ -1,25 +1,22 @@
 """The Relations panel: the list of relations, above the report on the current one."""
 
 from dataclasses import replace
-from typing import TYPE_CHECKING
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QColor, QIcon, QPixmap
-from PySide6.QtWidgets import QListWidget, QListWidgetItem, QMenu, QScrollArea, QToolButton
+from PySide6.QtWidgets import QListWidget, QListWidgetItem, QScrollArea
 
 from wvexplorer.formats.lists.pairs import shipped_relations
 from wvexplorer.gui import theme
-from wvexplorer.gui.features.relations import commands, reading
+from wvexplorer.gui.context import Context
+from wvexplorer.gui.features.relations import commands
 from wvexplorer.gui.features.relations.report import Report
-from wvexplorer.gui.features.relations.small_corpus import SmallCorpusNote
 from wvexplorer.gui.panel import Panel
-from wvexplorer.gui.widgets.basic import button, column, label, plain_tip, row
+from wvexplorer.gui.panels.small_corpus import SmallCorpusNote
+from wvexplorer.gui.widgets.basic import button, column, label, menu_button, plain_tip, row
 from wvexplorer.workspace.scene.scene import Scene
 from wvexplorer.workspace.state import relation_edits
 from wvexplorer.workspace.state.state import Pair
-
-if TYPE_CHECKING:
-    from wvexplorer.gui.shell.window import Window
 
 _EMPTY = (
     "A relation is a set of arrows, such as country → capital. Choose a ready-made one, type "
@@ -29,19 +26,19 @@ _LISTED = 5
 
 
 class RelationsPanel(Panel):
-    def __init__(self, window: "Window") -> None:
-        super().__init__(window)
+    def __init__(self, context: Context) -> None:
+        super().__init__(context)
         self._is_drawing = False
-        menus = window.menus
-        ready = _menu_button(
+        menus = context.menus
+        ready = menu_button(
             "Ready-made",
             "Show a relation that comes with the app.",
             menus.menu("Analyse/Ready-made relations"),
         )
-        more = _menu_button(
+        more = menu_button(
             "Edit", "New, rename, colour, import, export, delete.", menus.menu("Analyse/Relation")
         )
-        typing = button("Type pairs…", "Type or paste pairs.", lambda: reading.type_pairs(window))
+        typing = button("Type pairs…", "Type or paste pairs.", lambda: menus.trigger("type-pairs"))
         self.hint = label(_EMPTY, "hint")
         self.list = QListWidget()
         self.list.setAccessibleName("Relations")
@@ -51,10 +48,10 @@ class RelationsPanel(Panel):
         self.list.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.list.currentRowChanged.connect(self._activate)
         self.list.itemChanged.connect(self._tick)
-        self.list.itemDoubleClicked.connect(lambda _: commands.rename_relation(window))
+        self.list.itemDoubleClicked.connect(lambda _: commands.rename_relation(context))
         self.rest = button("", "Add the rest of this ready-made relation.", self._add_rest)
-        self.report = Report(window)
-        parts = self.hint, self.list, self.rest, SmallCorpusNote(window), self.report
+        self.report = Report(context)
+        parts = self.hint, self.list, self.rest, SmallCorpusNote(context), self.report
         self.setLayout(column(row(ready, typing, more, None), *parts, None, margin=theme.MARGIN))
         self.report.find_button.clicked.connect(self._reveal_found)
 
@@ -132,12 +129,3 @@ def _swatch(colour: str) -> QIcon:
     icon = QIcon(square)
     icon.addPixmap(square, QIcon.Mode.Selected)  # or Qt would tint it
     return icon
-
-
-def _menu_button(text: str, tip: str, menu: QMenu) -> QToolButton:
-    made = QToolButton()
-    made.setText(f"{text} ▾")
-    made.setToolTip(plain_tip(tip))
-    made.setMenu(menu)
-    made.setPopupMode(QToolButton.ToolButtonPopupMode.InstantPopup)
-    return made

@@ -1,12 +1,12 @@
 """How parallel the current relation's arrows are: measures, pairs, pictures and more pairs."""
 
 from functools import partial
-from typing import TYPE_CHECKING
 
 from PySide6.QtGui import QWheelEvent
 from PySide6.QtWidgets import QTabBar
 
 from wvexplorer.gui import theme
+from wvexplorer.gui.context import Context
 from wvexplorer.gui.features.relations.charts import Fan, HeatMap, Histograms
 from wvexplorer.gui.panel import Panel
 from wvexplorer.gui.widgets.basic import boxed, button, column, label, number, row, say
@@ -17,10 +17,6 @@ from wvexplorer.workspace.scene.scene import Scene
 from wvexplorer.workspace.state import edits
 from wvexplorer.workspace.state.relation_edits import missing_note
 from wvexplorer.workspace.state.state import Pair
-from wvexplorer.workspace.wanted import Wanted
-
-if TYPE_CHECKING:
-    from wvexplorer.gui.shell.window import Window
 
 _PAIR_COLUMNS = (
     Column("Pair"),
@@ -39,11 +35,8 @@ class _Tabs(QTabBar):
 
 
 class Report(Panel):
-    def __init__(self, window: "Window") -> None:
-        super().__init__(window)
-        self._wanted: Wanted[RelationFigures] = Wanted(
-            self.store, "relation", partial(self.refresh, True)
-        )
+    def __init__(self, context: Context) -> None:
+        super().__init__(context)
         self._figures: RelationFigures | None = None
         self._listed: object = None
         self._searched: object = None
@@ -59,8 +52,7 @@ class Report(Panel):
             )
             measures.addWidget(label(sentence, "hint"))
         self.table = Table("pairs", "Click a pair to light its arrow.", 14)
-        self.table.pressed_row.connect(self._light)
-        self.table.chosen_row.connect(self._light)
+        self.table.on_pick(self._light)
         self.charts = Histograms(), HeatMap(), Fan()
         self.tabs = _Tabs()
         for title, chart in zip(("Cosines", "Heat map", "Fan"), self.charts, strict=True):
@@ -71,11 +63,10 @@ class Report(Panel):
         tip = "Search the vocabulary for other pairs with this offset."
         self.find_button = button("Find more pairs", tip, self.find_more)
         self.found = Table("more pairs", "Click a pair to add it to the relation.", 10)
-        self.found.pressed_row.connect(self._add)
-        self.found.chosen_row.connect(self._add)
+        self.found.on_pick(self._add)
         self.none_found = label("No other pairs with this offset were found.", "hint")
         self.body = boxed(column(measures, self.pictures, self.table, self.find_button))
-        self.again = button("Measure again", "The measuring was stopped.", self._measure_again)
+        self.again = button("Measure again", "The measuring was stopped.", self.results.retry)
         parts = self.status, self.again, self.body, self.found, self.none_found, self.missing
         self.setLayout(column(*parts))
         self.store.activity.connect(self._notice_stopping)
@@ -95,7 +86,7 @@ class Report(Panel):
         self._show_candidates(scene)
         is_quick = len(pairs) * embedding.vectors.size < _QUICK_WORK
         work = partial(relation_figures, embedding, pairs)
-        current = self._wanted.get((embedding, pairs), work, is_quick)
+        current = self.results.get("relation", (embedding, pairs), work, is_quick)
         if current or not is_quick:
             self._figures = current
         # The last figures stay, greyed, for the moment that it takes: the panel must not jump.
@@ -110,13 +101,9 @@ class Report(Panel):
         self._notice_stopping()
 
     def _notice_stopping(self) -> None:
-        self.again.setVisible(self._wanted.has_stopped)
-        if self._wanted.has_stopped:
+        self.again.setVisible(bool(self.results.stopped()))
+        if self.results.stopped():
             self.status.hide()
-
-    def _measure_again(self) -> None:
-        self._wanted.forget()
-        self.refresh(force=True)
 
     def _show_figures(self, scene: Scene, figures: RelationFigures, colour: int) -> None:
         report = figures.report

@@ -1,12 +1,11 @@
 """Two parts of the Words panel: an analogy's answers, and the selected vectors as colours."""
 
-from typing import TYPE_CHECKING
-
 import numpy as np
 from PySide6.QtCore import QRectF, QSize
 from PySide6.QtGui import QPainter
 
 from wvexplorer.gui import theme
+from wvexplorer.gui.context import Context
 from wvexplorer.gui.panel import Panel
 from wvexplorer.gui.plotting.drawing import Drawing, paint_cells, write
 from wvexplorer.gui.widgets.basic import (
@@ -26,16 +25,13 @@ from wvexplorer.workspace.scene.scene import Scene
 from wvexplorer.workspace.scene.terms import Term
 from wvexplorer.workspace.state import edits
 
-if TYPE_CHECKING:
-    from wvexplorer.gui.shell.window import Window
-
 _STRIP_WORDS = 6
 _INPUT_TIP = "A word of the question: it cannot be the answer, but this is where it ranks."
 
 
 class Answers(Panel):
-    def __init__(self, window: "Window") -> None:
-        super().__init__(window)
+    def __init__(self, context: Context) -> None:
+        super().__init__(context)
         self.title, self.note = label(kind="figure"), label(kind="warning")
         self.gap = label(kind="hint")
         self.method = Choice(
@@ -137,8 +133,8 @@ class Strip(Drawing):
 
 
 class Components(Panel):
-    def __init__(self, window: "Window") -> None:
-        super().__init__(window)
+    def __init__(self, context: Context) -> None:
+        super().__init__(context)
         self.strip = Strip()
         tip = f"The numbers in the last {_STRIP_WORDS} selected vectors, as colours."
         self.body = Fold("Components", tip, self.strip, is_open=True)

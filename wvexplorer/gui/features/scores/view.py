@@ -3,13 +3,12 @@
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
 
 from wvexplorer.gui import theme
-from wvexplorer.gui.features import scores
-from wvexplorer.gui.features.relations.small_corpus import SmallCorpusNote
+from wvexplorer.gui.context import Context
 from wvexplorer.gui.features.scores.bars import SectionBars
 from wvexplorer.gui.panel import Panel
+from wvexplorer.gui.panels.small_corpus import SmallCorpusNote
 from wvexplorer.gui.widgets.basic import (
     Choice,
     ElidedLabel,
@@ -19,20 +18,17 @@ from wvexplorer.gui.widgets.basic import (
     label,
     number,
     row,
+    stretched,
 )
 from wvexplorer.gui.widgets.number_box import NumberBox
 from wvexplorer.gui.widgets.table import Column, Row, Table
 from wvexplorer.model.analysis.evaluation import AnalogyScore, SimilarityScore, WrongAnswer
 from wvexplorer.model.limits import MAX_WORDS
 from wvexplorer.model.vectors.analogy import METHOD_TITLES
-from wvexplorer.workspace.reports.scores import Outcome, score
+from wvexplorer.workspace.reports.scores import score
 from wvexplorer.workspace.scene.scene import Scene
 from wvexplorer.workspace.state import edits, relation_edits
 from wvexplorer.workspace.state.state import Axes
-from wvexplorer.workspace.wanted import Wanted
-
-if TYPE_CHECKING:
-    from wvexplorer.gui.shell.window import Window
 
 _STOPPED = "Scoring was stopped. Run again starts over, and a limit on the words makes it quicker."
 _WRONG_COLUMNS = tuple(map(Column, ("A", "is to B", "as C is to", "Expected", "Answered")))
@@ -45,23 +41,23 @@ _RATING_COLUMNS = (
 
 
 class ScoresView(Panel):
-    def __init__(self, window: "Window") -> None:
-        super().__init__(window)
-        self._wanted: Wanted[Outcome] = Wanted(self.store, "scores", partial(self.refresh, True))
+    def __init__(self, context: Context) -> None:
+        super().__init__(context)
+        change = partial(self.store.set_in, "scoring", "change scoring")
         self._listed: object = None
         tip = "A Google-format or BATS analogy file, or word pairs rated for similarity."
-        choose = button("Score a file…", tip, lambda: scores.score_file(window))
+        choose = button("Score a file…", tip, lambda: context.menus.trigger("score-file"))
         tip = "Score the relations that come with the app."
-        self.shipped = button("Ready-made", tip, lambda: self._change(path="", section=""))
+        self.shipped = button("Ready-made", tip, lambda: change(path="", section=""))
         self.again = button("Run again", "Read the questions and score them afresh.", self._again)
         self.method = Choice(
             "How the answer to an analogy is chosen.",
-            lambda method: self._change(method=method),
+            lambda method: change(method=method),
             [(title, method) for method, title in METHOD_TITLES.items()],
         )
         self.top = NumberBox(
             "Know only this many of the commonest words, in questions and as answers.",
-            lambda top: self._change(top=top),
+            lambda top: change(top=top),
             (1, MAX_WORDS),
             empty="all",
         )
@@ -70,16 +66,13 @@ class ScoresView(Panel):
         self.missing, self.details_title = ElidedLabel("hint"), ElidedLabel("heading")
         self.sections = SectionBars()
         self.details = Table("answers", "Click a row to see it on the map.")
-        for table, run in ((self.sections, self._open_section), (self.details, self._put_on_map)):
-            table.pressed_row.connect(run)
-            table.chosen_row.connect(run)
+        self.sections.on_pick(self._open_section)
+        self.details.on_pick(self._put_on_map)
         self._lower = boxed(column(self.details_title, self.details))
-        results = column(self.sections, self._lower)
-        results.setStretch(0, 3)
-        results.setStretch(1, 2)
+        results = stretched(column(self.sections, self._lower), 3, 2)
         limit = label("Commonest words", wrap=False), self.top
         controls = row(choose, self.shipped, self.again, None, self.method, *limit)
-        heading = self.title, self.summary, self.missing, SmallCorpusNote(window)
+        heading = self.title, self.summary, self.missing, SmallCorpusNote(context)
         layout = column(controls, *heading, boxed(results), margin=theme.MARGIN)
         layout.setStretch(layout.count() - 1, 1)
         self.setLayout(layout)
@@ -94,7 +87,7 @@ class ScoresView(Panel):
         self.top.show_value(scoring.top)
         self.shipped.setVisible(bool(scoring.path))
         asked = scene.embedding, replace(scoring, section="")
-        outcome = self._wanted.get(asked, partial(score, *asked))
+        outcome = self.results.get("scores", asked, partial(score, *asked), quiet=False)
         name = Path(scoring.path).name or "Ready-made relations"
         self.sections.setVisible(isinstance(outcome, AnalogyScore))
         self.method.setEnabled(not isinstance(outcome, SimilarityScore))
@@ -113,18 +106,15 @@ class ScoresView(Panel):
             self._show_similarity(name, outcome)
 
     def _notice_stopping(self) -> None:
-        if self._wanted.has_stopped:
+        if self.results.stopped():
             self.summary.setText(_STOPPED)
 
     def _again(self) -> None:
-        self._wanted.forget()
+        self.results.clear()
         self.refresh(force=True)
 
-    def _change(self, **fields: Any) -> None:
-        self.store.set("change scoring", scoring=replace(self.store.state.scoring, **fields))
-
     def _open_section(self, name: str) -> None:
-        self.store.look(scoring=replace(self.store.state.scoring, section=name))
+        self.store.look_in("scoring", section=name)
 
     def _show_analogies(self, name: str, result: AnalogyScore, opened: str) -> None:
         right = "nothing answered" if result.accuracy is None else f"{result.accuracy:.1%} right"

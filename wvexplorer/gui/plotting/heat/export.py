@@ -1,19 +1,16 @@
 """Saving the matrix of a heat map as CSV."""
 
 from collections.abc import Callable
-from typing import TYPE_CHECKING
 
 from wvexplorer.formats.files.spreadsheet import write_table
-from wvexplorer.gui import dialogs
+from wvexplorer.gui.context import Context
+from wvexplorer.gui.widgets import dialogs
 from wvexplorer.model.explain.matrix_tiles import Grid
 from wvexplorer.model.progress import Progress
 
-if TYPE_CHECKING:
-    from wvexplorer.gui.shell.window import Window
 
-
-def export_grid(window: "Window", name: str, make: Callable[[], Grid]) -> None:
-    if path := dialogs.save_path(window, "Export matrix", f"{name}.csv", "CSV (*.csv)"):
+def export_grid(context: Context, name: str, make: Callable[[], Grid]) -> None:
+    if path := dialogs.save_path(context.parent, "Export matrix", f"{name}.csv", "CSV (*.csv)"):
 
         def write(progress: Progress) -> bool:
             grid = make()
@@ -22,6 +19,6 @@ def export_grid(window: "Window", name: str, make: Callable[[], Grid]) -> None:
 
         def tell(as_table: bool) -> None:
             notes = [] if as_table else ["It is too large for a table, so each line is one cell."]
-            window.banner.saved(path, *notes)
+            context.banner.saved(path, *notes)
 
-        window.store.run(f"export {name}", write, tell)
+        context.store.run(f"export {name}", write, tell)

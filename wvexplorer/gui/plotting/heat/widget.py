@@ -4,7 +4,6 @@ import math
 from collections.abc import Callable, Collection, Sequence
 from dataclasses import replace
 from functools import partial
-from typing import TYPE_CHECKING
 
 import numpy as np
 from PySide6.QtCore import QPointF, QRectF, QSizeF, Qt, Signal
@@ -21,7 +20,7 @@ from PySide6.QtGui import (
 from PySide6.QtWidgets import QAbstractScrollArea, QPushButton
 
 from wvexplorer.gui import theme
-from wvexplorer.gui.background import compute
+from wvexplorer.gui.context import Context
 from wvexplorer.gui.plotting.heat.frame import Frame
 from wvexplorer.gui.plotting.heat.picture import NUMBERED, Marks, Picture
 from wvexplorer.gui.widgets.basic import button, plain_tip
@@ -29,9 +28,6 @@ from wvexplorer.gui.widgets.figure import fitted, offer_figure_menu
 from wvexplorer.model.explain.matrix_tiles import Grid, Tile
 from wvexplorer.model.progress import Progress
 from wvexplorer.workspace.state import edits
-
-if TYPE_CHECKING:
-    from wvexplorer.gui.shell.window import Window
 
 _CRAMPED, _READABLE, _LARGEST = 24.0, 34.0, 64.0
 _LIGHT_CELLS, _OVERVIEW_SIDE, _EXPORTED_WHOLE = 1_500_000, 600, 30
@@ -47,9 +43,9 @@ class HeatMap(QAbstractScrollArea):
     cell_chosen = Signal(str, str)
     grid_shown = Signal()
 
-    def __init__(self, window: "Window", name: str, tip: str) -> None:
+    def __init__(self, context: Context, name: str, tip: str) -> None:
         super().__init__()
-        self._store, self.figure_name = window.store, name
+        self._store, self.figure_name = context.store, name
         self.picture: Picture | None = None
         self.tile: Tile | None = None
         self.marks = Marks()
@@ -91,7 +87,7 @@ class HeatMap(QAbstractScrollArea):
             self.resize_cells()
             self.grid_shown.emit()
 
-        compute(self._store, f"{self.figure_name} grid", is_light, prepare, show)
+        self._store.run(f"{self.figure_name} grid", prepare, show, quiet=True, at_once=is_light)
 
     def mark(self, selected: Collection[str], names: tuple[str, str] | None) -> None:
         """Stress the selected words, and outline a cell. A cell that is new comes into view."""
@@ -155,7 +151,7 @@ class HeatMap(QAbstractScrollArea):
             starts = self.grid.matrix.indptr
             is_light = rows.step == 1 and starts[rows.stop] - starts[rows.start] < _LIGHT_CELLS
             work = partial(self.grid.tile, rows, columns)
-            compute(self._store, f"{self.figure_name} tile", is_light, work, self._take)
+            self._store.run(f"{self.figure_name} tile", work, self._take, True, at_once=is_light)
             self.viewport().update()
 
     def _take(self, tile: Tile) -> None:

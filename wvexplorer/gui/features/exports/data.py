@@ -1,0 +1,78 @@
+"""Words, vectors and scripts, on their way to a file or the clipboard."""
+
+from collections.abc import Iterator
+
+from PySide6.QtWidgets import QApplication, QFormLayout
+
+from wvexplorer.formats.files.spreadsheet import Cell, write_table
+from wvexplorer.gui.context import Context
+from wvexplorer.gui.map.crowd import crowd_in
+from wvexplorer.gui.map.view import MapView
+from wvexplorer.gui.opener import Opener
+from wvexplorer.gui.widgets import dialogs
+from wvexplorer.gui.widgets.basic import Choice, boxed, label
+from wvexplorer.model.progress import Progress
+
+
+def copy_python(context: Context, opener: Opener) -> None:
+    from wvexplorer.workspace.reports.provenance import python_script
+
+    scene = context.store.scene
+    assert scene
+    # A recipe shows more than a file's name does, so long as it gives the same vectors again.
+    repeats = scene.dataset.build and scene.state.recipe.method == "svd"
+    saved = None if repeats else opener.file_of_vectors()
+    QApplication.clipboard().setText(python_script(scene, saved))
+    context.banner.note("Copied a Python script that works out these figures.", topic="saved")
+
+
+def export_words(main_map: MapView) -> None:
+    context, scene = main_map.context, main_map.store.scene
+    assert scene
+    path = dialogs.save_path(context.parent, "Export visible words", "words.csv", "CSV (*.csv)")
+    if not path:
+        return
+    if not main_map.isVisible():  # a hidden map does not follow the state
+        context.store.look(view="map")
+    words, places = scene.embedding.words, scene.layout.coordinates
+    seen = crowd_in(places, main_map.renderer.viewport).rows
+
+    def rows(progress: Progress) -> Iterator[tuple[Cell, ...]]:
+        yield "word", "x", "y"
+        for number, row in enumerate(seen.tolist()):
+            if number % 5_000 == 0:
+                progress("Writing words", number / len(seen))
+            yield words[row], *(float(f"{value:.7g}") for value in places[:, row].tolist())
+
+    context.store.run(
+        "export words",
+        lambda progress: write_table(path, rows(progress)),
+        lambda _: context.banner.saved(path),
+    )
+
+
+def export_vectors(context: Context) -> None:
+    from wvexplorer.formats.vectors.writer import WRITERS, write_vectors
+
+    assert context.store.scene
+    embedding, names = context.store.scene.embedding, list(WRITERS)
+    titles = [(f"{each.title} ({each.suffix})", name) for name, each in WRITERS.items()]
+    formats = Choice("The format that the other tool reads", lambda _: None, titles)
+
+    def take() -> None:
+        name = names[formats.currentIndex()]
+        title, suffix = WRITERS[name].title, WRITERS[name].suffix
+        kind = f"{title} (*{suffix})"
+        if path := dialogs.save_path(context.parent, "Export vectors", f"vectors{suffix}", kind):
+            context.store.run(
+                "export vectors",
+                lambda progress: write_vectors(embedding, path, name, progress),
+                lambda notes: context.banner.saved(path, *notes),
+            )
+
+    form = QFormLayout()
+    form.addRow(label(f"{len(embedding):,} words in {embedding.dim:,} dimensions", "hint"))
+    form.addRow("&Format", formats)
+    dialog = dialogs.FormDialog(context.parent, "Export vectors", boxed(form), take, "Export…")
+    dialog.setMinimumWidth(400)
+    dialog.open()

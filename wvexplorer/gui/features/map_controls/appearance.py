@@ -1,0 +1,115 @@
+"""Which words the map shows, and how they are coloured."""
+
+from functools import partial
+
+from PySide6.QtWidgets import QFormLayout
+
+from wvexplorer.formats.files.folders import RESOURCES
+from wvexplorer.formats.lists.words import parse_groups
+from wvexplorer.gui.context import Context
+from wvexplorer.gui.panel import Panel
+from wvexplorer.gui.theme import GAP
+from wvexplorer.gui.widgets import dialogs
+from wvexplorer.gui.widgets.basic import Choice, button, check_box, column, label
+from wvexplorer.gui.widgets.number_box import NumberBox
+from wvexplorer.model.limits import MAX_WORDS
+from wvexplorer.workspace.scene.colours import CATEGORIES
+from wvexplorer.workspace.scene.scene import Scene
+from wvexplorer.workspace.state import edits
+from wvexplorer.workspace.state.state import Colouring, Group
+
+COLOURINGS = {
+    "Nothing": Colouring("none"),
+    "Frequency": Colouring("frequency"),
+    "Similarity": Colouring("similarity"),
+    "Cluster": Colouring("cluster"),
+    "My groups": Colouring("groups"),
+}
+UNIT_TIP = (
+    "Scale every vector to length 1 before drawing, so that the map shows directions and not "
+    "frequency. Measured distances never change."
+)
+
+
+class AppearancePanel(Panel):
+    def __init__(self, context: Context) -> None:
+        super().__init__(context)
+        self.colouring = Choice(
+            "What the colour of a word stands for.", partial(colour_by, context)
+        )
+        self.commonest = NumberBox(
+            "Hide all but this many of the commonest words. No distance changes.",
+            lambda count: self.store.set("hide rare words", commonest=count),
+            (2, MAX_WORDS),
+            empty="All",
+        )
+        self.unit = check_box(
+            "Unit-length vectors", UNIT_TIP, lambda unit: self.store.set("scaling", unit=unit)
+        )
+        self.step_out = button(
+            "Step back out",
+            "Show the words that were there before these were isolated.",
+            lambda: self.store.edit("step out", edits.step_out),
+        )
+        form = QFormLayout()
+        form.setSpacing(GAP)
+        for title, control in (("Colour by", self.colouring), ("Commonest", self.commonest)):
+            name = label(title, wrap=False)
+            name.setMinimumWidth(92)
+            control.setAccessibleName(title)
+            form.addRow(name, control)
+        self.setLayout(column(label("MAP", "heading"), form, self.unit, self.step_out))
+
+    def depends_on(self, scene: Scene) -> object:
+        state = scene.state
+        return scene.dataset, state.colouring, state.commonest, state.unit, len(state.isolated)
+
+    def redraw(self, scene: Scene) -> None:
+        state = scene.state
+        columns = [(name, Colouring("column", name)) for name in scene.dataset.metadata]
+        self.colouring.set_options([*COLOURINGS.items(), *columns])
+        self.colouring.show_value(state.colouring)
+        self.commonest.show_value(state.commonest)
+        self.commonest.setEnabled(not state.isolated)
+        self.unit.setChecked(state.unit)
+        self.step_out.setVisible(bool(state.isolated))
+
+
+def colour_by(context: Context, colouring: Colouring) -> None:
+    context.store.set("colouring", colouring=colouring)
+    if colouring.by == "groups" and not context.store.state.groups:
+        type_groups(context)
+
+
+def type_groups(context: Context) -> None:
+    """Edit all groups as text; the selection is offered as a new one."""
+    state = context.store.state
+    lines = [f"{group.name}: {' '.join(group.words)}" for group in state.groups]
+    if len(state.selection) > 1:
+        lines.append(f"group {len(lines) + 1}: {' '.join(state.selection)}")
+    hint = "One group a line, such as\nanimals: cat dog horse"
+    take = partial(_take_groups, context, "what you typed")
+    dialogs.ask_text(context.parent, "Groups of words", hint, take, "Colour them", "\n".join(lines))
+
+
+def import_groups(context: Context, shipped: bool = False) -> None:
+    from wvexplorer.formats.lists.rows import read_text
+
+    path = RESOURCES / "atlas" / "parts-of-speech.csv"
+    if chosen := path if shipped else dialogs.open_path(context.parent, "Open a word,group file"):
+        _take_groups(context, chosen.name, read_text(chosen))
+
+
+def _take_groups(context: Context, origin: str, text: str) -> None:
+    parsed = parse_groups(text, origin) if text.strip() else {}
+    groups = [Group(name, words) for name, words in parsed.items()]
+    context.store.edit("groups", lambda state: edits.set_groups(state, groups))
+    assert context.store.scene
+    known, notes = context.store.scene.embedding, []
+    if missing := [word for group in groups for word in group.words if word not in known]:
+        listed = ", ".join(missing[:12]) + "…" * (len(missing) > 12)
+        notes.append(f"Without a vector here ({len(missing):,}): {listed}.")
+    if len(groups) > CATEGORIES:
+        notes.append(f"Only the first {CATEGORIES} of the {len(groups):,} groups get a colour.")
+    if notes:
+        context.banner.note(" ".join(notes))

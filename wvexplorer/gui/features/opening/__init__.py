@@ -1,0 +1,88 @@
+"""The ways to open texts and vectors, and the preview of how a text is read."""
+
+from functools import partial
+
+from PySide6.QtCore import QSettings
+from PySide6.QtWidgets import QApplication
+
+from wvexplorer.formats.examples.catalogue import EXAMPLES
+from wvexplorer.formats.hub.catalogue import DOWNLOADS
+from wvexplorer.gui.context import Context
+from wvexplorer.gui.features.opening.recent import RecentFiles
+from wvexplorer.gui.opener import Opener
+from wvexplorer.gui.widgets import dialogs
+from wvexplorer.gui.widgets.menus import always
+from wvexplorer.model.errors import InputError
+from wvexplorer.workspace.state.source import EXAMPLE, Source
+
+
+def install(context: Context, opener: Opener, settings: QSettings) -> None:
+    store, menus, parent = context.store, context.menus, context.parent
+
+    def open_files() -> None:
+        opener.open_locations(dialogs.open_paths(parent, "Open"))
+
+    def open_folder() -> None:
+        if folder := dialogs.open_folder(parent, "Open a folder of texts, or a model's folder"):
+            opener.open_locations([folder])
+
+    def take_text(text: str) -> None:
+        if not text.strip():
+            raise InputError("Type or paste some text first.")
+        opener.open(Source(text=text))
+
+    def paste() -> None:
+        hint, text = "Three sentences are enough for a map.", QApplication.clipboard().text()
+        dialogs.ask_text(parent, "Paste text", hint, take_text, "Map it", text)
+
+    menu = menus.section("File", when=always)
+    tip = "Open texts, a file of vectors or a saved workspace"
+    menu.add("open", "&Open…", tip, open_files, "Open")
+    tip = "Open all the texts in a folder"
+    menu.add("open-folder", "Open &folder…", tip, open_folder, "Ctrl+Shift+O")
+    RecentFiles(menus.menu("File/Open recent"), opener, settings)
+    menu.add("paste", "&Paste text…", "Make a map of text that you type or paste", paste, "Paste")
+
+    menu = menus.section("File/Examples", when=always)
+    for name, example in EXAMPLES.items():
+        run = partial(opener.open_locations, [EXAMPLE + name])
+        menu.add(f"example-{name}", example.title, example.description, run)
+
+    menu = menus.section("File/Get vectors", when=always)
+    for each in DOWNLOADS:
+        title = f"{each.title}  ({each.size}, {each.licence})"
+        run = partial(opener.open_locations, [each.location])
+        menu.add(f"download-{each.title}", title, each.description, run)
+    tip = "Download the token table of any model on Hugging Face"
+    ask = partial(dialogs.ask_for_model, parent, "Get a model's vectors")
+    menu.add("download-other", "Another model…", tip, lambda: ask(opener.open))
+
+    def reload() -> None:
+        store.switch("read again", store.wanted, fresh=True)
+
+    tip = "Read the source again and rebuild, keeping your arrows"
+    menus.section("File", 10).add("reload", "Read a&gain", tip, reload, "F5")
+    _install_preview(context, opener)
+
+
+def _install_preview(context: Context, opener: Opener) -> None:
+    store = context.store
+
+    def has_corpus() -> object:
+        return store.is_loading or (store.scene and store.scene.dataset.reading.is_corpus)
+
+    def show() -> None:
+        from wvexplorer.gui.features.opening.preview import show_preview
+
+        show_preview(context)
+
+    def offer(source: Source) -> bool:
+        if source.paths:
+            from wvexplorer.gui.features.opening.preview import offer_preview
+
+            offer_preview(context, source)
+        return False
+
+    tip = "See how the text is read and cut into words, and change that"
+    context.menus.section("File", 11, has_corpus).add("preview", "Preview the &tokens…", tip, show)
+    opener.takers.append(offer)

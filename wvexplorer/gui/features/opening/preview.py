@@ -1,0 +1,155 @@
+"""How a corpus is read and cut into tokens, shown beside the build and open to change."""
+
+from contextlib import suppress
+from dataclasses import replace
+from functools import partial
+from textwrap import shorten
+from typing import Any
+
+from PySide6.QtWidgets import QFormLayout, QPlainTextEdit, QWidget
+from shiboken6 import isValid
+
+from wvexplorer.formats.recognise import unpacked_size
+from wvexplorer.gui.context import Context
+from wvexplorer.gui.widgets.basic import Choice, check_box, column, label
+from wvexplorer.gui.widgets.dialogs import FormDialog
+from wvexplorer.model.errors import InputError
+from wvexplorer.model.progress import Progress
+from wvexplorer.model.recipe import SETTINGS
+from wvexplorer.workspace.background_results import or_reason
+from wvexplorer.workspace.loading import background
+from wvexplorer.workspace.loading.load import is_corpus
+from wvexplorer.workspace.loading.token_preview import Sample, sample_of
+from wvexplorer.workspace.state.edits import for_new_source
+from wvexplorer.workspace.state.source import Source
+
+_ENCODINGS = {
+    "Detect": None,
+    "UTF-8": "utf-8",
+    "UTF-16": "utf-16",
+    "Western (Windows-1252)": "cp1252",
+    "Central European (Windows-1250)": "cp1250",
+    "Cyrillic (Windows-1251)": "cp1251",
+    "Greek (Windows-1253)": "cp1253",
+    "Turkish (Windows-1254)": "cp1254",
+    "Hebrew (Windows-1255)": "cp1255",
+    "Arabic (Windows-1256)": "cp1256",
+    "Japanese (Shift JIS)": "cp932",
+    "Chinese (GB 18030)": "gb18030",
+    "Chinese (Big5)": "cp950",
+    "Korean (Windows-949)": "cp949",
+}
+_TABLES = {".csv", ".tsv", ".tab", ".jsonl", ".ndjson", ".json"}
+
+
+def offer_preview(context: Context, source: Source) -> None:
+    """For a large corpus or a table, say in the banner how it is being read."""
+
+    def work(progress: Progress) -> Sample | None:
+        is_table = any(
+            suffix.lower() in _TABLES for path in source.paths for suffix in path.suffixes
+        )
+        with suppress(InputError):  # the build itself says what is wrong
+            if is_corpus(source) and (
+                is_table or unpacked_size(source.paths) > background.HEAVY_BYTES
+            ):
+                return sample_of(source, source.usual_recipe(), progress)
+        return None
+
+    def show(sample: Sample | None) -> None:
+        is_wanted = context.store.wanted[0] == source and not context.banner.isVisible()
+        if sample and sample.sentences and is_wanted:
+            start = shorten(sample.sentences[0], 70, placeholder=" …")
+            offer = "Preview and change…", partial(show_preview, context)
+            context.banner.note(f"{sample.choices} It begins: {start}", [offer], "preview")
+
+    context.store.run("offer a preview", work, show, quiet=True)
+
+
+def show_preview(context: Context) -> None:
+    form = PreviewForm(context)
+    dialog = FormDialog(context.parent, "Preview the tokens", form, form.apply, "Use these")
+    dialog.resize(640, 560)
+    dialog.open()
+
+
+class PreviewForm(QWidget):
+    def __init__(self, context: Context) -> None:
+        super().__init__()
+        self._store = context.store
+        self._source, self._recipe = context.store.wanted
+        self.encoding = Choice(
+            "How the file's bytes become letters; change it if accents look wrong",
+            partial(self._change_source, "encoding"),
+            _ENCODINGS.items(),
+        )
+        self.encoding.show_value(self._source.encoding)
+        self.text_column = Choice(
+            "The column that holds the text", partial(self._change_source, "text_column")
+        )
+        self.label_column = Choice(
+            "The column that names each row's category",
+            partial(self._change_source, "label_column"),
+        )
+        self._form = form = QFormLayout()
+        form.addRow("&Encoding", self.encoding)
+        form.addRow("Te&xt column", self.text_column)
+        form.addRow("&Label column", self.label_column)
+        form.setRowVisible(self.encoding, bool(self._source.paths))
+        self._show_columns(())
+        self.choices: dict[str, Choice] = {}
+        for name in ("boundary", "tokenizer"):
+            setting = SETTINGS[name]
+            options = [(each.capitalize(), each) for each in setting.choices]
+            self.choices[name] = Choice(setting.help, partial(self._change_recipe, name), options)
+            self.choices[name].show_value(getattr(self._recipe, name))
+            form.addRow(f"&{setting.title}", self.choices[name])
+        for name in ("phrases", "keep_case"):
+            setting = SETTINGS[name]
+            box = check_box(setting.title, setting.help, partial(self._change_recipe, name))
+            box.setChecked(getattr(self._recipe, name))
+            form.addRow("", box)
+        self.summary = label("Reading…", "hint")
+        self.tokens = QPlainTextEdit(readOnly=True, tabChangesFocus=True)
+        self.tokens.setToolTip("The start of the text, with a dot between tokens")
+        self.setLayout(column(form, self.summary, self.tokens))
+        self._read()
+
+    def apply(self) -> None:
+        store, key = self._store, (self._source, self._recipe)
+        if key != store.wanted:
+            is_new = store.state.source.locations != self._source.locations
+            store.switch("change the reading", key, for_new_source if is_new else lambda same: same)
+
+    def _change_source(self, name: str, value: Any) -> None:
+        self._source = replace(self._source, **{name: value})
+        self._read()
+
+    def _change_recipe(self, name: str, value: Any) -> None:
+        self._recipe = replace(self._recipe, **{name: value})
+        self._read()
+
+    def _read(self) -> None:
+        work = or_reason(partial(sample_of, self._source, self._recipe))
+        self._store.run("preview", work, self._show, quiet=True)
+
+    def _show(self, sample: Sample | str) -> None:
+        if not isValid(self):  # closed meanwhile
+            return
+        if isinstance(sample, str):
+            self.summary.setText(sample)
+            self.tokens.clear()
+            return
+        more = " The whole text will yield more phrases than its start." * self._recipe.phrases
+        self.summary.setText(sample.choices + more)
+        self.tokens.setPlainText("\n\n".join(sample.sentences))
+        self._show_columns(sample.reading.columns)
+
+    def _show_columns(self, names: tuple[str, ...]) -> None:
+        for choice, chosen in (
+            (self.text_column, self._source.text_column),
+            (self.label_column, self._source.label_column),
+        ):
+            choice.set_options([("Automatic", None), *((name, name) for name in names)])
+            choice.show_value(chosen)
+            self._form.setRowVisible(choice, bool(names))

@@ -1,0 +1,159 @@
+"""The recipe's settings. Each shows the value in use, whether the user or the corpus chose it."""
+
+from functools import partial
+from typing import Any
+
+from PySide6.QtWidgets import QCheckBox, QFormLayout, QWidget
+
+from wvexplorer.formats.lists.words import parse_words
+from wvexplorer.gui.context import Context
+from wvexplorer.gui.panel import Panel
+from wvexplorer.gui.theme import GAP
+from wvexplorer.gui.widgets import dialogs
+from wvexplorer.gui.widgets.basic import Choice, Fold, boxed, button, check_box, column, label
+from wvexplorer.gui.widgets.number_box import NumberBox
+from wvexplorer.model.recipe import SETTINGS, Recipe
+from wvexplorer.workspace.loading.dataset import SAMPLE_NOTE
+from wvexplorer.workspace.scene.scene import Scene
+
+_COMMON = ("preset", "method", "window", "weighting", "dim", "epochs")
+_MORE = (
+    *("context", "document", "direction", "decay", "boundary", "min_count", "max_words"),
+    *("max_contexts", "stopwords", "subsample", "power", "negative", "learning_rate", "x_max"),
+    *("alpha", "threads", "seed", "tokenizer", "keep_case", "phrases"),
+)
+_TRAINED = ("skipgram", "cbow", "glove")
+_ONLY_FOR_METHODS = {
+    **dict.fromkeys(("weighting", "power", "context"), ("svd",)),
+    **dict.fromkeys(("epochs", "learning_rate", "threads"), _TRAINED),
+    **dict.fromkeys(("x_max", "alpha"), ("glove",)),
+    **dict.fromkeys(("decay", "max_contexts"), ("svd", "glove")),
+    "negative": ("skipgram", "cbow"),
+}
+_ONLY_FOR_CONTEXT = {
+    **dict.fromkeys(("window", "direction", "decay", "boundary"), "word"),
+    "document": "document",
+}
+_TITLES = {
+    "svd": "SVD",
+    "skipgram": "Skip-gram",
+    "cbow": "CBOW",
+    "glove": "GloVe",
+    "count": "Raw counts",
+    "log": "Log counts",
+    "ppmi": "PPMI",
+    "tfidf": "TF-IDF",
+}
+_STOP_LISTS = (
+    ("None", ()),
+    ("English", "english"),
+    ("My list…", "typed"),
+    ("From a file…", "file"),
+)
+
+
+class RecipePanel(Panel):
+    def __init__(self, context: Context) -> None:
+        super().__init__(context)
+        self.controls: dict[str, QWidget] = {}
+        self._forms: dict[str, QFormLayout] = {}
+        self.reset = button("Reset", "Let the corpus choose every setting again.", self._reset)
+        more = boxed(column(self._form(_MORE), self.reset))
+        self.fold = Fold("More", "The rest of the recipe", more)
+        self._body = boxed(column(label("RECIPE", "heading"), self._form(_COMMON), self.fold))
+        self.setLayout(column(self._body))
+
+    def depends_on(self, scene: Scene) -> object:
+        return scene.dataset, self.store.wanted
+
+    def redraw(self, scene: Scene) -> None:
+        dataset, recipe = scene.dataset, self.store.wanted[1]
+        self._body.setVisible(dataset.reading.is_corpus)
+        built = dataset.build if dataset.unfinished != SAMPLE_NOTE else None
+        used = built.plan.values() if built else {}
+        for name, control in self.controls.items():
+            value = getattr(recipe, name)
+            if value in (None, "auto") and name not in ("max_words", "max_contexts"):
+                value = used.get(name, value)
+            if name == "stopwords" and value and value != "english":
+                value = "typed"
+            if isinstance(control, QCheckBox):
+                control.setChecked(value)
+            elif isinstance(control, Choice | NumberBox):
+                control.show_value(value)
+            self._forms[name].setRowVisible(control, _applies(name, recipe))
+        self.reset.setEnabled(recipe != Recipe(preset=recipe.preset))
+
+    def _form(self, names: tuple[str, ...]) -> QFormLayout:
+        form = QFormLayout()
+        form.setSpacing(GAP)
+        form.setFieldGrowthPolicy(QFormLayout.FieldGrowthPolicy.AllNonFixedFieldsGrow)
+        for name in names:
+            setting = SETTINGS[name]
+            control = self.controls[name] = self._control(name)
+            control.setAccessibleName(setting.title)
+            self._forms[name] = form
+            if isinstance(control, QCheckBox):
+                form.addRow(control)
+            else:
+                title = label(setting.title, wrap=False, tip=setting.help)
+                title.setMinimumWidth(92)
+                form.addRow(title, control)
+        return form
+
+    def _control(self, name: str) -> QWidget:
+        setting, change = SETTINGS[name], partial(self._change, name)
+        if name == "stopwords":
+            return Choice(
+                "Words to leave out of the vocabulary.", self._choose_stop_words, _STOP_LISTS
+            )
+        if setting.choices:
+            options = [
+                (_TITLES.get(choice, choice.capitalize()), choice) for choice in setting.choices
+            ]
+            choice = Choice(setting.help, change, options)
+            choice.setPlaceholderText("Auto")
+            return choice
+        if setting.bounds:
+            empty = "All" if name.startswith("max_") else "Auto"
+            tip = f"{setting.help} Clear the box for the default."
+            return NumberBox(tip, change, setting.bounds, setting.whole, empty)
+        return check_box(setting.title, setting.help, change)
+
+    def _change(self, name: str, value: Any) -> None:
+        changes = {name: getattr(Recipe(), name) if value is None else value}
+        if name == "preset":  # settings changed by hand would mask the preset's
+            changes |= dict.fromkeys(("decay", "min_count", "subsample", "weighting", "power"))
+        elif name == "method":
+            changes |= {"context": "word", "learning_rate": None, "epochs": None}
+        self.store.change_recipe(f"change {SETTINGS[name].title.lower()}", **changes)
+        self.refresh(force=True)
+
+    def _reset(self) -> None:
+        source, recipe = self.store.wanted
+        self.store.switch("reset recipe", (source, Recipe(preset=recipe.preset)))
+
+    def _choose_stop_words(self, choice: object) -> None:
+        def take(text: str) -> None:
+            self._change("stopwords", parse_words(text))
+
+        if choice == "typed":
+            listed = self.store.wanted[1].stopwords
+            known = "" if listed == "english" else " ".join(listed)
+            hint = "Words to leave out, parted by spaces, commas or lines."
+            dialogs.ask_text(self, "Stop words", hint, take, "Use these", known)
+        elif choice != "file":
+            self._change("stopwords", choice)
+        elif path := dialogs.open_path(self, "Open a list of stop words"):
+            from wvexplorer.formats.lists.rows import read_text
+
+            with self.context.banner.reporting():
+                take(read_text(path))
+        self.refresh(force=True)
+
+
+def _applies(name: str, recipe: Recipe) -> bool:
+    return (
+        recipe.method in _ONLY_FOR_METHODS.get(name, (recipe.method,))
+        and _ONLY_FOR_CONTEXT.get(name, recipe.context) == recipe.context
+    )

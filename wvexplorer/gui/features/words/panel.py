@@ -1,0 +1,168 @@
+"""The selected words: how they lie to each other, and their neighbours."""
+
+import numpy as np
+from PySide6.QtWidgets import QBoxLayout
+
+from wvexplorer.gui import theme
+from wvexplorer.gui.map.view import MapView
+from wvexplorer.gui.panel import Panel
+from wvexplorer.gui.panels.search import go_to_word
+from wvexplorer.gui.theme import MARGIN, translucent
+from wvexplorer.gui.widgets.basic import (
+    Choice,
+    ElidedLabel,
+    boxed,
+    button,
+    column,
+    label,
+    number,
+    row,
+    say,
+    stretched,
+)
+from wvexplorer.gui.widgets.table import Column, Row, Table
+from wvexplorer.model.linalg.measures import cosine_matrix, euclidean_matrix, measure
+from wvexplorer.workspace.scene.lookup import NEIGHBOURS
+from wvexplorer.workspace.scene.scene import LIT_NEIGHBOURS, Scene
+from wvexplorer.workspace.scene.terms import Term
+from wvexplorer.workspace.state import edits
+
+MATRIX_WORDS = 60
+_EMPTY = (
+    "Click a word on the map, or find one with the search box, to see its neighbours.\n\n"
+    "Click a second word to measure the distance between the two.\n\n"
+    "With the Arrow tool, drag from one word to another, then choose a third to complete the "
+    "analogy."
+)
+_COSINE_TIP = "The cosine of the angle between the vectors: 1 is the same direction, 0 unrelated."
+_EUCLIDEAN_TIP = "The straight-line distance between the stored vectors, in all their dimensions."
+_NEIGHBOUR_COLUMNS = (
+    Column("Word"),
+    Column("Cosine", _COSINE_TIP, 3),
+    Column("Euclidean", _EUCLIDEAN_TIP, 3),
+)
+
+
+class WordsPanel(Panel):
+    def __init__(self, main_map: MapView, sections: QBoxLayout) -> None:
+        super().__init__(main_map.context)
+        self.hint, self.about = label(_EMPTY, "hint"), label(kind="hint")
+        self.title = ElidedLabel("title")
+        self.clear = button(
+            "Clear",
+            "Select nothing (Esc).",
+            lambda: self.store.edit("clear selection", edits.clear_selection),
+        )
+        self.measures = Table("measures", fit_rows=5)
+        self.measures.horizontalHeader().hide()
+        self.matrix = Table("matrix", fit_rows=10)
+        self.measure = Choice(
+            "The measure for the order of the neighbours, and for the matrix.",
+            lambda metric: self.store.set("change measure", metric=metric),
+            [("by cosine", "cosine"), ("by Euclidean", "euclidean")],
+        )
+        self.measure.setMinimumContentsLength(10)
+        self.matrix_title, self.neighbours_title = label(kind="heading"), ElidedLabel("heading")
+        self.neighbours = Table("neighbours", "Double-click a word to select it too.", NEIGHBOURS)
+        self.neighbours.chosen_row.connect(lambda word: go_to_word(main_map, word))
+        heading = stretched(row(self.title, self.clear), 1)
+        neighbours_heading = stretched(row(self.neighbours_title, self.measure), 1)
+        self._top = boxed(
+            column(heading, self.about, self.measures, self.matrix_title, self.matrix)
+        )
+        self._bottom = boxed(column(neighbours_heading, self.neighbours))
+        self.setLayout(column(self.hint, self._top, sections, self._bottom, None, margin=MARGIN))
+        self._top.hide()
+        self._bottom.hide()
+
+    def depends_on(self, scene: Scene) -> object:
+        return (
+            scene.embedding,
+            scene.selected,
+            len(scene.state.selection),
+            scene.state.metric,
+            scene.question,
+        )
+
+    def redraw(self, scene: Scene) -> None:
+        selected = scene.selected
+        self.hint.setVisible(not selected)
+        self._top.setVisible(bool(selected))
+        self._bottom.setVisible(bool(selected))
+        if not selected:
+            return
+        count = len(selected if scene.selected_in_crowd is None else scene.state.selection)
+        names = [term.name for term in selected[:3]]
+        self.title.setText(" ↔ ".join(names) if len(names) < 3 else f"{count:,} selected")
+        say(self.about, _about(scene))
+        self.measures.setVisible(len(selected) == 2)
+        if len(selected) == 2:
+            self._show_measures(*selected)
+        self.matrix.setVisible(len(selected) > 2)
+        self.matrix_title.setVisible(len(selected) > 2)
+        if len(selected) > 2:
+            self._show_matrix(selected[-MATRIX_WORDS:], scene.state.metric)
+        self.measure.show_value(scene.state.metric)
+        self.neighbours_title.setText(f"Nearest to {selected[-1].name}")
+        lit = LIT_NEIGHBOURS * (not scene.solution)
+        rows = [
+            Row(
+                (near.word, near.cosine, near.euclidean),
+                near.word,
+                theme.current().near if place < lit else None,
+            )
+            for place, near in enumerate(scene.neighbours)
+        ]
+        self.neighbours.show_rows(_NEIGHBOUR_COLUMNS, rows)
+
+    def _show_measures(self, a: Term, b: Term) -> None:
+        distance = measure(a.vector, b.vector)
+        rows = [
+            Row(("Cosine similarity", distance.cosine), tip=_COSINE_TIP),
+            Row(
+                ("Cosine distance", distance.cosine_distance), tip="1 minus the cosine similarity."
+            ),
+            Row(("Angle in degrees", distance.angle), tip="The angle between the two vectors."),
+            Row(("Euclidean distance", distance.euclidean), tip=_EUCLIDEAN_TIP),
+            Row(("Dot product", distance.dot), tip="The sum of the products of their components."),
+        ]
+        self.measures.show_rows((Column("Measure"), Column("Value", decimals=3)), rows)
+
+    def _show_matrix(self, terms: list[Term], metric: str) -> None:
+        vectors = np.array([term.vector for term in terms])
+        by_cosine = metric == "cosine"
+        values = cosine_matrix(vectors) if by_cosine else euclidean_matrix(vectors)
+        closeness = (
+            np.nan_to_num(values).clip(0, 1) if by_cosine else 1 - values / (values.max() or 1)
+        )
+        accent = theme.current().accent
+        rows = [
+            Row(
+                (term.name, *(None if np.isnan(value) else value for value in line.tolist())),
+                fills=(None, *(translucent(accent, 0.45 * close) for close in shades.tolist())),
+            )
+            for term, line, shades in zip(terms, values, closeness, strict=True)
+        ]
+        self.matrix_title.setText("Cosine similarity" if by_cosine else "Euclidean distance")
+        columns = [Column(""), *(Column(term.name, decimals=2) for term in terms)]
+        self.matrix.show_rows(columns, rows)
+
+
+def _about(scene: Scene) -> str:
+    selected, dim = scene.selected, scene.embedding.dim
+    if zero := next((term for term in selected[-MATRIX_WORDS:] if not term.vector.any()), None):
+        return (
+            f"{zero.name} has a zero vector: it is not on the map, and its cosines are undefined."
+        )
+    if len(selected) > MATRIX_WORDS:
+        return f"The matrix shows the last {MATRIX_WORDS} of them."
+    if len(selected) > 1:
+        return f"In all {dim:,} dimensions, not on the map."
+    term, built = selected[0], scene.dataset.build
+    facts = [f"Length {number(float(np.linalg.norm(term.vector)), 2)}."]
+    if term.row is not None and built:
+        times = built.counts.vocabulary.frequencies[term.row]
+        facts.insert(0, "Occurs once." if times == 1 else f"Occurs {times:,} times.")
+    elif term.row is None and term.parts and scene.state.unit:
+        facts.insert(0, "Worked out on unit vectors, then scaled to its words' mean length.")
+    return " ".join(facts) + ("" if scene.question else " Click another word to measure.")

@@ -1,0 +1,37 @@
+"""Saving and opening workspaces, finding their text again, and autosave."""
+
+from collections.abc import Callable
+
+from wvexplorer.gui.context import Context
+from wvexplorer.gui.features.workspace_files.autosave import Autosave
+from wvexplorer.gui.features.workspace_files.saved_text import SavedText
+from wvexplorer.gui.features.workspace_files.workspace_file import WorkspaceFile
+from wvexplorer.gui.opener import Opener
+from wvexplorer.workspace.storage.wvx import can_link
+
+
+def install(
+    context: Context,
+    opener: Opener,
+    may_close: list[Callable[[], bool]],
+    show_modified: Callable[[bool], None],
+) -> None:
+    store, file = context.store, WorkspaceFile(context, opener)
+    Autosave(context, file)
+    text = SavedText(context, file)
+    file.work_changed.connect(lambda: show_modified(file.is_modified))
+    opener.takers.append(file.takes_over)
+    opener.file_of_vectors = lambda: file.file_of_vectors
+    may_close.append(file.may_close)
+
+    menu = context.menus.section("File", 11, text.is_lacking)
+    tip = "Read the text that this workspace was built from, asking where it is if need be"
+    menu.add("find-text", "Read the workspace's text…", tip, text.find)
+    menu = context.menus.section("File", 20)
+    tip = "Save the vectors and all that you have set up, in one file"
+    menu.add("save", "&Save workspace", tip, file.save, "Save")
+    tip = "Save the workspace under another name"
+    menu.add("save-as", "Save workspace &as…", tip, file.save_as, "Ctrl+Shift+S")
+    menu = context.menus.section("File", 20, lambda: store.scene and can_link(store.scene.dataset))
+    tip = "Save a small workspace that names the file of vectors and does not copy it"
+    menu.add("save-linked", "Save with a &link to the vectors…", tip, lambda: file.save_as(True))

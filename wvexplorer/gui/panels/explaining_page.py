@@ -1,0 +1,52 @@
+"""A page that shows its content, or else says why it cannot."""
+
+from dataclasses import replace
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QLayout, QStackedLayout, QWidget
+
+from wvexplorer.gui.context import Context
+from wvexplorer.gui.panel import Panel
+from wvexplorer.gui.panels.no_text import NoText
+from wvexplorer.gui.theme import MARGIN
+from wvexplorer.gui.widgets.basic import boxed, button, column, label, row
+from wvexplorer.workspace.state.source import EXAMPLE, Source
+from wvexplorer.workspace.state.tab_settings import GeometrySettings
+
+
+class ExplainingPage(Panel):
+    def __init__(self, context: Context, missing: str = "") -> None:
+        super().__init__(context)
+        self._example = ""
+        self.reason = label(kind="hint")
+        self.reason.setAlignment(Qt.AlignmentFlag.AlignCenter)
+        self._offer = button("", "Open an example that suits this page.", self._open_example)
+        reason = column(None, self.reason, row(None, self._offer, None), None, margin=3 * MARGIN)
+        self._content, self._reason = QWidget(), boxed(reason)
+        self._no_text = NoText(context, missing)
+        self._stack = QStackedLayout(self)
+        for each in (self._reason, self._content, self._no_text):
+            self._stack.addWidget(each)
+
+    def set_content(self, layout: QLayout) -> None:
+        self._content.setLayout(layout)
+
+    def show_content(self) -> None:
+        self._stack.setCurrentWidget(self._content)
+
+    def show_no_text(self) -> None:
+        self._stack.setCurrentWidget(self._no_text)
+
+    def show_reason(self, text: str, example: str = "") -> None:
+        self._example = example
+        self.reason.setText(text)
+        self._offer.setText(f"Open the {example} example")
+        self._offer.setVisible(bool(example))
+        self._stack.setCurrentWidget(self._reason)
+
+    def _open_example(self) -> None:
+        view, geometry = self.store.state.view, self.store.state.geometry
+        stay = GeometrySettings(page=geometry.page, documents_page=geometry.documents_page)
+        source = Source((EXAMPLE + self._example,))
+        self.context.menus.trigger("leave-lesson")
+        self.store.open(source, then=lambda state: replace(state, view=view, geometry=stay))

@@ -1,0 +1,93 @@
+"""The window's own actions: undo, its panels and theme, and help."""
+
+from dataclasses import replace
+from functools import partial
+
+from PySide6.QtCore import QSettings
+from PySide6.QtWidgets import QMessageBox, QWidget
+
+from wvexplorer.gui import theme
+from wvexplorer.gui.context import Context
+from wvexplorer.gui.panels.pages import Pages
+from wvexplorer.gui.panels.search import SearchBox
+from wvexplorer.gui.widgets.menus import always
+from wvexplorer.version import __version__
+from wvexplorer.workspace.state import edits
+
+_ABOUT = f"wvexplorer {__version__}\n\nSee word vectors, from a corpus to a map.\n\nMIT licence."
+_MOUSE = (
+    "Click words to select them, and empty space to clear. Drag to pan, and turn the wheel to "
+    "zoom. Shift-drag is a lasso. With the Arrow tool, drag or click from word to word; click "
+    "an arrow and then a word for an analogy. Right-click a figure or a table to export it."
+)
+
+
+def add_editing(context: Context, search: SearchBox) -> None:
+    store, menus = context.store, context.menus
+
+    def name_steps() -> None:
+        for name, steps in (("Undo", store.history.past), ("Redo", store.history.future)):
+            what = steps[-1][0].replace("&", "&&") if steps else ""
+            menus.actions[name.lower()].setText(f"&{name} {what}".strip())
+
+    def escape() -> None:
+        if search.hasFocus() and search.text():
+            search.clear()
+        elif store.state.selection or store.state.selected_pairs:
+            store.edit("clear selection", edits.clear_selection)
+        else:
+            store.look(tool="select")
+
+    menu = menus.section("Edit", when=lambda: store.history.past or store.is_loading)
+    menu.add("undo", "&Undo", "Take back the last edit", store.undo, "Undo")
+    menu = menus.section("Edit", when=lambda: store.history.future)
+    menu.add("redo", "&Redo", "Make that edit again", store.redo, "Redo")
+    context.changed.connect(name_steps)
+    menu = menus.section("Edit", 10)
+    menu.add("find", "&Find a word", "Go to the search box", search.take_keyboard, "Find")
+    menu.add("escape", "&Clear selection", "Select nothing", escape, "Esc")
+    menu = menus.section("File", 10, store.jobs.shown)
+    menu.add("cancel", "Cancel work", "Stop the work that is running", store.cancel, "Ctrl+.")
+
+
+def add_dock(context: Context, dock: QWidget, title: str, key: str) -> None:
+    def toggle() -> None:
+        dock.setVisible(dock.isHidden())
+
+    side, menu = dock.objectName(), context.menus.section("View", 70, always)
+    tip = f"Show or hide the {side} panel"
+    menu.add(f"{side}-panel", title, tip, toggle, key, checked=lambda: not dock.isHidden())
+
+
+def add_tabs(context: Context, views: Pages, panels: Pages, right: QWidget) -> None:
+    def go(pages: Pages, name: str) -> None:
+        context.store.look(**{pages.field: name})
+        if pages is panels:
+            right.show()
+
+    menu = context.menus.section("View/Go to", 70)
+    tabs = [(pages, *heading) for pages in (views, panels) for heading in pages.headings]
+    for number, (pages, name, title, tip) in enumerate(tabs, 1):
+        key = f"Alt+{number}" if number < 10 else ""
+        menu.add(f"{pages.field}-{name}", title, tip, partial(go, pages, name), key)
+
+
+def add_theme(context: Context, settings: QSettings) -> None:
+    def is_dark() -> bool:
+        return theme.current().name == "dark"
+
+    def switch() -> None:
+        other = theme.LIGHT if is_dark() else theme.DARK
+        settings.setValue("theme", other.name)
+        context.use_theme(replace(other, scale=theme.current().scale))
+
+    menu, tip = context.menus.section("View", 80, always), "Switch between light and dark"
+    menu.add("dark", "&Dark theme", tip, switch, "Ctrl+D", checked=is_dark)
+
+
+def add_help(context: Context) -> None:
+    menu = context.menus.section("Help", when=always)
+    explain = partial(context.banner.note, _MOUSE)
+    menu.add("mouse", "&Using the map", "What the mouse does", explain, "HelpContents")
+    about = partial(QMessageBox.about, context.parent, "About wvexplorer", _ABOUT)
+    menu.add("about", "&About wvexplorer", "Version and licence", about)
