@@ -84,17 +84,20 @@ def draw_chart(results: dict, path: Path) -> None:
 
     app.application(headless=True)
     from wvexplorer.gui.plotting.chart import Chart
+    from wvexplorer.gui.plotting.shapes import Dots, Name, Names
 
     chart = Chart("quality against time", "")
     look = chart.begin("Seconds (ours include reading and tokenising)", "Mean of the scores")
-    for name, (seconds, found) in results.items():
-        colour, quality = look.category(name.startswith("gensim") == 0), float(np.mean(found))
-        chart.plot([seconds], [quality], symbol="o", symbolBrush=colour, symbolPen=None)
-        is_first = seconds == min(time for time, _ in results.values())
-        chart.add_text(
-            name, seconds, quality, colour, anchor=(0.5, 1.2) if is_first else (-0.08, 0.5)
+    names = [
+        Name(
+            name, np.array([seconds, np.mean(found)]), look.category(not name.startswith("gensim"))
         )
-    chart.setXRange(0, 1.3 * max(seconds for seconds, _ in results.values()))
+        for name, (seconds, found) in results.items()
+    ]
+    places = np.array([name.place for name in names])
+    chart.draw(*(Dots(name.place, name.colour, 10) for name in names), Names(names, places))
+    (_, lowest), (slowest, highest) = places.min(axis=0), places.max(axis=0)
+    chart.show_range((0, lowest - 0.02), (1.3 * slowest, highest + 0.02))
     chart.resize(640, 380)
     chart.grab().save(str(path))
 

@@ -1,7 +1,7 @@
 from dataclasses import replace
 
 import pytest
-from PySide6.QtCore import Qt
+from PySide6.QtCore import QPoint, Qt
 from PySide6.QtTest import QTest
 
 from tests.gui.figures import exported_texts
@@ -22,7 +22,7 @@ def explain(app, *words, **view):
 
 
 def click_cell(app, heat, row, column):
-    centre = heat.frame.cell_area(row, column).center().toPoint()
+    centre = heat.cell_layout.cell_area(row, column).center().toPoint()
     QTest.mouseClick(heat.viewport(), Qt.MouseButton.LeftButton, pos=centre)
     app.settle()
 
@@ -174,6 +174,17 @@ def test_lit_cells_come_into_view_in_a_wide_matrix(app, page):
     QTest.keyClick(page.editor.box, Qt.Key.Key_End, Qt.KeyboardModifier.ControlModifier)
     for _ in range(20):
         QTest.keyClick(page.editor.box, Qt.Key.Key_Left)
-    frame, lit = page.heat.frame, page.heat.marks.lit
+    frame, lit = page.heat.cell_layout, page.heat.marks.lit
     assert sorted(lit) == [(54, 53), (54, 55)]
     assert all(frame.room.contains(frame.cell_area(*cell).center()) for cell in lit)
+
+
+def test_a_dragged_matrix_follows_the_pointer(atlas):
+    atlas.store.look(view="counts")
+    atlas.settle()
+    heat = atlas.window.views.page("counts").heat
+    QTest.mousePress(heat.viewport(), Qt.MouseButton.LeftButton, pos=QPoint(400, 200))
+    for place in (QPoint(380, 190), QPoint(300, 150)):
+        QTest.mouseMove(heat.viewport(), place)
+    QTest.mouseRelease(heat.viewport(), Qt.MouseButton.LeftButton, pos=place)
+    assert heat.cell_layout.offset.toPoint() == QPoint(100, 50) and heat.marks.cell is None

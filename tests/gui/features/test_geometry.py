@@ -5,7 +5,7 @@ from itertools import combinations
 
 import numpy as np
 import pytest
-from PySide6.QtCore import QEvent, QRectF, Qt
+from PySide6.QtCore import QEvent, Qt
 from PySide6.QtGui import QMouseEvent
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
@@ -17,7 +17,8 @@ from wvexplorer.gui.features.dimensions import DIMENSION_PAGES
 from wvexplorer.gui.features.documents import DOCUMENT_PAGES
 from wvexplorer.gui.features.exports.printout import Printout
 from wvexplorer.gui.features.words.panel import WordsPanel
-from wvexplorer.gui.plotting.shapes import Label, Labels, Paper
+from wvexplorer.gui.plotting.shapes import Name, Names
+from wvexplorer.gui.plotting.viewport import Viewport
 from wvexplorer.workspace.state.tab_settings import GeometrySettings
 
 # By hand, for the, cat, drinks, dog, milk, water and chases.
@@ -72,14 +73,14 @@ def test_dragging_the_cut_moves_the_map_and_is_undone_as_one(app):
     assert app.scene.embedding.dim == page.cut.slider.value() == 7
 
 
-def test_small_values_keep_their_scale_when_a_chart_is_drawn_again(app):
+def test_small_values_keep_their_scale_when_a_chart_is_drawn_again(app, tmp_path):
     app.open("example:library")
     page = go(app, "dimensions-pca")
     for step in ("Centre", "Project"):
         app.press(step, page)
-    axis = page.curve.plotItem.getAxis("left")
-    assert axis.range[1] < 1
-    assert axis.tickStrings([0.05], axis.autoSIPrefixScale * axis.scale, 0.05) == ["0.05"]
+    assert page.curve.box.viewRange()[1][1] < 1
+    Printout(page.curve.paint_figure, 400, 300, theme.current()).save(tmp_path / "curve.svg")
+    assert re.search(r">0\.\d+</text>", (tmp_path / "curve.svg").read_text("utf-8"))
 
 
 def test_a_suggested_cut_is_one_click_away(app):
@@ -113,6 +114,18 @@ def test_the_matrices_and_both_errors_can_be_checked(app, pick_file, tmp_path):
 
 def test_the_matrices_of_the_weather_example_need_no_scrolling(app):
     app.open("example:weather")
+    grids = go(app, "dimensions-matrices").grids
+    assert grids.parentWidget().rect().contains(grids.geometry())
+
+
+def test_the_matrices_fit_in_a_wider_font_too(app, monkeypatch):
+    def spaced(look, *size, usual=theme.Theme.font, **weight):
+        font = usual(look, *size, **weight)
+        font.setLetterSpacing(font.SpacingType.AbsoluteSpacing, 0.7)
+        return font
+
+    app.open("example:weather")
+    monkeypatch.setattr(theme.Theme, "font", spaced)
     grids = go(app, "dimensions-matrices").grids
     assert grids.parentWidget().rect().contains(grids.geometry())
 
@@ -162,7 +175,7 @@ def test_short_and_long_texts_are_far_by_distance_and_close_by_angle(app):
     assert app.shown(page.legend)[0] == ["● astronomy"]
     app.type_into(page.words[0], "Water")
     app.type_into(page.words[1], "light")
-    (left, right), (bottom, top) = page.chart.plotItem.vb.viewRange()
+    (left, right), (bottom, top) = page.chart.box.viewRange()
     assert -3 < left < 0 and -3 < bottom < 0 and right > 15 and top > 14
     app.choose(page.documents[1], "astronomy/a-star.txt")
     drag(app, page.chart, (3, 14))
@@ -181,21 +194,19 @@ def test_the_plot_of_documents_keeps_its_range_and_one_scale_when_resized(app):
     ranges = []
     for size in ((1280, 720), (1600, 620), (1280, 720)):
         app.window.resize(*size)
-        for _ in range(2):  # an axis learns its size by being painted
-            chart.grab()
-            app.settle()
-        across, up = chart.plotItem.vb.viewPixelSize()
+        app.settle()
+        across, up = chart.box.viewPixelSize()
         assert across == pytest.approx(up, rel=0.01)
-        ranges.append(np.array(chart.viewRange()))
+        ranges.append(np.array(chart.box.viewRange()))
     assert ranges[2] == pytest.approx(ranges[0], rel=0.03)
 
 
 def test_labels_keep_off_each_other_and_off_obstacles(qapp):
-    paper = Paper(None, QRectF(0, 0, 400, 400), lambda places: places, 1)
+    viewport = Viewport(200, 200, 1, 400, 400)
     spot = np.array([200.0, 200.0])
     to_the_right = np.mgrid[200:300:4, 150:250:4].reshape(2, -1).T
-    labels = [Label(f"word {number}", spot, "black", minor=number > 2) for number in range(6)]
-    boxes = [box for _, _, box in Labels(labels, to_the_right).place(paper)]
+    labels = [Name(f"word {number}", spot, "black", minor=number > 2) for number in range(6)]
+    boxes = [label.box for label in Names(labels, to_the_right).place(viewport, theme.LIGHT)]
     assert len(boxes) == 3 and boxes[0].right() < 200 and boxes[1].right() < 200
     assert not any(a.intersects(b) for a, b in combinations(boxes, 2))
 

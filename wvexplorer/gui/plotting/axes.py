@@ -52,7 +52,7 @@ class Axes:
         painter.translate(plot.bottomLeft())
         if self.across:
             span = region.left(), region.right(), plot.width()
-            marked = self.ticks_across or ticks(*span, theme)
+            marked = ticks(*span, theme) if self.ticks_across is None else self.ticks_across
             for at, text in _paint_grid(painter, marked, *span, -plot.height(), theme):
                 if line < at < plot.width() - line or self.upright:
                     write(painter, QRectF(at - 50, 2, 100, line), text, theme.muted, CENTRE)

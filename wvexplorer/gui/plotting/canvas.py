@@ -72,7 +72,9 @@ class Canvas(QGraphicsView):
         scene = pg.GraphicsScene(parent=self)
         scene.minDragTime = math.inf  # or a slow click that slips by a pixel would be a drag
         scene.addItem(self.box)
+        self.setSceneRect(self.area)  # or the view would scroll to the middle of the boundless box
         self.setScene(scene)
+        self.setTransformationAnchor(self.ViewportAnchor.NoAnchor)
         self.setAccessibleName(name)
         self.setToolTip(plain_tip(tip) if tip else "")
         self.setFrameShape(self.Shape.NoFrame)

@@ -1,105 +1,89 @@
-"""The base of every pyqtgraph chart: themed, still, and exportable."""
+"""A chart: axes around shapes. It keeps a region in view, and tells where it is pressed."""
 
-import html
-from typing import Any
+from collections.abc import Mapping
+from typing import Literal
 
 import numpy as np
-import pyqtgraph as pg
-import PySide6.QtWidgets  # noqa: F401  (pyqtgraph takes whichever Qt binding is loaded)
-from PySide6.QtCore import QRectF, Qt
-from PySide6.QtGui import QColor, QContextMenuEvent, QPainter, QPen
+from numpy.typing import ArrayLike
+from pyqtgraph.GraphicsScene.mouseEvents import MouseClickEvent, MouseDragEvent
+from PySide6.QtCore import QPointF, QRectF, Qt, Signal
+from PySide6.QtGui import QPainter, QResizeEvent
 
 from wvexplorer.gui import theme
-from wvexplorer.gui.plotting.shapes import Paper, Shape
-from wvexplorer.gui.widgets.basic import plain_tip
-from wvexplorer.gui.widgets.figure import offer_figure_menu
-from wvexplorer.model.arrays import Floats
+from wvexplorer.gui.plotting.axes import Axes
+from wvexplorer.gui.plotting.canvas import Canvas
+from wvexplorer.gui.plotting.shapes import Shape
+from wvexplorer.gui.plotting.viewport import Viewport
+from wvexplorer.workspace.scene.layout import AxisTitle
+from wvexplorer.workspace.state.state import Camera
 
-pg.setConfigOptions(antialias=True, imageAxisOrder="row-major", exitCleanup=False)
 
+class Chart(Canvas):
+    """At each redraw: `begin`, `draw` shapes, and `show_range`."""
 
-class _Box(pg.ViewBox):  # type: ignore[misc]
-    def __init__(self) -> None:
-        super().__init__(enableMenu=False, enableMouse=False)
+    pressed, dragged = Signal(float, float), Signal(float, float)
+
+    def __init__(self, name: str, tip: str, spare: Literal["around", "beyond"] | None = None):
+        """With `spare`, both axes have one scale, and it says where the room left over goes."""
+        super().__init__(name, tip)
+        self.axes, self._spare, self._region = Axes(), spare, np.array([(0.0, 0.0), (1.0, 1.0)])
         self.shapes: list[Shape] = []
-
-    def pixels(self, places: Floats) -> Floats:
-        to = self.childTransform()
-        return np.asarray(places * (to.m11(), to.m22()) + (to.dx(), to.dy()))
-
-    def paint(self, painter: QPainter, *_: object) -> None:
-        paper = Paper(painter, self.rect(), self.pixels, theme.current().scale)
-        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-        painter.setClipRect(paper.area, Qt.ClipOperation.IntersectClip)
-        for shape in self.shapes:
-            painter.setPen(Qt.PenStyle.NoPen)
-            shape.paint(paper)
-
-
-class _Axis(pg.AxisItem):  # type: ignore[misc]
-    def paint(self, painter: QPainter, *others: object) -> None:
-        # Qt's SVG generator would go on using the clip of the item painted before.
-        painter.setClipRect(self.boundingRect(), Qt.ClipOperation.IntersectClip)
-        super().paint(painter, *others)
-
-
-class Chart(pg.PlotWidget):  # type: ignore[misc]
-    """Call `begin` at the start of each redraw, then `draw` shapes."""
-
-    def __init__(self, name: str, tip: str) -> None:
-        axes = {side: _Axis(side) for side in ("bottom", "left")}
-        super().__init__(viewBox=_Box(), axisItems=axes, enableMenu=False)
-        self.figure_name = name
-        self.setAccessibleName(name)
-        self.setToolTip(plain_tip(tip))
-        self.plotItem.hideButtons()
-        self.setFocusPolicy(Qt.FocusPolicy.NoFocus)  # no key does anything here
-        self.plotItem.setContentsMargins(4, 8, 10, 4)
         self.setMinimumSize(160, 120)
-        for axis in axes.values():
-            # Only before the axis has a title: later, this call itself scales the ticks by 1,000.
-            axis.enableAutoSIPrefix(False)
+        self.box.scene().setMoveDistance(1)  # a line that is dragged follows from the first pixel
+        self.box.clicked.connect(self._click)
+        self.box.dragged.connect(self._drag)
 
-    def begin(self, x_title: str = "", y_title: str = "") -> theme.Theme:
-        """Clear the chart and title its axes. Returns the theme to draw with."""
-        look = theme.current()
-        self.plotItem.clear()
-        self.erase()
-        self.setBackground(look.canvas)
-        for side, title in (("bottom", x_title), ("left", y_title)):
-            axis = self.plotItem.getAxis(side)
-            axis.setPen(QPen(QColor(look.line), 1))  # from a colour, it would be a hairline
-            axis.setTextPen(look.muted)
-            axis.setTickFont(look.font(11))
-            axis.label.setFont(look.font(12))
-            axis.setLabel(html.escape(title), color=look.muted)  # pyqtgraph reads it as HTML
-        return look
-
-    @property
-    def shapes(self) -> list[Shape]:
-        shapes: list[Shape] = self.plotItem.vb.shapes
-        return shapes
+    def begin(
+        self, across: str | None, up: str | None, ticks: Mapping[float, str] | None = None
+    ) -> theme.Theme:
+        """Clear it and title its axes; None leaves one out. Returns the theme to draw with."""
+        x, y = (None if title is None else AxisTitle(title) for title in (across, up))
+        self.axes, self.shapes = Axes(x, y, True, ticks), []
+        return theme.current()
 
     def draw(self, *shapes: Shape) -> None:
         self.shapes.extend(shapes)
-        self.plotItem.vb.update()
+        self.paint_again()
 
-    def erase(self) -> None:
-        """Remove the shapes, and leave the axes."""
-        self.shapes.clear()
-        self.plotItem.vb.update()
+    def show_range(self, low: ArrayLike, high: ArrayLike) -> None:
+        self._region = np.array([low, high], float)
+        self.box.aim(*self._lay_out(self.area))
 
-    def add_text(self, text: str, x: float, y: float, colour: str = "", **options: Any) -> Any:
-        item = pg.TextItem(text, colour or theme.current().text, **options)
-        item.setFont(theme.current().font(12))
-        item.setPos(x, y)
-        self.plotItem.addItem(item, ignoreBounds=True)
-        return item
+    def pixel(self, x: float, y: float) -> QPointF:
+        return QPointF(self.box.mapViewToScene(QPointF(x, y)))
 
     def paint_figure(self, painter: QPainter, area: QRectF) -> None:
-        # pyqtgraph 0.14's own SVG exporter crashes; painting the scene works and keeps text.
-        painter.fillRect(area, theme.current().canvas)
-        self.scene().render(painter, area, self.mapToScene(self.viewport().rect()).boundingRect())
+        (plot, viewport), look = self._lay_out(area), theme.current()
+        self.axes.paint(painter, plot, viewport, look)
+        painter.save()
+        painter.setClipRect(plot)
+        painter.translate(plot.topLeft())
+        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+        for shape in self.shapes:
+            shape.paint(painter, viewport, look)
+        painter.restore()
 
-    def contextMenuEvent(self, event: QContextMenuEvent) -> None:
-        offer_figure_menu(self, event)
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        super().resizeEvent(event)
+        self.show_range(*self._region)
+
+    def _lay_out(self, area: QRectF) -> tuple[QRectF, Viewport]:
+        plot, (low, high) = (
+            self.axes.plot_in(area.adjusted(0, 8, -12, 0), theme.current()),
+            self._region,
+        )
+        size = np.where(high > low, high - low, 1)
+        if self._spare:
+            room = np.maximum((plot.width(), plot.height()), 1)
+            size = room * (size / room).max()
+        centre = low + size / 2 if self._spare == "beyond" else (low + high) / 2
+        return plot, Viewport.showing(Camera(*centre.tolist(), *size.tolist()), plot, False)
+
+    def _click(self, event: MouseClickEvent) -> None:
+        self.pressed.emit(*self.box.mapToView(event.pos()).toTuple())
+
+    def _drag(self, event: MouseDragEvent) -> None:
+        if event.button() == Qt.MouseButton.LeftButton:
+            if event.isStart():
+                self.pressed.emit(*self.box.mapToView(event.buttonDownPos()).toTuple())
+            self.dragged.emit(*self.box.mapToView(event.pos()).toTuple())

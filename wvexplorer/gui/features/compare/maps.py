@@ -11,7 +11,7 @@ from PySide6.QtWidgets import QGridLayout, QWidget
 from wvexplorer.gui import theme
 from wvexplorer.gui.context import Context
 from wvexplorer.gui.map.view import MapView
-from wvexplorer.gui.plotting.drawing import write
+from wvexplorer.gui.plotting.painting import write
 from wvexplorer.gui.widgets.basic import ElidedLabel, label
 from wvexplorer.workspace.loading.dataset import Dataset
 from wvexplorer.workspace.reports.comparison import AlignedMap
@@ -90,7 +90,6 @@ class MapsPage(QWidget):
 
     def paint_figure(self, painter: QPainter, area: QRectF) -> None:
         look, margin = theme.current(), theme.MARGIN
-        painter.fillRect(area, QColor(look.canvas))
         area = area.adjusted(margin, 0, -margin, -theme.GAP)
         width, title = (area.width() - margin) / 2, 26 * look.scale
         whole = _write_at_foot(painter, area, self.caption.text(), look.text)
@@ -107,9 +106,7 @@ class MapsPage(QWidget):
             painter.setFont(look.font(14, bold=True))
             write(painter, QRectF(half.left(), half.top(), width, title), name, look.text)
             if (room := half.adjusted(0, title, 0, -foot)).isValid():
-                painter.save()
                 view.paint_figure(painter, room)
-                painter.restore()
 
 
 def _write_at_foot(painter: QPainter, box: QRectF, text: str, colour: str) -> float:

@@ -6,25 +6,20 @@ from dataclasses import dataclass
 
 import numpy as np
 from PySide6.QtCore import QEvent, QObject, QPointF, QRectF, QSize, Qt
-from PySide6.QtGui import (
-    QColor,
-    QContextMenuEvent,
-    QFontMetricsF,
-    QHelpEvent,
-    QPainter,
-    QPaintEvent,
-)
-from PySide6.QtWidgets import QScrollArea, QToolTip, QWidget
+from PySide6.QtGui import QColor, QFontMetricsF, QPainter
+from PySide6.QtWidgets import QScrollArea
 
 from wvexplorer.gui import theme
-from wvexplorer.gui.widgets.basic import number, plain_tip
-from wvexplorer.gui.widgets.figure import fitted, offer_figure_menu
+from wvexplorer.gui.plotting.canvas import Canvas
+from wvexplorer.gui.widgets.basic import number
+from wvexplorer.gui.widgets.figure import fitted
 from wvexplorer.model.arrays import Floats
 
 # Sizes of type, and whether lines are close and fractions lose their leading zero.
 _STYLES = (*((size, False) for size in (15, 14, 13, 12)), (12, True), (11, True), (10, True))
 _LEADING_ZERO = re.compile(r"(?<![\d,])0(?=\.)")
 _GAP, _BAR, _LONGEST_HEADER = 12, 16, 110
+_LEAST_ZOOM = 0.75
 _MIDDLE = Qt.AlignmentFlag.AlignVCenter | Qt.AlignmentFlag.AlignAbsolute | Qt.TextFlag.TextDontClip
 _RIGHT = Qt.AlignmentFlag.AlignRight | _MIDDLE
 _LEFT = Qt.AlignmentFlag.AlignLeft | _MIDDLE
@@ -70,17 +65,15 @@ def _extent(placed: list[_Placed]) -> QSize:
     return QSize(round(right) + 4, round(bottom) + 4)
 
 
-class Grids(QWidget):
+class Grids(Canvas):
     """Takes the largest type at which all fits its scroll area, down to what can be read."""
 
-    figure_name = "svd"
-
     def __init__(self) -> None:
-        super().__init__()
+        super().__init__("svd", "Point at a cell for more decimals.")
         self.lines: Sequence[Sequence[Matrix]] = ()
         self._texts: dict[Matrix, list[list[str]]] = {}
         self._placed: list[_Placed] = []
-        self._size, self._tight = _STYLES[-1]
+        self._size, self._zoom = _STYLES[-1][0], 1.0
         self.setAccessibleName("The matrices of the SVD")
 
     def show_grids(self, lines: Sequence[Sequence[Matrix]]) -> None:
@@ -94,39 +87,35 @@ class Grids(QWidget):
         if not (isinstance(area, QScrollArea) and self.lines):
             return
         room = area.maximumViewportSize()
-        # What has to be scrolled even in the smallest type may as well be large enough to read.
         style = next((each for each in _STYLES if self._fits(each, room, whole=True)), None)
+        # In a wide font even the smallest type may overrun, and is then shrunk to fit.
+        wider, self._zoom = QSize(round(room.width() / _LEAST_ZOOM), room.height()), 1.0
+        if style is None and self._fits(_STYLES[-1], wider, whole=True):
+            style = _STYLES[-1]
+            self._zoom = room.width() / _extent(list(self._lay_out(*style))).width()
+        # What has to be scrolled even so may as well be large enough to read.
         style = style or next((each for each in _STYLES if self._fits(each, room)), _STYLES[-1])
-        self._size, self._tight = style
-        self._placed = list(self._lay_out(*style))
-        self.setMinimumSize(_extent(self._placed))
-        self.update()
+        self._size, self._placed = style[0], list(self._lay_out(*style))
+        self.setMinimumSize(_extent(self._placed) * self._zoom)
+        self.paint_again()
 
     def paint_figure(self, painter: QPainter, area: QRectF) -> None:
-        content = QRectF(QPointF(), self.minimumSize().toSizeF())
-        with fitted(painter, area, content):
-            self._paint(painter, content)
+        if self._placed:
+            content = QRectF(QPointF(), _extent(self._placed).toSizeF())
+            with fitted(painter, area, content):
+                self._paint(painter, content)
 
-    def paintEvent(self, event: QPaintEvent) -> None:
-        with QPainter(self) as painter:
-            painter.fillRect(event.rect(), QColor(theme.current().canvas))
-            self._paint(painter, QRectF(event.rect()))
-
-    def contextMenuEvent(self, event: QContextMenuEvent) -> None:
-        offer_figure_menu(self, event)
-
-    def event(self, event: QEvent) -> bool:
-        if isinstance(event, QHelpEvent):
-            QToolTip.showText(event.globalPos(), plain_tip(self.describe(QPointF(event.pos()))))
-            return True
-        return super().event(event)
+    def paint_screen(self, painter: QPainter) -> None:
+        painter.scale(self._zoom, self._zoom)
+        self._paint(painter, painter.clipBoundingRect())
 
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
-        if event.type() == QEvent.Type.Resize:
+        if watched is self.parent() and event.type() == QEvent.Type.Resize:
             self.fit()
         return False
 
-    def describe(self, point: QPointF) -> str:
+    def tip_at(self, point: QPointF) -> str:
+        point = point / self._zoom
         for placed in self._placed:
             if placed.cells.contains(point):
                 grid, first = placed.grid, placed.cell(0, 0)
@@ -134,7 +123,7 @@ class Grids(QWidget):
                 at = min(int((point.x() - first.left()) / first.width()), len(grid.columns) - 1)
                 value = number(float(grid.values[row, at]), 6)
                 return f"{grid.title}\n{grid.rows[row]}, {grid.columns[at]}: {value}"
-        return "Point at a cell for more decimals."
+        return ""
 
     def _fits(self, style: tuple[int, bool], room: QSize, whole: bool = False) -> bool:
         """Unless `whole`, the first line is enough, with a glimpse of the second."""

@@ -4,8 +4,8 @@ import numpy as np
 
 from wvexplorer.gui import theme
 from wvexplorer.gui.features.dimensions.pca_steps import in_frame
-from wvexplorer.gui.plotting.plane_chart import PlaneChart
-from wvexplorer.gui.plotting.shapes import Arrow, Curve, Dots, Label, Labels, Shape, Strokes
+from wvexplorer.gui.plotting.chart import Chart
+from wvexplorer.gui.plotting.shapes import Curve, Dots, Name, Names, Shape, Strokes, arrow
 from wvexplorer.gui.theme import translucent
 from wvexplorer.model.explain.worked_steps import WorkedPca, direction
 from wvexplorer.workspace.reports.pca_steps import DRAWN, Cloud
@@ -18,25 +18,24 @@ class PcaCharts:
 
     def __init__(self) -> None:
         tip = "Drag to turn the line through the mean."
-        self.cloud = PlaneChart("PCA step by step", tip, "around")
-        self.curve = PlaneChart("variance by angle", "The variance along the line at each angle.")
+        self.cloud = Chart("PCA step by step", tip, "around")
+        self.curve = Chart("variance by angle", "The variance along the line at each angle.")
         self._under_line: list[Shape] = []
         self._labels: list[Shape] = []
-        self._under_dot: list[Shape] = []
         self._reach = 1.0
 
     def draw_cloud(self, found: Cloud, step: str, titles: list[str], stressed: list[str]) -> None:
         pca, names = found.pca, found.names
-        look = self.cloud.begin(*(("Component 1", "Component 2") if step == "project" else titles))
+        across, up = ("Component 1", "Component 2") if step == "project" else titles
+        look = self.cloud.begin(across, up)
         spots = in_frame(step, pca, pca.points[:DRAWN])
         centre = in_frame(step, pca, pca.components.mean)
         held = np.vstack([spots, (0, 0)])
         self._reach = 10 * (float(np.abs(held).max()) or 1)
         shapes: list[Shape] = [
-            Strokes(self._reach * np.array([(-1, 0), (1, 0), (0, -1), (0, 1)]), look.line),
-            Dots(spots, translucent(look.crowd, 0.8), 8 if len(spots) <= _FEW else 4),
+            Dots(spots, translucent(look.crowd, 0.8), 8 if len(spots) <= _FEW else 4)
         ]
-        labels = [Label("mean", centre, look.text)] * (step == "points")
+        labels = [Name("mean", centre, look.text)] * (step == "points")
         spread = pca.components.directions * np.sqrt(pca.components.variances)[:, None]
         axes = in_frame(step, pca, pca.components.mean + 2 * spread)
         if step not in ("points", "centre"):
@@ -44,15 +43,15 @@ class PcaCharts:
             shapes.append(Curve(ring, look.near, 1))
             held = np.vstack([held, ring])
         if step in ("eigenvectors", "project"):
-            shapes += [Arrow(tip, look.near, 2.5) for tip in axes]
-            labels += [Label(f"PC{place}", tip, look.near) for place, tip in enumerate(axes, 1)]
+            shapes += [arrow(tip, look.near, 2.5) for tip in axes]
+            labels += [Name(f"PC{place}", tip, look.near) for place, tip in enumerate(axes, 1)]
             held = np.vstack([held, np.linspace(0, axes, 30).reshape(-1, 2)])
         outermost = np.argsort(-np.hypot(*(spots - centre).T), kind="stable")[:_LABELLED].tolist()
         picked = [names.index(name) for name in stressed if name in names]
-        labels += [Label(names[n], spots[n], look.accent) for n in picked]
-        labels += [Label(names[n], spots[n], look.text) for n in outermost if n not in picked]
+        labels += [Name(names[n], spots[n], look.accent) for n in picked]
+        labels += [Name(names[n], spots[n], look.text) for n in outermost if n not in picked]
         self._under_line = shapes
-        self._labels = [Labels(labels, held), Dots(centre[None], look.text, 7)]
+        self._labels = [Names(labels, held), Dots(centre[None], look.text, 7)]
         room = 0.1 * (float(np.ptp(held, axis=0).max()) or 1)
         self.cloud.show_range(held.min(axis=0) - room, held.max(axis=0) + room)
         self._draw_curve(pca)
@@ -63,21 +62,19 @@ class PcaCharts:
         feet = mean + np.outer((points - mean) @ along, along)
         line = in_frame(step, pca, mean + self._reach * np.array([-along, along]))
         are_few = len(points) <= _FEW
-        self.cloud.erase()
-        self.cloud.draw(*self._under_line, Strokes(line, colour, 1.5))
+        self.cloud.shapes = [*self._under_line, Strokes(line, colour, 1.5)]
         if are_few:
             drops = in_frame(step, pca, np.hstack([points, feet]).reshape(-1, 2))
             self.cloud.draw(Strokes(drops, translucent(colour, 0.35)))
         self.cloud.draw(Dots(in_frame(step, pca, feet), colour, 6 if are_few else 4), *self._labels)
-        self.curve.erase()
         now = np.array([(angle, pca.variance_along(angle))])
-        self.curve.draw(*self._under_dot, Dots(now, colour, 10))
+        del self.curve.shapes[2:]
+        self.curve.draw(Dots(now, colour, 10))
 
     def _draw_curve(self, pca: WorkedPca) -> None:
-        look, highest = self.curve.begin("", "Variance"), pca.components.variances[0]
+        ticks = {float(angle): f"{angle}°" for angle in range(0, 181, 45)}
+        look, highest = self.curve.begin("", "Variance", ticks), pca.components.variances[0]
         curve = np.array([(angle, pca.variance_along(angle)) for angle in range(181)])
         peak = np.array([(pca.best_angle, 0), (pca.best_angle, highest)])
-        self._under_dot = [Curve(curve, look.crowd), Strokes(peak, look.near, dashed=True)]
-        ticks = [(angle, f"{angle}°") for angle in range(0, 181, 45)]
-        self.curve.plotItem.getAxis("bottom").setTicks([ticks])
+        self.curve.draw(Curve(curve, look.crowd), Strokes(peak, look.near, dashed=True))
         self.curve.show_range((-8, 0), (195, 1.12 * (highest or 1)))

@@ -11,8 +11,8 @@ from wvexplorer.gui.context import Context
 from wvexplorer.gui.features.dimensions.cut import Cut
 from wvexplorer.gui.map.view import MapView
 from wvexplorer.gui.panels.explaining_page import ExplainingPage
-from wvexplorer.gui.plotting.plane_chart import PlaneChart
-from wvexplorer.gui.plotting.shapes import Bars, Dots, Label, Labels, Strokes
+from wvexplorer.gui.plotting.chart import Chart
+from wvexplorer.gui.plotting.shapes import Bars, Dots, Name, Names, Strokes
 from wvexplorer.gui.theme import MARGIN
 from wvexplorer.gui.widgets.basic import button, column, label, number, row, stretched
 from wvexplorer.model.arrays import Floats
@@ -43,14 +43,12 @@ class SpectrumPage(ExplainingPage):
         self._suggested: list[int] = []
         self._most = 0
         self.cut, self.map = Cut(context), MapView(context)
-        self.values = PlaneChart("singular values", "How strong each dimension is.")
-        self.shares = PlaneChart("cumulative share", "How much the first dimensions hold together.")
+        self.values = Chart("singular values", "How strong each dimension is.")
+        self.shares = Chart("cumulative share", "How much the first dimensions hold together.")
         for chart in (self.values, self.shares):
             chart.pressed.connect(self.cut.begin)
             chart.pressed.connect(self._drag)
             chart.dragged.connect(self._drag)
-            chart.plotItem.getAxis("left").setWidth(54)
-            chart.plotItem.getAxis("bottom").setStyle(tickLength=0)
         self.summary, self.advice = label(), label(kind="hint")
         self.rules = [
             button(name, tip, partial(self._take_suggestion, place))
@@ -122,17 +120,14 @@ class SpectrumPage(ExplainingPage):
         )
         self.advice.setText(f"{found} Both suppose even noise, so take them as rough guides.")
 
-    def _draw(self, chart: PlaneChart, heights: Floats, kept: int, across: str, up: str) -> None:
-        look, size = chart.begin(across, up), len(heights)
-        tops, width = (
-            np.column_stack([np.arange(1, size + 1), heights]),
-            0.8 if size <= _APART else 1,
-        )
+    def _draw(self, chart: Chart, heights: Floats, kept: int, across: str, up: str) -> None:
+        size = len(heights)
+        ticks = {place + 1.0: str(place + 1) for place in range(size)} if size <= 12 else None
+        look = chart.begin(across, up, ticks)
+        tops = np.column_stack([np.arange(1, size + 1), heights])
+        width = 0.8 if size <= _APART else 1
         top = 100 if chart is self.shares else float(heights.max()) or 1
         chart.draw(Bars(tops[:kept], look.accent, width), Bars(tops[kept:], look.crowd, width))
-        chart.plotItem.getAxis("bottom").setTicks(
-            [[(place, str(place)) for place in range(1, size + 1)]] if size <= 12 else None
-        )
         if self._most:
             line = np.array([(kept + 0.5, 0), (kept + 0.5, 1.06 * top)])
             chart.draw(Strokes(line, look.warning, 2), Dots(line[1:], look.warning, 11))
@@ -140,13 +135,13 @@ class SpectrumPage(ExplainingPage):
         chart.show_range((0.4, 0), (0.6 + 1.025 * size, 1.12 * top))
 
     def _mark_suggestions(self, size: int) -> None:
-        top, ink, labels = self.values.viewRange()[1][1], theme.current().text, []
+        top, ink, labels = self.values.box.viewRange()[1][1], theme.current().text, []
         for name, dim, height in zip(_RULES, self._suggested, (0.7, 0.5), strict=False):
             if 0 < dim <= size:
                 line = np.array([(dim + 0.5, 0), (dim + 0.5, height * top)])
                 self.values.draw(Strokes(line, ink, dashed=True))
-                labels.append(Label(name, line[1], ink))
-        self.values.draw(Labels(labels, np.empty((0, 2))))
+                labels.append(Name(name, line[1], ink))
+        self.values.draw(Names(labels, np.empty((0, 2))))
 
     def _drag(self, x: float, _y: float) -> None:
         if self._most:

@@ -10,7 +10,7 @@ from wvexplorer.gui.context import Context
 from wvexplorer.gui.features.documents.arrows import draw_documents
 from wvexplorer.gui.features.documents.unit_choice import DocumentSource
 from wvexplorer.gui.panels.explaining_page import ExplainingPage
-from wvexplorer.gui.plotting.plane_chart import PlaneChart
+from wvexplorer.gui.plotting.chart import Chart
 from wvexplorer.gui.theme import MARGIN
 from wvexplorer.gui.widgets.basic import (
     Choice,
@@ -58,7 +58,7 @@ class DocumentPlotPage(ExplainingPage):
         self.documents = [
             Choice("A document to measure.", partial(self._choose, place)) for place in range(2)
         ]
-        self.chart = PlaneChart(
+        self.chart = Chart(
             "documents on two words", "Click an arrow's tip to measure it.", "beyond"
         )
         self.chart.pressed.connect(self._pick)
@@ -117,7 +117,8 @@ class DocumentPlotPage(ExplainingPage):
         self.measures.show_rows(_COLUMNS, lines)
         self.note.setText(_note(here, lengths))
         self._show_legend(table, drawn)
-        self.chart.begin(*(f"Count of “{word}”" for word in self._words))
+        across, up = (f"Count of “{word}”" for word in self._words)
+        self.chart.begin(across, up)
         colours = [_colour(table, document) for document in drawn.tolist()]
         draw_documents(self.chart, counts[drawn], list(short.values()), colours, here)
 

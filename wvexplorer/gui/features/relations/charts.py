@@ -1,77 +1,76 @@
 """A relation's three pictures: histograms of cosines, their heat map, and the fan of arrows."""
 
 import numpy as np
-from PySide6.QtCore import QEvent, QLineF, QPointF, QRectF, QSize
-from PySide6.QtGui import QColor, QHelpEvent, QPainter, QPen, QPolygonF
-from PySide6.QtWidgets import QToolTip
+from PySide6.QtCore import QPointF, QRectF
+from PySide6.QtGui import QPainter
 
 from wvexplorer.gui import theme
-from wvexplorer.gui.plotting.drawing import CENTRE, RIGHT, Drawing, paint_cells, write
-from wvexplorer.gui.widgets.basic import number, plain_tip
+from wvexplorer.gui.plotting.canvas import Canvas
+from wvexplorer.gui.plotting.chart import Chart
+from wvexplorer.gui.plotting.painting import RIGHT, paint_cells, write
+from wvexplorer.gui.plotting.shapes import Bars, Curve, Name, Names, arrow
+from wvexplorer.gui.widgets.basic import number
 from wvexplorer.workspace.reports.relation import BINS, RelationFigures
 from wvexplorer.workspace.state.state import Pair
 
 _MOST_PAIRS = 200
 
 
-class _RelationChart(Drawing):
-    def __init__(self, name: str, tip: str, height: int) -> None:
-        super().__init__(name, tip)
-        self.setFixedHeight(height)
+class Histograms(Chart):
+    def __init__(self) -> None:
+        tip = "The further the true arrows lie right of the shuffled ones, the better the pairing."
+        super().__init__("offset cosines", tip)
+        self.setFixedHeight(160)
+        self._colour = 0
+
+    def show_figures(self, figures: RelationFigures, colour: int, lit: tuple[Pair, ...]) -> None:
+        ticks = {tick: number(tick, 1) for tick in (-1, -0.5, 0, 0.5, 1)}
+        look, self._colour = self.begin("Cosine between two arrows", None, ticks), colour
+        edges, true, shuffled = (
+            np.linspace(-1, 1, BINS + 1),
+            figures.true_shares,
+            figures.shuffled_shares,
+        )
+        bars = Bars(
+            np.column_stack([edges[1:] - 1 / BINS, true]), look.category(colour), 1.85 / BINS
+        )
+        # An outline, so that the two differ in any colour and in print.
+        outline = np.column_stack([edges.repeat(2), np.pad(shuffled.repeat(2), 1)])
+        self.draw(bars, Curve(outline, look.text, 1))
+        self.show_range((-1.14, 0), (1.04, 1.2 * (max(true.max(), shuffled.max()) or 1)))
+
+    def paint_figure(self, painter: QPainter, area: QRectF) -> None:
+        super().paint_figure(painter, area)
+        look, half = theme.current(), area.width() / 2
+        painter.setFont(look.font(11))
+        for left, text, symbol, colour in (
+            (16, "shuffled partners", "□", look.text),
+            (half + 16, "true pairs", "■", look.category(self._colour)),
+        ):
+            write(painter, QRectF(left, 3, half, 18), symbol, colour)
+            write(painter, QRectF(left + 13 * look.scale, 3, half, 18), text, look.text)
+
+
+class HeatMap(Canvas):
+    def __init__(self) -> None:
+        super().__init__("offset heat map", "The cosine between every two arrows.")
+        self.setFixedHeight(230)
         self.figures: RelationFigures | None = None
-        self.colour = 0
         self.lit: tuple[Pair, ...] = ()
 
     def show_figures(self, figures: RelationFigures, colour: int, lit: tuple[Pair, ...]) -> None:
-        self.figures, self.colour, self.lit = figures, colour, lit
-        self.update()
+        self.figures, self.lit = figures, lit
+        self.paint_again()
 
-
-class Histograms(_RelationChart):
-    def __init__(self) -> None:
-        tip = "The further the true arrows lie right of the shuffled ones, the better the pairing."
-        super().__init__("offset cosines", tip, 160)
-
-    def draw(self, painter: QPainter, look: theme.Theme, size: QSize) -> None:
-        if not (figures := self.figures):
-            return
-        plot = QRectF(16, 26, size.width() - 32, size.height() - 64)
-        tallest = max(figures.true_shares.max(), figures.shuffled_shares.max()) or 1
-        step = plot.width() / BINS
-        fill = QColor(look.category(self.colour))
-        for place, height in enumerate((figures.true_shares / tallest * plot.height()).tolist()):
-            bar = QRectF(plot.left() + place * step, plot.bottom() - height, step - 0.5, height)
-            painter.fillRect(bar, fill)
-        painter.fillRect(QRectF(plot.center().x() + 16, 8, 9, 9), fill)
-        # An outline, so that the two differ in any colour and in print.
-        across = plot.left() + np.arange(BINS + 1).repeat(2) * step
-        up = np.pad((figures.shuffled_shares / tallest * plot.height()).repeat(2), 1)
-        painter.setPen(QPen(QColor(look.text), 1))
-        painter.drawPolyline(QPolygonF(list(map(QPointF, across, plot.bottom() - up))))
-        painter.drawRect(QRectF(16.5, 8.5, 8, 8))
-        for title, left in (("shuffled partners", 29), ("true pairs", plot.center().x() + 29)):
-            write(painter, QRectF(left, 3, plot.width() / 2, 18), title, look.text)
-        painter.setPen(QColor(look.line))
-        painter.drawLine(plot.bottomLeft(), plot.bottomRight())
-        for tick in (-1, -0.5, 0, 0.5, 1):
-            box = QRectF(plot.center().x() + tick * plot.width() / 2 - 25, plot.bottom(), 50, 18)
-            write(painter, box, number(tick, 1), look.muted, CENTRE)
-        box = QRectF(0, plot.bottom() + 17, size.width(), 18)
-        write(painter, box, "Cosine between two arrows", look.muted, CENTRE)
-
-
-class HeatMap(_RelationChart):
-    def __init__(self) -> None:
-        super().__init__("offset heat map", "The cosine between every two arrows.", 230)
-
-    def _grid(self, size: QSize) -> QRectF:
-        side = min(size.width() - 84, size.height() - 36)
+    def _grid(self, area: QRectF) -> QRectF:
+        side = min(area.width() - 84, area.height() - 36)
         return QRectF(78, 6, side, side)
 
-    def draw(self, painter: QPainter, look: theme.Theme, size: QSize) -> None:
+    def paint_figure(self, painter: QPainter, area: QRectF) -> None:
         if not (self.figures and (pairs := self.figures.report.pairs[:_MOST_PAIRS])):
             return
-        grid, count = self._grid(size), len(pairs)
+        look, grid, count = theme.current(), self._grid(area), len(pairs)
+        painter.setFont(look.font(11))
         paint_cells(painter, grid, self.figures.report.offset_cosines[:count, :count])
         step = grid.height() / count
         every = int(np.ceil(0.85 * painter.fontMetrics().height() / step))
@@ -90,65 +89,43 @@ class HeatMap(_RelationChart):
         what = f"First {count}" if count < len(self.figures.report.pairs) else "Cosine"
         write(painter, QRectF(2, line.top(), 68, 18), what, look.muted, RIGHT)
 
-    def event(self, event: QEvent) -> bool:
-        if isinstance(event, QHelpEvent) and self.figures:
-            report, grid = self.figures.report, self._grid(self.size())
-            if not grid.contains(event.pos()):
-                return super().event(event)
-            count = min(len(report.pairs), _MOST_PAIRS)
-            spot = (QPointF(event.pos()) - grid.topLeft()) * (count / grid.width())
-            i, j = (min(int(value), count - 1) for value in (spot.y(), spot.x()))
-            names = [f"{report.pairs[n].source} → {report.pairs[n].target}" for n in (i, j)]
-            text = "\n".join([*names, f"cosine {number(float(report.offset_cosines[i, j]), 2)}"])
-            QToolTip.showText(event.globalPos(), plain_tip(text), self)
-            return True
-        return super().event(event)
+    def tip_at(self, point: QPointF) -> str:
+        if not (self.figures and (grid := self._grid(self.area)).contains(point)):
+            return ""
+        report = self.figures.report
+        count = min(len(report.pairs), _MOST_PAIRS)
+        spot = (point - grid.topLeft()) * (count / grid.width())
+        i, j = (min(int(value), count - 1) for value in (spot.y(), spot.x()))
+        names = [f"{report.pairs[n].source} → {report.pairs[n].target}" for n in (i, j)]
+        return "\n".join([*names, f"cosine {number(float(report.offset_cosines[i, j]), 2)}"])
 
 
-class Fan(_RelationChart):
+class Fan(Chart):
     def __init__(self) -> None:
         tip = (
             "Every arrow from one origin, at its true length and its true angle to the mean. "
             "Angles between two arrows are not true."
         )
-        super().__init__("fan of arrows", tip, 230)
+        super().__init__("fan of arrows", tip, "around")
+        self.setFixedHeight(230)
 
-    def draw(self, painter: QPainter, look: theme.Theme, size: QSize) -> None:
-        if not (self.figures and len(self.figures.fan)):
-            return
-        report, tips = self.figures.report, self.figures.fan * (1, -1)
-        low, high = np.minimum(tips.min(axis=0), 0), np.maximum(tips.max(axis=0), 0)
-        room = np.array([size.width() - 110, size.height() - 44])
-        scale = float((room / np.maximum(high - low, 1e-6)).min())
-        origin = QPointF(*((20, 12) + room / 2 - (low + high) / 2 * scale).tolist())
-        mean = origin + QPointF(float(np.linalg.norm(report.mean_offset)) * scale, 0)
-        names = [(mean, "mean", look.text)]
+    def show_figures(self, figures: RelationFigures, colour: int, lit: tuple[Pair, ...]) -> None:
+        look = self.begin("True lengths, and true angles to the mean", None, {})
+        mean = np.array([np.linalg.norm(figures.report.mean_offset), 0])
+        names = [Name("mean", mean, look.text)]
         ranked = sorted(
-            zip(report.pairs, tips.tolist(), strict=True),
-            key=lambda each: (each[0].given not in self.lit, not each[0].is_odd),
+            zip(figures.report.pairs, figures.fan, strict=False),
+            key=lambda each: (each[0].given not in lit, not each[0].is_odd),
         )
-        for pair, (x, y) in ranked[:_MOST_PAIRS]:
-            is_lit, end = pair.given in self.lit, origin + QPointF(x, y) * scale
-            colour = look.accent if is_lit else look.category(self.colour)
-            _arrow(painter, origin, end, QPen(QColor(colour), 2.5 if is_lit else 1))
+        for pair, tip in ranked[:_MOST_PAIRS]:
+            is_lit = pair.given in lit
+            self.draw(
+                arrow(tip, look.accent, 2.5) if is_lit else arrow(tip, look.category(colour), 1)
+            )
             ink = look.accent if is_lit else look.warning if pair.is_odd else look.muted
-            names.append((end, pair.target, ink))
-        _arrow(painter, origin, mean, QPen(QColor(look.text), 2.5))
-        taken: list[QRectF] = []
-        for end, name, ink in names:
-            width = min(painter.fontMetrics().horizontalAdvance(name) + 3, 86)
-            box = QRectF(end.x() + 5, end.y() - 7, width, painter.fontMetrics().height())
-            if not any(box.intersects(other) for other in taken):
-                taken.append(box)
-                write(painter, box, name, ink)
-        foot = QRectF(0, size.height() - 20, size.width(), 18)
-        write(painter, foot, "True lengths, and true angles to the mean", look.muted, CENTRE)
-
-
-def _arrow(painter: QPainter, start: QPointF, end: QPointF, pen: QPen) -> None:
-    shaft = QLineF(end, start)
-    painter.setPen(pen)
-    painter.drawLine(shaft)
-    for turn in (-22, 22):
-        barb = QLineF.fromPolar(min(7, shaft.length()), shaft.angle() + turn)
-        painter.drawLine(barb.translated(end))
+            names.append(Name(pair.target, tip, ink, minor=not (is_lit or pair.is_odd)))
+        tips = np.array([name.place for name in names])
+        self.draw(arrow(mean, look.text, 2.5), Names(names, np.linspace(0, tips, 40)))
+        low, high = np.minimum(tips.min(axis=0), 0), np.maximum(tips.max(axis=0), 0)
+        room = (high - low).max() / 12
+        self.show_range(low - room, high + room * np.array([5, 1]))  # the names stand to the right

@@ -1,13 +1,14 @@
 """Two parts of the Words panel: an analogy's answers, and the selected vectors as colours."""
 
 import numpy as np
-from PySide6.QtCore import QRectF, QSize
+from PySide6.QtCore import QRectF
 from PySide6.QtGui import QPainter
 
 from wvexplorer.gui import theme
 from wvexplorer.gui.context import Context
 from wvexplorer.gui.panel import Panel
-from wvexplorer.gui.plotting.drawing import Drawing, paint_cells, write
+from wvexplorer.gui.plotting.canvas import Canvas
+from wvexplorer.gui.plotting.painting import paint_cells, write
 from wvexplorer.gui.widgets.basic import (
     Choice,
     Fold,
@@ -112,23 +113,24 @@ class Answers(Panel):
             self.store.edit("draw arrow", lambda state: edits.draw_arrow(state, start, word))
 
 
-class Strip(Drawing):
+class Strip(Canvas):
     def __init__(self) -> None:
         tip = "One stripe for each dimension: blue is negative, red positive, on one scale."
         super().__init__("components", tip)
         self.terms: list[Term] = []
 
-    def draw(self, painter: QPainter, look: theme.Theme, size: QSize) -> None:
+    def paint_figure(self, painter: QPainter, area: QRectF) -> None:
         if not self.terms:
             return
         values = np.nan_to_num(np.array([term.vector for term in self.terms]))
         # A few huge components would leave all the others white.
         values = values / (np.percentile(np.abs(values), 98) or np.abs(values).max() or 1)
-        step = (size.height() - 4) / len(values)
+        painter.setFont(theme.current().font(11))
+        step = (area.height() - 4) / len(values)
         for place, term in enumerate(self.terms):
             top = 2 + place * step
-            write(painter, QRectF(4, top, 62, step), term.name, look.text)
-            cells = QRectF(68, top + 1, size.width() - 71, step - 2)
+            write(painter, QRectF(4, top, 62, step), term.name, theme.current().text)
+            cells = QRectF(68, top + 1, area.width() - 71, step - 2)
             paint_cells(painter, cells, values[place : place + 1])
 
 
@@ -148,4 +150,4 @@ class Components(Panel):
         self.strip.terms = scene.selected[-_STRIP_WORDS:]
         self.body.setVisible(bool(scene.selected))
         self.strip.setFixedHeight(4 + round(18 * theme.current().scale) * len(self.strip.terms))
-        self.strip.update()
+        self.strip.paint_again()

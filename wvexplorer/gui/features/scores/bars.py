@@ -5,7 +5,7 @@ from PySide6.QtGui import QColor, QPainter
 from PySide6.QtWidgets import QStyledItemDelegate, QStyleOptionViewItem
 
 from wvexplorer.gui import theme
-from wvexplorer.gui.plotting.drawing import LEFT, RIGHT, write
+from wvexplorer.gui.plotting.painting import LEFT, RIGHT, write
 from wvexplorer.gui.widgets.table import Column, Index, Row, Table
 from wvexplorer.model.analysis.evaluation import AnalogyScore
 
@@ -41,7 +41,6 @@ class SectionBars(Table):
     def paint_figure(self, painter: QPainter, area: QRectF) -> None:
         """Every section, in the order shown, however many are scrolled out of view."""
         look = theme.current()
-        painter.fillRect(area, QColor(look.canvas))
         area = area.adjusted(theme.MARGIN, theme.GAP, -theme.MARGIN, -theme.GAP)
         step = min(area.height() / (len(self.rows) + 2.5), 32 * look.scale)
         size = min(13, max(1, 0.7 * step / look.scale))

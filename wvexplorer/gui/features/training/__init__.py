@@ -1,14 +1,10 @@
 """Watching, stopping and replaying training, in a strip under the map."""
 
-from typing import TYPE_CHECKING
-
 from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QBoxLayout
 
 from wvexplorer.gui.context import Context
-
-if TYPE_CHECKING:
-    from wvexplorer.gui.features.training.strip import TrainingStrip
+from wvexplorer.gui.features.training.strip import TrainingStrip
 
 _LATER_MS = 80
 
@@ -39,8 +35,6 @@ def install(context: Context, under_map: QBoxLayout) -> None:
     def update() -> None:
         nonlocal strip
         if strip is None and (store.wanted[1].method != "svd" or is_trained()):
-            from wvexplorer.gui.features.training.strip import TrainingStrip  # loads pyqtgraph
-
             strip = TrainingStrip(context)
             under_map.addWidget(strip)
         if strip is not None:

@@ -127,14 +127,15 @@ def _draw_curve(chart: Chart, title: str, values: dict[int, float], now: int, re
     places = np.array(list(values.items()), float).reshape(-1, 2)
     chart.draw(Curve(places, look.accent), Dots(places[places[:, 0] == now], look.accent, 10))
     if values:
-        heights = min(values.values()), max(values.values())
-        chart.setRange(xRange=(0, reach), yRange=heights, padding=0)
-        chart.plotItem.vb.scaleBy((1.04, 1.25))  # room for the dot at either end
+        low, high = min(values.values()), max(values.values())
+        room = (high - low) / 8  # for the dot at either end
+        chart.show_range((-0.02 * reach, low - room), (1.02 * reach, high + room))
 
 
 def _draw_fit(chart: Chart, fit: Floats) -> None:
     look = chart.begin("Log count", "Final fit")
-    low, high = fit.min(axis=0).tolist(), fit.max(axis=0).tolist()
+    low, high = fit.min(axis=0), fit.max(axis=0)
     perfect = np.array([(low[0], low[0]), (high[0], high[0])])
     chart.draw(Dots(fit, theme.translucent(look.accent, 0.35), 3), Curve(perfect, look.text, 1))
-    chart.setRange(xRange=(low[0], high[0]), yRange=(low[1], high[1]))
+    room = 0.05 * np.ptp(fit, axis=0)
+    chart.show_range(low - room, high + room)

@@ -9,7 +9,8 @@ from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QFontMetricsF, QImage, QPainter, QPen
 
 from wvexplorer.gui import theme
-from wvexplorer.gui.plotting.heat.frame import Frame
+from wvexplorer.gui.plotting.heat.layout import CellLayout
+from wvexplorer.gui.plotting.painting import LEFT, RIGHT, write
 from wvexplorer.model.arrays import Ints
 from wvexplorer.model.explain.matrix_tiles import Grid, Tile
 from wvexplorer.workspace.loading.memo import Memo
@@ -28,7 +29,7 @@ class Marks:
 
 
 @dataclass(eq=False)
-class Picture:
+class HeatPicture:
     grid: Grid
     overview: Tile
     """The whole matrix, coarsely: it stands in until the tile in view has been worked out."""
@@ -59,18 +60,18 @@ class Picture:
             "corner", look, lambda: QPointF(*map(reach, (grid.rows, grid.columns)))
         )
 
-    def paint(self, painter: QPainter, frame: Frame, tile: Tile | None, marks: Marks) -> None:
+    def paint(self, painter: QPainter, layout: CellLayout, tile: Tile | None, marks: Marks) -> None:
         painter.save()
-        painter.setClipRect(frame.room, Qt.ClipOperation.IntersectClip)
-        if not (tile and (tile.rows, tile.columns) == frame.in_view):
-            painter.drawImage(frame.tile_area(self.overview), self._image("whole", self.overview))
-        if tile and frame.side >= _NAMED and tile.rows.step == 1 and tile.values.size < 20_000:
-            self._paint_cells(painter, frame, tile)
+        painter.setClipRect(layout.room, Qt.ClipOperation.IntersectClip)
+        if not (tile and (tile.rows, tile.columns) == layout.in_view):
+            painter.drawImage(layout.tile_area(self.overview), self._image("whole", self.overview))
+        if tile and layout.side >= _NAMED and tile.rows.step == 1 and tile.values.size < 20_000:
+            self._paint_cells(painter, layout, tile)
         elif tile:
-            painter.drawImage(frame.tile_area(tile), self._image("tile", tile))
-        _paint_marks(painter, frame, marks)
+            painter.drawImage(layout.tile_area(tile), self._image("tile", tile))
+        _paint_marks(painter, layout, marks)
         painter.restore()
-        self._paint_headers(painter, frame, marks.selected)
+        self._paint_headers(painter, layout, marks.selected)
 
     def _colours(self, tile: Tile) -> Ints:
         values, look = tile.values, theme.current()
@@ -88,33 +89,37 @@ class Picture:
 
         return self._memo.get(name, (tile, theme.current()), make)
 
-    def _paint_cells(self, painter: QPainter, frame: Frame, tile: Tile) -> None:
+    def _paint_cells(self, painter: QPainter, layout: CellLayout, tile: Tile) -> None:
         """As squares, because viewers of SVG and PDF blur a small image that is stretched."""
         look, colours = theme.current(), self._colours(tile)
-        painter.fillRect(frame.tile_area(tile), QColor(look.canvas))
+        painter.fillRect(layout.tile_area(tile), QColor(look.canvas))
         for down, across in np.argwhere(tile.values).tolist():
-            area = frame.cell_area(tile.rows[down], tile.columns[across])
+            area = layout.cell_area(tile.rows[down], tile.columns[across])
             painter.fillRect(area, QColor(*colours[down, across].tolist()))
-        if frame.side < NUMBERED * look.scale:
+        if layout.side < NUMBERED * look.scale:
             return
         ink, faint = QColor(look.text), theme.translucent(look.muted, 0.5)
         texts = [[_short(value) for value in line] for line in tile.values.tolist()]
         longest = max((len(text) for line in texts for text in line), default=1)
-        size = frame.side / look.scale * (0.42 if longest <= 3 else 0.32)
+        size = layout.side / look.scale * (0.42 if longest <= 3 else 0.32)
         painter.setFont(look.font(min(16, max(9, size))))
         for row, line in zip(tile.rows, texts, strict=True):
             for column, text in zip(tile.columns, line, strict=True):
                 painter.setPen(faint if text == "0" else ink)
-                painter.drawText(frame.cell_area(row, column), Align.AlignCenter, text)
+                painter.drawText(layout.cell_area(row, column), Align.AlignCenter, text)
 
-    def _paint_headers(self, painter: QPainter, frame: Frame, selected: Collection[str]) -> None:
+    def _paint_headers(
+        self, painter: QPainter, layout: CellLayout, selected: Collection[str]
+    ) -> None:
         """Every name if there is room, and otherwise one now and then as a landmark."""
-        look, room, (rows, columns) = theme.current(), frame.room, frame.in_view
-        every = 1 if frame.side >= _NAMED * look.scale else math.ceil(28 * look.scale / frame.side)
+        look, room, (rows, columns) = theme.current(), layout.room, layout.in_view
+        every = (
+            1 if layout.side >= _NAMED * look.scale else math.ceil(28 * look.scale / layout.side)
+        )
         for names, span, turned in ((self.grid.rows, rows, 0), (self.grid.columns, columns, 1)):
             length = (room.top() if turned else room.left()) - 6
             for place in range(-(-span.start // every) * every, span.stop, every):
-                middle = frame.cell_area(place, place).center()
+                middle = layout.cell_area(place, place).center()
                 at = middle.x() if turned else middle.y()
                 low, high = (room.left(), room.right()) if turned else (room.top(), room.bottom())
                 if not low <= at <= high - 6:
@@ -126,11 +131,19 @@ class Picture:
                 painter.rotate(-90 * turned)
                 folder, name = _split(names[place])
                 lines = [(name, look.accent if chosen else look.text)]
-                if folder and frame.side >= 30 * look.scale:
+                if folder and layout.side >= 30 * look.scale:
                     lines.insert(0, (f"{folder}/", look.muted))
-                _paint_lines(
-                    painter, lines, length, Align.AlignLeft if turned else Align.AlignRight
-                )
+                metrics = painter.fontMetrics()
+                for number, (text, colour) in enumerate(lines):
+                    top = (number - (len(lines) - 1) / 2) * (metrics.ascent() + 1) - 20
+                    short = metrics.elidedText(text, Qt.TextElideMode.ElideMiddle, int(length))
+                    write(
+                        painter,
+                        QRectF(0, top, length, 40),
+                        short,
+                        colour,
+                        LEFT if turned else RIGHT,
+                    )
                 painter.restore()
 
 
@@ -140,23 +153,10 @@ def _split(name: str) -> tuple[str, str]:
     return (folder, tail.removesuffix(".txt") or tail) if tail else ("", name)
 
 
-def _paint_lines(
-    painter: QPainter, lines: list[tuple[str, str]], length: float, side: Qt.AlignmentFlag
-) -> None:
-    """Texts with their colours, centred on the line y = 0."""
-    metrics = painter.fontMetrics()
-    for place, (text, colour) in enumerate(lines):
-        middle = (place - (len(lines) - 1) / 2) * (metrics.ascent() + 1)
-        short = metrics.elidedText(text, Qt.TextElideMode.ElideMiddle, int(length))
-        painter.setPen(QColor(colour))
-        box = QRectF(0, middle - 20, length, 40)
-        painter.drawText(box, side | Align.AlignAbsolute | Align.AlignVCenter, short)
-
-
-def _paint_marks(painter: QPainter, frame: Frame, marks: Marks) -> None:
-    look, room = theme.current(), frame.room
+def _paint_marks(painter: QPainter, layout: CellLayout, marks: Marks) -> None:
+    look, room = theme.current(), layout.room
     for cell in marks.lit:
-        area = frame.cell_area(*cell)
+        area = layout.cell_area(*cell)
         painter.setPen(QPen(QColor(look.near), 2.5))
         painter.drawRect(area.adjusted(2, 2, -2, -2))
         if not room.left() <= (middle := area.center()).x() <= room.right():
@@ -167,7 +167,7 @@ def _paint_marks(painter: QPainter, frame: Frame, marks: Marks) -> None:
             painter.setBrush(Qt.BrushStyle.NoBrush)
     if marks.cell:
         painter.setPen(QPen(QColor(look.text), 2))
-        painter.drawRect(frame.cell_area(*marks.cell))
+        painter.drawRect(layout.cell_area(*marks.cell))
 
 
 def _short(value: float) -> str:

@@ -1,30 +1,22 @@
 """A matrix as a picture that scrolls and zooms. Only what is in view is ever worked out."""
 
-import math
 from collections.abc import Callable, Collection, Sequence
 from dataclasses import replace
 from functools import partial
 
 import numpy as np
+from pyqtgraph.GraphicsScene.mouseEvents import MouseClickEvent, MouseDragEvent
 from PySide6.QtCore import QPointF, QRectF, QSizeF, Qt, Signal
-from PySide6.QtGui import (
-    QColor,
-    QContextMenuEvent,
-    QKeyEvent,
-    QMouseEvent,
-    QPainter,
-    QPaintEvent,
-    QResizeEvent,
-    QWheelEvent,
-)
-from PySide6.QtWidgets import QAbstractScrollArea, QPushButton
+from PySide6.QtGui import QColor, QFocusEvent, QKeyEvent, QPainter, QResizeEvent, QWheelEvent
+from PySide6.QtWidgets import QPushButton
 
 from wvexplorer.gui import theme
 from wvexplorer.gui.context import Context
-from wvexplorer.gui.plotting.heat.frame import Frame
-from wvexplorer.gui.plotting.heat.picture import NUMBERED, Marks, Picture
-from wvexplorer.gui.widgets.basic import button, plain_tip
-from wvexplorer.gui.widgets.figure import fitted, offer_figure_menu
+from wvexplorer.gui.plotting.canvas import Canvas
+from wvexplorer.gui.plotting.heat.layout import CellLayout
+from wvexplorer.gui.plotting.heat.picture import NUMBERED, HeatPicture, Marks
+from wvexplorer.gui.widgets.basic import button
+from wvexplorer.gui.widgets.figure import fitted
 from wvexplorer.model.explain.matrix_tiles import Grid, Tile
 from wvexplorer.model.progress import Progress
 from wvexplorer.workspace.state import edits
@@ -39,34 +31,35 @@ _STEPS = {
 }
 
 
-class HeatMap(QAbstractScrollArea):
+class HeatMap(Canvas):
     cell_chosen = Signal(str, str)
     grid_shown = Signal()
 
     def __init__(self, context: Context, name: str, tip: str) -> None:
-        super().__init__()
-        self._store, self.figure_name = context.store, name
-        self.picture: Picture | None = None
+        moving = "Click a word to select it. Drag to scroll; Ctrl+wheel, + and − zoom."
+        super().__init__(name, f"{tip} {moving}")
+        self._store = context.store
+        self.picture: HeatPicture | None = None
         self.tile: Tile | None = None
         self.marks = Marks()
-        self._side = _READABLE
-        self._zoomed = self._dragged = False
-        self._pressed = self._grabbed = QPointF()
+        self._side, self._zoomed = _READABLE, False
         self.setMinimumSize(180, 150)
-        self.setAccessibleName(name)
-        moving = "Click a word to select it. Drag to scroll; Ctrl+wheel, + and − zoom."
-        self.setToolTip(plain_tip(f"{tip} {moving}"))
+        self.setFrameShape(self.Shape.StyledPanel)
+        self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
+        self.set_scroll_bars(Qt.ScrollBarPolicy.ScrollBarAsNeeded)
+        self.box.clicked.connect(self._click)
+        self.box.dragged.connect(self._drag)
 
     @property
     def grid(self) -> Grid | None:
         return self.picture.grid if self.picture else None
 
     @property
-    def frame(self) -> Frame:
+    def cell_layout(self) -> CellLayout:
         assert self.picture
-        room = QRectF(self.picture.corner, QRectF(self.viewport().rect()).bottomRight())
+        room = QRectF(self.picture.corner, self.area.bottomRight())
         offset = QPointF(self.horizontalScrollBar().value(), self.verticalScrollBar().value())
-        return Frame(self.picture.grid.matrix.shape, self._side, room, offset)
+        return CellLayout(self.picture.grid.matrix.shape, self._side, room, offset)
 
     def zoom_buttons(self) -> list[QPushButton]:
         return [
@@ -83,7 +76,7 @@ class HeatMap(QAbstractScrollArea):
             return grid, grid.overview(_OVERVIEW_SIDE, progress)
 
         def show(made: tuple[Grid, Tile]) -> None:
-            self.picture, self.tile, self.marks = Picture(*made, logarithmic), None, Marks()
+            self.picture, self.tile, self.marks = HeatPicture(*made, logarithmic), None, Marks()
             self.resize_cells()
             self.grid_shown.emit()
 
@@ -95,12 +88,12 @@ class HeatMap(QAbstractScrollArea):
         if cell and cell != self.marks.cell:
             self.reveal(cell[0], cell[1:])
         self.marks.selected, self.marks.cell = selected, cell
-        self.viewport().update()
+        self.paint_again()
 
     def zoom(self, factor: float, about: QPointF | None = None) -> None:
         """Keeps the point `about` still, or else the top left corner."""
         if self.picture:
-            before = self.frame
+            before = self.cell_layout
             pivot = about - before.room.topLeft() if about else QPointF()
             self._zoomed, self._side = True, self._side * factor
             self.resize_cells()
@@ -108,7 +101,7 @@ class HeatMap(QAbstractScrollArea):
 
     def reveal(self, row: int, columns: Sequence[int] = ()) -> None:
         """Scroll to a row, and to as many of these columns as fit side by side."""
-        room, side = self.frame.room, self._side
+        room, side = self.cell_layout.room, self._side
         for bar, places, size in (
             (self.verticalScrollBar(), [row], room.height()),
             (self.horizontalScrollBar(), sorted(columns), room.width()),
@@ -121,20 +114,18 @@ class HeatMap(QAbstractScrollArea):
     def resize_cells(self) -> None:
         if self.picture is None:
             return
-        (height, width), room, scale = self.frame.shape, self.frame.room, theme.current().scale
+        (height, width), room, scale = (
+            self.cell_layout.shape,
+            self.cell_layout.room,
+            theme.current().scale,
+        )
         full = self.maximumViewportSize()  # the same with scroll bars or without
         across, down = full.width() - room.left() - 2, full.height() - room.top() - 2
         whole = min(max(across, 1) / width, max(down, 1) / height, _LARGEST * scale)
         if not self._zoomed:
             self._side = whole if whole >= _CRAMPED * scale else _READABLE * scale
         self._side = min(max(self._side, whole), _LARGEST * scale)
-        for bar, cells, size in (
-            (self.verticalScrollBar(), height, room.height()),
-            (self.horizontalScrollBar(), width, room.width()),
-        ):
-            bar.setRange(0, math.ceil(cells * self._side - size) if self._side > whole else 0)
-            bar.setPageStep(int(size))
-            bar.setSingleStep(int(_READABLE))
+        self.setSceneRect(0, 0, room.left() + width * self._side, room.top() + height * self._side)
         self._fetch()
 
     def _toggle_fit(self) -> None:
@@ -147,16 +138,16 @@ class HeatMap(QAbstractScrollArea):
 
     def _fetch(self) -> None:
         if self.grid:
-            rows, columns = self.frame.in_view
+            rows, columns = self.cell_layout.in_view
             starts = self.grid.matrix.indptr
             is_light = rows.step == 1 and starts[rows.stop] - starts[rows.start] < _LIGHT_CELLS
             work = partial(self.grid.tile, rows, columns)
             self._store.run(f"{self.figure_name} tile", work, self._take, True, at_once=is_light)
-            self.viewport().update()
+            self.paint_again()
 
     def _take(self, tile: Tile) -> None:
         self.tile = tile
-        self.viewport().update()
+        self.paint_again()
 
     def _toggle(self, word: str) -> None:
         if self._store.scene and self._store.scene.term(word):
@@ -166,25 +157,29 @@ class HeatMap(QAbstractScrollArea):
         """All of a small matrix, and of a larger one the part in view."""
         if self.picture is None:
             return
-        frame, tile, (height, width) = self.frame, self.tile, self.frame.shape
+        layout, tile, (height, width) = self.cell_layout, self.tile, self.cell_layout.shape
         if max(height, width) <= _EXPORTED_WHOLE:
             side = _READABLE * theme.current().scale
-            room = QRectF(frame.room.topLeft(), QSizeF(width, height) * side)
-            frame, tile = Frame(frame.shape, side, room, QPointF()), self.picture.overview
-        with fitted(painter, area, frame.filled.adjusted(-4, -4, 4, 4)):
-            self.picture.paint(painter, frame, tile, replace(self.marks, lit=()))
+            room = QRectF(layout.room.topLeft(), QSizeF(width, height) * side)
+            layout, tile = CellLayout(layout.shape, side, room, QPointF()), self.picture.overview
+        with fitted(painter, area, layout.filled.adjusted(-4, -4, 4, 4)):
+            self.picture.paint(painter, layout, tile, replace(self.marks, lit=()))
 
-    def paintEvent(self, event: QPaintEvent) -> None:
-        with QPainter(self.viewport()) as painter:
-            painter.fillRect(event.rect(), theme.current().canvas)
-            if self.picture:
-                self.picture.paint(painter, self.frame, self.tile, self.marks)
-            if self.hasFocus():
-                painter.setPen(QColor(theme.current().accent))
-                painter.drawRect(self.viewport().rect().adjusted(0, 0, -1, -1))
+    def paint_screen(self, painter: QPainter) -> None:
+        if self.picture:
+            self.picture.paint(painter, self.cell_layout, self.tile, self.marks)
+        if self.hasFocus():
+            painter.setPen(QColor(theme.current().accent))
+            painter.drawRect(self.area.adjusted(0, 0, -1, -1))
 
     def scrollContentsBy(self, dx: int, dy: int) -> None:
+        super().scrollContentsBy(dx, dy)
         self._fetch()
+
+    def focusInEvent(self, event: QFocusEvent) -> None:
+        self.paint_again()
+
+    focusOutEvent = focusInEvent
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         self.resize_cells()
@@ -195,23 +190,15 @@ class HeatMap(QAbstractScrollArea):
         else:
             super().wheelEvent(event)
 
-    def mousePressEvent(self, event: QMouseEvent) -> None:
+    def _drag(self, event: MouseDragEvent) -> None:
         if self.picture:
-            self._pressed, self._grabbed, self._dragged = event.position(), self.frame.offset, False
+            self._scroll_to(self.cell_layout.offset + (event.buttonDownPos() - event.pos()))
 
-    def mouseMoveEvent(self, event: QMouseEvent) -> None:
-        moved = event.position() - self._pressed
-        if event.buttons() & Qt.MouseButton.LeftButton and (
-            self._dragged or moved.manhattanLength() > 4
-        ):
-            self._dragged = True
-            self._scroll_to(self._grabbed - moved)
-
-    def mouseReleaseEvent(self, event: QMouseEvent) -> None:
-        if self._dragged or self.grid is None or event.button() != Qt.MouseButton.LeftButton:
+    def _click(self, event: MouseClickEvent) -> None:
+        if self.grid is None:
             return
-        inside = event.position() - self.frame.room.topLeft()
-        place = (inside + self.frame.offset) / self._side
+        from_corner = QPointF(event.pos()) - self.cell_layout.room.topLeft()
+        inside, place = from_corner - self.cell_layout.offset, from_corner / self._side
         row = self.grid.rows[int(place.y()) :][:1] if inside.y() >= 0 else None
         column = self.grid.columns[int(place.x()) :][:1] if inside.x() >= 0 else None
         if row and column:
@@ -222,7 +209,9 @@ class HeatMap(QAbstractScrollArea):
     def keyPressEvent(self, event: QKeyEvent) -> None:
         grid, cell = self.grid, self.marks.cell
         if grid and (step := _STEPS.get(event.key())):
-            place = np.add(cell, step) if cell else [span.start for span in self.frame.in_view]
+            place = (
+                np.add(cell, step) if cell else [span.start for span in self.cell_layout.in_view]
+            )
             row, column = np.clip(place, 0, np.subtract(grid.matrix.shape, 1)).tolist()
             self.cell_chosen.emit(grid.rows[row], grid.columns[column])
         elif grid and cell and event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter):
@@ -231,6 +220,3 @@ class HeatMap(QAbstractScrollArea):
             self.zoom(1 / 1.4 if event.text() == "-" else 1.4)
         else:
             super().keyPressEvent(event)
-
-    def contextMenuEvent(self, event: QContextMenuEvent) -> None:
-        offer_figure_menu(self, event)

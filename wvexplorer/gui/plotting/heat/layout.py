@@ -9,7 +9,7 @@ from wvexplorer.model.explain.matrix_tiles import Tile
 
 
 @dataclass(frozen=True)
-class Frame:
+class CellLayout:
     shape: tuple[int, int]
     side: float
     """Of a cell, in pixels."""
