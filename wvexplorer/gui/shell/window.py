@@ -72,10 +72,9 @@ class Window(QMainWindow):
         self._lay_out(centre)
         self._install_features()
         self._add_own_actions()
+        self._attach_parts(centre)
         self.toolbar = ToolBar(context, self.search)
         self.addToolBar(self.toolbar)
-        for pages in (self.views, self.panels):
-            pages.current_page()
         self.changed.connect(self._follow_state)
         self.store.activity.connect(self.menus.refresh)
         # Last, or the style sheet would be matched again each time a widget gets a new parent.
@@ -162,27 +161,22 @@ class Window(QMainWindow):
             layout.setSpacing(0)
         self.views.add("map", "Map", "The words on a plane", lambda: boxed(self._map_column))
         centre.setLayout(self._centre_column)
-        self.setCentralWidget(centre)
         self._left_column = column()
         self._left_stack = boxed(column(self._left_column, None, margin=theme.MARGIN))
-        self.left = self._dock("left", scrolling(self._left_stack), _LEFT_WIDTH)
-        self.right = self._dock("right", self.panels, _RIGHT_WIDTH)
+        self.left = _dock("left", scrolling(self._left_stack), _LEFT_WIDTH)
+        self.right = _dock("right", self.panels, _RIGHT_WIDTH)
+
+    def _attach_parts(self, centre: QWidget) -> None:
+        """Once they are filled, and in the order in which Tab visits them."""
+        for pages in (self.views, self.panels):
+            pages.current_page()
+        self.setCentralWidget(centre)
+        self.addDockWidget(Qt.DockWidgetArea.LeftDockWidgetArea, self.left)
+        self.addDockWidget(Qt.DockWidgetArea.RightDockWidgetArea, self.right)
+        widths = [_LEFT_WIDTH, _RIGHT_WIDTH]
+        self.resizeDocks([self.left, self.right], widths, Qt.Orientation.Horizontal)
         self.statusBar().addWidget(self.status, 1)
         self.statusBar().setSizeGripEnabled(False)
-
-    def _dock(self, side: str, content: QWidget, width: int) -> QDockWidget:
-        dock = QDockWidget()
-        dock.setObjectName(side)
-        dock.setTitleBarWidget(QWidget())
-        dock.setWidget(content)
-        content.setMinimumWidth(width)
-        dock.toggleViewAction().setVisible(False)
-        area = Qt.DockWidgetArea
-        self.addDockWidget(
-            area.LeftDockWidgetArea if side == "left" else area.RightDockWidgetArea, dock
-        )
-        self.resizeDocks([dock], [width], Qt.Orientation.Horizontal)
-        return dock
 
     def _preferred_theme(self) -> theme.Theme:
         system_is_dark = QGuiApplication.styleHints().colorScheme() == Qt.ColorScheme.Dark
@@ -211,3 +205,13 @@ class Window(QMainWindow):
         self.panels.setEnabled(scene is not None)
         self.menus.refresh()
         self.map.paint_again()
+
+
+def _dock(side: str, content: QWidget, width: int) -> QDockWidget:
+    dock = QDockWidget()
+    dock.setObjectName(side)
+    dock.setTitleBarWidget(QWidget())
+    dock.setWidget(content)
+    content.setMinimumWidth(width)
+    dock.toggleViewAction().setVisible(False)
+    return dock
