@@ -114,7 +114,7 @@ def main() -> None:
     from wvexplorer.workspace.state.state import Colouring
 
     embedding = random_embedding(options.words, options.dim)
-    window = app.open_window(lambda window: window.opener.open_embedding(embedding))
+    window = app.open_window(lambda opener: opener.open_embedding(embedding))
     window.setWindowState(Qt.WindowState.WindowNoState)
     window.resize(*SIZE)
     come_to_rest(window)

@@ -108,10 +108,11 @@ def main() -> None:
     print(f"--help {command_seconds('-m', 'wvexplorer', '--help'):.2f} s")
     print(f"start to the atlas {command_seconds('-c', UNTIL_THE_ATLAS_IS_PAINTED):.2f} s")
 
-    def start(window) -> None:
+    def start(opener) -> None:
         from PySide6.QtCore import QTimer
 
-        window.opener.open_locations(["example:atlas"])
+        opener.open_locations(["example:atlas"])
+        window = next(w for w in app.application().topLevelWidgets() if hasattr(w, "opener"))
         QTimer.singleShot(3000, lambda: use_window(window, options))
 
     app.run(start)

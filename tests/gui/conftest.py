@@ -7,7 +7,7 @@ import pytest
 from PySide6.QtCore import QEvent, Qt
 from PySide6.QtWidgets import QApplication, QFileDialog, QMessageBox
 
-from tests.gui.driver import Driver
+from tests.gui.driver import TEXT, Driver
 from wvexplorer.gui.map import view
 from wvexplorer.gui.opener import ATLAS
 from wvexplorer.gui.shell.window import Window
@@ -71,3 +71,15 @@ def pick_file(monkeypatch):
         monkeypatch.setattr(dialogs, "save_path", lambda *_: path)
 
     return pick
+
+
+@pytest.fixture
+def first_start(app):
+    app.open("example:atlas")
+    return app
+
+
+@pytest.fixture
+def text_file(tmp_path):
+    (tmp_path / "pets.txt").write_text(TEXT)
+    return tmp_path / "pets.txt"

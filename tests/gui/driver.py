@@ -7,6 +7,7 @@ from PySide6.QtWidgets import QAbstractButton, QApplication, QDialog, QLabel
 
 LEFT = Qt.MouseButton.LeftButton
 PLAIN = Qt.KeyboardModifier.NoModifier
+TEXT = "The cat sat on the mat. The dog sat on the rug. A cat chased a dog."
 
 
 class Driver:

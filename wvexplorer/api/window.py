@@ -8,10 +8,10 @@ from wvexplorer.api.vectors import as_embedding
 from wvexplorer.model.vectors.embedding import Embedding
 
 if TYPE_CHECKING:
-    from wvexplorer.gui.shell.window import Window
+    from wvexplorer.gui.opener import Opener
 
 # In IPython nothing else refers to a window once `show` has returned.
-_windows: list["Window"] = []
+_windows: list[Any] = []
 
 
 def show(vectors: Any = "example:atlas", **settings: Any) -> None:
@@ -21,11 +21,11 @@ def show(vectors: Any = "example:atlas", **settings: Any) -> None:
     ready = isinstance(vectors, Embedding) or hasattr(vectors, "index_to_key")
     opened = as_embedding(vectors) if ready else interpret(vectors, settings)
 
-    def start(window: "Window") -> None:
+    def start(opener: "Opener") -> None:
         if isinstance(opened, Embedding):
-            window.opener.open_embedding(opened)
+            opener.open_embedding(opened)
         else:
-            window.opener.open(*opened)
+            opener.open(*opened)
 
     ipython = sys.modules.get("IPython")
     if shell := ipython and ipython.get_ipython():

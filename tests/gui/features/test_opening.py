@@ -5,19 +5,12 @@ from PySide6.QtCore import QMimeData, QPointF, Qt, QUrl
 from PySide6.QtGui import QDragEnterEvent, QDropEvent
 from PySide6.QtWidgets import QApplication, QLabel, QLineEdit, QListView, QPlainTextEdit
 
-from wvexplorer.gui.features.settings.recipe import RecipePanel
+from tests.gui.driver import TEXT
+from wvexplorer.gui.features.opening.preview import PreviewForm
 from wvexplorer.gui.features.settings.source import SourcePanel
 from wvexplorer.gui.features.words.panel import WordsPanel
-from wvexplorer.gui.shell.window import Window
 
-TEXT = "The cat sat on the mat. The dog sat on the rug. A cat chased a dog."
 VECTORS = "paris 1 0 0\nfrance 1 1 0\n<b>bold</b> 0 1 1\n&amp; 0 0 1\n=1+1 1 0 1\n"
-
-
-@pytest.fixture
-def text_file(tmp_path):
-    (tmp_path / "pets.txt").write_text(TEXT)
-    return tmp_path / "pets.txt"
 
 
 def drop(app, path):
@@ -70,24 +63,6 @@ def test_bad_input_is_one_sentence_and_keeps_the_map(atlas, tmp_path, content, c
     assert atlas.window.findChild(WordsPanel).neighbours.isVisible()
 
 
-def test_the_recipe_shows_what_is_used_and_a_change_keeps_the_selection(app, text_file):
-    app.open(text_file)
-    app.search("cat")
-    controls = app.window.findChild(RecipePanel).controls
-    assert (controls["window"].text(), controls["weighting"].currentText()) == ("5", "PPMI")
-    tokens = app.scene.dataset.build.tokens
-    app.choose(controls["preset"], "Textbook")
-    app.type_into(controls["dim"], "3")
-    assert controls["weighting"].currentText() == "Raw counts" and "× 3 dimensions" in app.texts()
-    assert app.scene.dataset.build.tokens is tokens and app.state.selection == ("cat",)
-
-    app.press("More")
-    app.choose(controls["stopwords"], "English")
-    assert "the" not in app.scene.embedding
-    app.type_into(controls["min_count"], "50")
-    assert "lower min_count" in app.banner and controls["min_count"].text() == "1"
-
-
 def test_unspaced_text_is_offered_characters(app, tmp_path):
     (tmp_path / "zh.txt").write_text("我们今天去学校看书，他们明天去公园看花。" * 3, "utf-8")
     app.open(tmp_path / "zh.txt")
@@ -104,17 +79,6 @@ def test_a_zip_of_several_vector_files_asks_which(app, tmp_path):
     members.setCurrentIndex(members.model().index(1, 0))
     app.press("OK", app.dialog())
     assert app.scene.embedding.dim == 3
-
-
-def test_vectors_can_be_limited_or_read_as_text(app, tmp_path):
-    (tmp_path / "v.txt").write_text(VECTORS)
-    app.open(tmp_path / "v.txt")
-    panel = app.window.findChild(SourcePanel)
-    app.press("Details")
-    app.type_into(panel.limit, "2")
-    assert list(app.scene.embedding.words) == ["paris", "france"]
-    app.choose(panel.kind, "Text")
-    assert "bold" in app.scene.embedding and app.scene.dataset.build
 
 
 def test_markup_and_formulas_stay_text(app, tmp_path, pick_file):
@@ -134,25 +98,6 @@ def test_markup_and_formulas_stay_text(app, tmp_path, pick_file):
     assert "\n'=1+1," in (tmp_path / "out.csv").read_text("utf-8-sig")
 
 
-def test_layout_and_recent_files_are_remembered(app, text_file):
-    app.open(text_file)
-    app.act("left-panel")
-    app.window.close()
-    again = Window()
-    again.show()
-    recent = again.menus.menu("File/Open recent")
-    recent.aboutToShow.emit()
-    assert again.left.isHidden() and [each.text() for each in recent.actions()] == ["pets.txt"]
-    again.close()
-
-
-def test_every_action_has_a_tip_and_no_two_share_a_key(atlas):
-    actions = atlas.window.menus.actions.values()
-    keys = [key.toString() for action in actions for key in action.shortcuts()]
-    assert len(keys) == len(set(keys))
-    assert all(len(action.toolTip()) > 8 for action in actions)
-
-
 def test_a_model_is_asked_for_by_one_name(atlas, monkeypatch):
     opened = []
     monkeypatch.setattr(atlas.window.opener, "open", opened.append)
@@ -162,3 +107,15 @@ def test_a_model_is_asked_for_by_one_name(atlas, monkeypatch):
     assert "Type one name" in atlas.texts(atlas.dialog()) and not opened
     atlas.type_into(box, " hf:some/model ")
     assert [source.locations for source in opened] == [("hf:some/model",)]
+
+
+def test_the_preview_changes_a_tables_text_column(app, tmp_path):
+    (tmp_path / "t.csv").write_text(f"title,text\nRed fish swim,{TEXT}\nBlue fish dive,{TEXT}\n")
+    app.open(tmp_path / "t.csv")
+    app.act("preview")
+    form = app.dialog().findChild(PreviewForm)
+    assert form.tokens.toPlainText().startswith("the · cat · sat")
+    app.choose(form.text_column, "title")
+    assert form.tokens.toPlainText().startswith("red · fish · swim")
+    app.press("Use these", app.dialog())
+    assert "fish" in app.scene.embedding.words

@@ -11,6 +11,7 @@ from wvexplorer.gui.shell.display import exit_if_fatal, require_display, require
 if TYPE_CHECKING:
     from PySide6.QtWidgets import QApplication
 
+    from wvexplorer.gui.opener import Opener
     from wvexplorer.gui.shell.window import Window
 
 _COLLECT_EVERY_MS = 500
@@ -36,7 +37,7 @@ def application(headless: bool = False) -> "QApplication":
     return created
 
 
-def open_window(start: Callable[["Window"], None]) -> "Window":
+def open_window(start: Callable[["Opener"], None]) -> "Window":
     """Show a window, and let `start` give it something to open."""
     # Once PySide is loaded, it reads the source of every module that is imported after it.
     import wvexplorer.workspace.store  # noqa: F401
@@ -45,12 +46,12 @@ def open_window(start: Callable[["Window"], None]) -> "Window":
     from wvexplorer.gui.shell.window import Window
 
     window = Window()
-    start(window)
+    start(window.opener)
     window.show()
     return window
 
 
-def run(start: Callable[["Window"], None]) -> None:
+def run(start: Callable[["Opener"], None]) -> None:
     """Show a window until it is closed."""
     # Any thread may trigger Python's collector, and a Qt object freed on another thread crashes.
     collecting = gc.isenabled()

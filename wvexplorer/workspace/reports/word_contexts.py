@@ -14,14 +14,14 @@ Line = tuple[str | float | None, ...]
 
 
 @dataclass(frozen=True)
-class Account:
+class ContextReport:
     note: str = ""
     main: list[Line] = field(default_factory=list)
     apart: list[Line] = field(default_factory=list)
     listings: list[Listing] = field(default_factory=list)
 
 
-def one_word(evidence: Evidence, row: int, view: CountsSettings) -> Account:
+def one_word(evidence: Evidence, row: int, view: CountsSettings) -> ContextReport:
     counts, weights = evidence.row(row, evidence.raw), evidence.row(row, evidence.weighted)
     # PPMI alone would put first whatever rare word happened to stand nearby once.
     order = strongest(weights * counts / (counts + _DOUBT) + 1e-9 * counts, MOST_CONTEXTS)
@@ -29,10 +29,10 @@ def one_word(evidence: Evidence, row: int, view: CountsSettings) -> Account:
     cell = evidence.cell(view.cell)
     listings = [evidence.cell_listing(*cell)] if cell and cell[0] == row else []
     note = f"Its strongest contexts by {evidence.weight_name}, with rare meetings marked down."
-    return Account(note, lines, listings=[*listings, evidence.word_listing(row)])
+    return ContextReport(note, lines, listings=[*listings, evidence.word_listing(row)])
 
 
-def contexts(evidence: Evidence, rows: list[int], view: CountsSettings) -> Account:
+def contexts(evidence: Evidence, rows: list[int], view: CountsSettings) -> ContextReport:
     a, b = (evidence.row(row, evidence.used) for row in rows)
     parts, names = overlap(a, b), evidence.counts.columns
     kind = CELL_NAMES[evidence.used.weighting]
@@ -44,7 +44,7 @@ def contexts(evidence: Evidence, rows: list[int], view: CountsSettings) -> Accou
     )
     shared = strongest(parts.shared, MOST_CONTEXTS)
     apart = strongest(abs(parts.leaning) * (a != b) - 1e-12, MOST_CONTEXTS)
-    return Account(
+    return ContextReport(
         note,
         [(names[n], a[n], b[n], parts.shared[n]) for n in shared],
         [(names[n], a[n], b[n]) for n in apart],
@@ -52,7 +52,7 @@ def contexts(evidence: Evidence, rows: list[int], view: CountsSettings) -> Accou
     )
 
 
-def ratios(evidence: Evidence, rows: list[int], view: CountsSettings) -> Account:
+def ratios(evidence: Evidence, rows: list[int], view: CountsSettings) -> ContextReport:
     a, b = (evidence.row(row, evidence.raw) for row in rows)
     typed = {probe: evidence.column(probe) for probe in view.probes}
     found = [column for column in typed.values() if column is not None]
@@ -69,7 +69,7 @@ def ratios(evidence: Evidence, rows: list[int], view: CountsSettings) -> Account
     )
     if unknown := [probe for probe, column in typed.items() if column is None]:
         note += f" Not among the contexts: {', '.join(unknown)}."
-    return Account(note, lines, listings=_sentences(evidence, rows, view))
+    return ContextReport(note, lines, listings=_sentences(evidence, rows, view))
 
 
 def _sentences(evidence: Evidence, rows: list[int], view: CountsSettings) -> list[Listing]:

@@ -88,27 +88,27 @@ class ExplainPanel(Panel):
         elif counted:
             explain = word_contexts.contexts if topic == "contexts" else word_contexts.ratios
 
-            def work(_: object) -> word_contexts.Account:
+            def work(_: object) -> word_contexts.ContextReport:
                 if is_pair:
                     return explain(counted, rows, view)
                 return word_contexts.one_word(counted, rows[0], view)
 
             inputs = self.depends_on(scene)
             if found := self.results.get("explain", inputs, work, at_once=counted.is_light):
-                self._show_account(found, _columns(topic, terms, counted))
+                self._show_report(found, _columns(topic, terms, counted))
         else:
             say(self.note, "Select another word to work through the formulas." if terms else _EMPTY)
 
-    def _show_account(self, account: word_contexts.Account, columns: list[Column]) -> None:
-        say(self.note, account.note)
-        self.text.show_listings(account.listings)
-        self.main.setVisible(bool(account.main))
-        self.apart.setVisible(bool(account.apart))
-        if (lines := (columns, account.main, account.apart)) != self._lines:  # keep the scroll
+    def _show_report(self, report: word_contexts.ContextReport, columns: list[Column]) -> None:
+        say(self.note, report.note)
+        self.text.show_listings(report.listings)
+        self.main.setVisible(bool(report.main))
+        self.apart.setVisible(bool(report.apart))
+        if (lines := (columns, report.main, report.apart)) != self._lines:  # keep the scroll
             self._lines = lines
             apart = [Column("Sets apart", "Where the two rows differ most."), *columns[1:3]]
-            self.main.show_rows(columns, [Row(line, line[0]) for line in account.main])
-            self.apart.show_rows(apart, [Row(line, line[0]) for line in account.apart])
+            self.main.show_rows(columns, [Row(line, line[0]) for line in report.main])
+            self.apart.show_rows(apart, [Row(line, line[0]) for line in report.apart])
 
     def _show_formulas(self, terms: list[Term], rows: list[int], counted: Evidence | None) -> None:
         a, b = [counted.row(n, counted.raw) for n in rows] if counted else [t.vector for t in terms]

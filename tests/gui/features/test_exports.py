@@ -1,0 +1,121 @@
+import csv
+import shutil
+import subprocess
+from xml.etree import ElementTree
+
+import numpy as np
+import pytest
+from PySide6.QtGui import QImage
+from PySide6.QtWidgets import QApplication
+
+import wvexplorer as wv
+from wvexplorer.gui import theme
+from wvexplorer.gui.features.exports.figure_dialog import ExportForm
+from wvexplorer.gui.features.exports.printout import save_figure
+from wvexplorer.model.recipe import Recipe
+from wvexplorer.model.vectors.embedding import Embedding
+from wvexplorer.workspace.loading.dataset import Dataset, Reading
+from wvexplorer.workspace.loading.load import Request, load
+from wvexplorer.workspace.reports.provenance import python_script
+from wvexplorer.workspace.scene.scene import Scene
+from wvexplorer.workspace.state.source import Source
+from wvexplorer.workspace.state.state import Camera, Relation, State
+
+TEXT = "The cat sat on the mat. The dog sat on the rug. A cat saw a dog."
+PAIRS = (("france", "paris"), ("japan", "tokyo"), ("italy", "rome"))
+
+
+def draw_arrows(app):
+    app.store.set("arrows", relations=(Relation("mine", PAIRS),), active_relation="mine")
+    app.settle()
+
+
+def svg_texts(path):
+    texts = ElementTree.parse(path).iter("{http://www.w3.org/2000/svg}text")
+    return [each.text for each in texts]
+
+
+def scene_of(words, dim=3):
+    vectors = np.random.default_rng(0).normal(size=(len(words), dim))
+    source, reading = Source(("memory:test",)), Reading(is_corpus=False)
+    return Scene(State(source), Dataset(source, Recipe(), Embedding(words, vectors), reading))
+
+
+def test_a_png_in_print_style_from_a_dark_window(atlas, pick_file, tmp_path):
+    atlas.act("dark")
+    pick_file(tmp_path / "map.png")
+    atlas.keys("Ctrl+E")
+    form = atlas.dialog().findChild(ExportForm)
+    form.across.setValue(500)
+    atlas.press("Export", atlas.dialog())
+    image = QImage(str(tmp_path / "map.png"))
+    assert (image.width(), image.pixelColor(1, 1).name()) == (1500, theme.LIGHT.canvas)
+    assert theme.current().name == "dark"
+    atlas.act("copy-figure")
+    assert QApplication.clipboard().image().width() == 2 * atlas.window.map.width()
+    QApplication.clipboard().clear()
+
+
+def test_a_chart_exports_with_its_text_and_a_caption(atlas, pick_file, tmp_path):
+    atlas.act("view-dimensions")
+    pick_file(tmp_path / "chart.svg")
+    atlas.act("export-figure")
+    atlas.press("Caption", atlas.dialog())
+    atlas.press("Export", atlas.dialog())
+    text = " ".join(svg_texts(tmp_path / "chart.svg"))
+    assert "Singular value" in text or "Cumulative share" in text
+    assert "PC1" not in text  # the chart, not the map beside it
+    assert "Recipe: method svd" in text
+
+
+def test_words_stay_text_in_figures(qapp, tmp_path):
+    scene = scene_of(["<b>", "&amp;", "=1+1", "bell\x07"])
+    for suffix in ("svg", "pdf"):
+        save_figure(scene, tmp_path / f"f.{suffix}", width=800, height=600, scale=1, caption=True)
+    assert {"<b>", "&amp;", "=1+1"} <= set(svg_texts(tmp_path / "f.svg"))
+    assert 'sans-serif"' in (tmp_path / "f.svg").read_text("utf-8")
+    if not shutil.which("pdftotext"):
+        pytest.skip("reading the PDF needs pdftotext")
+    text = subprocess.check_output(["pdftotext", tmp_path / "f.pdf", "-"], text=True)
+    assert "&amp;" in text
+    assert "4 words in 3 dimensions" in text
+
+
+def test_400_000_words_make_small_files(qapp, tmp_path):
+    scene = scene_of([f"w{number}" for number in range(400_000)], dim=8)
+    for path in (tmp_path / "f.svg", tmp_path / "f.pdf"):
+        save_figure(scene, path, width=1000, height=700, scale=1)
+        assert path.stat().st_size < 2_000_000
+
+
+def test_visible_words_and_vectors_are_exported(atlas, pick_file, tmp_path):
+    x, y = atlas.scene.position(atlas.scene.term("paris")).tolist()
+    atlas.store.look(camera=Camera(x, y, 0.05, 0.05))
+    atlas.settle()
+    pick_file(tmp_path / "words.csv")
+    atlas.act("export-words")
+    lines = (tmp_path / "words.csv").read_text("utf-8-sig").splitlines()
+    rows = {row["word"]: (float(row["x"]), float(row["y"])) for row in csv.DictReader(lines)}
+    assert rows["paris"] == pytest.approx((x, y), abs=1e-5)
+    assert np.abs(np.array(list(rows.values())) - (x, y)).max() < 0.05
+    pick_file(tmp_path / "out.vec")
+    atlas.act("export-vectors")
+    atlas.press("Export", atlas.dialog())
+    assert np.array_equal(wv.load(tmp_path / "out.vec").vectors, atlas.scene.embedding.vectors)
+
+
+def test_the_copied_script_gives_the_same_figures(atlas, capsys):
+    draw_arrows(atlas)
+    atlas.store.set("ask", selection=("spain",), selected_pairs=PAIRS[:1])
+    atlas.act("copy-python")
+    exec(QApplication.clipboard().text(), made := {})
+    QApplication.clipboard().clear()
+    assert made["r"].consistency == pytest.approx(atlas.scene.embedding.relation(PAIRS).consistency)
+    assert "madrid" in capsys.readouterr().out
+
+
+def test_the_script_holds_typed_text_and_the_recipe():
+    state = State(Source(text=TEXT + ' It\'s "quoted".\n'), Recipe(window=1, stopwords=("a",)))
+    scene = Scene(state, load(Request(state.source, state.recipe)))
+    exec(python_script(scene), made := {})
+    assert np.allclose(made["e"].vectors, scene.embedding.vectors)
