@@ -8,8 +8,9 @@ from contextlib import nullcontext
 
 from wvexplorer.cli.output import note
 from wvexplorer.cli.parser import parse
+from wvexplorer.jobs.spawn import started_early
 from wvexplorer.model.errors import InputError
-from wvexplorer.workspace.loading import head_start
+from wvexplorer.workspace.loading import FIRST_SOURCE, WORKER
 
 
 def main(arguments: Sequence[str] | None = None) -> int:
@@ -43,7 +44,7 @@ def _run(arguments: list[str]) -> None:
     else:
         settings = vars(args)
         source = settings.pop("source")
-        with head_start.building() if source == [head_start.FIRST_SOURCE] else nullcontext():
+        with started_early(WORKER, *source) if source == [FIRST_SOURCE] else nullcontext():
             from wvexplorer.api import show
 
             show(source, **settings)

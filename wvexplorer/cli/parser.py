@@ -8,7 +8,7 @@ from typing import Any, NoReturn
 from wvexplorer.model.errors import InputError
 from wvexplorer.model.recipe import SETTINGS, Recipe
 from wvexplorer.version import __version__
-from wvexplorer.workspace.loading.head_start import FIRST_SOURCE
+from wvexplorer.workspace.loading import FIRST_SOURCE
 
 _SOURCE = "a corpus (file or folder), a vector file, a .wvx file, example:NAME or hf:ORG/MODEL"
 _PAIRS = "a file of word pairs, or the name of a shipped relation"

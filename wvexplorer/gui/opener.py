@@ -14,8 +14,8 @@ from wvexplorer.gui.widgets.banner import Offer
 from wvexplorer.model.errors import InputError
 from wvexplorer.model.recipe import Recipe
 from wvexplorer.model.vectors.embedding import Embedding
+from wvexplorer.workspace.loading import FIRST_SOURCE
 from wvexplorer.workspace.loading.dataset import Dataset, Reading
-from wvexplorer.workspace.loading.head_start import FIRST_SOURCE
 from wvexplorer.workspace.state import edits
 from wvexplorer.workspace.state.source import HUB, MEMORY, Source, source_at
 from wvexplorer.workspace.state.state import State

@@ -15,7 +15,7 @@ from typing import Any, TypeVar
 
 from wvexplorer.formats.files.packing import MemberChoiceError
 from wvexplorer.jobs import wire
-from wvexplorer.jobs.spawn import spawn, stop
+from wvexplorer.jobs.spawn import spawn, stop, waiting
 from wvexplorer.model.errors import InputError
 from wvexplorer.model.progress import Progress
 
@@ -52,7 +52,7 @@ def call_in_process(
 ) -> Result:
     """Run `python -m module`, which calls `serve`, and return its answer to `request`."""
     mail: queue.SimpleQueue[object] = queue.SimpleQueue()
-    worker = spawn(module)
+    worker = waiting.pop() if waiting else spawn(module)
     assert worker.stdin and worker.stdout
     requests, answers = worker.stdin, worker.stdout
 
@@ -99,7 +99,10 @@ def serve(request_type: type[Request], work: Callable[[Request, Progress, Offer]
     """The worker's side of `call_in_process`."""
     answers = os.fdopen(os.dup(1), "wb")
     os.dup2(2, 1)  # whatever a library prints must not end up among the answers
-    request = wire.receive(sys.stdin.buffer, (request_type,))
+    try:
+        request = wire.receive(sys.stdin.buffer, (request_type,))
+    except EOFError:  # started early by a parent that has gone
+        return
     threading.Thread(target=_exit_with_parent, daemon=True).start()
     lock = threading.Lock()
 

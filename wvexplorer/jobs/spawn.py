@@ -3,19 +3,33 @@
 import os
 import subprocess
 import sys
-from contextlib import suppress
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from typing import TypeAlias
 
 Child: TypeAlias = "subprocess.Popen[bytes]"
 
+waiting: list[Child] = []
+"""The worker that was started ahead of its request, until `call_in_process` takes it."""
 
-def spawn(module: str, stderr: int | None = None) -> Child:
+
+@contextmanager
+def started_early(module: str, *arguments: str) -> Iterator[None]:
+    """Let a worker get ready while this process imports Qt; a thread would share the GIL."""
+    waiting.append(child := spawn(module, *arguments))
+    try:
+        yield
+    finally:
+        waiting.clear()
+        stop(child)
+
+
+def spawn(module: str, *arguments: str) -> Child:
     """Run `python -m module` with this process's import path, and at a lower priority."""
     child = subprocess.Popen(
-        [sys.executable, "-P", "-m", module],
+        [sys.executable, "-P", "-m", module, *arguments],
         stdin=subprocess.PIPE,
         stdout=subprocess.PIPE,
-        stderr=stderr,
         env=os.environ | {"PYTHONPATH": os.pathsep.join(filter(None, sys.path))},
         creationflags=getattr(subprocess, "CREATE_NO_WINDOW", 0),
     )

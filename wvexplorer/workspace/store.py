@@ -48,16 +48,16 @@ class Event(Generic[Arguments]):
 class _Loading:
     key: Key
     move: Move
-    """Takes the history to a state with this key, once there is dataset to show for it."""
+    """Takes the history to a state with this key, once there is a dataset to show for it."""
     then: Edit
     before: tuple[History, Dataset | None] | None = None
-    """Set once interim dataset is showing: what to go back to if the load does not finish."""
+    """Set once an interim dataset is showing: what to go back to if the load does not finish."""
 
 
 class Store:
-    """`scene` always pairs the state with its own dataset, and is None until there is some.
+    """`scene` always pairs the state with its own dataset, and is None until there is one.
 
-    An edit that needs other dataset waits in `wanted` while that loads, and the old scene stays
+    An edit that needs another dataset waits in `wanted` while that loads, and the old scene stays
     in use meanwhile and after a failure.
     """
 
@@ -302,7 +302,7 @@ def _looking_afresh(before: State, after: State) -> State:
 
 
 def _load_scene(request: Request, state: State, task: Task) -> Dataset:
-    """A job that loads dataset, and prepares its map for the `state` it is likely to get."""
+    """A job that loads a dataset, and prepares its map for the `state` it is likely to get."""
 
     def prepared(dataset: Dataset) -> Dataset:
         scene = Scene(state, dataset)

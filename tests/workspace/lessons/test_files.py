@@ -141,3 +141,12 @@ def test_text_with_doubled_braces_comes_back_as_it_was(text):
 
 def test_quotes_hold_an_argument_together():
     assert parse_text('{count it\'s "a b.txt"}') == (Placeholder("count", ("it's", "a b.txt")),)
+
+
+def test_a_table_changes_only_what_it_names_and_auto_unsets():
+    first = 'recipe = { window = 3 }\ncommonest = 5\ngeometry = { page = "pca", compared = ["a"] }'
+    second = 'recipe = { dim = 7 }\ncommonest = "auto"\ngeometry = { compared = ["c"] }'
+    lesson = parse_lesson(f'{START}{first}\n[[step]]\ntext = "Two."\n{second}', FOLDER)
+    state = lesson.steps[1].state
+    assert (state.recipe, state.commonest) == (Recipe("textbook", window=3, dim=7), None)
+    assert (state.geometry.page, state.geometry.compared) == ("pca", ("c",))

@@ -6,7 +6,6 @@ import subprocess
 import sys
 import zipfile
 from contextlib import suppress
-from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
@@ -19,7 +18,7 @@ from wvexplorer.model.recipe import Recipe
 from wvexplorer.workspace.loading.load import Request, load
 from wvexplorer.workspace.scene.scene import Scene
 from wvexplorer.workspace.state.source import source_at
-from wvexplorer.workspace.state.state import Axes, Camera, State
+from wvexplorer.workspace.state.state import Camera, State
 from wvexplorer.workspace.storage import wvx as archive
 from wvexplorer.workspace.storage.state_json import state_from_json, state_to_json
 from wvexplorer.workspace.storage.wvx import is_workspace, open_workspace, save_workspace
@@ -118,7 +117,7 @@ def test_a_kill_leaves_the_old_file_whole_and_the_next_save_tidies_up(tmp_path):
 @pytest.mark.parametrize(
     ("name", "content", "reason"),
     [
-        ("workspace.json", '{"format": "wvexplorer workspace", "version": 2}', "newer wvexplorer"),
+        ("workspace.json", '{"format": "wvexplorer workspace", "version": 99}', "newer wvexplorer"),
         ("words.json", None, "words.json is missing"),
         ("words.json", '["a"]', "one row"),
         ("state.json", "[" * 100_000, "damaged"),
@@ -194,10 +193,5 @@ def test_a_bad_field_is_named(data, field):
         state_from_json(data)
 
 
-def test_defaults_are_left_out_and_an_update_merges():
+def test_defaults_are_left_out():
     assert state_to_json(State()) == {}
-    base = State(recipe=Recipe(window=3), axes=Axes("words", ("a", "b")), commonest=5)
-    update = {"recipe": {"dim": 7}, "axes": {"terms": ["c"]}, "commonest": None}
-    assert state_from_json(update, base) == replace(
-        base, recipe=Recipe(window=3, dim=7), axes=Axes("words", ("c",)), commonest=None
-    )

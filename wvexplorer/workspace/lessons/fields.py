@@ -3,19 +3,14 @@
 import difflib
 from collections.abc import Collection, Iterable, Iterator
 from contextlib import contextmanager
-from typing import Any, TypeVar, overload
+from typing import Any
 
 import msgspec
 
 from wvexplorer.model.errors import InputError
 
-Value = TypeVar("Value")
-
-_EXPECTED: dict[object, str] = {
-    str: "text in quotes",
-    int: "a whole number",
-    dict[str, Any]: "a table, such as { name = value }",
-}
+_EXPECTED = {str: "text in quotes", int: "a whole number"}
+_TABLE = "a table, such as { name = value }"
 
 
 class _PlacedError(InputError):
@@ -32,15 +27,11 @@ def about(place: str) -> Iterator[None]:
         raise _PlacedError(f"{place}{joint} {error}") from error
 
 
-@overload
-def typed(value: object, kind: type[Value], expected: str = "") -> Value: ...
-@overload
-def typed(value: object, kind: object, expected: str) -> Any: ...
 def typed(value: object, kind: Any, expected: str = "") -> Any:
     try:
         return msgspec.convert(value, kind)
     except msgspec.ValidationError as error:
-        raise InputError(f"It must be {expected or _EXPECTED[kind]}.") from error
+        raise InputError(f"It must be {expected or _EXPECTED.get(kind, _TABLE)}.") from error
 
 
 def only(names: Iterable[str], known: Collection[str], kind: str = "field") -> None:

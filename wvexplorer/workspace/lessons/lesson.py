@@ -3,7 +3,6 @@
 import tomllib
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
 
 from wvexplorer.model.errors import InputError
 from wvexplorer.model.limits import MAX_LESSON_BYTES, MAX_LESSON_STEPS, MAX_STEP_CHARACTERS
@@ -11,6 +10,7 @@ from wvexplorer.workspace.lessons.fields import about, only, typed
 from wvexplorer.workspace.lessons.settings import SETTINGS, set_up
 from wvexplorer.workspace.lessons.text import Text, parse_text
 from wvexplorer.workspace.state.state import State
+from wvexplorer.workspace.storage.state_json import Json, state_from_json
 
 VERSION = 1
 
@@ -59,17 +59,19 @@ def parse_lesson(content: str, folder: Path) -> Lesson:
     only(data, ("version", "title", "summary", "step"))
     title = _line(data, "title", needed=True)
     with about("step"):
-        tables = typed(data.get("step", []), list[dict[str, Any]], "tables under [[step]]")
+        tables = typed(data.get("step", []), list[Json], "tables under [[step]]")
     if not 0 < len(tables) <= MAX_LESSON_STEPS:
         raise InputError(f"A lesson has 1 to {MAX_LESSON_STEPS} steps, each under [[step]].")
     steps: list[Step] = []
+    state: Json = {}
     for number, table in enumerate(tables, 1):
         with about(f"step {number}"):
-            steps.append(_step(table, steps[-1] if steps else None, folder))
+            step, state = _step(table, steps[-1] if steps else None, state, folder)
+        steps.append(step)
     return Lesson(title, _line(data, "summary"), tuple(steps))
 
 
-def _step(table: dict[str, Any], before: Step | None, folder: Path) -> Step:
+def _step(table: Json, before: Step | None, saved: Json, folder: Path) -> tuple[Step, Json]:
     only(table, ("title", "text", *SETTINGS))
     has_source = "source" in table or "corpus" in table
     if before is None and not has_source:
@@ -77,13 +79,14 @@ def _step(table: dict[str, Any], before: Step | None, folder: Path) -> Step:
     written = _line(table, "text", needed=True)
     with about("text"):
         text = parse_text(written)
-    state = set_up(before.state if before else State(), table, folder)
+    state = state_from_json(saved := set_up(saved, table, folder), VERSION)
     had_panel = before is not None and before.needs_panel and not has_source
     needs_panel = table["panel"] != "none" if "panel" in table else had_panel
-    return Step(_line(table, "title"), text, state, needs_panel, table.get("camera") == "selection")
+    frames = table.get("camera") == "selection"
+    return Step(_line(table, "title"), text, state, needs_panel, frames), saved
 
 
-def _line(table: dict[str, Any], name: str, needed: bool = False) -> str:
+def _line(table: Json, name: str, needed: bool = False) -> str:
     """Text as one paragraph, however it is wrapped in the file."""
     with about(name):
         line = " ".join(typed(table.get(name, ""), str).split())

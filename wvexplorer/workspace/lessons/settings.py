@@ -1,10 +1,11 @@
-"""What a step's fields do to the state that the step before it left."""
+"""What a step's fields change in the state that the step before it left.
+
+The state is kept as version 1 saves it, so today's names and defaults cannot change a lesson.
+"""
 
 from collections.abc import Callable
-from dataclasses import replace
 from functools import partial
 from pathlib import Path
-from typing import Any
 
 from wvexplorer.formats.examples.catalogue import EXAMPLES
 from wvexplorer.formats.files.folders import RESOURCES
@@ -12,117 +13,104 @@ from wvexplorer.formats.lists.pairs import read_pairs, shipped_relations
 from wvexplorer.formats.lists.rows import read_text
 from wvexplorer.formats.lists.words import parse_groups
 from wvexplorer.model.errors import InputError
-from wvexplorer.model.recipe import SETTINGS as RECIPE_SETTINGS
-from wvexplorer.model.recipe import Recipe, chosen_settings, recipe_from
 from wvexplorer.workspace.lessons.fields import about, only, typed
-from wvexplorer.workspace.state import edits
-from wvexplorer.workspace.state.source import EXAMPLE, HUB, Source, source_at
-from wvexplorer.workspace.state.state import Axes, Group, Pair, Point, State
-from wvexplorer.workspace.storage.state_json import state_from_json
+from wvexplorer.workspace.state.source import EXAMPLE, HUB, source_at
+from wvexplorer.workspace.storage import version_1
+from wvexplorer.workspace.storage.state_json import Json, state_from_json
 
 VIEWS = ("map", "counts", "dimensions", "documents", "scores", "compare")
 PANELS = ("words", "relations", "explain")
-AUTO = "auto"
-"""Stands for "not set", for which TOML has no value."""
+AUTO = "auto"  # stands for "not set", for which TOML has no value
 
 
-def set_up(state: State, table: dict[str, Any], folder: Path) -> State:
+def set_up(state: Json, table: Json, folder: Path) -> Json:
     if "source" in table and "corpus" in table:
         raise InputError("Give either a source or a corpus, not both.")
-    state = replace(state, camera=None)  # it would mean nothing once the plane has changed
-    for name, apply in SETTINGS.items():
-        if name in table:
-            with about(name):
-                state = apply(state, table[name], folder)
+    # A camera would mean nothing once the plane has changed.
+    state = {} if "source" in table or "corpus" in table else state | {"camera": None}
+    for name in filter(table.__contains__, SETTINGS):
+        with about(name):
+            state = state | SETTINGS[name](state, table[name], folder)
+            try:
+                state_from_json(state, 1)
+            except InputError as error:
+                raise InputError(str(error).partition(": ")[2].replace("`$.", "`")) from error
     return state
 
 
-def _as_saved(name: str, state: State, value: object, _: Path | None = None) -> State:
-    """A field that is written as it is in a saved workspace."""
-    try:
-        return state_from_json({name: None if value == AUTO else value}, state)
-    except InputError as error:
-        reason = str(error).removeprefix("The state is not valid: ").replace("`$.", "`")
-        raise InputError(reason) from error
+def _as_saved(name: str, state: Json, value: object, _: Path | None = None) -> Json:
+    """A field that is written as in a workspace. A table changes only what it names."""
+    if isinstance(value, dict):
+        return {name: state.get(name, {}) | value}
+    return {name: None if value == AUTO else value}
 
 
-def _words(value: object) -> tuple[str, ...]:
+def _words(value: object) -> list[str]:
     given = typed(value, str | list[str], 'a word, or a list such as ["cat", "dog"]')
-    return (given,) if isinstance(given, str) else tuple(given)
+    return [given] if isinstance(given, str) else given
 
 
 def _existing(name: str, folder: Path) -> Path:
     try:
-        path = folder / Path(name).expanduser()
-        path.stat()
+        (path := folder / Path(name).expanduser()).stat()
     except (OSError, RuntimeError, ValueError) as error:
         raise InputError(f"There is no file '{name}'; paths start from {folder}.") from error
     return path
 
 
-def _located(value: object, folder: Path) -> Source:
+def _source(_: Json, value: object, folder: Path) -> Json:
     names = typed(value, str | list[str], 'a name such as "example:pets", or a list of files')
     if not names:
         raise InputError("It is empty.")
-    if isinstance(names, list):
-        return source_at(_existing(name, folder) for name in names)
-    if names.startswith(EXAMPLE):
-        only([names.removeprefix(EXAMPLE)], EXAMPLES, "example")
-    return source_at([names if names.startswith((EXAMPLE, HUB)) else _existing(names, folder)])
+    recipe: Json = {}
+    if not (isinstance(names, str) and names.startswith((EXAMPLE, HUB))):
+        names = source_at(_existing(name, folder) for name in _words(names)).locations
+    elif names.startswith(EXAMPLE):
+        only([example := names.removeprefix(EXAMPLE)], EXAMPLES, "example")
+        recipe |= EXAMPLES[example].recipe
+    return {"source": {"locations": _words(names)}, "recipe": recipe}
 
 
-def _source(_: State, value: object, folder: Path) -> State:
-    source = _located(value, folder)
-    return State(source, source.usual_recipe())
-
-
-def _corpus(_: State, value: object, _folder: Path) -> State:
+def _corpus(_: Json, value: object, _folder: Path) -> Json:
     if not (text := typed(value, str).strip()):
         raise InputError("It is empty.")
-    return State(Source(text=text))
+    return {"source": {"text": text}, "recipe": {}}
 
 
-def _changed(recipe: Recipe, value: object) -> Recipe:
-    changes = typed(value, dict[str, Any])
-    only(changes, RECIPE_SETTINGS, "setting")
-    wanted = chosen_settings(recipe) | {n: None if v == AUTO else v for n, v in changes.items()}
-    return _as_saved("recipe", State(), chosen_settings(recipe_from(wanted))).recipe
+def _recipe(state: Json, value: object, _: Path) -> Json:
+    only(changes := typed(value, Json), version_1.Recipe.__struct_fields__, "setting")
+    recipe = {name: each for name, each in (state["recipe"] | changes).items() if each != AUTO}
+    return {"recipe": recipe, "epoch": None}
 
 
-def _recipe(state: State, value: object, _: Path) -> State:
-    return replace(state, recipe=_changed(state.recipe, value), epoch=None)
+def _compare(state: Json, value: object, folder: Path) -> Json:
+    changes = dict(typed(value, Json))
+    named = _source(state, changes.pop("source"), folder) if "source" in changes else state
+    recipe = _recipe(state if named["source"] == state["source"] else named, changes, folder)
+    return _as_saved("comparing", state, {"other": [named["source"], recipe["recipe"]]})
 
 
-def _compare(state: State, value: object, folder: Path) -> State:
-    changes = dict(typed(value, dict[str, Any]))
-    source = _located(changes.pop("source"), folder) if "source" in changes else state.source
-    recipe = _changed(state.recipe if source == state.source else source.usual_recipe(), changes)
-    return replace(state, comparing=replace(state.comparing, other=(source, recipe)))
-
-
-def _comparing(state: State, value: object, folder: Path) -> State:
-    fields = dict(typed(value, dict[str, Any]))
-    only(fields, ("page", "all_methods", "questions", "training_chart"))
+def _comparing(state: Json, value: object, folder: Path) -> Json:
+    only(fields := dict(typed(value, Json)), ("page", "all_methods", "questions", "training_chart"))
     if "questions" in fields:
         fields["questions"] = [str(_existing(n, folder)) for n in _words(fields["questions"])]
     return _as_saved("comparing", state, fields)
 
 
-def _counts(state: State, value: object, _: Path) -> State:
-    fields = typed(value, dict[str, Any])
-    cleared = {"cell": None} if fields.get("cell") in (AUTO, []) else {}
+def _counts(state: Json, value: object, _: Path) -> Json:
+    cleared = {"cell": None} if (fields := typed(value, Json)).get("cell") in (AUTO, []) else {}
     return _as_saved("counts", state, fields | cleared)
 
 
-def _relation(given: object, folder: Path) -> tuple[str, tuple[Pair, ...]]:
+def _relation(given: object, folder: Path) -> tuple[str, version_1.Pairs]:
     expected = "a relation's name, or a table such as { name = ..., pairs = ... }"
-    fields = {"name": given} if isinstance(given, str) else typed(given, dict[str, Any], expected)
+    fields = {"name": given} if isinstance(given, str) else typed(given, Json, expected)
     only(fields, ("name", "pairs", "file", "first"))
     with about("name"):
         name = typed(fields.get("name", ""), str)
     if "pairs" in fields:
         with about("pairs"):
-            pairs = typed(fields["pairs"], tuple[Pair, ...], 'a list such as [["man", "woman"]]')
+            pairs = typed(fields["pairs"], version_1.Pairs, 'a list such as [["man", "woman"]]')
     elif "file" in fields:
         listed = read_pairs(_existing(typed(fields["file"], str), folder)).lists[0]
         name, pairs = name or listed.name, listed.pairs
@@ -130,71 +118,62 @@ def _relation(given: object, folder: Path) -> tuple[str, tuple[Pair, ...]]:
         only([name], shipped_relations(), "relation")
         pairs = shipped_relations()[name]
     with about("first"):
-        if (first := typed(fields.get("first", len(pairs) or 1), int)) < 1:
-            raise InputError("It must be 1 or more.")
+        first = typed(fields.get("first", len(pairs) or 1), version_1.Count, "1 or more")
     return name or "arrows", pairs[:first]
 
 
-def _arrows(state: State, value: object, folder: Path) -> State:
-    state = replace(state, relations=(), active_relation="", selected_pairs=())
+def _arrows(_: Json, value: object, folder: Path) -> Json:
+    named: Json = {}
+    name = ""
     for given in value if isinstance(value, list) else [value]:
         name, pairs = _relation(given, folder)
-        state = edits.add_pairs(state, pairs, name)
-    return state
+        named[name] = list(dict.fromkeys([*named.get(name, ()), *pairs]))
+    relations = [{"name": n, "pairs": named[n], "colour": i} for i, n in enumerate(named)]
+    return {"relations": relations, "active_relation": name, "selected_pairs": []}
 
 
-def _select(state: State, value: object, _: Path) -> State:
-    return edits.select(state, _words(value))
+def _select(state: Json, value: object, _: Path) -> Json:
+    """The results of arithmetic last as long as they are in use."""
+    selection = list(dict.fromkeys(_words(value)))
+    used = {*selection, *state.get("axes", {}).get("terms", ())}
+    points = [p for p in state.get("points", ()) if p["kind"] != "expression" or p["name"] in used]
+    return {"selection": selection, "points": points}
 
 
-def _arithmetic(state: State, value: object, _: Path) -> State:
+def _arithmetic(state: Json, value: object, folder: Path) -> Json:
     text = " ".join(typed(value, str).split())
-    return edits.add_point(edits.clear_selection(state), Point(text, "expression", text))
+    points = [point for point in _select(state, [], folder)["points"] if point["name"] != text]
+    points.append({"name": text, "kind": "expression", "text": text})
+    return {"selection": [text], "points": points, "selected_pairs": []}
 
 
-def _isolate(state: State, value: object, _: Path) -> State:
-    words = _words(value)
-    return replace(state, isolated=(words,) if words else ())
-
-
-def _axes(state: State, value: object, _: Path) -> State:
+def _axes(state: Json, value: object, _: Path) -> Json:
     if isinstance(value, str):
         only([value], ("all", "words", "arrows", "relation", "pair"), "kind of axes")
-        value = {"kind": value, "terms": state.selection if value in ("words", "pair") else ()}
-    return _as_saved("axes", replace(state, axes=Axes()), value)
+        terms = state.get("selection", ()) if value in ("words", "pair") else ()
+        value = {"kind": value, "terms": terms}
+    return {"axes": value}
 
 
-def _groups(state: State, value: object, folder: Path) -> State:
+def _groups(_: Json, value: object, folder: Path) -> Json:
     given = typed(value, str | dict[str, list[str]], "a file, or a table of lists of words")
     if isinstance(given, str):
         shipped = RESOURCES / "atlas" / "parts-of-speech.csv"
         path = shipped if given == shipped.stem else _existing(given, folder)
         given = parse_groups(read_text(path), path.name)
-    return edits.set_groups(state, (Group(name, tuple(words)) for name, words in given.items()))
+    groups = [{"name": name, "words": words} for name, words in given.items()]
+    return {"groups": groups, "colouring": {"by": "groups" if groups else "none"}}
 
 
-def _colouring(state: State, value: object, _: Path) -> State:
-    return _as_saved("colouring", state, {"by": value} if isinstance(value, str) else value)
-
-
-def _camera(state: State, value: object, _: Path) -> State:
-    return state if value == "selection" else _as_saved("camera", state, value)
-
-
-def _view(state: State, value: object, _: Path) -> State:
-    only([view := typed(value, str)], VIEWS, "view")
-    return replace(state, view=view)
-
-
-def _panel(state: State, value: object, _: Path) -> State:
-    only([panel := typed(value, str)], (*PANELS, "none"), "panel")
-    return replace(state, panel="words" if panel == "none" else panel)
+def _choice(name: str, known: tuple[str, ...], _: Json, value: object, _folder: Path) -> Json:
+    only([chosen := typed(value, str)], known, name)
+    return {name: "words" if chosen == "none" else chosen}
 
 
 _AS_SAVED = ("epoch", "metric", "unit", "commonest", "tool", "analogy_method", "selected_pairs")
 
 # Applied in this order, whatever their order in the file.
-SETTINGS: dict[str, Callable[[State, object, Path], State]] = {
+SETTINGS: dict[str, Callable[[Json, object, Path], Json]] = {
     "source": _source,
     "corpus": _corpus,
     "recipe": _recipe,
@@ -203,15 +182,14 @@ SETTINGS: dict[str, Callable[[State, object, Path], State]] = {
     "points": partial(_as_saved, "points"),
     "select": _select,
     "arithmetic": _arithmetic,
-    "isolate": _isolate,
+    "isolate": lambda _s, value, _: {"isolated": [words] if (words := _words(value)) else []},
     "axes": _axes,
     "groups": _groups,
-    "colouring": _colouring,
-    "camera": _camera,
-    "view": _view,
-    "panel": _panel,
+    "colouring": lambda s, v, _: _as_saved("colouring", s, {"by": v} if isinstance(v, str) else v),
+    "camera": lambda _s, value, _: {"camera": None if value in ("selection", AUTO) else value},
+    "view": partial(_choice, "view", VIEWS),
+    "panel": partial(_choice, "panel", (*PANELS, "none")),
     "counts": _counts,
-    "geometry": partial(_as_saved, "geometry"),
     "comparing": _comparing,
-    **{name: partial(_as_saved, name) for name in _AS_SAVED},
+    **{name: partial(_as_saved, name) for name in ("geometry", *_AS_SAVED)},
 }

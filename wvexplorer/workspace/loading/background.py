@@ -1,6 +1,6 @@
 """Loading for the window: light work on the calling thread, heavy work in a process.
 
-While heavy work goes on, interim dataset is offered: a preview from a sample, or each epoch.
+While heavy work goes on, an interim dataset is offered: a preview from a sample, or each epoch.
 """
 
 import time
@@ -9,13 +9,14 @@ from contextlib import suppress
 from dataclasses import replace
 
 from wvexplorer.jobs.process import call_in_process
+from wvexplorer.jobs.spawn import waiting
 from wvexplorer.model.build.pipeline import Build, build
 from wvexplorer.model.build.plan import make_plan
 from wvexplorer.model.errors import InputError
 from wvexplorer.model.progress import Progress
 from wvexplorer.model.train.settings import Epoch, Trained
 from wvexplorer.model.vectors.embedding import Embedding
-from wvexplorer.workspace.loading import head_start, worker
+from wvexplorer.workspace.loading import worker
 from wvexplorer.workspace.loading.dataset import SAMPLE_NOTE, Dataset
 from wvexplorer.workspace.loading.load import Request, is_corpus, load, read_tokens
 from wvexplorer.workspace.state.source import HUB
@@ -34,7 +35,10 @@ Offer = Callable[[Dataset], None]
 def load_in_background(request: Request, progress: Progress, offer: Offer | None = None) -> Dataset:
     """Call this from a job. Without `offer`, no interim dataset is made."""
     if not _is_heavy(request):
-        return head_start.collect(request) or load(request, progress)
+        if waiting:
+            with suppress(InputError):  # loading it here will tell what is wrong, if anything is
+                return call_in_process(worker.__name__, request, Dataset, progress)
+        return load(request, progress)
     training = _Training(request, offer)
     preview_due = bool(offer) and _wants_preview(request)
 
@@ -90,9 +94,8 @@ def _preview(request: Request, progress: Progress) -> Dataset:
     quick = replace(request.recipe, method="svd", dim=40, rank=40, min_count=None, subsample=None)
     stages, reading = read_tokens(request.source, quick, progress, SAMPLE_BYTES)
     built = build(stages, quick, progress)
-    return Dataset(
-        request.source, request.recipe, built.embedding, reading, built, unfinished=SAMPLE_NOTE
-    )
+    key = request.source, request.recipe
+    return Dataset(*key, built.embedding, reading, built, unfinished=SAMPLE_NOTE)
 
 
 class _Training:
@@ -128,22 +131,8 @@ class _Training:
         stages, source, recipe = self._begun.stages, self._request.source, self._request.recipe
         assert stages.counts
         embedding = Embedding(stages.counts.rows, epoch.vectors)
-        built = Build(
-            plan=make_plan(recipe, stages.tokens),
-            tokens=stages.tokens,
-            counts=stages.counts,
-            factors=None,
-            training=Trained(epoch.vectors, self._losses),
-            embedding=embedding,
-            seconds={},
-            notes=(),
-        )
-        return Dataset(
-            source,
-            recipe,
-            embedding,
-            self._begun.reading,
-            built,
-            epochs=self.epochs,
-            unfinished=f"Trained for {epoch.number} of {epoch.total} epochs",
-        )
+        plan, trained = make_plan(recipe, stages.tokens), Trained(epoch.vectors, self._losses)
+        built = Build(plan, stages.tokens, stages.counts, None, trained, embedding, {}, ())
+        note = f"Trained for {epoch.number} of {epoch.total} epochs"
+        dataset = Dataset(source, recipe, embedding, self._begun.reading, built)
+        return replace(dataset, epochs=self.epochs, unfinished=note)

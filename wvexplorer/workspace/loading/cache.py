@@ -1,4 +1,4 @@
-"""Dataset kept at hand, so that undo and going back to a recipe are immediate."""
+"""Datasets kept at hand, so that undo and going back to a recipe are immediate."""
 
 from wvexplorer.model.recipe import Recipe
 from wvexplorer.workspace.loading.dataset import SAMPLE_NOTE, Dataset

@@ -1,5 +1,6 @@
 """The process in which heavy sources are loaded; `background` starts it."""
 
+import sys
 from dataclasses import dataclass
 
 from wvexplorer.jobs.process import Offer, serve
@@ -9,6 +10,9 @@ from wvexplorer.model.progress import Progress
 from wvexplorer.model.train.settings import Epoch
 from wvexplorer.workspace.loading.dataset import Dataset, Reading
 from wvexplorer.workspace.loading.load import Request, is_corpus, load, read_tokens
+from wvexplorer.workspace.state.source import Source
+
+_ready: list[Dataset] = []
 
 
 @dataclass(frozen=True, eq=False)
@@ -20,6 +24,8 @@ class TrainingBegins:
 
 
 def load_and_report(request: Request, progress: Progress, offer: Offer) -> Dataset:
+    if _ready and (ready := _ready.pop()).key == (request.source, request.recipe):
+        return ready
     if request.recipe.method == "svd" or not (request.stages or is_corpus(request.source)):
         return load(request, progress)
     if request.stages and request.reading:
@@ -36,4 +42,6 @@ def load_and_report(request: Request, progress: Progress, offer: Offer) -> Datas
 
 
 if __name__ == "__main__":
+    if likely := tuple(sys.argv[1:]):  # started early, with the source that it will be asked for
+        _ready.append(load(Request(Source(likely), Source(likely).usual_recipe())))
     serve(Request, load_and_report)

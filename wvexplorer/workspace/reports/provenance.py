@@ -6,8 +6,7 @@ from wvexplorer.model.errors import InputError
 from wvexplorer.model.recipe import chosen_settings
 from wvexplorer.workspace.scene.caption import describe_plane
 from wvexplorer.workspace.scene.scene import Scene
-from wvexplorer.workspace.state.source import MEMORY
-from wvexplorer.workspace.storage.state_json import state_to_json
+from wvexplorer.workspace.state.source import MEMORY, Source
 
 _MOST_WORDS_MEASURED = 4
 
@@ -61,8 +60,8 @@ def _loading(scene: Scene, workspace: Path | None) -> list[str]:
         raise InputError(
             "These vectors came from a program: save a workspace for the script first."
         )
-    options = state_to_json(scene.state).get("source", {})
-    options = {name: options[name] for name in options if name not in ("locations", "text")}
+    usual = vars(Source(source.locations, source.text))
+    options = {name: value for name, value in vars(source).items() if value != usual[name]}
     if not dataset.reading.is_corpus:
         return [f"e = wv.load({source.locations[0]!r}{_keywords(options)})"]
     options.pop("kind", None)

@@ -1,6 +1,6 @@
 """Everything the user has set up, as one frozen value: words as strings, and no arrays.
 
-Saved files use these field names and leave out defaults, so a change to either needs a migration.
+A new field also gets a line in the newest `storage/version_N.py`, and a renamed one a migration.
 """
 
 from dataclasses import dataclass, field

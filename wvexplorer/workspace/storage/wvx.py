@@ -7,9 +7,10 @@ import tokenize
 import zipfile
 import zlib
 from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import TypeVar
 
 import msgspec
 import numpy as np
@@ -25,10 +26,10 @@ from wvexplorer.workspace.loading.dataset import Dataset, Reading
 from wvexplorer.workspace.loading.load import Request, load
 from wvexplorer.workspace.state.source import HUB, Source
 from wvexplorer.workspace.state.state import State
-from wvexplorer.workspace.storage.state_json import state_from_json, state_to_json
+from wvexplorer.workspace.storage.state_json import VERSIONS, Json, state_from_json, state_to_json
 
 SUFFIX = ".wvx"
-FORMAT, VERSION = "wvexplorer workspace", 1
+FORMAT, VERSION = "wvexplorer workspace", len(VERSIONS)
 MAX_JSON_BYTES = 2**29
 _MANIFEST, _STATE = "workspace.json", "state.json"
 _WORDS, _VECTORS, _METADATA = "words.json", "vectors.npy", "metadata.json"
@@ -37,6 +38,7 @@ _DAMAGE = (
     *(zipfile.BadZipFile, zlib.error, EOFError, RuntimeError, OverflowError),  # from the zip
     *(ValueError, TypeError, SyntaxError, tokenize.TokenError, msgspec.MsgspecError),  # its parts
 )
+_TOO_LARGE = f"is over the limit of {MAX_JSON_BYTES // 2**20} MB."
 
 Location = str | os.PathLike[str]
 Loader = Callable[[Request, Progress], Dataset]
@@ -55,24 +57,21 @@ class _Manifest(msgspec.Struct):
 
 def is_workspace(path: Location) -> bool:
     """By content, or by suffix so that a damaged one is refused with its reason."""
-    if not os.path.isfile(path):  # noqa: PTH113 (Path.is_file raises on an overlong name)
-        return Path(path).suffix.lower() == SUFFIX and not os.path.isdir(path)  # noqa: PTH112
     if Path(path).suffix.lower() == SUFFIX:
-        return True
-    try:
-        with zipfile.ZipFile(path) as archive:
-            return {_MANIFEST, _STATE} <= set(archive.namelist())
-    except (OSError, *_DAMAGE):
-        return False
+        return not os.path.isdir(path)  # noqa: PTH112 (Path.is_dir raises on an overlong name)
+    return {_MANIFEST, _STATE} <= _members(path)
 
 
 def is_linked(path: Location) -> bool:
     """Whether a workspace names its vectors and does not hold them."""
-    try:
-        with zipfile.ZipFile(path) as archive:
-            return _VECTORS not in archive.namelist()
-    except (OSError, *_DAMAGE):
-        return False
+    return _members(path) == {_MANIFEST, _STATE}
+
+
+def _members(path: Location) -> set[str]:
+    if os.path.isfile(path):  # noqa: PTH113 (opening a pipe would wait, and use up its text)
+        with suppress(OSError, *_DAMAGE), zipfile.ZipFile(path) as archive:
+            return set(archive.namelist())
+    return set()
 
 
 def can_link(dataset: Dataset) -> bool:
@@ -103,14 +102,9 @@ def save_workspace(
     if link and not can_link(dataset):
         raise InputError("Only vectors from a file or a download can be saved as a link.")
     embedding, reading = dataset.embedding, dataset.reading
+    fingerprint = _vectors_fingerprint(embedding) if link else text_fingerprint(dataset)
     manifest = _Manifest(
-        FORMAT,
-        VERSION,
-        link,
-        _vectors_fingerprint(embedding) if link else text_fingerprint(dataset),
-        reading.is_corpus,
-        reading.format,
-        dataset.unfinished,
+        FORMAT, VERSION, link, fingerprint, reading.is_corpus, reading.format, dataset.unfinished
     )
     parts = {_MANIFEST: msgspec.to_builtins(manifest), _STATE: state_to_json(state)}
     if not link:
@@ -120,7 +114,7 @@ def save_workspace(
             progress("Saving", 0)
             text = json.dumps(value, indent=1 if name in (_MANIFEST, _STATE) else None)
             if len(text) > MAX_JSON_BYTES:
-                raise InputError(f"This is too large for a workspace: {_too_large(name)}")
+                raise InputError(f"This is too large for a workspace: {name} {_TOO_LARGE}")
             archive.writestr(name, text, zipfile.ZIP_DEFLATED, 1)
         if not link:
             _write_vectors(archive, embedding.vectors, progress)
@@ -133,7 +127,7 @@ def open_workspace(
     try:
         with zipfile.ZipFile(path) as archive:
             manifest = _read_manifest(archive)
-            state = state_from_json(_read_json(archive, _STATE, dict[str, Any]))
+            state = state_from_json(_read_json(archive, _STATE, Json), manifest.version)
             if not manifest.linked:
                 return state, _read_dataset(archive, manifest, state, progress)
     except InputError as error:
@@ -201,10 +195,6 @@ def _write_vectors(archive: zipfile.ZipFile, vectors: Floats, progress: Progress
             member.write(data[start : start + _BLOCK_BYTES])
 
 
-def _too_large(name: str) -> str:
-    return f"{name} is over the limit of {MAX_JSON_BYTES // 2**20} MB."
-
-
 def _member(archive: zipfile.ZipFile, name: str) -> zipfile.ZipInfo:
     if name not in archive.namelist():
         raise ValueError(f"{name} is missing")
@@ -217,14 +207,14 @@ def _member(archive: zipfile.ZipFile, name: str) -> zipfile.ZipInfo:
 def _read_json(archive: zipfile.ZipFile, name: str, kind: type[Part]) -> Part:
     member = _member(archive, name)
     if member.file_size > MAX_JSON_BYTES:
-        raise InputError(f"Its {_too_large(name)}")
+        raise InputError(f"Its {name} {_TOO_LARGE}")
     require_memory(10 * member.file_size, f"Its {name}", "close other programs")
     with archive.open(member) as file:
         return msgspec.convert(json.loads(file.read(member.file_size + 1)), kind)
 
 
 def _read_manifest(archive: zipfile.ZipFile) -> _Manifest:
-    data = _read_json(archive, _MANIFEST, dict[str, Any])
+    data = _read_json(archive, _MANIFEST, Json)
     version = data.get("version")
     if data.get("format") != FORMAT or not isinstance(version, int) or version < 1:
         raise ValueError(f"{_MANIFEST} does not name the format and its version")
@@ -245,15 +235,9 @@ def _read_dataset(
         raise ValueError(f"{_METADATA} does not match the words")
     if not embedding.usable.any():
         raise ValueError("every vector is zero or not a number")
-    return Dataset(
-        state.source,
-        state.recipe,
-        embedding,
-        Reading(manifest.source_format, manifest.from_text),
-        metadata=metadata,
-        unfinished=manifest.unfinished,
-        fingerprint=manifest.fingerprint,
-    )
+    reading = Reading(manifest.source_format, manifest.from_text)
+    dataset = Dataset(state.source, state.recipe, embedding, reading, metadata=metadata)
+    return replace(dataset, unfinished=manifest.unfinished, fingerprint=manifest.fingerprint)
 
 
 def _read_vectors(archive: zipfile.ZipFile, progress: Progress) -> Floats:

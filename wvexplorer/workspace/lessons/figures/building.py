@@ -6,13 +6,7 @@ import numpy as np
 
 from wvexplorer.model.errors import InputError
 from wvexplorer.model.linalg.svd import Factors
-from wvexplorer.workspace.lessons.figures.common import (
-    Figures,
-    build_of,
-    from_one,
-    shown,
-    small,
-)
+from wvexplorer.workspace.lessons.figures.common import Figures, build_of, from_one, shown, small
 from wvexplorer.workspace.scene.scene import Scene
 
 

@@ -2,13 +2,14 @@ import numpy as np
 import psutil
 import pytest
 
+from wvexplorer.jobs.spawn import started_early, waiting
 from wvexplorer.model.progress import silent
 from wvexplorer.model.recipe import Recipe
-from wvexplorer.workspace.loading import background, head_start
+from wvexplorer.workspace.loading import FIRST_SOURCE, WORKER, background
 from wvexplorer.workspace.loading.load import Request, load
 from wvexplorer.workspace.state.source import Source
 
-ATLAS = Request(Source((head_start.FIRST_SOURCE,)), Recipe())
+ATLAS = Request(Source((FIRST_SOURCE,)), Recipe())
 
 
 @pytest.fixture(autouse=True)
@@ -20,29 +21,29 @@ def no_process_is_left():
 
 def test_the_first_atlas_comes_from_the_process_and_is_the_usual_one(monkeypatch):
     monkeypatch.delattr(background, "load")
-    with head_start.building():
+    with started_early(WORKER, FIRST_SOURCE):
         early = background.load_in_background(ATLAS, silent)
-        assert head_start.collect(ATLAS) is None
+        assert not waiting
     usual = load(ATLAS)
     assert early.embedding.words == usual.embedding.words and early.reading == usual.reading
     np.testing.assert_allclose(early.embedding.vectors, usual.embedding.vectors, atol=1e-4)
 
 
 def test_another_recipe_is_built_as_asked():
-    with head_start.building():
+    with started_early(WORKER, FIRST_SOURCE):
         dataset = background.load_in_background(Request(ATLAS.source, Recipe(dim=7)), silent)
     assert dataset.embedding.dim == 7
 
 
 def test_the_atlas_is_built_here_if_the_process_has_died():
     before = set(psutil.Process().children())
-    with head_start.building():
+    with started_early(WORKER, FIRST_SOURCE):
         (child,) = set(psutil.Process().children()) - before
         child.kill()
         assert "paris" in background.load_in_background(ATLAS, silent).embedding
 
 
 def test_a_process_that_is_never_asked_is_stopped():
-    with head_start.building():
+    with started_early(WORKER, FIRST_SOURCE):
         pass
-    assert head_start.collect(ATLAS) is None
+    assert not waiting
