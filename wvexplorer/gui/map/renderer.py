@@ -4,6 +4,7 @@ The same code paints the window and exported figures.
 """
 
 import math
+from collections import defaultdict
 from collections.abc import Iterator
 from functools import cached_property
 
@@ -54,15 +55,9 @@ class MapRenderer:
             mark for mark in picture.marks if self.viewport.holds(self.pixels[mark.name])
         ]
         self.labeller: CrowdLabeller = last_frame.labeller if last_frame else CrowdLabeller()
-        self._crowd_inputs: object = (
-            picture.layout,
-            picture.colours,
-            self.viewport,
-            theme,
-            picture.has_arrows,
-        )
+        inputs = picture.layout, picture.colours, id(picture.selected), picture.has_arrows
+        self._crowd_inputs: object = inputs, self.viewport, theme
         same = last_frame if last_frame and last_frame._crowd_inputs == self._crowd_inputs else None
-        same = same if same and same.picture.selected is picture.selected else None
         self.crowd: Crowd = (
             same.crowd if same else crowd_in(picture.layout.coordinates, self.viewport)
         )
@@ -195,6 +190,8 @@ class MapRenderer:
         palette = (self.theme.muted, *code_colours(self.theme, colours)[1:])
         labels = [label for label in self.labels if label.row is not None]
         paint_labels(painter, labels, self.theme)
+        points = defaultdict(list)
         for label in labels:
-            colour = palette[0 if codes is None else codes[label.row]]
-            paint_dots(painter, [label.point], radius, colour)
+            points[palette[0 if codes is None else codes[label.row]]].append(label.point)
+        for colour, pixels in points.items():
+            paint_dots(painter, pixels, radius, colour)

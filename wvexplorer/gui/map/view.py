@@ -3,16 +3,7 @@
 from dataclasses import replace
 
 from PySide6.QtCore import QEasingCurve, QEvent, QRectF, Qt, QVariantAnimation
-from PySide6.QtGui import (
-    QColor,
-    QContextMenuEvent,
-    QFocusEvent,
-    QKeyEvent,
-    QPainter,
-    QPen,
-    QShowEvent,
-    QWheelEvent,
-)
+from PySide6.QtGui import QColor, QContextMenuEvent, QKeyEvent, QPainter, QShowEvent, QWheelEvent
 
 from wvexplorer.gui import theme
 from wvexplorer.gui.context import Context
@@ -41,14 +32,11 @@ class MapView(Canvas):
         self.context, self.store = context, context.store
         self.picture: Picture | None = None
         self._pictured: object = None
-        self._laid_out: object = None
         self._camera: Camera | None = None
         self._renderer: MapRenderer | None = None
-        self._is_stale, self._has_key_focus = True, False
+        self._is_stale = True
         self._glide_from: tuple[Picture | None, Camera] | None = None
-        self._glide = QVariantAnimation(self)
-        self._glide.setStartValue(0.0)
-        self._glide.setEndValue(1.0)
+        self._glide = QVariantAnimation(self, startValue=0.0, endValue=1.0)
         self._glide.setEasingCurve(QEasingCurve.Type.InOutCubic)
         self._glide.valueChanged.connect(self._repaint)
         self._glide.finished.connect(self._stop_gliding)
@@ -78,7 +66,7 @@ class MapView(Canvas):
 
     def _show(self, scene: Scene) -> None:
         drawn, state = self.scene_to_draw(scene), scene.state
-        earlier = self.renderer if self.picture else None
+        earlier, laid_out = (self.renderer, self.picture.layout) if self.picture else (None, None)
         inputs = replace(drawn.state, camera=None), drawn.layout, drawn.colours
         if inputs != self._pictured:
             self._pictured, self.picture = inputs, picture_of(drawn)
@@ -88,7 +76,7 @@ class MapView(Canvas):
             earlier.picture.words is self.picture.words
             or earlier.picture.words == self.picture.words
         )
-        moved = self.picture.layout is not self._laid_out
+        moved = self.picture.layout is not laid_out
         if earlier and same_words and (moved or state.camera != self._camera):
             self._glide_from = earlier.picture if moved else None, earlier.viewport.camera
             self._glide.stop()
@@ -96,7 +84,7 @@ class MapView(Canvas):
             self._glide.start()
         elif not same_words:
             self._stop_gliding()
-        self._camera, self._laid_out = state.camera, self.picture.layout
+        self._camera = state.camera
         self._repaint()
 
     @property
@@ -143,6 +131,9 @@ class MapView(Canvas):
             if self.is_gliding:
                 self._stop_gliding()
             self.store.look(camera=self._camera)
+        else:
+            self.box.aim(self.renderer.plot, self.renderer.viewport)
+        self.box.updateMatrix()
         self._repaint()
 
     def paint_figure(self, painter: QPainter, area: QRectF) -> None:
@@ -154,9 +145,6 @@ class MapView(Canvas):
         look = theme.current()
         if self.isInteractive():
             self.renderer.paint(painter)
-            if self._has_key_focus:
-                painter.setPen(QPen(QColor(look.accent), 2))
-                painter.drawRect(self.area.adjusted(1, 1, -1, -1))
             self.gestures.paint(painter, self.renderer, self.is_gliding)
             return
         painter.setPen(QColor(look.muted))
@@ -175,7 +163,6 @@ class MapView(Canvas):
     def wheelEvent(self, event: QWheelEvent) -> None:
         turn = event.angleDelta()
         if self.isInteractive() and abs(turn.y()) > abs(turn.x()):
-            self.box.aim(self.renderer.plot, self.renderer.viewport)
             self.gestures.leave()
             super().wheelEvent(event)
 
@@ -184,15 +171,6 @@ class MapView(Canvas):
             self.pan(60 * step[0], 60 * step[1])
         else:
             event.ignore()
-
-    def focusInEvent(self, event: QFocusEvent) -> None:
-        by_key = Qt.FocusReason.TabFocusReason, Qt.FocusReason.BacktabFocusReason
-        self._has_key_focus = event.reason() in by_key
-        self.paint_again()
-
-    def focusOutEvent(self, event: QFocusEvent) -> None:
-        self._has_key_focus = False
-        self.paint_again()
 
     def contextMenuEvent(self, event: QContextMenuEvent) -> None:
         if self.isInteractive():

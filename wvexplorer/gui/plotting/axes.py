@@ -1,5 +1,6 @@
 """What surrounds a plot: the grid, pyqtgraph's ticks and the axes' titles."""
 
+import math
 from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import cache
@@ -25,8 +26,8 @@ def _ruler() -> pg.AxisItem:
 
 
 def ticks(low: float, high: float, pixels: float, theme: Theme) -> dict[float, str]:
-    step, found = _ruler().tickValues(low, high, max(pixels, 1) / theme.scale)[0]
-    values = [round(value / step) * step for value in found]  # or 0 could read 1e-17
+    step, _ = _ruler().tickSpacing(low, high, max(pixels, 1) / theme.scale)[0]
+    values = [n * step for n in range(math.ceil(low / step), math.floor(high / step) + 1)]
     texts = _ruler().tickStrings(values, 1, step)
     return {value: text.replace("-", "−") for value, text in zip(values, texts, strict=True)}
 

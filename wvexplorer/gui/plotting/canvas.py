@@ -8,6 +8,7 @@ from pyqtgraph.GraphicsScene.mouseEvents import HoverEvent, MouseClickEvent, Mou
 from PySide6.QtCore import QEvent, QPointF, QRectF, QSize, Qt, Signal
 from PySide6.QtGui import (
     QContextMenuEvent,
+    QFocusEvent,
     QHelpEvent,
     QMouseEvent,
     QPainter,
@@ -17,6 +18,7 @@ from PySide6.QtGui import (
 from PySide6.QtWidgets import QGraphicsView, QToolTip
 
 from wvexplorer.gui import theme
+from wvexplorer.gui.plotting.painting import pen
 from wvexplorer.gui.plotting.viewport import Viewport
 from wvexplorer.gui.widgets.basic import plain_tip
 from wvexplorer.gui.widgets.figure import offer_figure_menu
@@ -66,9 +68,12 @@ class ViewBox(pg.ViewBox):  # type: ignore[misc]
 class Canvas(QGraphicsView):
     """A subclass writes `paint_figure`, which serves the screen and exports of any size."""
 
-    def __init__(self, name: str, tip: str = "") -> None:
+    def __init__(self, name: str, tip: str = "", scrolls: bool = False) -> None:
         super().__init__()
+        policy = Qt.ScrollBarPolicy
+        bars = policy.ScrollBarAsNeeded if scrolls else policy.ScrollBarAlwaysOff
         self.figure_name, self.box = name, ViewBox()
+        self._has_key_focus = False
         scene = pg.GraphicsScene(parent=self)
         scene.minDragTime = math.inf  # or a slow click that slips by a pixel would be a drag
         scene.addItem(self.box)
@@ -80,7 +85,8 @@ class Canvas(QGraphicsView):
         self.setFrameShape(self.Shape.NoFrame)
         self.setAlignment(Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignTop)
         self.setViewportUpdateMode(self.ViewportUpdateMode.NoViewportUpdate)
-        self.set_scroll_bars(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        self.setHorizontalScrollBarPolicy(bars)
+        self.setVerticalScrollBarPolicy(bars)
         self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         self.setAcceptDrops(False)  # a dropped file is the window's business
         self.viewport().setAcceptDrops(False)
@@ -105,10 +111,6 @@ class Canvas(QGraphicsView):
     def paint_again(self) -> None:
         self.viewport().update()
 
-    def set_scroll_bars(self, policy: Qt.ScrollBarPolicy) -> None:
-        self.setHorizontalScrollBarPolicy(policy)
-        self.setVerticalScrollBarPolicy(policy)
-
     def sizeHint(self) -> QSize:
         return self.minimumSize()
 
@@ -119,7 +121,19 @@ class Canvas(QGraphicsView):
         with QPainter(self.viewport()) as painter:
             painter.setClipRect(event.rect())
             painter.fillRect(event.rect(), theme.current().canvas)
+            painter.save()
             self.paint_screen(painter)
+            painter.restore()
+            if self._has_key_focus:
+                painter.setPen(pen(theme.current().accent, 2))
+                painter.drawRect(self.area.adjusted(1, 1, -1, -1))
+
+    def focusInEvent(self, event: QFocusEvent) -> None:
+        by_key = Qt.FocusReason.TabFocusReason, Qt.FocusReason.BacktabFocusReason
+        self._has_key_focus = event.gotFocus() and event.reason() in by_key
+        self.paint_again()
+
+    focusOutEvent = focusInEvent
 
     def viewportEvent(self, event: QEvent) -> bool:
         if isinstance(event, QHelpEvent) and (tip := self.tip_at(QPointF(event.pos()))):

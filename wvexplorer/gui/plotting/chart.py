@@ -12,7 +12,7 @@ from PySide6.QtGui import QPainter, QResizeEvent
 from wvexplorer.gui import theme
 from wvexplorer.gui.plotting.axes import Axes
 from wvexplorer.gui.plotting.canvas import Canvas
-from wvexplorer.gui.plotting.shapes import Shape
+from wvexplorer.gui.plotting.shapes import Names, Shape
 from wvexplorer.gui.plotting.viewport import Viewport
 from wvexplorer.workspace.scene.layout import AxisTitle
 from wvexplorer.workspace.state.state import Camera
@@ -27,7 +27,7 @@ class Chart(Canvas):
         """With `spare`, both axes have one scale, and it says where the room left over goes."""
         super().__init__(name, tip)
         self.axes, self._spare, self._region = Axes(), spare, np.array([(0.0, 0.0), (1.0, 1.0)])
-        self.shapes: list[Shape] = []
+        self.shapes: list[Shape | Names] = []
         self.setMinimumSize(160, 120)
         self.box.scene().setMoveDistance(1)  # a line that is dragged follows from the first pixel
         self.box.clicked.connect(self._click)
@@ -41,7 +41,7 @@ class Chart(Canvas):
         self.axes, self.shapes = Axes(x, y, True, ticks), []
         return theme.current()
 
-    def draw(self, *shapes: Shape) -> None:
+    def draw(self, *shapes: Shape | Names) -> None:
         self.shapes.extend(shapes)
         self.paint_again()
 

@@ -79,8 +79,7 @@ class LabelPlacer:
 
     def take(self, box: QRectF) -> None:
         if box.right() > 0 and box.left() < self._width and not box.isEmpty():
-            bits, rows = self._cells(box.left(), box.top(), box.width(), box.height())
-            self._rows[rows] = [taken | bits for taken in self._rows[rows]]
+            self._take(box.left(), box.top(), box.width(), box.height())
 
     def take_points(self, pixels: Iterable[Spot]) -> None:
         for x, y in pixels:
@@ -113,13 +112,17 @@ class LabelPlacer:
                 ):
                     label.box = QRectF(left, top, width, height)
                     label.tethered = step > 0 or abs(slide) > 0.5
-                    self.take(label.box)
+                    self._take(left, top, width, height)
                     return side
         return None
 
     def has_room(self, box: QRectF) -> bool:
         bounds = box.left(), box.top(), box.width(), box.height()
         return self._holds(*bounds) and self._is_free(*bounds)
+
+    def _take(self, left: float, top: float, width: float, height: float) -> None:
+        bits, rows = self._cells(left, top, width, height)
+        self._rows[rows] = [taken | bits for taken in self._rows[rows]]
 
     def _holds(self, left: float, top: float, width: float, height: float) -> bool:
         return 0 <= left <= self._width - width and 0 <= top <= self._height - height

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import NamedTuple, Protocol
+from typing import NamedTuple
 
 import numpy as np
 from PySide6.QtCore import QPointF, QRectF, Qt
@@ -17,8 +17,14 @@ from wvexplorer.model.arrays import Floats
 _CORNERS_FIRST = AROUND[4:] + AROUND[:4]
 
 
-class Shape(Protocol):
-    def paint(self, painter: QPainter, viewport: Viewport, look: Theme) -> None: ...
+@dataclass(frozen=True, eq=False)
+class Shape:
+    places: Floats
+    colour: Colour
+    width: float = 1
+
+    def paint(self, painter: QPainter, viewport: Viewport, look: Theme) -> None:
+        raise NotImplementedError
 
 
 def _pixels(places: Floats, viewport: Viewport) -> list[Spot]:
@@ -27,12 +33,9 @@ def _pixels(places: Floats, viewport: Viewport) -> list[Spot]:
 
 
 @dataclass(frozen=True, eq=False)
-class Strokes:
+class Strokes(Shape):
     """From each even place to the next."""
 
-    places: Floats
-    colour: Colour
-    width: float = 1
     dashed: bool = False
     arrows: bool = False
 
@@ -48,39 +51,27 @@ def arrow(tip: Floats, colour: Colour, width: float) -> Strokes:
     return Strokes(np.array([(0, 0), tip]), colour, width, arrows=True)
 
 
-@dataclass(frozen=True, eq=False)
-class Curve:
-    places: Floats
-    colour: Colour
-    width: float = 2
-
+class Curve(Shape):
     def paint(self, painter: QPainter, viewport: Viewport, look: Theme) -> None:
         painter.setPen(pen(self.colour, self.width * look.scale))
         painter.drawPolyline([QPointF(*pixel) for pixel in _pixels(self.places, viewport)])
 
 
-@dataclass(frozen=True, eq=False)
-class Dots:
-    places: Floats
-    colour: Colour
-    size: float
-
+class Dots(Shape):
     def paint(self, painter: QPainter, viewport: Viewport, look: Theme) -> None:
-        paint_dots(painter, _pixels(self.places, viewport), self.size * look.scale / 2, self.colour)
+        paint_dots(
+            painter, _pixels(self.places, viewport), self.width * look.scale / 2, self.colour
+        )
 
 
-@dataclass(frozen=True, eq=False)
-class Bars:
-    tops: Floats
-    colour: Colour
-    width: float
-    """In the chart's units."""
+class Bars(Shape):
+    """The places are their tops, and their width is in the chart's units."""
 
     def paint(self, painter: QPainter, viewport: Viewport, look: Theme) -> None:
         path = QPainterPath()  # as one path, bars that touch show no seams
         path.setFillRule(Qt.FillRule.WindingFill)
         width, foot = self.width * viewport.scale, viewport.pixel((0, 0))[1]
-        for x, y in _pixels(self.tops, viewport):
+        for x, y in _pixels(self.places, viewport):
             path.addRect(QRectF(x - width / 2, y, width, foot - y))
         painter.fillPath(path, QColor(self.colour))
 

@@ -1,7 +1,5 @@
 """What the map and the charts have in common: they can be saved as pictures."""
 
-from collections.abc import Iterator
-from contextlib import contextmanager
 from typing import Protocol, runtime_checkable
 
 from PySide6.QtCore import QRectF, QSize, Qt
@@ -19,18 +17,12 @@ class Figure(Protocol):
         """Draw into `area` in the current theme, with text as text."""
 
 
-@contextmanager
-def fitted(painter: QPainter, area: QRectF, content: QRectF) -> Iterator[None]:
-    """What is painted in `content` meanwhile is scaled to fit `area`, and centred in it."""
-    painter.save()
+def fit_into(painter: QPainter, area: QRectF, content: QRectF) -> None:
+    """What is painted in `content` from now on is scaled to fit `area`, and centred in it."""
     scale = min(area.width() / content.width(), area.height() / content.height())
     painter.translate(area.center())
     painter.scale(scale, scale)
     painter.translate(-content.center())
-    try:
-        yield
-    finally:
-        painter.restore()
 
 
 def offer_figure_menu(figure: QWidget, event: QContextMenuEvent) -> None:

@@ -12,7 +12,7 @@ from PySide6.QtWidgets import QScrollArea
 from wvexplorer.gui import theme
 from wvexplorer.gui.plotting.canvas import Canvas
 from wvexplorer.gui.widgets.basic import number
-from wvexplorer.gui.widgets.figure import fitted
+from wvexplorer.gui.widgets.figure import fit_into
 from wvexplorer.model.arrays import Floats
 
 # Sizes of type, and whether lines are close and fractions lose their leading zero.
@@ -102,8 +102,8 @@ class Grids(Canvas):
     def paint_figure(self, painter: QPainter, area: QRectF) -> None:
         if self._placed:
             content = QRectF(QPointF(), _extent(self._placed).toSizeF())
-            with fitted(painter, area, content):
-                self._paint(painter, content)
+            fit_into(painter, area, content)
+            self._paint(painter, content)
 
     def paint_screen(self, painter: QPainter) -> None:
         painter.scale(self._zoom, self._zoom)

@@ -21,7 +21,7 @@ class PcaCharts:
         self.cloud = Chart("PCA step by step", tip, "around")
         self.curve = Chart("variance by angle", "The variance along the line at each angle.")
         self._under_line: list[Shape] = []
-        self._labels: list[Shape] = []
+        self._labels: list[Shape | Names] = []
         self._reach = 1.0
 
     def draw_cloud(self, found: Cloud, step: str, titles: list[str], stressed: list[str]) -> None:
@@ -76,5 +76,5 @@ class PcaCharts:
         look, highest = self.curve.begin("", "Variance", ticks), pca.components.variances[0]
         curve = np.array([(angle, pca.variance_along(angle)) for angle in range(181)])
         peak = np.array([(pca.best_angle, 0), (pca.best_angle, highest)])
-        self.curve.draw(Curve(curve, look.crowd), Strokes(peak, look.near, dashed=True))
+        self.curve.draw(Curve(curve, look.crowd, 2), Strokes(peak, look.near, dashed=True))
         self.curve.show_range((-8, 0), (195, 1.12 * (highest or 1)))

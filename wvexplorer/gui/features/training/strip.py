@@ -125,7 +125,7 @@ class TrainingStrip(Panel):
 def _draw_curve(chart: Chart, title: str, values: dict[int, float], now: int, reach: int) -> None:
     look = chart.begin("Epoch", title)
     places = np.array(list(values.items()), float).reshape(-1, 2)
-    chart.draw(Curve(places, look.accent), Dots(places[places[:, 0] == now], look.accent, 10))
+    chart.draw(Curve(places, look.accent, 2), Dots(places[places[:, 0] == now], look.accent, 10))
     if values:
         low, high = min(values.values()), max(values.values())
         room = (high - low) / 8  # for the dot at either end

@@ -7,7 +7,7 @@ from functools import partial
 import numpy as np
 from pyqtgraph.GraphicsScene.mouseEvents import MouseClickEvent, MouseDragEvent
 from PySide6.QtCore import QPointF, QRectF, QSizeF, Qt, Signal
-from PySide6.QtGui import QColor, QFocusEvent, QKeyEvent, QPainter, QResizeEvent, QWheelEvent
+from PySide6.QtGui import QKeyEvent, QPainter, QResizeEvent, QWheelEvent
 from PySide6.QtWidgets import QPushButton
 
 from wvexplorer.gui import theme
@@ -16,7 +16,7 @@ from wvexplorer.gui.plotting.canvas import Canvas
 from wvexplorer.gui.plotting.heat.layout import CellLayout
 from wvexplorer.gui.plotting.heat.picture import NUMBERED, HeatPicture, Marks
 from wvexplorer.gui.widgets.basic import button
-from wvexplorer.gui.widgets.figure import fitted
+from wvexplorer.gui.widgets.figure import fit_into
 from wvexplorer.model.explain.matrix_tiles import Grid, Tile
 from wvexplorer.model.progress import Progress
 from wvexplorer.workspace.state import edits
@@ -37,7 +37,7 @@ class HeatMap(Canvas):
 
     def __init__(self, context: Context, name: str, tip: str) -> None:
         moving = "Click a word to select it. Drag to scroll; Ctrl+wheel, + and − zoom."
-        super().__init__(name, f"{tip} {moving}")
+        super().__init__(name, f"{tip} {moving}", scrolls=True)
         self._store = context.store
         self.picture: HeatPicture | None = None
         self.tile: Tile | None = None
@@ -46,7 +46,6 @@ class HeatMap(Canvas):
         self.setMinimumSize(180, 150)
         self.setFrameShape(self.Shape.StyledPanel)
         self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
-        self.set_scroll_bars(Qt.ScrollBarPolicy.ScrollBarAsNeeded)
         self.box.clicked.connect(self._click)
         self.box.dragged.connect(self._drag)
 
@@ -162,24 +161,16 @@ class HeatMap(Canvas):
             side = _READABLE * theme.current().scale
             room = QRectF(layout.room.topLeft(), QSizeF(width, height) * side)
             layout, tile = CellLayout(layout.shape, side, room, QPointF()), self.picture.overview
-        with fitted(painter, area, layout.filled.adjusted(-4, -4, 4, 4)):
-            self.picture.paint(painter, layout, tile, replace(self.marks, lit=()))
+        fit_into(painter, area, layout.filled.adjusted(-4, -4, 4, 4))
+        self.picture.paint(painter, layout, tile, replace(self.marks, lit=()))
 
     def paint_screen(self, painter: QPainter) -> None:
         if self.picture:
             self.picture.paint(painter, self.cell_layout, self.tile, self.marks)
-        if self.hasFocus():
-            painter.setPen(QColor(theme.current().accent))
-            painter.drawRect(self.area.adjusted(0, 0, -1, -1))
 
     def scrollContentsBy(self, dx: int, dy: int) -> None:
         super().scrollContentsBy(dx, dy)
         self._fetch()
-
-    def focusInEvent(self, event: QFocusEvent) -> None:
-        self.paint_again()
-
-    focusOutEvent = focusInEvent
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         self.resize_cells()
