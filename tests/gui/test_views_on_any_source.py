@@ -12,7 +12,7 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QWidget
 
 from tests.gui.features.test_counts import explain
-from tests.gui.features.test_geometry import EVERY_PAGE, go
+from tests.gui.pages import EVERY_PAGE, go
 from wvexplorer.gui import theme
 from wvexplorer.gui.features.exports.printout import Printout
 from wvexplorer.gui.map.view import MapView
