@@ -69,7 +69,9 @@ class Axes:
                 elif line < at < plot.height() - line:
                     write(painter, QRectF(at - 50, -line - 2, 100, line), text, theme.muted, CENTRE)
             top = -self.plot_in(QRectF(), theme).left() + 3 * theme.scale
-            _paint_title(painter, QRectF(4, top, plot.height() - 8, line), self.up, theme)
+            inset = -8 * theme.scale if self.upright else 4  # a low chart's title needs the margins
+            box = QRectF(inset, top, plot.height() - 2 * inset, line)
+            _paint_title(painter, box, self.up, theme)
         painter.restore()
 
 
