@@ -17,6 +17,7 @@ from functools import cached_property, partial
 from pathlib import Path, PurePosixPath
 from typing import IO, Any, cast
 
+from wvexplorer.formats.files import workbooks
 from wvexplorer.model import limits
 from wvexplorer.model.errors import InputError
 from wvexplorer.model.progress import Progress, silent
@@ -101,11 +102,13 @@ class Member:
     archived: bool = False
     parts: frozenset[str] = frozenset()
     """The names inside an office document, which is a zip but counts as one file."""
+    is_sheet: bool = False
+    """Whether this is a workbook's sheet, which reads as CSV."""
 
     @property
     def suffix(self) -> str:
         """In lower case and without the packing: ".csv" for "Reviews.CSV.gz"."""
-        return PurePosixPath(unpacked_name(self.name)).suffix.lower()
+        return ".csv" if self.is_sheet else PurePosixPath(unpacked_name(self.name)).suffix.lower()
 
     @contextmanager
     def open(self) -> Iterator[Stream]:
@@ -190,7 +193,10 @@ def file_member(path: Path) -> Member:
 
 @contextmanager
 def unpack(whole: Member) -> Iterator[Iterable[Member]]:
-    """The files in a zip or tar archive, or else the file itself; readable within the block."""
+    """An archive's files, a workbook's sheets, or the file itself; readable within the block."""
+    if workbooks.is_workbook(whole.suffix, whole.head, whole.parts):
+        yield _sheets(whole)
+        return
     if not whole.is_zip and whole.head[257:263] not in (b"ustar\0", b"ustar "):
         yield [whole]
         return
@@ -205,7 +211,11 @@ def _zip_members(whole: Member, file: IO[bytes]) -> Iterable[Member]:
     entries = [entry for entry in archive.infolist() if not entry.filename.endswith("/")]
     names = frozenset(entry.filename for entry in entries)
     if "[Content_Types].xml" in names or {"mimetype", "content.xml"} <= names:
-        return [replace(whole, parts=names)]
+        if not workbooks.is_workbook(whole.suffix, whole.head, names):
+            return [replace(whole, parts=names)]
+        if sum(entry.file_size for entry in entries) > workbooks.MAX_UNPACKED_BYTES:
+            raise workbooks.too_large(whole.name)
+        return _sheets(whole)
     if any(entry.endswith("/data.pkl") for entry in names):
         raise FileError(
             whole.name,
@@ -218,6 +228,30 @@ def _zip_members(whole: Member, file: IO[bytes]) -> Iterable[Member]:
         Member(entry.filename, entry.file_size, partial(archive.open, entry), archived=True)
         for entry in sorted(entries, key=lambda entry: entry.filename)
     ]
+
+
+def _sheets(whole: Member) -> list[Member]:
+    if whole.stored_size > workbooks.MAX_BYTES:
+        raise workbooks.too_large(whole.name)
+    with _explained(whole.name):
+        sheets = workbooks.sheets_as_csv(whole.name, whole.read(workbooks.MAX_BYTES))
+    if not sheets:
+        raise FileError(whole.name, "is empty")
+    several = len(sheets) > 1
+    return [
+        Member(
+            title if several else whole.name,
+            len(data),
+            partial(_in_memory, data),
+            several,
+            is_sheet=True,
+        )
+        for title, data in sheets.items()
+    ]
+
+
+def _in_memory(data: bytes) -> IO[bytes]:
+    return io.BufferedReader(io.BytesIO(data))
 
 
 def _tar_members(whole: Member, file: IO[bytes]) -> Iterable[Member]:
