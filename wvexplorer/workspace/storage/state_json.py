@@ -8,13 +8,16 @@ import msgspec
 
 from wvexplorer.model.errors import InputError
 from wvexplorer.workspace.state.state import State
-from wvexplorer.workspace.storage import version_1
+from wvexplorer.workspace.storage import version_1, version_2
 
 Json = dict[str, Any]
 
 # Each version's records, and the migration of its JSON, with the defaults filled in, to the next
 # version's. The last leads to `State`. Fields that are only added need none, which is `dict`.
-VERSIONS: list[tuple[type[msgspec.Struct], Callable[[Json], Json]]] = [(version_1.State, dict)]
+VERSIONS: list[tuple[type[msgspec.Struct], Callable[[Json], Json]]] = [
+    (version_1.State, dict),
+    (version_2.State, dict),
+]
 
 
 def state_from_json(data: object, version: int = len(VERSIONS)) -> State:
