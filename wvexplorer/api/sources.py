@@ -13,8 +13,11 @@ from wvexplorer.model.build.counts import count_tokens
 from wvexplorer.model.build.plan import make_plan
 from wvexplorer.model.build.weighting import Weigher
 from wvexplorer.model.errors import InputError
+from wvexplorer.model.languages import CODES, language_named
 from wvexplorer.model.progress import Progress, silent
 from wvexplorer.model.recipe import Recipe, chosen_settings
+from wvexplorer.model.text.remarks import token_notes
+from wvexplorer.model.text.stopwords import stop_words
 from wvexplorer.workspace.loading import load as loading
 from wvexplorer.workspace.loading.dataset import Dataset, Reading
 from wvexplorer.workspace.state.source import EXAMPLE, HUB, Source, source_at
@@ -47,6 +50,11 @@ def interpret(given: Given, keywords: Mapping[str, Any]) -> tuple[Source, Recipe
     options |= {name: str(options[name]) for name in ("member", *_TEXT_OPTIONS) if name in options}
     if "stopwords" in settings:
         settings["stopwords"] = _stopwords(settings["stopwords"])
+    if isinstance(given, Mapping) or hasattr(given, "columns"):  # would give only their keys
+        raise InputError(
+            f"A {type(given).__name__} is not a corpus: give lists of tokens, as in "
+            "[text.split() for text in texts], or save it as JSON or CSV and give the path."
+        )
     items: list[Any] = (
         list(given) if isinstance(given, Iterable) and not isinstance(given, str) else [given]
     )
@@ -115,7 +123,7 @@ def count_source(
     matrix = (
         Weigher(counts, recipe.weighting).matrix(progress) if recipe.weighting else counts.matrix
     )
-    notes = reading.notes + _text_notes(source, reading)
+    notes = reading.notes + token_notes(recipe, stages.tokens) + _text_notes(source, reading)
     return CountMatrix(list(counts.rows), list(counts.columns), matrix), notes
 
 
@@ -163,16 +171,26 @@ def _unused(source: Source, recipe: Recipe, reason: str, options: Iterable[str])
 def _stopwords(given: Any) -> str | tuple[str, ...]:
     if isinstance(given, str) and given.lower() == "english":
         return "english"
+    if isinstance(given, str) and not os.path.isfile(given):  # noqa: PTH113 (never raises)
+        if given.lower() == "auto":
+            return "auto"
+        if given.lower() in (*CODES, *CODES.values()):
+            return tuple(sorted(stop_words(language_named(given))))
     if isinstance(given, str | os.PathLike):
         if words := parse_words(read_text(local_path(given))):
             return words
         raise InputError(f"There are no stop words in {given}.")
     if not isinstance(given, Iterable):
-        raise InputError(f"stopwords must be english, a file or a list, not {given!r}.")
+        raise InputError(f"stopwords must be auto, a language, a file or a list, not {given!r}.")
     return tuple(sorted(map(str, given)))
 
 
 def _line(tokens: object) -> str:
+    if isinstance(tokens, Mapping):
+        raise InputError(
+            "A dict is not a list of tokens: give each record's words, as in "
+            "[record['text'].split() for record in records], or save the records as JSON."
+        )
     if isinstance(tokens, Iterable) and not isinstance(tokens, str):
         words = list(tokens)
         if all(isinstance(word, str) for word in words):

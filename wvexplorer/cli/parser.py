@@ -126,6 +126,8 @@ def _add_source_flags(parser: _Parser, without: str = "") -> None:
         how: dict[str, Any] = {}
         if isinstance(getattr(Recipe, name), bool):
             how = {"action": argparse.BooleanOptionalAction}
+        elif name == "language":  # too many to list, and their codes will do too
+            how = {"metavar": "NAME"}
         elif setting.choices:
             how = {"choices": setting.choices, "type": str.lower}
         elif setting.bounds:

@@ -72,13 +72,7 @@ class Opener:
         told, self._told = self._told, (source, notes)
         if told == self._told:
             return
-        if dataset.build and dataset.build.tokens.unspaced and dataset.recipe.tokenizer == "words":
-            switch = partial(self._store.change_recipe, "go by characters", tokenizer="characters")
-            text = (
-                "This text has no spaces between its words, so whole clauses were counted as words."
-            )
-            banner.note(text, [("Go by characters", switch)], "load")
-        elif notes:
+        if notes:
             banner.note(" ".join(notes), topic="load")
         elif source == ATLAS and told is None and self._store.state.visible_pairs:
             banner.note(

@@ -6,6 +6,7 @@ from dataclasses import dataclass, fields
 from typing import Literal, TypeAlias
 
 from wvexplorer.model.errors import InputError
+from wvexplorer.model.languages import CODES, language_named
 from wvexplorer.model.limits import MAX_DIMENSIONS, MAX_EPOCHS, MAX_WINDOW, MAX_WORDS
 
 Method: TypeAlias = Literal["svd", "skipgram", "cbow", "glove"]
@@ -27,7 +28,7 @@ class Recipe:
     min_count: int | None = None
     max_words: int | None = None
     max_contexts: int | None = None
-    stopwords: Literal["english"] | tuple[str, ...] = ()
+    stopwords: Literal["english", "auto"] | tuple[str, ...] = ()
     subsample: float | None = None
     weighting: Literal["count", "log", "ppmi", "tfidf"] | None = None
     dim: int | None = None
@@ -40,6 +41,7 @@ class Recipe:
     alpha: float | None = None
     threads: int | None = None
     seed: int = 0
+    language: str = "auto"
 
     def __post_init__(self) -> None:
         for name, setting in SETTINGS.items():
@@ -87,6 +89,12 @@ SETTINGS: Mapping[str, Setting] = {
         "Find words, split at spaces (for text that is already tokenised), or go by characters.",
         ("words", "spaces", "characters"),
     ),
+    "language": Setting(
+        "Language",
+        "Whose rules find the words, and whose stop words are meant: a name such as french, auto "
+        "to guess, or none to leave even ligatures and split words as they stand.",
+        ("auto", "none", *CODES),
+    ),
     "keep_case": Setting("Keep case", "Tell Turkey from turkey."),
     "phrases": Setting("Join phrases", "Make one word of pairs that belong together: new_york."),
     "context": Setting(
@@ -116,7 +124,10 @@ SETTINGS: Mapping[str, Setting] = {
     "max_contexts": Setting(
         "Max. contexts", "Use only the commonest words as columns.", (), (1, MAX_WORDS)
     ),
-    "stopwords": Setting("Stop words", "Words to leave out: english, or a file that lists them."),
+    "stopwords": Setting(
+        "Stop words",
+        "Words to leave out: auto for those of the text's language, a language, or a file.",
+    ),
     "subsample": Setting(
         "Subsample",
         "Randomly thin out words whose share of the text is above this; 0 keeps all.",
@@ -167,6 +178,8 @@ def recipe_from(keywords: Mapping[str, object]) -> Recipe:
         for name, value in keywords.items()
         if value is not None
     }
+    if "language" in given:
+        given["language"] = language_named(str(given["language"]))
     return Recipe(**given)  # type: ignore[arg-type]
 
 

@@ -63,11 +63,10 @@ def test_bad_input_is_one_sentence_and_keeps_the_map(atlas, tmp_path, content, c
     assert atlas.window.findChild(WordsPanel).neighbours.isVisible()
 
 
-def test_unspaced_text_is_offered_characters(app, tmp_path):
+def test_unspaced_text_is_cut_into_words(app, tmp_path):
     (tmp_path / "zh.txt").write_text("我们今天去学校看书，他们明天去公园看花。" * 3, "utf-8")
     app.open(tmp_path / "zh.txt")
-    app.press("Go by characters")
-    assert "看" in app.scene.embedding
+    assert "学校" in app.scene.embedding and "with a dictionary" in app.banner
 
 
 def test_a_zip_of_several_vector_files_asks_which(app, tmp_path):

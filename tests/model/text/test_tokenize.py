@@ -8,7 +8,6 @@ from hypothesis import strategies as st
 
 from wvexplorer.model.text import tokenize as module
 from wvexplorer.model.text.document import Document, EncodedText
-from wvexplorer.model.text.patterns import normalise, token_spans
 from wvexplorer.model.text.tokenize import tokenize
 from wvexplorer.model.text.tokens import TokenOptions
 
@@ -63,11 +62,9 @@ def test_boundaries(end):
     assert tokens.starts("document").tolist() == [0, 11]
 
 
-def test_the_natural_boundary_and_unspaced_text():
+def test_the_natural_boundary():
     assert tokens_of("a b c\nc b a").natural_boundary == "line"
     assert tokens_of("A b\nc. C b a.").natural_boundary == "sentence"
-    assert tokens_of("联合国大会通过并颁布，世界人权宣言的全文。").unspaced
-    assert not tokens_of("联合国 大会 通过 并 颁布").unspaced
 
 
 TEXTS = st.lists(st.text("abÉß'’_ .!,-\n\r\t\0\u00ad\u0301\u00a0世", max_size=40), max_size=3)
@@ -81,9 +78,11 @@ def test_shards_and_the_compiled_table_give_what_the_plain_pattern_finds(monkeyp
             patch.setattr(module, name, size)
         patch.setattr(module, "_COMPILED_CHARACTERS", size % 2 * 1000)
         sharded = tokens_of(*texts)
-    clean = [normalise(text, keep_case=False) for text in texts]
-    plain = [text[start:stop] for text in clean for start, stop in token_spans(text)]
-    assert words(sharded) == words(whole) == plain
+    clean = map(whole.rules.normalise, texts)
+    plain = [text[start:stop] for text in clean for start, stop in whole.rules.spans(text)]
+    assert words(sharded) == words(whole)
+    plain = words(whole) if whole.rejoined else plain
+    assert words(whole) == plain
     assert sharded.breaks.tolist() == whole.breaks.tolist()
     assert list(zip(whole.types, whole.frequencies, strict=True)) == Counter(plain).most_common()
 

@@ -15,6 +15,7 @@ from wvexplorer.model.linalg.svd import Factors, factorize
 from wvexplorer.model.progress import Progress, silent
 from wvexplorer.model.recipe import Recipe
 from wvexplorer.model.text.document import Document
+from wvexplorer.model.text.remarks import require_running_text, token_notes
 from wvexplorer.model.text.tokenize import tokenize
 from wvexplorer.model.text.tokens import Tokens
 from wvexplorer.model.train.settings import Epoch, Trained, TrainSettings
@@ -83,7 +84,7 @@ def build(
         started = time.perf_counter()
         counts = count_tokens(tokens, plan.counting, progress)
         seconds["counts"] = time.perf_counter() - started
-    _require_contexts(counts)
+    _require_contexts(tokens, counts)
 
     started, training = time.perf_counter(), None
     if plan.training:
@@ -100,7 +101,9 @@ def build(
     return Build(plan, tokens, counts, factors, training, embedding, seconds, notes)
 
 
-def _require_contexts(counts: Counts) -> None:
+def _require_contexts(tokens: Tokens, counts: Counts) -> None:
+    if counts.settings.context == "word":
+        require_running_text(tokens, counts.settings.boundary)
     if len(counts.rows) < 2:
         raise InputError(
             f"Only one word, '{counts.rows[0]}', is left to count, and a map needs at least two."
@@ -161,9 +164,4 @@ def _notes(recipe: Recipe, tokens: Tokens, counts: Counts, embedding: Embedding)
             f"A matrix of {rows:,} words by {columns:,} contexts has only {embedding.dim:,} "
             f"dimensions, so that many are used instead of {recipe.dim:,}."
         )
-    if tokens.unspaced and recipe.tokenizer == "words":
-        notes.append(
-            "This text has no spaces between its words, so whole clauses were counted as words: "
-            "go by characters instead (tokenizer: characters)."
-        )
-    return tuple(notes)
+    return (*notes, *token_notes(recipe, tokens))

@@ -7,8 +7,10 @@ import numpy as np
 
 from wvexplorer.model.build.counts import CountSettings, Decay
 from wvexplorer.model.build.weighting import Weighting
+from wvexplorer.model.errors import InputError
+from wvexplorer.model.languages import CODES
 from wvexplorer.model.recipe import Recipe
-from wvexplorer.model.text.stopwords import ENGLISH
+from wvexplorer.model.text.stopwords import stop_words
 from wvexplorer.model.text.tokens import TokenOptions, Tokens
 from wvexplorer.model.text.units import natural_unit
 from wvexplorer.model.train.settings import TrainSettings, default_settings
@@ -46,7 +48,7 @@ class Plan:
 
 
 def token_options(recipe: Recipe) -> TokenOptions:
-    return TokenOptions(recipe.tokenizer, recipe.keep_case, recipe.phrases)
+    return TokenOptions(recipe.tokenizer, recipe.keep_case, recipe.phrases, recipe.language)
 
 
 def make_plan(recipe: Recipe, tokens: Tokens) -> Plan:
@@ -66,7 +68,7 @@ def make_plan(recipe: Recipe, tokens: Tokens) -> Plan:
         min_count=_given(recipe.min_count, 1 if textbook else _min_count(tokens)),
         max_words=recipe.max_words,
         max_contexts=recipe.max_contexts,
-        stopwords=tuple(sorted(ENGLISH)) if recipe.stopwords == "english" else recipe.stopwords,
+        stopwords=_stop_words(recipe, tokens),
         subsample=training.subsample if training else _given(recipe.subsample, subsample),
         seed=recipe.seed,
     )
@@ -81,6 +83,17 @@ def make_plan(recipe: Recipe, tokens: Tokens) -> Plan:
     )
     power = _given(recipe.power, 1.0 if textbook else 0.25 if size >= _LONG_TEXT else 0.5)
     return Plan(counting, factoring, training, training.dim if training else dim, power)
+
+
+def _stop_words(recipe: Recipe, tokens: Tokens) -> tuple[str, ...]:
+    if not isinstance(recipe.stopwords, str):
+        return recipe.stopwords
+    language = tokens.rules.language if recipe.stopwords == "auto" else recipe.stopwords
+    if language not in CODES:
+        raise InputError(
+            "The text's language is not known, so neither are its stop words: set the language."
+        )
+    return tuple(sorted(stop_words(language)))
 
 
 def _given(value: Value | None, default: Value) -> Value:

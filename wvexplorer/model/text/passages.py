@@ -4,7 +4,6 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from wvexplorer.model.text.patterns import normalise, token_spans
 from wvexplorer.model.text.tokens import Tokens
 
 _WORDS_AROUND = 14
@@ -36,8 +35,8 @@ def passage(tokens: Tokens, word: int, context: int | None = None, note: str = "
     pieces = [] if len(before) else [("… ", "")]
     for place in range(written.chunks_of(start).start, written.chunks_of(stop - 1).stop):
         chunk, done = written.chunk(place), 0
-        for begin, end in token_spans(chunk, tokens.options.tokenizer) if place in marks else ():
-            if mark := marks[place].get(normalise(chunk[begin:end], tokens.options.keep_case)):
+        for begin, end in tokens.rules.spans(chunk) if place in marks else ():
+            if mark := marks[place].get(tokens.rules.normalise(chunk[begin:end])):
                 pieces += [(chunk[done:begin][-_LONGEST_CHUNK:], ""), (chunk[begin:end], mark)]
                 done = end
         if chunk:
@@ -56,7 +55,7 @@ def written_text(tokens: Tokens) -> str:
 
 def position_spans(text: str, tokens: Tokens) -> list[tuple[int, int]]:
     """Where each of `tokens` stands in the text it was made from; a phrase spans two words."""
-    spans, joined = token_spans(text, tokens.options.tokenizer), tokens.written.joined
+    spans, joined = tokens.rules.spans(text), tokens.written.joined
     if len(spans) != len(tokens) + len(joined):
         return []
     positions = np.arange(len(tokens) + 1)

@@ -5,7 +5,7 @@ from dataclasses import replace
 import numpy as np
 
 from wvexplorer.model.progress import Progress
-from wvexplorer.model.text.stopwords import ENGLISH
+from wvexplorer.model.text.stopwords import stop_words
 from wvexplorer.model.text.tokens import Tokens, by_falling_frequency
 
 _STAGE = "Joining phrases"
@@ -17,8 +17,9 @@ def join_phrases(tokens: Tokens, progress: Progress) -> Tokens:
     """Join neighbours whose normalised PMI is high; of two that overlap, the stronger wins."""
     progress(_STAGE, 0)
     size, ids = len(tokens.types), tokens.ids
+    stopped = stop_words(tokens.rules.language)
     joinable = (tokens.frequencies >= MIN_OCCURRENCES) & np.array(
-        [word[0].isalpha() and word.lower() not in ENGLISH for word in tokens.types], bool
+        [word[0].isalpha() and word.lower() not in stopped for word in tokens.types], bool
     )
     apart = tokens.begins(tokens.natural_boundary)[1:] | (ids[:-1] == ids[1:])
     places = np.flatnonzero(joinable[ids[:-1]] & joinable[ids[1:]] & ~apart)

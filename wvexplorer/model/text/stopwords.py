@@ -1,4 +1,8 @@
-"""English function words, in lower case and with straight apostrophes, as tokens are."""
+"""Function words, in lower case and with straight apostrophes, as tokens are."""
+
+from functools import cache
+
+from wvexplorer.model.languages import CODES
 
 _DETERMINERS = """
 a all an another any both each either every few many more most much neither no other own same
@@ -45,3 +49,17 @@ ENGLISH: frozenset[str] = frozenset(
     )
     for word in group.split()
 )
+
+
+@cache
+def stop_words(language: str) -> frozenset[str]:
+    """English stands in for an unknown language. Its list is ours: the library's has 1,300
+    words, with "world" and "home" among them."""
+    return ENGLISH if CODES.get(language, "en") == "en" else common_words(language)
+
+
+@cache
+def common_words(language: str) -> frozenset[str]:
+    import stopwordsiso
+
+    return frozenset(stopwordsiso.stopwords(CODES[language]))

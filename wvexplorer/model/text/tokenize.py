@@ -12,7 +12,9 @@ import numpy as np
 from wvexplorer.model.arrays import Ints
 from wvexplorer.model.progress import Progress, silent
 from wvexplorer.model.text.document import Document, EncodedText
-from wvexplorer.model.text.patterns import closes_sentence, is_unspaced, normalise, token_pattern
+from wvexplorer.model.text.guessing import rules_for
+from wvexplorer.model.text.hyphens import line_end_splits, rejoin
+from wvexplorer.model.text.patterns import Rules, closes_sentence
 from wvexplorer.model.text.phrases import join_phrases
 from wvexplorer.model.text.tokens import TokenOptions, Tokens, Written, by_falling_frequency
 from wvexplorer.model.threads import blocks, threaded_map
@@ -25,6 +27,7 @@ _SHARD_CHARACTERS = 300_000
 _COMPILED_CHARACTERS = 15_000_000
 _CHUNKS_AT_ONCE = 30_000
 _STREAM_BLOCK = 1_000_000
+_SAMPLE_CHUNKS = 2_000
 
 # Stand-ins that carry a line's and a document's end through `str.split`.
 _LINE_END, _DOCUMENT_END, _BLANK_LINE_END = "\0", "\1", "\0\0"
@@ -35,21 +38,27 @@ _WORD_END = re.compile(r"(?<=\S)\s")
 
 
 def tokenize(
-    documents: Sequence[Document], options: TokenOptions | None = None, progress: Progress = silent
+    documents: Sequence[Document],
+    options: TokenOptions | None = None,
+    progress: Progress = silent,
+    rules: Rules | None = None,
 ) -> Tokens:
+    """`rules` are those of other tokens that these must match; else they are guessed."""
     options = options or TokenOptions()
     chunks, stream = _number_chunks(documents, progress)
-    types, events, event_counts = _spell_out(chunks, options, progress)
+    rules = rules or rules_for(options, _sample(chunks, stream))
+    types, events, event_counts = _spell_out(chunks, rules, progress)
+    owners, uses, frequencies = _tally(stream, events, event_counts, len(types))
+    rejoined = 0
+    if rules.refined and len(splits := line_end_splits(chunks, stream, _LINE_CHUNK)):
+        known = dict(zip(types, frequencies.tolist(), strict=True))
+        chunks, stream, rejoined = rejoin(chunks, stream, splits, known, rules)
+    if rejoined:
+        types, events, event_counts = _spell_out(chunks, rules, lambda *_: progress(_STAGE, 0.9))
+        owners, uses, frequencies = _tally(stream, events, event_counts, len(types))
     first_events = np.cumsum(event_counts) - event_counts
-    owners = np.repeat(np.arange(len(chunks)), event_counts)
     is_token = events >= 0
     token_counts = np.bincount(owners[is_token], minlength=len(chunks)).astype(np.int32)
-
-    uses = sum(
-        (np.bincount(stream[part], minlength=len(chunks)) for part in blocks(len(stream), 2**23)),
-        np.zeros(len(chunks), np.int64),
-    )
-    frequencies = np.bincount(events[is_token], uses[owners[is_token]], len(types)).astype(np.int64)
     order, places = by_falling_frequency(frequencies)
     events[is_token] = places[events[is_token]]
     ids, breaks, document_starts = _expand(
@@ -62,7 +71,8 @@ def tokenize(
         ids=ids,
         breaks=breaks,
         closing_marks=int(uses[owners[events == _SENTENCE]].sum()),
-        unspaced=is_unspaced(" ".join(chunks[:2000])[:20_000]),
+        rules=rules,
+        rejoined=rejoined,
         document_starts=document_starts,
         document_names=[document.name for document in documents],
         document_files=[document.file or document.name for document in documents],
@@ -76,6 +86,24 @@ def tokenize(
         ),
     )
     return join_phrases(tokens, progress) if options.phrases else tokens
+
+
+def _sample(chunks: list[str], stream: Ints) -> list[str]:
+    """Chunks from all over the text. An odd step does not fall in with a word on every line."""
+    numbers = stream[:: len(stream) // _SAMPLE_CHUNKS | 1].tolist()
+    return [chunks[number][:100] for number in numbers if chunks[number]]
+
+
+def _tally(stream: Ints, events: Ints, event_counts: Ints, types: int) -> tuple[Ints, Ints, Ints]:
+    """Each event's chunk, how often each chunk is used, and how often each token is."""
+    size, is_token = len(event_counts), events >= 0
+    owners = np.repeat(np.arange(size), event_counts)
+    uses = sum(
+        (np.bincount(stream[part], minlength=size) for part in blocks(len(stream), 2**23)),
+        np.zeros(size, np.int64),
+    )
+    frequencies = np.bincount(events[is_token], uses[owners[is_token]], types)
+    return owners, uses, frequencies.astype(np.int64)
 
 
 def _shards(documents: Sequence[Document]) -> Iterator[str]:
@@ -147,23 +175,20 @@ def _number_chunks(documents: Sequence[Document], progress: Progress) -> tuple[l
     return distinct, stream
 
 
-def _spell_out(
-    chunks: list[str], options: TokenOptions, progress: Progress
-) -> tuple[list[str], Ints, Ints]:
+def _spell_out(chunks: list[str], rules: Rules, progress: Progress) -> tuple[list[str], Ints, Ints]:
     """The distinct tokens, every chunk's events end to end, and how many each chunk has."""
-    pattern = token_pattern(options.tokenizer)
     numbers: dict[str, int] = defaultdict(count().__next__)
     newline = numbers["\n"]
     parts = []
     for part in blocks(len(chunks), _CHUNKS_AT_ONCE):
         progress(_STAGE, 0.4 + 0.5 * part.start / len(chunks))
-        found = pattern.findall(normalise("\n".join(chunks[part]) + "\n", options.keep_case))
+        found = rules.matches("\n".join(chunks[part]) + "\n")
         parts.append(np.fromiter(map(numbers.__getitem__, found), np.int32, len(found)))
     matches = np.concatenate(parts)
     types = list(numbers)
 
     closes = np.fromiter(map(closes_sentence, types), bool, len(types))[matches]
-    if options.tokenizer == "spaces":  # where a full stop is a token as well
+    if rules.tokenizer == "spaces":  # where a full stop is a token as well
         matches = np.insert(matches, np.flatnonzero(closes) + 1, _SENTENCE)
     else:
         matches[closes] = _SENTENCE

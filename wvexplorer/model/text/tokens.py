@@ -8,7 +8,7 @@ import numpy as np
 
 from wvexplorer.model.arrays import Ints, Mask
 from wvexplorer.model.text.lexicon import Lexicon
-from wvexplorer.model.text.patterns import Tokenizer
+from wvexplorer.model.text.patterns import Rules, Tokenizer
 
 Boundary: TypeAlias = Literal["sentence", "line", "document"]
 
@@ -21,6 +21,7 @@ class TokenOptions:
     tokenizer: Tokenizer = "words"
     keep_case: bool = False
     phrases: bool = False
+    language: str = "auto"
 
 
 @dataclass(frozen=True, eq=False)
@@ -64,8 +65,10 @@ class Tokens:
     breaks: Ints
     """For each position, the `BREAK_BITS` of what begins there."""
     closing_marks: int
-    unspaced: bool
-    """The text has no spaces between words, and is better taken by characters."""
+    rules: Rules
+    """`options`, with the language settled."""
+    rejoined: int
+    """How many words were put together again that a hyphen had split at a line end."""
     document_starts: Ints
     """The first position of each document; an empty one starts where the next does."""
     document_names: list[str]

@@ -1,6 +1,6 @@
 """Which of a corpus's distinct tokens get a row."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
@@ -9,7 +9,6 @@ from wvexplorer.model.arrays import Ints
 from wvexplorer.model.errors import InputError
 from wvexplorer.model.limits import MAX_WORDS
 from wvexplorer.model.text.lexicon import Lexicon
-from wvexplorer.model.text.patterns import normalise
 from wvexplorer.model.text.tokens import Tokens
 
 
@@ -39,8 +38,11 @@ def choose_vocabulary(
             f"{tokens.frequencies[0]}): lower min_count."
         )
     if stopwords:
-        stopped = {normalise(word, keep_case=False) for word in stopwords}
-        kept = kept[[normalise(word, False) not in stopped for word in tokens.types[: len(kept)]]]
+        normalise = replace(tokens.rules, keep_case=False).normalise
+        stopped = set(map(normalise, stopwords))
+        if tokens.rules.elides:  # Lists have l where the token is l'.
+            stopped |= {f"{word}'" for word in stopped}
+        kept = kept[[normalise(word) not in stopped for word in tokens.types[: len(kept)]]]
         if not len(kept):
             raise InputError("Only stop words are left to count: turn the stop words off.")
     kept = kept[:max_words]

@@ -1,13 +1,18 @@
 """What a source and a recipe give: the arrays behind a state."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 
 from wvexplorer.formats.hub.catalogue import TOKEN_TABLE
 from wvexplorer.model.arrays import Mask
 from wvexplorer.model.build.pipeline import Build
+from wvexplorer.model.build.plan import token_options
 from wvexplorer.model.errors import UnknownWordError
 from wvexplorer.model.recipe import Recipe
+from wvexplorer.model.text.document import Document
+from wvexplorer.model.text.guessing import rules_for
+from wvexplorer.model.text.tokenize import tokenize
+from wvexplorer.model.text.tokens import Tokens
 from wvexplorer.model.text.word_beginnings import word_beginnings
 from wvexplorer.model.train.settings import Epoch
 from wvexplorer.model.vectors.embedding import Embedding
@@ -75,6 +80,16 @@ class Dataset:
             size += 9 * len(self.build.tokens) + 8 * self.build.counts.matrix.nnz
             size += self.build.factors.left.nbytes if self.build.factors else 0
         return size
+
+    def tokens_of(self, text: str) -> Tokens:
+        """A sentence, cut as the corpus was. It is too short to tell its own language."""
+        options = token_options(self.recipe)
+        if self.build:
+            rules = self.build.tokens.rules
+        else:
+            rules = rules_for(options, [*self.embedding.words[:50], *text.split()])
+        rules = replace(rules, segment=rules.segment or rules_for(options, text.split()).segment)
+        return tokenize([Document("", text)], options, rules=rules)
 
     def unknown(self, word: str) -> UnknownWordError:
         """The error for a word without a vector, which says why if the text has it."""

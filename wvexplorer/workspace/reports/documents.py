@@ -9,11 +9,8 @@ import numpy as np
 
 from wvexplorer.model.analysis.documents import DocumentTable
 from wvexplorer.model.arrays import Floats
-from wvexplorer.model.build.plan import token_options
 from wvexplorer.model.linalg.measures import unit_length
-from wvexplorer.model.text.document import Document
 from wvexplorer.model.text.lexicon import Lexicon
-from wvexplorer.model.text.tokenize import tokenize
 from wvexplorer.model.text.units import DocumentUnit
 from wvexplorer.workspace.scene.scene import Scene
 from wvexplorer.workspace.state import edits
@@ -73,7 +70,7 @@ def sentence_point(state: State, text: str) -> Point:
 
 def skipped_words(scene: Scene, sentence: str) -> list[str]:
     """Those that have no vector, and so add nothing."""
-    tokens = tokenize([Document("", sentence)], token_options(scene.dataset.recipe))
+    tokens = scene.dataset.tokens_of(sentence)
     return [word for word in tokens.types if word not in scene.embedding]
 
 

@@ -6,12 +6,8 @@ import numpy as np
 
 from wvexplorer.model.arrays import Floats, Ints
 from wvexplorer.model.build.pipeline import Build
-from wvexplorer.model.build.plan import token_options
 from wvexplorer.model.errors import InputError
 from wvexplorer.model.linalg.measures import unit_length
-from wvexplorer.model.recipe import Recipe
-from wvexplorer.model.text.document import Document
-from wvexplorer.model.text.tokenize import tokenize
 from wvexplorer.model.text.units import Units, cut_into
 from wvexplorer.model.vectors import expression
 from wvexplorer.model.vectors.embedding import Embedding
@@ -48,7 +44,7 @@ def point_term(point: Point, dataset: Dataset, embedding: Embedding, unit: bool)
     if point.kind == "expression":
         return _expression_term(point, embedding, unit)
     if point.kind == "sentence":
-        rows = _sentence_rows(point.text, dataset.recipe, embedding)
+        rows = _sentence_rows(point.text, dataset, embedding)
     else:
         rows = _document_rows(point, dataset)
     distinct, times = np.unique(rows[embedding.usable[rows]], return_counts=True)
@@ -67,8 +63,8 @@ def _expression_term(point: Point, embedding: Embedding, unit: bool) -> Term:
     return Term(point.name, vector, result, parts=tuple(rows))
 
 
-def _sentence_rows(text: str, recipe: Recipe, embedding: Embedding) -> Ints:
-    tokens = tokenize([Document("", text)], token_options(recipe))
+def _sentence_rows(text: str, dataset: Dataset, embedding: Embedding) -> Ints:
+    tokens = dataset.tokens_of(text)
     found = (embedding.lexicon.find(tokens.types[number]) for number in tokens.ids)
     return np.array([row for row in found if row is not None], np.intp)
 

@@ -8,7 +8,7 @@ class Source(v1.Source, frozen=True):
 
 
 class Recipe(v1.Recipe, frozen=True):
-    pass
+    language: str = "auto"
 
 
 class Comparing(v1.Comparing, frozen=True):

@@ -94,11 +94,11 @@ class PreviewForm(QWidget):
         self._form = form = QFormLayout()
         form.addRow("&Encoding", self.encoding)
         form.addRow("Te&xt column", self.text_column)
-        form.addRow("&Label column", self.label_column)
+        form.addRow("L&abel column", self.label_column)
         form.setRowVisible(self.encoding, bool(self._source.paths))
         self._show_columns(())
         self.choices: dict[str, Choice] = {}
-        for name in ("boundary", "tokenizer"):
+        for name in ("language", "boundary", "tokenizer"):
             setting = SETTINGS[name]
             options = [(each.capitalize(), each) for each in setting.choices]
             self.choices[name] = Choice(setting.help, partial(self._change_recipe, name), options)

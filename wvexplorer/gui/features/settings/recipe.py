@@ -20,7 +20,7 @@ _COMMON = ("preset", "method", "window", "weighting", "dim", "epochs")
 _MORE = (
     *("context", "document", "direction", "decay", "boundary", "min_count", "max_words"),
     *("max_contexts", "stopwords", "subsample", "power", "negative", "learning_rate", "x_max"),
-    *("alpha", "threads", "seed", "tokenizer", "keep_case", "phrases"),
+    *("alpha", "threads", "seed", "language", "tokenizer", "keep_case", "phrases"),
 )
 _TRAINED = ("skipgram", "cbow", "glove")
 _ONLY_FOR_METHODS = {
@@ -46,6 +46,7 @@ _TITLES = {
 }
 _STOP_LISTS = (
     ("None", ()),
+    ("By language", "auto"),
     ("English", "english"),
     ("My list…", "typed"),
     ("From a file…", "file"),
@@ -73,9 +74,9 @@ class RecipePanel(Panel):
         used = built.plan.values() if built else {}
         for name, control in self.controls.items():
             value = getattr(recipe, name)
-            if value in (None, "auto") and name not in ("max_words", "max_contexts"):
+            if value in (None, "auto") and name not in ("max_words", "max_contexts", "stopwords"):
                 value = used.get(name, value)
-            if name == "stopwords" and value and value != "english":
+            if name == "stopwords" and value and not isinstance(value, str):
                 value = "typed"
             if isinstance(control, QCheckBox):
                 control.setChecked(value)
@@ -139,7 +140,7 @@ class RecipePanel(Panel):
 
         if choice == "typed":
             listed = self.store.wanted[1].stopwords
-            known = "" if listed == "english" else " ".join(listed)
+            known = "" if isinstance(listed, str) else " ".join(listed)
             hint = "Words to leave out, parted by spaces, commas or lines."
             dialogs.ask_text(self, "Stop words", hint, take, "Use these", known)
         elif choice != "file":

@@ -8,8 +8,8 @@ from wvexplorer.gui.features.workspace_files.workspace_file import WorkspaceFile
 from wvexplorer.gui.widgets import dialogs
 from wvexplorer.workspace.loading.dataset import Dataset
 from wvexplorer.workspace.state.source import MEMORY, Source, source_at
-from wvexplorer.workspace.storage.reread_text import reread
-from wvexplorer.workspace.storage.wvx import found_beside, missing_paths, relocated
+from wvexplorer.workspace.storage.reread_text import as_reread, reread
+from wvexplorer.workspace.storage.wvx import found_beside, missing_paths
 
 
 class SavedText:
@@ -65,8 +65,8 @@ class SavedText:
         def take(dataset: Dataset) -> None:
             if is_still_showing():
                 if file.saved and file.saved.source == saved.source:
-                    file.saved = relocated(file.saved, source)
-                store.go_to("read the text", relocated(store.state, source), dataset)
+                    file.saved = as_reread(file.saved, dataset)
+                store.go_to("read the text", as_reread(store.state, dataset), dataset)
                 store.cache.put(dataset)  # another recipe can start from its stages
 
         def done(result: tuple[Dataset, bool]) -> None:
