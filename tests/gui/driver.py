@@ -113,6 +113,22 @@ class Driver:
         pixel = renderer.pixels.get(word) or renderer.pixel_of_row(self.scene.embedding.index(word))
         return (QPointF(*pixel) + renderer.plot.topLeft()).toPoint()
 
+    @property
+    def labels(self):
+        """The boxes of the map's labels, by their text."""
+        return {label.name: label.box for label in self.window.map.renderer.labels}
+
+    def label(self, text):
+        """Where a label is in the map widget."""
+        return (self.labels[text].center() + self.window.map.renderer.plot.topLeft()).toPoint()
+
+    def double_click(self, where):
+        point = self._point(where)
+        self.click(point)
+        QTest.mouseDClick(self.window.map.viewport(), LEFT, PLAIN, point)
+        QTest.mouseRelease(self.window.map.viewport(), LEFT, PLAIN, point)
+        self.settle()
+
     def click(self, where, modifiers=PLAIN):
         """Click a word, or a QPoint, on the map."""
         QTest.mouseClick(self.window.map.viewport(), LEFT, modifiers, self._point(where))

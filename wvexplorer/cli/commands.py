@@ -129,6 +129,28 @@ def compare(args: Namespace) -> None:
     )
 
 
+def layout(args: Namespace) -> None:
+    made = opened(args)[1].embedding.layout(
+        args.layout or "pca", args.seed or 0, args.separation or 1
+    )
+    places = zip(made.words, made.points.tolist(), strict=True)
+    if args.json:
+        emit({"kept": made.kept, "words": list(made.words), "points": made.points.tolist()}, True)
+    else:
+        emit(
+            {"kept": made.kept, "points": [{"word": w, "x": x, "y": y} for w, (x, y) in places]},
+            False,
+        )
+
+
+def regions(args: Namespace) -> None:
+    found = opened(args)[1].embedding.regions(args.fine)
+    if not found:
+        note("There are too few words to find regions among.")
+    listed = (lambda words: words) if args.json else len
+    emit([{"name": region.name, "words": listed(region.words)} for region in found], args.json)
+
+
 def plot(args: Namespace) -> None:
     path = writable_output(args)
     if path.suffix.lower() not in (".svg", ".png", ".pdf"):
@@ -144,6 +166,10 @@ def plot(args: Namespace) -> None:
         state = edits.isolate(state, words)
     if pairs or words:
         state = replace(state, camera=None)
+    if args.layout:
+        state = edits.set_layout(state, args.layout)
+    if args.separation:
+        state = replace(state, separation=args.separation, camera=None)
 
     from wvexplorer.gui.shell import app
     from wvexplorer.workspace.scene.scene import Scene

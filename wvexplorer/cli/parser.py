@@ -2,6 +2,7 @@
 
 import argparse
 import difflib
+from contextlib import suppress
 from pathlib import Path
 from typing import Any, NoReturn
 
@@ -21,6 +22,8 @@ COMMANDS = {
     "analogy": "A is to B as C is to what?",
     "relation": "measure how parallel the arrows of word pairs are",
     "evaluate": "score vectors on analogies and similarity ratings",
+    "layout": "print each word's place on a map, and how much the map keeps",
+    "regions": "list the named groups of words",
     "plot": "save the map as SVG, PNG or PDF",
     "convert": "save vectors in another format",
     "compare": "compare two sets of vectors",
@@ -92,6 +95,12 @@ def _command_parser(command: str) -> _Parser:
         add("--analogies", metavar="FILE", help="questions in Google's or BATS's format")
         add("--similarity", metavar="FILE", help="word pairs with ratings")
         add("--top", metavar="N", type=_positive, help="use only the N commonest words")
+    if command in ("plot", "layout"):
+        layouts = ("pca", "tsne", "3d") if command == "plot" else ("pca", "tsne")
+        add("--layout", type=str.lower, choices=layouts, help="tsne keeps neighbours near (pca)")
+        add("--separation", type=_separation, help="1 to 4: pulls tsne's groups apart (1)")
+    if command == "regions":
+        add("--fine", action="store_true", help="list the regions' parts")
     if command == "plot":
         add("--words", metavar="WORD", nargs="+", default=[], help="show just these words")
         add("--width", type=_positive, default=1200, help="in pixels (1200)")
@@ -134,6 +143,13 @@ def _add_source_flags(parser: _Parser, without: str = "") -> None:
             how = {"type": int if setting.whole else float, "metavar": "N"}
         if name != without:
             add("--" + name.replace("_", "-"), help=setting.help.replace("%", "%%"), **how)
+
+
+def _separation(text: str) -> float:
+    with suppress(ValueError):
+        if 1 <= float(text) <= 4:
+            return float(text)
+    raise argparse.ArgumentTypeError(f"must be a number from 1 to 4, not '{text}'")
 
 
 def _positive(text: str) -> int:

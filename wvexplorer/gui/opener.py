@@ -18,7 +18,7 @@ from wvexplorer.workspace.loading import FIRST_SOURCE
 from wvexplorer.workspace.loading.dataset import Dataset, Reading
 from wvexplorer.workspace.state import edits
 from wvexplorer.workspace.state.source import HUB, MEMORY, Source, source_at
-from wvexplorer.workspace.state.state import State
+from wvexplorer.workspace.state.state import LayoutName, State
 from wvexplorer.workspace.store import Event
 
 ATLAS = Source((FIRST_SOURCE,))
@@ -32,6 +32,8 @@ class Opener:
         self._told: tuple[Source, tuple[str, ...]] | None = None
         self.draft: Source | None = None
         """Text that is being typed. Its editor says how the next load of it goes."""
+        self.layout: LayoutName = "pca"
+        """The one that the user chose last, in which a new source opens."""
         self.takers: list[Callable[[Source], bool]] = []
         """Asked last to first; one that opens the source in its own way returns True."""
         self.opened: Event[[tuple[str, ...]]] = Event()
@@ -46,7 +48,7 @@ class Opener:
         self._told = None
         with self._context.banner.reporting():
             if not any(takes(source) for takes in reversed(self.takers)):
-                self._store.open(source, recipe, _with_capitals if source == ATLAS else lambda s: s)
+                self._store.open(source, recipe, partial(_first_picture, self.layout))
 
     def open_locations(self, locations: Iterable[str | Path]) -> None:
         if (source := source_at(locations)).locations:
@@ -57,7 +59,7 @@ class Opener:
             raise InputError("Every one of these vectors is zero or not a number.")
         source = Source((MEMORY + title,))
         dataset = Dataset(source, Recipe(), embedding, Reading("From Python", is_corpus=False))
-        self._store.go_to(f"open {title}", State(source), dataset)
+        self._store.go_to(f"open {title}", State(source, layout=self.layout), dataset)
 
     def _announce(self, dataset: Dataset) -> None:
         banner, source = self._context.banner, dataset.source
@@ -118,5 +120,8 @@ def offer_downloads(context: Context) -> None:
     context.menus.pop_up("File/Get vectors")
 
 
-def _with_capitals(state: State) -> State:
-    return edits.show_relation(state, "capital", shipped_relations()["capital"][:_FIRST_ARROWS])
+def _first_picture(layout: LayoutName, state: State) -> State:
+    if state.source == ATLAS:
+        capitals = shipped_relations()["capital"][:_FIRST_ARROWS]
+        state = replace(edits.show_relation(state, "capital", capitals), panel="relations")
+    return edits.set_layout(state, layout)

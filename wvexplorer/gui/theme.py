@@ -30,6 +30,8 @@ class Theme:
     warning: str
     warning_tint: str
     categories: tuple[str, ...]
+    regions: tuple[str, ...]
+    """Soft, since each region is named on the map and needs no key."""
     ramp: tuple[str, ...]
     """From low to high."""
     diverging: tuple[str, str, str]
@@ -65,6 +67,10 @@ LIGHT = Theme(
         *("#d55e00", "#0072b2", "#009e73", "#b8539a"),
         *("#c99400", "#3fa9e0", "#5b3fa8", "#6b5b3e"),
     ),
+    regions=(
+        *("#6ea8e6", "#f2a65e", "#6cc287", "#ec8583", "#ae94e3", "#4fc4cb"),
+        *("#d9bd45", "#e78fcb", "#a5c654", "#c4977a", "#8792e8", "#93a8b8"),
+    ),
     ramp=("#e6d97a", "#5ec08a", "#21918c", "#3b528b", "#440154"),
     diverging=("#2166ac", "#f7f7f7", "#c4461b"),
 )
@@ -85,6 +91,10 @@ DARK = Theme(
     categories=(
         *("#ff8f45", "#4f9df0", "#2fc79b", "#e58cc4"),
         *("#f0d24a", "#9be0fa", "#a78bfa", "#c2ad8b"),
+    ),
+    regions=(
+        *("#5f9fe3", "#e69a50", "#5bb878", "#e07674", "#a487e0", "#3fb9c1"),
+        *("#cfb23c", "#dc80bf", "#98bb47", "#ba8c6e", "#7d88e3", "#879dae"),
     ),
     ramp=("#4b3a78", "#3b6aa0", "#21a09a", "#6ece58", "#fde725"),
     diverging=("#5aa5f0", "#20242c", "#ff8f45"),

@@ -13,8 +13,9 @@ from wvexplorer.workspace.loading.background import load_in_background
 from wvexplorer.workspace.loading.cache import DatasetCache, Key
 from wvexplorer.workspace.loading.dataset import Dataset
 from wvexplorer.workspace.loading.load import Request, request_for
+from wvexplorer.workspace.map_jobs import NEIGHBOUR_MAP, MapJobs
 from wvexplorer.workspace.scene.scene import Scene, plane_inputs
-from wvexplorer.workspace.state.edits import for_new_source
+from wvexplorer.workspace.state.edits import for_new_source, set_layout
 from wvexplorer.workspace.state.history import History
 from wvexplorer.workspace.state.source import Source
 from wvexplorer.workspace.state.state import Bookmark, State
@@ -25,7 +26,6 @@ Edit = Callable[[State], State]
 Move = Callable[[History], History]
 
 LOAD = "load"
-_SLOW_NUMBERS = 10_000_000
 
 
 def _unchanged(state: State) -> State:
@@ -74,6 +74,7 @@ class Store:
         """The user's own work, while a lesson is showing in its place."""
         self.jobs = Runner(wake, self.activity.emit)
         self.cache = DatasetCache()
+        self._map_jobs = MapJobs(self.jobs, lambda: self._commit(self.history), self._fail_map_job)
         self._loading: _Loading | None = None
 
     @property
@@ -211,6 +212,8 @@ class Store:
         name = next(reversed(self.jobs.shown()), None)
         if name == LOAD:
             self.cancel_load()
+        elif name == NEIGHBOUR_MAP:
+            self._leave_neighbour_map()
         elif name:
             self.jobs.cancel(name)
 
@@ -270,29 +273,23 @@ class Store:
         self.jobs.cancel(LOAD)
         if loading and loading.before:
             self.history, dataset = loading.before
-            self.scene = Scene(self.state, dataset) if dataset else None
+            self.scene = Scene(self.state, dataset, waits=False) if dataset else None
 
     def _commit(self, history: History, dataset: Dataset | None = None) -> None:
         self.history, earlier = history, self.scene
         dataset = dataset or (earlier.dataset if earlier else None)
         if dataset:
-            self.scene = Scene(self.state, dataset)
-            if earlier:
-                self._follow_on(self.scene, earlier)
+            self.scene = Scene(self.state, dataset, waits=False)
+            self._map_jobs.follow(self.scene, earlier, self.is_loading)
         self.changed.emit()
 
-    def _follow_on(self, scene: Scene, earlier: Scene) -> None:
-        """Keep the window moving: a large table's new map is made in the background."""
-        if earlier.embedding is not scene.embedding:
-            now, before = scene.dataset, earlier.dataset
-            # The random start has no shape to hold, and would leave the map at a random angle.
-            has_shape = len(before.epochs) > 1 and earlier.state.epoch != 0
-            if now.epochs and has_shape and now.key == before.key:
-                scene.hold_still(earlier.layout)
-        elif scene.embedding.vectors.size > _SLOW_NUMBERS and not scene.is_prepared:
-            own = Scene(scene.state, scene.dataset)
-            scene.borrow_map(earlier)
-            self.run("layout", lambda _: own.prepare(), lambda _: self._commit(self.history), True)
+    def _leave_neighbour_map(self) -> None:
+        self.edit("cancel the map", lambda s: replace(set_layout(s, "pca"), trail=s.trail))
+
+    def _fail_map_job(self, name: str, error: Exception) -> None:
+        if name == NEIGHBOUR_MAP:
+            self._leave_neighbour_map()
+        self.problem.emit(error)
 
 
 def _looking_afresh(before: State, after: State) -> State:
@@ -305,9 +302,9 @@ def _load_scene(request: Request, state: State, task: Task) -> Dataset:
     """A job that loads a dataset, and prepares its map for the `state` it is likely to get."""
 
     def prepared(dataset: Dataset) -> Dataset:
-        scene = Scene(state, dataset)
+        scene = Scene(state, dataset, waits=False)
         if dataset.epochs:  # the store turns each epoch's map to match the last
-            scene.fitted_layout()
+            _ = scene.fitted_layout
         else:
             scene.prepare()
         return dataset

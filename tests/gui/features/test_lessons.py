@@ -164,7 +164,8 @@ def test_presenting_steps_by_keys_searches_and_comes_back(atlas, play):
     assert (window.isFullScreen(), theme.current().scale) == (False, 1)
     assert all(each.isVisible() for each in (*around, bar))
     atlas.keys("Esc")
-    assert atlas.state.selection == ()
+    atlas.keys("Esc")
+    assert atlas.state.selection == atlas.state.trail == ()
 
 
 def test_without_a_lesson_the_keys_step_through_bookmarks(atlas):

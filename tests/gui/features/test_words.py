@@ -77,7 +77,7 @@ def test_neighbours_sort_copy_and_select(atlas):
     assert header == "Word\tCosine\tEuclidean" and row.startswith(words[2] + "\t")
 
     atlas.click_row(table, 2, double=True)
-    assert atlas.state.selection == ("king", words[2])
+    assert atlas.state.selection == (words[2],)
 
 
 def test_two_words_on_one_spot_still_show_their_cosine(first_start):

@@ -22,7 +22,7 @@ from wvexplorer.model.vectors.embedding import Embedding
 from wvexplorer.workspace.loading.dataset import Dataset, Reading
 from wvexplorer.workspace.state import edits
 from wvexplorer.workspace.state.source import Source
-from wvexplorer.workspace.state.state import State
+from wvexplorer.workspace.state.state import Colouring, State
 
 
 def boxes(app):
@@ -37,6 +37,7 @@ def colour_at(app, point):
 def crowded(app):
     vectors = np.random.default_rng(0).normal(size=(30_000, 4))
     app.window.opener.open_embedding(Embedding([f"w{n}" for n in range(30_000)], vectors))
+    app.store.look(colouring=Colouring("none"))
     app.settle()
     return app
 
@@ -61,7 +62,7 @@ def test_the_wheel_zooms_at_the_cursor_and_fit_goes_back(atlas):
 def test_labels_never_overlap_and_more_words_get_one_when_closer(crowded):
     app, shares = crowded, []
     app.search("w29000")
-    app.act("fit")
+    app.keys("Esc")
     for _ in range(4):
         placed = boxes(app)
         assert not any(a.intersects(b) for a, b in combinations(placed.values(), 2))
@@ -102,8 +103,8 @@ def test_a_token_tables_words_are_labelled_before_their_beginnings(app):
     vectors = [[1, 0], [0, 1], [1, 0], [1, 0], *[[-1, 0]] * 200]
     source, reading = Source(("hf:some/model",)), Reading(TOKEN_TABLE, is_corpus=False)
     dataset = Dataset(source, Recipe(), Embedding(words, vectors), reading)
-    assert np.flatnonzero(dataset.beginnings).tolist() == [0]
-    app.store.go_to("open", State(source), dataset)
+    assert np.flatnonzero(~dataset.content_words).tolist() == [0]
+    app.store.go_to("open", State(source, colouring=Colouring("none")), dataset)
     app.settle()
     assert set(boxes(app)) == {"investigate", "cat", "w000"}
 
@@ -111,14 +112,13 @@ def test_a_token_tables_words_are_labelled_before_their_beginnings(app):
 def test_words_on_one_spot_all_get_a_label(app):
     vectors = [[1, 0, 0]] * 3 + [[0, 1, 0], [0, 0, 1]]
     app.window.opener.open_embedding(Embedding(["cat", "dog", "cow", "the", "a"], vectors))
-    app.search("the a")
-    app.act("escape")
+    app.settle()
     assert set(boxes(app)) == {"cat", "dog", "cow", "the", "a"}
 
 
 def test_labels_hold_still_while_panning(crowded):
     app = crowded
-    assert "w0" in boxes(app)
+    assert "w10" in boxes(app)
     app.wheel(QPoint(350, 280), 4)
     app.window.map.repaint()
     before = boxes(app)
@@ -238,7 +238,7 @@ def test_lasso_isolate_and_step_out(atlas):
     atlas.act("isolate")
     assert len(atlas.window.map.renderer.crowd.rows) == len(inside) > 2
     assert f"the {len(inside):,} isolated words" in atlas.window.status.caption.text()
-    atlas.press("Step back out")
+    atlas.press("All words")
     assert len(atlas.window.map.renderer.crowd.rows) == len(atlas.scene.embedding)
 
 
@@ -273,6 +273,7 @@ def test_a_word_is_isolated_with_its_neighbours(atlas, monkeypatch):
 
 def test_the_view_glides_to_new_axes(atlas, monkeypatch):
     atlas.search("cat dog paris king")
+    atlas.keys("Esc")
     monkeypatch.setattr(view, "GLIDE_MS", 300)
     start = atlas.at("cat")
     atlas.window.menus.actions["axes-words"].trigger()
@@ -304,7 +305,7 @@ def test_arrow_keys_pan_and_the_theme_switches(atlas):
 
 
 def test_a_large_tables_new_map_is_made_in_the_background(crowded, monkeypatch):
-    monkeypatch.setattr("wvexplorer.workspace.store._SLOW_NUMBERS", 0)
+    monkeypatch.setattr("wvexplorer.workspace.map_jobs._SLOW_NUMBERS", 0)
     before = crowded.scene.layout
     crowded.window.menus.actions["unit"].trigger()
     assert crowded.scene.layout is before

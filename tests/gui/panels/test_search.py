@@ -7,7 +7,7 @@ from wvexplorer.gui.features.words.panel import WordsPanel
 
 
 def test_search_completes_and_goes_to_the_word(atlas):
-    box, whole = atlas.window.search, atlas.window.map.renderer.viewport
+    box = atlas.window.search
     box.setFocus()
     QTest.keyClicks(box, "Germ")
     popup = box.suggester.popup()
@@ -19,7 +19,7 @@ def test_search_completes_and_goes_to_the_word(atlas):
     atlas.settle()
     renderer = atlas.window.map.renderer
     assert atlas.state.selection == ("germany",) and box.text() == ""
-    assert renderer.viewport.scale > whole.scale
+    whole = renderer.viewport
     assert renderer.pixels["germany"] == pytest.approx((whole.width / 2, whole.height / 2), abs=1)
 
 
@@ -45,7 +45,7 @@ def test_a_rare_word_is_explained_and_can_be_kept(app):
 def test_arithmetic_is_a_point_that_is_measured_like_a_word(atlas):
     atlas.search("king - man + woman")
     assert atlas.shown(atlas.window.findChild(WordsPanel).neighbours)[0][0] == "queen"
-    atlas.search("queen")
+    atlas.click(atlas.label("queen"))
     score = atlas.scene.embedding.analogy("man", "king", "woman")[0].score
     assert atlas.shown(atlas.window.findChild(WordsPanel).measures)[0][1] == f"{score:.3f}"
     atlas.search("king - (man")

@@ -7,7 +7,13 @@ from hypothesis import strategies as st
 
 from wvexplorer.model.errors import InputError
 from wvexplorer.model.vectors.embedding import Embedding
-from wvexplorer.model.vectors.expression import as_analogy, evaluate, is_expression, words_in
+from wvexplorer.model.vectors.expression import (
+    as_analogy,
+    evaluate,
+    is_expression,
+    spoken_analogy,
+    words_in,
+)
 
 WORDS = ["king", "man", "woman", "well-known", "new_york", "2010", "c++", "don't", '"']
 TABLE = Embedding(WORDS, 2 * np.eye(len(WORDS)))
@@ -103,3 +109,25 @@ def test_no_text_fails_with_another_error(text):
     assert is_expression(text, table) in (True, False)
     with suppress(InputError):
         assert np.isfinite(evaluate(text, table)).all()
+
+
+@pytest.mark.parametrize(
+    ("text", "words"),
+    [
+        ("a is to b as c is to", ("a", "b", "c")),
+        ("A IS TO b, as c is to what?", ("A", "b", "c")),
+        ("new york is to usa as rome is to italy.", ("new york", "usa", "rome", "italy")),
+        ("a:b::c:?", ("a", "b", "c")),
+        ("a : b :: c", ("a", "b", "c")),
+        ("a is to b", None),
+        ("cats as dogs", None),
+        (":: c", None),
+    ],
+)
+def test_an_analogy_in_words_or_colons(text, words):
+    assert spoken_analogy(text) == words
+
+
+@pytest.mark.parametrize("text", ["c + (b - a)", "(b - a) + c", "c - (a - b)", "b - a + c"])
+def test_a_bracket_holds_the_arrow(text):
+    assert as_analogy(text) == ("a", "b", "c")

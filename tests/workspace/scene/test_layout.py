@@ -84,7 +84,7 @@ def test_degenerate_tables_put_no_nan_on_the_map(vectors):
             vectors, axes=Axes(kind, ("a", "b")), colouring=Colouring("cluster"), **ARROWS
         )
         assert np.isfinite(shown.layout.coordinates[:, shown.embedding.usable]).all()
-        assert "nan" not in describe_plane(shown) and shown.colours.categories
+        assert "nan" not in describe_plane(shown) and shown.colours is None
 
 
 def test_hiding_words_changes_no_distance():
@@ -94,7 +94,7 @@ def test_hiding_words_changes_no_distance():
     assert edits.step_out(edits.isolate(whole.state, "abc")) == whole.state
 
 
-def test_colours_by_group_column_similarity_and_cluster():
+def test_colours_by_group_column_and_similarity():
     groups = (Group("one", ("A", "gone")), Group("two", ("c",)))
     assert scene(groups=groups, colouring=Colouring("groups")).colours.codes[:4].tolist() == [
         1,
@@ -113,6 +113,3 @@ def test_colours_by_group_column_similarity_and_cluster():
     )
     codes = scene(selection=("a",), colouring=Colouring("similarity")).colours.codes
     assert (np.diff(codes[np.argsort(UNIT @ UNIT[0])].astype(int)) >= 0).all()
-    blobs = np.repeat([[5.0, 0], [0, 5]], 4, axis=0) + VECTORS[:8, :2] / 100
-    codes = scene(blobs, colouring=Colouring("cluster")).colours.codes
-    assert len(set(codes[:4])) == len(set(codes[4:])) == 1 and codes[0] != codes[4]

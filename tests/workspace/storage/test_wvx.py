@@ -194,4 +194,4 @@ def test_a_bad_field_is_named(data, field):
 
 
 def test_defaults_are_left_out():
-    assert state_to_json(State()) == {}
+    assert state_to_json(State()) == {"colouring": {"by": "cluster"}}

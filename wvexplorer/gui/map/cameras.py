@@ -1,4 +1,4 @@
-"""Choosing a camera: for a map at rest, and for what has just been searched for."""
+"""Choosing a camera: for a map at rest, and for what a lesson has just selected."""
 
 from dataclasses import replace
 
@@ -19,8 +19,10 @@ _MOST_FOR_LABELS = 0.6
 def resting_camera(picture: Picture, area: QRectF, theme: Theme) -> Camera:
     """The picture's home, widened in a narrow area so that labels fit beside the outer words."""
     home, face = picture.home, typeface(theme, 14, True)
+    if picture.layout.fit.spokes:  # or it would breathe as the map turns
+        return home
     names = [name for name in picture.layout.fit.focus if name in picture.spots]
-    width = max(picture.axes.plot_in(area, theme).width(), 1)
+    width = max(picture.plot_in(area, theme).width(), 1)
 
     def needed(name: str) -> float:
         labels_share = 2 * (face.measure(name)[1] + face.height) / width

@@ -15,6 +15,7 @@ from wvexplorer.workspace.scene.colours import STEPS, Colours
 MOST_DOTS = 12_000
 _DENSITY_CELL = 2
 _FULL_DENSITY = 255
+_FAINTEST = 0.16
 
 
 @dataclass(frozen=True, eq=False)
@@ -24,6 +25,9 @@ class Crowd:
     rows: Ints
     x: Floats
     y: Floats
+
+    def opacities(self, presence: Floats) -> Floats:
+        return _FAINTEST + (1 - _FAINTEST) * presence[self.rows]
 
     def nearest(self, pixel: Spot, reach: float) -> int | None:
         """The row of the word closest to `pixel`, if within `reach`."""
@@ -49,7 +53,7 @@ class Crowd:
         return np.sort(self.rows[places[within]])
 
     def dot_radius(self, theme: Theme) -> float:
-        return theme.scale * float(np.interp(len(self.rows), (60, 1500, MOST_DOTS), (4, 2.2, 1.2)))
+        return theme.scale * float(np.interp(len(self.rows), (60, 1500, MOST_DOTS), (4, 2.5, 1.4)))
 
 
 def crowd_in(coordinates: Floats, viewport: Viewport) -> Crowd:
@@ -63,7 +67,8 @@ def code_colours(theme: Theme, colours: Colours | None) -> tuple[str, ...]:
     if colours and colours.ends:
         steps = ("#" + bytes(step).hex() for step in gradient(theme.ramp, STEPS))
         return theme.crowd, *steps, theme.accent
-    return theme.crowd, *theme.categories, theme.accent
+    is_of_regions = colours and not colours.title
+    return theme.crowd, *(theme.regions if is_of_regions else theme.categories), theme.accent
 
 
 def crowd_codes(rows: Ints, picture: Picture, theme: Theme) -> Ints | None:
@@ -86,13 +91,15 @@ def crowd_image(
 ) -> tuple[QImage, float]:
     """The image, and the size of one of its pixels on the map. `ink` is the dots' opacity."""
     colours, codes = picture.colours, crowd_codes(crowd.rows, picture, theme)
+    presence, shades = picture.layout.presence, _shades(theme, colours, ink)
+    fading = None if presence is None else crowd.opacities(presence)
     if len(crowd.rows) > MOST_DOTS:
         cell = _DENSITY_CELL / max(1, ratio / 2)
-        pixels = _density(crowd, viewport, cell, codes, _shades(theme, colours, ink))
+        pixels = _density(crowd, viewport, cell, codes, shades, fading)
     else:
         cell = 1 / ratio
         radius = crowd.dot_radius(theme) * ratio
-        pixels = _dots(crowd, viewport, ratio, radius, codes, _shades(theme, colours, ink))
+        pixels = _dots(crowd, viewport, ratio, radius, codes, shades, fading)
     height, width = pixels.shape
     return QImage(pixels.data, width, height, QImage.Format.Format_ARGB32_Premultiplied), cell
 
@@ -115,7 +122,12 @@ def _premultiplied(colours: tuple[str, ...], ink: float, fade_uncoloured: bool) 
 
 
 def _density(
-    crowd: Crowd, viewport: Viewport, cell: float, codes: Ints | None, shades: Ints
+    crowd: Crowd,
+    viewport: Viewport,
+    cell: float,
+    codes: Ints | None,
+    shades: Ints,
+    fading: Floats | None,
 ) -> Ints:
     width, height = int(viewport.width / cell) + 1, int(viewport.height / cell) + 1
     cells = (crowd.y * (1 / cell)).astype(np.int32)
@@ -127,20 +139,33 @@ def _density(
     # A lone word must stay visible, so opacity starts well above nothing.
     levels = np.zeros(fullest + 1, np.uint8)
     levels[1:] = 110 + 145 * np.log(np.arange(1, fullest + 1)) / np.log(fullest)
-    if codes is None:
+    if codes is None and fading is None:
         return np.take(shades.take(levels), counts.reshape(height, width), mode="clip")
+    inks = levels.take(counts, mode="clip")
+    if fading is not None:
+        strongest = np.zeros(width * height, np.float32)
+        np.maximum.at(strongest, cells, fading)
+        inks = (inks * strongest).astype(np.uint8)
+    if codes is None:
+        return shades.take(inks).reshape(height, width)
     # A cell takes the colour of its commonest coloured word.
     if not codes.all():
         cells, codes = cells[codes > 0], codes[codes > 0]
     top = np.zeros(width * height, np.uint16)
     top[cells[::-1].astype(np.intp)] = codes[::-1].astype(np.uint16)
     top <<= 8
-    top |= levels.take(counts, mode="clip")
+    top |= inks
     return shades.take(top).reshape(height, width)
 
 
 def _dots(
-    crowd: Crowd, viewport: Viewport, ratio: float, radius: float, codes: Ints | None, shades: Ints
+    crowd: Crowd,
+    viewport: Viewport,
+    ratio: float,
+    radius: float,
+    codes: Ints | None,
+    shades: Ints,
+    fading: Floats | None,
 ) -> Ints:
     """Stamp soft-edged discs with numpy: Qt takes ten times as long to draw as many circles."""
     width, height = int(viewport.width * ratio) + 1, int(viewport.height * ratio) + 1
@@ -152,7 +177,7 @@ def _dots(
         (whole.astype(np.float32) + 0.5 - exact) ** 2 for whole, exact in ((columns, x), (lines, y))
     )
     cover = np.clip(radius + 0.5 - np.sqrt(down[:, None] + across), 0, 1)
-    levels = (cover * 255).astype(np.uint16)
+    levels = (cover * (255 if fading is None else 255 * fading)).astype(np.uint16)
     if codes is not None:
         levels |= codes.astype(np.uint16) << 8
     pixels = np.zeros(width * height, np.uint32)

@@ -24,10 +24,13 @@ from wvexplorer.model.arrays import Ints, Mask
 FEW_WORDS = 150
 _CANDIDATES = 40_000
 _MOST_TRIED = 500
+_LEAST_PRESENCE = 0.5
+_PLENTY = 500
+"""With so many words of content in view, no other is labelled."""
 
 
 class CrowdLabeller:
-    """Labels the commonest words there is room for. During a pan, the last frame's go first."""
+    """Labels the commonest words with content that fit. During a pan, the last frame's go first."""
 
     def __init__(self) -> None:
         self._sides: dict[int, Side] = {}
@@ -39,8 +42,16 @@ class CrowdLabeller:
         sparse, marked = picture.has_arrows, {mark.row for mark in picture.marks}
         face, reach = typeface(theme, 12 if sparse else 13), max(crowd.dot_radius(theme), 2.2) + 1
         colour = theme.muted if picture.marks else theme.text
+        all_fit = picture.layout.fit.spokes and len(crowd.rows) <= FEW_WORDS
+        if (presence := picture.layout.presence) is not None and not all_fit:
+            present = presence[crowd.rows] >= _LEAST_PRESENCE
+            crowd = Crowd(crowd.rows[present], crowd.x[present], crowd.y[present])
         few = len(crowd.rows) <= FEW_WORDS and not sparse
         air = 1.3 if sparse else float(np.interp(len(crowd.rows), (FEW_WORDS, 900), (0.1, 1)))
+        if picture.selected is not None:
+            air = min(air, 0.2)
+        elif picture.regions and not few:  # their names come first
+            air *= 1.35
         # Cells shift under a pan, so a new label leaves one to spare and a kept one asks for none.
         spacing = face.height * air + CELL, face.height * air * 0.6 + CELL
         sides = AROUND if few else (RIGHT, LEFT)
@@ -51,8 +62,12 @@ class CrowdLabeller:
         cell = face.height * (2.5 + 2 * air), face.height * (1.3 + air)
         fresh: Ints = np.arange(min(len(crowd.rows), FEW_WORDS))
         if not few:
-            fresh = _commonest_per_cell(crowd, viewport, cell, picture.labelled_last)
-        order = np.append(kept, np.setdiff1d(fresh, kept)) if panning else np.union1d(kept, fresh)
+            fresh = _commonest_per_cell(crowd, viewport, cell, _preferred(picture))
+        if np.count_nonzero(_preferred(picture)[crowd.rows[:_CANDIDATES]]) > _PLENTY:
+            fresh = fresh[_preferred(picture)[crowd.rows[fresh]]]
+        fresh = np.setdiff1d(fresh, kept) if panning else np.union1d(kept, fresh)
+        fresh = fresh[np.argsort(~_preferred(picture)[crowd.rows[fresh]], kind="stable")]
+        order = np.append(kept, fresh) if panning else fresh
         placed = []
         for row, x, y in zip(
             *(v[order].tolist() for v in (crowd.rows, crowd.x, crowd.y)), strict=True
@@ -72,6 +87,10 @@ class CrowdLabeller:
         return placed
 
 
+def _preferred(picture: Picture) -> Mask:
+    return picture.labelled_first if picture.selected is None else picture.selected
+
+
 def _places_of(crowd: Crowd, rows: Iterable[int]) -> Ints:
     """Where in the crowd those of `rows` are that are in view."""
     wanted = np.array(sorted(rows) if len(crowd.rows) else [], crowd.rows.dtype)
@@ -79,7 +98,7 @@ def _places_of(crowd: Crowd, rows: Iterable[int]) -> Ints:
     return np.extract(crowd.rows[places] == wanted, places)
 
 
-def _commonest_per_cell(crowd: Crowd, viewport: Viewport, cell: Spot, last: Mask | None) -> Ints:
+def _commonest_per_cell(crowd: Crowd, viewport: Viewport, cell: Spot, wanted: Mask) -> Ints:
     """Places in the crowd, of one word for each cell of a grid that pans along with the map."""
     (wide, tall), (shift_x, shift_y) = cell, viewport.pixel((0, 0))
     columns = int(viewport.width / wide) + 2
@@ -87,7 +106,6 @@ def _commonest_per_cell(crowd: Crowd, viewport: Viewport, cell: Spot, last: Mask
     cells += ((crowd.x[:_CANDIDATES] + -shift_x % wide) / wide).astype(np.intp)
     first = np.full(columns * (int(viewport.height / tall) + 2), -1)
     first[cells[::-1]] = np.arange(len(cells))[::-1]
-    if last is not None:
-        preferred = np.flatnonzero(~last[crowd.rows[:_CANDIDATES]])[::-1]
-        first[cells[preferred]] = preferred
+    preferred = np.flatnonzero(wanted[crowd.rows[:_CANDIDATES]])[::-1]
+    first[cells[preferred]] = preferred
     return np.sort(first[first >= 0])[:_MOST_TRIED]

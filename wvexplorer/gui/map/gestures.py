@@ -16,16 +16,18 @@ from wvexplorer.gui.plotting.labels import typeface
 from wvexplorer.gui.plotting.painting import CENTRE, write
 from wvexplorer.gui.plotting.viewport import Spot
 from wvexplorer.gui.theme import translucent
-from wvexplorer.workspace.state import edits
+from wvexplorer.workspace.scene import asking
+from wvexplorer.workspace.state import edits, relation_edits
 from wvexplorer.workspace.state.state import Pair, State
 from wvexplorer.workspace.store import Store
 
+_DEGREES_A_PIXEL = 0.4
 _ADDING = Qt.KeyboardModifier.ShiftModifier | Qt.KeyboardModifier.ControlModifier
 
 
 @dataclass
 class _Drag:
-    kind: Literal["pan", "arrow", "lasso"]
+    kind: Literal["pan", "turn", "arrow", "lasso"]
     path: list[Spot]
     term: str | None
     adding: bool
@@ -37,6 +39,8 @@ class Gestures:
         self._drag: _Drag | None = None
         self._cursor: Spot | None = None
         self._arrow_from: str | None = None
+        self._clicked: str | None = None
+        self._is_on_region = False
         self.hovered: tuple[str, Spot] | None = None
         canvas.box.clicked.connect(self._click)
         canvas.box.dragged.connect(self._follow_drag)
@@ -71,12 +75,13 @@ class Gestures:
 
     def _hover(self, event: HoverEvent) -> None:
         pixel, drag = tuple(event.pos()), self._drag
-        if pixel == self._cursor or (drag and drag.kind == "pan"):
+        if pixel == self._cursor or (drag and drag.kind in ("pan", "turn")):
             return
         renderer, before, self._cursor = self._renderer(), self.hovered, pixel
         self.hovered = renderer.term_at(pixel) if renderer.viewport.holds(pixel) else None
+        self._is_on_region = renderer.region_at(pixel) is not None
+        self._show_cursor()
         if self.hovered != before or self._arrow_from:
-            self._show_cursor()
             self._canvas.paint_again()
 
     def _follow_drag(self, event: MouseDragEvent) -> None:
@@ -86,11 +91,19 @@ class Gestures:
         if drag.kind == "pan":
             self.hovered, self._cursor = None, pixel
             self._canvas.box.pan(event)
+        elif drag.kind == "turn":
+            self.hovered, self._cursor = None, pixel
+            self.turn(pixel[0] - drag.path[-2][0], pixel[1] - drag.path[-2][1])
         elif event.isFinish() and drag.kind == "lasso":
             self._select_inside(drag)
         elif event.isFinish() and drag.term and (target := self._term_at(pixel)):
             self._draw_arrow(drag.term, target)
         self._canvas.paint_again()
+
+    def turn(self, right: float, down: float) -> None:
+        about, tilt = self._store.state.turn
+        tilt = min(90, max(-90, tilt + _DEGREES_A_PIXEL * down))
+        self._store.look(turn=((about + _DEGREES_A_PIXEL * right) % 360, tilt))
 
     def _begin_drag(self, event: MouseDragEvent) -> _Drag:
         start, tool = tuple(event.buttonDownPos()), self._store.state.tool
@@ -100,22 +113,30 @@ class Gestures:
                 drag.kind = "lasso"
             elif tool == "arrow" and self._is_word(drag.term):
                 drag.kind = "arrow"
+            elif self._renderer().picture.layout.fit.spokes:
+                drag.kind = "turn"
         return drag
 
     def _click(self, event: MouseClickEvent) -> None:
-        if event.double():  # the second click would only take back the first
+        if event.double():
+            self._walk_on()
             return
         renderer, pixel, keys = self._renderer(), tuple(event.pos()), event.modifiers()
         term, adding = self._term_at(pixel), bool(keys & _ADDING)
         draws = self._store.state.tool == "arrow" and not keys & Qt.KeyboardModifier.ShiftModifier
         # An arrow that crosses the crowd is on top of it, but not of marks and labels.
         on_top = term in renderer.pixels or any(label.name == term for label in renderer.labels)
-        if not on_top and (pair := renderer.pair_at(pixel, 3 if term else 6)):
+        self._clicked = None
+        if region := renderer.region_at(pixel):
+            words = [renderer.picture.words[row] for row in region.rows.tolist()]
+            self._store.edit("isolate", lambda s: edits.isolate(edits.clear_selection(s), words))
+        elif not on_top and (pair := renderer.pair_at(pixel, 3 if term else 6)):
             self._store.edit("select arrow", lambda state: _pick_arrow(state, pair, adding))
         elif term is None:
             self._store.edit("clear selection", edits.clear_selection)
         elif not (draws and self._is_word(term)):
-            self._store.edit("select", lambda state: edits.toggle(state, term))
+            self._clicked = term
+            self._store.edit("select", lambda state: edits.click_on(state, term))
         elif self._arrow_from and self._arrow_from != term:
             self._draw_arrow(self._arrow_from, term)
         else:
@@ -123,13 +144,20 @@ class Gestures:
             chosen = [term] if self._arrow_from else []
             self._store.edit("select", lambda state: edits.select(state, chosen))
 
+    def _walk_on(self) -> None:
+        """To the word of the first click, whose marks may since have covered or moved its label."""
+        scene, term = self._store.scene, self._clicked
+        if scene and term and scene.term(term):
+            self._store.edit("select", lambda _: asking.walk_to(scene, term), merge=True)
+
     def _term_at(self, pixel: Spot) -> str | None:
         found = self._renderer().term_at(pixel)
         return found[0] if found else None
 
     def _draw_arrow(self, source: str, target: str) -> None:
-        if source != target and self._is_word(target):
-            self._store.edit("draw arrow", lambda state: edits.draw_arrow(state, source, target))
+        if source != target and self._is_word(target) and (scene := self._store.scene):
+            words, pair = scene.embedding, (source, target)
+            self._store.edit("draw arrow", lambda s: relation_edits.add_arrow(s, words, pair, True))
 
     def _select_inside(self, drag: _Drag) -> None:
         renderer = self._renderer()
@@ -146,7 +174,9 @@ class Gestures:
     def _show_cursor(self) -> None:
         shape = Qt.CursorShape
         idle = shape.ArrowCursor if self._store.state.tool == "select" else shape.CrossCursor
-        self._canvas.setCursor(shape.PointingHandCursor if self.hovered else idle)
+        self._canvas.setCursor(
+            shape.PointingHandCursor if self.hovered or self._is_on_region else idle
+        )
 
 
 def _pick_arrow(state: State, pair: Pair, adding: bool) -> State:
@@ -154,7 +184,10 @@ def _pick_arrow(state: State, pair: Pair, adding: bool) -> State:
     dropped = adding and pair in state.selected_pairs
     owner = next(each.name for each in state.relations if each.visible and pair in each.pairs)
     return replace(
-        state, selected_pairs=others if dropped else (*others, pair), active_relation=owner
+        state,
+        selected_pairs=others if dropped else (*others, pair),
+        active_relation=owner,
+        axes=edits.held_axes(state),
     )
 
 

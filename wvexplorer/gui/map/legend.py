@@ -27,7 +27,7 @@ class Legend:
         self._entries: list[tuple[str, str, str]] = [
             ("→", theme.category(colour), name) for name, colour in relations[:10]
         ]
-        if colours:
+        if colours and colours.title:
             self._entries.append(("", "", colours.title))
             self._entries += [
                 ("●", theme.category(number), name)

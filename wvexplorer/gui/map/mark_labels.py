@@ -14,7 +14,7 @@ from wvexplorer.gui.theme import Theme
 # In heights of a label: how far it may slide along, or step aside for a neighbour's dot.
 _SLIDES = (0, 0.2, -0.2, 0.4, -0.4, 0.7, -0.7)
 _NUDGES = (0, 0.2, 0.4, 0.6)
-_STEPS = (0, 0.8, 1.6, 2.4, 3.2)
+_STEPS = (0, 0.8, 1.6, 2.4, 3.2, 4.5, 6)
 _UNTETHERED, _FURTHEST = 0.5, 3
 
 
@@ -25,7 +25,9 @@ class _MarkLabel(Label):
         self.sides, self.reach = sides, mark_radius(mark, theme) + 2.5
         face = typeface(theme, 15 if self.is_important else 13 if mark.role == "near" else 14, True)
         colour = theme.text if mark.colour is not None else mark_colour(mark, theme)
-        super().__init__(mark.name, point, face, colour)
+        super().__init__(
+            "predicted" if mark.role == "predicted" else mark.name, point, face, colour
+        )
 
     def box_at(self, middle: float, further: float = 0) -> QRectF:
         """On its best side, which must be left or right, at the height `middle`."""
@@ -36,8 +38,16 @@ class _MarkLabel(Label):
 
 class MarkLabeller:
     def __init__(
-        self, lines: Sequence[Line], pixels: Mapping[str, Spot], placer: LabelPlacer, theme: Theme
+        self,
+        lines: Sequence[Line],
+        pixels: Mapping[str, Spot],
+        placer: LabelPlacer,
+        theme: Theme,
+        centre: Spot | None,
+        is_question: bool,
     ) -> None:
+        """With a `centre`, labels point away from it. A question's words all try harder."""
+        self._centre, self._is_question = centre, is_question
         self._pixels, self._placer, self._theme = pixels, placer, theme
         lines = [line for line in reversed(lines) if line.kind != "side"]
         lines.sort(key=lambda line: line.kind != "gap")  # of a point's lines, the last here wins
@@ -64,15 +74,18 @@ class MarkLabeller:
     def _sides_for(self, name: str) -> tuple[Side, ...]:
         """A label must not lie on its own arrow, so it keeps to the sides away from it."""
         line = self._line_at.get(name)
-        if line is None:
-            return AROUND
         x, y = self._pixels[name]
-        x1, y1 = self._pixels[line.end if line.start == name else line.start]
+        if self._centre:
+            x1, y1 = self._centre
+        elif line:
+            x1, y1 = self._pixels[line.end if line.start == name else line.start]
+        else:
+            return AROUND
         towards = {
             side: (side[0] * (x1 - x) + side[1] * (y1 - y) / 3) / math.hypot(*side) ** 2
             for side in AROUND
         }
-        return tuple(sorted(AROUND, key=towards.__getitem__))[:-3]
+        return tuple(sorted(AROUND, key=towards.__getitem__))[: None if self._centre else -3]
 
     def _together(self, column: list[_MarkLabel]) -> list[_MarkLabel]:
         """Those of a column's labels that find room once it has been spread out."""
@@ -91,11 +104,12 @@ class MarkLabeller:
     def _alone(self, label: _MarkLabel) -> bool:
         """Where marks crowd each other, a label slides along, then stands further off."""
         place, sides = self._placer.place, label.sides
+        far = None if label.is_important or self._is_question else 3
         return any(
             place(label, sides[:1], label.reach, [step], slide=slide)
             for step in _STEPS[: 3 if label.name in self._line_at else 1]
             for slide in (_SLIDES if sides[0] in (LEFT, RIGHT) else ())
-        ) or bool(place(label, sides, label.reach, _STEPS[: 5 if label.is_important else 3]))
+        ) or any(place(label, chosen, label.reach, _STEPS[:far]) for chosen in (sides, AROUND))
 
 
 def _columns(from_the_top: list[_MarkLabel]) -> list[list[_MarkLabel]]:

@@ -1,18 +1,34 @@
 """How the map's marks, lines and angle look."""
 
 import math
+from dataclasses import replace
 
 from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QPainter, QPen, QPolygonF
 
-from wvexplorer.gui.map.picture import Line, Mark
-from wvexplorer.gui.plotting.painting import paint_line, pen
+from wvexplorer.gui.map.picture import Line, Mark, Picture
+from wvexplorer.gui.plotting.painting import paint_dots, paint_line, pen
 from wvexplorer.gui.plotting.viewport import Spot, Viewport
 from wvexplorer.gui.theme import Theme, translucent
 
 _RADII = {"selected": 6.0, "answer": 5.5, "predicted": 5.0, "origin": 2.5}
 _DASHES = {"offset": [4.0, 2.5], "side": [4.0, 4.0], "gap": [1.0, 2.0]}
 _WIDTHS = {"arrow": 1.9, "offset": 2.2, "side": 1.0, "gap": 1.8, "measure": 1.6, "vector": 2.2}
+
+
+def with_own_highlights(theme: Theme, picture: Picture) -> Theme:
+    """Highlights are drawn in ink if their colour could be taken for one that has a meaning."""
+    used = [theme.category(colour) for _, colour in picture.relations]
+    if (colours := picture.colours) and colours.codes is not None:
+        if not colours.categories:
+            return replace(theme, accent=theme.text, near=theme.text)
+        used += theme.categories[: len(colours.categories)]
+
+    def own(colour: str) -> str:
+        turns = (abs(QColor(colour).hue() - QColor(other).hue()) for other in used)
+        return theme.text if any(min(turn, 360 - turn) < 30 for turn in turns) else colour
+
+    return replace(theme, accent=own(theme.accent), near=own(theme.near))
 
 
 def mark_radius(mark: Mark, theme: Theme) -> float:
@@ -32,6 +48,8 @@ def paint_mark(painter: QPainter, mark: Mark, pixel: Spot, theme: Theme) -> None
     centre, radius = QPointF(*pixel), mark_radius(mark, theme)
     colour, canvas = QColor(mark_colour(mark, theme)), QColor(theme.canvas)
     hollow = mark.role == "predicted"
+    if mark.role == "selected":
+        paint_dots(painter, [pixel], 1.9 * radius, translucent(colour.name(), 0.16))
     painter.setPen(QPen(colour if hollow else canvas, (1.8 if hollow else 1.2) * theme.scale))
     painter.setBrush(canvas if hollow else colour)
     if mark.row is None and mark.role in ("selected", "point"):

@@ -16,9 +16,11 @@ from wvexplorer.gui.map import marks
 from wvexplorer.gui.map.cameras import resting_camera
 from wvexplorer.gui.map.crowd import Crowd, code_colours, crowd_codes, crowd_image, crowd_in
 from wvexplorer.gui.map.crowd_labels import FEW_WORDS, CrowdLabeller
+from wvexplorer.gui.map.guides import guide_labels, paint_guides
 from wvexplorer.gui.map.legend import Legend
 from wvexplorer.gui.map.mark_labels import MarkLabeller
 from wvexplorer.gui.map.picture import ORIGIN, Picture
+from wvexplorer.gui.map.region_names import RegionName, place_region_names
 from wvexplorer.gui.plotting.labels import (
     AROUND,
     ON_TOP,
@@ -27,7 +29,7 @@ from wvexplorer.gui.plotting.labels import (
     paint_labels,
     typeface,
 )
-from wvexplorer.gui.plotting.painting import paint_dots
+from wvexplorer.gui.plotting.painting import paint_dots, write
 from wvexplorer.gui.plotting.viewport import Spot, Viewport
 from wvexplorer.gui.theme import Theme, translucent
 from wvexplorer.workspace.state.state import Camera, Pair
@@ -47,8 +49,10 @@ class MapRenderer:
         last_frame: "MapRenderer | None" = None,
     ) -> None:
         """Given the `last_frame`, labels hold still and an unchanged crowd is not drawn again."""
-        self.picture, self.area, self.theme = picture, area, theme
-        self.plot = picture.axes.plot_in(area, theme)
+        self.picture, self.area, self.given_theme = picture, area, theme
+        self.theme = theme = marks.with_own_highlights(theme, picture)
+        self.plot = picture.plot_in(area, theme)
+        self.region_names: list[RegionName] = []
         self.viewport = Viewport.showing(camera or resting_camera(picture, area, theme), self.plot)
         self.pixels = {name: self.viewport.pixel(spot) for name, spot in picture.spots.items()}
         self._marks = [
@@ -78,10 +82,12 @@ class MapRenderer:
         theme, picture = self.theme, self.picture
         painter.save()
         picture.axes.paint(painter, self.plot, self.viewport, theme)
+        self._paint_notes(painter)
         painter.setClipRect(self.plot)
         painter.translate(self.plot.topLeft())
         self._paint_crowd(painter)
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+        paint_guides(painter, picture.layout.fit, self.viewport, theme)
         self._paint_crowd_labels(painter)
         if picture.angle:
             marks.paint_angle(painter, *self._angle_corners, theme)
@@ -104,8 +110,14 @@ class MapRenderer:
         for label in self.labels:
             if label.box.contains(*pixel) and (label.row is not None or label.name in self.pixels):
                 return label.name, label.point
+        if self.region_at(pixel):
+            return None
         row = self.crowd.nearest(pixel, reach)
         return None if row is None else (self.picture.words[row], self.pixel_of_row(row))
+
+    def region_at(self, pixel: Spot) -> RegionName | None:
+        named = self.region_names if self.labels else ()
+        return next((name for name in named if name.label.box.contains(*pixel)), None)
 
     def pair_at(self, pixel: Spot, reach: float = 5) -> Pair | None:
         distances = {
@@ -132,11 +144,15 @@ class MapRenderer:
         """Marks' labels first, then the figures on lines, then the crowd's in the room left."""
         theme, picture, placer = self.theme, self.picture, LabelPlacer(self.viewport)
         placer.take(self.legend.box)
-        named = [m for m in self._marks[:_MOST_MARK_LABELS] if not m.name.startswith("\0")]
+        named = [m for m in self._marks[:_MOST_MARK_LABELS] if m.name != ORIGIN]
         for mark in self._marks[:_MOST_MARK_LABELS]:
             (x, y), radius = self.pixels[mark.name], marks.mark_radius(mark, theme) - 1.5
             placer.take(QRectF(x - radius, y - radius, 2 * radius, 2 * radius))
-        labeller = MarkLabeller(picture.lines, self.pixels, placer, theme)
+        fit = picture.layout.fit
+        centre = self.viewport.pixel((0, 0)) if fit.rings else None
+        labeller = MarkLabeller(
+            picture.lines, self.pixels, placer, theme, centre, bool(centre or picture.headline)
+        )
         placed = labeller.place([mark for mark in named if mark.role != "near"])
         for text, pixel in self._figures():
             label = Label(text, pixel, typeface(theme, 13, True), theme.accent)
@@ -147,6 +163,9 @@ class MapRenderer:
             steps = int(min(400, 2 + (abs(end[0] - start[0]) + abs(end[1] - start[1])) / 8))
             placer.take_points(np.linspace(start, end, steps).tolist())
         placed += labeller.place([mark for mark in named if mark.role == "near"])
+        self.region_names = place_region_names(picture, self.viewport, placer, theme)
+        placed += [name.label for name in self.region_names]
+        placed += guide_labels(fit, self.viewport, placer, theme)
         return placed + self.labeller.place(self.crowd, picture, self.viewport, placer, theme)
 
     def _figures(self) -> Iterator[tuple[str, Spot]]:
@@ -156,6 +175,20 @@ class MapRenderer:
             if line.text:
                 (x0, y0), (x1, y1) = self.pixels[line.start], self.pixels[line.end]
                 yield line.text, ((x0 + x1) / 2, (y0 + y1) / 2)
+
+    def _paint_notes(self, painter: QPainter) -> None:
+        theme, line = self.theme, 20 * self.theme.scale
+        room = self.area.adjusted(line / 2, 0, -line / 2, 0)
+        notes = [(self.picture.footer, 12.0, room.bottom() - line)]
+        if headline := self.picture.headline:
+            notes += [
+                (headline[0], 17, room.top() + line / 3),
+                (headline[1], 12, room.top() + 1.4 * line),
+            ]
+        for text, size, top in notes:
+            painter.setFont(theme.font(size, bold=size > 12))
+            box = QRectF(room.left(), top, room.width(), line)
+            write(painter, box, text, theme.text if size > 12 else theme.muted)
 
     def _paint_crowd(self, painter: QPainter) -> None:
         ink = 0.45 if self.picture.has_arrows else 0.8
@@ -179,9 +212,12 @@ class MapRenderer:
         palette, radius = code_colours(self.theme, colours), crowd.dot_radius(self.theme)
         codes = crowd_codes(crowd.rows, self.picture, self.theme)
         codes = np.zeros_like(crowd.rows) if codes is None else codes
-        for code in sorted(set(codes.tolist())):
-            pixels = np.column_stack([crowd.x, crowd.y])[codes == code].tolist()
-            paint_dots(painter, pixels, radius, translucent(palette[code], 0.95 if code else ink))
+        inks = np.where(codes, 0.95, ink)
+        if (presence := self.picture.layout.presence) is not None:
+            inks = np.round(inks * crowd.opacities(presence), 1)
+        for code, alpha in sorted(set(zip(codes.tolist(), inks.tolist(), strict=True))):
+            pixels = np.column_stack([crowd.x, crowd.y])[(codes == code) & (inks == alpha)]
+            paint_dots(painter, pixels.tolist(), radius, translucent(palette[code], alpha))
 
     def _paint_crowd_labels(self, painter: QPainter) -> None:
         """A darker dot shows which point a label means."""

@@ -2,21 +2,22 @@
 
 from dataclasses import replace
 
-from PySide6.QtCore import QEasingCurve, QEvent, QRectF, Qt, QVariantAnimation
+from PySide6.QtCore import QEasingCurve, QEvent, QPointF, QRectF, Qt, QVariantAnimation
 from PySide6.QtGui import QColor, QContextMenuEvent, QKeyEvent, QPainter, QShowEvent, QWheelEvent
 
 from wvexplorer.gui import theme
 from wvexplorer.gui.context import Context
 from wvexplorer.gui.map.cameras import resting_camera
+from wvexplorer.gui.map.compose import picture_of
 from wvexplorer.gui.map.gestures import Gestures
-from wvexplorer.gui.map.picture import Picture, picture_of
+from wvexplorer.gui.map.picture import Picture
 from wvexplorer.gui.map.renderer import MapRenderer
 from wvexplorer.gui.plotting.canvas import Canvas
 from wvexplorer.gui.plotting.viewport import between
 from wvexplorer.workspace.scene.scene import Scene
 from wvexplorer.workspace.state.state import Camera
 
-GLIDE_MS = 450
+GLIDE_MS = 600
 _CLOSEST, _FARTHEST = 1e-4, 30
 _ARROW_KEYS = {
     Qt.Key.Key_Left: (1, 0),
@@ -32,12 +33,13 @@ class MapView(Canvas):
         self.context, self.store = context, context.store
         self.picture: Picture | None = None
         self._pictured: object = None
+        self._turn = self.store.state.turn
         self._camera: Camera | None = None
         self._renderer: MapRenderer | None = None
         self._is_stale = True
         self._glide_from: tuple[Picture | None, Camera] | None = None
         self._glide = QVariantAnimation(self, startValue=0.0, endValue=1.0)
-        self._glide.setEasingCurve(QEasingCurve.Type.InOutCubic)
+        self._glide.setEasingCurve(QEasingCurve.Type.OutCubic)
         self._glide.valueChanged.connect(self._repaint)
         self._glide.finished.connect(self._stop_gliding)
         self.gestures = Gestures(self, self.store, lambda: self.renderer)
@@ -67,7 +69,8 @@ class MapView(Canvas):
     def _show(self, scene: Scene) -> None:
         drawn, state = self.scene_to_draw(scene), scene.state
         earlier, laid_out = (self.renderer, self.picture.layout) if self.picture else (None, None)
-        inputs = replace(drawn.state, camera=None), drawn.layout, drawn.colours
+        kept = drawn.neighbours_kept()
+        inputs = replace(drawn.state, camera=None), drawn.layout, drawn.colours, kept
         if inputs != self._pictured:
             self._pictured, self.picture = inputs, picture_of(drawn)
             self.gestures.scene_changed(state)
@@ -76,7 +79,8 @@ class MapView(Canvas):
             earlier.picture.words is self.picture.words
             or earlier.picture.words == self.picture.words
         )
-        moved = self.picture.layout is not laid_out
+        moved = self.picture.layout is not laid_out and state.turn == self._turn
+        self._turn = state.turn  # turning follows the hand at once
         if earlier and same_words and (moved or state.camera != self._camera):
             self._glide_from = earlier.picture if moved else None, earlier.viewport.camera
             self._glide.stop()
@@ -96,7 +100,7 @@ class MapView(Canvas):
         """What is on screen now."""
         area, look = self.area, theme.current()
         last = self._renderer
-        if last is None or self._is_stale or (last.area, last.theme) != (area, look):
+        if last is None or self._is_stale or (last.area, last.given_theme) != (area, look):
             picture, camera = self.picture, self._camera or self.home(area)
             assert picture and camera
             if self._glide_from:
@@ -141,6 +145,13 @@ class MapView(Canvas):
             camera = self._camera or self.home(area)
             MapRenderer(self.picture, camera, area, theme.current()).paint(painter)
 
+    def tip_at(self, point: QPointF) -> str:
+        if not self.isInteractive():
+            return ""
+        within = point - self.renderer.plot.topLeft()
+        region = self.renderer.region_at((within.x(), within.y()))
+        return f"Click to show only these {len(region.rows):,} words" if region else ""
+
     def paint_screen(self, painter: QPainter) -> None:
         look = theme.current()
         if self.isInteractive():
@@ -168,7 +179,10 @@ class MapView(Canvas):
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         if self.isInteractive() and (step := _ARROW_KEYS.get(Qt.Key(event.key()))):
-            self.pan(60 * step[0], 60 * step[1])
+            if self.renderer.picture.layout.fit.spokes:
+                self.gestures.turn(-25 * step[0], -25 * step[1])
+            else:
+                self.pan(60 * step[0], 60 * step[1])
         else:
             event.ignore()
 

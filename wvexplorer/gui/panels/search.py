@@ -1,43 +1,38 @@
-"""The search box: words with completion, and arithmetic on them."""
+"""The search box: words with completion, arithmetic and analogies."""
 
 import re
 from dataclasses import replace
 from functools import partial
 
+import numpy as np
 from PySide6.QtCore import QEvent, QStringListModel, Qt
-from PySide6.QtGui import QKeyEvent, QKeySequence
+from PySide6.QtGui import QKeyEvent, QKeySequence, QMouseEvent
 from PySide6.QtWidgets import QCompleter, QLineEdit
 
-from wvexplorer.gui.map.cameras import camera_for
-from wvexplorer.gui.map.view import MapView
+from wvexplorer.gui.context import Context
 from wvexplorer.gui.opener import offer_downloads
 from wvexplorer.gui.widgets.banner import Offer
 from wvexplorer.gui.widgets.basic import plain_tip
 from wvexplorer.model.errors import InputError, UnknownWordError
 from wvexplorer.model.limits import MAX_EXPRESSION_LENGTH
-from wvexplorer.model.vectors import expression
+from wvexplorer.workspace.scene import asking
 from wvexplorer.workspace.scene.scene import Scene
-from wvexplorer.workspace.scene.terms import point_term
-from wvexplorer.workspace.state import edits
 from wvexplorer.workspace.state.source import EXAMPLE
-from wvexplorer.workspace.state.state import Point, State
+from wvexplorer.workspace.state.state import State
+from wvexplorer.workspace.store import Store
 
-_LAST_WORD = re.compile(r"[^\s+*/(),]*$")
+_LAST_WORD = re.compile(r"[^\s+*/(),:]*$")
+_QUOTES = "Put awkward words in quotes. Ctrl+F comes here."
 
 
 class SearchBox(QLineEdit):
-    def __init__(self, main_map: MapView) -> None:
+    def __init__(self, context: Context) -> None:
         super().__init__()
-        self._context, self._map = main_map.context, main_map
+        self._context = context
         self.setProperty("kind", "search")
         self.setAccessibleName("Search")
-        self.setPlaceholderText("Find a word, or try: king - man + woman")
-        self.setToolTip(
-            plain_tip(
-                "A word, several words, or arithmetic such as (cat + dog) / 2. Put awkward words "
-                "in quotes. Ctrl+F comes here."
-            )
-        )
+        self.setPlaceholderText("A word, several words, or king - man + woman")
+        self.setToolTip(plain_tip("\n".join([*_examples("whale", "ship", "sea"), _QUOTES])))
         self.setMaxLength(MAX_EXPRESSION_LENGTH + 1)
         self.setMinimumWidth(180)
         self._completions = QStringListModel(self)
@@ -59,6 +54,11 @@ class SearchBox(QLineEdit):
                 return True
         return super().event(event)
 
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        super().mousePressEvent(event)
+        if not self.text():
+            self._complete("")
+
     def _complete(self, text: str) -> None:
         scene, popup = self._context.store.scene, self.suggester.popup()
         last = _LAST_WORD.search(text)
@@ -66,6 +66,11 @@ class SearchBox(QLineEdit):
         if scene and last and last[0].strip("-"):
             lexicon, start = scene.embedding.lexicon, text[: last.start()]
             found = lexicon.completions(text) or [start + w for w in lexicon.completions(last[0])]
+        elif scene and not text:
+            rows = np.flatnonzero(scene.dataset.content_words & scene.embedding.usable)[:3]
+            found = (
+                _examples(*(scene.embedding.words[row] for row in rows)) if len(rows) > 2 else []
+            )
         self._completions.setStringList(found)
         assert popup
         if found:
@@ -88,17 +93,12 @@ class SearchBox(QLineEdit):
             self.search_for(self.text())
 
     def search_for(self, text: str) -> None:
-        """Select what `text` names, bring it into view and empty the box; or say why not."""
+        """Show the picture for what `text` asks and empty the box; or say why not."""
         scene, text, banner = self._context.store.scene, text.strip(), self._context.banner
         if scene is None:
             return
         try:
-            if scene.term(text):
-                go_to_word(self._map, text)
-            elif expression.is_expression(text, scene.embedding):
-                _go_to_expression(self._map, scene, text)
-            else:
-                go_to_word(self._map, *text.replace(",", " ").split() or [text])
+            _show(self._context.store, asking.ask_text(scene, text))
         except UnknownWordError as error:
             self._explain_unknown(scene, error.word, text)
         except InputError as error:
@@ -127,24 +127,24 @@ class SearchBox(QLineEdit):
         self._context.banner.problem(message, offers, "search")
 
 
-def go_to_word(main_map: MapView, *words: str) -> None:
-    """Add words to the selection and bring them into view."""
-    scene = main_map.store.scene
-    assert scene
-    if unknown := [word for word in words if not scene.term(word)]:
-        scene.embedding[unknown[0]]  # raises the error that says why
-    names = [term.name for term in scene.terms(words)]
-    _select_and_frame(main_map, edits.add_to_selection(scene.state, *names))
+def _examples(first: str, second: str, third: str) -> list[str]:
+    """One of each kind of thing that can be typed."""
+    return [
+        first,
+        f"{first} {second} {third}",
+        f"({first} + {second}) / 2",
+        "king - man + woman",
+        "france is to paris as japan is to",
+        "man : king :: woman : ?",
+    ]
 
 
-def _go_to_expression(main_map: MapView, scene: Scene, text: str) -> None:
-    point = Point(" ".join(text.split()), "expression", text)
-    point_term(point, scene.dataset, scene.embedding, scene.state.unit)
-    _select_and_frame(main_map, edits.add_point(edits.clear_selection(scene.state), point))
+def go_to_word(store: Store, word: str) -> None:
+    """As a double click on the map does."""
+    if store.scene and store.scene.term(word):
+        _show(store, asking.walk_to(store.scene, word))
 
 
-def _select_and_frame(main_map: MapView, state: State) -> None:
-    store, panel = main_map.store, "explain" if state.panel == "explain" else "words"
+def _show(store: Store, state: State) -> None:
+    panel = "explain" if state.panel == "explain" else "words"
     store.edit("select", lambda _: replace(state, panel=panel))
-    if (scene := store.scene) and main_map.picture:
-        store.look(camera=camera_for(scene, main_map.renderer.viewport) or scene.state.camera)

@@ -12,11 +12,12 @@ from wvexplorer.gui.panels.pages import Pages
 from wvexplorer.gui.panels.search import SearchBox
 from wvexplorer.gui.widgets.menus import always
 from wvexplorer.version import __version__
-from wvexplorer.workspace.state import edits
+from wvexplorer.workspace.state import edits, trail
 
 _ABOUT = f"wvexplorer {__version__}\n\nSee word vectors, from a corpus to a map.\n\nMIT licence."
 _MOUSE = (
-    "Click words to select them, and empty space to clear. Drag to pan, and turn the wheel to "
+    "Click words to select them, and empty space to clear. Double-click one for its neighbours, "
+    "and press Esc to go back. Drag to pan, and turn the wheel to "
     "zoom. Shift-drag is a lasso. With the Arrow tool, drag or click from word to word; click "
     "an arrow and then a word for an analogy. Right-click a figure or a table to export it."
 )
@@ -33,10 +34,14 @@ def add_editing(context: Context, search: SearchBox) -> None:
     def escape() -> None:
         if search.hasFocus() and search.text():
             search.clear()
+        elif store.state.tool != "select" and not store.state.selection:
+            store.look(tool="select")
+        elif store.state.trail and store.state.view in ("map", "compare"):
+            store.edit("go back", trail.back)
         elif store.state.selection or store.state.selected_pairs:
             store.edit("clear selection", edits.clear_selection)
         else:
-            store.look(tool="select")
+            store.edit("step out", edits.step_out)
 
     menu = menus.section("Edit", when=lambda: store.history.past or store.is_loading)
     menu.add("undo", "&Undo", "Take back the last edit", store.undo, "Undo")
@@ -45,7 +50,7 @@ def add_editing(context: Context, search: SearchBox) -> None:
     context.changed.connect(name_steps)
     menu = menus.section("Edit", 10)
     menu.add("find", "&Find a word", "Go to the search box", search.take_keyboard, "Find")
-    menu.add("escape", "&Clear selection", "Select nothing", escape, "Esc")
+    menu.add("escape", "Go &back", "Leave this picture, or else clear the selection", escape, "Esc")
     menu = menus.section("File", 10, store.jobs.shown)
     menu.add("cancel", "Cancel work", "Stop the work that is running", store.cancel, "Ctrl+.")
 

@@ -28,7 +28,7 @@ class Status(Panel):
         self.store.activity.connect(self._show_progress)
 
     def depends_on(self, scene: Scene) -> object:
-        return scene.layout, scene.state.visible_pairs
+        return scene.layout, scene.state.visible_pairs, scene.state.active_relation
 
     def redraw(self, scene: Scene) -> None:
         self.caption.setText(describe_plane(scene))

@@ -1,18 +1,12 @@
-"""The toolbar: open, search, the three tools, and the axes."""
+"""The toolbar: open, search, the three tools, the layouts and the axes."""
 
-from PySide6.QtWidgets import QMenu, QToolBar, QToolButton, QWidget
+from typing import get_args
+
+from PySide6.QtWidgets import QMenu, QToolBar, QWidget
 
 from wvexplorer.gui.context import Context
 from wvexplorer.gui.widgets.basic import menu_button
-
-_AXES_TITLES = {
-    "all": "all words",
-    "words": "chosen words",
-    "arrows": "the arrows",
-    "relation": "the relation",
-    "meaning": "meanings",
-    "pair": "two words",
-}
+from wvexplorer.workspace.state.state import LayoutName
 
 
 class ToolBar(QToolBar):
@@ -32,23 +26,16 @@ class ToolBar(QToolBar):
         for tool in ("select", "arrow", "lasso"):
             self._add_action(tool, tool.capitalize())
         self.addSeparator()
-        self.axes = self._add_menu("Axes", "What the plane is fitted to", menus.menu("View/Axes"))
-        # Wide enough for any title, so that the other buttons never shift under the mouse.
-        self.axes.setMinimumWidth(165)
+        for layout in get_args(LayoutName):
+            self._add_action(f"layout-{layout}")
+        self.addSeparator()
+        self._add_menu("Axes", "What the plane is fitted to", menus.menu("View/Axes"))
         self._add_action("fit", "Fit")
-        context.changed.connect(self._show_axes)
 
-    def _add_action(self, name: str, text: str) -> None:
+    def _add_action(self, name: str, text: str = "") -> None:
         if action := self._context.menus.actions.get(name):
             action.setIconText(text)
             self.addAction(action)
 
-    def _add_menu(self, text: str, tip: str, menu: QMenu) -> QToolButton:
-        button = menu_button(text, tip, menu)
-        self.addWidget(button)
-        return button
-
-    def _show_axes(self) -> None:
-        scene = self._context.store.scene
-        kind = "all" if not scene or scene.layout.fit.is_of_all_words else scene.state.axes.kind
-        self.axes.setText(f"Axes: {_AXES_TITLES[kind]} ▾")
+    def _add_menu(self, text: str, tip: str, menu: QMenu) -> None:
+        self.addWidget(menu_button(text, tip, menu))

@@ -20,9 +20,9 @@ from wvexplorer.model.linalg.procrustes import Alignment, procrustes
 from wvexplorer.model.progress import Progress, silent
 from wvexplorer.model.text.lexicon import loose_form
 from wvexplorer.model.threads import blocks, single_threaded_blas
+from wvexplorer.model.vector_table import Neighbor
 from wvexplorer.model.vectors.embedding import Embedding
 from wvexplorer.model.vectors.relation import Pair, analyse
-from wvexplorer.model.vectors.table import Neighbor
 
 Group: TypeAlias = Literal["build", "agreement", "distance", "relation", "analogies", "similarity"]
 

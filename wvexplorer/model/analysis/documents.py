@@ -16,8 +16,8 @@ from wvexplorer.model.text.stopwords import ENGLISH
 from wvexplorer.model.text.tokens import Tokens
 from wvexplorer.model.text.units import DocumentUnit, Units, cut_into
 from wvexplorer.model.threads import blocks
+from wvexplorer.model.vector_table import Metric
 from wvexplorer.model.vectors.embedding import Embedding
-from wvexplorer.model.vectors.table import Metric
 
 _NUMBERS_AT_ONCE = 1_000_000
 

@@ -8,7 +8,7 @@ from wvexplorer.model.arrays import Floats, Ints
 from wvexplorer.model.linalg.measures import unit_length
 from wvexplorer.model.linalg.pca import Components, principal_components, streamed_components
 from wvexplorer.model.threads import blocks
-from wvexplorer.model.vectors.embedding import Embedding
+from wvexplorer.model.vector_table import VectorTable
 
 COMPONENTS = 10
 _NUMBERS_AT_ONCE = 500_000
@@ -16,7 +16,7 @@ _NUMBERS_AT_ONCE = 500_000
 
 @dataclass(frozen=True, eq=False)
 class Plane:
-    """Two unit `directions` from an `origin`. A direction that does not exist is all zeros."""
+    """Two or three unit `directions` from an `origin`. One that does not exist is all zeros."""
 
     origin: Floats
     directions: Floats
@@ -28,8 +28,8 @@ class Plane:
         coordinates: Floats = (points - self.origin) @ self.directions.T
         return coordinates
 
-    def project_words(self, embedding: Embedding) -> Floats:
-        """2 x words; NaN for a word that has no place on the map."""
+    def project_words(self, embedding: VectorTable) -> Floats:
+        """Axes x words; NaN for a word that has no place on the map."""
         directions = np.ascontiguousarray(self.directions.T, np.float32)
         with np.errstate(all="ignore"):
             coordinates = np.ascontiguousarray((embedding.vectors @ directions).T)
@@ -38,6 +38,21 @@ class Plane:
             coordinates -= (self.directions @ self.origin).astype(np.float32)[:, None]
         coordinates[:, ~embedding.usable] = np.nan
         return coordinates
+
+    def project_fading(self, embedding: VectorTable, fitted: Floats) -> tuple[Floats, Floats]:
+        """Also each word's presence: 1 as near the plane as the `fitted` points, and 0 as far off
+        it as most words are. Where most words lie in it, none fades."""
+        beside = replace(self, directions=np.vstack([self.directions, self.origin]))
+        projected = beside.project_words(embedding)
+        coordinates, lengths = projected[:-1], np.float32(1) if self.unit else embedding.norms
+        from_origin = lengths**2 - 2 * projected[-1] - np.float32(self.origin @ self.origin)
+        off = np.sqrt(np.maximum(from_origin - (coordinates**2).sum(axis=0), 0))
+        own = ((fitted - self.origin) ** 2).sum(axis=1)
+        own_off = np.sqrt(np.maximum(own - (self.project(fitted) ** 2).sum(axis=1), 0))
+        sample = off[np.flatnonzero(embedding.usable)[:: len(off) // 5_000 + 1]]
+        far = max(float(np.median(sample)), float(np.sqrt(own.max())) / 2, 1e-9)
+        near = min(max(float(np.median(own_off)), far / 2), 0.8 * far)
+        return coordinates, np.clip((far - off) / (far - near), 0, 1)
 
     def shares_kept(self, offsets: Floats) -> Floats:
         """Each arrow's squared length in the plane over its full one; 0 if it has no length."""
@@ -52,7 +67,7 @@ class Plane:
         return replace(self, directions=transform.T @ self.directions)
 
 
-def word_components(embedding: Embedding, rows: Ints, unit: bool) -> Components:
+def word_components(embedding: VectorTable, rows: Ints, unit: bool) -> Components:
     """The first ten components of these words, which must be usable, in order, and not none."""
 
     def points(part: slice) -> Floats:
@@ -68,21 +83,43 @@ def word_components(embedding: Embedding, rows: Ints, unit: bool) -> Components:
 
 
 def component_plane(
-    components: Components, chosen: tuple[int, int], unit: bool
-) -> tuple[Plane, tuple[float, float]]:
-    """The plane of two components, and each one's share of the variance."""
-    directions, shares = np.zeros((2, len(components.mean))), [0.0, 0.0]
+    components: Components, chosen: tuple[int, ...], unit: bool
+) -> tuple[Plane, list[float]]:
+    """The plane of the chosen components, and each one's share of the variance."""
+    directions, shares = np.zeros((len(chosen), len(components.mean))), [0.0] * len(chosen)
     for axis, number in enumerate(chosen):
         variance = components.variances[number] if number < len(components.variances) else 0
         if variance > 1e-10 * components.total_variance and variance > 1e-14 * unit:
             directions[axis] = components.directions[number]
             shares[axis] = float(variance / components.total_variance)
-    return Plane(components.mean, directions, unit), (shares[0], shares[1])
+    return Plane(components.mean, directions, unit), shares
 
 
 def facing(plane: Plane, lead: Floats) -> Plane:
     """Mirror the axes so that `lead`, a direction in the picture, points right and up."""
     return plane.turned(np.diag(np.where(lead < -1e-9 * np.abs(lead).max(), -1.0, 1.0)))
+
+
+def upright(plane: Plane, embedding: VectorTable, rows: Ints) -> Plane:
+    """The longer tail points right and up, whichever signs the vectors' dimensions have."""
+    first = rows[:2_000]
+    points = embedding.unit_rows(first) if plane.unit else embedding.vectors[first]
+    return facing(plane, (plane.project(points) ** 3).sum(axis=0))
+
+
+def principal_plane(embedding: VectorTable, rows: Ints) -> Plane:
+    """The usual map of these words: the first two components of their unit vectors."""
+    plane, _ = component_plane(word_components(embedding, rows, True), (0, 1), True)
+    return upright(plane, embedding, rows)
+
+
+def analogy_plane(a: Floats, b: Floats, c: Floats, d: Floats, unit: bool) -> Plane:
+    """The plane of the parallelogram nearest to `a` is to `b` as `c` is to `d`.
+
+    The four's first two components often span the same, but may drop one of its sides.
+    """
+    sides = pair_plane(b - a + d - c, a - c + b - d)
+    return Plane((a + b + c + d) / 4, sides.directions, unit)
 
 
 def relation_plane(sources: Floats, targets: Floats, unit: bool) -> Plane:

@@ -11,7 +11,7 @@ from wvexplorer.model.arrays import Floats
 from wvexplorer.model.errors import InputError
 from wvexplorer.model.linalg.measures import Distance, measure, top_rows, unit_length
 from wvexplorer.model.threads import blocks, single_threaded_blas, threaded_map
-from wvexplorer.model.vectors.table import VectorTable
+from wvexplorer.model.vector_table import VectorTable
 
 Method: TypeAlias = Literal["3cosadd", "3cosmul", "euclidean"]
 METHODS: tuple[str, ...] = get_args(Method)

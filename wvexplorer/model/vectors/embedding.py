@@ -2,9 +2,10 @@
 
 from collections.abc import Iterable
 
+from wvexplorer.model.projection.word_map import Region, WordMap, named_regions, word_map
+from wvexplorer.model.vector_table import VectorTable
 from wvexplorer.model.vectors.analogy import Answer, solve
 from wvexplorer.model.vectors.relation import RelationReport, analyse
-from wvexplorer.model.vectors.table import VectorTable
 
 
 class Embedding(VectorTable):
@@ -17,3 +18,11 @@ class Embedding(VectorTable):
     def relation(self, pairs: Iterable[tuple[str, str]]) -> RelationReport:
         """How parallel the arrows of these (source, target) pairs are in the full space."""
         return analyse(self, pairs)
+
+    def layout(self, method: str = "pca", seed: int = 0, separation: float = 1) -> WordMap:
+        """A map of the unit vectors, by `pca` or `tsne`. A `separation` to 4 parts its groups."""
+        return word_map(self, method, seed, separation)
+
+    def regions(self, fine: bool = False) -> list[Region]:
+        """Named groups found in the full space, largest first; none for under 50 words."""
+        return named_regions(self, fine)

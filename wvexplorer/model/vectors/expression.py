@@ -93,14 +93,37 @@ def words_in(text: str, embedding: Embedding | None = None) -> list[str]:
 
 
 def as_analogy(text: str, embedding: Embedding | None = None) -> tuple[str, str, str] | None:
-    """(a, b, c) if `text` is `b - a + c`, in any order of its terms."""
+    """(a, b, c) if `text` is `b - a + c`, in any order. A bracket with a and b is the arrow."""
     try:
         terms = sorted(terms_in(text, embedding), key=lambda term: term[0])
     except InputError:
         return None
     if [weight for weight, _ in terms] != [-1, 1, 1]:
         return None
-    return terms[0][1], terms[1][1], terms[2][1]
+    a, b, c = (word for _, word in terms)
+    brackets = (set(words_in(inner, embedding)) for inner in re.findall(r"\(([^()]*)\)", text))
+    return (a, c, b) if {a, c} in brackets else (a, b, c)
+
+
+def spoken_analogy(text: str) -> tuple[str, ...] | None:
+    """The three or four words of `a is to b as c is to` or of `a : b :: c : ?`."""
+    if len(text) > MAX_EXPRESSION_LENGTH:
+        return None
+    text = " ".join(text.split()).rstrip(" ?.…_")
+    for between, within in ((" (?:as|like) ", r" is to\b"), ("::|∷", ":")):
+        halves = re.split(between, text, maxsplit=1, flags=re.IGNORECASE)
+        pairs = [re.split(within, half, maxsplit=1, flags=re.IGNORECASE) for half in halves]
+        if len(pairs) == len(pairs[0]) == 2:
+            words = [word.strip(' ,"“”') for pair in pairs for word in pair]
+            if all(words[:3]):
+                return (*words[:3], *(w for w in words[3:] if w.lower() not in ("", "what", "x")))
+    return None
+
+
+def analogy_text(a: str, b: str, c: str) -> str:
+    """The arithmetic that `as_analogy` reads as (a, b, c)."""
+    a, b, c = (w if w.isalpha() else '"' + w.replace('"', '""') + '"' for w in (a, b, c))
+    return f"{b} - {a} + {c}"
 
 
 def _tokens(text: str, embedding: Embedding | None) -> list[str | _Value]:

@@ -6,7 +6,7 @@ from wvexplorer.model.arrays import Floats, Ints, Mask
 from wvexplorer.model.linalg.measures import unit_length
 from wvexplorer.model.progress import Progress
 from wvexplorer.model.threads import blocks
-from wvexplorer.model.vectors.table import VectorTable
+from wvexplorer.model.vector_table import VectorTable
 
 # Parallel vectors of different lengths differ by rounding once they are scaled to length 1.
 NO_LENGTH = 1e-6

@@ -7,8 +7,8 @@ import numpy as np
 from wvexplorer.model.arrays import Floats, Ints
 from wvexplorer.model.linalg.measures import top_rows, unit_length
 from wvexplorer.model.progress import Progress
+from wvexplorer.model.vector_table import VectorTable
 from wvexplorer.model.vectors.offsets import mean_of_others, row_cosines
-from wvexplorer.model.vectors.table import VectorTable
 
 _SEARCHED_WORDS = 100_000
 _CANDIDATES = 2_500

@@ -13,6 +13,7 @@ from wvexplorer.model.errors import InputError
 from wvexplorer.model.limits import MAX_PAIRS
 from wvexplorer.model.linalg.measures import unit_length
 from wvexplorer.model.progress import Progress, silent
+from wvexplorer.model.vector_table import VectorTable
 from wvexplorer.model.vectors.offsets import (
     NO_LENGTH,
     above_diagonal,
@@ -24,7 +25,6 @@ from wvexplorer.model.vectors.offsets import (
     row_cosines,
 )
 from wvexplorer.model.vectors.pair_search import similar_pairs
-from wvexplorer.model.vectors.table import VectorTable
 
 Pair: TypeAlias = tuple[str, str]
 

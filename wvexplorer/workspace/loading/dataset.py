@@ -4,11 +4,12 @@ from dataclasses import dataclass, field, replace
 from functools import cached_property
 
 from wvexplorer.formats.hub.catalogue import TOKEN_TABLE
-from wvexplorer.model.arrays import Mask
+from wvexplorer.model.arrays import Floats, Mask
 from wvexplorer.model.build.pipeline import Build
 from wvexplorer.model.build.plan import token_options
 from wvexplorer.model.errors import UnknownWordError
 from wvexplorer.model.recipe import Recipe
+from wvexplorer.model.text.content_words import content_words
 from wvexplorer.model.text.document import Document
 from wvexplorer.model.text.guessing import rules_for
 from wvexplorer.model.text.tokenize import tokenize
@@ -60,9 +61,15 @@ class Dataset:
         return Memo()
 
     @cached_property
-    def beginnings(self) -> Mask | None:
-        """Of a language model's tokens, those that the map should label last."""
-        return word_beginnings(self.embedding.words) if self.reading.is_token_table else None
+    def neighbour_maps(self) -> dict[str, Floats]:
+        """The finished ones, by a name for their settings. They are saved with the workspace."""
+        return {}
+
+    @cached_property
+    def content_words(self) -> Mask:
+        """Those that the map prefers as labels and names."""
+        words = self.embedding.words
+        return content_words(words, word_beginnings(words) if self.reading.is_token_table else None)
 
     @property
     def key(self) -> tuple[Source, Recipe]:

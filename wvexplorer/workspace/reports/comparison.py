@@ -55,6 +55,8 @@ def names(datasets: Sequence[Dataset]) -> list[str]:
 @dataclass(frozen=True, eq=False)
 class AlignedMap:
     layout: Layout
+    fitted: Layout
+    """The same before it was moved."""
     caption: str
     planes: tuple[str, str]
     """What each map was fitted to, and what it hides."""
@@ -62,7 +64,8 @@ class AlignedMap:
 
 def lay_beside(first: Scene, other: Scene, shared: Shared) -> AlignedMap:
     left, right = (describe_plane(each, "; ") + "." for each in (first, other))
-    return AlignedMap(*_laid_on(first, other, shared), (left, right))
+    layout, caption = _laid_on(first, other, shared)
+    return AlignedMap(layout, other.fitted_layout, caption, (left, right))
 
 
 def _laid_on(first: Scene, other: Scene, shared: Shared) -> tuple[Layout, str]:
@@ -80,16 +83,19 @@ def _laid_on(first: Scene, other: Scene, shared: Shared) -> tuple[Layout, str]:
     anchors = np.flatnonzero(placed)[:_ANCHOR_WORDS]
     start = f"{count:,} shared words."
     # Turning axes that have a meaning would make their titles false.
-    if first.state.axes.kind not in ("all", "words", "arrows") or len(anchors) < 2:
+    if not (first.state.is_on_free_plane or first.wants_neighbour_map) or len(anchors) < 2:
         return own, f"{start} Neither map is turned.{in_full}"
     moved = align_layout(points[anchors], target[anchors])
-    plane = own.fit.plane.turned(moved.scale * moved.rotation)
-    origin = plane.origin - np.linalg.pinv(plane.directions, rcond=1e-6) @ moved.shift
-    titles = AxisTitle("Turned and scaled to match"), AxisTitle("")
-    fit = replace(own.fit, plane=replace(plane, origin=origin), titles=titles)
+    if own.fit.plane:
+        plane = own.fit.plane.turned(moved.scale * moved.rotation)
+        origin = plane.origin - np.linalg.pinv(plane.directions, rcond=1e-6) @ moved.shift
+        titles = AxisTitle("Turned and scaled to match"), AxisTitle("")
+        own = replace(own, fit=replace(own.fit, plane=replace(plane, origin=origin), titles=titles))
+    elif place := own.place:
+        own = replace(own, place=lambda term: moved.apply(place(term)[None])[0])
     here = "" if moved.mismatch is None else f" Mismatch here: {moved.mismatch:.0%}."
     return (
-        Layout(fit, np.ascontiguousarray(moved.apply(own.coordinates.T).T)),
+        replace(own, coordinates=np.ascontiguousarray(moved.apply(own.coordinates.T).T)),
         f"{start} The right map is turned and scaled onto the left by {len(anchors):,} of them."
         f"{here}{in_full}",
     )

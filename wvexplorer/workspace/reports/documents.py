@@ -82,7 +82,7 @@ def show_documents(state: State, table: DocumentTable) -> State:
     cleared = remove_points(state, "document")
     # Averages lie close together, and on the plane of all words they would be one blot.
     axes = Axes("words", tuple(point.name for point in points)) if len(points) > 2 else cleared.axes
-    return replace(cleared, points=(*cleared.points, *points), axes=axes)
+    return edits.fit_axes(replace(cleared, points=(*cleared.points, *points)), axes)
 
 
 def remove_points(state: State, *kinds: str) -> State:

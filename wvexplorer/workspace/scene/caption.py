@@ -1,15 +1,21 @@
-"""The sentence that keeps a picture honest: what its axes were fitted to, and what they hide."""
+"""The sentences that keep a picture honest: what it was fitted to, and what it hides."""
 
+from wvexplorer.model.projection.faithfulness import NEAREST
 from wvexplorer.model.vectors.relation import consistency
 from wvexplorer.workspace.scene.scene import Scene
 
 
 def describe_plane(scene: Scene, separator: str = "  ·  ") -> str:
     fit, state = scene.layout.fit, scene.state
+    if fit.plane is None:
+        arrows = ["an arrow's direction means nothing here"] * bool(state.visible_pairs)
+        return separator.join([fit.caption, *arrows])
     parts = [
         f"Axes fitted to {fit.caption}",
         "unit-length vectors" if fit.plane.unit else "stored vectors",
     ]
+    if state.trail:
+        return separator.join([*parts, "words far off this plane are faded"])
     if pairs := scene.drawable(state.visible_pairs):
         offsets = scene.offsets(pairs, fit.plane.unit)
         kept = float(fit.plane.shares_kept(offsets).mean())
@@ -24,3 +30,36 @@ def describe_plane(scene: Scene, separator: str = "  ·  ") -> str:
             figures = f"{here:z.2f} here, {truly:z.2f}".replace("-", "−")
             parts.append(f"consistency{of} {figures} in all {scene.embedding.dim:,} dimensions")
     return separator.join(parts)
+
+
+def describe_kept(scene: Scene) -> str:
+    """Empty until the figure is known."""
+    fit, kept = scene.layout.fit, scene.neighbours_kept()
+    nearest = min(NEAREST, len(scene.shown_rows) - 1)
+    if fit.rings:
+        return "Only distances from the centre are true: its nearest are all nearest here."
+    if kept is None or not nearest:
+        return ""
+    count = kept * nearest
+    figure = f"{count:.1f}".removesuffix(".0") if count >= 0.05 else "next to none"
+    what = "These three axes keep" if fit.spokes else "This map keeps"
+    return f"{what} {figure} of each word's {nearest} nearest."
+
+
+def describe_answer(scene: Scene) -> tuple[str, str] | None:
+    """The answer to the analogy on the map, and how good it is in the full space."""
+    question, solution = scene.question, scene.solution
+    if not (question and solution and solution.answers and solution.gap):
+        return None
+    best, start, trail = solution.answers[0].word, question.start, scene.state.trail
+    title = f"From {start}, the relation leads to {best}"
+    if question.example:
+        title = "{} is to {} as {} is to {}".format(*question.example, start, best)
+    if (expected := trail[-1].terms[3:] if trail else ()) and best not in expected:
+        title += f" (not {expected[0]})"
+    notes = ["The plane was fitted to these words."]
+    if solution.is_nearest_neighbor:
+        notes.append(f"{best} is the word nearest to {start} anyway.")
+    elif (first := solution.ranking[0]).is_input:
+        notes.append(f"{first.word} itself is nearer, but is not allowed.")
+    return title, " ".join(notes)

@@ -8,7 +8,6 @@ from itertools import compress
 import numpy as np
 
 from wvexplorer.model.arrays import Floats, Ints
-from wvexplorer.model.projection.clusters import cluster_words
 from wvexplorer.workspace.scene.lookup import Lookup
 
 CATEGORIES = 8
@@ -18,7 +17,10 @@ STEPS = 32
 
 @dataclass(frozen=True, eq=False)
 class Colours:
-    """`codes` is 0 for no colour, else a category's or a step's number from 1."""
+    """`codes` is 0 for no colour, else a category's or a step's number from 1.
+
+    Regions have no title or categories, since their names stand on the map.
+    """
 
     title: str
     codes: Ints | None = None
@@ -39,10 +41,6 @@ def colour_words(scene: Lookup) -> Colours | None:
         others = np.delete(cosines, scene.focus.parts) if len(cosines) > 9 else cosines
         low, high = float(np.nanmin(others)), float(np.nanmax(others))
         return _scale(f"Cosine to {scene.focus.name}", cosines, low, high, "{:.2f}")
-    if colouring.by == "cluster":
-        clusters, typical = cluster_words(embedding, CATEGORIES)
-        names = tuple(", ".join(words) for words in typical)
-        return Colours("Clusters, by k-means", (clusters + 1).astype(np.uint8), names)
     if colouring.by == "groups":
         labels = [""] * len(embedding)
         for group in reversed(scene.state.groups):

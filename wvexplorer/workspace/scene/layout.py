@@ -1,28 +1,11 @@
-"""Fitting the map's plane to what the axes ask for, and saying what was done."""
+"""Where the words fall on a map, and what can be said about those places."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Callable
+from dataclasses import dataclass
 
-import numpy as np
-
-from wvexplorer.model.arrays import Floats, Ints
-from wvexplorer.model.linalg.measures import measure, unit_length
-from wvexplorer.model.linalg.pca import Components, principal_components
-from wvexplorer.model.linalg.procrustes import procrustes
-from wvexplorer.model.projection.planes import (
-    COMPONENTS,
-    Plane,
-    component_plane,
-    facing,
-    pair_plane,
-    relation_plane,
-    word_components,
-)
-from wvexplorer.workspace.scene.lookup import Lookup
-from wvexplorer.workspace.state.state import Meaning, Pair
-
-_ANCHOR_WORDS = 2_000
-_MOST_IN_FOCUS = 400
+from wvexplorer.model.arrays import Floats
+from wvexplorer.model.projection.planes import Plane
+from wvexplorer.workspace.scene.terms import Term
 
 
 @dataclass(frozen=True)
@@ -35,10 +18,12 @@ class AxisTitle:
 
 @dataclass(frozen=True, eq=False)
 class Fit:
-    plane: Plane
-    titles: tuple[AxisTitle, AxisTitle]
+    plane: Plane | None
+    """Only a linear map has one, and only there does an arrow's direction mean something."""
+    titles: tuple[AxisTitle, ...]
+    """Of the axes; a map without titles has no axes or ticks."""
     caption: str
-    """What the axes were fitted to."""
+    """What the plane was fitted to, or what kind of map this is."""
     focus: tuple[str, ...] = ()
     """The terms that the view should hold; if none, all the words shown."""
     from_origin: bool = False
@@ -47,164 +32,21 @@ class Fit:
     """Words that define the plane and are marked, though the view need not hold just them."""
     is_of_all_words: bool = False
     """Also where other axes were asked for, but their words are not at hand."""
+    radius: float = 0
+    """If not 0, the view holds this disc around the origin."""
+    rings: tuple[float, ...] = ()
+    """Cosines to the word at the origin, each at the radius 1 - cosine."""
+    spokes: tuple[tuple[str, float, float], ...] = ()
+    """In three dimensions, each axis's name and where it ends."""
 
 
 @dataclass(frozen=True, eq=False)
 class Layout:
     fit: Fit
     coordinates: Floats
-    """2 x words; NaN for a word that is hidden or has no usable vector."""
-
-
-def lay_out(scene: Lookup) -> Layout:
-    fit = _fit_asked_for(scene) or _fit_to_shown_words(scene)
-    coordinates = fit.plane.project_words(scene.embedding)
-    if scene.shown is not None:
-        coordinates[:, ~scene.shown] = np.nan
-    return Layout(fit, coordinates)
-
-
-def held_still(scene: Lookup, layout: Layout, earlier: Layout) -> Layout:
-    """The `layout` turned in its plane to lie closest to `earlier`, of the same words."""
-    on_both = np.isfinite(layout.coordinates[0]) & np.isfinite(earlier.coordinates[0])
-    in_focus = [term.row for term in scene.terms(layout.fit.focus) if term.row is not None]
-    anchors = [row for row in in_focus if on_both[row]] or np.flatnonzero(on_both)[:_ANCHOR_WORDS]
-    if not len(anchors):
-        return layout
-    turn = procrustes(layout.coordinates.T[anchors], earlier.coordinates.T[anchors]).rotation
-    titles = (AxisTitle("The components' plane, turned to hold still"), AxisTitle(""))
-    fit = replace(layout.fit, plane=layout.fit.plane.turned(turn), titles=titles)
-    return Layout(fit, (turn.T @ layout.coordinates).astype(np.float32))
-
-
-def _fit_asked_for(scene: Lookup) -> Fit | None:
-    """None where the words that the axes need are not at hand."""
-    state, axes = scene.state, scene.state.axes
-    if axes.kind == "words":
-        return _fit_to_terms(scene, axes.terms, "chosen")
-    if axes.kind == "arrows":
-        pairs = scene.drawable(state.visible_pairs)
-        fit = _fit_to_terms(scene, [word for pair in pairs for word in pair], "arrow")
-        if fit:
-            lead = scene.offsets(pairs).mean(axis=0) @ fit.plane.directions.T
-            return replace(fit, plane=facing(fit.plane, lead))
-    if axes.kind == "relation":
-        return _fit_to_relation(scene, state.active_relation, scene.drawable(state.active_pairs))
-    if axes.kind == "meaning":
-        return _fit_to_meanings(scene, axes.x, axes.y)
-    return _fit_to_pair(scene, axes.terms) if axes.kind == "pair" else None
-
-
-def _fit_to_shown_words(scene: Lookup) -> Fit:
-    embedding, state = scene.embedding, scene.state
-    rows = np.flatnonzero(embedding.usable if scene.shown is None else scene.shown)
-    components = scene.dataset.memo.get(
-        "components",
-        (embedding, state.unit, state.isolated[-1:], state.commonest),
-        lambda: word_components(embedding, rows, state.unit),
-    )
-    plane, titles = _two_components(scene, components)
-    # The longer tail points right and up, whichever signs the vectors' dimensions happen to have.
-    skew = (plane.project(_drawn_rows(scene, rows[:_ANCHOR_WORDS])) ** 3).sum(axis=0)
-    which = "all" if scene.shown is None else "the"
-    kind = "" if scene.shown is None else " isolated" if state.isolated else " commonest"
-    return Fit(
-        facing(plane, skew), titles, f"{which} {len(rows):,}{kind} words", is_of_all_words=True
-    )
-
-
-def _drawn_rows(scene: Lookup, rows: Ints) -> Floats:
-    return scene.embedding.unit_rows(rows) if scene.state.unit else scene.embedding.vectors[rows]
-
-
-def _fit_to_terms(scene: Lookup, names: Sequence[str], adjective: str) -> Fit | None:
-    if len(set(names)) > _MOST_IN_FOCUS:
-        return _fit_to_many_words(scene, names, adjective)
-    terms = {term.name: term for term in scene.terms(names) if term.vector.any()}
-    if len(terms) < 2:
-        return None
-    points = np.array([term.drawn(scene.state.unit) for term in terms.values()])
-    plane, titles = _two_components(scene, principal_components(points, COMPONENTS))
-    plane = _with_both_axes(scene, plane)
-    return Fit(plane, titles, f"the {len(terms):,} {adjective} words", tuple(terms))
-
-
-def _fit_to_many_words(scene: Lookup, words: Sequence[str], adjective: str) -> Fit | None:
-    """For hundreds of words, of which the four outermost are enough to keep all in view."""
-    embedding = scene.embedding
-    rows = np.unique([row for row in map(embedding.lexicon.find, words) if row is not None])
-    if len(rows) < 2 or len(rows := rows[embedding.usable[rows]]) < 2:
-        return None
-    plane, titles = _two_components(scene, word_components(embedding, rows, scene.state.unit))
-    spots = plane.project_words(embedding)[:, rows]
-    outermost = rows[np.append(spots.argmin(axis=1), spots.argmax(axis=1))]
-    focus = tuple(embedding.words[row] for row in outermost)
-    return Fit(plane, titles, f"the {len(rows):,} {adjective} words", focus)
-
-
-def _with_both_axes(scene: Lookup, plane: Plane) -> Plane:
-    """Two words span only a line, which would pile all others on it: let those choose y."""
-    along, across = plane.directions
-    if across.any() or not along.any():
-        return plane
-    others = _drawn_rows(scene, np.flatnonzero(scene.embedding.usable)[:500])
-    rest = principal_components(others - np.outer(others @ along, along), 1)
-    across = rest.directions[0] * (abs(rest.directions[0] @ along) < 1e-4)
-    return replace(plane, directions=np.stack([along, across]))
-
-
-def _two_components(
-    scene: Lookup, components: Components
-) -> tuple[Plane, tuple[AxisTitle, AxisTitle]]:
-    chosen = scene.state.axes.components
-    plane, shares = component_plane(components, chosen, scene.state.unit)
-    x, y = (
-        AxisTitle(f"PC{number + 1} · {share:.1%} of the variance")
-        for number, share in zip(chosen, shares, strict=True)
-    )
-    return plane, (x, y)
-
-
-def _fit_to_relation(scene: Lookup, name: str, pairs: Sequence[Pair]) -> Fit | None:
-    if not pairs:
-        return None
-    sources, targets = scene.ends(pairs)
-    plane = _with_both_axes(scene, relation_plane(sources, targets, scene.state.unit))
-    titles = AxisTitle(f"Mean offset of {name}"), AxisTitle("First component of the rest")
-    ends = scene.terms(word for pair in pairs[: _MOST_IN_FOCUS // 2] for word in pair)
-    words = tuple(dict.fromkeys(term.name for term in ends))
-    return Fit(plane, titles, f"the relation {name}", words) if plane.directions.any() else None
-
-
-def _fit_to_meanings(scene: Lookup, *meanings: Meaning) -> Fit | None:
-    directions, titles, centres = [], [], []
-    landmarks: tuple[str, ...] = ()
-    for meaning in meanings:
-        relation = scene.state.relation(meaning.relation)
-        wanted = relation.pairs if relation else [(meaning.negative, meaning.positive)]
-        if not (pairs := scene.drawable(wanted)):
-            return None
-        directions.append(unit_length(scene.offsets(pairs).mean(axis=0).astype(np.float64)))
-        centres.append(np.concatenate(scene.ends(pairs)).mean(axis=0))
-        landmarks += pairs[0]
-        low, high = (", ".join(pair[end] for pair in pairs[:2]) for end in (0, 1))
-        titles.append(AxisTitle(meaning.relation or f"{high} − {low}", low, high))
-    angle = measure(*directions).angle
-    if angle is None:
-        return None
-    # Zero on each axis lies half way between its two ends.
-    middles = [direction @ centre for direction, centre in zip(directions, centres, strict=True)]
-    origin = np.linalg.pinv(np.array(directions), rcond=1e-6) @ middles
-    plane = Plane(origin, np.array(directions), scene.state.unit)
-    caption = f"two meanings that are {angle:.0f}° apart in the full space"
-    return Fit(plane, (titles[0], titles[1]), caption, landmarks=landmarks)
-
-
-def _fit_to_pair(scene: Lookup, names: Sequence[str]) -> Fit | None:
-    terms = [term for term in scene.terms(names) if term.vector.any()]
-    if len(terms) != 2:
-        return None
-    a, b = terms
-    titles = AxisTitle(f"Along {a.name}"), AxisTitle(f"What is left of {b.name}")
-    caption = f"the plane of {a.name} and {b.name}, where their angle and distance are true"
-    return Fit(pair_plane(a.vector, b.vector), titles, caption, (a.name, b.name), True)
+    """Axes x words; NaN for a word that is hidden or has no usable vector."""
+    presence: Floats | None = None
+    """From 1 down to 0 for words far off the plane or far back, which fade and go unlabelled."""
+    place: Callable[[Term], Floats] | None = None
+    """Without a plane, where a term belongs that has no coordinates."""
+    is_settled: bool = True

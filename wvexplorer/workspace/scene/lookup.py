@@ -5,11 +5,11 @@ from functools import cached_property
 
 import numpy as np
 
-from wvexplorer.model.arrays import Floats, Mask
+from wvexplorer.model.arrays import Floats, Ints, Mask
 from wvexplorer.model.errors import InputError
 from wvexplorer.model.linalg.measures import top_rows
+from wvexplorer.model.vector_table import Neighbor
 from wvexplorer.model.vectors.embedding import Embedding
-from wvexplorer.model.vectors.table import Neighbor
 from wvexplorer.workspace.loading.dataset import Dataset
 from wvexplorer.workspace.scene.terms import Term, point_term, word_term
 from wvexplorer.workspace.state.state import Pair, Point, State
@@ -117,7 +117,15 @@ class Lookup:
             shown &= embedding.usable
             return shown if shown.any() else None
 
-        return self._memo.get("shown", (embedding, state.isolated[-1:], state.commonest), choose)
+        return self._memo.get("shown", self.shown_inputs, choose)
+
+    @property
+    def shown_inputs(self) -> object:
+        return self.embedding, self.state.isolated[-1:], self.state.commonest
+
+    @property
+    def shown_rows(self) -> Ints:
+        return np.flatnonzero(self.embedding.usable if self.shown is None else self.shown)
 
     @property
     def _focus_inputs(self) -> object:
@@ -127,8 +135,11 @@ class Lookup:
     def focus_cosines(self) -> Floats:
         """Every word's cosine to the focus, which there must be."""
         assert self.focus
-        vector = self.focus.vector
-        return self._memo.get("cosines", self._focus_inputs, lambda: self.embedding.cosines(vector))
+        return self.cosines_to(self.focus)
+
+    def cosines_to(self, term: Term) -> Floats:
+        inputs = self.embedding, term.vector.tobytes()
+        return self._memo.get("cosines", inputs, lambda: self.embedding.cosines(term.vector))
 
     @cached_property
     def neighbours(self) -> list[Neighbor]:

@@ -1,4 +1,4 @@
-"""The analogy that the selection asks, if it asks one."""
+"""The analogy that the selection or the trail asks, if either does."""
 
 from dataclasses import dataclass
 
@@ -6,9 +6,9 @@ from wvexplorer.model.errors import InputError
 from wvexplorer.model.vectors.analogy import Solution, solve, solve_with_relation
 from wvexplorer.model.vectors.expression import as_analogy
 from wvexplorer.workspace.scene.lookup import Lookup
-from wvexplorer.workspace.state.state import Pair
+from wvexplorer.workspace.state.state import Asked, Pair
 
-ANSWERS = 8
+ANSWERS, ANSWERS_DRAWN = 8, 3
 
 
 @dataclass(frozen=True)
@@ -22,6 +22,21 @@ class Question:
 
 
 def question_in(scene: Lookup) -> Question | None:
+    if question := question_of_selection(scene):
+        return question
+    trail = scene.state.trail
+    return question_of(scene, trail[-1]) if trail and trail[-1].kind == "analogy" else None
+
+
+def question_of(scene: Lookup, asked: Asked) -> Question:
+    if len(asked.terms) < 3:
+        pairs = tuple(scene.drawable(scene.state.active_pairs))
+        return Question(None, asked.terms[0], "mean", pairs)
+    a, b, c = asked.terms[:3]
+    return Question((a, b), c, scene.state.analogy_method.replace("mean", "3cosadd"))
+
+
+def question_of_selection(scene: Lookup) -> Question | None:
     """One word with a selected (or the only) arrow, or arithmetic of the form b - a + c."""
     state, focus = scene.state, scene.focus
     if len(state.selection) != 1 or focus is None:
@@ -30,7 +45,10 @@ def question_in(scene: Lookup) -> Question | None:
     if focus.row is None:
         point = next(point for point in state.points if point.name == focus.name)
         words = as_analogy(point.text, scene.embedding) if point.kind == "expression" else None
-        return words and Question(words[:2], words[2], method.replace("mean", "3cosadd"))
+        if not words:
+            return None
+        a, b, c = (term.name for term in scene.terms(words))
+        return Question((a, b), c, method.replace("mean", "3cosadd"))
     if method == "mean" and (pairs := scene.drawable(state.active_pairs)):
         return Question(None, focus.name, method, tuple(pairs))
     arrows = state.selected_pairs or state.visible_pairs
@@ -40,11 +58,16 @@ def question_in(scene: Lookup) -> Question | None:
     return Question(drawn[0], focus.name, method.replace("mean", "3cosadd"))
 
 
-def answer(scene: Lookup, question: Question) -> Solution | None:
+def solution_to(scene: Lookup, question: Question) -> Solution | None:
+    inputs = scene.embedding, question
+    return scene.dataset.memo.get("solution", inputs, lambda: _answer(scene, question))
+
+
+def _answer(scene: Lookup, question: Question) -> Solution | None:
     try:
         if question.example:
             a, b = question.example
             return solve(scene.embedding, a, b, question.start, ANSWERS, question.method)
         return solve_with_relation(scene.embedding, question.pairs, question.start, ANSWERS)
-    except InputError:  # a zero vector, which the Words panel explains
+    except InputError:  # an unknown word or a zero vector, which the Words panel explains
         return None

@@ -1,43 +1,103 @@
 """A state together with its dataset, and everything that follows from the two."""
 
+from collections.abc import Callable
 from functools import cached_property
+from typing import TypeVar
 
-from wvexplorer.model.arrays import Floats
+import numpy as np
+
+from wvexplorer.model.arrays import Floats, Ints
+from wvexplorer.model.progress import Progress, silent
+from wvexplorer.model.projection.faithfulness import true_neighbours
+from wvexplorer.model.projection.regions import Grouping, find_regions
 from wvexplorer.model.vectors.analogy import Solution
+from wvexplorer.workspace.loading.dataset import Dataset
 from wvexplorer.workspace.scene.colours import Colours, colour_words
-from wvexplorer.workspace.scene.layout import Layout, held_still, lay_out
+from wvexplorer.workspace.scene.layout import Layout
 from wvexplorer.workspace.scene.lookup import Lookup
-from wvexplorer.workspace.scene.question import Question, answer, question_in
+from wvexplorer.workspace.scene.neighbour_layout import (
+    make_neighbour_map,
+    neighbour_layout,
+    neighbour_map_name,
+)
+from wvexplorer.workspace.scene.plane_layouts import held_still, lay_out_plane
+from wvexplorer.workspace.scene.question import Question, question_in, solution_to
+from wvexplorer.workspace.scene.question_layouts import lay_out_question
+from wvexplorer.workspace.scene.solid_layout import seen_from
 from wvexplorer.workspace.scene.terms import Term
 from wvexplorer.workspace.state.state import State
 
 LIT_NEIGHBOURS = 10
+Value = TypeVar("Value")
 
 
 class Scene(Lookup):
-    """Adds what the map shows: where words fall, their colours, and the analogy asked."""
+    """Adds what the map shows: where words fall, their colours, and the analogy asked.
+
+    Regions, the neighbours kept and the neighbour map take long. A scene that `waits` works them
+    out when asked; the window's does without them until a job has put them in the memo.
+    """
+
+    def __init__(self, state: State, dataset: Dataset, waits: bool = True) -> None:
+        super().__init__(state, dataset)
+        self._waits = waits
+        self.settling: Floats | None = None
+        """The latest frame of a neighbour map that is not finished."""
 
     @cached_property
     def layout(self) -> Layout:
-        return self._memo.get("layout", self._layout_inputs, self.fitted_layout)
+        fitted = self.fitted_layout
+        if len(fitted.coordinates) == 3:
+            turn = self.state.turn
+            return self._memo.get("turned", (fitted, turn), lambda: seen_from(fitted, turn))
+        return self._memo.get("layout", fitted, lambda: fitted)
 
+    @cached_property
     def fitted_layout(self) -> Layout:
-        """The layout as the axes give it, before any turning by `hold_still`."""
-        return self._memo.get("fitted layout", self._layout_inputs, lambda: lay_out(self))
+        """Before any turning, by the user in three dimensions or by `hold_still`."""
+        if not self.wants_neighbour_map:
+            return self._memo.get("fitted", self._layout_inputs, self._fit)
+        finished = make_neighbour_map(self) if self._waits else self._finished_map
+        points = self.settling if finished is None else finished
+        if points is None:
+            return self._memo.get("fitted", self._layout_inputs, self._fit)
+        return self._memo.get(
+            "neighbour layout",
+            id(points),  # the layout keeps them alive
+            lambda: neighbour_layout(self, points, finished is not None),
+        )
+
+    def _fit(self) -> Layout:
+        trail = self.state.trail
+        return (lay_out_question(self, trail[-1]) if trail else None) or lay_out_plane(self)
+
+    @property
+    def wants_neighbour_map(self) -> bool:
+        return self.state.layout == "tsne" and not self.state.trail
+
+    @property
+    def lacks_neighbour_map(self) -> bool:
+        return self.wants_neighbour_map and self._finished_map is None
+
+    @property
+    def _finished_map(self) -> Floats | None:
+        return self.dataset.neighbour_maps.get(neighbour_map_name(self))
 
     def hold_still(self, earlier: Layout) -> None:
         """Lay out another epoch of the same training so that the map neither spins nor flips."""
-        if self.state.axes.kind in ("all", "words", "arrows"):
-            self._memo.get(
-                "layout",
-                self._layout_inputs,
-                lambda: held_still(self, self.fitted_layout(), earlier),
-            )
+        if self.state.is_on_free_plane and earlier.fit.titles:
+            fitted = self.fitted_layout
+            self._memo.get("layout", fitted, lambda: held_still(self, fitted, earlier))
 
     def position(self, term: Term) -> Floats:
         """Where a term falls on the map, even if it is hidden."""
-        plane = self.layout.fit.plane
-        return plane.project(term.drawn(plane.unit))
+        layout = self.layout
+        if plane := layout.fit.plane:
+            return plane.project(term.drawn(plane.unit))
+        if term.row is not None and np.isfinite(layout.coordinates[0, term.row]):
+            return layout.coordinates[:, term.row]
+        assert layout.place
+        return layout.place(term)
 
     @property
     def _layout_inputs(self) -> object:
@@ -47,16 +107,58 @@ class Scene(Lookup):
     def _colour_inputs(self) -> object:
         colouring = self.state.colouring
         by_focus = colouring.by == "similarity" and self._focus_inputs
-        by_groups = colouring.by == "groups" and (
-            self.state.groups,
-            self.state.isolated[-1:],
-            self.state.commonest,
-        )
+        by_groups = colouring.by == "groups" and (self.state.groups, self.shown_inputs)
         return self.embedding, colouring, by_focus, by_groups
 
     @cached_property
     def colours(self) -> Colours | None:
-        return self._memo.get("colours", self._colour_inputs, lambda: colour_words(self))
+        if self.state.colouring.by != "cluster":
+            return self._memo.get("colours", self._colour_inputs, lambda: colour_words(self))
+        if not (regions := self.regions):
+            return None
+        return self._memo.get(
+            "region colours", regions, lambda: Colours("", (regions[0].groups + 1).astype(np.uint8))
+        )
+
+    @cached_property
+    def regions(self) -> tuple[Grouping, ...] | None:
+        """Coarse, then fine, where the map shows them; None while they are still to be found."""
+        if self.state.colouring.by != "cluster" or not self.layout.fit.is_of_all_words:
+            return ()
+        return self._slowly(
+            "regions",
+            self.shown_inputs,
+            lambda: find_regions(self.embedding, self.shown_rows, self.dataset.content_words),
+        )
+
+    @cached_property
+    def region_anchors(self) -> list[Ints]:
+        """For each of `regions`, the words at which its groups' names stand."""
+        regions, layout = self.regions or (), self.fitted_layout
+        return self._memo.get(
+            "anchors", (regions, layout), lambda: [r.anchors(layout.coordinates) for r in regions]
+        )
+
+    def neighbours_kept(self, progress: Progress = silent) -> float | None:
+        """A share; None until it is known, and for a map around one word."""
+        layout = self.fitted_layout
+        if layout.fit.rings or not layout.is_settled or self.lacks_neighbour_map:
+            return None
+
+        def measure() -> float:
+            truth = self._memo.get(
+                "true neighbours",
+                self.shown_inputs,
+                lambda: true_neighbours(self.embedding, self.shown_rows, progress),
+            )
+            return truth.kept(layout.coordinates)
+
+        return self._slowly("kept", layout, measure)
+
+    def _slowly(self, name: str, inputs: object, compute: Callable[[], Value]) -> Value | None:
+        if self._waits or self._memo.has(name, inputs):
+            return self._memo.get(name, inputs, compute)
+        return None
 
     @cached_property
     def question(self) -> Question | None:
@@ -64,35 +166,46 @@ class Scene(Lookup):
 
     @cached_property
     def solution(self) -> Solution | None:
-        if (question := self.question) is None:
-            return None
-        return self._memo.get(
-            "solution", (self.embedding, question), lambda: answer(self, question)
-        )
+        return solution_to(self, self.question) if self.question else None
 
     @property
     def is_prepared(self) -> bool:
         """Whether the map can be drawn without going through the whole table."""
-        return self._memo.has("layout", self._layout_inputs) and (
-            self.state.colouring.by in ("none", "similarity")
+        has_points = self.wants_neighbour_map and not (
+            self.lacks_neighbour_map and self.settling is None
+        )
+        return (has_points or self._memo.has("fitted", self._layout_inputs)) and (
+            self.state.colouring.by in ("none", "similarity", "cluster")
             or self._memo.has("colours", self._colour_inputs)
         )
 
     def prepare(self) -> None:
-        """Do the slow part of drawing this scene; meant for a background job."""
-        _ = self.layout, self.colours, self.points, self.dataset.beginnings
+        """Do what drawing this scene cannot do without; meant for a background job."""
+        _ = self.layout, self.colours, self.points, self.dataset.content_words
 
     def borrow_map(self, earlier: "Scene") -> None:
         """Show an earlier map of the same words until this scene's own has been prepared."""
-        self.layout, self.colours = earlier.layout, earlier.colours
+        self.layout, self.fitted_layout = earlier.layout, earlier.fitted_layout
+        self.colours, self.regions = earlier.colours, earlier.regions
 
 
 def plane_inputs(state: State) -> object:
     """The parts of a state that decide where words fall."""
+    shown = state.unit, state.isolated[-1:], state.commonest
+    if state.trail:
+        asked = state.trail[-1]
+        points = [point for point in state.points if point.name in asked.terms]
+        solved = asked.kind == "analogy" and state.analogy_method
+        averaged = asked.kind == "analogy" and len(asked.terms) < 3 and state.active_pairs
+        return asked, shown, points, solved, averaged
     axes = state.axes
-    needed = {
-        "arrows": lambda: state.visible_pairs,
-        "relation": lambda: (state.active_relation, state.active_pairs),
-        "meaning": lambda: [state.relation(meaning.relation) for meaning in (axes.x, axes.y)],
-    }.get(axes.kind, lambda: [point for point in state.points if point.name in axes.terms])
-    return axes, state.unit, state.isolated[-1:], state.commonest, needed()
+    if state.layout == "tsne":
+        return state.layout, shown, state.separation
+    if axes.kind in ("arrows", "relation"):
+        return state.layout, axes.kind, axes.components, shown, state.fitted_pairs
+    needed = (
+        [state.relation(meaning.relation) for meaning in (axes.x, axes.y)]
+        if axes.kind == "meaning"
+        else [point for point in state.points if point.name in axes.terms]
+    )
+    return state.layout, axes, shown, needed

@@ -6,7 +6,17 @@ from itertools import count
 
 from wvexplorer.model.errors import InputError
 from wvexplorer.model.limits import MAX_PAIRS
-from wvexplorer.workspace.state.state import Axes, Colouring, Group, Pair, Point, Relation, State
+from wvexplorer.workspace.state.state import (
+    Axes,
+    Colouring,
+    Group,
+    LayoutName,
+    Meaning,
+    Pair,
+    Point,
+    Relation,
+    State,
+)
 
 DRAWN_RELATION = "My arrows"
 
@@ -14,7 +24,7 @@ DRAWN_RELATION = "My arrows"
 def select(state: State, terms: Iterable[str]) -> State:
     """Select just these. The results of arithmetic last as long as they are in use."""
     selection = tuple(dict.fromkeys(terms))
-    in_use = {*selection, *state.axes.terms}
+    in_use = {*selection, *state.axes.terms, *(t for asked in state.trail for t in asked.terms)}
     points = tuple(p for p in state.points if p.kind != "expression" or p.name in in_use)
     return replace(state, selection=selection, points=points)
 
@@ -31,6 +41,13 @@ def toggle(state: State, term: str) -> State:
     return add_to_selection(state, term)
 
 
+def click_on(state: State, term: str) -> State:
+    """The Relations panel gives way, since it says nothing of a word."""
+    return replace(
+        toggle(state, term), panel="words" if state.panel == "relations" else state.panel
+    )
+
+
 def clear_selection(state: State) -> State:
     return replace(select(state, ()), selected_pairs=())
 
@@ -45,7 +62,12 @@ def put_relation(state: State, relation: Relation) -> State:
     if len(relation.pairs) > MAX_PAIRS:
         raise InputError(f"A relation can hold {MAX_PAIRS:,} pairs, not {len(relation.pairs):,}.")
     relations = {known.name: known for known in state.relations} | {relation.name: relation}
-    return replace(state, relations=tuple(relations.values()), active_relation=relation.name)
+    axes = state.axes
+    if axes.kind in ("arrows", "relation"):
+        axes = Axes(axes.kind, components=axes.components)
+    return replace(
+        state, relations=tuple(relations.values()), active_relation=relation.name, axes=axes
+    )
 
 
 def add_pairs(state: State, pairs: Iterable[Pair], name: str = "") -> State:
@@ -59,17 +81,36 @@ def add_pairs(state: State, pairs: Iterable[Pair], name: str = "") -> State:
     return put_relation(state, replace(relation, pairs=merged, visible=True))
 
 
-def draw_arrow(state: State, source: str, target: str) -> State:
+def draw_arrow(state: State, source: str, target: str, name: str = "") -> State:
     """The new arrow is selected, so that the next word chosen gets the same offset."""
-    drawn = add_pairs(select(state, ()), [(source, target)])
-    return replace(drawn, selected_pairs=((source, target),))
+    drawn = add_pairs(select(state, ()), [(source, target)], name)
+    return replace(drawn, selected_pairs=((source, target),), axes=held_axes(state))
+
+
+def held_axes(state: State) -> Axes:
+    """The state's axes, no longer following its arrows, so that a click does not move the map."""
+    if state.axes.kind not in ("arrows", "relation") or state.axes.terms:
+        return state.axes
+    ends = tuple(word for pair in state.fitted_pairs for word in pair)
+    return replace(state.axes, terms=ends, x=Meaning(relation=state.active_relation))
+
+
+def fit_axes(state: State, axes: Axes) -> State:
+    """Show these axes, in place of any picture or layout that would hide them."""
+    layout: LayoutName = "3d" if state.layout == "3d" and axes.are_components else "pca"
+    return replace(state, axes=axes, layout=layout, trail=(), camera=None)
+
+
+def set_layout(state: State, layout: LayoutName) -> State:
+    axes = Axes() if layout == "3d" and not state.axes.are_components else state.axes
+    return replace(state, layout=layout, axes=axes, trail=(), camera=None)
 
 
 def show_relation(state: State, name: str, pairs: Iterable[Pair]) -> State:
     """Show this relation alone and fit the axes to it: the plane of all words would hide it."""
     hidden = tuple(replace(relation, visible=False) for relation in state.relations)
     shown = add_pairs(replace(clear_selection(state), relations=hidden), pairs, name)
-    return replace(shown, axes=Axes("arrows"), isolated=(), camera=None)
+    return fit_axes(replace(shown, isolated=()), Axes("arrows"))
 
 
 def remove_pairs(state: State, pairs: Iterable[Pair]) -> State:
@@ -92,18 +133,19 @@ def remove_relation(state: State, name: str) -> State:
 
 
 def isolate(state: State, words: Iterable[str]) -> State:
-    """Show only these words, with the axes fitted to them."""
-    return replace(state, isolated=(*state.isolated, tuple(words)), axes=Axes("all"))
+    """Show only these words, with the axes fitted to them unless they are axes of meaning."""
+    axes = state.axes if state.axes.kind == "meaning" else Axes()
+    return replace(state, isolated=(*state.isolated, tuple(words)), axes=axes, trail=())
 
 
 def step_out(state: State) -> State:
-    return replace(state, isolated=state.isolated[:-1])
+    return replace(state, isolated=state.isolated[:-1], trail=())
 
 
 def set_groups(state: State, groups: Iterable[Group]) -> State:
     """Use these groups, and colour by them."""
     chosen = tuple(groups)
-    return replace(state, groups=chosen, colouring=Colouring("groups" if chosen else "none"))
+    return replace(state, groups=chosen, colouring=Colouring("groups" if chosen else "cluster"))
 
 
 def for_new_source(state: State) -> State:
@@ -115,4 +157,5 @@ def for_new_source(state: State) -> State:
         groups=state.groups,
         bookmarks=state.bookmarks,
         unit=state.unit,
+        separation=state.separation,
     )

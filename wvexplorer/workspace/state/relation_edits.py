@@ -8,16 +8,18 @@ from typing import Any
 
 import numpy as np
 
+from wvexplorer.formats.lists.pairs import shipped_relations
 from wvexplorer.model.errors import InputError
+from wvexplorer.model.linalg.measures import measure
 from wvexplorer.model.linalg.pca import principal_components
 from wvexplorer.model.projection.planes import component_plane, relation_plane
 from wvexplorer.model.vectors.embedding import Embedding
 from wvexplorer.model.vectors.relation import locate, respell
-from wvexplorer.workspace.state import edits
-from wvexplorer.workspace.state.state import Axes, Pair, State
+from wvexplorer.workspace.state import edits, trail
+from wvexplorer.workspace.state.state import Axes, Pair, Relation, State
 
 READABLE_PAIRS = 12
-EXAMPLE_RELATION = "From Scores"
+_FITTING_COSINE = 0.35
 _SAMPLE = 40
 _MISSING_NAMED = 40
 
@@ -35,19 +37,63 @@ def change(state: State, name: str, /, **fields: Any) -> State:
 
 def add(state: State, embedding: Embedding, name: str, pairs: Sequence[Pair]) -> State:
     """Pairs that came along from another source are respelled too, so none is there twice."""
+    state, name = _as_own(state, name, pairs)
     if known := state.relation(name):
         state = change(state, name, pairs=tuple(respell(embedding, known.pairs)))
     return edits.add_pairs(state, respell(embedding, pairs), name)
 
 
+def add_arrow(state: State, embedding: Embedding, pair: Pair, by_hand: bool = False) -> State:
+    """It joins the relation that it fits best, or a new one. By hand, the user's own comes first,
+    since arrows are also drawn to find out whether they fit."""
+    active = state.relation(state.active_relation)
+    if active and not _is_ready_made(active) and (by_hand or not active.pairs):
+        return edits.draw_arrow(state, *pair, active.name)
+    shown = (relation for relation in state.relations if relation.visible)
+    fits = {relation.name: _fit(embedding, relation, pair) for relation in shown}
+    name = max(fits, key=fits.__getitem__, default="")
+    if fits.get(name, 0) < _FITTING_COSINE:
+        name = unused_name(state, edits.DRAWN_RELATION)
+    state, name = _as_own(state, name, [pair])
+    return edits.draw_arrow(state, *pair, name)
+
+
+def _fit(embedding: Embedding, relation: Relation, pair: Pair) -> float:
+    """The cosine of the arrow to the relation's mean offset; 1 if it is known to belong."""
+    if pair in relation.pairs or _are_shipped(relation.name, [pair]):
+        return 1
+    own, others = (locate(embedding, pairs).offsets for pairs in ([pair], relation.pairs))
+    return measure(own.sum(axis=0), others.sum(axis=0)).cosine or 0
+
+
+def _are_shipped(name: str, pairs: Sequence[Pair]) -> bool:
+    shipped = {(a.lower(), b.lower()) for a, b in shipped_relations().get(name, ())}
+    return all((a.lower(), b.lower()) in shipped for a, b in pairs)
+
+
+def _is_ready_made(relation: Relation) -> bool:
+    return bool(relation.pairs) and _are_shipped(relation.name, relation.pairs)
+
+
+def _as_own(state: State, name: str, pairs: Sequence[Pair]) -> tuple[State, str]:
+    """A ready-made relation stays as shipped: one that is to get other pairs is renamed first."""
+    relation = state.relation(name)
+    if not (relation and _is_ready_made(relation)) or _are_shipped(name, pairs):
+        return state, name
+    own = unused_name(state, f"my {name}")
+    return rename(state, name, own), own
+
+
 def show(state: State, embedding: Embedding, name: str, pairs: Sequence[Pair]) -> State:
     """Add the pairs, and show their relation alone with the axes fitted to it."""
     added = add(state, embedding, name, pairs)
-    return show_alone(added, name, telling_axes(embedding, added.active_pairs))
+    return show_alone(added, added.active_relation, telling_axes(embedding, added.active_pairs))
 
 
 def show_alone(state: State, name: str, axes: Axes) -> State:
-    return replace(edits.show_relation(state, name, ()), axes=axes, view="map", panel="relations")
+    return replace(
+        edits.fit_axes(edits.show_relation(state, name, ()), axes), view="map", panel="relations"
+    )
 
 
 def telling_axes(embedding: Embedding, pairs: Sequence[Pair]) -> Axes:
@@ -99,15 +145,6 @@ def rename(state: State, old: str, new: str) -> State:
     return replace(renamed, active_relation=active, axes=replace(state.axes, x=x, y=y))
 
 
-def show_analogy(state: State, example: Pair, start: str, others: Sequence[str]) -> State:
-    """One analogy alone on the map, in the plane of its words and of `others`."""
-    alone = edits.show_relation(
-        change(state, EXAMPLE_RELATION, pairs=()), EXAMPLE_RELATION, [example]
-    )
-    return replace(
-        edits.select(alone, [start]),
-        selected_pairs=(example,),
-        axes=Axes("words", tuple(dict.fromkeys((*example, start, *others)))),
-        view="map",
-        panel="words",
-    )
+def show_analogy(state: State, example: Pair, start: str, expected: Sequence[str]) -> State:
+    shown = replace(edits.clear_selection(state), view="map", panel="words")
+    return trail.ask(shown, "analogy", *example, start, *expected)

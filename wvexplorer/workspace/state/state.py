@@ -55,6 +55,7 @@ class Axes:
 
     PCA of `all` words shown, of the `words` in `terms`, or of the visible `arrows`' words; the
     active `relation`'s own plane; two axes of `meaning`; or the plane of the `pair` in `terms`.
+    Arrows or a relation with `terms` hold still: they stay fitted to those sources and targets.
     """
 
     kind: Literal["all", "words", "arrows", "relation", "meaning", "pair"] = "all"
@@ -63,6 +64,10 @@ class Axes:
     """Counted from 0."""
     x: Meaning = Meaning()
     y: Meaning = Meaning()
+
+    @property
+    def are_components(self) -> bool:
+        return self.kind in ("all", "words", "arrows")
 
 
 @dataclass(frozen=True)
@@ -75,6 +80,23 @@ class Camera:
     height: float
 
 
+AskedKind: TypeAlias = Literal["word", "words", "analogy"]
+LayoutName: TypeAlias = Literal["pca", "tsne", "3d"]
+
+
+@dataclass(frozen=True)
+class Asked:
+    """A question that has a picture of its own.
+
+    An analogy's `terms` are a, b, c and any answers expected, or c alone for the mean offset.
+    """
+
+    kind: AskedKind
+    terms: tuple[str, ...]
+    camera_left: Camera | None = None
+    """The view of the picture before it."""
+
+
 @dataclass(frozen=True)
 class Group:
     name: str
@@ -83,7 +105,8 @@ class Group:
 
 @dataclass(frozen=True)
 class Colouring:
-    by: Literal["none", "frequency", "similarity", "cluster", "groups", "column"] = "none"
+    by: Literal["none", "frequency", "similarity", "cluster", "groups", "column"] = "cluster"
+    """`cluster` is by named regions."""
     column: str = ""
 
 
@@ -105,6 +128,13 @@ class State:
     selected_pairs: tuple[Pair, ...] = ()
     analogy_method: Literal["3cosadd", "3cosmul", "euclidean", "mean"] = "3cosadd"
 
+    layout: LayoutName = "pca"
+    separation: float = 1.0
+    """Of the neighbour map's groups: t-SNE's exaggeration."""
+    turn: tuple[float, float] = (30.0, 20.0)
+    """Of the three-dimensional map: degrees about its second axis, then of tilt."""
+    trail: tuple[Asked, ...] = ()
+    """The map shows the last one's picture, in place of the layout."""
     axes: Axes = Axes()
     unit: bool = True
     camera: Camera | None = None
@@ -135,6 +165,21 @@ class State:
     @property
     def visible_pairs(self) -> tuple[Pair, ...]:
         return tuple(pair for each in self.relations if each.visible for pair in each.pairs)
+
+    @property
+    def fitted_pairs(self) -> tuple[Pair, ...]:
+        """What axes of the arrows, or of the relation, are fitted to."""
+        held = tuple(zip(self.axes.terms[::2], self.axes.terms[1::2], strict=False))
+        return held or (self.active_pairs if self.axes.kind == "relation" else self.visible_pairs)
+
+    @property
+    def axes_in_view(self) -> str | None:
+        return None if self.trail or self.layout == "tsne" else self.axes.kind
+
+    @property
+    def is_on_free_plane(self) -> bool:
+        """Whether the map is a plane of components, which can be turned without harm."""
+        return self.layout == "pca" and not self.trail and self.axes.are_components
 
 
 @dataclass(frozen=True)

@@ -1,6 +1,12 @@
 """What version 2 adds. A new field's default here is what a file without it means, for good."""
 
+from typing import Annotated
+
+from msgspec import Meta
+
 from wvexplorer.workspace.storage import version_1 as v1
+
+_Degrees = Annotated[float, Meta(ge=-360, le=360)]
 
 
 class Source(v1.Source, frozen=True):
@@ -15,7 +21,17 @@ class Comparing(v1.Comparing, frozen=True):
     other: tuple[Source, Recipe] | None = None
 
 
+class Asked(v1.Record, frozen=True):
+    kind: str
+    terms: Annotated[tuple[str, ...], Meta(min_length=1)]
+    camera_left: v1.Camera | None = None
+
+
 class State(v1.State, frozen=True):
+    layout: str = "pca"
+    separation: Annotated[float, Meta(ge=1, le=4)] = 1.0
+    turn: tuple[_Degrees, _Degrees] = (30.0, 20.0)
+    trail: tuple[Asked, ...] = ()
     source: Source = Source()
     recipe: Recipe = Recipe()
     comparing: Comparing = Comparing()

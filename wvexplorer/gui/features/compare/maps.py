@@ -15,7 +15,6 @@ from wvexplorer.gui.plotting.painting import write
 from wvexplorer.gui.widgets.basic import ElidedLabel, label
 from wvexplorer.workspace.loading.dataset import Dataset
 from wvexplorer.workspace.reports.comparison import AlignedMap
-from wvexplorer.workspace.scene.layout import Layout
 from wvexplorer.workspace.scene.scene import Scene
 from wvexplorer.workspace.state.state import Camera
 
@@ -30,7 +29,7 @@ class LinkedMap(MapView):
     """It rests where the words of all the `linked` maps are in view."""
 
     def __init__(self, context: Context, name: str) -> None:
-        self.other: tuple[Dataset, Layout] | None = None
+        self.other: tuple[Dataset, AlignedMap] | None = None
         """What it draws in place of the current embedding, under the same state."""
         self.linked: Sequence[MapView] = ()
         super().__init__(context)
@@ -39,8 +38,8 @@ class LinkedMap(MapView):
     def scene_to_draw(self, scene: Scene) -> Scene:
         if self.other is None:
             return scene
-        drawn = Scene(replace(scene.state, epoch=None), self.other[0])
-        drawn.layout = self.other[1]
+        drawn = Scene(replace(scene.state, epoch=None), self.other[0], waits=False)
+        drawn.layout, drawn.fitted_layout = self.other[1].layout, self.other[1].fitted
         return drawn
 
     def home(self, area: QRectF) -> Camera | None:
@@ -83,8 +82,8 @@ class MapsPage(QWidget):
             self.titles[place].setText(names[place])
             self.planes[place].setText(beside.planes[place])
         self.caption.setText(beside.caption)
-        if self.second.other != (other, beside.layout):
-            self.second.other = other, beside.layout
+        if self.second.other != (other, beside):
+            self.second.other = other, beside
             self.second.refresh()
             self.first.refresh()  # where it rests depends on the second
 

@@ -31,6 +31,7 @@ from wvexplorer.workspace.reports.comparison import (
     names,
     scores,
 )
+from wvexplorer.workspace.scene.neighbour_layout import make_neighbour_map
 from wvexplorer.workspace.scene.scene import Scene, plane_inputs
 from wvexplorer.workspace.state.tab_settings import METHODS
 
@@ -181,11 +182,16 @@ class CompareView(Panel):
 
         def work(progress: Progress) -> AlignedMap:
             progress("Aligning the maps", 0)
+            if second.wants_neighbour_map:
+                make_neighbour_map(second, progress)
             second.prepare()
+            second.neighbours_kept(progress)
             return lay_beside(scene, second, shared)
 
         state = scene.state
-        inputs = shared, scene.layout, plane_inputs(state), state.relations, state.active_relation
+        settled = scene.layout.is_settled and scene.layout
+        arrows = state.relations, state.active_relation
+        inputs = shared, settled, plane_inputs(state), arrows, state.colouring
         if aligned := self.results.get("compare-map", inputs, work, quiet=self._mapped is shared):
             self._mapped = shared
             self.maps.draw(titles, other, aligned)

@@ -7,7 +7,6 @@ from typing import Any
 from PySide6.QtWidgets import QWidget
 
 from wvexplorer.gui.context import Context
-from wvexplorer.gui.map.view import MapView
 from wvexplorer.gui.panels.pages import Pages
 
 # Each page's name in the state, its title and its tooltip.
@@ -19,13 +18,13 @@ DIMENSION_PAGES = (
 )
 
 
-def install(context: Context, views: Pages, main_map: MapView) -> None:
+def install(context: Context, views: Pages) -> None:
     def create() -> QWidget:
         from wvexplorer.gui.features.dimensions import ends, matrices, pca, spectrum
 
         tabs = Pages(context, "geometry.page")
         tabs.add(*DIMENSION_PAGES[0], lambda: spectrum.SpectrumPage(context))
-        tabs.add(*DIMENSION_PAGES[1], lambda: ends.EndsPage(context, main_map))
+        tabs.add(*DIMENSION_PAGES[1], lambda: ends.EndsPage(context))
         tabs.add(*DIMENSION_PAGES[2], lambda: matrices.MatricesPage(context))
         tabs.add(*DIMENSION_PAGES[3], lambda: pca.PcaPage(context))
         return tabs

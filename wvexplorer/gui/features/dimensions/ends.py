@@ -3,7 +3,6 @@
 from functools import partial
 
 from wvexplorer.gui.context import Context
-from wvexplorer.gui.map.view import MapView
 from wvexplorer.gui.panels.explaining_page import ExplainingPage
 from wvexplorer.gui.panels.search import go_to_word
 from wvexplorer.gui.theme import MARGIN
@@ -20,7 +19,7 @@ _COLUMNS = (Column("Dimension", decimals=0), Column("Lowest words"), Column("Hig
 
 
 class EndsPage(ExplainingPage):
-    def __init__(self, context: Context, main_map: MapView) -> None:
+    def __init__(self, context: Context) -> None:
         super().__init__(context)
         self._listed: Ends | None = None
         self.note = label(kind="hint")
@@ -29,7 +28,7 @@ class EndsPage(ExplainingPage):
         tip = "Double-click a word to select it."
         self.lowest, self.highest = Table("lowest", tip), Table("highest", tip)
         for table in (self.lowest, self.highest):
-            table.chosen_row.connect(lambda word: go_to_word(main_map, word))
+            table.chosen_row.connect(lambda word: go_to_word(self.store, word))
         layout = column(self.note, self.overview, row(self.lowest, self.highest), margin=MARGIN)
         self.set_content(stretched(layout, 0, 3, 2))
 

@@ -22,7 +22,7 @@ from PySide6.QtSvg import QSvgGenerator
 
 from wvexplorer.formats.files.atomic import atomic_write
 from wvexplorer.gui import theme
-from wvexplorer.gui.map.picture import picture_of
+from wvexplorer.gui.map.compose import picture_of
 from wvexplorer.gui.map.renderer import MapRenderer
 from wvexplorer.model.errors import InputError
 from wvexplorer.model.limits import require_memory

@@ -45,7 +45,9 @@ class LessonController(QObject):
 
     @cached_property
     def strip(self) -> PresentationStrip:
-        self._centre.addWidget(strip := PresentationStrip(self._map, self.step, self._place))
+        self._centre.addWidget(
+            strip := PresentationStrip(self._map.context, self.step, self._place)
+        )
         return strip
 
     def open(self, path: Path) -> None:

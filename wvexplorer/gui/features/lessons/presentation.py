@@ -7,7 +7,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QKeySequence, QShortcut
 
 from wvexplorer.gui import theme
-from wvexplorer.gui.map.view import MapView
+from wvexplorer.gui.context import Context
 from wvexplorer.gui.panel import Panel
 from wvexplorer.gui.panels.search import SearchBox
 from wvexplorer.gui.widgets.basic import button, label, row, stretched
@@ -22,13 +22,13 @@ class PresentationStrip(Panel):
     """It takes over from the status bar the saying of what the axes were fitted to."""
 
     def __init__(
-        self, main_map: MapView, step: Callable[[int], None], place: Callable[[], str]
+        self, context: Context, step: Callable[[int], None], place: Callable[[], str]
     ) -> None:
-        super().__init__(main_map.context)
+        super().__init__(context)
         self._place, menus = place, self.context.menus
         self._escape_keys = menus.actions["escape"].shortcuts()
         self.setFocusPolicy(Qt.FocusPolicy.ClickFocus)
-        self.search, self.caption = SearchBox(main_map), label(kind="hint")
+        self.search, self.caption = SearchBox(context), label(kind="hint")
         self.search.setPlaceholderText("Find a word")
         self.search.returnPressed.connect(self._after_search)
         self.search.suggester.activated.connect(self._after_search)

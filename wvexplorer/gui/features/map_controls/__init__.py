@@ -1,16 +1,21 @@
-"""Steering the map: tools, zoom, axes, colours, and which words it shows."""
+"""Steering the map: layout, tools, zoom, axes, colours, and which words it shows."""
 
+from collections.abc import Callable
+from dataclasses import replace
 from functools import partial
 from typing import Literal
 
+from PySide6.QtCore import QSettings
 from PySide6.QtWidgets import QBoxLayout, QInputDialog
 
 from wvexplorer.gui.context import Context
 from wvexplorer.gui.features.map_controls import appearance
+from wvexplorer.gui.features.map_controls.trail_bar import TrailBar
 from wvexplorer.gui.map.view import MapView
+from wvexplorer.gui.opener import Opener
 from wvexplorer.gui.widgets.menus import Condition
 from wvexplorer.workspace.state import edits
-from wvexplorer.workspace.state.state import Axes
+from wvexplorer.workspace.state.state import Axes, LayoutName, State
 from wvexplorer.workspace.store import Store
 
 _TOOLS = {
@@ -18,9 +23,22 @@ _TOOLS = {
     "arrow": "Drag or click from one word to another to draw an arrow",
     "lasso": "Draw round words to select them all",
 }
+_LAYOUTS: dict[LayoutName, tuple[str, str]] = {
+    "pca": ("PCA", "A flat shadow of the full space, on which arrows mean something"),
+    "tsne": (
+        "Neighbours",
+        "Keep each word near its nearest words (t-SNE): best for reading themes",
+    ),
+    "3d": ("3D", "Three principal components; drag to turn them"),
+}
 
 
-def install(context: Context, main_map: MapView, left: QBoxLayout) -> None:
+def install(
+    main_map: MapView, opener: Opener, settings: QSettings, left: QBoxLayout, centre: QBoxLayout
+) -> None:
+    context = main_map.context
+    use_layout = _add_layouts(context, opener, settings)
+    centre.insertWidget(0, TrailBar(context, partial(use_layout, "tsne")))
     left.addWidget(appearance.AppearancePanel(context))
     menu, look = context.menus.section("View"), context.store.look
     tip = "Show everything that the axes were fitted to"
@@ -31,6 +49,27 @@ def install(context: Context, main_map: MapView, left: QBoxLayout) -> None:
     _add_axes(context)
     _add_colours(context)
     _add_isolating(context)
+
+
+def _add_layouts(
+    context: Context, opener: Opener, settings: QSettings
+) -> Callable[[LayoutName], None]:
+    store, menu = context.store, context.menus.section("View/Layout", 10)
+
+    def use(layout: LayoutName) -> None:
+        opener.layout = layout
+        settings.setValue("map layout", layout)
+        store.edit("change layout", lambda s: replace(edits.set_layout(s, layout), view=view(s)))
+
+    def view(state: State) -> str:
+        return "compare" if state.view == "compare" else "map"
+
+    for layout, (title, tip) in _LAYOUTS.items():
+        is_used = partial(_has, store, "layout", layout)
+        menu.add(f"layout-{layout}", title, tip, partial(use, layout), checked=is_used)
+        if settings.value("map layout") == layout:
+            opener.layout = layout
+    return use
 
 
 def _add_tools(context: Context) -> None:
@@ -56,10 +95,12 @@ def _add_axes(context: Context) -> None:
     ) -> None:
         def fit() -> None:
             terms = store.state.selection if kind == "words" else ()
-            store.set("fit axes", axes=Axes(kind, terms), camera=None)
+            store.edit("fit axes", lambda state: edits.fit_axes(state, Axes(kind, terms)))
 
         title, tip = f"PCA of {what}", f"Fit the axes to {tip}"
-        menu.add(f"axes-{kind}", title, tip, fit, key, when, lambda: store.state.axes.kind == kind)
+        menu.add(
+            f"axes-{kind}", title, tip, fit, key, when, lambda: store.state.axes_in_view == kind
+        )
 
     add("all", "all words", "all the words shown", "Ctrl+4", lambda: store.scene)
     tip = "the selected words, of which there must be two or more"
@@ -117,11 +158,6 @@ def _add_isolating(context: Context) -> None:
     menu.add("isolate", title, tip, selection, "Ctrl+I", lambda: _selected(store) > 1)
     tip = "Show only the selected word and its neighbours"
     menu.add("isolate-neighbours", "Isolate &neighbours…", tip, neighbours, "Ctrl+Shift+I")
-    tip, out = (
-        "Show the words that were there before",
-        partial(store.edit, "step out", edits.step_out),
-    )
-    menu.add("step-out", "Step &back out", tip, out, "Ctrl+U", lambda: store.state.isolated)
 
 
 def _selected(store: Store) -> int:

@@ -10,7 +10,7 @@ from wvexplorer.gui.context import Context
 from wvexplorer.gui.panel import Panel
 from wvexplorer.gui.theme import GAP
 from wvexplorer.gui.widgets import dialogs
-from wvexplorer.gui.widgets.basic import Choice, button, check_box, column, label
+from wvexplorer.gui.widgets.basic import Choice, check_box, column, label
 from wvexplorer.gui.widgets.number_box import NumberBox
 from wvexplorer.model.limits import MAX_WORDS
 from wvexplorer.workspace.scene.colours import CATEGORIES
@@ -19,10 +19,10 @@ from wvexplorer.workspace.state import edits
 from wvexplorer.workspace.state.state import Colouring, Group
 
 COLOURINGS = {
+    "Regions": Colouring("cluster"),
     "Nothing": Colouring("none"),
     "Frequency": Colouring("frequency"),
     "Similarity": Colouring("similarity"),
-    "Cluster": Colouring("cluster"),
     "My groups": Colouring("groups"),
 }
 UNIT_TIP = (
@@ -46,11 +46,6 @@ class AppearancePanel(Panel):
         self.unit = check_box(
             "Unit-length vectors", UNIT_TIP, lambda unit: self.store.set("scaling", unit=unit)
         )
-        self.step_out = button(
-            "Step back out",
-            "Show the words that were there before these were isolated.",
-            lambda: self.store.edit("step out", edits.step_out),
-        )
         form = QFormLayout()
         form.setSpacing(GAP)
         for title, control in (("Colour by", self.colouring), ("Commonest", self.commonest)):
@@ -58,7 +53,7 @@ class AppearancePanel(Panel):
             name.setMinimumWidth(92)
             control.setAccessibleName(title)
             form.addRow(name, control)
-        self.setLayout(column(label("MAP", "heading"), form, self.unit, self.step_out))
+        self.setLayout(column(label("MAP", "heading"), form, self.unit))
 
     def depends_on(self, scene: Scene) -> object:
         state = scene.state
@@ -72,7 +67,6 @@ class AppearancePanel(Panel):
         self.commonest.show_value(state.commonest)
         self.commonest.setEnabled(not state.isolated)
         self.unit.setChecked(state.unit)
-        self.step_out.setVisible(bool(state.isolated))
 
 
 def colour_by(context: Context, colouring: Colouring) -> None:

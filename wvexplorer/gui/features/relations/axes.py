@@ -13,6 +13,7 @@ from wvexplorer.gui.widgets.menus import Condition
 from wvexplorer.model.errors import InputError
 from wvexplorer.model.projection.planes import COMPONENTS
 from wvexplorer.workspace.scene.scene import Scene
+from wvexplorer.workspace.state import edits
 from wvexplorer.workspace.state.state import Axes, Meaning
 
 
@@ -22,7 +23,9 @@ def add_actions(context: Context) -> None:
     def add(
         kind: str, title: str, tip: str, run: Callable[[], None], key: str, when: Condition
     ) -> None:
-        menu.add(f"axes-{kind}", title, tip, run, key, when, lambda: store.state.axes.kind == kind)
+        menu.add(
+            f"axes-{kind}", title, tip, run, key, when, lambda: store.state.axes_in_view == kind
+        )
 
     def use_pair() -> None:
         use_axes(context, Axes("pair", store.state.selection))
@@ -42,7 +45,7 @@ def add_actions(context: Context) -> None:
 
 
 def use_axes(context: Context, axes: Axes) -> None:
-    context.store.set("change axes", axes=axes, camera=None, view="map")
+    context.store.edit("change axes", lambda s: replace(edits.fit_axes(s, axes), view="map"))
 
 
 def ask_components(context: Context) -> None:

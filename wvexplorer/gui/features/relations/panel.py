@@ -38,7 +38,7 @@ class RelationsPanel(Panel):
         more = menu_button(
             "Edit", "New, rename, colour, import, export, delete.", menus.menu("Analyse/Relation")
         )
-        typing = button("Type pairs…", "Type or paste pairs.", lambda: menus.trigger("type-pairs"))
+        typing = button("Type…", "Type or paste pairs.", lambda: menus.trigger("type-pairs"))
         self.hint = label(_EMPTY, "hint")
         self.list = QListWidget()
         self.list.setAccessibleName("Relations")

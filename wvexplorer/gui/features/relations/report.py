@@ -130,7 +130,9 @@ class Report(Panel):
         if report.pairs and self._listed != (listed := (figures, scene.layout, theme.current())):
             self._listed, plane = listed, scene.layout.fit.plane
             spelled = [(pair.source, pair.target) for pair in report.pairs]
-            kept = plane.shares_kept(scene.offsets(spelled, plane.unit)).tolist()
+            kept = [None] * len(spelled)
+            if plane:
+                kept = plane.shares_kept(scene.offsets(spelled, plane.unit)).tolist()
             self.table.show_rows(_PAIR_COLUMNS, list(map(_pair_row, report.pairs, kept)))
         if set(self.table.selected_keys()) != set(scene.state.selected_pairs):
             self.table.select_keys(scene.state.selected_pairs)
@@ -167,7 +169,7 @@ class Report(Panel):
         self.store.edit("add pair", lambda state: edits.add_pairs(state, [pair]))
 
 
-def _pair_row(pair: PairReport, kept: float) -> Row:
+def _pair_row(pair: PairReport, kept: float | None) -> Row:
     name = f"{pair.source} → {pair.target}"
     tip = [name]
     if pair.is_odd:

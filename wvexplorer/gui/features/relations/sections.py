@@ -24,7 +24,7 @@ from wvexplorer.gui.widgets.table import Column, Row, Table
 from wvexplorer.model.vectors.analogy import METHOD_TITLES
 from wvexplorer.workspace.scene.scene import Scene
 from wvexplorer.workspace.scene.terms import Term
-from wvexplorer.workspace.state import edits
+from wvexplorer.workspace.state import relation_edits
 
 _STRIP_WORDS = 6
 _INPUT_TIP = "A word of the question: it cannot be the answer, but this is where it ranks."
@@ -110,7 +110,8 @@ class Answers(Panel):
         scene = self.store.scene
         if word and scene and scene.question:
             start = scene.terms([scene.question.start])[0].name
-            self.store.edit("draw arrow", lambda state: edits.draw_arrow(state, start, word))
+            words, pair = scene.embedding, (start, word)
+            self.store.edit("draw arrow", lambda s: relation_edits.add_arrow(s, words, pair))
 
 
 class Strip(Canvas):

@@ -161,5 +161,6 @@ class ScoresView(Panel):
             state = replace(state, analogy_method=state.scoring.method)
         else:
             state = edits.select(state, key)
-            state = replace(state, axes=Axes("pair", state.selection), view="map", panel="words")
+            state = edits.fit_axes(state, Axes("pair", state.selection))
+            state = replace(state, view="map", panel="words")
         self.store.edit("show on the map", lambda _: state)

@@ -4,7 +4,7 @@ import numpy as np
 from PySide6.QtWidgets import QBoxLayout
 
 from wvexplorer.gui import theme
-from wvexplorer.gui.map.view import MapView
+from wvexplorer.gui.context import Context
 from wvexplorer.gui.panel import Panel
 from wvexplorer.gui.panels.search import go_to_word
 from wvexplorer.gui.theme import MARGIN, translucent
@@ -44,8 +44,8 @@ _NEIGHBOUR_COLUMNS = (
 
 
 class WordsPanel(Panel):
-    def __init__(self, main_map: MapView, sections: QBoxLayout) -> None:
-        super().__init__(main_map.context)
+    def __init__(self, context: Context, sections: QBoxLayout) -> None:
+        super().__init__(context)
         self.hint, self.about = label(_EMPTY, "hint"), label(kind="hint")
         self.title = ElidedLabel("title")
         self.clear = button(
@@ -63,8 +63,8 @@ class WordsPanel(Panel):
         )
         self.measure.setMinimumContentsLength(10)
         self.matrix_title, self.neighbours_title = label(kind="heading"), ElidedLabel("heading")
-        self.neighbours = Table("neighbours", "Double-click a word to select it too.", NEIGHBOURS)
-        self.neighbours.chosen_row.connect(lambda word: go_to_word(main_map, word))
+        self.neighbours = Table("neighbours", "Double-click a word to walk on to it.", NEIGHBOURS)
+        self.neighbours.chosen_row.connect(lambda word: go_to_word(self.store, word))
         heading = stretched(row(self.title, self.clear), 1)
         neighbours_heading = stretched(row(self.neighbours_title, self.measure), 1)
         self._top = boxed(

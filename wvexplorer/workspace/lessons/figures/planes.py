@@ -5,6 +5,7 @@ from functools import partial
 import numpy as np
 
 from wvexplorer.model.errors import InputError
+from wvexplorer.model.projection.planes import Plane
 from wvexplorer.model.vectors import relation
 from wvexplorer.workspace.lessons.figures.common import Figures, shown
 from wvexplorer.workspace.reports.pca_steps import cloud_of
@@ -12,13 +13,18 @@ from wvexplorer.workspace.scene.scene import Scene
 from wvexplorer.workspace.state.state import Pair
 
 
+def _plane(scene: Scene) -> Plane:
+    if plane := scene.layout.fit.plane:
+        return plane
+    raise InputError("This map is not a plane.")
+
+
 def _variance(scene: Scene) -> str:
     """Of the words that the axes were fitted to, or else of those on the map."""
-    fit, embedding = scene.layout.fit, scene.embedding
-    rows = np.flatnonzero(embedding.usable if scene.shown is None else scene.shown)
-    directions = np.linalg.qr(fit.plane.directions[fit.plane.directions.any(axis=1)].T)[0]
-    parts = [np.array([term.drawn(fit.plane.unit) for term in scene.terms(fit.focus)])]
-    take = embedding.unit_rows if fit.plane.unit else embedding.vectors.__getitem__
+    fit, plane, embedding, rows = scene.layout.fit, _plane(scene), scene.embedding, scene.shown_rows
+    directions = np.linalg.qr(plane.directions[plane.directions.any(axis=1)].T)[0]
+    parts = [np.array([term.drawn(plane.unit) for term in scene.terms(fit.focus)])]
+    take = embedding.unit_rows if plane.unit else embedding.vectors.__getitem__
     pieces = np.array_split(rows, len(rows) // 10_000 + 1)
     count, total, square, square_here = 0, np.zeros(embedding.dim), 0.0, 0.0
     for part in parts if fit.focus else map(take, pieces):
@@ -44,13 +50,13 @@ def _pairs(scene: Scene) -> list[Pair]:
 
 
 def _consistency_here(scene: Scene) -> str:
-    plane = scene.layout.fit.plane
+    plane = _plane(scene)
     offsets = scene.offsets(_pairs(scene), plane.unit)
     return shown(relation.consistency(offsets @ plane.directions.T))
 
 
 def _arrows_kept(scene: Scene) -> str:
-    plane = scene.layout.fit.plane
+    plane = _plane(scene)
     return shown(plane.shares_kept(scene.offsets(_pairs(scene), plane.unit)).mean(), ".0%")
 
 

@@ -6,8 +6,8 @@ import numpy as np
 
 from wvexplorer.model.errors import InputError
 from wvexplorer.model.linalg.measures import measure
+from wvexplorer.model.vector_table import Metric
 from wvexplorer.model.vectors.analogy import Solution
-from wvexplorer.model.vectors.table import Metric
 from wvexplorer.workspace.lessons.figures.common import MEASURES, Figures, from_one, measured, shown
 from wvexplorer.workspace.scene.scene import Scene
 from wvexplorer.workspace.scene.terms import Term

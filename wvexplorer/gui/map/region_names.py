@@ -1,0 +1,46 @@
+"""The names of regions on the map: coarse ones at first, and finer ones as the user zooms in."""
+
+from dataclasses import dataclass
+
+import numpy as np
+from PySide6.QtGui import QColor
+
+from wvexplorer.gui.map.picture import Picture
+from wvexplorer.gui.plotting.labels import AROUND, ON_TOP, Label, LabelPlacer, typeface
+from wvexplorer.gui.plotting.viewport import Viewport
+from wvexplorer.gui.theme import Theme
+from wvexplorer.model.arrays import Ints
+
+_FINE_FROM_ZOOM = 1.9
+
+
+@dataclass(frozen=True, eq=False)
+class RegionName:
+    label: Label
+    groups: Ints
+    number: int
+
+    @property
+    def rows(self) -> Ints:
+        return np.flatnonzero(self.groups == self.number)
+
+
+def place_region_names(
+    picture: Picture, viewport: Viewport, placer: LabelPlacer, theme: Theme
+) -> list[RegionName]:
+    if not picture.regions:
+        return []
+    home, seen = picture.home, viewport.camera
+    is_fine = max(home.width / seen.width, home.height / seen.height) > _FINE_FROM_ZOOM
+    grouping, anchors = picture.regions[is_fine]
+    coarse, face = picture.regions[0][0].groups, typeface(theme, 15, True)
+    placed = []
+    for number, row in enumerate(anchors.tolist()):
+        point = viewport.pixel(tuple(picture.layout.coordinates[:, row].tolist()))
+        shade = QColor(theme.regions[coarse[row]])
+        shade = shade.lighter(115) if theme.name == "dark" else shade.darker(175)
+        label = Label(grouping.names[number], point, face, shade.name())
+        if viewport.holds(point) and placer.place(label, (ON_TOP, *AROUND), 2, range(3), (5, 3)):
+            label.tethered = False  # it names no one point
+            placed.append(RegionName(label, grouping.groups, number))
+    return placed

@@ -1,0 +1,68 @@
+"""A map of all of a table's words, and its regions, as a caller of the API gets them."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+
+import numpy as np
+
+from wvexplorer.model.arrays import Floats, Ints
+from wvexplorer.model.errors import InputError
+from wvexplorer.model.progress import Progress, silent
+from wvexplorer.model.projection.faithfulness import true_neighbours
+from wvexplorer.model.projection.neighbour_map import MOST_SEPARATION, NeighbourMapper
+from wvexplorer.model.projection.planes import principal_plane
+from wvexplorer.model.projection.regions import find_regions
+from wvexplorer.model.text.content_words import content_words
+from wvexplorer.model.vector_table import VectorTable
+
+
+@dataclass(frozen=True, eq=False)
+class WordMap:
+    words: Sequence[str] = field(repr=False)
+    points: Floats
+    """Words x 2; NaN for a word whose vector is zero or broken."""
+    kept: float
+    """The mean share of a word's ten nearest that are among its ten nearest on the map."""
+
+
+@dataclass(frozen=True)
+class Region:
+    name: str
+    words: list[str]
+
+
+def word_map(
+    table: VectorTable, method: str, seed: int, separation: float, progress: Progress = silent
+) -> WordMap:
+    name, rows = str(method).lower().replace("-", ""), _usable_rows(table)
+    if name not in ("pca", "tsne"):
+        raise InputError(f"The layout must be pca or tsne, not {method!r}.")
+    if not isinstance(seed, int | np.integer) or seed < 0:
+        raise InputError(f"The seed must be a whole number from 0 up, not {seed!r}.")
+    if not isinstance(separation, int | float) or not 1 <= separation <= MOST_SEPARATION:
+        raise InputError(f"The separation must be 1 to {MOST_SEPARATION:g}, not {separation!r}.")
+    if name == "pca":
+        coordinates = principal_plane(table, rows).project_words(table)
+    else:
+        coordinates = NeighbourMapper(table, rows).lay_out(separation, seed, progress)
+    kept = true_neighbours(table, rows, progress).kept(coordinates)
+    return WordMap(table.words, np.ascontiguousarray(coordinates.T), kept)
+
+
+def named_regions(table: VectorTable, fine: bool = False) -> list[Region]:
+    found = find_regions(table, _usable_rows(table), content_words(table.words))
+    if not found:
+        return []
+    grouping = found[bool(fine)]
+    return [
+        Region(
+            name, [table.words[row] for row in np.flatnonzero(grouping.groups == number).tolist()]
+        )
+        for number, name in enumerate(grouping.names)
+    ]
+
+
+def _usable_rows(table: VectorTable) -> Ints:
+    if not table.usable.any():
+        raise InputError("Every one of these vectors is zero or not a number.")
+    return np.flatnonzero(table.usable)

@@ -1,0 +1,34 @@
+"""Telling words that say what a text is about from function words, numbers and scraps."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from wvexplorer.model.arrays import Mask
+from wvexplorer.model.text.stopwords import ENGLISH
+
+_CONSIDERED = 60_000
+_EMPTY = ENGLISH | frozenset(
+    """
+    almost already always anything aren aye came come comes couldn didn doesn don done
+    dost doth hadn hasn isn shouldn wasn weren wouldn
+    et etc get gets go
+    goes going got hast hath indeed least less let like made make makes mr mrs nay never none
+    nothing often oh one ones perhaps put said say says seem seemed seems shalt somehow something
+    sometimes somewhat soon still thee thine thing things thou thy tis unto way well went wilt ye
+    yes
+    """.split()  # noqa: SIM905
+)
+
+
+def content_words(words: Sequence[str], beginnings: Mask | None = None) -> Mask:
+    """Past the first 60,000 none is told apart, since those are seldom labelled anyway."""
+    content = np.ones(len(words), bool)
+    content[:_CONSIDERED] = [_has_content(word) for word in words[:_CONSIDERED]]
+    return content if beginnings is None else content & ~beginnings
+
+
+def _has_content(word: str) -> bool:
+    if not word.isascii():  # one character may be a whole word
+        return any(map(str.isalpha, word))
+    return len(word) > 2 and word[0].isalpha() and word.lower() not in _EMPTY

@@ -1,0 +1,85 @@
+"""The slow parts of the window's map, worked out in the background as each scene needs them."""
+
+from collections.abc import Callable
+from functools import partial
+
+from wvexplorer.jobs.runner import Runner, Task
+from wvexplorer.model.arrays import Floats
+from wvexplorer.workspace.scene.neighbour_layout import make_neighbour_map, neighbour_map_name
+from wvexplorer.workspace.scene.scene import Scene, plane_inputs
+
+NEIGHBOUR_MAP, _LAYOUT, _SURVEY = "neighbour map", "layout", "survey"
+_SLOW_NUMBERS = 10_000_000
+
+
+class MapJobs:
+    """Results go into the dataset's memo, and `arrived` asks for a new scene that has them."""
+
+    def __init__(
+        self, jobs: Runner, arrived: Callable[[], None], failed: Callable[[str, Exception], None]
+    ) -> None:
+        self._jobs, self._arrived, self._failed = jobs, arrived, failed
+        self._started_for: dict[str, object] = {}
+        self._frame: Floats | None = None
+
+    def follow(self, scene: Scene, earlier: Scene | None, is_loading: bool) -> None:
+        """Call this before anything has been asked of `scene`."""
+        state, dataset = scene.state, scene.dataset
+        same_words = earlier if earlier and earlier.embedding is scene.embedding else None
+        self._follow_neighbour_map(scene, same_words, is_loading)
+        if earlier and not same_words and _is_next_epoch(scene, earlier):
+            scene.hold_still(earlier.layout)
+        is_slow = scene.embedding.vectors.size > _SLOW_NUMBERS
+        # Until a neighbour map's first frame, any other map of the same words will do.
+        can_stay = bool(
+            same_words
+            and scene.lacks_neighbour_map
+            and same_words.layout.fit.is_of_all_words
+            and same_words.shown_inputs == scene.shown_inputs
+        )
+        if same_words and (is_slow or can_stay) and not scene.is_prepared:
+            scene.borrow_map(same_words)
+            if not can_stay:
+                own = Scene(state, dataset, waits=False)
+                inputs = scene.embedding, plane_inputs(state), state.colouring, state.groups
+                self._start(_LAYOUT, inputs, lambda _: own.prepare())
+            return
+        if is_loading or scene.lacks_neighbour_map:
+            self._jobs.cancel(_SURVEY)
+        elif scene.regions is None:
+            self._start(_SURVEY, scene.shown_inputs, lambda _: Scene(state, dataset).regions)
+        elif not scene.layout.fit.rings and scene.neighbours_kept() is None:
+            self._start(_SURVEY, scene.fitted_layout, Scene(state, dataset).neighbours_kept)
+
+    def _follow_neighbour_map(self, scene: Scene, earlier: Scene | None, is_loading: bool) -> None:
+        asked = scene.embedding, neighbour_map_name(scene)
+        if asked != self._started_for.get(NEIGHBOUR_MAP) or scene.state.layout != "tsne":
+            self._jobs.cancel(NEIGHBOUR_MAP)  # a question on the way lets it run on
+            self._frame = None
+        if scene.lacks_neighbour_map and not is_loading:
+            # Another separation glides from the map in view, not from a cloud.
+            is_redone = bool(earlier and earlier.state.separation != scene.state.separation)
+            own = Scene(scene.state, scene.dataset, waits=False)
+            self._start(NEIGHBOUR_MAP, asked, partial(_settle, own, not is_redone))
+        scene.settling = self._frame
+
+    def _start(self, name: str, inputs: object, work: Callable[[Task], object]) -> None:
+        if not (self._jobs.is_running(name) and self._started_for.get(name) == inputs):
+            self._started_for[name] = inputs
+            failed, quiet = partial(self._failed, name), name != NEIGHBOUR_MAP
+            self._jobs.start(name, work, lambda _: self._arrived(), failed, self._show, quiet)
+
+    def _show(self, frame: Floats) -> None:
+        self._frame = frame
+        self._arrived()
+
+
+def _is_next_epoch(scene: Scene, earlier: Scene) -> bool:
+    """The random start has no shape to hold, and would leave the map at a random angle."""
+    now, before = scene.dataset, earlier.dataset
+    has_shape = len(before.epochs) > 1 and earlier.state.epoch != 0
+    return bool(now.epochs) and has_shape and now.key == before.key
+
+
+def _settle(scene: Scene, is_watched: bool, task: Task) -> None:
+    make_neighbour_map(scene, task, task.offer if is_watched else lambda _: None)

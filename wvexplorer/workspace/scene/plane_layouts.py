@@ -1,0 +1,204 @@
+"""Fitting the map's plane to what the axes ask for, and saying what was done."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+import numpy as np
+
+from wvexplorer.model.arrays import Floats, Ints
+from wvexplorer.model.linalg.measures import measure, unit_length
+from wvexplorer.model.linalg.pca import Components, principal_components
+from wvexplorer.model.linalg.procrustes import procrustes
+from wvexplorer.model.projection.planes import (
+    COMPONENTS,
+    Plane,
+    component_plane,
+    facing,
+    pair_plane,
+    relation_plane,
+    upright,
+    word_components,
+)
+from wvexplorer.workspace.scene.layout import AxisTitle, Fit, Layout
+from wvexplorer.workspace.scene.lookup import Lookup
+from wvexplorer.workspace.state.state import Meaning, Pair
+
+_ANCHOR_WORDS = 2_000
+_MOST_IN_FOCUS = 400
+
+
+def lay_out_plane(scene: Lookup) -> Layout:
+    """With three axes for the layout `3d`. A neighbour map starts from the plane of all words."""
+    asked = None if scene.state.layout == "tsne" else _fit_asked_for(scene)
+    return on_plane(scene, asked or _fit_to_shown_words(scene))
+
+
+def on_plane(scene: Lookup, fit: Fit) -> Layout:
+    plane, presence = fit.plane, None
+    assert plane
+    fitted = np.array([term.drawn(plane.unit) for term in scene.terms(fit.focus)])
+    if len(fitted):
+        coordinates, presence = plane.project_fading(scene.embedding, fitted)
+    else:
+        coordinates = plane.project_words(scene.embedding)
+    if scene.shown is not None:
+        coordinates[:, ~scene.shown] = np.nan
+    if len(coordinates) == 3:
+        held = plane.project(fitted).T if len(fitted) else coordinates
+        fit = replace(fit, radius=float(np.nanmax(np.linalg.norm(held, axis=0))) or 1)
+    return Layout(fit, coordinates, presence)
+
+
+def held_still(scene: Lookup, layout: Layout, earlier: Layout) -> Layout:
+    """The `layout` turned in its plane to lie closest to `earlier`, of the same words."""
+    on_both = np.isfinite(layout.coordinates[0]) & np.isfinite(earlier.coordinates[0])
+    in_focus = [term.row for term in scene.terms(layout.fit.focus) if term.row is not None]
+    anchors = [row for row in in_focus if on_both[row]] or np.flatnonzero(on_both)[:_ANCHOR_WORDS]
+    if not len(anchors):
+        return layout
+    assert layout.fit.plane
+    turn = procrustes(layout.coordinates.T[anchors], earlier.coordinates.T[anchors]).rotation
+    titles = (AxisTitle("The components' plane, turned to hold still"), AxisTitle(""))
+    fit = replace(layout.fit, plane=layout.fit.plane.turned(turn), titles=titles)
+    return Layout(fit, (turn.T @ layout.coordinates).astype(np.float32), layout.presence)
+
+
+def _fit_asked_for(scene: Lookup) -> Fit | None:
+    """None where the words that the axes need are not at hand."""
+    state, axes = scene.state, scene.state.axes
+    if axes.kind == "words":
+        return fit_to_terms(scene, axes.terms, "chosen", _chosen_components(scene))
+    if axes.kind == "arrows":
+        pairs = scene.drawable(state.fitted_pairs)
+        words = [word for pair in pairs for word in pair]
+        fit = fit_to_terms(scene, words, "arrow", _chosen_components(scene))
+        if fit and fit.plane:
+            lead = scene.offsets(pairs).mean(axis=0) @ fit.plane.directions.T
+            return replace(fit, plane=facing(fit.plane, lead))
+    if axes.kind == "relation":
+        name = axes.x.relation or state.active_relation
+        return _fit_to_relation(scene, name, scene.drawable(state.fitted_pairs))
+    if axes.kind == "meaning":
+        return _fit_to_meanings(scene, axes.x, axes.y)
+    return _fit_to_pair(scene, axes.terms) if axes.kind == "pair" else None
+
+
+def _fit_to_shown_words(scene: Lookup) -> Fit:
+    embedding, state = scene.embedding, scene.state
+    rows = scene.shown_rows
+    components = scene.dataset.memo.get(
+        "components",
+        (embedding, state.unit, state.isolated[-1:], state.commonest),
+        lambda: word_components(embedding, rows, state.unit),
+    )
+    plane, titles = _on_components(scene, components, _chosen_components(scene))
+    plane = upright(plane, embedding, rows)
+    which = "all" if scene.shown is None else "the"
+    kind = "" if scene.shown is None else " isolated" if state.isolated else " commonest"
+    return Fit(plane, titles, f"{which} {len(rows):,}{kind} words", is_of_all_words=True)
+
+
+def _drawn_rows(scene: Lookup, rows: Ints) -> Floats:
+    return scene.embedding.unit_rows(rows) if scene.state.unit else scene.embedding.vectors[rows]
+
+
+def fit_to_terms(
+    scene: Lookup, names: Sequence[str], adjective: str, chosen: tuple[int, ...]
+) -> Fit | None:
+    if len(set(names)) > _MOST_IN_FOCUS:
+        return _fit_to_many_words(scene, names, adjective, chosen)
+    terms = {term.name: term for term in scene.terms(names) if term.vector.any()}
+    if len(terms) < 2:
+        return None
+    points = np.array([term.drawn(scene.state.unit) for term in terms.values()])
+    plane, titles = _on_components(scene, principal_components(points, COMPONENTS), chosen)
+    plane = with_both_axes(scene, plane)
+    return Fit(plane, titles, f"the {len(terms):,} {adjective} words", tuple(terms))
+
+
+def _fit_to_many_words(
+    scene: Lookup, words: Sequence[str], adjective: str, chosen: tuple[int, ...]
+) -> Fit | None:
+    """For hundreds of words, of which the four outermost are enough to keep all in view."""
+    embedding = scene.embedding
+    rows = np.unique([row for row in map(embedding.lexicon.find, words) if row is not None])
+    if len(rows) < 2 or len(rows := rows[embedding.usable[rows]]) < 2:
+        return None
+    plane, titles = _on_components(
+        scene, word_components(embedding, rows, scene.state.unit), chosen
+    )
+    spots = plane.project_words(embedding)[:, rows]
+    outermost = rows[np.append(spots.argmin(axis=1), spots.argmax(axis=1))]
+    focus = tuple(embedding.words[row] for row in outermost)
+    return Fit(plane, titles, f"the {len(rows):,} {adjective} words", focus)
+
+
+def with_both_axes(scene: Lookup, plane: Plane) -> Plane:
+    """Two words span only a line, which would pile all others on it: let those choose y."""
+    along, across, *third = plane.directions
+    if across.any() or not along.any():
+        return plane
+    others = _drawn_rows(scene, np.flatnonzero(scene.embedding.usable)[:500])
+    rest = principal_components(others - np.outer(others @ along, along), 1)
+    across = rest.directions[0] * (abs(rest.directions[0] @ along) < 1e-4)
+    return replace(plane, directions=np.stack([along, across, *third]))
+
+
+def _chosen_components(scene: Lookup) -> tuple[int, ...]:
+    chosen = scene.state.axes.components
+    return (*chosen, min({0, 1, 2} - {*chosen})) if scene.state.layout == "3d" else chosen
+
+
+def _on_components(
+    scene: Lookup, components: Components, chosen: tuple[int, ...]
+) -> tuple[Plane, tuple[AxisTitle, ...]]:
+    plane, shares = component_plane(components, chosen, scene.state.unit)
+    return plane, tuple(
+        AxisTitle(f"PC{number + 1} · {share:.1%}" + " of the variance" * (len(chosen) == 2))
+        for number, share in zip(chosen, shares, strict=True)
+    )
+
+
+def _fit_to_relation(scene: Lookup, name: str, pairs: Sequence[Pair]) -> Fit | None:
+    if not pairs:
+        return None
+    sources, targets = scene.ends(pairs)
+    plane = with_both_axes(scene, relation_plane(sources, targets, scene.state.unit))
+    titles = AxisTitle(f"Mean offset of {name}"), AxisTitle("First component of the rest")
+    ends = scene.terms(word for pair in pairs[: _MOST_IN_FOCUS // 2] for word in pair)
+    words = tuple(dict.fromkeys(term.name for term in ends))
+    return Fit(plane, titles, f"the relation {name}", words) if plane.directions.any() else None
+
+
+def _fit_to_meanings(scene: Lookup, *meanings: Meaning) -> Fit | None:
+    directions, titles, centres = [], [], []
+    landmarks: tuple[str, ...] = ()
+    for meaning in meanings:
+        relation = scene.state.relation(meaning.relation)
+        wanted = relation.pairs if relation else [(meaning.negative, meaning.positive)]
+        if not (pairs := scene.drawable(wanted)):
+            return None
+        directions.append(unit_length(scene.offsets(pairs).mean(axis=0).astype(np.float64)))
+        centres.append(np.concatenate(scene.ends(pairs)).mean(axis=0))
+        landmarks += pairs[0]
+        low, high = (", ".join(pair[end] for pair in pairs[:2]) for end in (0, 1))
+        titles.append(AxisTitle(meaning.relation or f"{high} − {low}", low, high))
+    angle = measure(*directions).angle
+    if angle is None:
+        return None
+    # Zero on each axis lies half way between its two ends.
+    middles = [direction @ centre for direction, centre in zip(directions, centres, strict=True)]
+    origin = np.linalg.pinv(np.array(directions), rcond=1e-6) @ middles
+    plane = Plane(origin, np.array(directions), scene.state.unit)
+    caption = f"two meanings that are {angle:.0f}° apart in the full space"
+    return Fit(plane, (titles[0], titles[1]), caption, landmarks=landmarks)
+
+
+def _fit_to_pair(scene: Lookup, names: Sequence[str]) -> Fit | None:
+    terms = [term for term in scene.terms(names) if term.vector.any()]
+    if len(terms) != 2:
+        return None
+    a, b = terms
+    titles = AxisTitle(f"Along {a.name}"), AxisTitle(f"What is left of {b.name}")
+    caption = f"the plane of {a.name} and {b.name}, where their angle and distance are true"
+    return Fit(pair_plane(a.vector, b.vector), titles, caption, (a.name, b.name), True)

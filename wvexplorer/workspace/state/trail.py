@@ -1,0 +1,76 @@
+"""The way from the map of all words to the picture in view, and back."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from functools import partial
+
+from wvexplorer.workspace.state import edits
+from wvexplorer.workspace.state.state import Asked, AskedKind, Axes, State
+
+_LONGEST = 50
+_WORDS_NAMED = 3
+
+
+@dataclass(frozen=True)
+class Crumb:
+    title: str
+    go: Callable[[State], State]
+
+
+def ask(state: State, kind: AskedKind, *terms: str) -> State:
+    """Go on to a question's picture."""
+    if state.trail and (state.trail[-1].kind, state.trail[-1].terms) == (kind, terms):
+        return replace(state, camera=None)
+    trail = *state.trail[-_LONGEST:], Asked(kind, terms, state.camera)
+    return replace(state, trail=trail, camera=None)
+
+
+def back(state: State, kept: int | None = None) -> State:
+    """Keep so many questions, or all but the last. At the start, the selection shows where the
+    last one's words lie."""
+    kept = len(state.trail) - 1 if kept is None else kept
+    if not 0 <= kept < len(state.trail):
+        return state
+    left = replace(state, trail=state.trail[:kept], camera=state.trail[kept].camera_left)
+    if not kept:
+        return edits.select(left, left.selection)
+    asked = left.trail[-1]
+    return edits.select(left, () if asked.kind == "analogy" else asked.terms)
+
+
+def crumbs(state: State) -> list[Crumb]:
+    """Each with the edit that leads back to it."""
+    found = [Crumb("All words", partial(_out_to, 0))]
+    for depth, words in enumerate(state.isolated, 1):
+        found.append(Crumb(f"{len(words):,} words", partial(_out_to, depth)))
+    if state.layout != "tsne" and state.axes.kind != "all":
+        found.append(Crumb(_axes_title(state), partial(back, kept=0)))
+    for kept, asked in enumerate(state.trail, 1):
+        found.append(Crumb(_title(asked), partial(back, kept=kept)))
+    return found
+
+
+def _out_to(depth: int, state: State) -> State:
+    state = back(state, 0)
+    axes = state.axes if state.layout == "tsne" or state.axes.kind == "all" else Axes()
+    return replace(state, isolated=state.isolated[:depth], axes=axes)
+
+
+def _title(asked: Asked) -> str:
+    terms = asked.terms
+    if asked.kind == "word":
+        return f"Around {terms[0]}"
+    if asked.kind == "words":
+        return _listed(terms)
+    return "{} : {} :: {} : ?".format(*terms) if len(terms) > 2 else f"From {terms[0]}"
+
+
+def _axes_title(state: State) -> str:
+    if state.axes.kind in ("words", "pair"):
+        return _listed(state.axes.terms)
+    return {"arrows": "The arrows", "relation": "The relation"}.get(state.axes.kind, "Meanings")
+
+
+def _listed(terms: tuple[str, ...]) -> str:
+    more = len(terms) - _WORDS_NAMED
+    return ", ".join(terms[:_WORDS_NAMED]) + (f" and {more:,} more" if more > 0 else "")
