@@ -69,7 +69,7 @@ def main() -> None:
     camera.take("atlas", banner=True)
 
     camera.act("escape", "view-compare")
-    camera.set("comparing", other=(Source(("example:atlas",)), Recipe(method="skipgram")))
+    camera.set("comparing", others=((Source(("example:atlas",)), Recipe(method="skipgram")),))
     camera.take("compare")
 
     camera.open("example:pets")

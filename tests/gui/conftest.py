@@ -54,7 +54,7 @@ def atlas_dataset():
 @pytest.fixture
 def atlas(app, atlas_dataset):
     """The same, showing the atlas with no arrows and nothing to undo."""
-    app.store.cache.put(replace(atlas_dataset))
+    app.store.cache.put(replace(atlas_dataset, neighbour_maps={}))
     app.store.go_to("open", State(ATLAS))
     app.settle()
     return app

@@ -5,7 +5,7 @@ from dataclasses import replace
 import pytest
 
 from wvexplorer.model.errors import InputError
-from wvexplorer.workspace import store as module
+from wvexplorer.workspace.loading import changed_text as module
 from wvexplorer.workspace.loading.dataset import SAMPLE_NOTE
 from wvexplorer.workspace.loading.load import load
 from wvexplorer.workspace.state import edits
@@ -27,7 +27,7 @@ def store():
     store.open(PETS)
     wait(store)
     yield store
-    store.jobs.close()
+    store.close()
 
 
 @pytest.fixture

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, TypeAlias
 
+from wvexplorer.formats.files.inputs import is_workspace_name
 from wvexplorer.formats.lists.rows import read_text
 from wvexplorer.formats.lists.words import parse_words
 from wvexplorer.model.arguments import positive
@@ -78,10 +79,6 @@ def abridged(items: Sequence[str], separator: str = ", ") -> str:
     return separator.join(items[:_SHOWN]) + (f" and {more:,} more" if more > 0 else "")
 
 
-def is_workspace_name(path: Path) -> bool:
-    return path.suffix.lower() == ".wvx"
-
-
 def open_source(
     source: Source, recipe: Recipe, progress: Progress = silent
 ) -> tuple[State, Dataset, tuple[str, ...]]:
@@ -134,7 +131,7 @@ def write(
     if is_workspace_name(path):
         from wvexplorer.workspace.storage.wvx import save_workspace
 
-        save_workspace(path, state, dataset)
+        save_workspace(path, state, dataset, progress=progress)
         return ()
     from wvexplorer.formats.vectors.writer import write_vectors
 

@@ -1,38 +1,64 @@
 """The command line, described in docs/cli.md."""
 
+import errno
 import io
 import os
 import sys
 from collections.abc import Sequence
-from contextlib import nullcontext
+from contextlib import nullcontext, suppress
 
 from wvexplorer.cli.output import note
 from wvexplorer.cli.parser import parse
+from wvexplorer.formats.files.inputs import in_use
 from wvexplorer.jobs.spawn import started_early
 from wvexplorer.model.errors import InputError
+from wvexplorer.model.interrupts import remembering_interrupts
 from wvexplorer.workspace.loading import FIRST_SOURCE, WORKER
 
 
 def main(arguments: Sequence[str] | None = None) -> int:
+    _open_closed_streams()
     if isinstance(sys.stdout, io.TextIOWrapper) and not sys.stdout.isatty():
         sys.stdout.reconfigure(encoding="utf-8", errors="backslashreplace")
     try:
         _run(list(sys.argv[1:] if arguments is None else arguments))
         sys.stdout.flush()
-    except BrokenPipeError:
-        # Python flushes once more on exit, which would complain again.
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
-        return 141
     except KeyboardInterrupt:
         note("Interrupted.")
         return 130
     except MemoryError:
         note("There is not enough memory: try --limit, --max-words or a lower --dim.")
         return 1
-    except (InputError, OSError) as error:
+    except InputError as error:
         note(str(error))
         return 1
+    except OSError as error:
+        return _explain(error)
     return 0
+
+
+def _open_closed_streams() -> None:
+    """Or the next file to be opened would get their numbers, and what was meant for them."""
+    for name, flags in (("stdin", os.O_RDONLY), ("stdout", os.O_RDONLY), ("stderr", os.O_WRONLY)):
+        if getattr(sys, name) is None:  # printing a result then fails, and a note is dropped
+            setattr(
+                sys, name, os.fdopen(os.open(os.devnull, flags), "r" if name == "stdin" else "w")
+            )
+
+
+def _explain(error: OSError) -> int:
+    if error.filename:
+        note(f"Cannot use {str(error.filename)[:200]}: {error.strerror}.")
+        return 1
+    with suppress(OSError):
+        sys.stdout.flush()
+    with suppress(OSError):  # Python flushes once more on exit, which would complain again
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+    if isinstance(error, BrokenPipeError) or (os.name, error.errno) == ("nt", errno.EINVAL):
+        return 141  # the reader has had enough
+    reason = "standard output is closed" if error.errno == errno.EBADF else error.strerror or error
+    note(f"Cannot finish: {reason}.")
+    return 1
 
 
 def _run(arguments: list[str]) -> None:
@@ -40,7 +66,11 @@ def _run(arguments: list[str]) -> None:
     if command:
         from wvexplorer.cli import commands
 
-        getattr(commands, command)(args)
+        try:
+            with remembering_interrupts():
+                getattr(commands, command)(args)
+        finally:
+            in_use.pop(id(args), None)
     else:
         settings = vars(args)
         source = settings.pop("source")

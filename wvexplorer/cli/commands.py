@@ -8,6 +8,7 @@ from dataclasses import replace
 from wvexplorer.api import sources
 from wvexplorer.cli.inputs import opened, pairs_named, settings, usable_pairs, writable_output
 from wvexplorer.cli.output import emit, note, pick, progress_bar
+from wvexplorer.formats.files.inputs import is_workspace_name
 from wvexplorer.formats.files.spreadsheet import write_matrix
 from wvexplorer.formats.lists.pairs import shipped_relations
 from wvexplorer.formats.lists.questions import read_analogies, read_similarity
@@ -30,7 +31,7 @@ def build(args: Namespace) -> None:
 
 def convert(args: Namespace) -> None:
     path = writable_output(args)
-    if not sources.is_workspace_name(path):
+    if not is_workspace_name(path):
         format_for(path)
     state, dataset = opened(args)
     with progress_bar() as progress:

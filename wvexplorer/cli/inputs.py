@@ -2,12 +2,13 @@
 
 import tempfile
 from argparse import Namespace
-from itertools import product
 from pathlib import Path
 from typing import Any
 
 from wvexplorer.api import sources
 from wvexplorer.cli.output import note, progress_bar
+from wvexplorer.formats.files.atomic import require_replaceable
+from wvexplorer.formats.files.inputs import in_use
 from wvexplorer.formats.lists.pairs import read_pairs, shipped_relations
 from wvexplorer.formats.vectors.writer import metadata_path
 from wvexplorer.model.errors import InputError, UnknownWordError
@@ -66,11 +67,10 @@ def writable_output(args: Namespace) -> Path:
     path = sources.local_path(args.output)
     if path.is_dir():
         raise InputError(f"{path} is a folder; name the file to write.")
-    written = [path, metadata_path(path)] if path.suffix.lower() == ".tsv" else [path]
     names = filter(None, (*args.source, args.stopwords, getattr(args, "pairs", None)))
-    for read, old in product(map(sources.local_path, names), filter(Path.exists, written)):
-        if read.exists() and (old.samefile(read) or read.resolve() in old.resolve().parents):
-            raise InputError(f"{old} is one of the inputs; write to another file.")
+    in_use[id(args)] = tuple(str(sources.local_path(name)) for name in names)
+    for each in [path, metadata_path(path)] if path.suffix.lower() == ".tsv" else [path]:
+        require_replaceable(each)
     try:
         tempfile.TemporaryFile(dir=path.parent).close()
     except OSError as error:

@@ -7,7 +7,8 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from typing import Any
 
-from wvexplorer.model.progress import Progress, silent
+from wvexplorer.model.interrupts import check_interrupt
+from wvexplorer.model.progress import Progress
 
 
 def note(*notes: str) -> None:
@@ -18,13 +19,14 @@ def note(*notes: str) -> None:
 @contextmanager
 def progress_bar() -> Iterator[Progress]:
     if not sys.stderr.isatty():
-        yield silent
+        yield check_interrupt
         return
     from tqdm import tqdm
 
     with tqdm(total=100, leave=False, miniters=0, bar_format="{l_bar}{bar}| {elapsed}") as bar:
 
         def report(stage: str, done: float) -> None:
+            check_interrupt()
             bar.set_description(stage, refresh=False)
             bar.update(int(100 * min(max(done, 0), 1)) - bar.n)
 

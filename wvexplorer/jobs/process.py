@@ -7,15 +7,18 @@ import os
 import queue
 import sys
 import threading
+import time
 import traceback
 from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass
 from typing import Any, TypeVar
 
+import psutil
+
 from wvexplorer.formats.files.packing import MemberChoiceError
 from wvexplorer.jobs import wire
-from wvexplorer.jobs.spawn import spawn, stop, waiting
+from wvexplorer.jobs.spawn import PARENT, spawn, stop, waiting
 from wvexplorer.model.errors import InputError
 from wvexplorer.model.progress import Progress
 
@@ -110,7 +113,10 @@ def serve(request_type: type[Request], work: Callable[[Request, Progress, Offer]
         packed = wire.pack(message)
         del message
         with lock:
-            wire.send(answers, packed)
+            try:
+                wire.send(answers, packed)
+            except OSError:  # the parent has gone
+                os._exit(0)
 
     try:
         send(work(request, lambda stage, done: send(_Report(stage, float(done))), send))
@@ -123,5 +129,9 @@ def serve(request_type: type[Request], work: Callable[[Request, Progress, Offer]
 
 
 def _exit_with_parent() -> None:
-    os.read(0, 1)  # returns only when the parent's end closes, however the parent ended
+    # On Windows a thread that waits on stdin would hang the loading of OpenBLAS (numpy 24290).
+    with suppress(psutil.Error):
+        parent = psutil.Process(int(os.environ[PARENT]))
+        while parent.is_running() and parent.status() != psutil.STATUS_ZOMBIE:
+            time.sleep(0.25)
     os._exit(0)

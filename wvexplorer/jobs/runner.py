@@ -1,4 +1,7 @@
-"""Named background jobs. Starting one cancels the last of its name, so stale results never land."""
+"""Named background jobs. Starting one cancels the last of its name, so stale results never land.
+
+Writes are the exception: they queue, and each one finishes unless the user cancels it.
+"""
 
 import queue
 import threading
@@ -6,11 +9,15 @@ import time
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import partial
+from itertools import count
 from typing import Any, TypeVar
+
+from wvexplorer.model.errors import InputError
 
 Result = TypeVar("Result")
 
 _REPORT_INTERVAL = 0.05
+_WRITE = "write "
 
 
 class Cancelled(BaseException):
@@ -45,6 +52,7 @@ class _Job:
     task: Task
     handlers: dict[str, Callable[[Any], None]]
     quiet: bool
+    cancelled: Callable[[], object] | None
 
 
 class Runner:
@@ -58,6 +66,8 @@ class Runner:
         self._wake, self._on_activity = wake, on_activity
         self._jobs: dict[str, _Job] = {}
         self._threads: list[threading.Thread] = []
+        self._numbers = count()
+        self._after_writes: Callable[[], object] | None = None
         self._mail: queue.SimpleQueue[tuple[Task, str, object]] = queue.SimpleQueue()
 
     def start(
@@ -68,22 +78,54 @@ class Runner:
         failed: Callable[[Exception], None],
         interim: Callable[[Any], None] = lambda _: None,
         quiet: bool = False,
+        cancelled: Callable[[], object] | None = None,
     ) -> None:
         self.cancel(name)
         task = Task(self._post)
-        self._jobs[name] = _Job(task, {"done": done, "failed": failed, "interim": interim}, quiet)
+        handlers: dict[str, Callable[[Any], None]] = {
+            "done": done,
+            "failed": failed,
+            "interim": interim,
+        }
+        self._jobs[name] = _Job(task, handlers, quiet, cancelled)
         self._threads = [running for running in self._threads if running.is_alive()]
-        unwinding = [running for running in self._threads if running.name == name]
+        unwinding = [
+            running
+            for running in self._threads
+            if running.name == name or (_is_write(running.name) and _is_write(name))
+        ]
         run = partial(self._run, work, task, unwinding)
         thread = threading.Thread(target=run, name=name, daemon=True)
         self._threads.append(thread)
         thread.start()
         self._on_activity()
 
+    def write(
+        self,
+        work: Callable[[Task], Result],
+        done: Callable[[Result], None],
+        failed: Callable[[Exception], None],
+    ) -> None:
+        """If it is cancelled before its end, that is a failure too."""
+        self.start(f"{_WRITE}{next(self._numbers)}", work, done, failed)
+
+    @property
+    def is_writing(self) -> bool:
+        return any(map(_is_write, self._jobs))
+
+    def after_writes(self, then: Callable[[], object]) -> bool:
+        """Whether there are any. If so, `then` is called once all have ended well."""
+        self._after_writes = then if self.is_writing else None
+        return self.is_writing
+
     def cancel(self, name: str) -> None:
-        if job := self._jobs.pop(name, None):
+        if job := self._jobs.get(name):
             job.task.cancelled.set()
-            self._on_activity()
+            if not _is_write(name):  # a write may be past stopping, so it is heard out
+                del self._jobs[name]
+                self._on_activity()
+                if job.cancelled:
+                    job.cancelled()
 
     def is_running(self, name: str | None = None) -> bool:
         return name in self._jobs if name else bool(self._jobs)
@@ -100,21 +142,27 @@ class Runner:
                 continue
             job = self._jobs.pop(name) if kind in ("done", "failed") else self._jobs[name]
             try:
+                if kind == "failed" and _is_write(name):
+                    self._after_writes = None
                 if kind != "progress":
                     job.handlers[kind](value)
+                if not self.is_writing and (then := self._after_writes):
+                    self._after_writes = None
+                    then()
             finally:
                 self._on_activity()
                 if not self._mail.empty():  # a handler that raises must not strand the rest
                     self._wake()
 
     def close(self) -> None:
-        """Cancel everything, and wait for threads to stop their processes and tidy their files."""
-        for name in list(self._jobs):
-            self.cancel(name)
-        self._wake = lambda: None
+        """Let writes finish, cancel the rest, and wait for it to stop its processes and tidy up."""
+        jobs, self._jobs, self._wake = self._jobs, {}, lambda: None
+        for name, job in jobs.items():
+            if not _is_write(name):
+                job.task.cancelled.set()
         deadline = time.monotonic() + 5
         for thread in self._threads:
-            thread.join(max(0, deadline - time.monotonic()))
+            thread.join(None if _is_write(thread.name) else max(0, deadline - time.monotonic()))
 
     def _run(
         self, work: Callable[[Task], object], task: Task, unwinding: list[threading.Thread]
@@ -125,11 +173,16 @@ class Runner:
             task("", 0)
             self._post(task, "done", work(task))
         except Cancelled:
-            pass
+            self._post(
+                task, "failed", InputError("That was cancelled, so the file was not written.")
+            )
         except Exception as error:
             self._post(task, "failed", error)
 
     def _post(self, task: Task, kind: str, value: object) -> None:
-        if not task.cancelled.is_set():
-            self._mail.put((task, kind, value))
-            self._wake()
+        self._mail.put((task, kind, value))  # `deliver` drops what a cancelled job sends
+        self._wake()
+
+
+def _is_write(name: str) -> bool:
+    return name.startswith(_WRITE)

@@ -9,6 +9,9 @@ from typing import TypeAlias
 
 Child: TypeAlias = "subprocess.Popen[bytes]"
 
+PARENT = "WVEXPLORER_PARENT"
+"""On Windows a virtual environment's launcher stands between, so `getppid` will not do."""
+
 waiting: list[Child] = []
 """The worker that was started ahead of its request, until `call_in_process` takes it."""
 
@@ -30,8 +33,11 @@ def spawn(module: str, *arguments: str) -> Child:
         [sys.executable, "-P", "-m", module, *arguments],
         stdin=subprocess.PIPE,
         stdout=subprocess.PIPE,
-        env=os.environ | {"PYTHONPATH": os.pathsep.join(filter(None, sys.path))},
+        env=os.environ
+        | {"PYTHONPATH": os.pathsep.join(filter(None, sys.path)), PARENT: str(os.getpid())},
+        # Apart from the terminal, whose Ctrl-C is for the parent to act on.
         creationflags=getattr(subprocess, "CREATE_NO_WINDOW", 0),
+        start_new_session=True,
     )
     if sys.platform != "win32":
         with suppress(OSError):

@@ -1,24 +1,27 @@
 """The one place that holds the state. Widgets send it edits, and redraw when it says so."""
 
-from collections.abc import Callable
-from dataclasses import dataclass, replace
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass, field, replace
 from functools import partial
 from typing import Any, Generic, ParamSpec, TypeVar
 
+from wvexplorer.formats.files.inputs import in_use
 from wvexplorer.jobs.runner import Runner, Task
 from wvexplorer.model.errors import InputError
 from wvexplorer.model.progress import Progress, silent
 from wvexplorer.model.recipe import Recipe
-from wvexplorer.workspace.loading.background import load_in_background
-from wvexplorer.workspace.loading.cache import DatasetCache, Key
+from wvexplorer.workspace.loading.cache import DatasetCache
+from wvexplorer.workspace.loading.changed_text import load_after
 from wvexplorer.workspace.loading.dataset import Dataset
-from wvexplorer.workspace.loading.load import Request, request_for
 from wvexplorer.workspace.map_jobs import NEIGHBOUR_MAP, MapJobs
 from wvexplorer.workspace.scene.scene import Scene, plane_inputs
+from wvexplorer.workspace.state.carry_over import carry_over
 from wvexplorer.workspace.state.edits import for_new_source, set_layout
 from wvexplorer.workspace.state.history import History
-from wvexplorer.workspace.state.source import Source
+from wvexplorer.workspace.state.locations import Relocation, paths_in, relocated
+from wvexplorer.workspace.state.source import Key, Source
 from wvexplorer.workspace.state.state import Bookmark, State
+from wvexplorer.workspace.state.unsaved import all_work
 
 Arguments = ParamSpec("Arguments")
 Result = TypeVar("Result")
@@ -50,8 +53,12 @@ class _Loading:
     move: Move
     """Takes the history to a state with this key, once there is a dataset to show for it."""
     then: Edit
+    start: State
+    """What was showing when it began: later edits are carried over."""
     before: tuple[History, Dataset | None] | None = None
     """Set once an interim dataset is showing: what to go back to if the load does not finish."""
+    shown: State = field(default_factory=State)
+    """The state that the first interim dataset got."""
 
 
 class Store:
@@ -84,7 +91,7 @@ class Store:
     @property
     def wanted(self) -> Key:
         """The source and recipe being loaded, or else those in use."""
-        return self._loading.key if self._loading else (self.state.source, self.state.recipe)
+        return self._loading.key if self._loading else self.state.key
 
     @property
     def is_loading(self) -> bool:
@@ -123,7 +130,6 @@ class Store:
 
     def open(self, source: Source, recipe: Recipe | None = None, then: Edit = _unchanged) -> None:
         """Read a source afresh and show it on a clean map, with the edit `then` applied."""
-        self.cache.forget(source)
         key = source, recipe or source.usual_recipe()
         self.switch(f"open {source.title}", key, lambda s: then(for_new_source(s)), fresh=True)
 
@@ -139,7 +145,7 @@ class Store:
 
         def move(history: History) -> History:
             state = replace(history.present, source=key[0], recipe=key[1], epoch=None, camera=None)
-            state = then(state)
+            state = replace(then(state), source=key[0], recipe=key[1])
             if self.scene is None or state == history.present:
                 return history.amended(state)
             return history.after(label, state, merge)
@@ -161,23 +167,44 @@ class Store:
         then = self._loading.then if self._loading else _unchanged
         self.switch(label, (source, changed), then, merge)
 
-    def go_to(self, label: str, state: State, dataset: Dataset | None = None) -> None:
-        """Take on a whole state, such as a bookmark or a lesson's step; `dataset` is pinned."""
+    def go_to(
+        self,
+        label: str,
+        state: State,
+        dataset: Dataset | None = None,
+        others: Iterable[Dataset] = (),
+    ) -> None:
+        """Take on a whole state, such as a bookmark or a workspace; any datasets are pinned."""
         if dataset is None:
-            self.switch(label, (state.source, state.recipe), lambda _: state)
+            self.switch(label, state.key, lambda _: state)
             return
         self._abandon_load()
-        self.cache.pin(dataset)  # it may differ from what is showing under the same key
+        for each in (*others, dataset):
+            self.cache.pin(each)  # it may differ from what is showing under the same key
         is_step = self.scene is not None and state != self.state
         history = self.history.after(label, state) if is_step else self.history.amended(state)
+        self._note_needs(state)
+        if freed := self.cache.release():  # undo would quietly build something else in their place
+            history = history.mapped(lambda step: step if freed.isdisjoint(step.keys) else None)
         self._commit(history, dataset)
+
+    def relocate(self, move: Relocation) -> None:
+        """Files have been found in another place, which holds for every step of undo."""
+        self._abandon_load()
+        self.cache.change(lambda dataset: dataset.relocated(move))
+        dataset = self.scene.dataset.relocated(move) if self.scene else None
+        self._commit(self.history.mapped(lambda state: relocated(state, move)), dataset)
+
+    def datasets_of(self, scene: Scene) -> list[Dataset]:
+        """Those at hand that its state names, its own first."""
+        return [scene.dataset, *filter(None, map(self.cache.get, scene.state.keys[1:]))]
 
     def visit(self, mark: Bookmark) -> None:
         self.go_to(f"go to {mark.name}", replace(mark.state, bookmarks=self.state.bookmarks))
 
     def restore(self, history: History) -> None:
         """Take on a whole history, such as the one that was left for a lesson."""
-        self._travel((history.present.source, history.present.recipe), lambda _: history)
+        self._travel(history.present.key, lambda _: history)
 
     def undo(self) -> None:
         if self._loading:
@@ -207,6 +234,19 @@ class Store:
         else:
             self.jobs.start(name, work, done, self.problem.emit, quiet=quiet)
 
+    def write(
+        self,
+        work: Callable[[Progress], Result],
+        done: Callable[[Result], None],
+        failed: Callable[[Exception], None] | None = None,
+    ) -> None:
+        """`run` for work that writes a file: it waits its turn, and quitting waits for it."""
+        self.jobs.write(work, done, failed or self.problem.emit)
+
+    def close(self) -> None:
+        self.jobs.close()
+        in_use.pop(id(self), None)
+
     def cancel(self) -> None:
         """Cancel the job whose progress is showing."""
         name = next(reversed(self.jobs.shown()), None)
@@ -228,16 +268,17 @@ class Store:
             self._finish_load(self.scene.dataset)
 
     def _travel(self, key: Key, move: Move, fresh: bool = False, then: Edit = _unchanged) -> None:
+        start = self._loading.start if self._loading and then is not _unchanged else None
         self._abandon_load()
         showing = self.scene.dataset if self.scene and self.scene.dataset.key == key else None
         if dataset := None if fresh else showing or self.cache.get(key):
             self._commit(move(self.history), dataset)
             return
-        self._loading = _Loading(key, move, then)
-        request = request_for(*key, None if fresh else self.cache.latest_build(key[0]))
+        self._loading = _Loading(key, move, then, start or self.state)
+        earlier = None if fresh else self.cache.latest(key[0])
         self.jobs.start(
             LOAD,
-            partial(_load_scene, request, move(self.history).present),
+            partial(_load_scene, earlier, move(self.history).present),
             self._finish_load,
             self._fail_load,
             self._show_interim,
@@ -250,18 +291,22 @@ class Store:
         history = self.history
         if loading.before is None:
             loading.before = history, self.scene.dataset if self.scene else None
-            history = loading.move(history)
+            history = self._arrival(loading)
+            loading.shown = history.present
         self._commit(history, dataset)
 
     def _finish_load(self, dataset: Dataset) -> None:
         loading, self._loading = self._loading, None
         assert loading
         self.cache.put(dataset)
-        history = self.history if loading.before else loading.move(self.history)
+        history = self.history if loading.before else self._arrival(loading)
         if loading.before and not dataset.epochs:  # a preview's plane is not the final one
             history = history.amended(replace(history.present, camera=None))
         self._commit(history, dataset)
         self.loaded.emit(dataset)
+
+    def _arrival(self, loading: _Loading) -> History:
+        return carry_over(loading.start, self.state, loading.move(self.history))
 
     def _fail_load(self, error: Exception) -> None:
         source = self.wanted[0]
@@ -272,11 +317,19 @@ class Store:
         loading, self._loading = self._loading, None
         self.jobs.cancel(LOAD)
         if loading and loading.before:
-            self.history, dataset = loading.before
-            self.scene = Scene(self.state, dataset, waits=False) if dataset else None
+            history, dataset = loading.before
+            if dataset or all_work(self.state) == all_work(loading.shown):  # else nowhere to go
+                self.history = carry_over(loading.shown, self.state, history)
+                self.scene = Scene(self.state, dataset, waits=False) if dataset else None
+
+    def _note_needs(self, state: State) -> None:
+        states = [state, self.set_aside.state] if self.set_aside else [state]
+        self.cache.needed = {key for each in states for key in each.keys}
+        in_use[id(self)] = tuple(p for each in states for paths in paths_in(each) for p in paths)
 
     def _commit(self, history: History, dataset: Dataset | None = None) -> None:
         self.history, earlier = history, self.scene
+        self._note_needs(self.state)
         dataset = dataset or (earlier.dataset if earlier else None)
         if dataset:
             self.scene = Scene(self.state, dataset, waits=False)
@@ -298,7 +351,7 @@ def _looking_afresh(before: State, after: State) -> State:
     return replace(after, camera=None) if moved else after
 
 
-def _load_scene(request: Request, state: State, task: Task) -> Dataset:
+def _load_scene(earlier: Dataset | None, state: State, task: Task) -> Dataset:
     """A job that loads a dataset, and prepares its map for the `state` it is likely to get."""
 
     def prepared(dataset: Dataset) -> Dataset:
@@ -309,7 +362,7 @@ def _load_scene(request: Request, state: State, task: Task) -> Dataset:
             scene.prepare()
         return dataset
 
-    dataset = load_in_background(request, task, lambda interim: task.offer(prepared(interim)))
+    dataset = load_after(earlier, state.key, task, lambda interim: task.offer(prepared(interim)))
     task("Drawing the map", 1)
     dataset.embedding.lexicon.prepare_search()
     return prepared(dataset)

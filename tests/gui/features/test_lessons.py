@@ -72,7 +72,7 @@ def test_leaving_gives_back_the_work_its_history_and_the_panel(atlas, play):
     bar = play()
     atlas.keys("Alt+Right")
     assert (atlas.state.view, atlas.window.right.isVisible()) == ("counts", True)
-    atlas.store.cache.forget(dataset.source)
+    atlas.store.cache = type(atlas.store.cache)()
     atlas.press("Leave", bar)
     assert (atlas.store.history, atlas.scene.dataset) == (history, dataset)
     assert not bar.isVisible()

@@ -12,7 +12,7 @@ from wvexplorer.workspace.loading.load import Request, load
 from wvexplorer.workspace.scene.scene import Scene
 from wvexplorer.workspace.state.source import Source, source_at
 from wvexplorer.workspace.state.state import Camera, Relation, State
-from wvexplorer.workspace.storage.autosave import AutosaveFolder
+from wvexplorer.workspace.storage.autosave import AutosaveFolder, abandoned
 from wvexplorer.workspace.storage.wvx import open_workspace, save_workspace
 
 TEXT = "The cat sat on the mat. The dog sat on the rug. A cat saw a dog."
@@ -109,7 +109,7 @@ def test_unsaved_work_is_kept_but_not_offered_to_a_second_copy(atlas, private_fo
     qtbot.waitUntil(
         lambda: bool(list(private_folders.rglob("vectors.wvx"))), timeout=5 * KEEP_AFTER_MS
     )
-    assert AutosaveFolder().abandoned() == []
+    assert abandoned() == []
     assert atlas.window.close()
     assert not list(private_folders.rglob("vectors.wvx"))
 
@@ -117,7 +117,8 @@ def test_unsaved_work_is_kept_but_not_offered_to_a_second_copy(atlas, private_fo
 def test_work_is_offered_back_after_a_crash(app, private_folders):
     lost = scene_of(["a", "b", "c"])
     state = replace(lost.state, relations=(Relation("mine", (("a", "b"),)),))
-    AutosaveFolder().keep(state, lost.dataset)
+    (kept := AutosaveFolder()).keep_state(state)
+    kept.keep_datasets([lost.dataset])
     folder = next(private_folders.rglob("state.json")).parent
     folder = folder.rename(folder.with_name(folder.name.split("-")[0] + "-1-earlier"))
     app.window.opener.open(Source(text=TEXT))

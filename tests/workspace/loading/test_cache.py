@@ -36,13 +36,24 @@ def test_the_newest_and_the_pinned_stay_whatever_the_budget(monkeypatch):
     assert [cache.get(each.key) for each in (FIRST, SECOND, THIRD)] == [FIRST, None, THIRD]
 
 
-def test_forgetting_a_source_leaves_the_others():
-    cache = holding(FIRST, SECOND, other := replace(FIRST, source=Source(text="x y")))
-    cache.forget(FIRST.source)
-    assert [cache.get(each.key) for each in (FIRST, SECOND, other)] == [None, None, other]
+def test_a_newer_reading_of_the_files_drops_the_builds_of_the_older():
+    cache = holding(FIRST, other := replace(FIRST, source=Source(text="x y")))
+    cache.pin(SECOND)
+    cache.put(replace(THIRD, stamp="later"))
+    assert [cache.get(each.key) for each in (FIRST, other)] == [None, other]
+    assert cache.get(SECOND.key).embedding is SECOND.embedding and not cache.get(SECOND.key).build
+
+
+def test_what_the_state_names_stays_whatever_the_budget(monkeypatch):
+    monkeypatch.setattr(module, "BUDGET_BYTES", 0)
+    cache = holding(FIRST)
+    cache.needed = {FIRST.key}
+    cache.put(SECOND)
+    cache.put(THIRD)
+    assert [cache.get(each.key) for each in (FIRST, SECOND, THIRD)] == [FIRST, None, THIRD]
 
 
 def test_a_new_recipe_starts_from_the_latest_build_of_the_whole_text():
     cache = holding(FIRST, replace(SECOND, build=None), replace(THIRD, unfinished=SAMPLE_NOTE))
-    assert cache.latest_build(FIRST.source) is FIRST
-    assert cache.latest_build(Source(text="x y")) is None
+    assert cache.latest(FIRST.source) is FIRST
+    assert cache.latest(Source(text="x y")) is None

@@ -57,7 +57,9 @@ def test_each_choice_of_version_1_is_still_one():
     today = fields(State)
     for name, released in RELEASED.items():
         if "choices" in released:
-            assert set(released["choices"]) <= set(choices(today[name])), name
+            assert set(released["choices"]) <= set(
+                choices(today[name.replace(".other.", ".others.")])
+            ), name
 
 
 def test_a_rename_and_a_new_default_do_not_change_what_old_files_mean(monkeypatch):

@@ -19,6 +19,7 @@ from wvexplorer.workspace.loading.load import Request, load
 from wvexplorer.workspace.scene.scene import Scene
 from wvexplorer.workspace.state.source import source_at
 from wvexplorer.workspace.state.state import Camera, State
+from wvexplorer.workspace.storage import members
 from wvexplorer.workspace.storage import wvx as archive
 from wvexplorer.workspace.storage.state_json import state_from_json, state_to_json
 from wvexplorer.workspace.storage.wvx import is_workspace, open_workspace, save_workspace
@@ -52,7 +53,9 @@ def header(shape, kind="<f4"):
 
 def test_version_1_opens_with_every_field():
     state, dataset = open_workspace(VERSION_1)
-    assert state_to_json(state) == json.loads(PARTS["state.json"])
+    saved = json.loads(PARTS["state.json"])
+    saved["comparing"]["others"] = [saved["comparing"].pop("other")]
+    assert state_to_json(state) == saved
     assert state.camera == Camera(0.5, -0.25, 2, 3)
     assert state.bookmarks[0].state.selection == ("rome",)
     assert list(dataset.embedding.words) == ["france", "paris", "italy", "rome", "<b>", "é"]
@@ -76,7 +79,7 @@ def test_a_link_follows_vectors_that_travel_with_it_and_notices_a_change(tmp_pat
     (tmp_path / "a/v.vec").write_text("2 2\ncat 1 0\ndog 0 1\n")
     source = source_at([tmp_path / "a/v.vec"])
     save_workspace(tmp_path / "a/w.wvx", State(source), load(Request(source, Recipe())), link=True)
-    assert archive.is_linked(tmp_path / "a/w.wvx")
+    assert "vectors.npy" not in dict(archive.checksums_of(tmp_path / "a/w.wvx"))
     moved = (tmp_path / "a").rename(tmp_path / "b")
     state, dataset = open_workspace(moved / "w.wvx")
     assert state.source.paths == [moved / "v.vec"]
@@ -94,7 +97,7 @@ def test_a_full_disk_leaves_the_old_file_whole(tmp_path, monkeypatch):
         raise OSError(errno.ENOSPC, os.strerror(errno.ENOSPC))
 
     (path := tmp_path / "w.wvx").write_bytes(b"old")
-    monkeypatch.setattr(archive, "_write_vectors", half_write)
+    monkeypatch.setattr(members, "write_array", half_write)
     with pytest.raises(InputError, match="No space"):
         save_workspace(path, *open_workspace(VERSION_1))
     assert (list(tmp_path.iterdir()), path.read_bytes()) == ([path], b"old")
@@ -104,7 +107,7 @@ def test_a_kill_leaves_the_old_file_whole_and_the_next_save_tidies_up(tmp_path):
     (path := tmp_path / "w.wvx").write_bytes(b"old")
     script = (
         "import sys, psutil; from wvexplorer.workspace.storage.wvx import *\n"
-        "steps = [1, 0, 0, 0, 0]\n"
+        "steps = [1, 0]\n"
         "die = lambda *_: steps.pop() and psutil.Process().kill()\n"
         "save_workspace(sys.argv[1], *open_workspace(sys.argv[2]), progress=die)"
     )
@@ -134,7 +137,7 @@ def test_refusals_give_the_reason(tmp_path, name, content, reason):
 
 
 def test_oversized_json_is_refused_unread(monkeypatch):
-    monkeypatch.setattr(archive, "MAX_JSON_BYTES", 500)
+    monkeypatch.setattr(members, "MAX_JSON_BYTES", 500)
     with pytest.raises(InputError, match="over the limit"):
         open_workspace(VERSION_1)
 
@@ -173,7 +176,7 @@ def test_any_value_in_the_state_is_refused_or_kept(data):
         name = data.draw(st.sampled_from(sorted(record)))
     record[name] = data.draw(JSON)
     with suppress(InputError):
-        state = state_from_json(whole)
+        state = state_from_json(whole, 1)
         assert state_from_json(state_to_json(state)) == state
 
 

@@ -10,6 +10,7 @@ from pathlib import Path, PurePosixPath
 
 from wvexplorer.formats.corpus.readers import reader_for
 from wvexplorer.formats.files import decoding, tables
+from wvexplorer.formats.files.inputs import OUTPUT_LIST, is_workspace_name, outputs_in
 from wvexplorer.formats.files.packing import (
     FileError,
     Member,
@@ -95,8 +96,11 @@ def corpus_files(paths: Sequence[Path], problems: list[FileError]) -> dict[str, 
         except OSError as error:
             problems.append(FileError(str(folder), f"cannot be read: {error.strerror}"))
             return
-        for entry in entries:
-            if is_hidden(entry.name):
+        outputs = outputs_in(folder)
+        for entry in (each for each in entries if each.name != OUTPUT_LIST):
+            if entry.name in outputs or is_workspace_name(entry):
+                problems.append(FileError(name_of(entry), "is output of wvexplorer"))
+            elif is_hidden(entry.name):
                 problems.append(FileError(name_of(entry), "is hidden"))
             elif not os.path.isdir(entry):  # noqa: PTH112 (Path.is_dir raises without access)
                 yield entry

@@ -2,6 +2,7 @@
 
 import os
 import shutil
+import stat
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from glob import escape
@@ -10,7 +11,9 @@ from typing import BinaryIO
 
 import psutil
 
+from wvexplorer.formats.files import inputs
 from wvexplorer.model.errors import InputError
+from wvexplorer.model.interrupts import check_interrupt
 
 
 @contextmanager
@@ -22,6 +25,7 @@ def atomic_write(path: str | os.PathLike[str], sync: bool = True) -> Iterator[Bi
     target = Path(os.path.realpath(path))
     partial = target.with_name(f".{target.name}.{os.getpid()}.part")
     try:
+        require_replaceable(target)
         _remove_abandoned(target)
         with partial.open("wb") as file:
             yield file
@@ -30,12 +34,21 @@ def atomic_write(path: str | os.PathLike[str], sync: bool = True) -> Iterator[Bi
                 os.fsync(file.fileno())
         with suppress(FileNotFoundError):
             shutil.copymode(target, partial)
+        check_interrupt()
+        inputs.mark_output(target)
         partial.replace(target)
     except OSError as error:
         raise InputError(f"Cannot write {path}: {error.strerror or error}.") from error
     finally:
         with suppress(OSError):
             partial.unlink()
+
+
+def require_replaceable(path: Path) -> None:
+    inputs.refuse_input(path)
+    # Renaming over a file needs only the folder's permission, so the file's own is checked here.
+    if path.exists() and not (path.stat().st_mode & stat.S_IWUSR and os.access(path, os.W_OK)):
+        raise InputError(f"{path.name} is read-only, so it was not replaced.")
 
 
 def _remove_abandoned(target: Path) -> None:

@@ -77,7 +77,10 @@ def _run_loop(window: "Window") -> None:
         sys.excepthook,
         lambda _kind, error, _trace: window.report(error),
     )
-    previous_handler = signal.signal(signal.SIGINT, lambda *_: window.close())
+    # A handler runs in the middle of any code, so it only asks the loop to close the window.
+    previous_handler = signal.signal(
+        signal.SIGINT, lambda *_: QTimer.singleShot(0, window, window.close)
+    )
     try:
         application().exec()
     finally:

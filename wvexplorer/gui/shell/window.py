@@ -151,7 +151,7 @@ class Window(QMainWindow):
         self.settings.setValue("geometry", self.saveGeometry())
         self.settings.setValue("layout", self.saveState())
         self.settings.sync()
-        self.store.jobs.close()
+        self.store.close()
         event.accept()
 
     def _lay_out(self, centre: QWidget) -> None:

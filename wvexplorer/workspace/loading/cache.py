@@ -1,17 +1,21 @@
 """Datasets kept at hand, so that undo and going back to a recipe are immediate."""
 
-from wvexplorer.model.recipe import Recipe
+from collections.abc import Callable, Collection
+from dataclasses import replace
+
 from wvexplorer.workspace.loading.dataset import SAMPLE_NOTE, Dataset
-from wvexplorer.workspace.state.source import Source
+from wvexplorer.workspace.state.source import Key, Source
 
 BUDGET_BYTES = 600_000_000
 MOST_KEPT = 300
-
-Key = tuple[Source, Recipe]
+SPARE_PINNED_BYTES = 200_000_000
+MOST_SPARE_PINNED = 4
 
 
 class DatasetCache:
     def __init__(self) -> None:
+        self.needed: Collection[Key] = ()
+        """What the state names. These stay whatever the budget."""
         self._recent: dict[Key, Dataset] = {}
         self._pinned: dict[Key, Dataset] = {}
 
@@ -19,25 +23,46 @@ class DatasetCache:
         return self._recent.get(key) or self._pinned.get(key)
 
     def put(self, dataset: Dataset) -> None:
+        self._drop_other_texts(dataset)
         self._recent.pop(dataset.key, None)
+        self._trim(self._recent, MOST_KEPT - 1, BUDGET_BYTES - dataset.nbytes)
         self._recent[dataset.key] = dataset
-        while len(self._recent) > MOST_KEPT or (
-            len(self._recent) > 1 and sum(m.nbytes for m in self._recent.values()) > BUDGET_BYTES
-        ):
-            del self._recent[next(iter(self._recent))]
 
     def pin(self, dataset: Dataset) -> None:
-        """Keep for good what could not be loaded again: a program's vectors, or a workspace's."""
+        """Keep what could not be loaded again: a program's vectors, or a workspace's."""
+        self._drop_other_texts(dataset)
         self._recent.pop(dataset.key, None)
+        self._pinned.pop(dataset.key, None)
         self._pinned[dataset.key] = dataset
 
-    def forget(self, source: Source) -> None:
-        """Drop what was read from `source`, which may have changed since."""
-        self._recent = {key: kept for key, kept in self._recent.items() if kept.source != source}
+    def release(self) -> set[Key]:
+        """Free all but a few of the pinned datasets that are not needed, and say which went."""
+        return self._trim(self._pinned, MOST_SPARE_PINNED, SPARE_PINNED_BYTES)
 
-    def latest_build(self, source: Source) -> Dataset | None:
-        """The dataset whose stages a new recipe for `source` can start from."""
-        for dataset in reversed(self._recent.values()):
-            if dataset.source == source and dataset.build and dataset.unfinished != SAMPLE_NOTE:
-                return dataset
-        return None
+    def latest(self, source: Source) -> Dataset | None:
+        """What a new recipe for `source` follows on from: a build, or else saved vectors."""
+        kept = [*self._pinned.values(), *self._recent.values()]
+        own = [each for each in kept if each.source == source and each.unfinished != SAMPLE_NOTE]
+        return max(reversed(own), key=lambda each: each.build is not None, default=None)
+
+    def change(self, change: Callable[[Dataset], Dataset]) -> None:
+        self._recent, self._pinned = (
+            {changed.key: changed for changed in map(change, kept.values())}
+            for kept in (self._recent, self._pinned)
+        )
+
+    def _drop_other_texts(self, new: Dataset) -> None:
+        """Or one setting would use the files as they were, and another as they are."""
+
+        def is_outdated(old: Dataset) -> bool:
+            return old.source == new.source and old.stamp != new.stamp
+
+        self._recent = {key: old for key, old in self._recent.items() if not is_outdated(old)}
+        for old in filter(is_outdated, list(self._pinned.values())):
+            self._pinned[old.key] = replace(old, build=None) if old.build else old
+
+    def _trim(self, kept: dict[Key, Dataset], most: int, budget: int) -> set[Key]:
+        spare, dropped = [key for key in kept if key not in self.needed], set()
+        while spare and (len(spare) > most or sum(kept[key].nbytes for key in spare) > budget):
+            dropped.add(kept.pop(spare.pop(0)).key)
+        return dropped

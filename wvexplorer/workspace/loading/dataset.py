@@ -18,7 +18,8 @@ from wvexplorer.model.text.word_beginnings import word_beginnings
 from wvexplorer.model.train.settings import Epoch
 from wvexplorer.model.vectors.embedding import Embedding
 from wvexplorer.workspace.loading.memo import Memo
-from wvexplorer.workspace.state.source import Source
+from wvexplorer.workspace.state.locations import Relocation, relocated_source
+from wvexplorer.workspace.state.source import Key, Source
 
 SAMPLE_NOTE = "Preview from the start of the text"
 
@@ -55,15 +56,18 @@ class Dataset:
     """Says so if this is a preview from a sample, or training that has not run to its end."""
     fingerprint: str = ""
     """Of the text behind a saved workspace's vectors, to tell whether it has changed since."""
+    losses: tuple[float, ...] = ()
+    """Of the training behind a saved workspace's vectors."""
+    stamp: str = ""
+    """Of the sizes and dates that the source's files had when the window read them."""
+    change: str = ""
+    """Says so if those files were not what they had been."""
+    neighbour_maps: dict[str, Floats] = field(default_factory=dict)
+    """The finished ones, by a name for their settings. They are saved with the workspace."""
 
     @cached_property
     def memo(self) -> Memo:
         return Memo()
-
-    @cached_property
-    def neighbour_maps(self) -> dict[str, Floats]:
-        """The finished ones, by a name for their settings. They are saved with the workspace."""
-        return {}
 
     @cached_property
     def content_words(self) -> Mask:
@@ -72,12 +76,13 @@ class Dataset:
         return content_words(words, word_beginnings(words) if self.reading.is_token_table else None)
 
     @property
-    def key(self) -> tuple[Source, Recipe]:
+    def key(self) -> Key:
         return self.source, self.recipe
 
     @property
     def notes(self) -> tuple[str, ...]:
-        return self.reading.notes + (self.build.notes if self.build else ())
+        change = (self.change,) if self.change else ()
+        return change + self.reading.notes + (self.build.notes if self.build else ())
 
     @property
     def nbytes(self) -> int:
@@ -97,6 +102,10 @@ class Dataset:
             rules = rules_for(options, [*self.embedding.words[:50], *text.split()])
         rules = replace(rules, segment=rules.segment or rules_for(options, text.split()).segment)
         return tokenize([Document("", text)], options, rules=rules)
+
+    def relocated(self, move: Relocation) -> "Dataset":
+        source = relocated_source(self.source, move)
+        return self if source == self.source else replace(self, source=source)
 
     def unknown(self, word: str) -> UnknownWordError:
         """The error for a word without a vector, which says why if the text has it."""

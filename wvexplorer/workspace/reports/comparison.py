@@ -16,11 +16,11 @@ from wvexplorer.model.linalg.procrustes import align_layout
 from wvexplorer.model.progress import Progress
 from wvexplorer.model.recipe import chosen_settings
 from wvexplorer.model.vectors.relation import Pair
-from wvexplorer.workspace.loading.cache import Key
 from wvexplorer.workspace.loading.dataset import Dataset
 from wvexplorer.workspace.scene.caption import describe_plane
 from wvexplorer.workspace.scene.layout import AxisTitle, Layout
 from wvexplorer.workspace.scene.scene import Scene
+from wvexplorer.workspace.state.source import Key
 from wvexplorer.workspace.state.tab_settings import METHODS, with_method
 
 SCORED_WORDS = 30_000

@@ -1,5 +1,6 @@
 """Undo and redo, as lists of whole states."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, replace
 
 from wvexplorer.workspace.state.state import State
@@ -23,6 +24,14 @@ class History:
 
     def amended(self, state: State) -> "History":
         return replace(self, present=state)
+
+    def mapped(self, change: Callable[[State], State | None]) -> "History":
+        """Every state changed. A step for which `change` gives None is dropped."""
+        past, future = (
+            tuple((label, new) for label, state in steps if (new := change(state)))
+            for steps in (self.past, self.future)
+        )
+        return History(change(self.present) or self.present, past, future)
 
     def undone(self) -> "History":
         label, state = self.past[-1]

@@ -33,7 +33,7 @@ class Source:
 
     @property
     def paths(self) -> list[Path]:
-        return [Path(location) for location in self.locations if not _has_scheme(location)]
+        return [Path(location) for location in self.locations if not has_scheme(location)]
 
     @property
     def title(self) -> str:
@@ -54,15 +54,19 @@ class Source:
         )
 
 
+Key = tuple[Source, Recipe]
+"""What names a dataset."""
+
+
 def source_at(locations: Iterable[str | os.PathLike[str]], **options: Any) -> Source:
     """A source from locations as the user gave them."""
     names = (os.fspath(location) for location in locations)
     absolute = (
-        name if _has_scheme(name) else os.path.abspath(Path(name).expanduser())  # noqa: PTH100
+        name if has_scheme(name) else os.path.abspath(Path(name).expanduser())  # noqa: PTH100
         for name in names
     )
     return Source(tuple(absolute), **options)
 
 
-def _has_scheme(location: str) -> bool:
+def has_scheme(location: str) -> bool:
     return location.startswith((EXAMPLE, HUB, MEMORY))

@@ -7,12 +7,14 @@ from dataclasses import dataclass, field
 from typing import Literal, TypeAlias
 
 from wvexplorer.model.recipe import Recipe
-from wvexplorer.workspace.state.source import Source
+from wvexplorer.workspace.state.source import Key, Source
 from wvexplorer.workspace.state.tab_settings import (
+    METHODS,
     CompareSettings,
     CountsSettings,
     GeometrySettings,
     ScoreSettings,
+    with_method,
 )
 
 Pair: TypeAlias = tuple[str, str]
@@ -153,6 +155,20 @@ class State:
     comparing: CompareSettings = field(default_factory=CompareSettings)
     scoring: ScoreSettings = field(default_factory=ScoreSettings)
     bookmarks: tuple["Bookmark", ...] = ()
+
+    @property
+    def key(self) -> Key:
+        """Of the active dataset."""
+        return self.source, self.recipe
+
+    @property
+    def keys(self) -> tuple[Key, ...]:
+        """Of every dataset that this names, the active one first. A workspace holds them all."""
+        keys = [self.key, *self.comparing.others]
+        if self.comparing.all_methods:
+            keys += [(self.source, with_method(self.recipe, method)) for method in METHODS]
+        keys += [key for mark in self.bookmarks for key in mark.state.keys]
+        return tuple(dict.fromkeys(keys))
 
     def relation(self, name: str) -> Relation | None:
         return next((relation for relation in self.relations if relation.name == name), None)

@@ -4,7 +4,7 @@ from dataclasses import dataclass, replace
 from typing import Literal
 
 from wvexplorer.model.recipe import Method, Recipe
-from wvexplorer.workspace.state.source import Source
+from wvexplorer.workspace.state.source import Key
 
 METHODS: dict[Method, str] = {
     "svd": "SVD",
@@ -70,8 +70,8 @@ class ScoreSettings:
 
 @dataclass(frozen=True)
 class CompareSettings:
-    other: tuple[Source, Recipe] | None = None
-    """The embedding shown beside the current one in the view `compare`."""
+    others: tuple[Key, ...] = ()
+    """The datasets that the active one is compared with."""
     page: Literal["maps", "neighbours", "table"] = "maps"
     """Two maps; the focus's neighbours and the words that changed; or the table of figures."""
     all_methods: bool = False
@@ -80,6 +80,11 @@ class CompareSettings:
     """Absolute paths of analogy and similarity files that the table also scores."""
     training_chart: Literal["consistency", "fit"] = "consistency"
     """Beside the loss, under the map: the arrows' consistency by epoch, or GloVe's fit."""
+
+    @property
+    def other(self) -> Key | None:
+        """The one shown beside the active one."""
+        return self.others[0] if self.others else None
 
 
 def with_method(recipe: Recipe, method: Method) -> Recipe:

@@ -15,6 +15,11 @@ def has_unsaved_work(state: State, saved: State | None) -> bool:
     return _work_in(state) != _work_in(saved) or _set_up(state) != _set_up(saved)
 
 
+def all_work(state: State) -> object:
+    """A value that differs whenever something that would be missed does."""
+    return _work_in(state), _set_up(state)
+
+
 def _is_as_marked(state: State, saved: State, mark: Bookmark) -> bool:
     """Going to a saved bookmark, as in a presentation, shows nothing that the file lacks."""
     marked = replace(mark.state, bookmarks=saved.bookmarks)
@@ -23,7 +28,7 @@ def _is_as_marked(state: State, saved: State, mark: Bookmark) -> bool:
 
 def _set_up(state: State) -> object:
     shown = state.axes, state.unit, state.isolated, state.commonest, state.colouring, state.layout
-    return state.source, state.recipe, state.relations, shown
+    return state.source, state.recipe, state.relations, state.comparing.others, shown
 
 
 def _work_in(state: State) -> set[object]:

@@ -1,15 +1,14 @@
 """Unsaved work, kept on disk so that it can be offered back after a crash.
 
 Each window has a folder named after its process, so a running copy's work is never taken for
-abandoned. The state is written at each change; the vectors only when they change.
+abandoned. The state and the datasets are written apart, since only the state changes often.
 """
 
 import json
 import os
 import shutil
-import threading
 import uuid
-import weakref
+from collections.abc import Sequence
 from contextlib import suppress
 from pathlib import Path
 
@@ -19,73 +18,67 @@ from wvexplorer.formats.files.atomic import atomic_write
 from wvexplorer.formats.files.folders import settings_folder
 from wvexplorer.model.errors import InputError
 from wvexplorer.model.progress import Progress, silent
-from wvexplorer.workspace.loading.dataset import SAMPLE_NOTE, Dataset
+from wvexplorer.workspace.loading.dataset import Dataset
 from wvexplorer.workspace.state.state import State
+from wvexplorer.workspace.storage.contents import Contents
 from wvexplorer.workspace.storage.state_json import state_from_json, state_to_json
-from wvexplorer.workspace.storage.wvx import can_link, open_workspace, save_workspace
+from wvexplorer.workspace.storage.wvx import VERSION, read_workspace, save_workspace
 
 _STATE, _VECTORS = "state.json", "vectors.wvx"
 
 
 class AutosaveFolder:
     def __init__(self) -> None:
-        self._root = settings_folder() / "unsaved"
-        self._folder = self._new_folder()
-        self._writing = threading.Lock()
-        self._written: weakref.ref[Dataset] | None = None
+        name = f"{os.getpid()}-{_started(os.getpid())}-{uuid.uuid4().hex[:8]}"
+        self.path = settings_folder() / "unsaved" / name
 
-    def keep(self, state: State, dataset: Dataset, progress: Progress = silent) -> None:
-        with self._writing:
-            progress("Keeping unsaved work", 0)  # a cancelled job must not undo `clear`
-            with suppress(OSError):  # the write below says what is wrong
-                self._folder.mkdir(parents=True, exist_ok=True)
-            with atomic_write(self._folder / _STATE) as file:
-                file.write(json.dumps(state_to_json(state)).encode())
-            is_new = not (self._written and self._written() is dataset)
-            if is_new and not can_link(dataset) and dataset.unfinished != SAMPLE_NOTE:
-                save_workspace(self._folder / _VECTORS, state, dataset, progress=progress)
-                self._written = weakref.ref(dataset)
-
-    def clear(self) -> None:
-        with self._writing:
-            discard(self._folder)
-            self._written = None
-
-    def abandoned(self) -> list[Path]:
-        """The folders of windows whose process has gone, newest first."""
-        found = []
-        for state in self._root.glob(f"*/{_STATE}"):
-            with suppress(OSError):  # another copy has just taken it
-                found.append((state.stat().st_mtime, state.parent))
-        return [folder for _, folder in sorted(found, reverse=True) if not _is_in_use(folder)]
-
-    def claim(self, folder: Path) -> Path:
-        """Take abandoned work over. Of two copies that try, only one succeeds."""
+    def keep_state(self, state: State) -> None:
         try:
-            return folder.rename(self._new_folder())
+            self.path.mkdir(parents=True, exist_ok=True)
         except OSError as error:
-            raise InputError(
-                "That work has been restored or discarded in another window."
-            ) from error
+            raise InputError(f"Cannot write {settings_folder()}: {error.strerror}.") from error
+        with atomic_write(self.path / _STATE) as file:
+            file.write(json.dumps({"version": VERSION, "state": state_to_json(state)}).encode())
 
-    def _new_folder(self) -> Path:
-        return self._root / f"{os.getpid()}-{_started(os.getpid())}-{uuid.uuid4().hex[:8]}"
+    def keep_datasets(self, datasets: Sequence[Dataset], progress: Progress = silent) -> None:
+        first, *others = datasets
+        save_workspace(self.path / _VECTORS, State(*first.key), first, True, progress, others)
 
 
-def recover(folder: Path, progress: Progress = silent) -> tuple[State, Dataset | None]:
-    """The dataset is None if it has to be loaded from its source again."""
+def abandoned() -> list[Path]:
+    """The folders of windows whose process has gone, newest first."""
+    found = []
+    for folder in (settings_folder() / "unsaved").glob("*-*-*"):
+        if not _is_in_use(folder):
+            try:
+                found.append(((folder / _STATE).stat().st_mtime, folder))
+            except FileNotFoundError:  # its window was killed while it tidied up
+                discard(folder)
+            except OSError:
+                continue
+    return [folder for _, folder in sorted(found, reverse=True)]
+
+
+def recover(folder: Path, progress: Progress = silent) -> Contents:
     try:
-        state = state_from_json(json.loads((folder / _STATE).read_bytes()))
-    except (OSError, ValueError) as error:
+        data = json.loads((folder / _STATE).read_bytes())
+        saved = data if "version" in data else {"version": 1, "state": data}
+        if saved["version"] > VERSION:
+            raise InputError("it is from a newer wvexplorer.")
+        state = state_from_json(saved["state"], saved["version"])
+    except FileNotFoundError as error:
+        raise InputError("That work has been restored or discarded in another window.") from error
+    except (OSError, ValueError, TypeError, KeyError) as error:
         raise InputError(f"The unsaved work in {folder} cannot be read: {error}") from error
-    with suppress(InputError):
-        _, dataset = open_workspace(folder / _VECTORS, progress)
-        if dataset.key == (state.source, state.recipe):
-            return state, dataset
-    return state, None
+    datasets: tuple[Dataset, ...] = ()
+    with suppress(InputError):  # they are loaded from their sources again
+        datasets = read_workspace(folder / _VECTORS, progress).datasets
+    return Contents(state, tuple(each for each in datasets if each.key in state.keys))
 
 
 def discard(folder: Path) -> None:
+    with suppress(OSError):  # first, so that a kill cannot leave work without its vectors
+        (folder / _STATE).unlink()
     shutil.rmtree(folder, ignore_errors=True)
 
 

@@ -15,7 +15,7 @@ Json = dict[str, Any]
 # Each version's records, and the migration of its JSON, with the defaults filled in, to the next
 # version's. The last leads to `State`. Fields that are only added need none, which is `dict`.
 VERSIONS: list[tuple[type[msgspec.Struct], Callable[[Json], Json]]] = [
-    (version_1.State, dict),
+    (version_1.State, version_2.from_version_1),
     (version_2.State, dict),
 ]
 

@@ -1,6 +1,6 @@
 """What version 2 adds. A new field's default here is what a file without it means, for good."""
 
-from typing import Annotated
+from typing import Annotated, Any
 
 from msgspec import Meta
 
@@ -17,8 +17,12 @@ class Recipe(v1.Recipe, frozen=True):
     language: str = "auto"
 
 
-class Comparing(v1.Comparing, frozen=True):
-    other: tuple[Source, Recipe] | None = None
+class Comparing(v1.Record, frozen=True):
+    others: tuple[tuple[Source, Recipe], ...] = ()
+    page: str = "maps"
+    all_methods: bool = False
+    questions: v1.Words = ()
+    training_chart: str = "consistency"
 
 
 class Asked(v1.Record, frozen=True):
@@ -34,9 +38,16 @@ class State(v1.State, frozen=True):
     trail: tuple[Asked, ...] = ()
     source: Source = Source()
     recipe: Recipe = Recipe()
-    comparing: Comparing = Comparing()
+    comparing: Comparing = Comparing()  # type: ignore[assignment]
     bookmarks: tuple["Bookmark", ...] = ()
 
 
 class Bookmark(v1.Bookmark, frozen=True):
     state: State
+
+
+def from_version_1(state: dict[str, Any]) -> dict[str, Any]:
+    comparing = dict(state["comparing"])
+    comparing["others"] = [other] if (other := comparing.pop("other")) else []
+    marks = [mark | {"state": from_version_1(mark["state"])} for mark in state["bookmarks"]]
+    return state | {"comparing": comparing, "bookmarks": marks}

@@ -1,77 +1,78 @@
-"""The .wvx file: a zip of JSON and one .npy. docs/workspaces.md describes it."""
+"""The .wvx file: a zip of JSON and .npy members. docs/workspaces.md describes it."""
 
-import hashlib
-import json
 import os
-import tokenize
 import zipfile
-import zlib
-from collections.abc import Callable
+from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
-from typing import TypeVar
 
 import msgspec
-import numpy as np
-from numpy.lib import format as npy
 
 from wvexplorer.formats.files.atomic import atomic_write
 from wvexplorer.model.arrays import Floats
 from wvexplorer.model.errors import InputError
-from wvexplorer.model.limits import MAX_DIMENSIONS, MAX_UNPACKED_BYTES, MAX_WORDS, require_memory
+from wvexplorer.model.limits import MAX_DIMENSIONS, MAX_WORDS
 from wvexplorer.model.progress import Progress, silent
 from wvexplorer.model.vectors.embedding import Embedding
-from wvexplorer.workspace.loading.dataset import Dataset, Reading
+from wvexplorer.workspace.loading.changed_text import text_fingerprint
+from wvexplorer.workspace.loading.dataset import SAMPLE_NOTE, Dataset, Reading
 from wvexplorer.workspace.loading.load import Request, load
-from wvexplorer.workspace.state.source import HUB, Source
+from wvexplorer.workspace.state.locations import is_missing, relocated
+from wvexplorer.workspace.state.source import HUB
 from wvexplorer.workspace.state.state import State
+from wvexplorer.workspace.storage import members, paths
+from wvexplorer.workspace.storage.contents import Checksums, Contents, vectors_fingerprint
 from wvexplorer.workspace.storage.state_json import VERSIONS, Json, state_from_json, state_to_json
 
 SUFFIX = ".wvx"
 FORMAT, VERSION = "wvexplorer workspace", len(VERSIONS)
-MAX_JSON_BYTES = 2**29
 _MANIFEST, _STATE = "workspace.json", "state.json"
 _WORDS, _VECTORS, _METADATA = "words.json", "vectors.npy", "metadata.json"
-_BLOCK_BYTES = 2**23
-_DAMAGE = (
-    *(zipfile.BadZipFile, zlib.error, EOFError, RuntimeError, OverflowError),  # from the zip
-    *(ValueError, TypeError, SyntaxError, tokenize.TokenError, msgspec.MsgspecError),  # its parts
-)
-_TOO_LARGE = f"is over the limit of {MAX_JSON_BYTES // 2**20} MB."
 
 Location = str | os.PathLike[str]
-Loader = Callable[[Request, Progress], Dataset]
-Part = TypeVar("Part")
 
 
-class _Manifest(msgspec.Struct):
-    format: str
-    version: int
+class ChangedOnDiskError(InputError):
+    pass
+
+
+class _Entry(msgspec.Struct):
+    """About one dataset."""
+
     linked: bool = False
     fingerprint: str = ""
     from_text: bool = False
     source_format: str = ""
     unfinished: str = ""
+    losses: tuple[float, ...] = ()
+    neighbour_maps: tuple[str, ...] = ()
+
+
+class _Other(_Entry, kw_only=True):
+    state: Json
+    """Only its source and recipe."""
+
+
+class _Manifest(_Entry):
+    folder: str = ""
+    others: tuple[_Other, ...] = ()
 
 
 def is_workspace(path: Location) -> bool:
     """By content, or by suffix so that a damaged one is refused with its reason."""
     if Path(path).suffix.lower() == SUFFIX:
         return not os.path.isdir(path)  # noqa: PTH112 (Path.is_dir raises on an overlong name)
-    return {_MANIFEST, _STATE} <= _members(path)
+    return {_MANIFEST, _STATE} <= dict(checksums_of(path)).keys()
 
 
-def is_linked(path: Location) -> bool:
-    """Whether a workspace names its vectors and does not hold them."""
-    return _members(path) == {_MANIFEST, _STATE}
-
-
-def _members(path: Location) -> set[str]:
+def checksums_of(path: Location) -> Checksums:
+    """There are none if it is gone or is no zip."""
     if os.path.isfile(path):  # noqa: PTH113 (opening a pipe would wait, and use up its text)
-        with suppress(OSError, *_DAMAGE), zipfile.ZipFile(path) as archive:
-            return set(archive.namelist())
-    return set()
+        with suppress(OSError, *members.DAMAGE), zipfile.ZipFile(path) as archive:
+            return _checksums(archive)
+    return ()
 
 
 def can_link(dataset: Dataset) -> bool:
@@ -80,141 +81,110 @@ def can_link(dataset: Dataset) -> bool:
     return not dataset.reading.is_corpus and bool(source.paths or source.named(HUB))
 
 
-def text_fingerprint(dataset: Dataset) -> str:
-    """Of the tokens and their breaks, so that moving or re-encoding the text changes nothing."""
-    if dataset.build is None:
-        return dataset.fingerprint
-    tokens = dataset.build.tokens
-    digest = hashlib.sha256(json.dumps(tokens.types).encode())
-    digest.update(np.ascontiguousarray(tokens.ids, "<i4").data)
-    digest.update(np.ascontiguousarray(tokens.breaks, "u1").data)
-    return digest.hexdigest()
-
-
 def save_workspace(
     path: Location,
     state: State,
     dataset: Dataset,
     link: bool = False,
     progress: Progress = silent,
-) -> None:
-    """With `link`, ready-made vectors are named and not copied."""
-    if link and not can_link(dataset):
-        raise InputError("Only vectors from a file or a download can be saved as a link.")
-    embedding, reading = dataset.embedding, dataset.reading
-    fingerprint = _vectors_fingerprint(embedding) if link else text_fingerprint(dataset)
-    manifest = _Manifest(
-        FORMAT, VERSION, link, fingerprint, reading.is_corpus, reading.format, dataset.unfinished
-    )
-    parts = {_MANIFEST: msgspec.to_builtins(manifest), _STATE: state_to_json(state)}
-    if not link:
-        parts |= {_WORDS: list(embedding.words), _METADATA: dataset.metadata}
+    others: Sequence[Dataset] = (),
+    replaces: Checksums = (),
+) -> Checksums:
+    """With `link`, ready-made vectors that are in their place are named and not copied.
+
+    With `replaces`, a file that has other checksums is left as it is.
+    """
+    folder = Path(os.path.abspath(path)).parent  # noqa: PTH100 (keeps links)
+
+    def as_json(each: State) -> object:
+        return state_to_json(relocated(each, partial(paths.portable, folder)))
+
+    def is_held(each: Dataset) -> bool:
+        is_linked = link and can_link(each) and not is_missing(each.source.locations)
+        return not is_linked and each.unfinished != SAMPLE_NOTE
+
     with atomic_write(path) as file, zipfile.ZipFile(file, "w") as archive:
-        for name, value in parts.items():
-            progress("Saving", 0)
-            text = json.dumps(value, indent=1 if name in (_MANIFEST, _STATE) else None)
-            if len(text) > MAX_JSON_BYTES:
-                raise InputError(f"This is too large for a workspace: {name} {_TOO_LARGE}")
-            archive.writestr(name, text, zipfile.ZIP_DEFLATED, 1)
-        if not link:
-            _write_vectors(archive, embedding.vectors, progress)
+        members.write_json(archive, _STATE, as_json(state), 1)
+        manifest: Json = {"format": FORMAT, "version": VERSION}
+        manifest |= _write_dataset(archive, "", dataset, is_held(dataset), progress)
+        at_home = paths.without_home(folder)
+        manifest["folder"] = at_home if at_home.startswith("~") else ""
+        manifest["others"] = [
+            _write_dataset(archive, f"{number}/", other, True, progress)
+            | {"state": as_json(State(*other.key))}
+            for number, other in enumerate(filter(is_held, others), 1)
+        ]
+        members.write_json(archive, _MANIFEST, manifest, 1)
+        if replaces and os.path.exists(path) and checksums_of(path) != replaces:  # noqa: PTH110
+            raise ChangedOnDiskError(
+                f"{Path(path).name} has been changed by another window or program, so it was not "
+                "replaced."
+            )
+        return _checksums(archive)
 
 
-def open_workspace(
-    path: Location, progress: Progress = silent, load_linked: Loader = load
-) -> tuple[State, Dataset]:
+def read_workspace(path: Location, progress: Progress = silent, others: bool = True) -> Contents:
     name = Path(path).name
     try:
         with zipfile.ZipFile(path) as archive:
-            manifest = _read_manifest(archive)
-            state = state_from_json(_read_json(archive, _STATE, Json), manifest.version)
-            if not manifest.linked:
-                return state, _read_dataset(archive, manifest, state, progress)
+            version, manifest = _read_manifest(archive)
+            state = state_from_json(members.read_json(archive, _STATE, Json), version)
+            held: list[tuple[str, _Entry, State]] = (
+                [] if manifest.linked else [("", manifest, state)]
+            )
+            for number, other in enumerate(manifest.others if others else (), 1):
+                held.append((f"{number}/", other, state_from_json(other.state, version)))
+            datasets = tuple(_read_dataset(archive, *each, progress) for each in held)
+            contents = Contents(state, datasets, checksums=_checksums(archive))
+            if manifest.linked:
+                maps = tuple(_read_maps(archive, "", manifest).items())
+                contents = replace(contents, link=manifest.fingerprint, linked_maps=maps)
     except InputError as error:
         raise InputError(f"Cannot open {name}. {error}") from error
     except OSError as error:
         raise InputError(f"Cannot open {name}: {error.strerror or error}.") from error
-    except _DAMAGE as error:
+    except members.DAMAGE as error:
         raise InputError(f"{name} is damaged, or is not a workspace ({error}).") from error
-    state = relocated(state, found_beside(state.source, Path(path)))
-    if not (state.source.paths or state.source.named(HUB)):
-        raise InputError(f"{name} is damaged: it holds neither vectors nor a link to any.")
-    if gone := missing_paths(state.source):
-        raise InputError(
-            f"{name} links to {gone[0]}, which is not there: put that file beside the workspace."
-        )
-    dataset = load_linked(Request(state.source, state.recipe), progress)
-    if _vectors_fingerprint(dataset.embedding) != manifest.fingerprint:
-        note = f"{state.source.title} has changed since this workspace was saved."
-        notes = (note, *dataset.reading.notes)
-        dataset = replace(dataset, reading=replace(dataset.reading, notes=notes))
-    return state, dataset
+    folder = Path(os.path.abspath(path)).parent  # noqa: PTH100
+    return contents.relocated(partial(paths.found, folder, manifest.folder))
 
 
-def missing_paths(source: Source) -> list[Path]:
-    return [path for path in source.paths if not os.path.exists(path)]  # noqa: PTH110
+def open_workspace(path: Location, progress: Progress = silent) -> tuple[State, Dataset]:
+    """The state and its active dataset."""
+    contents = read_workspace(path, progress, others=False)
+    contents = contents.with_active(lambda key, report: load(Request(*key), report), progress)
+    return contents.state, contents.datasets[0]
 
 
-def found_beside(source: Source, workspace: Path) -> Source:
-    """The source in the workspace's own folder, if it has gone from its place and is there."""
-    if not missing_paths(source):
-        return source
-    # The workspace may come from a system with the other kind of slash.
-    names = (location.replace("\\", "/").rsplit("/", 1)[-1] for location in source.locations)
-    folder = workspace.absolute().parent
-    beside = replace(source, locations=tuple(str(folder / name) for name in names))
-    return source if missing_paths(beside) else beside
+def _checksums(archive: zipfile.ZipFile) -> Checksums:
+    return tuple((member.filename, member.CRC) for member in archive.infolist())
 
 
-def relocated(state: State, new: Source) -> State:
-    """The state with its source in a new place, in its bookmarks and its comparison too."""
-    old = state.source
-
-    def moved(each: State) -> State:
-        if (other := each.comparing.other) and other[0] == old:
-            each = replace(each, comparing=replace(each.comparing, other=(new, other[1])))
-        return replace(each, source=new) if each.source == old else each
-
-    marks = tuple(replace(mark, state=moved(mark.state)) for mark in state.bookmarks)
-    return replace(moved(state), bookmarks=marks)
-
-
-def _vectors_fingerprint(embedding: Embedding) -> str:
-    digest = hashlib.sha256(json.dumps(list(embedding.words)).encode())
-    digest.update(np.ascontiguousarray(embedding.vectors, "<f4").data)
-    return digest.hexdigest()
-
-
-def _write_vectors(archive: zipfile.ZipFile, vectors: Floats, progress: Progress) -> None:
-    header = {"descr": "<f4", "fortran_order": False, "shape": vectors.shape}
-    data = np.ascontiguousarray(vectors, "<f4").reshape(-1).view(np.uint8).data
-    with archive.open(_VECTORS, "w", force_zip64=True) as member:
-        npy.write_array_header_1_0(member, header)
-        for start in range(0, len(data), _BLOCK_BYTES):
-            progress("Saving", start / len(data))
-            member.write(data[start : start + _BLOCK_BYTES])
+def _write_dataset(
+    archive: zipfile.ZipFile, folder: str, dataset: Dataset, is_held: bool, progress: Progress
+) -> Json:
+    embedding, reading, built = dataset.embedding, dataset.reading, dataset.build
+    if dataset.unfinished == SAMPLE_NOTE:  # opening it builds the whole
+        return {"linked": True, "from_text": True}
+    progress("Saving", 0)
+    if is_held:
+        members.write_json(archive, folder + _WORDS, list(embedding.words))
+        members.write_json(archive, folder + _METADATA, dataset.metadata)
+        members.write_array(archive, folder + _VECTORS, embedding.vectors, progress)
+    maps = dict(dataset.neighbour_maps)  # a job may add one meanwhile
+    for number, points in enumerate(maps.values(), 1):
+        members.write_array(archive, f"{folder}map-{number}.npy", points, progress)
+    fingerprint = text_fingerprint(dataset) if is_held else vectors_fingerprint(embedding)
+    entry = _Entry(not is_held, fingerprint, reading.is_corpus, reading.format, dataset.unfinished)
+    entry.losses = tuple(
+        map(float, built.training.losses if built and built.training else dataset.losses)
+    )
+    entry.neighbour_maps = tuple(maps)
+    return msgspec.structs.asdict(entry)
 
 
-def _member(archive: zipfile.ZipFile, name: str) -> zipfile.ZipInfo:
-    if name not in archive.namelist():
-        raise ValueError(f"{name} is missing")
-    member = archive.getinfo(name)
-    if member.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):
-        raise ValueError(f"{name} is packed in an unknown way")
-    return member
-
-
-def _read_json(archive: zipfile.ZipFile, name: str, kind: type[Part]) -> Part:
-    member = _member(archive, name)
-    if member.file_size > MAX_JSON_BYTES:
-        raise InputError(f"Its {name} {_TOO_LARGE}")
-    require_memory(10 * member.file_size, f"Its {name}", "close other programs")
-    with archive.open(member) as file:
-        return msgspec.convert(json.loads(file.read(member.file_size + 1)), kind)
-
-
-def _read_manifest(archive: zipfile.ZipFile) -> _Manifest:
-    data = _read_json(archive, _MANIFEST, Json)
+def _read_manifest(archive: zipfile.ZipFile) -> tuple[int, _Manifest]:
+    data = members.read_json(archive, _MANIFEST, Json)
     version = data.get("version")
     if data.get("format") != FORMAT or not isinstance(version, int) or version < 1:
         raise ValueError(f"{_MANIFEST} does not name the format and its version")
@@ -223,39 +193,36 @@ def _read_manifest(archive: zipfile.ZipFile) -> _Manifest:
             f"It was saved by a newer wvexplorer (format {version}, where this one reads up to "
             f"{VERSION}): upgrade to open it."
         )
-    return msgspec.convert(data, _Manifest)
+    return version, msgspec.convert(data, _Manifest)
 
 
 def _read_dataset(
-    archive: zipfile.ZipFile, manifest: _Manifest, state: State, progress: Progress
+    archive: zipfile.ZipFile, folder: str, entry: _Entry, state: State, progress: Progress
 ) -> Dataset:
-    embedding = Embedding(_read_json(archive, _WORDS, list[str]), _read_vectors(archive, progress))
-    metadata = _read_json(archive, _METADATA, dict[str, list[str]])
+    vectors = members.read_array(archive, folder + _VECTORS, (MAX_WORDS, MAX_DIMENSIONS), progress)
+    embedding = Embedding(members.read_json(archive, folder + _WORDS, list[str]), vectors)
+    metadata = members.read_json(archive, folder + _METADATA, dict[str, list[str]])
     if any(len(column) != len(embedding) for column in metadata.values()):
         raise ValueError(f"{_METADATA} does not match the words")
     if not embedding.usable.any():
         raise ValueError("every vector is zero or not a number")
-    reading = Reading(manifest.source_format, manifest.from_text)
-    dataset = Dataset(state.source, state.recipe, embedding, reading, metadata=metadata)
-    return replace(dataset, unfinished=manifest.unfinished, fingerprint=manifest.fingerprint)
+    maps = _read_maps(archive, folder, entry)
+    if any(points.shape != (2, len(embedding)) for points in maps.values()):
+        raise ValueError("a neighbour map does not match the words")
+    return Dataset(
+        *state.key,
+        embedding,
+        Reading(entry.source_format, entry.from_text),
+        metadata=metadata,
+        unfinished=entry.unfinished,
+        fingerprint=entry.fingerprint,
+        losses=entry.losses,
+        neighbour_maps=maps,
+    )
 
 
-def _read_vectors(archive: zipfile.ZipFile, progress: Progress) -> Floats:
-    member = _member(archive, _VECTORS)
-    with archive.open(member) as file:
-        npy.read_magic(file)
-        shape, by_columns, kind = npy.read_array_header_1_0(file)
-        if len(shape) != 2 or min(shape) < 1 or by_columns or kind != np.dtype("<f4"):
-            raise ValueError(f"{_VECTORS} is not a table of 32-bit numbers")
-        size = 4 * shape[0] * shape[1]
-        if shape[0] > MAX_WORDS or shape[1] > MAX_DIMENSIONS or size > MAX_UNPACKED_BYTES:
-            raise InputError(f"Its {shape[0]:,} x {shape[1]:,} vectors are past the size limit.")
-        if size != member.file_size - file.tell():
-            raise ValueError(f"{_VECTORS} is not as long as it says")
-        require_memory(size, "It", "close other programs")
-        data = np.empty(size, np.uint8)
-        for start in range(0, size, _BLOCK_BYTES):
-            progress("Opening the workspace", start / size)
-            block = data[start : start + _BLOCK_BYTES]
-            block.data[:] = file.read(len(block))
-    return data.view("<f4").reshape(shape)
+def _read_maps(archive: zipfile.ZipFile, folder: str, entry: _Entry) -> dict[str, Floats]:
+    return {
+        name: members.read_array(archive, f"{folder}map-{n}.npy", (2, MAX_WORDS), silent)
+        for n, name in enumerate(entry.neighbour_maps, 1)
+    }

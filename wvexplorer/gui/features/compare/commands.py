@@ -5,8 +5,7 @@ from typing import Any
 
 from wvexplorer.gui.context import Context
 from wvexplorer.gui.widgets import dialogs
-from wvexplorer.workspace.loading.cache import Key
-from wvexplorer.workspace.state.source import Source, source_at
+from wvexplorer.workspace.state.source import Key, Source, source_at
 
 
 def has_text(context: Context) -> bool:
@@ -24,7 +23,7 @@ def _edit(context: Context, label: str, **fields: Any) -> None:
 
 
 def compare_with(context: Context, key: Key) -> None:
-    _edit(context, "compare", other=key, all_methods=False)
+    _edit(context, "compare", others=(key,), all_methods=False)
 
 
 def compare_with_source(context: Context, source: Source) -> None:

@@ -18,10 +18,8 @@ from wvexplorer.model.analysis import comparison
 from wvexplorer.model.analysis.comparison import NeighborLists, Shared
 from wvexplorer.model.progress import Progress
 from wvexplorer.workspace.background_results import Result
-from wvexplorer.workspace.loading.background import load_in_background
-from wvexplorer.workspace.loading.cache import Key
+from wvexplorer.workspace.loading.changed_text import load_to_compare
 from wvexplorer.workspace.loading.dataset import Dataset
-from wvexplorer.workspace.loading.load import request_for
 from wvexplorer.workspace.reports.comparison import (
     AlignedMap,
     build_seconds,
@@ -33,6 +31,7 @@ from wvexplorer.workspace.reports.comparison import (
 )
 from wvexplorer.workspace.scene.neighbour_layout import make_neighbour_map
 from wvexplorer.workspace.scene.scene import Scene, plane_inputs
+from wvexplorer.workspace.state.source import Key
 from wvexplorer.workspace.state.tab_settings import METHODS
 
 _PAGES = {
@@ -46,8 +45,6 @@ _STOPPED = "The comparison was not finished. Try again, or choose something else
 class CompareView(Panel):
     def __init__(self, context: Context) -> None:
         super().__init__(context)
-        self._held: dict[Key, Dataset] = {}
-        """The cache may have no room for all that is compared."""
         self._mapped: Shared | None = None
 
         self.tabs = QTabBar()
@@ -106,12 +103,10 @@ class CompareView(Panel):
             keys = [own.key, wanted.other]
         else:
             self.results.clear()
-            self._held = {}
             return "Choose what to compare with: another method, recipe, text or set of vectors."
-        self._held = {key: kept for key, kept in self._held.items() if key in keys}
         datasets = []
         for key in keys:
-            if (dataset := own if key == own.key else self._dataset(key)) is None:
+            if (dataset := own if key == own.key else self._dataset(own, key)) is None:
                 if key[0] != own.source:
                     return f"Opening {key[0].title}…"
                 return f"Building {METHODS[key[1].method]}…"
@@ -164,15 +159,12 @@ class CompareView(Panel):
     def _ask(self, name: str, inputs: object, work: Callable[[Progress], Result]) -> Result | None:
         return self.results.get(f"compare-{name}", inputs, work, quiet=False)
 
-    def _dataset(self, key: Key) -> Dataset | None:
+    def _dataset(self, own: Dataset, key: Key) -> Dataset | None:
         cache = self.store.cache
-        dataset = cache.get(key) or self._held.get(key)
-        if dataset is None:
-            request = request_for(*key, cache.latest_build(key[0]))
-            if dataset := self._ask("load", key, partial(load_in_background, request)):
+        if (dataset := cache.get(key)) is None:
+            load = partial(load_to_compare, own, cache.latest(key[0]), key)
+            if dataset := self._ask("load", (key, own.stamp), load):
                 cache.put(dataset)
-        if dataset:
-            self._held[key] = dataset
         return dataset
 
     def _draw_maps(

@@ -44,8 +44,7 @@ def export_words(main_map: MapView) -> None:
                 progress("Writing words", number / len(seen))
             yield words[row], *(float(f"{value:.7g}") for value in places[:, row].tolist())
 
-    context.store.run(
-        "export words",
+    context.store.write(
         lambda progress: write_table(path, rows(progress)),
         lambda _: context.banner.saved(path),
     )
@@ -64,8 +63,7 @@ def export_vectors(context: Context) -> None:
         title, suffix = WRITERS[name].title, WRITERS[name].suffix
         kind = f"{title} (*{suffix})"
         if path := dialogs.save_path(context.parent, "Export vectors", f"vectors{suffix}", kind):
-            context.store.run(
-                "export vectors",
+            context.store.write(
                 lambda progress: write_vectors(embedding, path, name, progress),
                 lambda notes: context.banner.saved(path, *notes),
             )

@@ -17,16 +17,20 @@ def install(
     show_modified: Callable[[bool], None],
 ) -> None:
     store, file = context.store, WorkspaceFile(context, opener)
-    Autosave(context, file)
+    autosave = Autosave(context, file)
     text = SavedText(context, file)
     file.work_changed.connect(lambda: show_modified(file.is_modified))
     opener.takers.append(file.takes_over)
     opener.file_of_vectors = lambda: file.file_of_vectors
     may_close.append(file.may_close)
 
-    menu = context.menus.section("File", 11, text.is_lacking)
-    tip = "Read the text that this workspace was built from, asking where it is if need be"
-    menu.add("find-text", "Read the workspace's text…", tip, text.find)
+    menu = context.menus.section("File", 11)
+    tip = "Look for the text and other files that this work uses, asking where they are if need be"
+    menu.add("find-text", "Find &missing files…", tip, text.find)
+    tip = "Bring back the work of a window that did not close properly"
+    menu.add(
+        "restore", "Restore &unsaved work…", tip, autosave.offer, when=lambda: autosave.waiting
+    )
     menu = context.menus.section("File", 20)
     tip = "Save the vectors and all that you have set up, in one file"
     menu.add("save", "&Save workspace", tip, file.save, "Save")

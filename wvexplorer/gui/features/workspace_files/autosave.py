@@ -1,82 +1,131 @@
 """Keeping a copy of unsaved work, and offering it after a crash."""
 
-from dataclasses import replace
+import weakref
 from functools import partial
 from pathlib import Path
 
 from PySide6.QtCore import QObject, QTimer
 
 from wvexplorer.gui.context import Context
-from wvexplorer.gui.features.workspace_files.workspace_file import OPENING, WorkspaceFile
-from wvexplorer.workspace.loading.dataset import Dataset
-from wvexplorer.workspace.state.state import State
+from wvexplorer.gui.features.workspace_files.workspace_file import WorkspaceFile
+from wvexplorer.model.errors import InputError
+from wvexplorer.workspace.scene.scene import Scene
+from wvexplorer.workspace.state.unsaved import all_work
 from wvexplorer.workspace.storage import autosave
+from wvexplorer.workspace.storage.contents import Contents
 
 KEEP_AFTER_MS = 2_000
 _KEEPING = "keep unsaved work"
+_CRASHED = "wvexplorer did not close properly, and there is unsaved work from then."
 
 
 class Autosave(QObject):
+    """Work is written as it is made; a mere selection or camera follows within two seconds."""
+
     def __init__(self, context: Context, file: WorkspaceFile) -> None:
         super().__init__(context.parent)
         self._context, self._store, self._file = context, context.store, file
-        self._recovery = autosave.AutosaveFolder()
-        self._restoring: tuple[Path, State] | None = None
-        self._has_offered = False
-        self._keeping = QTimer(self, singleShot=True, interval=KEEP_AFTER_MS)
-        self._keeping.timeout.connect(self._keep)
+        self._folder = autosave.AutosaveFolder()
+        self.waiting = autosave.abandoned()
+        self._restored: list[Path] = []
+        """These go once their work is whole in this window's folder, saved or discarded."""
+        self._work: object = None
+        self._datasets: object = None
+        self._has_offered = self._has_warned = False
+        self._timer = QTimer(self, singleShot=True, interval=KEEP_AFTER_MS)
+        self._timer.timeout.connect(self._keep_state)
         file.work_changed.connect(self._follow_work)
         file.closing.connect(self._forget)
+        self._store.load_failed.connect(lambda *_: self._offer_soon())
 
-    def _follow_work(self) -> None:
-        if not self._file.is_modified:
-            self._forget()
-        elif not self._keeping.isActive():
-            self._keeping.start()
-        if self._store.scene and not (self._has_offered or self._store.is_loading):
-            self._has_offered = True
-            QTimer.singleShot(0, self, self._offer_abandoned)  # after the source's own notes
-
-    def _forget(self) -> None:
-        self._keeping.stop()
-        self._store.jobs.cancel(_KEEPING)
-        self._recovery.clear()
-
-    def _keep(self) -> None:
-        if scene := self._store.set_aside or self._store.scene:
-            work = partial(self._recovery.keep, scene.state, scene.dataset)
-            self._store.run(_KEEPING, work, partial(self._kept, scene.state), quiet=True)
-
-    def _kept(self, state: State, _: None) -> None:
-        """Restored work stays in its old folder until it is safe in this window's."""
-        if self._restoring and self._restoring[1].source == state.source:
-            autosave.discard(self._restoring[0])
-            self._restoring = None
-
-    def _offer_abandoned(self) -> None:
-        if folder := next(iter(self._recovery.abandoned()), None):
+    def offer(self, after: str = "") -> None:
+        self.waiting = [each for each in autosave.abandoned() if each not in self._restored]
+        if self.waiting:
+            folder = self.waiting[0]
             offers = [("Restore", self._restore), ("Discard", self._discard)]
             self._context.banner.note(
-                "wvexplorer did not close properly, and there is unsaved work from then.",
+                f"{after} {_CRASHED}".strip(),
                 [(title, partial(run, folder)) for title, run in offers],
                 "recovery",
             )
 
+    @property
+    def _scene(self) -> Scene | None:
+        return self._store.set_aside or self._store.scene
+
+    def _follow_work(self) -> None:
+        if self._store.scene and not self._store.is_loading:
+            self._offer_soon()
+        if not (self._scene and self._file.is_modified):
+            self._forget()
+            return
+        if (work := all_work(self._scene.state)) != self._work:
+            self._work = work
+            self._keep_state()
+        elif not self._timer.isActive():
+            self._timer.start()
+        if not self._store.is_loading or self._datasets is None:
+            self._keep_datasets(self._scene)
+
+    def _keep_state(self) -> None:
+        if self._scene:
+            try:
+                self._folder.keep_state(self._scene.state)
+            except InputError as error:
+                self._warn(error)
+
+    def _keep_datasets(self, scene: Scene) -> None:
+        datasets = self._store.datasets_of(scene)
+        held = [(weakref.ref(d.embedding), d.key, len(d.neighbour_maps)) for d in datasets]
+        if held != self._datasets:
+            self._datasets = held
+            work = partial(self._folder.keep_datasets, datasets)
+            self._store.jobs.start(_KEEPING, work, self._kept, self._warn, quiet=True)
+
+    def _kept(self, _: None) -> None:
+        if not self._has_warned:
+            self._drop_restored()
+
+    def _warn(self, error: Exception) -> None:
+        if not isinstance(error, InputError):
+            raise error
+        if not self._has_warned:
+            self._has_warned = True
+            self._context.banner.problem(
+                f"No copy of your work can be kept against a crash, so save it often. {error}"
+            )
+
+    def _forget(self) -> None:
+        self._timer.stop()
+        if self._work is not None:
+            self._work = self._datasets = None
+            self._store.jobs.cancel(_KEEPING)
+            autosave.discard(self._folder.path)
+            self._drop_restored()
+
+    def _drop_restored(self) -> None:
+        while self._restored:
+            autosave.discard(self._restored.pop())
+
+    def _offer_soon(self) -> None:
+        if not self._has_offered:
+            self._has_offered = True
+            QTimer.singleShot(0, self, self._offer_after_problem)  # after the source's own notes
+
+    def _offer_after_problem(self) -> None:
+        banner = self._context.banner
+        self.offer("" if self._store.scene or banner.isHidden() else banner.message.text())
+
     def _discard(self, folder: Path) -> None:
         autosave.discard(folder)
-        self._offer_abandoned()
+        self.offer()
 
     def _restore(self, folder: Path) -> None:
-        def show(claimed: Path, recovered: tuple[State, Dataset | None]) -> None:
-            state, dataset = recovered
-            self._restoring = claimed, state
-            self._file.forget_file()
-            self._store.go_to("restore unsaved work", replace(state, epoch=None), dataset)
-            if dataset:
-                self._file.opened.emit(dataset)
-            self._keep()
+        def show(contents: Contents) -> None:
+            self._file.show(contents, None)
+            self._restored.append(folder)
+            self.waiting = [each for each in self.waiting if each != folder]
+            self._datasets = None
+            self._follow_work()
 
-        if self._file.may_discard(partial(self._restore, folder)):
-            with self._context.banner.reporting():
-                claimed = self._recovery.claim(folder)
-                self._store.run(OPENING, partial(autosave.recover, claimed), partial(show, claimed))
+        self._file.take_on(partial(autosave.recover, folder), show, self.offer)

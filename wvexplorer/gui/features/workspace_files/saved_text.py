@@ -1,84 +1,82 @@
-"""Finding the text behind a saved workspace."""
+"""Finding the text behind a saved workspace's vectors, and its other files."""
 
-from dataclasses import replace
-from functools import partial
+from functools import cache, partial
 
 from wvexplorer.gui.context import Context
+from wvexplorer.gui.features.workspace_files.locating import TOPIC, ask_where
 from wvexplorer.gui.features.workspace_files.workspace_file import WorkspaceFile
-from wvexplorer.gui.widgets import dialogs
+from wvexplorer.workspace.loading.changed_text import as_reread, with_text
 from wvexplorer.workspace.loading.dataset import Dataset
-from wvexplorer.workspace.state.source import MEMORY, Source, source_at
-from wvexplorer.workspace.storage.reread_text import as_reread, reread
-from wvexplorer.workspace.storage.wvx import found_beside, missing_paths
+from wvexplorer.workspace.state.locations import Paths, Relocation, is_missing, paths_in, relocated
+from wvexplorer.workspace.state.source import MEMORY, Source
+
+_READING = "read the text"
 
 
 class SavedText:
     def __init__(self, context: Context, file: WorkspaceFile) -> None:
         self._context, self._store, self._file = context, context.store, file
-        file.opened.connect(self._read_if_at_hand)
+        self._tried: Dataset | None = None
+        file.opened.connect(self._ask_for_missing)
+        self._store.changed.connect(self._read_if_at_hand)
         self._store.load_failed.connect(self._ask_if_moved)
 
-    def is_lacking(self) -> bool:
-        scene = self._store.scene
-        return bool(scene and scene.dataset.reading.is_corpus and scene.dataset.build is None)
-
     def find(self) -> None:
-        source, path = self._store.state.source, self._file.path
-        source = found_beside(source, path) if path else source
-        if missing_paths(source) or source.named(MEMORY) is not None:
-            self._ask_where(f"Where is {source.title}? It is not where it was when this was saved.")
-        else:
-            self._read(source)
+        self._tried = None
+        self._read_if_at_hand()
+        if not (self._ask_for_missing() or self._tried):
+            self._context.banner.note("Every file that this work uses is in its place.", (), TOPIC)
 
-    def _read_if_at_hand(self, dataset: Dataset) -> None:
-        """Examples and typed text need no asking, unless reading them means training again."""
-        source = dataset.source
-        at_hand = not source.paths and source.named(MEMORY) is None
-        if self.is_lacking() and at_hand and dataset.recipe.method == "svd":
-            self._read(source)
+    def _lacking(self) -> Dataset | None:
+        """The dataset that is showing, if it lacks its text and is not about to be replaced."""
+        store = self._store
+        if not store.scene or store.is_loading or store.set_aside:
+            return None
+        dataset = store.scene.dataset
+        has_text = dataset.reading.is_corpus and dataset.source.named(MEMORY) is None
+        return dataset if has_text and dataset.build is None else None
+
+    def _read_if_at_hand(self) -> None:
+        if (saved := self._lacking()) is not self._tried:
+            self._tried = saved
+            self._store.jobs.cancel(_READING)
+            if saved and not is_missing(saved.source.locations):
+                self._store.run(_READING, partial(with_text, saved), partial(self._take, saved))
+
+    def _take(self, saved: Dataset, dataset: Dataset | None) -> None:
+        if dataset:
+            change = partial(as_reread, saved, dataset)
+            self._file.saved = self._file.saved and change(self._file.saved)
+            self._store.history = self._store.history.mapped(change)
+            self._store.go_to(_READING, self._store.state, dataset)
+            return
+        source = saved.source
+        rebuild = partial(self._store.switch, "rebuild", saved.key, fresh=True)
+        offers = [("Rebuild from it", rebuild)]
+        if source.paths:
+            offers.append(("Choose another…", partial(self._ask, source.locations, "")))
+        self._context.banner.problem(
+            f"{source.title} has changed since this workspace was saved, so its counts do not "
+            "match the saved vectors.",
+            offers,
+            "load",
+        )
+
+    def _ask_for_missing(self) -> bool:
+        if gone := next(filter(is_missing, paths_in(self._store.state)), None):
+            self._ask(gone, "It is not where it was. The vectors that were saved work without it.")
+        return bool(gone)
 
     def _ask_if_moved(self, source: Source, _: Exception) -> None:
-        if self.is_lacking() and source == self._store.state.source and missing_paths(source):
-            self._ask_where(f"Another recipe needs the text. Where is {source.title}?")
+        if source.locations in paths_in(self._store.state) and is_missing(source.locations):
+            self._ask(source.locations, "It is needed for this, and is not where it was.")
 
-    def _ask_where(self, question: str) -> None:
-        files, folder = partial(self._choose, False), partial(self._choose, True)
-        offers = [("Choose files…", files), ("Choose a folder…", folder)]
-        self._context.banner.note(question, offers, "text")
+    def _ask(self, paths: Paths, why: str) -> None:
+        ask_where(self._context, paths, why, self._relocate)
 
-    def _choose(self, is_folder: bool) -> None:
-        if is_folder:
-            paths = list(filter(None, [dialogs.open_folder(self._context.parent, "Find the text")]))
-        else:
-            paths = dialogs.open_paths(self._context.parent, "Find the text")
-        if paths and self.is_lacking():
-            self._read(replace(self._store.state.source, locations=source_at(paths).locations))
-
-    def _read(self, source: Source) -> None:
-        store, file = self._store, self._file
-        assert store.scene
-        saved = store.scene.dataset
-
-        def is_still_showing() -> bool:
-            return bool(store.scene and store.scene.dataset is saved and not store.is_loading)
-
-        def take(dataset: Dataset) -> None:
-            if is_still_showing():
-                if file.saved and file.saved.source == saved.source:
-                    file.saved = as_reread(file.saved, dataset)
-                store.go_to("read the text", as_reread(store.state, dataset), dataset)
-                store.cache.put(dataset)  # another recipe can start from its stages
-
-        def done(result: tuple[Dataset, bool]) -> None:
-            dataset, is_same = result
-            if is_same:
-                take(dataset)
-            elif is_still_showing():
-                self._context.banner.problem(
-                    f"{source.title} has changed since this workspace was saved, so its counts do "
-                    "not match the saved vectors.",
-                    [("Rebuild from it", partial(take, dataset))],
-                    "text",
-                )
-
-        store.run("read the text", partial(reread, saved, source), done)
+    def _relocate(self, move: Relocation) -> None:
+        move = cache(move)  # each step of undo names the same few files
+        if self._file.saved:
+            self._file.saved = relocated(self._file.saved, move)
+        self._store.relocate(move)
+        self._ask_for_missing()

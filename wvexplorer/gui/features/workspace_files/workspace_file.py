@@ -9,37 +9,43 @@ from PySide6.QtCore import QObject, Qt
 from PySide6.QtWidgets import QMessageBox
 
 from wvexplorer.gui.context import Context
+from wvexplorer.gui.features.workspace_files.locating import ask_where
 from wvexplorer.gui.opener import Opener
 from wvexplorer.gui.widgets import dialogs
 from wvexplorer.model.errors import InputError
 from wvexplorer.model.progress import Progress
 from wvexplorer.model.vectors.embedding import Embedding
-from wvexplorer.workspace.loading.background import load_in_background
-from wvexplorer.workspace.loading.dataset import SAMPLE_NOTE, Dataset
+from wvexplorer.workspace.loading.changed_text import load_after
 from wvexplorer.workspace.scene.scene import Scene
+from wvexplorer.workspace.state.history import History
+from wvexplorer.workspace.state.locations import Relocation
 from wvexplorer.workspace.state.source import Source
 from wvexplorer.workspace.state.state import State
-from wvexplorer.workspace.state.unsaved import has_unsaved_work
+from wvexplorer.workspace.state.unsaved import all_work, has_unsaved_work
 from wvexplorer.workspace.storage import wvx
+from wvexplorer.workspace.storage.contents import Checksums, Contents
 from wvexplorer.workspace.store import Event
 
 LINK_FROM_BYTES = 100_000_000
 OPENING = "open workspace"
 _Answer = QMessageBox.StandardButton
+Reader = Callable[[Progress], Contents]
 
 
 class WorkspaceFile(QObject):
     def __init__(self, context: Context, opener: Opener) -> None:
         super().__init__(context.parent)
         self._context, self._store, self._opener = context, context.store, opener
-        self.opened: Event[[Dataset]] = Event()
+        self.opened: Event[[]] = Event()
         self.work_changed: Event[[]] = Event()
         """It may have been edited or saved."""
         self.closing: Event[[]] = Event()
         self.saved: State | None = None
         self._path: Path | None = None
-        self._is_linked = False
+        self._is_linked = self._is_only_here = False
         self._saved_vectors: weakref.ref[Embedding] | None = None
+        self._on_disk: dict[Path, Checksums] = {}
+        """Each file as this window last read or wrote it. Queued saves update it in their turn."""
         self._store.changed.connect(self._follow_state)
 
     @property
@@ -57,47 +63,82 @@ class WorkspaceFile(QObject):
 
     @property
     def is_modified(self) -> bool:
-        return has_unsaved_work((self._store.set_aside or self._store).state, self.saved)
+        return self._is_only_here or has_unsaved_work(self._own_state, self.saved)
+
+    @property
+    def _own_state(self) -> State:
+        return (self._store.set_aside or self._store).state
 
     def takes_over(self, source: Source) -> bool:
         paths, state = source.paths, self._store.state
         if paths and source.kind == "auto" and wvx.is_workspace(paths[0]):
-            self.open(paths[0])
+            self.take_on(partial(wvx.read_workspace, paths[0]), partial(self.show, path=paths[0]))
             return True
+        self._store.jobs.cancel(OPENING)
         # Relations, groups and bookmarks come along to another source; typed text and points don't.
         again = partial(self._opener.open, source)
         return bool(state.source.text or state.points) and not self.may_discard(again)
 
-    def open(self, path: Path) -> None:
-        def work(progress: Progress) -> tuple[State, Dataset]:
-            state, dataset = wvx.open_workspace(path, progress, load_in_background)
-            dataset.embedding.lexicon.prepare_search()
-            Scene(state, dataset).prepare()
-            return state, dataset
+    def take_on(
+        self,
+        read: Reader,
+        show: Callable[[Contents], None],
+        stopped: Callable[[str], None] | None = None,
+    ) -> None:
+        """Read, and load what is not held. Nothing changes until all is there for `show`."""
+        again = partial(self.take_on, read, show, stopped)
 
-        def show(opened: tuple[State, Dataset]) -> None:
-            state, dataset = opened
-            self._note_file(path, state, dataset, wvx.is_linked(path))
-            self._store.go_to(f"open {path.name}", state, dataset)
-            if dataset.notes:
-                self._context.banner.note(" ".join(dataset.notes), topic="load")
-            self.opened.emit(dataset)
+        def located(contents: Contents, move: Relocation) -> None:
+            self.take_on(lambda _: contents.relocated(move), show, stopped)
 
-        if self.may_discard(partial(self.open, path)):
-            self._store.run(OPENING, work, show)
+        def done(agreed: object, contents: Contents) -> None:
+            if not contents.active:
+                paths, why = contents.state.source.locations, "It is needed to open this work."
+                ask_where(self._context, paths, why, partial(located, contents))
+            elif agreed == all_work(self._own_state) or self.may_discard(again):
+                show(contents)
+
+        def failed(error: Exception) -> None:
+            self._store.problem.emit(error)
+            if stopped and isinstance(error, InputError):
+                stopped(str(error))
+
+        if self.may_discard(again):
+            if self._store.is_loading:
+                self._store.cancel_load()
+            arrived = partial(done, all_work(self._own_state))
+            cancelled = partial(stopped, "") if stopped else None
+            self._store.jobs.start(
+                OPENING, partial(_prepared, read), arrived, failed, cancelled=cancelled
+            )
+
+    def show(self, contents: Contents, path: Path | None) -> None:
+        """Without a `path` this is restored work, which no file holds and Undo must not take."""
+        state, dataset, store = contents.state, contents.active, self._store
+        assert dataset
+        self._context.menus.trigger("leave-lesson")
+        if path:
+            self._on_disk[path.resolve()] = contents.checksums
+            self._note_file(path, state, dataset.embedding, bool(contents.link))
+        else:
+            self._path, self.saved, self._is_only_here = None, None, True
+            store.history = History(state)
+        store.go_to(f"open {path.name}" if path else "", state, dataset, contents.datasets)
+        if dataset.notes:
+            self._context.banner.note(" ".join(dataset.notes), topic="load")
+        self.opened.emit()
 
     def save(self, then: Callable[[], object] = lambda: None) -> None:
-        scene = self._store.scene
-        if self.path and scene:
-            self._write(self.path, self._is_linked and wvx.can_link(scene.dataset), then)
+        if self.path:
+            self._write(self.path, self._is_linked, then, is_checked=True)
         else:
             self.save_as(then=then)
 
     def save_as(self, link: bool = False, then: Callable[[], object] = lambda: None) -> None:
         assert self._store.scene
-        dataset = self._store.scene.dataset
-        size = dataset.embedding.vectors.nbytes
-        if not link and size > LINK_FROM_BYTES and wvx.can_link(dataset):
+        linkable = filter(wvx.can_link, self._store.datasets_of(self._store.scene))
+        size = sum(dataset.embedding.vectors.nbytes for dataset in linkable)
+        if not link and size > LINK_FROM_BYTES:
             answer = self._ask(
                 f"These vectors take {size / 1e6:,.0f} MB. Save a link to them in place of a copy?",
                 "A link keeps the file small, but needs the vectors to be there when it is opened.",
@@ -106,15 +147,20 @@ class WorkspaceFile(QObject):
             if answer not in (_Answer.Yes, _Answer.No):
                 return
             link = answer == _Answer.Yes
-        name = Path(self.path or dataset.source.title).stem + wvx.SUFFIX
+        name = Path(self.path or self._store.state.source.title).stem + wvx.SUFFIX
         if path := dialogs.save_path(
             self._context.parent, "Save workspace", name, "Workspace (*.wvx)"
         ):
             self._write(path, link, then)
 
     def may_discard(self, after_saving: Callable[[], object]) -> bool:
-        """If the user saves first, this is False, and `after_saving` is called afterwards."""
-        if not self.is_modified:
+        """If this is False because of a save, `after_saving` is called once that has been made."""
+        if self._store.jobs.after_writes(after_saving):
+            self._context.banner.note("Waiting for a file to be written…", topic="saved")
+            return False
+        if (path := self.path) and wvx.checksums_of(path) != self._on_disk[path.resolve()]:
+            self._is_only_here = True  # the file has been replaced or deleted
+        if not (self.is_modified and self._store.scene):
             return True
         answer = self._ask(
             "Save your work first?",
@@ -122,17 +168,14 @@ class WorkspaceFile(QObject):
             _Answer.Save | _Answer.Discard,
         )
         if answer == _Answer.Save:
-            with self._context.banner.reporting():
-                self.save(after_saving)
+            self._context.menus.trigger("leave-lesson")
+            self.save(after_saving)
         return answer == _Answer.Discard
 
     def may_close(self) -> bool:
         if may := self.may_discard(partial(self._context.menus.trigger, "quit")):
             self.closing.emit()
         return may
-
-    def forget_file(self) -> None:
-        self._path = self.saved = None
 
     def _ask(self, question: str, detail: str, answers: QMessageBox.StandardButton) -> int:
         icon, buttons = QMessageBox.Icon.Question, answers | _Answer.Cancel
@@ -143,31 +186,57 @@ class WorkspaceFile(QObject):
         box.deleteLater()
         return answer
 
-    def _write(self, path: Path, link: bool, then: Callable[[], object]) -> None:
-        assert self._store.scene
-        state, dataset = self._store.state, self._store.scene.dataset
-        if dataset.unfinished == SAMPLE_NOTE:
-            raise InputError("This map is only a preview: save once the build has finished.")
+    def _write(
+        self, path: Path, link: bool, then: Callable[[], object], is_checked: bool = False
+    ) -> None:
+        store, on_disk, real = self._store, self._on_disk, path.resolve()
+        assert store.scene
+        state, (dataset, *others) = store.state, store.datasets_of(store.scene)
+        is_lesson = store.set_aside is not None
 
-        is_lesson = self._store.set_aside is not None
+        def work(progress: Progress) -> None:
+            known = on_disk[real] if is_checked else ()
+            written = wvx.save_workspace(path, state, dataset, link, progress, others, known)
+            if not is_lesson:  # a saved step is a copy, and the user's own file stays theirs
+                on_disk[real] = written
 
         def done(_: None) -> None:
-            if not is_lesson:  # a saved step is a copy, and the user's own file stays theirs
-                self._note_file(path, state, dataset, link)
+            if not is_lesson:
+                self._note_file(path, state, dataset.embedding, link)
             self._follow_state()
             self._context.banner.saved(path)
             then()
 
-        self._store.run("save", partial(wvx.save_workspace, path, state, dataset, link), done)
+        def failed(error: Exception) -> None:
+            if not isinstance(error, InputError):
+                raise error
+            offers = [("Save as…", partial(self.save_as, False, then))]
+            if isinstance(error, wvx.ChangedOnDiskError):
+                self._is_only_here = True
+                self._follow_state()
+                offers.append(("Replace it", partial(self._write, path, link, then)))
+            self._context.banner.problem(str(error), offers)
 
-    def _note_file(self, path: Path, state: State, dataset: Dataset, is_linked: bool) -> None:
-        self._path, self.saved, self._is_linked = path, state, is_linked
-        self._saved_vectors = weakref.ref(dataset.embedding)
+        store.write(work, done, failed)
+
+    def _note_file(self, path: Path, state: State, vectors: Embedding, is_linked: bool) -> None:
+        self._path, self.saved, self._is_linked, self._is_only_here = path, state, is_linked, False
+        self._saved_vectors = weakref.ref(vectors)
         self._opener.opened.emit((str(path),))
 
     def _follow_state(self) -> None:
         if self._store.is_loading:
             self._store.jobs.cancel(OPENING)  # the latest request wins
-        if self.is_modified:
+        if self.is_modified and not self._store.jobs.is_writing:
             self._context.banner.dismiss("saved")
         self.work_changed.emit()
+
+
+def _prepared(read: Reader, progress: Progress) -> Contents:
+    contents = read(progress)
+    if not contents.needs_missing_files:
+        contents = contents.with_active(partial(load_after, None), progress)
+        assert contents.active
+        contents.active.embedding.lexicon.prepare_search()
+        Scene(contents.state, contents.active).prepare()
+    return contents

@@ -21,4 +21,4 @@ def export_grid(context: Context, name: str, make: Callable[[], Grid]) -> None:
             notes = [] if as_table else ["It is too large for a table, so each line is one cell."]
             context.banner.saved(path, *notes)
 
-        context.store.run(f"export {name}", write, tell)
+        context.store.write(write, tell)

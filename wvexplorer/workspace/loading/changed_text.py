@@ -1,0 +1,125 @@
+"""Loading from files that have been read before, and may have changed since."""
+
+import hashlib
+import json
+from contextlib import suppress
+from dataclasses import replace
+
+import numpy as np
+
+from wvexplorer.model.build.plan import make_plan, token_options
+from wvexplorer.model.errors import InputError
+from wvexplorer.model.progress import Progress
+from wvexplorer.model.text.tokens import Tokens
+from wvexplorer.model.train.settings import Trained
+from wvexplorer.workspace.loading.background import Offer, load_in_background
+from wvexplorer.workspace.loading.dataset import Dataset
+from wvexplorer.workspace.loading.load import read_tokens, request_for
+from wvexplorer.workspace.state.locations import is_missing
+from wvexplorer.workspace.state.source import Key, Source
+from wvexplorer.workspace.state.state import State
+
+
+def load_after(
+    earlier: Dataset | None, key: Key, progress: Progress, offer: Offer | None = None
+) -> Dataset:
+    """Start from `earlier`'s stages if its files are as they were; else say if the text changed."""
+    source = key[0]
+    stamp = earlier.stamp if earlier and is_missing(source.locations) else _stamp(source)
+    is_current = earlier is not None and earlier.stamp == stamp
+    request = request_for(*key, earlier if is_current else None)
+    stamped = (lambda interim: offer(replace(interim, stamp=stamp))) if offer else None
+    dataset = replace(load_in_background(request, progress, stamped), stamp=stamp)
+    if earlier and source.paths and not is_current and not _same_text(earlier, dataset, progress):
+        since = "it was last read" if earlier.build else "this workspace was saved"
+        note = f"{source.title} has changed since {since}: this map is of the new text."
+        return replace(dataset, change=note)
+    return dataset
+
+
+def load_to_compare(
+    active: Dataset, earlier: Dataset | None, key: Key, progress: Progress
+) -> Dataset:
+    """Two recipes for one source must have one text."""
+    dataset = load_after(earlier, key, progress)
+    may_differ = dataset.source == active.source and dataset.stamp != active.stamp
+    if may_differ and not _same_text(active, dataset, progress):
+        raise InputError(
+            f"{active.source.title} has changed since the map was built: choose File > Read again, "
+            "so that both sides have the same text."
+        )
+    return dataset
+
+
+def with_text(saved: Dataset, progress: Progress) -> Dataset | None:
+    """A workspace's vectors with their text and counts behind them; None if the text differs."""
+    dataset = _with_text(saved, progress)
+    if dataset is None and saved.recipe.language == "auto":
+        # Version 1 had no language, and its vectors may come from text that now reads better.
+        with suppress(InputError):
+            return _with_text(
+                replace(saved, recipe=replace(saved.recipe, language="none")), progress
+            )
+    return dataset
+
+
+def as_reread(saved: Dataset, dataset: Dataset, state: State) -> State:
+    """With the language that `dataset` was found with in place of `saved`'s, in bookmarks too."""
+    marks = tuple(replace(m, state=as_reread(saved, dataset, m.state)) for m in state.bookmarks)
+    recipe = dataset.recipe if state.key == saved.key else state.recipe
+    return replace(state, recipe=recipe, bookmarks=marks)
+
+
+def _with_text(saved: Dataset, progress: Progress) -> Dataset | None:
+    # Training does not repeat exactly, and only the counts are wanted of it.
+    recipe = saved.recipe if saved.recipe.method == "svd" else replace(saved.recipe, epochs=1)
+    fresh, kept = load_after(None, (saved.source, recipe), progress), saved.embedding
+    if not (
+        (built := fresh.build)
+        and text_fingerprint(fresh) == saved.fingerprint
+        and list(fresh.embedding.words) == list(kept.words)
+        and fresh.embedding.dim == kept.dim
+    ):
+        return None
+    if built.training:
+        training = Trained(kept.vectors, saved.losses) if saved.losses else None
+        plan = make_plan(saved.recipe, built.tokens)
+        built = replace(built, plan=plan, training=training, seconds={})
+    built = replace(built, embedding=kept)
+    return replace(saved, reading=fresh.reading, build=built, stamp=fresh.stamp)
+
+
+def text_fingerprint(dataset: Dataset) -> str:
+    """Of the tokens and their breaks, so that moving or re-encoding the text changes nothing."""
+    return _fingerprint(dataset.build.tokens) if dataset.build else dataset.fingerprint
+
+
+def _fingerprint(tokens: Tokens) -> str:
+    digest = hashlib.sha256(json.dumps(tokens.types).encode())
+    digest.update(np.ascontiguousarray(tokens.ids, "<i4").data)
+    digest.update(np.ascontiguousarray(tokens.breaks, "u1").data)
+    return digest.hexdigest()
+
+
+def _same_text(old: Dataset, new: Dataset, progress: Progress) -> bool:
+    if not (new.build and (known := text_fingerprint(old))):
+        return True
+    tokens = new.build.tokens
+    if tokens.options != token_options(old.recipe):
+        tokens = read_tokens(new.source, old.recipe, progress)[0].tokens
+    return _fingerprint(tokens) == known
+
+
+def _stamp(source: Source) -> str:
+    if not source.paths:
+        return ""
+    from wvexplorer.formats.corpus.reader import corpus_files
+
+    digest = hashlib.sha256()
+    for name, path in corpus_files(source.paths, []).items():
+        try:
+            facts = path.stat()
+        except OSError:  # reading it will say what is wrong
+            continue
+        digest.update(f"{name} {facts.st_size} {facts.st_mtime_ns}\n".encode())
+    return digest.hexdigest()

@@ -1,0 +1,68 @@
+"""What a workspace or a copy of unsaved work holds, once it has been read."""
+
+import hashlib
+import json
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from wvexplorer.model.errors import InputError
+from wvexplorer.model.progress import Progress
+from wvexplorer.model.vectors.embedding import Embedding
+from wvexplorer.workspace.loading.dataset import Dataset
+from wvexplorer.workspace.state.locations import Relocation, is_missing, relocated
+from wvexplorer.workspace.state.source import Key
+from wvexplorer.workspace.state.state import State
+
+Checksums = tuple[tuple[str, int], ...]
+"""Of a file's members: they change when it is saved anew, but not when it is copied or touched."""
+
+
+@dataclass(frozen=True)
+class Contents:
+    state: State
+    datasets: tuple[Dataset, ...] = ()
+    link: str = ""
+    """The fingerprint of active vectors that were named and not copied."""
+    checksums: Checksums = ()
+    linked_maps: tuple[tuple[str, np.ndarray], ...] = ()
+    """The neighbour maps of those vectors."""
+
+    @property
+    def active(self) -> Dataset | None:
+        return next((each for each in self.datasets if each.key == self.state.key), None)
+
+    @property
+    def needs_missing_files(self) -> bool:
+        return not self.active and is_missing(self.state.source.locations)
+
+    def relocated(self, move: Relocation) -> "Contents":
+        datasets = tuple(dataset.relocated(move) for dataset in self.datasets)
+        return replace(self, state=relocated(self.state, move), datasets=datasets)
+
+    def with_active(
+        self, load: Callable[[Key, Progress], Dataset], progress: Progress
+    ) -> "Contents":
+        """With the active dataset loaded from its source, if it is not held."""
+        source = self.state.source
+        if self.active:
+            return self
+        if self.needs_missing_files:
+            raise InputError(
+                f"The workspace links to {source.locations[0]}, which is not there: "
+                "put it beside the workspace."
+            )
+        dataset = load(self.state.key, progress)
+        if self.link and vectors_fingerprint(dataset.embedding) != self.link:
+            note = f"{source.title} has changed since this workspace was saved."
+            dataset = replace(dataset, change=note)
+        else:
+            dataset.neighbour_maps.update(self.linked_maps)
+        return replace(self, datasets=(dataset, *self.datasets))
+
+
+def vectors_fingerprint(embedding: Embedding) -> str:
+    digest = hashlib.sha256(json.dumps(list(embedding.words)).encode())
+    digest.update(np.ascontiguousarray(embedding.vectors, "<f4").data)
+    return digest.hexdigest()

@@ -1,0 +1,51 @@
+"""Paths as a workspace holds them: so that it can move with its files, and names no user."""
+
+import os
+from pathlib import Path, PurePath, PureWindowsPath
+
+from wvexplorer.workspace.state.locations import Paths, is_missing
+
+
+def without_home(path: Path) -> str:
+    home = Path.home()
+    at_home = path.is_relative_to(home) and home != home.parent
+    return (PurePath("~", path.relative_to(home)) if at_home else path).as_posix()
+
+
+def portable(folder: Path, paths: Paths) -> Paths:
+    """Relative to `folder`, unless the way there leads through the root or into the home."""
+
+    def one(path: Path) -> str:
+        name = without_home(path)
+        enters_home = name.startswith("~") and not without_home(folder).startswith("~")
+        if enters_home or path.parts[:2] != folder.parts[:2]:
+            return name
+        return "./" + Path(os.path.relpath(path, folder)).as_posix()
+
+    return tuple(one(Path(path)) for path in paths)
+
+
+def found(folder: Path, saved_in: str, paths: Paths) -> Paths:
+    """From the workspace's folder, from the folder it was saved in, or beside the workspace."""
+    tries = [
+        tuple(_absolute(start, path) for path in paths) for start in (folder, saved_in) if start
+    ]
+    return next(
+        (each for each in (*tries, beside(folder, paths)) if not is_missing(each)), tries[0]
+    )
+
+
+def beside(folder: Path, paths: Paths) -> Paths:
+    return tuple(str(folder / file_name(path)) for path in paths)
+
+
+def file_name(path: str) -> str:
+    """The path may come from a system with the other kind of slash."""
+    return PureWindowsPath(path).name
+
+
+def _absolute(start: str | Path, path: str) -> str:
+    if not path.startswith(("./", "~")):
+        return os.path.normpath(path) if Path(path).is_absolute() else path
+    start, path = (os.path.expanduser(each) for each in (start, path))  # noqa: PTH111
+    return os.path.normpath(Path(start, path))
