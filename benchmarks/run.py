@@ -1,4 +1,4 @@
-"""The benchmarks in turn, ours beside the peers. It needs the `test` extra, and a quiet machine.
+"""All benchmarks, ours beside the peers. It needs the `benchmarks` extra and a quiet machine.
 
 python benchmarks/run.py CORPUS --analogies FILE --similarity FILE FILE
 """
@@ -9,7 +9,7 @@ from pathlib import Path
 
 from harness import corpus_parser
 
-ON_THE_CORPUS = ("building", "training", "waiting", "scaling")
+ON_THE_CORPUS = ("building", "training", "waiting", "scaling", "layouts")
 ON_RANDOM_VECTORS = ("loading", "map")
 
 

@@ -50,8 +50,8 @@ class CrowdLabeller:
         air = 1.3 if sparse else float(np.interp(len(crowd.rows), (FEW_WORDS, 900), (0.1, 1)))
         if picture.selected is not None:
             air = min(air, 0.2)
-        elif picture.regions and not few:  # their names come first
-            air *= 1.35
+        elif picture.regions:  # their names leave only gaps
+            air *= 0.4 if picture.is_seen_closely(viewport) else 0.9
         # Cells shift under a pan, so a new label leaves one to spare and a kept one asks for none.
         spacing = face.height * air + CELL, face.height * air * 0.6 + CELL
         sides = AROUND if few else (RIGHT, LEFT)

@@ -9,7 +9,7 @@ import numpy as np
 from PySide6.QtCore import QMarginsF, QRectF
 
 from wvexplorer.gui.plotting.axes import Axes
-from wvexplorer.gui.plotting.viewport import Spot, camera_around
+from wvexplorer.gui.plotting.viewport import Spot, Viewport, camera_around
 from wvexplorer.gui.theme import Theme
 from wvexplorer.model.arrays import Ints, Mask
 from wvexplorer.model.projection.regions import Grouping
@@ -20,6 +20,7 @@ from wvexplorer.workspace.state.state import Camera, Pair
 Role = Literal["selected", "answer", "predicted", "source", "target", "point", "near", "origin"]
 # Not names that a term can have, since no word is empty or starts with a NUL.
 PREDICTED, ORIGIN = "\0predicted", "\0origin"
+_CLOSE_ZOOM = 1.9
 _FOOTER, _HEADLINE = 20, 50
 
 
@@ -94,6 +95,10 @@ class Picture:
             return camera_around(np.hstack([coordinates, extra]) if points else coordinates, 1.05)
         names = (*fit.focus, ORIGIN, *[PREDICTED] * bool(self.headline))
         return camera_around(np.array([self.spots[n] for n in names if n in self.spots]).T)
+
+    def is_seen_closely(self, viewport: Viewport) -> bool:
+        seen = viewport.camera
+        return max(self.home.width / seen.width, self.home.height / seen.height) > _CLOSE_ZOOM
 
     def moving_from(self, earlier: "Picture", share: float) -> "Picture":
         """This picture with everything `share` of the way from where it was in `earlier`."""

@@ -11,8 +11,6 @@ from wvexplorer.gui.plotting.viewport import Viewport
 from wvexplorer.gui.theme import Theme
 from wvexplorer.model.arrays import Ints
 
-_FINE_FROM_ZOOM = 1.9
-
 
 @dataclass(frozen=True, eq=False)
 class RegionName:
@@ -30,9 +28,7 @@ def place_region_names(
 ) -> list[RegionName]:
     if not picture.regions:
         return []
-    home, seen = picture.home, viewport.camera
-    is_fine = max(home.width / seen.width, home.height / seen.height) > _FINE_FROM_ZOOM
-    grouping, anchors = picture.regions[is_fine]
+    grouping, anchors = picture.regions[picture.is_seen_closely(viewport)]
     coarse, face = picture.regions[0][0].groups, typeface(theme, 15, True)
     placed = []
     for number, row in enumerate(anchors.tolist()):

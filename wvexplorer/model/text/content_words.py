@@ -24,11 +24,13 @@ _EMPTY = ENGLISH | frozenset(
 def content_words(words: Sequence[str], beginnings: Mask | None = None) -> Mask:
     """Past the first 60,000 none is told apart, since those are seldom labelled anyway."""
     content = np.ones(len(words), bool)
-    content[:_CONSIDERED] = [_has_content(word) for word in words[:_CONSIDERED]]
+    # In Chinese one character is a word; in a table of English it is a scrap.
+    shortest = 2 if 2 * sum(map(str.isascii, words[:200])) > len(words[:200]) else 1
+    content[:_CONSIDERED] = [_has_content(word, shortest) for word in words[:_CONSIDERED]]
     return content if beginnings is None else content & ~beginnings
 
 
-def _has_content(word: str) -> bool:
-    if not word.isascii():  # one character may be a whole word
-        return any(map(str.isalpha, word))
+def _has_content(word: str, shortest: int) -> bool:
+    if not word.isascii():
+        return len(word) >= shortest and any(map(str.isalpha, word))
     return len(word) > 2 and word[0].isalpha() and word.lower() not in _EMPTY
