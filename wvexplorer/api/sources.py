@@ -28,7 +28,8 @@ Location: TypeAlias = str | os.PathLike[str]
 Given: TypeAlias = Location | Iterable[Location] | Iterable[Iterable[str]]
 
 _VECTOR_OPTIONS = ("limit", "member", "all_tokens")
-_TEXT_OPTIONS = ("text_column", "label_column", "encoding")
+_NAMES = ("text_column", "label_column", "encoding")
+_TEXT_OPTIONS = (*_NAMES, "keep_markup", "old_readers")
 READING_OPTIONS = ("kind", *_VECTOR_OPTIONS, *_TEXT_OPTIONS)
 _SHOWN = 20
 
@@ -48,7 +49,7 @@ def interpret(given: Given, keywords: Mapping[str, Any]) -> tuple[Source, Recipe
         raise InputError("kind must be one of auto, corpus, vectors.")
     if "limit" in options:
         options["limit"] = positive("limit", options["limit"])
-    options |= {name: str(options[name]) for name in ("member", *_TEXT_OPTIONS) if name in options}
+    options |= {name: str(options[name]) for name in ("member", *_NAMES) if name in options}
     if "stopwords" in settings:
         settings["stopwords"] = _stopwords(settings["stopwords"])
     if isinstance(given, Mapping) or hasattr(given, "columns"):  # would give only their keys

@@ -130,6 +130,8 @@ def _add_source_flags(parser: _Parser, without: str = "") -> None:
     add("--text-column", metavar="NAME", help="the column of a table that holds the text")
     add("--label-column", metavar="NAME", help="the column that holds each row's category")
     add("--encoding", metavar="NAME", help="the encoding of a corpus, such as cp1252")
+    add("--keep-markup", action="store_true", help="count tags, links and licences as words")
+    add("--old-readers", action="store_true", help="read text as for a workspace of version 1")
     add = parser.add_argument_group("recipe, for a corpus").add_argument
     for name, setting in SETTINGS.items():
         how: dict[str, Any] = {}

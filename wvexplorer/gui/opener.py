@@ -70,7 +70,7 @@ class Opener:
             self.opened.emit(source.locations)
         notes = dataset.notes
         if skipped := len(dataset.reading.skipped):
-            notes += (f"Files that are not text were skipped ({skipped:,}); Details lists them.",)
+            notes += (f"Files that gave no text were skipped ({skipped:,}); Details lists them.",)
         told, self._told = self._told, (source, notes)
         if told == self._told:
             return

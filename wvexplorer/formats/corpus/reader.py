@@ -1,15 +1,14 @@
 """Turning the files that a user chose into documents."""
 
 import os
-import re
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from functools import partial
 from itertools import takewhile
 from pathlib import Path, PurePosixPath
 
-from wvexplorer.formats.corpus.readers import reader_for
-from wvexplorer.formats.files import decoding, tables
+from wvexplorer.formats.corpus.documents import Choices, FileReading
+from wvexplorer.formats.files import decoding
 from wvexplorer.formats.files.inputs import OUTPUT_LIST, is_workspace_name, outputs_in
 from wvexplorer.formats.files.packing import (
     FileError,
@@ -20,13 +19,10 @@ from wvexplorer.formats.files.packing import (
     stored_size,
     unpack,
 )
-from wvexplorer.formats.files.text import TextFile
 from wvexplorer.model.errors import InputError
 from wvexplorer.model.progress import Progress, silent
 from wvexplorer.model.text.document import Document
 
-# Scraped reviews are full of these, which would make "br" one of the commonest words.
-_LINE_BREAK_TAG = re.compile(r"<br ?/?>", re.IGNORECASE)
 _PAGE_PARTS = (".css", ".js", ".svg")
 
 
@@ -40,6 +36,8 @@ class Corpus:
     text_column: str | None = None
     notes: tuple[str, ...] = ()
     """Sentences on what was assumed."""
+    has_markup: bool = False
+    """Whether any was left out."""
 
 
 def read_corpus(
@@ -48,6 +46,8 @@ def read_corpus(
     text_column: str | None = None,
     label_column: str | None = None,
     encoding: str | None = None,
+    keep_markup: bool = False,
+    old_readers: bool = False,
     sample_bytes: int | None = None,
     progress: Progress = silent,
 ) -> Corpus:
@@ -62,7 +62,8 @@ def read_corpus(
         if not os.path.exists(path):  # noqa: PTH110 (Path.exists raises on an overlong name)
             raise FileError(str(path), "does not exist")
     encoding = decoding.standard_name(encoding) if encoding else None
-    reader = _Reader(text_column, label_column, encoding, sample_bytes)
+    choices = Choices(text_column, label_column, encoding, keep_markup or old_readers, old_readers)
+    reader = _Reader(choices, sample_bytes)
     files = corpus_files(paths, reader.problems)
     sizes = list(map(stored_size, files.values()))
     total, before = max(1, sum(sizes)), 0
@@ -117,14 +118,14 @@ def _part(report: Callable[[float], None], start: float, share: float) -> Callab
 
 @dataclass
 class _Reader:
-    text_column: str | None
-    label_column: str | None
-    encoding: str | None
+    choices: Choices
     budget: int | None
     bytes_read: int = 0
     documents: list[Document] = field(default_factory=list)
     problems: list[FileError] = field(default_factory=list)
-    notes: list[str] = field(default_factory=list)
+    notes: dict[str, list[str]] = field(default_factory=dict)
+    """Each without the name that it starts with, and the names that it was said of."""
+    markup: dict[str, None] = field(default_factory=dict)
     columns: list[str] = field(default_factory=list)
     column_used: str | None = None
 
@@ -163,44 +164,15 @@ class _Reader:
         at_most = None if self.budget is None else max(4096, self.budget - self.bytes_read)
         if at_most is None:
             check_unpacked_size(name, self.bytes_read + member.stored_size)
-        wanted = [column for column in (self.text_column, self.label_column) if column]
-        file = TextFile(member, at_most, report, self.encoding, wanted)
-        documents = []
-        for part in reader_for(file).read(file):
-            self.notes += file.notes
-            whole = Document(name, "", name, name.rpartition("/")[0], file.encoding or "")
-            if isinstance(part, tables.Table):
-                documents += self._row_documents(part, whole, file.parsing)
-            elif part:
-                documents.append(replace(whole, text=part))
-        self.bytes_read += file.size
-        if not documents:
-            raise FileError(name, "has only markup and no text")
-        return documents
-
-    def _row_documents(
-        self, table: tables.Table, whole: Document, report: Callable[[float], None]
-    ) -> list[Document]:
-        text = table.find(self.text_column) if self.text_column else table.likely_text_column()
-        label = (
-            table.find(self.label_column) if self.label_column else table.named(tables.LABEL_NAMES)
-        )
-        documents = []
-        for number, row in enumerate(table.rows, 1):
-            if number % 10_000 == 0:
-                report(1)
-            if cell := _LINE_BREAK_TAG.sub("\n", row[text]).strip():
-                category = whole.category if label is None else row[label].strip()
-                name = f"{whole.name} row {number}"
-                documents.append(Document(name, cell, whole.file, category, whole.encoding))
-        if not documents:
-            raise FileError(table.name, f"has no text in the column '{table.columns[text]}'")
-        if not self.text_column and len(table.columns) > 1:
-            self.notes.append(f"The text was taken from the column '{table.columns[text]}'.")
-        if not self.label_column and label is not None:
-            self.notes.append(f"The labels were taken from the column '{table.columns[label]}'.")
-        self.columns += table.columns
-        self.column_used = self.column_used or table.columns[text]
+        reading = FileReading(member, self.choices, at_most, report)
+        documents = list(reading.documents())
+        self.bytes_read += reading.file.size
+        self.markup |= reading.file.markup
+        for note in dict.fromkeys(reading.file.notes):
+            self.notes.setdefault(note.removeprefix(name), []).append(name * note.startswith(name))
+        if rows := reading.rows:
+            self.columns += rows.columns
+            self.column_used = self.column_used or rows.columns[rows.text]
         return documents
 
     def corpus(self, paths: Sequence[Path]) -> Corpus:
@@ -212,11 +184,21 @@ class _Reader:
             raise InputError(
                 f"There is no text in {where}" + (f": {telling[0]}" if telling else ".")
             )
-        if (self.text_column or self.label_column) and not self.columns:
-            self.notes.append("No table was read, so the choice of columns had no effect.")
-        skipped = (f"{e.args[0]}: {e.reason.removeprefix('is ')}" for e in self.problems)
-        columns, notes = tuple(dict.fromkeys(self.columns)), tuple(dict.fromkeys(self.notes))
-        return Corpus(self.documents, tuple(skipped), columns, self.column_used, notes)
+        notes = [
+            names[0] + f" (and {len(names) - 1:,} more)" * bool(names[0] and names[1:]) + note
+            for note, names in self.notes.items()
+        ]
+        if self.choices.columns and not self.columns:
+            notes.append("No table was read, so the choice of columns had no effect.")
+        if self.markup:
+            notes.append(f"Left out, unless you set keep markup: {'; '.join(self.markup)}.")
+        if self.choices.old_readers:
+            notes.append("The text was read by the older rules that its workspace was saved with.")
+        skipped = tuple(f"{e.args[0]}: {e.reason.removeprefix('is ')}" for e in self.problems)
+        columns = tuple(dict.fromkeys(self.columns))
+        return Corpus(
+            self.documents, skipped, columns, self.column_used, tuple(notes), bool(self.markup)
+        )
 
 
 def _without_top_folder(documents: list[Document]) -> list[Document]:

@@ -8,13 +8,18 @@ from wvexplorer.model.errors import InputError
 from wvexplorer.model.text.document import EncodedText
 
 # Left to choose among all that it knows, the library misreads Western text with few accents.
-_LIKELY_ENCODINGS = ["ascii", "utf-8", "utf-8-sig", "utf-16", "utf-32", "cp1252", "cp1251"]
+_FIRST_ENCODINGS = ["ascii", "utf-8", "utf-8-sig", "utf-16", "utf-32", "cp1252", "cp1251"]
+_LIKELY_ENCODINGS = [
+    *_FIRST_ENCODINGS,
+    *("cp1250", "iso8859-2", "cp1253", "cp1254", "cp1255", "cp1256", "cp1257", "cp874", "koi8-r"),
+    *("cp932", "euc_jis_2004", "gb18030", "big5hkscs", "cp949"),
+]
 _KINDS_OF_UTF8 = ("ascii", "utf-8-sig")
 WIDE_MARKS = (codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE, codecs.BOM_UTF32_BE)
 
-_OFFICE = "an office document: save it as plain text or CSV first"
+_OFFICE = "an office document: save it as DOCX, XLSX, PDF or plain text first"
 _NOT_TEXT = {
-    rb"%PDF-": "a PDF, not plain text: export its text as a .txt file first",
+    rb"%PDF-": "a PDF, which opens only as a corpus",
     rb"\x89PNG|\xff\xd8\xff|GIF8[79]a|II\*\0|MM\0\*|RIFF....WEBP": "an image, not text",
     rb"\xd0\xcf\x11\xe0|\{\\rtf": _OFFICE,
     rb"PAR1\x15": "a Parquet table: save it as CSV or JSON Lines first",
@@ -50,18 +55,18 @@ def standard_name(encoding: str) -> str:
         ) from error
 
 
-def detect(name: str, data: bytes) -> str:
+def detect(name: str, data: bytes, as_version_1: bool = False) -> str:
     import chardet
 
     # The space keeps the library from taking a text that starts with "BMW" for a bitmap.
     found = chardet.detect(
         b" " + data if data[:1].isalpha() else data,
         max_bytes=len(data) + 1,
-        include_encodings=_LIKELY_ENCODINGS,
+        include_encodings=_FIRST_ENCODINGS if as_version_1 else _LIKELY_ENCODINGS,
         compat_names=False,
     )["encoding"]
     if found is None:
-        raise FileError(name, "is not text in UTF-8, UTF-16, cp1252 or cp1251")
+        raise FileError(name, "is not text in any usual encoding")
     return "utf-8" if found in _KINDS_OF_UTF8 else found
 
 

@@ -9,7 +9,7 @@ _STEP = 2**17
 # Ends a tag, quotation or comment left open, which the parser would scan again from each "<" in it.
 _CLOSER = "<!--\"'-->"
 _UNSEEN = {"script", "style", "title", "template", "noscript", "svg"}
-_BLOCKS = set(
+BLOCKS = set(
     re.findall(
         r"\w+",
         """address article aside blockquote body button caption dd details div dl dt fieldset
@@ -66,14 +66,14 @@ class _VisibleText(HTMLParser):
         if tag in _UNSEEN:
             self._unseen = self._unseen or tag
         self._preformatted |= tag == "pre"
-        if tag in _BLOCKS or tag == "br":
+        if tag in BLOCKS or tag == "br":
             self.pieces.append("\n" if tag == "br" else "\n\n")
 
     def handle_endtag(self, tag: str) -> None:
         if tag == self._unseen:
             self._unseen = None
         self._preformatted &= tag != "pre"
-        if tag in _BLOCKS:
+        if tag in BLOCKS:
             self.pieces.append("\n\n")
 
     def handle_data(self, data: str) -> None:

@@ -3,7 +3,7 @@
 import csv
 import json
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from itertools import islice
@@ -14,7 +14,7 @@ from wvexplorer.formats.files.text import TextFile
 
 _SAMPLE_ROWS = 200
 _MAX_COLUMNS = 5_000
-_TEXT_NAMES = ("text", "content", "body", "review", "sentence", "tweet", "message", "comment")
+TEXT_NAMES = ("text", "content", "body", "review", "sentence", "tweet", "message", "comment")
 LABEL_NAMES = ("label", "category")
 
 
@@ -46,7 +46,7 @@ class Table:
             sum(len(re.findall(r"[^\W\d]+", row[column])) for row in sample)
             for column in range(len(self.columns))
         ]
-        named = self.named(_TEXT_NAMES)
+        named = self.named(TEXT_NAMES)
         return named if named is not None and words[named] else words.index(max(words))
 
 
@@ -159,7 +159,7 @@ def _regularity(text: str, delimiter: str) -> tuple[float, float]:
         return 0, 0
     share = widths.count(width) / len(widths)
     # Commas in a single column of prose: uneven rows under a header that has none.
-    if widths[0] == 1 and (rows[0][0].strip().casefold() in _TEXT_NAMES or share < 0.5):
+    if widths[0] == 1 and (rows[0][0].strip().casefold() in TEXT_NAMES or share < 0.5):
         return 0, 0
     # Prose has a space after its commas, and a table seldom has.
     tight = sum(
@@ -171,7 +171,7 @@ def _regularity(text: str, delimiter: str) -> tuple[float, float]:
 
 
 def _names_a_column(row: list[str], wanted: Sequence[str]) -> bool:
-    names = {name.strip().casefold() for name in (*wanted, *_TEXT_NAMES) if not name.isdecimal()}
+    names = {name.strip().casefold() for name in (*wanted, *TEXT_NAMES) if not name.isdecimal()}
     return any(cell.strip().casefold() in names for cell in row)
 
 
@@ -195,9 +195,12 @@ def _is_header(top: list[str], below: list[list[str]], wanted: Sequence[str]) ->
 
 
 def read_json(file: TextFile) -> Table:
-    """One record after another, or one array of records. Nested keys are joined with dots."""
-    name = file.member.name
-    records = [_flat(name, record) for record in _records(file)]
+    return table_of(file.member.name, json_records(file))
+
+
+def table_of(name: str, given: Iterable[object]) -> Table:
+    """Nested keys are joined with dots."""
+    records = [_flat(name, record) for record in given]
     columns = list(dict.fromkeys(key for record in records for key in record))
     if not columns:
         raise FileError(name, "has no rows")
@@ -206,7 +209,8 @@ def read_json(file: TextFile) -> Table:
     return Table(name, columns, [[record.get(key, "") for key in columns] for record in records])
 
 
-def _records(file: TextFile) -> Iterator[object]:
+def json_records(file: TextFile) -> Iterator[object]:
+    """One record after another, or one array of records."""
     name, text = file.member.name, file.text()
     decoder = json.JSONDecoder(parse_int=str, parse_float=str, strict=False)
     between = re.compile(r"[\s,\]]*")

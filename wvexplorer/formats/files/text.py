@@ -1,7 +1,7 @@
 """A file and how to read it. Its text is decoded when it is first asked for, and only once."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 
 from wvexplorer.formats.files import decoding
@@ -24,6 +24,11 @@ class TextFile:
     """The columns that the user has named."""
     notes: list[str] = field(default_factory=list)
     size: int = 0
+    keep_markup: bool = False
+    markup: dict[str, None] = field(default_factory=dict)
+    """The kinds that were left out."""
+    old_readers: bool = False
+    """Whether to read it as it was read for a workspace of version 1."""
 
     @property
     def cut(self) -> bool:
@@ -38,7 +43,7 @@ class TextFile:
         data = self.member.read(self.at_most, lambda _, done: self.report(done / 2))
         self.size = len(data)
         data = decoding.whole_characters(data) if self.cut else data
-        encoding = self.encoding = given or decoding.detect(name, data)
+        encoding = self.encoding = given or decoding.detect(name, data, self.old_readers)
         # Python reads these without a byte-order mark only all at once, not piece by piece.
         unmarked = encoding in ("utf-16", "utf-32") and not data.startswith(decoding.WIDE_MARKS)
         encoded = EncodedText(data, f"{encoding}-le" if unmarked else encoding)
@@ -53,11 +58,16 @@ class TextFile:
         if not is_valid:
             self.notes.append(f"{name} has characters that are not valid {encoding}.")
         if not given and not encoding.startswith("utf"):
-            self.notes.append(f"{name} is not UTF-8 and was read as {encoding}.")
+            self.notes.append(
+                f"{name} is not UTF-8 and was read as {encoding}; if letters look wrong, "
+                "set the encoding (--encoding, or File > Preview the tokens)."
+            )
         return content
 
     @cached_property
     def start(self) -> str:
+        if self.at_most is None and self.member.stored_size > LONG_BYTES:  # It may be refused.
+            return replace(self, at_most=2**20, notes=[]).start
         content = self.content
         return content[: 2**20] if isinstance(content, str) else next(content.pieces(2**20))
 
@@ -66,5 +76,20 @@ class TextFile:
             self.content = self.content.decoded()
         return self.content
 
+    def require_at_most(self, limit: int, kind: str) -> None:
+        if self.member.stored_size > limit or len(self.content) > limit:
+            raise too_large(self.member.name, limit, kind)
+
+    def whole(self, limit: int, kind: str) -> bytes:
+        """For a binary format, which even a sample needs all of."""
+        member = self.member
+        if member.stored_size > limit or len(data := member.read(limit + 1)) > limit:
+            raise too_large(member.name, limit, kind)
+        return data
+
     def parsing(self, done: float) -> None:
         self.report(0.5 + done / 2)
+
+
+def too_large(name: str, limit: int, kind: str) -> FileError:
+    return FileError(name, f"is past the limit of {limit >> 20:,} MB for {kind}: split it")

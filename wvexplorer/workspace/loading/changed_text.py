@@ -10,6 +10,7 @@ import numpy as np
 from wvexplorer.model.build.plan import make_plan, token_options
 from wvexplorer.model.errors import InputError
 from wvexplorer.model.progress import Progress
+from wvexplorer.model.recipe import Recipe
 from wvexplorer.model.text.tokens import Tokens
 from wvexplorer.model.train.settings import Trained
 from wvexplorer.workspace.loading.background import Offer, load_in_background
@@ -53,21 +54,32 @@ def load_to_compare(
 
 def with_text(saved: Dataset, progress: Progress) -> Dataset | None:
     """A workspace's vectors with their text and counts behind them; None if the text differs."""
-    dataset = _with_text(saved, progress)
-    if dataset is None and saved.recipe.language == "auto":
-        # Version 1 had no language, and its vectors may come from text that now reads better.
-        with suppress(InputError):
-            return _with_text(
-                replace(saved, recipe=replace(saved.recipe, language="none")), progress
-            )
-    return dataset
+    try:
+        return _with_text(saved, progress) or _with_older_text(saved, progress)
+    except InputError:
+        if older := _with_older_text(saved, progress):
+            return older
+        raise
 
 
 def as_reread(saved: Dataset, dataset: Dataset, state: State) -> State:
-    """With the language that `dataset` was found with in place of `saved`'s, in bookmarks too."""
+    """With the rules that `dataset` was found with in place of `saved`'s, in bookmarks too."""
     marks = tuple(replace(m, state=as_reread(saved, dataset, m.state)) for m in state.bookmarks)
-    recipe = dataset.recipe if state.key == saved.key else state.recipe
-    return replace(state, recipe=recipe, bookmarks=marks)
+    source, recipe = dataset.key if state.key == saved.key else state.key
+    return replace(state, source=source, recipe=recipe, bookmarks=marks)
+
+
+def _with_older_text(saved: Dataset, progress: Progress) -> Dataset | None:
+    """A version 1 workspace may be of a text that has since come to be read better."""
+    if saved.recipe.language == "auto":
+        source, recipe = _by_older_rules(*saved.key)
+        with suppress(InputError):
+            return _with_text(replace(saved, source=source, recipe=recipe), progress)
+    return None
+
+
+def _by_older_rules(source: Source, recipe: Recipe) -> Key:
+    return replace(source, old_readers=bool(source.paths)), replace(recipe, language="none")
 
 
 def _with_text(saved: Dataset, progress: Progress) -> Dataset | None:
@@ -107,6 +119,9 @@ def _same_text(old: Dataset, new: Dataset, progress: Progress) -> bool:
     tokens = new.build.tokens
     if tokens.options != token_options(old.recipe):
         tokens = read_tokens(new.source, old.recipe, progress)[0].tokens
+    if _fingerprint(tokens) != known and old.build is None:
+        with suppress(InputError):
+            tokens = read_tokens(*_by_older_rules(new.source, old.recipe), progress)[0].tokens
     return _fingerprint(tokens) == known
 
 

@@ -35,6 +35,7 @@ class Reading:
     encodings: tuple[str, ...] = ()
     columns: tuple[str, ...] = ()
     text_column: str | None = None
+    has_markup: bool = False
 
     @property
     def is_token_table(self) -> bool:

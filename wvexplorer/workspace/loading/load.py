@@ -77,6 +77,8 @@ def read_documents(
         text_column=source.text_column,
         label_column=source.label_column,
         encoding=source.encoding,
+        keep_markup=source.keep_markup,
+        old_readers=source.old_readers,
         sample_bytes=sample_bytes,
         progress=progress,
     )
@@ -86,6 +88,7 @@ def read_documents(
         encodings=tuple(dict.fromkeys(document.encoding for document in corpus.documents)),
         columns=corpus.columns,
         text_column=corpus.text_column,
+        has_markup=corpus.has_markup,
     )
 
 

@@ -25,6 +25,9 @@ class Source:
     text_column: str | None = None
     label_column: str | None = None
     encoding: str | None = None
+    keep_markup: bool = False
+    old_readers: bool = False
+    """Read as for a workspace of version 1: no PDF, Word, workbook or reshaped JSON."""
 
     def named(self, scheme: str) -> str | None:
         """What follows `scheme` in the location, if it is of that kind."""

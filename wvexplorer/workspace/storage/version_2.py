@@ -10,7 +10,8 @@ _Degrees = Annotated[float, Meta(ge=-360, le=360)]
 
 
 class Source(v1.Source, frozen=True):
-    pass
+    keep_markup: bool = False
+    old_readers: bool = False
 
 
 class Recipe(v1.Recipe, frozen=True):

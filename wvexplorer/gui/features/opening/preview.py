@@ -39,7 +39,7 @@ _ENCODINGS = {
     "Chinese (Big5)": "cp950",
     "Korean (Windows-949)": "cp949",
 }
-_TABLES = {".csv", ".tsv", ".tab", ".jsonl", ".ndjson", ".json"}
+_TABLES = {".csv", ".tsv", ".tab", ".jsonl", ".ndjson", ".json", ".parquet", ".xlsx"}
 
 
 def offer_preview(context: Context, source: Source) -> None:

@@ -38,6 +38,11 @@ class SourcePanel(Panel):
             "Also show the pieces of words, with the model's own marks.",
             lambda checked: self._reread(all_tokens=checked),
         )
+        self.keep_markup = check_box(
+            "Keep markup",
+            "Count tags, links, times and licences as words too.",
+            lambda checked: self._reread(keep_markup=checked, old_readers=False),
+        )
         self.kind = Choice(
             "Overrule what the file was taken for.",
             lambda kind: self._reread(kind=kind),
@@ -54,7 +59,14 @@ class SourcePanel(Panel):
         more = boxed(column(self.details, self._kind_row, self._limit_row))
         self.fold = Fold("Details", "How the source was read", more)
         self.setLayout(
-            column(self.title, self.summary, self.unfinished, self.all_tokens, self.fold)
+            column(
+                self.title,
+                self.summary,
+                self.unfinished,
+                self.all_tokens,
+                self.keep_markup,
+                self.fold,
+            )
         )
 
     def depends_on(self, scene: Scene) -> object:
@@ -71,6 +83,9 @@ class SourcePanel(Panel):
         is_model = reading.is_token_table or source.all_tokens
         self.all_tokens.setVisible(is_model)
         self.all_tokens.setChecked(source.all_tokens)
+        keeps_markup = source.keep_markup or source.old_readers
+        self.keep_markup.setVisible(reading.is_corpus and (reading.has_markup or keeps_markup))
+        self.keep_markup.setChecked(keeps_markup)
         self._kind_row.setVisible(bool(source.paths) and not is_model)
         self.kind.show_value("corpus" if reading.is_corpus else "vectors")
         rereadable = bool(source.paths or source.named(HUB))

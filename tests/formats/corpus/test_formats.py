@@ -1,0 +1,227 @@
+import json
+import random
+from contextlib import suppress
+
+import openpyxl
+import pytest
+
+import wvexplorer as wv
+from tests.formats.corpus import samples
+from tests.formats.corpus.samples import LABELS, MARKED_UP, TABLES, TEXTS, WORDS
+from wvexplorer.formats.corpus import lines, pdf, word, xml_text
+from wvexplorer.formats.corpus.reader import read_corpus
+from wvexplorer.formats.recognise import recognise
+from wvexplorer.model.errors import InputError
+from wvexplorer.model.text.tokenize import tokenize
+
+
+@pytest.fixture
+def read(tmp_path):
+    def read(name, content, **options):
+        (tmp_path / name).write_bytes(content if isinstance(content, bytes) else content.encode())
+        return read_corpus([tmp_path / name], **options)
+
+    return read
+
+
+def words(corpus):
+    tokens = tokenize(corpus.documents)
+    return " ".join(tokens.types[number] for number in tokens.ids)
+
+
+def texts(corpus):
+    return [document.text for document in corpus.documents]
+
+
+@pytest.mark.parametrize("name", MARKED_UP)
+def test_markup_is_not_words_unless_it_is_kept(read, tmp_path, name):
+    corpus = read(name, MARKED_UP[name])
+    assert words(corpus) == WORDS and "keep markup" in corpus.notes[-1]
+    assert recognise(tmp_path / name) == "corpus"
+    kept = read(name, MARKED_UP[name], keep_markup=True)
+    assert len(words(kept)) > len(WORDS) and not kept.has_markup
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "See https://example.org and/or AT&T; if a <b and c> d then <unk> <s>. " + "word " * 300,
+        "new_york los_angeles san_jose hong_kong\n",
+        "he/she him/her his/hers",
+        "* * * Project Gutenberg began in 1971. * * *",
+    ],
+)
+def test_plain_text_is_left_alone(read, text):
+    corpus = read("a.txt", text)
+    assert (texts(corpus), corpus.notes) == ([text], ())
+
+
+def test_a_long_text_is_cleaned_too(read, monkeypatch):
+    monkeypatch.setattr("wvexplorer.formats.files.text.LONG_BYTES", 10)
+    assert words(read("a.txt", MARKED_UP["books.txt"])) == WORDS
+
+
+@pytest.mark.parametrize("name", TABLES)
+def test_every_row_of_a_table_is_read(read, name):
+    assert texts(read(name, TABLES[name])) == TEXTS
+
+
+@pytest.mark.parametrize("shape", ["columns", "index", "split", "table", "lists", "wrapped"])
+def test_json_keeps_its_columns(read, shape):
+    corpus = read("a.json", TABLES[f"{shape}.json"], text_column="text")
+    assert [document.category for document in corpus.documents] == LABELS
+
+
+def test_one_record_is_one_document_and_unread_text_is_named(read):
+    record = {"title": "The mill", "tags": ["a b"], "author": {"name": "A B"}, "body": TEXTS[0] * 3}
+    assert texts(read("a.json", json.dumps(record))) == [TEXTS[0] * 3]
+    corpus = read("a.csv", "text,story,more\n" + samples.each("ok then,{0},{0}\n"))
+    assert "only 15% of the text; the rest, in 'story', 'more'" in corpus.notes[1]
+    two = {"rows": samples.RECORDS, "others": [{"said": text} for text in TEXTS]}
+    assert "under 'others', which was not read" in read("a.json", json.dumps(two)).notes[0]
+
+
+def test_parquet_and_excel(read, tmp_path):
+    table = samples.parquet_table(
+        image=[b"\xff"] * 3000, label=LABELS * 1000, vector=[[0.5]] * 3000,
+        a=[{"b": t} for t in TEXTS] * 1000
+    )  # fmt: skip
+    corpus = read("a.parquet", table)
+    assert texts(corpus) == TEXTS * 1000 and corpus.text_column == "a.b"
+    assert (corpus.documents[-1].name, corpus.documents[-1].category) == (
+        "a.parquet row 3000",
+        "shop",
+    )
+    tokens = samples.parquet_table(tokens=[None, *(text.split() for text in TEXTS)])
+    assert texts(read("b.parquet", tokens)) == TEXTS
+    book = openpyxl.Workbook()
+    for row in [["Survey"], [], ["Label", "Text"], *zip(LABELS, TEXTS, strict=True)]:
+        book.active.append(row)
+    book.save(tmp_path / "a.xlsx")
+    assert texts(read_corpus([tmp_path / "a.xlsx"], encoding="cp1252")) == TEXTS
+
+
+def test_word_gives_tables_and_insertions_but_no_heads_fields_or_deletions(read):
+    assert words(read("a.docx", samples.word_document())) == WORDS
+
+
+def test_a_pdf_loses_its_running_heads_and_its_hyphens(read):
+    bodies = [
+        ["The ba-", "ker opens ear-"],
+        ["ly. A child", "buys bread."],
+        ["It closes", "at noon."],
+    ]
+    content = samples.pdf(*(["The Mill", *body, f"- {n} -"] for n, body in enumerate(bodies)), [])
+    corpus = read("a.pdf", content)
+    assert words(corpus) == WORDS and "no text on 1 of 4 pages" in corpus.notes[0]
+    assert words(read("a.pdf", content, keep_markup=True)).count("the mill") == 3
+
+
+def test_conll_gives_written_words_and_documents(read):
+    rows = ["1-2\tdu", "1\tde", "2\tle", "2.1\test", "3\tpain"]
+    sentence = "".join(row + "\t_" * 8 + "\n" for row in rows)
+    corpus = read("a.conllu", f"# newdoc\n{sentence}\n" * 2)
+    assert [(d.name, d.text) for d in corpus.documents] == [
+        ("a.conllu", "du pain"),
+        ("a.conllu part 2", "du pain"),
+    ]
+
+
+def test_xml_blocks_end_sentences_and_lines_do_not(read):
+    tei = "<TEI><head>Ode</head><lg>\n<l>a <title>b</title></l>\n<l>c</l></lg></TEI>"
+    assert texts(read("a.xml", tei)) == ["Ode\n\na b\nc"]
+    assert texts(read("a.xml", "<a>" * 50_000 + "deep" + "</a>" * 50_000)) == ["deep"]
+
+
+def test_xml_reads_no_other_file(read, tmp_path):
+    (tmp_path / "other").write_text("private")
+    doctype = f'<!DOCTYPE a [<!ENTITY e SYSTEM "{(tmp_path / "other").as_uri()}">]>'
+    with pytest.raises(InputError, match="undefined entity on line 1"):
+        read("a.xml", doctype + "<a>&e;</a>")
+
+
+@pytest.mark.parametrize(
+    ("name", "content", "message"),
+    [
+        ("a.pdf", samples.pdf([], []), "such as a scan: run OCR"),
+        ("a.pdf", b"%PDF-1.4 and no more", "cut off or damaged"),
+        ("a.xml", '<?xml version="1.0"?>\n<a>\n<b></a>', "mismatched tag on line 3"),
+        ("a.xml", "<mediawiki><page>x</page></mediawiki>", "WikiExtractor"),
+        ("a.conllu", "1\ta\n\nx\tb\n", "line 3"),
+        ("a.srt", "just words", "has no subtitles"),
+    ],
+)
+def test_refusals_name_the_cause(read, name, content, message):
+    with pytest.raises(InputError, match=message):
+        read(name, content)
+
+
+@pytest.mark.parametrize(
+    ("module", "limit", "name"),
+    [
+        (pdf, "MAX_BYTES", "a.pdf"),
+        (pdf, "MAX_PAGES", "a.pdf"),
+        (word, "MAX_XML_BYTES", "a.docx"),
+        (xml_text, "MAX_BYTES", "tei.xml"),
+        (lines, "MAX_SUBTITLE_BYTES", "a.srt"),
+        (lines, "MAX_CONLL_BYTES", "a.conllu"),
+    ],
+)
+def test_limits(read, monkeypatch, module, limit, name):
+    monkeypatch.setattr(module, limit, 1)
+    files = MARKED_UP | {"a.pdf": samples.pdf(["a"], ["b"]), "a.docx": samples.word_document()}
+    with pytest.raises(InputError, match="the limit of"):
+        read(name, files[name])
+
+
+@pytest.mark.parametrize("name", ["a.srt", "a.conllu", "wiki_00", "rootless.xml"])
+def test_a_sample_may_end_anywhere(read, name):
+    for size in range(5000, 5040, 7):
+        assert words(read(name, f"{MARKED_UP[name]}\n" * 99, sample_bytes=size)).startswith(WORDS)
+
+
+def test_a_sample_of_one_large_json_value(read):
+    content = json.dumps({"text": dict(enumerate(TEXTS * 200))})
+    assert texts(read("a.json", content, sample_bytes=5000))[:3] == TEXTS
+
+
+@pytest.mark.parametrize(
+    ("text", "encoding"),
+    [
+        ("我们喜欢小猫。他们喜欢小狗。", "gbk"),
+        ("我們喜歡小貓。他們喜歡小狗。", "big5"),
+        ("私は猫が好きです。犬も好きです。", "shift_jis"),
+        ("Żółta łódź płynie po rzece. Łódź wraca późno.", "cp1250"),
+        ("Příliš žluťoučký kůň úpěl ďábelské ódy.", "cp1250"),
+        ("Η γάτα κοιμάται στο σπίτι.", "cp1253"),
+    ],
+)
+def test_a_guessed_encoding_is_noted_once_with_the_setting(tmp_path, text, encoding):
+    for name in "ab":
+        (tmp_path / name).write_bytes(text.encode(encoding))
+    corpus = read_corpus([tmp_path])
+    (note,) = corpus.notes
+    assert texts(corpus) == [text] * 2 and "a (and 1 more)" in note and "--encoding" in note
+
+
+def test_the_keyword_keeps_markup(tmp_path):
+    (path := tmp_path / "a.txt").write_text(MARKED_UP["penn.txt"])
+    assert wv.count(path, keep_markup=True).rows[0] == "nn"
+
+
+def mutated(content, seed):
+    chance, data = random.Random(seed), bytearray(content)
+    for _ in range(chance.randint(1, 3)):
+        at, source = chance.randrange(len(data) + 1), chance.randrange(len(content))
+        marks = [b"", b"\n", b"\t", b"[]", b"{}", b"null", b'""', b"-", b"\xff", b"&#0;", b"<"]
+        new = chance.choice([*marks, *[content[source : source + chance.randint(1, 30)]] * 5])
+        data[at : at + chance.choice([0, 1, 1, 8])] = new
+    return bytes(data)
+
+
+@pytest.mark.parametrize("name", MARKED_UP | TABLES)
+def test_a_damaged_file_gives_text_or_our_own_error(read, name):
+    for seed in range(20):
+        with suppress(InputError):
+            corpus = read(name, mutated((MARKED_UP | TABLES)[name].encode(), seed))
+            assert all(text.encode() for text in texts(corpus))

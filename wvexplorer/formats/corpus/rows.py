@@ -1,0 +1,84 @@
+"""From a table to documents."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+
+from wvexplorer.formats.corpus.cleaning import SAMPLE_CHARACTERS, Cleaner
+from wvexplorer.formats.files.tables import LABEL_NAMES, Table
+from wvexplorer.formats.files.text import TextFile
+from wvexplorer.model.text.document import Document
+
+# Scraped reviews are full of these, which would make "br" one of the commonest words.
+_LINE_BREAK_TAG = re.compile(r"<br ?/?>", re.IGNORECASE)
+_SAMPLE_ROWS = 200
+_ORANGE_TYPES = re.compile(r"[dcst]|discrete|continuous|string|text|time|basket")
+_ORANGE_FLAGS = re.compile(r"(?:(?:[cmiw]|class|meta|ignore|weight|[\w-]+=\S*)(?: +|$))*")
+
+
+@dataclass
+class Rows:
+    """The rows of one file, which may come as several tables with the same columns."""
+
+    columns: list[str]
+    text: int
+    label: int | None
+    cleaner: Cleaner | None
+    done: int = 0
+
+    @classmethod
+    def of(
+        cls, table: Table, file: TextFile, text_column: str | None, label_column: str | None
+    ) -> "Rows":
+        text = table.find(text_column) if text_column else table.likely_text_column()
+        label = table.find(label_column) if label_column else table.named(LABEL_NAMES)
+        sample = table.rows[:: len(table.rows) // _SAMPLE_ROWS + 1]
+        if not text_column and len(table.columns) > 1:
+            file.notes.append(f"The text was taken from the column '{table.columns[text]}'.")
+            file.notes += _on_other_text(table.columns, sample, text)
+        if not label_column and label is not None:
+            file.notes.append(f"The labels were taken from the column '{table.columns[label]}'.")
+        cells = "\n".join(row[text][:1000] for row in sample)[:SAMPLE_CHARACTERS]
+        cleaner = None if file.keep_markup else Cleaner.suited_to(cells, file.markup, cells=True)
+        return cls(table.columns, text, label, cleaner)
+
+    def documents(self, table: Table, whole: Document) -> Iterator[Document]:
+        for row in table.rows:
+            self.done += 1
+            cell = _LINE_BREAK_TAG.sub("\n", row[self.text])
+            if cell := (self.cleaner.clean(cell) if self.cleaner else cell).strip():
+                category = whole.category if self.label is None else row[self.label].strip()
+                name = f"{whole.name} row {self.done}"
+                yield Document(name, cell, whole.file, category, whole.encoding)
+
+
+def without_orange_header(table: Table, file: TextFile) -> Table:
+    """Orange has a row of types and a row of roles under the names. An empty row is long gone."""
+    types = [cell.strip() for cell in table.rows[0]] if table.rows else []
+    named = sum(bool(_ORANGE_TYPES.fullmatch(cell)) for cell in types)
+    # A category's type may be the list of its values. No other table has "string" for a text.
+    has_text = "string" in types or (file.member.suffix == ".tab" and named == len(types) > 0)
+    if not has_text or 2 * named < len(list(filter(None, types))):
+        return table
+    has_roles = any(all(map(_ORANGE_FLAGS.fullmatch, row)) for row in table.rows[1:2])
+    file.notes.append(f"{table.name} has Orange's rows of types and roles, which were left out.")
+    return replace(table, rows=table.rows[1 + has_roles :])
+
+
+def _on_other_text(columns: list[str], sample: list[list[str]], text: int) -> list[str]:
+    """A note if most of the table's prose is in columns that are not read."""
+    sizes = [
+        sum(len(cell) for row in sample if " " in (cell := row[column]) or column == text)
+        for column in range(len(columns))
+    ]
+    if 2 * sizes[text] >= sum(sizes):
+        return []
+    others = sorted(
+        (n for n, size in enumerate(sizes) if size and n != text), key=lambda n: -sizes[n]
+    )
+    names = ", ".join(f"'{columns[n]}'" for n in others[:3])
+    more = f" and {len(others) - 3:,} more" * (len(others) > 3)
+    return [
+        f"That is only {sizes[text] / sum(sizes):.0%} of the text; "
+        f"the rest, in {names}{more}, was not read."
+    ]
