@@ -20,7 +20,7 @@ class Recipe:
     keep_case: bool = False
     phrases: bool = False
     context: Literal["word", "document"] = "word"
-    document: Literal["auto", "file", "line", "row", "category"] = "auto"
+    document: Literal["auto", "file", "chapter", "paragraph", "line", "row", "category"] = "auto"
     window: int | None = None
     direction: Literal["both", "left", "right"] = "both"
     decay: Literal["flat", "linear", "harmonic"] | None = None
@@ -105,7 +105,7 @@ SETTINGS: Mapping[str, Setting] = {
     "document": Setting(
         "Document",
         "What counts as one document.",
-        ("auto", "file", "line", "row", "category"),
+        ("auto", "file", "chapter", "paragraph", "line", "row", "category"),
     ),
     "window": Setting("Window", "How many places away a word still counts.", (), (1, MAX_WINDOW)),
     "direction": Setting(

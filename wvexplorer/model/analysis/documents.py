@@ -87,8 +87,8 @@ def _categories(tokens: Tokens, unit: DocumentUnit, units: Units) -> tuple[list[
     """The categories, and each document's; that is -1 for one that mixes several."""
     known: dict[str, int] = {}
     of_text = np.array([known.setdefault(name, len(known)) for name in tokens.document_categories])
-    if unit == "line":
-        of_text = of_text[np.searchsorted(tokens.document_starts, units.starts, "right") - 1]
+    if unit in ("chapter", "paragraph", "line"):
+        of_text = of_text[tokens.document_at(units.starts)]
     numbers = np.empty(len(units.names), np.intp)
     numbers[units.owners] = of_text
     numbers[units.owners[numbers[units.owners] != of_text]] = -1

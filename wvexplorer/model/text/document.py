@@ -1,8 +1,8 @@
 """The unit in which text reaches the tokeniser."""
 
 import codecs
-from collections.abc import Iterator
-from dataclasses import dataclass
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, field
 from itertools import chain
 
 
@@ -40,3 +40,5 @@ class Document:
     category: str = ""
     """Its subfolder or its label column's value, if any."""
     encoding: str = ""
+    metadata: Mapping[str, str] = field(default_factory=dict)
+    """Its row's other cells, or its row in a table beside the files."""

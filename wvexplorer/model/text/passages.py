@@ -5,6 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from wvexplorer.model.text.tokens import Tokens
+from wvexplorer.model.text.units import origin
 
 _WORDS_AROUND = 14
 _LONGEST_CHUNK = 200
@@ -15,6 +16,12 @@ class Passage:
     pieces: tuple[tuple[str, str], ...]
     """Runs of the text as written, each with its role: "word", "context" or ""."""
     note: str = ""
+    origin: str = ""
+    """The document and chapter that it is from."""
+
+    @property
+    def text(self) -> str:
+        return "".join(run for run, _ in self.pieces).strip()
 
 
 def passage(tokens: Tokens, word: int, context: int | None = None, note: str = "") -> Passage:
@@ -43,7 +50,7 @@ def passage(tokens: Tokens, word: int, context: int | None = None, note: str = "
             pieces.append((chunk[done : done + _LONGEST_CHUNK] + " ", ""))
     if not len(after) and stop < len(tokens):
         pieces.append(("…", ""))
-    return Passage(tuple(pieces), note)
+    return Passage(tuple(pieces), note, origin(tokens, word))
 
 
 def written_text(tokens: Tokens) -> str:

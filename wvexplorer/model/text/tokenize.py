@@ -14,9 +14,16 @@ from wvexplorer.model.progress import Progress, silent
 from wvexplorer.model.text.document import Document, EncodedText
 from wvexplorer.model.text.guessing import rules_for
 from wvexplorer.model.text.hyphens import line_end_splits, rejoin
+from wvexplorer.model.text.metadata import document_columns
 from wvexplorer.model.text.patterns import Rules, closes_sentence
 from wvexplorer.model.text.phrases import join_phrases
-from wvexplorer.model.text.tokens import TokenOptions, Tokens, Written, by_falling_frequency
+from wvexplorer.model.text.tokens import (
+    BLANK_LINE_CHUNK,
+    TokenOptions,
+    Tokens,
+    Written,
+    by_falling_frequency,
+)
 from wvexplorer.model.threads import blocks, threaded_map
 
 if TYPE_CHECKING:
@@ -31,7 +38,7 @@ _SAMPLE_CHUNKS = 2_000
 
 # Stand-ins that carry a line's and a document's end through `str.split`.
 _LINE_END, _DOCUMENT_END, _BLANK_LINE_END = "\0", "\1", "\0\0"
-_LINE_CHUNK, _DOCUMENT_CHUNK, _BLANK_LINE_CHUNK = _MARK_CHUNKS = (0, 1, 2)
+_LINE_CHUNK, _DOCUMENT_CHUNK, _ = _MARK_CHUNKS = (0, 1, BLANK_LINE_CHUNK)
 # A chunk spells out as events: a token's number, or minus the break bits of a boundary.
 _SENTENCE, _LINE, _BLANK_LINE, _DOCUMENT = -1, -2, -3, -7
 _WORD_END = re.compile(r"(?<=\S)\s")
@@ -77,6 +84,7 @@ def tokenize(
         document_names=[document.name for document in documents],
         document_files=[document.file or document.name for document in documents],
         document_categories=[document.category for document in documents],
+        document_columns=document_columns(documents),
         written=Written(
             text="".join(chunks),
             offsets=np.cumsum([0, *map(len, chunks)]),
@@ -169,7 +177,7 @@ def _number_chunks(documents: Sequence[Document], progress: Progress) -> tuple[l
         done += len(shard)
     stream = np.frombuffer(numbers, np.int32)
     line_ends = stream == _LINE_CHUNK
-    stream[1:][line_ends[1:] & line_ends[:-1]] = _BLANK_LINE_CHUNK
+    stream[1:][line_ends[1:] & line_ends[:-1]] = BLANK_LINE_CHUNK
     distinct = table.distinct()
     distinct[: len(_MARK_CHUNKS)] = [""] * len(_MARK_CHUNKS)
     return distinct, stream

@@ -14,6 +14,7 @@ Boundary: TypeAlias = Literal["sentence", "line", "document"]
 
 # Bits of `Tokens.breaks`. A document's first token has all three.
 BREAK_BITS: dict[Boundary, int] = {"sentence": 1, "line": 2, "document": 4}
+BLANK_LINE_CHUNK = 2
 
 
 @dataclass(frozen=True)
@@ -49,6 +50,19 @@ class Written:
         places = np.searchsorted(self._tokens_through, np.array([first, last], np.int32), "right")
         return range(places[0], places[1] + 1)
 
+    def positions_after(self, places: Ints) -> Ints:
+        """The position of the first token that follows each of these places in `stream`."""
+        words = self._tokens_through[places]
+        return words - np.searchsorted(self.joined + np.arange(len(self.joined)), words)
+
+    @cached_property
+    def _line_ends(self) -> Ints:
+        return np.flatnonzero(self.stream <= BLANK_LINE_CHUNK)
+
+    def line_of(self, position: int) -> int:
+        """Counted from 1, with blank lines."""
+        return int(np.searchsorted(self._line_ends, self.chunks_of(position).start)) + 1
+
     def chunk(self, place: int) -> str:
         number = self.stream[place]
         return self.text[self.offsets[number] : self.offsets[number + 1]]
@@ -74,6 +88,8 @@ class Tokens:
     document_names: list[str]
     document_files: list[str]
     document_categories: list[str]
+    document_columns: dict[str, list[str]]
+    """Metadata: for each column's title, one value for each document."""
     written: Written
 
     def __len__(self) -> int:
@@ -95,6 +111,9 @@ class Tokens:
 
     def starts(self, boundary: Boundary) -> Ints:
         return np.flatnonzero(self.begins(boundary))
+
+    def document_at(self, positions: Ints) -> Ints:
+        return np.searchsorted(self.document_starts, positions, "right") - 1
 
     def frequency(self, word: str) -> int:
         found = self.lexicon.find(word)

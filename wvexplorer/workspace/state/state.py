@@ -38,7 +38,7 @@ class Point:
     kind: Literal["expression", "sentence", "document"]
     text: str
     """The arithmetic, the sentence, or the document's name."""
-    unit: Literal["file", "line", "row", "category"] = "file"
+    unit: Literal["file", "chapter", "paragraph", "line", "row", "category"] = "file"
     pooling: Literal["mean", "sum"] = "mean"
 
 

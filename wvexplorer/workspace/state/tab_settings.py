@@ -47,7 +47,9 @@ class GeometrySettings:
 
     documents_page: Literal["matrix", "plot", "map"] = "matrix"
     """The word-by-document matrix, documents on two words' counts, or documents on the map."""
-    document_unit: Literal["auto", "file", "line", "row", "category"] = "auto"
+    document_unit: Literal["auto", "file", "chapter", "paragraph", "line", "row", "category"] = (
+        "auto"
+    )
     """What counts as one document; `auto` follows the recipe."""
     axis_words: tuple[str, ...] = ()
     """The words whose counts are the plot's x and y. Any that is missing is chosen to suit."""

@@ -31,5 +31,9 @@ class Passages(QTextBrowser):
                     else html.escape(run)
                     for run, role in passage.pieces
                 )
-                lines.append(f'<span style="color:{look.muted}">{passage.note}</span> {text}')
+                note, origin = (
+                    f'<span style="color:{look.muted}">{html.escape(part)}</span>'
+                    for part in (passage.note, f"({passage.origin})" * bool(passage.origin))
+                )
+                lines.append(f"{note} {text} {origin}")
         self.setHtml("".join(f'<p style="margin:0 0 5px 0">{line}</p>' for line in lines))

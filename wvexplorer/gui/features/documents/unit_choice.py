@@ -1,6 +1,7 @@
 """The choice of what a document is, and the counts that all three pages draw on."""
 
 from functools import partial
+from typing import get_args
 
 from wvexplorer.gui.context import Context
 from wvexplorer.gui.panel import Panel
@@ -8,6 +9,7 @@ from wvexplorer.gui.panels.explaining_page import ExplainingPage
 from wvexplorer.gui.theme import MARGIN
 from wvexplorer.gui.widgets.basic import Choice, label, row
 from wvexplorer.model.analysis.documents import DocumentTable, document_table
+from wvexplorer.model.text.units import DocumentUnit
 from wvexplorer.workspace.background_results import or_reason
 from wvexplorer.workspace.reports.documents import document_unit
 from wvexplorer.workspace.scene.scene import Scene
@@ -23,7 +25,7 @@ class DocumentSource(Panel):
             "What counts as one document. A category is a subfolder, or a value of a table's "
             "label column.",
             lambda unit: change(document_unit=unit, compared=()),
-            [("file", "file"), ("line", "line"), ("table row", "row"), ("category", "category")],
+            [("table row" if unit == "row" else unit, unit) for unit in get_args(DocumentUnit)],
         )
         layout = row(label("A document is a", "hint", wrap=False), self.unit)
         layout.setContentsMargins(0, 2, MARGIN, 2)
