@@ -11,6 +11,8 @@ from wvexplorer.formats.files.tables import Table
 from wvexplorer.formats.files.text import TextFile
 from wvexplorer.model.text.document import Document, EncodedText
 
+_SIDE_TABLE_BYTES = 2**24
+
 
 @dataclass(frozen=True)
 class Choices:
@@ -33,6 +35,8 @@ class FileReading:
     ) -> None:
         self._choices = choices
         self.rows: Rows | None = None
+        self.table: Table | None = None
+        """The file as one table, if it is small enough to be a list of other files."""
         self.file = TextFile(
             member,
             at_most,
@@ -51,6 +55,7 @@ class FileReading:
             whole = Document(name, "", name, name.rpartition("/")[0], file.encoding or "")
             if isinstance(part, Table):
                 rows = self.rows or Rows.of(part, file, choices.text_column, choices.label_column)
+                self.table = None if self.rows or file.size > _SIDE_TABLE_BYTES else part
                 self.rows = rows
                 for document in rows.documents(part, whole):
                     if (count := count + 1) % 10_000 == 0:

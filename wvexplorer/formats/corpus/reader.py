@@ -8,6 +8,8 @@ from itertools import takewhile
 from pathlib import Path, PurePosixPath
 
 from wvexplorer.formats.corpus.documents import Choices, FileReading
+from wvexplorer.formats.corpus.rows import ON_COLUMNS
+from wvexplorer.formats.corpus.side_table import MOST_TABLES, with_side_tables
 from wvexplorer.formats.files import decoding
 from wvexplorer.formats.files.inputs import OUTPUT_LIST, is_workspace_name, outputs_in
 from wvexplorer.formats.files.packing import (
@@ -19,6 +21,7 @@ from wvexplorer.formats.files.packing import (
     stored_size,
     unpack,
 )
+from wvexplorer.formats.files.tables import Table
 from wvexplorer.model.errors import InputError
 from wvexplorer.model.progress import Progress, silent
 from wvexplorer.model.text.document import Document
@@ -128,6 +131,7 @@ class _Reader:
     markup: dict[str, None] = field(default_factory=dict)
     columns: list[str] = field(default_factory=list)
     column_used: str | None = None
+    tables: list[Table] = field(default_factory=list)
 
     @property
     def has_enough(self) -> bool:
@@ -170,6 +174,8 @@ class _Reader:
         self.markup |= reading.file.markup
         for note in dict.fromkeys(reading.file.notes):
             self.notes.setdefault(note.removeprefix(name), []).append(name * note.startswith(name))
+        if reading.table and len(self.tables) <= MOST_TABLES and not self.choices.old_readers:
+            self.tables.append(reading.table)
         if rows := reading.rows:
             self.columns += rows.columns
             self.column_used = self.column_used or rows.columns[rows.text]
@@ -188,6 +194,12 @@ class _Reader:
             names[0] + f" (and {len(names) - 1:,} more)" * bool(names[0] and names[1:]) + note
             for note, names in self.notes.items()
         ]
+        if len(self.tables) <= MOST_TABLES:
+            self.documents, joined = with_side_tables(self.documents, self.tables)
+            if joined and len(joined) == len(self.tables):  # none was read for its text
+                self.columns, self.column_used = [], None
+                notes = [note for note in notes if not note.startswith(ON_COLUMNS)]
+            notes += joined
         if self.choices.columns and not self.columns:
             notes.append("No table was read, so the choice of columns had no effect.")
         if self.markup:

@@ -1,6 +1,7 @@
 """From a table to documents."""
 
 import re
+import sys
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
@@ -11,7 +12,10 @@ from wvexplorer.model.text.document import Document
 
 # Scraped reviews are full of these, which would make "br" one of the commonest words.
 _LINE_BREAK_TAG = re.compile(r"<br ?/?>", re.IGNORECASE)
+ON_COLUMNS = ("The text was taken", "The labels were taken", "That is only")
+"""How the notes on the choice of columns begin."""
 _SAMPLE_ROWS = 200
+_MOST_COLUMNS, _LONGEST_CELL = 100, 200
 _ORANGE_TYPES = re.compile(r"[dcst]|discrete|continuous|string|text|time|basket")
 _ORANGE_FLAGS = re.compile(r"(?:(?:[cmiw]|class|meta|ignore|weight|[\w-]+=\S*)(?: +|$))*")
 
@@ -49,7 +53,18 @@ class Rows:
             if cell := (self.cleaner.clean(cell) if self.cleaner else cell).strip():
                 category = whole.category if self.label is None else row[self.label].strip()
                 name = f"{whole.name} row {self.done}"
-                yield Document(name, cell, whole.file, category, whole.encoding)
+                metadata = cells_of(self.columns, row, self.text)
+                yield Document(name, cell, whole.file, category, whole.encoding, metadata)
+
+
+def cells_of(columns: list[str], row: list[str], without: int) -> dict[str, str]:
+    """A row as metadata. Long cells are other texts, of which the start will do."""
+    cells = enumerate(zip(columns[:_MOST_COLUMNS], row, strict=False))
+    return {
+        title: sys.intern(cell.strip()[:_LONGEST_CELL])
+        for place, (title, cell) in cells
+        if cell and place != without
+    }
 
 
 def without_orange_header(table: Table, file: TextFile) -> Table:

@@ -7,10 +7,10 @@ from PySide6.QtWidgets import QLineEdit
 
 from wvexplorer.gui import theme
 from wvexplorer.gui.context import Context
-from wvexplorer.gui.features.counts.passages import Passages
 from wvexplorer.gui.panel import Panel
 from wvexplorer.gui.panels.no_text import NoText
 from wvexplorer.gui.widgets.basic import Choice, ElidedLabel, column, label, plain_tip, row, say
+from wvexplorer.gui.widgets.passages import Passages
 from wvexplorer.gui.widgets.table import Column, Row, Table
 from wvexplorer.model.explain.formulas import FEW_TERMS, formulas, isolated, listed
 from wvexplorer.workspace.reports import word_contexts

@@ -8,7 +8,6 @@ from PySide6.QtWidgets import QSplitter
 
 from wvexplorer.gui.context import Context
 from wvexplorer.gui.features.counts.editor import LiveText
-from wvexplorer.gui.features.counts.passages import Passages
 from wvexplorer.gui.map.view import MapView
 from wvexplorer.gui.opener import Opener
 from wvexplorer.gui.panel import Panel
@@ -26,6 +25,7 @@ from wvexplorer.gui.widgets.basic import (
     row,
     stretched,
 )
+from wvexplorer.gui.widgets.passages import Passages
 from wvexplorer.model.build.weighting import Weigher
 from wvexplorer.model.explain.formulas import figure
 from wvexplorer.model.explain.matrix_tiles import grid_of
