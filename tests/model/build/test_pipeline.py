@@ -64,7 +64,7 @@ def test_weights_in_16_bits_give_the_plain_factors(monkeypatch, weighting, compi
     documents, recipe = example_documents("atlas"), Recipe(weighting=weighting)
     plain = build_from_documents(documents, recipe)
     monkeypatch.setattr(pipeline, "_COMPACT_CELLS", 0)
-    monkeypatch.setattr(sparse_product, "_COMPILED_WORK", compiled_from)
+    monkeypatch.setattr(sparse_product, "_COMPILED_CELLS", compiled_from)
     compact = build(replace(plain.stages_for(recipe), factors=None), recipe)
     assert not compact.factors.exact
     assert compact.factors.total_square == pytest.approx(plain.factors.total_square, rel=1e-4)

@@ -6,7 +6,7 @@ from hypothesis import strategies as st
 from scipy import sparse
 from sklearn.decomposition import PCA
 
-from wvexplorer.model.linalg import sparse_product
+from wvexplorer.model.linalg import lanczos, sparse_product
 from wvexplorer.model.linalg.pca import principal_components, streamed_components
 from wvexplorer.model.linalg.svd import factorize
 
@@ -32,9 +32,9 @@ def test_small_matrices_agree_with_lapack(shape, dim, power, seed):
 
 
 @pytest.mark.parametrize("compiled_from", [0, np.inf])
-def test_the_randomised_solver_agrees_with_lapack_and_repeats(monkeypatch, compiled_from):
+def test_the_iterative_solver_agrees_with_lapack_and_repeats(monkeypatch, compiled_from):
     monkeypatch.setattr(sparse_product, "_CELLS_AT_ONCE", 5000)
-    monkeypatch.setattr(sparse_product, "_COMPILED_WORK", compiled_from)
+    monkeypatch.setattr(sparse_product, "_COMPILED_CELLS", compiled_from)
     random = np.random.default_rng(0)
     rates = random.gamma(0.2, size=(1500, 12)) @ random.gamma(0.2, size=(12, 700)) * 0.1
     dense = random.poisson(rates).astype(float)
@@ -50,15 +50,57 @@ def test_the_randomised_solver_agrees_with_lapack_and_repeats(monkeypatch, compi
     np.testing.assert_allclose(other_seed.left, factors.left, atol=0.01)
 
 
-@given(SHAPES, st.sampled_from([16, 48, 64, 80, 208]), SEEDS)
+@pytest.mark.parametrize("room", [None, 96])
+def test_a_flat_spectrum_converges_with_or_without_restarts(monkeypatch, room):
+    if room:
+        monkeypatch.setattr(lanczos, "capacity", lambda *_: room)
+    monkeypatch.setattr(lanczos, "_ENTRIES_AT_ONCE", 250)
+    matrix = sparse.random_array((1000, 900), density=0.02, format="csr", rng=0)
+    gram = (matrix @ matrix.T).toarray()
+    factors = factorize(matrix, 40)
+    left, squares = factors.left, factors.singular_values**2
+    np.testing.assert_allclose(squares, scipy.linalg.eigvalsh(gram)[::-1][:40], rtol=1e-3)
+    np.testing.assert_allclose(left.T @ left, np.eye(40), atol=1e-5)
+    residuals = np.linalg.norm(gram @ left - left * squares, axis=0)
+    assert (residuals <= 1.01 * lanczos.TOLERANCE * squares).all()
+
+
+@pytest.mark.parametrize(
+    "values",
+    [
+        np.repeat([2.0, 1.0], 600),
+        np.repeat([3.0, 2.0, 1.0], [20, 17, 1163]),
+        0.7 ** np.arange(1200),
+        1e25 * 0.97 ** np.arange(1200),
+        1e-25 * 0.97 ** np.arange(1200),
+        np.zeros(1200),
+    ],
+    ids=["repeated", "repeated early", "steep", "huge", "tiny", "zero"],
+)
+def test_awkward_spectra(values):
+    factors = factorize(sparse.diags_array(values).tocsr(), 40)
+    assert not factors.exact
+    np.testing.assert_allclose(factors.singular_values, values[:40], rtol=2e-3)
+
+
+@pytest.mark.parametrize("shape", [(150, 25_000), (25_000, 150)])
+def test_a_long_thin_matrix(shape):
+    matrix = sparse.random_array(shape, density=0.004, format="csr", rng=0)
+    gram = matrix @ matrix.T if shape[0] < shape[1] else matrix.T @ matrix
+    factors = factorize(matrix, 100)
+    assert not factors.exact and not factors.left[np.diff(matrix.indptr) == 0].any()
+    expected = scipy.linalg.eigvalsh(gram.toarray())[::-1][:100] ** 0.5
+    np.testing.assert_allclose(factors.singular_values, expected, rtol=1e-4)
+
+
+@given(SHAPES, st.sampled_from([16, 48]), SEEDS)
 def test_the_compiled_product_equals_the_plain_one(monkeypatch, shape, width, seed):
     monkeypatch.setattr(sparse_product, "_CELLS_AT_ONCE", 30)
-    monkeypatch.setattr(sparse_product, "_COMPILED_WORK", 0)
+    monkeypatch.setattr(sparse_product, "_COMPILED_CELLS", 0)
     random = np.random.default_rng(seed)
     matrix = sparse.csr_array(random.poisson(0.4, shape).astype(np.float32))
-    forward = sparse_product.threaded_product(matrix, width, lambda *_: None)
-    dense, product = random.random((shape[1], width), np.float32), forward.new_product()
-    forward.multiply(dense, product, lambda _: None)
+    dense = random.random((shape[1], width), np.float32)
+    product = sparse_product.SparseProduct(matrix, lambda *_: None)(dense)
     np.testing.assert_allclose(product, matrix.toarray() @ dense, rtol=1e-5)
 
 

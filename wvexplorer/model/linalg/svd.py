@@ -1,23 +1,23 @@
-"""Truncated SVD: exact on small matrices, threaded and randomised on large ones."""
+"""Truncated SVD: exact on small matrices, iterated until it converges on large ones."""
 
-from collections.abc import Callable
+import math
 from dataclasses import dataclass, replace
 
 import numpy as np
 
 from wvexplorer.model.arrays import Floats, Sparse
 from wvexplorer.model.limits import require_memory
-from wvexplorer.model.linalg.sparse_product import threaded_product
+from wvexplorer.model.linalg.lanczos import BLOCK, Product, capacity, leading_eigenpairs
+from wvexplorer.model.linalg.sparse_product import SparseProduct
 from wvexplorer.model.progress import Progress, silent
 from wvexplorer.model.threads import blocks, single_threaded_blas, threaded_map
 
 _STAGE = "Factoring"
-# In multiply-adds. LAPACK does the first in about a third of a second.
+# In multiply-adds. LAPACK does this in about a third of a second.
 _EXACT_WORK = 5e8
-_ITERATION_WORK = 7e8
-_FEWEST_ROUNDS, _MOST_ROUNDS = 6, 12
-_SPARE_COLUMNS = 8
-_ROWS_AT_ONCE = 2048
+_ROWS_AT_ONCE = 8192
+# Eigenvalues of X X^T below this many rounding errors of the highest cannot be told from zero.
+_ROUNDINGS = 300
 
 
 @dataclass(frozen=True, eq=False)
@@ -43,7 +43,7 @@ class Factors:
         def scale(part: slice) -> None:
             np.multiply(self.left[part, :dim], scales, out=vectors[part])
 
-        list(threaded_map(scale, blocks(len(vectors), 4 * _ROWS_AT_ONCE)))
+        list(threaded_map(scale, blocks(len(vectors), _ROWS_AT_ONCE)))
         return vectors
 
     def of_multiple(self, times: float) -> "Factors":
@@ -65,13 +65,21 @@ def factorize(
     shorter = min(rows, columns)
     rank = min(rank, shorter)
     exact = rows * columns * shorter <= _EXACT_WORK or rank > 0.8 * shorter
-    needed = 32 * rows * columns if exact else 12 * (rows + columns) * rank + 8 * matrix.nnz
-    require_memory(needed, "The SVD", "lower dim or max_words")
-    left, values = (
-        _exact(matrix, rank) if exact else _randomised(matrix, transposed, rank, seed, progress)
-    )
-    left *= leading_signs(left).astype(left.dtype)
+    iterated = 4 * rows * (capacity(rank) + rank) + 8 * matrix.nnz
+    require_memory(32 * rows * columns if exact else iterated, "The SVD", "lower dim or max_words")
     total_square = float(np.einsum("i,i->", matrix.data, matrix.data, dtype=np.float64))
+    if exact:
+        left, values = _exact(matrix, rank)
+    else:
+        transposed = matrix.T.tocsr() if transposed is None else transposed
+        forward, backward = SparseProduct(matrix, progress), SparseProduct(transposed, progress)
+        # X is taken at length 1, so that its square fits single precision.
+        length = math.sqrt(total_square) or 1.0
+        left, values = left_factors(
+            lambda block: forward(backward(block / length) / length), rows, rank, seed, progress
+        )
+        values *= length
+    left *= leading_signs(left).astype(left.dtype)
     return Factors(left, values, total_square, exact)
 
 
@@ -94,51 +102,33 @@ def _exact(matrix: Sparse, rank: int) -> tuple[Floats, Floats]:
     return left, values
 
 
-def _randomised(
-    matrix: Sparse, transposed: Sparse | None, rank: int, seed: int, progress: Progress
+def left_factors(
+    gram: Product, rows: int, rank: int, seed: int, progress: Progress
 ) -> tuple[Floats, Floats]:
-    """Subspace iteration (Halko, Martinsson and Tropp 2011), with more rounds where cheap."""
-    width = min(-(-(rank + _SPARE_COLUMNS) // 16) * 16, *matrix.shape)
-    round_work = width * (2 * matrix.nnz + sum(matrix.shape) * width / 4)
-    rounds = int(np.clip(_ITERATION_WORK / round_work, _FEWEST_ROUNDS, _MOST_ROUNDS))
-    transposed = matrix.T.tocsr() if transposed is None else transposed
+    """U and S of a matrix X that can lie anywhere: `gram` multiplies a block by X X^T."""
+    random = np.random.default_rng(seed)
+    precision: type[np.floating] = np.float32
+    block = BLOCK
+    while True:
+        start = random.standard_normal((rows, block)).astype(precision)
+        with single_threaded_blas:
+            squares, left = leading_eigenpairs(
+                gram, start, rank, random, lambda share: progress(_STAGE, share)
+            )
+        resolved = squares > _ROUNDINGS * np.finfo(precision).eps * squares[0]
+        if precision is np.float32 and not resolved.all():
+            precision = np.float64
+        elif _may_lack_repeats(squares * resolved, block):
+            block = -(-rank // BLOCK) * BLOCK
+        else:
+            break
+    left *= resolved
+    # Rounding noise in an empty row would become a direction once it is scaled to length 1.
+    left[~gram(start).any(axis=1)] = 0
+    return left.astype(np.float32, copy=False), np.sqrt(squares * resolved)
 
-    def step(done: int) -> Callable[[float], None]:
-        return lambda share: progress(_STAGE, (done + share) / (2 * rounds))
 
-    with single_threaded_blas:
-        forward, backward = (threaded_product(m, width, progress) for m in (matrix, transposed))
-        image, basis = forward.new_product(), backward.new_product()
-        np.random.default_rng(seed).random(dtype=np.float32, out=image)
-        image -= 0.5
-        for done in range(rounds):
-            backward.multiply(image, basis, step(2 * done))
-            _rotate_to_singular_vectors(basis)
-            forward.multiply(basis, image, step(2 * done + 1))
-            values = _rotate_to_singular_vectors(image)
-    del basis
-    return np.ascontiguousarray(image[:, :rank]), values[:rank]
-
-
-def _rotate_to_singular_vectors(tall: Floats) -> Floats:
-    """Turn `tall` into its left singular vectors, in place, and return its singular values.
-
-    Going through the Gram matrix is several times faster than QR. It squares the condition
-    number, so that matrix is summed in double precision.
-    """
-
-    def gram(part: slice) -> Floats:
-        block = tall[part].astype(np.float64)
-        return block.T @ block
-
-    def rotate(part: slice) -> None:
-        tall[part] = tall[part] @ transform
-
-    # Starting threads for a block or two takes longer than they save.
-    parts = blocks(len(tall), _ROWS_AT_ONCE if len(tall) > 2 * _ROWS_AT_ONCE else len(tall))
-    squares, rotation = np.linalg.eigh(sum(threaded_map(gram, parts), np.zeros((1, 1))))
-    values: Floats = np.sqrt(np.maximum(squares[::-1], 0))
-    values[values < values[0] * 1e-6] = 0
-    transform = (rotation[:, ::-1] / np.where(values > 0, values, np.inf)).astype(np.float32)
-    list(threaded_map(rotate, parts))
-    return values
+def _may_lack_repeats(values: Floats, block: int) -> bool:
+    """Whether a whole block of values is equal, and lower ones follow that could be more of it."""
+    first, last = values[: -block + 1], values[block - 1 :]
+    return bool(np.any((last > first * (1 - 1e-3)) & (values[-1] < last * (1 - 1e-3))))

@@ -179,9 +179,7 @@ def _cut_summary(spectrum: Spectrum, dim: int) -> str:
         f"matrix X, and leaves an error of {error}. Drag the cut, and the map follows."
     )
     if len(spectrum.values) < min(rows, columns):
-        text += (
-            f" Only the first {len(spectrum.values):,} values are drawn, and they are estimates."
-        )
+        text += f" Only the first {len(spectrum.values):,} values are drawn."
     return text
 
 

@@ -1,0 +1,169 @@
+"""The leading eigenvectors of a positive semidefinite matrix A, known only through its products.
+
+Block Lanczos, fully reorthogonalised, with thick restarts to bound the memory.
+"""
+
+import math
+from collections.abc import Callable
+from typing import TypeAlias
+
+import numpy as np
+
+from wvexplorer.model.arrays import Floats
+from wvexplorer.model.errors import InputError
+from wvexplorer.model.threads import blocks, threaded_map
+
+Product: TypeAlias = Callable[[Floats], Floats]
+"""Multiplies a block of columns, in the block's own precision."""
+
+BLOCK = 16
+"""A cache line of float32. Wider blocks need more products to converge."""
+TOLERANCE = 4e-3
+"""Of |A y - value y| / value, for every pair. A value's own error is about the square of that."""
+_ENTRIES_AT_ONCE = 4096
+_MOST_RESTARTS = 100
+
+
+def capacity(rank: int, block: int = BLOCK) -> int:
+    """How many vectors are held before a restart."""
+    return max(3 * rank, rank + max(25 * BLOCK, 4 * block)) // block * block
+
+
+def leading_eigenpairs(
+    multiply: Product,
+    start: Floats,
+    rank: int,
+    random: np.random.Generator,
+    report: Callable[[float], None],
+) -> tuple[Floats, Floats]:
+    """The `rank` highest eigenvalues, falling, and their vectors as columns.
+
+    `start` is a random block of columns, which sets the size, block width and precision. An
+    eigenvalue that repeats is found at most as often as the block is wide.
+    """
+    size, block = start.shape
+    most = capacity(rank, block)
+    if size < most + 2 * block:
+        return _from_whole_matrix(multiply, size, start.dtype, rank, report)
+    basis = _Basis(np.empty((most + block, size), start.dtype), random)
+    basis.extend(multiply(start), 0)
+    # Q^T A Q, for the basis Q. Only its upper triangle is kept up.
+    projected = np.zeros((most, most))
+    noise = 10 * float(np.finfo(start.dtype).eps)
+    coupled, next_test = 0, 2 * rank
+    for products in range(block, _MOST_RESTARTS * most, block):
+        report(min(products / (4 * rank + 8 * block), products / (products + 2 * block)))
+        held = basis.count
+        newest = slice(held - block, held)
+        shares = basis.extend(multiply(basis.rows[newest].T), coupled)
+        projected[:held, newest], coupled = shares[:held], newest.start
+        if held < most and products < next_test:
+            continue
+        values, mixes = _falling_eigenpairs(projected[:held, :held])
+        # All that A leads out of the basis comes from the newest block, so this needs no product.
+        residuals = np.linalg.norm(shares[held:] @ mixes[newest, :rank], axis=0)
+        allowed = np.maximum(TOLERANCE * values[:rank], noise * values[0])
+        if (residuals <= allowed).all():
+            return values[:rank], basis.combinations(mixes[:, :rank])
+        # A test costs as much as a few steps, so the next waits the longer, the more is left.
+        next_test = products + int(0.15 * rank * math.log(np.max(residuals / allowed)))
+        if held == most:
+            kept = (rank + (most - rank) // 4) // block * block
+            basis.restart(mixes[:, :kept])
+            projected[:kept, :kept], coupled = np.diag(values[:kept]), 0
+    raise InputError("The SVD does not converge on this matrix: try another dim or seed.")
+
+
+def _falling_eigenpairs(upper: Floats) -> tuple[Floats, Floats]:
+    values, vectors = np.linalg.eigh(upper, UPLO="U")
+    return np.maximum(values[::-1], 0), vectors[:, ::-1]
+
+
+def _from_whole_matrix(
+    multiply: Product,
+    size: int,
+    precision: np.dtype[np.floating],
+    rank: int,
+    report: Callable[[float], None],
+) -> tuple[Floats, Floats]:
+    """For a matrix so small that the basis would fill its space."""
+    whole = np.empty((size, size))
+    for part in blocks(size, BLOCK):
+        report(part.start / size)
+        columns = np.eye(size, BLOCK, -part.start, precision)
+        whole[:, part] = multiply(columns)[:, : part.stop - part.start]
+    values, vectors = _falling_eigenpairs(whole)
+    return values[:rank], vectors[:, :rank].astype(precision, order="C")
+
+
+class _Basis:
+    """Orthonormal vectors: the first `count` of `rows`. Cores share the work by entries."""
+
+    def __init__(self, rows: Floats, random: np.random.Generator) -> None:
+        self.rows, self.count, self._random = rows, 0, random
+        size = rows.shape[1]
+        # Starting threads for a part or two takes longer than they save.
+        self._parts = blocks(size, _ENTRIES_AT_ONCE if size > 3 * _ENTRIES_AT_ONCE else size)
+
+    def extend(self, columns: Floats, coupled: int) -> Floats:
+        """Add what is new in `columns`, and return them as mixes of the longer basis.
+
+        But for rounding, they are already orthogonal to the vectors before `coupled`.
+        """
+        width = columns.shape[1]
+        new = self.rows[self.count : self.count + width]
+        new[:] = columns.T
+        shares = np.zeros((self.count + width, width))
+        old_shares, new_shares = shares[: self.count], shares[self.count :]
+        old_shares[coupled:], new_shares[:], lengths = self._orthonormalise(new, coupled)
+        lost = lengths == 0
+        # Scaling up a small remainder scales up its rounding too, so repeat until little goes.
+        while True:
+            new[lost] = self._random.standard_normal((lost.sum(), new.shape[1]))
+            new[lost] /= math.sqrt(new.shape[1])
+            new_shares[lost] = 0
+            on_old, on_new, lengths = self._orthonormalise(new, 0)
+            old_shares += on_old @ new_shares
+            new_shares[:] = on_new @ new_shares
+            if lengths.min() > 0.5:
+                self.count += width
+                return shares
+            lost = lengths < 1e-5
+
+    def _orthonormalise(self, new: Floats, first: int) -> tuple[Floats, Floats, Floats]:
+        """One pass, in place, against the vectors from `first` on.
+
+        Returns the rows as mixes of those vectors and of the new rows, and the remainder's
+        singular values. Going through its Gram matrix is several times faster than QR.
+        """
+        old = self.rows[first : self.count]
+
+        def subtract(part: slice) -> Floats:
+            new[:, part] -= on_old @ old[:, part]
+            precise = new[:, part].astype(np.float64)
+            return precise @ precise.T
+
+        on_old = np.sum(self._each(lambda part: new[:, part] @ old[:, part].T), axis=0)
+        squares, turn = np.linalg.eigh(np.sum(self._each(subtract), axis=0))
+        lengths = np.sqrt(np.maximum(squares, 1e-14 * squares[-1]) * (squares[-1] > 1e-60))
+        transform = (turn / np.where(lengths > 0, lengths, np.inf)).T.astype(new.dtype)
+        new[:] = transform @ new
+        return on_old.T, (turn * lengths).T, lengths
+
+    def combinations(self, mixes: Floats) -> Floats:
+        """The vectors that the columns of `mixes` describe, as columns."""
+        old, mixes = self.rows[: len(mixes)], mixes.astype(self.rows.dtype)
+        made = np.empty((old.shape[1], mixes.shape[1]), old.dtype)
+        self._each(lambda part: np.matmul(old[:, part].T, mixes, out=made[part]))
+        return made
+
+    def restart(self, mixes: Floats) -> None:
+        """Keep only these combinations, and the block that they do not use."""
+        (held, kept), rows = mixes.shape, self.rows
+        mixes = mixes.T.astype(rows.dtype)
+        self._each(lambda part: np.matmul(mixes, rows[:held, part], out=rows[:kept, part]))
+        rows[kept : kept + self.count - held] = rows[held : self.count]
+        self.count += kept - held
+
+    def _each(self, work: Callable[[slice], Floats]) -> list[Floats]:
+        return list(threaded_map(work, self._parts))
