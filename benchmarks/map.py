@@ -74,7 +74,7 @@ def click_time(window) -> float:
         window.findChild(WordsPanel).layout().activate()
         window.findChild(WordsPanel).repaint()
         times.append(1000 * (time.perf_counter() - started))
-        assert window.findChild(WordsPanel).neighbours.rows
+        assert window.findChild(WordsPanel).neighbours.table.rows
     return median(times)
 
 

@@ -13,11 +13,14 @@ if TYPE_CHECKING:
         InputError,
         UnknownWordError,
         build,
+        compare,
         count,
+        evaluate,
         load,
         pca,
         save,
         show,
+        stability,
         svd,
     )
 
@@ -26,11 +29,14 @@ __all__ = [
     "InputError",
     "UnknownWordError",
     "build",
+    "compare",
     "count",
+    "evaluate",
     "load",
     "pca",
     "save",
     "show",
+    "stability",
     "svd",
 ]
 

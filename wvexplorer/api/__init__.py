@@ -1,6 +1,7 @@
 """The functions behind `import wvexplorer`, described in docs/api.md."""
 
 from wvexplorer.api.matrices import pca, svd
+from wvexplorer.api.measures import compare, evaluate, stability
 from wvexplorer.api.vectors import build, count, load, save
 from wvexplorer.api.window import show
 from wvexplorer.model.errors import InputError, UnknownWordError
@@ -11,10 +12,13 @@ __all__ = [
     "InputError",
     "UnknownWordError",
     "build",
+    "compare",
     "count",
+    "evaluate",
     "load",
     "pca",
     "save",
     "show",
+    "stability",
     "svd",
 ]

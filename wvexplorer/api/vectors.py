@@ -1,24 +1,22 @@
 """Loading, building, counting and saving."""
 
 import warnings
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from typing import Any
 
 from wvexplorer.api import sources
 from wvexplorer.api.sources import CountMatrix, Given, Location
 from wvexplorer.model.errors import InputError
-from wvexplorer.model.recipe import Recipe
 from wvexplorer.model.vectors.embedding import Embedding
-from wvexplorer.workspace.loading.dataset import Dataset, Reading
-from wvexplorer.workspace.state.source import MEMORY, Source
+from wvexplorer.workspace.loading.dataset import Dataset, handed_over
 from wvexplorer.workspace.state.state import State
 
 
 def load(source: Given, **settings: Any) -> Embedding:
     """The vectors of a vector file, a .wvx file, `example:NAME`, `hf:ORG/MODEL` or a corpus."""
     _, dataset, notes = sources.open_source(*sources.interpret(source, settings))
-    _warn(notes)
-    return dataset.embedding
+    warn(notes)
+    return _with_metadata(dataset)
 
 
 def build(corpus: Given, **recipe: Any) -> Embedding:
@@ -26,24 +24,51 @@ def build(corpus: Given, **recipe: Any) -> Embedding:
     source, chosen = sources.interpret(corpus, recipe)
     sources.require_corpus(source)
     _, dataset, notes = sources.open_source(source, chosen)
-    _warn(notes)
-    return dataset.embedding
+    warn(notes)
+    return _with_metadata(dataset)
 
 
 def count(corpus: Given, **recipe: Any) -> CountMatrix:
     """The word-by-context matrix; by default, the raw counts that one gets by hand."""
     counts, notes = sources.count_source(corpus, recipe)
-    _warn(notes)
+    warn(notes)
     return counts
 
 
 def save(embedding: Embedding, path: Location) -> None:
     """Write vectors in the format that the suffix of `path` names."""
     vectors, target = as_embedding(embedding), sources.local_path(path)
-    source = Source((MEMORY + target.stem,))
-    reading = Reading("From Python", is_corpus=False)
-    dataset = Dataset(source, Recipe(), vectors, reading)
-    _warn(sources.write(target, State(source), dataset))
+    dataset = handed_over(vectors, target.stem)
+    warn(sources.write(target, State(dataset.source), dataset))
+
+
+def opened(given: Any, settings: Mapping[str, Any]) -> tuple[State, Dataset, tuple[str, ...]]:
+    """`sources.open_source` for whatever a caller has: a source, or vectors in memory."""
+    if not is_in_memory(given):
+        return sources.open_source(*sources.interpret(given, settings))
+    dataset = handed_over(as_embedding(given), "Your vectors")
+    return State(dataset.source), dataset, unused_in_memory(settings)
+
+
+def is_in_memory(given: Any) -> bool:
+    return isinstance(given, Embedding) or hasattr(given, "index_to_key")
+
+
+def unused_in_memory(settings: Mapping[str, Any]) -> tuple[str, ...]:
+    names = ", ".join(name for name, value in settings.items() if value is not None)
+    return (f"These vectors are already made, so {names} had no effect.",) if names else ()
+
+
+def metadata_of(dataset: Dataset) -> dict[str, list[Any]]:
+    """A file's columns as text, but the count of a text's words as numbers."""
+    if dataset.reading.is_corpus and dataset.frequencies is not None:
+        return {**dataset.metadata, "count": dataset.frequencies.tolist()}
+    return dict(dataset.metadata)
+
+
+def _with_metadata(dataset: Dataset) -> Embedding:
+    dataset.embedding.metadata.update(metadata_of(dataset))
+    return dataset.embedding
 
 
 def as_embedding(vectors: Any) -> Embedding:
@@ -55,6 +80,6 @@ def as_embedding(vectors: Any) -> Embedding:
     return Embedding(map(str, vectors.index_to_key), vectors.vectors)
 
 
-def _warn(notes: Iterable[str]) -> None:
+def warn(notes: Iterable[str]) -> None:
     for note in notes:
         warnings.warn(note, stacklevel=3)

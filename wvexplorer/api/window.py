@@ -4,7 +4,7 @@ import sys
 from typing import TYPE_CHECKING, Any
 
 from wvexplorer.api.sources import interpret
-from wvexplorer.api.vectors import as_embedding
+from wvexplorer.api.vectors import as_embedding, is_in_memory, unused_in_memory, warn
 from wvexplorer.model.vectors.embedding import Embedding
 
 if TYPE_CHECKING:
@@ -18,8 +18,10 @@ def show(vectors: Any = "example:atlas", **settings: Any) -> None:
     """Show an Embedding, KeyedVectors or a source. A script waits until the window is closed."""
     from wvexplorer.gui.shell import app
 
-    ready = isinstance(vectors, Embedding) or hasattr(vectors, "index_to_key")
+    ready = is_in_memory(vectors)
     opened = as_embedding(vectors) if ready else interpret(vectors, settings)
+    if ready:
+        warn(unused_in_memory(settings))
 
     def start(opener: "Opener") -> None:
         if isinstance(opened, Embedding):

@@ -5,19 +5,26 @@ from argparse import Namespace
 from contextlib import nullcontext
 from dataclasses import replace
 
-from wvexplorer.api import sources
-from wvexplorer.cli.inputs import opened, pairs_named, settings, usable_pairs, writable_output
-from wvexplorer.cli.output import emit, note, pick, progress_bar
+from wvexplorer.api import measures, sources
+from wvexplorer.api.vectors import metadata_of
+from wvexplorer.cli.inputs import (
+    lists_named,
+    note_missing,
+    opened,
+    pairs_named,
+    settings,
+    usable_pairs,
+    words_named,
+    writable_output,
+)
+from wvexplorer.cli.output import emit, note, pick, print_table, progress_bar
 from wvexplorer.formats.files.inputs import is_workspace_name
 from wvexplorer.formats.files.spreadsheet import write_matrix
 from wvexplorer.formats.lists.pairs import shipped_relations
-from wvexplorer.formats.lists.questions import read_analogies, read_similarity
 from wvexplorer.formats.vectors.writer import format_for
-from wvexplorer.model.analysis import comparison, evaluation
-from wvexplorer.model.errors import InputError
+from wvexplorer.model.errors import InputError, UnknownWordError
 from wvexplorer.model.progress import silent
 from wvexplorer.model.vectors.relation import analyse
-from wvexplorer.workspace.reports.comparison import build_seconds
 from wvexplorer.workspace.state import edits
 
 _TALLY = "accuracy correct answered total coverage"
@@ -61,7 +68,11 @@ def distance(args: Namespace) -> None:
 
 
 def neighbors(args: Namespace) -> None:
-    found = opened(args, args.word)[1].embedding.neighbors(args.word, args.k, args.metric)
+    dataset = opened(args)[1]
+    try:
+        found = dataset.embedding.neighbors(args.word, args.k, args.metric)
+    except UnknownWordError as error:
+        raise dataset.unknown(error.word) from None
     emit([pick(each, "word cosine euclidean") for each in found], args.json)
 
 
@@ -78,56 +89,87 @@ def relation(args: Namespace) -> None:
     with progress_bar() as progress:
         report = analyse(embedding, pairs, progress)
     rows = [pick(pair, "source target length cosine rank predicted") for pair in report.pairs]
-    emit(pick(report, "consistency pairing accuracy missing") | {"pairs": rows}, args.json)
+    figures = pick(report, "consistency interval p_value pairing accuracy missing")
+    emit(figures | {"pairs": rows}, args.json)
 
 
 def evaluate(args: Namespace) -> None:
-    sections = read_analogies(args.analogies) if args.analogies else None
-    ratings = read_similarity(args.similarity) if args.similarity else None
-    if sections is None and ratings is None:
-        sections = evaluation.questions_from_relations(shipped_relations())
+    exam = measures.Exam.read(args.analogies, args.similarity, args.top, args.match_case)
     embedding = opened(args)[1].embedding
-    result = {}
     with progress_bar() as progress:
-        if sections is not None:
-            score = evaluation.score_analogies(embedding, sections, args.top, progress=progress)
-            rows = [pick(section, f"name {_TALLY}") for section in score.sections]
-            result["analogies"] = pick(score, _TALLY) | {"sections": rows}
-        if ratings is not None:
-            rated = evaluation.score_similarity(embedding, ratings, args.top, progress)
-            result["similarity"] = pick(rated, "spearman answered total coverage")
-    for name, scores in result.items():
-        if not scores["answered"]:
-            note(f"No item of the {name} test has vectors for all of its words.")
+        scores = measures.examine(embedding, exam, args.answer_by, progress)
+    result = {}
+    if scores.analogies:
+        rows = [pick(section, f"name {_TALLY}") for section in scores.analogies.sections]
+        result["analogies"] = pick(scores.analogies, _TALLY) | {"sections": rows}
+    if scores.similarity:
+        result["similarity"] = pick(scores.similarity, "spearman answered total coverage")
+    note(*scores.notes)
     emit(result, args.json)
 
 
 def compare(args: Namespace) -> None:
     relations = dict([pairs_named(args.pairs)]) if args.pairs else shipped_relations()
-    analogies = {"Shipped relations": evaluation.questions_from_relations(shipped_relations())}
-    if args.analogies:
-        analogies = {args.analogies: read_analogies(args.analogies)}
-    similarity = {args.similarity: read_similarity(args.similarity)} if args.similarity else None
+    exam = measures.Exam.read(args.analogies, args.similarity, args.top, args.match_case)
     datasets = [opened(args, only=number)[1] for number in (0, 1)]
     with progress_bar() as progress:
-        shared = comparison.share([dataset.embedding for dataset in datasets], progress)
-        table = comparison.table(
-            shared,
-            relations=relations,
-            analogies=analogies,
-            similarity=similarity,
-            seconds=[build_seconds(dataset) for dataset in datasets],
-            top=args.top,
-            progress=progress,
+        found, notes = measures.set_side_by_side(
+            datasets, relations, exam, not args.no_baseline, progress
         )
-    emit(
-        [
-            pick(row, "group subject measure")
-            | {"first": row.values[0], "second": row.values[1], "note": row.note}
-            for row in table
-        ],
-        args.json,
-    )
+    note(*notes)
+    if args.per_word:
+        words = [pick(each, "word score distance overlap baseline") for each in found.words]
+        emit(pick(found, "overlap baseline") | {"words": words}, args.json)
+    else:
+        rows = [pick(row, "group subject measure first second note") for row in found.measures]
+        emit(rows, args.json)
+
+
+def stability(args: Namespace) -> None:
+    sources.require_corpus(sources.interpret(args.source, settings(args))[0])
+    dataset = opened(args)[1]
+    with progress_bar() as progress:
+        found, notes = measures.resample(dataset, args.word, progress)
+    note(*notes)
+    emit([pick(each, "word share cosine count") for each in found], args.json)
+
+
+def weat(args: Namespace) -> None:
+    if len(args.lists) not in (1, 4):
+        raise InputError(
+            f"Give four lists, or one file or test that has them, not {len(args.lists)}."
+        )
+    lists = [each.words for each in lists_named(args.lists[0])] if len(args.lists) == 1 else []
+    embedding = opened(args)[1].embedding
+    found = embedding.weat(*(lists or [words_named(each, embedding) for each in args.lists]))
+    note_missing(found.missing)
+    words = [pick(each, "word group association") for each in found.words]
+    emit(pick(found, "effect_size p_value missing") | {"words": words}, args.json)
+
+
+def project(args: Namespace) -> None:
+    embedding = opened(args)[1].embedding
+    low, high = (words_named(end, embedding) for end in (args.low, args.high))
+    words = args.words and [word for each in args.words for word in words_named(each, embedding)]
+    found = embedding.project(low, high, words)
+    note_missing(found.missing)
+    rows: list[object] = list(found.words)
+    if args.k and len(rows) > 2 * args.k:
+        del rows[args.k : -args.k]
+    ranked = [pick(each, "word position cosine") for each in rows]
+    emit(pick(found, "missing") | {"words": ranked}, args.json)
+
+
+def metadata(args: Namespace) -> None:
+    dataset = opened(args)[1]
+    if not (columns := metadata_of(dataset)):
+        note(f"{dataset.source.title} holds nothing but words and vectors.")
+    if args.json:
+        emit(columns, True)
+    elif columns:
+        print_table(
+            [["word", *columns], *zip(dataset.embedding.words, *columns.values(), strict=True)]
+        )
 
 
 def layout(args: Namespace) -> None:

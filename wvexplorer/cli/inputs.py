@@ -1,5 +1,6 @@
 """What the commands read, and the checks made before any long work."""
 
+import os
 import tempfile
 from argparse import Namespace
 from pathlib import Path
@@ -9,9 +10,11 @@ from wvexplorer.api import sources
 from wvexplorer.cli.output import note, progress_bar
 from wvexplorer.formats.files.atomic import require_replaceable
 from wvexplorer.formats.files.inputs import in_use
+from wvexplorer.formats.lists.bias import WordList, parse_list, parse_lists, shipped_tests
 from wvexplorer.formats.lists.pairs import read_pairs, shipped_relations
+from wvexplorer.formats.lists.rows import read_text
 from wvexplorer.formats.vectors.writer import metadata_path
-from wvexplorer.model.errors import InputError, UnknownWordError
+from wvexplorer.model.errors import InputError
 from wvexplorer.model.recipe import SETTINGS
 from wvexplorer.model.vectors.embedding import Embedding
 from wvexplorer.model.vectors.relation import Pair, locate
@@ -30,10 +33,7 @@ def opened(args: Namespace, *words: str, only: int | None = None) -> tuple[State
     with progress_bar() as progress:
         state, dataset, notes = sources.open_source(source, recipe, progress)
     for word in words:
-        try:
-            dataset.embedding.index(word)
-        except UnknownWordError:
-            raise dataset.unknown(word) from None
+        dataset.row(word)
     note(*notes)
     return state, dataset
 
@@ -51,6 +51,30 @@ def pairs_named(name: str) -> tuple[str, tuple[Pair, ...]]:
     raise InputError(f"'{name}' is neither a file nor a shipped relation ({', '.join(shipped)}).")
 
 
+def words_named(given: str, embedding: Embedding) -> tuple[str, ...]:
+    """A word, several with commas between, or those in a file."""
+    if embedding.lexicon.exact(given) is not None:
+        return (given,)
+    # Unlike Path's, this answers for a list that is too long to be a file's name.
+    is_file = os.path.isfile(given)  # noqa: PTH113
+    return parse_list(read_text(given) if is_file else given).words
+
+
+def lists_named(name: str) -> list[WordList]:
+    path, shipped = sources.local_path(name), shipped_tests()
+    if os.path.isfile(path):  # noqa: PTH113
+        return parse_lists(read_text(path), path.name)
+    for title, lists in shipped.items():
+        if _letters(title) == _letters(name):
+            note(f"The lists of {title} are model-written, and not those of a published study.")
+            return lists
+    raise InputError(f"'{name}' is neither a file nor a ready-made test ({', '.join(shipped)}).")
+
+
+def note_missing(words: list[str]) -> None:
+    note(f"No vector for {sources.abridged(words)}." if words else "")
+
+
 def usable_pairs(embedding: Embedding, name: str, pairs: tuple[Pair, ...]) -> list[Pair]:
     """Those with two vectors, of which there must be one. The other words go into a note."""
     located = locate(embedding, pairs)
@@ -59,7 +83,7 @@ def usable_pairs(embedding: Embedding, name: str, pairs: tuple[Pair, ...]) -> li
         raise InputError(
             f"No pair in {name} has vectors for both of its words; missing: {missing}."
         )
-    note(missing and f"No vector for {missing}.")
+    note_missing(located.missing)
     return list(located.given)
 
 

@@ -45,10 +45,10 @@ def emit(result: Any, as_json: bool) -> None:
         print(json.dumps(result, indent=2, allow_nan=False))
     elif isinstance(result, list):
         if result:
-            _table([list(result[0]), *(list(row.values()) for row in result)])
+            print_table([list(result[0]), *(list(row.values()) for row in result)])
     else:
         figures = [item for item in result.items() if not isinstance(item[1], list | dict)]
-        _table(figures)
+        print_table(figures)
         gap = "\n" if figures else ""
         for key, value in result.items():
             if value and isinstance(value, list | dict) and key != "missing":
@@ -60,13 +60,15 @@ def emit(result: Any, as_json: bool) -> None:
 def _plain(value: Any) -> Any:
     if isinstance(value, Mapping):
         return {key: _plain(item) for key, item in value.items()}
-    if isinstance(value, list | tuple):
+    if isinstance(value, list):
         return [_plain(item) for item in value]
+    if isinstance(value, tuple):  # an interval
+        return tuple(map(_plain, value))
     value = value.item() if hasattr(value, "item") else value
     return None if isinstance(value, float) and not math.isfinite(value) else value
 
 
-def _table(rows: Iterable[Sequence[object]]) -> None:
+def print_table(rows: Iterable[Sequence[object]]) -> None:
     cells = [[_cell(value) for value in row] for row in rows]
     widths = [max(map(len, column)) for column in zip(*cells, strict=True)]
     for row in cells:
@@ -76,5 +78,7 @@ def _table(rows: Iterable[Sequence[object]]) -> None:
 def _cell(value: object) -> str:
     if value is None:
         return "undefined"
+    if isinstance(value, tuple):
+        return " to ".join(map(_cell, value))
     text = f"{value:z.4f}" if isinstance(value, float) else str(value)
     return text if text.isprintable() else repr(text)

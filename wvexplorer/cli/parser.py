@@ -14,16 +14,21 @@ from wvexplorer.workspace.loading import FIRST_SOURCE
 _SOURCE = "a corpus (file or folder), a vector file, a .wvx file, example:NAME or hf:ORG/MODEL"
 _PAIRS = "a file of word pairs, or the name of a shipped relation"
 _OUT = "the file to write; its suffix picks the format"
+_ANSWERING = ("analogy", "evaluate")
 COMMANDS = {
     "build": "make vectors from text and save them",
     "counts": "print the word-by-context matrix as CSV",
     "distance": "measure how two words lie to each other",
-    "neighbors": "list the words nearest to a word",
+    "neighbors": "list the words nearest to a word, or to arithmetic",
     "analogy": "A is to B as C is to what?",
     "relation": "measure how parallel the arrows of word pairs are",
     "evaluate": "score vectors on analogies and similarity ratings",
     "layout": "print each word's place on a map, and how much the map keeps",
     "regions": "list the named groups of words",
+    "stability": "rebuild from resampled text, and see which neighbours stay",
+    "weat": "test four word lists for a biased association",
+    "project": "rank words along the axis from one meaning to another",
+    "metadata": "print what is known about each word besides its vector",
     "plot": "save the map as SVG, PNG or PDF",
     "convert": "save vectors in another format",
     "compare": "compare two sets of vectors",
@@ -65,7 +70,12 @@ def _command_parser(command: str) -> _Parser:
         add("source", metavar="CORPUS", nargs="+", help="text files, folders or example:NAME")
     else:
         add("source", metavar="SOURCE", nargs=2 if command == "compare" else 1, help=_SOURCE)
-    words = {"distance": ["A", "B"], "neighbors": ["WORD"], "analogy": ["A", "B", "C"]}
+    words = {
+        "distance": ["A", "B"],
+        "neighbors": ["WORD"],
+        "stability": ["WORD"],
+        "analogy": ["A", "B", "C"],
+    }
     for name in words.get(command, []):
         add(name.lower(), metavar=name)
     if command in ("build", "plot"):
@@ -78,7 +88,7 @@ def _command_parser(command: str) -> _Parser:
         add("-k", type=_positive, default=10, help="how many words to list (10)")
     if command == "neighbors":
         add("--metric", choices=("cosine", "euclidean"), default="cosine", help="what to rank by")
-    if command == "analogy":
+    if command in _ANSWERING:
         add(
             "--method",
             action=_Method,
@@ -94,7 +104,19 @@ def _command_parser(command: str) -> _Parser:
     if command in ("evaluate", "compare"):
         add("--analogies", metavar="FILE", help="questions in Google's or BATS's format")
         add("--similarity", metavar="FILE", help="word pairs with ratings")
-        add("--top", metavar="N", type=_positive, help="use only the N commonest words")
+        add("--top", metavar="N", type=_positive, help="use only the first N words")
+        add("--match-case", action="store_true", help="take words as written, not in any case")
+    if command == "compare":
+        add("--per-word", action="store_true", help="list the words, most changed first")
+        add("--no-baseline", action="store_true", help="do not rebuild a text to measure chance")
+    if command == "weat":
+        lists = "a file of four lists, a ready-made test's name, or X Y A B as files or a,b,c"
+        add("lists", metavar="LISTS", nargs="+", help=lists)
+    if command == "project":
+        for end, name in (("low", "NEGATIVE"), ("high", "POSITIVE")):  # --negative is a setting
+            add(end, metavar=name, help="a word, several as a,b,c, or a file of them")
+        add("--words", metavar="WORD", nargs="+", help="rank just these, or those in a file")
+        add("-k", type=_positive, help="list only this many at each end")
     if command in ("plot", "layout"):
         layouts = ("pca", "tsne", "3d") if command == "plot" else ("pca", "tsne")
         add("--layout", type=str.lower, choices=layouts, help="tsne keeps neighbours near (pca)")
@@ -108,12 +130,12 @@ def _command_parser(command: str) -> _Parser:
         add("--scale", type=_positive, default=1, help="multiplies a PNG's resolution")
         add("--dark", action="store_true", help="draw on a dark background")
         add("--caption", action="store_true", help="state the source, the recipe and the axes")
-    _add_source_flags(parser, without="method" if command == "analogy" else "")
+    _add_source_flags(parser, without="method" if command in _ANSWERING else "")
     return parser
 
 
 class _Method(argparse.Action):
-    """For `analogy`, --method names both a way to answer and a way to build."""
+    """For `analogy` and `evaluate`, --method names both a way to answer and a way to build."""
 
     def __call__(self, parser: Any, namespace: Any, values: Any, option_string: Any = None) -> None:
         setattr(

@@ -15,9 +15,9 @@ from wvexplorer.model.errors import InputError
 from wvexplorer.model.recipe import Recipe
 from wvexplorer.model.vectors.embedding import Embedding
 from wvexplorer.workspace.loading import FIRST_SOURCE
-from wvexplorer.workspace.loading.dataset import Dataset, Reading
+from wvexplorer.workspace.loading.dataset import Dataset, handed_over
 from wvexplorer.workspace.state import edits
-from wvexplorer.workspace.state.source import HUB, MEMORY, Source, source_at
+from wvexplorer.workspace.state.source import HUB, Source, source_at
 from wvexplorer.workspace.state.state import LayoutName, State
 from wvexplorer.workspace.store import Event
 
@@ -57,9 +57,8 @@ class Opener:
     def open_embedding(self, embedding: Embedding, title: str = "Your vectors") -> None:
         if not embedding.usable.any():
             raise InputError("Every one of these vectors is zero or not a number.")
-        source = Source((MEMORY + title,))
-        dataset = Dataset(source, Recipe(), embedding, Reading("From Python", is_corpus=False))
-        self._store.go_to(f"open {title}", State(source, layout=self.layout), dataset)
+        dataset = handed_over(embedding, title)
+        self._store.go_to(f"open {title}", State(dataset.source, layout=self.layout), dataset)
 
     def _announce(self, dataset: Dataset) -> None:
         banner, source = self._context.banner, dataset.source

@@ -25,7 +25,7 @@ class Neighbor:
 
 
 class VectorTable:
-    """A table of word vectors, commonest word first.
+    """A table of word vectors. Where there are too many to use, the first ones are taken.
 
     `words` is a sequence of distinct strings and `vectors` has one row for each. Rows of zeros or
     with a NaN stay in the table, but are never drawn and never anybody's neighbour.
@@ -104,13 +104,6 @@ class VectorTable:
 
     def distance(self, a: str, b: str) -> Distance:
         return measure(self[a], self[b])
-
-    def neighbors(self, word: str, k: int = 10, metric: Metric = "cosine") -> list[Neighbor]:
-        """The `k` words nearest to `word`, by cosine or by Euclidean distance."""
-        vector = self[word]
-        if metric == "cosine" and not vector.any():
-            raise InputError(f"'{word}' has a zero vector, so its cosines are undefined.")
-        return self.nearest(vector, k, metric, exclude=[self.index(word)])
 
     def nearest(
         self,

@@ -137,3 +137,20 @@ def test_the_choices_are_in_the_menu_bar(app):
     app.settle()
     titles = app.window.views.page("compare").maps.titles
     assert "dim 3" in titles[0].text() and "dim 4" in titles[1].text()
+
+
+def test_chance_stands_beside_the_overlap_and_no_neighbour_is_hidden(app):
+    source = Source(("example:library",))
+    app.store.open(source, Recipe(dim=10, max_words=80))
+    app.settle()
+    commands.compare_with(app.window.context, (source, Recipe(dim=10, max_words=30)))
+    app.store.look_in("comparing", page="neighbours")
+    app.settle()
+    page = app.window.views.page("compare").neighbours
+    assert "Builds of the same text keep" in page.overall.text()
+    header, *rows = page.most.cells()
+    assert header == ["Changed most", "Score", "Overlap", "Same text"] and rows[0][1] > rows[1][1]
+    app.click_row(page.most, 0)
+    own = [near.word for near in app.scene.neighbours[:10]]
+    listed = [row[0] for row in app.shown(page.lists[0])]
+    assert [text.split()[0] for text in listed[:10]] == own and "(only here)" in "".join(listed)

@@ -60,7 +60,7 @@ def test_bad_input_is_one_sentence_and_keeps_the_map(atlas, tmp_path, content, c
     atlas.open(tmp_path / "bad.txt")
     assert cause in atlas.banner and atlas.state == before
     atlas.search("paris")
-    assert atlas.window.findChild(WordsPanel).neighbours.isVisible()
+    assert atlas.window.findChild(WordsPanel).neighbours.table.isVisible()
 
 
 def test_unspaced_text_is_cut_into_words(app, tmp_path):
@@ -84,7 +84,7 @@ def test_markup_and_formulas_stay_text(app, tmp_path, pick_file):
     (tmp_path / "v.txt").write_text(VECTORS)
     app.open(tmp_path / "v.txt")
     app.search("<b>bold</b>")
-    table = app.window.findChild(WordsPanel).neighbours
+    table = app.window.findChild(WordsPanel).neighbours.table
     assert {"<b>bold</b>", "&amp;", "=1+1"} <= {
         each.text for each in app.window.map.renderer.labels
     }

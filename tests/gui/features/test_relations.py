@@ -11,6 +11,7 @@ from wvexplorer.gui.features.relations.panel import RelationsPanel
 from wvexplorer.gui.features.relations.sections import Answers, Components
 from wvexplorer.model.vectors.embedding import Embedding
 from wvexplorer.workspace.reports.relation import fan
+from wvexplorer.workspace.state import edits
 
 
 def panel_of(app):
@@ -210,3 +211,15 @@ def test_measuring_that_was_cancelled_can_be_done_again(atlas, monkeypatch):
     assert not report.table.isVisible()
     atlas.press("Measure again")
     assert report.table.isVisible() and not report.again.isVisible()
+
+
+def test_the_verdict_rests_on_the_p_value(first_start):
+    app = first_start
+    app.act("panel-relations")
+    assert "share a direction closely" in app.texts() and "in 2 of 1,000 tries" in app.texts()
+    near = [("cat", "dog"), ("paris", "rome"), ("red", "blue")]
+    more = [("two", "three"), ("monday", "friday"), ("apple", "pear"), ("king", "prince")]
+    for pairs, verdict in ((near, "Too few arrows to tell"), (near + more, "could be unrelated")):
+        app.store.edit("show", lambda state, pairs=pairs: edits.show_relation(state, "near", pairs))
+        app.settle()
+        assert verdict in app.texts()

@@ -6,6 +6,9 @@ from PySide6.QtWidgets import QApplication
 from sklearn.metrics.pairwise import cosine_similarity, euclidean_distances
 
 from wvexplorer.gui.features.words.panel import WordsPanel
+from wvexplorer.model.analysis.stability import stable_neighbors
+from wvexplorer.model.recipe import Recipe
+from wvexplorer.workspace.state.source import Source
 
 
 def test_first_start_shows_labelled_arrows_and_says_what_the_axes_fit(first_start):
@@ -24,7 +27,7 @@ def test_two_clicks_give_the_distances(first_start):
     app, panel = first_start, first_start.window.findChild(WordsPanel)
     app.click("france")
     lit = {mark.name for mark in app.window.map.picture.marks}
-    listed = app.shown(panel.neighbours)
+    listed = app.shown(panel.neighbours.table)
     assert len(listed) == 20 and listed[0][0] in lit
 
     app.click("paris")
@@ -55,7 +58,7 @@ def test_three_words_give_a_matrix_of_either_measure(atlas):
         ("by cosine", cosine_similarity),
         ("by Euclidean", euclidean_distances),
     ):
-        atlas.choose(panel.measure, title)
+        atlas.choose(panel.neighbours.measure, title)
         shown = [
             [float(cell.replace("−", "-")) for cell in row[1:]] for row in atlas.shown(panel.matrix)
         ]
@@ -63,7 +66,7 @@ def test_three_words_give_a_matrix_of_either_measure(atlas):
 
 
 def test_neighbours_sort_copy_and_select(atlas):
-    table = atlas.window.findChild(WordsPanel).neighbours
+    table = atlas.window.findChild(WordsPanel).neighbours.table
     atlas.search("king")
     QTest.mouseClick(
         table.horizontalHeader().viewport(), Qt.MouseButton.LeftButton, pos=QPoint(30, 8)
@@ -74,7 +77,7 @@ def test_neighbours_sort_copy_and_select(atlas):
     atlas.click_row(table, 2)
     atlas.keys("Ctrl+C")
     header, row = QApplication.clipboard().text().splitlines()
-    assert header == "Word\tCosine\tEuclidean" and row.startswith(words[2] + "\t")
+    assert header == "Word\tCosine\tEuclidean\tCount" and row.startswith(words[2] + "\t")
 
     atlas.click_row(table, 2, double=True)
     assert atlas.state.selection == (words[2],)
@@ -91,3 +94,31 @@ def test_selecting_the_end_of_an_arrow_keeps_the_labels_beside_it(first_start):
     first_start.click("paris")
     labelled = {label.text for label in first_start.window.map.renderer.labels}
     assert {"berlin", "paris", "stockholm", "lisbon"} <= labelled
+
+
+def test_stability_is_filled_in_on_request_and_serves_every_word(app):
+    library = Source(("example:library",))
+    app.store.open(library, Recipe(dim=10, max_words=80))
+    app.settle()
+    built, panel = app.scene.dataset.build, app.window.findChild(WordsPanel).neighbours
+    first, last = built.embedding.words[0], built.embedding.words[-1]
+    app.search(first)
+    assert panel.table.cells()[0][-1] == "Count" and "too rare" not in app.texts(panel)
+    seen = set()
+    app.store.activity.connect(lambda: seen.add(panel.status.text()))
+    app.press("Check stability")
+    assert any("7 of 20 rebuilds" in text for text in seen)
+    app.search(last)
+    expected = [[n.word, n.cosine, n.count, n.share] for n in stable_neighbors(built, last)]
+    assert panel.table.cells()[1:11] == expected and "too rare" in app.texts(panel)
+    app.store.open(library, Recipe(dim=5, max_words=80))
+    app.settle()
+    app.search(first)
+    assert panel.table.cells()[0][-1] == "Count" and panel.check.isVisible()
+
+
+def test_a_text_too_short_to_resample_says_so(app, text_file):
+    app.open(text_file)
+    app.search("cat")
+    app.press("Check stability")
+    assert "too short to resample" in app.texts()

@@ -2,17 +2,14 @@ import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
+from scipy.spatial.distance import correlation
+from sklearn.metrics.pairwise import cosine_similarity
 from sklearn.neighbors import NearestNeighbors
 
-from wvexplorer.model.analysis.comparison import (
-    align,
-    changes,
-    distance_rows,
-    neighbor_lists,
-    share,
-    table,
-)
+from wvexplorer.model.analysis.changes import changes, neighbor_lists
+from wvexplorer.model.analysis.comparison import distance_rows, table
 from wvexplorer.model.analysis.evaluation import Question, Rating
+from wvexplorer.model.analysis.shared import align, share
 from wvexplorer.model.errors import InputError, UnknownWordError
 from wvexplorer.model.vectors.embedding import Embedding
 
@@ -37,10 +34,10 @@ def test_shared_words_ignore_case_but_prefer_the_same_spelling():
     assert shared.words == ["turkey", "paris", "Rome", "new_york"]
     assert [rows.tolist() for rows in shared.rows] == [[1, 2, 3, 5], [2, 3, 1, 0]]
     assert np.array_equal(shared.embeddings[1]["paris"], second["Paris"])
-    assert shared.sizes == (6, 6)
+    assert share([first, second], match_case=True).words == ["turkey"]
 
 
-def test_against_a_lower_case_table_the_commonest_spelling_is_shared():
+def test_against_a_lower_case_table_the_first_spelling_is_shared():
     cased, lower = random_embedding("French dog french Dog"), random_embedding("dog french")
     assert share([cased, lower]).words == ["French", "dog"]
     assert share([lower, cased]).rows[1].tolist() == [1, 0]
@@ -63,44 +60,54 @@ def test_nothing_to_compare_is_explained():
     assert [row.measure for row in table(lone)] == ["words", "dimensions"]
 
 
-def test_neighbours_come_from_the_shared_words_only():
+def test_unshared_neighbours_are_listed_but_do_not_count():
     first = on_circle(cat=0, kitten=1, dog=10, cow=20, car=90)
     shared = share([first, on_circle(cat=0, car=5, dog=10, cow=80)])
     found = neighbor_lists(shared, "CAT", k=2)
     assert [[near.word for near in side] for side in found.lists] == [
-        ["dog", "cow"],
+        ["kitten", "dog", "cow"],
         ["car", "dog"],
     ]
     assert (found.word, found.common, found.overlap) == ("cat", ["dog"], 0.5)
     assert neighbor_lists(shared, "cat", k=50).overlap == 1
-    with pytest.raises(UnknownWordError, match="not among the shared words"):
-        neighbor_lists(shared, "kitten")
+    assert found.unshared == ({"kitten"}, set())
+    alone = neighbor_lists(shared, "kitten", k=1)
+    assert (alone.lists[0][0].word, alone.lists[1], alone.overlap) == ("cat", [], None)
+    with pytest.raises(UnknownWordError, match="on neither side"):
+        neighbor_lists(shared, "qq")
 
 
-@given(st.integers(2, 4), st.integers(1, 20), st.integers(0, 99))
-def test_overlaps_agree_with_scikit_learn(count, k, seed):
-    embeddings = [random_embedding(WORDS, 3 + n, seed + n) for n in range(count)]
-    lists = [
+@given(st.integers(1, 20), st.integers(0, 99))
+def test_changes_agree_with_scikit_learn_and_scipy(k, seed):
+    embeddings = [random_embedding(WORDS, 3 + n, seed + n) for n in range(2)]
+    first, second = (
         NearestNeighbors(n_neighbors=k, metric="cosine").fit(e.vectors).kneighbors()[1]
         for e in embeddings
-    ]
-    expected = {
-        word: len(set.intersection(*(set(side[row]) for side in lists))) / k
-        for row, word in enumerate(WORDS[:25])
-    }
+    )
+    expected = {word: len({*first[n]} & {*second[n]}) / k for n, word in enumerate(WORDS[:25])}
     shared = share(embeddings)
-    found = changes(shared, k, commonest=25)
+    found = changes(shared, k, leading=25)
     assert {change.word: change.overlap for change in found.words} == expected
-    assert found.mean_overlap == pytest.approx(np.mean(list(expected.values())))
+    assert found.overlap == pytest.approx(np.mean(list(expected.values())))
     assert neighbor_lists(shared, "w3", k).overlap == expected["w3"]
+    cosines = [cosine_similarity(each.vectors[:25]) for each in embeddings]
+    distances = [correlation(*(np.delete(each[n], n) for each in cosines)) for n in range(25)]
+    scores = dict(zip(WORDS, distances - np.median(distances), strict=False))
+    assert {change.word: change.score for change in found.words} == pytest.approx(scores, abs=1e-5)
 
 
-def test_the_word_that_moved_changed_most():
-    places = {"a": 0, "b": 1, "c": 3, "x": 90, "y": 91, "z": 93}
-    shared = share([on_circle(**places, mouse=20), on_circle(**places, mouse=110)])
-    found = changes(shared, k=2)
-    assert [(change.word, change.overlap) for change in found.most(1)] == [("mouse", 0)]
-    assert [change.word for change in found.least(2)] == ["a", "b"]
+def test_words_that_moved_come_first_though_rare_ones_are_noisier():
+    random = np.random.default_rng(0)
+    true, words = random.normal(size=(800, 20)), [f"w{n}" for n in range(800)]
+    first, second = true + np.linspace(0.1, 1, 800)[:, None] * random.normal(size=(2, 800, 20))
+
+    def ranked():
+        found = changes(share([Embedding(words, first), Embedding(words, second)])).words
+        return [int(change.word[1:]) for change in found]
+
+    assert abs(np.corrcoef(ranked(), range(800))[0, 1]) < 0.15
+    second[[10, 50, 90]] = second[[50, 90, 10]]
+    assert {10, 50, 90} <= set(ranked()[:8])
 
 
 def test_a_rotated_copy_in_more_dimensions_aligns_exactly():

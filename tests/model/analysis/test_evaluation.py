@@ -114,3 +114,20 @@ def test_progress_can_cancel(table):
 
     with pytest.raises(KeyboardInterrupt):
         score_analogies(table, questions_from_relations({"all": PAIRS}), progress=cancel)
+
+
+def test_matching_case_agrees_with_gensim(tmp_path):
+    words = [f"{side}{i}" for side in "STst" for i in range(8)]
+    random = np.random.default_rng(0)
+    sources = random.normal(size=(8, 9))
+    vectors = [*random.normal(size=(16, 9)), *sources, *(sources + random.normal(1, size=(8, 9)))]
+    questions = questions_from_pairs(PAIRS[:9])
+    lines = (" ".join([*question[:3], *question.expected]) for question in questions)
+    (tmp_path / "q.txt").write_text(": all\n" + "\n".join(lines))
+    keyed = KeyedVectors(9)
+    keyed.add_vectors(words, vectors)
+    expected = keyed.evaluate_word_analogies(tmp_path / "q.txt", case_insensitive=False)[0]
+    embedding, sections = Embedding(words, vectors), {"all": questions}
+    exact, loose = (score_analogies(embedding, sections, match_case=on) for on in (True, False))
+    assert exact.accuracy == expected > loose.accuracy
+    assert not exact.respelled and loose.respelled["s0"] == "S0"

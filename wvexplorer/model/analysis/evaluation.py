@@ -1,10 +1,11 @@
 """Scoring vectors on analogy questions and on ratings of word similarity.
 
-Case is ignored, as is usual for these benchmarks: a word stands for its commonest spelling, any
-spelling of the right answer counts, and no spelling of an input is an answer.
+By default case is ignored, as is usual for these benchmarks: a word stands for its first spelling
+in the table, any spelling of the right answer counts, and no spelling of an input is an answer.
+That supposes that the commonest comes first. With `match_case`, words count only as written.
 """
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple, TypeAlias
 
@@ -77,6 +78,8 @@ class AnalogyScore(_Tally):
     sections: list[SectionScore] = field(repr=False)
     missing: list[str] = field(repr=False)
     """The words for whose lack questions were skipped."""
+    respelled: dict[str, str] = field(repr=False)
+    """Words that have a vector as written, with the earlier spelling that stood for each."""
 
 
 @dataclass(frozen=True)
@@ -89,6 +92,7 @@ class SimilarityScore:
     """The answered ones, spelled as in the vocabulary."""
     cosines: list[float] = field(repr=False)
     missing: list[str] = field(repr=False)
+    respelled: dict[str, str] = field(repr=False)
 
     @property
     def coverage(self) -> float:
@@ -129,11 +133,12 @@ def score_analogies(
     top: int | None = None,
     method: str = "3cosadd",
     progress: Progress = silent,
+    match_case: bool = False,
 ) -> AnalogyScore:
-    """With `top`, only that many of the commonest words are known, or can be an answer."""
+    """With `top`, only that many of the first words are known, or can be an answer."""
     method = check_method(method)
     words = dict.fromkeys(w for qs in sections.values() for q in qs for w in (*q[:3], *q.expected))
-    rows = _spellings(embedding, words, top, progress)
+    rows = _spellings(embedding, words, top, match_case, progress)
     spelled = {word: embedding.words[found[0]] for word, found in rows.items() if found}
     missing: dict[str, None] = {}
     asked: dict[str, list[Question]] = {name: [] for name in sections}
@@ -179,6 +184,7 @@ def score_analogies(
         correct=sum(score.correct for score in scores),
         sections=scores,
         missing=list(missing),
+        respelled=_respelled(embedding, rows),
     )
 
 
@@ -187,9 +193,11 @@ def score_similarity(
     ratings: Sequence[Rating],
     top: int | None = None,
     progress: Progress = silent,
+    match_case: bool = False,
 ) -> SimilarityScore:
     """Spearman's rank correlation between the ratings and the cosines."""
-    rows = _spellings(embedding, dict.fromkeys(w for r in ratings for w in r[:2]), top, progress)
+    words = dict.fromkeys(word for rating in ratings for word in rating[:2])
+    rows = _spellings(embedding, words, top, match_case, progress)
     answered, cosines = [], []
     for number, (a, b, similarity) in enumerate(ratings):
         if number % 1_000 == 0:
@@ -208,23 +216,50 @@ def score_similarity(
 
         spearman = float(spearmanr(given, cosines).statistic)
     missing = [word for word, found in rows.items() if not found]
-    return SimilarityScore(spearman, len(ratings), len(answered), answered, cosines, missing)
+    respelled = _respelled(embedding, rows)
+    return SimilarityScore(
+        spearman, len(ratings), len(answered), answered, cosines, missing, respelled
+    )
 
 
 def _spellings(
-    embedding: Embedding, words: Mapping[str, None], top: int | None, progress: Progress
+    embedding: Embedding,
+    words: Mapping[str, None],
+    top: int | None,
+    match_case: bool,
+    progress: Progress,
 ) -> dict[str, list[int]]:
-    """For each word, the usable rows among the first `top` that spell it, commonest first."""
+    """For each word, the usable rows among the first `top` that spell it, in order."""
     if top is not None:
         positive("top", top)
-    rows: dict[str, list[int]] = {loose_form(word): [] for word in words}
+    form: Callable[[str], str] = str if match_case else loose_form
+    rows: dict[str, list[int]] = {form(word): [] for word in words}
     size = min(top or len(embedding), len(embedding))
     for part in blocks(size, 50_000):
         progress("Looking up words", part.start / size)
-        for row, loose in enumerate(map(loose_form, embedding.words[part]), part.start):
+        for row, loose in enumerate(map(form, embedding.words[part]), part.start):
             if loose in rows and embedding.usable[row]:
                 rows[loose].append(row)
-    return {word: rows[loose_form(word)] for word in words}
+    return {word: rows[form(word)] for word in words}
+
+
+def _respelled(embedding: Embedding, rows: Mapping[str, list[int]]) -> dict[str, str]:
+    return {
+        word: embedding.words[found[0]]
+        for word, found in rows.items()
+        if embedding.lexicon.exact(word) in found[1:]
+    }
+
+
+def case_note(respelled: Mapping[str, str]) -> str:
+    """Says so if ignoring case changed which vectors were asked about."""
+    if not respelled:
+        return ""
+    (written, used), count = next(iter(respelled.items())), len(respelled)
+    more = f", and likewise for {count - 1:,} more" if count > 1 else ""
+    return (
+        f"Case matters here: '{used}' comes first in the table, so it stood for '{written}'{more}."
+    )
 
 
 def _best_rows(

@@ -46,7 +46,7 @@ class Build:
     embedding: Embedding
     seconds: dict[str, float]
     """By stage, how long it took when it was last done."""
-    notes: tuple[str, ...]
+    notes: tuple[str, ...] = ()
 
     def stages_for(self, recipe: Recipe) -> Stages | None:
         """The stages that `recipe` would not change, or None if even the tokens would."""
@@ -78,8 +78,15 @@ def build_from_documents(
 def build(
     stages: Stages, recipe: Recipe, progress: Progress = silent, watch: EpochWatcher | None = None
 ) -> Build:
+    built = follow_plan(stages, make_plan(recipe, stages.tokens), progress, watch)
+    return replace(built, notes=_notes(recipe, built.tokens, built.counts, built.embedding))
+
+
+def follow_plan(
+    stages: Stages, plan: Plan, progress: Progress = silent, watch: EpochWatcher | None = None
+) -> Build:
     tokens, counts, factors = stages.tokens, stages.counts, stages.factors
-    plan, seconds = make_plan(recipe, tokens), dict(stages.seconds)
+    seconds = dict(stages.seconds)
     if counts is None:
         started = time.perf_counter()
         counts = count_tokens(tokens, plan.counting, progress)
@@ -97,8 +104,7 @@ def build(
     if stages.factors is None:
         seconds["vectors"] = time.perf_counter() - started
     embedding = Embedding(counts.vocabulary.lexicon, vectors)
-    notes = _notes(recipe, tokens, counts, embedding)
-    return Build(plan, tokens, counts, factors, training, embedding, seconds, notes)
+    return Build(plan, tokens, counts, factors, training, embedding, seconds)
 
 
 def _require_contexts(tokens: Tokens, counts: Counts) -> None:

@@ -6,10 +6,11 @@ from dataclasses import dataclass
 import numpy as np
 
 from wvexplorer.model.arrays import Floats, Ints
+from wvexplorer.model.results import Record
 
 
 @dataclass(frozen=True)
-class Distance:
+class Distance(Record):
     """How two vectors lie to each other. The three angular measures are None for a zero vector."""
 
     cosine: float | None

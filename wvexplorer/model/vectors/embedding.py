@@ -1,19 +1,50 @@
-"""The class that callers hold: a table of vectors that also answers analogies."""
+"""The class that callers hold: a table of vectors, with the questions that it answers."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
+from functools import cached_property
+from typing import Any, TypeAlias
 
+import numpy as np
+from numpy.typing import ArrayLike
+
+from wvexplorer.model.arrays import Floats
+from wvexplorer.model.errors import InputError
 from wvexplorer.model.projection.word_map import Region, WordMap, named_regions, word_map
-from wvexplorer.model.vector_table import VectorTable
+from wvexplorer.model.results import Rows
+from wvexplorer.model.vector_table import Metric, Neighbor, VectorTable
+from wvexplorer.model.vectors import directions, expression
 from wvexplorer.model.vectors.analogy import Answer, solve
 from wvexplorer.model.vectors.relation import RelationReport, analyse
+
+Words: TypeAlias = Iterable[str] | str
 
 
 class Embedding(VectorTable):
     """Word vectors: `words` is a sequence of distinct strings, and `vectors` has a row for each."""
 
-    def analogy(self, a: str, b: str, c: str, k: int = 10, method: str = "3cosadd") -> list[Answer]:
+    @cached_property
+    def metadata(self) -> dict[str, Sequence[Any]]:
+        """By column name, one value for each row."""
+        return {}
+
+    def neighbors(
+        self, word: str | ArrayLike, k: int = 10, metric: Metric = "cosine"
+    ) -> Rows[Neighbor]:
+        """The `k` words nearest to a word, a vector, or a sum such as `king - man + woman`."""
+        own: Sequence[int] = ()
+        if not isinstance(word, str):
+            vector, name = self._checked_vector(word), "The query is"
+        elif expression.is_expression(word, self):
+            (vector, own), name = expression.measured(word, self), f"'{word}' gives"
+        else:
+            vector, own, name = self[word], [self.index(word)], f"'{word}' has"
+        if metric == "cosine" and not vector.any():
+            raise InputError(f"{name} a zero vector, so its cosines are undefined.")
+        return Rows(self.nearest(vector, k, metric, own))
+
+    def analogy(self, a: str, b: str, c: str, k: int = 10, method: str = "3cosadd") -> Rows[Answer]:
         """`a` is to `b` as `c` is to what? The method is 3cosadd, 3cosmul or euclidean."""
-        return solve(self, a, b, c, k, method).answers
+        return Rows(solve(self, a, b, c, k, method).answers)
 
     def relation(self, pairs: Iterable[tuple[str, str]]) -> RelationReport:
         """How parallel the arrows of these (source, target) pairs are in the full space."""
@@ -23,6 +54,28 @@ class Embedding(VectorTable):
         """A map of the unit vectors, by `pca` or `tsne`. A `separation` to 4 parts its groups."""
         return word_map(self, method, seed, separation)
 
-    def regions(self, fine: bool = False) -> list[Region]:
+    def regions(self, fine: bool = False) -> Rows[Region]:
         """Named groups found in the full space, largest first; none for under 50 words."""
-        return named_regions(self, fine)
+        return Rows(named_regions(self, fine))
+
+    def weat(self, x: Words, y: Words, a: Words, b: Words) -> directions.Weat:
+        """Whether the words `x` lean more to `a` rather than `b` than the words `y` do."""
+        return directions.weat(self, x, y, a, b)
+
+    def project(
+        self, negative: Words, positive: Words, words: Words | None = None
+    ) -> directions.Projection:
+        """`words`, or all, ranked along the axis from one word or list of words to another."""
+        return directions.project(self, negative, positive, words)
+
+    def _checked_vector(self, given: ArrayLike) -> Floats:
+        wanted = f"Expected a word, arithmetic or a vector of {self.dim} finite numbers"
+        try:
+            vector = np.asarray(given, np.float64)
+        except (TypeError, ValueError):
+            raise InputError(f"{wanted}.") from None
+        if vector.shape != (self.dim,) or not np.isfinite(vector).all():
+            raise InputError(
+                f"{wanted}, not {f'the shape {vector.shape}' if vector.ndim else given}."
+            )
+        return vector

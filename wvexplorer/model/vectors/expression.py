@@ -15,7 +15,7 @@ from wvexplorer.model.arrays import Floats
 from wvexplorer.model.errors import InputError
 from wvexplorer.model.limits import MAX_EXPRESSION_LENGTH, MAX_EXPRESSION_NESTING
 from wvexplorer.model.linalg.measures import unit_length
-from wvexplorer.model.vectors.embedding import Embedding
+from wvexplorer.model.vector_table import VectorTable
 
 Terms: TypeAlias = list[tuple[float, str]]
 
@@ -51,7 +51,7 @@ class _Value:
         )
 
 
-def is_expression(text: str, embedding: Embedding | None = None) -> bool:
+def is_expression(text: str, embedding: VectorTable | None = None) -> bool:
     """Whether this needs `evaluate`: it has an operator, a bracket or quotes. It never raises."""
     text = text.strip()
     if embedding is not None and text in embedding:
@@ -62,7 +62,7 @@ def is_expression(text: str, embedding: Embedding | None = None) -> bool:
     return any(kind != "bare" for kind in kinds) and len(text) > 1
 
 
-def evaluate(text: str, embedding: Embedding, unit: bool = True) -> Floats:
+def evaluate(text: str, embedding: VectorTable, unit: bool = True) -> Floats:
     """The point that `text` describes. With `unit`, each word is first scaled to length 1."""
     point = np.zeros(embedding.dim)
     with np.errstate(all="ignore"):
@@ -75,7 +75,14 @@ def evaluate(text: str, embedding: Embedding, unit: bool = True) -> Floats:
     return result
 
 
-def terms_in(text: str, embedding: Embedding | None = None) -> Terms:
+def measured(text: str, embedding: VectorTable, unit: bool = True) -> tuple[Floats, list[int]]:
+    """The point to measure, and its words' rows. With `unit`, it is scaled by their mean length."""
+    point = evaluate(text, embedding, unit)
+    rows = [embedding.index(word) for word in words_in(text, embedding)]
+    return point * embedding.norms[rows].mean() if unit else point, rows
+
+
+def terms_in(text: str, embedding: VectorTable | None = None) -> Terms:
     """The (weight, word) terms of the sum, in the order written."""
     if len(text) > MAX_EXPRESSION_LENGTH:
         raise InputError(f"An expression can have at most {MAX_EXPRESSION_LENGTH:,} characters.")
@@ -84,7 +91,7 @@ def terms_in(text: str, embedding: Embedding | None = None) -> Terms:
     return _Parser(_tokens(_EQUALS_WHAT.sub("", text.strip()) or text, embedding)).parse()
 
 
-def words_in(text: str, embedding: Embedding | None = None) -> list[str]:
+def words_in(text: str, embedding: VectorTable | None = None) -> list[str]:
     """Each word once, in the order written; none if `text` is not a valid expression."""
     try:
         return list(dict.fromkeys(word for _, word in terms_in(text, embedding)))
@@ -92,7 +99,7 @@ def words_in(text: str, embedding: Embedding | None = None) -> list[str]:
         return []
 
 
-def as_analogy(text: str, embedding: Embedding | None = None) -> tuple[str, str, str] | None:
+def as_analogy(text: str, embedding: VectorTable | None = None) -> tuple[str, str, str] | None:
     """(a, b, c) if `text` is `b - a + c`, in any order. A bracket with a and b is the arrow."""
     try:
         terms = sorted(terms_in(text, embedding), key=lambda term: term[0])
@@ -126,7 +133,7 @@ def analogy_text(a: str, b: str, c: str) -> str:
     return f"{b} - {a} + {c}"
 
 
-def _tokens(text: str, embedding: Embedding | None) -> list[str | _Value]:
+def _tokens(text: str, embedding: VectorTable | None) -> list[str | _Value]:
     matches = list(_TOKEN.finditer(text))
     # Who writes `king-man+woman` puts no spaces round a minus either.
     is_tight = len(text.split()) == 1 and any(match["sign"] for match in matches)
@@ -148,7 +155,7 @@ def _tokens(text: str, embedding: Embedding | None) -> list[str | _Value]:
     return tokens
 
 
-def _split_at_minus(run: str, embedding: Embedding | None, is_tight: bool) -> list[str]:
+def _split_at_minus(run: str, embedding: VectorTable | None, is_tight: bool) -> list[str]:
     parts = run.split("-")
     if _NUMBER.fullmatch(run) or (embedding is not None and run in embedding):
         return [run]

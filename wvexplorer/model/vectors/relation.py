@@ -13,7 +13,9 @@ from wvexplorer.model.errors import InputError
 from wvexplorer.model.limits import MAX_PAIRS
 from wvexplorer.model.linalg.measures import unit_length
 from wvexplorer.model.progress import Progress, silent
+from wvexplorer.model.results import Report, Rows
 from wvexplorer.model.vector_table import VectorTable
+from wvexplorer.model.vectors.chance import consistency_interval, reversal_p_value
 from wvexplorer.model.vectors.offsets import (
     NO_LENGTH,
     above_diagonal,
@@ -30,8 +32,9 @@ Pair: TypeAlias = tuple[str, str]
 
 EXPLANATIONS = {
     "consistency": "How parallel the arrows are: 1 if all point the same way, 0 if unrelated.",
-    "pairing": "How often two true arrows are more parallel than two arrows with shuffled "
-    "partners: 0.5 is chance and 1 is always.",
+    "p_value": "How often chance does as well. Up to 0.05 counts as evidence.",
+    "pairing": "How often true arrows are more parallel than ones with shuffled partners. Any few "
+    "pairs of close words score high.",
     "accuracy": "How often the average of the other arrows leads from a word to its own partner.",
 }
 
@@ -54,13 +57,16 @@ class PairReport:
 
 
 @dataclass(frozen=True, eq=False)
-class RelationReport:
-    """A measure is None where it is undefined, as all three are for a single pair."""
+class RelationReport(Report):
+    """A measure is None where it is undefined, as all are for a single pair."""
 
     consistency: float | None
     pairing: float | None
     accuracy: float | None
-    pairs: list[PairReport] = field(repr=False)
+    p_value: float | None
+    interval: tuple[float, float] | None
+    """Of the consistency, at 95%. It takes three pairs."""
+    pairs: Rows[PairReport] = field(repr=False)
     """Each pair that has vectors, once, spelled as in the vocabulary."""
     missing: list[str]
     """Words without a usable vector, as they were given."""
@@ -72,6 +78,9 @@ class RelationReport:
     true_cosines: Floats = field(repr=False)
     shuffled_cosines: Floats = field(repr=False)
     """Of all the shuffles together, so compare shares rather than counts."""
+
+    figures = ("consistency", "interval", "p_value", "pairing", "accuracy", "missing")
+    table = "pairs"
 
 
 @dataclass(frozen=True)
@@ -187,7 +196,9 @@ def analyse(
         consistency=consistency(offsets),
         pairing=pairing,
         accuracy=float(np.mean(ranks[moving] == 1)) if len(moving) > 1 else None,
-        pairs=[
+        p_value=reversal_p_value(offsets, progress),
+        interval=consistency_interval(offsets),
+        pairs=Rows(
             PairReport(
                 source=embedding.words[located.sources[i]],
                 target=embedding.words[located.targets[i]],
@@ -199,7 +210,7 @@ def analyse(
                 given=located.given[i],
             )
             for i in range(count)
-        ],
+        ),
         missing=located.missing,
         offsets=located.offsets,
         mean_offset=mean,
@@ -212,7 +223,7 @@ def analyse(
 def find_more_pairs(
     embedding: VectorTable, pairs: Iterable[Pair], k: int = 20, progress: Progress = silent
 ) -> list[Candidate]:
-    """New pairs among the commonest words that resemble these, best first, no word twice."""
+    """New pairs among the first words that resemble these, best first, no word twice."""
     positive("k", k)
     located = locate(embedding, pairs)
     if not located.moving.any():

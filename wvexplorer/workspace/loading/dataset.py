@@ -3,11 +3,13 @@
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 
+import numpy as np
+
 from wvexplorer.formats.hub.catalogue import TOKEN_TABLE
-from wvexplorer.model.arrays import Floats, Mask
+from wvexplorer.model.arrays import Floats, Ints, Mask
 from wvexplorer.model.build.pipeline import Build
 from wvexplorer.model.build.plan import token_options
-from wvexplorer.model.errors import UnknownWordError
+from wvexplorer.model.errors import InputError, UnknownWordError
 from wvexplorer.model.recipe import Recipe
 from wvexplorer.model.text.content_words import content_words
 from wvexplorer.model.text.document import Document
@@ -19,8 +21,9 @@ from wvexplorer.model.train.settings import Epoch
 from wvexplorer.model.vectors.embedding import Embedding
 from wvexplorer.workspace.loading.memo import Memo
 from wvexplorer.workspace.state.locations import Relocation, relocated_source
-from wvexplorer.workspace.state.source import Key, Source
+from wvexplorer.workspace.state.source import MEMORY, Key, Source
 
+_COUNT_COLUMNS = ("count", "counts", "freq", "frequency")
 SAMPLE_NOTE = "Preview from the start of the text"
 
 
@@ -76,6 +79,29 @@ class Dataset:
         words = self.embedding.words
         return content_words(words, word_beginnings(words) if self.reading.is_token_table else None)
 
+    @cached_property
+    def frequencies(self) -> Ints | None:
+        """How often each word occurs, if the text or a column of whole numbers says."""
+        if self.build:
+            return self.build.counts.vocabulary.frequencies
+        for name, values in self.metadata.items():
+            if name.lower() in _COUNT_COLUMNS and all(
+                v.isdecimal() and len(v) < 19 for v in values
+            ):
+                return np.array(list(map(int, values)))
+        return None
+
+    @cached_property
+    def leading(self) -> str:
+        """What the first rows may be called. Few files say how they are sorted."""
+        times = self.frequencies
+        is_sorted = self.reading.is_corpus or (times is not None and (np.diff(times) <= 0).all())
+        return "commonest" if is_sorted else "first"
+
+    def the_first(self, count: int) -> str:
+        """As in "the 500 commonest words", or "the first 500 words"."""
+        return f"first {count:,}" if self.leading == "first" else f"{count:,} commonest"
+
     @property
     def key(self) -> Key:
         return self.source, self.recipe
@@ -108,6 +134,12 @@ class Dataset:
         source = relocated_source(self.source, move)
         return self if source == self.source else replace(self, source=source)
 
+    def row(self, word: str) -> int:
+        try:
+            return self.embedding.index(word)
+        except UnknownWordError:
+            raise self.unknown(word) from None
+
     def unknown(self, word: str) -> UnknownWordError:
         """The error for a word without a vector, which says why if the text has it."""
         times = self.build.tokens.frequency(word) if self.build else 0
@@ -122,3 +154,16 @@ class Dataset:
             why = f"is too rare to keep: only the {settings.max_words:,} commonest words are kept"
         often = "once" if times == 1 else f"{times:,} times"
         return UnknownWordError(word, reason=f"is in the text {often}, but {why}")
+
+
+def handed_over(embedding: Embedding, title: str) -> Dataset:
+    """The dataset of vectors that come from a program."""
+    metadata = {str(name): list(map(str, values)) for name, values in embedding.metadata.items()}
+    for name, values in metadata.items():
+        if len(values) != len(embedding):
+            raise InputError(
+                f"The metadata column '{name}' has {len(values):,} values for "
+                f"{len(embedding):,} words."
+            )
+    reading = Reading("From Python", is_corpus=False)
+    return Dataset(Source((MEMORY + title,)), Recipe(), embedding, reading, metadata=metadata)

@@ -10,8 +10,9 @@ import numpy as np
 from wvexplorer.formats.lists.pairs import shipped_relations
 from wvexplorer.formats.lists.questions import question_kind, read_analogies, read_similarity
 from wvexplorer.model.analysis import comparison
-from wvexplorer.model.analysis.comparison import Row, Shared
+from wvexplorer.model.analysis.comparison import Row
 from wvexplorer.model.analysis.evaluation import questions_from_relations
+from wvexplorer.model.analysis.shared import Shared, align
 from wvexplorer.model.linalg.procrustes import align_layout
 from wvexplorer.model.progress import Progress
 from wvexplorer.model.recipe import chosen_settings
@@ -71,7 +72,7 @@ def lay_beside(first: Scene, other: Scene, shared: Shared) -> AlignedMap:
 def _laid_on(first: Scene, other: Scene, shared: Shared) -> tuple[Layout, str]:
     """The other scene's own plane, moved to lie on the first's by their shared words."""
     own, count = other.layout, len(shared.words)
-    whole = other.dataset.memo.get("mismatch", shared, lambda: comparison.align(shared).mismatch)
+    whole = other.dataset.memo.get("mismatch", shared, lambda: align(shared).mismatch)
     in_full = "" if whole is None else f" Mismatch in all dimensions: {whole:.0%}."
     rows = shared.rows
     focus = [term.row for term in first.terms(first.layout.fit.focus)]
@@ -112,7 +113,7 @@ def measured_pairs(scene: Scene) -> list[Pair]:
     return list(combinations(words[-MEASURED_WORDS:], 2))
 
 
-def scores(shared: Shared, files: Sequence[str], progress: Progress) -> list[Row]:
+def scores(shared: Shared, files: Sequence[str], match_case: bool, progress: Progress) -> list[Row]:
     """The table's rows for the ready-made relations' analogies, and for the user's files."""
     analogies = {"Ready-made relations": questions_from_relations(shipped_relations())}
     similarity = {}
@@ -121,4 +122,4 @@ def scores(shared: Shared, files: Sequence[str], progress: Progress) -> list[Row
             analogies[path.name] = read_analogies(path)
         else:
             similarity[path.name] = read_similarity(path)
-    return comparison.score_rows(shared, analogies, similarity, SCORED_WORDS, progress)
+    return comparison.score_rows(shared, analogies, similarity, SCORED_WORDS, progress, match_case)

@@ -60,13 +60,13 @@ def colour_words(scene: Lookup) -> Colours | None:
 
 
 def _by_frequency(scene: Lookup) -> Colours:
-    if built := scene.dataset.build:
-        times = built.counts.vocabulary.frequencies
-        scale = _scale("Occurrences", np.log(times), np.log(times[-1]), np.log(times[0]), "")
-        return Colours(scale.title, scale.codes, ends=(f"{times[-1]:,}", f"{times[0]:,}"))
+    if (times := scene.dataset.frequencies) is not None:
+        logs = np.log(np.maximum(times, 1))
+        scale = _scale("Occurrences", logs, logs.min(), logs.max(), "")
+        return Colours(scale.title, scale.codes, ends=(f"{times.min():,}", f"{times.max():,}"))
     size = len(scene.embedding)
     scale = _scale("", -np.log(np.arange(1.0, size + 1)), -np.log(size), 0, "")
-    return Colours("Place in the table (commonest first)", scale.codes, ends=(f"{size:,}", "1"))
+    return Colours("Place in the table", scale.codes, ends=(f"{size:,}", "1"))
 
 
 def _by_column(title: str, values: list[str]) -> Colours:

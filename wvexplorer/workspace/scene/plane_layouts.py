@@ -94,8 +94,10 @@ def _fit_to_shown_words(scene: Lookup) -> Fit:
     plane, titles = _on_components(scene, components, _chosen_components(scene))
     plane = upright(plane, embedding, rows)
     which = "all" if scene.shown is None else "the"
-    kind = "" if scene.shown is None else " isolated" if state.isolated else " commonest"
-    return Fit(plane, titles, f"{which} {len(rows):,}{kind} words", is_of_all_words=True)
+    count = f"{len(rows):,}" + " isolated" * (scene.shown is not None)
+    if scene.shown is not None and not state.isolated:
+        count = scene.dataset.the_first(len(rows))
+    return Fit(plane, titles, f"{which} {count} words", is_of_all_words=True)
 
 
 def _drawn_rows(scene: Lookup, rows: Ints) -> Floats:

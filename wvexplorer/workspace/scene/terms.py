@@ -56,10 +56,8 @@ def point_term(point: Point, dataset: Dataset, embedding: Embedding, unit: bool)
 
 
 def _expression_term(point: Point, embedding: Embedding, unit: bool) -> Term:
-    """On unit vectors, the result is scaled back by its words' mean length to be measured."""
     result = expression.evaluate(point.text, embedding, unit)
-    rows = [embedding.index(word) for word in expression.words_in(point.text, embedding)]
-    vector = result * embedding.norms[rows].mean() if unit else result
+    vector, rows = expression.measured(point.text, embedding, unit)
     return Term(point.name, vector, result, parts=tuple(rows))
 
 

@@ -17,6 +17,7 @@ from wvexplorer.workspace.state.state import (
     Relation,
     State,
 )
+from wvexplorer.workspace.state.tab_settings import ScoreSettings
 
 DRAWN_RELATION = "My arrows"
 
@@ -149,7 +150,7 @@ def set_groups(state: State, groups: Iterable[Group]) -> State:
 
 
 def for_new_source(state: State) -> State:
-    """A clean map. Relations and groups are the user's work, so they come along, out of sight."""
+    """A clean map. Relations, groups and word lists are the user's work, so they come along."""
     return State(
         source=state.source,
         recipe=state.recipe,
@@ -158,4 +159,5 @@ def for_new_source(state: State) -> State:
         bookmarks=state.bookmarks,
         unit=state.unit,
         separation=state.separation,
+        scoring=ScoreSettings(lists=state.scoring.lists),
     )

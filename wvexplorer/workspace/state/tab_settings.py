@@ -61,13 +61,25 @@ class GeometrySettings:
 
 @dataclass(frozen=True)
 class ScoreSettings:
+    page: Literal["questions", "bias", "axis"] = "questions"
     path: str = ""
     """A file or folder of questions or ratings; empty for the ready-made relations."""
     top: int | None = None
-    """Only this many of the commonest words are known, or can be an answer."""
+    """Only this many of the first words are known, or can be an answer."""
     method: Literal["3cosadd", "3cosmul", "euclidean"] = "3cosadd"
     section: str = ""
     """The one whose wrong answers are listed."""
+    match_case: bool = False
+    """Whether words count only as written, here and in Compare."""
+
+    lists: tuple[str, str, str, str] | None = None
+    """X, Y, A and B of the bias test, as typed. None is the first ready-made test."""
+    ends: tuple[str, str] | None = None
+    """The words at the axis's two ends, as typed. None follows the map's axes of meaning."""
+    relation: str = ""
+    """The relation whose mean offset is the axis, in place of `ends`."""
+    ranked: str = ""
+    """The words to rank along it, as typed. With none, the first of the table are."""
 
 
 @dataclass(frozen=True)

@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 
+from wvexplorer.formats.lists.bias import as_typed, shipped_tests
 from wvexplorer.formats.lists.pairs import shipped_relations
 from wvexplorer.workspace.state.state import Bookmark, State
 
@@ -34,6 +35,9 @@ def _set_up(state: State) -> object:
 def _work_in(state: State) -> set[object]:
     placed = (point for point in state.points if point.kind != "expression")  # part of a selection
     work: set[object] = {*placed, *state.groups, *state.bookmarks}
+    lists = state.scoring.lists
+    if lists and lists not in (as_typed(test) for test in shipped_tests().values()):
+        work.add(lists)
     for relation in state.relations:
         # The start of a shipped relation is one click away.
         if relation.pairs != shipped_relations().get(relation.name, ())[: len(relation.pairs)]:

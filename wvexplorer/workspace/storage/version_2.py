@@ -32,6 +32,15 @@ class Asked(v1.Record, frozen=True):
     camera_left: v1.Camera | None = None
 
 
+class Scoring(v1.Scoring, frozen=True):
+    page: str = "questions"
+    match_case: bool = False
+    lists: tuple[str, str, str, str] | None = None
+    ends: tuple[str, str] | None = None
+    relation: str = ""
+    ranked: str = ""
+
+
 class State(v1.State, frozen=True):
     layout: str = "pca"
     separation: Annotated[float, Meta(ge=1, le=4)] = 1.0
@@ -40,6 +49,7 @@ class State(v1.State, frozen=True):
     source: Source = Source()
     recipe: Recipe = Recipe()
     comparing: Comparing = Comparing()  # type: ignore[assignment]
+    scoring: Scoring = Scoring()
     bookmarks: tuple["Bookmark", ...] = ()
 
 

@@ -169,7 +169,10 @@ def _write_dataset(
     progress("Saving", 0)
     if is_held:
         members.write_json(archive, folder + _WORDS, list(embedding.words))
-        members.write_json(archive, folder + _METADATA, dataset.metadata)
+        metadata = dict(dataset.metadata)
+        if dataset.build:  # The text does not travel, but how often each word occurs should.
+            metadata["count"] = list(map(str, dataset.build.counts.vocabulary.frequencies.tolist()))
+        members.write_json(archive, folder + _METADATA, metadata)
         members.write_array(archive, folder + _VECTORS, embedding.vectors, progress)
     maps = dict(dataset.neighbour_maps)  # a job may add one meanwhile
     for number, points in enumerate(maps.values(), 1):

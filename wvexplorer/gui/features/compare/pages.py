@@ -10,6 +10,8 @@ from wvexplorer.gui.features.compare import commands
 from wvexplorer.gui.widgets.basic import button, column, label, number, row, stretched
 from wvexplorer.gui.widgets.table import Cell, Column, Row, Table
 from wvexplorer.model.analysis import comparison
+from wvexplorer.model.analysis.changes import Baseline, Changes, NeighborLists
+from wvexplorer.model.vector_table import Neighbor
 from wvexplorer.workspace.state.edits import select
 
 _HOW_TO_ADD = {
@@ -17,12 +19,23 @@ _HOW_TO_ADD = {
     "relation": "Show a relation for its measures.",
 }
 _CHANGED_WORDS = 50
+_CHANGE_COLUMNS = (
+    Column(
+        "Score",
+        "How much more its cosines to the other words changed than those of the words around it in "
+        "the table. 0 is usual.",
+        2,
+    ),
+    Column("Overlap", "The share of its ten nearest that it has in both.", 0, True),
+    Column("Same text", "Its overlap between two builds that differ by chance alone.", 0, True),
+)
 
 
 class NeighboursPage(QWidget):
     def __init__(self, context: Context) -> None:
         super().__init__()
-        self._store, self._changes = context.store, comparison.Changes([], 0)
+        self._store = context.store
+        self._listed: object = None
         self.summary, self.overall = label(kind="figure"), label(kind="hint")
         tip = "Click a word to see its neighbours."
         self.lists = Table("neighbours", tip), Table("other neighbours", tip)
@@ -32,46 +45,54 @@ class NeighboursPage(QWidget):
         layout = column(self.summary, row(*self.lists), self.overall, row(self.most, self.least))
         self.setLayout(stretched(layout, 0, 3, 0, 2))
 
-    def draw(
-        self,
-        names: Sequence[str],
-        word: str,
-        found: comparison.NeighborLists | None,
-        changes: comparison.Changes,
-    ) -> None:
-        if found:
+    def draw_lists(self, names: Sequence[str], word: str, found: NeighborLists | None) -> None:
+        if found and found.overlap is not None:
+            shared = len(found.lists[0]) - len(found.unshared[0])
             self.summary.setText(
-                f"{found.word}: {len(found.common)} of {len(found.lists[0])} neighbours are in "
-                f"both lists (✓), an overlap of {found.overlap:.0%}."
+                f"{found.word}: {len(found.common)} of {shared} neighbours are in both lists (✓), "
+                f"an overlap of {found.overlap:.0%}."
+                + " Words that one side lacks do not count."
+                * any(found.unshared)
             )
         else:
             why = f"'{word}' is not among the shared words. " if word else ""
             self.summary.setText(f"{why}Find a word, or click one below.")
-        near, common = theme.current().near, found.common if found else []
         for side, table in enumerate(self.lists):
-            rows = [
-                Row((f"{n.word} ✓", n.cosine), n.word, near)
-                if n.word in common
-                else Row((n.word, n.cosine), n.word)
-                for n in (found.lists[side] if found else ())
-            ]
+            rows = (
+                [_neighbour_row(found, side, near) for near in found.lists[side]] if found else []
+            )
             table.show_rows([Column(names[side]), Column("Cosine", decimals=3)], rows)
-        if changes is self._changes:
+
+    def draw_changes(self, leading: str, changes: Changes, baseline: Baseline | str) -> None:
+        """`baseline` may be what to say in its place."""
+        if self._listed == (listed := (leading, changes, baseline)):
             return
-        self._changes = changes
+        self._listed, shown = listed, 3
+        if isinstance(baseline, Baseline):
+            changes, shown = changes.beside(baseline), 4
+            baseline = f"Builds of the same text keep {baseline.mean:.0%} ({baseline.method})."
         self.overall.setText(
-            f"The {len(changes.words):,} commonest shared words keep "
-            f"{changes.mean_overlap:.0%} of their neighbours on average."
+            f"The {leading} shared words keep {changes.overlap:.0%} of "
+            f"their neighbours on average. {baseline}"
         )
         for table, title, words in (
-            (self.most, "Changed most", changes.most(_CHANGED_WORDS)),
-            (self.least, "Changed least", changes.least(_CHANGED_WORDS)),
+            (self.most, "Changed most", changes.words[:_CHANGED_WORDS]),
+            (self.least, "Changed least", changes.words[::-1][:_CHANGED_WORDS]),
         ):
-            columns = [Column(title), Column("Overlap", decimals=0, percent=True)]
-            table.show_rows(columns, [Row((c.word, c.overlap), c.word) for c in words])
+            rows = [Row((c.word, c.score, c.overlap, c.baseline)[:shown], c.word) for c in words]
+            table.show_rows([Column(title), *_CHANGE_COLUMNS][:shown], rows)
 
     def _select(self, word: str) -> None:
         self._store.edit("select", lambda state: select(state, [word]))
+
+
+def _neighbour_row(found: NeighborLists, side: int, near: Neighbor) -> Row:
+    word, look = near.word, theme.current()
+    if word in found.unshared[side]:
+        return Row((f"{word} (only here)", near.cosine), word, look.muted)
+    if word in found.common:
+        return Row((f"{word} ✓", near.cosine), word, look.near)
+    return Row((word, near.cosine), word)
 
 
 class _Figure(Column):
@@ -80,6 +101,8 @@ class _Figure(Column):
     def show(self, cell: Cell) -> str:
         if cell is None:
             return "–"
+        if isinstance(cell, float) and 0 < cell < 0.0005:
+            return "< 0.001"
         return cell if isinstance(cell, str) else number(cell, 0 if isinstance(cell, int) else 3)
 
 
@@ -112,4 +135,5 @@ def _title(line: comparison.Row) -> str:
     if line.measure == "seconds":
         return "Seconds to build"
     measure = line.measure.replace("spearman", "Spearman").replace("euclidean", "Euclidean")
+    measure = measure.replace("p_value", "p-value")
     return f"{line.subject}: {measure}" if line.subject else measure.capitalize()

@@ -13,11 +13,19 @@ from wvexplorer.gui.features.compare.maps import MapsPage
 from wvexplorer.gui.features.compare.pages import NeighboursPage, TablePage
 from wvexplorer.gui.panel import Panel
 from wvexplorer.gui.theme import GAP, MARGIN
-from wvexplorer.gui.widgets.basic import boxed, button, column, label, row
+from wvexplorer.gui.widgets.basic import boxed, button, check_box, column, label, row
 from wvexplorer.model.analysis import comparison
-from wvexplorer.model.analysis.comparison import NeighborLists, Shared
+from wvexplorer.model.analysis.changes import (
+    Baseline,
+    NeighborLists,
+    changes,
+    neighbor_lists,
+    same_text_baseline,
+)
+from wvexplorer.model.analysis.shared import Shared, keeps_case, share
 from wvexplorer.model.progress import Progress
-from wvexplorer.workspace.background_results import Result
+from wvexplorer.model.vectors.embedding import Embedding
+from wvexplorer.workspace.background_results import Result, or_reason
 from wvexplorer.workspace.loading.changed_text import load_to_compare
 from wvexplorer.workspace.loading.dataset import Dataset
 from wvexplorer.workspace.reports.comparison import (
@@ -61,6 +69,11 @@ class CompareView(Panel):
             "Build SVD, skip-gram, CBOW and GloVe on this text, and fill the table.",
             lambda: commands.compare_methods(context),
         )
+        self.match_case = check_box(
+            "Match case",
+            "Pair and score words only as written. Otherwise case is ignored.",
+            lambda on: self.store.set_in("scoring", "match case", match_case=on),
+        )
         self.message = label(kind="hint")
         self.message.setAlignment(Qt.AlignmentFlag.AlignCenter)
         self.retry = button("Try again", "Go on with the comparison.", self.results.retry)
@@ -75,7 +88,7 @@ class CompareView(Panel):
         self.figures, self._stack = TablePage(context), QStackedWidget()
         for page in (self._notice, self.maps, self.neighbours, self.figures):
             self._stack.addWidget(page)
-        top = row(self.tabs, None, self.choose, self.methods)
+        top = row(self.tabs, None, self.match_case, self.choose, self.methods)
         self.setLayout(column(top, self._stack, self._offers, margin=GAP))
         self.store.activity.connect(self._notice_stopping)
 
@@ -86,6 +99,7 @@ class CompareView(Panel):
         wanted = scene.state.comparing
         self.tabs.setCurrentIndex(list(_PAGES).index(wanted.page))
         self.methods.setVisible(scene.dataset.build is not None)
+        self.match_case.setChecked(scene.state.scoring.match_case)
         shown = self._draw(scene)
         if isinstance(shown, str):
             self.message.setText(shown)
@@ -103,6 +117,7 @@ class CompareView(Panel):
             keys = [own.key, wanted.other]
         else:
             self.results.clear()
+            self.match_case.hide()
             return "Choose what to compare with: another method, recipe, text or set of vectors."
         datasets = []
         for key in keys:
@@ -116,12 +131,13 @@ class CompareView(Panel):
         embeddings = [scene.embedding if m is own else m.embedding for m in datasets]
         if len(keys) == 2:  # the same training may be on both sides, at different epochs
             embeddings[1] = datasets[1].embedding
-        last = datasets[-1]
+        last, match_case = datasets[-1], scene.state.scoring.match_case
+        self.match_case.setVisible(match_case or any(map(keeps_case, embeddings)))
         # The copy has a memo of its own, so the two maps do not evict each other's results.
         found = self._ask(
             "share",
-            embeddings,
-            lambda progress: (comparison.share(embeddings, progress), replace(last)),
+            (embeddings, match_case),
+            lambda progress: (share(embeddings, progress, match_case), replace(last)),
         )
         if found is None:
             return "Matching words…"
@@ -131,7 +147,7 @@ class CompareView(Panel):
         if wanted.page == "maps":
             return self._draw_maps(scene, titles, shared, other)
         if wanted.page == "neighbours":
-            return self._draw_neighbours(scene, titles, shared)
+            return self._draw_neighbours(scene, titles, shared, datasets)
         return self._draw_table(scene, titles, shared, datasets)
 
     def _draw_table(
@@ -150,7 +166,10 @@ class CompareView(Panel):
         related = self._ask(
             "relations", (shared, shown), partial(comparison.relation_rows, shared, shown)
         )
-        scored = self._ask("scores", (shared, files), partial(scores, shared, files))
+        work = partial(scores, shared, files, state.scoring.match_case)
+        scored = self._ask("scores", (shared, files), work)
+        if len(shared.words) > 1 and isinstance(same := self._baseline(shared, datasets), Baseline):
+            summary = comparison.with_baseline(summary, same)
         distances = comparison.distance_rows(shared, measured_pairs(scene))
         rows = [*summary, *distances, *(related or ()), *(scored or ())]
         self.figures.draw(titles, len(shared.words), rows)
@@ -189,18 +208,26 @@ class CompareView(Panel):
             self.maps.draw(titles, other, aligned)
         return self.maps if self._mapped is shared else "Aligning the maps…"
 
-    def _draw_neighbours(self, scene: Scene, titles: list[str], shared: Shared) -> QWidget | str:
-        changes = self._ask("changes", shared, lambda p: comparison.changes(shared, progress=p))
-        if changes is None:
+    def _baseline(self, shared: Shared, datasets: list[Dataset]) -> Baseline | str:
+        work = or_reason(partial(same_text_baseline, shared, [each.build for each in datasets]))
+        return self._ask("baseline", shared, work) or ""
+
+    def _draw_neighbours(
+        self, scene: Scene, titles: list[str], shared: Shared, datasets: list[Dataset]
+    ) -> QWidget | str:
+        moved = self._ask("changes", shared, lambda progress: changes(shared, progress=progress))
+        if moved is None:
             return "Comparing neighbours…"
+        baseline = self._baseline(shared, datasets)
+        self.neighbours.draw_changes(scene.dataset.the_first(len(moved.words)), moved, baseline)
         word = scene.state.selection[-1] if scene.state.selection else ""
         found: NeighborLists | None = None
-        if word and word in shared.embeddings[0]:
-            work = partial(comparison.neighbor_lists, shared, word)
+        if word and any(_has_direction(each, word) for each in shared.originals):
+            work = partial(neighbor_lists, shared, word)
             found = self.results.get("compare-lists", (shared, word), lambda _: work())
             if found is None and self._stack.currentWidget() is self.neighbours:
                 return self.neighbours  # the last lists stay for the moment that it takes
-        self.neighbours.draw(titles, word, found, changes)
+        self.neighbours.draw_lists(titles, word, found)
         return self.neighbours
 
     def _notice_stopping(self) -> None:
@@ -210,3 +237,7 @@ class CompareView(Panel):
         self.drop.setVisible(bool(self.store.state.comparing.questions))
         if stopped:
             self.message.setText(_STOPPED)
+
+
+def _has_direction(embedding: Embedding, word: str) -> bool:
+    return (row := embedding.lexicon.find(word)) is not None and bool(embedding.usable[row])

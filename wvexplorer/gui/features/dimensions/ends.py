@@ -82,7 +82,7 @@ def _note(scene: Scene) -> str:
         "of their own: the whole space could be turned without changing a distance."
     )
     if len(scene.embedding) > _COMMONEST:
-        text += f" Only the {_COMMONEST:,} commonest words are listed."
+        text += f" Only the {scene.dataset.the_first(_COMMONEST)} words are listed."
     if scene.embedding.dim > _MOST_DIMENSIONS:
         text += f" These are the first {_MOST_DIMENSIONS:,} dimensions."
     return text

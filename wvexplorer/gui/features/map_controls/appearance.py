@@ -38,7 +38,7 @@ class AppearancePanel(Panel):
             "What the colour of a word stands for.", partial(colour_by, context)
         )
         self.commonest = NumberBox(
-            "Hide all but this many of the commonest words. No distance changes.",
+            "Hide all but this many words from the top of the table. No distance changes.",
             lambda count: self.store.set("hide rare words", commonest=count),
             (2, MAX_WORDS),
             empty="All",
@@ -48,10 +48,11 @@ class AppearancePanel(Panel):
         )
         form = QFormLayout()
         form.setSpacing(GAP)
-        for title, control in (("Colour by", self.colouring), ("Commonest", self.commonest)):
-            name = label(title, wrap=False)
+        self._leading = label("Commonest", wrap=False)
+        names = label("Colour by", wrap=False), self._leading
+        for name, control in zip(names, (self.colouring, self.commonest), strict=True):
             name.setMinimumWidth(92)
-            control.setAccessibleName(title)
+            control.setAccessibleName(name.text())
             form.addRow(name, control)
         self.setLayout(column(label("MAP", "heading"), form, self.unit))
 
@@ -62,7 +63,11 @@ class AppearancePanel(Panel):
     def redraw(self, scene: Scene) -> None:
         state = scene.state
         columns = [(name, Colouring("column", name)) for name in scene.dataset.metadata]
-        self.colouring.set_options([*COLOURINGS.items(), *columns])
+        options = [*COLOURINGS.items(), *columns]
+        if scene.dataset.frequencies is None and scene.dataset.leading == "first":
+            options[1] = "Place in the table", Colouring("frequency")
+        self.colouring.set_options(options)
+        self._leading.setText("First words" if scene.dataset.leading == "first" else "Commonest")
         self.colouring.show_value(state.colouring)
         self.commonest.show_value(state.commonest)
         self.commonest.setEnabled(not state.isolated)

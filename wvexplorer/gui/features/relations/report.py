@@ -12,7 +12,7 @@ from wvexplorer.gui.panel import Panel
 from wvexplorer.gui.widgets.basic import boxed, button, column, label, number, row, say
 from wvexplorer.gui.widgets.table import Column, Row, Table
 from wvexplorer.model.vectors.relation import EXPLANATIONS, Candidate, PairReport, find_more_pairs
-from wvexplorer.workspace.reports.relation import RelationFigures, relation_figures
+from wvexplorer.workspace.reports.relation import RelationFigures, p_text, relation_figures, verdict
 from wvexplorer.workspace.scene.scene import Scene
 from wvexplorer.workspace.state import edits
 from wvexplorer.workspace.state.relation_edits import missing_note
@@ -26,6 +26,7 @@ _PAIR_COLUMNS = (
     Column("Kept", "The share of its squared length that the map's plane keeps.", 0, True),
 )
 _FOUND_COLUMNS = (Column("Click to add"), Column("Cosine", "To the mean offset.", 2))
+_INTERVAL_TIP = "A 95% confidence interval: what other pairs of this kind could give."
 _QUICK_WORK = 1e9
 
 
@@ -44,12 +45,13 @@ class Report(Panel):
         self.status, self.missing = label(kind="hint"), label(kind="warning")
         self.values = {name: label(kind="title", wrap=False) for name in EXPLANATIONS}
         self.heading = label(kind="heading")
-        measures = column(self.heading)
+        self.verdict, self.interval = label(), label(kind="hint", wrap=False, tip=_INTERVAL_TIP)
+        measures = column(self.heading, self.verdict)
         measures.setSpacing(1)
         for name, sentence in EXPLANATIONS.items():
-            measures.addLayout(
-                row(label(name.capitalize(), "figure", False), None, self.values[name])
-            )
+            term = label(name.capitalize().replace("_", "-"), "figure", False)
+            beside = [self.interval] if name == "consistency" else []
+            measures.addLayout(row(term, None, *beside, self.values[name]))
             measures.addWidget(label(sentence, "hint"))
         self.table = Table("pairs", "Click a pair to light its arrow.", 14)
         self.table.on_pick(self._light)
@@ -122,6 +124,9 @@ class Report(Panel):
             f"in all {scene.embedding.dim:,} dimensions"
         )
         self.values["consistency"].setText(number(report.consistency, 2))
+        self.values["p_value"].setText(p_text(report.p_value))
+        say(self.interval, " to ".join(number(end, 2) for end in report.interval or ()))
+        say(self.verdict, verdict(report))
         self.values["pairing"].setText(number(report.pairing, 2))
         self.values["accuracy"].setText(Column("", "", 0, True).show(report.accuracy))
         self.pictures.setVisible(report.consistency is not None)

@@ -1,4 +1,4 @@
-"""The Scores tab: how many analogy questions and similarity ratings come out right."""
+"""The Scores tab: analogy questions and ratings, bias tests, and words along an axis."""
 
 from dataclasses import replace
 from functools import partial
@@ -9,15 +9,31 @@ from wvexplorer.gui.context import Context
 from wvexplorer.gui.panels.pages import Pages
 from wvexplorer.gui.widgets import dialogs
 
+_PAGES = {
+    "questions": ("Questions", "How many analogies and similarity ratings come out right"),
+    "bias": ("Bias", "Test four lists of words for a biased association (WEAT)"),
+    "axis": ("Along an axis", "Rank words from one meaning to another"),
+}
+
 
 def install(context: Context, views: Pages) -> None:
     def create() -> QWidget:
-        from wvexplorer.gui.features.scores.view import ScoresView
+        from wvexplorer.gui.features.scores.axis import AxisPage
+        from wvexplorer.gui.features.scores.bias import BiasPage
+        from wvexplorer.gui.features.scores.questions import QuestionsPage
 
-        return ScoresView(context)
+        pages = Pages(context, "scoring.page")
+        kinds = QuestionsPage, BiasPage, AxisPage
+        for (name, (title, tip)), kind in zip(_PAGES.items(), kinds, strict=True):
+            pages.add(name, title, tip, partial(kind, context))
+        return pages
+
+    def show(page: str) -> None:
+        context.store.look_in("scoring", page=page)
+        context.store.look(view="scores")
 
     def score(path: str = "") -> None:
-        scoring = replace(context.store.state.scoring, path=path, section="")
+        scoring = replace(context.store.state.scoring, page="questions", path=path, section="")
         context.store.set("score", scoring=scoring, view="scores")
 
     def choose(folder: bool = False) -> None:
@@ -25,7 +41,7 @@ def install(context: Context, views: Pages) -> None:
         if path := ask(context.parent, "Questions to score"):
             score(str(path))
 
-    views.add("scores", "Scores", "How many analogies come out right", create)
+    views.add("scores", "Scores", "Analogy questions, bias tests and rankings", create)
     menu = context.menus.section("Analyse/Score", 10)
     tip = "Ask each of their pairs against each other one"
     menu.add("score-ready-made", "The ready-made relations", tip, score)
@@ -33,3 +49,6 @@ def install(context: Context, views: Pages) -> None:
     menu.add("score-file", "A file…", tip, choose)
     tip = "Score a folder of analogy files, such as BATS"
     menu.add("score-folder", "A folder…", tip, partial(choose, folder=True))
+    menu = context.menus.section("Analyse/Score", 20)
+    for page in ("bias", "axis"):
+        menu.add(f"score-{page}", *_PAGES[page], partial(show, page))

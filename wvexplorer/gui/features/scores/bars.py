@@ -1,12 +1,12 @@
 """Accuracy and coverage by section: a table of bars, which also exports as a figure."""
 
 from PySide6.QtCore import QRectF
-from PySide6.QtGui import QColor, QPainter
-from PySide6.QtWidgets import QStyledItemDelegate, QStyleOptionViewItem
+from PySide6.QtGui import QPainter
 
 from wvexplorer.gui import theme
 from wvexplorer.gui.plotting.painting import LEFT, RIGHT, write
-from wvexplorer.gui.widgets.table import Column, Index, Row, Table
+from wvexplorer.gui.widgets.share_bars import ShareBars
+from wvexplorer.gui.widgets.table import Column, Row, Table
 from wvexplorer.model.analysis.evaluation import AnalogyScore
 
 _COLUMNS = (
@@ -20,7 +20,6 @@ _COLUMNS = (
     ),
     Column("Questions", decimals=0),
 )
-_SHARES = 1, 2
 _FIGURE_WIDTHS = 0.28, 0.34, 0.24, 0.14
 
 
@@ -30,8 +29,12 @@ class SectionBars(Table):
     def __init__(self) -> None:
         super().__init__("scores", "Click a section to list its wrong answers.")
         self._title = ""
-        for place in _SHARES:
-            self.setItemDelegateForColumn(place, _BarCell(self))
+        self._bars = {
+            1: ShareBars(self, lambda look: look.accent),
+            2: ShareBars(self, lambda look: look.crowd),
+        }
+        for place, bars in self._bars.items():
+            self.setItemDelegateForColumn(place, bars)
 
     def show_score(self, title: str, score: AnalogyScore) -> None:
         self._title = title
@@ -55,28 +58,6 @@ class SectionBars(Table):
             for row in self.rows:
                 box.translate(0, step)
                 write(painter, box, column.show(row.cells[place]), look.text, side)
-                if place in _SHARES:
-                    _paint_bar(painter, box, row, place)
+                if place in self._bars:
+                    self._bars[place].paint_bar(painter, box, row.cells[place])
             left = box.right()
-
-
-class _BarCell(QStyledItemDelegate):
-    def __init__(self, table: Table) -> None:
-        super().__init__(table)
-        self._table = table
-
-    def paint(self, painter: QPainter, option: QStyleOptionViewItem, index: Index) -> None:
-        super().paint(painter, option, index)
-        cell = QRectF(self._table.visualRect(index))
-        _paint_bar(painter, cell, self._table.rows[index.row()], index.column())
-
-
-def _paint_bar(painter: QPainter, cell: QRectF, row: Row, place: int) -> None:
-    if isinstance(share := row.cells[place], float):
-        look, edge = theme.current(), cell.height() / 5
-        track = cell.adjusted(
-            10, edge, -painter.fontMetrics().horizontalAdvance("100%") - 12, -edge
-        )
-        painter.fillRect(track, QColor(look.grid))
-        track.setWidth(track.width() * share)
-        painter.fillRect(track, QColor(look.accent if place == _SHARES[0] else look.crowd))

@@ -5,11 +5,10 @@ from PySide6.QtWidgets import QBoxLayout
 
 from wvexplorer.gui import theme
 from wvexplorer.gui.context import Context
+from wvexplorer.gui.features.words.neighbours import COSINE_TIP, EUCLIDEAN_TIP, Neighbours
 from wvexplorer.gui.panel import Panel
-from wvexplorer.gui.panels.search import go_to_word
 from wvexplorer.gui.theme import MARGIN, translucent
 from wvexplorer.gui.widgets.basic import (
-    Choice,
     ElidedLabel,
     boxed,
     button,
@@ -22,8 +21,7 @@ from wvexplorer.gui.widgets.basic import (
 )
 from wvexplorer.gui.widgets.table import Column, Row, Table
 from wvexplorer.model.linalg.measures import cosine_matrix, euclidean_matrix, measure
-from wvexplorer.workspace.scene.lookup import NEIGHBOURS
-from wvexplorer.workspace.scene.scene import LIT_NEIGHBOURS, Scene
+from wvexplorer.workspace.scene.scene import Scene
 from wvexplorer.workspace.scene.terms import Term
 from wvexplorer.workspace.state import edits
 
@@ -33,13 +31,6 @@ _EMPTY = (
     "Click a second word to measure the distance between the two.\n\n"
     "With the Arrow tool, drag from one word to another, then choose a third to complete the "
     "analogy."
-)
-_COSINE_TIP = "The cosine of the angle between the vectors: 1 is the same direction, 0 unrelated."
-_EUCLIDEAN_TIP = "The straight-line distance between the stored vectors, in all their dimensions."
-_NEIGHBOUR_COLUMNS = (
-    Column("Word"),
-    Column("Cosine", _COSINE_TIP, 3),
-    Column("Euclidean", _EUCLIDEAN_TIP, 3),
 )
 
 
@@ -56,28 +47,19 @@ class WordsPanel(Panel):
         self.measures = Table("measures", fit_rows=5)
         self.measures.horizontalHeader().hide()
         self.matrix = Table("matrix", fit_rows=10)
-        self.measure = Choice(
-            "The measure for the order of the neighbours, and for the matrix.",
-            lambda metric: self.store.set("change measure", metric=metric),
-            [("by cosine", "cosine"), ("by Euclidean", "euclidean")],
-        )
-        self.measure.setMinimumContentsLength(10)
-        self.matrix_title, self.neighbours_title = label(kind="heading"), ElidedLabel("heading")
-        self.neighbours = Table("neighbours", "Double-click a word to walk on to it.", NEIGHBOURS)
-        self.neighbours.chosen_row.connect(lambda word: go_to_word(self.store, word))
+        self.matrix_title, self.neighbours = label(kind="heading"), Neighbours(context)
         heading = stretched(row(self.title, self.clear), 1)
-        neighbours_heading = stretched(row(self.neighbours_title, self.measure), 1)
         self._top = boxed(
             column(heading, self.about, self.measures, self.matrix_title, self.matrix)
         )
-        self._bottom = boxed(column(neighbours_heading, self.neighbours))
-        self.setLayout(column(self.hint, self._top, sections, self._bottom, None, margin=MARGIN))
+        self.setLayout(column(self.hint, self._top, sections, self.neighbours, None, margin=MARGIN))
         self._top.hide()
-        self._bottom.hide()
+        self.neighbours.hide()
 
     def depends_on(self, scene: Scene) -> object:
         return (
             scene.embedding,
+            scene.dataset,
             scene.selected,
             len(scene.state.selection),
             scene.state.metric,
@@ -88,7 +70,7 @@ class WordsPanel(Panel):
         selected = scene.selected
         self.hint.setVisible(not selected)
         self._top.setVisible(bool(selected))
-        self._bottom.setVisible(bool(selected))
+        self.neighbours.setVisible(bool(selected))
         if not selected:
             return
         count = len(selected if scene.selected_in_crowd is None else scene.state.selection)
@@ -102,28 +84,16 @@ class WordsPanel(Panel):
         self.matrix_title.setVisible(len(selected) > 2)
         if len(selected) > 2:
             self._show_matrix(selected[-MATRIX_WORDS:], scene.state.metric)
-        self.measure.show_value(scene.state.metric)
-        self.neighbours_title.setText(f"Nearest to {selected[-1].name}")
-        lit = LIT_NEIGHBOURS * (not scene.solution)
-        rows = [
-            Row(
-                (near.word, near.cosine, near.euclidean),
-                near.word,
-                theme.current().near if place < lit else None,
-            )
-            for place, near in enumerate(scene.neighbours)
-        ]
-        self.neighbours.show_rows(_NEIGHBOUR_COLUMNS, rows)
 
     def _show_measures(self, a: Term, b: Term) -> None:
         distance = measure(a.vector, b.vector)
         rows = [
-            Row(("Cosine similarity", distance.cosine), tip=_COSINE_TIP),
+            Row(("Cosine similarity", distance.cosine), tip=COSINE_TIP),
             Row(
                 ("Cosine distance", distance.cosine_distance), tip="1 minus the cosine similarity."
             ),
             Row(("Angle in degrees", distance.angle), tip="The angle between the two vectors."),
-            Row(("Euclidean distance", distance.euclidean), tip=_EUCLIDEAN_TIP),
+            Row(("Euclidean distance", distance.euclidean), tip=EUCLIDEAN_TIP),
             Row(("Dot product", distance.dot), tip="The sum of the products of their components."),
         ]
         self.measures.show_rows((Column("Measure"), Column("Value", decimals=3)), rows)
@@ -156,13 +126,16 @@ def _about(scene: Scene) -> str:
         )
     if len(selected) > MATRIX_WORDS:
         return f"The matrix shows the last {MATRIX_WORDS} of them."
+    term, counts = selected[-1], scene.dataset.frequencies
+    occurs = ""
+    if term.row is not None and counts is not None:
+        occurs = "once" if counts[term.row] == 1 else f"{counts[term.row]:,} times"
     if len(selected) > 1:
-        return f"In all {dim:,} dimensions, not on the map."
-    term, built = selected[0], scene.dataset.build
+        often = occurs and f" {term.name} occurs {occurs}."
+        return f"In all {dim:,} dimensions, not on the map.{often}"
     facts = [f"Length {number(float(np.linalg.norm(term.vector)), 2)}."]
-    if term.row is not None and built:
-        times = built.counts.vocabulary.frequencies[term.row]
-        facts.insert(0, "Occurs once." if times == 1 else f"Occurs {times:,} times.")
+    if occurs:
+        facts.insert(0, f"Occurs {occurs}.")
     elif term.row is None and term.parts and scene.state.unit:
         facts.insert(0, "Worked out on unit vectors, then scaled to its words' mean length.")
     return " ".join(facts) + ("" if scene.question else " Click another word to measure.")

@@ -1,4 +1,4 @@
-"""The Scores view: analogy questions by section, or similarity ratings against cosines."""
+"""The Questions page: analogy questions by section, or similarity ratings against cosines."""
 
 from dataclasses import replace
 from functools import partial
@@ -14,21 +14,29 @@ from wvexplorer.gui.widgets.basic import (
     ElidedLabel,
     boxed,
     button,
+    check_box,
     column,
     label,
     number,
     row,
+    say,
     stretched,
 )
 from wvexplorer.gui.widgets.number_box import NumberBox
 from wvexplorer.gui.widgets.table import Column, Row, Table
-from wvexplorer.model.analysis.evaluation import AnalogyScore, SimilarityScore, WrongAnswer
+from wvexplorer.model.analysis.evaluation import (
+    AnalogyScore,
+    SimilarityScore,
+    WrongAnswer,
+    case_note,
+)
 from wvexplorer.model.limits import MAX_WORDS
 from wvexplorer.model.vectors.analogy import METHOD_TITLES
 from wvexplorer.workspace.reports.scores import score
 from wvexplorer.workspace.scene.scene import Scene
 from wvexplorer.workspace.state import edits, relation_edits
 from wvexplorer.workspace.state.state import Axes
+from wvexplorer.workspace.state.tab_settings import ScoreSettings
 
 _STOPPED = "Scoring was stopped. Run again starts over, and a limit on the words makes it quicker."
 _WRONG_COLUMNS = tuple(map(Column, ("A", "is to B", "as C is to", "Expected", "Answered")))
@@ -40,7 +48,7 @@ _RATING_COLUMNS = (
 )
 
 
-class ScoresView(Panel):
+class QuestionsPage(Panel):
     def __init__(self, context: Context) -> None:
         super().__init__(context)
         change = partial(self.store.set_in, "scoring", "change scoring")
@@ -56,12 +64,17 @@ class ScoresView(Panel):
             [(title, method) for method, title in METHOD_TITLES.items()],
         )
         self.top = NumberBox(
-            "Know only this many of the commonest words, in questions and as answers.",
+            "Know only this many words from the top of the table, in questions and as answers.",
             lambda top: change(top=top),
             (1, MAX_WORDS),
             empty="all",
         )
-        self.top.setMaximumWidth(90)
+        self.top.setMaximumWidth(80)
+        self.top_title, self.case_note = label(wrap=False), label(kind="warning")
+        tip = (
+            "Take words only as written. Otherwise each stands for its first spelling in the table."
+        )
+        self.match_case = check_box("Match case", tip, lambda on: change(match_case=on))
         self.title, self.summary = ElidedLabel("title"), label(kind="hint")
         self.missing, self.details_title = ElidedLabel("hint"), ElidedLabel("heading")
         self.sections = SectionBars()
@@ -70,10 +83,11 @@ class ScoresView(Panel):
         self.details.on_pick(self._put_on_map)
         self._lower = boxed(column(self.details_title, self.details))
         results = stretched(column(self.sections, self._lower), 3, 2)
-        limit = label("Commonest words", wrap=False), self.top
-        controls = row(choose, self.shipped, self.again, None, self.method, *limit)
-        heading = self.title, self.summary, self.missing, SmallCorpusNote(context)
-        layout = column(controls, *heading, boxed(results), margin=theme.MARGIN)
+        limit = self.top_title, self.top
+        controls = row(choose, self.shipped, self.again, None)
+        options = row(self.method, *limit, self.match_case, None)
+        heading = self.title, self.summary, self.case_note, self.missing, SmallCorpusNote(context)
+        layout = column(controls, options, *heading, boxed(results), margin=theme.MARGIN)
         layout.setStretch(layout.count() - 1, 1)
         self.setLayout(layout)
         self.store.activity.connect(self._notice_stopping)
@@ -86,7 +100,12 @@ class ScoresView(Panel):
         self.method.show_value(scoring.method)
         self.top.show_value(scoring.top)
         self.shipped.setVisible(bool(scoring.path))
-        asked = scene.embedding, replace(scoring, section="")
+        self.top_title.setText(f"{scene.dataset.leading.capitalize()} words")
+        self.match_case.setChecked(scoring.match_case)
+        settings = ScoreSettings(
+            path=scoring.path, top=scoring.top, method=scoring.method, match_case=scoring.match_case
+        )
+        asked = scene.embedding, settings
         outcome = self.results.get("scores", asked, partial(score, *asked), quiet=False)
         name = Path(scoring.path).name or "Ready-made relations"
         self.sections.setVisible(isinstance(outcome, AnalogyScore))
@@ -96,8 +115,11 @@ class ScoresView(Panel):
             self.summary.setText(outcome or "Scoring…")
             self._notice_stopping()
             self.missing.hide()
+            self.case_note.hide()
             self._lower.hide()
             return
+        note = case_note(outcome.respelled)
+        say(self.case_note, note and f"{note} Tick Match case to ask as written.")
         self.missing.setText(relation_edits.missing_note(outcome.missing))
         self.missing.setVisible(bool(outcome.missing))
         if isinstance(outcome, AnalogyScore):

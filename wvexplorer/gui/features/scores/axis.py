@@ -1,0 +1,126 @@
+"""The Axis page: words ranked from one meaning to another."""
+
+from functools import partial
+
+from wvexplorer.gui import theme
+from wvexplorer.gui.context import Context
+from wvexplorer.gui.features.scores.word_box import WordBox
+from wvexplorer.gui.features.scores.word_dots import Series, WordDots, chart_or_table
+from wvexplorer.gui.panel import Panel
+from wvexplorer.gui.widgets.basic import (
+    Choice,
+    ElidedLabel,
+    boxed,
+    column,
+    label,
+    row,
+    say,
+    stretched,
+)
+from wvexplorer.gui.widgets.table import Column, Row, Table
+from wvexplorer.model.limits import MAX_LIST_WORDS
+from wvexplorer.model.vectors.directions import Projection
+from wvexplorer.workspace.background_results import or_reason
+from wvexplorer.workspace.reports.scores import Ranking, chosen_axis, ranking
+from wvexplorer.workspace.scene.layout import AxisTitle
+from wvexplorer.workspace.scene.scene import Scene
+from wvexplorer.workspace.state import edits
+from wvexplorer.workspace.state.relation_edits import missing_note
+from wvexplorer.workspace.state.state import Meaning
+
+_AT_EACH_END = 13
+
+
+class AxisPage(Panel):
+    def __init__(self, context: Context) -> None:
+        super().__init__(context)
+        self._change = partial(self.store.set_in, "scoring", "change the axis")
+        self.axis = Choice("Your own words, an axis of the map, or a relation.", self._choose)
+        self.axis.setPlaceholderText("Your own words")
+        self.ends = [
+            WordBox(f"{name} end", "One word, or several", lambda _: self._take_ends())
+            for name in ("Low", "High")
+        ]
+        self.ranked = WordBox("Words to rank", "", lambda text: self._change(ranked=text))
+        inputs = column(self.axis)
+        titles = "From", "To", "Words to rank"
+        for title, box, share in zip(titles, (*self.ends, self.ranked), (1, 1, 3), strict=True):
+            inputs.addWidget(label(title, "heading"))
+            inputs.addWidget(box, share)
+        self.title, self.about = ElidedLabel("title"), label(kind="hint")
+        self.missing = label(kind="warning")
+        self.chart = WordDots("ranking", "Each word's position along the axis.")
+        self.table = Table("ranking", "Click a word to select it.")
+        self.table.on_pick(
+            lambda word: self.store.edit("select", lambda s: edits.select(s, [word]))
+        )
+        self.body = chart_or_table(self.chart, self.table)
+        found = column(self.title, self.about, self.missing, self.body, None)
+        found.setStretchFactor(self.body, 1000)
+        self.setLayout(stretched(row(boxed(inputs), boxed(found), margin=theme.MARGIN), 1, 2))
+
+    def depends_on(self, scene: Scene) -> object:
+        return scene.embedding, scene.state.scoring, scene.state.axes, scene.state.relations
+
+    def redraw(self, scene: Scene) -> None:
+        state, embedding, wanted = scene.state, scene.embedding, ranking(scene)
+        axis, offered = chosen_axis(state), [Meaning(relation=r.name) for r in state.relations]
+        if state.axes.kind == "meaning":
+            offered = list(dict.fromkeys([state.axes.x, state.axes.y, *offered]))
+        self.axis.set_options((m.relation or f"{m.negative} → {m.positive}", m) for m in offered)
+        self.axis.show_value(axis)
+        self.axis.setVisible(bool(offered))
+        typed = [axis.negative, axis.positive]
+        if axis.relation:
+            typed = [", ".join(end.words) for end in (wanted.negative, wanted.positive)]
+        for box, text in zip(
+            (*self.ends, self.ranked), (*typed, state.scoring.ranked), strict=True
+        ):
+            box.show_text(text)
+        self.ranked.setPlaceholderText(f"The {scene.dataset.leading} words, unless you type some")
+        self.title.setText(f"From {wanted.negative.name} to {wanted.positive.name}")
+        found = self.results.get(
+            "axis", (embedding, wanted), or_reason(lambda _: wanted.of(embedding))
+        )
+        self.body.setVisible(isinstance(found, Projection))
+        if isinstance(found, Projection):
+            count = len(found.words)
+            which = scene.dataset.the_first(count) if count == MAX_LIST_WORDS else f"{count:,}"
+            self._show(found, wanted, f"{count:,}" if wanted.words else which)
+        else:
+            self.about.setText("" if found else "Measuring…")
+            say(self.missing, found or "")
+
+    def _show(self, found: Projection, wanted: Ranking, which: str) -> None:
+        low, high, count = wanted.negative.name, wanted.positive.name, len(found.words)
+        self.about.setText(
+            f"The {which} word{'s' * (count > 1)}, as unit vectors in all dimensions. "
+            "Zero lies half way between the two ends."
+        )
+        say(self.missing, missing_note(found.missing))
+        look, words = theme.current(), [(each.word, each.position) for each in found.words]
+        series = [Series("", words, look.accent)]
+        if count > 2 * _AT_EACH_END + 4:
+            series = [
+                Series(f"The {_AT_EACH_END} highest", words[:_AT_EACH_END], look.category(0)),
+                Series(f"The {_AT_EACH_END} lowest", words[-_AT_EACH_END:], look.category(1)),
+            ]
+        self.chart.show_words(AxisTitle("Position", low, high), series)
+        columns = (
+            Column("Rank", decimals=0),
+            Column("Word"),
+            Column(f"Position ({low} → {high})", "From the middle between the two ends.", 3),
+            Column("Cosine", "To the direction of the axis.", 3),
+        )
+        rows = [
+            Row((rank, each.word, each.position, each.cosine), each.word)
+            for rank, each in enumerate(found.words, 1)
+        ]
+        self.table.show_rows(columns, rows)
+
+    def _choose(self, axis: Meaning) -> None:
+        ends = None if axis.relation else (axis.negative, axis.positive)
+        self._change(relation=axis.relation, ends=ends)
+
+    def _take_ends(self) -> None:
+        self._change(relation="", ends=tuple(box.toPlainText() for box in self.ends))

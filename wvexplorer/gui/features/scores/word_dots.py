@@ -1,0 +1,85 @@
+"""A dot plot: a line for each word, with its value across."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from typing import NamedTuple
+
+import numpy as np
+from PySide6.QtCore import QRectF
+from PySide6.QtGui import QPainter
+from PySide6.QtWidgets import QTabWidget, QWidget
+
+from wvexplorer.gui.plotting.chart import Chart
+from wvexplorer.gui.plotting.painting import LEFT, RIGHT, write
+from wvexplorer.gui.plotting.shapes import Dots, Strokes
+from wvexplorer.gui.plotting.viewport import Viewport
+from wvexplorer.gui.theme import Theme
+from wvexplorer.workspace.scene.layout import AxisTitle
+
+_SMALLEST_TYPE = 10
+
+
+class Series(NamedTuple):
+    title: str
+    words: Sequence[tuple[str, float]]
+    colour: str
+
+
+def chart_or_table(chart: QWidget, table: QWidget) -> QTabWidget:
+    tabs = QTabWidget()
+    tabs.setTabToolTip(tabs.addTab(chart, "Plot"), "Right-click it to export the figure")
+    tabs.setTabToolTip(tabs.addTab(table, "Table"), "Right-click it to export the numbers")
+    return tabs
+
+
+class WordDots(Chart):
+    def show_words(self, axis: AxisTitle, series: Sequence[Series], means: bool = False) -> None:
+        """Each series stands under its title, highest first. `means` adds a line at its mean."""
+        self.begin("", None)
+        self.axes = replace(self.axes, across=axis)
+        values = [value for each in series for _, value in each.words]
+        low, high = min(*values, 0), max(*values, 0)
+        room, top = 0.22 * (high - low or 1), 0.0
+        title_lines = max(1, len(values) / 20)
+        for title, words, colour in series:
+            ranked = sorted(words, key=lambda each: -each[1])
+            lines = top - title_lines - np.arange(len(ranked))
+            places = np.column_stack([[value for _, value in ranked], lines])
+            middle = places[:, 0].mean() if means else (low + high) / 2
+            if means:
+                line = np.array([(middle, lines[0] + 0.5), (middle, lines[-1] - 0.5)])
+                self.draw(Strokes(line, colour, dashed=True))
+            self.draw(
+                _NamedDots(places, colour, 8, [word for word, _ in ranked], title, top, middle)
+            )
+            top = lines[-1] - title_lines
+        self.show_range((low - room, top), (high + room, 0.7 * title_lines))
+
+
+@dataclass(frozen=True, eq=False)
+class _NamedDots(Dots):
+    words: Sequence[str] = ()
+    title: str = ""
+    title_line: float = 0
+    middle: float = 0
+    """Names stand on the side away from this value."""
+
+    def paint(self, painter: QPainter, viewport: Viewport, look: Theme) -> None:
+        """Where the lines are too close for type, only every few are named."""
+        super().paint(painter, viewport, look)
+        painter.setFont(look.font(13, bold=True))
+        top = viewport.pixel((0, self.title_line))[1]
+        write(painter, QRectF(8, top - 20, 600, 40), self.title, self.colour, LEFT)
+        step = abs(viewport.pixel((0, 1))[1] - viewport.pixel((0, 0))[1]) / look.scale
+        every = math.ceil(_SMALLEST_TYPE / max(step, 1e-3))
+        painter.setFont(look.font(min(13, max(_SMALLEST_TYPE, step * every - 2))))
+        gap = 8 * look.scale
+        for word, (value, line) in list(zip(self.words, self.places.tolist(), strict=True))[
+            ::every
+        ]:
+            x, y = viewport.pixel((value, line))
+            if value >= self.middle:
+                write(painter, QRectF(x + gap, y - 20, 400, 40), word, look.text, LEFT)
+            else:
+                write(painter, QRectF(x - gap - 400, y - 20, 400, 40), word, look.text, RIGHT)

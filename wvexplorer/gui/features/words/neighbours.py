@@ -1,0 +1,170 @@
+"""The neighbours of the word selected last, and how far they can be trusted."""
+
+from collections import Counter
+
+from PySide6.QtWidgets import QStyledItemDelegate
+
+from wvexplorer.gui import theme
+from wvexplorer.gui.context import Context
+from wvexplorer.gui.panel import Panel
+from wvexplorer.gui.panels.search import go_to_word
+from wvexplorer.gui.widgets.basic import (
+    Choice,
+    ElidedLabel,
+    button,
+    column,
+    label,
+    row,
+    say,
+    stretched,
+)
+from wvexplorer.gui.widgets.share_bars import ShareBars
+from wvexplorer.gui.widgets.table import Cell, Column, Row, Table
+from wvexplorer.jobs.runner import Task
+from wvexplorer.model.analysis.resampling import rebuilds
+from wvexplorer.model.analysis.stability import NEAREST, RARE, REBUILDS, times_near
+from wvexplorer.model.build.pipeline import Build
+from wvexplorer.model.errors import InputError
+from wvexplorer.model.limits import require_memory
+from wvexplorer.model.vectors.embedding import Embedding
+from wvexplorer.workspace.scene.lookup import NEIGHBOURS
+from wvexplorer.workspace.scene.scene import LIT_NEIGHBOURS, Scene
+
+COSINE_TIP = "The cosine of the angle between the vectors: 1 is the same direction, 0 unrelated."
+EUCLIDEAN_TIP = "The straight-line distance between the stored vectors, in all their dimensions."
+_COLUMNS = {
+    "word": Column("Word"),
+    "cosine": Column("Cosine", COSINE_TIP, 3),
+    "euclidean": Column("Euclidean", EUCLIDEAN_TIP, 3),
+    "count": Column("Count", f"How often it occurs. Under {RARE} is too rare to trust.", 0),
+    "stable": Column(
+        "Stability",
+        f"The share of rebuilds that have it among the {NEAREST} nearest.",
+        0,
+        True,
+        True,
+    ),
+}
+_JOB = "stability"
+_QUICK_NUMBERS = 1_000_000
+
+
+class Neighbours(Panel):
+    def __init__(self, context: Context) -> None:
+        super().__init__(context)
+        self._checked: Build | None = None
+        self._rebuilt: tuple[Embedding, ...] = ()
+        """They serve every word, so they are kept for as long as the build is shown."""
+        self._problem = ""
+        self._last: tuple[object, Counter[str], int] = None, Counter(), 0
+        self.title, self.rare = ElidedLabel("heading"), label(kind="warning")
+        self.measure = Choice(
+            "The measure for the order of the neighbours, and for the matrix.",
+            lambda metric: self.store.set("change measure", metric=metric),
+            [("by cosine", "cosine"), ("by Euclidean", "euclidean")],
+        )
+        self.measure.setMinimumContentsLength(10)
+        self.table = Table("neighbours", "Double-click a word to walk on to it.", NEIGHBOURS)
+        self.table.chosen_row.connect(lambda word: go_to_word(self.store, word))
+        self._bars = ShareBars(self.table, lambda look: look.near)
+        self._plain = QStyledItemDelegate(self.table)
+        tip = (
+            f"Rebuild {REBUILDS} times from passages drawn at random (a bootstrap), and see which "
+            "neighbours stay."
+        )
+        self.check, self.status = button("Check stability", tip, self._check), label(kind="hint")
+        heading = stretched(row(self.title, self.measure), 1)
+        self.setLayout(column(heading, self.rare, self.check, self.status, self.table))
+        self.context.changed.connect(self._drop_stale)
+        self.store.activity.connect(self.refresh)
+
+    def depends_on(self, scene: Scene) -> object:
+        checking = self._rebuilt, self._problem, self.store.jobs.is_running(_JOB)
+        shown = scene.embedding, scene.dataset, scene.focus, scene.state.metric, scene.question
+        return shown, checking
+
+    def redraw(self, scene: Scene) -> None:
+        if (focus := scene.focus) is None:
+            return
+        metric, counts, look = scene.state.metric, scene.dataset.frequencies, theme.current()
+        self.measure.show_value(metric)
+        self.title.setText(f"Nearest to {focus.name}")
+        is_rare = counts is not None and focus.row is not None and counts[focus.row] < RARE
+        say(self.rare, f"{focus.name} is too rare here to trust its neighbours." * bool(is_rare))
+        times, done = self._stability(scene, focus.row)
+        names = ["word", *([metric] if done else ["cosine", "euclidean"])]
+        names += ["count"] * (counts is not None) + ["stable"] * bool(done)
+        lit, rows = LIT_NEIGHBOURS * (not scene.solution), []
+        for place, near in enumerate(scene.neighbours):
+            cells: dict[str, Cell] = vars(near) | {"stable": times[near.word] / max(done, 1)}
+            if counts is not None:
+                cells["count"] = int(counts[scene.embedding.index(near.word)])
+            colour = look.near if place < lit else None
+            rows.append(Row([cells[name] for name in names], near.word, colour))
+        for place in (2, 3):
+            is_share = names[place : place + 1] == ["stable"]
+            self.table.setItemDelegateForColumn(place, self._bars if is_share else self._plain)
+        self.table.show_rows([_COLUMNS[name] for name in names], rows)
+
+    def _stability(self, scene: Scene, row: int | None) -> tuple[Counter[str], int]:
+        """How often each word was near, and in how many rebuilds."""
+        metric = scene.state.metric
+        rebuilt = self._rebuilt if scene.dataset.build is self._checked else ()
+        applies = row is not None and _finished_build(scene) is not None
+        is_running = self.store.jobs.is_running(_JOB)
+        is_open = not (is_running or self._problem or len(rebuilt) == REBUILDS)
+        self.check.setVisible(applies and is_open)
+        count = f"{len(rebuilt)} of " * (len(rebuilt) < REBUILDS) + f"{REBUILDS} rebuilds"
+        about = f"How often each stays in the top {NEAREST}, in {count} from resampled text."
+        say(self.status, (self._problem or about * bool(rebuilt or is_running)) * applies)
+        if row is None or not (applies and rebuilt):
+            return Counter(), 0
+        asked = self._checked, row, metric
+        times = self.results.get(
+            "times near",
+            (asked, rebuilt),
+            lambda _: times_near(rebuilt, row, metric),
+            at_once=scene.embedding.vectors.size < _QUICK_NUMBERS,
+        )
+        if times is not None:
+            self._last = asked, times, len(rebuilt)
+        # The last bars stay for the moment that it takes, so that the list does not jump.
+        return self._last[1:] if self._last[0] == asked else (Counter(), 0)
+
+    def _check(self) -> None:
+        assert self.store.scene
+        built = self._checked = self.store.scene.dataset.build
+        numbers = range(len(self._rebuilt), REBUILDS)
+
+        def work(task: Task) -> None:
+            assert built
+            needed = len(numbers) * built.embedding.vectors.nbytes
+            require_memory(needed, "Keeping the rebuilds", "lower dim or max_words")
+            for embedding in rebuilds(built, numbers, task):
+                task.offer(embedding)
+
+        self.store.jobs.start(_JOB, work, lambda _: None, self._fail, self._take)
+
+    def _take(self, embedding: Embedding) -> None:
+        self._rebuilt += (embedding,)
+
+    def _fail(self, error: Exception) -> None:
+        if isinstance(error, InputError):
+            self._problem = str(error)
+        else:
+            self.store.problem.emit(error)
+
+    def _drop_stale(self) -> None:
+        scene = self.store.scene
+        if self._checked and not (scene and scene.dataset.build is self._checked):
+            self._checked, self._rebuilt, self._problem = None, (), ""
+            self._last = None, Counter(), 0
+            self.results.clear()
+            self.store.jobs.cancel(_JOB)
+            self.refresh()
+
+
+def _finished_build(scene: Scene) -> Build | None:
+    """The build behind the vectors shown, unless they are a preview or an earlier epoch."""
+    dataset = scene.dataset
+    return None if dataset.unfinished or scene.embedding is not dataset.embedding else dataset.build

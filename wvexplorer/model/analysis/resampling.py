@@ -1,0 +1,115 @@
+"""Builds from passages drawn at random, with the words and settings of an earlier build.
+
+A word that was not drawn gets a zero vector.
+"""
+
+from collections.abc import Iterator
+from dataclasses import replace
+
+import numpy as np
+
+from wvexplorer.model.arrays import Ints
+from wvexplorer.model.build.pipeline import Build, Stages, follow_plan
+from wvexplorer.model.errors import InputError
+from wvexplorer.model.progress import Progress, silent
+from wvexplorer.model.text.tokens import BREAK_BITS, Boundary, Tokens
+from wvexplorer.model.threads import single_threaded_blas, threaded_map
+from wvexplorer.model.vectors.embedding import Embedding
+
+_PASSAGE_TOKENS, _LONGEST_PASSAGE, _FEWEST_PASSAGES = 100, 1_000, 20
+# A longer text keeps all cores busy by itself, and several builds of it would take much memory.
+_SIDE_BY_SIDE_TOKENS = 1_000_000
+_STAGE = "Rebuilding"
+
+
+def rebuilds(built: Build, numbers: range, progress: Progress = silent) -> Iterator[Embedding]:
+    """Each from its own seeded draw of the text's passages, with replacement."""
+    tokens, counting, done = built.tokens, built.plan.counting, 0
+    starts = passage_starts(tokens, counting.boundary)
+
+    def rebuild(number: int) -> Embedding:
+        random = np.random.default_rng([counting.seed, number])
+        drawn = random.integers(len(starts), size=len(starts))
+        text = _joined(tokens, starts, drawn, counting.boundary)
+        return _built_like(built, text, lambda *_: progress(_STAGE, done / len(numbers)))
+
+    threads = 1 if len(tokens) > _SIDE_BY_SIDE_TOKENS else None
+    for embedding in threaded_map(rebuild, numbers, threads):
+        done += 1
+        yield embedding
+
+
+def redealt(first: Build, second: Build, progress: Progress = silent) -> Iterator[Embedding]:
+    """Both again, once the passages of their two texts have been dealt between them at random."""
+    own = [passage_starts(each.tokens, each.plan.counting.boundary) for each in (first, second)]
+    starts = np.concatenate([own[0], own[1] + len(first.tokens)])
+    order = np.random.default_rng(first.plan.counting.seed).permutation(len(starts))
+    filled = np.cumsum(np.diff(starts, append=len(first.tokens) + len(second.tokens))[order])
+    hands = np.split(order, [np.searchsorted(filled, len(first.tokens)) + 1])
+    done = 0.0
+    for built, drawn in zip((first, second), hands, strict=True):
+        pooled = _pooled(first.tokens, second.tokens, built.tokens)
+        text = _joined(pooled, starts, drawn, built.plan.counting.boundary)
+        yield _built_like(built, text, lambda *_: progress(_STAGE, done))  # noqa: B023
+        done += 0.5
+
+
+def _built_like(built: Build, text: Tokens, progress: Progress) -> Embedding:
+    plan = replace(built.plan, factoring=replace(built.plan.factoring, rank=built.plan.dim))
+    with single_threaded_blas:
+        again = follow_plan(Stages(text), plan, progress)
+    vectors, occurs = again.embedding.vectors, np.bincount(text.ids, minlength=len(text.types)) > 0
+    vectors[~occurs[again.counts.vocabulary.row_of_type >= 0]] = 0
+    return Embedding(built.embedding.lexicon, vectors)
+
+
+def _pooled(first: Tokens, second: Tokens, like: Tokens) -> Tokens:
+    """One text after the other, in the words of `like`. Any other word is one that is left out."""
+    numbers, unknown = {word: number for number, word in enumerate(like.types)}, len(like.types)
+    ids = [
+        np.array([numbers.get(word, unknown) for word in text.types], np.int32)[text.ids]
+        for text in (first, second)
+    ]
+    return replace(
+        like,
+        types=[*like.types, ""],
+        frequencies=np.append(like.frequencies, 0),
+        ids=np.concatenate(ids),
+        breaks=np.concatenate([first.breaks, second.breaks]),
+        document_starts=np.append(first.document_starts, second.document_starts + len(first)),
+        document_names=first.document_names + second.document_names,
+        document_files=first.document_files + second.document_files,
+        document_categories=first.document_categories + second.document_categories,
+    )
+
+
+def passage_starts(tokens: Tokens, boundary: Boundary) -> Ints:
+    """Runs of whole sentences or lines, of about 100 words; fewer in a short text."""
+    starts = tokens.starts(tokens.natural_boundary if boundary == "document" else boundary)
+    length = int(np.clip(len(tokens) // 100, 1, _PASSAGE_TOKENS))
+    starts = starts[np.diff(starts // length, prepend=-1) > 0]
+    starts = np.union1d(starts, tokens.starts("document"))
+    # Text without punctuation or line ends has to be cut somewhere.
+    stops = np.append(starts[1:], len(tokens))
+    endless = np.flatnonzero(stops - starts > _LONGEST_PASSAGE)
+    cuts = (np.arange(starts[n], stops[n], _PASSAGE_TOKENS) for n in endless)
+    starts = np.unique(np.concatenate([starts, *cuts]))
+    if len(starts) < _FEWEST_PASSAGES:
+        raise InputError(
+            f"The text is too short to resample: that takes {_FEWEST_PASSAGES} sentences or "
+            f"passages, and it has {len(starts)}."
+        )
+    return starts
+
+
+def _joined(tokens: Tokens, starts: Ints, drawn: Ints, boundary: Boundary) -> Tokens:
+    """The drawn passages, each in its document. The frequencies stay, and so the vocabulary."""
+    drawn = np.sort(drawn)
+    lengths = np.diff(starts, append=len(tokens))[drawn]
+    places = np.append(0, np.cumsum(lengths))
+    positions = np.repeat(starts[drawn] - places[:-1], lengths) + np.arange(places[-1])
+    breaks = tokens.breaks[positions]
+    breaks[places[:-1]] |= BREAK_BITS[boundary]
+    breaks[0] = tokens.breaks[0]
+    documents = places[np.searchsorted(starts[drawn], tokens.document_starts)]
+    return replace(tokens, ids=tokens.ids[positions], breaks=breaks, document_starts=documents)
