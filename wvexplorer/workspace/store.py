@@ -202,9 +202,13 @@ class Store:
     def visit(self, mark: Bookmark) -> None:
         self.go_to(f"go to {mark.name}", replace(mark.state, bookmarks=self.state.bookmarks))
 
-    def restore(self, history: History) -> None:
+    def restore(self, history: History, dataset: Dataset | None = None) -> None:
         """Take on a whole history, such as the one that was left for a lesson."""
-        self._travel(history.present.key, lambda _: history)
+        if dataset:
+            self._abandon_load()
+            self._commit(history, dataset)
+        else:
+            self._travel(history.present.key, lambda _: history)
 
     def undo(self) -> None:
         if self._loading:

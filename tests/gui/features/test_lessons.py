@@ -4,11 +4,11 @@ import pytest
 from PySide6.QtCore import QSettings
 from PySide6.QtWidgets import QMessageBox, QPlainTextEdit
 
-from tests.lesson_text import plain
 from wvexplorer.gui import theme
 from wvexplorer.gui.features.lessons.controller import LessonController
 from wvexplorer.gui.features.workspace_files.workspace_file import WorkspaceFile
 from wvexplorer.gui.widgets.table import Table
+from wvexplorer.workspace.lessons.text import as_plain
 from wvexplorer.workspace.state import edits
 from wvexplorer.workspace.state.state import Bookmark
 
@@ -46,7 +46,7 @@ def draw(app):
 
 def test_figures_follow_the_users_changes_and_markup_stays_text(atlas, play):
     bar = play()
-    assert bar.text.text() == "&lt;b&gt;Cosine&lt;/b&gt; <b>0.91</b>."
+    assert bar.text.text() == "<p>&lt;b&gt;Cosine&lt;/b&gt; <b>0.91</b>.</p>"
     atlas.store.change_recipe("widen", window=2)
     atlas.settle()
     assert "0.87" in bar.text.text()
@@ -86,7 +86,7 @@ def test_a_download_waits_for_a_click(atlas, play, monkeypatch):
     monkeypatch.setattr(atlas.store, "restore", lambda h: asked.append(h.present.source.locations))
     atlas.press("Next", bar)
     assert "some/model" in atlas.texts(bar)
-    assert (asked, plain(bar.filled)) == ([], "Words ….")
+    assert (asked, as_plain(bar.filled)) == ([], "Words ….")
     atlas.press("Download", bar)
     assert asked == [("hf:some/model",)]
     monkeypatch.undo()
@@ -104,7 +104,7 @@ def test_a_source_that_fails_gives_no_figures_from_another(atlas, play, tmp_path
     (tmp_path / "empty.txt").write_text("")
     bar = play(LESSON.replace("example:pets", "empty.txt"))
     assert atlas.banner
-    assert plain(bar.filled).endswith("….")
+    assert as_plain(bar.filled).endswith("….")
 
 
 def test_a_lesson_opens_like_any_file_and_ends_when_another_does(app, tmp_path):

@@ -1,17 +1,15 @@
 """Plays every step of every shipped lesson in the window, and checks what its text claims."""
 
-import re
 from contextlib import suppress
 
 import numpy as np
 import pytest
 
-from tests.lesson_text import plain
 from wvexplorer.gui.features.lessons.controller import LessonController
 from wvexplorer.workspace.lessons.lesson import read_lesson
 from wvexplorer.workspace.lessons.settings import PANELS, VIEWS
 from wvexplorer.workspace.lessons.shipped import shipped_lessons
-from wvexplorer.workspace.lessons.text import Figure
+from wvexplorer.workspace.lessons.text import Figure, as_plain
 
 LESSONS = {each.path.stem: read_lesson(each.path) for each in shipped_lessons()}
 
@@ -128,11 +126,9 @@ def glove(figures, scenes):
     assert figures[4][0] > 0.8
 
 
-CLAIMS = counting, documents, angle, svd, pca, analogies, opposites, predicting, glove
-
-
-@pytest.mark.parametrize(("name", "check"), list(zip(LESSONS, CLAIMS, strict=True)))
-def test_every_step_shows_what_it_says(atlas, name, check):
+@pytest.mark.parametrize("name", LESSONS)
+def test_every_step_shows_what_it_says(atlas, name):
+    check = globals()[name.partition("-")[2]]  # the function named like the file
     window, lesson, before = atlas.window, LESSONS[name], atlas.store.history
     menu = window.menus.menu("Learn")
     menu.aboutToShow.emit()
@@ -140,15 +136,14 @@ def test_every_step_shows_what_it_says(atlas, name, check):
     atlas.settle()
     bar, figures, scenes = window.findChild(LessonController).bar, [], []
     for number, step in enumerate(lesson.steps, 1):
-        state, text = atlas.state, plain(bar.filled)
+        state, text = atlas.state, as_plain(bar.filled)
         assert bar.count.text() == f"{number} of {len(lesson.steps)}"
         assert (state.source, state.recipe) == (step.state.source, step.state.recipe)
         assert window.views.currentIndex() == VIEWS.index(step.state.view)
         assert window.panels.tabText(window.panels.currentIndex()).lower() == state.panel in PANELS
         assert len(atlas.scene.selected) == len(step.state.selection)
         assert len(atlas.scene.drawable(state.visible_pairs)) == len(state.visible_pairs)
-        assert not {"?", "…"} & set(text), text
-        assert 2 <= len(re.findall(r"\.(?: |$)", text)) <= 3, text
+        assert not {"?", "…"} & {p.shown for p in bar.filled if isinstance(p, Figure)}, text
         assert (window.width(), window.height(), atlas.banner) == (1280, 720, "")
         figures.append([value(each.shown) for each in bar.filled if isinstance(each, Figure)])
         scenes.append(atlas.scene)

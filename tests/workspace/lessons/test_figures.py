@@ -6,11 +6,10 @@ import numpy as np
 import pytest
 from sklearn.decomposition import PCA
 
-from tests.lesson_text import plain
 from wvexplorer.model.recipe import Recipe
 from wvexplorer.model.vectors.embedding import Embedding
 from wvexplorer.workspace.lessons.figures import FIGURES
-from wvexplorer.workspace.lessons.text import Placeholder, fill, parse_text
+from wvexplorer.workspace.lessons.text import Placeholder, as_plain, fill, parse_text
 from wvexplorer.workspace.loading.dataset import Dataset, Reading
 from wvexplorer.workspace.loading.load import Request, load
 from wvexplorer.workspace.scene.scene import Scene
@@ -30,7 +29,7 @@ def given(vectors, **fields):
 
 
 def said(text, scene):
-    return plain(fill(parse_text(text), scene))
+    return as_plain(fill(parse_text(text), scene))
 
 
 def test_counts_and_ratios_by_hand():

@@ -5,14 +5,13 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from tests.lesson_text import plain
 from wvexplorer.model.errors import InputError
 from wvexplorer.model.limits import MAX_LESSON_BYTES
 from wvexplorer.model.recipe import SETTINGS as RECIPE_SETTINGS
 from wvexplorer.model.recipe import Recipe
 from wvexplorer.workspace.lessons.lesson import parse_lesson, read_lesson
-from wvexplorer.workspace.lessons.settings import SETTINGS
-from wvexplorer.workspace.lessons.text import Placeholder, fill, parse_text
+from wvexplorer.workspace.lessons.settings import SETTINGS, setting_names
+from wvexplorer.workspace.lessons.text import Placeholder, as_plain, fill, parse_text
 from wvexplorer.workspace.state.source import Source
 from wvexplorer.workspace.state.state import Axes, Camera, Meaning
 
@@ -24,7 +23,7 @@ def test_version_1_sets_up_what_it_says():
     lesson = read_lesson(FOLDER / "lesson.toml")
     first, second, third, fourth = (step.state for step in lesson.steps)
     assert (lesson.title, lesson.summary) == ("Version one", "All the fields")
-    assert plain(fill(lesson.steps[0].text, None)) == (
+    assert as_plain(fill(lesson.steps[0].text, None)) == (
         "There are … words in {braces}. … <b>not bold</b>"
     )
     assert first.source.paths == [FOLDER / "drinks.txt"]
@@ -78,6 +77,7 @@ def test_a_byte_order_mark_and_windows_line_ends_change_nothing(tmp_path):
         ('[[step]]\ntext = "{nearest}"', r"step 3, text: .*\{nearest WORD \[NUMBER\]\}"),
         ('[[step]]\ntext = "a { b"', "step 3, text: A { has no partner"),
         ("[[step]]", "step 3, text: It is missing"),
+        ('layout = "tsne"', "step 2: The field 'layout' needs version = 2"),
         ("select = cat", r"not valid TOML: .*line 8"),
     ],
 )
@@ -89,8 +89,8 @@ def test_a_mistake_is_named_with_its_step_and_field(field, message):
 @pytest.mark.parametrize(
     ("content", "message"),
     [
-        (b"", "version = 1"),
-        (START.replace("= 1", "= 2").encode(), "version 1, not 2"),
+        (b"", "version = 2"),
+        (START.replace("= 1", "= 3").encode(), "version 2, not 3"),
         (START.replace("source", "# ").encode(), "step 1: The first step needs"),
         (START.replace("[[step]]", "[step]").encode(), r"under \[\[step\]\]"),
         (START.replace("One", "Caf\xe9").encode("cp1252"), "UTF-8"),
@@ -122,10 +122,11 @@ VALUES = st.recursive(
 
 
 @settings(max_examples=600)
-@given(st.sampled_from([*SETTINGS, "title"]), VALUES)
-def test_any_value_gives_a_state_or_an_error_that_names_its_field(field, value):
+@given(st.sampled_from([*SETTINGS, "title", "question"]), VALUES, st.sampled_from("12"))
+def test_any_value_gives_a_state_or_an_error_that_names_its_field(field, value, version):
+    start = START.replace("1", version if field in setting_names(1) else "2")
     try:
-        lesson = parse_lesson(f'{START}[[step]]\ntext = "Two."\n{field} = {value}\n', FOLDER)
+        lesson = parse_lesson(f'{start}[[step]]\ntext = "Two."\n{field} = {value}\n', FOLDER)
     except InputError as error:
         message = str(error)
     else:
@@ -134,9 +135,11 @@ def test_any_value_gives_a_state_or_an_error_that_names_its_field(field, value):
     assert message.startswith(f"step 2, {field}")
 
 
-@given(st.text())
-def test_text_with_doubled_braces_comes_back_as_it_was(text):
-    assert plain(fill(parse_text(text.replace("{", "{{").replace("}", "}}")), None)) == text
+@given(st.text("a1 .)*_-+\\<>&#{}[]`\n", min_size=1).filter(str.strip))
+def test_the_text_of_version_1_has_no_markup(text):
+    written = json.dumps(text.replace("{", "{{").replace("}", "}}"))
+    (step,) = parse_lesson(START.replace('"One."', written), FOLDER).steps
+    assert as_plain(fill(step.text, None)) == " ".join(text.split())
 
 
 def test_quotes_hold_an_argument_together():

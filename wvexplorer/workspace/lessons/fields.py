@@ -8,6 +8,7 @@ from typing import Any
 import msgspec
 
 from wvexplorer.model.errors import InputError
+from wvexplorer.model.limits import MAX_STEP_CHARACTERS
 
 _EXPECTED = {str: "text in quotes", int: "a whole number"}
 _TABLE = "a table, such as { name = value }"
@@ -32,6 +33,21 @@ def typed(value: object, kind: Any, expected: str = "") -> Any:
         return msgspec.convert(value, kind)
     except msgspec.ValidationError as error:
         raise InputError(f"It must be {expected or _EXPECTED.get(kind, _TABLE)}.") from error
+
+
+def text_in(table: dict[str, Any], name: str, needed: bool = False) -> str:
+    with about(name):
+        text: str = typed(table.get(name, ""), str)
+        if needed and not text.strip():
+            raise InputError("It is missing.")
+        if len(" ".join(text.split())) > MAX_STEP_CHARACTERS:
+            raise InputError(f"It can be at most {MAX_STEP_CHARACTERS:,} characters long.")
+    return text
+
+
+def words_in(value: object) -> list[str]:
+    given = typed(value, str | list[str], 'a word, or a list such as ["cat", "dog"]')
+    return [given] if isinstance(given, str) else given
 
 
 def only(names: Iterable[str], known: Collection[str], kind: str = "field") -> None:

@@ -5,14 +5,17 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from wvexplorer.model.errors import InputError
-from wvexplorer.model.limits import MAX_LESSON_BYTES, MAX_LESSON_STEPS, MAX_STEP_CHARACTERS
-from wvexplorer.workspace.lessons.fields import about, only, typed
-from wvexplorer.workspace.lessons.settings import SETTINGS, set_up
-from wvexplorer.workspace.lessons.text import Text, parse_text
+from wvexplorer.model.limits import MAX_LESSON_BYTES, MAX_LESSON_STEPS
+from wvexplorer.workspace.lessons.fields import about, only, text_in, typed
+from wvexplorer.workspace.lessons.files import Files, unpack
+from wvexplorer.workspace.lessons.question import Question, parse_question
+from wvexplorer.workspace.lessons.settings import set_up, setting_names, starts_afresh
+from wvexplorer.workspace.lessons.sources import Setup, Workspace
+from wvexplorer.workspace.lessons.text import Text, escaped, text_field
 from wvexplorer.workspace.state.state import State
-from wvexplorer.workspace.storage.state_json import Json, state_from_json
+from wvexplorer.workspace.storage.state_json import Json
 
-VERSION = 1
+VERSION = 2
 
 
 @dataclass(frozen=True)
@@ -23,6 +26,9 @@ class Step:
     needs_panel: bool
     """The right panel is part of what this step shows."""
     frames_selection: bool
+    question: Question[Text] | None = None
+    workspace: Workspace | None = None
+    """The file that holds this step's vectors, which are then not built again."""
 
 
 @dataclass(frozen=True)
@@ -54,44 +60,49 @@ def parse_lesson(content: str, folder: Path) -> Lesson:
     if "version" not in data:
         raise InputError(f"A lesson starts with the line: version = {VERSION}")
     with about("version"):
-        if (version := typed(data["version"], int)) != VERSION:
-            raise InputError(f"This wvexplorer reads lessons of version {VERSION}, not {version}.")
-    only(data, ("version", "title", "summary", "step"))
+        if not 1 <= (version := typed(data["version"], int)) <= VERSION:
+            raise InputError(
+                f"This wvexplorer reads lessons up to version {VERSION}, not {version}."
+            )
+    only(data, ("version", "title", "summary", "step", *["files"] * (version > 1)))
     title = _line(data, "title", needed=True)
     with about("step"):
         tables = typed(data.get("step", []), list[Json], "tables under [[step]]")
     if not 0 < len(tables) <= MAX_LESSON_STEPS:
         raise InputError(f"A lesson has 1 to {MAX_LESSON_STEPS} steps, each under [[step]].")
+    with about("files"):
+        setup = Setup(Files(folder, unpack(data.get("files", {}))), version)
     steps: list[Step] = []
-    state: Json = {}
     for number, table in enumerate(tables, 1):
         with about(f"step {number}"):
-            step, state = _step(table, steps[-1] if steps else None, state, folder)
-        steps.append(step)
+            steps.append(_step(table, steps[-1] if steps else None, setup))
     return Lesson(title, _line(data, "summary"), tuple(steps))
 
 
-def _step(table: Json, before: Step | None, saved: Json, folder: Path) -> tuple[Step, Json]:
-    only(table, ("title", "text", *SETTINGS))
-    has_source = "source" in table or "corpus" in table
-    if before is None and not has_source:
+def _step(table: Json, before: Step | None, setup: Setup) -> Step:
+    known = ("title", "text", "question", *setting_names(VERSION))
+    only(table, known)
+    if setup.lesson_version == 1:
+        for name in table.keys() - {"title", "text", *setting_names(1)}:
+            raise InputError(f"The field '{name}' needs version = {VERSION} in the first line.")
+        line = _line(table, "text", needed=True)
+        text = tuple(
+            escaped(piece) if isinstance(piece, str) else piece
+            for piece in text_field({"text": line}, "text")
+        )
+    else:
+        text = text_field(table, "text", needed="question" not in table)
+    with about("question"):
+        question = parse_question(typed(table["question"], Json)) if "question" in table else None
+    if before is None and not table.keys() & {"source", "corpus", "state"}:
         raise InputError('The first step needs a corpus or a source, such as "example:pets".')
-    written = _line(table, "text", needed=True)
-    with about("text"):
-        text = parse_text(written)
-    state = state_from_json(saved := set_up(saved, table, folder), VERSION)
-    had_panel = before is not None and before.needs_panel and not has_source
+    state = set_up(setup, table)
+    had_panel = before is not None and before.needs_panel and not starts_afresh(table)
     needs_panel = table["panel"] != "none" if "panel" in table else had_panel
     frames = table.get("camera") == "selection"
-    return Step(_line(table, "title"), text, state, needs_panel, frames), saved
+    return Step(_line(table, "title"), text, state, needs_panel, frames, question, setup.workspace)
 
 
 def _line(table: Json, name: str, needed: bool = False) -> str:
     """Text as one paragraph, however it is wrapped in the file."""
-    with about(name):
-        line = " ".join(typed(table.get(name, ""), str).split())
-        if needed and not line:
-            raise InputError("It is missing.")
-        if len(line) > MAX_STEP_CHARACTERS:
-            raise InputError(f"It can be at most {MAX_STEP_CHARACTERS:,} characters long.")
-    return line
+    return " ".join(text_in(table, name, needed).split())

@@ -1,9 +1,19 @@
 """Playing a lesson in a store, and giving the user's work back afterwards."""
 
+from functools import partial
+
+from wvexplorer.model.progress import Progress
 from wvexplorer.workspace.lessons.lesson import Lesson, Step
+from wvexplorer.workspace.lessons.sources import Workspace
+from wvexplorer.workspace.loading.changed_text import with_text
+from wvexplorer.workspace.loading.dataset import Dataset
 from wvexplorer.workspace.state.history import History
-from wvexplorer.workspace.state.source import HUB
+from wvexplorer.workspace.state.locations import is_missing
+from wvexplorer.workspace.state.source import HUB, MEMORY
+from wvexplorer.workspace.storage.wvx import read_workspace
 from wvexplorer.workspace.store import Store
+
+_READING = "read a lesson's workspace"
 
 
 class Player:
@@ -11,11 +21,13 @@ class Player:
         self._store, self.lesson = store, lesson
         self.number = 0
         """Counted from 0."""
-        self._has_arrived = False
+        self._has_arrived = self._is_reading = False
         self._agreed: set[str] = set()
+        self._held: dict[Workspace, list[Dataset]] = {}
         if store.is_loading:
             store.cancel_load()
         self._history, store.set_aside = store.history, store.scene
+        self._own = store.datasets_of(store.scene) if store.scene else []
 
     @property
     def step(self) -> Step:
@@ -24,35 +36,41 @@ class Player:
     @property
     def downloads(self) -> list[str]:
         """What the step would fetch, and waits for the user to agree to."""
-        state = self.step.state
-        other = state.comparing.other
-        sources = [state.source, other[0]] if other else [state.source]
-        names = (source.named(HUB) for source in sources)
+        held = self.step.workspace.held if self.step.workspace else ()
+        names = (key[0].named(HUB) for key in self.step.state.keys if key not in held)
         return [name for name in dict.fromkeys(names) if name and name not in self._agreed]
 
     def has_arrived(self) -> bool:
         """Whether the step has been on screen: not while it loads, nor if its source fails."""
-        now, wanted = self._store.state, self.step.state
-        self._has_arrived |= (now.source, now.recipe) == (wanted.source, wanted.recipe)
+        self._has_arrived |= not self._is_reading and self._store.state.key == self.step.state.key
         return self._has_arrived
 
     def go(self, number: int) -> None:
         """Each step has an undo history of its own, so Undo never leads out of it."""
         store = self._store
         self.number = max(0, min(number, len(self.lesson.steps) - 1))
+        state, workspace = self.step.state, self.step.workspace
         self._has_arrived = False
+        self._is_reading = workspace is not None and workspace not in self._held
+        store.jobs.cancel(_READING)
         if self.downloads:
             store.cancel_load()
-            return
-        state = self.step.state
-        key = state.source, state.recipe
-        if store.is_loading and store.scene and store.wanted == store.scene.dataset.key == key:
+        elif workspace and self._is_reading:
+            store.run(_READING, partial(_datasets_in, workspace), partial(self._take, workspace))
+            store.cancel_load()
+        elif workspace and state.key in workspace.held:
+            self._restore(History(state), self._held[workspace])
+        elif (
+            store.is_loading
+            and store.scene
+            and store.wanted == store.scene.dataset.key == state.key
+        ):
             store.look(**vars(state))  # training goes on, where `restore` would start it again
-            return
-        store.restore(History(state))
-        dataset = store.scene.dataset if store.scene and not store.is_loading else None
-        if dataset and dataset.reading.is_corpus and not dataset.build:
-            store.switch("read again", dataset.key, fresh=True)  # a saved workspace's vectors
+        else:
+            store.restore(History(state))
+            dataset = store.scene.dataset if store.scene and not store.is_loading else None
+            if dataset and dataset.reading.is_corpus and not dataset.build:
+                store.switch("read again", dataset.key, fresh=True)  # the user's saved vectors
 
     def agree_to_downloads(self) -> None:
         self._agreed.update(self.downloads)
@@ -60,7 +78,32 @@ class Player:
 
     def leave(self) -> None:
         """At once, with nothing read again. If nothing was open before, the step stays."""
+        self._store.jobs.cancel(_READING)
         work, self._store.set_aside = self._store.set_aside, None
         if work:
-            self._store.cache.put(work.dataset)
-            self._store.restore(self._history)
+            self._restore(self._history, self._own)
+
+    def _take(self, workspace: Workspace, datasets: list[Dataset]) -> None:
+        self._held[workspace] = datasets
+        self.go(self.number)
+
+    def _restore(self, history: History, datasets: list[Dataset]) -> None:
+        """These very datasets, though others may be at hand under the same keys."""
+        for dataset in reversed(datasets):
+            self._store.cache.put(dataset)
+        active = next((each for each in datasets if each.key == history.present.key), None)
+        self._store.restore(history, active)
+
+
+def _datasets_in(workspace: Workspace, progress: Progress) -> list[Dataset]:
+    """With their counts, where the text is at hand and unchanged."""
+
+    def whole(saved: Dataset) -> Dataset:
+        source = saved.source
+        has_text = saved.reading.is_corpus and source.named(MEMORY) is None
+        found = (
+            with_text(saved, progress) if has_text and not is_missing(source.locations) else None
+        )
+        return found if found and found.key == saved.key else saved
+
+    return [whole(each) for each in read_workspace(workspace.path, progress).datasets]

@@ -1,108 +1,102 @@
-"""What a step's fields change in the state that the step before it left.
-
-The state is kept as version 1 saves it, so today's names and defaults cannot change a lesson.
-"""
+"""What a step's fields change in the state that the step before it left."""
 
 from collections.abc import Callable
 from functools import partial
-from pathlib import Path
 
-from wvexplorer.formats.examples.catalogue import EXAMPLES
 from wvexplorer.formats.files.folders import RESOURCES
 from wvexplorer.formats.lists.pairs import read_pairs, shipped_relations
 from wvexplorer.formats.lists.rows import read_text
 from wvexplorer.formats.lists.words import parse_groups
 from wvexplorer.model.errors import InputError
-from wvexplorer.workspace.lessons.fields import about, only, typed
-from wvexplorer.workspace.state.source import EXAMPLE, HUB, source_at
-from wvexplorer.workspace.storage import version_1
+from wvexplorer.model.vectors.expression import analogy_text
+from wvexplorer.workspace.lessons.fields import about, only, typed, words_in
+from wvexplorer.workspace.lessons.files import Files
+from wvexplorer.workspace.lessons.sources import (
+    Setup,
+    named_source,
+    start_from_corpus,
+    start_from_source,
+    start_from_state,
+)
+from wvexplorer.workspace.state.state import State
+from wvexplorer.workspace.storage import version_1, version_2
 from wvexplorer.workspace.storage.state_json import Json, state_from_json
 
 VIEWS = ("map", "counts", "dimensions", "documents", "scores", "compare")
 PANELS = ("words", "relations", "explain")
 AUTO = "auto"  # stands for "not set", for which TOML has no value
+_ENDS_A_QUESTION = {"select", "arithmetic", "axes", "isolate", "layout"}
 
 
-def set_up(state: Json, table: Json, folder: Path) -> Json:
+def starts_afresh(table: Json) -> bool:
+    return bool(table.keys() & {"source", "corpus", "state"})
+
+
+def set_up(setup: Setup, table: Json) -> State:
     if "source" in table and "corpus" in table:
         raise InputError("Give either a source or a corpus, not both.")
-    # A camera would mean nothing once the plane has changed.
-    state = {} if "source" in table or "corpus" in table else state | {"camera": None}
+    setup.saved.pop("camera", None)  # it would mean nothing once the plane has changed
     for name in filter(table.__contains__, SETTINGS):
         with about(name):
-            state = state | SETTINGS[name](state, table[name], folder)
+            if name in _ENDS_A_QUESTION and not table.keys() & {"around", "analogy"}:
+                setup.saved.pop("trail", None)
             try:
-                state_from_json(state, 1)
+                changes = SETTINGS[name](setup, table[name])
+                setup.saved |= changes
+                state_from_json(setup.saved, setup.version)
             except InputError as error:
-                raise InputError(str(error).partition(": ")[2].replace("`$.", "`")) from error
-    return state
+                if not str(error).startswith(invalid := "The state is not valid: "):
+                    raise
+                raise InputError(str(error).removeprefix(invalid).replace("`$.", "`")) from error
+    return state_from_json(setup.saved, setup.version)
 
 
-def _as_saved(name: str, state: Json, value: object, _: Path | None = None) -> Json:
+def _as_saved(name: str, setup: Setup, value: object) -> Json:
     """A field that is written as in a workspace. A table changes only what it names."""
-    if isinstance(value, dict):
-        return {name: state.get(name, {}) | value}
+    if isinstance(value, dict) and isinstance(before := setup.saved.get(name, {}), dict):
+        return {name: before | value}
     return {name: None if value == AUTO else value}
 
 
-def _words(value: object) -> list[str]:
-    given = typed(value, str | list[str], 'a word, or a list such as ["cat", "dog"]')
-    return [given] if isinstance(given, str) else given
+def _changed_recipe(setup: Setup, recipe: Json, value: object) -> Json:
+    known = (version_1 if setup.version == 1 else version_2).Recipe.__struct_fields__
+    only(changes := typed(value, Json), known, "setting")
+    return {name: each for name, each in (recipe | changes).items() if each != AUTO}
 
 
-def _existing(name: str, folder: Path) -> Path:
-    try:
-        (path := folder / Path(name).expanduser()).stat()
-    except (OSError, RuntimeError, ValueError) as error:
-        raise InputError(f"There is no file '{name}'; paths start from {folder}.") from error
-    return path
+def _recipe(setup: Setup, value: object) -> Json:
+    return {"recipe": _changed_recipe(setup, setup.saved.get("recipe", {}), value), "epoch": None}
 
 
-def _source(_: Json, value: object, folder: Path) -> Json:
-    names = typed(value, str | list[str], 'a name such as "example:pets", or a list of files')
-    if not names:
-        raise InputError("It is empty.")
-    recipe: Json = {}
-    if not (isinstance(names, str) and names.startswith((EXAMPLE, HUB))):
-        names = source_at(_existing(name, folder) for name in _words(names)).locations
-    elif names.startswith(EXAMPLE):
-        only([example := names.removeprefix(EXAMPLE)], EXAMPLES, "example")
-        recipe |= EXAMPLES[example].recipe
-    return {"source": {"locations": _words(names)}, "recipe": recipe}
+def _compare(setup: Setup, value: object) -> Json:
+    changes, own = dict(typed(value, Json)), setup.saved
+    named = named_source(changes.pop("source"), setup.files) if "source" in changes else own
+    recipe = (own if named["source"] == own["source"] else named).get("recipe", {})
+    other = [named["source"], _changed_recipe(setup, recipe, changes)]
+    held = {"other": other} if setup.version == 1 else {"others": [other]}
+    return _as_saved("comparing", setup, held)
 
 
-def _corpus(_: Json, value: object, _folder: Path) -> Json:
-    if not (text := typed(value, str).strip()):
-        raise InputError("It is empty.")
-    return {"source": {"text": text}, "recipe": {}}
-
-
-def _recipe(state: Json, value: object, _: Path) -> Json:
-    only(changes := typed(value, Json), version_1.Recipe.__struct_fields__, "setting")
-    recipe = {name: each for name, each in (state["recipe"] | changes).items() if each != AUTO}
-    return {"recipe": recipe, "epoch": None}
-
-
-def _compare(state: Json, value: object, folder: Path) -> Json:
-    changes = dict(typed(value, Json))
-    named = _source(state, changes.pop("source"), folder) if "source" in changes else state
-    recipe = _recipe(state if named["source"] == state["source"] else named, changes, folder)
-    return _as_saved("comparing", state, {"other": [named["source"], recipe["recipe"]]})
-
-
-def _comparing(state: Json, value: object, folder: Path) -> Json:
-    only(fields := dict(typed(value, Json)), ("page", "all_methods", "questions", "training_chart"))
+def _comparing(setup: Setup, value: object) -> Json:
+    known = (version_1 if setup.version == 1 else version_2).Comparing.__struct_fields__
+    only(fields := dict(typed(value, Json)), [n for n in known if n not in ("other", "others")])
     if "questions" in fields:
-        fields["questions"] = [str(_existing(n, folder)) for n in _words(fields["questions"])]
-    return _as_saved("comparing", state, fields)
+        fields["questions"] = [str(setup.files.path(n)) for n in words_in(fields["questions"])]
+    return _as_saved("comparing", setup, fields)
 
 
-def _counts(state: Json, value: object, _: Path) -> Json:
+def _scoring(setup: Setup, value: object) -> Json:
+    if (fields := dict(typed(value, Json))).get("path"):
+        fields["path"] = str(setup.files.path(typed(fields["path"], str)))
+    return _as_saved("scoring", setup, fields)
+
+
+def _counts(setup: Setup, value: object) -> Json:
     cleared = {"cell": None} if (fields := typed(value, Json)).get("cell") in (AUTO, []) else {}
-    return _as_saved("counts", state, fields | cleared)
+    return _as_saved("counts", setup, fields | cleared)
 
 
-def _relation(given: object, folder: Path) -> tuple[str, version_1.Pairs]:
+def _relation(given: object, files: Files) -> tuple[str, version_1.Pairs]:
     expected = "a relation's name, or a table such as { name = ..., pairs = ... }"
     fields = {"name": given} if isinstance(given, str) else typed(given, Json, expected)
     only(fields, ("name", "pairs", "file", "first"))
@@ -112,7 +106,7 @@ def _relation(given: object, folder: Path) -> tuple[str, version_1.Pairs]:
         with about("pairs"):
             pairs = typed(fields["pairs"], version_1.Pairs, 'a list such as [["man", "woman"]]')
     elif "file" in fields:
-        listed = read_pairs(_existing(typed(fields["file"], str), folder)).lists[0]
+        listed = read_pairs(files.path(typed(fields["file"], str))).lists[0]
         name, pairs = name or listed.name, listed.pairs
     else:
         only([name], shipped_relations(), "relation")
@@ -122,74 +116,101 @@ def _relation(given: object, folder: Path) -> tuple[str, version_1.Pairs]:
     return name or "arrows", pairs[:first]
 
 
-def _arrows(_: Json, value: object, folder: Path) -> Json:
+def _arrows(setup: Setup, value: object) -> Json:
     named: Json = {}
     name = ""
     for given in value if isinstance(value, list) else [value]:
-        name, pairs = _relation(given, folder)
+        name, pairs = _relation(given, setup.files)
         named[name] = list(dict.fromkeys([*named.get(name, ()), *pairs]))
     relations = [{"name": n, "pairs": named[n], "colour": i} for i, n in enumerate(named)]
     return {"relations": relations, "active_relation": name, "selected_pairs": []}
 
 
-def _select(state: Json, value: object, _: Path) -> Json:
+def _select(setup: Setup, value: object) -> Json:
     """The results of arithmetic last as long as they are in use."""
-    selection = list(dict.fromkeys(_words(value)))
+    selection, state = list(dict.fromkeys(words_in(value))), setup.saved
     used = {*selection, *state.get("axes", {}).get("terms", ())}
     points = [p for p in state.get("points", ()) if p["kind"] != "expression" or p["name"] in used]
     return {"selection": selection, "points": points}
 
 
-def _arithmetic(state: Json, value: object, folder: Path) -> Json:
+def _arithmetic(setup: Setup, value: object) -> Json:
     text = " ".join(typed(value, str).split())
-    points = [point for point in _select(state, [], folder)["points"] if point["name"] != text]
+    points = [point for point in _select(setup, [])["points"] if point["name"] != text]
     points.append({"name": text, "kind": "expression", "text": text})
     return {"selection": [text], "points": points, "selected_pairs": []}
 
 
-def _axes(state: Json, value: object, _: Path) -> Json:
+def _around(setup: Setup, value: object) -> Json:
+    selected = _select(setup, value)
+    if not (words := selected["selection"]):
+        return selected | {"trail": []}
+    return selected | {"trail": [{"kind": "words" if words[1:] else "word", "terms": words}]}
+
+
+def _analogy(setup: Setup, value: object) -> Json:
+    words = typed(value, tuple[str, str, str], 'three words, such as ["man", "king", "woman"]')
+    asked = {"kind": "analogy", "terms": words}
+    return _arithmetic(setup, analogy_text(*words)) | {"trail": [asked]}
+
+
+def _axes(setup: Setup, value: object) -> Json:
     if isinstance(value, str):
         only([value], ("all", "words", "arrows", "relation", "pair"), "kind of axes")
-        terms = state.get("selection", ()) if value in ("words", "pair") else ()
+        terms = setup.saved.get("selection", ()) if value in ("words", "pair") else ()
         value = {"kind": value, "terms": terms}
     return {"axes": value}
 
 
-def _groups(_: Json, value: object, folder: Path) -> Json:
+def _groups(setup: Setup, value: object) -> Json:
     given = typed(value, str | dict[str, list[str]], "a file, or a table of lists of words")
     if isinstance(given, str):
         shipped = RESOURCES / "atlas" / "parts-of-speech.csv"
-        path = shipped if given == shipped.stem else _existing(given, folder)
+        path = shipped if given == shipped.stem else setup.files.path(given)
         given = parse_groups(read_text(path), path.name)
     groups = [{"name": name, "words": words} for name, words in given.items()]
     return {"groups": groups, "colouring": {"by": "groups" if groups else "none"}}
 
 
-def _choice(name: str, known: tuple[str, ...], _: Json, value: object, _folder: Path) -> Json:
+def _choice(name: str, known: tuple[str, ...], _: Setup, value: object) -> Json:
     only([chosen := typed(value, str)], known, name)
     return {name: "words" if chosen == "none" else chosen}
 
 
 _AS_SAVED = ("epoch", "metric", "unit", "commonest", "tool", "analogy_method", "selected_pairs")
+_NEWLY_SAVED = [
+    name
+    for name in version_2.State.__struct_fields__
+    if name not in version_1.State.__struct_fields__
+]
 
 # Applied in this order, whatever their order in the file.
-SETTINGS: dict[str, Callable[[Json, object, Path], Json]] = {
-    "source": _source,
-    "corpus": _corpus,
+SETTINGS: dict[str, Callable[[Setup, object], Json]] = {
+    "source": start_from_source,
+    "corpus": start_from_corpus,
+    "state": start_from_state,
     "recipe": _recipe,
     "compare": _compare,
     "arrows": _arrows,
     "points": partial(_as_saved, "points"),
     "select": _select,
     "arithmetic": _arithmetic,
-    "isolate": lambda _s, value, _: {"isolated": [words] if (words := _words(value)) else []},
+    "around": _around,
+    "analogy": _analogy,
+    "isolate": lambda _, value: {"isolated": [words] if (words := words_in(value)) else []},
     "axes": _axes,
     "groups": _groups,
-    "colouring": lambda s, v, _: _as_saved("colouring", s, {"by": v} if isinstance(v, str) else v),
-    "camera": lambda _s, value, _: {"camera": None if value in ("selection", AUTO) else value},
+    "colouring": lambda s, v: _as_saved("colouring", s, {"by": v} if isinstance(v, str) else v),
+    "camera": lambda _, value: {"camera": None if value in ("selection", AUTO) else value},
     "view": partial(_choice, "view", VIEWS),
     "panel": partial(_choice, "panel", (*PANELS, "none")),
     "counts": _counts,
     "comparing": _comparing,
-    **{name: partial(_as_saved, name) for name in ("geometry", *_AS_SAVED)},
+    "scoring": _scoring,
+    **{name: partial(_as_saved, name) for name in ("geometry", *_AS_SAVED, *_NEWLY_SAVED)},
 }
+
+
+def setting_names(version: int) -> list[str]:
+    newer = ("state", "around", "analogy", "scoring", *_NEWLY_SAVED)
+    return [name for name in SETTINGS if version > 1 or name not in newer]

@@ -14,7 +14,8 @@ class Listed(NamedTuple):
 
 
 def shipped_lessons() -> list[Listed]:
-    """In the order of teaching."""
-    paths = sorted((RESOURCES / "lessons").glob("*.toml"))
+    """In the order of teaching, which is that of the numbers that their names begin with."""
+    files = (RESOURCES / "lessons").glob("*.toml")
+    paths = sorted(files, key=lambda path: int(path.name.partition("-")[0]))
     tables = {path: tomllib.loads(path.read_text("utf-8")) for path in paths}
     return [Listed(path, table["title"], table["summary"]) for path, table in tables.items()]

@@ -1,18 +1,26 @@
-"""A step's text: words, and between braces the figures that are computed from the scene."""
+"""A step's text: Markdown, and between braces the figures that are computed from the scene."""
 
+import html
 import inspect
 import re
+import textwrap
 from dataclasses import dataclass
-from typing import TypeAlias
+from typing import Any, TypeAlias
+
+from markdown_it import MarkdownIt
 
 from wvexplorer.model.errors import InputError
 from wvexplorer.model.progress import Progress, silent
-from wvexplorer.workspace.lessons.fields import only
+from wvexplorer.workspace.lessons.fields import about, only, text_in
 from wvexplorer.workspace.lessons.figures import FIGURES
 from wvexplorer.workspace.scene.scene import Scene
 
 _PIECE = re.compile(r"\{\{|\}\}|\{[^{}]*\}|[{}]|[^{}]+")
 _ARGUMENT = re.compile(r'"([^"]*)"|(\S+)')
+# No HTML, links or pictures: a lesson may come from anyone.
+_MARKDOWN = MarkdownIt("zero").enable(["emphasis", "list", "escape"])
+_MARKUP = re.compile(r"[\\*_]|^[-+](?= |$)|^\d+[.)](?= |$)")
+_FIGURE = "\ue000"  # keeps a figure's place while the Markdown is read
 
 
 @dataclass(frozen=True)
@@ -32,6 +40,17 @@ Text: TypeAlias = tuple[str | Placeholder, ...]
 Filled: TypeAlias = tuple[str | Figure, ...]
 
 
+def text_field(table: dict[str, Any], name: str, needed: bool = False) -> Text:
+    written = textwrap.dedent(text_in(table, name, needed)).strip()
+    with about(name):
+        return parse_text(written)
+
+
+def escaped(line: str) -> str:
+    """Markdown that shows this line as it is."""
+    return _MARKUP.sub(lambda found: found[0][:-1] + "\\" + found[0][-1], line)
+
+
 def parse_text(written: str) -> Text:
     pieces: list[str | Placeholder] = []
     for piece in _PIECE.findall(written):
@@ -47,14 +66,18 @@ def parse_text(written: str) -> Text:
 def _placeholder(written: str) -> Placeholder:
     name, *arguments = [a or b for a, b in _ARGUMENT.findall(written[1:-1])] or [""]
     only([name], FIGURES, "figure")
-    signature = inspect.signature(FIGURES[name])
     try:
-        signature.bind(None, *arguments)
+        inspect.signature(FIGURES[name]).bind(None, *arguments)
     except TypeError as error:
-        wanted = list(signature.parameters.values())[1:]
-        names = (p.name.upper() if p.default is p.empty else f"[{p.name.upper()}]" for p in wanted)
-        raise InputError(f"{written} must be written {{{' '.join([name, *names])}}}.") from error
+        usage = " ".join([name, *argument_names(name)])
+        raise InputError(f"{written} must be written {{{usage}}}.") from error
     return Placeholder(name, tuple(arguments))
+
+
+def argument_names(figure: str) -> list[str]:
+    """In capitals; those that can be left out are in brackets."""
+    wanted = list(inspect.signature(FIGURES[figure]).parameters.values())[1:]
+    return [p.name.upper() if p.default is p.empty else f"[{p.name.upper()}]" for p in wanted]
 
 
 def fill(text: Text, scene: Scene | None, progress: Progress = silent) -> Filled:
@@ -73,3 +96,15 @@ def _figure(placeholder: Placeholder, scene: Scene | None) -> Figure:
         return Figure(FIGURES[placeholder.name](scene, *placeholder.arguments))
     except InputError as error:
         return Figure("?", str(error))
+
+
+def as_html(filled: Filled) -> str:
+    """Only p, ul, ol, li, em and strong come from the text; b is a figure."""
+    marked = "".join(p.replace(_FIGURE, "") if isinstance(p, str) else _FIGURE for p in filled)
+    figures = (f"<b>{html.escape(p.shown)}</b>" for p in filled if isinstance(p, Figure))
+    return re.sub(_FIGURE, lambda _: next(figures), _MARKDOWN.render(marked).strip())
+
+
+def as_plain(filled: Filled) -> str:
+    """On one line, without markup."""
+    return " ".join(html.unescape(re.sub("<[^>]*>", "", as_html(filled))).split())

@@ -2,8 +2,8 @@
 
 import os
 import zipfile
-from collections.abc import Sequence
-from contextlib import suppress
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager, suppress
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
@@ -20,7 +20,7 @@ from wvexplorer.workspace.loading.changed_text import text_fingerprint
 from wvexplorer.workspace.loading.dataset import SAMPLE_NOTE, Dataset, Reading
 from wvexplorer.workspace.loading.load import Request, load
 from wvexplorer.workspace.state.locations import is_missing, relocated
-from wvexplorer.workspace.state.source import HUB
+from wvexplorer.workspace.state.source import HUB, Key
 from wvexplorer.workspace.state.state import State
 from wvexplorer.workspace.storage import members, paths
 from wvexplorer.workspace.storage.contents import Checksums, Contents, vectors_fingerprint
@@ -124,29 +124,44 @@ def save_workspace(
 
 
 def read_workspace(path: Location, progress: Progress = silent, others: bool = True) -> Contents:
+    with _reading(path) as archive:
+        version, manifest = _read_manifest(archive)
+        state = state_from_json(members.read_json(archive, _STATE, Json), version)
+        held: list[tuple[str, _Entry, State]] = [] if manifest.linked else [("", manifest, state)]
+        for number, other in enumerate(manifest.others if others else (), 1):
+            held.append((f"{number}/", other, state_from_json(other.state, version)))
+        datasets = tuple(_read_dataset(archive, *each, progress) for each in held)
+        contents = Contents(state, datasets, checksums=_checksums(archive))
+        if manifest.linked:
+            maps = tuple(_read_maps(archive, "", manifest).items())
+            contents = replace(contents, link=manifest.fingerprint, linked_maps=maps)
+    folder = Path(os.path.abspath(path)).parent  # noqa: PTH100
+    return contents.relocated(partial(paths.found, folder, manifest.folder))
+
+
+def read_state(path: Location) -> tuple[State, tuple[Key, ...]]:
+    """The state and the keys of the datasets held, without the cost of reading those."""
+    with _reading(path) as archive:
+        version, manifest = _read_manifest(archive)
+        state = state_from_json(members.read_json(archive, _STATE, Json), version)
+        others = [state_from_json(other.state, version) for other in manifest.others]
+    move = partial(paths.found, Path(os.path.abspath(path)).parent, manifest.folder)  # noqa: PTH100
+    held = others if manifest.linked else [state, *others]
+    return relocated(state, move), tuple(relocated(each, move).key for each in held)
+
+
+@contextmanager
+def _reading(path: Location) -> Iterator[zipfile.ZipFile]:
     name = Path(path).name
     try:
         with zipfile.ZipFile(path) as archive:
-            version, manifest = _read_manifest(archive)
-            state = state_from_json(members.read_json(archive, _STATE, Json), version)
-            held: list[tuple[str, _Entry, State]] = (
-                [] if manifest.linked else [("", manifest, state)]
-            )
-            for number, other in enumerate(manifest.others if others else (), 1):
-                held.append((f"{number}/", other, state_from_json(other.state, version)))
-            datasets = tuple(_read_dataset(archive, *each, progress) for each in held)
-            contents = Contents(state, datasets, checksums=_checksums(archive))
-            if manifest.linked:
-                maps = tuple(_read_maps(archive, "", manifest).items())
-                contents = replace(contents, link=manifest.fingerprint, linked_maps=maps)
+            yield archive
     except InputError as error:
         raise InputError(f"Cannot open {name}. {error}") from error
     except OSError as error:
         raise InputError(f"Cannot open {name}: {error.strerror or error}.") from error
     except members.DAMAGE as error:
         raise InputError(f"{name} is damaged, or is not a workspace ({error}).") from error
-    folder = Path(os.path.abspath(path)).parent  # noqa: PTH100
-    return contents.relocated(partial(paths.found, folder, manifest.folder))
 
 
 def open_workspace(path: Location, progress: Progress = silent) -> tuple[State, Dataset]:

@@ -54,7 +54,7 @@ def _list_lessons(lessons: LessonController, menu: QMenu, first: QAction) -> Non
     if menu.actions()[0] is not first:
         return
     for number, lesson in enumerate(shipped_lessons(), 1):
-        action = QAction(f"&{number}  {lesson.title}", menu)
+        action = QAction(f"{'&' * (number < 10)}{number}  {lesson.title}", menu)
         action.setToolTip(lesson.summary)
         action.triggered.connect(lambda _=False, path=lesson.path: lessons.open(path))
         menu.insertAction(first, action)

@@ -1,6 +1,5 @@
 """The bar above the views that holds a step's text and the way through the lesson."""
 
-import html
 from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
@@ -21,7 +20,7 @@ from wvexplorer.gui.widgets.basic import (
 )
 from wvexplorer.workspace.background_results import BackgroundResults
 from wvexplorer.workspace.lessons.player import Player
-from wvexplorer.workspace.lessons.text import Figure, Filled, fill
+from wvexplorer.workspace.lessons.text import Figure, Filled, as_html, fill
 from wvexplorer.workspace.scene.scene import Scene
 
 
@@ -98,14 +97,7 @@ class LessonBar(QFrame):
 
     def _show(self, filled: Filled) -> None:
         self.filled = filled
-        self.text.setText(
-            "".join(
-                html.escape(piece)
-                if isinstance(piece, str)
-                else f"<b>{html.escape(piece.shown)}</b>"
-                for piece in filled
-            )
-        )
+        self.text.setText(as_html(filled))
         problems = [each.problem for each in filled if isinstance(each, Figure) and each.problem]
         tip = " ".join(dict.fromkeys(problems)) or "The figures in bold follow what you change."
         self.text.setToolTip(plain_tip(tip))

@@ -5,6 +5,7 @@ from functools import partial
 import numpy as np
 
 from wvexplorer.model.errors import InputError
+from wvexplorer.model.projection.faithfulness import NEAREST
 from wvexplorer.model.projection.planes import Plane
 from wvexplorer.model.vectors import relation
 from wvexplorer.workspace.lessons.figures.common import Figures, shown
@@ -37,6 +38,14 @@ def _variance(scene: Scene) -> str:
     return shown(here / whole if whole > 1e-12 else None, ".0%")
 
 
+def _neighbours_kept(scene: Scene) -> str:
+    if scene.lacks_neighbour_map and scene.neighbours_kept() is None:
+        return "…"  # the window is still making it
+    share = Scene(scene.state, scene.dataset).neighbours_kept()  # one that waits for the figure
+    nearest = min(NEAREST, len(scene.shown_rows) - 1)
+    return shown(None if share is None else share * nearest, ".1f")
+
+
 def _line_share(scene: Scene, angle: float | None) -> str:
     pca = cloud_of(scene).pca
     along, total = pca.variance_along(pca.best_angle if angle is None else angle), pca.covariance
@@ -66,6 +75,7 @@ def _analysed(name: str, pattern: str, scene: Scene) -> str:
 
 FIGURES: Figures = {
     "variance": _variance,
+    "neighbours-kept": _neighbours_kept,
     "line-variance": lambda scene: _line_share(scene, scene.state.geometry.pca_angle),
     "peak-variance": lambda scene: _line_share(scene, None),
     "peak-angle": lambda scene: shown(cloud_of(scene).pca.best_angle, ".0f") + "°",

@@ -34,6 +34,14 @@ def _nearest(metric: Metric, scene: Scene, word: str, number: str = "1") -> str:
     return ", ".join(each.word for each in found)
 
 
+def _nearer(scene: Scene, word: str, a: str, b: str) -> str:
+    """Whichever of the two has the higher cosine with the word."""
+    cosines = [measure(_term(scene, word).vector, _term(scene, x).vector).cosine for x in (a, b)]
+    if cosines[0] is None or cosines[1] is None or cosines[0] == cosines[1]:
+        raise InputError(f"Neither is nearer to '{word}'.")
+    return a if cosines[0] > cosines[1] else b
+
+
 def _solution(scene: Scene) -> Solution:
     if scene.solution and scene.solution.answers:
         return scene.solution
@@ -62,6 +70,7 @@ FIGURES: Figures = {
     "length": lambda scene, word: shown(float(np.linalg.norm(_term(scene, word).vector))),
     "nearest": partial(_nearest, "cosine"),
     "nearest-euclidean": partial(_nearest, "euclidean"),
+    "nearer": _nearer,
     "answer": lambda scene: _solution(scene).answers[0].word,
     "words": lambda scene: f"{len(scene.embedding):,}",
     "dimensions": lambda scene: f"{scene.embedding.dim:,}",

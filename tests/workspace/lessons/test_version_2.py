@@ -1,0 +1,91 @@
+from pathlib import Path
+
+import pytest
+
+from wvexplorer.model.errors import InputError
+from wvexplorer.model.recipe import Recipe
+from wvexplorer.workspace.lessons.lesson import parse_lesson, read_lesson
+from wvexplorer.workspace.lessons.question import is_right, parse_question, pose
+from wvexplorer.workspace.lessons.text import as_html, fill
+from wvexplorer.workspace.loading.load import Request, load
+from wvexplorer.workspace.scene.scene import Scene
+from wvexplorer.workspace.state.state import Asked
+from wvexplorer.workspace.storage.wvx import read_workspace
+
+FOLDER = Path(__file__).parent / "lessons_v2"
+WORKSPACE = FOLDER.parents[1] / "storage" / "version-1.wvx"
+START = 'version = 2\ntitle = "T"\n[[step]]\ntext = "One."\nsource = "example:pets"\n'
+
+
+@pytest.fixture
+def steps():
+    return read_lesson(FOLDER / "lesson.toml").steps
+
+
+def scene_of(step):
+    return Scene(step.state, load(Request(*step.state.key)))
+
+
+def test_version_2_sets_up_what_it_says(steps):
+    around, analogy, solid, whole, saved, typed = (step.state for step in steps)
+    assert (around.trail, around.selection) == ((Asked("word", ("tea",)),), ("tea",))
+    assert analogy.trail == (Asked("analogy", ("tea", "hot", "milk")),)
+    assert (solid.trail, solid.layout, solid.turn) == ((), "3d", (10, 20))
+    assert (whole.key, whole.turn) == ((around.source, Recipe(dim=2)), (30, 20))
+    assert (whole.layout, whole.selection, whole.panel) == ("tsne", ("milk",), "relations")
+    own = read_workspace(WORKSPACE).state
+    assert (saved.key, saved.relations, saved.metric) == (own.key, own.relations, "euclidean")
+    assert [step.workspace and step.workspace.path for step in steps[3:]] == [None, WORKSPACE, None]
+    assert (typed.recipe.preset, typed.colouring.by) == ("textbook", "cluster")
+
+
+def test_text_has_paragraphs_emphasis_and_lists_and_nothing_else(steps):
+    assert as_html(fill(steps[0].text, scene_of(steps[0]))).split("\n") == [
+        "<p>There are <b>5</b> words, <strong>bold</strong> and <em>slanted</em>.</p>",
+        "<ul>",
+        "<li>&lt;b&gt;one&lt;/b&gt;</li>",
+        "<li>[two](http://example.org)</li>",
+        "</ul>",
+    ]
+
+
+def test_replies_are_checked_against_the_carried_text(steps):
+    number, choice, word = (pose(step.question, scene_of(step)) for step in steps[:3])
+    assert [is_right(number, each) for each in ("3", "2.5", "3,4", "2")] == [True] * 3 + [False]
+    assert [is_right(choice, each) for each in ("coffee", "milk")] == [True, False]
+    assert [is_right(word, each) for each in (" Tea", "CAFE\u0301", "")] == [True, True, False]
+    with pytest.raises(InputError, match="Type a number"):
+        is_right(number, "nan")
+
+
+@pytest.mark.parametrize(
+    ("answer", "reply"), [("1,234", "1234"), ("45%", "45 %"), ("−0.91", "-,81"), (12, "12°")]
+)
+def test_a_number_is_read_as_people_type_it(answer, reply):
+    table = {"kind": "number", "ask": "?", "answer": answer, "within": 0.1}
+    posed = pose(parse_question(table), None)
+    assert (is_right(posed, reply), is_right(posed, "1.234")) == (True, False)
+
+
+@pytest.mark.parametrize(
+    ("field", "message"),
+    [
+        ('question = { ask = "?", answer = "a" }', "question, kind: .*choice, number, word"),
+        ('question = { kind = "number", ask = "?", answer = "a" }', "answer: It must be a number"),
+        ('question = { kind = "choice", ask = "?", answer = 3, choices = [1, 2] }', "one of the"),
+        ('question = { kind = "word", ask = "?", answer = "a", within = 1 }', "'number' has"),
+        ("state = { layot = 1 }", "step 1, state: `layot` is not a known field"),
+        ('[files]\n"../a.txt" = "a"', "files, ../a.txt: .*stays inside"),
+        ("[files]\n'C:\\a.txt' = 'a'", "stays inside"),
+    ],
+)
+def test_a_mistake_is_named(field, message):
+    with pytest.raises(InputError, match=message):
+        parse_lesson(START + field, FOLDER)
+
+
+def test_a_lesson_of_version_1_can_start_from_a_workspace_too():
+    content = START.replace("= 2", "= 1").replace("example:pets", WORKSPACE.as_posix())
+    (step,) = parse_lesson(content + 'compare = { method = "glove" }', FOLDER).steps
+    assert step.state.key == read_workspace(WORKSPACE).state.key == step.workspace.held[0]
+    assert step.state.comparing.other[1].method == "glove"
