@@ -1,17 +1,21 @@
 import csv
 import shutil
 import subprocess
+from dataclasses import replace
+from pathlib import Path
 from xml.etree import ElementTree
 
 import numpy as np
 import pytest
+from PySide6.QtCore import Qt
 from PySide6.QtGui import QImage
-from PySide6.QtWidgets import QApplication
+from PySide6.QtWidgets import QApplication, QFileDialog
 
 import wvexplorer as wv
 from wvexplorer.gui import theme
 from wvexplorer.gui.features.exports.figure_dialog import ExportForm
 from wvexplorer.gui.features.exports.printout import save_figure
+from wvexplorer.gui.widgets import dialogs
 from wvexplorer.model.recipe import Recipe
 from wvexplorer.model.vectors.embedding import Embedding
 from wvexplorer.workspace.loading.dataset import Dataset, Reading
@@ -19,7 +23,7 @@ from wvexplorer.workspace.loading.load import Request, load
 from wvexplorer.workspace.reports.provenance import python_script
 from wvexplorer.workspace.scene.scene import Scene
 from wvexplorer.workspace.state.source import Source
-from wvexplorer.workspace.state.state import Camera, Relation, State
+from wvexplorer.workspace.state.state import Camera, Group, Relation, State
 
 TEXT = "The cat sat on the mat. The dog sat on the rug. A cat saw a dog."
 PAIRS = (("france", "paris"), ("japan", "tokyo"), ("italy", "rome"))
@@ -33,6 +37,16 @@ def draw_arrows(app):
 def svg_texts(path):
     texts = ElementTree.parse(path).iter("{http://www.w3.org/2000/svg}text")
     return [each.text for each in texts]
+
+
+def pixels_of(image):
+    image = image.convertToFormat(QImage.Format.Format_RGB32)
+    return np.array(image.constBits(), int).reshape(image.height(), image.width(), 4)
+
+
+def greys(image):
+    small = image.scaled(160, 90, mode=Qt.TransformationMode.SmoothTransformation)
+    return pixels_of(small).mean(axis=2)
 
 
 def scene_of(words, dim=3):
@@ -66,6 +80,78 @@ def test_a_chart_exports_with_its_text_and_a_caption(atlas, pick_file, tmp_path)
     assert "Singular value" in text or "Cumulative share" in text
     assert "PC1" not in text  # the chart, not the map beside it
     assert "Recipe: method svd" in text
+
+
+def test_a_slide_has_the_size_and_the_look_that_the_dialog_gave(atlas, pick_file, tmp_path):
+    pick_file(tmp_path / "slide.png")
+    atlas.act("export-figure")
+    form = atlas.dialog().findChild(ExportForm)
+    atlas.choose(form.preset, "16:9 slide")
+    form.dpi.setValue(120)
+    atlas.qtbot.waitUntil(lambda: form.preview.pixmap().height() == 360)
+    untitled = form.preview.pixmap().toImage()
+    form.caption.setChecked(True)
+    form.title.setText("Countries " * 9)
+    atlas.qtbot.waitUntil(lambda: form.preview.pixmap().toImage() != untitled)
+    preview = form.preview.pixmap().toImage()
+    assert form.outcome.text() == "33.9 × 19.1 cm, 1,600 × 900 pixels"
+    atlas.press("Export", atlas.dialog())
+    image = QImage(str(tmp_path / "slide.png"))
+    assert image.size().toTuple() == (1600, 900)
+    near, far = (np.abs(greys(image) - greys(other)).mean() for other in (preview, untitled))
+    assert near < far / 2
+
+
+def test_a_chart_in_print_style_gives_the_window_its_theme_back(atlas):
+    atlas.act("dark")
+    atlas.act("view-dimensions")
+    atlas.act("export-figure")
+    form = atlas.dialog().findChild(ExportForm)
+    atlas.qtbot.waitUntil(lambda: not form.preview.pixmap().isNull())
+    assert form.preview.pixmap().toImage().pixelColor(1, 1).name() == theme.LIGHT.canvas
+    atlas.press("Cancel", atlas.dialog())
+    assert theme.current().name == "dark"
+
+
+@pytest.mark.parametrize("mine", [False, True])
+def test_only_my_words_are_labelled_under_a_title(qapp, tmp_path, mine):
+    words = [f"w{number}" for number in range(300)]
+    scene = scene_of(words)
+    state = replace(scene.state, selection=("w7",), groups=(Group("mine", ("w250",)),))
+    options = {"width": 900, "height": 600, "scale": 1, "title": "<My> words"}
+    save_figure(Scene(state, scene.dataset), tmp_path / "f.svg", only_my_words=mine, **options)
+    texts = set(svg_texts(tmp_path / "f.svg"))
+    assert "<My> words" in texts
+    assert (texts & set(words) == {"w7", "w250"}) == mine
+
+
+def test_the_words_fill_the_page_and_larger_type_leaves_room_for_fewer(qapp, tmp_path):
+    scene = scene_of([f"w{number}" for number in range(300)])
+    scene = Scene(replace(scene.state, camera=Camera(0, 0, 30, 10)), scene.dataset)
+    save_figure(scene, tmp_path / "f.png", width=600, height=600, scale=1)
+    pixels = pixels_of(QImage(str(tmp_path / "f.png")))
+    rows, columns = np.nonzero(np.ptp(pixels[..., :3], axis=2) > 60)  # the regions' colours
+    assert min(np.ptp(rows), np.ptp(columns)) > 450
+    counts = []
+    for size in (7, 20):
+        save_figure(scene, tmp_path / "f.svg", width=600, height=600, scale=1, font_size=size)
+        counts.append(len(svg_texts(tmp_path / "f.svg")))
+    assert counts[0] > 2 * counts[1]
+
+
+def test_dialogs_start_in_the_last_folder(app, monkeypatch, tmp_path):
+    starts = []
+
+    def choose(_parent, _title, folder, _kinds):
+        starts.append(folder)
+        return str(tmp_path / "a.txt"), ""
+
+    monkeypatch.setattr(QFileDialog, "getOpenFileName", choose)
+    monkeypatch.setattr(QFileDialog, "exec", lambda box: starts.append(box.directory().path()))
+    dialogs.open_path(app.window, "Open")
+    dialogs.save_path(app.window, "Save", "map.png", "PNG (*.png)")  # cancelled
+    dialogs.open_path(app.window, "Open")
+    assert [Path(each) for each in starts[1:]] == [tmp_path, tmp_path]
 
 
 def test_words_stay_text_in_figures(qapp, tmp_path):

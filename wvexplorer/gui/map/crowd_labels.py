@@ -42,6 +42,9 @@ class CrowdLabeller:
         sparse, marked = picture.has_arrows, {mark.row for mark in picture.marks}
         face, reach = typeface(theme, 12 if sparse else 13), max(crowd.dot_radius(theme), 2.2) + 1
         colour = theme.muted if picture.marks else theme.text
+        if picture.labelled_only is not None:
+            wanted, sparse = picture.labelled_only[crowd.rows], False
+            crowd = Crowd(crowd.rows[wanted], crowd.x[wanted], crowd.y[wanted])
         all_fit = picture.layout.fit.spokes and len(crowd.rows) <= FEW_WORDS
         if (presence := picture.layout.presence) is not None and not all_fit:
             present = presence[crowd.rows] >= _LEAST_PRESENCE

@@ -67,6 +67,8 @@ class Picture:
     """Above an analogy: its answer, and how good that is."""
     footer: str
     """What the map keeps of the truth."""
+    labelled_only: Mask | None = None
+    """If given, no other word of the crowd gets a label."""
 
     @cached_property
     def has_arrows(self) -> bool:

@@ -4,11 +4,11 @@ import sys
 from collections.abc import Callable
 from functools import partial
 
-from PySide6.QtCore import QByteArray, QSettings, QSize, Qt, Signal
+from PySide6.QtCore import QByteArray, QSize, Qt, Signal
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QGuiApplication, QIcon
 from PySide6.QtWidgets import QDockWidget, QMainWindow, QWidget
 
-from wvexplorer.formats.files.folders import RESOURCES, settings_folder
+from wvexplorer.formats.files.folders import RESOURCES
 from wvexplorer.gui import theme
 from wvexplorer.gui.context import Context
 from wvexplorer.gui.features import (
@@ -37,6 +37,7 @@ from wvexplorer.gui.shell.status import Status
 from wvexplorer.gui.shell.toolbar import ToolBar
 from wvexplorer.gui.widgets.banner import Banner
 from wvexplorer.gui.widgets.basic import boxed, column, scrolling, stretched
+from wvexplorer.gui.widgets.dialogs import window_settings
 from wvexplorer.gui.widgets.full_screen import FullScreen
 from wvexplorer.gui.widgets.menus import Menus, always
 from wvexplorer.model.errors import InputError
@@ -54,7 +55,7 @@ class Window(QMainWindow):
 
     def __init__(self) -> None:
         super().__init__()
-        self.settings = QSettings(str(settings_folder() / "window.ini"), QSettings.Format.IniFormat)
+        self.settings = window_settings()
         self.store = Store(wake=self._has_mail.emit)
         self._has_mail.connect(self._deliver, Qt.ConnectionType.QueuedConnection)
         self.store.changed.connect(self.changed.emit)

@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable
 from pathlib import Path
 
-from PySide6.QtCore import Qt
+from PySide6.QtCore import QDir, QSettings, Qt
 from PySide6.QtWidgets import (
     QDialog,
     QDialogButtonBox,
@@ -14,6 +14,7 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
+from wvexplorer.formats.files.folders import settings_folder
 from wvexplorer.gui.theme import MARGIN
 from wvexplorer.gui.widgets.basic import boxed, column, label, say
 from wvexplorer.model.errors import InputError
@@ -23,28 +24,44 @@ ANY_FILE = "All files (*)"
 
 
 def open_paths(parent: QWidget, title: str, kinds: str = ANY_FILE) -> list[Path]:
-    return [Path(name) for name in QFileDialog.getOpenFileNames(parent, title, "", kinds)[0]]
+    names, _ = QFileDialog.getOpenFileNames(parent, title, _last_folder(), kinds)
+    return [path for name in names if (path := _remembered(name))]
 
 
 def open_path(parent: QWidget, title: str, kinds: str = ANY_FILE) -> Path | None:
-    name, _ = QFileDialog.getOpenFileName(parent, title, "", kinds)
-    return Path(name) if name else None
+    return _remembered(QFileDialog.getOpenFileName(parent, title, _last_folder(), kinds)[0])
 
 
 def open_folder(parent: QWidget, title: str) -> Path | None:
-    name = QFileDialog.getExistingDirectory(parent, title)
-    return Path(name) if name else None
+    return _remembered(QFileDialog.getExistingDirectory(parent, title, _last_folder()))
 
 
 def save_path(parent: QWidget, title: str, suggestion: str, kind: str) -> Path | None:
     """A name typed without a suffix gets the suggestion's."""
-    dialog = QFileDialog(parent, title, "", kind)
+    dialog = QFileDialog(parent, title, _last_folder(), kind)
     dialog.setAcceptMode(QFileDialog.AcceptMode.AcceptSave)
     dialog.setDefaultSuffix(Path(suggestion).suffix)
     dialog.selectFile(re.sub(r'[\\/:*?"<>|]', "-", suggestion))
-    chosen = Path(dialog.selectedFiles()[0]) if dialog.exec() else None
+    chosen = dialog.selectedFiles()[0] if dialog.exec() else ""
     dialog.deleteLater()
-    return chosen
+    return _remembered(chosen)
+
+
+def window_settings() -> QSettings:
+    return QSettings(str(settings_folder() / "window.ini"), QSettings.Format.IniFormat)
+
+
+def _last_folder() -> str:
+    folder = str(window_settings().value("folder", ""))
+    return folder if QDir(folder).exists() else ""
+
+
+def _remembered(name: str) -> Path | None:
+    """The next dialog starts beside what was chosen, also after a restart."""
+    if not name:
+        return None
+    window_settings().setValue("folder", str(Path(name).parent))
+    return Path(name)
 
 
 class FormDialog(QDialog):

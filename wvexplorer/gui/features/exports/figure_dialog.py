@@ -1,17 +1,36 @@
 """Figures, on their way to a file or the clipboard."""
 
 import time
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Sequence
+from dataclasses import dataclass
 
-from PySide6.QtWidgets import QApplication, QCheckBox, QFormLayout, QSpinBox, QWidget
+from PySide6.QtCore import QSize, Qt, QTimer
+from PySide6.QtGui import QPixmap
+from PySide6.QtWidgets import (
+    QApplication,
+    QCheckBox,
+    QDoubleSpinBox,
+    QFormLayout,
+    QLabel,
+    QLineEdit,
+    QSpinBox,
+    QWidget,
+)
 
 from wvexplorer.gui import theme
 from wvexplorer.gui.context import Context
-from wvexplorer.gui.features.exports.printout import SCREEN_DPI, SIDES, Printout
+from wvexplorer.gui.features.exports.printed_map import map_painter
+from wvexplorer.gui.features.exports.printout import (
+    FONT_SIZES,
+    SCREEN_DPI,
+    SCREEN_FONT_SIZE,
+    SIDES,
+    Paint,
+    Printout,
+)
 from wvexplorer.gui.map.view import MapView
 from wvexplorer.gui.widgets import dialogs
-from wvexplorer.gui.widgets.basic import Choice, label
+from wvexplorer.gui.widgets.basic import Choice, column, label, row
 from wvexplorer.gui.widgets.figure import Figure
 from wvexplorer.model.errors import InputError
 from wvexplorer.workspace.reports.provenance import figure_caption
@@ -20,17 +39,41 @@ from wvexplorer.workspace.scene.scene import Scene
 _FORMATS = {"png": "PNG, for slides", "svg": "SVG, to edit", "pdf": "PDF, for papers"}
 _COPY_SCALE = 2
 _RECOLOURING_SECONDS = 2
+_PREVIEW = QSize(640, 420)
+
+
+@dataclass(frozen=True)
+class _Preset:
+    width: int
+    height: int
+    font_size: float
+    suffix: str
+
+
+_PRESETS = {
+    "16:9 slide": _Preset(1280, 720, 15, "png"),
+    "One column of a paper": _Preset(320, 250, 6.5, "pdf"),
+    "Two columns of a paper": _Preset(660, 400, 7.5, "pdf"),
+}
 
 
 class ExportForm(QWidget):
     def __init__(self, context: Context, figures: list[Figure]) -> None:
         super().__init__()
-        self._context, self._figures = context, figures
+        self._context, self._figures, self._window_look = context, figures, theme.current()
+        self._soon = QTimer(self, singleShot=True, interval=60)
+        self._soon.timeout.connect(self._show_preview)
         names = [(each.figure_name, each) for each in figures]
-        self.figure = Choice("Which of the figures in view", lambda _: self._take_size(), names)
+        self.figure = Choice("Which of the figures in view", lambda _: self._take_preset(), names)
+        self.preset = Choice(
+            "A size, with type and a format to suit it",
+            lambda _: self._take_preset(),
+            [("As on screen", None), *_PRESETS.items()],
+        )
+        self.preset.setPlaceholderText("Your own size")
         self.format = Choice(
             "SVG and PDF keep text as text, and are sharp at any size",
-            lambda _: self._describe(),
+            lambda _: None,
             [(title, suffix) for suffix, title in _FORMATS.items()],
         )
         self.across = _whole("The width, in pixels as on screen", SIDES, " px")
@@ -39,58 +82,134 @@ class ExportForm(QWidget):
             "Dots per inch: 96 is the screen's, and 300 suits print", (24, 2400), " dpi"
         )
         self.dpi.setValue(3 * SCREEN_DPI)
-        self.light = QCheckBox("&Light print style")
-        self.light.setToolTip("Dark on white, whatever the window's theme")
+        self.font_size = QDoubleSpinBox(minimum=FONT_SIZES[0], maximum=FONT_SIZES[1], suffix=" pt")
+        self.font_size.setToolTip("Of an ordinary label. Dots and lines grow with it")
+        self.title = QLineEdit(placeholderText="None")
+        self.title.setToolTip("It stands above the picture")
+        self.mine = _box("Label only &my words", "Those that you selected, joined, grouped or kept")
+        self.light = _box("&Light print style", "Dark on white, whatever the window's theme")
         self.light.setChecked(True)
-        self.caption = QCheckBox("&Caption")
-        self.caption.setToolTip("Say what the source and recipe are, and what the axes hide")
+        self.caption = _box("&Caption", "Name the source and recipe, and what the axes hide")
         self.outcome = label(kind="hint", wrap=False)
-        form = QFormLayout(self)
+        self.preview = QLabel(alignment=Qt.AlignmentFlag.AlignCenter)
+        self.preview.setAccessibleName("Preview")
+        self.preview.setFixedSize(_PREVIEW)
+        self._lay_out()
+        for box in (self.across, self.down):
+            box.valueChanged.connect(lambda: self.preset.setCurrentIndex(-1))
+        for changed in (
+            *(box.valueChanged for box in (self.across, self.down, self.dpi, self.font_size)),
+            *(box.toggled for box in (self.mine, self.light, self.caption)),
+            *(choice.currentIndexChanged for choice in (self.figure, self.format)),
+            self.title.textChanged,
+        ):
+            changed.connect(self._follow)
+        context.changed.connect(self._soon.start)
+        self._take_preset()
+
+    def _lay_out(self) -> None:
+        form = QFormLayout()
         form.addRow("Fi&gure", self.figure)
-        form.setRowVisible(0, len(figures) > 1)
-        form.addRow("&Format", self.format)
+        form.setRowVisible(0, len(self._figures) > 1)
+        form.addRow("&Size", self.preset)
         form.addRow("&Width", self.across)
         form.addRow("&Height", self.down)
-        form.addRow("&Resolution", self.dpi)
-        for widget in (self.light, self.caption, self.outcome):
+        form.addRow("T&ype size", self.font_size)
+        form.addRow("&Title", self.title)
+        for widget in (self.mine, self.caption, self.light):
             form.addRow("", widget)
-        for box in (self.across, self.down, self.dpi):
-            box.valueChanged.connect(self._describe)
-        self._take_size()
+        form.addRow("&Format", self.format)
+        form.addRow("&Resolution", self.dpi)
+        self.preset.setMinimumContentsLength(18)
+        self.outcome.setAlignment(Qt.AlignmentFlag.AlignCenter)
+        self.setLayout(row(column(form, None), column(self.preview, self.outcome)))
+        form.setContentsMargins(0, 0, theme.MARGIN, 0)
 
     def ask(self) -> None:
         dialog = dialogs.FormDialog(
             self._context.parent, "Export figure", self, self._export, "Export…"
         )
-        dialog.setMinimumWidth(380)
+        dialog.finished.connect(self._finish)
         dialog.open()
 
-    def _take_size(self) -> None:
-        size = self._figures[self.figure.currentIndex()].size()
-        self.across.setValue(size.width())
-        self.down.setValue(size.height())
+    def _finish(self) -> None:
+        self._context.changed.disconnect(self._soon.start)
+        self._soon.stop()
+        self._use_theme(self._window_look)
 
-    def _describe(self) -> None:
-        is_png, scale = self.format.currentIndex() == 0, self.dpi.value() / SCREEN_DPI
+    @property
+    def _chosen(self) -> Figure:
+        return self._figures[self.figure.currentIndex()]
+
+    @property
+    def _look(self) -> theme.Theme:
+        is_dark = self._window_look.name == "dark" and not self.light.isChecked()
+        return theme.DARK if is_dark else theme.LIGHT
+
+    def _take_preset(self) -> None:
+        number, size = self.preset.currentIndex(), self._chosen.size()
+        if number >= 0:
+            on_screen = _Preset(size.width(), size.height(), SCREEN_FONT_SIZE, "png")
+            preset = (on_screen, *_PRESETS.values())[number]
+            self.across.setValue(preset.width)
+            self.down.setValue(preset.height)
+            self.font_size.setValue(preset.font_size)
+            self.format.show_value(preset.suffix)
+            self.preset.setCurrentIndex(number)
+        self._follow()
+
+    def _follow(self) -> None:
+        is_png, is_map = self.format.currentIndex() == 0, isinstance(self._chosen, MapView)
         self.dpi.setEnabled(is_png)
-        sides = self.across.value(), self.down.value()
-        size = " × ".join(f"{2.54 * side / SCREEN_DPI:.1f}" for side in sides) + " cm"
-        pixels = " × ".join(f"{side * scale:,.0f}" for side in sides)
-        self.outcome.setText(f"{size}, {pixels} pixels" if is_png else size)
+        self.mine.setEnabled(is_map)
+        sides = QSize(self.across.value(), self.down.value())
+        size = " × ".join(f"{2.54 * n / SCREEN_DPI:.1f}" for n in (sides.width(), sides.height()))
+        dots = sides * (self.dpi.value() / SCREEN_DPI)
+        pixels = f", {dots.width():,} × {dots.height():,} pixels" if is_png else ""
+        self.outcome.setText(f"{size} cm{pixels}")
+        # Charts hold their colours, so the window takes on the look for as long as one is chosen.
+        self._use_theme(self._window_look if is_map else self._look)
+        self._soon.start()
+
+    def _use_theme(self, look: theme.Theme) -> None:
+        if look != theme.current():
+            self._context.use_theme(look)
+
+    def _printout(self) -> Printout:
+        figure, scene = self._chosen, self._context.store.scene
+        assert scene
+        paint: Paint = figure.paint_figure
+        if isinstance(figure, MapView):
+            camera = figure.renderer.viewport.camera if scene.state.camera else None
+            drawn = figure.scene_to_draw(scene)
+            paint = map_painter(drawn, camera, self._look, self.mine.isChecked())
+        caption = _caption(figure, scene) if self.caption.isChecked() else ""
+        size, title = (self.across.value(), self.down.value()), self.title.text().strip()
+        return Printout(
+            paint, *size, self._look, caption, figure.figure_name, title, self.font_size.value()
+        )
+
+    def _show_preview(self) -> None:
+        printout, ratio = self._printout(), self.devicePixelRatioF()
+        fit = min(_PREVIEW.width() / printout.width, _PREVIEW.height() / printout.height) * ratio
+        # Painted larger and then shrunk, since very small type is hinted out of shape.
+        image = printout.image(2 * fit)
+        image = image.scaled(image.size() / 2, mode=Qt.TransformationMode.SmoothTransformation)
+        image.setDevicePixelRatio(ratio)
+        self.preview.setPixmap(QPixmap.fromImage(image))
 
     def _export(self) -> None:
-        context, figure = self._context, self._figures[self.figure.currentIndex()]
-        suffix, name = list(_FORMATS)[self.format.currentIndex()], figure.figure_name
-        kind = f"{suffix.upper()} (*.{suffix})"
-        path = dialogs.save_path(self, "Export figure", f"{name}.{suffix}", kind)
-        if not (path and (scene := context.store.scene)):
+        context, suffix = self._context, list(_FORMATS)[self.format.currentIndex()]
+        name, kind = f"{self._chosen.figure_name}.{suffix}", f"{suffix.upper()} (*.{suffix})"
+        if not (path := dialogs.save_path(self, "Export figure", name, kind)):
             return
-        text = _caption(figure, scene) if self.caption.isChecked() else ""
-        with _styled(context, theme.LIGHT if self.light.isChecked() else theme.current()) as look:
-            size = self.across.value(), self.down.value()
-            drawing = Printout(figure.paint_figure, *size, look, text, name)
-            drawing.save(path, self.dpi.value() / SCREEN_DPI)
-        context.banner.saved(path)
+        jobs, deadline = context.store.jobs, time.monotonic() + _RECOLOURING_SECONDS
+        is_recoloured = theme.current() != self._window_look  # which some charts do in a job
+        while is_recoloured and jobs.is_running() and time.monotonic() < deadline:
+            time.sleep(0.01)
+            jobs.deliver()
+        write = self._printout().painted_for(path, self.dpi.value() / SCREEN_DPI)
+        context.store.write(lambda _: write(), lambda _: context.banner.saved(path))
 
 
 def _whole(tip: str, bounds: tuple[int, int], unit: str) -> QSpinBox:
@@ -99,22 +218,10 @@ def _whole(tip: str, bounds: tuple[int, int], unit: str) -> QSpinBox:
     return box
 
 
-@contextmanager
-def _styled(context: Context, look: theme.Theme) -> Iterator[theme.Theme]:
-    """Charts hold their colours, so the window takes on the look while one is painted."""
-    before = theme.current()
-    if look.name == before.name:
-        yield before
-        return
-    context.use_theme(look)
-    try:
-        jobs, deadline = context.store.jobs, time.monotonic() + _RECOLOURING_SECONDS
-        while jobs.is_running() and time.monotonic() < deadline:  # some recolour in a job
-            time.sleep(0.01)
-            jobs.deliver()
-        yield look
-    finally:
-        context.use_theme(before)
+def _box(text: str, tip: str) -> QCheckBox:
+    box = QCheckBox(text)
+    box.setToolTip(tip)
+    return box
 
 
 def figures_in(tabs: Sequence[QWidget], view: str) -> list[Figure]:

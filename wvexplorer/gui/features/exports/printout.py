@@ -5,13 +5,13 @@ import math
 import re
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 
 from PySide6.QtCore import QBuffer, QMarginsF, QRectF, QSize, QSizeF, Qt
 from PySide6.QtGui import (
     QColor,
     QFontInfo,
-    QFontMetricsF,
     QImage,
     QImageWriter,
     QPageSize,
@@ -22,105 +22,118 @@ from PySide6.QtSvg import QSvgGenerator
 
 from wvexplorer.formats.files.atomic import atomic_write
 from wvexplorer.gui import theme
-from wvexplorer.gui.map.compose import picture_of
-from wvexplorer.gui.map.renderer import MapRenderer
+from wvexplorer.gui.features.exports.printed_map import map_painter
 from wvexplorer.model.errors import InputError
 from wvexplorer.model.limits import require_memory
 from wvexplorer.workspace.reports.provenance import figure_caption
 from wvexplorer.workspace.scene.scene import Scene
 
 SIDES = (100, 10_000)
+FONT_SIZES = (4, 72)
 SCREEN_DPI = 96
+SCREEN_FONT_SIZE = 9.75
+"""In points: the 13 pixels of an ordinary label."""
 _MOST_PIXELS_A_SIDE = 32_000
+_MOST_FOR_TEXT = 0.3
+"""Of the height, for the title and for the caption."""
 _WRAPPED = Qt.TextFlag.TextWordWrap
 _NOT_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
+
+Paint = Callable[[QPainter, QRectF], None]
 
 
 @dataclass(frozen=True)
 class Printout:
-    """A figure at a size in screen pixels. A caption makes it taller."""
+    """A figure on a page of a size in screen pixels, which also holds its title and caption."""
 
-    paint_figure: Callable[[QPainter, QRectF], None]
+    paint_figure: Paint
     width: int
     height: int
     look: theme.Theme
     caption: str = ""
+    name: str = ""
+    """For the file's metadata."""
     title: str = ""
+    font_size: float = SCREEN_FONT_SIZE
+    """Markers and lines keep their proportion to the type."""
 
     def __post_init__(self) -> None:
         if not all(SIDES[0] <= side <= SIDES[1] for side in (self.width, self.height)):
             raise InputError(f"Width and height must be from {SIDES[0]} to {SIDES[1]:,}.")
+        if not FONT_SIZES[0] <= self.font_size <= FONT_SIZES[1]:
+            raise InputError("The font size must be from {} to {} points.".format(*FONT_SIZES))
 
     @property
     def size(self) -> QSize:
-        if not self.caption:
-            return QSize(self.width, self.height)
-        metrics = QFontMetricsF(self.look.font(12))
-        text = metrics.boundingRect(self._caption_area, _WRAPPED, self.caption)
-        return QSize(self.width, self.height + math.ceil(text.height()) + 2 * theme.MARGIN)
+        return QSize(self.width, self.height)
 
     def save(self, path: Path, scale: float = 1) -> None:
         """The suffix picks the format; `scale` is a PNG's pixels for each one on screen."""
-        writers = {".png": lambda to: self._png(to, scale), ".svg": self._svg, ".pdf": self._pdf}
+        self.painted_for(path, scale)()
+
+    def painted_for(self, path: Path, scale: float) -> Callable[[], None]:
+        """Paint now. What is returned compresses and writes, and may run on any thread."""
         suffix = path.suffix.lower()
-        if suffix not in writers:
+        if suffix == ".png":
+            image = self.image(scale)
+            return lambda: _write(path, _png(image))
+        if suffix not in (".svg", ".pdf"):
             raise InputError(f"A figure's name must end in .png, .svg or .pdf, unlike {path.name}.")
-        buffer = QBuffer()
-        buffer.open(QBuffer.OpenModeFlag.WriteOnly)
-        writers[suffix](buffer)
-        data = bytes(buffer.data().data())
+        data = _written_by(self._svg if suffix == ".svg" else self._pdf)
         if suffix == ".svg":
             data = self._portable(data.decode(errors="replace")).encode()
-        with atomic_write(path) as file:
-            file.write(data)
+        return partial(_write, path, data)
 
     def image(self, scale: float) -> QImage:
-        size = self.size
-        shortest, longest = sorted((size.width() * scale, size.height() * scale))
+        shortest, longest = sorted((self.width * scale, self.height * scale))
         if not 1 <= shortest <= longest <= _MOST_PIXELS_A_SIDE:
             raise InputError(
                 f"A PNG has 1 to {_MOST_PIXELS_A_SIDE:,} pixels a side: choose another scale."
             )
         require_memory(12 * shortest * longest, "This picture", "choose a lower scale")
-        image = QImage(size * scale, QImage.Format.Format_RGB32)
+        image = QImage(self.size * scale, QImage.Format.Format_RGB32)
         image.fill(QColor(self.look.canvas))
-        image.setDevicePixelRatio(scale)
         with QPainter(image) as painter:
+            painter.scale(scale, scale)
             self._paint(painter)
-        image.setDevicePixelRatio(1)
         per_metre = round(SCREEN_DPI * scale / 0.0254)
         image.setDotsPerMeterX(per_metre)
         image.setDotsPerMeterY(per_metre)
         return image
 
-    @property
-    def _caption_area(self) -> QRectF:
-        margin = theme.MARGIN
-        return QRectF(margin, self.height + margin, self.width - 2 * margin, SIDES[1])
-
     def _paint(self, painter: QPainter) -> None:
-        painter.fillRect(0, 0, self.width, self.size.height(), QColor(self.look.canvas))
-        painter.save()
-        self.paint_figure(painter, QRectF(0, 0, self.width, self.height))
-        painter.restore()
-        if self.caption:
-            painter.setFont(self.look.font(12))
-            painter.setPen(QColor(self.look.text))
-            painter.drawText(self._caption_area, _WRAPPED, self.caption)
+        painter.fillRect(0, 0, self.width, self.height, QColor(self.look.canvas))
+        zoom = self.font_size / SCREEN_FONT_SIZE
+        painter.scale(zoom, zoom)
+        page = QRectF(0, 0, self.width / zoom, self.height / zoom)
+        room = page.adjusted(theme.MARGIN, theme.GAP, -theme.MARGIN, -theme.GAP)
+        painter.setPen(QColor(self.look.text))
+        above = self._write_text(painter, room, self.title, 19, Qt.AlignmentFlag.AlignTop)
+        below = self._write_text(painter, room, self.caption, 12, Qt.AlignmentFlag.AlignBottom)
+        self.paint_figure(painter, page.adjusted(0, above, 0, -below))
 
-    def _png(self, buffer: QBuffer, scale: float) -> None:
-        writer = QImageWriter(buffer, b"png")
-        if not writer.write(self.image(scale)):
-            raise InputError(f"The picture could not be made: {writer.errorString()}.")
+    def _write_text(
+        self, painter: QPainter, room: QRectF, text: str, size: int, side: Qt.AlignmentFlag
+    ) -> float:
+        """In smaller type if it would crowd out the picture. Returns the height that it takes."""
+        if not text:
+            return 0
+        for fitted in range(size, 0, -1):
+            painter.setFont(self.look.font(fitted, bold=side == Qt.AlignmentFlag.AlignTop))
+            needed = painter.boundingRect(room, _WRAPPED, text)
+            if needed.height() <= _MOST_FOR_TEXT * room.height() and needed.width() <= room.width():
+                break
+        painter.drawText(room, side | _WRAPPED, text)
+        return math.ceil(needed.height()) + 2 * theme.GAP
 
     def _svg(self, buffer: QBuffer) -> None:
         svg = QSvgGenerator(QSvgGenerator.SvgVersion.Svg11)  # Tiny, the default, cannot clip
         svg.setOutputDevice(buffer)
         svg.setResolution(SCREEN_DPI)
         svg.setSize(self.size)
-        svg.setViewBox(QRectF(0, 0, self.width, self.size.height()))
-        svg.setTitle(self.title)
-        svg.setDescription(self.caption or self.title)
+        svg.setViewBox(QRectF(0, 0, self.width, self.height))
+        svg.setTitle(self.title or self.name)
+        svg.setDescription(self.caption or self.name)
         with QPainter(svg) as painter:
             self._paint(painter)
 
@@ -138,11 +151,32 @@ class Printout:
         exactly = QPageSize.SizeMatchPolicy.ExactMatch
         pdf.setPageSize(QPageSize(inches, QPageSize.Unit.Inch, "", exactly))
         pdf.setPageMargins(QMarginsF())
-        pdf.setTitle(self.title)
+        pdf.setTitle(self.title or self.name)
         pdf.setCreator("wvexplorer")
         with QPainter(pdf) as painter:
             painter.setRenderHint(QPainter.RenderHint.LosslessImageRendering)
             self._paint(painter)
+
+
+def _written_by(write: Callable[[QBuffer], None]) -> bytes:
+    buffer = QBuffer()
+    buffer.open(QBuffer.OpenModeFlag.WriteOnly)
+    write(buffer)
+    return bytes(buffer.data().data())
+
+
+def _png(image: QImage) -> bytes:
+    def write(buffer: QBuffer) -> None:
+        writer = QImageWriter(buffer, b"png")
+        if not writer.write(image):
+            raise InputError(f"The picture could not be made: {writer.errorString()}.")
+
+    return _written_by(write)
+
+
+def _write(path: Path, data: bytes) -> None:
+    with atomic_write(path) as file:
+        file.write(data)
 
 
 def save_figure(
@@ -154,12 +188,13 @@ def save_figure(
     scale: float,
     dark: bool = False,
     caption: bool = False,
+    title: str = "",
+    font_size: float | None = None,
+    only_my_words: bool = False,
 ) -> None:
     """Save the map of `scene`. There must be an application, if only a headless one."""
-    look, picture = theme.DARK if dark else theme.LIGHT, picture_of(scene)
-
-    def paint(painter: QPainter, area: QRectF) -> None:
-        MapRenderer(picture, scene.state.camera, area, look).paint(painter)
-
-    text = figure_caption(scene) if caption else ""
-    Printout(paint, width, height, look, text, scene.state.source.title).save(path, scale)
+    look = theme.DARK if dark else theme.LIGHT
+    paint = map_painter(scene, scene.state.camera, look, only_my_words)
+    text, name = figure_caption(scene) if caption else "", scene.state.source.title
+    size = SCREEN_FONT_SIZE if font_size is None else font_size
+    Printout(paint, width, height, look, text, name, title or "", size).save(path, scale)
