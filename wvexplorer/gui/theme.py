@@ -1,4 +1,4 @@
-"""Every colour and spacing, light and dark. The categories are safe for colour-blind readers."""
+"""Every colour and spacing, light and dark. The first 8 categories suit colour-blind readers."""
 
 from dataclasses import dataclass
 
@@ -66,6 +66,9 @@ LIGHT = Theme(
     categories=(
         *("#d55e00", "#0072b2", "#009e73", "#b8539a"),
         *("#c99400", "#3fa9e0", "#5b3fa8", "#6b5b3e"),
+        *("#c1121f", "#8ab800", "#f58fc2", "#12305c"),
+        *("#00c9c0", "#b28cff", "#ffa45c", "#1f5c1f"),
+        *("#7a0f45", "#e620e6", "#2b3cf0", "#c2b280"),
     ),
     regions=(
         *("#6ea8e6", "#f2a65e", "#6cc287", "#ec8583", "#ae94e3", "#4fc4cb"),
@@ -91,6 +94,9 @@ DARK = Theme(
     categories=(
         *("#ff8f45", "#4f9df0", "#2fc79b", "#e58cc4"),
         *("#f0d24a", "#9be0fa", "#a78bfa", "#c2ad8b"),
+        *("#f0434f", "#a6e22e", "#ffd1e8", "#5c6cff"),
+        *("#1ff0e0", "#b03fd9", "#a8661f", "#2e9638"),
+        *("#c23a74", "#ff5cf0", "#1f8a99", "#8f8f1f"),
     ),
     regions=(
         *("#5f9fe3", "#e69a50", "#5bb878", "#e07674", "#a487e0", "#3fb9c1"),

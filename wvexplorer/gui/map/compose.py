@@ -44,7 +44,7 @@ class _Composer:
         is_few = len(scene.selected) <= _MOST_SELECTED_WITH_NEIGHBOURS
         if is_few and not (scene.solution or self.only):
             for term in scene.terms(near.word for near in scene.neighbours[:LIT_NEIGHBOURS]):
-                if scene.shown is None or scene.shown[term.row]:
+                if all(mask is None or mask[term.row] for mask in (scene.shown, scene.passing)):
                     self.mark(term, "near")
         for term in scene.terms(
             name for name in self.fit.focus + self.fit.landmarks if name not in self.spots
@@ -52,8 +52,9 @@ class _Composer:
             is_neighbour = self.fit.rings and term.name != self.fit.focus[0]
             self.mark(term, "near" if is_neighbour else "target")
         regions = list(zip(scene.regions or (), scene.region_anchors, strict=True))
-        if scene.selected_in_crowd is not None:  # it would be lost among their colours
-            regions = []
+        colours = scene.colours
+        if scene.selected_in_crowd is not None and regions:  # it would be lost among their colours
+            regions, colours = [], None
         trail = scene.state.trail
         is_analogy = trail and trail[-1].kind == "analogy"
         marks = list(self.marks.values())
@@ -61,7 +62,7 @@ class _Composer:
             scene.embedding.words,
             scene.dataset.content_words,
             scene.layout,
-            scene.colours if regions or not scene.regions else None,
+            colours,
             scene.selected_in_crowd,
             self.spots,
             marks,
@@ -71,6 +72,7 @@ class _Composer:
             regions,
             describe_answer(scene) if is_analogy else None,
             describe_kept(scene),
+            scene.dataset,
         )
 
     def mark(self, term: Term, role: Role, colour: int | None = None) -> str:

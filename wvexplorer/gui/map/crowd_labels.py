@@ -71,13 +71,13 @@ class CrowdLabeller:
         fresh = np.setdiff1d(fresh, kept) if panning else np.union1d(kept, fresh)
         fresh = fresh[np.argsort(~_preferred(picture)[crowd.rows[fresh]], kind="stable")]
         order = np.append(kept, fresh) if panning else fresh
-        placed = []
+        placed, label_at = [], picture.dataset.label
         for row, x, y in zip(
             *(v[order].tolist() for v in (crowd.rows, crowd.x, crowd.y)), strict=True
         ):
             if row in marked:
                 continue
-            label, side = Label(picture.words[row], (x, y), face, colour, row), before.get(row)
+            label, side = Label(label_at(row), (x, y), face, colour, row), before.get(row)
             if side and panning:
                 side = placer.place(label, (side,), reach)
             else:

@@ -79,7 +79,7 @@ class Gestures:
             return
         renderer, before, self._cursor = self._renderer(), self.hovered, pixel
         self.hovered = renderer.term_at(pixel) if renderer.viewport.holds(pixel) else None
-        self._is_on_region = renderer.region_at(pixel) is not None
+        self._is_on_region = bool(renderer.region_at(pixel) or renderer.category_at(pixel))
         self._show_cursor()
         if self.hovered != before or self._arrow_from:
             self._canvas.paint_again()
@@ -127,7 +127,9 @@ class Gestures:
         # An arrow that crosses the crowd is on top of it, but not of marks and labels.
         on_top = term in renderer.pixels or any(label.name == term for label in renderer.labels)
         self._clicked = None
-        if region := renderer.region_at(pixel):
+        if category := renderer.category_at(pixel):
+            self._store.edit("filter", lambda s: edits.pick_category(s, *category, adding))
+        elif region := renderer.region_at(pixel):
             words = [renderer.picture.words[row] for row in region.rows.tolist()]
             self._store.edit("isolate", lambda s: edits.isolate(edits.clear_selection(s), words))
         elif not on_top and (pair := renderer.pair_at(pixel, 3 if term else 6)):

@@ -1,10 +1,12 @@
 """The key to the colours of words and of relations, in a corner of the map."""
 
+import math
+
 from PySide6.QtCore import QPointF, QRectF
 from PySide6.QtGui import QColor, QFontMetricsF, QLinearGradient, QPainter
 
 from wvexplorer.gui.plotting.painting import LEFT, RIGHT, write
-from wvexplorer.gui.plotting.viewport import Viewport
+from wvexplorer.gui.plotting.viewport import Spot, Viewport
 from wvexplorer.gui.theme import Theme, translucent
 from wvexplorer.model.arrays import Floats
 from wvexplorer.workspace.scene.colours import Colours
@@ -35,11 +37,15 @@ class Legend:
             ]
             if colours.uncoloured:
                 self._entries.append(("●", theme.crowd, colours.uncoloured))
+        self._first_category = len(relations[:10]) + 1
         self._line, metrics = 18 * theme.scale, QFontMetricsF(theme.font(12))
         widest = max((metrics.horizontalAdvance(e[2]) for e in self._entries), default=0)
-        width = min(max(widest + 36 * theme.scale, 90), viewport.width / 2)
         lines = len(self._entries) + (2 if colours and colours.ends else 0)
-        height = lines * self._line + 10
+        fitting = max(int((viewport.height - 2 * _INSET - 10) / self._line), 4)
+        columns = max(math.ceil(lines / fitting), 1)
+        self._lines = max(math.ceil(lines / columns), 1)
+        width = min(columns * max(widest + 36 * theme.scale, 90), viewport.width / 2)
+        height, self._width = self._lines * self._line + 10, width / columns
         corners = [
             QRectF(left, top, width, height)
             for top in (_INSET, viewport.height - height - _INSET)
@@ -58,6 +64,16 @@ class Legend:
         inside = (near.left() < x) & (x < near.right()) & (near.top() < y) & (y < near.bottom())
         return int(inside.sum())
 
+    def _place(self, number: int) -> QRectF:
+        """Entries run on into further columns where the map is low."""
+        across, down = divmod(number, self._lines)
+        left, top = self.box.left() + across * self._width, self.box.top() + down * self._line
+        return QRectF(left + 8, top + 5, self._width - 16, self._line)
+
+    def category_at(self, pixel: Spot) -> str | None:
+        names = enumerate(self._colours.categories if self._colours else (), self._first_category)
+        return next((name for n, name in names if self._place(n).contains(*pixel)), None)
+
     def paint(self, painter: QPainter) -> None:
         if not self._entries:
             return
@@ -66,14 +82,15 @@ class Legend:
         painter.setBrush(translucent(theme.canvas, 0.92))
         painter.drawRoundedRect(self.box, 5, 5)
         painter.setFont(theme.font(12))
-        line = QRectF(self.box.left() + 8, self.box.top() + 5, self.box.width() - 16, self._line)
-        for symbol, colour, text in self._entries:
+        chosen = self._colours.chosen if self._colours else ()
+        for number, (symbol, colour, text) in enumerate(self._entries):
+            line, is_hidden = self._place(number), symbol == "●" and chosen and text not in chosen
             if symbol:
-                write(painter, line, symbol, colour)
+                write(painter, line, "○" if is_hidden else symbol, colour)
             room = line.adjusted(self._line if symbol else 0, 0, 0, 0)
-            write(painter, room, text, theme.text if symbol else theme.muted)
-            line.translate(0, self._line)
+            write(painter, room, text, theme.text if symbol and not is_hidden else theme.muted)
         if self._colours and self._colours.ends:
+            line = self._place(len(self._entries))
             ramp = QLinearGradient(QPointF(line.left(), 0), QPointF(line.right(), 0))
             for number, colour in enumerate(theme.ramp):
                 ramp.setColorAt(number / (len(theme.ramp) - 1), QColor(colour))

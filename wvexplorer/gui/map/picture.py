@@ -13,6 +13,7 @@ from wvexplorer.gui.plotting.viewport import Spot, Viewport, camera_around
 from wvexplorer.gui.theme import Theme
 from wvexplorer.model.arrays import Ints, Mask
 from wvexplorer.model.projection.regions import Grouping
+from wvexplorer.workspace.loading.dataset import Dataset
 from wvexplorer.workspace.scene.colours import Colours
 from wvexplorer.workspace.scene.layout import Layout
 from wvexplorer.workspace.state.state import Camera, Pair
@@ -67,6 +68,7 @@ class Picture:
     """Above an analogy: its answer, and how good that is."""
     footer: str
     """What the map keeps of the truth."""
+    dataset: Dataset
     labelled_only: Mask | None = None
     """If given, no other word of the crowd gets a label."""
 
@@ -93,7 +95,7 @@ class Picture:
         if not fit.focus:
             points = [self.spots[mark.name] for mark in self.marks if mark.row is None]
             extra = np.array(points, np.float32).reshape(-1, 2).T
-            coordinates = self.layout.coordinates
+            coordinates = self.layout.all_coordinates
             return camera_around(np.hstack([coordinates, extra]) if points else coordinates, 1.05)
         names = (*fit.focus, ORIGIN, *[PREDICTED] * bool(self.headline))
         return camera_around(np.array([self.spots[n] for n in names if n in self.spots]).T)

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 from PySide6.QtGui import QColor
 
+from wvexplorer.gui.map.crowd import code_colours
 from wvexplorer.gui.map.picture import Picture
 from wvexplorer.gui.plotting.labels import AROUND, ON_TOP, Label, LabelPlacer, typeface
 from wvexplorer.gui.plotting.viewport import Viewport
@@ -28,13 +29,18 @@ def place_region_names(
 ) -> list[RegionName]:
     if not picture.regions:
         return []
-    grouping, anchors = picture.regions[picture.is_seen_closely(viewport)]
+    grouping, anchors = picture.regions[-1 if picture.is_seen_closely(viewport) else 0]
+    layout, colours = picture.layout, picture.colours
+    palette = code_colours(theme, colours)[1:]
     coarse, face = picture.regions[0][0].groups, typeface(theme, 15, True)
     placed = []
     for number, row in enumerate(anchors.tolist()):
-        point = viewport.pixel(tuple(picture.layout.coordinates[:, row].tolist()))
-        shade = QColor(theme.regions[coarse[row]])
-        shade = shade.lighter(115) if theme.name == "dark" else shade.darker(175)
+        if np.isnan(layout.coordinates[0, grouping.cores[number]]).all():
+            continue
+        point = viewport.pixel(tuple(layout.all_coordinates[:, row].tolist()))
+        shade = QColor(palette[coarse[row]])
+        darker = 125 if colours and colours.categories else 175
+        shade = shade.lighter(115) if theme.name == "dark" else shade.darker(darker)
         label = Label(grouping.names[number], point, face, shade.name())
         if viewport.holds(point) and placer.place(label, (ON_TOP, *AROUND), 2, range(3), (5, 3)):
             label.tethered = False  # it names no one point

@@ -102,6 +102,8 @@ class MapRenderer:
 
     def term_at(self, pixel: Spot) -> tuple[str, Spot] | None:
         """The term that a click here means, with its pixel: a mark, else a label, else a dot."""
+        if self.legend.box.contains(*pixel):
+            return None
         reach = _PICKING_REACH * self.theme.scale
         named = [mark.name for mark in self._marks if not mark.name.startswith("\0")]
         name = min(named, key=lambda name: math.dist(pixel, self.pixels[name]), default=None)
@@ -109,7 +111,8 @@ class MapRenderer:
             return name, self.pixels[name]
         for label in self.labels:
             if label.box.contains(*pixel) and (label.row is not None or label.name in self.pixels):
-                return label.name, label.point
+                name = label.name if label.row is None else self.picture.words[label.row]
+                return name, label.point
         if self.region_at(pixel):
             return None
         row = self.crowd.nearest(pixel, reach)
@@ -118,6 +121,12 @@ class MapRenderer:
     def region_at(self, pixel: Spot) -> RegionName | None:
         named = self.region_names if self.labels else ()
         return next((name for name in named if name.label.box.contains(*pixel)), None)
+
+    def category_at(self, pixel: Spot) -> tuple[str, str] | None:
+        """The column and the value of an entry of the legend, or of a name on the map."""
+        colours, region = self.picture.colours, self.region_at(pixel)
+        value = region.label.name if region else self.legend.category_at(pixel)
+        return (colours.column, value) if colours and colours.column and value else None
 
     def pair_at(self, pixel: Spot, reach: float = 5) -> Pair | None:
         distances = {

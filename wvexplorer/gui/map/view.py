@@ -149,8 +149,11 @@ class MapView(Canvas):
         if not self.isInteractive():
             return ""
         within = point - self.renderer.plot.topLeft()
-        region = self.renderer.region_at((within.x(), within.y()))
-        return f"Click to show only these {len(region.rows):,} words" if region else ""
+        pixel, noun = (within.x(), within.y()), self.renderer.picture.dataset.noun
+        if category := self.renderer.category_at(pixel):
+            return f"Click to show only {category[1]}, and again for all. Shift-click adds it."
+        region = self.renderer.region_at(pixel)
+        return f"Click to show only these {len(region.rows):,} {noun}s" if region else ""
 
     def paint_screen(self, painter: QPainter) -> None:
         look = theme.current()

@@ -31,6 +31,9 @@ class Grouping:
         """For each group, its row that most of the group lies near on a map (axes x words)."""
         found = []
         for core in self.cores:
+            if not len(core):
+                found.append(-1)
+                continue
             points = np.nan_to_num(coordinates[:, core[:200]].T)
             squares = ((points[:, None] - points) ** 2).sum(axis=2)
             found.append(

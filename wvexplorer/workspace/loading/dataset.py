@@ -9,7 +9,9 @@ from wvexplorer.formats.hub.catalogue import TOKEN_TABLE
 from wvexplorer.model.arrays import Floats, Ints, Mask
 from wvexplorer.model.build.pipeline import Build
 from wvexplorer.model.build.plan import token_options
+from wvexplorer.model.columns import Column
 from wvexplorer.model.errors import InputError, UnknownWordError
+from wvexplorer.model.items import are_items, label_of
 from wvexplorer.model.recipe import Recipe
 from wvexplorer.model.text.content_words import content_words
 from wvexplorer.model.text.document import Document
@@ -68,6 +70,8 @@ class Dataset:
     """Says so if those files were not what they had been."""
     neighbour_maps: dict[str, Floats] = field(default_factory=dict)
     """The finished ones, by a name for their settings. They are saved with the workspace."""
+    rows_are: str = ""
+    """Such as "use", where the rows are made from a text and are not its words."""
 
     @cached_property
     def memo(self) -> Memo:
@@ -77,6 +81,8 @@ class Dataset:
     def content_words(self) -> Mask:
         """Those that the map prefers as labels and names."""
         words = self.embedding.words
+        if self.noun != "word":
+            return np.ones(len(words), bool)
         return content_words(words, word_beginnings(words) if self.reading.is_token_table else None)
 
     @cached_property
@@ -101,6 +107,28 @@ class Dataset:
     def the_first(self, count: int) -> str:
         """As in "the 500 commonest words", or "the first 500 words"."""
         return f"first {count:,}" if self.leading == "first" else f"{count:,} commonest"
+
+    @cached_property
+    def noun(self) -> str:
+        """What one row is called."""
+        return self.rows_are or ("item" if are_items(self.embedding.words) else "word")
+
+    @cached_property
+    def label_column(self) -> Column:
+        return Column("Word" if self.noun == "word" else "Label", self.embedding.words)
+
+    def label(self, row: int) -> str:
+        """Unlike its name in `embedding.words`, it may repeat."""
+        name = self.embedding.words[row]
+        bare = label_of(name)
+        return bare if self.rows_are or self.embedding.lexicon.exact(bare) is not None else name
+
+    def column(self, name: str) -> Column:
+        if name not in self.metadata:
+            known = f", only {', '.join(self.metadata)}" if self.metadata else ", nor any other"
+            raise InputError(f"{self.source.title} has no column '{name}'{known}.")
+        values = self.metadata[name]
+        return self.memo.get(f"column {name}", None, lambda: Column(name, values))
 
     @property
     def key(self) -> Key:

@@ -1,6 +1,5 @@
 """Which colour each word gets, as numbers that a theme turns into colours."""
 
-from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from itertools import compress
@@ -8,10 +7,13 @@ from itertools import compress
 import numpy as np
 
 from wvexplorer.model.arrays import Floats, Ints
+from wvexplorer.model.columns import Column
+from wvexplorer.model.projection.regions import Grouping
 from wvexplorer.workspace.scene.lookup import Lookup
 
-CATEGORIES = 8
-"""About as many colours as can be told apart, also by colour-blind readers."""
+CATEGORIES = 20
+FEW_CATEGORIES = 8
+"""About as many as colour alone tells apart, also for colour-blind readers."""
 STEPS = 32
 
 
@@ -28,6 +30,10 @@ class Colours:
     ends: tuple[str, str] | None = None
     """For a scale of `STEPS` steps, what its two ends stand for."""
     uncoloured: str = ""
+    column: str = ""
+    """Set if the categories are a column's values, to which the map can be filtered."""
+    chosen: tuple[str, ...] = ()
+    """Those to which it is."""
 
 
 def colour_words(scene: Lookup) -> Colours | None:
@@ -54,8 +60,8 @@ def colour_words(scene: Lookup) -> Colours | None:
             if all_coloured and len(scene.state.groups) <= CATEGORIES
             else colours
         )
-    if column := scene.dataset.metadata.get(colouring.column) if colouring.by == "column" else None:
-        return _by_column(colouring.column, column)
+    if colouring.by == "column" and colouring.column in scene.dataset.metadata:
+        return colour_column(scene.dataset.column(colouring.column), chosen_categories(scene))
     return None
 
 
@@ -69,16 +75,41 @@ def _by_frequency(scene: Lookup) -> Colours:
     return Colours("Place in the table", scale.codes, ends=(f"{size:,}", "1"))
 
 
-def _by_column(title: str, values: list[str]) -> Colours:
-    common = [value for value, _ in Counter(values).most_common() if value]
-    try:
-        numbers = np.array([value or "nan" for value in values], np.float64)
-    except ValueError:
-        return _by_label(title, values, common)
-    finite = numbers[np.isfinite(numbers)]
-    if len(common) <= CATEGORIES or not len(finite):
-        return _by_label(title, values, common)
-    return _scale(title, numbers, finite.min(), finite.max(), "{:g}")
+def chosen_categories(scene: Lookup) -> tuple[str, ...]:
+    """Those to which the column that gives the colours is filtered."""
+    state = scene.state
+    return next((f.values for f in state.filters if f.column == state.colouring.column), ())
+
+
+def colour_column(column: Column, chosen: Sequence[str] = ()) -> Colours:
+    """Numbers and dates are a scale, unless they are few. Those `chosen` always get a colour."""
+    if column.kind != "text" and np.count_nonzero(column.counts) > FEW_CATEGORIES:
+        low, high = float(np.nanmin(column.numbers)), float(np.nanmax(column.numbers))
+        scale = _scale(column.name, column.numbers, low, high, "")
+        missing = "no value" * bool(np.isnan(column.numbers).any())
+        return replace(scale, ends=(column.show(low), column.show(high)), uncoloured=missing)
+    names = column.commonest(CATEGORIES)
+    if column.kind != "text":
+        names.sort(key=lambda name: column.numbers[column.values.index(name)])
+    spare = [place for place, name in enumerate(names) if name not in chosen]
+    for name in (name for name in chosen if name and name not in names):
+        if spare:
+            names[spare.pop()] = name
+    code_of = {name: code for code, name in enumerate(names, 1)}
+    codes = np.array([code_of.get(value, 0) for value in column.distinct], np.uint8)[column.codes]
+    more = sum(map(bool, column.distinct)) - len(names)
+    rest = "" if codes.all() else f"{more:,} more" if more > 0 else "no value"
+    return Colours(column.name, codes, tuple(names), None, rest, column.name, tuple(chosen))
+
+
+def named(colours: Colours | None, scene: Lookup) -> tuple[Grouping, ...]:
+    """Colour alone does not tell many categories apart, so their names stand on the map too."""
+    if not colours or colours.codes is None or len(colours.categories) <= FEW_CATEGORIES:
+        return ()
+    groups, rows = colours.codes.astype(np.int16) - 1, scene.shown_rows
+    members = (rows[groups[rows] == number] for number in range(len(colours.categories)))
+    cores = [each[:: len(each) // 200 + 1] for each in members]
+    return (Grouping(groups, list(colours.categories), cores),)
 
 
 def _by_label(title: str, labels: Sequence[str], names: Sequence[str]) -> Colours:

@@ -1,9 +1,11 @@
 """Where the words fall on a map, and what can be said about those places."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
-from wvexplorer.model.arrays import Floats
+import numpy as np
+
+from wvexplorer.model.arrays import Floats, Mask
 from wvexplorer.model.projection.planes import Plane
 from wvexplorer.workspace.scene.terms import Term
 
@@ -50,3 +52,13 @@ class Layout:
     place: Callable[[Term], Floats] | None = None
     """Without a plane, where a term belongs that has no coordinates."""
     is_settled: bool = True
+    unfiltered: Floats | None = None
+    """The coordinates with those of the rows that filters hide."""
+
+    @property
+    def all_coordinates(self) -> Floats:
+        return self.coordinates if self.unfiltered is None else self.unfiltered
+
+    def only(self, passing: Mask) -> "Layout":
+        left = np.where(passing, self.coordinates, np.float32("nan"))
+        return replace(self, coordinates=left, unfiltered=self.coordinates)

@@ -11,6 +11,7 @@ from wvexplorer.model.linalg.measures import top_rows
 from wvexplorer.model.vector_table import Neighbor
 from wvexplorer.model.vectors.embedding import Embedding
 from wvexplorer.workspace.loading.dataset import Dataset
+from wvexplorer.workspace.scene.filters import passing
 from wvexplorer.workspace.scene.terms import Term, point_term, word_term
 from wvexplorer.workspace.state.state import Pair, Point, State
 
@@ -118,6 +119,11 @@ class Lookup:
             return shown if shown.any() else None
 
         return self._memo.get("shown", self.shown_inputs, choose)
+
+    @cached_property
+    def passing(self) -> Mask | None:
+        """Which rows the filters leave, or None for all."""
+        return passing(self.dataset, self.state.filters)
 
     @property
     def shown_inputs(self) -> object:

@@ -12,7 +12,7 @@ from wvexplorer.model.projection.faithfulness import true_neighbours
 from wvexplorer.model.projection.regions import Grouping, find_regions
 from wvexplorer.model.vectors.analogy import Solution
 from wvexplorer.workspace.loading.dataset import Dataset
-from wvexplorer.workspace.scene.colours import Colours, colour_words
+from wvexplorer.workspace.scene.colours import Colours, chosen_categories, colour_words, named
 from wvexplorer.workspace.scene.layout import Layout
 from wvexplorer.workspace.scene.lookup import Lookup
 from wvexplorer.workspace.scene.neighbour_layout import (
@@ -46,6 +46,13 @@ class Scene(Lookup):
 
     @cached_property
     def layout(self) -> Layout:
+        whole, passing = self._whole_layout, self.passing
+        if passing is None:
+            return whole
+        return self._memo.get("filtered", (whole, self.state.filters), lambda: whole.only(passing))
+
+    @property
+    def _whole_layout(self) -> Layout:
         fitted = self.fitted_layout
         if len(fitted.coordinates) == 3:
             turn = self.state.turn
@@ -94,8 +101,8 @@ class Scene(Lookup):
         layout = self.layout
         if plane := layout.fit.plane:
             return plane.project(term.drawn(plane.unit))
-        if term.row is not None and np.isfinite(layout.coordinates[0, term.row]):
-            return layout.coordinates[:, term.row]
+        if term.row is not None and np.isfinite(layout.all_coordinates[0, term.row]):
+            return layout.all_coordinates[:, term.row]
         assert layout.place
         return layout.place(term)
 
@@ -108,7 +115,8 @@ class Scene(Lookup):
         colouring = self.state.colouring
         by_focus = colouring.by == "similarity" and self._focus_inputs
         by_groups = colouring.by == "groups" and (self.state.groups, self.shown_inputs)
-        return self.embedding, colouring, by_focus, by_groups
+        by_column = colouring.by == "column" and chosen_categories(self)
+        return self.embedding, colouring, by_focus, by_groups, by_column
 
     @cached_property
     def colours(self) -> Colours | None:
@@ -123,8 +131,13 @@ class Scene(Lookup):
     @cached_property
     def regions(self) -> tuple[Grouping, ...] | None:
         """Coarse, then fine, where the map shows them; None while they are still to be found."""
-        if self.state.colouring.by != "cluster" or not self.layout.fit.is_of_all_words:
+        if not self.layout.fit.is_of_all_words:
             return ()
+        if self.state.colouring.by != "cluster":
+            colours = self.colours
+            return self._memo.get(
+                "category names", (colours, self.shown_inputs), lambda: named(colours, self)
+            )
         return self._slowly(
             "regions",
             self.shown_inputs,

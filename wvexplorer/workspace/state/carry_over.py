@@ -8,7 +8,7 @@ from wvexplorer.workspace.state.state import State
 
 _NAMED = ("relations", "points", "groups", "bookmarks")
 _OF_THE_DATASET = ("source", "recipe", "epoch", "camera")
-_LOOKS = {"tool", "view", "panel"}
+_LOOKS = {"tool", "view", "panel", "table_is_open"}
 
 
 def carry_over(before: State, edited: State, history: History) -> History:

@@ -9,6 +9,7 @@ from wvexplorer.model.limits import MAX_PAIRS
 from wvexplorer.workspace.state.state import (
     Axes,
     Colouring,
+    Filter,
     Group,
     LayoutName,
     Meaning,
@@ -141,6 +142,22 @@ def isolate(state: State, words: Iterable[str]) -> State:
 
 def step_out(state: State) -> State:
     return replace(state, isolated=state.isolated[:-1], trail=())
+
+
+def set_filter(state: State, wanted: Filter) -> State:
+    """It replaces its column's filter. One that asks for nothing only removes that."""
+    others = tuple(each for each in state.filters if each.column != wanted.column)
+    return replace(state, filters=others if wanted == Filter(wanted.column) else (*others, wanted))
+
+
+def pick_category(state: State, column: str, value: str, adding: bool = False) -> State:
+    """Show only this category, or all again if it was the only one."""
+    shown = next((each.values for each in state.filters if each.column == column), ())
+    if adding:
+        values = tuple(v for v in shown if v != value) if value in shown else (*shown, value)
+    else:
+        values = () if shown == (value,) else (value,)
+    return set_filter(state, Filter(column, values=values))
 
 
 def set_groups(state: State, groups: Iterable[Group]) -> State:

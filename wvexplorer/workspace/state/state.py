@@ -113,6 +113,20 @@ class Colouring:
 
 
 @dataclass(frozen=True)
+class Filter:
+    """Keeps the rows whose `column` contains `text`, is one of `values`, or lies in a range.
+
+    Without a column, `text` may stand in the label or in any column.
+    """
+
+    column: str = ""
+    text: str = ""
+    values: tuple[str, ...] = ()
+    low: str = ""
+    high: str = ""
+
+
+@dataclass(frozen=True)
 class State:
     source: Source = field(default_factory=Source)
     recipe: Recipe = field(default_factory=Recipe)
@@ -146,6 +160,9 @@ class State:
     commonest: int | None = None
     colouring: Colouring = Colouring()
     groups: tuple[Group, ...] = ()
+    filters: tuple[Filter, ...] = ()
+    """At most one for each column. They hide rows, and move none."""
+    table_is_open: bool = False
 
     tool: Literal["select", "arrow", "lasso"] = "select"
     view: str = "map"

@@ -41,11 +41,21 @@ class Scoring(v1.Scoring, frozen=True):
     ranked: str = ""
 
 
+class Filter(v1.Record, frozen=True):
+    column: str = ""
+    text: str = ""
+    values: tuple[str, ...] = ()
+    low: str = ""
+    high: str = ""
+
+
 class State(v1.State, frozen=True):
     layout: str = "pca"
     separation: Annotated[float, Meta(ge=1, le=4)] = 1.0
     turn: tuple[_Degrees, _Degrees] = (30.0, 20.0)
     trail: tuple[Asked, ...] = ()
+    filters: tuple[Filter, ...] = ()
+    table_is_open: bool = False
     source: Source = Source()
     recipe: Recipe = Recipe()
     comparing: Comparing = Comparing()  # type: ignore[assignment]

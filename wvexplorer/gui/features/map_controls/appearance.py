@@ -76,6 +76,13 @@ class AppearancePanel(Panel):
 
 def colour_by(context: Context, colouring: Colouring) -> None:
     context.store.set("colouring", colouring=colouring)
+    scene = context.store.scene
+    if (
+        scene
+        and colouring.by == "column"
+        and (remark := scene.dataset.column(colouring.column).remark)
+    ):
+        context.banner.note(remark)
     if colouring.by == "groups" and not context.store.state.groups:
         type_groups(context)
 

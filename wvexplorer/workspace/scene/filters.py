@@ -1,0 +1,50 @@
+"""Which rows pass the state's filters."""
+
+from contextlib import suppress
+
+import numpy as np
+
+from wvexplorer.model.arrays import Mask
+from wvexplorer.model.errors import InputError
+from wvexplorer.workspace.loading.dataset import Dataset
+from wvexplorer.workspace.state.state import Filter
+
+
+def passing(dataset: Dataset, filters: tuple[Filter, ...]) -> Mask | None:
+    """None if nothing is filtered. One that does not fit these columns is passed over."""
+
+    def combine() -> Mask | None:
+        masks = []
+        for each in filters:
+            with suppress(InputError):
+                masks.append(matching(dataset, each))
+        return np.logical_and.reduce(masks) if masks else None
+
+    return dataset.memo.get("passing", filters, combine)
+
+
+def matching(dataset: Dataset, wanted: Filter) -> Mask:
+    """Raises InputError for a missing column or an unreadable range."""
+    if not wanted.column:
+        columns = dataset.label_column, *map(dataset.column, dataset.metadata)
+        found: Mask = np.logical_or.reduce([each.containing(wanted.text) for each in columns])
+        return found
+    column = dataset.column(wanted.column)
+    if wanted.text:
+        return column.containing(wanted.text)
+    return column.among(wanted.values) if wanted.values else column.between(wanted.low, wanted.high)
+
+
+def describe_filters(dataset: Dataset, filters: tuple[Filter, ...]) -> str:
+    parts = []
+    for each in filters:
+        if each.column and each.column not in dataset.metadata:
+            continue
+        if each.text:
+            parts.append(f"{each.column} containing “{each.text}”".strip())
+        elif each.values:
+            parts.append(f"{each.column} is {' or '.join(v or 'empty' for v in each.values)}")
+        else:
+            ends = (f"{word} {end}" for word, end in (("from", each.low), ("to", each.high)) if end)
+            parts.append(" ".join([each.column, *ends]))
+    return "; ".join(parts)
