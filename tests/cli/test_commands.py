@@ -72,12 +72,26 @@ def test_flags_may_stand_between_files(run):
     assert run("counts abc.txt --window 1 the.txt") == run("counts abc.txt the.txt --window 1")
 
 
+def test_columns_are_named_and_can_be_chosen(run):
+    Path("t.csv").write_text("word,year,V1,V2\na,1990,1,0\nb,1990,0,1\n")
+    _, output, errors = run("distance t.csv a b --json")
+    assert json.loads(output)["cosine"] == 0 and "Not taken as dimensions: 'year'" in errors
+    assert json.loads(run("distance t.csv a b --json --column year=dimension")[1])["cosine"] > 0.99
+    assert "must be one of label" in run("distance t.csv a b --column year=axis")[2]
+    Path("r.csv").write_text("word1,word2,id,score\na,d,1,9\na,c,2,5\na,b,3,1\na,cat-n,4,0\n")
+    _, output, errors = run("evaluate v.txt --similarity r.csv --json")
+    assert json.loads(output)["similarity"]["spearman"] == 1
+    assert "ratings from 'score'" in errors and "cat-n" in errors
+    output = run("evaluate v.txt --similarity r.csv --similarity-columns 1,2,id --json")[1]
+    assert json.loads(output)["similarity"]["spearman"] == -1
+
+
 def test_what_was_passed_over_is_said(run):
     assert "Skipped paper.pdf" in run("counts abc.txt paper.pdf")[2]
     assert "limit had no effect" in run("counts abc.txt --limit 2")[2]
     assert "window had no effect" in run("neighbors v.txt a --window 2")[2]
     assert "member had no effect" in run("neighbors v.txt a --member x")[2]
-    assert "all_tokens, encoding had" in run("neighbors v.txt a --all-tokens --encoding cp1250")[2]
+    assert "all_tokens, text_column had" in run("neighbors v.txt a --all-tokens --text-column x")[2]
     assert "encoding had no effect" in run("counts example:pets --encoding cp1250")[2]
     assert "No item" in run("evaluate v.txt")[2]
 

@@ -1,14 +1,15 @@
 """Scoring, comparing and resampling. The commands print these same results."""
 
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass, field
-from typing import Any
+from dataclasses import dataclass, field, replace
+from typing import Any, TypeAlias
 
 from wvexplorer.api import sources
 from wvexplorer.api.sources import Given, Location
 from wvexplorer.api.vectors import opened, warn
+from wvexplorer.formats.files.columns import listed
 from wvexplorer.formats.lists.pairs import shipped_relations
-from wvexplorer.formats.lists.questions import read_analogies, read_similarity
+from wvexplorer.formats.lists.questions import Kind, QuestionFile, read_questions
 from wvexplorer.model.analysis import changes, comparison, evaluation
 from wvexplorer.model.analysis.evaluation import AnalogyScore, Rating, Sections, SimilarityScore
 from wvexplorer.model.analysis.shared import share
@@ -20,6 +21,9 @@ from wvexplorer.model.vectors.embedding import Embedding
 from wvexplorer.model.vectors.relation import Pair
 from wvexplorer.workspace.loading.dataset import Dataset
 from wvexplorer.workspace.reports.comparison import build_seconds
+
+Columns: TypeAlias = Sequence[str | int] | str
+"""By title or by number from 1, as a list or with commas between."""
 
 
 @dataclass(frozen=True)
@@ -49,6 +53,8 @@ class Evaluation(Listing):
                 respelled |= score.respelled
                 if not score.answered:
                     notes.append(f"No item of the {name} test has vectors for all of its words.")
+                if score.missing:
+                    notes.append(f"The {name} test lacks vectors for {listed(score.missing, 8)}.")
         if respelled:
             notes.append(f"{evaluation.case_note(respelled)} Match case to ask as written.")
         return notes
@@ -93,19 +99,36 @@ class Exam:
     similarity: Mapping[str, Sequence[Rating]]
     top: int | None
     match_case: bool
+    notes: tuple[str, ...]
 
     @staticmethod
     def read(
-        analogies: Location | None, similarity: Location | None, top: int | None, match_case: bool
+        analogies: Location | None,
+        similarity: Location | None,
+        top: int | None,
+        match_case: bool,
+        analogy_columns: Columns,
+        similarity_columns: Columns,
     ) -> "Exam":
+        asked = _questions(analogies, "analogies", analogy_columns)
+        rated = _questions(similarity, "similarity", similarity_columns)
         return Exam(
-            {str(analogies): read_analogies(sources.local_path(analogies))} if analogies else {},
-            {str(similarity): read_similarity(sources.local_path(similarity))}
-            if similarity
-            else {},
+            {str(analogies): asked.sections} if analogies else {},
+            {str(similarity): rated.ratings} if similarity else {},
             top,
             match_case,
+            asked.notes + rated.notes,
         )
+
+
+def _questions(location: Location | None, kind: Kind, columns: Columns) -> QuestionFile:
+    names = columns.split(",") if isinstance(columns, str) else list(map(str, columns))
+    if not location:
+        if columns:
+            raise InputError(f"Columns are named for the {kind} test, but no file is.")
+        return QuestionFile()
+    file = read_questions(path := sources.local_path(location), kind, names)
+    return replace(file, notes=tuple(f"{path.name}: {note}" for note in file.notes))
 
 
 def evaluate(
@@ -116,12 +139,14 @@ def evaluate(
     top: int | None = None,
     method: str = "3cosadd",
     match_case: bool = False,
+    analogy_columns: Columns = (),
+    similarity_columns: Columns = (),
 ) -> Evaluation:
     """Scores on files of questions and of ratings, or without either on the shipped relations."""
-    exam = Exam.read(analogies, similarity, top, match_case)
+    exam = Exam.read(analogies, similarity, top, match_case, analogy_columns, similarity_columns)
     _, dataset, notes = opened(vectors, {})
     result = examine(dataset.embedding, exam, method)
-    warn([*notes, *result.notes])
+    warn([*exam.notes, *notes, *result.notes])
     return result
 
 
@@ -147,15 +172,17 @@ def compare(
     similarity: Location | None = None,
     top: int | None = None,
     match_case: bool = False,
+    analogy_columns: Columns = (),
+    similarity_columns: Columns = (),
     baseline: bool = True,
     **settings: Any,
 ) -> Comparison:
     """Two embeddings or sources, on the words that they share. The settings are for sources."""
-    exam = Exam.read(analogies, similarity, top, match_case)
+    exam = Exam.read(analogies, similarity, top, match_case, analogy_columns, similarity_columns)
     sides = [opened(each, settings) for each in (first, second)]
     relations = shipped_relations() if pairs is None else {"pairs": list(pairs)}
     result, notes = set_side_by_side([side[1] for side in sides], relations, exam, baseline)
-    warn([*sides[0][2], *sides[1][2], *notes])
+    warn([*exam.notes, *sides[0][2], *sides[1][2], *notes])
     return result
 
 

@@ -6,9 +6,10 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, TypeAlias
 
+from wvexplorer.formats.files.columns import ROLES
 from wvexplorer.formats.files.inputs import is_workspace_name
 from wvexplorer.formats.lists.rows import read_text
-from wvexplorer.formats.lists.words import parse_words
+from wvexplorer.formats.lists.stop_words import parse_stop_words
 from wvexplorer.model.arguments import positive
 from wvexplorer.model.build.counts import count_tokens
 from wvexplorer.model.build.plan import make_plan
@@ -27,7 +28,7 @@ from wvexplorer.workspace.state.state import State
 Location: TypeAlias = str | os.PathLike[str]
 Given: TypeAlias = Location | Iterable[Location] | Iterable[Iterable[str]]
 
-_VECTOR_OPTIONS = ("limit", "member", "all_tokens")
+_VECTOR_OPTIONS = ("limit", "member", "all_tokens", "columns")
 _NAMES = ("text_column", "label_column", "encoding")
 _TEXT_OPTIONS = (*_NAMES, "keep_markup", "old_readers")
 READING_OPTIONS = ("kind", *_VECTOR_OPTIONS, *_TEXT_OPTIONS)
@@ -50,6 +51,8 @@ def interpret(given: Given, keywords: Mapping[str, Any]) -> tuple[Source, Recipe
     if "limit" in options:
         options["limit"] = positive("limit", options["limit"])
     options |= {name: str(options[name]) for name in ("member", *_NAMES) if name in options}
+    if "columns" in options:
+        options["columns"] = _roles(options["columns"])
     if "stopwords" in settings:
         settings["stopwords"] = _stopwords(settings["stopwords"])
     if isinstance(given, Mapping) or hasattr(given, "columns"):  # would give only their keys
@@ -96,8 +99,10 @@ def open_source(
     if dataset.reading.is_corpus:
         notes = _text_notes(source, dataset.reading)
     else:
-        other = "member" if dataset.reading.is_token_table else "all_tokens"
-        notes = _unused(source, recipe, "holds finished vectors", (other, *_TEXT_OPTIONS))
+        others = ["all_tokens", "text_column", "keep_markup", "old_readers"]
+        if dataset.reading.is_token_table:
+            others = ["member", "columns", *_TEXT_OPTIONS]
+        notes = _unused(source, recipe, "holds finished vectors", others)
     return State(source, recipe), dataset, dataset.notes + notes
 
 
@@ -166,6 +171,21 @@ def _unused(source: Source, recipe: Recipe, reason: str, options: Iterable[str])
     return (f"{source.title} {reason}, so {', '.join(names)} had no effect.",) if names else ()
 
 
+def _roles(given: Any) -> tuple[tuple[str, str], ...]:
+    try:
+        roles = tuple((str(name), str(role).lower()) for name, role in dict(given).items())
+    except (TypeError, ValueError):
+        raise InputError(
+            f"columns must map a column's name to its role, unlike {given!r}."
+        ) from None
+    for name, role in roles:
+        if role not in ROLES:
+            raise InputError(
+                f"The role of '{name}' must be one of {', '.join(ROLES)}, not '{role}'."
+            )
+    return roles
+
+
 def _stopwords(given: Any) -> str | tuple[str, ...]:
     if isinstance(given, str) and given.lower() == "english":
         return "english"
@@ -175,7 +195,7 @@ def _stopwords(given: Any) -> str | tuple[str, ...]:
         if given.lower() in (*CODES, *CODES.values()):
             return tuple(sorted(stop_words(language_named(given))))
     if isinstance(given, str | os.PathLike):
-        if words := parse_words(read_text(local_path(given))):
+        if words := parse_stop_words(read_text(local_path(given)), os.fspath(given)):
             return words
         raise InputError(f"There are no stop words in {given}.")
     if not isinstance(given, Iterable):

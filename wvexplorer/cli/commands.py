@@ -93,8 +93,15 @@ def relation(args: Namespace) -> None:
     emit(figures | {"pairs": rows}, args.json)
 
 
+def _exam(args: Namespace) -> measures.Exam:
+    names = "analogies similarity top match_case analogy_columns similarity_columns"
+    exam = measures.Exam.read(**pick(args, names))
+    note(*exam.notes)
+    return exam
+
+
 def evaluate(args: Namespace) -> None:
-    exam = measures.Exam.read(args.analogies, args.similarity, args.top, args.match_case)
+    exam = _exam(args)
     embedding = opened(args)[1].embedding
     with progress_bar() as progress:
         scores = measures.examine(embedding, exam, args.answer_by, progress)
@@ -110,7 +117,7 @@ def evaluate(args: Namespace) -> None:
 
 def compare(args: Namespace) -> None:
     relations = dict([pairs_named(args.pairs)]) if args.pairs else shipped_relations()
-    exam = measures.Exam.read(args.analogies, args.similarity, args.top, args.match_case)
+    exam = _exam(args)
     datasets = [opened(args, only=number)[1] for number in (0, 1)]
     with progress_bar() as progress:
         found, notes = measures.set_side_by_side(

@@ -104,6 +104,9 @@ def _command_parser(command: str) -> _Parser:
     if command in ("evaluate", "compare"):
         add("--analogies", metavar="FILE", help="questions in Google's or BATS's format")
         add("--similarity", metavar="FILE", help="word pairs with ratings")
+        for flag, names in (("analogy", "A,B,C,ANSWER"), ("similarity", "A,B,RATING")):
+            tip = f"the columns of the {flag} file, by name or number"
+            add(f"--{flag}-columns", metavar=names, default=(), help=tip)
         add("--top", metavar="N", type=_positive, help="use only the first N words")
         add("--match-case", action="store_true", help="take words as written, not in any case")
     if command == "compare":
@@ -147,11 +150,25 @@ def _add_source_flags(parser: _Parser, without: str = "") -> None:
     add = parser.add_argument_group("reading").add_argument
     add("--kind", choices=("auto", "corpus", "vectors"), help="overrule what the file seems to be")
     add("--limit", metavar="N", type=_positive, help="take the first N words of a vector file")
-    add("--member", metavar="NAME", help="the vector file to take from an archive")
+    add(
+        "--member",
+        metavar="NAME",
+        help="the vector file to take from an archive, folder or workbook",
+    )
     add("--all-tokens", action="store_true", help="keep a model's word pieces too")
     add("--text-column", metavar="NAME", help="the column of a table that holds the text")
-    add("--label-column", metavar="NAME", help="the column that holds each row's category")
-    add("--encoding", metavar="NAME", help="the encoding of a corpus, such as cp1252")
+    add(
+        "--label-column", metavar="NAME", help="the column that holds each row's category, or label"
+    )
+    add(
+        "--column",
+        dest="columns",
+        metavar="NAME=ROLE",
+        action="append",
+        type=_role,
+        help="a vector table's column as label, dimension, metadata or ignored; may be repeated",
+    )
+    add("--encoding", metavar="NAME", help="the encoding of the file, such as cp1252")
     add("--keep-markup", action="store_true", help="count tags, links and licences as words")
     add("--old-readers", action="store_true", help="read text as for a workspace of version 1")
     add = parser.add_argument_group("recipe, for a corpus").add_argument
@@ -174,6 +191,13 @@ def _separation(text: str) -> float:
         if 1 <= float(text) <= 4:
             return float(text)
     raise argparse.ArgumentTypeError(f"must be a number from 1 to 4, not '{text}'")
+
+
+def _role(text: str) -> tuple[str, str]:
+    name, _, role = text.rpartition("=")
+    if not name:
+        raise argparse.ArgumentTypeError(f"must be NAME=ROLE, such as year=metadata, not '{text}'")
+    return name, role
 
 
 def _positive(text: str) -> int:

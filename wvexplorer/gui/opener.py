@@ -74,7 +74,9 @@ class Opener:
         if told == self._told:
             return
         if notes:
-            banner.note(" ".join(notes), topic="load")
+            show = partial(self._context.menus.trigger, "columns")
+            is_table = bool(dataset.reading.roles and source.paths)
+            banner.note(" ".join(notes), [("Columns…", show)] * is_table, "load")
         elif source == ATLAS and told is None and self._store.state.visible_pairs:
             banner.note(
                 _FIRST_HINT, [("Get real vectors", partial(offer_downloads, self._context))], "hint"
@@ -86,7 +88,7 @@ class Opener:
         elif isinstance(error, MemberChoiceError):
             self._ask_which(source, error.members)
         elif not self._is_draft(source):
-            self._context.banner.problem(str(error), self._other_readings(source), "load")
+            self._context.banner.problem(str(error), self._other_readings(source, error), "load")
 
     def _is_draft(self, source: Source) -> bool:
         draft, self.draft = self.draft, None
@@ -95,15 +97,15 @@ class Opener:
     def _ask_which(self, source: Source, members: tuple[str, ...]) -> None:
         dialog = QInputDialog(self._context.parent)
         dialog.setWindowTitle("Which vectors?")
-        dialog.setLabelText("This archive holds several files of vectors.")
+        dialog.setLabelText("Choose one of these sets of vectors.")
         dialog.setOption(QInputDialog.InputDialogOption.UseListViewForComboBoxItems)
         dialog.setComboBoxItems(members)
         dialog.textValueSelected.connect(lambda member: self.open(replace(source, member=member)))
         dialog.finished.connect(dialog.deleteLater)
         dialog.open()
 
-    def _other_readings(self, source: Source) -> list[Offer]:
-        """A text that was taken for vectors, and failed as such, can be overruled."""
+    def _other_readings(self, source: Source, error: InputError) -> list[Offer]:
+        """A text that was taken for vectors or for figures can be overruled."""
         from wvexplorer.formats.recognise import recognise
 
         paths = source.paths
@@ -112,7 +114,7 @@ class Opener:
         except InputError:
             return []
         as_text = partial(self.open, replace(source, kind="corpus"))
-        return [("Read as text", as_text)] if mistaken else []
+        return [("Read as text", as_text)] if mistaken or "--kind corpus" in str(error) else []
 
 
 def offer_downloads(context: Context) -> None:

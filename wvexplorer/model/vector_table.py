@@ -1,6 +1,6 @@
 """Words with their vectors: looking them up, measuring them and finding neighbours."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Literal, TypeAlias
 
@@ -34,7 +34,7 @@ class VectorTable:
     def __init__(self, words: Iterable[str] | Lexicon, vectors: ArrayLike) -> None:
         if not isinstance(words, Lexicon) and not np.iterable(words):
             raise InputError(f"The words must be a list of strings, not {words!r}.")
-        self.lexicon = words if isinstance(words, Lexicon) else Lexicon(list(map(str, words)))
+        self.lexicon = words if isinstance(words, Lexicon) else Lexicon(_in_row_order(words))
         self.words: Sequence[str] = self.lexicon.words
         try:
             self.vectors: Floats = np.ascontiguousarray(vectors, dtype=np.float32)
@@ -131,3 +131,26 @@ class VectorTable:
         ]
         found.sort(key=lambda n: n.euclidean if metric == "euclidean" else -(n.cosine or 0))
         return found[:k]
+
+
+def _in_row_order(words: Iterable[str]) -> list[str]:
+    """A map from words to rows, or from rows to words, goes by its numbers."""
+    if isinstance(words, set | frozenset) and len(words) > 1:
+        raise InputError("A set of words has no order to match the rows: pass a list.")
+    if isinstance(words, Mapping):
+        for names, rows in ((words.keys(), words.values()), (words.values(), words.keys())):
+            is_named = all(isinstance(name, str) for name in names)
+            if not (words and is_named and all(isinstance(row, int | np.integer) for row in rows)):
+                continue
+            numbers, first = list(rows), min(rows)
+            if first in (0, 1) and sorted(numbers) == list(range(first, first + len(numbers))):
+                return [str(name) for _, name in sorted(zip(numbers, names, strict=True))]
+            # Counts tie or fall, and say nothing about rows.
+            is_sorted = numbers in (sorted(numbers), sorted(numbers, reverse=True))
+            if len(set(numbers)) == len(numbers) and not is_sorted:
+                raise InputError(
+                    "The words come with numbers that are not the rows 0, 1, 2...: "
+                    "pass a list of them in the order of the rows."
+                )
+            return list(map(str, names))
+    return list(map(str, words))

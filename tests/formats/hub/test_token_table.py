@@ -5,6 +5,7 @@ import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
+from safetensors.numpy import save_file
 
 from tests.formats.hub.models import BERT, LAYER, rows, shard, write_model
 from wvexplorer.formats.hub.token_table import is_model_folder, read_token_table
@@ -70,6 +71,31 @@ def test_sentence_pieces_are_ordered_by_probability(tmp_path):
 def test_end_of_word_marks(tmp_path):
     write_model(tmp_path, ["th", "the</w>", "cat</w>"], [])
     assert table(tmp_path) == [("the", 1), ("cat", 2)]
+
+
+def test_added_tokens_are_whole_words(tmp_path):
+    path = write_model(tmp_path, ["Ġthe", "Ġcat", "ing"], []) / "tokenizer.json"
+    tokenizer = json.loads(path.read_text())
+    tokenizer["added_tokens"] = [{"id": 3, "content": "café"}, {"id": 4, "content": "<url>"}]
+    path.write_text(json.dumps(tokenizer))
+    assert table(tmp_path) == [("the", 0), ("cat", 1), ("café", 3)]
+
+
+def test_a_static_model_in_its_own_folder(tmp_path):
+    (tmp_path / "README.md").write_text("A static model")
+    write_model(tmp_path / "0_StaticEmbedding")
+    assert is_model_folder(tmp_path) and table(tmp_path) == BERT_WORDS
+
+
+def test_model2vec_shares_and_weighs_its_rows(tmp_path):
+    path = write_model(tmp_path, ["the", "cat", "dog"], []) / "model.safetensors"
+    tensors = {"embeddings": rows(2), "weights": np.array([0.5, 2, 3])}
+    save_file({**tensors, "mapping": np.array([1, 0, 1])}, path)
+    found = read_token_table(str(tmp_path)).embedding.vectors
+    assert found.tolist() == [[1, -0.25, 1], [2, -1, 4], [6, -1.5, 6]]
+    save_file({**tensors, "mapping": np.array([1, 0, 2])}, path)
+    with pytest.raises(InputError, match="mapping names rows"):
+        table(tmp_path)
 
 
 def test_recognises_model_folders(tmp_path):

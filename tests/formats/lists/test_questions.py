@@ -5,14 +5,25 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from wvexplorer.formats.lists.questions import (
-    parse_analogies,
-    parse_similarity,
-    question_kind,
+    parse_questions,
     read_analogies,
+    read_questions,
     read_similarity,
 )
 from wvexplorer.model.analysis.evaluation import Question, Rating
 from wvexplorer.model.errors import InputError
+
+
+def parse_analogies(text, origin):
+    return parse_questions(text, origin, "analogies").sections
+
+
+def parse_similarity(text, origin):
+    return parse_questions(text, origin, "similarity").ratings
+
+
+def question_kind(path):
+    return "similarity" if read_questions(path).ratings else "analogies"
 
 
 @pytest.mark.parametrize("between", [" ", "\t", ",", ";"])

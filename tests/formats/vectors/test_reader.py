@@ -85,15 +85,6 @@ FORMS = {
 }
 
 
-@pytest.fixture
-def save(tmp_path):
-    def save(content, name="download"):
-        (tmp_path / name).write_bytes(content if isinstance(content, bytes) else content.encode())
-        return tmp_path / name
-
-    return save
-
-
 def check(path, words=WORDS, vectors=VECTORS, **options):
     assert recognise(path) == "vectors"
     result = read_vectors(path, **options)
@@ -220,9 +211,12 @@ BAD = {
     "pickled Python objects": saved_by(np.savez, VECTORS, np.array(WORDS, object)),
     "native fastText model.*vec": struct.pack("<3i", 793712314, 12, 100),
     "error or sign-in page": "404: Not Found",
-    "JSON map": '{"a": [0.5, 1.5], "b": [1.5, 2.5]}',
     "1 number in the vector of 'c'": 'w,v\na,"[0.5, 1.5]"\nb,"[1.5, 2.5]"\nc,[0.5]\n',
     "more than numbers in the vector of 'a'": "w,v\na,[0.5 1.5 ... 2.5]\nb,[0.5 1.5 ... 2.5]\n",
+    "HDF5": b"\x89HDF\r\n\x1a\n" + bytes(99),
+    "Arrow .Feather": b"ARROW1\0\0" + bytes(99),
+    "GloVe's binary.*vectors.txt": random_vectors(9).astype(float).tobytes(),
+    "not valid JSON on line 2": '{"a": [0.5, 1.5],\n "b": [1.5, 2.5',
     "Git LFS pointer": "version https://git-lfs.github.com/spec/v1\nsize 12\n",
     "shape .3, 3.*cut off": saved_by(np.save, VECTORS)[:-4],
     "does not fit its header|goes on after": binary(WORDS, VECTORS.astype(np.float64)),
@@ -327,7 +321,12 @@ def test_other_tools_read_glove_and_npz(tmp_path):
 def test_what_is_written_comes_back_exactly(tmp_path, format, words, vectors):
     path = tmp_path / f"v{WRITERS[format].suffix}"
     write_vectors(Embedding(words, vectors), path)
-    check(path, words, vectors)
+    check(path, ["_" if (w, format) == ("\xa0", "projector") else w for w in words], vectors)
+
+
+def test_no_line_of_projector_metadata_is_blank(tmp_path):
+    write_vectors(Embedding(["\xa0", "\u3000", "\ufeff"], VECTORS), tmp_path / "v.tsv")
+    assert (tmp_path / "v_metadata.tsv").read_text("utf-8").split() == ["_", "__", "___"]
 
 
 def test_spaces_change_without_merging_words(tmp_path):

@@ -88,3 +88,21 @@ def test_an_unknown_word_suggests_near_spellings():
     with pytest.raises(UnknownWordError, match="Did you mean germany") as raised:
         Embedding(["germany", "france"], np.eye(2)).neighbors("germny")
     assert isinstance(raised.value, KeyError)
+
+
+@pytest.mark.parametrize(
+    "spelling", ["/c/en/king", "king_NOUN", "king|NOUN", "King-n", "king.n.01", "en:king"]
+)
+def test_a_decorated_word_is_suggested(spelling):
+    embedding = Embedding(["kind", "king_kong", "viking_NOUN", spelling], np.eye(4))
+    with pytest.raises(UnknownWordError) as raised:
+        embedding.index("king")
+    assert raised.value.suggestions == (spelling,)
+
+
+def test_a_map_of_words_goes_by_its_row_numbers():
+    for words in ({"b": 1, "a": 0, "c": 2}, {2: "c", 0: "a", 1: "b"}, {"a": 9, "b": 9, "c": 4}):
+        assert Embedding(words, np.eye(3)).words == ["a", "b", "c"]
+    for words in ({"a", "b", "c"}, {"a": 5, "b": 0, "c": 9}):
+        with pytest.raises(InputError, match="pass a list"):
+            Embedding(words, np.eye(3))

@@ -191,6 +191,10 @@ def file_member(path: Path) -> Member:
     return Member(path.name, status.st_size, lambda: path.open("rb"))
 
 
+def in_memory(name: str, data: bytes) -> Member:
+    return Member(name, len(data), lambda: io.BufferedReader(io.BytesIO(data)))
+
+
 @contextmanager
 def unpack(whole: Member) -> Iterator[Iterable[Member]]:
     """An archive's files, a workbook's sheets, or the file itself; readable within the block."""
@@ -239,19 +243,9 @@ def _sheets(whole: Member) -> list[Member]:
         raise FileError(whole.name, "is empty")
     several = len(sheets) > 1
     return [
-        Member(
-            title if several else whole.name,
-            len(data),
-            partial(_in_memory, data),
-            several,
-            is_sheet=True,
-        )
+        replace(in_memory(title if several else whole.name, data), archived=several, is_sheet=True)
         for title, data in sheets.items()
     ]
-
-
-def _in_memory(data: bytes) -> IO[bytes]:
-    return io.BufferedReader(io.BytesIO(data))
 
 
 def _tar_members(whole: Member, file: IO[bytes]) -> Iterable[Member]:

@@ -20,13 +20,19 @@ FirstOf: TypeAlias = Callable[[Sequence[str]], Path | None]
 
 _INDEX = "model.safetensors.index.json"
 _WEIGHT_FILES = ("model.safetensors", _INDEX)
+# sentence-transformers may keep a model's first module in a folder of its own.
+_MODULES = ("0_StaticEmbedding", "0_Transformer")
 
 
 def is_model_folder(path: str | os.PathLike[str]) -> bool:
     """Also for a model that cannot be read, which deserves a reason and is no corpus."""
-    folder = Path(path)
+    folder = _module_in(Path(path))
     patterns = ("*.safetensors", _INDEX, "pytorch_model*.bin", "tokenizer.json")
     return folder.is_dir() and any(any(folder.glob(pattern)) for pattern in patterns)
+
+
+def _module_in(folder: Path) -> Path:
+    return next((folder / name for name in _MODULES if (folder / name).is_dir()), folder)
 
 
 def read_token_table(
@@ -45,7 +51,10 @@ def read_token_table(
         raise InputError(
             f"{origin} has no tokenizer.json, vocab.txt or vocab.json to name its tokens."
         )
-    vocabulary = read_vocabulary(tokenizer)
+    is_complete = tokenizer.name == "tokenizer.json"
+    vocabulary = read_vocabulary(
+        tokenizer, None if is_complete else first_of(["added_tokens.json"])
+    )
     tensor = safetensors.find_embedding(_weights_file(first_of, origin), origin)
     if vocabulary.size > len(tensor):
         raise InputError(
@@ -58,7 +67,7 @@ def read_token_table(
         raise InputError(f"No token of {origin} is a whole word: open it with all tokens.")
     names = list(named)[:limit]
     kept = [named[name] for name in names]
-    vectors = safetensors.read_rows(tensor, np.array([token.row for token in kept]), progress)
+    vectors = tensor.read(np.array([token.row for token in kept]), progress)
 
     notes, metadata = [], {}
     if all_tokens:
@@ -66,14 +75,25 @@ def read_token_table(
         metadata = {"kind": [t.kind for t in kept], "token": [t.spelling for t in kept]}
     else:
         notes.append(f"{len(named):,} of the model's {len(tokens):,} tokens are whole words.")
+    if tensor.weights is not None:
+        notes.append("Each vector is multiplied by its token's weight, as model2vec does.")
+    if tensor.mapping is not None:
+        notes.append(
+            f"The tokens share {len(tensor.matrix):,} vectors, so many point the same way."
+        )
     return finish(origin, Rows(TOKEN_TABLE, vectors, names, notes, metadata), progress)
 
 
 def _source(location: str, progress: Progress) -> tuple[str, FirstOf]:
     if location.startswith(download.PREFIX):
         repository, _ = download.split_location(location)
-        return repository, lambda names: download.fetch_first(repository, names, progress)
-    folder = Path(location)
+
+        def fetch(names: Sequence[str]) -> Path | None:
+            inner = (f"{_MODULES[0]}/{name}" for name in names[:1])
+            return download.fetch_first(repository, [*names, *inner], progress)
+
+        return repository, fetch
+    folder = _module_in(Path(location))
     if not folder.is_dir():
         raise InputError(f"There is no model folder at {location}.")
 

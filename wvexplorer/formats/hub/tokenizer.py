@@ -40,6 +40,8 @@ class Vocabulary(NamedTuple):
     rows: dict[str, int]
     """Commonest first, as far as the tokenizer tells."""
     special: set[str]
+    added: set[str]
+    """Tokens that are matched in the text as they are, and so carry no marks."""
     size: int
     """Without tokens that were added later, which need not have a vector."""
 
@@ -63,7 +65,7 @@ class _Tokenizer(msgspec.Struct):
     added_tokens: list[_Added] | None = None
 
 
-def read_vocabulary(path: Path) -> Vocabulary:
+def read_vocabulary(path: Path, added_tokens: Path | None) -> Vocabulary:
     data, added, log_probabilities = file_member(path).read(), list[_Added](), list[float]()
     try:
         text = data.decode("utf-8-sig")
@@ -78,6 +80,9 @@ def read_vocabulary(path: Path) -> Vocabulary:
                 log_probabilities = [score for _, score in entries]
             else:
                 tokens = {row: token for token, row in entries.items()}
+        if added_tokens:
+            more = msgspec.json.decode(file_member(added_tokens).read(), type=dict[str, _Row])
+            added = [_Added(row, content) for content, row in more.items()]
         size = max(tokens) + 1
     except (ValueError, RecursionError) as error:
         raise InputError(f"{path} is damaged or is not a tokenizer's vocabulary.") from error
@@ -100,7 +105,7 @@ def read_vocabulary(path: Path) -> Vocabulary:
     rows: dict[str, int] = {}
     for row in sorted(tokens, key=rarity):
         rows.setdefault(tokens[row], row)
-    return Vocabulary(rows, special, size)
+    return Vocabulary(rows, special, {token.content for token in added}, size)
 
 
 def classify(vocabulary: Vocabulary, progress: Progress) -> Iterator[Token]:
@@ -122,12 +127,19 @@ def classify(vocabulary: Vocabulary, progress: Progress) -> Iterator[Token]:
             text = text.translate(_BYTES).encode("latin-1", "replace").decode("utf-8", "replace")
         if spelling in vocabulary.special:
             yield Token(row, spelling, spelling, "special")
+        elif spelling in vocabulary.added and _is_plain(spelling, mark):
+            yield Token(row, spelling, spelling.strip(), "word")
         elif not _WORD.fullmatch(text):
             yield Token(row, spelling, spelling, "symbol")
         elif is_whole or (mark != _PIECE_MARK and _UNSPACED.fullmatch(text)):
             yield Token(row, spelling, text, "word")
         else:
             yield Token(row, spelling, _PIECE_MARK + text, "piece")
+
+
+def _is_plain(added: str, mark: str) -> bool:
+    is_marked = bool(mark) and (added.startswith(mark) or added.endswith(mark))
+    return not is_marked and all(map(_WORD.fullmatch, added.strip(" ").split(" ")))
 
 
 def name_tokens(tokens: list[Token], all_tokens: bool) -> dict[str, Token]:

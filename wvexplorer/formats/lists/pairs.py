@@ -9,6 +9,7 @@ from pathlib import Path
 
 from wvexplorer.formats.files.folders import RESOURCES
 from wvexplorer.formats.files.spreadsheet import write_table
+from wvexplorer.formats.lists.question_columns import QuestionTable, cell, question_table
 from wvexplorer.formats.lists.rows import (
     SPACE,
     Row,
@@ -106,12 +107,22 @@ def holds_questions(rows: Sequence[Row]) -> bool:
     return usual_width(rows) == 4 and (
         rows[-1].section is not None
         or rows[-1].separator == SPACE
-        or not (_named_columns(rows[0]) or any(_is_numbered(cell) for cell in rows[-1].cells))
+        or not (_named_columns(rows[0]) or any(_is_numbered(word) for word in rows[-1].cells))
     )
 
 
-def question_rows(rows: Sequence[Row], origin: str) -> tuple[list[Row], list[str]]:
-    """The rows of four words, and notes on the titles above them."""
+def question_rows(
+    rows: Sequence[Row], origin: str, table: QuestionTable | None
+) -> tuple[list[Row], list[str]]:
+    """The rows of four words, and notes on the other columns or on the titles above them."""
+    if table:
+        narrowed = []
+        for row in table.rows:
+            if not all(words := [cell(row, place) for place in table.places]):
+                raise bad_row(origin, row, "four words")
+            section = row.section if table.section is None else cell(row, table.section)
+            narrowed.append(row._replace(cells=words, section=section))
+        return narrowed, [table.note] * bool(table.note)
     if rows[-1].section is None:
         start = _first_of_width(rows, 4)
     else:
@@ -130,8 +141,10 @@ def pairs_in(rows: Sequence[Row], name: str, origin: str, header: bool | None) -
     """`name` is for a list without a name of its own, and `origin` is for messages."""
     if not rows:
         raise InputError(f"There are no pairs in {origin}: write two words on each line.")
-    if holds_questions(rows):
-        questions, notes = question_rows(rows, origin)
+    table = None if _named_columns(rows[0]) else question_table(rows, origin)
+    table = table if table and len(table.places) == 4 else None
+    if table or holds_questions(rows):
+        questions, notes = question_rows(rows, origin, table)
         halves = [(row, row.cells[i], row.cells[i + 1]) for row in questions for i in (0, 2)]
         return PairFile(_lists(halves, name, origin, False), notes=tuple(notes))
 
@@ -144,7 +157,7 @@ def pairs_in(rows: Sequence[Row], name: str, origin: str, header: bool | None) -
     for row in rows:
         words = [row.cells[i] if i < len(row.cells) else "" for i in columns]
         if not all(words) or len(row.cells) > (2 if row.separator == SPACE else width):
-            raise bad_row(origin, row, "two words")
+            raise bad_row(origin, row, "two words" + " (or four, for an analogy)" * (width > 3))
         found.append((row, words[0], words[1]))
     if width > 2:
         notes.append(f"Only columns {columns[0] + 1} and {columns[1] + 1} were read.")
@@ -168,9 +181,11 @@ def _is_numbered(cell: str) -> bool:
 
 
 def _named_columns(row: Row) -> tuple[int, int] | None:
-    names = [cell.lower() for cell in row.cells]
+    names = [title.lower() for title in row.cells]
     if {"source", "target"} <= set(names):
         return names.index("source"), names.index("target")
+    if len(names) > 2 and {"word1", "word2"} <= set(names) and "word3" not in names:
+        return names.index("word1"), names.index("word2")
     return None
 
 
@@ -195,7 +210,7 @@ def _lists(
     for row, source, target in found:
         section = row.section or name
         if may_be_bats and row.separator in ("\t", SPACE) and target.strip("/"):
-            target, *others = (word for word in target.split("/") if word)
+            target, *others = (word for word in re.split(r"/|(?<=[^\W\d]),(?=\S)", target) if word)
             if others:
                 alternatives.setdefault(section, {})[source] = tuple(others)
         pairs.setdefault(section, {})[source, target] = None

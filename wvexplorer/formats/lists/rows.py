@@ -8,7 +8,8 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import NamedTuple
 
-from wvexplorer.formats.files.decoding import WIDE_MARKS, decode
+from wvexplorer.formats.files.decoding import WIDE_MARKS, decode, known_binary
+from wvexplorer.formats.files.packing import in_memory, unpack
 from wvexplorer.formats.files.spreadsheet import FORMULA_START
 from wvexplorer.model.errors import InputError
 
@@ -40,11 +41,26 @@ def read_text(path: str | os.PathLike[str]) -> str:
             data = file.read(MAX_LIST_BYTES + 1)
     except OSError as error:
         raise InputError(f"Cannot read {path}: {error.strerror or error}.") from error
+    _check_size(path, data)
+    whole = in_memory(Path(path).name, data)
+    with unpack(whole) as members:
+        # A workbook's first sheet, a compressed file's contents, or the file itself.
+        member = next(iter(members), whole)
+        if member.archived and not member.is_sheet:
+            raise InputError(f"{whole.name} is an archive: unpack it first.")
+        data = member.read(MAX_LIST_BYTES + 1)
+    _check_size(path, data)
+    if kind := known_binary(member):
+        kind = re.split("[,:]", kind)[0]
+        raise InputError(f"{whole.name} is {kind}: save it as plain text or CSV first.")
+    if b"\0" in data and not data.startswith(WIDE_MARKS):
+        raise InputError(f"{whole.name} is not a text file: save it as text or CSV first.")
+    return decode(whole.name, data)[0]
+
+
+def _check_size(path: object, data: bytes) -> None:
     if len(data) > MAX_LIST_BYTES:
         raise InputError(f"{path} is larger than the {MAX_LIST_BYTES >> 20} MB a list may have.")
-    if b"\0" in data and not data.startswith(WIDE_MARKS):
-        raise InputError(f"{Path(path).name} is not a text file: save it as text or CSV first.")
-    return decode(Path(path).name, data)[0]
 
 
 def files_in(folder: Path) -> list[Path]:

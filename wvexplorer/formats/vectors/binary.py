@@ -9,10 +9,12 @@ from wvexplorer.formats.files.packing import FileError, Member
 from wvexplorer.formats.vectors.rows import (
     GrowingMatrix,
     Match,
+    Options,
     Rows,
     check_shape,
     counted,
     decode_words,
+    guessed_encoding,
     too_few,
 )
 from wvexplorer.model.progress import Progress
@@ -48,8 +50,8 @@ def _is_binary(header: re.Match[bytes], head: bytes) -> bool:
     return 0 < count * size < 200 and bool(re.fullmatch(records, body, re.S))
 
 
-def _read(header: re.Match[bytes], member: Member, limit: int | None, progress: Progress) -> Rows:
-    name = member.name
+def _read(header: re.Match[bytes], member: Member, options: Options, progress: Progress) -> Rows:
+    name, limit = member.name, options.limit
     words: list[bytes] = []
     notes: list[str] = []
     with member.open() as stream:
@@ -89,7 +91,8 @@ def _read(header: re.Match[bytes], member: Member, limit: int | None, progress: 
                 f"is word2vec binary, but goes on after the {counted(promised, 'word')} of "
                 f"{dim} float32 values in its header: correct the header or download it again",
             )
-    return Rows("word2vec binary", matrix.array(), decode_words(name, words, notes, False), notes)
+    encoding = options.encoding or guessed_encoding(name, words, notes) or "utf-8"
+    return Rows("word2vec binary", matrix.array(), decode_words(words, notes, encoding), notes)
 
 
 def _past_spaces(data: bytes, start: int, dim: int) -> int:

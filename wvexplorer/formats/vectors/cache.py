@@ -18,6 +18,7 @@ import msgspec
 import numpy as np
 
 from wvexplorer.formats.files.atomic import atomic_write
+from wvexplorer.formats.files.columns import Column
 from wvexplorer.formats.files.folders import cache_folder
 from wvexplorer.formats.vectors.rows import VectorFile
 from wvexplorer.model.arrays import Floats
@@ -28,7 +29,7 @@ from wvexplorer.model.vectors.embedding import Embedding
 
 SMALLEST_BYTES = 8 * 2**20
 CAPACITY_BYTES = 8 * 2**30
-_VERSION = 2
+_VERSION = 3
 """Raise it when the layout changes, or when a reader would give another result."""
 _HEAD = struct.Struct("<QQII40x")
 
@@ -38,6 +39,7 @@ class _Description(msgspec.Struct):
     format: str
     notes: tuple[str, ...]
     metadata: dict[str, list[str]]
+    columns: tuple[Column, ...]
 
 
 def entry_for(files: Sequence[Path], options: object) -> Path | None:
@@ -74,13 +76,14 @@ def load(entry: Path) -> VectorFile | None:
         return None
     with suppress(OSError):
         os.utime(entry)
-    return VectorFile(embedding, about.format, about.notes, about.metadata)
+    return VectorFile(embedding, about.format, about.notes, about.metadata, about.columns)
 
 
 def store(entry: Path, result: VectorFile, progress: Progress) -> None:
     vectors = result.embedding.vectors
     words = list(result.embedding.words)
-    text = msgspec.json.encode(_Description(words, result.format, result.notes, result.metadata))
+    about = _Description(words, result.format, result.notes, result.metadata, result.columns)
+    text = msgspec.json.encode(about)
     size = _HEAD.size + vectors.nbytes + len(text)
     with suppress(OSError, InputError):
         if size > CAPACITY_BYTES:

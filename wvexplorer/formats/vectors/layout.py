@@ -5,7 +5,9 @@ from collections import Counter
 from dataclasses import dataclass, field
 from statistics import median_high
 
+from wvexplorer.formats.files.columns import DIMENSION, LABEL, Column, first_cells
 from wvexplorer.formats.files.packing import HEAD, Member
+from wvexplorer.formats.vectors.cells import MISSING
 from wvexplorer.formats.vectors.lines import (
     INTEGER,
     cells,
@@ -14,16 +16,9 @@ from wvexplorer.formats.vectors.lines import (
     line_blocks,
     trailing_numbers,
 )
+from wvexplorer.formats.vectors.roles import SAMPLE_ROWS, WORD_TITLES, Roles, find_roles
 
 HEADER = re.compile(rb"[ \t]*(\d{1,15})[ \t]+(\d{1,15})[ \t\r]*")
-WORD_TITLES = ("word", "words", "token", "tokens", "term", "lemma", "key", "name", "label", "text")
-_NOT_DIMENSIONS = re.compile(
-    r"|id|index|row|rank|counts?|freq|frequency|cluster|group|class|label|category|unnamed: 0"
-)
-MISSING = (b"", b"NA", b"N/A", b"#N/A")
-PROSE_DIMENSIONS = 16
-"""With fewer numbers than this beside each sentence, a table is a corpus."""
-_SAMPLE_LINES = 60
 
 
 @dataclass
@@ -32,35 +27,30 @@ class Layout:
     """None stands for any run of spaces and tabs."""
     skip: int = 0
     """The number of lines above the first vector."""
-    word: int | None = 0
-    """None for a bare matrix, whose words are in another file."""
-    numbers: list[int] = field(default_factory=list)
-    extras: dict[str, int] = field(default_factory=dict)
+    roles: Roles = field(default_factory=lambda: Roles([]))
     promised: int | None = None
     promised_dim: int | None = None
     decimal_comma: bool = False
-    convincing: bool = False
-    """False for what could as well be a corpus, such as sentences that each end in a rating."""
     notes: list[str] = field(default_factory=list)
 
     @property
     def dim(self) -> int:
-        return len(self.numbers)
+        return len(self.roles.having(DIMENSION))
 
 
-def find_layout(member: Member, has_word_list: bool) -> Layout | None:
+def find_layout(member: Member, has_word_list: bool, encoding: str | None = None) -> Layout | None:
     """None if the lines hold no numbers to speak of."""
     sample: list[bytes] = []
     with member.open() as stream:
-        for block in line_blocks(stream, HEAD):
+        for block in line_blocks(stream, HEAD, encoding):
             sample += block
-            if len(sample) >= _SAMPLE_LINES or (stream.position > 2 * HEAD and len(sample) > 5):
+            if len(sample) >= SAMPLE_ROWS or (stream.position > 2 * HEAD and len(sample) > 5):
                 break
     filled = [(i, line) for i, line in enumerate(sample) if not is_blank(line)]
     header = HEADER.fullmatch(filled[0][1]) if len(filled) > 1 else None
     if header and has_word_list and list(map(is_number, filled[1][1].split())) == [True, True]:
         header = None  # The first row of a bare matrix with two columns.
-    lines = filled[bool(header) : _SAMPLE_LINES]
+    lines = filled[bool(header) : SAMPLE_ROWS]
     if not lines:
         return None
     scores = {
@@ -71,10 +61,11 @@ def find_layout(member: Member, has_word_list: bool) -> Layout | None:
     if not scores[layout.delimiter]:
         return None
     rows = [cells(line, layout.delimiter) for _, line in lines]
-    first = next((i for i, row in enumerate(rows) if _is_data(row, layout.delimiter)), len(rows))
+    is_data = (_is_data(row, layout.delimiter, scores[layout.delimiter]) for row in rows)
+    first = next((i for i, found in enumerate(is_data) if found), len(rows))
     if first > 10 or first == len(rows):
         return None
-    if layout.delimiter and not header and _numbers_columns(rows[first]) and rows[first + 1 :]:
+    if not header and rows[first + 1 :] and _numbers_columns(rows[first], rows[first + 1], layout):
         layout.notes.append(f"Line {lines[first][0] + 1} was taken for a header, not a word.")
         first += 1
     # A title fills fewer cells than the header, and a row of units stands below it.
@@ -82,16 +73,22 @@ def find_layout(member: Member, has_word_list: bool) -> Layout | None:
     data = rows[first:]
     layout.skip = lines[first][0]
 
-    bare = not header and _is_bare(data, has_word_list)
     if layout.delimiter is None:
-        _space_columns(layout, data, bare, int(header[2]) if header else None)
+        table = [cells(line, b" ") for _, line in lines[first:]]
+        above = cells(lines[first - 1][1], b" ") if first else []
+        _space_columns(layout, data, has_word_list, int(header[2]) if header else None)
+        if _is_spaced_table(above, table, data, bool(header)):
+            convincing, layout.delimiter, data = layout.roles.convincing, b" ", table
+            _table_columns(layout, above, data, has_word_list, bool(header))
+            layout.roles.convincing &= convincing or bool(above)
     else:
-        _table_columns(layout, titles, data, bare)
+        _table_columns(layout, titles, data, has_word_list, bool(header))
     if not layout.dim:
         return None
     if first > (len(titles) >= layout.dim):
         layout.notes.append(f"What stands above line {layout.skip + 1} was taken for a title.")
-    values = b" ".join(b" ".join(row[-layout.dim :]) for row in data if layout.delimiter)
+    places = layout.roles.having(DIMENSION) if layout.delimiter else range(-layout.dim, 0)
+    values = b" ".join(row[i] for row in data for i in places if -len(row) <= i < len(row))
     layout.decimal_comma = bool(re.search(rb"\d,\d", values)) and not re.search(rb"\d\.\d", values)
     if layout.decimal_comma:
         layout.notes.append("Commas in numbers were read as decimal points.")
@@ -100,11 +97,11 @@ def find_layout(member: Member, has_word_list: bool) -> Layout | None:
         is_whole = stream.position < HEAD
         if layout.dim == 1 and (dim != 1 or (is_whole and count != len(filled) - 1)):
             layout.skip = filled[0][0]
-            layout.convincing |= all(len(row) == 2 and is_number(row[1]) for row in rows)
+            layout.roles.convincing |= all(len(row) == 2 and is_number(row[1]) for row in rows)
             layout.notes.append("The first line looks like a header, but was read as a word.")
         else:
             layout.promised, layout.promised_dim = count, dim
-            layout.convincing = True
+            layout.roles.convincing = True
     return layout
 
 
@@ -115,27 +112,52 @@ def _count_numbers(line: bytes, delimiter: bytes | None) -> int:
     return sum(map(is_number, row))
 
 
-def _is_data(row: list[bytes], delimiter: bytes | None) -> bool:
+def _is_data(row: list[bytes], delimiter: bytes | None, usual: int) -> bool:
     """Generous, so that a damaged first row is reported instead of skipped as a title."""
     filled = [cell for cell in row if cell.strip()]
     numbers = [cell for cell in filled if is_number(cell)]
     if delimiter and row[0].startswith(b'"'):  # The first half of a cell with a line break.
         return True
+    has_fraction = any(re.search(rb"\d[.,e]", number) for number in numbers)
+    names = sum(_title(cell) not in MISSING for cell in filled) - len(numbers)
+    # A header, some of whose titles are numbers.
+    if len(numbers) < min(names, usual / (4 if has_fraction else 1)):
+        return False
     if delimiter and len(row) > 1:
         return bool(numbers)
-    has_fraction = any(not INTEGER.fullmatch(number) for number in numbers)
     return has_fraction or len(numbers) >= max(1, len(filled) - 1) or trailing_numbers(filled) > 1
 
 
-def _numbers_columns(row: list[bytes]) -> bool:
+def _numbers_columns(row: list[bytes], below: list[bytes], layout: Layout) -> bool:
     """Whether this is a header such as `word,0,1,2`, as pandas writes."""
     numbers = [cell.strip() for cell in row if is_number(cell)]
-    names = [_title(cell).lower() for cell in row if not is_number(cell)]
+    names = [_title(cell).strip('"').lower() for cell in row if not is_number(cell)]
     counts_up = any(
         numbers == [b"%d" % (start + i) for i in range(len(numbers))] for start in (0, 1)
     )
     is_named = row[0] == b"" or any(name in WORD_TITLES for name in names)
-    return counts_up and len(numbers) > 1 and (is_named or len(numbers) > 4)
+    fractions = sum(is_number(cell) and not INTEGER.fullmatch(cell.strip()) for cell in below)
+    stands_out = all(map(INTEGER.fullmatch, numbers)) and fractions >= len(numbers) > 1
+    if layout.delimiter and counts_up and len(numbers) > 1:
+        return is_named or len(numbers) > 4 or (stands_out and not names)
+    return stands_out and (
+        (counts_up and not names) or (is_named and bool(counts_up or layout.delimiter))
+    )
+
+
+def _is_spaced_table(
+    above: list[bytes], table: list[list[bytes]], data: list[list[bytes]], has_header: bool
+) -> bool:
+    """Whether spaces part the columns of a table, as in R's `write.table` and pandas' print."""
+    width = len(table[0])
+    if width < 3 or sum(len(row) == width for row in table) < 0.9 * len(table):
+        return False
+    if len(data) > 1 and all(row[0].startswith(b'"') and len(row[0]) > 1 for row in data):
+        return True
+    firsts = [row[0] for row in table]
+    is_numbered = any(firsts == [b"%d" % (i + n) for i in range(len(firsts))] for n in (0, 1))
+    has_titles = len(above) in (width, width - 1)
+    return not has_header and (has_titles or (is_numbered and not is_number(table[0][1])))
 
 
 def _is_bare(data: list[list[bytes]], has_word_list: bool) -> bool:
@@ -148,70 +170,53 @@ def _is_bare(data: list[list[bytes]], has_word_list: bool) -> bool:
 
 
 def _space_columns(
-    layout: Layout, data: list[list[bytes]], bare: bool, promised_dim: int | None
+    layout: Layout, data: list[list[bytes]], has_word_list: bool, promised_dim: int | None
 ) -> None:
+    bare = promised_dim is None and _is_bare(data, has_word_list)
     counts = [trailing_numbers(row if bare else row[1:]) for row in data]
     usual = [count for count, _ in Counter(counts).most_common(2)]
     is_close = counts.count(usual[0]) <= counts.count(usual[-1]) + 1
     dim = promised_dim if promised_dim and promised_dim in usual and is_close else usual[0]
-    layout.word = None if bare else 0
-    layout.numbers = list(range(not bare, dim + (not bare)))
+    if not dim:
+        return
+    rows = [
+        _decoded([b" ".join(row[:-dim])] * (not bare) + row[-dim:])
+        for row, count in zip(data, counts, strict=True)
+        if count == dim
+    ]
+    roles = [LABEL] * (not bare) + [DIMENSION] * dim
+    columns = enumerate(zip(roles, zip(*rows, strict=True), strict=True), 1)
+    layout.roles = Roles(
+        [Column(f"column {i}", r, first_cells(cells)) for i, (r, cells) in columns]
+    )
+    if promised_dim is None:
+        found = find_roles([], rows, bare, plain=True)
+        if found.label == layout.roles.label and len(found.columns) == len(roles):
+            layout.roles = found
     fitting = sum(
         count > 0 and len(row) - count <= 3 for row, count in zip(data, counts, strict=True)
     )
-    layout.convincing = fitting > 0.6 * len(data) and _are_coordinates(
-        dim, [row[-1] for row in data]
-    )
+    # One whole number on each line is more likely a label, a count or a year.
+    fractions = sum(bool(re.search(rb"\d[.,]\d", row[-1])) for row in data)
+    layout.roles.convincing = fitting > 0.6 * len(data) and (dim > 1 or 2 * fractions > len(data))
 
 
 def _table_columns(
-    layout: Layout, titles: list[bytes], data: list[list[bytes]], bare: bool
+    layout: Layout, titles: list[bytes], data: list[list[bytes]], has_word_list: bool, plain: bool
 ) -> None:
     width = Counter(map(len, data)).most_common(1)[0][0]
     if len(titles) == width - 1:  # R gives the column of row names no title.
         titles = [b"", *titles]
     has_titles = len(titles) == width and sum(map(bool, titles)) > 1
     names = [_title(title) for title in titles] if has_titles else []
-    columns = list(zip(*(row for row in data if len(row) == width), strict=True))
-    numeric: list[int] = []
-    textual: list[int] = []
-    for i, column in enumerate(columns):
-        if values := [cell for cell in column if cell.strip() not in MISSING]:
-            is_numeric = sum(map(is_number, values)) >= (0.5 if i else 1) * len(values)
-            (numeric if is_numeric else textual).append(i)
-    folded = [name.lower() for name in names]
-    titled = [folded.index(title) for title in WORD_TITLES if title in folded]
-    titled = [i for i in titled if i in textual or not textual]
-    layout.word = None if bare and not titled else (titled or textual or [0])[0]
-    layout.numbers = [
-        i
-        for i in numeric
-        if i != layout.word
-        and not (names and _NOT_DIMENSIONS.fullmatch(folded[i]))
-        and not (i < (layout.word or 0) and _counts_rows(columns[i]))
-    ]
-    for i in sorted({*numeric, *textual} - {layout.word, *layout.numbers}):
-        if (names and names[i]) or i in textual:
-            layout.extras[(names and names[i]) or f"column {i + 1}"] = i
-    has_prose = any(median_high(len(cell.split()) for cell in columns[i]) > 3 for i in textual)
-    layout.convincing = (
-        len(columns[0]) >= 0.5 * len(data)
-        and (not has_prose or layout.dim >= PROSE_DIMENSIONS)
-        and layout.dim >= len(textual) + (layout.dim == 1 and bool(layout.extras))
-        and _are_coordinates(layout.dim, [c for i in layout.numbers[-1:] for c in columns[i]])
-    )
+    rows = [_decoded(row) for row in data if len(row) == width]
+    bare = not plain and _is_bare(data, has_word_list)
+    layout.roles = find_roles(names, rows, bare and has_word_list, plain or (bare and not names))
+    layout.roles.convincing &= len(rows) >= 0.5 * len(data)
 
 
-def _counts_rows(column: tuple[bytes, ...]) -> bool:
-    return len(column) > 1 and any(
-        column == tuple(b"%d" % (start + i) for i in range(len(column))) for start in (0, 1)
-    )
-
-
-def _are_coordinates(dim: int, last_column: list[bytes]) -> bool:
-    """One whole number on each line is more likely a label, a count or a year."""
-    fractions = sum(bool(re.search(rb"\d[.,]\d", cell)) for cell in last_column)
-    return dim > 1 or fractions > len(last_column) / 2
+def _decoded(row: list[bytes]) -> list[str]:
+    return [cell.decode(errors="replace") for cell in row]
 
 
 def _title(cell: bytes) -> str:

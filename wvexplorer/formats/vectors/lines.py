@@ -22,15 +22,18 @@ _JSON_NUMBERS = msgspec.json.Decoder(list[float])
 _QUOTED = re.compile(rb'"((?:[^"]|"")++)"')
 
 
-def line_blocks(stream: Stream, size: int = CHUNK) -> Iterator[list[bytes]]:
+def line_blocks(
+    stream: Stream, size: int = CHUNK, encoding: str | None = None
+) -> Iterator[list[bytes]]:
     """Lines in UTF-8, without their line feeds. The last is empty if the file ends in one."""
     chunk = stream.read(size)
-    wide = None
-    if chunk.startswith(WIDE_MARKS):
-        wide = codecs.getincrementaldecoder("utf-16")("replace")
+    encoding = encoding or ("utf-16" if chunk.startswith(WIDE_MARKS) else "utf-8")
+    if encoding in ("utf-16", "utf-32") and not chunk.startswith(WIDE_MARKS):
+        encoding += "-le"
+    wide = None if encoding == "utf-8" else codecs.getincrementaldecoder(encoding)("replace")
     chunk, rest, end = chunk.removeprefix(codecs.BOM_UTF8), b"", b""
     while chunk:
-        text = rest + (wide.decode(chunk).encode() if wide else chunk)
+        text = rest + (wide.decode(chunk).encode(errors="replace") if wide else chunk)
         end = end or (b"\n" if b"\n" in text else b"\r" if b"\r" in text[:-1] else b"")
         *lines, rest = text.split(end or b"\n")
         if len(rest) > LONGEST_LINE:
@@ -48,16 +51,15 @@ def is_blank(line: bytes) -> bool:
 def cells(line: bytes, delimiter: bytes | None) -> list[bytes]:
     if delimiter is None:
         return line.split()
-    line = line.rstrip(b"\r")
+    line = line.strip() if delimiter == b" " else line.rstrip(b"\r")
     if b'"' in line and delimiter != b"\t":
         try:
-            row = next(
-                csv.reader([line.decode("latin-1")], delimiter=delimiter.decode(), strict=True)
-            )
+            text, gap = [line.decode("latin-1")], delimiter.decode()
+            row = next(csv.reader(text, delimiter=gap, skipinitialspace=gap == " ", strict=True))
             return [cell.encode("latin-1") for cell in row]
         except csv.Error:
             pass  # Written without quoting, so the quotation mark is a word.
-    parts = line.split(delimiter)
+    parts = line.split(None if delimiter == b" " else delimiter)
     return [unquoted(part) for part in parts] if b'"' in line else parts
 
 

@@ -6,8 +6,10 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from wvexplorer.formats.files.columns import DIMENSION
 from wvexplorer.formats.files.packing import CHUNK, FileError, Member, Stream
-from wvexplorer.formats.vectors.rows import STAGE, Match, Rows, check_memory, check_shape
+from wvexplorer.formats.vectors.roles import SAMPLE_ROWS, find_roles
+from wvexplorer.formats.vectors.rows import STAGE, Match, Options, Rows, check_memory, check_shape
 from wvexplorer.model import limits
 from wvexplorer.model.errors import InputError
 from wvexplorer.model.progress import Progress
@@ -41,11 +43,11 @@ def match(member: Member, _: bool) -> Match | None:
     return Match(_PICKLED if dtype.hasobject else reason, not is_word_list, bare=True)
 
 
-def _read(member: Member, limit: int | None, progress: Progress) -> Rows:
+def _read(member: Member, options: Options, progress: Progress) -> Rows:
     with member.open() as stream:
         header = _header(stream)
         count, dim = header.shape
-        wanted = min(count, limit or count)
+        wanted = min(count, options.limit or count)
         check_shape(member.name, wanted, dim)
         check_memory(member.name, wanted, dim)
         matrix = np.empty((wanted, dim), np.float32)
@@ -56,7 +58,23 @@ def _read(member: Member, limit: int | None, progress: Progress) -> Rows:
             with np.errstate(over="ignore", invalid="ignore"):
                 part[:] = values[:, : part.shape[1]]
             progress(STAGE, lines.start / len(target))
-    return Rows("NumPy .npy", matrix, total=count)
+    return _without_other_columns(member.name, Rows("NumPy .npy", matrix, total=count), options)
+
+
+def _without_other_columns(name: str, rows: Rows, options: Options) -> Rows:
+    """An array made from a whole data frame has its index or its counts among the dimensions."""
+    matrix = rows.vectors
+    sample = [list(map(str, row)) for row in matrix[: 2**13 // matrix.shape[1] + 8].tolist()]
+    roles = find_roles([], sample[:SAMPLE_ROWS], has_word_list=True, plain=True)
+    roles = roles.overruled(name, options.columns)
+    if len(dimensions := roles.having(DIMENSION)) < matrix.shape[1]:
+        rows.vectors = matrix.take(dimensions, axis=1)
+        for title, place in roles.metadata.items():
+            rows.metadata[title] = [f"{value:.9g}" for value in matrix[:, place].tolist()]
+        if roles.label is not None:
+            rows.words = [f"{value:.9g}" for value in matrix[:, roles.label].tolist()]
+    rows.notes, rows.columns = roles.notes, roles.columns
+    return rows
 
 
 def read_words(member: Member, progress: Progress) -> list[str]:

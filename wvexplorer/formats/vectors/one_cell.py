@@ -1,106 +1,94 @@
-"""Tables with each whole vector in one cell, as pandas saves a column of lists or arrays."""
+"""Text with each whole vector in one cell, as pandas saves a column of lists and print writes."""
 
 import re
 from functools import partial
-from statistics import median_high
-
-import numpy as np
 
 from wvexplorer.formats.files import tables
 from wvexplorer.formats.files.packing import CHUNK, HEAD, FileError, Member
 from wvexplorer.formats.files.text import TextFile
-from wvexplorer.formats.vectors.layout import PROSE_DIMENSIONS, WORD_TITLES
-from wvexplorer.formats.vectors.rows import STAGE, GrowingMatrix, Match, Rows, counted, trimmed
-from wvexplorer.model.progress import Progress, silent
+from wvexplorer.formats.vectors.batches import batches_of, read_batches, roles_of
+from wvexplorer.formats.vectors.cells import is_vector
+from wvexplorer.formats.vectors.roles import SAMPLE_ROWS
+from wvexplorer.formats.vectors.rows import STAGE, Match, Options, Rows
+from wvexplorer.model.progress import Progress
 
-_NUMBER = r"-?\d+\.\d*(?:e[-+]?\d+)?"
-_VECTOR = re.compile(rf"\s*\[?\s*{_NUMBER}[,\s]+-?\d[-+.,\de\snaif]*\]?\s*")
-# Two numbers parted by other than what parts them from the word.
+_NUMBER = r"-?\d++\.\d*+(?:e[-+]?\d++)?"
+# A list, or two numbers parted by other than what parts them from the word.
 _HINT = re.compile(
-    rf'\[\s*{_NUMBER}[,\s]|\t{_NUMBER},|[,;]{_NUMBER} +-?\d|"{_NUMBER}[, ]+-?\d'.encode()
+    rf"[\[({{]\s?\s?\s?(?:{_NUMBER}[,\s)]|-?\d++[, ]++-?\d)|[\t ]{_NUMBER},"
+    rf'|[,;]{_NUMBER} ++-?\d|"{_NUMBER}[, ]++-?\d'.encode()
 )
-_SAMPLE_ROWS = 20
+_LISTED = re.compile(
+    r"""\s*+(?:[({\[]*+(?:'([^'\n]{0,200})'|"([^"\n]{0,200})")|([^\n\t,;\[]{1,200}?|[,;\[]))"""
+    r"(?:[ \t]*+(?:[:=,]|->)[ \t]*+|[ \t]++)"
+    r"((?:[\w.]{1,20}\()?\[[^\]]*+\])(?:,\s*+\w++=[\w.]++)?[)},\]]*+"
+)
+_WITH_COMMAS = re.compile(rf"\s*+(\S*[^\s,;]|[,;]) ++({_NUMBER},[^\n]*+)")
+_Table = tuple[list[str], list[list[str]], list[str]]
+"""Titles, rows and notes."""
 
 
-def match(member: Member, _: bool) -> Match | None:
-    """Not so for texts that come with a few numbers each, such as a place's coordinates."""
-    if not _HINT.search(member.head):
+def match(member: Member, has_word_list: bool) -> Match | None:
+    if not _HINT.search(member.head.replace(b"\0", b"")):
         return None
     try:
-        table = _table(member, CHUNK // 4, silent)
-        vector = _columns(table)[1]
+        table = titles, rows, _ = _table(TextFile(member, 4 * CHUNK if _is_wide(member) else HEAD))
     except FileError:
         return None
-    sample = table.rows[:_SAMPLE_ROWS]
-    cells = (cell for row in sample for cell in row if not _VECTOR.fullmatch(cell))
-    has_prose = sum(len(cell.split()) > 3 for cell in cells) > len(sample) / 2
-    if has_prose and len(_numbers(sample[0][vector])) < PROSE_DIMENSIONS:
+    sample = rows[:SAMPLE_ROWS]
+    if not any(2 * sum(map(is_vector, cells)) > len(cells) for cells in zip(*sample, strict=True)):
         return None
-    return Match(partial(_read, table if len(member.head) < HEAD else None))
+    roles = roles_of(titles, (list(zip(*sample, strict=True)), 0), has_word_list)
+    whole = table if len(member.head) < HEAD else None
+    bare = roles.convincing and roles.label is None
+    return Match(partial(_read, whole, has_word_list), roles.convincing, bare)
+
+
+def _is_wide(member: Member) -> bool:
+    return member.head.count(b"\n") < 20 or member.head.count(b"[") in range(1, 20)
 
 
 def _read(
-    table: tables.Table | None, member: Member, limit: int | None, progress: Progress
+    table: _Table | None, has_word_list: bool, member: Member, options: Options, progress: Progress
 ) -> Rows:
-    table = table or _table(member, None, progress)
-    word, vector = _columns(table)
-    rows = table.rows[:limit]
-    dim = median_high(len(_numbers(row[vector])) for row in table.rows[:_SAMPLE_ROWS])
-    matrix = GrowingMatrix(member.name, dim, limit, progress)
-    for count, row in enumerate(rows, 1):
-        numbers = _numbers(row[vector])
-        where = f"in the vector of '{row[word][:40]}'"
-        if len(numbers) != dim or row[vector].count("[") != row[vector].count("]"):
-            found = counted(len(numbers), "number")
-            raise FileError(
-                member.name,
-                f"has {found} {where}, which should be a list of {dim}: mend or remove it",
-            )
-        try:
-            with np.errstate(over="ignore"):
-                values = np.array(numbers, np.float32)
-        except ValueError as error:
-            raise FileError(
-                member.name, f"has more than numbers {where}: save them in full"
-            ) from error
-        matrix.extend(values, count / len(rows))
-    metadata = {
-        title: [row[column] for row in rows]
-        for column, title in enumerate(table.columns)
-        if column not in (word, vector)
-    }
-    notes = [f"The words are from the column '{table.columns[word]}'."] if metadata else []
-    words = trimmed([row[word] for row in rows])
-    return Rows("Table of vectors", matrix.array(), words, notes, metadata)
+    if table is None or options.encoding:
+        table = _table(TextFile(member, None, partial(progress, STAGE), options.encoding))
+    titles, rows, notes = table
+    batches = batches_of((row, count / len(rows)) for count, row in enumerate(rows, 1))
+    found = read_batches(
+        member.name, "Table of vectors", titles, batches, has_word_list, options, progress
+    )
+    found.notes += notes
+    return found
 
 
-def _table(member: Member, at_most: int | None, progress: Progress) -> tables.Table:
-    file = TextFile(member, at_most, partial(progress, STAGE))
-    if re.match(r'\s*\[?\s*\{\s*"', file.start):
-        return tables.read_json(file)
+def _table(file: TextFile) -> _Table:
+    text = file.text()
+    notes = list(file.notes)
+    for pattern in (_LISTED, _WITH_COMMAS):
+        first = pattern.match(text[: 4 * CHUNK])
+        is_whole_row = first and re.match(r"""[ \r]*(\n|\Z)| [("']""", text[first.end() :][:9])
+        if first and is_whole_row and is_vector(first.groups()[-1]):
+            return [], _printed_rows(file, text, pattern), notes
     table = tables.read_delimited(file, ",")
-    if any(map(_VECTOR.fullmatch, table.columns)):  # A short first row passed for a header.
-        titles = tables.column_names([""] * len(table.columns))
-        return tables.Table(table.name, titles, [table.columns, *table.rows])
-    return table
+    if any(map(is_vector, table.columns)):  # A short first row passed for a header.
+        return [], [table.columns, *table.rows], notes
+    titles = [name * (name != f"column {i}") for i, name in enumerate(table.columns, 1)]
+    return titles * any(titles), table.rows, notes
 
 
-def _columns(table: tables.Table) -> tuple[int, int]:
-    """Those of the words and of the vectors."""
-    columns = list(zip(*table.rows[:_SAMPLE_ROWS], strict=True))
-    vectors = [
-        i
-        for i, cells in enumerate(columns)
-        if 2 * sum(bool(_VECTOR.fullmatch(cell)) for cell in cells) > len(cells)
-    ]
-    others = [i for i in range(len(columns)) if i not in vectors]
-    if len(vectors) != 1 or not others:
-        raise FileError(table.name, "needs a column of words and one column of vectors")
-    word = table.named(WORD_TITLES)
-    if word is None or word in vectors:
-        word = next((i for i in others if not "".join(columns[i]).isdecimal()), others[0])
-    return word, vectors[0]
-
-
-def _numbers(cell: str) -> list[str]:
-    return cell.strip().strip("[]").replace(",", " ").split()
+def _printed_rows(file: TextFile, text: str, pattern: re.Pattern[str]) -> list[list[str]]:
+    """`word [0.1 0.2]`, where NumPy may have wrapped the list over several lines."""
+    rows, position = [], 0
+    while found := pattern.match(text, position):
+        *word, numbers = found.groups("")
+        rows.append(["".join(word), numbers])
+        position = found.end()
+        if len(rows) % 1000 == 0:
+            file.parsing(position / len(text))
+    if (rest := text[position:].lstrip()) and not file.cut:
+        line = text.count("\n", 0, len(text) - len(rest)) + 1
+        raise FileError(
+            file.member.name, f"has no word and list of numbers on line {line}: mend or remove it"
+        )
+    return rows

@@ -1,8 +1,11 @@
 """Opening a file of vectors, whichever format and packing it has."""
 
+from collections.abc import Sequence
 from contextlib import suppress
+from dataclasses import replace
 from pathlib import Path
 
+from wvexplorer.formats.files.decoding import standard_name
 from wvexplorer.formats.files.packing import (
     FileError,
     Member,
@@ -14,71 +17,103 @@ from wvexplorer.formats.files.packing import (
     unpacked_name,
 )
 from wvexplorer.formats.vectors import cache
+from wvexplorer.formats.vectors.folder import PROJECTOR_CONFIG, lists_beside, offered_in
+from wvexplorer.formats.vectors.joining import add_words
 from wvexplorer.formats.vectors.readers import identify, is_npz
-from wvexplorer.formats.vectors.rows import Rows, VectorFile, finish
-from wvexplorer.formats.vectors.word_lists import add_words, is_named_as_word_list, word_list_names
+from wvexplorer.formats.vectors.roles import Chosen, require_columns
+from wvexplorer.formats.vectors.rows import Options, Rows, VectorFile, finish
+from wvexplorer.formats.vectors.word_lists import is_named_as_word_list, word_list_names
 from wvexplorer.model.arguments import positive
 from wvexplorer.model.errors import InputError
 from wvexplorer.model.progress import Progress, silent
 
 
 def read_vectors(
-    path: Path, *, limit: int | None = None, member: str | None = None, progress: Progress = silent
+    path: Path,
+    *,
+    limit: int | None = None,
+    member: str | None = None,
+    encoding: str | None = None,
+    columns: Chosen = (),
+    progress: Progress = silent,
 ) -> VectorFile:
-    """Read the first `limit` words of a file, or of the `member` of an archive."""
+    """Read the first `limit` words of a file, or of the `member` of an archive or a folder."""
     if limit is not None:
         positive("limit", limit)
+    options = Options(limit, encoding and standard_name(encoding), tuple(columns))
+    notes = []
+    if path.is_dir() or path.name == PROJECTOR_CONFIG:
+        folder = path if path.is_dir() else path.parent
+        path, member = _choose_file(folder, member), None
+        notes.append(f"The vectors are from {path.relative_to(folder).as_posix()}.")
     path = matrix_for(path)
     whole = file_member(path)
-    entry = _cache_entry(path, limit, member)
-    if entry and (cached := cache.load(entry)):
-        return cached
-    lists = [file_member(found) for found in lists_beside(path) if found.is_file()]
-    result = finish(path.name, _read(whole, lists, member, limit, progress), progress)
-    is_large = max(whole.stored_size, result.embedding.vectors.nbytes) >= cache.SMALLEST_BYTES
-    if entry and is_large and entry == _cache_entry(path, limit, member):
-        cache.store(entry, result, progress)
-    return result
+    entry = _cache_entry(path, options, member)
+    if not (result := entry and cache.load(entry)):
+        lists = [file_member(found) for found in lists_beside(path) if found.is_file()]
+        rows = _read(whole, lists, member, options, progress)
+        if rows.columns:
+            require_columns(path.name, rows.columns, columns)
+        elif columns:
+            rows.notes.append(f"{path.name} is no table, so the choice of columns had no effect.")
+        result = finish(path.name, rows, progress)
+        is_large = max(whole.stored_size, result.embedding.vectors.nbytes) >= cache.SMALLEST_BYTES
+        if entry and is_large and entry == _cache_entry(path, options, member):
+            cache.store(entry, result, progress)
+    return replace(result, notes=(*notes, *result.notes))
 
 
-def is_cached(path: Path, *, limit: int | None = None, member: str | None = None) -> bool:
+def is_cached(
+    path: Path,
+    *,
+    limit: int | None = None,
+    member: str | None = None,
+    encoding: str | None = None,
+    columns: Chosen = (),
+) -> bool:
     """Whether `read_vectors` will find this in the cache. Small files are never put there."""
     with suppress(OSError, InputError):
-        entry = _cache_entry(matrix_for(path), limit, member)
+        options = Options(limit, encoding and standard_name(encoding), tuple(columns))
+        entry = _cache_entry(matrix_for(path), options, member)
         return entry is not None and entry.is_file()
     return False
 
 
 def matrix_for(path: Path) -> Path:
-    """The bare matrix that a word list or a Projector folder stands for; else `path` itself."""
-    is_folder = path.is_dir()
-    if not is_folder and (
-        not is_named_as_word_list(path.name) or identify(file_member(path), False).convincing
-    ):
+    """The bare matrix that a word list stands for; else `path` itself."""
+    if not is_named_as_word_list(path.name):
         return path
-    folder = path if is_folder else path.parent
-    names = names_in(folder)
-    if is_folder and len(names) > 6:
-        return path
-    lists = list(filter(is_named_as_word_list, names)) if is_folder else [path.name]
-    for name in (name for name in names if word_list_names(name, lists)):
+    own = identify(file_member(path), False)
+    for name in names_in(path.parent) if not (own.convincing and callable(own.read)) else ():
         with suppress(FileError):
-            found = identify(file_member(folder / name), True)
-            if found.bare and found.convincing:
-                return folder / name
+            if word_list_names(name, [path.name]):
+                found = identify(file_member(path.parent / name), True)
+                if found.bare and found.convincing:
+                    return path.parent / name
     return path
 
 
-def lists_beside(path: Path) -> list[Path]:
-    return [path.parent / name for name in word_list_names(path.name, names_in(path.parent))]
+def _cache_entry(path: Path, options: Options, member: str | None) -> Path | None:
+    return cache.entry_for([path, *lists_beside(path)], (options, member))
 
 
-def _cache_entry(path: Path, limit: int | None, member: str | None) -> Path | None:
-    return cache.entry_for([path, *lists_beside(path)], (limit, member))
+def _choose_file(folder: Path, wanted: str | None) -> Path:
+    files = {path.relative_to(folder).as_posix(): path for path in offered_in(folder)}
+    if not files:
+        raise FileError(str(folder), "is a folder that is not mostly vectors: choose a file in it")
+    if any(path.name == PROJECTOR_CONFIG for path in files.values()):
+        raise FileError(
+            folder.name,
+            "is a TensorBoard log whose vectors are missing or in a TensorFlow checkpoint, which "
+            "is not read: save the matrix as vectors.tsv or vectors.npy beside its metadata",
+        )
+    if name := _named([*files], wanted):
+        return files[name]
+    raise _which(folder.name, [*files], wanted)
 
 
 def _read(
-    whole: Member, lists: list[Member], wanted: str | None, limit: int | None, progress: Progress
+    whole: Member, lists: list[Member], wanted: str | None, options: Options, progress: Progress
 ) -> Rows:
     """Unpack, recognise, read. `lists` may hold the words of a bare matrix."""
     with unpack(whole) as found:
@@ -91,34 +126,29 @@ def _read(
                 members[member.name] = member
         if single is None:
             chosen = _choose(whole.name, list(members.values()), wanted, progress)
-            lists = [members[name] for name in word_list_names(chosen.name, members)]
+            if not chosen.is_sheet:
+                lists = [members[name] for name in word_list_names(chosen.name, members)]
             if only_arrays := all(m.suffix == ".npy" for m in members.values()):
                 # In an .npz the words may go by any name.
                 lists += [m for m in members.values() if not identify(m, False).convincing]
-            rows = _read(chosen, lists, None, limit, progress)
+            rows = _read(chosen, lists, None, options, progress)
             rows.format = "NumPy .npz" if only_arrays else rows.format
             return rows
     read = identify(single, bool(lists)).read
     if isinstance(read, str):
         raise FileError(whole.name, read)
-    rows = read(single, limit, progress)
+    rows = read(single, options, progress)
     if not rows.words and len(rows.vectors):
-        add_words(rows, whole.name, lists, progress)
+        add_words(rows, whole.name, lists, options, progress)
     if wanted:
         rows.notes.append(f"{whole.name} is not an archive, so member had no effect.")
     return rows
 
 
 def _choose(name: str, members: list[Member], wanted: str | None, progress: Progress) -> Member:
-    if wanted is not None:
-        for spelling in (str, lambda text: unpacked_name(text).lower().rpartition("/")[2]):
-            matches = [
-                m for m in members if spelling(m.name) in (spelling(wanted), f"{wanted}.npy")
-            ]
-            if len(matches) == 1:
-                return matches[0]
-    if len(members) == 1 and wanted is None:
-        return members[0]
+    names = [member.name for member in members]
+    if found := _named(names, wanted):
+        return members[names.index(found)]
     lists = [member.name for member in members if is_named_as_word_list(member.name)]
     readable: list[Member] = []
     unreadable: list[Member] = []
@@ -136,8 +166,22 @@ def _choose(name: str, members: list[Member], wanted: str | None, progress: Prog
         )
     if not offered or (len(offered) == 1 and wanted is None):
         return (offered or unreadable)[0]
+    raise _which(name, [member.name for member in offered], wanted)
+
+
+def _named(names: Sequence[str], wanted: str | None) -> str | None:
+    """The one that is `wanted`, or the only one."""
+    if wanted is None:
+        return names[0] if len(names) == 1 else None
+    for spelling in (str, lambda text: unpacked_name(text).lower().rpartition("/")[2]):
+        matches = [name for name in names if spelling(name) in (spelling(wanted), f"{wanted}.npy")]
+        if len(matches) == 1:
+            return matches[0]
+    return None
+
+
+def _which(name: str, choices: Sequence[str], wanted: str | None) -> MemberChoiceError:
     problem = "holds several vector files" if wanted is None else f"has no member '{wanted}'"
-    choices = [member.name for member in offered]
-    raise MemberChoiceError(
+    return MemberChoiceError(
         f"{name} {problem}: choose one of {', '.join(choices[:20])} with --member.", choices
     )

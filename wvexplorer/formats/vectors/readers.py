@@ -3,10 +3,12 @@
 import re
 from collections.abc import Callable
 
+import numpy as np
+
 from wvexplorer.formats.files.decoding import known_binary
 from wvexplorer.formats.files.markup import HTML_SUFFIXES, is_html
 from wvexplorer.formats.files.packing import Member
-from wvexplorer.formats.vectors import binary, npy, one_cell, text
+from wvexplorer.formats.vectors import binary, json_file, npy, one_cell, parquet, text
 from wvexplorer.formats.vectors.rows import Match
 
 _UNREADABLE = {
@@ -23,9 +25,20 @@ _UNREADABLE = {
     ),
     rb"\s*\d+ \d+\s*(\n[!-~]*)?\Z": "ends after its header: download it again",
     rb'....\0\0\0\0\{"': "is a safetensors file: open the model's folder, with its tokenizer",
-    rb'\s*\{(\s*"[^"]*":\s*\[\s*-?\d+\.\d[^]]*\]\s*[,}]){2}': (
-        "is a JSON map from words to vectors: save it with a word and its numbers on each line"
+    rb"\x89HDF\r\n": (
+        "is an HDF5 file, which is not read: load it with pandas or h5py, and save the table as "
+        "CSV or Parquet"
     ),
+    rb"ARROW1|FEA1": (
+        "is an Arrow (Feather) file, which is not read: load it with pandas or R, and save the "
+        "table as Parquet or CSV"
+    ),
+    rb"GGUF[\1-\3]\0": "is a GGUF model, which is not read: open its safetensors version",
+    rb"SQLite format 3\0": (
+        "is an SQLite database, as Magnitude and Chroma write: export the vectors as CSV"
+    ),
+    rb"(?:RD[XA]\d\n)?X\n\0\0\0[\2\3]": "is an R data file: load it in R and use write.csv()",
+    rb"MATLAB \d\.\d MAT": "is a MATLAB file: export the words and the matrix as CSV",
 }
 _DOWNLOAD_NAME = re.compile(
     r"glove|vec|w2v|embed|\d+d\b|\.(bin|np[yz]|zip|model|kv|[ct]sv)\b", re.IGNORECASE
@@ -40,6 +53,10 @@ _WEB_PAGE = (
     "is a web page, probably an error or sign-in page saved in place of the download: "
     "open the link in a browser and download the file again"
 )
+_RAW = (
+    "holds raw numbers without words, as GloVe's binary output does: open the vectors.txt that "
+    "GloVe writes with -binary 2, or save the matrix as .npy with a word list beside it"
+)
 _OTHER = (
     "does not hold word vectors, which are a word and its numbers on each line: "
     "if it is a text, open it as a corpus"
@@ -52,6 +69,19 @@ def _unreadable(member: Member, _: bool) -> Match | None:
             return Match(reason)
     if what := known_binary(member):
         return Match(f"is {re.split('[,:]', what)[0]}, not vectors", is_npz(member))
+    return _raw_numbers(member)
+
+
+def _raw_numbers(member: Member) -> Match | None:
+    """These have no signature, but few other bytes read as nothing but moderate numbers."""
+    start = member.head[: min(4096, len(member.head) // 8 * 8)]
+    if len(start) < 64 or start.isascii() or not re.search(rb"[\0-\x08\x0e-\x1a]", start):
+        return None
+    for kind in ("<f8", "<f4"):
+        with np.errstate(invalid="ignore"):
+            sizes = np.abs(np.frombuffer(start, kind))
+            if np.all((sizes == 0) | ((sizes > 1e-12) & (sizes < 1e4))):
+                return Match(_RAW)
     return None
 
 
@@ -74,7 +104,9 @@ def _web_page(member: Member, has_word_list: bool) -> Match | None:
 READERS: tuple[Callable[[Member, bool], Match | None], ...] = (
     npy.match,
     binary.match,
+    parquet.match,
     _unreadable,
+    json_file.match,
     one_cell.match,
     _web_page,
     text.match,

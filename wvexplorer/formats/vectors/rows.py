@@ -1,12 +1,13 @@
 """Gathering rows as a reader finds them, and tidying them into an embedding."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field
 from itertools import compress
 
 import numpy as np
 
-from wvexplorer.formats.files.decoding import decode
+from wvexplorer.formats.files.columns import Column
+from wvexplorer.formats.files.decoding import detect
 from wvexplorer.formats.files.packing import FileError, Member
 from wvexplorer.model import limits
 from wvexplorer.model.arrays import Floats
@@ -16,6 +17,16 @@ from wvexplorer.model.vectors.embedding import Embedding
 
 STAGE = "Reading vectors"
 _FEWER = "take the first words only with --limit"
+
+
+@dataclass(frozen=True)
+class Options:
+    """How the user wants a file read."""
+
+    limit: int | None = None
+    encoding: str | None = None
+    columns: tuple[tuple[str, str], ...] = ()
+    """Columns with their roles."""
 
 
 @dataclass
@@ -33,14 +44,15 @@ class Rows:
     """Further columns by name, with one value for each word."""
     total: int | None = None
     """The rows of a bare matrix, with those past the limit, if that is known."""
+    columns: list[Column] = field(default_factory=list)
 
 
 @dataclass(frozen=True)
 class Match:
     """What a format says of a file that it knows."""
 
-    read: Callable[[Member, int | None, Progress], Rows] | str
-    """Takes a limit on the number of words. A string says why the file cannot be read."""
+    read: Callable[[Member, Options, Progress], Rows] | str
+    """A string says why the file cannot be read."""
     convincing: bool = True
     """Whether the file is meant as vectors. If not, it is read as such only on request."""
     bare: bool = False
@@ -53,6 +65,8 @@ class VectorFile:
     format: str
     notes: tuple[str, ...]
     metadata: dict[str, list[str]]
+    columns: tuple[Column, ...]
+    """Empty unless the file is a table."""
 
 
 def check_shape(name: str, count: int, dim: int) -> None:
@@ -110,24 +124,30 @@ def counted(count: int, noun: str) -> str:
     return f"{count:,} {noun}{'' if count == 1 else 's'}"
 
 
-def decode_words(
-    name: str, raw: Sequence[bytes], notes: list[str], saved_by_hand: bool
-) -> list[str]:
-    """Trainers write UTF-8, but cut long words at a byte count. Spreadsheets write code pages."""
-    if saved_by_hand and raw:
-        text, encoding = decode(name, b"\n".join(raw))
-        if encoding.startswith("cp"):
-            notes.append(f"The words are not UTF-8 and were read as {encoding}.")
-            return text.split("\n")
-    words = [word.decode(errors="replace") for word in raw]
+def guessed_encoding(name: str, words: Iterable[bytes], notes: list[str]) -> str | None:
+    """None for UTF-8, in which trainers may cut a long word inside a character."""
+    foreign, sound = [word for word in words if not word.isascii()], 0
+    for word in foreign:
+        text = word.decode(errors="replace").removesuffix("\ufffd")
+        sound += not text.isascii() and ("\ufffd" not in text or text.encode() == word)
+    if 2 * sound >= len(foreign) or (encoding := detect(name, b" ".join(foreign))) == "utf-8":
+        return None
+    notes.append(
+        f"The words are not UTF-8 and were read as {encoding}: if they look wrong, set --encoding."
+    )
+    return encoding
+
+
+def decode_words(raw: Sequence[bytes], notes: list[str], encoding: str = "utf-8") -> list[str]:
+    words = [word.decode(encoding, "replace") for word in raw]
     repaired = sum(
         "\ufffd" in word and word.encode() != stored
         for word, stored in zip(words, raw, strict=True)
     )
     if repaired:
         notes.append(
-            f"Repaired {counted(repaired, 'word')} with a cut or invalid UTF-8 character, "
-            "shown as \ufffd."
+            f"Repaired {counted(repaired, 'word')} with a cut or invalid {encoding.upper()} "
+            "character, shown as \ufffd."
         )
     return words
 
@@ -171,4 +191,4 @@ def finish(name: str, rows: Rows, progress: Progress) -> VectorFile:
             notes.append(
                 f"Kept {counted(count, 'row')} {kind} off the map and out of neighbour lists."
             )
-    return VectorFile(embedding, rows.format, tuple(notes), metadata)
+    return VectorFile(embedding, rows.format, tuple(notes), metadata, tuple(rows.columns))

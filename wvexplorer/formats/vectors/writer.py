@@ -145,12 +145,14 @@ def _npz(file: BinaryIO, words: Sequence[str], vectors: Floats, progress: Progre
                     member.write(np.asarray(values[part], dtype).tobytes())
 
 
+# TensorBoard skips a line that JavaScript's trim() empties, which shifts every later label.
+_BLANK = r"\A[\s\ufeff]+\Z"
 _SPACES = r"[ \t\n\r\v\f]"
 WRITERS = {
     "word2vec": Writer("word2vec text", ".txt", _SPACES, _word2vec),
     "word2vec-binary": Writer("word2vec binary", ".bin", r"[\x01-\x20]", _binary),
     "glove": Writer("GloVe text", ".glove.txt", _SPACES, _glove),
-    "projector": Writer("Projector TSV", ".tsv", r"[\t\n\r]|\A +\Z", _projector),
+    "projector": Writer("Projector TSV", ".tsv", rf"[\t\n\r]|{_BLANK}", _projector),
     "npz": Writer("NumPy .npz", ".npz", r"\0", _npz),
 }
 _SUFFIXES = {".glove.txt": "glove", ".glove": "glove", ".vec": "word2vec"}

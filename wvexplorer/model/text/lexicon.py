@@ -1,5 +1,6 @@
 """Finding the row of a word as people type it."""
 
+import re
 import unicodedata
 from collections.abc import Iterator, Sequence
 from functools import cached_property
@@ -10,6 +11,9 @@ from wvexplorer.model.threads import blocks
 # Filling a dict holds the GIL, so a large vocabulary goes in by parts and the window keeps moving.
 _PART = 20_000
 _SPELLING_CANDIDATES = 100_000
+# As in /c/en/king, en:king and ENTITY/King; and in king_NOUN, king|NOUN, king-n and king.n.01.
+_PREFIX = r"(?:/?(?:\w+/)+|\w+[:#]|▁)?"
+_TAG = r"(?:[_|/#.-](?:[A-Z]{1,6}\$?|[nvarj]|noun|verb|adj|adv)(?:[./#]\d+)?|[#%][\d:]+|</w>)?"
 
 
 def loose_form(word: str) -> str:
@@ -84,9 +88,30 @@ class Lexicon:
         itself = self.find(prefix)
         rows = [] if itself is None else [itself]
         rows += islice(self._rows_starting_with(prefix), limit)
-        return [self.words[row] for row in dict.fromkeys(rows)][:limit]
+        return [self.words[row] for row in dict.fromkeys(rows)][:limit] or self.decorated(
+            prefix, limit
+        )
+
+    def decorated(self, word: str, limit: int) -> list[str]:
+        """Spellings of `word` with a namespace or a tag, English ones first."""
+        if not (loose := re.escape(loose_form(word.strip()))):
+            return []
+        # A pattern that starts with plain text is searched for quickly.
+        inside = re.compile(rf"{loose}(?<=[\n/:#▁]{loose})(?![^\W_])")
+        whole = re.compile(rf"{_PREFIX}(?i:{loose}){_TAG}")
+        found: list[str] = []
+        for number, text in enumerate(self._search_texts):
+            row, seen = number * _PART - 1, 0
+            for match in islice(inside.finditer(text), 1_000):
+                row, seen = row + text.count("\n", seen, match.start()), match.start()
+                known = self.words[min(row, len(self.words) - 1)]
+                if len(known) < 200 and whole.fullmatch(known):
+                    found.append(known)
+        return sorted(dict.fromkeys(found), key=lambda known: "/en/" not in known)[:limit]
 
     def near_spellings(self, word: str, limit: int = 3) -> list[str]:
+        if decorated := self.decorated(word, limit):
+            return decorated
         from rapidfuzz import process
         from rapidfuzz.distance import OSA
 

@@ -71,7 +71,13 @@ def _is_heavy(request: Request) -> bool:
         from wvexplorer.formats.vectors.reader import is_cached
 
         path = source.paths[0]
-        quick = path.is_file() and is_cached(path, limit=source.limit, member=source.member)
+        quick = path.is_file() and is_cached(
+            path,
+            limit=source.limit,
+            member=source.member,
+            encoding=source.encoding,
+            columns=source.roles,
+        )
         return not quick and _size(request) > HEAVY_BYTES
     if recipe.method != "svd" or max(recipe.dim or 0, recipe.rank or 0) > HEAVY_RANK:
         return True

@@ -49,11 +49,11 @@ def is_corpus(source: Source) -> bool:
         raise InputError(f"'{title}' was handed over by a program, and cannot be read again.")
     if not source.paths:
         return source.named(HUB) is None
-    if source.kind != "auto":
-        return source.kind == "corpus"
-    from wvexplorer.formats.recognise import recognise
+    if source.kind != "auto" or source.old_readers:
+        return source.kind != "vectors"
+    from wvexplorer.formats.recognise import vector_paths
 
-    return recognise(source.paths[0]) == "corpus"
+    return not vector_paths(source.paths)
 
 
 def read_tokens(
@@ -71,6 +71,7 @@ def read_documents(
     if (name := source.named(EXAMPLE)) is not None:
         return example_documents(name), Reading("Model-written teaching text")
     from wvexplorer.formats.corpus.reader import read_corpus
+    from wvexplorer.formats.recognise import without_figures
 
     corpus = read_corpus(
         source.paths,
@@ -82,6 +83,8 @@ def read_documents(
         sample_bytes=sample_bytes,
         progress=progress,
     )
+    if source.kind == "auto" and not source.old_readers:
+        corpus = without_figures(corpus)
     return corpus.documents, Reading(
         notes=corpus.notes,
         skipped=corpus.skipped,
@@ -95,9 +98,12 @@ def read_documents(
 def _load_vectors(source: Source, recipe: Recipe, progress: Progress) -> Dataset:
     from wvexplorer.formats.hub.download import download_file, names_a_file
     from wvexplorer.formats.hub.token_table import is_model_folder, read_token_table
+    from wvexplorer.formats.recognise import vector_paths
     from wvexplorer.formats.vectors.reader import read_vectors
 
     location, limit = source.locations[0], source.limit
+    if len(source.paths) > 1:
+        location = str((vector_paths(source.paths) or source.paths)[0])
     if source.named(HUB) is not None and names_a_file(location):
         location = str(download_file(location, progress))
     if location.startswith(HUB) or is_model_folder(Path(location)):
@@ -105,11 +111,18 @@ def _load_vectors(source: Source, recipe: Recipe, progress: Progress) -> Dataset
             location, all_tokens=source.all_tokens, limit=limit, progress=progress
         )
     else:
-        file = read_vectors(Path(location), limit=limit, member=source.member, progress=progress)
+        file = read_vectors(
+            Path(location),
+            limit=limit,
+            member=source.member,
+            encoding=source.encoding,
+            columns=source.roles,
+            progress=progress,
+        )
     if not file.embedding.usable.any():
         raise InputError(f"Every vector in {source.title} is zero or not a number.")
     notes = file.notes
     if len(source.locations) > 1:
         notes += (f"Vector files open one at a time, so this is {Path(location).name} alone.",)
-    reading = Reading(file.format, is_corpus=False, notes=notes)
+    reading = Reading(file.format, is_corpus=False, notes=notes, roles=file.columns)
     return Dataset(source, recipe, file.embedding, reading, metadata=file.metadata)

@@ -8,7 +8,7 @@ from pathlib import Path
 import numpy as np
 
 from wvexplorer.formats.lists.pairs import shipped_relations
-from wvexplorer.formats.lists.questions import question_kind, read_analogies, read_similarity
+from wvexplorer.formats.lists.questions import read_questions
 from wvexplorer.model.analysis import comparison
 from wvexplorer.model.analysis.comparison import Row
 from wvexplorer.model.analysis.evaluation import questions_from_relations
@@ -118,8 +118,8 @@ def scores(shared: Shared, files: Sequence[str], match_case: bool, progress: Pro
     analogies = {"Ready-made relations": questions_from_relations(shipped_relations())}
     similarity = {}
     for path in map(Path, files):
-        if question_kind(path) == "analogies":
-            analogies[path.name] = read_analogies(path)
+        if (file := read_questions(path)).sections:
+            analogies[path.name] = file.sections
         else:
-            similarity[path.name] = read_similarity(path)
+            similarity[path.name] = file.ratings
     return comparison.score_rows(shared, analogies, similarity, SCORED_WORDS, progress, match_case)

@@ -8,7 +8,7 @@ import numpy as np
 
 from wvexplorer.formats.lists.bias import LETTERS, WordList, as_typed, parse_list, shipped_tests
 from wvexplorer.formats.lists.pairs import shipped_relations
-from wvexplorer.formats.lists.questions import question_kind, read_analogies, read_similarity
+from wvexplorer.formats.lists.questions import QuestionFile, columns_of, read_questions
 from wvexplorer.model.analysis.evaluation import (
     AnalogyScore,
     SimilarityScore,
@@ -30,17 +30,23 @@ from wvexplorer.workspace.state.tab_settings import ScoreSettings
 Outcome: TypeAlias = AnalogyScore | SimilarityScore | str
 
 
-def score(embedding: Embedding, scoring: ScoreSettings, progress: Progress) -> Outcome:
-    """The score, or the sentence that says why there is none."""
-    path, top, match_case = scoring.path, scoring.top, scoring.match_case
+def score(
+    embedding: Embedding, scoring: ScoreSettings, progress: Progress
+) -> tuple[Outcome, QuestionFile]:
+    """The score, or the sentence that says why there is none; and how the file was read."""
+    top, match_case = scoring.top, scoring.match_case
     progress("Reading questions", 0)
     try:
-        if path and question_kind(path) == "similarity":
-            return score_similarity(embedding, read_similarity(path), top, progress, match_case)
-        sections = read_analogies(path) if path else questions_from_relations(shipped_relations())
-        return score_analogies(embedding, sections, top, scoring.method, progress, match_case)
+        if scoring.path:
+            file = read_questions(scoring.path, columns=scoring.columns)
+        else:
+            file = QuestionFile(questions_from_relations(shipped_relations()))
     except InputError as error:
-        return str(error)
+        return str(error), QuestionFile(columns=columns_of(scoring.path))
+    if file.ratings:
+        return score_similarity(embedding, file.ratings, top, progress, match_case), file
+    found = score_analogies(embedding, file.sections, top, scoring.method, progress, match_case)
+    return found, file
 
 
 def typed_lists(scoring: ScoreSettings) -> tuple[str, str, str, str]:

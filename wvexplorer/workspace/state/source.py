@@ -28,6 +28,8 @@ class Source:
     keep_markup: bool = False
     old_readers: bool = False
     """Read as for a workspace of version 1: no PDF, Word, workbook or reshaped JSON."""
+    columns: tuple[tuple[str, str], ...] = ()
+    """Columns of a table of vectors, each with the role that the user gave it."""
 
     def named(self, scheme: str) -> str | None:
         """What follows `scheme` in the location, if it is of that kind."""
@@ -37,6 +39,12 @@ class Source:
     @property
     def paths(self) -> list[Path]:
         return [Path(location) for location in self.locations if not has_scheme(location)]
+
+    @property
+    def roles(self) -> tuple[tuple[str, str], ...]:
+        """In a table of vectors, `label_column` names the labels."""
+        label = ((self.label_column, "label"),) if self.label_column else ()
+        return label + self.columns
 
     @property
     def title(self) -> str:

@@ -69,6 +69,8 @@ class ScoreSettings:
     method: Literal["3cosadd", "3cosmul", "euclidean"] = "3cosadd"
     section: str = ""
     """The one whose wrong answers are listed."""
+    columns: tuple[str, ...] = ()
+    """The file's columns of two words and a rating, or of four words, if the user chose them."""
     match_case: bool = False
     """Whether words count only as written, here and in Compare."""
 

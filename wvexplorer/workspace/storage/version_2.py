@@ -12,6 +12,7 @@ _Degrees = Annotated[float, Meta(ge=-360, le=360)]
 class Source(v1.Source, frozen=True):
     keep_markup: bool = False
     old_readers: bool = False
+    columns: tuple[tuple[str, str], ...] = ()
 
 
 class Recipe(v1.Recipe, frozen=True):
@@ -39,6 +40,7 @@ class Scoring(v1.Scoring, frozen=True):
     ends: tuple[str, str] | None = None
     relation: str = ""
     ranked: str = ""
+    columns: tuple[str, ...] = ()
 
 
 class Filter(v1.Record, frozen=True):

@@ -86,3 +86,18 @@ def _install_preview(context: Context, opener: Opener) -> None:
     tip = "See how the text is read and cut into words, and change that"
     context.menus.section("File", 11, has_corpus).add("preview", "Preview the &tokens…", tip, show)
     opener.takers.append(offer)
+
+    def has_vectors() -> object:
+        dataset = store.scene and store.scene.dataset
+        is_file = dataset and dataset.source.paths and not dataset.reading.is_token_table
+        return is_file and not has_corpus()
+
+    def show_columns() -> None:
+        from wvexplorer.gui.features.opening import columns
+
+        if store.scene:
+            columns.show_columns(context, store.scene.dataset)
+
+    tip = "See which columns of the file were taken for labels and dimensions, and change that"
+    menu = context.menus.section("File", 11, has_vectors)
+    menu.add("columns", "&Columns and encoding…", tip, show_columns)

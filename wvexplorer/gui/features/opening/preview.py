@@ -23,7 +23,7 @@ from wvexplorer.workspace.loading.token_preview import Sample, sample_of
 from wvexplorer.workspace.state.edits import for_new_source
 from wvexplorer.workspace.state.source import Source
 
-_ENCODINGS = {
+ENCODINGS = {
     "Detect": None,
     "UTF-8": "utf-8",
     "UTF-16": "utf-16",
@@ -81,7 +81,7 @@ class PreviewForm(QWidget):
         self.encoding = Choice(
             "How the file's bytes become letters; change it if accents look wrong",
             partial(self._change_source, "encoding"),
-            _ENCODINGS.items(),
+            ENCODINGS.items(),
         )
         self.encoding.show_value(self._source.encoding)
         self.text_column = Choice(

@@ -33,7 +33,9 @@ def install(context: Context, views: Pages) -> None:
         context.store.look(view="scores")
 
     def score(path: str = "") -> None:
-        scoring = replace(context.store.state.scoring, page="questions", path=path, section="")
+        scoring = replace(
+            context.store.state.scoring, page="questions", path=path, section="", columns=()
+        )
         context.store.set("score", scoring=scoring, view="scores")
 
     def choose(folder: bool = False) -> None:

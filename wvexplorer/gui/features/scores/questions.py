@@ -4,9 +4,11 @@ from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
+from wvexplorer.formats.lists.questions import QuestionFile
 from wvexplorer.gui import theme
 from wvexplorer.gui.context import Context
 from wvexplorer.gui.features.scores.bars import SectionBars
+from wvexplorer.gui.features.scores.columns import choose_columns
 from wvexplorer.gui.panel import Panel
 from wvexplorer.gui.panels.small_corpus import SmallCorpusNote
 from wvexplorer.gui.widgets.basic import (
@@ -56,7 +58,7 @@ class QuestionsPage(Panel):
         tip = "A Google-format or BATS analogy file, or word pairs rated for similarity."
         choose = button("Score a file…", tip, lambda: context.menus.trigger("score-file"))
         tip = "Score the relations that come with the app."
-        self.shipped = button("Ready-made", tip, lambda: change(path="", section=""))
+        self.shipped = button("Ready-made", tip, lambda: change(path="", section="", columns=()))
         self.again = button("Run again", "Read the questions and score them afresh.", self._again)
         self.method = Choice(
             "How the answer to an analogy is chosen.",
@@ -77,6 +79,11 @@ class QuestionsPage(Panel):
         self.match_case = check_box("Match case", tip, lambda on: change(match_case=on))
         self.title, self.summary = ElidedLabel("title"), label(kind="hint")
         self.missing, self.details_title = ElidedLabel("hint"), ElidedLabel("heading")
+        self._file = QuestionFile()
+        self.reading = ElidedLabel("hint")
+        tip = "Choose the columns that hold the words, and the ratings or answers."
+        self.columns = button("Columns…", tip, lambda: choose_columns(context, self._file.columns))
+        self._reading_row = boxed(stretched(row(self.reading, self.columns), 1, 0))
         self.sections = SectionBars()
         self.details = Table("answers", "Click a row to see it on the map.")
         self.sections.on_pick(self._open_section)
@@ -86,7 +93,14 @@ class QuestionsPage(Panel):
         limit = self.top_title, self.top
         controls = row(choose, self.shipped, self.again, None)
         options = row(self.method, *limit, self.match_case, None)
-        heading = self.title, self.summary, self.case_note, self.missing, SmallCorpusNote(context)
+        heading = (
+            self.title,
+            self.summary,
+            self._reading_row,
+            self.case_note,
+            self.missing,
+            SmallCorpusNote(context),
+        )
         layout = column(controls, options, *heading, boxed(results), margin=theme.MARGIN)
         layout.setStretch(layout.count() - 1, 1)
         self.setLayout(layout)
@@ -103,10 +117,19 @@ class QuestionsPage(Panel):
         self.top_title.setText(f"{scene.dataset.leading.capitalize()} words")
         self.match_case.setChecked(scoring.match_case)
         settings = ScoreSettings(
-            path=scoring.path, top=scoring.top, method=scoring.method, match_case=scoring.match_case
+            path=scoring.path,
+            top=scoring.top,
+            method=scoring.method,
+            match_case=scoring.match_case,
+            columns=scoring.columns,
         )
         asked = scene.embedding, settings
-        outcome = self.results.get("scores", asked, partial(score, *asked), quiet=False)
+        found = self.results.get("scores", asked, partial(score, *asked), quiet=False)
+        outcome, self._file = found or (None, QuestionFile())
+        has_choice = len(self._file.columns) > 3
+        self.reading.setText(" ".join(self._file.notes))
+        self.columns.setVisible(has_choice)
+        self._reading_row.setVisible(has_choice or bool(self._file.notes))
         name = Path(scoring.path).name or "Ready-made relations"
         self.sections.setVisible(isinstance(outcome, AnalogyScore))
         self.method.setEnabled(not isinstance(outcome, SimilarityScore))

@@ -5,7 +5,7 @@ from typing import Any
 
 from PySide6.QtWidgets import QCheckBox, QFormLayout, QWidget
 
-from wvexplorer.formats.lists.words import parse_words
+from wvexplorer.formats.lists.stop_words import parse_stop_words
 from wvexplorer.gui.context import Context
 from wvexplorer.gui.panel import Panel
 from wvexplorer.gui.theme import GAP
@@ -136,7 +136,7 @@ class RecipePanel(Panel):
 
     def _choose_stop_words(self, choice: object) -> None:
         def take(text: str) -> None:
-            self._change("stopwords", parse_words(text))
+            self._change("stopwords", parse_stop_words(text, "The list"))
 
         if choice == "typed":
             listed = self.store.wanted[1].stopwords

@@ -11,6 +11,7 @@ from wvexplorer.gui.widgets.basic import (
     ElidedLabel,
     Fold,
     boxed,
+    button,
     check_box,
     column,
     label,
@@ -56,7 +57,9 @@ class SourcePanel(Panel):
         )
         self._kind_row = boxed(row(label("Read as", wrap=False), self.kind))
         self._limit_row = boxed(row(label("First words", wrap=False), self.limit))
-        more = boxed(column(self.details, self._kind_row, self._limit_row))
+        tip = "See which columns were taken for labels and dimensions, and change that."
+        self.columns = button("Columns…", tip, lambda: context.menus.trigger("columns"))
+        more = boxed(column(self.details, self._kind_row, self._limit_row, self.columns))
         self.fold = Fold("Details", "How the source was read", more)
         self.setLayout(
             column(
@@ -91,6 +94,7 @@ class SourcePanel(Panel):
         rereadable = bool(source.paths or source.named(HUB))
         self._limit_row.setVisible(rereadable and not reading.is_corpus)
         self.limit.show_value(source.limit)
+        self.columns.setVisible(bool(reading.roles and source.paths))
         self.fold.setVisible(rereadable or bool(self.details.text()))
 
     def _reread(self, **options: Any) -> None:
