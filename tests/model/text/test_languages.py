@@ -67,6 +67,7 @@ def test_one_word_is_one_token_and_leads_back_to_its_place(text, expected):
         ("a well-\nknown man", "a well known man"),
         ("a sperm-\nwhale, a sperm-whale", "a sperm whale a sperm whale"),
         ("the Anglo-\nSaxon", "the anglo saxon"),
+        ("a \ufe70-\nb", "a b"),
         ("pre-\nand postwar", "pre and postwar"),
         ("dash--\nthen 10-\nfold cut-\n\noff", "dash then 10 fold cut off"),
     ],

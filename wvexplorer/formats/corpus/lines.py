@@ -19,7 +19,11 @@ _SUBTITLES = {
     "ass": re.compile(r"\s*\[Script Info\]"),
     "microdvd": re.compile(r"\s*\{\d+\}\{\d+\}"),
 }
-_CONLL_U = re.compile(r"\s*(?:#.*\s+)*1(?:-\d+)?(?:\t[^\t\r\n]+){9}\s*$", re.MULTILINE)
+_FIRST_WORD = r"\s*+(?:#.*+\s++)*+1(?:-\d+)?"
+_CONLL_U = re.compile(_FIRST_WORD + r"(?:\t[^\t\r\n]+){9}\s*$", re.MULTILINE)
+# The library would take the times of single words for those of a cue, and is slow on a tag or a
+# style that is left open.
+_NOT_FOR_LIBRARY = re.compile(rf"<{_TIME}>|<(?![^<>]+>)|\{{(?![^{{}}]*\}})")
 _WIKI_ARTICLE = re.compile(r'^<doc id="[^\n]{0,2000}>[ \t\r]*$', re.MULTILINE)
 _ROWS_AT_ONCE = 1000
 
@@ -34,9 +38,7 @@ def read_subtitles(file: TextFile) -> Iterator[str]:
 
     file.require_at_most(MAX_SUBTITLE_BYTES, "subtitles")
     kind = subtitle_format(file) or file.member.suffix[1:]
-    # The library would take the times of single words for those of a cue, and is slow on a
-    # run of empty lines or a tag that is left open.
-    lines = (re.sub(rf"<{_TIME}>|<(?![^<>]{{1,200}}>)", "", x) for x in file.text().splitlines())
+    lines = (_NOT_FOR_LIBRARY.sub("", line) for line in file.text().splitlines())
     text = re.sub(r"\n{3,}", "\n\n", "\n".join(lines))
     try:
         with warnings.catch_warnings(action="ignore"):  # They are about margins and colours.
@@ -71,7 +73,7 @@ def read_conll(file: TextFile) -> Iterator[str]:
     file.require_at_most(MAX_CONLL_BYTES, "CoNLL")
     text = file.text().rpartition("\n")[0] if file.cut else file.text()
     # The shared tasks before CoNLL-X had no column of numbers.
-    numbered = bool(re.match(r"\s*(?:#.*\s+)*1(?:-\d+)?[\t ]", text[: 2**16]))
+    numbered = bool(re.match(_FIRST_WORD + r"[\t ]", text[: 2**16]))
     text = text if "\t" in text[: 2**16] else text.replace(" ", "\t")
     stream = io.StringIO(text, newline=None)
     sentences: list[str] = []

@@ -13,6 +13,7 @@ MAX_BYTES, MAX_PAGES = 500 * 2**20, 20_000
 # PDFium may be used by only one thread at a time, and a preview runs beside the build.
 _LOCK = threading.Lock()
 _EDGE_LINES = 2
+_PAGE_NUMBER = re.compile(r"\d{1,5}(?= ?(?:of|/) ?\d+\W*$)|^\d{1,5}\b|\d{1,5}(?=\W*$)")
 _OCR = "run OCR on it first, for example with OCRmyPDF"
 
 
@@ -66,22 +67,33 @@ def _pages(file: TextFile) -> list[list[str]]:
 
 
 def _without_running_lines(pages: list[list[str]], file: TextFile) -> list[list[str]]:
-    """A running head is at the edge of a third of the pages, the same but for its number."""
-
-    def edges(page: list[str]) -> dict[int, str]:
-        depth = min(_EDGE_LINES, len(page) // 2)
-        places = (*range(depth), *range(len(page) - depth, len(page)))
-        return {n: re.sub(r"\d+", "0", page[n]) for n in places if len(page[n]) < 120}
-
-    seen = Counter(line for page in pages for line in set(edges(page).values()))
-    # A refrain may end many pages too, but it ends as a sentence does.
+    """A running head stands at the edge of a third of the pages, or counts along with them."""
+    edges = [_edge_lines(page, number) for number, page in enumerate(pages)]
+    seen = Counter(kind for page in edges for kind in set(page.values()))
     running = {
-        line
-        for line, times in seen.items()
-        if times >= max(3 if line.strip("0-– ") else 2, len(pages) / 3)
-        and not line.endswith((".", "!", "?"))
+        (line, offset)
+        for (line, offset), times in seen.items()
+        if times >= (max(3, len(pages) / 3) if offset is None else 2)
     }
     if running:
         file.markup["page numbers and running heads"] = None
-    found = ((page, edges(page)) for page in pages)
-    return [[line for n, line in enumerate(page) if at.get(n) not in running] for page, at in found]
+    return [
+        [line for place, line in enumerate(page) if edge.get(place) not in running]
+        for page, edge in zip(pages, edges, strict=True)
+    ]
+
+
+def _edge_lines(page: list[str], number: int) -> dict[int, tuple[str, int | None]]:
+    """By place, each without the number in it that may be the page's, and how far off that is."""
+    depth = min(_EDGE_LINES, len(page) // 2)
+    found: dict[int, tuple[str, int | None]] = {}
+    for place in (*range(depth), *range(len(page) - depth, len(page))):
+        line = page[place]
+        # A refrain may end many pages too, but it ends as a sentence does.
+        if len(line) < 120 and not line.endswith((".", "!", "?")):
+            if counted := _PAGE_NUMBER.search(line):
+                rest = line[: counted.start()] + line[counted.end() :]
+                found[place] = rest, int(counted[0]) - number
+            else:
+                found[place] = line, None
+    return found

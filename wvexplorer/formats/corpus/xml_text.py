@@ -12,13 +12,13 @@ from wvexplorer.formats.files.text import TextFile
 
 MAX_BYTES = 200 * 2**20
 _STEP = 2**18
-_DECLARATION = re.compile(r"\s*<\?xml\s[^>]*>")
+_DECLARATION = re.compile(r"<\?xml\s[^<>]*>")
 _TEI = ("TEI", "TEI.2", "teiCorpus", "bncDoc")
 _APPARATUS = {"teiHeader", "facsimile", "standOff", "fw", "note", "del", "figDesc", "desc", "rdg"}
 _CHOICES = {"choice", "subst", "app"}
 _SUPERSEDED = {"sic", "orig", "abbr", "am"}
 # What lies in these runs on, unless it is a block itself.
-_RUNNING = {"p", "l", "s", "ab", "head", "seg", "hi", "w", "u", *_CHOICES}
+_RUNNING = {"p", "para", "l", "s", "ab", "head", "seg", "hi", "w", "u", *_CHOICES}
 _JOIN, _BLOCK = "\0", "\f"  # which no XML can hold
 _APART = {
     **dict.fromkeys(("p", "ab", "head", "div", "lg", "sp", "speaker", "item", "note"), _BLOCK),
@@ -29,8 +29,8 @@ _APART = {
 
 
 def is_xml(file: TextFile) -> bool:
-    start = file.start[:2000]
-    return bool(_DECLARATION.match(start) or re.match(r"\s*<(TEI|teiCorpus)\b", start))
+    start = file.start[:2000].lstrip()
+    return bool(_DECLARATION.match(start) or re.match(r"<(TEI|teiCorpus)\b", start))
 
 
 def read_xml(file: TextFile) -> Iterator[str | tables.Table]:
@@ -61,8 +61,7 @@ class _Builder(TreeBuilder):
 
 
 def _parse(file: TextFile) -> Element:
-    text = _DECLARATION.sub(lambda found: "\n" * found[0].count("\n"), file.text()[:_STEP])
-    text += file.text()[_STEP:]
+    text = _DECLARATION.sub(lambda found: "\n" * found[0].count("\n"), file.text())
     # Corpora often lack a root. Naming a DTD, which is never read, lets &mdash; be looked up.
     wrapped = "<!DOCTYPE" not in text[:_STEP]
     text = (

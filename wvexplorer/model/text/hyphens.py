@@ -70,7 +70,10 @@ def _verdicts(
     for word, times in frequencies.items():
         elsewhere[word.lower()] += times
     ends = [
-        (rules.matches(first[-_LONGEST_CHUNK:])[-1], rules.matches(second[:_LONGEST_CHUNK])[0])
+        (
+            "".join(rules.matches(first[-_LONGEST_CHUNK:])[-1:]),
+            "".join(rules.matches(second[:_LONGEST_CHUNK])[:1]),
+        )
         for first, second in halves
     ]
     elsewhere.subtract(word for pair in ends for word in pair)
