@@ -109,6 +109,7 @@ _BY_ROW = {"label": dict(enumerate(LABELS)), "text": dict(enumerate(TEXTS))}
 _CELLS = [list(record.values()) for record in RECORDS]
 _SHAPES = {
     "columns": _BY_ROW,
+    "nested cells": _BY_ROW | {"about": {n: {"year": 1} for n in range(3)}},
     "named rows": {"x": dict(zip("abc", TEXTS, strict=True)), "y": dict.fromkeys("abc", 1)},
     "index": dict(enumerate(RECORDS)),
     "split": {"columns": ["label", "text"], "index": [0, 1, 2], "data": _CELLS},

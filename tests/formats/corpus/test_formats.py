@@ -1,5 +1,6 @@
 import json
 import random
+import re
 from contextlib import suppress
 
 import openpyxl
@@ -38,6 +39,7 @@ def test_markup_is_not_words_unless_it_is_kept(read, tmp_path, name):
     corpus = read(name, MARKED_UP[name])
     assert words(corpus) == WORDS and "keep markup" in corpus.notes[-1]
     assert recognise(tmp_path / name) == "corpus"
+    assert words(read(name, re.sub("\r?\n", "\r", MARKED_UP[name]))) == WORDS
     kept = read(name, MARKED_UP[name], keep_markup=True)
     assert len(words(kept)) > len(WORDS) and not kept.has_markup
 

@@ -10,11 +10,13 @@ SAMPLE_CHARACTERS = 20_000
 
 _GUTENBERG = re.compile(
     r"\*\*\* ?(START|END) OF TH(?:E|IS) (?:COPYRIGHTED )?PROJECT GUTENBERG[^*]{0,400}\*{0,3}"
-    r"|\*END[* ]THE SMALL PRINT!.*",
+    r"|\*END[* ]THE SMALL PRINT![^\r\n]*",
     re.IGNORECASE,
 )
-_CREDIT = re.compile(r"\s*(?:Produced by|E-?text prepared by)(?:.{1,200}\n){1,8}?\r?\n")
-_FAREWELL = re.compile(r"^End of (?:the |this )?Project Gutenberg", re.IGNORECASE | re.MULTILINE)
+_CREDIT = re.compile(
+    r"\s*(?:Produced by|E-?text prepared by)(?:[^\r\n]{1,200}(?>\r\n?|\n)){1,8}[\r\n]"
+)
+_FAREWELL = re.compile(r"[\r\n]End of (?:the |this )?Project Gutenberg", re.IGNORECASE)
 _ENTITY = re.compile(r"&(?:amp;){0,3}(#[0-9]{1,7}|#[xX][0-9a-fA-F]{1,6}|[a-zA-Z]\w{1,30});")
 _INLINE = "[abiu]|abbr|big|center|cite|code|del|em|font|img|ins|ref|small|span|strike|strong|su[bp]"
 # Only HTML's own tags, since <unk> and <s> are words to those who write them.

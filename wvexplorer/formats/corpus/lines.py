@@ -62,7 +62,7 @@ def read_subtitles(file: TextFile) -> Iterator[str]:
 
 
 def is_conll(file: TextFile) -> bool:
-    start = file.start[:5000]
+    start = _with_line_feeds(file.start[:5000])
     return start.startswith("-DOCSTART-") or ("\t" in start and bool(_CONLL_U.match(start)))
 
 
@@ -71,11 +71,12 @@ def read_conll(file: TextFile) -> Iterator[str]:
     import conllu
 
     file.require_at_most(MAX_CONLL_BYTES, "CoNLL")
-    text = file.text().rpartition("\n")[0] if file.cut else file.text()
+    text = _with_line_feeds(file.text())
+    text = text.rpartition("\n")[0] if file.cut else text
     # The shared tasks before CoNLL-X had no column of numbers.
     numbered = bool(re.match(_FIRST_WORD + r"[\t ]", text[: 2**16]))
     text = text if "\t" in text[: 2**16] else text.replace(" ", "\t")
-    stream = io.StringIO(text, newline=None)
+    stream = io.StringIO(text)
     sentences: list[str] = []
     file.markup["CoNLL's tags and comments"] = None
     try:
@@ -108,13 +109,14 @@ def _written(sentence: Iterable[dict[str, Any]]) -> Iterator[str]:
 
 
 def is_wiki(file: TextFile) -> bool:
-    return bool(_WIKI_ARTICLE.match(file.start)) and " title=" in file.start[:2000]
+    start = _with_line_feeds(file.start[:2000]).lstrip()
+    return bool(_WIKI_ARTICLE.match(start)) and " title=" in start
 
 
 def read_wiki(file: TextFile) -> Iterator[tables.Table]:
     """It looks like XML, but older versions leave & and < as they are."""
     file.markup["WikiExtractor's <doc> lines"] = None
-    name, columns, text = file.member.name, ["text"], file.text()
+    name, columns, text = file.member.name, ["text"], _with_line_feeds(file.text())
     rows: list[list[str]] = []
     start = 0
     for mark in _WIKI_ARTICLE.finditer(f'{text}\n<doc id="">'):
@@ -124,3 +126,7 @@ def read_wiki(file: TextFile) -> Iterator[tables.Table]:
         if len(rows) == _ROWS_AT_ONCE or start > len(text):
             yield tables.Table(name, columns, rows)
             rows = []
+
+
+def _with_line_feeds(text: str) -> str:
+    return text.replace("\r\n", "\n").replace("\r", "\n")

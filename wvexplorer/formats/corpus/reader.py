@@ -203,7 +203,7 @@ class _Reader:
         if self.choices.columns and not self.columns:
             notes.append("No table was read, so the choice of columns had no effect.")
         if self.markup:
-            notes.append(f"Left out, unless you set keep markup: {'; '.join(self.markup)}.")
+            notes.append(f"Left out: {'; '.join(self.markup)}. Set keep markup to count it all.")
         if self.choices.old_readers:
             notes.append("The text was read by the older rules that its workspace was saved with.")
         skipped = tuple(f"{e.args[0]}: {e.reason.removeprefix('is ')}" for e in self.problems)

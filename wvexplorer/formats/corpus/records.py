@@ -112,12 +112,10 @@ def _listed(items: list[Any]) -> list[Any]:
 
 def _are_columns(outer: dict[str, Any], inner: dict[str, Any], wanted: Sequence[str]) -> bool:
     """Whether the outer keys name columns and the inner ones rows, not the other way round."""
-    if any(isinstance(cell, dict) for cell in inner.values()) or _all(
-        next(iter(inner.values())), dict
-    ):
-        return False
     if _has_column(outer, wanted) != _has_column(inner, wanted):
-        return _has_column(outer, wanted)
+        return _has_column(outer, wanted) and len(inner) > 1
+    if any(isinstance(cell, dict) or _all(cell, dict) for cell in inner.values()):
+        return False
     if _are_ids(outer) != _are_ids(inner):
         return _are_ids(inner)
     return len(inner) > len(outer) > 1

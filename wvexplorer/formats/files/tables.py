@@ -223,9 +223,9 @@ def json_records(file: TextFile) -> Iterator[object]:
             if file.cut:
                 return
             line = text.count("\n", 0, gap.end()) + 1
-            raise FileError(
-                name, f"is not valid JSON in the record on line {line}: mend or remove it"
-            ) from error
+            fault = getattr(error, "lineno", 0)
+            where = f"on line {fault}" if fault > line + 1 else f"in the record on line {line}"
+            raise FileError(name, f"is not valid JSON {where}: mend or remove it") from error
         yield record
         if (count := count + 1) % 1000 == 0:
             file.parsing(position / len(text))

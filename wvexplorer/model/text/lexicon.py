@@ -20,6 +20,7 @@ def loose_form(word: str) -> str:
     """What is left of a word once case, accent encoding and apostrophe style are ignored."""
     if not word.isascii():
         word = unicodedata.normalize("NFC", word).replace("’", "'").replace("İ", "i")
+        word = word.replace("׳", "'").replace("״", '"')
     return word.lower().replace(" ", "_")
 
 

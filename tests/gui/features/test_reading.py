@@ -1,0 +1,46 @@
+import shutil
+from pathlib import Path
+
+from tests.formats.corpus.samples import MARKED_UP, pdf
+from wvexplorer.gui.features.settings.recipe import RecipePanel
+from wvexplorer.gui.features.settings.source import SourcePanel
+
+# Saved by the release that wrote version 1, from a folder with this text.
+OLD = Path(__file__).parents[2] / "workspace" / "storage" / "version-1-mill.wvx"
+MILL = (
+    "Header\n*** START OF THE PROJECT GUTENBERG EBOOK MILL ***\nThe ﬁrst mil-\nler met the first "
+    "miller.\n*** END OF THE PROJECT GUTENBERG EBOOK MILL ***\nLicence\n"
+)
+
+
+def test_markup_can_be_kept(app, tmp_path):
+    (tmp_path / "a.txt").write_text(MARKED_UP["penn.txt"])
+    app.open(tmp_path / "a.txt")
+    assert "word tags" in app.banner and "nn" not in app.scene.embedding
+    app.press("Keep markup")
+    assert "nn" in app.scene.embedding
+
+
+def test_the_language_parts_words_and_picks_stop_words(app, tmp_path):
+    (tmp_path / "a.txt").write_text("L'eau coule, l'homme boit eau froide.", "utf-8")
+    app.open(tmp_path / "a.txt")
+    assert not app.window.findChild(SourcePanel).keep_markup.isVisible()
+    controls = app.window.findChild(RecipePanel).controls
+    app.press("More")
+    app.choose(controls["language"], "English")
+    assert "l'eau" in app.scene.embedding
+    app.choose(controls["language"], "French")
+    app.choose(controls["stopwords"], "By language")
+    assert list(app.scene.embedding.words) == ["eau", "coule", "homme", "boit", "froide"]
+    assert controls["stopwords"].currentText() == "By language"
+
+
+def test_a_version_1_workspace_finds_its_text_unchanged(app, tmp_path):
+    (tmp_path / "texts").mkdir()
+    (tmp_path / "texts" / "mill.txt").write_text(MILL, "utf-8")
+    (tmp_path / "texts" / "then skipped.pdf").write_bytes(pdf(["other words"]))
+    app.open(shutil.copy(OLD, tmp_path))
+    assert app.scene.dataset.build and "has changed" not in app.banner
+    assert {"gutenberg", "ﬁrst", "ler"} <= set(app.scene.embedding.words)
+    app.press("Keep markup")
+    assert "gutenberg" not in app.scene.embedding and "other" in app.scene.embedding
