@@ -129,5 +129,6 @@ _SHAPES = {
 }
 TABLES = {f"{shape}.json": json.dumps(value, indent=1) for shape, value in _SHAPES.items()} | {
     "orange.tab": "kind\tText\nshop child\tstring\nclass\tinclude=True\n" + each("shop\t{}\n"),
+    "values.tab": "a\tb\tText\nx y\tx y\tstring\n\tclass\tmeta\n" + each("x\ty\t{}\n"),
     "no roles.tab": "Text\tn\nstring\tc\n\t\n" + each("{}\t{n}\n"),
 }

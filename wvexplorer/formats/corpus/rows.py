@@ -71,11 +71,13 @@ def without_orange_header(table: Table, file: TextFile) -> Table:
     """Orange has a row of types and a row of roles under the names. An empty row is long gone."""
     types = [cell.strip() for cell in table.rows[0]] if table.rows else []
     named = sum(bool(_ORANGE_TYPES.fullmatch(cell)) for cell in types)
-    # A category's type may be the list of its values. No other table has "string" for a text.
-    has_text = "string" in types or (file.member.suffix == ".tab" and named == len(types) > 0)
-    if not has_text or 2 * named < len(list(filter(None, types))):
+    # A category's type may be the list of its values, so in a .tab one "string" is proof enough.
+    is_tab, filled = file.member.suffix == ".tab", len(list(filter(None, types)))
+    has_string = "string" in types and (is_tab or 2 * named >= filled)
+    if not has_string and not (is_tab and named == filled > 0):
         return table
-    has_roles = any(all(map(_ORANGE_FLAGS.fullmatch, row)) for row in table.rows[1:2])
+    roles = [cell for row in table.rows[1:2] for cell in row if cell]
+    has_roles = 2 * sum(bool(_ORANGE_FLAGS.fullmatch(cell[:200])) for cell in roles) > len(roles)
     file.notes.append(f"{table.name} has Orange's rows of types and roles, which were left out.")
     return replace(table, rows=table.rows[1 + has_roles :])
 
