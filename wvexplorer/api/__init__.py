@@ -1,5 +1,6 @@
 """The functions behind `import wvexplorer`, described in docs/api.md."""
 
+from wvexplorer.api.figures import plot
 from wvexplorer.api.matrices import pca, svd
 from wvexplorer.api.measures import compare, evaluate, stability
 from wvexplorer.api.vectors import build, count, load, save
@@ -17,6 +18,7 @@ __all__ = [
     "evaluate",
     "load",
     "pca",
+    "plot",
     "save",
     "show",
     "stability",

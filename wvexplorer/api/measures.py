@@ -1,10 +1,12 @@
 """Scoring, comparing and resampling. The commands print these same results."""
 
+import os
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any, TypeAlias
 
 from wvexplorer.api import sources
+from wvexplorer.api.lists import pairs_named
 from wvexplorer.api.sources import Given, Location
 from wvexplorer.api.vectors import opened, warn
 from wvexplorer.formats.files.columns import listed
@@ -167,7 +169,7 @@ def compare(
     first: Any,
     second: Any,
     *,
-    pairs: Iterable[Pair] | None = None,
+    pairs: Iterable[Pair] | Location | None = None,
     analogies: Location | None = None,
     similarity: Location | None = None,
     top: int | None = None,
@@ -180,9 +182,14 @@ def compare(
     """Two embeddings or sources, on the words that they share. The settings are for sources."""
     exam = Exam.read(analogies, similarity, top, match_case, analogy_columns, similarity_columns)
     sides = [opened(each, settings) for each in (first, second)]
-    relations = shipped_relations() if pairs is None else {"pairs": list(pairs)}
+    relations, read = shipped_relations(), list[str]()
+    if isinstance(pairs, str | os.PathLike):
+        name, named, read = pairs_named(pairs)
+        relations = {name: named}
+    elif pairs is not None:
+        relations = {"pairs": tuple(pairs)}
     result, notes = set_side_by_side([side[1] for side in sides], relations, exam, baseline)
-    warn([*exam.notes, *sides[0][2], *sides[1][2], *notes])
+    warn([*read, *exam.notes, *sides[0][2], *sides[1][2], *notes])
     return result
 
 

@@ -2,21 +2,28 @@
 
 import warnings
 from collections.abc import Iterable, Mapping
+from dataclasses import replace
 from typing import Any
+from weakref import WeakKeyDictionary
 
 from wvexplorer.api import sources
 from wvexplorer.api.sources import CountMatrix, Given, Location
 from wvexplorer.model.errors import InputError
+from wvexplorer.model.recipe import Recipe
 from wvexplorer.model.vectors.embedding import Embedding
-from wvexplorer.workspace.loading.dataset import Dataset, handed_over
+from wvexplorer.workspace.loading.dataset import Dataset, Reading, handed_over
+from wvexplorer.workspace.state.source import Source
 from wvexplorer.workspace.state.state import State
+
+# So that a figure of loaded vectors is labelled and captioned as the window's is.
+_origins: WeakKeyDictionary[Embedding, tuple[Source, Recipe, Reading]] = WeakKeyDictionary()
 
 
 def load(source: Given, **settings: Any) -> Embedding:
     """The vectors of a vector file, a .wvx file, `example:NAME`, `hf:ORG/MODEL` or a corpus."""
     _, dataset, notes = sources.open_source(*sources.interpret(source, settings))
     warn(notes)
-    return _with_metadata(dataset)
+    return _handed_out(dataset)
 
 
 def build(corpus: Given, **recipe: Any) -> Embedding:
@@ -25,7 +32,7 @@ def build(corpus: Given, **recipe: Any) -> Embedding:
     sources.require_corpus(source)
     _, dataset, notes = sources.open_source(source, chosen)
     warn(notes)
-    return _with_metadata(dataset)
+    return _handed_out(dataset)
 
 
 def count(corpus: Given, **recipe: Any) -> CountMatrix:
@@ -47,7 +54,9 @@ def opened(given: Any, settings: Mapping[str, Any]) -> tuple[State, Dataset, tup
     if not is_in_memory(given):
         return sources.open_source(*sources.interpret(given, settings))
     dataset = handed_over(as_embedding(given), "Your vectors")
-    return State(dataset.source), dataset, unused_in_memory(settings)
+    if origin := _origins.get(dataset.embedding):
+        dataset = replace(dataset, source=origin[0], recipe=origin[1], reading=origin[2])
+    return State(*dataset.key), dataset, unused_in_memory(settings)
 
 
 def is_in_memory(given: Any) -> bool:
@@ -66,8 +75,9 @@ def metadata_of(dataset: Dataset) -> dict[str, list[Any]]:
     return dict(dataset.metadata)
 
 
-def _with_metadata(dataset: Dataset) -> Embedding:
+def _handed_out(dataset: Dataset) -> Embedding:
     dataset.embedding.metadata.update(metadata_of(dataset))
+    _origins[dataset.embedding] = dataset.source, dataset.recipe, dataset.reading
     return dataset.embedding
 
 

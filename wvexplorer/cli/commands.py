@@ -3,17 +3,16 @@
 import sys
 from argparse import Namespace
 from contextlib import nullcontext
-from dataclasses import replace
 
-from wvexplorer.api import measures, sources
+from wvexplorer.api import figures, measures, sources
+from wvexplorer.api.lists import missing_notes, usable_pairs
+from wvexplorer.api.map_options import set_up
 from wvexplorer.api.vectors import metadata_of
 from wvexplorer.cli.inputs import (
     lists_named,
-    note_missing,
     opened,
     pairs_named,
     settings,
-    usable_pairs,
     words_named,
     writable_output,
 )
@@ -25,7 +24,7 @@ from wvexplorer.formats.vectors.writer import format_for
 from wvexplorer.model.errors import InputError, UnknownWordError
 from wvexplorer.model.progress import silent
 from wvexplorer.model.vectors.relation import analyse
-from wvexplorer.workspace.state import edits
+from wvexplorer.workspace.scene.scene import Scene
 
 _TALLY = "accuracy correct answered total coverage"
 _LARGE_CSV_BYTES = 10**9
@@ -85,12 +84,12 @@ def analogy(args: Namespace) -> None:
 def relation(args: Namespace) -> None:
     name, pairs = pairs_named(args.pairs)
     embedding = opened(args)[1].embedding
-    usable_pairs(embedding, name, pairs)
+    note(*usable_pairs(embedding, name, pairs)[1])
     with progress_bar() as progress:
         report = analyse(embedding, pairs, progress)
     rows = [pick(pair, "source target length cosine rank predicted") for pair in report.pairs]
-    figures = pick(report, "consistency interval p_value pairing accuracy missing")
-    emit(figures | {"pairs": rows}, args.json)
+    found = pick(report, "consistency interval p_value pairing accuracy missing")
+    emit(found | {"pairs": rows}, args.json)
 
 
 def _exam(args: Namespace) -> measures.Exam:
@@ -149,7 +148,7 @@ def weat(args: Namespace) -> None:
     lists = [each.words for each in lists_named(args.lists[0])] if len(args.lists) == 1 else []
     embedding = opened(args)[1].embedding
     found = embedding.weat(*(lists or [words_named(each, embedding) for each in args.lists]))
-    note_missing(found.missing)
+    note(*missing_notes(found.missing))
     words = [pick(each, "word group association") for each in found.words]
     emit(pick(found, "effect_size p_value missing") | {"words": words}, args.json)
 
@@ -159,7 +158,7 @@ def project(args: Namespace) -> None:
     low, high = (words_named(end, embedding) for end in (args.low, args.high))
     words = args.words and [word for each in args.words for word in words_named(each, embedding)]
     found = embedding.project(low, high, words)
-    note_missing(found.missing)
+    note(*missing_notes(found.missing))
     rows: list[object] = list(found.words)
     if args.k and len(rows) > 2 * args.k:
         del rows[args.k : -args.k]
@@ -205,26 +204,10 @@ def plot(args: Namespace) -> None:
     path = writable_output(args)
     if path.suffix.lower() not in (".svg", ".png", ".pdf"):
         raise InputError(f"A figure's name must end in .svg, .png or .pdf, unlike {path.name}.")
-    name, pairs = pairs_named(args.pairs) if args.pairs else ("", ())
-    state, dataset = opened(args, *args.words)
-    embedding = dataset.embedding
-    words = [embedding.words[embedding.index(word)] for word in args.words]
-    if pairs:
-        usable = usable_pairs(embedding, name, pairs)
-        state = edits.select(edits.show_relation(state, name, usable), words)
-    elif words:
-        state = edits.isolate(state, words)
-    if pairs or words:
-        state = replace(state, camera=None)
-    if args.layout:
-        state = edits.set_layout(state, args.layout)
-    if args.separation:
-        state = replace(state, separation=args.separation, camera=None)
-
-    from wvexplorer.gui.shell import app
-    from wvexplorer.workspace.scene.scene import Scene
-
-    app.application(headless=True)
-    from wvexplorer.gui.features.exports.printout import save_figure
-
-    save_figure(Scene(state, dataset), path, **pick(args, "width height scale dark caption"))
+    state, dataset = opened(args)
+    axes = args.axes[0] if args.axes and len(args.axes) == 1 else args.axes
+    shown = pick(args, "words pairs about layout separation colour")
+    state, notes = set_up(state, dataset, axes=axes, **shown)
+    note(*notes)
+    style = figures.Style(**pick(args, "width height scale dark caption title font_size"))
+    figures.Figure(Scene(state, dataset), style).save(path)

@@ -6,18 +6,17 @@ from argparse import Namespace
 from pathlib import Path
 from typing import Any
 
-from wvexplorer.api import sources
+from wvexplorer.api import lists, sources
 from wvexplorer.cli.output import note, progress_bar
 from wvexplorer.formats.files.atomic import require_replaceable
 from wvexplorer.formats.files.inputs import in_use
 from wvexplorer.formats.lists.bias import WordList, parse_list, parse_lists, shipped_tests
-from wvexplorer.formats.lists.pairs import read_pairs, shipped_relations
 from wvexplorer.formats.lists.rows import read_text
 from wvexplorer.formats.vectors.writer import metadata_path
 from wvexplorer.model.errors import InputError
 from wvexplorer.model.recipe import SETTINGS
 from wvexplorer.model.vectors.embedding import Embedding
-from wvexplorer.model.vectors.relation import Pair, locate
+from wvexplorer.model.vectors.relation import Pair
 from wvexplorer.workspace.loading.dataset import Dataset
 from wvexplorer.workspace.state.state import State
 
@@ -39,16 +38,9 @@ def opened(args: Namespace, *words: str, only: int | None = None) -> tuple[State
 
 
 def pairs_named(name: str) -> tuple[str, tuple[Pair, ...]]:
-    path = sources.local_path(name)
-    if path.exists():
-        file = read_pairs(path)
-        note(*file.notes, file.assumption if file.header else "")
-        return path.stem, file.pairs
-    shipped = shipped_relations()
-    for title, pairs in shipped.items():
-        if _letters(title) == _letters(name):
-            return title, pairs
-    raise InputError(f"'{name}' is neither a file nor a shipped relation ({', '.join(shipped)}).")
+    title, pairs, notes = lists.pairs_named(name)
+    note(*notes)
+    return title, pairs
 
 
 def words_named(given: str, embedding: Embedding) -> tuple[str, ...]:
@@ -64,34 +56,21 @@ def lists_named(name: str) -> list[WordList]:
     path, shipped = sources.local_path(name), shipped_tests()
     if os.path.isfile(path):  # noqa: PTH113
         return parse_lists(read_text(path), path.name)
-    for title, lists in shipped.items():
-        if _letters(title) == _letters(name):
+    for title, four in shipped.items():
+        if lists.letters(title) == lists.letters(name):
             note(f"The lists of {title} are model-written, and not those of a published study.")
-            return lists
+            return four
     raise InputError(f"'{name}' is neither a file nor a ready-made test ({', '.join(shipped)}).")
-
-
-def note_missing(words: list[str]) -> None:
-    note(f"No vector for {sources.abridged(words)}." if words else "")
-
-
-def usable_pairs(embedding: Embedding, name: str, pairs: tuple[Pair, ...]) -> list[Pair]:
-    """Those with two vectors, of which there must be one. The other words go into a note."""
-    located = locate(embedding, pairs)
-    missing = sources.abridged(located.missing)
-    if not located.given:
-        raise InputError(
-            f"No pair in {name} has vectors for both of its words; missing: {missing}."
-        )
-    note_missing(located.missing)
-    return list(located.given)
 
 
 def writable_output(args: Namespace) -> Path:
     path = sources.local_path(args.output)
     if path.is_dir():
         raise InputError(f"{path} is a folder; name the file to write.")
-    names = filter(None, (*args.source, args.stopwords, getattr(args, "pairs", None)))
+    names = filter(
+        None,
+        (*args.source, args.stopwords, getattr(args, "pairs", None), getattr(args, "colour", None)),
+    )
     in_use[id(args)] = tuple(str(sources.local_path(name)) for name in names)
     for each in [path, metadata_path(path)] if path.suffix.lower() == ".tsv" else [path]:
         require_replaceable(each)
@@ -100,7 +79,3 @@ def writable_output(args: Namespace) -> Path:
     except OSError as error:
         raise InputError(f"Cannot write {path}: {error.strerror}.") from error
     return path
-
-
-def _letters(name: str) -> str:
-    return "".join(filter(str.isalnum, name.lower()))

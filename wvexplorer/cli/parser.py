@@ -128,6 +128,13 @@ def _command_parser(command: str) -> _Parser:
         add("--fine", action="store_true", help="list the regions' parts")
     if command == "plot":
         add("--words", metavar="WORD", nargs="+", default=[], help="show just these words")
+        add("--about", metavar="TEXT", help="a word or an analogy, as typed in the search box")
+        axes = "all, arrows or relation; or across and up, such as pc1 pc3, or he:she capital"
+        add("--axes", metavar="AXIS", nargs="+", help=axes)
+        colours = "none, regions, frequency, similarity, a metadata column, or a file of groups"
+        add("--colour", "--color", metavar="BY", help=colours)
+        add("--title", default="", help="written above the map")
+        add("--font-size", metavar="POINTS", type=float, help="of the labels (9.75)")
         add("--width", type=_positive, default=1200, help="in pixels (1200)")
         add("--height", type=_positive, default=800, help="in pixels (800)")
         add("--scale", type=_positive, default=1, help="multiplies a PNG's resolution")

@@ -23,7 +23,7 @@ from wvexplorer.workspace.loading.load import Request, load
 from wvexplorer.workspace.reports.provenance import python_script
 from wvexplorer.workspace.scene.scene import Scene
 from wvexplorer.workspace.state.source import Source
-from wvexplorer.workspace.state.state import Camera, Group, Relation, State
+from wvexplorer.workspace.state.state import Camera, Colouring, Group, Relation, State
 
 TEXT = "The cat sat on the mat. The dog sat on the rug. A cat saw a dog."
 PAIRS = (("france", "paris"), ("japan", "tokyo"), ("italy", "rome"))
@@ -190,7 +190,8 @@ def test_visible_words_and_vectors_are_exported(atlas, pick_file, tmp_path):
     assert np.array_equal(wv.load(tmp_path / "out.vec").vectors, atlas.scene.embedding.vectors)
 
 
-def test_the_copied_script_gives_the_same_figures(atlas, capsys):
+def test_the_copied_script_gives_the_same_figures(atlas, capsys, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
     draw_arrows(atlas)
     atlas.store.set("ask", selection=("spain",), selected_pairs=PAIRS[:1])
     atlas.act("copy-python")
@@ -200,7 +201,24 @@ def test_the_copied_script_gives_the_same_figures(atlas, capsys):
     assert "madrid" in capsys.readouterr().out
 
 
-def test_the_script_holds_typed_text_and_the_recipe():
+def test_the_copied_script_draws_the_same_map(first_start, tmp_path, monkeypatch, capsys):
+    app = first_start
+    monkeypatch.chdir(tmp_path)
+    app.store.set("colour", colouring=Colouring("frequency"))
+    app.search("king - man + woman")
+    app.wheel("queen", -2)
+    size = {"width": app.window.map.width(), "height": app.window.map.height()}
+    save_figure(app.scene, tmp_path / "window.svg", scale=1, **size)
+    app.act("score-bias")
+    app.act("copy-python")
+    exec(QApplication.clipboard().text(), {})
+    QApplication.clipboard().clear()
+    assert (tmp_path / "wvexplorer-map.svg").read_bytes() == (tmp_path / "window.svg").read_bytes()
+    assert "effect_size=" in capsys.readouterr().out
+
+
+def test_the_script_holds_typed_text_and_the_recipe(qapp, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
     state = State(Source(text=TEXT + ' It\'s "quoted".\n'), Recipe(window=1, stopwords=("a",)))
     scene = Scene(state, load(Request(state.source, state.recipe)))
     exec(python_script(scene), made := {})

@@ -18,17 +18,17 @@ _LINE = 18
 
 
 @cache
-def _ruler() -> pg.AxisItem:
+def ruler() -> pg.AxisItem:
     """It is in no scene and never changes, so an export of any size can ask it too."""
-    ruler = pg.AxisItem("bottom")
-    ruler.setStyle(maxTickLevel=0)
-    return ruler
+    made = pg.AxisItem("bottom")
+    made.setStyle(maxTickLevel=0)
+    return made
 
 
 def ticks(low: float, high: float, pixels: float, theme: Theme) -> dict[float, str]:
-    step, _ = _ruler().tickSpacing(low, high, max(pixels, 1) / theme.scale)[0]
+    step, _ = ruler().tickSpacing(low, high, max(pixels, 1) / theme.scale)[0]
     values = [n * step for n in range(math.ceil(low / step), math.floor(high / step) + 1)]
-    texts = _ruler().tickStrings(values, 1, step)
+    texts = ruler().tickStrings(values, 1, step)
     return {value: text.replace("-", "−") for value, text in zip(values, texts, strict=True)}
 
 

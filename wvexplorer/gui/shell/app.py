@@ -27,13 +27,21 @@ def application(headless: bool = False) -> "QApplication":
     from PySide6.QtWidgets import QApplication
 
     if isinstance(running := QApplication.instance(), QApplication):
-        return running
+        if headless or not running.property("headless"):
+            return running
+        # A script has saved a figure and now wants a window, which that platform would not show.
+        from wvexplorer.gui.plotting import axes, labels
+
+        axes.ruler.cache_clear()
+        labels.typeface.cache_clear()
+        running.shutdown()
     # Elsewhere the native platform always works, and the offscreen one finds no fonts.
     platform = ["-platform", "offscreen"] if headless and sys.platform == "linux" else []
     qInstallMessageHandler(exit_if_fatal)
     created = QApplication(["wvexplorer", *platform])
     qInstallMessageHandler(None)
     created.setApplicationName("wvexplorer")
+    created.setProperty("headless", bool(platform))
     return created
 
 

@@ -1,12 +1,17 @@
 """Where a figure came from: as a caption, and as a script that gets the same figures."""
 
 from pathlib import Path
+from pprint import pformat
 
+from wvexplorer.formats.lists.questions import read_questions
 from wvexplorer.model.errors import InputError
+from wvexplorer.model.limits import MAX_LIST_WORDS
 from wvexplorer.model.recipe import chosen_settings
+from wvexplorer.workspace.reports.scores import bias_lists, ranking
 from wvexplorer.workspace.scene.caption import describe_plane
 from wvexplorer.workspace.scene.scene import Scene
 from wvexplorer.workspace.state.source import MEMORY, Source
+from wvexplorer.workspace.storage.state_json import state_to_view
 
 _MOST_WORDS_MEASURED = 4
 
@@ -31,8 +36,10 @@ def figure_caption(scene: Scene, of_map: bool = True) -> str:
     return ". ".join(sentences) + "."
 
 
-def python_script(scene: Scene, workspace: Path | None = None) -> str:
-    """`workspace` is a file that holds these very vectors, if there is one."""
+def python_script(
+    scene: Scene, workspace: Path | None = None, size: tuple[int, int] = (1200, 800)
+) -> str:
+    """`workspace` is a file that holds these very vectors, if there is one. `size` is the map's."""
     lines = ["import wvexplorer as wv", "", *_loading(scene, workspace), ""]
     words = [scene.embedding.words[term.row] for term in scene.selected if term.row is not None]
     words = words[-_MOST_WORDS_MEASURED:]
@@ -48,8 +55,35 @@ def python_script(scene: Scene, workspace: Path | None = None) -> str:
     for relation in scene.state.relations:
         if relation.visible and len(pairs := scene.drawable(relation.pairs)) > 1:
             lines += ["", "r = e.relation([", *(f"    {pair!r}," for pair in pairs), "])"]
-            lines.append(f"print({relation.name!r}, r.consistency, r.pairing, r.accuracy)")
+            figures = "r.consistency, r.interval, r.p_value, r.pairing, r.accuracy"
+            lines.append(f"print({relation.name!r}, {figures})")
+    if scene.state.view == "scores":
+        lines += ["", _scoring(scene)]
+    view = pformat(state_to_view(scene.state), width=92, compact=True, sort_dicts=False)
+    lines += ["", "view = " + view.replace("\n", "\n" + " " * 7)]
+    lines.append(f"wv.plot(e, 'wvexplorer-map.svg', view=view, width={size[0]}, height={size[1]})")
     return "\n".join(lines) + "\n"
+
+
+def _scoring(scene: Scene) -> str:
+    """The line for the page of Scores that is in view."""
+    scoring = scene.state.scoring
+    if scoring.page == "bias":
+        lists = "".join(f"    {list(each.words)!r},\n" for each in bias_lists(scoring))
+        return f"print(e.weat(\n{lists}))"
+    if scoring.page == "axis":
+        axis = ranking(scene)
+        words = list(axis.words) or f"e.words[:{MAX_LIST_WORDS}]"
+        ends = f"{list(axis.negative.words)}, {list(axis.positive.words)}"
+        return f"print(*e.project({ends}, {words}), sep='\\n')"
+    options: dict[str, object] = {}
+    if scoring.path:
+        is_rated = read_questions(scoring.path, columns=scoring.columns).ratings
+        options["similarity" if is_rated else "analogies"] = scoring.path
+        if scoring.columns:
+            options["similarity_columns" if is_rated else "analogy_columns"] = scoring.columns
+    options |= {"top": scoring.top, "method": scoring.method, "match_case": scoring.match_case}
+    return f"print(*wv.evaluate(e{_keywords(options)}), sep='\\n')"
 
 
 def _loading(scene: Scene, workspace: Path | None) -> list[str]:

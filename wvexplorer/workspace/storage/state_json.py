@@ -1,7 +1,8 @@
 """Between today's state and its saved form, by way of each version's records."""
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
+from dataclasses import replace
 from typing import Any
 
 import msgspec
@@ -18,6 +19,10 @@ VERSIONS: list[tuple[type[msgspec.Struct], Callable[[Json], Json]]] = [
     (version_1.State, version_2.from_version_1),
     (version_2.State, dict),
 ]
+_NOT_ON_THE_MAP = (
+    *("source", "recipe", "epoch", "tool", "view", "panel", "table_is_open", "bookmarks"),
+    *("counts", "geometry", "comparing", "scoring"),
+)
 
 
 def state_from_json(data: object, version: int = len(VERSIONS)) -> State:
@@ -33,6 +38,24 @@ def state_to_json(state: State) -> Any:
     """In the newest version, without the fields that have that version's default."""
     data = msgspec.to_builtins(state, enc_hook=lambda scalar: scalar.item())  # numpy's
     return _without_defaults(_convert(data, VERSIONS[-1][0], strict=False))
+
+
+def state_to_view(state: State) -> Json:
+    """What decides the map's picture, for a script. It names its version, so it keeps working."""
+    axes = {state.axes.x.relation, state.axes.y.relation, state.active_relation}
+    relations = tuple(each for each in state.relations if each.visible or each.name in axes)
+    groups = state.groups if state.colouring.by == "groups" else ()
+    saved = state_to_json(
+        replace(state, relations=relations, groups=groups, trail=state.trail[-1:])
+    )
+    return {"version": len(VERSIONS)} | {n: v for n, v in saved.items() if n not in _NOT_ON_THE_MAP}
+
+
+def state_from_view(view: object) -> State:
+    fields = dict(view) if isinstance(view, Mapping) else {}
+    if (version := fields.pop("version", None)) not in range(1, len(VERSIONS) + 1):
+        raise InputError(f"A view is a dict with a version from 1 to {len(VERSIONS)}.")
+    return state_from_json(fields, int(version))
 
 
 def _convert(data: object, kind: type, strict: bool = True) -> Any:

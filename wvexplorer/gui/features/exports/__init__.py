@@ -46,4 +46,4 @@ def install(
     tip = "Copy the map or chart in view, to paste into a slide"
     menu.add("copy-figure", "Copy fi&gure", tip, partial(hand_out, None, "copy"), "Ctrl+Shift+C")
     tip = "Copy a short script that works out the figures now shown"
-    menu.add("copy-python", "Copy as &Python", tip, lambda: data.copy_python(context, opener))
+    menu.add("copy-python", "Copy as &Python", tip, lambda: data.copy_python(main_map, opener))

@@ -14,16 +14,20 @@ from wvexplorer.gui.widgets.basic import Choice, boxed, label
 from wvexplorer.model.progress import Progress
 
 
-def copy_python(context: Context, opener: Opener) -> None:
+def copy_python(main_map: MapView, opener: Opener) -> None:
+    from wvexplorer.gui.features.exports.printout import SIDES
     from wvexplorer.workspace.reports.provenance import python_script
 
-    scene = context.store.scene
+    context, scene = main_map.context, main_map.store.scene
     assert scene
     # A recipe shows more than a file's name does, so long as it gives the same vectors again.
     repeats = scene.dataset.build and scene.state.recipe.method == "svd"
     saved = None if repeats else opener.file_of_vectors()
-    QApplication.clipboard().setText(python_script(scene, saved))
-    context.banner.note("Copied a Python script that works out these figures.", topic="saved")
+    size = max(main_map.width(), SIDES[0]), max(main_map.height(), SIDES[0])
+    QApplication.clipboard().setText(python_script(scene, saved, size))
+    context.banner.note(
+        "Copied a Python script that works out these figures and draws the map.", topic="saved"
+    )
 
 
 def export_words(main_map: MapView) -> None:

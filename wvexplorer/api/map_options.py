@@ -1,0 +1,162 @@
+"""From the arguments of `plot` to the state that shows them."""
+
+import re
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import replace
+from numbers import Real
+from pathlib import Path
+from typing import Any, get_args
+
+from wvexplorer.api import lists, sources
+from wvexplorer.formats.lists.rows import read_text
+from wvexplorer.formats.lists.words import parse_groups
+from wvexplorer.model.errors import InputError, UnknownWordError
+from wvexplorer.model.projection.planes import COMPONENTS
+from wvexplorer.model.vectors.relation import Pair
+from wvexplorer.workspace.loading.dataset import Dataset
+from wvexplorer.workspace.scene.asking import ask_text
+from wvexplorer.workspace.scene.scene import Scene
+from wvexplorer.workspace.state import edits
+from wvexplorer.workspace.state.state import (
+    Axes,
+    Colouring,
+    Group,
+    LayoutName,
+    Meaning,
+    Relation,
+    State,
+)
+
+_COLOURINGS = {
+    "none": Colouring("none"),
+    "regions": Colouring("cluster"),
+    "frequency": Colouring("frequency"),
+    "similarity": Colouring("similarity"),
+}
+_AXES = "all, arrows, relation, or two of: a component such as pc3, LOW:HIGH words, a relation"
+
+
+def set_up(
+    state: State,
+    dataset: Dataset,
+    words: Any,
+    pairs: Any,
+    about: Any,
+    axes: Any,
+    layout: Any,
+    separation: Any,
+    colour: Any,
+) -> tuple[State, list[str]]:
+    """The state that shows what `plot`'s arguments ask for, and notes."""
+    notes: list[str] = []
+    chosen = [] if words is None else _listed(words)
+    if chosen or pairs is not None:
+        state = _with_words(state, dataset, chosen, pairs, notes)
+    if axes is not None:
+        state = _with_axes(state, dataset, axes, notes)
+    state = _with_layout(state, layout, separation)
+    if axes is not None and state.axes.kind != "all" and state.layout == "tsne":
+        raise InputError("A tsne map has no axes: leave out either the axes or the layout.")
+    if about:
+        try:
+            state = ask_text(Scene(state, dataset), str(about))
+        except UnknownWordError as error:
+            raise dataset.unknown(error.word) from None
+    if colour is not None:
+        state = _with_colour(state, dataset, colour, notes)
+    return state, notes
+
+
+def _listed(words: Any) -> list[Any]:
+    return list(words) if isinstance(words, Iterable) and not isinstance(words, str) else [words]
+
+
+def _with_words(
+    state: State, dataset: Dataset, words: list[str], pairs: Any, notes: list[str]
+) -> State:
+    """Only these words and those of the arrows. A selection would bring neighbours along."""
+    spelled = dataset.embedding.words
+    state = replace(edits.clear_selection(state), camera=None, trail=())
+    if pairs is not None:
+        relation = _relation(dataset, pairs, notes)
+        state = edits.show_relation(state, relation.name, relation.pairs)
+    if not words:
+        return state
+    ends = [word for pair in state.visible_pairs for word in pair] if pairs is not None else []
+    return edits.isolate(state, [spelled[dataset.row(word)] for word in (*words, *ends)])
+
+
+def _relation(dataset: Dataset, pairs: Any, notes: list[str]) -> Relation:
+    name = "pairs"
+    if isinstance(pairs, str | Path):
+        name, pairs, read = lists.pairs_named(pairs)
+        notes += read
+    usable, missing = lists.usable_pairs(dataset.embedding, name, pairs)
+    notes += missing
+    return Relation(name, tuple(usable), visible=False)
+
+
+def _with_axes(state: State, dataset: Dataset, axes: Any, notes: list[str]) -> State:
+    if isinstance(axes, str) and axes.lower() in ("all", "arrows", "relation"):
+        if axes.lower() != "all" and not state.visible_pairs:
+            raise InputError(f"The axes '{axes}' need arrows: give pairs too.")
+        return edits.fit_axes(state, replace(Axes(), kind=axes.lower()))  # type: ignore[arg-type]
+    if isinstance(axes, str) or not isinstance(axes, Sequence) or len(axes) != 2:
+        raise InputError(f"The axes must be {_AXES}; not {axes!r}.")
+    numbers = [int(m[1]) - 1 for each in axes if (m := re.fullmatch(r"(?i)pc(\d{1,3})", str(each)))]
+    if numbers:
+        most = min(COMPONENTS, dataset.embedding.dim)
+        if len(set(numbers)) != 2 or not all(0 <= number < most for number in numbers):
+            raise InputError(f"Choose two different components from pc1 to pc{most}.")
+        fitted = state.axes if state.axes.are_components else Axes()
+        return edits.fit_axes(state, replace(fitted, components=(numbers[0], numbers[1])))
+    meanings = []
+    for axis in axes:
+        pairs: Sequence[Pair]
+        ends = axis.split(":") if isinstance(axis, str) else axis
+        if isinstance(ends, Sequence) and len(ends) == 2 and all(isinstance(e, str) for e in ends):
+            meaning, pairs = Meaning(*ends), ((ends[0], ends[1]),)
+            for word in ends:
+                dataset.row(word)
+        else:
+            relation = _relation(dataset, axis, notes)
+            if not isinstance(axis, str | Path):
+                relation = replace(relation, name=" → ".join(relation.pairs[0]) + ", …")
+            if not state.relation(relation.name):
+                state = replace(state, relations=(*state.relations, relation))
+            meaning, pairs = Meaning(relation=relation.name), relation.pairs
+        scene = Scene(state, dataset)
+        if not scene.offsets(scene.drawable(pairs)).sum(axis=0).any():
+            raise InputError(f"The axis {axis!r} has no direction here.")
+        meanings.append(meaning)
+    return edits.fit_axes(state, Axes("meaning", x=meanings[0], y=meanings[1]))
+
+
+def _with_layout(state: State, layout: Any, separation: Any) -> State:
+    if layout is not None:
+        if layout not in get_args(LayoutName):
+            raise InputError(f"The layout must be one of {', '.join(get_args(LayoutName))}.")
+        state = edits.set_layout(state, layout)
+    if separation is not None:
+        if not (isinstance(separation, Real) and 1 <= float(separation) <= 4):
+            raise InputError(f"The separation must be from 1 to 4, not {separation!r}.")
+        state = replace(state, separation=float(separation), camera=None)
+    return state
+
+
+def _with_colour(state: State, dataset: Dataset, colour: Any, notes: list[str]) -> State:
+    if not isinstance(colour, Mapping):
+        named = {name.lower(): Colouring("column", name) for name in dataset.metadata} | _COLOURINGS
+        if colouring := named.get(str(colour).lower()):
+            if colouring.by == "similarity" and not state.selection:
+                raise InputError("To colour by similarity, say what the map is about.")
+            return replace(state, colouring=colouring)
+        if not (path := sources.local_path(colour)).is_file():
+            raise InputError(
+                f"'{colour}' is neither a file of groups nor one of {', '.join(named)}."
+            )
+        colour = parse_groups(read_text(path), path.name)
+    groups = [Group(str(name), tuple(map(str, _listed(words)))) for name, words in colour.items()]
+    missing = [word for group in groups for word in group.words if word not in dataset.embedding]
+    notes += lists.missing_notes(missing)
+    return edits.set_groups(state, groups)
