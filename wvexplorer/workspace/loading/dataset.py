@@ -5,7 +5,7 @@ from functools import cached_property
 
 import numpy as np
 
-from wvexplorer.formats.files.columns import Column
+from wvexplorer.formats.files.columns import Column as FileColumn
 from wvexplorer.formats.hub.catalogue import TOKEN_TABLE
 from wvexplorer.model.arrays import Floats, Ints, Mask
 from wvexplorer.model.build.pipeline import Build
@@ -42,7 +42,7 @@ class Reading:
     columns: tuple[str, ...] = ()
     text_column: str | None = None
     has_markup: bool = False
-    roles: tuple[Column, ...] = ()
+    roles: tuple[FileColumn, ...] = ()
     """The columns of a table of vectors."""
 
     @property
