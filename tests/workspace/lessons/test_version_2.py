@@ -4,12 +4,16 @@ import pytest
 
 from wvexplorer.model.errors import InputError
 from wvexplorer.model.recipe import Recipe
+from wvexplorer.workspace.lessons.draft import Draft, DraftStep, draft_of
 from wvexplorer.workspace.lessons.lesson import parse_lesson, read_lesson
 from wvexplorer.workspace.lessons.question import is_right, parse_question, pose
+from wvexplorer.workspace.lessons.shipped import shipped_lessons
 from wvexplorer.workspace.lessons.text import as_html, fill
+from wvexplorer.workspace.lessons.writing import save_lesson
 from wvexplorer.workspace.loading.load import Request, load
 from wvexplorer.workspace.scene.scene import Scene
-from wvexplorer.workspace.state.state import Asked
+from wvexplorer.workspace.state.source import source_at
+from wvexplorer.workspace.state.state import Asked, State
 from wvexplorer.workspace.storage.wvx import read_workspace
 
 FOLDER = Path(__file__).parent / "lessons_v2"
@@ -89,3 +93,27 @@ def test_a_lesson_of_version_1_can_start_from_a_workspace_too():
     (step,) = parse_lesson(content + 'compare = { method = "glove" }', FOLDER).steps
     assert step.state.key == read_workspace(WORKSPACE).state.key == step.workspace.held[0]
     assert step.state.comparing.other[1].method == "glove"
+
+
+@pytest.mark.parametrize("path", [each.path for each in shipped_lessons()], ids=lambda p: p.stem)
+def test_a_lesson_that_is_saved_again_is_the_same(path, tmp_path):
+    lesson = read_lesson(path)
+    assert save_lesson(draft_of(lesson), tmp_path / "copy.toml") == (lesson, [])
+
+
+def test_small_files_of_any_bytes_travel_and_large_ones_are_named(tmp_path):
+    contents = {
+        "a/texts/x.txt": b"Caf\xe9 noir",
+        "b/texts/x.txt": b'"""\\',
+        "big.txt": b"a " * 2**18,
+    }
+    for name, content in contents.items():
+        (tmp_path / name).parent.mkdir(parents=True, exist_ok=True)
+        (tmp_path / name).write_bytes(content)
+    sources = [source_at([tmp_path / name]) for name in ("a/texts", "b/texts", "big.txt")]
+    draft = Draft(steps=[DraftStep(State(source), text="Text.") for source in sources])
+    lesson, left = save_lesson(draft, tmp_path / "mine.toml")
+    a, b, big = (step.state.source.paths[0] for step in lesson.steps)
+    assert [(each / "x.txt").read_bytes() for each in (a, b)] == list(contents.values())[:2]
+    assert not {a, b} & {source.paths[0] for source in sources}
+    assert (big, left) == (tmp_path / "big.txt", ["big.txt"])

@@ -6,7 +6,7 @@ from functools import partial
 
 from PySide6.QtCore import QByteArray, QSize, Qt, Signal
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QGuiApplication, QIcon
-from PySide6.QtWidgets import QDockWidget, QMainWindow, QWidget
+from PySide6.QtWidgets import QDockWidget, QMainWindow, QTabWidget, QWidget
 
 from wvexplorer.formats.files.folders import RESOURCES
 from wvexplorer.gui import theme
@@ -104,7 +104,15 @@ class Window(QMainWindow):
         scores.install(context, views)
         compare.install(context, views)
         training.install(context, self._map_column)
-        lessons.install(self.map, opener, self._may_close, self._centre_column, full_screen)
+        lessons.install(
+            self.map,
+            opener,
+            self.settings,
+            self._may_close,
+            self._centre_column,
+            self._left_tabs,
+            full_screen,
+        )
 
     def _add_own_actions(self) -> None:
         actions.add_editing(self.context, self.search)
@@ -164,7 +172,10 @@ class Window(QMainWindow):
         centre.setLayout(self._centre_column)
         self._left_column = column()
         self._left_stack = boxed(column(self._left_column, None, margin=theme.MARGIN))
-        self.left = _dock("left", scrolling(self._left_stack), _LEFT_WIDTH)
+        self._left_tabs = QTabWidget(documentMode=True, tabBarAutoHide=True)
+        self._left_tabs.addTab(left := scrolling(self._left_stack), "Source")
+        left.setMinimumWidth(_LEFT_WIDTH)
+        self.left = _dock("left", self._left_tabs, 0)
         self.right = _dock("right", self.panels, _RIGHT_WIDTH)
 
     def _attach_parts(self, centre: QWidget) -> None:

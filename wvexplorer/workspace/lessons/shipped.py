@@ -1,10 +1,12 @@
 """The lessons that come with the app, listed without the cost of setting up their steps."""
 
 import tomllib
+from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
 
 from wvexplorer.formats.files.folders import RESOURCES
+from wvexplorer.model.limits import MAX_LESSON_BYTES
 
 
 class Listed(NamedTuple):
@@ -19,3 +21,11 @@ def shipped_lessons() -> list[Listed]:
     paths = sorted(files, key=lambda path: int(path.name.partition("-")[0]))
     tables = {path: tomllib.loads(path.read_text("utf-8")) for path in paths}
     return [Listed(path, table["title"], table["summary"]) for path, table in tables.items()]
+
+
+def title_of(path: Path) -> str:
+    """Of any lesson; its file's name if it cannot be read."""
+    with suppress(OSError, ValueError, KeyError, RecursionError):
+        if path.stat().st_size <= MAX_LESSON_BYTES:
+            return " ".join(str(tomllib.loads(path.read_text("utf-8-sig"))["title"]).split())[:80]
+    return path.name

@@ -14,6 +14,7 @@ from wvexplorer.model.progress import Progress, silent
 from wvexplorer.workspace.lessons.fields import about, only, text_in
 from wvexplorer.workspace.lessons.figures import FIGURES
 from wvexplorer.workspace.scene.scene import Scene
+from wvexplorer.workspace.state.state import State
 
 _PIECE = re.compile(r"\{\{|\}\}|\{[^{}]*\}|[{}]|[^{}]+")
 _ARGUMENT = re.compile(r'"([^"]*)"|(\S+)')
@@ -108,3 +109,29 @@ def as_html(filled: Filled) -> str:
 def as_plain(filled: Filled) -> str:
     """On one line, without markup."""
     return " ".join(html.unescape(re.sub("<[^>]*>", "", as_html(filled))).split())
+
+
+def written(text: Text) -> str:
+    """What `parse_text` reads as this text."""
+
+    def one(piece: str | Placeholder) -> str:
+        if isinstance(piece, str):
+            return piece.replace("{", "{{").replace("}", "}}")
+        quoted = (a if a.split() == [a] else f'"{a}"' for a in piece.arguments)
+        return "{" + " ".join((piece.name, *quoted)) + "}"
+
+    return "".join(map(one, text))
+
+
+def suggested(figure: str, state: State) -> Placeholder:
+    """About what is selected. An argument that nothing suggests stands there by its name."""
+    names = [name for name in argument_names(figure) if not name.startswith("[")]
+    known = {"NAME": ["window"], "NUMBER": ["1"], "DOCUMENT": list(state.geometry.compared)}
+    words = list(state.selection)
+    if figure in ("count", "weight") and state.counts.cell:
+        words = list(state.counts.cell)
+    elif figure.startswith("document-") and "DOCUMENT" not in names:
+        words = known["DOCUMENT"]
+    pools = [known.get(name, words) for name in names]
+    given = (pool.pop(0) if pool else name for name, pool in zip(names, pools, strict=True))
+    return Placeholder(figure, tuple(given))

@@ -2,9 +2,11 @@
 
 from collections.abc import Callable
 from functools import partial
+from typing import TYPE_CHECKING
 
+from PySide6.QtCore import QSettings
 from PySide6.QtGui import QAction
-from PySide6.QtWidgets import QBoxLayout, QMenu
+from PySide6.QtWidgets import QBoxLayout, QMenu, QTabWidget
 
 from wvexplorer.gui.features.lessons.controller import LessonController
 from wvexplorer.gui.map.view import MapView
@@ -13,17 +15,34 @@ from wvexplorer.gui.widgets import dialogs
 from wvexplorer.gui.widgets.full_screen import FullScreen
 from wvexplorer.gui.widgets.menus import always
 
+if TYPE_CHECKING:  # it would slow the start
+    from wvexplorer.gui.features.lessons.editor import LessonEditor
+
 
 def install(
     main_map: MapView,
     opener: Opener,
+    settings: QSettings,
     may_close: list[Callable[[], bool]],
     centre: QBoxLayout,
+    left: QTabWidget,
     full_screen: FullScreen,
 ) -> None:
-    context, lessons = main_map.context, LessonController(main_map, centre, full_screen)
+    context = main_map.context
+    lessons = LessonController(main_map, opener, settings, centre, full_screen)
+    editors: list[LessonEditor] = []
     opener.takers.append(lessons.takes_over)
     may_close.append(lessons.may_close)
+
+    quit_again = partial(context.menus.trigger, "quit")
+    may_close.append(lambda: all(each.may_discard(quit_again) for each in editors))
+
+    def editor() -> "LessonEditor":
+        from wvexplorer.gui.features.lessons.editor import LessonEditor
+
+        if not editors:
+            editors.append(LessonEditor(context, opener, lessons, left))
+        return editors[0]
 
     def choose() -> None:
         if path := dialogs.open_path(context.parent, "Open a lesson", "Lessons (*.toml)"):
@@ -31,6 +50,14 @@ def install(
 
     menu = context.menus.section("Learn", when=always)
     menu.add("open-lesson", "&Open a lesson…", "Play a lesson from a file", choose)
+    tip = "Go back to the step where you left it"
+    menu.add(
+        "last-lesson",
+        "&Carry on with the last lesson",
+        tip,
+        lessons.carry_on,
+        when=lambda: not lessons.player and settings.contains("lesson"),
+    )
     first = context.menus.actions["open-lesson"]
     menu.menu.aboutToShow.connect(partial(_list_lessons, lessons, menu.menu, first))
     menu = context.menus.section("Learn", 10, lambda: lessons.player)
@@ -43,6 +70,19 @@ def install(
     menu.add("reset-step", "&Reset step", tip, lambda: lessons.step(0))
     menu.add("leave-lesson", "&Leave the lesson", "Go back to your own work", lessons.leave)
     menu = context.menus.section("Learn", 20)
+    tip = "Start or go on with a lesson of your own"
+    menu.add(
+        "add-step", "&Add this view as a step", tip, lambda: editor().add_step(), "Ctrl+Shift+A"
+    )
+    tip = "Change its steps, and save it as your own"
+    menu.add(
+        "edit-lesson",
+        "&Edit this lesson",
+        tip,
+        lambda: editor().edit_playing(),
+        when=lambda: lessons.player,
+    )
+    menu = context.menus.section("Learn", 30)
     tip = "Full screen and large type, with steps or bookmarks on the arrow keys"
     menu.add("present", "&Present", tip, lessons.present, "F11", checked=lambda: full_screen.is_on)
 

@@ -1,17 +1,22 @@
 """Keeps the lesson, its bar and the presentation in step."""
 
+from dataclasses import replace
 from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from PySide6.QtCore import QObject, QTimer
+from PySide6.QtCore import QObject, QSettings, QTimer
 from PySide6.QtWidgets import QBoxLayout
 
 from wvexplorer.gui.features.lessons.presentation import PresentationStrip
+from wvexplorer.gui.features.lessons.watcher import Watcher
 from wvexplorer.gui.map.cameras import camera_for
 from wvexplorer.gui.map.view import MapView
+from wvexplorer.gui.opener import Opener
 from wvexplorer.gui.widgets.full_screen import FullScreen
+from wvexplorer.model.errors import InputError
 from wvexplorer.workspace.state.source import Source
+from wvexplorer.workspace.store import Event
 
 if TYPE_CHECKING:  # lessons are read and played by modules that would slow the start
     from wvexplorer.gui.features.lessons.bar import LessonBar
@@ -20,11 +25,22 @@ if TYPE_CHECKING:  # lessons are read and played by modules that would slow the 
 
 
 class LessonController(QObject):
-    def __init__(self, main_map: MapView, centre: QBoxLayout, full_screen: FullScreen) -> None:
+    def __init__(
+        self,
+        main_map: MapView,
+        opener: Opener,
+        settings: QSettings,
+        centre: QBoxLayout,
+        full_screen: FullScreen,
+    ) -> None:
         context = main_map.context
         super().__init__(context.parent)
         self._context, self._store = context, context.store
         self._map, self._centre, self._screen = main_map, centre, full_screen
+        self._opener, self._settings = opener, settings
+        self._watcher = Watcher(self, self._reload)
+        self.reloaded: Event[[Lesson]] = Event()
+        """With the lesson as it was before its file changed."""
         self.player: Player | None = None
         self.bookmark: int | None = None
         """The one that the presentation was last stepped to."""
@@ -50,27 +66,49 @@ class LessonController(QObject):
         )
         return strip
 
-    def open(self, path: Path) -> None:
+    @property
+    def path(self) -> Path | None:
+        return self._watcher.path
+
+    @property
+    def shows_panel(self) -> bool:
+        return self._screen.panel.isVisible()
+
+    def watch(self, path: Path | None) -> None:
+        """The file, as it is now, is that of the lesson that plays."""
+        self._watcher.watch(path)
+        self._note_place()
+
+    def carry_on(self) -> None:
+        """With the last lesson, at the step where it was left."""
+        step = str(self._settings.value("lesson-step", 0))
+        self.open(Path(str(self._settings.value("lesson"))), int(step) if step.isdecimal() else 0)
+
+    def open(self, path: Path, number: int = 0) -> None:
         from wvexplorer.workspace.lessons.lesson import read_lesson
 
-        self.start(read_lesson(path))
+        self.start(read_lesson(path), number, path := path.absolute())
+        self._opener.opened.emit((str(path),))
+        self.bar.next.setFocus()
 
-    def start(self, lesson: "Lesson") -> None:
+    def start(self, lesson: "Lesson", number: int = 0, path: Path | None = None) -> None:
         from wvexplorer.workspace.lessons.player import Player
 
-        bar = self.bar
+        _ = self.bar
+        if path != self.path:
+            self._watcher.watch(path)
         if self.player:
             self.player.lesson = lesson  # the work that it holds stays the user's
         else:
             self.player = Player(self._store, lesson)
             self._panel_was_shown = self._screen.usually_shows_panel
-        self._go(0)
-        bar.next.setFocus()
+        self._go(min(number, len(lesson.steps) - 1))
 
     def leave(self) -> None:
         if player := self.player:
             player.leave()
             self.player = None
+            self._watcher.watch(None)
             self._context.banner.hide()
             self._screen.show_panel_usually(self._panel_was_shown)
             self._context.changed.emit()
@@ -123,6 +161,31 @@ class LessonController(QObject):
             self.bookmark = number
             self._store.visit(self._store.state.bookmarks[number])
 
+    def _reload(self, path: Path) -> None:
+        """At its step. What the user has changed stays, unless the step's view is another now."""
+        from wvexplorer.workspace.lessons.lesson import read_lesson
+
+        if not (player := self.player):
+            return
+        before, step = player.lesson, player.step
+        try:
+            player.lesson = read_lesson(path)
+        except InputError as error:
+            self._context.banner.problem(str(error), topic="lesson file")
+            return
+        self._context.banner.dismiss("lesson file")
+        player.number = min(player.number, len(player.lesson.steps) - 1)
+        now = player.step
+        if replace(step, title=now.title, text=now.text, question=now.question) != now:
+            self._go(player.number)
+        self.reloaded.emit(before)
+        self._context.changed.emit()
+
+    def _note_place(self) -> None:
+        if self.player and self.path:
+            self._settings.setValue("lesson", str(self.path))
+            self._settings.setValue("lesson-step", self.player.number)
+
     def _place(self) -> str:
         marks, number = self._store.state.bookmarks, self.bookmark
         if self.player or not marks:
@@ -141,6 +204,7 @@ class LessonController(QObject):
         self._context.banner.hide()
         self._has_to_frame = self.player.lesson.steps[number].frames_selection
         self.player.go(number)
+        self._note_place()
         if self._screen.is_on or self.player.step.needs_panel:
             self._screen.panel.setVisible(self.player.step.needs_panel)
 

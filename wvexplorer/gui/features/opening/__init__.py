@@ -40,7 +40,7 @@ def install(context: Context, opener: Opener, settings: QSettings) -> None:
     menu.add("open", "&Open…", tip, open_files, "Open")
     tip = "Open all the texts in a folder"
     menu.add("open-folder", "Open &folder…", tip, open_folder, "Ctrl+Shift+O")
-    RecentFiles(menus.menu("File/Open recent"), opener, settings)
+    RecentFiles(context, opener, settings)
     menu.add("paste", "&Paste text…", "Make a map of text that you type or paste", paste, "Paste")
 
     menu = menus.section("File/Examples", when=always)
