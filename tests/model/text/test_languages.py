@@ -77,7 +77,8 @@ def test_hyphens_at_line_ends(text, expected):
 
 
 def test_a_joined_word_keeps_its_sentence_and_its_rank():
-    tokens = tokens_of("An infor-\nmation\nbureau opened. Yes")
+    tokens = tokens_of(text := "An infor-\nmation\nbureau opened. Yes")
+    assert position_spans(text, tokens)[1:3] == [(3, 16), (17, 23)]
     assert tokens.types == ["an", "information", "bureau", "opened", "yes"]
     assert tokens.starts("sentence").tolist() == [0, 4]
     assert written_text(tokens) == "An information\nbureau opened. Yes"

@@ -63,8 +63,23 @@ def written_text(tokens: Tokens) -> str:
 def position_spans(text: str, tokens: Tokens) -> list[tuple[int, int]]:
     """Where each of `tokens` stands in the text it was made from; a phrase spans two words."""
     spans, joined = tokens.rules.spans(text), tokens.written.joined
+    spans = _rejoined(text, spans, tokens) if tokens.rejoined else spans
     if len(spans) != len(tokens) + len(joined):
         return []
     positions = np.arange(len(tokens) + 1)
     firsts = positions + np.searchsorted(joined, positions)
     return [(spans[firsts[n]][0], spans[firsts[n + 1] - 1][1]) for n in range(len(tokens))]
+
+
+def _rejoined(text: str, spans: list[tuple[int, int]], tokens: Tokens) -> list[tuple[int, int]]:
+    """One span for both halves of a word that was split at a line end."""
+    words = {word for token in tokens.types for word in token.split("_")}
+    merged = spans[:1]
+    for start, end in spans[1:]:
+        first, last = merged[-1]
+        is_split = "\n" in text[last:start] and len(text[last:start].strip()) == 1
+        if is_split and tokens.rules.normalise(text[first:last] + text[start:end]) in words:
+            merged[-1] = first, end
+        else:
+            merged.append((start, end))
+    return merged

@@ -13,10 +13,11 @@ _FEW_STRETCHES = 10
 def token_notes(recipe: Recipe, tokens: Tokens) -> tuple[str, ...]:
     """Each guess that changed the words."""
     rules, notes = tokens.rules, []
+    has_elisions = rules.elides and any(word.endswith("'") for word in tokens.types)
     effects = [
         effect
         for effect, holds in (
-            ("an elided word such as l' is a token of its own", rules.elides),
+            ("an elided word such as l' is a token of its own", has_elisions),
             ("a capital I is ı", rules.language == "turkish" and not rules.keep_case),
             ("its stop words are left out", recipe.stopwords == "auto"),
         )
