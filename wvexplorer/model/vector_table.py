@@ -12,8 +12,11 @@ from wvexplorer.model.arrays import Floats, Ints, Mask
 from wvexplorer.model.errors import InputError, UnknownWordError
 from wvexplorer.model.linalg.measures import Distance, measure, top_rows, unit_length
 from wvexplorer.model.text.lexicon import Lexicon
+from wvexplorer.model.threads import blocks, single_threaded_blas, threaded_map
 
 Metric: TypeAlias = Literal["cosine", "euclidean"]
+_CACHED_NUMBERS = 150_000
+_BLOCKS_AT_ONCE = 50
 
 
 @dataclass(frozen=True)
@@ -93,6 +96,22 @@ class VectorTable:
             unit: Floats = self.vectors[chosen] / np.where(usable, self.norms[chosen], 1)[:, None]
         unit[~usable] = 0
         return unit
+
+    def products(self, points: Floats) -> Floats:
+        """Points x words. With a few points, products on a cached block beat a matrix product."""
+        points = points.astype(np.float32)
+        products = np.empty((len(points), len(self)), np.float32)
+        parts = blocks(len(self), _CACHED_NUMBERS // self.dim)
+
+        def fill(batch: slice) -> None:
+            with np.errstate(all="ignore"):
+                for part in parts[batch]:
+                    for point, out in zip(points, products, strict=True):
+                        np.dot(self.vectors[part], point, out=out[part])
+
+        with single_threaded_blas:
+            list(threaded_map(fill, blocks(len(parts), _BLOCKS_AT_ONCE)))
+        return products
 
     def cosines(self, vector: Floats) -> Floats:
         """Every word's cosine to `vector`; -inf for unusable rows, so that they rank last."""

@@ -30,9 +30,8 @@ class Plane:
 
     def project_words(self, embedding: VectorTable) -> Floats:
         """Axes x words; NaN for a word that has no place on the map."""
-        directions = np.ascontiguousarray(self.directions.T, np.float32)
+        coordinates = embedding.products(self.directions)
         with np.errstate(all="ignore"):
-            coordinates = np.ascontiguousarray((embedding.vectors @ directions).T)
             if self.unit:
                 coordinates /= embedding.norms
             coordinates -= (self.directions @ self.origin).astype(np.float32)[:, None]

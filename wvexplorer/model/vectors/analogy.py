@@ -10,15 +10,12 @@ from wvexplorer.model.arguments import positive
 from wvexplorer.model.arrays import Floats
 from wvexplorer.model.errors import InputError
 from wvexplorer.model.linalg.measures import Distance, measure, top_rows, unit_length
-from wvexplorer.model.threads import blocks, single_threaded_blas, threaded_map
 from wvexplorer.model.vector_table import VectorTable
 
 Method: TypeAlias = Literal["3cosadd", "3cosmul", "euclidean"]
 METHODS: tuple[str, ...] = get_args(Method)
 METHOD_TITLES = {"3cosadd": "3CosAdd", "3cosmul": "3CosMul", "euclidean": "Euclidean distance"}
 COSMUL_EPSILON = 0.001
-_CACHED_NUMBERS = 150_000
-_BLOCKS_AT_ONCE = 50
 
 
 @dataclass(frozen=True)
@@ -114,20 +111,8 @@ def _usable_row(embedding: VectorTable, word: str) -> int:
 
 
 def _cosines(embedding: VectorTable, points: Floats) -> Floats:
-    """Points x words. With so few points, products on a cached block beat a matrix product."""
-    points = unit_length(points)
-    cosines = np.empty((len(points), len(embedding)), np.float32)
-    parts = blocks(len(embedding), _CACHED_NUMBERS // embedding.dim)
-
-    def fill(batch: slice) -> None:
-        with np.errstate(all="ignore"):
-            for part in parts[batch]:
-                for point, out in zip(points, cosines, strict=True):
-                    np.dot(embedding.vectors[part], point, out=out[part])
-                cosines[:, part] /= embedding.norms[part]
-
-    with single_threaded_blas:
-        list(threaded_map(fill, blocks(len(parts), _BLOCKS_AT_ONCE)))
+    with np.errstate(all="ignore"):
+        cosines: Floats = embedding.products(unit_length(points)) / embedding.norms
     cosines[:, ~embedding.usable] = -np.inf
     return cosines
 
