@@ -44,11 +44,11 @@ class MapJobs:
                 inputs = scene.embedding, plane_inputs(state), state.colouring, state.groups
                 self._start(_LAYOUT, inputs, lambda _: own.prepare())
             return
-        if is_loading or scene.lacks_neighbour_map:
+        if is_loading:
             self._jobs.cancel(_SURVEY)
         elif scene.regions is None:
-            self._start(_SURVEY, scene.shown_inputs, lambda _: Scene(state, dataset).regions)
-        elif not scene.layout.fit.rings and scene.neighbours_kept() is None:
+            self._start(_SURVEY, scene.shown_inputs, Scene(state, dataset).find_regions)
+        elif scene.can_be_measured and scene.neighbours_kept() is None:
             self._start(_SURVEY, scene.fitted_layout, Scene(state, dataset).neighbours_kept)
 
     def _follow_neighbour_map(self, scene: Scene, earlier: Scene | None, is_loading: bool) -> None:

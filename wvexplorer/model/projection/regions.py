@@ -16,6 +16,7 @@ _SAMPLE = 5_000
 _FEWEST_IN_REGION, _FEWEST_IN_PART, _MOST_PARTS = 25, 20, 8
 _NEIGHBOURS, _SMOOTHINGS, _FEATURES = 8, 6, 48
 _STEM = 4
+_ANCHORING = 1_500
 
 
 @dataclass(frozen=True, eq=False)
@@ -34,11 +35,9 @@ class Grouping:
             if not len(core):
                 found.append(-1)
                 continue
-            points = np.nan_to_num(coordinates[:, core[:200]].T)
-            squares = ((points[:, None] - points) ** 2).sum(axis=2)
-            found.append(
-                core[np.exp(-4 * squares / (np.median(squares) or 1)).sum(axis=1).argmax()]
-            )
+            axes = np.nan_to_num(coordinates[:, core[: _ANCHORING // len(self.cores) + 30]])
+            squares = sum((axis[:, None] - axis) ** 2 for axis in axes)
+            found.append(core[np.exp(-6 * squares / (np.mean(squares) or 1)).sum(axis=1).argmax()])
         return np.array(found)
 
 

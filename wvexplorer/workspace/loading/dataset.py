@@ -1,7 +1,6 @@
 """What a source and a recipe give: the arrays behind a state."""
 
 from dataclasses import dataclass, field, replace
-from functools import cached_property
 
 import numpy as np
 
@@ -22,7 +21,7 @@ from wvexplorer.model.text.tokens import Tokens
 from wvexplorer.model.text.word_beginnings import word_beginnings
 from wvexplorer.model.train.settings import Epoch
 from wvexplorer.model.vectors.embedding import Embedding
-from wvexplorer.workspace.loading.memo import Memo
+from wvexplorer.workspace.loading.memo import Memo, kept_property
 from wvexplorer.workspace.state.locations import Relocation, relocated_source
 from wvexplorer.workspace.state.source import MEMORY, Key, Source
 
@@ -76,11 +75,11 @@ class Dataset:
     rows_are: str = ""
     """Such as "use", where the rows are made from a text and are not its words."""
 
-    @cached_property
+    @kept_property
     def memo(self) -> Memo:
         return Memo()
 
-    @cached_property
+    @kept_property
     def content_words(self) -> Mask:
         """Those that the map prefers as labels and names."""
         words = self.embedding.words
@@ -88,7 +87,7 @@ class Dataset:
             return np.ones(len(words), bool)
         return content_words(words, word_beginnings(words) if self.reading.is_token_table else None)
 
-    @cached_property
+    @kept_property
     def frequencies(self) -> Ints | None:
         """How often each word occurs, if the text or a column of whole numbers says."""
         if self.build:
@@ -100,7 +99,7 @@ class Dataset:
                 return np.array(list(map(int, values)))
         return None
 
-    @cached_property
+    @kept_property
     def leading(self) -> str:
         """What the first rows may be called. Few files say how they are sorted."""
         times = self.frequencies
@@ -111,12 +110,12 @@ class Dataset:
         """As in "the 500 commonest words", or "the first 500 words"."""
         return f"first {count:,}" if self.leading == "first" else f"{count:,} commonest"
 
-    @cached_property
+    @kept_property
     def noun(self) -> str:
         """What one row is called."""
         return self.rows_are or ("item" if are_items(self.embedding.words) else "word")
 
-    @cached_property
+    @kept_property
     def label_column(self) -> Column:
         return Column("Word" if self.noun == "word" else "Label", self.embedding.words)
 

@@ -1,7 +1,6 @@
 """The words that a state names, looked up in its dataset."""
 
 from collections.abc import Iterable, Sequence
-from functools import cached_property
 
 import numpy as np
 
@@ -11,6 +10,7 @@ from wvexplorer.model.linalg.measures import top_rows
 from wvexplorer.model.vector_table import Neighbor
 from wvexplorer.model.vectors.embedding import Embedding
 from wvexplorer.workspace.loading.dataset import Dataset
+from wvexplorer.workspace.loading.memo import kept_property
 from wvexplorer.workspace.scene.filters import passing
 from wvexplorer.workspace.scene.terms import Term, point_term, word_term
 from wvexplorer.workspace.state.state import Pair, Point, State
@@ -26,7 +26,7 @@ class Lookup:
         self.state, self.dataset = state, dataset
         self._memo = dataset.memo
 
-    @cached_property
+    @kept_property
     def embedding(self) -> Embedding:
         dataset = self.dataset
         epoch = next((e for e in dataset.epochs[:-1] if e.number == self.state.epoch), None)
@@ -35,7 +35,7 @@ class Lookup:
         words = dataset.embedding.lexicon
         return self._memo.get("epoch", epoch.number, lambda: Embedding(words, epoch.vectors))
 
-    @cached_property
+    @kept_property
     def points(self) -> dict[str, Term]:
         """The state's points that this embedding can place."""
         known: dict[Point, Term | None] = self._memo.get(
@@ -56,14 +56,14 @@ class Lookup:
         """Those of `names` that have a vector."""
         return [term for term in map(self.term, names) if term]
 
-    @cached_property
+    @kept_property
     def selected(self) -> list[Term]:
         """The last `MOST_TERMS` of the selection that have vectors; a lasso can catch far more."""
         selection = self.state.selection
         inputs = self.embedding, selection, self.state.points, self.state.unit
         return self._memo.get("selected", inputs, lambda: self.terms(selection[-MOST_TERMS:]))
 
-    @cached_property
+    @kept_property
     def selected_in_crowd(self) -> Mask | None:
         """Which words are selected, if that is more than `selected` holds."""
 
@@ -103,7 +103,7 @@ class Lookup:
         sources, targets = self.ends(pairs, unit)
         return targets - sources
 
-    @cached_property
+    @kept_property
     def shown(self) -> Mask | None:
         """Which words are on the map, or None for all that can be."""
         state, embedding = self.state, self.embedding
@@ -120,7 +120,7 @@ class Lookup:
 
         return self._memo.get("shown", self.shown_inputs, choose)
 
-    @cached_property
+    @kept_property
     def passing(self) -> Mask | None:
         """Which rows the filters leave, or None for all."""
         return passing(self.dataset, self.state.filters)
@@ -137,7 +137,7 @@ class Lookup:
     def _focus_inputs(self) -> object:
         return self.embedding, self.focus and (self.focus.name, self.focus.vector.tobytes())
 
-    @cached_property
+    @kept_property
     def focus_cosines(self) -> Floats:
         """Every word's cosine to the focus, which there must be."""
         assert self.focus
@@ -147,7 +147,7 @@ class Lookup:
         inputs = self.embedding, term.vector.tobytes()
         return self._memo.get("cosines", inputs, lambda: self.embedding.cosines(term.vector))
 
-    @cached_property
+    @kept_property
     def neighbours(self) -> list[Neighbor]:
         focus, metric = self.focus, self.state.metric
         if focus is None or (metric == "cosine" and not focus.vector.any()):

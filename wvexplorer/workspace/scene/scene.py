@@ -1,7 +1,6 @@
 """A state together with its dataset, and everything that follows from the two."""
 
 from collections.abc import Callable
-from functools import cached_property
 from typing import TypeVar
 
 import numpy as np
@@ -12,6 +11,7 @@ from wvexplorer.model.projection.faithfulness import true_neighbours
 from wvexplorer.model.projection.regions import Grouping, find_regions
 from wvexplorer.model.vectors.analogy import Solution
 from wvexplorer.workspace.loading.dataset import Dataset
+from wvexplorer.workspace.loading.memo import kept_property
 from wvexplorer.workspace.scene.colours import Colours, chosen_categories, colour_words, named
 from wvexplorer.workspace.scene.layout import Layout
 from wvexplorer.workspace.scene.lookup import Lookup
@@ -44,7 +44,7 @@ class Scene(Lookup):
         self.settling: Floats | None = None
         """The latest frame of a neighbour map that is not finished."""
 
-    @cached_property
+    @kept_property
     def layout(self) -> Layout:
         whole, passing = self._whole_layout, self.passing
         if passing is None:
@@ -59,7 +59,7 @@ class Scene(Lookup):
             return self._memo.get("turned", (fitted, turn), lambda: seen_from(fitted, turn))
         return self._memo.get("layout", fitted, lambda: fitted)
 
-    @cached_property
+    @kept_property
     def fitted_layout(self) -> Layout:
         """Before any turning, by the user in three dimensions or by `hold_still`."""
         if not self.wants_neighbour_map:
@@ -118,7 +118,7 @@ class Scene(Lookup):
         by_column = colouring.by == "column" and chosen_categories(self)
         return self.embedding, colouring, by_focus, by_groups, by_column
 
-    @cached_property
+    @kept_property
     def colours(self) -> Colours | None:
         if self.state.colouring.by != "cluster":
             return self._memo.get("colours", self._colour_inputs, lambda: colour_words(self))
@@ -128,7 +128,7 @@ class Scene(Lookup):
             "region colours", regions, lambda: Colours("", (regions[0].groups + 1).astype(np.uint8))
         )
 
-    @cached_property
+    @kept_property
     def regions(self) -> tuple[Grouping, ...] | None:
         """Coarse, then fine, where the map shows them; None while they are still to be found."""
         if not self.layout.fit.is_of_all_words:
@@ -138,13 +138,15 @@ class Scene(Lookup):
             return self._memo.get(
                 "category names", (colours, self.shown_inputs), lambda: named(colours, self)
             )
-        return self._slowly(
-            "regions",
-            self.shown_inputs,
-            lambda: find_regions(self.embedding, self.shown_rows, self.dataset.content_words),
-        )
+        return self.find_regions()
 
-    @cached_property
+    def find_regions(self, progress: Progress = silent) -> tuple[Grouping, ...] | None:
+        def find() -> tuple[Grouping, ...]:
+            return find_regions(self.embedding, self.shown_rows, self.dataset.content_words)
+
+        return self._slowly("regions", self.shown_inputs, find)
+
+    @kept_property
     def region_anchors(self) -> list[Ints]:
         """For each of `regions`, the words at which its groups' names stand."""
         regions, layout = self.regions or (), self.fitted_layout
@@ -152,10 +154,14 @@ class Scene(Lookup):
             "anchors", (regions, layout), lambda: [r.anchors(layout.coordinates) for r in regions]
         )
 
+    @property
+    def can_be_measured(self) -> bool:
+        return not (self.fitted_layout.fit.rings or self.lacks_neighbour_map)
+
     def neighbours_kept(self, progress: Progress = silent) -> float | None:
         """A share; None until it is known, and for a map around one word."""
         layout = self.fitted_layout
-        if layout.fit.rings or not layout.is_settled or self.lacks_neighbour_map:
+        if not (self.can_be_measured and layout.is_settled):
             return None
 
         def measure() -> float:
@@ -173,11 +179,11 @@ class Scene(Lookup):
             return self._memo.get(name, inputs, compute)
         return None
 
-    @cached_property
+    @kept_property
     def question(self) -> Question | None:
         return question_in(self)
 
-    @cached_property
+    @kept_property
     def solution(self) -> Solution | None:
         return solution_to(self, self.question) if self.question else None
 
