@@ -5,7 +5,8 @@ from collections.abc import Sequence
 import numpy as np
 
 from wvexplorer.model.arrays import Mask
-from wvexplorer.model.text.stopwords import ENGLISH
+from wvexplorer.model.text.guessing import language_of
+from wvexplorer.model.text.stopwords import ENGLISH, stop_words
 
 _CONSIDERED = 60_000
 _EMPTY = ENGLISH | frozenset(
@@ -26,11 +27,14 @@ def content_words(words: Sequence[str], beginnings: Mask | None = None) -> Mask:
     content = np.ones(len(words), bool)
     # In Chinese one character is a word; in a table of English it is a scrap.
     shortest = 2 if 2 * sum(map(str.isascii, words[:200])) > len(words[:200]) else 1
-    content[:_CONSIDERED] = [_has_content(word, shortest) for word in words[:_CONSIDERED]]
+    empty = _EMPTY | stop_words(language_of(map(str.lower, words[:100])))
+    content[:_CONSIDERED] = [
+        word.lower() not in empty and _is_word(word, shortest) for word in words[:_CONSIDERED]
+    ]
     return content if beginnings is None else content & ~beginnings
 
 
-def _has_content(word: str, shortest: int) -> bool:
+def _is_word(word: str, shortest: int) -> bool:
     if not word.isascii():
         return len(word) >= shortest and any(map(str.isalpha, word))
-    return len(word) > 2 and word[0].isalpha() and word.lower() not in _EMPTY
+    return len(word) > 2 and word[0].isalpha()

@@ -1,7 +1,7 @@
 """Settling a text's language, and whether its words have still to be cut apart."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 
 import regex
 
@@ -24,7 +24,7 @@ def rules_for(options: TokenOptions, sample: Sequence[str]) -> Rules:
         and (language in _SEGMENTED or (not text.isascii() and lacks_spaces(sample)))
     )
     if language == "auto":
-        language = _language_of(Rules(language="unknown", segment=segment), text)
+        language = language_of(Rules(language="unknown", segment=segment).matches(text))
         # Without its own letters, a text is not spelt so that I stands for ı. Tokens that the
         # user has made stay as they are.
         if language == "turkish" and (options.tokenizer == "spaces" or "ı" not in text):
@@ -41,9 +41,9 @@ def lacks_spaces(sample: Sequence[str]) -> bool:
     return words > 1.75 * len(runs)
 
 
-def _language_of(rules: Rules, text: str) -> str:
+def language_of(tokens: Iterable[str]) -> str:
     """The one whose stop words cover most of the text."""
-    words = Counter(word for word in rules.matches(text) if word[0].isalpha())
+    words = Counter(word for word in tokens if word[:1].isalpha())
     total = words.total()
     if sum(words[word] for word in ENGLISH) >= _SURELY_ENGLISH * total:
         return "english"
