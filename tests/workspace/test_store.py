@@ -1,15 +1,19 @@
+import gc
 import queue
 import time
+import weakref
 from dataclasses import replace
 
 import pytest
 
 from wvexplorer.model.errors import InputError
+from wvexplorer.model.recipe import Recipe
 from wvexplorer.workspace.loading import changed_text as module
 from wvexplorer.workspace.loading.dataset import SAMPLE_NOTE
 from wvexplorer.workspace.loading.load import load
 from wvexplorer.workspace.state import edits
 from wvexplorer.workspace.state.source import Source, source_at
+from wvexplorer.workspace.state.state import Bookmark, State
 from wvexplorer.workspace.store import Store
 
 PETS, WEATHER = Source(("example:pets",)), Source(("example:weather",))
@@ -107,3 +111,60 @@ def test_a_preview_stays_only_if_its_load_ends_well(store, outcome, ending):
     expected = (WEATHER, 1) if ending == "finish" else (PETS, 0)
     assert (store.scene.dataset.source, len(store.history.past)) == expected
     assert not store.scene.dataset.unfinished
+
+
+def draw(store):
+    store.edit("draw", lambda state: edits.add_pairs(state, [("cat", "dog")], "mine"))
+
+
+@pytest.mark.parametrize("new_source", [True, False])
+@pytest.mark.parametrize("ending", ["cancel", "fail", "supersede"])
+def test_edits_made_on_a_preview_outlive_it(store, outcome, ending, new_source):
+    store.open(WEATHER) if new_source else store.change_recipe("window", window=2)
+    wait(store, lambda: store.scene.dataset.unfinished)
+    draw(store)
+    store.set("select", selection=("the",))
+    if ending == "cancel":
+        store.cancel()
+    elif ending == "fail":
+        outcome.put(InputError("No."))
+    else:
+        store.change_recipe("window", window=3)
+        wait(store, lambda: store.state.recipe.window == 3)
+        outcome.put(None)
+    wait(store)
+    assert store.state.relation("mine").pairs == (("cat", "dog"),)
+    assert store.state.selection == (() if new_source else ("the",))
+    assert store.scene.dataset.key == store.state.key
+
+
+def test_edits_made_on_the_way_to_a_bookmark_come_along(store):
+    store.visit(Bookmark("mark", replace(store.state, recipe=Recipe(window=4), commonest=5)))
+    draw(store)
+    store.change_recipe("dimensions", dim=2)
+    wait(store)
+    assert (store.state.commonest, store.state.active_pairs) == (5, (("cat", "dog"),))
+    assert store.state.recipe == store.scene.dataset.recipe == Recipe(window=4, dim=2)
+
+
+def test_a_first_preview_stays_if_work_was_made_on_it(outcome):
+    (store := Store()).open(PETS)
+    wait(store, lambda: store.scene)
+    draw(store)
+    store.cancel()
+    store.close()
+    assert store.scene.state.active_pairs and store.scene.dataset.unfinished
+
+
+def test_opened_workspaces_are_freed_with_the_steps_that_need_them(store):
+    built, opened = store.scene.dataset, []
+    for number in range(10):
+        dataset = replace(built, source=Source((f"memory:{number}",)))
+        store.go_to("open", State(*dataset.key), dataset)
+        opened.append(weakref.ref(dataset))
+        wait(store)
+    gc.collect()
+    assert [bool(each()) for each in opened] == [False] * 5 + [True] * 5
+    while store.history.past:
+        store.undo()
+        assert not store.is_loading

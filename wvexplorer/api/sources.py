@@ -33,6 +33,7 @@ _NAMES = ("text_column", "label_column", "encoding")
 _TEXT_OPTIONS = (*_NAMES, "keep_markup", "old_readers")
 READING_OPTIONS = ("kind", *_VECTOR_OPTIONS, *_TEXT_OPTIONS)
 _SHOWN = 20
+_LONGEST_NAME = 255
 
 
 @dataclass(frozen=True, eq=False)
@@ -141,14 +142,28 @@ def write(
         return ()
     from wvexplorer.formats.vectors.writer import write_vectors
 
-    return write_vectors(dataset.embedding, path, progress=progress)
+    return write_vectors(dataset.embedding, path, None, progress, dataset.metadata)
 
 
 def _locations(given: list[Location]) -> list[Location]:
     named = [item for item in given if isinstance(item, str) and item.startswith((EXAMPLE, HUB))]
     if named and len(given) > 1:
         raise InputError(f"{named[0]} cannot be combined with other sources: give it alone.")
+    for text in (item for item in given if isinstance(item, str) and _is_prose(item)):
+        raise InputError(
+            f"{text[:40]!r}… is not the name of a file. To use the text itself, give lists of "
+            "words: [line.split() for line in text.splitlines()]."
+        )
     return [*named] or [local_path(item).absolute() for item in given]
+
+
+def _is_prose(name: str) -> bool:
+    is_odd = (
+        "\n" in name
+        or any(len(os.fsencode(part)) > _LONGEST_NAME for part in Path(name).parts)
+        or len(name) > 4_000
+    )
+    return is_odd and not os.path.lexists(name)
 
 
 def _holds_workspace(source: Source) -> bool:

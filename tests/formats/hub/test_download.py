@@ -29,6 +29,8 @@ class Handler(BaseHTTPRequestHandler):
         self.server.requests.append((self.command, self.path.rpartition("/")[2]))
         data = self.server.files.get(self.path.replace("/resolve/main", "")[1:])
         status, code = self.server.refusal or ((200, "") if data else (404, "EntryNotFound"))
+        if self.headers.get("Authorization"):  # every token is stale here
+            status, code = 401, ""
         data = data if status == 200 else b""
         self.send_response(status)
         self.send_header("X-Error-Code", code)
@@ -100,6 +102,16 @@ def test_a_zip_is_downloaded_and_a_killed_attempt_is_cleared_away(hub, tmp_path)
     path = download_file(GLOVE)
     assert (path.name, path.read_bytes()) == ("glove.6B.zip", data.getvalue())
     assert not list(blobs.glob("*.incomplete"))
+
+
+def test_a_stale_token_does_not_bar_a_public_model_and_is_named_otherwise(hub, monkeypatch):
+    monkeypatch.setattr(constants, "HF_HUB_DISABLE_IMPLICIT_TOKEN", False)
+    monkeypatch.setenv("HF_TOKEN", "stale")
+    hub.files["some/model/v.txt"] = b"a 1 2"
+    assert download_file("hf:some/model/v.txt").read_bytes() == b"a 1 2"
+    hub.refusal = 401, "RepoNotFound"
+    with pytest.raises(InputError, match="refused your token"):
+        download_file("hf:some/private/v.txt")
 
 
 def test_a_stalled_download_shows_its_bytes_and_can_be_cancelled(hub, tmp_path):

@@ -1,6 +1,7 @@
 """Turning the files that a user chose into documents."""
 
 import os
+import re
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from functools import partial
@@ -22,10 +23,12 @@ from wvexplorer.formats.files.packing import (
     unpack,
 )
 from wvexplorer.formats.files.tables import Table
+from wvexplorer.formats.vectors.readers import identify
 from wvexplorer.model.errors import InputError
 from wvexplorer.model.progress import Progress, silent
 from wvexplorer.model.text.document import Document
 
+_STARTS_AS_VECTORS = re.compile(rb"\S{1,200}[ \t]-?\d[\d.e+-]*\s")
 _PAGE_PARTS = (".css", ".js", ".svg")
 
 
@@ -124,6 +127,7 @@ class _Reader:
     choices: Choices
     budget: int | None
     bytes_read: int = 0
+    word_lists: set[str] = field(default_factory=set)
     documents: list[Document] = field(default_factory=list)
     problems: list[FileError] = field(default_factory=list)
     notes: dict[str, list[str]] = field(default_factory=dict)
@@ -148,6 +152,8 @@ class _Reader:
                     start, end = count / (count + 100), (count + 1) / (count + 101)
                     part = _part(report, start, end - start) if member.archived else report
                     try:
+                        if not (alone or self.choices.old_readers):
+                            self._refuse_vectors(shown, member)
                         self.documents += self._read(replace(member, name=shown), part)
                     except FileError as error:
                         self.problems.append(error)
@@ -158,6 +164,14 @@ class _Reader:
             self.problems.append(FileError(name, error.reason))
         found = sorted(self.documents[first:], key=lambda document: document.file)
         self.documents[first:] = _without_top_folder(found) if alone and "/" not in name else found
+
+    def _refuse_vectors(self, name: str, member: Member) -> None:
+        """Vectors that were saved beside their corpus are no part of it, nor is their word list."""
+        if name in self.word_lists:
+            raise FileError(name, "is the word list of a file of vectors")
+        if _STARTS_AS_VECTORS.match(member.head) and identify(member, True).convincing:
+            self.word_lists.add(f"{name.rpartition('.')[0]}_metadata.tsv")
+            raise FileError(name, "is a file of vectors")
 
     def _read(self, member: Member, report: Callable[[float], None]) -> list[Document]:
         name = member.name

@@ -5,6 +5,7 @@ import threading
 import time
 from collections.abc import Sequence
 from contextlib import suppress
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -61,21 +62,45 @@ def fetch_first(repository: str, names: Sequence[str], progress: Progress) -> Pa
         cancels: list[Exception] = []
         try:
             # Asked first because, unlike the download, it does not retry for long when offline.
-            url = hub.hf_hub_url(repository, name)
-            facts = hub.get_hf_file_metadata(url, timeout=_CONNECT_SECONDS)
+            facts, token = _ask_about(repository, name)
             _remove_partial_files(repository, "*", _ABANDONED_SECONDS)
             size, stage = facts.size or 1, f"Downloading {repository}"
             if size >= 1e6:
                 stage = f"Downloading {name} ({size / 1e6:,.0f} MB)"
             bar = _progress_bar(progress, stage, size, cancels)
-            file = hub.hf_hub_download(repository, name, tqdm_class=bar)
+            file = hub.hf_hub_download(repository, name, token=token, tqdm_class=bar)
         except hub.errors.RemoteEntryNotFoundError:
             continue
+        except InputError:
+            raise
         except Exception as error:
             raise cancels[0] if cancels else InputError(_explain(error, repository)) from error
         _remove_partial_files(repository, facts.etag or "", 0)
         return Path(file)
     return None
+
+
+def _ask_about(repository: str, name: str) -> tuple[Any, bool | None]:
+    """The file's facts, and the `token` to download it with: False if the user's is stale."""
+    import huggingface_hub as hub
+
+    ask = partial(
+        hub.get_hf_file_metadata, hub.hf_hub_url(repository, name), timeout=_CONNECT_SECONDS
+    )
+    try:
+        return ask(), None
+    except hub.errors.HfHubHTTPError as error:
+        if error.response.status_code != 401 or not hub.get_token():
+            raise
+    try:
+        return ask(token=False), False  # a stale token is refused even for a public model
+    except hub.errors.HfHubHTTPError as error:
+        if error.response.status_code != 401:
+            raise
+        raise InputError(
+            f"Hugging Face refused your token for {repository}: if the name is right, sign in "
+            "again with 'hf auth login' or renew HF_TOKEN."
+        ) from error
 
 
 def _progress_bar(progress: Progress, stage: str, size: int, cancels: list[Exception]) -> Any:
@@ -107,9 +132,9 @@ def _remove_partial_files(repository: str, etag: str, older_than: float) -> None
 
     folder = Path(constants.HF_HUB_CACHE, "models--" + repository.replace("/", "--"))
     with suppress(OSError):
-        for partial in folder.glob(f"blobs/{etag}.????????.incomplete"):
-            if time.time() - partial.stat().st_mtime >= older_than:
-                partial.unlink()
+        for part in folder.glob(f"blobs/{etag}.????????.incomplete"):
+            if time.time() - part.stat().st_mtime >= older_than:
+                part.unlink()
 
 
 def _explain(error: Exception, repository: str) -> str:

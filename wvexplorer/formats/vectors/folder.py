@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from contextlib import suppress
 from pathlib import Path, PurePosixPath
 
+from wvexplorer.formats.files.inputs import outputs_in
 from wvexplorer.formats.files.packing import (
     FileError,
     Member,
@@ -29,7 +30,8 @@ def files_under(folder: Path) -> list[Path]:
     files: list[Path] = []
     for parent, folders, names in os.walk(folder):
         folders[:] = sorted(name for name in folders if not is_hidden(name))
-        files += (Path(parent, name) for name in sorted(names) if not is_hidden(name))
+        outputs = {*filter(is_hidden, names), *outputs_in(Path(parent))}
+        files += (Path(parent, name) for name in sorted(names) if name not in outputs)
         if len(files) > _MOST_FILES:
             return []
     return files

@@ -2,8 +2,9 @@
 
 import re
 import zipfile
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
+from itertools import chain
 from pathlib import Path
 from typing import BinaryIO
 
@@ -14,9 +15,12 @@ from wvexplorer.formats.files.atomic import atomic_write
 from wvexplorer.formats.vectors.rows import counted
 from wvexplorer.model.arrays import Floats
 from wvexplorer.model.errors import InputError
+from wvexplorer.model.limits import MAX_NPZ_WORD_LENGTH
 from wvexplorer.model.progress import Progress, silent
 from wvexplorer.model.threads import blocks
 from wvexplorer.model.vectors.embedding import Embedding
+
+_AS_SPACES = str.maketrans("\t\n\r", "   ")
 
 
 @dataclass(frozen=True)
@@ -29,23 +33,48 @@ class Writer:
 
 
 def write_vectors(
-    embedding: Embedding, path: Path, format: str | None = None, progress: Progress = silent
+    embedding: Embedding,
+    path: Path,
+    format: str | None = None,
+    progress: Progress = silent,
+    columns: Mapping[str, Sequence[object]] | None = None,
 ) -> tuple[str, ...]:
-    """Write in `format`, a key of `WRITERS`, or else as the suffix says. Returns notes."""
+    """Write in `format`, a key of `WRITERS`, or else as the suffix says. Returns notes.
+
+    `columns` of metadata have a value for each word; only Projector TSV can hold them.
+    """
     format = format or format_for(path)
     if format not in WRITERS:
         raise InputError(f"The format must be one of {', '.join(WRITERS)}, not '{format}'.")
     writer = WRITERS[format]
     words, notes = _writable_words(embedding.words, writer)
+    if format == "npz":
+        notes += _shorten(words)
     with atomic_write(path) as file:
         writer.write(file, words, embedding.vectors, progress)
         if format == "projector":
             file.flush()  # A full disk must show before either old file is replaced.
             beside = metadata_path(path)
             with atomic_write(beside) as metadata:
-                metadata.writelines(f"{word}\n".encode() for word in words)
+                metadata.writelines(_metadata_lines(words, columns or {}))
             notes.append(f"The words are in {beside.name}.")
+    if columns and format != "projector":
+        notes.append(f"{writer.title} cannot hold the columns {', '.join(columns)}; .tsv can.")
     return tuple(notes)
+
+
+def _metadata_lines(
+    words: Sequence[str], columns: Mapping[str, Sequence[object]]
+) -> Iterator[bytes]:
+    """The Projector expects a header if, and only if, there are several columns."""
+    title = "word"
+    while title in map(str.lower, columns):
+        title += "_"
+    for cells in chain(
+        [(title, *columns)] if columns else [], zip(words, *columns.values(), strict=True)
+    ):
+        line = "\t".join(str(cell).translate(_AS_SPACES) for cell in cells)
+        yield f"{line}\n".encode(errors="replace")
 
 
 def metadata_path(path: Path) -> Path:
@@ -81,6 +110,16 @@ def _writable_words(words: Sequence[str], writer: Writer) -> tuple[list[str], li
         f"Changed {counted(len(rows), 'word')} with a space or another character that "
         f"{writer.title} cannot hold: {words[rows[0]]!r} became {written[rows[0]]!r}."
     ]
+
+
+def _shorten(words: list[str]) -> list[str]:
+    """NumPy pads every word to the longest. Returns notes."""
+    rows = [row for row, word in enumerate(words) if len(word) > MAX_NPZ_WORD_LENGTH]
+    for row in rows:
+        ending = f"…{row}"  # keeps them distinct
+        words[row] = words[row][: MAX_NPZ_WORD_LENGTH - len(ending)] + ending
+    limit = f"the {MAX_NPZ_WORD_LENGTH:,} characters that a word can have in an .npz file"
+    return [f"Cut {counted(len(rows), 'word')} to {limit}."] if rows else []
 
 
 def _parts(vectors: Floats, progress: Progress) -> Iterator[slice]:

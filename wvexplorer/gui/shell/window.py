@@ -77,7 +77,8 @@ class Window(QMainWindow):
         self.toolbar = ToolBar(context, self.search)
         self.addToolBar(self.toolbar)
         self.changed.connect(self._follow_state)
-        self.store.activity.connect(self.menus.refresh)
+        self._is_busy = False
+        self.store.activity.connect(self._follow_jobs)
         # Last, or the style sheet would be matched again each time a widget gets a new parent.
         theme.apply(self._preferred_theme())
         self._restore_layout()
@@ -206,6 +207,11 @@ class Window(QMainWindow):
 
     def _deliver(self) -> None:
         self.store.jobs.deliver()
+
+    def _follow_jobs(self) -> None:
+        if (is_busy := bool(self.store.jobs.shown())) != self._is_busy:
+            self._is_busy = is_busy
+            self.menus.refresh()
 
     def _follow_state(self) -> None:
         scene = self.store.scene

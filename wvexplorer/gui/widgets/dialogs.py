@@ -10,13 +10,13 @@ from PySide6.QtWidgets import (
     QDialogButtonBox,
     QFileDialog,
     QLineEdit,
-    QPlainTextEdit,
     QWidget,
 )
 
 from wvexplorer.formats.files.folders import settings_folder
 from wvexplorer.gui.theme import MARGIN
 from wvexplorer.gui.widgets.basic import boxed, column, label, say
+from wvexplorer.gui.widgets.text_box import TextBox
 from wvexplorer.model.errors import InputError
 from wvexplorer.workspace.state.source import HUB, Source
 
@@ -97,8 +97,7 @@ def ask_text(
     parent: QWidget, title: str, hint: str, take: Callable[[str], object], ok: str, text: str = ""
 ) -> None:
     """Open a dialog for several lines of text, which go to `take`."""
-    editor = QPlainTextEdit(text)
-    editor.setTabChangesFocus(True)
+    editor = TextBox(text)
     content = boxed(column(label(hint, "hint"), editor))
     dialog = FormDialog(parent, title, content, lambda: take(editor.toPlainText()), ok)
     dialog.resize(520, 360)

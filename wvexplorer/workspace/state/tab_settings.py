@@ -1,6 +1,7 @@
 """What each tab beside the map is set to."""
 
 from dataclasses import dataclass, replace
+from functools import lru_cache
 from typing import Literal
 
 from wvexplorer.model.recipe import Method, Recipe
@@ -103,6 +104,7 @@ class CompareSettings:
         return self.others[0] if self.others else None
 
 
+@lru_cache(32)  # menus ask at every change
 def with_method(recipe: Recipe, method: Method) -> Recipe:
     """The same recipe for another method, which gets its own epochs and learning rate."""
     if method == recipe.method:

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable, Mapping
 from dataclasses import replace
+from functools import cache
 from typing import Any
 
 import msgspec
@@ -23,6 +24,7 @@ _NOT_ON_THE_MAP = (
     *("source", "recipe", "epoch", "tool", "view", "panel", "table_is_open", "bookmarks"),
     *("counts", "geometry", "comparing", "scoring"),
 )
+_fields = cache(msgspec.structs.fields)
 
 
 def state_from_json(data: object, version: int = len(VERSIONS)) -> State:
@@ -74,6 +76,6 @@ def _convert(data: object, kind: type, strict: bool = True) -> Any:
 
 def _without_defaults(value: object) -> object:
     if isinstance(value, msgspec.Struct):
-        held = ((field, getattr(value, field.name)) for field in msgspec.structs.fields(value))
+        held = ((field, getattr(value, field.name)) for field in _fields(type(value)))
         return {field.name: _without_defaults(v) for field, v in held if v != field.default}
     return [_without_defaults(each) for each in value] if isinstance(value, tuple) else value

@@ -5,13 +5,14 @@ from itertools import accumulate
 import numpy as np
 from PySide6.QtCore import Signal
 from PySide6.QtGui import QTextCursor
-from PySide6.QtWidgets import QPlainTextEdit, QTextEdit
+from PySide6.QtWidgets import QTextEdit
 
 from wvexplorer.gui import theme
 from wvexplorer.gui.context import Context
 from wvexplorer.gui.opener import Opener
 from wvexplorer.gui.panel import Panel
 from wvexplorer.gui.widgets.basic import column, label, plain_tip
+from wvexplorer.gui.widgets.text_box import TextBox
 from wvexplorer.model.errors import InputError
 from wvexplorer.model.recipe import Recipe
 from wvexplorer.model.text.passages import position_spans
@@ -29,8 +30,7 @@ class LiveText(Panel):
     def __init__(self, context: Context, opener: Opener) -> None:
         super().__init__(context)
         self._opener = opener
-        self.box, self.note = QPlainTextEdit(), label(_HINT, "hint")
-        self.box.setTabChangesFocus(True)
+        self.box, self.note = TextBox(), label(_HINT, "hint")
         self.box.setMinimumSize(120, 70)
         self.box.setAccessibleName("Text")
         self.box.setPlaceholderText("Type a few sentences.")

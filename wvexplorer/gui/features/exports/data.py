@@ -59,6 +59,7 @@ def export_vectors(context: Context) -> None:
 
     assert context.store.scene
     embedding, names = context.store.scene.embedding, list(WRITERS)
+    columns = context.store.scene.dataset.metadata
     titles = [(f"{each.title} ({each.suffix})", name) for name, each in WRITERS.items()]
     formats = Choice("The format that the other tool reads", lambda _: None, titles)
 
@@ -68,7 +69,7 @@ def export_vectors(context: Context) -> None:
         kind = f"{title} (*{suffix})"
         if path := dialogs.save_path(context.parent, "Export vectors", f"vectors{suffix}", kind):
             context.store.write(
-                lambda progress: write_vectors(embedding, path, name, progress),
+                lambda progress: write_vectors(embedding, path, name, progress, columns),
                 lambda notes: context.banner.saved(path, *notes),
             )
 

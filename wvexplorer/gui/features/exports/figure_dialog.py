@@ -1,6 +1,5 @@
 """Figures, on their way to a file or the clipboard."""
 
-import time
 from collections.abc import Sequence
 from dataclasses import dataclass
 
@@ -38,7 +37,6 @@ from wvexplorer.workspace.scene.scene import Scene
 
 _FORMATS = {"png": "PNG, for slides", "svg": "SVG, to edit", "pdf": "PDF, for papers"}
 _COPY_SCALE = 2
-_RECOLOURING_SECONDS = 2
 _PREVIEW = QSize(640, 420)
 
 
@@ -203,11 +201,6 @@ class ExportForm(QWidget):
         name, kind = f"{self._chosen.figure_name}.{suffix}", f"{suffix.upper()} (*.{suffix})"
         if not (path := dialogs.save_path(self, "Export figure", name, kind)):
             return
-        jobs, deadline = context.store.jobs, time.monotonic() + _RECOLOURING_SECONDS
-        is_recoloured = theme.current() != self._window_look  # which some charts do in a job
-        while is_recoloured and jobs.is_running() and time.monotonic() < deadline:
-            time.sleep(0.01)
-            jobs.deliver()
         write = self._printout().painted_for(path, self.dpi.value() / SCREEN_DPI)
         context.store.write(lambda _: write(), lambda _: context.banner.saved(path))
 

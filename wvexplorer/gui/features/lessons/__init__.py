@@ -1,5 +1,6 @@
 """Lessons and presentation mode."""
 
+import sys
 from collections.abc import Callable
 from functools import partial
 from typing import TYPE_CHECKING
@@ -84,7 +85,8 @@ def install(
     )
     menu = context.menus.section("Learn", 30)
     tip = "Full screen and large type, with steps or bookmarks on the arrow keys"
-    menu.add("present", "&Present", tip, lessons.present, "F11", checked=lambda: full_screen.is_on)
+    key = "FullScreen" if sys.platform == "darwin" else "F11"  # macOS takes F11 for itself
+    menu.add("present", "&Present", tip, lessons.present, key, checked=lambda: full_screen.is_on)
 
 
 def _list_lessons(lessons: LessonController, menu: QMenu, first: QAction) -> None:

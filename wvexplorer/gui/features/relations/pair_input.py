@@ -5,12 +5,13 @@ from dataclasses import replace
 from functools import partial
 from typing import TYPE_CHECKING
 
-from PySide6.QtWidgets import QLineEdit, QPlainTextEdit
+from PySide6.QtWidgets import QLineEdit
 
 from wvexplorer.gui.context import Context
 from wvexplorer.gui.features.relations.commands import embedding_in
 from wvexplorer.gui.widgets import dialogs
 from wvexplorer.gui.widgets.basic import boxed, column, label, row
+from wvexplorer.gui.widgets.text_box import TextBox
 from wvexplorer.model.errors import InputError
 from wvexplorer.model.vectors.relation import respell
 from wvexplorer.workspace.state import edits, relation_edits
@@ -27,10 +28,9 @@ def type_pairs(context: Context) -> None:
 
     name = QLineEdit(context.store.state.active_relation or edits.DRAWN_RELATION)
     name.setToolTip("The relation that the pairs join. Type another name to start a new one.")
-    editor = QPlainTextEdit()
+    editor = TextBox()
     editor.setPlaceholderText("france, paris\nitaly -> rome")
     editor.setToolTip("Type or paste pairs of words, one on each line.")
-    editor.setTabChangesFocus(True)
     hint = "Two words on each line, with a comma, semicolon, tab, space or -> between them."
 
     def take() -> None:
