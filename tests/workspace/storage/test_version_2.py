@@ -65,7 +65,7 @@ def test_every_dataset_and_path_moves_with_the_folder(home):
     state = State(
         *first.key,
         comparing=CompareSettings((second.key,), questions=(file,)),
-        scoring=ScoreSettings(file),
+        scoring=ScoreSettings(path=file),
         bookmarks=(Bookmark("b", State(*marked.key)),),
     )
     save_workspace(home / "old/w.wvx", state, first, others=[second, marked])
