@@ -4,12 +4,13 @@ import re
 from collections.abc import Callable, Sequence
 from contextlib import suppress
 from datetime import datetime, timedelta
-from functools import cached_property, partial
+from functools import partial
 from typing import Literal
 
 import numpy as np
 
 from wvexplorer.model.arrays import Floats, Ints, Mask
+from wvexplorer.model.cached import cached_property
 from wvexplorer.model.errors import InputError
 
 Kind = Literal["number", "date", "text"]

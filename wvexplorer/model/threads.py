@@ -6,13 +6,13 @@ from collections import deque
 from collections.abc import Callable, Iterable, Iterator, Sized
 from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import ExitStack
-from functools import cached_property
 from typing import TypeVar
 
 import numpy as np
 from threadpoolctl import ThreadpoolController
 
 from wvexplorer.model.arrays import Sparse
+from wvexplorer.model.cached import cached_property
 
 Item = TypeVar("Item")
 Result = TypeVar("Result")

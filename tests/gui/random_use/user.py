@@ -1,5 +1,6 @@
 """One life of the window, in the hands of a user who never waits and loses nothing."""
 
+import faulthandler
 import gc
 import os
 import sys
@@ -33,6 +34,7 @@ from wvexplorer.workspace.storage import autosave, wvx
 Answer = QMessageBox.StandardButton
 MOST_MADE = 25
 PAINT_EVERY = 25
+HANG_SECONDS = 200
 
 
 class Impatient(Driver):
@@ -47,10 +49,8 @@ class Impatient(Driver):
         QTest.keyClick(widget, Qt.Key.Key_Return)
 
     def wait(self):
-        deadline = time.monotonic() + 300
         self.settle()
         while self.store.jobs.is_running():
-            assert time.monotonic() < deadline, "A job hangs."
             time.sleep(0.002)
             self.settle()
         self.settle()
@@ -132,6 +132,7 @@ class User:
         if number % 50 == 0:
             QApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
             gc.collect(1)
+            faulthandler.dump_traceback_later(HANG_SECONDS, exit=True)
 
     def check_files(self):
         """Each write that was not cancelled has been made, and a workspace holds what it should."""
@@ -299,6 +300,7 @@ def live(folder, seed, actions, counts, names):
         os._exit(1)
 
     sys.excepthook = fail
+    faulthandler.dump_traceback_later(HANG_SECONDS, exit=True)
     gc.disable()  # as in the app
     try:
         application.application(headless=True)

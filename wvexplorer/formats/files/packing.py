@@ -13,12 +13,13 @@ import zlib
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass, replace
-from functools import cached_property, partial
+from functools import partial
 from pathlib import Path, PurePosixPath
 from typing import IO, Any, cast
 
 from wvexplorer.formats.files import workbooks
 from wvexplorer.model import limits
+from wvexplorer.model.cached import cached_property
 from wvexplorer.model.errors import InputError
 from wvexplorer.model.progress import Progress, silent
 

@@ -2,10 +2,10 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, replace
-from functools import cached_property
 
 from wvexplorer.formats.files import decoding
 from wvexplorer.formats.files.packing import FileError, Member
+from wvexplorer.model.cached import cached_property
 from wvexplorer.model.text.document import EncodedText
 
 LONG_BYTES = 2**25

@@ -4,12 +4,12 @@ import re
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import cached_property
 from statistics import median_high
 
 import numpy as np
 
 from wvexplorer.formats.vectors.lines import NUMBER
+from wvexplorer.model.cached import cached_property
 
 MISSING = ("", "NA", "N/A", "#N/A")
 _NUMBER = re.compile(NUMBER.pattern.decode(), re.I | re.A)

@@ -1,13 +1,13 @@
 """From counts to weights: raw, log, PPMI and TF-IDF."""
 
 from dataclasses import dataclass
-from functools import cached_property
 from typing import Literal, TypeAlias
 
 import numpy as np
 
 from wvexplorer.model.arrays import Floats, Ints, Sparse
 from wvexplorer.model.build.counts import Counts
+from wvexplorer.model.cached import cached_property
 from wvexplorer.model.progress import Progress, silent
 from wvexplorer.model.threads import row_blocks, threaded_map
 

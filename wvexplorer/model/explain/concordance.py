@@ -1,12 +1,12 @@
 """From counts back to the places in the text that made them."""
 
 from dataclasses import dataclass
-from functools import cached_property
 
 import numpy as np
 
 from wvexplorer.model.arrays import Floats, Ints
 from wvexplorer.model.build.counts import Counts, distance_weights, survivors
+from wvexplorer.model.cached import cached_property
 from wvexplorer.model.text.tokens import Tokens
 from wvexplorer.model.text.units import Units, cut_into
 

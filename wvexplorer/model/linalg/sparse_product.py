@@ -1,10 +1,9 @@
 """Sparse-by-dense products on all cores; scipy's own uses one."""
 
-from functools import cached_property
-
 import numpy as np
 
 from wvexplorer.model.arrays import Floats, Sparse
+from wvexplorer.model.cached import cached_property
 from wvexplorer.model.progress import Progress
 from wvexplorer.model.threads import row_blocks, threaded_map
 

@@ -3,9 +3,9 @@
 import re
 import unicodedata
 from collections.abc import Iterator, Sequence
-from functools import cached_property
 from itertools import islice
 
+from wvexplorer.model.cached import cached_property
 from wvexplorer.model.threads import blocks
 
 # Filling a dict holds the GIL, so a large vocabulary goes in by parts and the window keeps moving.

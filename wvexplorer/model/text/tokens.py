@@ -1,12 +1,12 @@
 """A corpus as numbers: its tokens, its boundaries, and the way back to the written text."""
 
 from dataclasses import dataclass
-from functools import cached_property
 from typing import Literal, TypeAlias
 
 import numpy as np
 
 from wvexplorer.model.arrays import Ints, Mask
+from wvexplorer.model.cached import cached_property
 from wvexplorer.model.text.lexicon import Lexicon
 from wvexplorer.model.text.patterns import Rules, Tokenizer
 

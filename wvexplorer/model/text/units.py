@@ -2,12 +2,12 @@
 
 from collections import Counter
 from dataclasses import dataclass
-from functools import cached_property
 from typing import Literal, TypeAlias
 
 import numpy as np
 
 from wvexplorer.model.arrays import Ints
+from wvexplorer.model.cached import cached_property
 from wvexplorer.model.errors import InputError
 from wvexplorer.model.text.metadata import plain_name
 from wvexplorer.model.text.sections import chapters, paragraph_starts

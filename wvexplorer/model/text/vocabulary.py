@@ -1,11 +1,11 @@
 """Which of a corpus's distinct tokens get a row."""
 
 from dataclasses import dataclass, replace
-from functools import cached_property
 
 import numpy as np
 
 from wvexplorer.model.arrays import Ints
+from wvexplorer.model.cached import cached_property
 from wvexplorer.model.errors import InputError
 from wvexplorer.model.limits import MAX_WORDS
 from wvexplorer.model.text.lexicon import Lexicon

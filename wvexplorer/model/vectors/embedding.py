@@ -1,13 +1,13 @@
 """The class that callers hold: a table of vectors, with the questions that it answers."""
 
 from collections.abc import Iterable, Sequence
-from functools import cached_property
 from typing import Any, TypeAlias
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from wvexplorer.model.arrays import Floats
+from wvexplorer.model.cached import cached_property
 from wvexplorer.model.errors import InputError
 from wvexplorer.model.projection.word_map import Region, WordMap, named_regions, word_map
 from wvexplorer.model.results import Rows

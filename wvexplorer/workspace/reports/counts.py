@@ -1,12 +1,11 @@
 """The counts and the text behind a build, as the Counts view and Explain ask for them."""
 
-from functools import cached_property
-
 import numpy as np
 
 from wvexplorer.model.arrays import Floats
 from wvexplorer.model.build.pipeline import Build
 from wvexplorer.model.build.weighting import Weigher
+from wvexplorer.model.cached import cached_property
 from wvexplorer.model.explain.concordance import Concordance
 from wvexplorer.model.explain.formulas import WEIGHT_NAMES, cell_steps, figure, isolated
 from wvexplorer.model.text.lexicon import Lexicon
