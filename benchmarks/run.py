@@ -10,7 +10,7 @@ from pathlib import Path
 from harness import corpus_parser
 
 ON_THE_CORPUS = ("building", "training", "waiting", "scaling", "layouts")
-ON_RANDOM_VECTORS = ("loading", "map")
+ON_RANDOM_VECTORS = ("loading", "map", "page")
 
 
 def main() -> None:

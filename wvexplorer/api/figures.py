@@ -5,7 +5,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from numbers import Real
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from wvexplorer.api import sources
 from wvexplorer.api.map_options import set_up
@@ -14,7 +14,12 @@ from wvexplorer.api.vectors import opened, warn
 from wvexplorer.model.errors import InputError
 from wvexplorer.model.vectors.relation import Pair
 from wvexplorer.workspace.scene.scene import Scene
+from wvexplorer.workspace.state.source import has_scheme
 from wvexplorer.workspace.storage.state_json import state_from_view
+from wvexplorer.workspace.storage.wvx import is_workspace
+
+if TYPE_CHECKING:  # its modules would slow every command's start
+    from wvexplorer.workspace.lessons.lesson import Lesson
 
 
 @dataclass(frozen=True)
@@ -26,6 +31,8 @@ class Style:
     caption: bool = False
     title: str = ""
     font_size: float | None = None
+    only_my_words: bool = False
+    page_words: int | None = None
 
 
 @dataclass(frozen=True, eq=False)
@@ -34,20 +41,57 @@ class Figure:
 
     _scene: Scene = field(repr=False)
     _style: Style
+    _workspace: Path | None = None
+    """The file that holds the vectors of the scene's bookmarks."""
 
     def save(self, path: Location) -> None:
         """In the format that the suffix names."""
+        target = sources.local_path(path)
+        if is_page(target):
+            warn(save_page(self._scene, target, self._style, self._workspace))
+            return
         from wvexplorer.gui.shell import app
 
         app.application(headless=True)
         from wvexplorer.gui.features.exports.printout import save_figure
 
-        save_figure(self._scene, sources.local_path(path), **vars(self._style))
+        options = {name: value for name, value in vars(self._style).items() if name != "page_words"}
+        save_figure(self._scene, target, **options)
 
     def _repr_png_(self) -> bytes:
         with tempfile.TemporaryDirectory() as folder:
             self.save(path := Path(folder, "figure.png"))
             return path.read_bytes()
+
+
+def is_page(path: Path) -> bool:
+    """Whether it names the interactive page. Raises InputError if it names no figure either."""
+    if path.suffix.lower() not in (".svg", ".png", ".pdf", ".html"):
+        raise InputError(f"The name must end in .svg, .png, .pdf or .html, unlike {path.name}.")
+    return path.suffix.lower() == ".html"
+
+
+def save_page(
+    subject: "Scene | Lesson", path: Path, style: Style, workspace: Path | None = None
+) -> list[str]:
+    """Returns notes on what was left out."""
+    from wvexplorer.gui.shell.display import require_qt
+
+    require_qt()
+    from wvexplorer.gui import theme
+    from wvexplorer.gui.features.exports.page.document import Page
+
+    at_hand = [subject.dataset] if isinstance(subject, Scene) else []
+    page = Page(subject, theme.DARK if style.dark else theme.LIGHT, at_hand, workspace)
+    page.save(path, style.page_words, style.title)
+    return page.notes
+
+
+def workspace_named(given: object) -> Path | None:
+    if isinstance(given, str | Path) and not has_scheme(str(given)):
+        path = sources.local_path(given)
+        return path if is_workspace(path) else None
+    return None
 
 
 def plot(
@@ -69,6 +113,8 @@ def plot(
     scale: float = 1,
     dark: bool = False,
     caption: bool = False,
+    only_my_words: bool = False,
+    page_words: int | None = None,
     **settings: Any,
 ) -> Figure:
     """The map of an Embedding or a source, which is saved if there is a `path`."""
@@ -77,12 +123,13 @@ def plot(
         if not isinstance(size, Real):
             raise InputError(f"{name} must be a number, not {size!r}.")
     style = Style(int(width), int(height), scale, dark, caption, str(title or ""), font_size)
+    style = replace(style, only_my_words=only_my_words, page_words=page_words)
     state, dataset, read = opened(vectors, settings)
     if view is not None:
         state = replace(state_from_view(view), source=state.source, recipe=state.recipe)
     state, notes = set_up(state, dataset, words, pairs, about, axes, layout, separation, colour)
     warn([*read, *notes])
-    figure = Figure(Scene(state, dataset), style)
+    figure = Figure(Scene(state, dataset), style, workspace_named(vectors))
     if path is not None:
         figure.save(path)
     return figure

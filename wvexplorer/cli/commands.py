@@ -202,12 +202,23 @@ def regions(args: Namespace) -> None:
 
 def plot(args: Namespace) -> None:
     path = writable_output(args)
-    if path.suffix.lower() not in (".svg", ".png", ".pdf"):
-        raise InputError(f"A figure's name must end in .svg, .png or .pdf, unlike {path.name}.")
+    sizes = "width height scale font_size page_words"
+    style = figures.Style(**pick(args, f"{sizes} dark caption title only_my_words"))
+    is_page = figures.is_page(path)
+    if args.source[0].lower().endswith(".toml"):
+        from wvexplorer.workspace.lessons.lesson import read_lesson
+
+        if not is_page:
+            raise InputError("A lesson makes a web page: the output's name must end in .html.")
+        note(*figures.save_page(read_lesson(sources.local_path(args.source[0])), path, style))
+        return
     state, dataset = opened(args)
     axes = args.axes[0] if args.axes and len(args.axes) == 1 else args.axes
     shown = pick(args, "words pairs about layout separation colour")
     state, notes = set_up(state, dataset, axes=axes, **shown)
     note(*notes)
-    style = figures.Style(**pick(args, "width height scale dark caption title font_size"))
-    figures.Figure(Scene(state, dataset), style).save(path)
+    scene, workspace = Scene(state, dataset), figures.workspace_named(args.source[0])
+    if is_page:
+        note(*figures.save_page(scene, path, style, workspace))
+    else:
+        figures.Figure(scene, style).save(path)

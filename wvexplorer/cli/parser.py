@@ -29,7 +29,7 @@ COMMANDS = {
     "weat": "test four word lists for a biased association",
     "project": "rank words along the axis from one meaning to another",
     "metadata": "print what is known about each word besides its vector",
-    "plot": "save the map as SVG, PNG or PDF",
+    "plot": "save the map as SVG, PNG or PDF, or as a web page to explore",
     "convert": "save vectors in another format",
     "compare": "compare two sets of vectors",
 }
@@ -135,6 +135,8 @@ def _command_parser(command: str) -> _Parser:
         add("--colour", "--color", metavar="BY", help=colours)
         add("--title", default="", help="written above the map")
         add("--font-size", metavar="POINTS", type=float, help="of the labels (9.75)")
+        add("--only-my-words", action="store_true", help="label no word that you did not name")
+        add("--page-words", metavar="N", type=_positive, help="how many go into a web page")
         add("--width", type=_positive, default=1200, help="in pixels (1200)")
         add("--height", type=_positive, default=800, help="in pixels (800)")
         add("--scale", type=_positive, default=1, help="multiplies a PNG's resolution")

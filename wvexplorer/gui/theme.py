@@ -1,5 +1,7 @@
 """Every colour and spacing, light and dark. The first 8 categories suit colour-blind readers."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
 
 import numpy as np
@@ -111,6 +113,17 @@ _current = LIGHT
 
 def current() -> Theme:
     return _current
+
+
+@contextmanager
+def painting_in(theme: Theme) -> Iterator[None]:
+    """For an export: what is painted meanwhile takes this theme, but no widget is restyled."""
+    global _current
+    before, _current = _current, theme
+    try:
+        yield
+    finally:
+        _current = before
 
 
 def translucent(colour: str, alpha: float) -> QColor:

@@ -14,6 +14,22 @@ from wvexplorer.workspace.scene.colours import Colours
 _INSET = 8
 
 
+Entry = tuple[str, str, str]
+"""A symbol, its colour, and what it stands for."""
+
+
+def legend_entries(
+    colours: Colours | None, relations: list[tuple[str, int]], theme: Theme
+) -> list[Entry]:
+    entries = [("→", theme.category(colour), name) for name, colour in relations[:10]]
+    if colours and colours.title:
+        entries.append(("", "", colours.title))
+        entries += [("●", theme.category(n), name) for n, name in enumerate(colours.categories)]
+        if colours.uncoloured:
+            entries.append(("●", theme.crowd, colours.uncoloured))
+    return entries
+
+
 class Legend:
     def __init__(
         self,
@@ -26,17 +42,7 @@ class Legend:
     ) -> None:
         """It stays in the `earlier` one's corner, or else takes that with the fewest `pixels`."""
         self._colours, self._theme = colours, theme
-        self._entries: list[tuple[str, str, str]] = [
-            ("→", theme.category(colour), name) for name, colour in relations[:10]
-        ]
-        if colours and colours.title:
-            self._entries.append(("", "", colours.title))
-            self._entries += [
-                ("●", theme.category(number), name)
-                for number, name in enumerate(colours.categories)
-            ]
-            if colours.uncoloured:
-                self._entries.append(("●", theme.crowd, colours.uncoloured))
+        self._entries: list[Entry] = legend_entries(colours, relations, theme)
         self._first_category = len(relations[:10]) + 1
         self._line, metrics = 18 * theme.scale, QFontMetricsF(theme.font(12))
         widest = max((metrics.horizontalAdvance(e[2]) for e in self._entries), default=0)

@@ -59,11 +59,15 @@ def paint_mark(painter: QPainter, mark: Mark, pixel: Spot, theme: Theme) -> None
         painter.drawEllipse(centre, radius, radius)
 
 
+def line_colour(line: Line, theme: Theme) -> str:
+    named = {"side": theme.muted, "gap": theme.near}.get(line.kind, theme.accent)
+    return named if line.colour is None else theme.category(line.colour)
+
+
 def paint_link(
     painter: QPainter, line: Line, start: Spot, end: Spot, viewport: Viewport, theme: Theme
 ) -> None:
-    named = {"side": theme.muted, "gap": theme.near}.get(line.kind, theme.accent)
-    colour = named if line.colour is None else theme.category(line.colour)
+    colour = line_colour(line, theme)
     width, head = _WIDTHS[line.kind] * theme.scale * (1.5 if line.selected else 1), 0.0
     if line.kind in ("arrow", "offset", "vector"):
         short = min(5 * theme.scale / (math.dist(start, end) or 1), 0.25)  # of the word's dot

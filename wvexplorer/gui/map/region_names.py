@@ -8,7 +8,7 @@ from PySide6.QtGui import QColor
 from wvexplorer.gui.map.crowd import code_colours
 from wvexplorer.gui.map.picture import Picture
 from wvexplorer.gui.plotting.labels import AROUND, ON_TOP, Label, LabelPlacer, typeface
-from wvexplorer.gui.plotting.viewport import Viewport
+from wvexplorer.gui.plotting.viewport import Spot, Viewport
 from wvexplorer.gui.theme import Theme
 from wvexplorer.model.arrays import Ints
 
@@ -24,25 +24,42 @@ class RegionName:
         return np.flatnonzero(self.groups == self.number)
 
 
-def place_region_names(
-    picture: Picture, viewport: Viewport, placer: LabelPlacer, theme: Theme
-) -> list[RegionName]:
+@dataclass(frozen=True, eq=False)
+class NamedRegion:
+    name: str
+    spot: Spot
+    colour: str
+    groups: Ints
+    number: int
+
+
+def named_regions(picture: Picture, closely: bool, theme: Theme) -> list[NamedRegion]:
+    """Those that still have words on the map, each with a colour that can be read."""
     if not picture.regions:
         return []
-    grouping, anchors = picture.regions[-1 if picture.is_seen_closely(viewport) else 0]
+    grouping, anchors = picture.regions[-1 if closely else 0]
     layout, colours = picture.layout, picture.colours
-    palette = code_colours(theme, colours)[1:]
-    coarse, face = picture.regions[0][0].groups, typeface(theme, 15, True)
-    placed = []
+    palette, coarse = code_colours(theme, colours)[1:], picture.regions[0][0].groups
+    named = []
     for number, row in enumerate(anchors.tolist()):
         if np.isnan(layout.coordinates[0, grouping.cores[number]]).all():
             continue
-        point = viewport.pixel(tuple(layout.all_coordinates[:, row].tolist()))
-        shade = QColor(palette[coarse[row]])
+        spot, shade = tuple(layout.all_coordinates[:, row].tolist()), QColor(palette[coarse[row]])
         darker = 125 if colours and colours.categories else 175
         shade = shade.lighter(115) if theme.name == "dark" else shade.darker(darker)
-        label = Label(grouping.names[number], point, face, shade.name())
+        named.append(
+            NamedRegion(grouping.names[number], spot, shade.name(), grouping.groups, number)
+        )
+    return named
+
+
+def place_region_names(
+    picture: Picture, viewport: Viewport, placer: LabelPlacer, theme: Theme
+) -> list[RegionName]:
+    placed, face = [], typeface(theme, 15, True)
+    for region in named_regions(picture, picture.is_seen_closely(viewport), theme):
+        label = Label(region.name, point := viewport.pixel(region.spot), face, region.colour)
         if viewport.holds(point) and placer.place(label, (ON_TOP, *AROUND), 2, range(3), (5, 3)):
             label.tethered = False  # it names no one point
-            placed.append(RegionName(label, grouping.groups, number))
+            placed.append(RegionName(label, region.groups, region.number))
     return placed

@@ -93,7 +93,6 @@ class Window(QMainWindow):
         full_screen = FullScreen(self, around, self.right, context.use_theme)
         opening.install(context, opener, self.settings)
         workspace_files.install(context, opener, self._may_close, self.setWindowModified)
-        exports.install(context, opener, self.map, (views, panels), self.figure_requested)
         settings.install(context, self._left_column)
         map_controls.install(self.map, opener, self.settings, self._left_column, self._map_column)
         bookmarks.install(context)
@@ -105,7 +104,7 @@ class Window(QMainWindow):
         scores.install(context, views)
         compare.install(context, views)
         training.install(context, self._map_column)
-        lessons.install(
+        playing = lessons.install(
             self.map,
             opener,
             self.settings,
@@ -114,6 +113,7 @@ class Window(QMainWindow):
             self._left_tabs,
             full_screen,
         )
+        exports.install(context, opener, self.map, (views, panels), self.figure_requested, playing)
 
     def _add_own_actions(self) -> None:
         actions.add_editing(self.context, self.search)

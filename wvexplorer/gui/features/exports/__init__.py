@@ -1,7 +1,8 @@
 """Figures, words, vectors and scripts, on their way to a file or the clipboard."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from functools import partial
+from typing import TYPE_CHECKING
 
 from PySide6.QtCore import SignalInstance
 from PySide6.QtWidgets import QWidget
@@ -12,6 +13,9 @@ from wvexplorer.gui.map.view import MapView
 from wvexplorer.gui.opener import Opener
 from wvexplorer.gui.widgets.figure import Figure
 
+if TYPE_CHECKING:  # lessons are read by modules that would slow the start
+    from wvexplorer.workspace.lessons.lesson import Lesson
+
 
 def install(
     context: Context,
@@ -19,6 +23,7 @@ def install(
     main_map: MapView,
     tabs: Sequence[QWidget],
     requested: SignalInstance,
+    playing: Callable[[], "Lesson | None"],
 ) -> None:
     """`requested` carries a figure that was right-clicked, and "export" or "copy"."""
 
@@ -34,10 +39,17 @@ def install(
             elif context.store.scene:
                 figure_dialog.ExportForm(context, figures).ask()
 
+    def export_page() -> None:
+        from wvexplorer.gui.features.exports.page import dialog
+
+        dialog.export_page(context, playing())
+
     requested.connect(hand_out)
     menu = context.menus.section("File", 30)
     tip = "Save the map or chart in view as PNG, SVG or PDF"
     menu.add("export-figure", "&Export figure…", tip, partial(hand_out, None, "export"), "Ctrl+E")
+    tip = "Save the map, with its bookmarks or the lesson, as one file that any browser opens"
+    menu.add("export-page", "Export web &page…", tip, export_page)
     tip = "Save the words in view on the map, with their coordinates, as CSV"
     menu.add("export-words", "Export visible &words…", tip, lambda: data.export_words(main_map))
     tip = "Save the vectors in a format that other tools read"

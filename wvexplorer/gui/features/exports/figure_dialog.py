@@ -1,6 +1,7 @@
 """Figures, on their way to a file or the clipboard."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass
 
 from PySide6.QtCore import QSize, Qt, QTimer
@@ -58,7 +59,7 @@ _PRESETS = {
 class ExportForm(QWidget):
     def __init__(self, context: Context, figures: list[Figure]) -> None:
         super().__init__()
-        self._context, self._figures, self._window_look = context, figures, theme.current()
+        self._context, self._figures = context, figures
         self._soon = QTimer(self, singleShot=True, interval=60)
         self._soon.timeout.connect(self._show_preview)
         names = [(each.figure_name, each) for each in figures]
@@ -133,7 +134,6 @@ class ExportForm(QWidget):
     def _finish(self) -> None:
         self._context.changed.disconnect(self._soon.start)
         self._soon.stop()
-        self._use_theme(self._window_look)
 
     @property
     def _chosen(self) -> Figure:
@@ -141,7 +141,7 @@ class ExportForm(QWidget):
 
     @property
     def _look(self) -> theme.Theme:
-        is_dark = self._window_look.name == "dark" and not self.light.isChecked()
+        is_dark = theme.current().name == "dark" and not self.light.isChecked()
         return theme.DARK if is_dark else theme.LIGHT
 
     def _take_preset(self) -> None:
@@ -165,13 +165,22 @@ class ExportForm(QWidget):
         dots = sides * (self.dpi.value() / SCREEN_DPI)
         pixels = f", {dots.width():,} × {dots.height():,} pixels" if is_png else ""
         self.outcome.setText(f"{size} cm{pixels}")
-        # Charts hold their colours, so the window takes on the look for as long as one is chosen.
-        self._use_theme(self._window_look if is_map else self._look)
         self._soon.start()
 
-    def _use_theme(self, look: theme.Theme) -> None:
-        if look != theme.current():
-            self._context.use_theme(look)
+    @contextmanager
+    def _styled(self) -> Iterator[Printout]:
+        """Charts hold their colours, so they are drawn again in the look, and then as they were."""
+        printout, changed = self._printout(), self._context.changed
+        if isinstance(self._chosen, MapView) or printout.look == theme.current():
+            yield printout
+            return
+        try:
+            with theme.painting_in(printout.look):
+                changed.emit()
+                yield printout
+        finally:
+            changed.emit()
+            self._soon.stop()
 
     def _printout(self) -> Printout:
         figure, scene = self._chosen, self._context.store.scene
@@ -188,10 +197,11 @@ class ExportForm(QWidget):
         )
 
     def _show_preview(self) -> None:
-        printout, ratio = self._printout(), self.devicePixelRatioF()
-        fit = min(_PREVIEW.width() / printout.width, _PREVIEW.height() / printout.height) * ratio
-        # Painted larger and then shrunk, since very small type is hinted out of shape.
-        image = printout.image(2 * fit)
+        ratio = self.devicePixelRatioF()
+        with self._styled() as printout:
+            fit = min(_PREVIEW.width() / printout.width, _PREVIEW.height() / printout.height)
+            # Painted larger and then shrunk, since very small type is hinted out of shape.
+            image = printout.image(2 * fit * ratio)
         image = image.scaled(image.size() / 2, mode=Qt.TransformationMode.SmoothTransformation)
         image.setDevicePixelRatio(ratio)
         self.preview.setPixmap(QPixmap.fromImage(image))
@@ -201,7 +211,8 @@ class ExportForm(QWidget):
         name, kind = f"{self._chosen.figure_name}.{suffix}", f"{suffix.upper()} (*.{suffix})"
         if not (path := dialogs.save_path(self, "Export figure", name, kind)):
             return
-        write = self._printout().painted_for(path, self.dpi.value() / SCREEN_DPI)
+        with self._styled() as printout:
+            write = printout.painted_for(path, self.dpi.value() / SCREEN_DPI)
         context.store.write(lambda _: write(), lambda _: context.banner.saved(path))
 
 

@@ -51,20 +51,28 @@ def _with_only(mine: Mask, picture: Picture) -> Picture:
     return replace(picture, marks=marks, regions=[], colours=colours, labelled_only=mine)
 
 
-def _filling(picture: Picture, camera: Camera | None, area: QRectF, look: Theme) -> Camera | None:
-    """Without the empty margins that a view has from the window's shape."""
-    fit, seen = picture.layout.fit, camera or picture.home
+def in_view(points: Floats, camera: Camera) -> Mask:
+    x, y = points
+    inside: Mask = (abs(x - camera.x) <= camera.width / 2) & (
+        abs(y - camera.y) <= camera.height / 2
+    )
+    return inside
 
-    def in_view(points: Floats) -> Floats:
-        x, y = points
-        return points[:, (abs(x - seen.x) <= seen.width / 2) & (abs(y - seen.y) <= seen.height / 2)]
 
-    points = in_view(np.array(list(picture.spots.values()), np.float32).reshape(-1, 2).T)
+def tight_camera(picture: Picture, camera: Camera | None) -> Camera | None:
+    """Without the empty margins that a view has from the window's shape. None if it has none."""
+    fit = picture.layout.fit
+    points = np.array(list(picture.spots.values()), np.float32).reshape(-1, 2).T
     if camera or not fit.focus:
-        points = np.hstack([points, in_view(picture.layout.coordinates)])
-    if fit.radius or points.shape[1] < 2:
+        points = np.hstack([points, picture.layout.coordinates])
+    points = points[:, in_view(points, camera or picture.home)]
+    return None if fit.radius or points.shape[1] < 2 else camera_around(points, 1)
+
+
+def _filling(picture: Picture, camera: Camera | None, area: QRectF, look: Theme) -> Camera | None:
+    if not (tight := tight_camera(picture, camera)):
         return camera
-    tight, plot = camera_around(points, 1), picture.plot_in(area, look)
+    plot = picture.plot_in(area, look)
     width, height, face = max(plot.width(), 1), max(plot.height(), 1), typeface(look, 14, True)
 
     def wide_enough(x: float, room: float) -> float:
@@ -73,7 +81,7 @@ def _filling(picture: Picture, camera: Camera | None, area: QRectF, look: Theme)
     widths = [
         wide_enough(x, face.measure(name)[1] + _AIR)
         for name, (x, y) in picture.spots.items()
-        if in_view(np.array([[x], [y]])).size
+        if in_view(np.array([x, y]), camera or picture.home)
     ]
     widths.append(wide_enough(tight.x + tight.width / 2, _AIR))
     taller = 1 / (1 - min(2 * _AIR / height, _MOST_FOR_LABELS))

@@ -18,6 +18,7 @@ from wvexplorer.gui.widgets.menus import always
 
 if TYPE_CHECKING:  # it would slow the start
     from wvexplorer.gui.features.lessons.editor import LessonEditor
+    from wvexplorer.workspace.lessons.lesson import Lesson
 
 
 def install(
@@ -28,7 +29,8 @@ def install(
     centre: QBoxLayout,
     left: QTabWidget,
     full_screen: FullScreen,
-) -> None:
+) -> Callable[[], "Lesson | None"]:
+    """What is returned gives the lesson that is playing."""
     context = main_map.context
     lessons = LessonController(main_map, opener, settings, centre, full_screen)
     editors: list[LessonEditor] = []
@@ -87,6 +89,7 @@ def install(
     tip = "Full screen and large type, with steps or bookmarks on the arrow keys"
     key = "FullScreen" if sys.platform == "darwin" else "F11"  # macOS takes F11 for itself
     menu.add("present", "&Present", tip, lessons.present, key, checked=lambda: full_screen.is_on)
+    return lambda: lessons.player.lesson if lessons.player else None
 
 
 def _list_lessons(lessons: LessonController, menu: QMenu, first: QAction) -> None:

@@ -1,0 +1,56 @@
+"""The web page in Chromium: its size, how soon it opens and answers, and its worst cosine.
+
+python benchmarks/page.py [VECTORS]
+"""
+
+import shutil
+import sys
+import tempfile
+from pathlib import Path
+
+import numpy as np
+from playwright.sync_api import sync_playwright
+
+import wvexplorer as wv
+
+WORDS, DIM, QUERIES = 20_000, 300, 20
+# Reading the canvas back makes the browser finish drawing it.
+TIMED = """text => {
+  const started = performance.now();
+  text ? answer(text) : (map.move(7, 3), map.draw());
+  part("#map canvas").getContext("2d").getImageData(0, 0, 1, 1);
+  document.body.offsetHeight;
+  return performance.now() - started;
+}"""
+
+
+def main() -> None:
+    if sys.argv[1:]:
+        embedding = wv.load(sys.argv[1])
+    else:
+        vectors = np.random.default_rng(0).standard_normal((WORDS, DIM)) / np.arange(1, DIM + 1)
+        embedding = wv.Embedding([f"word{row}" for row in range(WORDS)], vectors)
+    with tempfile.TemporaryDirectory() as folder, sync_playwright() as playwright:
+        wv.plot(embedding, path := Path(folder, "page.html"))
+        program = shutil.which("chromium") or shutil.which("google-chrome")
+        tab = playwright.chromium.launch(executable_path=program, args=["--disable-gpu"]).new_page()
+        tab.goto(path.as_uri())
+        opened = tab.evaluate("performance.getEntriesByType('navigation')[0].loadEventEnd")
+        words = tab.evaluate("table.words")
+        print(f"{len(words):,} x {embedding.dim}: {path.stat().st_size / 1e6:.1f} MB")
+        print(f"opens in {opened:.0f} ms")
+        asked = [word for word in words[100:] if word.isalnum()][:: len(words) // (2 * QUERIES)]
+        sums = [f"{a} - {b} + {c}" for a, b, c in zip(asked, asked[1:], asked[2:], strict=False)]
+        for name, texts in (("pan", [""] * QUERIES), ("word", asked), ("analogy", sums)):
+            times = [tab.evaluate(TIMED, text) for text in texts[:QUERIES]]
+            print(f"{name}: median {np.median(times):.0f} ms, slowest {max(times):.0f} ms")
+        rows, worst = [embedding.index(word) for word in words], 0.0
+        for word in asked[:QUERIES]:
+            found = tab.evaluate("word => table.cosines(table.find(word).unit).join()", word)
+            true = embedding.cosines(embedding[word])[rows]
+            worst = max(worst, np.abs(np.array(found.split(","), float) - true).max())
+        print(f"largest error of {QUERIES * len(words):,} cosines: {worst:.4f}")
+
+
+if __name__ == "__main__":
+    main()

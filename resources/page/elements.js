@@ -1,0 +1,30 @@
+// Making elements. Strings among the children become text, never markup.
+
+const part = (selector) => document.querySelector(selector);
+
+function element(tag, properties = {}, ...children) {
+  const made = Object.assign(document.createElement(tag), properties);
+  made.append(...children);
+  return made;
+}
+
+function shape(tag, attributes, ...children) {
+  const made = document.createElementNS("http://www.w3.org/2000/svg", tag);
+  for (const [name, value] of Object.entries(attributes)) made.setAttribute(name, value);
+  made.append(...children);
+  return made;
+}
+
+const button = (text, onclick, className = "") =>
+  element("button", { type: "button", onclick, className }, text);
+const note = (text, className = "hint") => element("p", { className }, text);
+const figure = (value, decimals) =>
+  value
+    .toFixed(decimals)
+    .replace(/^-(?=[0.]*$)/, "")
+    .replace("-", "−");
+
+function grid(titles, rows) {
+  const line = (tag, cells) => element("tr", {}, ...cells.map((cell) => element(tag, {}, cell)));
+  return element("table", {}, line("th", titles), ...rows.map((cells) => line("td", cells)));
+}

@@ -1,0 +1,64 @@
+import json
+import re
+
+import pytest
+
+import wvexplorer as wv
+from wvexplorer.cli import main
+from wvexplorer.formats.files.folders import RESOURCES
+from wvexplorer.gui.features.exports.page import document
+from wvexplorer.gui.features.exports.page.dialog import PageForm
+from wvexplorer.model.errors import InputError
+
+
+def data_in(path):
+    return json.loads(re.search('id="data">(.*?)</script>', path.read_text("utf-8"))[1])
+
+
+def test_the_dialog_gives_the_size_and_keeps_the_words_in_use(atlas, pick_file, tmp_path):
+    last = atlas.scene.embedding.words[-1]
+    atlas.store.set("select", selection=(last,))
+    pick_file(path := tmp_path / "page.html")
+    atlas.act("export-page")
+    form = atlas.dialog().findChild(PageForm)
+    assert form.count.value() == len(atlas.scene.embedding)
+    form.count.setValue(200)
+    atlas.settle()
+    shown = form.file_size.text()
+    atlas.press("Export", atlas.dialog())
+    assert shown == f"{path.stat().st_size / 1000:.0f} kB"
+    words = data_in(path)["tables"][0]["words"]
+    assert len(words) == 200
+    assert {last, atlas.scene.embedding.words[0], atlas.scene.neighbours[0].word} <= set(words)
+
+
+def test_the_lesson_that_is_playing_is_what_goes_out(app, pick_file, tmp_path):
+    lesson = tmp_path / "lesson.toml"
+    steps = (f'[[step]]\ncorpus = "{text}"\ntext = "{{words}}"\n' for text in ("A b c.", "A b."))
+    lesson.write_text('version = 2\ntitle = "Two texts"\n' + "".join(steps))
+    app.open(lesson)
+    pick_file(tmp_path / "window.html")
+    app.act("export-page")
+    app.press("Export", app.dialog())
+    assert main(["plot", str(lesson), "-o", str(tmp_path / "command.html")]) == 0
+    for name in ("window.html", "command.html"):
+        views = data_in(tmp_path / name)["views"]
+        assert [view["text"] for view in views] == ["<p><b>3</b></p>", "<p><b>2</b></p>"]
+
+
+def test_a_page_holds_no_path(text_file, tmp_path):
+    stop_words = tmp_path / "stop.txt"
+    stop_words.write_text("the\n")
+    page = tmp_path / "page.HTML"
+    flags = ["--stopwords", str(stop_words), "--title", "Pets", "-o", str(page)]
+    assert main(["plot", str(text_file), *flags]) == 0
+    written = page.read_text("utf-8")
+    assert "<title>Pets</title>" in written
+    assert not any(each in written for each in (tmp_path.name, RESOURCES.as_posix()))
+
+
+def test_too_large_a_page_is_refused(text_file, tmp_path, monkeypatch):
+    monkeypatch.setattr(document, "MAX_PAGE_BYTES", 1_000)
+    with pytest.raises(InputError, match="ask for fewer words"):
+        wv.plot(text_file, tmp_path / "page.html", page_words=5)
+    assert not (tmp_path / "page.html").exists()

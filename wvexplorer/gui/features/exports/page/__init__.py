@@ -1,0 +1,1 @@
+"""One HTML file to hand out. Its markup, style and script are in resources/page."""

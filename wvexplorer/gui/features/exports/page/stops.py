@@ -1,0 +1,79 @@
+"""Where a page can go: the map and its bookmarks, or a lesson's steps."""
+
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+from wvexplorer.model.errors import InputError
+from wvexplorer.model.progress import Progress
+from wvexplorer.workspace.lessons.lesson import Lesson, Step
+from wvexplorer.workspace.loading.background import load_in_background
+from wvexplorer.workspace.loading.dataset import Dataset
+from wvexplorer.workspace.loading.load import request_for
+from wvexplorer.workspace.scene.scene import Scene
+from wvexplorer.workspace.state.source import HUB, Key
+from wvexplorer.workspace.state.state import State
+from wvexplorer.workspace.storage.wvx import read_workspace
+
+
+@dataclass(frozen=True)
+class Stop:
+    title: str
+    scene: Scene
+    step: Step | None = None
+
+
+class Itinerary:
+    """Finds each stop's vectors, and notes the stops that have to be left out."""
+
+    def __init__(self, at_hand: Iterable[Dataset], progress: Progress) -> None:
+        # Copies have memos of their own, so the window's remembers what it did.
+        self._datasets = {each.key: replace(each) for each in at_hand if not each.unfinished}
+        self._workspaces: dict[Path, dict[Key, Dataset]] = {}
+        self._progress = progress
+        self.notes: list[str] = []
+
+    def of_map(self, scene: Scene, workspace: Path | None = None) -> Iterator[Stop]:
+        """`workspace` holds the bookmarks' vectors, if they are not at hand."""
+        yield Stop("The map", Scene(scene.state, scene.dataset))
+        marks = scene.state.bookmarks
+        for mark in marks:
+            yield from self._stop(mark.name, mark.state, workspace)
+        self._note_other_tabs("bookmarks", [mark.state for mark in marks])
+
+    def of_lesson(self, lesson: Lesson) -> Iterator[Stop]:
+        for number, step in enumerate(lesson.steps, 1):
+            workspace = step.workspace.path if step.workspace else None
+            yield from self._stop(step.title or f"Step {number}", step.state, workspace, step)
+        self._note_other_tabs("steps", [step.state for step in lesson.steps])
+
+    def _stop(
+        self, title: str, state: State, workspace: Path | None, step: Step | None = None
+    ) -> Iterator[Stop]:
+        if state.view != "map":
+            return
+        try:
+            dataset = self._dataset(state.key, workspace)
+        except InputError as error:
+            self.notes.append(f"'{title}' is left out. {error}")
+        else:
+            yield Stop(title, Scene(state, dataset), step)
+
+    def _dataset(self, key: Key, workspace: Path | None) -> Dataset:
+        if workspace and workspace not in self._workspaces:
+            held = read_workspace(workspace, self._progress).datasets
+            self._workspaces[workspace] = {each.key: each for each in held}
+        if workspace and key in self._workspaces[workspace]:
+            return self._workspaces[workspace][key]
+        if key not in self._datasets:
+            if name := key[0].named(HUB):
+                raise InputError(f"It would download {name}: go to it in the window first.")
+            earlier = next((d for d in self._datasets.values() if d.source == key[0]), None)
+            self._datasets[key] = load_in_background(request_for(*key, earlier), self._progress)
+        return self._datasets[key]
+
+    def _note_other_tabs(self, kind: str, states: list[State]) -> None:
+        if others := sum(state.view != "map" for state in states):
+            self.notes.append(
+                f"Left out, being on other tabs: {others} of the {len(states)} {kind}."
+            )

@@ -1,0 +1,182 @@
+"""A stop of the page as its script wants it: the map's picture, in colours, and a step's text."""
+
+import re
+from collections.abc import Callable
+from dataclasses import asdict
+from typing import Any
+
+import numpy as np
+from PySide6.QtCore import QRectF
+
+from wvexplorer.gui.features.exports.page.stops import Stop
+from wvexplorer.gui.features.exports.page.tables import encoded, evened_out
+from wvexplorer.gui.features.exports.printed_map import in_view, my_words, tight_camera
+from wvexplorer.gui.map import marks
+from wvexplorer.gui.map.cameras import camera_for
+from wvexplorer.gui.map.compose import picture_of
+from wvexplorer.gui.map.crowd import code_colours, crowd_codes
+from wvexplorer.gui.map.legend import legend_entries
+from wvexplorer.gui.map.picture import PREDICTED
+from wvexplorer.gui.map.region_names import named_regions
+from wvexplorer.gui.plotting.viewport import Viewport
+from wvexplorer.gui.theme import Theme
+from wvexplorer.model.arrays import Floats, Ints, Mask
+from wvexplorer.model.linalg.measures import unit_length
+from wvexplorer.model.progress import Progress
+from wvexplorer.workspace.lessons import question
+from wvexplorer.workspace.lessons.text import Filled, as_html, as_plain, fill
+from wvexplorer.workspace.scene.caption import describe_plane
+from wvexplorer.workspace.state.state import Camera
+
+Json = dict[str, Any]
+Keep = Callable[[str], int]
+"""Stores a long string once, however many views have it, and gives its number."""
+
+_FEW_IN_VIEW = 2_000
+_LAPTOP = QRectF(0, 0, 900, 560)
+_LEVELS = 65_534
+
+
+class View:
+    def __init__(self, stop: Stop, look: Theme, progress: Progress) -> None:
+        """This does all that is slow, and does not depend on how many words the page holds."""
+        self.scene = scene = stop.scene
+        self._picture = picture = picture_of(scene)
+        self._look = marks.with_own_highlights(look, picture)
+        self._camera, step = scene.state.camera, stop.step
+        if step and step.frames_selection:
+            self._camera = camera_for(scene, Viewport.showing(picture.home, _LAPTOP))
+        self._text = fill(step.text, scene, progress) if step else ()
+        self._posed = step and step.question and question.pose(step.question, scene, progress)
+        self.in_use = self._words_in_use()
+        self._fixed = {
+            "title": stop.title,
+            "text": as_html(self._text),
+            "question": _saved_question(self._posed) if self._posed else None,
+            **self._drawing(),
+            **self._results(shown=not (step and step.question) or step.needs_panel),
+        }
+
+    def saved(self, rows: Ints, keep: Keep) -> Json:
+        picture = self._picture
+        codes, presence = crowd_codes(rows, picture, self._look), picture.layout.presence
+        ranks = 1 + picture.labelled_first[rows].astype(int)  # 0 is never labelled, and 2 first
+        faded = None if presence is None else 255 * np.nan_to_num(presence[rows])
+        place_of = {row: place for place, row in enumerate(rows.tolist())}
+        points = [
+            point | {"parts": [place_of[row] for row in point["parts"] if row in place_of]}
+            for point in self._fixed["points"]
+        ]
+        return self._fixed | {
+            "places": [_saved_axis(axis[rows], keep) for axis in picture.layout.coordinates],
+            "codes": None if codes is None else keep(encoded(codes, "u1")),
+            "presence": None if faded is None else keep(encoded(faded, "u1")),
+            "ranks": keep(encoded(ranks, "u1")),
+            "points": points,
+        }
+
+    def _words_in_use(self) -> Mask:
+        scene, picture, posed = self.scene, self._picture, self._posed
+        used = my_words(scene)
+        seen = in_view(picture.layout.coordinates, self._camera or picture.home)
+        if seen.sum() <= _FEW_IN_VIEW:
+            used |= seen
+        words = [mark.name for mark in picture.marks] + [near.word for near in scene.neighbours]
+        words += [answer.word for answer in scene.solution.ranking] if scene.solution else []
+        words += [word for each in scene.state.relations for pair in each.pairs for word in pair]
+        texts = (posed.ask, posed.answer, posed.hint, posed.why, *posed.choices) if posed else ()
+        for text in (self._text, *texts):
+            words += re.findall(r"\w+(?:['’-]\w+)*", as_plain(text))
+        used[[row for row in map(scene.embedding.lexicon.find, words) if row is not None]] = True
+        used[[row for term in scene.points.values() for row in term.parts]] = True
+        return used
+
+    def _drawing(self) -> Json:
+        picture, look, fit = self._picture, self._look, self._picture.layout.fit
+        spots, colours = picture.spots, picture.colours
+        margin = 25 if fit.spokes or not fit.focus else 110  # pixels, for the outer words' labels
+        home = tight_camera(picture, None) or picture.home
+        if fit.rings:
+            home = Camera(0, 0, 2.1 * fit.radius, 2.1 * fit.radius)
+        return {
+            "home": asdict(home) | {"margin": margin},
+            "camera": self._camera and asdict(self._camera),
+            "palette": code_colours(look, colours),
+            "accent": look.accent,
+            "near": look.near,
+            "marks": [
+                {
+                    "name": "predicted" if mark.name == PREDICTED else mark.name,
+                    "at": spots[mark.name],
+                    "role": mark.role,
+                    "colour": marks.mark_colour(mark, look),
+                }
+                for mark in picture.marks
+            ],
+            "lines": [
+                {
+                    "from": spots[line.start],
+                    "to": spots[line.end],
+                    "kind": line.kind,
+                    "colour": marks.line_colour(line, look),
+                    "text": line.text,
+                }
+                for line in picture.lines
+            ],
+            "regions": [
+                [{"name": each.name, "at": each.spot, "colour": each.colour} for each in named]
+                for named in (named_regions(picture, closely, look) for closely in (False, True))
+            ],
+            "angle": picture.angle,
+            "rings": fit.rings or None,
+            "spokes": fit.spokes,
+            "axes": [asdict(title) for title in fit.titles] or None,
+            "legend": legend_entries(colours, picture.relations, look),
+            "ends": colours and colours.ends,
+            "headline": picture.headline,
+            "kept": picture.footer,
+            "caption": describe_plane(self.scene),
+        }
+
+    def _results(self, shown: bool) -> Json:
+        """A question that hides the window's panel hides the page's lists too: they would tell."""
+        scene, asked = self.scene, self.scene.question
+        analogy = [*asked.example, asked.start] if asked and asked.example else None
+        points = [term for term in scene.points.values() if term.vector.any()]
+        return {
+            "selection": [term.name for term in scene.selected[-2:]] if shown else [],
+            "analogy": analogy if shown and scene.solution else None,
+            "method": scene.state.analogy_method.replace("mean", "3cosadd"),
+            "metric": scene.state.metric,
+            "points": [
+                {
+                    "name": term.name,
+                    "unit": evened_out(unit_length(term.vector)).astype(float).round(5).tolist(),
+                    "length": float(np.linalg.norm(term.vector)),
+                    "parts": term.parts,
+                }
+                for term in points
+            ],
+        }
+
+
+def _saved_axis(values: Floats, keep: Keep) -> Json:
+    """In 16 bits, where 0 is a word that is not on the map."""
+    finite = values[np.isfinite(values)].astype(float)
+    low, step = (finite.min(), np.ptp(finite) / _LEVELS or 1) if len(finite) else (0, 1)
+    levels = np.nan_to_num(1 + np.rint((values.astype(float) - low) / step))
+    return {"low": float(low), "step": float(step), "levels": keep(encoded(levels, "u2"))}
+
+
+def _saved_question(posed: question.Question[Filled]) -> Json:
+    return {
+        "kind": posed.kind,
+        **{name: as_html(getattr(posed, name)) for name in ("ask", "answer", "hint", "why")},
+        "choices": [
+            {"text": as_html(choice), "isRight": question.is_right(posed, as_plain(choice))}
+            for choice in posed.choices
+        ],
+        "words": sorted(question.right_words(posed)),
+        "number": question.right_number(posed),
+        "within": posed.within,
+    }
