@@ -311,3 +311,16 @@ def test_a_large_tables_new_map_is_made_in_the_background(crowded, monkeypatch):
     assert crowded.scene.layout is before
     crowded.settle()
     assert "stored vectors" in crowded.window.status.caption.text()
+
+
+@pytest.mark.parametrize("count", [8, 200])
+def test_an_unsuitable_word_is_labelled_only_when_asked_for(app, count):
+    words = ["Raped", "grapes", *(f"word{number}" for number in range(count))]
+    vectors = np.random.default_rng(0).normal(size=(len(words), 5))
+    app.window.opener.open_embedding(Embedding(words, vectors))
+    app.settle()
+    names = [name for grouping in app.scene.regions for name in grouping.names]
+    assert "grapes" in " ".join([*app.labels, *names])
+    assert "Raped" not in " ".join([*app.labels, *names])
+    app.search("Raped")
+    assert "Raped" in app.labels

@@ -20,6 +20,7 @@ from wvexplorer.gui.plotting.labels import (
 from wvexplorer.gui.plotting.viewport import Spot, Viewport
 from wvexplorer.gui.theme import Theme
 from wvexplorer.model.arrays import Ints, Mask
+from wvexplorer.model.text.content_words import is_unsuitable
 
 FEW_WORDS = 150
 _CANDIDATES = 40_000
@@ -75,7 +76,7 @@ class CrowdLabeller:
         for row, x, y in zip(
             *(v[order].tolist() for v in (crowd.rows, crowd.x, crowd.y)), strict=True
         ):
-            if row in marked:
+            if row in marked or is_unsuitable(picture.words[row]):
                 continue
             label, side = Label(label_at(row), (x, y), face, colour, row), before.get(row)
             if side and panning:

@@ -8,6 +8,7 @@ from scipy.sparse import csr_array
 from wvexplorer.model.arrays import Floats, Ints, Mask
 from wvexplorer.model.linalg.measures import unit_length
 from wvexplorer.model.linalg.pca import principal_components
+from wvexplorer.model.text.content_words import is_unsuitable
 from wvexplorer.model.threads import blocks, single_threaded_blas
 from wvexplorer.model.vector_table import VectorTable
 
@@ -128,6 +129,6 @@ def _name(table: VectorTable, core: Ints, count: int) -> str:
     """`whale` and `whales` would say the same twice."""
     by_stem: dict[str, str] = {}
     for row in core[:30].tolist():
-        word = table.words[row]
-        by_stem.setdefault(word.lower().removesuffix("s")[:_STEM], word)
+        if not is_unsuitable(word := table.words[row]):
+            by_stem.setdefault(word.lower().removesuffix("s")[:_STEM], word)
     return ", ".join(list(by_stem.values())[:count])

@@ -1,5 +1,6 @@
 """Telling words that say what a text is about from function words, numbers and scraps."""
 
+import re
 from collections.abc import Sequence
 
 import numpy as np
@@ -20,6 +21,21 @@ _EMPTY = ENGLISH | frozenset(
     yes
     """.split()  # noqa: SIM905
 )
+# Sexual violence, obscenities and slurs, which nobody should find on a projector unasked.
+_UNSUITABLE = re.compile(
+    r"""[\W_Ġ]*(?:
+    rap(?:e[ds]?|ing|ists?) | molest\w* | incest\w* | pa?edophil\w* | porn\w* | masturbat\w*
+    | orgasms? | blowjobs? | dildos? | (?:mother)?fuck\w* | (?:bull)?shit(?:s|ty)? | cunts?
+    | pussy | assholes? | bitch(?:es)? | whores? | sluts? | nigg(?:er|a)s? | fag(?:got)?s?
+    | kikes? | spics? | chinks? | wetbacks? | trann(?:y|ies) | retard(?:s|ed)?
+    )(?:'s)?\W*""",
+    re.IGNORECASE | re.VERBOSE,
+)
+
+
+def is_unsuitable(word: str) -> bool:
+    """Such a word is shown when it is asked for or is a neighbour, but is never picked."""
+    return _UNSUITABLE.fullmatch(word) is not None
 
 
 def content_words(words: Sequence[str], beginnings: Mask | None = None) -> Mask:
