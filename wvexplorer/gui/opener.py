@@ -46,6 +46,8 @@ class Opener:
     def open(self, source: Source, recipe: Recipe | None = None) -> None:
         self._context.banner.hide()
         self._told = None
+        if recipe is None and source.text is not None:
+            recipe = Recipe(decay="flat")  # whoever types a text will count it by hand
         with self._context.banner.reporting():
             if not any(takes(source) for takes in reversed(self.takers)):
                 self._store.open(source, recipe, partial(_first_picture, self.layout))

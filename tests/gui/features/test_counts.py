@@ -6,6 +6,7 @@ from PySide6.QtTest import QTest
 
 from tests.gui.figures import exported_texts
 from wvexplorer.model.vectors.embedding import Embedding
+from wvexplorer.workspace.state.source import Source
 
 
 @pytest.fixture
@@ -188,3 +189,15 @@ def test_a_dragged_matrix_follows_the_pointer(atlas):
         QTest.mouseMove(heat.viewport(), place)
     QTest.mouseRelease(heat.viewport(), Qt.MouseButton.LeftButton, pos=place)
     assert heat.cell_layout.offset.toPoint() == QPoint(100, 50) and heat.marks.cell is None
+
+
+def test_typed_text_counts_as_by_hand_and_other_counts_say_that_they_are_weighted(app, text_file):
+    app.window.opener.open(Source(text="A cat sat by a dog."))
+    app.settle()
+    app.act("view-counts")
+    page = app.window.views.page("counts")
+    assert set(app.scene.dataset.build.counts.matrix.data) == {1, 2}
+    assert page.values.currentText() == "Raw counts"
+    app.open(text_file)
+    app.act("view-counts")
+    assert page.values.currentText() == "Distance-weighted"

@@ -12,7 +12,7 @@ def test_the_recipe_shows_what_is_used_and_a_change_keeps_the_selection(app, tex
     tokens = app.scene.dataset.build.tokens
     app.choose(controls["preset"], "Textbook")
     app.type_into(controls["dim"], "3")
-    assert controls["weighting"].currentText() == "Raw counts" and "× 3 dimensions" in app.texts()
+    assert controls["weighting"].currentText() == "None" and "× 3 dimensions" in app.texts()
     assert app.scene.dataset.build.tokens is tokens and app.state.selection == ("cat",)
 
     app.press("More")

@@ -36,9 +36,9 @@ class ExplainPanel(Panel):
             [("Contexts", "contexts"), ("Formulas", "formulas"), ("Probability ratios", "ratios")],
         )
         self.basis = Choice(
-            "Work the formulas on the final vectors, or on the two rows of raw counts.",
+            "Work the formulas on the final vectors, or on the two rows of counts.",
             lambda basis: look(formulas=basis),
-            [("on the vectors", "vectors"), ("on raw counts", "counts")],
+            [("on the vectors", "vectors"), ("on the counts", "counts")],
         )
         self.probes = QLineEdit()
         self.probes.setPlaceholderText("Probe words k, or leave empty to find some")
@@ -112,7 +112,7 @@ class ExplainPanel(Panel):
 
     def _show_formulas(self, terms: list[Term], rows: list[int], counted: Evidence | None) -> None:
         a, b = [counted.row(n, counted.raw) for n in rows] if counted else [t.vector for t in terms]
-        what = "rows of raw counts" if counted else "vectors"
+        what = "rows of counts" if counted else "vectors"
         first, second = (isolated(term.name) for term in terms)
         say(
             self.note,

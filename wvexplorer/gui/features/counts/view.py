@@ -101,7 +101,9 @@ class CountsPage(Panel):
         self._beside.setVisible(editable and view.editor)
         if not (editable and view.editor):
             self._light(set())
-        self.values.set_options([("Raw counts", False), (evidence.weight_name, True)])
+        name = "Distance-weighted" if _is_decayed(evidence) else "Raw counts"
+        self.values.setMinimumContentsLength(13 if _is_decayed(evidence) else 9)
+        self.values.set_options([(name, False), (evidence.weight_name, True)])
         self.values.show_value(view.weighted)
         self.words.show_value(view.words)
         weigher, rows = _wanted(scene, evidence)
@@ -131,12 +133,12 @@ class CountsPage(Panel):
         self._light(self.lit)
         kind = "context" if counts.settings.context == "word" else "document"
         unselected = view.words == "selected" and grid.weigher
-        is_decayed = kind == "context" and counts.settings.decay != "flat"
         self.caption.setText(
             ("No word is selected, so all are shown. " if unselected else "")
             + f"{_some(len(grid.rows), 'word')} by {_some(len(grid.columns), kind)}. "
             + f"The strongest colour is {figure(picture.largest)}."
-            + " Distant words count for less than 1." * (is_decayed and not view.weighted)
+            + " Distant words count for less than 1."
+            * (_is_decayed(evidence) and not view.weighted)
         )
 
     def _tell(self, evidence: Evidence, cell: tuple[int, int] | None, weighted: bool) -> None:
@@ -173,6 +175,11 @@ def _wanted(scene: Scene, evidence: Evidence) -> tuple[Weigher, list[int]]:
     selected = scene.selected if view.words == "selected" else []
     rows = [term.row for term in selected if term.row is not None]
     return evidence.weighted if view.weighted else evidence.raw, rows
+
+
+def _is_decayed(evidence: Evidence) -> bool:
+    settings = evidence.counts.settings
+    return settings.context == "word" and settings.decay != "flat" and settings.window > 1
 
 
 def _some(count: int, noun: str) -> str:

@@ -39,7 +39,7 @@ _TITLES = {
     "skipgram": "Skip-gram",
     "cbow": "CBOW",
     "glove": "GloVe",
-    "count": "Raw counts",
+    "count": "None",
     "log": "Log counts",
     "ppmi": "PPMI",
     "tfidf": "TF-IDF",
