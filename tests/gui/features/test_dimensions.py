@@ -38,7 +38,7 @@ def test_a_suggested_cut_is_one_click_away(app):
     app.open("example:library")
     page = go(app, "dimensions-spectrum")
     suggested = int(page.rules[0].text().split()[-1])
-    app.press("Gavish", page)
+    app.press("Above the noise", page)
     values = app.scene.dataset.build.factors.singular_values
     assert app.scene.embedding.dim == suggested
     assert suggested == pytest.approx(np.sum(values > 2.858 * np.median(values)), abs=2)

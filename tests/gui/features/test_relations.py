@@ -101,7 +101,7 @@ def test_answers_grey_the_inputs_and_become_an_arrow(atlas):
     answers = atlas.window.findChild(Answers)
     assert "italy (given)" in [row[1] for row in atlas.shown(answers.table)]
     assert atlas.window.findChild(Components).strip.isVisible()
-    atlas.choose(answers.method, "3CosMul")
+    atlas.choose(answers.method, "Multiply cosines")
     atlas.press("Add arrow")
     assert atlas.state.active_pairs == (("italy", "rome"),)
     atlas.act("relation-capital")

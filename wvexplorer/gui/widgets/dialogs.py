@@ -124,5 +124,5 @@ def ask_for_model(parent: QWidget, title: str, take: Callable[[Source], object])
             raise InputError("Type one name, such as openai-community/gpt2.")
         take(Source((HUB + text.strip().removeprefix(HUB),)))
 
-    hint = "A model on Hugging Face, as ORG/MODEL. Only its token table is used."
+    hint = "A model on Hugging Face, as ORG/MODEL. Only its vector for each word is used."
     ask_line(parent, title, hint, take_name, "Download")

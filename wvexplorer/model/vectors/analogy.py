@@ -14,7 +14,12 @@ from wvexplorer.model.vector_table import VectorTable
 
 Method: TypeAlias = Literal["3cosadd", "3cosmul", "euclidean"]
 METHODS: tuple[str, ...] = get_args(Method)
-METHOD_TITLES = {"3cosadd": "3CosAdd", "3cosmul": "3CosMul", "euclidean": "Euclidean distance"}
+METHOD_TITLES = {
+    "3cosadd": "Add the arrow",
+    "3cosmul": "Multiply cosines",
+    "euclidean": "By distance",
+}
+METHOD_TIP = "Adding the arrow is known as 3CosAdd, and multiplying cosines as 3CosMul."
 COSMUL_EPSILON = 0.001
 
 

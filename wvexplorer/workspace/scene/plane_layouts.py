@@ -1,6 +1,6 @@
 """Fitting the map's plane to what the axes ask for, and saying what was done."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
 import numpy as np
@@ -58,7 +58,7 @@ def held_still(scene: Lookup, layout: Layout, earlier: Layout) -> Layout:
         return layout
     assert layout.fit.plane
     turn = procrustes(layout.coordinates.T[anchors], earlier.coordinates.T[anchors]).rotation
-    titles = (AxisTitle("The components' plane, turned to hold still"), AxisTitle(""))
+    titles = (AxisTitle("The plane of widest spread, kept steady between epochs"), AxisTitle(""))
     fit = replace(layout.fit, plane=layout.fit.plane.turned(turn), titles=titles)
     return Layout(fit, (turn.T @ layout.coordinates).astype(np.float32), layout.presence)
 
@@ -115,7 +115,15 @@ def fit_to_terms(
     points = np.array([term.drawn(scene.state.unit) for term in terms.values()])
     plane, titles = _on_components(scene, principal_components(points, COMPONENTS), chosen)
     plane = with_both_axes(scene, plane)
-    return Fit(plane, titles, f"the {len(terms):,} {adjective} words", tuple(terms))
+    return Fit(
+        plane, titles, f"the {len(terms):,} {adjective} {_called(scene, terms)}", tuple(terms)
+    )
+
+
+def _called(scene: Lookup, names: Iterable[str]) -> str:
+    kinds = {point.name: point.kind.replace("expression", "sum") for point in scene.state.points}
+    nouns = dict.fromkeys(kinds.get(name, scene.dataset.noun) for name in names)
+    return " and ".join(f"{noun}s" for noun in nouns)
 
 
 def _fit_to_many_words(
@@ -132,7 +140,7 @@ def _fit_to_many_words(
     spots = plane.project_words(embedding)[:, rows]
     outermost = rows[np.append(spots.argmin(axis=1), spots.argmax(axis=1))]
     focus = tuple(embedding.words[row] for row in outermost)
-    return Fit(plane, titles, f"the {len(rows):,} {adjective} words", focus)
+    return Fit(plane, titles, f"the {len(rows):,} {adjective} {scene.dataset.noun}s", focus)
 
 
 def with_both_axes(scene: Lookup, plane: Plane) -> Plane:
@@ -201,6 +209,6 @@ def _fit_to_pair(scene: Lookup, names: Sequence[str]) -> Fit | None:
     if len(terms) != 2:
         return None
     a, b = terms
-    titles = AxisTitle(f"Along {a.name}"), AxisTitle(f"What is left of {b.name}")
+    titles = AxisTitle(f"Along {a.name}"), AxisTitle(f"At a right angle to {a.name}")
     caption = f"the plane of {a.name} and {b.name}, where their angle and distance are true"
     return Fit(pair_plane(a.vector, b.vector), titles, caption, (a.name, b.name), True)

@@ -36,7 +36,7 @@ def add_actions(context: Context) -> None:
         title = f"Download: {each.title} ({each.size})"
         run = partial(compare, Source((each.location,), member=member))
         menu.add(f"download-to-compare-{each.title}", title, tip, run)
-    tip = "Download the token table of any model on Hugging Face, and compare with it"
+    tip = "Download the word vectors of any model on Hugging Face, and compare with it"
     run = partial(dialogs.ask_for_model, context.parent, "Compare with a model", compare)
     menu.add("download-to-compare-other", "Download another model…", tip, run)
 

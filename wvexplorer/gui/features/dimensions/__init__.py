@@ -12,7 +12,7 @@ from wvexplorer.gui.panels.pages import Pages
 # Each page's name in the state, its title and its tooltip.
 DIMENSION_PAGES = (
     ("spectrum", "Spectrum", "How much each dimension holds, and where to cut"),
-    ("ends", "Ends", "The words at both ends of each dimension"),
+    ("ends", "Top words", "The highest and the lowest words on each dimension"),
     ("matrices", "SVD in numbers", "X, U, S, Vᵀ and the reconstruction, for a small matrix"),
     ("pca", "PCA step by step", "Centre, covariance, eigenvectors and projection, in a plane"),
 )

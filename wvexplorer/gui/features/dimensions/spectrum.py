@@ -32,8 +32,8 @@ from wvexplorer.workspace.scene.scene import Scene
 
 _APART = 60
 _RULES = {
-    "Gavish–Donoho": "Keep the singular values above Gavish and Donoho's threshold for noise.",
-    "Minka": "Keep the number of components that Minka's Bayesian estimate finds likeliest.",
+    "Above the noise": "Keep the singular values above Gavish and Donoho's threshold for noise.",
+    "Likeliest": "Keep the number of components that Minka's Bayesian estimate finds likeliest.",
 }
 
 
@@ -114,9 +114,9 @@ class SpectrumPage(ExplainingPage):
             rule.setText(f"{name}: {dim:,}")
             rule.setEnabled(dim > 0)
         found = (
-            f"Suggested cuts; the threshold is {number(cuts.threshold, 2)}."
+            f"Two suggested cuts; below {number(cuts.threshold, 2)} may be noise."
             if factored
-            else f"Gavish and Donoho would keep {cuts.gavish_donoho:,}, and Minka {cuts.minka:,}."
+            else f"By one rule {cuts.gavish_donoho:,} stand above the noise, and by another {cuts.minka:,}."
         )
         self.advice.setText(f"{found} Both suppose even noise, so take them as rough guides.")
 

@@ -10,7 +10,7 @@ from wvexplorer.gui.context import Context
 from wvexplorer.gui.panel import Panel
 from wvexplorer.gui.theme import GAP
 from wvexplorer.gui.widgets import dialogs
-from wvexplorer.gui.widgets.basic import Choice, check_box, column, label
+from wvexplorer.gui.widgets.basic import Choice, check_box, column, label, plain_tip
 from wvexplorer.gui.widgets.number_box import NumberBox
 from wvexplorer.model.limits import MAX_WORDS
 from wvexplorer.workspace.scene.colours import CATEGORIES
@@ -48,8 +48,7 @@ class AppearancePanel(Panel):
         )
         form = QFormLayout()
         form.setSpacing(GAP)
-        self._leading = label("Commonest", wrap=False)
-        names = label("Colour by", wrap=False), self._leading
+        names = label("Colour by", wrap=False), label("Words shown", wrap=False)
         for name, control in zip(names, (self.colouring, self.commonest), strict=True):
             name.setMinimumWidth(92)
             control.setAccessibleName(name.text())
@@ -67,7 +66,8 @@ class AppearancePanel(Panel):
         if scene.dataset.frequencies is None and scene.dataset.leading == "first":
             options[1] = "Place in the table", Colouring("frequency")
         self.colouring.set_options(options)
-        self._leading.setText("First words" if scene.dataset.leading == "first" else "Commonest")
+        tip = f"Show only this many of the {scene.dataset.leading} words. No distance changes."
+        self.commonest.setToolTip(plain_tip(tip))
         self.colouring.show_value(state.colouring)
         self.commonest.show_value(state.commonest)
         self.commonest.setEnabled(not state.isolated)

@@ -53,7 +53,7 @@ def install(context: Context, opener: Opener, settings: QSettings) -> None:
         title = f"{each.title}  ({each.size}, {each.licence})"
         run = partial(opener.open_locations, [each.location])
         menu.add(f"download-{each.title}", title, each.description, run)
-    tip = "Download the token table of any model on Hugging Face"
+    tip = "Download the word vectors of any model on Hugging Face"
     ask = partial(dialogs.ask_for_model, parent, "Get a model's vectors")
     menu.add("download-other", "Another model…", tip, lambda: ask(opener.open))
 

@@ -21,7 +21,7 @@ from wvexplorer.gui.widgets.basic import (
     say,
 )
 from wvexplorer.gui.widgets.table import Column, Row, Table
-from wvexplorer.model.vectors.analogy import METHOD_TITLES
+from wvexplorer.model.vectors.analogy import METHOD_TIP, METHOD_TITLES
 from wvexplorer.workspace.scene.scene import Scene
 from wvexplorer.workspace.scene.terms import Term
 from wvexplorer.workspace.state import relation_edits
@@ -36,7 +36,7 @@ class Answers(Panel):
         self.title, self.note = label(kind="figure"), label(kind="warning")
         self.gap = label(kind="hint")
         self.method = Choice(
-            "How the answers are ranked. The mean offset uses all the relation's arrows.",
+            f"How the answers are ranked. {METHOD_TIP} The mean offset uses all the arrows.",
             lambda method: self.store.set("change method", analogy_method=method),
         )
         self.table = Table("answers", "Double-click an answer to draw its arrow.", 11)

@@ -33,7 +33,7 @@ from wvexplorer.model.analysis.evaluation import (
     case_note,
 )
 from wvexplorer.model.limits import MAX_WORDS
-from wvexplorer.model.vectors.analogy import METHOD_TITLES
+from wvexplorer.model.vectors.analogy import METHOD_TIP, METHOD_TITLES
 from wvexplorer.workspace.reports.scores import score
 from wvexplorer.workspace.scene.scene import Scene
 from wvexplorer.workspace.state import edits, relation_edits
@@ -61,7 +61,7 @@ class QuestionsPage(Panel):
         self.shipped = button("Ready-made", tip, lambda: change(path="", section="", columns=()))
         self.again = button("Run again", "Read the questions and score them afresh.", self._again)
         self.method = Choice(
-            "How the answer to an analogy is chosen.",
+            f"How the answer to an analogy is chosen. {METHOD_TIP}",
             lambda method: change(method=method),
             [(title, method) for method, title in METHOD_TITLES.items()],
         )

@@ -80,7 +80,8 @@ class SourcePanel(Panel):
         source, reading = dataset.source, dataset.reading
         self.title.setText(source.title)
         self.title.setToolTip(plain_tip("\n".join(source.locations[:20])))
-        self.summary.setText(f"{reading.format}\n{_sizes(dataset)}")
+        kind = "A language model's word vectors" if reading.is_token_table else reading.format
+        self.summary.setText(f"{kind}\n{_sizes(dataset)}")
         say(self.unfinished, dataset.unfinished)
         say(self.details, "\n\n".join(_details(dataset)))
         is_model = reading.is_token_table or source.all_tokens
