@@ -122,3 +122,12 @@ def test_a_text_too_short_to_resample_says_so(app, text_file):
     app.search("cat")
     app.press("Check stability")
     assert "too short to resample" in app.texts()
+
+
+def test_every_column_of_the_matrix_is_in_view_even_beside_a_long_formula(atlas):
+    atlas.search("(paris + london + berlin + madrid + moscow) / 5 - france")
+    atlas.store.set("select", selection=(*atlas.scene.embedding.words[:10], *atlas.state.selection))
+    atlas.settle()
+    matrix = atlas.window.findChild(WordsPanel).matrix
+    assert matrix.model().columnCount() == 12 and matrix.columnWidth(11) > 14
+    assert matrix.horizontalHeader().length() <= matrix.viewport().width()

@@ -184,6 +184,7 @@ class Table(QTableView):
         self._fit_columns()
         if self._fit_rows:
             bar = self.horizontalScrollBar().sizeHint().height() * (len(columns) > 5)
+            bar *= self.horizontalScrollBarPolicy() != Qt.ScrollBarPolicy.ScrollBarAlwaysOff
             shown = max(1, min(len(rows), self._fit_rows))
             self.setFixedHeight(
                 header.sizeHint().height() * (not header.isHidden()) + shown * line + bar + 2

@@ -5,6 +5,7 @@ from PySide6.QtWidgets import QBoxLayout
 
 from wvexplorer.gui import theme
 from wvexplorer.gui.context import Context
+from wvexplorer.gui.features.words.matrix import SimilarityMatrix
 from wvexplorer.gui.features.words.neighbours import COSINE_TIP, EUCLIDEAN_TIP, Neighbours
 from wvexplorer.gui.panel import Panel
 from wvexplorer.gui.theme import MARGIN, translucent
@@ -46,7 +47,7 @@ class WordsPanel(Panel):
         )
         self.measures = Table("measures", fit_rows=5)
         self.measures.horizontalHeader().hide()
-        self.matrix = Table("matrix", fit_rows=10)
+        self.matrix = SimilarityMatrix()
         self.matrix_title, self.neighbours = label(kind="heading"), Neighbours(context)
         heading = stretched(row(self.title, self.clear), 1)
         self._top = boxed(
