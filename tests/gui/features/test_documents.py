@@ -13,7 +13,7 @@ from wvexplorer.gui.features.words.panel import WordsPanel
 def test_short_and_long_texts_are_far_by_distance_and_close_by_angle(app):
     app.open("example:library")
     page = go(app, "documents-plot")
-    assert app.shown(page.legend)[0] == ["● astronomy"]
+    assert "astronomy" in page.legend.text() and page.chart.width() > 0.65 * page.width()
     app.type_into(page.words[0], "Water")
     app.type_into(page.words[1], "light")
     (left, right), (bottom, top) = page.chart.box.viewRange()

@@ -1,9 +1,12 @@
 """Documents as arrows on the counts of two words: angle against distance."""
 
+import html
 from functools import partial
 
 import numpy as np
-from PySide6.QtWidgets import QLineEdit
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QResizeEvent
+from PySide6.QtWidgets import QBoxLayout, QLineEdit
 
 from wvexplorer.gui import theme
 from wvexplorer.gui.context import Context
@@ -20,7 +23,6 @@ from wvexplorer.gui.widgets.basic import (
     label,
     plain_tip,
     row,
-    scrolling,
     stretched,
 )
 from wvexplorer.gui.widgets.table import Column, Row, Table
@@ -31,6 +33,7 @@ from wvexplorer.workspace.reports.documents import axis_rows, compared_documents
 from wvexplorer.workspace.scene.scene import Scene
 
 _DRAWN, _PICKING_PIXELS = 500, 24
+_SIDE_WIDTH, _IN_LEGEND = 270, 8
 _COLUMNS = (
     Column(""),
     Column("Two words", "Measured on the two counts that are drawn.", 3),
@@ -64,20 +67,30 @@ class DocumentPlotPage(ExplainingPage):
         self.chart.pressed.connect(self._pick)
         self.measures = Table("document measures", fit_rows=3)
         self.counts = Table("document counts", fit_rows=2)
-        self.legend = Table("categories", "The colour of each category.", fit_rows=4)
+        self.legend = label(tip="The colour of each category.")
+        self.legend.setTextFormat(Qt.TextFormat.RichText)
         self.note = label(kind="hint")
         across, up = self.words
         top = row(
             label("Across", wrap=False), across, label("Up", wrap=False), up, self.use_selected
         )
-        heading = label("Compare", "heading")
-        side = column(
-            heading, *self.documents, self.counts, self.measures, self.note, self.legend, None
+        self._details = row(
+            column(*self.documents, None), column(self.counts, None), column(self.measures, None)
         )
-        layout = column(
-            top, stretched(row(self.chart, scrolling(boxed(side))), 3, 2), margin=MARGIN
-        )
-        self.set_content(stretched(layout, 0, 1))
+        self._side = boxed(column(self._details, self.legend, self.note))
+        self._both = stretched(column(self.chart, self._side), 1, 0)
+        self.set_content(stretched(column(top, self._both, margin=MARGIN), 0, 1))
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        """The figures go beside the plot only where that leaves it most of the width."""
+        side = round(_SIDE_WIDTH * theme.current().scale)
+        is_beside = self.width() > 3 * side
+        across, down = QBoxLayout.Direction.LeftToRight, QBoxLayout.Direction.TopToBottom
+        self._both.setDirection(across if is_beside else down)
+        self._details.setDirection(down if is_beside else across)
+        self._both.setAlignment(self._side, Qt.AlignmentFlag.AlignTop)
+        self._side.setMaximumWidth(side if is_beside else self.maximumWidth())
+        stretched(self._details, *((0, 0, 0) if is_beside else (3, 4, 4)))
 
     def depends_on(self, scene: Scene) -> object:
         view = scene.state.geometry
@@ -125,11 +138,13 @@ class DocumentPlotPage(ExplainingPage):
     def _show_legend(self, table: DocumentTable, drawn: Ints) -> None:
         present = [n for n in np.unique(table.category_numbers[drawn]).tolist() if n >= 0]
         names = {n: table.categories[n] or "no category" for n in present}
-        rows = [
-            Row((f"● {name}",), colour=theme.current().category(n)) for n, name in names.items()
+        colour = theme.current().category
+        shown = [
+            f'<font color="{colour(n)}">●&nbsp;{html.escape(name)}</font>'
+            for n, name in list(names.items())[:_IN_LEGEND]
         ]
-        self.legend.show_rows([Column("Categories")], rows)
-        self.legend.setVisible(len(table.categories) > 1 and bool(rows))
+        self.legend.setText(" &nbsp;".join(shown + ["…"] * (len(names) > _IN_LEGEND)))
+        self.legend.setVisible(len(table.categories) > 1 and bool(shown))
 
     def _type_word(self, axis: int) -> None:
         scene, typed = self.store.scene, self.words[axis].text().strip()
@@ -178,11 +193,10 @@ def _note(distance: Distance, lengths: Floats) -> str:
     notes = [
         "A document with neither word has no direction, so the angle is undefined."
         if distance.angle is None
-        else "The angle depends only on the mix of the words. The distance also grows with the "
-        "difference in length."
+        else "The angle depends on the mix of the words, and the distance also on length."
     ]
     if absent := np.count_nonzero(lengths == 0):
         notes.append(f"With neither word, and so at the origin: {absent:,} of {len(lengths):,}.")
     if len(lengths) - absent > _DRAWN:
         notes.append(f"The {_DRAWN} longest arrows are drawn.")
-    return "\n\n".join(notes)
+    return " ".join(notes)
