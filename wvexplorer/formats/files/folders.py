@@ -6,8 +6,9 @@ from pathlib import Path
 import platformdirs
 
 _PACKAGE = Path(__file__).parents[2]
-# A wheel carries the folder inside the package; a checkout has it beside the package.
+# A wheel carries these folders inside the package; a checkout has them beside the package.
 RESOURCES = (_PACKAGE if (_PACKAGE / "resources").is_dir() else _PACKAGE.parent) / "resources"
+MANUAL = RESOURCES.parent / "docs"
 
 
 def cache_folder() -> Path:

@@ -15,12 +15,6 @@ from wvexplorer.version import __version__
 from wvexplorer.workspace.state import edits, trail
 
 _ABOUT = f"wvexplorer {__version__}\n\nSee word vectors, from a corpus to a map.\n\nMIT licence."
-_MOUSE = (
-    "Click words to select them, and empty space to clear. Double-click one for its neighbours, "
-    "and press Esc to go back. Drag to pan, and turn the wheel to "
-    "zoom. Shift-drag is a lasso. With the Arrow tool, drag or click from word to word; click "
-    "an arrow and then a word for an analogy. Right-click a figure or a table to export it."
-)
 
 
 def add_editing(context: Context, search: SearchBox) -> None:
@@ -91,8 +85,6 @@ def add_theme(context: Context, settings: QSettings) -> None:
 
 
 def add_help(context: Context) -> None:
-    menu = context.menus.section("Help", when=always)
-    explain = partial(context.banner.note, _MOUSE)
-    menu.add("mouse", "&Using the map", "What the mouse does", explain, "HelpContents")
+    menu = context.menus.section("Help", 10, always)
     about = partial(QMessageBox.about, context.parent, "About wvexplorer", _ABOUT)
     menu.add("about", "&About wvexplorer", "Version and licence", about)

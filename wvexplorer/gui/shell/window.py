@@ -18,6 +18,7 @@ from wvexplorer.gui.features import (
     dimensions,
     documents,
     exports,
+    help,
     lessons,
     map_controls,
     opening,
@@ -96,6 +97,7 @@ class Window(QMainWindow):
         settings.install(context, self._left_column)
         map_controls.install(self.map, opener, self.settings, self._left_column, self._map_column)
         bookmarks.install(context)
+        help.install(context, views, panels)
         words.install(context, panels, under_word)
         relations.install(context, panels, under_word)
         counts.install(context, opener, views, panels, under_word)
