@@ -111,7 +111,7 @@ def test_a_sentence_is_worked_through_the_formulas(app):
     assert not panel.basis.isVisible()
 
 
-@pytest.mark.parametrize("values", ["Distance-weighted", "PPMI"])
+@pytest.mark.parametrize("values", ["Raw counts", "PPMI"])
 def test_a_large_matrix_is_exported_cell_by_cell(app, values, monkeypatch, pick_file, tmp_path):
     app.open("example:pets")
     app.act("view-counts")

@@ -1,3 +1,5 @@
+from PySide6.QtWidgets import QScrollArea
+
 from wvexplorer.gui.features.settings.recipe import RecipePanel
 from wvexplorer.gui.features.settings.source import SourcePanel
 
@@ -31,3 +33,9 @@ def test_vectors_can_be_limited_or_read_as_text(app, tmp_path):
     assert list(app.scene.embedding.words) == ["paris", "france"]
     app.choose(panel.kind, "Text")
     assert "bold" in app.scene.embedding and app.scene.dataset.build
+
+
+def test_more_needs_no_sideways_scrolling(atlas):
+    atlas.press("More")
+    area = atlas.window.left.findChild(QScrollArea)
+    assert area.verticalScrollBar().isVisible() and not area.horizontalScrollBar().isVisible()

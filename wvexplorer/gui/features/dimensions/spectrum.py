@@ -116,7 +116,7 @@ class SpectrumPage(ExplainingPage):
         found = (
             f"Two suggested cuts; below {number(cuts.threshold, 2)} may be noise."
             if factored
-            else f"By one rule {cuts.gavish_donoho:,} stand above the noise, and by another {cuts.minka:,}."
+            else f"Above the noise: {cuts.gavish_donoho:,}. The likeliest number: {cuts.minka:,}."
         )
         self.advice.setText(f"{found} Both suppose even noise, so take them as rough guides.")
 

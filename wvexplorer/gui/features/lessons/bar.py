@@ -54,7 +54,7 @@ class LessonBar(QFrame):
         self._needed = label(kind="warning")
         top = stretched(row(self.title, self.count, self.back, self.next, self.leave), 1)
         inside = column(self.text, self.question, stretched(row(self._needed, self.download), 1))
-        inside.setSpacing(0)
+        inside.setSpacing(GAP // 2)
         self._content = boxed(inside)
         self.area = scrolling(self._content)
         self.area.setStyleSheet("QScrollArea { background: transparent }")

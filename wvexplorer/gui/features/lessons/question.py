@@ -49,7 +49,7 @@ class QuestionBox(QWidget):
         self._choices, self._beside, self._below = QWidget(self), row(), column()
         self._row = row(self._beside, self.reply, self._check, self._reveal, self.verdict)
         layout = column(self.ask, self._below, stretched(self._row, 0, 0, 0, 0, 1))
-        layout.setSpacing(0)
+        layout.setSpacing(theme.GAP // 2)
         self.setLayout(layout)
 
     def clear(self) -> None:

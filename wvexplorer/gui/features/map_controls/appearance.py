@@ -51,6 +51,7 @@ class AppearancePanel(Panel):
         names = label("Colour by", wrap=False), label("Words shown", wrap=False)
         for name, control in zip(names, (self.colouring, self.commonest), strict=True):
             name.setMinimumWidth(92)
+            control.setMinimumWidth(60)
             control.setAccessibleName(name.text())
             form.addRow(name, control)
         self.setLayout(column(label("MAP", "heading"), form, self.unit))

@@ -99,6 +99,7 @@ class RecipePanel(Panel):
             else:
                 title = label(setting.title, wrap=False, tip=setting.help)
                 title.setMinimumWidth(92)
+                control.setMinimumWidth(60)  # it gives way to the panel's scroll bar
                 form.addRow(title, control)
         return form
 
