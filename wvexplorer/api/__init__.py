@@ -3,6 +3,7 @@
 from wvexplorer.api.figures import plot
 from wvexplorer.api.matrices import pca, svd
 from wvexplorer.api.measures import compare, evaluate, stability
+from wvexplorer.api.uses import senses
 from wvexplorer.api.vectors import build, count, load, save
 from wvexplorer.api.window import show
 from wvexplorer.model.errors import InputError, UnknownWordError
@@ -20,6 +21,7 @@ __all__ = [
     "pca",
     "plot",
     "save",
+    "senses",
     "show",
     "stability",
     "svd",

@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from wvexplorer.api import sources
-from wvexplorer.api.map_options import set_up
+from wvexplorer.api.map_options import set_up, with_uses
 from wvexplorer.api.sources import Location
 from wvexplorer.api.vectors import opened, warn
 from wvexplorer.model.errors import InputError
@@ -105,6 +105,10 @@ def plot(
     layout: str | None = None,
     separation: float | None = None,
     colour: Mapping[str, Iterable[str]] | Location | None = None,
+    where: Mapping[str, Any] | Iterable[str] | str | None = None,
+    uses: str | None = None,
+    k: int | None = None,
+    uses_vectors: Location | None = None,
     view: Mapping[str, Any] | None = None,
     title: str = "",
     font_size: float | None = None,
@@ -127,7 +131,10 @@ def plot(
     state, dataset, read = opened(vectors, settings)
     if view is not None:
         state = replace(state_from_view(view), source=state.source, recipe=state.recipe)
-    state, notes = set_up(state, dataset, words, pairs, about, axes, layout, separation, colour)
+    state = with_uses(state, uses, k, uses_vectors)
+    state, notes = set_up(
+        state, dataset, words, pairs, about, axes, layout, separation, colour, where
+    )
     warn([*read, *notes])
     figure = Figure(Scene(state, dataset), style, workspace_named(vectors))
     if path is not None:

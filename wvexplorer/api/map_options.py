@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import Any, get_args
 
 from wvexplorer.api import lists, sources
+from wvexplorer.api.row_filters import filters_for
 from wvexplorer.formats.lists.rows import read_text
 from wvexplorer.formats.lists.words import parse_groups
 from wvexplorer.model.errors import InputError, UnknownWordError
@@ -16,7 +17,7 @@ from wvexplorer.model.vectors.relation import Pair
 from wvexplorer.workspace.loading.dataset import Dataset
 from wvexplorer.workspace.scene.asking import ask_text
 from wvexplorer.workspace.scene.scene import Scene
-from wvexplorer.workspace.state import edits
+from wvexplorer.workspace.state import edits, trail
 from wvexplorer.workspace.state.state import (
     Axes,
     Colouring,
@@ -25,6 +26,7 @@ from wvexplorer.workspace.state.state import (
     Meaning,
     Relation,
     State,
+    UsesSettings,
 )
 
 _COLOURINGS = {
@@ -46,10 +48,13 @@ def set_up(
     layout: Any,
     separation: Any,
     colour: Any,
+    where: Any,
 ) -> tuple[State, list[str]]:
     """The state that shows what `plot`'s arguments ask for, and notes."""
     notes: list[str] = []
     chosen = [] if words is None else _listed(words)
+    if state.uses_word and (chosen or about or pairs is not None or axes is not None):
+        raise InputError("A map of uses has no words, pairs, question or axes: leave those out.")
     if chosen or pairs is not None:
         state = _with_words(state, dataset, chosen, pairs, notes)
     if axes is not None:
@@ -62,9 +67,25 @@ def set_up(
             state = ask_text(Scene(state, dataset), str(about))
         except UnknownWordError as error:
             raise dataset.unknown(error.word) from None
+    scene = Scene(state, dataset)
+    if isinstance(scene.uses, str):
+        raise InputError(scene.uses)
+    drawn = scene.drawn
+    notes += drawn.senses.found.uses.notes if drawn.senses else []
     if colour is not None:
-        state = _with_colour(state, dataset, colour, notes)
+        state = _with_colour(state, drawn.dataset, colour, notes)
+    if where is not None:
+        state = replace(state, filters=filters_for(drawn.dataset, where))
     return state, notes
+
+
+def with_uses(state: State, word: Any, k: Any, vectors: Any) -> State:
+    if word is None:
+        if k is not None or vectors is not None:
+            raise InputError("A number of groups and other vectors are for the uses of a word.")
+        return state
+    key = None if vectors is None else sources.interpret(vectors, {})
+    return replace(trail.show_uses(state, str(word)), uses=UsesSettings(k, key))
 
 
 def _listed(words: Any) -> list[Any]:
@@ -150,6 +171,8 @@ def _with_colour(state: State, dataset: Dataset, colour: Any, notes: list[str]) 
         if colouring := named.get(str(colour).lower()):
             if colouring.by == "similarity" and not state.selection:
                 raise InputError("To colour by similarity, say what the map is about.")
+            if colouring.column and (remark := dataset.column(colouring.column).remark):
+                notes.append(remark)
             return replace(state, colouring=colouring)
         if not (path := sources.local_path(colour)).is_file():
             raise InputError(

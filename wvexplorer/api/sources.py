@@ -98,7 +98,7 @@ def open_source(
         return state, dataset, dataset.notes + unused
     dataset = loading.load(loading.Request(source, recipe), progress)
     if dataset.reading.is_corpus:
-        notes = _text_notes(source, dataset.reading)
+        notes = text_notes(source, dataset.reading)
     else:
         others = ["all_tokens", "text_column", "keep_markup", "old_readers"]
         if dataset.reading.is_token_table:
@@ -127,7 +127,7 @@ def count_source(
     matrix = (
         Weigher(counts, recipe.weighting).matrix(progress) if recipe.weighting else counts.matrix
     )
-    notes = reading.notes + token_notes(recipe, stages.tokens) + _text_notes(source, reading)
+    notes = reading.notes + token_notes(recipe, stages.tokens) + text_notes(source, reading)
     return CountMatrix(list(counts.rows), list(counts.columns), matrix), notes
 
 
@@ -172,7 +172,7 @@ def _holds_workspace(source: Source) -> bool:
     return any(map(is_workspace, source.paths))
 
 
-def _text_notes(source: Source, reading: Reading) -> tuple[str, ...]:
+def text_notes(source: Source, reading: Reading) -> tuple[str, ...]:
     skipped = (f"Skipped {abridged(reading.skipped, '; ')}.",) if reading.skipped else ()
     if source.paths:
         return skipped + _unused(source, Recipe(), "was read as text", _VECTOR_OPTIONS)

@@ -3,10 +3,13 @@
 import sys
 from argparse import Namespace
 from contextlib import nullcontext
+from itertools import compress
 
 from wvexplorer.api import figures, measures, sources
 from wvexplorer.api.lists import missing_notes, usable_pairs
-from wvexplorer.api.map_options import set_up
+from wvexplorer.api.map_options import set_up, with_uses
+from wvexplorer.api.row_filters import filters_for
+from wvexplorer.api.uses import find_senses
 from wvexplorer.api.vectors import metadata_of
 from wvexplorer.cli.inputs import (
     lists_named,
@@ -21,9 +24,11 @@ from wvexplorer.formats.files.inputs import is_workspace_name
 from wvexplorer.formats.files.spreadsheet import write_matrix
 from wvexplorer.formats.lists.pairs import shipped_relations
 from wvexplorer.formats.vectors.writer import format_for
+from wvexplorer.model.analysis.uses import MOST_USES
 from wvexplorer.model.errors import InputError, UnknownWordError
 from wvexplorer.model.progress import silent
 from wvexplorer.model.vectors.relation import analyse
+from wvexplorer.workspace.scene.filters import passing
 from wvexplorer.workspace.scene.scene import Scene
 
 _TALLY = "accuracy correct answered total coverage"
@@ -140,6 +145,21 @@ def stability(args: Namespace) -> None:
     emit([pick(each, "word share cosine count") for each in found], args.json)
 
 
+def senses(args: Namespace) -> None:
+    asked = args.word, args.vectors, args.k, args.most or MOST_USES, settings(args)
+    with progress_bar() as progress:
+        found, notes = find_senses(args.source, *asked, progress)
+    note(*notes)
+    result = pick(found, "total separation chance")
+    if args.json:
+        groups = [pick(each, "name count words typical") for each in found.senses]
+        uses = [pick(each, "text document sense metadata") for each in found.uses]
+        emit(result | {"senses": groups, "uses": uses, "vectors": found.vectors.tolist()}, True)
+    else:
+        rows = [pick(each, "name count") | {"typical": each.typical[0]} for each in found.senses]
+        emit(result | {"senses": rows}, False)
+
+
 def weat(args: Namespace) -> None:
     if len(args.lists) not in (1, 4):
         raise InputError(
@@ -170,12 +190,14 @@ def metadata(args: Namespace) -> None:
     dataset = opened(args)[1]
     if not (columns := metadata_of(dataset)):
         note(f"{dataset.source.title} holds nothing but words and vectors.")
+    words = dataset.embedding.words
+    if (left := passing(dataset, filters_for(dataset, args.where or ()))) is not None:
+        columns = {name: list(compress(values, left)) for name, values in columns.items()}
+        words = list(compress(words, left))
     if args.json:
         emit(columns, True)
-    elif columns:
-        print_table(
-            [["word", *columns], *zip(dataset.embedding.words, *columns.values(), strict=True)]
-        )
+    elif columns or args.where:
+        print_table([["word", *columns], *zip(words, *columns.values(), strict=True)])
 
 
 def layout(args: Namespace) -> None:
@@ -214,7 +236,8 @@ def plot(args: Namespace) -> None:
         return
     state, dataset = opened(args)
     axes = args.axes[0] if args.axes and len(args.axes) == 1 else args.axes
-    shown = pick(args, "words pairs about layout separation colour")
+    shown = pick(args, "words pairs about layout separation colour where")
+    state = with_uses(state, args.uses, args.k, args.uses_vectors)
     state, notes = set_up(state, dataset, axes=axes, **shown)
     note(*notes)
     scene, workspace = Scene(state, dataset), figures.workspace_named(args.source[0])

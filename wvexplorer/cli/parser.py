@@ -26,6 +26,7 @@ COMMANDS = {
     "layout": "print each word's place on a map, and how much the map keeps",
     "regions": "list the named groups of words",
     "stability": "rebuild from resampled text, and see which neighbours stay",
+    "senses": "group the uses of a word by the words around them",
     "weat": "test four word lists for a biased association",
     "project": "rank words along the axis from one meaning to another",
     "metadata": "print what is known about each word besides its vector",
@@ -74,6 +75,7 @@ def _command_parser(command: str) -> _Parser:
         "distance": ["A", "B"],
         "neighbors": ["WORD"],
         "stability": ["WORD"],
+        "senses": ["WORD"],
         "analogy": ["A", "B", "C"],
     }
     for name in words.get(command, []):
@@ -124,6 +126,17 @@ def _command_parser(command: str) -> _Parser:
         layouts = ("pca", "tsne", "3d") if command == "plot" else ("pca", "tsne")
         add("--layout", type=str.lower, choices=layouts, help="tsne keeps neighbours near (pca)")
         add("--separation", type=_separation, help="1 to 4: pulls tsne's groups apart (1)")
+    if command in ("plot", "metadata"):
+        where = "keep the rows with COLUMN=VALUE, COLUMN=LOW..HIGH, or this text; may be repeated"
+        add("--where", metavar="CONDITION", action="append", help=where)
+    if command == "plot":
+        add("--uses", metavar="WORD", help="map the uses of this word in a corpus")
+    if command in ("plot", "senses"):
+        add("-k", type=_positive, help="how many groups of uses (the clearest number)")
+        flag = "--vectors" if command == "senses" else "--uses-vectors"
+        add(flag, metavar="SOURCE", help="for the words around each use (the corpus's own)")
+    if command == "senses":
+        add("--most", metavar="N", type=_positive, help="draw this many uses at most (2,000)")
     if command == "regions":
         add("--fine", action="store_true", help="list the regions' parts")
     if command == "plot":

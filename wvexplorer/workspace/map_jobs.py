@@ -5,10 +5,15 @@ from functools import partial
 
 from wvexplorer.jobs.runner import Runner, Task
 from wvexplorer.model.arrays import Floats
+from wvexplorer.workspace.loading.cache import DatasetCache
+from wvexplorer.workspace.loading.changed_text import load_after
+from wvexplorer.workspace.loading.dataset import Dataset
+from wvexplorer.workspace.scene.lookup import Lookup
 from wvexplorer.workspace.scene.neighbour_layout import make_neighbour_map, neighbour_map_name
 from wvexplorer.workspace.scene.scene import Scene, plane_inputs
+from wvexplorer.workspace.scene.uses import WordUses, uses_inputs, uses_or_reason
 
-NEIGHBOUR_MAP, _LAYOUT, _SURVEY = "neighbour map", "layout", "survey"
+NEIGHBOUR_MAP, USES, _LAYOUT, _SURVEY = "neighbour map", "uses", "layout", "survey"
 _SLOW_NUMBERS = 10_000_000
 
 
@@ -16,14 +21,21 @@ class MapJobs:
     """Results go into the dataset's memo, and `arrived` asks for a new scene that has them."""
 
     def __init__(
-        self, jobs: Runner, arrived: Callable[[], None], failed: Callable[[str, Exception], None]
+        self,
+        jobs: Runner,
+        cache: DatasetCache,
+        arrived: Callable[[], None],
+        failed: Callable[[str, Exception], None],
     ) -> None:
         self._jobs, self._arrived, self._failed = jobs, arrived, failed
+        self._cache = cache
         self._started_for: dict[str, object] = {}
         self._frame: Floats | None = None
 
     def follow(self, scene: Scene, earlier: Scene | None, is_loading: bool) -> None:
         """Call this before anything has been asked of `scene`."""
+        self._follow_uses(scene, is_loading)
+        scene, earlier = scene.drawn, earlier and earlier.drawn
         state, dataset = scene.state, scene.dataset
         same_words = earlier if earlier and earlier.embedding is scene.embedding else None
         self._follow_neighbour_map(scene, same_words, is_loading)
@@ -41,7 +53,13 @@ class MapJobs:
             scene.borrow_map(same_words)
             if not can_stay:
                 own = Scene(state, dataset, waits=False)
-                inputs = scene.embedding, plane_inputs(state), state.colouring, state.groups
+                inputs = (
+                    scene.embedding,
+                    plane_inputs(state),
+                    state.colouring,
+                    state.groups,
+                    state.filters,
+                )
                 self._start(_LAYOUT, inputs, lambda _: own.prepare())
             return
         if is_loading:
@@ -50,6 +68,29 @@ class MapJobs:
             self._start(_SURVEY, scene.shown_inputs, Scene(state, dataset).find_regions)
         elif scene.can_be_measured and scene.neighbours_kept() is None:
             self._start(_SURVEY, scene.fitted_layout, Scene(state, dataset).neighbours_kept)
+
+    def _follow_uses(self, scene: Scene, is_loading: bool) -> None:
+        """A saved workspace's text is on its way, and brings another scene."""
+        key, inputs = scene.state.uses.vectors, (scene.dataset, uses_inputs(scene))
+        if not scene.state.uses_word or scene.uses or is_loading or not scene.dataset.build:
+            self._jobs.cancel(USES)
+            return
+        if self._jobs.is_running(USES) and self._started_for.get(USES) == inputs:
+            return
+        own, at_hand = Lookup(scene.state, scene.dataset), key and self._cache.get(key)
+
+        def find(task: Task) -> tuple[Dataset | None, WordUses | str]:
+            vectors = at_hand or (key and load_after(None, key, task))
+            return vectors, uses_or_reason(own, vectors, task)
+
+        def take(result: tuple[Dataset | None, WordUses | str]) -> None:
+            if result[0] and not at_hand:
+                self._cache.put(result[0])
+            own.dataset.memo.get("uses", uses_inputs(own), lambda: result[1])
+            self._arrived()
+
+        self._started_for[USES] = inputs
+        self._jobs.start(USES, find, take, partial(self._failed, USES))
 
     def _follow_neighbour_map(self, scene: Scene, earlier: Scene | None, is_loading: bool) -> None:
         asked = scene.embedding, neighbour_map_name(scene)

@@ -13,7 +13,7 @@ from wvexplorer.model.recipe import Recipe
 from wvexplorer.workspace.loading.cache import DatasetCache
 from wvexplorer.workspace.loading.changed_text import load_after
 from wvexplorer.workspace.loading.dataset import Dataset
-from wvexplorer.workspace.map_jobs import NEIGHBOUR_MAP, MapJobs
+from wvexplorer.workspace.map_jobs import NEIGHBOUR_MAP, USES, MapJobs
 from wvexplorer.workspace.scene.scene import Scene, plane_inputs
 from wvexplorer.workspace.state.carry_over import carry_over
 from wvexplorer.workspace.state.edits import for_new_source, set_layout
@@ -21,6 +21,7 @@ from wvexplorer.workspace.state.history import History
 from wvexplorer.workspace.state.locations import Relocation, paths_in, relocated
 from wvexplorer.workspace.state.source import Key, Source
 from wvexplorer.workspace.state.state import Bookmark, State
+from wvexplorer.workspace.state.trail import back
 from wvexplorer.workspace.state.unsaved import all_work
 
 Arguments = ParamSpec("Arguments")
@@ -81,7 +82,9 @@ class Store:
         """The user's own work, while a lesson is showing in its place."""
         self.jobs = Runner(wake, self.activity.emit)
         self.cache = DatasetCache()
-        self._map_jobs = MapJobs(self.jobs, lambda: self._commit(self.history), self._fail_map_job)
+        self._map_jobs = MapJobs(
+            self.jobs, self.cache, lambda: self._commit(self.history), self._fail_map_job
+        )
         self._loading: _Loading | None = None
 
     @property
@@ -258,6 +261,8 @@ class Store:
             self.cancel_load()
         elif name == NEIGHBOUR_MAP:
             self._leave_neighbour_map()
+        elif name == USES:
+            self._leave_uses()
         elif name:
             self.jobs.cancel(name)
 
@@ -343,14 +348,25 @@ class Store:
     def _leave_neighbour_map(self) -> None:
         self.edit("cancel the map", lambda s: replace(set_layout(s, "pca"), trail=s.trail))
 
+    def _leave_uses(self) -> None:
+        """For the text's own vectors, if it was others that did not come."""
+        if self.state.uses.vectors:
+            self.set_in("uses", "change the vectors", vectors=None)
+        else:
+            self.edit("go back", back)
+
     def _fail_map_job(self, name: str, error: Exception) -> None:
         if name == NEIGHBOUR_MAP:
             self._leave_neighbour_map()
+        elif name == USES:
+            self._leave_uses()
         self.problem.emit(error)
 
 
 def _looking_afresh(before: State, after: State) -> State:
-    """A camera means nothing on another plane."""
+    """A camera means nothing on another plane, nor a filter among other rows."""
+    if after.uses_word != before.uses_word and after.filters == before.filters:
+        after = replace(after, filters=())
     moved = after.camera == before.camera and plane_inputs(after) != plane_inputs(before)
     return replace(after, camera=None) if moved else after
 

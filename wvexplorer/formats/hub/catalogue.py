@@ -14,6 +14,8 @@ class Download:
     """Of the download, as shown to the user."""
     licence: str
     description: str
+    usual_member: str | None = None
+    """Of an archive, where the user is not asked."""
 
 
 DOWNLOADS = (
@@ -37,5 +39,6 @@ DOWNLOADS = (
         "862 MB",
         "Public domain (PDDL 1.0)",
         "400,000 words from Wikipedia and news, in 50, 100, 200 or 300 dimensions.",
+        "glove.6B.100d.txt",
     ),
 )

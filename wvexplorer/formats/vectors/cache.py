@@ -29,7 +29,7 @@ from wvexplorer.model.vectors.embedding import Embedding
 
 SMALLEST_BYTES = 8 * 2**20
 CAPACITY_BYTES = 8 * 2**30
-_VERSION = 3
+_VERSION = 4
 """Raise it when the layout changes, or when a reader would give another result."""
 _HEAD = struct.Struct("<QQII40x")
 

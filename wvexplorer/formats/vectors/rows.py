@@ -1,21 +1,24 @@
 """Gathering rows as a reader finds them, and tidying them into an embedding."""
 
+import re
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field
 from itertools import compress
 
 import numpy as np
 
-from wvexplorer.formats.files.columns import Column
+from wvexplorer.formats.files.columns import LABEL, Column
 from wvexplorer.formats.files.decoding import detect
 from wvexplorer.formats.files.packing import FileError, Member
 from wvexplorer.model import limits
 from wvexplorer.model.arrays import Floats
+from wvexplorer.model.items import are_sentences, distinct_names
 from wvexplorer.model.progress import Progress
 from wvexplorer.model.threads import blocks
 from wvexplorer.model.vectors.embedding import Embedding
 
 STAGE = "Reading vectors"
+_TITLE_OF_WORDS = re.compile(r"(?i)(word|token|term|lemma|vocab|key)s?|column \d+|")
 _FEWER = "take the first words only with --limit"
 
 
@@ -158,12 +161,31 @@ def trimmed(words: list[str]) -> list[str]:
     return bare if bare != words and len(set(bare)) == len(set(words)) else words
 
 
+def _holds_items(rows: Rows, repeats: int) -> bool:
+    """Among words a repeat is a slip. Among sentences or products, or in bulk, it is meant."""
+    if not rows.columns or rows.format.startswith(("word2vec", "GloVe", "fastText")):
+        return False
+    title = next((column.name for column in rows.columns if column.role == LABEL), "")
+    return (
+        repeats >= max(3, len(rows.words) / 10)
+        or any(map(are_sentences, [rows.words, *rows.metadata.values()]))
+        or bool(rows.metadata and not _TITLE_OF_WORDS.fullmatch(title))
+    )
+
+
 def finish(name: str, rows: Rows, progress: Progress) -> VectorFile:
     words, vectors, metadata, notes = rows.words, rows.vectors, rows.metadata, rows.notes
     progress("Checking words", 0)
     first_rows = dict(zip(reversed(words), reversed(range(len(words))), strict=True))
     first_rows.pop("", None)
-    if len(first_rows) < len(words):
+    if (extra := len(words) - len(first_rows)) and _holds_items(rows, extra):
+        labels, words = words, distinct_names(words)
+        example = next(name for name, label in zip(words, labels, strict=True) if name != label)
+        notes.append(
+            f"Kept {counted(extra, 'row')} whose label is repeated or missing, under names such "
+            f"as '{example}'."
+        )
+    elif extra:
         keep = [first_rows.get(word) == row for row, word in enumerate(words)]
         dropped = [word for word, kept in zip(words, keep, strict=True) if not kept]
         if repeats := [word for word in dropped if word]:

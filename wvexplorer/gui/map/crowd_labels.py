@@ -23,6 +23,7 @@ from wvexplorer.model.arrays import Ints, Mask
 from wvexplorer.model.text.content_words import is_unsuitable
 
 FEW_WORDS = 150
+_FEW_ITEMS, _MOST_AVOIDED = 25, 3_000
 _CANDIDATES = 40_000
 _MOST_TRIED = 500
 _LEAST_PRESENCE = 0.5
@@ -40,9 +41,10 @@ class CrowdLabeller:
     def place(
         self, crowd: Crowd, picture: Picture, viewport: Viewport, placer: LabelPlacer, theme: Theme
     ) -> list[Label]:
-        sparse, marked = picture.has_arrows, {mark.row for mark in picture.marks}
+        is_wordy = picture.dataset.holds_items and len(crowd.rows) > _FEW_ITEMS
+        sparse, marked = picture.has_arrows or is_wordy, {mark.row for mark in picture.marks}
         face, reach = typeface(theme, 12 if sparse else 13), max(crowd.dot_radius(theme), 2.2) + 1
-        colour = theme.muted if picture.marks else theme.text
+        colour = theme.muted if picture.marks or is_wordy else theme.text
         if picture.labelled_only is not None:
             wanted, sparse = picture.labelled_only[crowd.rows], False
             crowd = Crowd(crowd.rows[wanted], crowd.x[wanted], crowd.y[wanted])
@@ -82,13 +84,22 @@ class CrowdLabeller:
             if side and panning:
                 side = placer.place(label, (side,), reach)
             else:
-                side = placer.place(label, (side, *sides) if side else sides, reach, (0,), spacing)
+                tried = (side, *sides) if side else sides
+                tried = _clear_of_dots(label, tried, crowd) if is_wordy else tried
+                side = placer.place(label, tried, reach, (0,), spacing)
             if few and not side:  # corners first: a tether to one crosses no nearer label
                 side = placer.place(label, sides[::-1], reach, (1, 2, 3), spacing)
             if side:
                 self._sides[row] = side
                 placed.append(label)
         return placed
+
+
+def _clear_of_dots(label: Label, sides: tuple[Side, ...], crowd: Crowd) -> tuple[Side, ...]:
+    """A sentence would hide more of the map than it tells."""
+    (x, y), (width, height) = label.point, label.size
+    across = crowd.x[:_MOST_AVOIDED][np.abs(crowd.y[:_MOST_AVOIDED] - y) < 0.6 * height] - x
+    return tuple(s for s in sides if not ((s[0] * across > 1) & (abs(across) < width + 6)).any())
 
 
 def _preferred(picture: Picture) -> Mask:

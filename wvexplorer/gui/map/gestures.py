@@ -5,15 +5,14 @@ from dataclasses import dataclass, replace
 from typing import Literal
 
 from pyqtgraph.GraphicsScene.mouseEvents import HoverEvent, MouseClickEvent, MouseDragEvent
-from PySide6.QtCore import QPointF, QRectF, Qt
+from PySide6.QtCore import QPointF, Qt
 from PySide6.QtGui import QColor, QPainter, QPen
 
+from wvexplorer.gui.map.hover import paint_hovered
 from wvexplorer.gui.map.marks import paint_link
 from wvexplorer.gui.map.picture import Line
 from wvexplorer.gui.map.renderer import MapRenderer
 from wvexplorer.gui.plotting.canvas import Canvas
-from wvexplorer.gui.plotting.labels import typeface
-from wvexplorer.gui.plotting.painting import CENTRE, write
 from wvexplorer.gui.plotting.viewport import Spot
 from wvexplorer.gui.theme import translucent
 from wvexplorer.workspace.scene import asking
@@ -71,7 +70,7 @@ class Gestures:
             end = self.hovered[1] if self.hovered else self._cursor
             paint_link(painter, Line("", "", "vector"), start, end, renderer.viewport, theme)
         if self.hovered and not is_gliding:
-            _paint_name(painter, renderer, *self.hovered)
+            paint_hovered(painter, renderer, *self.hovered)
 
     def _hover(self, event: HoverEvent) -> None:
         pixel, drag = tuple(event.pos()), self._drag
@@ -171,6 +170,8 @@ class Gestures:
         self._store.edit("lasso", lambda state: edits.select(state, (*kept, *words)))
 
     def _is_word(self, term: str | None) -> bool:
+        if self._store.state.uses_word:
+            return False
         return term is not None and all(point.name != term for point in self._store.state.points)
 
     def _show_cursor(self) -> None:
@@ -191,19 +192,3 @@ def _pick_arrow(state: State, pair: Pair, adding: bool) -> State:
         active_relation=owner,
         axes=edits.held_axes(state),
     )
-
-
-def _paint_name(painter: QPainter, renderer: MapRenderer, name: str, pixel: Spot) -> None:
-    theme, face = renderer.theme, typeface(renderer.theme, 14, True)
-    text, width = face.measure(name)
-    painter.setPen(QPen(QColor(theme.text), 1.6))
-    painter.setBrush(Qt.BrushStyle.NoBrush)
-    painter.drawEllipse(QPointF(*pixel), 7 * theme.scale, 7 * theme.scale)
-    box = QRectF(0, 0, width + 12, face.height + 8)
-    above = pixel[1] - 12 * theme.scale - box.height()
-    left = min(max(pixel[0] - box.width() / 2, 0), renderer.viewport.width - box.width())
-    box.moveTo(left, above if above > 0 else pixel[1] + 14 * theme.scale)
-    painter.setBrush(QColor(theme.text))
-    painter.drawRoundedRect(box, 4, 4)
-    painter.setFont(face.font)
-    write(painter, box, text, theme.canvas, CENTRE)

@@ -40,11 +40,15 @@ def named_regions(picture: Picture, closely: bool, theme: Theme) -> list[NamedRe
     grouping, anchors = picture.regions[-1 if closely else 0]
     layout, colours = picture.layout, picture.colours
     palette, coarse = code_colours(theme, colours)[1:], picture.regions[0][0].groups
+    is_in_own_colour = colours and (
+        not (colours.title and grouping.column) or colours.column == grouping.column
+    )
     named = []
     for number, row in enumerate(anchors.tolist()):
         if np.isnan(layout.coordinates[0, grouping.cores[number]]).all():
             continue
-        spot, shade = tuple(layout.all_coordinates[:, row].tolist()), QColor(palette[coarse[row]])
+        spot = tuple(layout.all_coordinates[:, row].tolist())
+        shade = QColor(palette[coarse[row]] if is_in_own_colour else theme.text)
         darker = 125 if colours and colours.categories else 175
         shade = shade.lighter(115) if theme.name == "dark" else shade.darker(darker)
         named.append(

@@ -125,7 +125,10 @@ class MapRenderer:
     def category_at(self, pixel: Spot) -> tuple[str, str] | None:
         """The column and the value of an entry of the legend, or of a name on the map."""
         colours, region = self.picture.colours, self.region_at(pixel)
-        value = region.label.name if region else self.legend.category_at(pixel)
+        if region:
+            column = self.picture.regions[0][0].column
+            return (column, region.label.name) if column else None
+        value = self.legend.category_at(pixel)
         return (colours.column, value) if colours and colours.column and value else None
 
     def pair_at(self, pixel: Spot, reach: float = 5) -> Pair | None:

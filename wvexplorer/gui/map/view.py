@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from PySide6.QtCore import QEasingCurve, QEvent, QPointF, QRectF, Qt, QVariantAnimation
+from PySide6.QtCore import QEasingCurve, QEvent, QPointF, QRectF, Qt, QVariantAnimation, Signal
 from PySide6.QtGui import QColor, QContextMenuEvent, QKeyEvent, QPainter, QShowEvent, QWheelEvent
 
 from wvexplorer.gui import theme
@@ -28,6 +28,9 @@ _ARROW_KEYS = {
 
 
 class MapView(Canvas):
+    crowd_changed = Signal()
+    """Other rows may be in view."""
+
     def __init__(self, context: Context) -> None:
         super().__init__("map")
         self.context, self.store = context, context.store
@@ -53,7 +56,7 @@ class MapView(Canvas):
 
     def scene_to_draw(self, scene: Scene) -> Scene:
         """A subclass may draw another embedding under the same state."""
-        return scene
+        return scene.drawn
 
     def home(self, area: QRectF) -> Camera | None:
         """Where the camera rests until the user moves it."""
@@ -107,7 +110,10 @@ class MapView(Canvas):
                 (earlier, start), share = self._glide_from, self._glide.currentValue()
                 picture = picture.moving_from(earlier, share) if earlier else picture
                 camera = between(start, camera, share)
+            before = last and last.crowd
             last = self._renderer = MapRenderer(picture, camera, area, look, last)
+            if last.crowd is not before:
+                self.crowd_changed.emit()
             self._is_stale = False
             self.box.aim(last.plot, last.viewport)
         return last

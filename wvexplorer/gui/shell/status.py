@@ -28,10 +28,10 @@ class Status(Panel):
         self.store.activity.connect(self._show_progress)
 
     def depends_on(self, scene: Scene) -> object:
-        return scene.layout, scene.state.visible_pairs, scene.state.active_relation
+        return scene.drawn.layout, scene.state.visible_pairs, scene.state.active_relation
 
     def redraw(self, scene: Scene) -> None:
-        self.caption.setText(describe_plane(scene))
+        self.caption.setText(describe_plane(scene.drawn))
         self.setMinimumHeight(self.cancel.sizeHint().height() + 2)  # or work would shift the map
 
     def _show_progress(self) -> None:

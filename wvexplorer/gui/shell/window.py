@@ -19,11 +19,13 @@ from wvexplorer.gui.features import (
     documents,
     exports,
     help,
+    items,
     lessons,
     map_controls,
     opening,
     relations,
     scores,
+    senses,
     settings,
     training,
     words,
@@ -101,6 +103,8 @@ class Window(QMainWindow):
         words.install(context, panels, under_word)
         relations.install(context, panels, under_word)
         counts.install(context, opener, views, panels, under_word)
+        senses.install(context, under_word)
+        items.install(self.map, self._map_column, under_word)
         dimensions.install(context, views)
         documents.install(context, views)
         scores.install(context, views)

@@ -7,7 +7,21 @@ from PySide6.QtWidgets import QTextBrowser
 
 from wvexplorer.gui import theme
 from wvexplorer.gui.widgets.basic import outline_focus, plain_tip
+from wvexplorer.model.text.passages import Passage
 from wvexplorer.workspace.reports.counts import Listing
+
+
+def passage_html(passage: Passage, look: theme.Theme) -> str:
+    colours = {"word": look.accent, "context": look.near}
+    text = "".join(
+        f'<b style="color:{colours[role]}">{html.escape(run)}</b>' if role else html.escape(run)
+        for run, role in passage.pieces
+    )
+    note, origin = (
+        f'<span style="color:{look.muted}">{html.escape(part)}</span>'
+        for part in (passage.note, f"({passage.origin})" * bool(passage.origin))
+    )
+    return f"{note} {text} {origin}"
 
 
 class Passages(QTextBrowser):
@@ -20,20 +34,8 @@ class Passages(QTextBrowser):
 
     def show_listings(self, listings: Sequence[Listing], steps: Sequence[str] = ()) -> None:
         look, lines = theme.current(), []
-        colours = {"word": look.accent, "context": look.near}
         for title, passages in listings:
             lines.append(f"<b>{html.escape(title)}</b>")
             lines += ["<br>".join(map(html.escape, steps))] if steps else []
-            for passage in passages:
-                text = "".join(
-                    f'<b style="color:{colours[role]}">{html.escape(run)}</b>'
-                    if role
-                    else html.escape(run)
-                    for run, role in passage.pieces
-                )
-                note, origin = (
-                    f'<span style="color:{look.muted}">{html.escape(part)}</span>'
-                    for part in (passage.note, f"({passage.origin})" * bool(passage.origin))
-                )
-                lines.append(f"{note} {text} {origin}")
+            lines += [passage_html(passage, look) for passage in passages]
         self.setHtml("".join(f'<p style="margin:0 0 5px 0">{line}</p>' for line in lines))

@@ -1,5 +1,6 @@
 """A read-only table that sorts, copies and exports."""
 
+from abc import abstractmethod
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import Any, TypeAlias
@@ -56,12 +57,26 @@ class Row:
     fills: Sequence[QColor | None] = ()
 
 
+class LazyRows(Sequence[Row]):
+    """Too many to make at once."""
+
+    @abstractmethod
+    def row_at(self, place: int) -> Row: ...
+
+    @abstractmethod
+    def ordered(self, column: int, descending: bool) -> "LazyRows": ...
+
+    def __getitem__(self, place: Any) -> Any:
+        places = range(len(self))[place]
+        return self.row_at(places) if isinstance(places, int) else list(map(self.row_at, places))
+
+
 class _Model(QAbstractTableModel):
     def __init__(self, parent: QTableView) -> None:
         super().__init__(parent)
         self.columns: Sequence[Column] = ()
         self.given: Sequence[Row] = ()
-        self.rows: list[Row] = []
+        self.rows: Sequence[Row] = ()
 
     def rowCount(self, parent: Index = _ROOT) -> int:
         return 0 if parent.isValid() else len(self.rows)
@@ -98,11 +113,12 @@ class _Model(QAbstractTableModel):
 
     def sort(self, column: int, order: Qt.SortOrder = Qt.SortOrder.AscendingOrder) -> None:
         self.beginResetModel()
-        self.rows = list(self.given)
-        if 0 <= column < len(self.columns):
-            self.rows.sort(
-                key=lambda row: _sort_key(row.cells[column]),
-                reverse=order == Qt.SortOrder.DescendingOrder,
+        self.rows, descending = self.given, order == Qt.SortOrder.DescendingOrder
+        if isinstance(self.given, LazyRows):
+            self.rows = self.given.ordered(column, descending)
+        elif 0 <= column < len(self.columns):
+            self.rows = sorted(
+                self.given, key=lambda row: _sort_key(row.cells[column]), reverse=descending
             )
         self.endResetModel()
 
@@ -156,7 +172,11 @@ class Table(QTableView):
         self.doubleClicked.connect(lambda index: self.chosen_row.emit(self.rows[index.row()].key))
 
     @property
-    def rows(self) -> list[Row]:
+    def given(self) -> Sequence[Row]:
+        return self._model.given
+
+    @property
+    def rows(self) -> Sequence[Row]:
         """In the order shown."""
         return self._model.rows
 

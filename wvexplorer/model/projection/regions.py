@@ -1,14 +1,17 @@
 """Groups of words found in the full space, coarse and fine, each named by its typical words."""
 
-from dataclasses import dataclass
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
 
 import numpy as np
 from scipy.sparse import csr_array
 
 from wvexplorer.model.arrays import Floats, Ints, Mask
+from wvexplorer.model.items import are_sentences, label_of
 from wvexplorer.model.linalg.measures import unit_length
 from wvexplorer.model.linalg.pca import principal_components
 from wvexplorer.model.text.content_words import is_unsuitable
+from wvexplorer.model.text.telling_words import name_texts, one_of_each_stem
 from wvexplorer.model.threads import blocks, single_threaded_blas
 from wvexplorer.model.vector_table import VectorTable
 
@@ -16,7 +19,6 @@ MOST_REGIONS = 12
 _SAMPLE = 5_000
 _FEWEST_IN_REGION, _FEWEST_IN_PART, _MOST_PARTS = 25, 20, 8
 _NEIGHBOURS, _SMOOTHINGS, _FEATURES = 8, 6, 48
-_STEM = 4
 _ANCHORING = 1_500
 
 
@@ -28,6 +30,8 @@ class Grouping:
     names: list[str]
     cores: list[Ints]
     """For each group, the rows that it was found from, the most typical first."""
+    column: str = ""
+    """The column of metadata whose values the names are, if they are."""
 
     def anchors(self, coordinates: Floats) -> Ints:
         """For each group, its row that most of the group lies near on a map (axes x words)."""
@@ -57,12 +61,12 @@ def find_regions(table: VectorTable, rows: Ints, content: Mask) -> tuple[Groupin
         centred = unit_length(unit - mean)
         if not centred.any():
             return ()
-        features = _smoothed(centred)
-        regions = _k_means(features, min(MOST_REGIONS, len(sample) // _FEWEST_IN_REGION))
+        features = smoothed(centred)
+        regions = k_means(features, min(MOST_REGIONS, len(sample) // _FEWEST_IN_REGION))
         parts = [
             (number, region[part])
             for number, region in enumerate(regions)
-            for part in _k_means(features[region], min(_MOST_PARTS, len(region) // _FEWEST_IN_PART))
+            for part in k_means(features[region], min(_MOST_PARTS, len(region) // _FEWEST_IN_PART))
         ]
         centres = unit_length(np.array([centred[part].mean(axis=0) for _, part in parts]))
         fine = np.full(len(table), -1, np.int16)
@@ -79,7 +83,7 @@ def find_regions(table: VectorTable, rows: Ints, content: Mask) -> tuple[Groupin
     return grouping(coarse, regions, 3), grouping(fine, [part for _, part in parts], 2)
 
 
-def _smoothed(unit: Floats) -> Floats:
+def smoothed(unit: Floats) -> Floats:
     """Each word averaged with its neighbours, over and over.
 
     Plain k-means cuts through groups of neighbours, which then lie scattered over any map.
@@ -98,7 +102,7 @@ def _smoothed(unit: Floats) -> Floats:
     return unit_length(principal_components(features, _FEATURES).project(features))
 
 
-def _k_means(points: Floats, count: int) -> list[Ints]:
+def k_means(points: Floats, count: int) -> list[Ints]:
     """The places of each cluster's points, the largest cluster first."""
     from scipy.cluster.vq import kmeans, kmeans2, vq
 
@@ -126,9 +130,16 @@ def _typical_first(unit: Floats, members: Ints) -> Ints:
 
 
 def _name(table: VectorTable, core: Ints, count: int) -> str:
-    """`whale` and `whales` would say the same twice."""
-    by_stem: dict[str, str] = {}
-    for row in core[:30].tolist():
-        if not is_unsuitable(word := table.words[row]):
-            by_stem.setdefault(word.lower().removesuffix("s")[:_STEM], word)
-    return ", ".join(list(by_stem.values())[:count])
+    labels = (label_of(table.words[row]) for row in core[:30].tolist())
+    return ", ".join(one_of_each_stem(each for each in labels if not is_unsuitable(each))[:count])
+
+
+def named_by_texts(regions: tuple[Grouping, ...], texts: Sequence[str]) -> tuple[Grouping, ...]:
+    """Sentences are too long to name a region, so their telling words do."""
+    if not are_sentences(texts):
+        return regions
+    return tuple(
+        replace(each, names=[new or old for new, old in zip(names, each.names, strict=True)])
+        for each, count in zip(regions, (3, 2), strict=False)
+        for names in [name_texts(texts, each.cores, count)]
+    )

@@ -11,7 +11,7 @@ from wvexplorer.model.progress import Progress, silent
 from wvexplorer.model.projection.faithfulness import true_neighbours
 from wvexplorer.model.projection.neighbour_map import MOST_SEPARATION, NeighbourMapper
 from wvexplorer.model.projection.planes import principal_plane
-from wvexplorer.model.projection.regions import find_regions
+from wvexplorer.model.projection.regions import find_regions, named_by_texts
 from wvexplorer.model.text.content_words import content_words
 from wvexplorer.model.vector_table import VectorTable
 
@@ -53,7 +53,7 @@ def named_regions(table: VectorTable, fine: bool = False) -> list[Region]:
     found = find_regions(table, _usable_rows(table), content_words(table.words))
     if not found:
         return []
-    grouping = found[bool(fine)]
+    grouping = named_by_texts(found, table.words)[bool(fine)]
     return [
         Region(
             name, [table.words[row] for row in np.flatnonzero(grouping.groups == number).tolist()]

@@ -1,5 +1,6 @@
 """What a source and a recipe give: the arrays behind a state."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 
 import numpy as np
@@ -11,7 +12,7 @@ from wvexplorer.model.build.pipeline import Build
 from wvexplorer.model.build.plan import token_options
 from wvexplorer.model.columns import Column
 from wvexplorer.model.errors import InputError, UnknownWordError
-from wvexplorer.model.items import are_items, label_of
+from wvexplorer.model.items import are_items, are_sentences, label_of
 from wvexplorer.model.recipe import Recipe
 from wvexplorer.model.text.content_words import content_words
 from wvexplorer.model.text.document import Document
@@ -111,19 +112,36 @@ class Dataset:
         return f"first {count:,}" if self.leading == "first" else f"{count:,} commonest"
 
     @kept_property
+    def holds_items(self) -> bool:
+        """Whether the labels are long, or many of them repeat."""
+        return are_items(self.embedding.words)
+
+    @kept_property
     def noun(self) -> str:
         """What one row is called."""
-        return self.rows_are or ("item" if are_items(self.embedding.words) else "word")
+        return self.rows_are or ("item" if self.holds_items else "word")
 
     @kept_property
     def label_column(self) -> Column:
         return Column("Word" if self.noun == "word" else "Label", self.embedding.words)
+
+    @kept_property
+    def texts(self) -> Sequence[str]:
+        """Each row's fullest text: the column of sentences, or else its label."""
+        columns: list[Sequence[str]] = [self.embedding.words]
+        columns += filter(are_sentences, self.metadata.values())
+        return max(columns, key=lambda values: sum(map(len, values[:200])))
 
     def label(self, row: int) -> str:
         """Unlike its name in `embedding.words`, it may repeat."""
         name = self.embedding.words[row]
         bare = label_of(name)
         return bare if self.rows_are or self.embedding.lexicon.exact(bare) is not None else name
+
+    def facts(self, row: int) -> list[tuple[str, str]]:
+        """A row's columns with their values, apart from its text and those that are empty."""
+        others = ((name, each) for name, each in self.metadata.items() if each is not self.texts)
+        return [(name, values[row]) for name, values in others if values[row]]
 
     def column(self, name: str) -> Column:
         if name not in self.metadata:

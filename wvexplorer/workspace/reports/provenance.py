@@ -1,5 +1,6 @@
 """Where a figure came from: as a caption, and as a script that gets the same figures."""
 
+from collections.abc import Callable, Sequence
 from pathlib import Path
 from pprint import pformat
 
@@ -9,6 +10,7 @@ from wvexplorer.model.limits import MAX_LIST_WORDS
 from wvexplorer.model.recipe import chosen_settings
 from wvexplorer.workspace.reports.scores import bias_lists, ranking
 from wvexplorer.workspace.scene.caption import describe_plane
+from wvexplorer.workspace.scene.filters import describe_filters
 from wvexplorer.workspace.scene.scene import Scene
 from wvexplorer.workspace.state.source import MEMORY, Source
 from wvexplorer.workspace.storage.state_json import state_to_view
@@ -18,7 +20,7 @@ _MOST_WORDS_MEASURED = 4
 
 def figure_caption(scene: Scene, of_map: bool = True) -> str:
     dataset, embedding = scene.dataset, scene.embedding
-    size = f"{len(embedding):,} words in {embedding.dim:,} dimensions"
+    size = f"{len(embedding):,} {dataset.noun}s in {embedding.dim:,} dimensions"
     sentences = [f"{dataset.source.title}: {size}"]
     if dataset.reading.is_corpus:
         chosen = {"method": dataset.recipe.method} | chosen_settings(dataset.recipe)
@@ -32,7 +34,14 @@ def figure_caption(scene: Scene, of_map: bool = True) -> str:
     if dataset.unfinished:
         sentences.append(dataset.unfinished)
     if of_map:
-        sentences.append(describe_plane(scene, "; "))
+        drawn, vectors = scene.drawn, scene.state.uses.vectors
+        if drawn.senses:
+            sentences.append(f"Uses of {scene.state.uses_word}")
+            sentences += [f"Vectors from {vectors[0].title}"] if vectors else []
+            sentences += [remark.removesuffix(".") for remark in drawn.senses.remarks]
+        if filters := describe_filters(drawn.dataset, drawn.state.filters):
+            sentences.append(f"Only {filters}")
+        sentences.append(describe_plane(drawn, "; "))
     return ". ".join(sentences) + "."
 
 
@@ -40,6 +49,8 @@ def python_script(
     scene: Scene, workspace: Path | None = None, size: tuple[int, int] = (1200, 800)
 ) -> str:
     """`workspace` is a file that holds these very vectors, if there is one. `size` is the map's."""
+    if scene.state.uses_word:
+        return "\n".join(_uses_script(scene, size)) + "\n"
     lines = ["import wvexplorer as wv", "", *_loading(scene, workspace), ""]
     words = [scene.embedding.words[term.row] for term in scene.selected if term.row is not None]
     words = words[-_MOST_WORDS_MEASURED:]
@@ -59,8 +70,7 @@ def python_script(
             lines.append(f"print({relation.name!r}, {figures})")
     if scene.state.view == "scores":
         lines += ["", _scoring(scene)]
-    view = pformat(state_to_view(scene.state), width=92, compact=True, sort_dicts=False)
-    lines += ["", "view = " + view.replace("\n", "\n" + " " * 7)]
+    lines += ["", _view(scene)]
     lines.append(f"wv.plot(e, 'wvexplorer-map.svg', view=view, width={size[0]}, height={size[1]})")
     return "\n".join(lines) + "\n"
 
@@ -86,7 +96,33 @@ def _scoring(scene: Scene) -> str:
     return f"print(*wv.evaluate(e{_keywords(options)}), sep='\\n')"
 
 
-def _loading(scene: Scene, workspace: Path | None) -> list[str]:
+def _uses_script(scene: Scene, size: tuple[int, int]) -> list[str]:
+    """Uses need the text, so both calls start from the corpus."""
+    word, settings = scene.state.uses_word, scene.state.uses
+    vectors = settings.vectors and settings.vectors[0]
+    other = vectors and f"wv.load({vectors.locations[0]!r}, member={vectors.member!r})"
+    figure = f"path='wvexplorer-map.svg', view=view, width={size[0]}, height={size[1]}"
+    calls = (
+        lambda corpus: (
+            f"s = wv.senses({corpus}, word={word!r}, vectors={other}, k={settings.groups})"
+        ),
+        lambda corpus: f"wv.plot({corpus}, {figure})",
+    )
+    shown = "print(s.separation, s.chance, *s.senses, sep='\\n')"
+    return ["import wvexplorer as wv", "", _view(scene), *_loading(scene, None, calls), shown]
+
+
+def _view(scene: Scene) -> str:
+    view = pformat(state_to_view(scene.state), width=92, compact=True, sort_dicts=False)
+    return "view = " + view.replace("\n", "\n" + " " * 7)
+
+
+def _loading(
+    scene: Scene,
+    workspace: Path | None,
+    calls: Sequence[Callable[[str], str]] = ("e = wv.build({})".format,),
+) -> list[str]:
+    """For a corpus, each of `calls` makes a line from the arguments that name and build it."""
     dataset, source = scene.dataset, scene.state.source
     if workspace:
         return [f"e = wv.load({str(workspace)!r})"]
@@ -107,14 +143,14 @@ def _loading(scene: Scene, workspace: Path | None) -> list[str]:
         lines.append("# Training on several threads does not repeat exactly.")
     if source.locations:
         corpus = source.locations[0] if len(source.locations) == 1 else list(source.locations)
-        return [*lines, f"e = wv.build({corpus!r}{_keywords(options)})"]
+        return [*lines, *(call(f"{corpus!r}{_keywords(options)}") for call in calls)]
     return [
         "import pathlib, tempfile",
         *lines,
         "with tempfile.TemporaryDirectory() as folder:",
         "    text = pathlib.Path(folder, 'text.txt')",
         f"    text.write_text({source.text!r}, encoding='utf-8')",
-        f"    e = wv.build(text{_keywords(options)})",
+        *("    " + call(f"text{_keywords(options)}") for call in calls),
     ]
 
 

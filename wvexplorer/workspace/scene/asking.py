@@ -4,16 +4,19 @@ from dataclasses import replace
 
 from wvexplorer.model.errors import InputError
 from wvexplorer.model.vectors import expression
+from wvexplorer.workspace.scene.filters import matching
 from wvexplorer.workspace.scene.lookup import Lookup
 from wvexplorer.workspace.scene.question import Question, question_of_selection
 from wvexplorer.workspace.scene.terms import Term, point_term
 from wvexplorer.workspace.state import edits, trail
-from wvexplorer.workspace.state.state import Point, State
+from wvexplorer.workspace.state.state import Filter, Point, State
 
 
 def ask_text(scene: Lookup, text: str) -> State:
     """Raises InputError, or UnknownWordError, if `text` is no question about these words."""
     embedding = scene.embedding
+    if found := _found_among_items(scene, text):
+        return found
     if scene.term(text):
         return ask_about(scene, text)
     if spoken := expression.spoken_analogy(text):
@@ -23,7 +26,20 @@ def ask_text(scene: Lookup, text: str) -> State:
         return _ask_arithmetic(scene, text)
     listed = [part.strip() for part in text.split(",")]
     names = [word for part in listed for word in ([part] if scene.term(part) else part.split())]
+    if scene.dataset.holds_items and not all(map(scene.term, names)):
+        raise InputError(f"No label or column contains “{text}”.")
     return ask_about(scene, *names or [text])
+
+
+def _found_among_items(scene: Lookup, text: str) -> State | None:
+    """Text inside labels and columns filters the map, unless it is the name of just one row."""
+    dataset, wanted = scene.dataset, Filter(text=text)
+    if dataset.noun == "word" or (scene.term(text) and not scene.term(f"{text} #2")):
+        return None
+    if not matching(dataset, wanted).any():
+        return None
+    state = edits.set_filter(edits.clear_selection(trail.back(scene.state, 0)), wanted)
+    return replace(state, table_is_open=True, view="map")
 
 
 def ask_about(scene: Lookup, *words: str) -> State:

@@ -13,6 +13,7 @@ def describe_plane(scene: Scene, separator: str = "  ·  ") -> str:
     parts = [
         f"Axes fitted to {fit.caption}",
         "unit-length vectors" if fit.plane.unit else "stored vectors",
+        *["each use is the mean of the words around it, less the mean of all"] * bool(scene.senses),
     ]
     if state.trail:
         return separator.join([*parts, "words far off this plane are faded"])
@@ -43,7 +44,7 @@ def describe_kept(scene: Scene) -> str:
     count = kept * nearest
     figure = f"{count:.1f}".removesuffix(".0") if count >= 0.05 else "next to none"
     what = "These three axes keep" if fit.spokes else "This map keeps"
-    return f"{what} {figure} of each word's {nearest} nearest."
+    return f"{what} {figure} of each {scene.dataset.noun}'s {nearest} nearest."
 
 
 def describe_answer(scene: Scene) -> tuple[str, str] | None:

@@ -37,7 +37,7 @@ class Colours:
 
 
 def colour_words(scene: Lookup) -> Colours | None:
-    colouring, embedding = scene.state.colouring, scene.embedding
+    colouring, embedding = scene.colouring, scene.embedding
     if colouring.by == "frequency":
         return _by_frequency(scene)
     if colouring.by == "similarity":
@@ -60,7 +60,7 @@ def colour_words(scene: Lookup) -> Colours | None:
             if all_coloured and len(scene.state.groups) <= CATEGORIES
             else colours
         )
-    if colouring.by == "column" and colouring.column in scene.dataset.metadata:
+    if colouring.by == "column":
         return colour_column(scene.dataset.column(colouring.column), chosen_categories(scene))
     return None
 
@@ -72,6 +72,8 @@ def _by_frequency(scene: Lookup) -> Colours:
         return Colours(scale.title, scale.codes, ends=(f"{times.min():,}", f"{times.max():,}"))
     size = len(scene.embedding)
     scale = _scale("", -np.log(np.arange(1.0, size + 1)), -np.log(size), 0, "")
+    if scene.dataset.rows_are:
+        return _scale("Place in the text", np.arange(1.0, size + 1), 1, size, "{:,}")
     return Colours("Place in the table", scale.codes, ends=(f"{size:,}", "1"))
 
 
@@ -109,7 +111,7 @@ def named(colours: Colours | None, scene: Lookup) -> tuple[Grouping, ...]:
     groups, rows = colours.codes.astype(np.int16) - 1, scene.shown_rows
     members = (rows[groups[rows] == number] for number in range(len(colours.categories)))
     cores = [each[:: len(each) // 200 + 1] for each in members]
-    return (Grouping(groups, list(colours.categories), cores),)
+    return (Grouping(groups, list(colours.categories), cores, colours.column),)
 
 
 def _by_label(title: str, labels: Sequence[str], names: Sequence[str]) -> Colours:

@@ -13,7 +13,7 @@ from wvexplorer.workspace.loading.dataset import Dataset
 from wvexplorer.workspace.loading.memo import kept_property
 from wvexplorer.workspace.scene.filters import passing
 from wvexplorer.workspace.scene.terms import Term, point_term, word_term
-from wvexplorer.workspace.state.state import Pair, Point, State
+from wvexplorer.workspace.state.state import Colouring, Pair, Point, State
 
 NEIGHBOURS = 20
 MOST_TERMS = 150
@@ -119,6 +119,13 @@ class Lookup:
             return shown if shown.any() else None
 
         return self._memo.get("shown", self.shown_inputs, choose)
+
+    @property
+    def colouring(self) -> Colouring:
+        """Regions stand in for a column that these rows lack."""
+        wanted = self.state.colouring
+        is_lacking = wanted.by == "column" and wanted.column not in self.dataset.metadata
+        return Colouring() if is_lacking else wanted
 
     @kept_property
     def passing(self) -> Mask | None:

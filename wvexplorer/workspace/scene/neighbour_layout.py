@@ -58,7 +58,7 @@ def neighbour_layout(scene: Lookup, coordinates: Floats, is_settled: bool) -> La
         return known[key]
 
     caption = (
-        f"A neighbour map (t-SNE) of {np.count_nonzero(placed):,} words. "
+        f"A neighbour map (t-SNE) of {np.count_nonzero(placed):,} {scene.dataset.noun}s. "
         "Distances between groups mean little"
     )
     return Layout(

@@ -97,7 +97,7 @@ def _fit_to_shown_words(scene: Lookup) -> Fit:
     count = f"{len(rows):,}" + " isolated" * (scene.shown is not None)
     if scene.shown is not None and not state.isolated:
         count = scene.dataset.the_first(len(rows))
-    return Fit(plane, titles, f"{which} {count} words", is_of_all_words=True)
+    return Fit(plane, titles, f"{which} {count} {scene.dataset.noun}s", is_of_all_words=True)
 
 
 def _drawn_rows(scene: Lookup, rows: Ints) -> Floats:

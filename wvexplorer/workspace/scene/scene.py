@@ -8,7 +8,7 @@ import numpy as np
 from wvexplorer.model.arrays import Floats, Ints
 from wvexplorer.model.progress import Progress, silent
 from wvexplorer.model.projection.faithfulness import true_neighbours
-from wvexplorer.model.projection.regions import Grouping, find_regions
+from wvexplorer.model.projection.regions import Grouping, find_regions, named_by_texts
 from wvexplorer.model.vectors.analogy import Solution
 from wvexplorer.workspace.loading.dataset import Dataset
 from wvexplorer.workspace.loading.memo import kept_property
@@ -25,6 +25,8 @@ from wvexplorer.workspace.scene.question import Question, question_in, solution_
 from wvexplorer.workspace.scene.question_layouts import lay_out_question
 from wvexplorer.workspace.scene.solid_layout import seen_from
 from wvexplorer.workspace.scene.terms import Term
+from wvexplorer.workspace.scene.uses import SenseMap, WordUses, uses_inputs, uses_or_reason
+from wvexplorer.workspace.state.edits import for_other_rows
 from wvexplorer.workspace.state.state import State
 
 LIT_NEIGHBOURS = 10
@@ -43,6 +45,29 @@ class Scene(Lookup):
         self._waits = waits
         self.settling: Floats | None = None
         """The latest frame of a neighbour map that is not finished."""
+        self.senses: SenseMap | None = None
+        """Set in the scene of a word's uses."""
+
+    @kept_property
+    def uses(self) -> WordUses | str | None:
+        """Those that the trail asks for, or why there are none; None until that is known."""
+        if not self.state.uses_word:
+            return None
+        return self._slowly("uses", uses_inputs(self), lambda: uses_or_reason(self))
+
+    @property
+    def drawn(self) -> "Scene":
+        """What the map shows: this scene, or one whose rows are not the words."""
+        return self._of_uses or self
+
+    @kept_property
+    def _of_uses(self) -> "Scene | None":
+        if not isinstance(self.uses, WordUses):
+            return None
+        senses = self.uses.divided(self.state.uses.groups)
+        scene = Scene(for_other_rows(self.state), senses.dataset, self._waits)
+        scene.senses = senses
+        return scene
 
     @kept_property
     def layout(self) -> Layout:
@@ -112,7 +137,7 @@ class Scene(Lookup):
 
     @property
     def _colour_inputs(self) -> object:
-        colouring = self.state.colouring
+        colouring = self.colouring
         by_focus = colouring.by == "similarity" and self._focus_inputs
         by_groups = colouring.by == "groups" and (self.state.groups, self.shown_inputs)
         by_column = colouring.by == "column" and chosen_categories(self)
@@ -120,7 +145,7 @@ class Scene(Lookup):
 
     @kept_property
     def colours(self) -> Colours | None:
-        if self.state.colouring.by != "cluster":
+        if self.colouring.by != "cluster":
             return self._memo.get("colours", self._colour_inputs, lambda: colour_words(self))
         if not (regions := self.regions):
             return None
@@ -131,9 +156,11 @@ class Scene(Lookup):
     @kept_property
     def regions(self) -> tuple[Grouping, ...] | None:
         """Coarse, then fine, where the map shows them; None while they are still to be found."""
+        if self.senses:  # named under any colouring, to show what it says about them
+            return (self.senses.grouping,)
         if not self.layout.fit.is_of_all_words:
             return ()
-        if self.state.colouring.by != "cluster":
+        if self.colouring.by != "cluster":
             colours = self.colours
             return self._memo.get(
                 "category names", (colours, self.shown_inputs), lambda: named(colours, self)
@@ -142,7 +169,9 @@ class Scene(Lookup):
 
     def find_regions(self, progress: Progress = silent) -> tuple[Grouping, ...] | None:
         def find() -> tuple[Grouping, ...]:
-            return find_regions(self.embedding, self.shown_rows, self.dataset.content_words)
+            dataset = self.dataset
+            found = find_regions(self.embedding, self.shown_rows, dataset.content_words)
+            return found if dataset.noun == "word" else named_by_texts(found, dataset.texts)
 
         return self._slowly("regions", self.shown_inputs, find)
 
@@ -193,9 +222,14 @@ class Scene(Lookup):
         has_points = self.wants_neighbour_map and not (
             self.lacks_neighbour_map and self.settling is None
         )
-        return (has_points or self._memo.has("fitted", self._layout_inputs)) and (
-            self.state.colouring.by in ("none", "similarity", "cluster")
-            or self._memo.has("colours", self._colour_inputs)
+        filters = self.state.filters
+        return (
+            (not filters or self._memo.has("passing", filters))
+            and (has_points or self._memo.has("fitted", self._layout_inputs))
+            and (
+                self.colouring.by in ("none", "similarity", "cluster")
+                or self._memo.has("colours", self._colour_inputs)
+            )
         )
 
     def prepare(self) -> None:
@@ -211,6 +245,8 @@ class Scene(Lookup):
 def plane_inputs(state: State) -> object:
     """The parts of a state that decide where words fall."""
     shown = state.unit, state.isolated[-1:], state.commonest
+    if state.uses_word:
+        return state.trail[-1], state.uses.vectors, state.layout, state.separation
     if state.trail:
         asked = state.trail[-1]
         points = [point for point in state.points if point.name in asked.terms]

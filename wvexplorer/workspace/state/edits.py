@@ -105,7 +105,8 @@ def fit_axes(state: State, axes: Axes) -> State:
 
 def set_layout(state: State, layout: LayoutName) -> State:
     axes = Axes() if layout == "3d" and not state.axes.are_components else state.axes
-    return replace(state, layout=layout, axes=axes, trail=(), camera=None)
+    trail = state.trail if state.uses_word else ()  # uses have every layout
+    return replace(state, layout=layout, axes=axes, trail=trail, camera=None)
 
 
 def show_relation(state: State, name: str, pairs: Iterable[Pair]) -> State:
@@ -164,6 +165,12 @@ def set_groups(state: State, groups: Iterable[Group]) -> State:
     """Use these groups, and colour by them."""
     chosen = tuple(groups)
     return replace(state, groups=chosen, colouring=Colouring("groups" if chosen else "cluster"))
+
+
+def for_other_rows(state: State) -> State:
+    """For a map of something other than the words: the same look, without what names words."""
+    bare = replace(state, trail=(), axes=Axes(), isolated=(), commonest=None, epoch=None)
+    return replace(bare, points=(), relations=(), selected_pairs=())
 
 
 def for_new_source(state: State) -> State:

@@ -18,7 +18,7 @@ def relocated(state: State, move: Relocation) -> State:
     def file(path: str) -> str:
         return move((path,))[0] if path else path
 
-    comparing = state.comparing
+    comparing, key = state.comparing, state.uses.vectors
     return replace(
         state,
         source=relocated_source(state.source, move),
@@ -28,6 +28,7 @@ def relocated(state: State, move: Relocation) -> State:
             questions=tuple(map(file, comparing.questions)),
         ),
         scoring=replace(state.scoring, path=file(state.scoring.path)),
+        uses=replace(state.uses, vectors=key and (relocated_source(key[0], move), key[1])),
         bookmarks=tuple(replace(m, state=relocated(m.state, move)) for m in state.bookmarks),
     )
 

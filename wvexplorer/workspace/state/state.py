@@ -82,7 +82,7 @@ class Camera:
     height: float
 
 
-AskedKind: TypeAlias = Literal["word", "words", "analogy"]
+AskedKind: TypeAlias = Literal["word", "words", "analogy", "uses"]
 LayoutName: TypeAlias = Literal["pca", "tsne", "3d"]
 
 
@@ -127,6 +127,14 @@ class Filter:
 
 
 @dataclass(frozen=True)
+class UsesSettings:
+    groups: int | None = None
+    """None for the number that parts the uses most clearly."""
+    vectors: Key | None = None
+    """Those of the words around each use; None for the corpus's own."""
+
+
+@dataclass(frozen=True)
 class State:
     source: Source = field(default_factory=Source)
     recipe: Recipe = field(default_factory=Recipe)
@@ -163,6 +171,7 @@ class State:
     filters: tuple[Filter, ...] = ()
     """At most one for each column. They hide rows, and move none."""
     table_is_open: bool = False
+    uses: UsesSettings = UsesSettings()
 
     tool: Literal["select", "arrow", "lasso"] = "select"
     view: str = "map"
@@ -182,10 +191,16 @@ class State:
     def keys(self) -> tuple[Key, ...]:
         """Of every dataset that this names, the active one first. A workspace holds them all."""
         keys = [self.key, *self.comparing.others]
+        keys += [self.uses.vectors] if self.uses.vectors and self.uses_word else []
         if self.comparing.all_methods:
             keys += [(self.source, with_method(self.recipe, method)) for method in METHODS]
         keys += [key for mark in self.bookmarks for key in mark.state.keys]
         return tuple(dict.fromkeys(keys))
+
+    @property
+    def uses_word(self) -> str:
+        """The word whose uses the map shows, if it shows any."""
+        return self.trail[-1].terms[0] if self.trail and self.trail[-1].kind == "uses" else ""
 
     def relation(self, name: str) -> Relation | None:
         return next((relation for relation in self.relations if relation.name == name), None)

@@ -25,6 +25,14 @@ def ask(state: State, kind: AskedKind, *terms: str) -> State:
     return replace(state, trail=trail, camera=None)
 
 
+def show_uses(state: State, word: str) -> State:
+    """By way of the picture around the word, unless that or its uses are in view."""
+    if not state.trail or state.trail[-1].terms != (word,):
+        state = ask(state, "word", word)
+    state = edits.clear_selection(ask(state, "uses", word))
+    return replace(state, uses=replace(state.uses, groups=None), view="map", panel="words")
+
+
 def back(state: State, kept: int | None = None) -> State:
     """Keep so many questions, or all but the last. At the start, the selection shows where the
     last one's words lie."""
@@ -33,9 +41,9 @@ def back(state: State, kept: int | None = None) -> State:
         return state
     left = replace(state, trail=state.trail[:kept], camera=state.trail[kept].camera_left)
     if not kept:
-        return edits.select(left, left.selection)
+        return edits.select(left, [state.uses_word] if state.uses_word else left.selection)
     asked = left.trail[-1]
-    return edits.select(left, () if asked.kind == "analogy" else asked.terms)
+    return edits.select(left, () if asked.kind in ("analogy", "uses") else asked.terms)
 
 
 def crumbs(state: State) -> list[Crumb]:
@@ -60,6 +68,8 @@ def _title(asked: Asked) -> str:
     terms = asked.terms
     if asked.kind == "word":
         return f"Around {terms[0]}"
+    if asked.kind == "uses":
+        return f"Uses of {terms[0]}"
     if asked.kind == "words":
         return _listed(terms)
     return "{} : {} :: {} : ?".format(*terms) if len(terms) > 2 else f"From {terms[0]}"

@@ -51,6 +51,11 @@ class Filter(v1.Record, frozen=True):
     high: str = ""
 
 
+class Uses(v1.Record, frozen=True):
+    groups: Annotated[int, Meta(ge=1, le=12)] | None = None
+    vectors: tuple[Source, Recipe] | None = None
+
+
 class State(v1.State, frozen=True):
     layout: str = "pca"
     separation: Annotated[float, Meta(ge=1, le=4)] = 1.0
@@ -58,6 +63,7 @@ class State(v1.State, frozen=True):
     trail: tuple[Asked, ...] = ()
     filters: tuple[Filter, ...] = ()
     table_is_open: bool = False
+    uses: Uses = Uses()
     source: Source = Source()
     recipe: Recipe = Recipe()
     comparing: Comparing = Comparing()  # type: ignore[assignment]

@@ -32,9 +32,8 @@ def add_actions(context: Context) -> None:
     menu = context.menus.section(MENU, 80)
     tip = "Download these vectors, unless that was done before, and compare with them"
     for each in DOWNLOADS:
-        member = "glove.6B.100d.txt" if each.location.endswith("glove.6B.zip") else None
         title = f"Download: {each.title} ({each.size})"
-        run = partial(compare, Source((each.location,), member=member))
+        run = partial(compare, Source((each.location,), member=each.usual_member))
         menu.add(f"download-to-compare-{each.title}", title, tip, run)
     tip = "Download the word vectors of any model on Hugging Face, and compare with it"
     run = partial(dialogs.ask_for_model, context.parent, "Compare with a model", compare)

@@ -38,7 +38,7 @@ def export_words(main_map: MapView) -> None:
         return
     if not main_map.isVisible():  # a hidden map does not follow the state
         context.store.look(view="map")
-    words, places = scene.embedding.words, scene.layout.coordinates
+    words, places = scene.drawn.embedding.words, scene.drawn.layout.coordinates
     seen = crowd_in(places, main_map.renderer.viewport).rows
 
     def rows(progress: Progress) -> Iterator[tuple[Cell, ...]]:

@@ -25,6 +25,7 @@ _MOST_FOR_LABELS = 0.5
 def map_painter(
     scene: Scene, camera: Camera | None, look: Theme, only_my_words: bool = False
 ) -> Callable[[QPainter, QRectF], None]:
+    scene = scene.drawn
     picture = picture_of(scene)
     if only_my_words:
         picture = _with_only(my_words(scene), picture)

@@ -51,10 +51,10 @@ class PresentationStrip(Panel):
 
     def depends_on(self, scene: Scene) -> object:
         state = scene.state
-        return scene.layout, state.visible_pairs, state.view, self._place()
+        return scene.drawn.layout, state.visible_pairs, state.view, self._place()
 
     def redraw(self, scene: Scene) -> None:
-        plane = describe_plane(scene) if scene.state.view == "map" else ""
+        plane = describe_plane(scene.drawn) if scene.state.view == "map" else ""
         self.caption.setText("  ·  ".join(filter(None, (self._place(), plane))))
 
     def _after_search(self) -> None:

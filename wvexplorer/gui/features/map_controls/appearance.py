@@ -15,6 +15,7 @@ from wvexplorer.gui.widgets.number_box import NumberBox
 from wvexplorer.model.limits import MAX_WORDS
 from wvexplorer.workspace.scene.colours import CATEGORIES
 from wvexplorer.workspace.scene.scene import Scene
+from wvexplorer.workspace.scene.uses import SENSE, SENTENCE
 from wvexplorer.workspace.state import edits
 from wvexplorer.workspace.state.state import Colouring, Group
 
@@ -58,21 +59,36 @@ class AppearancePanel(Panel):
 
     def depends_on(self, scene: Scene) -> object:
         state = scene.state
-        return scene.dataset, state.colouring, state.commonest, state.unit, len(state.isolated)
+        return (
+            scene.drawn.dataset,
+            state.colouring,
+            state.commonest,
+            state.unit,
+            len(state.isolated),
+        )
 
     def redraw(self, scene: Scene) -> None:
         state = scene.state
-        columns = [(name, Colouring("column", name)) for name in scene.dataset.metadata]
-        options = [*COLOURINGS.items(), *columns]
-        if scene.dataset.frequencies is None and scene.dataset.leading == "first":
-            options[1] = "Place in the table", Colouring("frequency")
-        self.colouring.set_options(options)
+        self.colouring.set_options(_colourings(scene.drawn))
         tip = f"Show only this many of the {scene.dataset.leading} words. No distance changes."
         self.commonest.setToolTip(plain_tip(tip))
-        self.colouring.show_value(state.colouring)
+        self.colouring.show_value(scene.drawn.colouring)
         self.commonest.show_value(state.commonest)
-        self.commonest.setEnabled(not state.isolated)
+        self.commonest.setEnabled(not state.isolated and scene.drawn is scene)
         self.unit.setChecked(state.unit)
+
+
+def _colourings(scene: Scene) -> list[tuple[str, Colouring]]:
+    dataset, titles = scene.dataset, {colouring: title for title, colouring in COLOURINGS.items()}
+    if dataset.frequencies is None and dataset.leading == "first":
+        titles[Colouring("frequency")] = "Place in the table"
+    titles |= {Colouring("column", name): name for name in dataset.metadata}
+    if scene.senses:
+        titles[Colouring("cluster")] = "Senses"
+        titles[Colouring("frequency")] = "Place in the text"
+        del titles[Colouring("groups")], titles[Colouring("column", SENSE)]
+        del titles[Colouring("column", SENTENCE)]
+    return [(title, colouring) for colouring, title in titles.items()]
 
 
 def colour_by(context: Context, colouring: Colouring) -> None:
@@ -81,7 +97,7 @@ def colour_by(context: Context, colouring: Colouring) -> None:
     if (
         scene
         and colouring.by == "column"
-        and (remark := scene.dataset.column(colouring.column).remark)
+        and (remark := scene.drawn.dataset.column(colouring.column).remark)
     ):
         context.banner.note(remark)
     if colouring.by == "groups" and not context.store.state.groups:

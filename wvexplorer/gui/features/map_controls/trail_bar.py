@@ -60,7 +60,8 @@ class TrailBar(Panel):
             part.hide()
 
     def redraw(self, scene: Scene) -> None:
-        state, kept = scene.state, scene.neighbours_kept()
+        state, drawn = scene.state, scene.drawn
+        kept = drawn.neighbours_kept()
         *earlier, last = trail.crumbs(state)
         self._shown = earlier[:1] + earlier[1:][1 - _MOST_LINKS :]
         for place, link in enumerate(self.links):
@@ -79,9 +80,9 @@ class TrailBar(Panel):
         )
         offers_analogy = bool(scene.solution) and not is_pictured
         self.analogy.setVisible(offers_analogy)
-        is_poor = kept is not None and kept < _POOR_SHARE and scene.layout.fit.is_of_all_words
+        is_poor = kept is not None and kept < _POOR_SHARE and drawn.layout.fit.is_of_all_words
         self.better_map.setVisible(is_poor and state.layout != "tsne" and not offers_analogy)
-        self._slider.setVisible(scene.wants_neighbour_map)
+        self._slider.setVisible(drawn.wants_neighbour_map)
         if not self.separation.isSliderDown():
             self.separation.setValue(round(state.separation * _NOTCHES))
         self.setFixedHeight(self.analogy.sizeHint().height() + 4)  # or an offer would shift the map

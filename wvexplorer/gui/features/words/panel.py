@@ -65,11 +65,13 @@ class WordsPanel(Panel):
             len(scene.state.selection),
             scene.state.metric,
             scene.question,
+            scene.state.uses_word,
+            scene.drawn.dataset,
         )
 
     def redraw(self, scene: Scene) -> None:
         selected = scene.selected
-        self.hint.setVisible(not selected)
+        self.hint.setVisible(not selected and scene.drawn is scene and not scene.state.uses_word)
         self._top.setVisible(bool(selected))
         self.neighbours.setVisible(bool(selected))
         if not selected:

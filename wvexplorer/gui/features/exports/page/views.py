@@ -40,14 +40,14 @@ _LEVELS = 65_534
 class View:
     def __init__(self, stop: Stop, look: Theme, progress: Progress) -> None:
         """This does all that is slow, and does not depend on how many words the page holds."""
-        self.scene = scene = stop.scene
+        self.scene = scene = stop.scene.drawn
         self._picture = picture = picture_of(scene)
         self._look = marks.with_own_highlights(look, picture)
         self._camera, step = scene.state.camera, stop.step
         if step and step.frames_selection:
             self._camera = camera_for(scene, Viewport.showing(picture.home, _LAPTOP))
-        self._text = fill(step.text, scene, progress) if step else ()
-        self._posed = step and step.question and question.pose(step.question, scene, progress)
+        self._text = fill(step.text, stop.scene, progress) if step else ()
+        self._posed = step and step.question and question.pose(step.question, stop.scene, progress)
         self.in_use = self._words_in_use()
         self._fixed = {
             "title": stop.title,

@@ -1,0 +1,46 @@
+"""The whole text and the metadata of the row that was selected last."""
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QGridLayout
+
+from wvexplorer.gui.context import Context
+from wvexplorer.gui.panel import Panel
+from wvexplorer.gui.theme import GAP
+from wvexplorer.gui.widgets.basic import boxed, column, label, say
+from wvexplorer.workspace.scene.scene import Scene
+
+_MOST_SELECTED = 2
+
+
+class Details(Panel):
+    def __init__(self, context: Context) -> None:
+        super().__init__(context)
+        self.text, self._grid = label(), QGridLayout()
+        self._grid.setContentsMargins(0, 0, 0, 0)
+        self._grid.setVerticalSpacing(GAP // 3)
+        self._grid.setColumnStretch(1, 1)
+        self._facts = boxed(self._grid)
+        self.setLayout(column(self.text, self._facts))
+        self.text.hide()
+        self._facts.hide()
+
+    def depends_on(self, scene: Scene) -> object:
+        return scene.drawn.dataset, scene.drawn.selected
+
+    def redraw(self, scene: Scene) -> None:
+        dataset, selected = scene.drawn.dataset, scene.drawn.selected
+        row = selected[-1].row if 0 < len(selected) <= _MOST_SELECTED else None
+        facts = [] if row is None else dataset.facts(row)
+        is_word = dataset.texts is dataset.embedding.words and dataset.noun == "word"
+        say(self.text, "" if row is None or is_word else dataset.texts[row])
+        while item := self._grid.takeAt(0):
+            if widget := item.widget():
+                widget.hide()
+                widget.deleteLater()
+        for line, (name, value) in enumerate(facts):
+            title = label(name, "hint")
+            title.setMaximumWidth(round(0.4 * self.width()))
+            title.setAlignment(Qt.AlignmentFlag.AlignTop)
+            self._grid.addWidget(title, line, 0)
+            self._grid.addWidget(label(value), line, 1)
+        self._facts.setVisible(bool(facts))

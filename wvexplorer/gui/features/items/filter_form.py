@@ -1,0 +1,76 @@
+"""The dialog in which one column's filter is set: by a range, by categories or by text."""
+
+from collections.abc import Callable
+
+import numpy as np
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QFormLayout, QLineEdit, QListWidget, QListWidgetItem, QWidget
+
+from wvexplorer.gui.context import Context
+from wvexplorer.gui.widgets import dialogs
+from wvexplorer.gui.widgets.basic import boxed, column, label
+from wvexplorer.model.columns import Column
+from wvexplorer.model.errors import InputError
+from wvexplorer.workspace.loading.dataset import Dataset
+from wvexplorer.workspace.scene.colours import FEW_CATEGORIES
+from wvexplorer.workspace.scene.filters import matching
+from wvexplorer.workspace.state import edits
+from wvexplorer.workspace.state.state import Filter
+
+_MOST_LISTED = 500
+Form = tuple[QWidget, Callable[[], Filter]]
+
+
+def ask_for_filter(context: Context, dataset: Dataset, name: str) -> None:
+    values, store = dataset.column(name), context.store
+    now = next((each for each in store.state.filters if each.column == name), Filter(name))
+    if values.kind != "text" and len(values.distinct) > FEW_CATEGORIES:
+        form, wanted = _range(values, now)
+    elif len(values.distinct) <= _MOST_LISTED and values.values is not dataset.texts:
+        form, wanted = _categories(values, now)
+    else:
+        form, wanted = _text(now)
+
+    def take() -> None:
+        if wanted() != Filter(name) and not matching(dataset, wanted()).any():
+            raise InputError(f"No {dataset.noun} has such a value in the column '{name}'.")
+        store.edit("filter", lambda state: edits.set_filter(state, wanted()))
+
+    content = boxed(column(form, *[label(values.remark, "warning")] * bool(values.remark)))
+    dialog = dialogs.FormDialog(context.parent, f"Filter by {name}", content, take, "Filter")
+    dialog.setMinimumWidth(360)
+    dialog.open()
+
+
+def _range(values: Column, now: Filter) -> Form:
+    form, boxes = QFormLayout(), (QLineEdit(now.low), QLineEdit(now.high))
+    ends = np.nanmin(values.numbers), np.nanmax(values.numbers)
+    for title, box, end in zip(("&From", "&To"), boxes, ends, strict=True):
+        box.setPlaceholderText(values.show(float(end)))
+        form.addRow(title, box)
+    low, high = boxes
+    return boxed(form), lambda: Filter(now.column, low=low.text().strip(), high=high.text().strip())
+
+
+def _categories(values: Column, now: Filter) -> Form:
+    listing, items = QListWidget(), {}
+    listing.setAccessibleName(f"Values of {now.column}")
+    for place in np.argsort(-values.counts, kind="stable").tolist():
+        value = values.distinct[place]
+        item = items[value] = QListWidgetItem(f"{value or 'no value'}  ({values.counts[place]:,})")
+        item.setCheckState(
+            Qt.CheckState.Checked if value in now.values else Qt.CheckState.Unchecked
+        )
+        listing.addItem(item)
+
+    def wanted() -> Filter:
+        ticked = (v for v, item in items.items() if item.checkState() == Qt.CheckState.Checked)
+        return Filter(now.column, values=tuple(ticked))
+
+    return boxed(column(label("Tick those to show. With none, all are.", "hint"), listing)), wanted
+
+
+def _text(now: Filter) -> Form:
+    form, box = QFormLayout(), QLineEdit(now.text)
+    form.addRow("&Contains", box)
+    return boxed(form), lambda: Filter(now.column, box.text().strip())

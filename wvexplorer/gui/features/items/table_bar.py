@@ -1,0 +1,165 @@
+"""The bar under the map, with the filters, and the table that it opens."""
+
+from functools import partial
+
+import numpy as np
+from PySide6.QtCore import QTimer
+from PySide6.QtWidgets import QBoxLayout, QLineEdit, QMenu, QSizePolicy, QToolButton
+
+from wvexplorer.formats.files.spreadsheet import write_table
+from wvexplorer.gui.features.items.listed_rows import ListedRows
+from wvexplorer.gui.map.view import MapView
+from wvexplorer.gui.panel import Panel
+from wvexplorer.gui.theme import MARGIN
+from wvexplorer.gui.widgets import dialogs
+from wvexplorer.gui.widgets.basic import ElidedLabel, button, column, menu_button, plain_tip, row
+from wvexplorer.gui.widgets.table import Table
+from wvexplorer.model.arrays import Ints
+from wvexplorer.workspace.scene.filters import describe_filters
+from wvexplorer.workspace.scene.scene import Scene
+from wvexplorer.workspace.state import edits
+from wvexplorer.workspace.state.state import Filter
+from wvexplorer.workspace.store import Store
+
+_MAP_SHARE, _TABLE_SHARE = 2, 1
+_WIDEST = 150
+_REST_MS = 120
+"""The table follows once the map has been still for so long, which keeps panning smooth."""
+
+
+class RowTable(Table):
+    def __init__(self, store: Store, main_map: MapView) -> None:
+        super().__init__("rows")
+        self._store, self._banner = store, main_map.context.banner
+        self.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Ignored)
+
+    def _fit_columns(self) -> None:
+        """The fullest text gets the room that the other columns leave, or else it scrolls."""
+        header, columns, rows = self.horizontalHeader(), self._model.columns, self.rows[:40]
+        advance, widths = self.fontMetrics().horizontalAdvance, []
+        for place, each in enumerate(columns):
+            texts = (each.title + "▾", *(str(row.cells[place])[:80] for row in rows))
+            widths.append(min(max(map(advance, texts)) + 14, _WIDEST * (1 + each.wide)))
+        spare = max(self.viewport().width() - sum(widths), 0)
+        for place, (each, width) in enumerate(zip(columns, widths, strict=True)):
+            header.resizeSection(place, width + spare * (each.wide and width >= _WIDEST))
+
+    def export(self) -> None:
+        rows = self.rows
+        if path := dialogs.save_path(self, "Export table", "rows.csv", "CSV (*.csv)"):
+            assert isinstance(rows, ListedRows)
+            self._store.write(
+                lambda progress: write_table(path, rows.cells(progress)),
+                lambda _: self._banner.saved(path),
+            )
+
+
+class TableBar(Panel):
+    def __init__(self, main_map: MapView, map_column: QBoxLayout) -> None:
+        super().__init__(main_map.context)
+        self._map, self._column = main_map, map_column
+        self.toggle, self.summary = QToolButton(), ElidedLabel("hint")
+        self.toggle.setProperty("kind", "fold")
+        self.toggle.setToolTip(plain_tip("List the rows that are in view or selected."))
+        self.toggle.clicked.connect(self.switch)
+        self.finder = QLineEdit()
+        self.finder.setPlaceholderText("Find text")
+        self.finder.setAccessibleName("Find text in labels and columns")
+        self.finder.setToolTip(plain_tip("Show only the rows with this in a label or a column."))
+        self.finder.setFixedWidth(130)
+        self.finder.editingFinished.connect(self._find)
+        self.filters = QMenu(self)
+        self.filters.aboutToShow.connect(self._list_columns)
+        self._filter = menu_button("Filter", "Show only some values of a column.", self.filters)
+        self.show_all = button(
+            "Show all", "Remove the filters.", lambda: self.store.set("show all", filters=())
+        )
+        self.table = RowTable(self.store, main_map)
+        self.table.on_pick(self._select)
+        self._export = button("Export…", "Save these rows as CSV.", self.table.export)
+        line = row(
+            self.toggle, self.summary, self.show_all, self.finder, self._filter, self._export
+        )
+        line.setContentsMargins(MARGIN, 2, MARGIN, 2)
+        line.setStretch(1, 1)
+        layout = column(line, self.table)
+        layout.setSpacing(0)
+        self.setLayout(layout)
+        self.timer = QTimer(self, singleShot=True, interval=_REST_MS)
+        self.timer.timeout.connect(self._list_rows)
+        main_map.crowd_changed.connect(self.timer.start)
+
+    def switch(self) -> None:
+        self.store.look(table_is_open=not self.store.state.table_is_open)
+
+    def depends_on(self, scene: Scene) -> object:
+        state = scene.state
+        return scene.drawn.dataset, state.selection, state.filters, state.table_is_open
+
+    def redraw(self, scene: Scene) -> None:
+        state, dataset = scene.state, scene.drawn.dataset
+        self.toggle.setText(f"{'▾' if state.table_is_open else '▸'} Table")
+        self.table.setVisible(state.table_is_open)
+        self._export.setVisible(state.table_is_open)
+        self._filter.setVisible(bool(dataset.metadata))
+        self.show_all.setVisible(bool(describe_filters(dataset, state.filters)))
+        self.finder.setText(next((each.text for each in state.filters if not each.column), ""))
+        self._column.setStretchFactor(self._map, _MAP_SHARE)
+        self._column.setStretchFactor(self, _TABLE_SHARE * state.table_is_open)
+        self.timer.start(0)
+        self.timer.setInterval(_REST_MS)
+
+    def _list_rows(self) -> None:
+        if not (self.store.scene and self.isVisible() and self._map.picture):
+            return
+        scene = self.store.scene.drawn
+        dataset, rows, which = scene.dataset, _selected_rows(scene), "selected"
+        focus = int(rows[0]) if len(rows) == 1 else None
+        if len(rows) < 2:
+            rows, which = self._map.renderer.crowd.rows, "in view"
+        count = f"{len(rows):,} of {len(dataset.embedding):,} {dataset.noun}s {which}"
+        filters = describe_filters(dataset, scene.state.filters)
+        self.summary.setText(f"{count}: {filters}" if filters else count)
+        if not scene.state.table_is_open:
+            return
+        listed, table = ListedRows(dataset, rows), self.table
+        given = table.given
+        if not (
+            isinstance(given, ListedRows)
+            and given.dataset is dataset
+            and np.array_equal(given.rows, rows)
+        ):
+            table.show_rows(listed.columns, listed)
+        assert isinstance(table.rows, ListedRows)
+        if len(places := np.flatnonzero(table.rows.rows == focus)):
+            table.selectRow(int(places[0]))
+        else:
+            table.clearSelection()
+
+    def _select(self, row: int) -> None:
+        assert isinstance(self.table.rows, ListedRows)
+        name = self.table.rows.dataset.embedding.words[row]
+        if len(self.store.state.selection) > 1:  # the table lists these, and must not collapse
+            self.store.edit("select", lambda state: edits.add_to_selection(state, name))
+        else:
+            self.store.edit("select", lambda state: edits.select(state, [name]))
+
+    def _find(self) -> None:
+        wanted = Filter(text=self.finder.text().strip())
+        self.store.edit("find text", lambda state: edits.set_filter(state, wanted))
+
+    def _list_columns(self) -> None:
+        from wvexplorer.gui.features.items.filter_form import ask_for_filter
+
+        assert self.store.scene
+        dataset = self.store.scene.drawn.dataset
+        self.filters.clear()
+        for name in dataset.metadata:
+            ask = partial(ask_for_filter, self.context, dataset, name)
+            self.filters.addAction(f"{name.replace('&', '&&')}…", ask)
+
+
+def _selected_rows(scene: Scene) -> Ints:
+    if scene.selected_in_crowd is not None:
+        return np.flatnonzero(scene.selected_in_crowd)
+    return np.array(sorted(term.row for term in scene.selected if term.row is not None), np.intp)

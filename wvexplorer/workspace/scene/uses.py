@@ -1,0 +1,111 @@
+"""A word's uses as a dataset of their own: sentences for rows, and their documents' metadata."""
+
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+from wvexplorer.model.analysis.senses import Divider, Division
+from wvexplorer.model.analysis.uses import Uses, find_uses
+from wvexplorer.model.errors import InputError
+from wvexplorer.model.progress import Progress, silent
+from wvexplorer.model.projection.regions import Grouping
+from wvexplorer.model.text.passages import Passage, passage
+from wvexplorer.model.text.units import columns_at
+from wvexplorer.model.vectors.embedding import Embedding
+from wvexplorer.workspace.loading.changed_text import load_after, with_text
+from wvexplorer.workspace.loading.dataset import Dataset, Reading
+from wvexplorer.workspace.scene.lookup import Lookup
+from wvexplorer.workspace.state.source import Key
+
+SENSE, SENTENCE, DOCUMENT = "sense", "sentence", "document"
+_CHARACTERS_BESIDE = 12
+_LEAST_LEAD = 0.02
+
+
+class WordUses:
+    def __init__(self, key: Key, uses: Uses, progress: Progress = silent) -> None:
+        self.uses, self.passages = uses, list[Passage]()
+        for position in uses.positions.tolist():
+            if len(self.passages) % 200 == 0:
+                progress("Finding the uses", len(self.passages) / len(uses.positions))
+            self.passages.append(passage(uses.tokens, position))
+        self.columns = columns_at(uses.tokens, uses.positions)
+        """Of the documents."""
+        names = [f"{_excerpt(each)} #{n}" for n, each in enumerate(self.passages, 1)]
+        own = {
+            SENSE: [],
+            SENTENCE: [each.text for each in self.passages],
+            DOCUMENT: [each.origin for each in self.passages],
+        }
+        theirs = {
+            f"{name} (column)" if name in own else name: v for name, v in self.columns.items()
+        }
+        embedding, reading = Embedding(names, uses.centred), Reading("Uses", is_corpus=False)
+        self._dataset = Dataset(*key, embedding, reading, None, own | theirs, rows_are="use")
+        self._divider, self._divided = Divider(uses), dict[int | None, "SenseMap"]()
+
+    def divided(self, k: int | None) -> "SenseMap":
+        """All of them share one embedding, and so one neighbour map."""
+        if k not in self._divided:
+            division = self._divider.divide(k)
+            names = [*division.names, ""]
+            senses = {SENSE: [names[group] for group in division.groups.tolist()]}
+            dataset = replace(self._dataset, metadata=self._dataset.metadata | senses)
+            self._divided[k] = SenseMap(self, division, dataset)
+        return self._divided[k]
+
+
+@dataclass(frozen=True, eq=False)
+class SenseMap:
+    found: WordUses
+    division: Division
+    dataset: Dataset
+
+    @cached_property
+    def grouping(self) -> Grouping:
+        return Grouping(self.division.groups, self.division.names, self.division.members, SENSE)
+
+    @property
+    def remarks(self) -> list[str]:
+        division, uses = self.division, self.found.uses
+        parted = f"Separation {division.separation:z.2f}, by chance {division.chance:z.2f}."
+        is_weak = division.separation < division.chance + _LEAST_LEAD
+        return [
+            *[f"{uses.total:,} uses."] * (uses.total == len(uses.positions)),
+            *uses.notes,
+            *[parted, *["That is hardly more."] * is_weak] * (len(division.names) > 1),
+        ]
+
+
+def uses_inputs(scene: Lookup) -> object:
+    return scene.state.uses_word, scene.state.uses.vectors or scene.embedding
+
+
+def uses_or_reason(
+    scene: Lookup, vectors: Dataset | None = None, progress: Progress = silent
+) -> WordUses | str:
+    """`vectors` are those that the state names, if they are at hand."""
+    corpus, key = scene.dataset, scene.state.uses.vectors
+    try:
+        if corpus.build is None and corpus.reading.is_corpus:
+            corpus = with_text(corpus, progress) or corpus
+        if corpus.build is None:
+            return f"{corpus.source.title} has no text behind it, so there are no uses to show."
+        table = (vectors or load_after(None, key, progress)).embedding if key else scene.embedding
+        uses = find_uses(corpus.build.tokens, scene.state.uses_word, table)
+        found = WordUses(corpus.key, uses, progress)
+        found.divided(scene.state.uses.groups)
+    except InputError as error:
+        return str(error)
+    return found
+
+
+def _excerpt(quoted: Passage) -> str:
+    """The word and those beside it, as many as fit a label."""
+    runs, roles = zip(*quoted.pieces, strict=True)
+    place = roles.index("word") if "word" in roles else 0
+    before, after = "".join(runs[:place]), "".join(runs[place + 1 :]).rstrip()
+    if len(before) > _CHARACTERS_BESIDE:
+        before = before[-_CHARACTERS_BESIDE - 1 :].split(" ", 1)[-1]
+    if len(after) > _CHARACTERS_BESIDE:
+        after = after[: _CHARACTERS_BESIDE + 1].rsplit(" ", 1)[0]
+    return f"{before}{runs[place]}{after}"
