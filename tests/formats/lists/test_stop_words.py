@@ -22,6 +22,7 @@ LISTS = [
     '"","x"\n"1","the"\n"2","a"\n"3","to"\n"4","don\'t"',
     ",0\n0,the\n1,a\n2,to\n3,don't",
     "the\t900\na\t800\nto\t70\ndon't\t6",
+    "My list,\nword,lexicon\nthe,a\na,b\nto,c\ndon't,d",
     "en;the\nen;a\nen;to\nen;don't",
     "stopwords\nthe\na\nto\ndon't",
 ]

@@ -63,6 +63,9 @@ TABLES = {
     "no header": joined(rows(lambda i, w, n, v: [i + 1, w, n, *v])),
     "a count, with spaces": joined(rows(lambda i, w, n, v: [w, n, *v]), " "),
     "a class first": joined(rows(lambda i, w, n, v: ["NV"[i % 2], w, *v], ["pos", "item", *V])),
+    "a cell with line breaks": joined(
+        rows(lambda i, w, n, v: [w, '"""a"",\n\nor b"', *v], ["word", "gloss", *V])
+    ),
     "write.table": joined(rows(lambda i, w, n, v: [f'"{w}"', *v], [f'"{t}"' for t in V]), " "),
     "write.table of a frame": joined(rows(lambda i, w, n, v: [i + 1, w, *v], ["word", *V]), " "),
     "pandas, with spaces": joined(rows(lambda i, w, n, v: [w, *v], ["", 0, 1, 2, 3]), " "),
@@ -76,6 +79,7 @@ TABLES = {
     "NumPy 2 scalars": "word,vector\n" + lines(lambda w, v: f'{w},"{list(np.float32(v))}"'),
     "a Python dict": str(BY_WORD),
     "JSON map": json.dumps(BY_WORD),
+    "JSON with numbers as text": json.dumps({w: list(map(str, v)) for w, v in BY_WORD.items()}),
     "ml5": json.dumps({"name": "mine", "vectors": BY_WORD}, indent=1),
     "JSON lists": json.dumps({"words": WORDS, "vectors": LISTS, "dim": 4}),
     "JSON pairs": json.dumps(list(BY_WORD.items())),

@@ -111,8 +111,9 @@ def read_delimited(file: TextFile, delimiter: str) -> Table:
 
 def column_names(titles: Sequence[str]) -> list[str]:
     """A column whose title is empty or taken goes by its number."""
+    firsts = {title: i for i, title in reversed([*enumerate(titles)])}
     return [
-        title if title and title not in titles[:i] else f"column {i + 1}"
+        title if title and firsts[title] == i else f"column {i + 1}"
         for i, title in enumerate(titles)
     ]
 

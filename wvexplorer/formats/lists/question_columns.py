@@ -151,6 +151,9 @@ def _split_header(
         has_numbers = any(number(row, column) is not None for column in numeric)
         if not has_numbers and (row.separator != rows[-1].separator or len(row.cells) < width - 1):
             continue
+        below = [title for each in rows[i + 1 : i + 2] for title in each.cells if len(title) > 1]
+        if not has_numbers and sum(bool(_WORD_TITLE.fullmatch(_plain(t))) for t in below) > 1:
+            continue
         # R and pandas give the column of row numbers no title.
         titles = [""] * (width - len(row.cells)) * (0 in numeric) + row.cells
         named = sum(bool(_WORD_TITLE.fullmatch(_plain(title))) for title in titles)

@@ -20,7 +20,9 @@ _COMMENT_OR_STRING = re.compile(
 
 
 def parse_stop_words(text: str, origin: str) -> tuple[str, ...]:
-    lines = [line for line in text.splitlines() if not re.match(r"\s*(#|$)", line)]
+    lines = [
+        line for line in text.splitlines() if not re.match(r'\s*(#|$|// |```|"?sep=.?"?$)', line)
+    ]
     text = "\n".join(lines)
     words = _from_json(text, origin)
     if words is None and _CODE.match(text) and re.search(r"[\])}];?\s*\Z", text[-99:]):
@@ -75,6 +77,11 @@ def _unescaped(literal: str) -> str:
 def _from_table(text: str) -> tuple[str, ...]:
     """The column of words, if the other columns are titled, numbers, or values that recur."""
     rows = split_rows(text)
+    for place, row in enumerate(rows[:6]):
+        is_header = row.separator != SPACE and any(map(_TITLE.fullmatch, row.cells))
+        if is_header and all(re.search("[A-Z]", title.text) for title in rows[:place]):
+            rows = rows[place:]
+            break
     if len(rows) < 2:
         return ()
     top, body = rows[0].cells, [row.cells for row in rows[1:]]

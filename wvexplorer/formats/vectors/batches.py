@@ -82,8 +82,8 @@ def _text(cell: Any) -> str:
     if isinstance(cell, str):
         # JSON can spell half a surrogate pair, which no file can hold.
         return cell if cell.isascii() else cell.encode(errors="replace").decode()
-    if isinstance(cell, np.ndarray):
-        return f"[{', '.join(map(str, cell))}]"
+    if isinstance(cell, np.ndarray | list):
+        return _text(f"[{', '.join(map(str, cell))}]")
     return "" if cell is None or cell != cell else str(cell)
 
 

@@ -20,7 +20,10 @@ from wvexplorer.model.progress import Progress
 MAX_BYTES = 2**30
 """Of one JSON value, which has to be parsed whole. JSON Lines has no such limit."""
 _LOOKED_AT = 16 * CHUNK
-_START = re.compile(rb'(?:\xef\xbb\xbf)?\s*+(?:(?:\[\s*+)?\{\s*+"|\[\s*+\[\s*+["\d-])')
+_START = re.compile(
+    rb"(?:\xef\xbb\xbf)?(?:(?://|```)[^\n]*+\n)?"  # A comment on top is refused by its line.
+    rb'\s*+(?:(?:\[\s*+)?\{\s*+"|\[\s*+\[\s*+["\d-])'
+)
 _STRING = re.compile(rb'"((?:[^"\\]|\\.)*+)(?:"(\s*+:)?|\\?\Z)', re.S)
 _FRACTION = rb"-?\d++[.e][-+\de]++"
 _VALUE = re.compile(rb"[:,\[]\s*+%s" % _FRACTION)
@@ -39,6 +42,7 @@ def match(member: Member, has_word_list: bool) -> Match | None:
 
 
 def _is_numbers(head: bytes) -> bool:
+    head = re.sub(rb'"(-?\d++\.[-+\de]++)"(?!\s*+:)', rb"\1", head)
     texts = [text for text, colon in _STRING.findall(head) if not colon]
     rest = _STRING.sub(b":", head)
     fractions, lengths = len(_VALUE.findall(rest)), [len(text.split()) for text in texts]

@@ -1,5 +1,6 @@
 """The shapes that vectors take in JSON: maps from words, records, and all that pandas writes."""
 
+import re
 from collections.abc import Iterator
 from itertools import chain, islice
 from typing import Any
@@ -31,9 +32,7 @@ def from_value(name: str, value: Any, notes: list[str], depth: int = 0) -> _Tabl
     if not parts:
         raise _no_shape(name)
     kinds = {_kind(part) for part in parts.values()}
-    if len(parts) == len(value) and (
-        kinds == {"numbers"} or (kinds == {"mixed"} and len(value) > 1)
-    ):
+    if len(parts) == len(value) and "other" not in kinds and (len(value) > 1 or "numbers" in kinds):
         return _by_key(name, value)
     # The table is in the longest parts, and the rest describes it.
     longest = max(map(len, parts.values()))
@@ -53,10 +52,14 @@ def from_value(name: str, value: Any, notes: list[str], depth: int = 0) -> _Tabl
 
 def _kind(part: dict[str, Any] | list[Any]) -> str:
     cells = islice(part.values() if isinstance(part, dict) else part, 100)
-    types = {float if type(cell) is int else type(cell) for cell in cells if cell is not None}
+    types = {float if _is_number(cell) else type(cell) for cell in cells if cell is not None}
     if len(types) > 1:
         return "mixed"
     return "numbers" if types <= {float} else "other"
+
+
+def _is_number(cell: Any) -> bool:
+    return type(cell) is int or (type(cell) is str and bool(re.fullmatch(r"-?\d+\.[-+\de]+", cell)))
 
 
 def _by_key(name: str, value: dict[str, Any]) -> _Table:

@@ -13,7 +13,7 @@ from wvexplorer.formats.vectors.lines import (
     cells,
     is_blank,
     is_number,
-    line_blocks,
+    row_blocks,
     trailing_numbers,
 )
 from wvexplorer.formats.vectors.roles import SAMPLE_ROWS, WORD_TITLES, Roles, find_roles
@@ -42,7 +42,7 @@ def find_layout(member: Member, has_word_list: bool, encoding: str | None = None
     """None if the lines hold no numbers to speak of."""
     sample: list[bytes] = []
     with member.open() as stream:
-        for block in line_blocks(stream, HEAD, encoding):
+        for block in row_blocks(stream, HEAD, encoding):
             sample += block
             if len(sample) >= SAMPLE_ROWS or (stream.position > 2 * HEAD and len(sample) > 5):
                 break
@@ -61,8 +61,8 @@ def find_layout(member: Member, has_word_list: bool, encoding: str | None = None
     if not scores[layout.delimiter]:
         return None
     rows = [cells(line, layout.delimiter) for _, line in lines]
-    is_data = (_is_data(row, layout.delimiter, scores[layout.delimiter]) for row in rows)
-    first = next((i for i, found in enumerate(is_data) if found), len(rows))
+    usual = scores[layout.delimiter]
+    first = next((i for i in range(len(rows[:12])) if _is_data(rows, i, layout, usual)), len(rows))
     if first > 10 or first == len(rows):
         return None
     if not header and rows[first + 1 :] and _numbers_columns(rows[first], rows[first + 1], layout):
@@ -112,8 +112,9 @@ def _count_numbers(line: bytes, delimiter: bytes | None) -> int:
     return sum(map(is_number, row))
 
 
-def _is_data(row: list[bytes], delimiter: bytes | None, usual: int) -> bool:
+def _is_data(rows: list[list[bytes]], place: int, layout: Layout, usual: int) -> bool:
     """Generous, so that a damaged first row is reported instead of skipped as a title."""
+    row, delimiter = rows[place], layout.delimiter
     filled = [cell for cell in row if cell.strip()]
     numbers = [cell for cell in filled if is_number(cell)]
     if delimiter and row[0].startswith(b'"'):  # The first half of a cell with a line break.
@@ -121,7 +122,8 @@ def _is_data(row: list[bytes], delimiter: bytes | None, usual: int) -> bool:
     has_fraction = any(re.search(rb"\d[.,e]", number) for number in numbers)
     names = sum(_title(cell) not in MISSING for cell in filled) - len(numbers)
     # A header, some of whose titles are numbers.
-    if len(numbers) < min(names, usual / (4 if has_fraction else 1)):
+    is_first = not place or sum(map(bool, rows[place - 1])) < len(filled) - 1
+    if is_first and len(numbers) < min(names, usual / (4 if has_fraction else 1)):
         return False
     if delimiter and len(row) > 1:
         return bool(numbers)

@@ -14,6 +14,7 @@ from wvexplorer.formats.files.packing import CHUNK, FileError, Stream
 from wvexplorer.model.arrays import Floats
 
 LONGEST_LINE = 2**22
+_LINES_IN_A_CELL = 200
 NUMBER = re.compile(
     rb"[-+]?(?:(?:\d++(?:[.,]\d*+)?|[.,]\d++)(?:e[-+]?\d++)?|nan|inf(?:inity)?)", re.I
 )
@@ -42,6 +43,40 @@ def line_blocks(
             yield lines
         chunk = stream.read(size)
     yield [rest]
+
+
+def row_blocks(stream: Stream, size: int, encoding: str | None) -> Iterator[list[bytes]]:
+    """As `line_blocks`, but a quoted cell's further lines join its first, and become blank."""
+    held: list[bytes] = []
+    for block in line_blocks(stream, size, encoding):
+        if not held and b'"' not in b"".join(block):
+            yield block
+            continue
+        rows: list[bytes] = []
+        for line in block:
+            is_odd = b'"' in line and line.count(b'"') % 2
+            if not held:
+                (held if is_odd and _opens_cell(line) else rows).append(line)
+                continue
+            held.append(line)
+            if is_odd:
+                rows += [b"\n".join(held), *[b""] * (len(held) - 1)]
+            elif len(held) > _LINES_IN_A_CELL:
+                rows += held
+            else:
+                continue
+            held = []
+        if rows:
+            yield rows
+    if held:
+        yield held
+
+
+def _opens_cell(line: bytes) -> bool:
+    """Not so if the quotation mark is a word, or a part of one that has its numbers."""
+    end = line[-40:].rstrip(b" \t\r,;")
+    is_whole = re.search(rb"(?:[,;\t ]-?\d*\.\d+(?:e[-+]?\d+)?|[,;\t]-?\d+|nan|inf)\Z", end)
+    return not is_whole and bool(re.search(rb'(?:\A|[,;\t])"[^,;\t]', line))
 
 
 def is_blank(line: bytes) -> bool:

@@ -45,7 +45,10 @@ def match(member: Member, has_word_list: bool) -> Match | None:
 
 
 def _is_wide(member: Member) -> bool:
-    return member.head.count(b"\n") < 20 or member.head.count(b"[") in range(1, 20)
+    """Whether the head holds too few vectors to judge by."""
+    head = member.head
+    is_numbers = 10 * len(head.translate(None, b"0123456789")) < 9 * len(head)
+    return is_numbers and (head.count(b"\n") < 20 or 0 < head.count(b"[") < 20)
 
 
 def _read(
@@ -64,7 +67,7 @@ def _read(
 
 def _table(file: TextFile) -> _Table:
     text = file.text()
-    notes = list(file.notes)
+    text, notes = text if "\n" in text else text.replace("\r", "\n"), list(file.notes)
     for pattern in (_LISTED, _WITH_COMMAS):
         first = pattern.match(text[: 4 * CHUNK])
         is_whole_row = first and re.match(r"""[ \r]*(\n|\Z)| [("']""", text[first.end() :][:9])

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field
-from itertools import compress
+from itertools import compress, filterfalse
 
 import numpy as np
 
@@ -129,7 +129,7 @@ def counted(count: int, noun: str) -> str:
 
 def guessed_encoding(name: str, words: Iterable[bytes], notes: list[str]) -> str | None:
     """None for UTF-8, in which trainers may cut a long word inside a character."""
-    foreign, sound = [word for word in words if not word.isascii()], 0
+    foreign, sound = list(filterfalse(bytes.isascii, words)), 0
     for word in foreign:
         text = word.decode(errors="replace").removesuffix("\ufffd")
         sound += not text.isascii() and ("\ufffd" not in text or text.encode() == word)
@@ -143,7 +143,7 @@ def guessed_encoding(name: str, words: Iterable[bytes], notes: list[str]) -> str
 
 def decode_words(raw: Sequence[bytes], notes: list[str], encoding: str = "utf-8") -> list[str]:
     words = [word.decode(encoding, "replace") for word in raw]
-    repaired = sum(
+    repaired = "\ufffd" in "".join(words) and sum(
         "\ufffd" in word and word.encode() != stored
         for word, stored in zip(words, raw, strict=True)
     )

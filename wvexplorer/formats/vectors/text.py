@@ -12,7 +12,7 @@ from wvexplorer.formats.vectors.lines import (
     cells,
     decimals,
     is_blank,
-    line_blocks,
+    row_blocks,
 )
 from wvexplorer.formats.vectors.reshape import by_word, rows_to_read
 from wvexplorer.formats.vectors.rows import (
@@ -61,7 +61,7 @@ def _read(
     parser = LineParser(name, layout)
     with member.open() as stream:
         seen, last = 0, b""
-        for block in line_blocks(stream, CHUNK, options.encoding):
+        for block in row_blocks(stream, CHUNK, options.encoding):
             lines = [
                 (number, line)
                 for number, line in enumerate(block, seen + 1)
