@@ -60,6 +60,8 @@ TABLES = {
         rows(lambda i, w, n, v: [w, *v, f"{n % 7}.0"], ["item", *ODD, "level"])
     ),
     "another scale": joined(rows(lambda i, w, n, v: [w, n / 7, *v], ["item", "ppm", *ODD])),
+    "an amount": joined(rows(lambda i, w, n, v: [w, 7.1 - i / 4, *v], ["word", "zipf", *ODD])),
+    "a list with semicolons": "word,vector\n" + lines(lambda w, v: f"{w},{';'.join(map(str, v))}"),
     "no header": joined(rows(lambda i, w, n, v: [i + 1, w, n, *v])),
     "a count, with spaces": joined(rows(lambda i, w, n, v: [w, n, *v]), " "),
     "a class first": joined(rows(lambda i, w, n, v: ["NV"[i % 2], w, *v], ["pos", "item", *V])),

@@ -69,6 +69,7 @@ def test_counts_sparse_rows_and_components_are_all_dimensions(save):
         (titles, counts),
         (titles, np.log1p(counts).astype(np.float32)),
         (["word", "PC1", "PC2", "PC3", "PC4"], components),
+        (["word", "male", "size", "age"], np.c_[np.sign(VECTORS[:, 0]), VECTORS[:, :2]]),
         (["word", "x", "y", "z"], np.c_[np.float32(COUNTS), VECTORS[:, :2]]),
     ):
         table = [header, *([word, *row] for word, row in zip(WORDS, matrix, strict=True))]
@@ -101,6 +102,7 @@ SHUFFLED = sorted(enumerate(WORDS), key=lambda pair: pair[1])
         ("vocab.txt", "".join(f"{word}\t{row}\n" for row, word in SHUFFLED)),
         ("vocab.txt", "".join(f"{word} {row + 1}\n" for row, word in SHUFFLED)),
         ("words.txt", "".join(f"{row} {word}\n" for row, word in SHUFFLED)),
+        ("metadata.tsv", "".join(f"{word}\t{row}\n" for row, word in SHUFFLED)),
         ("words.csv", "id;word\n" + joined(SHUFFLED, ";")),
         ("metadata.tsv", "row\tword\n" + joined(SHUFFLED, "\t")),
         ("idx2word.json", "{" + ",".join(f'"{row}":"{word}"' for row, word in SHUFFLED) + "}"),

@@ -106,7 +106,8 @@ def _by_row_number(
             return None
         # The Projector's metadata is in the matrix's order, and counts fall to 1.
         is_count = first == 1 and size > 2 and numbers == sorted(numbers, reverse=True)
-        if not is_row and ("meta" in PurePosixPath(name).name.lower() or is_count):
+        is_projectors = "meta" in PurePosixPath(name).name.lower() and "column " not in label
+        if not is_row and (is_projectors or is_count):
             notes.append(
                 f"The words were taken in the order of their lines, not of '{title}': "
                 "if that column holds row numbers, give it the title 'row'."

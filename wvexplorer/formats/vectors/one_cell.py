@@ -15,7 +15,7 @@ from wvexplorer.model.progress import Progress
 _NUMBER = r"-?\d++\.\d*+(?:e[-+]?\d++)?"
 # A list, or two numbers parted by other than what parts them from the word.
 _HINT = re.compile(
-    rf"[\[({{]\s?\s?\s?(?:{_NUMBER}[,\s)]|-?\d++[, ]++-?\d)|[\t ]{_NUMBER},"
+    rf"[\[({{]\s?\s?\s?(?:{_NUMBER}[,\s)]|-?\d++[, ]++-?\d)|[\t ]{_NUMBER},|[,\t]{_NUMBER};"
     rf'|[,;]{_NUMBER} ++-?\d|"{_NUMBER}[, ]++-?\d'.encode()
 )
 _LISTED = re.compile(

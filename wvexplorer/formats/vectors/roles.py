@@ -130,7 +130,7 @@ def find_roles(
         label = _label(titles, cells, numeric, textual, has_word_list, is_single)
         numeric = [i for i in numeric if i != label]
         if label is not None:
-            roles[label] = LABEL, "" if label in textual or titles[label] else "numbers"
+            roles[label] = LABEL, "" if label in textual else "numbers"
         prose = any(cells[i].words > 3 for i in textual)
         if vectors:
             sizes = {i: len(vector_in(cells[i].filled[0])) for i in vectors}

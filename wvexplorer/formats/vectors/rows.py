@@ -129,11 +129,15 @@ def counted(count: int, noun: str) -> str:
 
 def guessed_encoding(name: str, words: Iterable[bytes], notes: list[str]) -> str | None:
     """None for UTF-8, in which trainers may cut a long word inside a character."""
+    words = list(words)
     foreign, sound = list(filterfalse(bytes.isascii, words)), 0
     for word in foreign:
         text = word.decode(errors="replace").removesuffix("\ufffd")
         sound += not text.isascii() and ("\ufffd" not in text or text.encode() == word)
-    if 2 * sound >= len(foreign) or (encoding := detect(name, b" ".join(foreign))) == "utf-8":
+    if (
+        2 * sound >= len(foreign)
+        or (encoding := detect(name, b" ".join(words[:2000] + foreign[:9000]))) == "utf-8"
+    ):
         return None
     notes.append(
         f"The words are not UTF-8 and were read as {encoding}: if they look wrong, set --encoding."

@@ -1,5 +1,6 @@
 """Vectors written as text: GloVe, word2vec, fastText, CSV, TSV and the Projector's matrix."""
 
+import re
 from dataclasses import replace
 from functools import partial
 from itertools import chain
@@ -95,6 +96,10 @@ def _read(
         rows.notes += guesses
         return rows
     words = decode_words(parser.words, notes)
+    if len(words) > 2 and all(re.search(r"\w[,;|]-?\d+\.\d+\Z", word) for word in words[:9]):
+        raise FileError(
+            name, f"has two separators, as in '{words[0][-40:]}': use one for words and numbers"
+        )
     words = trimmed(words) if layout.delimiter and promised is None else words
     metadata = {title: decode_words(raw, []) for title, raw in parser.extras.items()}
     total = len(matrix) if matrix.room else None

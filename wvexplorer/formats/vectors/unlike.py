@@ -10,7 +10,7 @@ _NAMED = re.compile(r"id|index|row|rank|counts?|freq|frequency|cluster|group|cla
 _NAMED_IF_WHOLE = re.compile(r"n|year|total|.+[_ .](?:id|count|freq)")
 _FEWEST_ROWS = 5
 """In fewer rows, whole or large numbers may be chance."""
-_OTHER_SCALE, _SUSPECT_SCALE = 10, 5
+_OTHER_SCALE, _SUSPECT_SCALE, _AMOUNT_SCALE = 10, 5, 3
 
 
 def unlike(
@@ -65,14 +65,21 @@ def unlike(
         # A dimension may be dead, and a trainer writes even a whole number as a fraction.
         suspects = [i for i in suspects if cells[i].size or (titles[i] and i not in family)]
         suspects = [i for i in suspects if cells[i].is_written_whole or not plain]
+        if any(titles) and not family and len(places) <= 10:  # Features that a teacher typed.
+            suspects = [i for i in suspects if cells[i].size > 1]
         take([i for i in suspects if i not in found], "whole numbers")
 
     # Counts differ widely by nature, and so do the numbered components of an SVD.
     is_signed = 2 * sum(bool((cells[i].values < 0).any()) for i in places) > len(places)
     if (is_dense or is_signed) and not (plain or family) and count > 1:
         ranked = sorted(rest(), key=lambda i: -cells[i].size)
-        gap = _OTHER_SCALE if count >= _FEWEST_ROWS else _OTHER_SCALE**2
         for top in range(min(5, len(ranked) // 2), 0, -1):
+            # Never negative among signed numbers, yet not placed like an SVD's first component.
+            is_amount = is_signed and all(
+                (cells[i].values > 0).all() and (titles[i] or i != places[0]) for i in ranked[:top]
+            )
+            gap = _AMOUNT_SCALE if is_amount else _OTHER_SCALE
+            gap = gap if count >= _FEWEST_ROWS else _OTHER_SCALE**2
             is_apart = cells[ranked[top - 1]].size > gap * cells[ranked[top]].size > 0
             if is_apart and xyz.isdisjoint(ranked[:top]):
                 take(ranked[:top], "another scale")
