@@ -9,6 +9,7 @@ import pytest
 from wvexplorer.model.errors import InputError
 from wvexplorer.model.recipe import Recipe
 from wvexplorer.workspace.loading import changed_text as module
+from wvexplorer.workspace.loading.cache import DatasetCache
 from wvexplorer.workspace.loading.dataset import SAMPLE_NOTE
 from wvexplorer.workspace.loading.load import load
 from wvexplorer.workspace.state import edits
@@ -145,6 +146,17 @@ def test_edits_made_on_the_way_to_a_bookmark_come_along(store):
     wait(store)
     assert (store.state.commonest, store.state.active_pairs) == (5, (("cat", "dog"),))
     assert store.state.recipe == store.scene.dataset.recipe == Recipe(window=4, dim=2)
+
+
+def test_an_edit_while_an_undo_is_loading_leaves_it_redoable(store):
+    store.change_recipe("window", window=2)
+    wait(store)
+    store.cache = DatasetCache()
+    store.undo()
+    draw(store)
+    wait(store)
+    assert (store.state.recipe.window, store.state.active_pairs) == (1, (("cat", "dog"),))
+    assert store.history.redone().present.recipe.window == 2
 
 
 def test_a_first_preview_stays_if_work_was_made_on_it(outcome):

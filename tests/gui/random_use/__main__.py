@@ -3,6 +3,7 @@
 The choices are seeded. Since nobody waits for a job, their timing is not.
 """
 
+import itertools
 import json
 import multiprocessing
 import os
@@ -34,7 +35,9 @@ def run(folder, actions, kills, seed=0):
         return counts[COUNTS.index(name)]
 
     moments = sorted(random.sample(range(actions * 19 // 20), kills))
-    for life, moment in enumerate([*moments, None]):
+    failures = 0
+    for life in itertools.count():
+        moment = moments[count("kills")] if count("kills") < kills else None
         starts, arguments = count("starts"), (folder, f"{seed}-{life}", actions, counts, COUNTS)
         (window := processes.Process(target=live, args=arguments)).start()
         if moment is not None:
@@ -50,14 +53,18 @@ def run(folder, actions, kills, seed=0):
                 print("Killed at action", count("actions"), file=sys.stderr, flush=True)
                 continue
         window.join()
-        if window.exitcode:
-            sys.exit(f"Life {life} ended with {window.exitcode} at action {count('actions')}.")
-        break
+        if not window.exitcode:
+            break
+        print(f"Life {life} ended with {window.exitcode} at {count('actions')}.", file=sys.stderr)
+        (folder / "model.json").unlink(missing_ok=True)
+        if (failures := failures + 1) > actions // 2_000:  # a long run goes on, to find more
+            break
     print(json.dumps(dict(zip(COUNTS, counts, strict=True))))
+    return failures
 
 
 if __name__ == "__main__":
     with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as name:
         os.environ.update(WVEXPLORER_HOME=name, QT_QPA_PLATFORM="offscreen", HF_HUB_OFFLINE="1")
         os.environ.update(OPENBLAS_NUM_THREADS="1", QT_LOGGING_RULES="default.warning=false")
-        run(Path(name).resolve(), *map(int, sys.argv[1:]))
+        sys.exit(run(Path(name).resolve(), *map(int, sys.argv[1:])))

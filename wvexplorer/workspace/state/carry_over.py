@@ -30,4 +30,5 @@ def carry_over(before: State, edited: State, history: History) -> History:
     state = replace(present, **changes)
     if state == present or changes.keys() <= _LOOKS:
         return history.amended(state)
-    return history.after("edits made while loading", state)
+    # They were made before an Undo took effect, so they do not give up what it took out.
+    return replace(history.after("edits made while loading", state), future=history.future)
