@@ -12,6 +12,11 @@ import pytest
 import wvexplorer as wv
 from wvexplorer.cli import main
 from wvexplorer.formats.files import atomic
+from wvexplorer.model.recipe import Recipe
+from wvexplorer.workspace.loading.load import Request, load
+from wvexplorer.workspace.state.source import source_at
+from wvexplorer.workspace.state.state import Point, State
+from wvexplorer.workspace.storage.wvx import save_workspace
 
 posix_only = pytest.mark.skipif(os.name != "posix", reason="needs signals and a POSIX shell")
 COMMAND = [sys.executable, "-m", "wvexplorer"]
@@ -84,6 +89,18 @@ def test_output_in_the_corpus_folder_is_not_read_by_the_next_build():
             wv.save(vectors, f"texts/{name}")
     with pytest.warns(UserWarning, match="v.txt: output of wvexplorer"):
         assert set(wv.build("texts").words) == {"the", "cat", "sat", "dog", "ran"}
+
+
+def test_a_workspace_is_plotted_with_its_documents(qapp, capsys):
+    Path("story.txt").write_text("The cat sat. The dog ran.")
+    dataset = load(Request(source_at(["story.txt"]), Recipe()))
+    state = State(*dataset.key, points=(Point("the story", "document", "story.txt"),))
+    save_workspace("w.wvx", state, dataset)
+    assert main(["plot", "w.wvx", "-o", "map.svg"]) == 0
+    assert "the story" in Path("map.svg").read_text("utf-8")
+    Path("story.txt").unlink()
+    assert main(["plot", "w.wvx", "-o", "map.svg"]) == 0
+    assert "story.txt is missing" in capsys.readouterr().err
 
 
 def test_projector_output_keeps_the_metadata(capsys):

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any
 
 from wvexplorer.api import sources
 from wvexplorer.api.map_options import set_up, with_uses
-from wvexplorer.api.sources import Location
+from wvexplorer.api.sources import Location, ready_to_draw
 from wvexplorer.api.vectors import opened, warn
 from wvexplorer.model.errors import InputError
 from wvexplorer.model.vectors.relation import Pair
@@ -132,10 +132,11 @@ def plot(
     if view is not None:
         state = replace(state_from_view(view), source=state.source, recipe=state.recipe)
     state = with_uses(state, uses, k, uses_vectors)
+    state, dataset, missing = ready_to_draw(state, dataset)
     state, notes = set_up(
         state, dataset, words, pairs, about, axes, layout, separation, colour, where
     )
-    warn([*read, *notes])
+    warn([*read, *missing, *notes])
     figure = Figure(Scene(state, dataset), style, workspace_named(vectors))
     if path is not None:
         figure.save(path)

@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Iterable, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, TypeAlias
@@ -105,6 +106,23 @@ def open_source(
             others = ["member", "columns", *_TEXT_OPTIONS]
         notes = _unused(source, recipe, "holds finished vectors", others)
     return State(source, recipe), dataset, dataset.notes + notes
+
+
+def ready_to_draw(state: State, dataset: Dataset) -> tuple[State, Dataset, tuple[str, ...]]:
+    """A workspace's text is read again only if its map shows documents or uses of a word."""
+    of_text = any(asked.kind in ("documents", "uses") for asked in state.trail)
+    if dataset.build or not (of_text or any(point.kind == "document" for point in state.points)):
+        return state, dataset, ()
+    from wvexplorer.workspace.loading.changed_text import as_reread, with_text
+
+    with suppress(InputError):
+        if dataset.reading.is_corpus and (whole := with_text(dataset, silent)):
+            return as_reread(dataset, whole, state), whole, ()
+    return (
+        state,
+        dataset,
+        (f"{state.source.title} is missing or has changed, so its texts are not drawn.",),
+    )
 
 
 def require_corpus(source: Source) -> None:

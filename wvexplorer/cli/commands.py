@@ -234,7 +234,8 @@ def plot(args: Namespace) -> None:
             raise InputError("A lesson makes a web page: the output's name must end in .html.")
         note(*figures.save_page(read_lesson(sources.local_path(args.source[0])), path, style))
         return
-    state, dataset = opened(args)
+    state, dataset, missing = sources.ready_to_draw(*opened(args))
+    note(*missing)
     axes = args.axes[0] if args.axes and len(args.axes) == 1 else args.axes
     shown = pick(args, "words pairs about layout separation colour where")
     state = with_uses(state, args.uses, args.k, args.uses_vectors)
