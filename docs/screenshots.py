@@ -72,6 +72,11 @@ def main() -> None:
     camera.set("comparing", others=((Source(("example:atlas",)), Recipe(method="skipgram")),))
     camera.take("compare")
 
+    camera.open("example:gazette")
+    camera.act("compare-change")
+    camera.set("comparing", cuts=("1950", "2010"))
+    camera.take("change")
+
     camera.open("example:pets")
     camera.act("live-text", "panel-explain")
     camera.search("cat dog")

@@ -3,6 +3,7 @@
 from wvexplorer.api.figures import plot
 from wvexplorer.api.matrices import pca, svd
 from wvexplorer.api.measures import compare, evaluate, stability
+from wvexplorer.api.slices import change
 from wvexplorer.api.uses import senses
 from wvexplorer.api.vectors import build, count, load, save
 from wvexplorer.api.window import show
@@ -14,6 +15,7 @@ __all__ = [
     "InputError",
     "UnknownWordError",
     "build",
+    "change",
     "compare",
     "count",
     "evaluate",

@@ -125,6 +125,10 @@ def ready_to_draw(state: State, dataset: Dataset) -> tuple[State, Dataset, tuple
     )
 
 
+def holds_text(source: Source) -> bool:
+    return not _holds_workspace(source) and loading.is_corpus(source)
+
+
 def require_corpus(source: Source) -> None:
     if _holds_workspace(source):
         raise InputError(f"{source.title} is a saved workspace, not text.")

@@ -9,6 +9,7 @@ from wvexplorer.api import figures, measures, sources
 from wvexplorer.api.lists import missing_notes, usable_pairs
 from wvexplorer.api.map_options import set_up, with_uses
 from wvexplorer.api.row_filters import filters_for
+from wvexplorer.api.slices import measure_change
 from wvexplorer.api.uses import find_senses
 from wvexplorer.api.vectors import metadata_of
 from wvexplorer.cli.inputs import (
@@ -32,6 +33,7 @@ from wvexplorer.workspace.scene.filters import passing
 from wvexplorer.workspace.scene.scene import Scene
 
 _TALLY = "accuracy correct answered total coverage"
+_CHANGED_WORDS = 30
 _LARGE_CSV_BYTES = 10**9
 
 
@@ -158,6 +160,31 @@ def senses(args: Namespace) -> None:
     else:
         rows = [pick(each, "name count") | {"typical": each.typical[0]} for each in found.senses]
         emit(result | {"senses": rows}, False)
+
+
+def change(args: Namespace) -> None:
+    if not args.word and (args.near or args.sentences):
+        raise InputError("--near and --sentences need a word to follow: give --word.")
+    cuts = ";".join(args.cuts) if len(args.cuts or ()) > 1 else "".join(args.cuts or ())
+    only = args.only[0] if len(args.only or ()) == 1 else args.only
+    with progress_bar() as progress:
+        found, notes = measure_change(args.source, args.by, cuts, only, settings(args), progress)
+    note(*dict.fromkeys([*notes, f"Slices: {', '.join(found.slices)}.", found.summary]))
+    if not args.word:
+        listed = found[: args.k or (None if args.json else _CHANGED_WORDS)]
+        rows = [pick(each, "word score p_value distance counts") for each in listed]
+    elif args.sentences:
+        rows = [pick(each, "slice document text") for each in found.sentences(args.word, args.near)]
+    elif args.near:
+        cosines = found.cosines(args.word, args.near)
+        rows = [pick(each, "slice cosine low high chance") for each in cosines]
+    else:
+        rows = [
+            pick(each, "slice count per_10000 x y neighbors") for each in found.follow(args.word)
+        ]
+    for row in rows if not args.json else ():
+        row |= {k: ", ".join(map(str, cell)) for k, cell in row.items() if isinstance(cell, tuple)}
+    emit(rows, args.json)
 
 
 def weat(args: Namespace) -> None:

@@ -33,6 +33,7 @@ COMMANDS = {
     "plot": "save the map as SVG, PNG or PDF, or as a web page to explore",
     "convert": "save vectors in another format",
     "compare": "compare two sets of vectors",
+    "change": "find the words that differ between periods, categories or files of vectors",
 }
 
 
@@ -69,6 +70,8 @@ def _command_parser(command: str) -> _Parser:
     add = parser.add_argument
     if command in ("build", "counts"):
         add("source", metavar="CORPUS", nargs="+", help="text files, folders or example:NAME")
+    elif command == "change":
+        add("source", metavar="SOURCE", nargs="+", help="a corpus, or several files of vectors")
     else:
         add("source", metavar="SOURCE", nargs=2 if command == "compare" else 1, help=_SOURCE)
     words = {
@@ -114,6 +117,14 @@ def _command_parser(command: str) -> _Parser:
     if command == "compare":
         add("--per-word", action="store_true", help="list the words, most changed first")
         add("--no-baseline", action="store_true", help="do not rebuild a text to measure chance")
+    if command == "change":
+        add("--by", metavar="COLUMN", help="what to split by, such as year, or 'random halves'")
+        add("--cuts", metavar="CUT", nargs="+", help="where each period but the first begins")
+        add("--only", metavar="VALUE", nargs="+", help="the categories to compare")
+        add("-k", type=_positive, help="how many words to list (30; in JSON, all)")
+        add("--word", help="follow this word from slice to slice")
+        add("--near", metavar="WORD", help="give its cosine to this second word")
+        add("--sentences", action="store_true", help="list its sentences, or those with both")
     if command == "weat":
         lists = "a file of four lists, a ready-made test's name, or X Y A B as files or a,b,c"
         add("lists", metavar="LISTS", nargs="+", help=lists)

@@ -4,6 +4,7 @@ from collections.abc import Callable
 from functools import partial
 from typing import Any, TypeVar
 
+from wvexplorer.jobs.runner import Task
 from wvexplorer.model.errors import InputError
 from wvexplorer.model.progress import Progress
 from wvexplorer.workspace.store import Store
@@ -29,7 +30,8 @@ class BackgroundResults:
         if name not in self._inputs or inputs != self._inputs[name]:
             self._inputs[name] = inputs
             self._results.pop(name, None)
-            self._store.run(name, work, partial(self._take, name, at_once), quiet, at_once)
+            take = partial(self._take, name, at_once)
+            self._store.run(name, work, take, quiet, at_once, take)
         return self._results.get(name)
 
     def stopped(self) -> list[str]:
@@ -54,6 +56,11 @@ class BackgroundResults:
         self._results[name] = result
         if not at_once:
             self._arrived()
+
+
+def offering(progress: Progress) -> Callable[[object], None]:
+    """Where work puts an early result, which `get` gives until a better one comes."""
+    return progress.offer if isinstance(progress, Task) else lambda _: None
 
 
 def or_reason(work: Callable[[Progress], Result]) -> Callable[[Progress], Result | str]:

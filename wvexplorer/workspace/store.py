@@ -230,6 +230,7 @@ class Store:
         done: Callable[[Result], None],
         quiet: bool = False,
         at_once: bool = False,
+        interim: Callable[[Result], None] = lambda _: None,
     ) -> None:
         """Do `work(progress)` off the GUI thread; unless `quiet`, with a bar and Cancel.
 
@@ -239,7 +240,7 @@ class Store:
             self.jobs.cancel(name)
             done(work(silent))
         else:
-            self.jobs.start(name, work, done, self.problem.emit, quiet=quiet)
+            self.jobs.start(name, work, done, self.problem.emit, interim, quiet)
 
     def write(
         self,

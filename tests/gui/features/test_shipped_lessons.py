@@ -44,6 +44,16 @@ def counting(figures, scenes):
     assert figures[5] == figures[2]
 
 
+def change(figures, scenes):
+    assert figures[0] == [len(scenes[0].dataset.build.tokens.document_names), 12, 5]
+    assert figures[1][0] in ("hand", "barley", "seed", "oats", "soil")
+    assert figures[1][1] in ("listeners", "evening", "station", "concert", "radio")
+    assert figures[1][2] in ("video", "live", "website", "online", "viewers")
+    assert figures[2][0] < 1.5 < 3 < figures[2][1]
+    assert figures[3][0] == 0
+    assert figures[4][0] > 2 > 0.05 > figures[4][1]
+
+
 def documents(figures, scenes):
     assert figures[0][0] == 12
     assert figures[1][0] > 0.9 > figures[1][1] == 0

@@ -53,6 +53,13 @@ EXAMPLES: dict[str, Example] = {
             "long text on one subject are far apart by Euclidean distance and close by angle.",
             {},
         ),
+        Example(
+            "gazette",
+            "Village gazette",
+            "Notices from three decades of an invented newspaper: model-written teaching text in "
+            "which two words change their meaning. Choose Analyse > Change over time.",
+            {"stopwords": "english", "min_count": 2, "dim": 20},
+        ),
     )
 }
 
@@ -66,5 +73,4 @@ def example_documents(name: str) -> list[Document]:
     # The first start shows the atlas, and need not wait for the readers' libraries.
     from wvexplorer.formats.corpus.reader import read_corpus
 
-    folder = FOLDER / name
-    return read_corpus([folder if folder.is_dir() else folder.with_suffix(".txt")]).documents
+    return read_corpus([next(path for path in FOLDER.iterdir() if path.stem == name)]).documents

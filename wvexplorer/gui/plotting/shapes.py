@@ -57,6 +57,15 @@ class Curve(Shape):
         painter.drawPolyline([QPointF(*pixel) for pixel in _pixels(self.places, viewport)])
 
 
+class Area(Shape):
+    """The places go round it."""
+
+    def paint(self, painter: QPainter, viewport: Viewport, look: Theme) -> None:
+        painter.setPen(Qt.PenStyle.NoPen)
+        painter.setBrush(QColor(self.colour))
+        painter.drawPolygon([QPointF(*pixel) for pixel in _pixels(self.places, viewport)])
+
+
 class Dots(Shape):
     def paint(self, painter: QPainter, viewport: Viewport, look: Theme) -> None:
         paint_dots(
@@ -82,6 +91,7 @@ class Name(NamedTuple):
     colour: str
     minor: bool = False
     """It is left out where it would cover anything."""
+    bold: bool = False
 
 
 @dataclass(frozen=True, eq=False)
@@ -98,8 +108,10 @@ class Names:
         clear, anywhere, placed = LabelPlacer(viewport), LabelPlacer(viewport), []
         clear.take_points(_pixels(self.obstacles, viewport))
         reach = 6 * look.scale
-        for text, place, colour, minor in self.names:
-            label = Label(text, _pixels(place, viewport)[0], typeface(look, 12), colour)
+        for text, place, colour, minor, bold in self.names:
+            label = Label(
+                text, _pixels(place, viewport)[0], typeface(look, 12 + 2 * bold, bold), colour
+            )
             if clear.place(label, _CORNERS_FIRST, reach, (0,) if minor else (0, 1)) or (
                 not minor and anywhere.place(label, _CORNERS_FIRST, reach)
             ):

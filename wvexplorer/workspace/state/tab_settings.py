@@ -89,14 +89,24 @@ class ScoreSettings:
 class CompareSettings:
     others: tuple[Key, ...] = ()
     """The datasets that the active one is compared with."""
-    page: Literal["maps", "neighbours", "table"] = "maps"
-    """Two maps; the focus's neighbours and the words that changed; or the table of figures."""
+    page: Literal["maps", "neighbours", "table", "change"] = "maps"
+    """Two maps; the focus's neighbours and the words that changed; figures; or slices."""
     all_methods: bool = False
     """Whether the table has SVD, skip-gram, CBOW and GloVe on this text, in place of the two."""
     questions: tuple[str, ...] = ()
     """Absolute paths of analogy and similarity files that the table also scores."""
     training_chart: Literal["consistency", "fit"] = "consistency"
     """Beside the loss, under the map: the arrows' consistency by epoch, or GloVe's fit."""
+
+    by: str = ""
+    """The column that slices the text. Without one, `others` are the slices, if any."""
+    cuts: tuple[str, ...] = ()
+    """Where each period but the first begins, as typed."""
+    only: tuple[str, ...] = ()
+    """The categories that are slices. With neither these nor cuts, they are chosen to suit."""
+    word_page: Literal["path", "neighbours", "pair"] = "path"
+    quoted: tuple[str, str, str] | None = None
+    """The word, the slice, and perhaps a second word, whose sentences are listed."""
 
     @property
     def other(self) -> Key | None:

@@ -25,6 +25,11 @@ class Comparing(v1.Record, frozen=True):
     all_methods: bool = False
     questions: v1.Words = ()
     training_chart: str = "consistency"
+    by: str = ""
+    cuts: v1.Words = ()
+    only: v1.Words = ()
+    word_page: str = "path"
+    quoted: tuple[str, str, str] | None = None
 
 
 class Asked(v1.Record, frozen=True):

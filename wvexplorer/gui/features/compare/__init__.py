@@ -18,6 +18,10 @@ def install(context: Context, views: Pages) -> None:
         return CompareView(context)
 
     views.add("compare", "Compare", "Two embeddings side by side", create)
+    tip = "Split the text into periods or categories, and see which words differ between them"
+    context.menus.section("Analyse", 59).add(
+        "compare-change", "C&hange over time", tip, lambda: commands.show_change(context)
+    )
     chooser.add_actions(context)
     menu = section(lambda: commands.has_text(context))
     tip = "Build SVD, skip-gram, CBOW and GloVe on this text, and compare them in one table"

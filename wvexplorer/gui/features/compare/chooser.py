@@ -25,6 +25,8 @@ def add_actions(context: Context) -> None:
         "Put another text or file of vectors beside this one",
     )
     menu.add("compare-file", title, tip, lambda: commands.compare_with_file(context))
+    tip = "Follow words through several files of vectors, such as one for each decade"
+    menu.add("compare-files", "Se&veral files…", tip, lambda: commands.compare_with_files(context))
     tip = "Put this example beside the current vectors"
     for name, example in EXAMPLES.items():
         run = partial(compare, Source((EXAMPLE + name,)))

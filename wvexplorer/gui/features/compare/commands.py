@@ -27,9 +27,13 @@ def compare_with(context: Context, key: Key) -> None:
 
 
 def compare_with_source(context: Context, source: Source) -> None:
+    compare_with(context, _key_for(context, source))
+
+
+def _key_for(context: Context, source: Source) -> Key:
     """Another text is built by the current recipe, so that only the text differs."""
     own = bool(source.paths) and has_text(context)
-    compare_with(context, (source, context.store.state.recipe if own else source.usual_recipe()))
+    return source, context.store.state.recipe if own else source.usual_recipe()
 
 
 def compare_with_file(context: Context) -> None:
@@ -49,3 +53,19 @@ def score_files(context: Context) -> None:
 
 def drop_files(context: Context) -> None:
     _edit(context, "remove scored files", questions=())
+
+
+def show_change(context: Context) -> None:
+    comparing = replace(context.store.state.comparing, page="change")
+    context.store.look(comparing=comparing, view="compare")
+
+
+def compare_with_files(context: Context) -> None:
+    """Each is a slice of its own, in the order of their names, after the open one."""
+    if paths := dialogs.open_paths(
+        context.parent, "Compare with several files, one for each slice"
+    ):
+        state = context.store.state
+        sources = (source_at([path]) for path in sorted(paths))
+        others = tuple(_key_for(context, each) for each in sources if each != state.source)
+        _edit(context, "compare", others=others, all_methods=False, page="change", by="")

@@ -9,7 +9,9 @@ from PySide6.QtWidgets import QPushButton, QStackedWidget, QTabBar, QWidget
 
 from wvexplorer.gui.context import Context
 from wvexplorer.gui.features.compare import chooser, commands
+from wvexplorer.gui.features.compare.change.page import ChangePage
 from wvexplorer.gui.features.compare.maps import MapsPage
+from wvexplorer.gui.features.compare.others import other_dataset
 from wvexplorer.gui.features.compare.pages import NeighboursPage, TablePage
 from wvexplorer.gui.panel import Panel
 from wvexplorer.gui.theme import GAP, MARGIN
@@ -26,7 +28,6 @@ from wvexplorer.model.analysis.shared import Shared, keeps_case, share
 from wvexplorer.model.progress import Progress
 from wvexplorer.model.vectors.embedding import Embedding
 from wvexplorer.workspace.background_results import Result, or_reason
-from wvexplorer.workspace.loading.changed_text import load_to_compare
 from wvexplorer.workspace.loading.dataset import Dataset
 from wvexplorer.workspace.reports.comparison import (
     AlignedMap,
@@ -39,13 +40,13 @@ from wvexplorer.workspace.reports.comparison import (
 )
 from wvexplorer.workspace.scene.neighbour_layout import make_neighbour_map
 from wvexplorer.workspace.scene.scene import Scene, plane_inputs
-from wvexplorer.workspace.state.source import Key
 from wvexplorer.workspace.state.tab_settings import METHODS
 
 _PAGES = {
     "maps": "The two maps, with the same selection, arrows and view.",
     "neighbours": "A word's neighbours in both, and the words that changed most and least.",
     "table": "Distances, relation measures, scores and build time.",
+    "change": "How words differ between periods or categories of this text, or several files.",
 }
 _STOPPED = "The comparison was not finished. Try again, or choose something else to compare with."
 
@@ -86,7 +87,8 @@ class CompareView(Panel):
         self._notice = boxed(column(None, self.message, None, margin=3 * MARGIN))
         self.maps, self.neighbours = MapsPage(context), NeighboursPage(context)
         self.figures, self._stack = TablePage(context), QStackedWidget()
-        for page in (self._notice, self.maps, self.neighbours, self.figures):
+        self.change = ChangePage(context)
+        for page in (self._notice, self.maps, self.neighbours, self.figures, self.change):
             self._stack.addWidget(page)
         top = row(self.tabs, None, self.match_case, self.choose, self.methods)
         self.setLayout(column(top, self._stack, self._offers, margin=GAP))
@@ -98,7 +100,7 @@ class CompareView(Panel):
     def redraw(self, scene: Scene) -> None:
         wanted = scene.state.comparing
         self.tabs.setCurrentIndex(list(_PAGES).index(wanted.page))
-        self.methods.setVisible(scene.dataset.build is not None)
+        self.methods.setVisible(scene.dataset.build is not None and wanted.page != "change")
         self.match_case.setChecked(scene.state.scoring.match_case)
         shown = self._draw(scene)
         if isinstance(shown, str):
@@ -111,6 +113,10 @@ class CompareView(Panel):
         wanted, own = scene.state.comparing, scene.dataset
         if self.store.is_loading and own.unfinished:
             return "The comparison goes on when these vectors are ready."
+        if wanted.page == "change":
+            self.results.clear()
+            self.match_case.hide()
+            return self.change
         if wanted.all_methods and wanted.page == "table" and own.build:
             keys = method_keys(own.key)
         elif wanted.other:
@@ -118,10 +124,13 @@ class CompareView(Panel):
         else:
             self.results.clear()
             self.match_case.hide()
-            return "Choose what to compare with: another method, recipe, text or set of vectors."
+            return (
+                "Choose what to compare with: another method, recipe, text or set of vectors. "
+                "To compare periods or parts of this text, go to Change."
+            )
         datasets = []
         for key in keys:
-            if (dataset := own if key == own.key else self._dataset(own, key)) is None:
+            if (dataset := other_dataset(self, "compare-load", own, key)) is None:
                 if key[0] != own.source:
                     return f"Opening {key[0].title}…"
                 return f"Building {METHODS[key[1].method]}…"
@@ -177,14 +186,6 @@ class CompareView(Panel):
 
     def _ask(self, name: str, inputs: object, work: Callable[[Progress], Result]) -> Result | None:
         return self.results.get(f"compare-{name}", inputs, work, quiet=False)
-
-    def _dataset(self, own: Dataset, key: Key) -> Dataset | None:
-        cache = self.store.cache
-        if (dataset := cache.get(key)) is None:
-            load = partial(load_to_compare, own, cache.latest(key[0]), key)
-            if dataset := self._ask("load", (key, own.stamp), load):
-                cache.put(dataset)
-        return dataset
 
     def _draw_maps(
         self, scene: Scene, titles: list[str], shared: Shared, other: Dataset

@@ -42,6 +42,14 @@ TITLES = {
         "document-angle": "Angle between two documents",
         "document-euclidean": "Distance between two documents",
     },
+    "Change": {
+        "most-changed": "The word that changed most",
+        "change": "How much a word changed",
+        "change-p": "Its p-value",
+        "findings": "Number of words that changed",
+        "frequency-in": "How often a word occurs in a slice",
+        "nearest-in": "Nearest word in a slice",
+    },
     "Dimensions": {
         "singular-value": "A singular value",
         "svd-kept": "Share that the cut keeps",

@@ -1,0 +1,119 @@
+import csv
+import threading
+
+import numpy as np
+import pytest
+from PySide6.QtTest import QTest
+
+from tests.gui.driver import LEFT
+from tests.gui.figures import exported_texts
+from tests.gui.pages import drag
+from wvexplorer.gui.widgets import dialogs
+from wvexplorer.model.change import control
+from wvexplorer.workspace.storage.wvx import open_workspace, save_workspace
+
+
+@pytest.fixture
+def page(app):
+    app.open("example:gazette")
+    app.act("compare-change")
+    made = app.window.views.page("compare").change
+    app.type_into(made.list, "1950 2010")
+    return made
+
+
+def click(app, chart, spot):
+    QTest.mouseClick(chart.viewport(), LEFT, pos=spot.toPoint())
+    app.settle()
+
+
+def test_a_changed_word_leads_to_its_sentences_and_exports(app, page, pick_file, tmp_path):
+    assert [row[0] for row in app.shown(page.ranked.table)[:2]] == ["broadcast", "mouse"]
+    assert "Too small to trust" in app.texts(page)
+    app.click_row(page.ranked.table, 1)
+    assert "mouse: change" in app.texts(page)
+    assert {"mouse 1890–1899", "keyboard"} <= set(
+        exported_texts(app, pick_file, tmp_path, "path of mouse")
+    )
+    pick_file(path := tmp_path / "words.csv")
+    page.ranked.table.export()
+    app.settle()
+    header, first, *_ = csv.reader(path.read_text("utf-8-sig").splitlines())
+    assert (header[-1], first[0], first[-3:]) == ("2010–2019", "broadcast", ["8"] * 3)
+    click(app, page.word.path, page.word.path.label_places()["keyboard"])
+    assert "“mouse” near “keyboard” in 2010–2019" in page.sentences.toPlainText()
+    assert "(gazette row" in page.sentences.toPlainText()
+    click(app, page.timeline, page.timeline.pixel(1895, 10))
+    assert "“mouse” in 1890–1899: 8 times" in page.sentences.toPlainText()
+    app.press("‹ Changed words")
+    assert page.ranked.isVisible()
+
+
+def test_cuts_are_dragged_undone_and_saved(app, page, tmp_path):
+    drag(app, page.timeline, (page.timeline.edges()[0], 10), (1940, 10), (1954.5, 10))
+    assert app.state.comparing.cuts == ("1955", "2010")
+    assert page.list.text() == "1955, 2010"
+    save_workspace(path := tmp_path / "cut.wvx", app.state, app.scene.dataset)
+    assert open_workspace(path)[0].comparing == app.state.comparing
+    app.act("undo")
+    assert page.list.text() == "1950, 2010"
+    spot = page.timeline.pixel(page.timeline.edges()[0], 10).toPoint()
+    QTest.mouseClick(page.timeline.viewport(), LEFT, pos=spot)
+    QTest.mouseDClick(page.timeline.viewport(), LEFT, pos=spot)
+    QTest.mouseRelease(page.timeline.viewport(), LEFT, pos=spot)
+    app.settle()
+    assert app.state.comparing.cuts == ("2010",)
+
+
+def test_other_splits_and_mistakes(app, page):
+    app.type_into(page.list, "1700")
+    assert "No text has a year before 1700" in app.texts(page)
+    app.choose(page.by, "random halves")
+    assert "No findings" in app.texts(page)
+    app.choose(page.by, "section")
+    assert page.list.text() == "Farm, Home, Town"
+    app.type_into(page.list, "Farm")
+    assert "single slice" in app.texts(page)
+
+
+def test_two_words_get_a_band(app, page, pick_file, tmp_path):
+    app.search("bread")
+    page.word.tabs.setCurrentIndex(2)
+    app.type_into(page.word.other, "river")
+    assert app.state.selection == ("river", "bread")
+    texts = exported_texts(app, pick_file, tmp_path, "cosine of bread and river")
+    assert any(text.startswith("Band") for text in texts)
+
+
+def test_early_results_stay_after_cancel_and_can_be_finished(app, page, monkeypatch, qtbot):
+    go_on, deal = threading.Event(), control.deal
+
+    def slow(slicing, seed, number):
+        assert number < 12 or go_on.wait(60)
+        return deal(slicing, seed, number)
+
+    monkeypatch.setattr(control, "deal", slow)
+    app.store.set_in("comparing", "split", cuts=("2010",))
+    qtbot.waitUntil(lambda: "Early results" in app.texts(page), timeout=60_000)
+    app.store.jobs.cancel("change")
+    go_on.set()
+    assert page.ranked.table.rows
+    app.press("Go on")
+    assert "differ more than" in app.texts(page)
+
+
+def test_several_files_are_slices_without_a_control(app, tmp_path, monkeypatch):
+    vectors, paths = np.random.default_rng(0).normal(size=(40, 4)), []
+    for year in (1990, 1950, 1970):
+        vectors[0] = np.roll(vectors[0], 1)
+        paths.append(tmp_path / f"{year}.txt")
+        lines = (" ".join([f"word{n}", *map(str, row)]) for n, row in enumerate(vectors))
+        paths[-1].write_text("\n".join(lines))
+    app.open(paths[0])
+    monkeypatch.setattr(dialogs, "open_paths", lambda *_: paths)
+    app.act("compare-files")
+    page = app.window.views.page("compare").change
+    assert "There is no control" in app.texts(page)
+    assert app.shown(page.ranked.table)[0][0] == "word0"
+    assert page.word.neighbours.cells()[0] == ["1950", "1970", "1990"]
+    assert "word0 1970" in page.word.path.label_places()

@@ -1,0 +1,1 @@
+"""How words differ between slices of one corpus, such as periods or parties."""
