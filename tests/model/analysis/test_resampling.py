@@ -5,7 +5,7 @@ import pytest
 from sklearn.neighbors import NearestNeighbors
 
 from wvexplorer.model.analysis.changes import changes, same_text_baseline
-from wvexplorer.model.analysis.resampling import passage_starts, rebuilds
+from wvexplorer.model.analysis.resampling import passage_starts, rebuilds, redealt
 from wvexplorer.model.analysis.shared import share
 from wvexplorer.model.analysis.stability import stable_neighbors
 from wvexplorer.model.build.pipeline import build_from_documents
@@ -57,6 +57,18 @@ def test_a_word_that_is_not_drawn_has_no_vector(settings):
     row = whole.embedding.index("once")
     drawn = [0 in np.random.default_rng([0, n]).integers(61, size=61) for n in range(8)]
     assert [each.usable[row] for each in rebuilds(whole, range(8))] == drawn != [True] * 8
+
+
+def test_chapters_keep_their_own_passages():
+    chapters = (
+        f"Chapter {n + 1}\n\n" + " ".join(" ".join(line) + "." for line in sentences([topic], 60))
+        for n, topic in enumerate(TOPICS)
+    )
+    recipe = Recipe(context="document", document="chapter")
+    whole = build_from_documents([Document("", "\n\n".join(chapters))], recipe)
+    for again in (*rebuilds(whole, range(3)), *redealt(whole, whole)):
+        assert again.distance("d0", "d1").cosine == pytest.approx(1)
+        assert again.distance("d0", "e0").cosine == pytest.approx(0, abs=1e-5)
 
 
 def test_a_text_without_breaks_is_cut_and_a_short_one_refused():

@@ -13,6 +13,7 @@ from wvexplorer.model.build.pipeline import Build, Stages, follow_plan
 from wvexplorer.model.errors import InputError
 from wvexplorer.model.progress import Progress, silent
 from wvexplorer.model.text.tokens import BREAK_BITS, Boundary, Tokens
+from wvexplorer.model.text.units import cut_into
 from wvexplorer.model.threads import single_threaded_blas, threaded_map
 from wvexplorer.model.vectors.embedding import Embedding
 
@@ -24,6 +25,7 @@ _STAGE = "Rebuilding"
 
 def rebuilds(built: Build, numbers: range, progress: Progress = silent) -> Iterator[Embedding]:
     """Each from its own seeded draw of the text's passages, with replacement."""
+    built = _with_plain_documents(built)
     tokens, counting, done = built.tokens, built.plan.counting, 0
     starts = passage_starts(tokens, counting.boundary)
 
@@ -41,17 +43,30 @@ def rebuilds(built: Build, numbers: range, progress: Progress = silent) -> Itera
 
 def redealt(first: Build, second: Build, progress: Progress = silent) -> Iterator[Embedding]:
     """Both again, once the passages of their two texts have been dealt between them at random."""
+    first, second = _with_plain_documents(first), _with_plain_documents(second)
     own = [passage_starts(each.tokens, each.plan.counting.boundary) for each in (first, second)]
     starts = np.concatenate([own[0], own[1] + len(first.tokens)])
     order = np.random.default_rng(first.plan.counting.seed).permutation(len(starts))
     filled = np.cumsum(np.diff(starts, append=len(first.tokens) + len(second.tokens))[order])
-    hands = np.split(order, [np.searchsorted(filled, len(first.tokens)) + 1])
+    hands = np.split(order, [min(np.searchsorted(filled, len(first.tokens)) + 1, len(order) - 1)])
     done = 0.0
     for built, drawn in zip((first, second), hands, strict=True):
         pooled = _pooled(first.tokens, second.tokens, built.tokens)
         text = _joined(pooled, starts, drawn, built.plan.counting.boundary)
         yield _built_like(built, text, lambda *_: progress(_STAGE, done))  # noqa: B023
         done += 0.5
+
+
+def _with_plain_documents(built: Build) -> Build:
+    """Chapters and the like are found in the written text, which a draw does not have."""
+    counting = built.plan.counting
+    if counting.context != "document":
+        return built
+    units = cut_into(built.tokens, counting.document)
+    names = [units.names[owner] for owner in units.owners.tolist()]
+    tokens = replace(built.tokens, document_starts=units.starts, document_names=names)
+    plan = replace(built.plan, counting=replace(counting, document="row"))
+    return replace(built, tokens=tokens, plan=plan)
 
 
 def _built_like(built: Build, text: Tokens, progress: Progress) -> Embedding:
@@ -78,8 +93,6 @@ def _pooled(first: Tokens, second: Tokens, like: Tokens) -> Tokens:
         breaks=np.concatenate([first.breaks, second.breaks]),
         document_starts=np.append(first.document_starts, second.document_starts + len(first)),
         document_names=first.document_names + second.document_names,
-        document_files=first.document_files + second.document_files,
-        document_categories=first.document_categories + second.document_categories,
     )
 
 
@@ -88,7 +101,7 @@ def passage_starts(tokens: Tokens, boundary: Boundary) -> Ints:
     starts = tokens.starts(tokens.natural_boundary if boundary == "document" else boundary)
     length = int(np.clip(len(tokens) // 100, 1, _PASSAGE_TOKENS))
     starts = starts[np.diff(starts // length, prepend=-1) > 0]
-    starts = np.union1d(starts, tokens.starts("document"))
+    starts = np.union1d(starts, tokens.document_starts[tokens.document_starts < len(tokens)])
     # Text without punctuation or line ends has to be cut somewhere.
     stops = np.append(starts[1:], len(tokens))
     endless = np.flatnonzero(stops - starts > _LONGEST_PASSAGE)
