@@ -119,6 +119,12 @@ def test_metadata_comes_from_the_file_or_the_text_and_is_saved(tmp_path, command
         wv.save(table, tmp_path / "v.wvx")
 
 
+@pytest.mark.filterwarnings("error")
+def test_built_vectors_are_saved_without_a_word_about_their_counts(atlas, tmp_path):
+    wv.save(atlas, tmp_path / "atlas.bin")
+    assert wv.load(tmp_path / "atlas.bin").metadata == {}
+
+
 def test_settings_for_finished_vectors_are_not_ignored_in_silence(atlas, monkeypatch):
     monkeypatch.setattr("wvexplorer.gui.shell.app.run", lambda start: None)
     with pytest.warns(UserWarning, match="dim, limit had no effect"):

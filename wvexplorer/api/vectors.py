@@ -8,6 +8,7 @@ from weakref import WeakKeyDictionary
 
 from wvexplorer.api import sources
 from wvexplorer.api.sources import CountMatrix, Given, Location
+from wvexplorer.formats.files.inputs import is_workspace_name
 from wvexplorer.model.errors import InputError
 from wvexplorer.model.recipe import Recipe
 from wvexplorer.model.vectors.embedding import Embedding
@@ -46,6 +47,8 @@ def save(embedding: Embedding, path: Location) -> None:
     """Write vectors in the format that the suffix of `path` names."""
     vectors, target = as_embedding(embedding), sources.local_path(path)
     dataset = handed_over(vectors, target.stem)
+    if (origin := _origins.get(vectors)) and origin[2].is_corpus and not is_workspace_name(target):
+        dataset.metadata.pop("count", None)  # We added it, so its loss needs no warning.
     warn(sources.write(target, State(dataset.source), dataset))
 
 

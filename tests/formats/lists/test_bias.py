@@ -21,6 +21,7 @@ ROWS = "".join(f"{word},{name}\n" for name, words in LISTS for word in words)
         "pets,wild ones,good,bad\ncat,fox,joy,woe\n,owl,,ill\n",
         "Study: one;;;\r\n;;;\r\npets;wild ones;good;bad\r\ncat;fox;joy;woe\r\n;;;\r\n;owl;;ill",
         "pets\twild ones\tgood\tbad\ncat\tfox\tjoy\twoe\n\towl\t\till\n",
+        '```\npets,wild ones,good,bad\ncat,"fox, owl",joy,woe\n,,,ill\n```',
         ROWS,
         "Word;List\n" + ROWS.replace(",", ";"),
     ],

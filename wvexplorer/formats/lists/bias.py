@@ -1,5 +1,7 @@
 """The four word lists of a bias test: typed, read from a file, or ready-made."""
 
+import csv
+import re
 from collections.abc import Mapping, Sequence
 from functools import cache
 from itertools import zip_longest
@@ -31,7 +33,9 @@ def parse_lists(text: str, origin: str) -> list[WordList]:
     if sum(":" in row.text for row in rows) > 1:
         found = _named_lines(rows)
     elif header:
-        found = _columns(text.splitlines()[header.number - 1 :], header.separator)
+        lines = re.split(r"\r\n|\r|\n", text)
+        below = [lines[row.number - 1] for row in rows if row.number >= header.number]
+        found = _columns(below, header.separator)
     elif usual_width(rows) == 2:
         found = [WordList(*group) for group in parse_groups(text, origin).items()]
     else:
@@ -57,8 +61,11 @@ def _named_lines(rows: Sequence[Row]) -> list[WordList]:
 
 def _columns(lines: Sequence[str], separator: str) -> list[WordList]:
     # A row's own cells will not do: those of a short column must keep their places.
-    columns = zip_longest(*(line.split(separator) for line in lines), fillvalue="")
-    lists = (WordList(name.strip(' "'), parse_words(" ".join(cells))) for name, *cells in columns)
+    try:
+        columns = zip_longest(*csv.reader(lines, delimiter=separator), fillvalue="")
+    except csv.Error:
+        return []
+    lists = (WordList(name.strip(), parse_words(" ".join(cells))) for name, *cells in columns)
     return [each for each in lists if each.name]
 
 

@@ -48,7 +48,9 @@ def redealt(first: Build, second: Build, progress: Progress = silent) -> Iterato
     starts = np.concatenate([own[0], own[1] + len(first.tokens)])
     order = np.random.default_rng(first.plan.counting.seed).permutation(len(starts))
     filled = np.cumsum(np.diff(starts, append=len(first.tokens) + len(second.tokens))[order])
-    hands = np.split(order, [min(np.searchsorted(filled, len(first.tokens)) + 1, len(order) - 1)])
+    hands = np.split(
+        order, [min(int(np.searchsorted(filled, len(first.tokens))) + 1, len(order) - 1)]
+    )
     done = 0.0
     for built, drawn in zip((first, second), hands, strict=True):
         pooled = _pooled(first.tokens, second.tokens, built.tokens)
