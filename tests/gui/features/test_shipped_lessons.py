@@ -4,12 +4,16 @@ from contextlib import suppress
 
 import numpy as np
 import pytest
+from PySide6.QtWidgets import QPushButton
 
+from tests.gui.driver import LEFT
 from wvexplorer.gui.features.lessons.controller import LessonController
 from wvexplorer.workspace.lessons.lesson import read_lesson
+from wvexplorer.workspace.lessons.question import pose
 from wvexplorer.workspace.lessons.settings import PANELS, VIEWS
 from wvexplorer.workspace.lessons.shipped import shipped_lessons
 from wvexplorer.workspace.lessons.text import Figure, as_plain
+from wvexplorer.workspace.scene.scene import Scene
 
 LESSONS = {each.path.stem: read_lesson(each.path) for each in shipped_lessons()}
 
@@ -65,7 +69,7 @@ def documents(figures, scenes):
 
 def angle(figures, scenes):
     assert figures[:3] == [[3, 14, 0, 2], [2.83, 12.37], [12, 0.98, 90, 0]]
-    assert figures[3:] == [[8, 2, 14, round(20**0.5, 2)], ["engines", "cats"]]
+    assert figures[3:] == [[8, 2], [14, round(20**0.5, 2), "engines", "cats"]]
 
 
 def svd(figures, scenes):
@@ -82,8 +86,9 @@ def svd(figures, scenes):
 def pca(figures, scenes):
     assert len(scenes[0].selected) == 12
     assert figures[1][0] + 20 < figures[2][1] == figures[3][0]
+    assert abs(figures[2][0] - scenes[2].state.geometry.pca_angle) <= 1
     assert groups_lie_apart(scenes[4])
-    assert figures[4][1] > 50 > 15 > figures[5][1]
+    assert figures[4][1] > 50 > 10 > figures[5][1]
     assert np.ptp([scenes[5].position(term) for term in scenes[0].selected], axis=0).max() < 0.3
 
 
@@ -102,25 +107,24 @@ def analogies(figures, scenes):
 
 
 def opposites(figures, scenes):
-    assert [figures[0][n] for n in (0, 2, 3)] == ["cold", "small", "sad"]
-    assert 3 * figures[2][0] < figures[2][1]
-    assert figures[3][0] > 3 * figures[3][1]
-    (shown,) = scenes[3].state.isolated
-    assert groups_lie_apart(scenes[3], [shown[:4], shown[4:8], shown[8:]])
-    narrow, wide = (set(figures[n][1].split(", ")) for n in (4, 5))
+    nearest = [scenes[1].embedding.neighbors(word)[0].word for word in ("big", "happy")]
+    assert [figures[1][0], *nearest] == ["cold", "small", "sad"]
+    assert 3 * figures[3][0] < figures[3][1]
+    assert figures[4][0] > 3 * figures[4][1]
+    (shown,) = scenes[4].state.isolated
+    assert groups_lie_apart(scenes[4], [shown[:4], shown[4:8], shown[8:]])
+    narrow, wide = (set(figures[n][1].split(", ")) for n in (5, 6))
     past = {"jumped", "sat", "went", "drove", "swam", "climbed", "ran", "laughed", "played"}
     assert narrow <= past
     assert not wide & (past - {"ran"})
-    assert wide & {"path", "along", "walk", "view"}
-    assert figures[4][2] > figures[5][2]
+    assert wide >= {"path", "along"}
 
 
 def predicting(figures, scenes):
-    assert figures[0][0] == figures[3][3] == "dog" != figures[1][0]
-    assert abs(figures[1][1]) < 0.2
+    assert abs(figures[1][0]) < 0.2
     _, start, early, consistency = figures[2]
     assert start > early > figures[3][1]
-    assert min(consistency, figures[3][2], figures[0][1]) > 0.8
+    assert min(consistency, figures[3][2], figures[0][0]) > 0.8
     counted, predicted = (
         {each.word for each in scenes[n].embedding.neighbors("cat")} for n in (0, 5)
     )
@@ -129,11 +133,36 @@ def predicting(figures, scenes):
 
 
 def glove(figures, scenes):
-    assert min(figures[0]) > 0.01
+    assert figures[0][0] > 0.01 > figures[0][1]
     assert figures[1][0] > 5 > 0.2 > figures[1][1]
     assert figures[2] == pytest.approx([1, 1], abs=0.3)
     assert figures[3][0] > 0.9
     assert figures[4][0] > 0.8
+
+
+def maps(figures, scenes):
+    def lengths(scene):
+        pairs = scene.state.visible_pairs
+        ends = [[scene.position(term) for term in scene.terms(pair)] for pair in pairs]
+        span = np.ptp(scene.layout.coordinates, axis=1).max()
+        return np.linalg.norm(np.diff(ends, axis=1), axis=2) / span
+
+    assert lengths(scenes[0]).max() < 0.03 and figures[1][0] > 80
+    assert figures[2][0] > 2 * 10 * Scene(scenes[0].state, scenes[0].dataset).neighbours_kept()
+    assert figures[3][0] > 0.9 and lengths(scenes[3]).max() > 5 * lengths(scenes[3]).min()
+    assert figures[4][0] < figures[2][0]
+    assert figures[5] == [100]
+
+
+def answer_rightly(app, box, question):
+    answer = as_plain(pose(question, app.scene).answer)
+    if question.kind in ("number", "word"):
+        app.type_into(box.reply, answer)
+    else:
+        choices = [as_plain(choice) for choice in pose(question, app.scene).choices]
+        buttons = [each for each in box.findChildren(QPushButton) if each.isVisible()]
+        app.qtbot.mouseClick(buttons[choices.index(answer) if choices else 0], LEFT)
+    assert ("Answer:" if question.kind == "hidden" else "Right:") in box.verdict.text()
 
 
 @pytest.mark.parametrize("name", LESSONS)
@@ -157,7 +186,10 @@ def test_every_step_shows_what_it_says(atlas, name):
         assert (window.width(), window.height(), atlas.banner) == (1280, 720, "")
         figures.append([value(each.shown) for each in bar.filled if isinstance(each, Figure)])
         scenes.append(atlas.scene)
+        if step.question:
+            answer_rightly(atlas, bar.question, step.question)
         atlas.press("Next", bar)
     check(figures, scenes)
+    assert any(step.question for step in lesson.steps)
     atlas.press("Leave", bar)
     assert atlas.store.history == before

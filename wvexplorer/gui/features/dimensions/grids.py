@@ -88,11 +88,11 @@ class Grids(Canvas):
             return
         room = area.maximumViewportSize()
         style = next((each for each in _STYLES if self._fits(each, room, whole=True)), None)
-        # In a wide font even the smallest type may overrun, and is then shrunk to fit.
-        wider, self._zoom = QSize(round(room.width() / _LEAST_ZOOM), room.height()), 1.0
-        if style is None and self._fits(_STYLES[-1], wider, whole=True):
-            style = _STYLES[-1]
-            self._zoom = room.width() / _extent(list(self._lay_out(*style))).width()
+        # In a wide font, or under a lesson, even the smallest type may overrun, and is shrunk.
+        extent, self._zoom = _extent(list(self._lay_out(*_STYLES[-1]))), 1.0
+        zoom = min(room.width() / extent.width(), room.height() / extent.height())
+        if style is None and zoom * theme.current().scale >= _LEAST_ZOOM:
+            style, self._zoom = _STYLES[-1], zoom
         # What has to be scrolled even so may as well be large enough to read.
         style = style or next((each for each in _STYLES if self._fits(each, room)), _STYLES[-1])
         self._size, self._placed = style[0], list(self._lay_out(*style))

@@ -89,6 +89,7 @@ class DocumentPlotPage(ExplainingPage):
         self._both.setDirection(across if is_beside else down)
         self._details.setDirection(down if is_beside else across)
         self._both.setAlignment(self._side, Qt.AlignmentFlag.AlignTop)
+        self._side.setMinimumWidth(side * is_beside)
         self._side.setMaximumWidth(side if is_beside else self.maximumWidth())
         stretched(self._details, *((0, 0, 0) if is_beside else (3, 4, 4)))
 
