@@ -73,8 +73,7 @@ class Frame {
         steps: 4,
       });
     }
-    if (picture.angle)
-      this.label(picture.angle, this.pixel([0, 0]), { colour: ACCENT, bold: true, steps: 4 });
+    if (picture.angle) this.drawAngle(picture.angle);
     for (const { name, at, colour } of picture.regions?.[isFine ? 1 : 0] ?? []) {
       this.label(name, this.pixel(at), {
         colour,
@@ -169,6 +168,22 @@ class Frame {
     }
   }
 
+  // In two words' own plane, the first lies along the x axis.
+  drawAngle(text) {
+    const [x, y] = this.pixel([0, 0]),
+      radius = 50,
+      turn = (parseFloat(text) * Math.PI) / 180;
+    const at = (far, angle) => [x + far * Math.cos(angle), y - far * Math.sin(angle)];
+    const d = `M${x} ${y}h${radius}A${radius} ${radius} 0 0 0 ${at(radius, turn)}z`;
+    this.under.unshift(shape("path", { d, fill: ACCENT, "fill-opacity": 0.12, stroke: ACCENT }));
+    this.label(text, at(radius + 26, turn / 2), {
+      colour: ACCENT,
+      bold: true,
+      sides: [[0, 0], ...AROUND],
+      steps: 4,
+    });
+  }
+
   drawLine({ from, to, kind, colour }) {
     const [x0, y0] = this.pixel(from),
       [x1, y1] = this.pixel(to),
@@ -240,7 +255,7 @@ class Frame {
       colour: role === "source" || role === "target" ? TEXT : colour,
       steps: isMain || line ? 6 : 3,
       sides: [first, ...slid.slice(0, line ? undefined : 2), ...others],
-      word: name,
+      word: role === "predicted" ? null : name,
     });
   }
 
@@ -348,7 +363,8 @@ class Frame {
       const distance = Math.hypot(across - x, down - y);
       if (distance < reach) [word, reach] = [name, distance];
     };
-    if (!label) for (const mark of this.picture.marks) consider(mark.name, this.pixel(mark.at));
+    const marks = this.picture.marks.filter((mark) => !["predicted", "origin"].includes(mark.role));
+    if (!label) for (const mark of marks) consider(mark.name, this.pixel(mark.at));
     if (!word) for (const row of this.rows) consider(this.picture.words[row], this.pixelOf(row));
     return word;
   }

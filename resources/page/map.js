@@ -6,6 +6,7 @@ class WordMap {
     this.pointers = new Map();
     new ResizeObserver(() => this.picture && this.draw()).observe(box);
     box.onpointerdown = (event) => {
+      if (event.button !== 0) return;
       box.setPointerCapture(event.pointerId);
       this.pointers.set(event.pointerId, this.spot(event));
       this.travelled = this.pointers.size > 1 ? Infinity : 0;

@@ -7,11 +7,11 @@ from xml.etree import ElementTree
 
 import numpy as np
 import pytest
-from PySide6.QtCore import Qt
 from PySide6.QtGui import QImage
 from PySide6.QtWidgets import QApplication, QFileDialog
 
 import wvexplorer as wv
+from tests.gui.figures import greys, pixels_of
 from wvexplorer.gui import theme
 from wvexplorer.gui.features.exports.figure_dialog import ExportForm
 from wvexplorer.gui.features.exports.printout import save_figure
@@ -37,16 +37,6 @@ def draw_arrows(app):
 def svg_texts(path):
     texts = ElementTree.parse(path).iter("{http://www.w3.org/2000/svg}text")
     return [each.text for each in texts]
-
-
-def pixels_of(image):
-    image = image.convertToFormat(QImage.Format.Format_RGB32)
-    return np.array(image.constBits(), int).reshape(image.height(), image.width(), 4)
-
-
-def greys(image):
-    small = image.scaled(160, 90, mode=Qt.TransformationMode.SmoothTransformation)
-    return pixels_of(small).mean(axis=2)
 
 
 def scene_of(words, dim=3):

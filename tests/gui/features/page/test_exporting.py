@@ -9,6 +9,11 @@ from wvexplorer.formats.files.folders import RESOURCES
 from wvexplorer.gui.features.exports.page import document
 from wvexplorer.gui.features.exports.page.dialog import PageForm
 from wvexplorer.model.errors import InputError
+from wvexplorer.model.recipe import Recipe
+from wvexplorer.workspace.loading.load import Request, load
+from wvexplorer.workspace.state.source import source_at
+from wvexplorer.workspace.state.state import Bookmark, State
+from wvexplorer.workspace.storage.wvx import save_workspace
 
 
 def data_in(path):
@@ -44,6 +49,17 @@ def test_the_lesson_that_is_playing_is_what_goes_out(app, pick_file, tmp_path):
     for name in ("window.html", "command.html"):
         views = data_in(tmp_path / name)["views"]
         assert [view["text"] for view in views] == ["<p><b>3</b></p>", "<p><b>2</b></p>"]
+
+
+def test_a_workspaces_bookmarks_use_its_saved_vectors_once(text_file, tmp_path):
+    first, second = (load(Request(source_at([text_file]), Recipe(dim=dim))) for dim in (2, 3))
+    marks = tuple(Bookmark("Mark", State(*each.key)) for each in (first, second))
+    save_workspace(tmp_path / "w.wvx", State(*first.key, bookmarks=marks), first, others=[second])
+    text_file.unlink()
+    assert main(["plot", str(tmp_path / "w.wvx"), "-o", str(tmp_path / "page.html")]) == 0
+    data = data_in(tmp_path / "page.html")
+    assert [view["table"] for view in data["views"]] == [0, 0, 1]
+    assert [table["dim"] for table in data["tables"]] == [2, 3]
 
 
 def test_a_page_holds_no_path(text_file, tmp_path):

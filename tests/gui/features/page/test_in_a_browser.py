@@ -5,10 +5,14 @@ from itertools import combinations
 
 import numpy as np
 import pytest
+from PySide6.QtGui import QImage
 
 import wvexplorer as wv
+from tests.gui.figures import greys
+from tests.gui.pages import go
 from wvexplorer.gui import theme
 from wvexplorer.gui.features.exports.page.document import Page
+from wvexplorer.gui.features.exports.printout import Printout
 from wvexplorer.gui.opener import ATLAS
 from wvexplorer.workspace.lessons.lesson import parse_lesson
 from wvexplorer.workspace.loading.dataset import handed_over
@@ -256,3 +260,13 @@ def test_20_000_words_take_under_10_mb_and_keep_their_cosines(visit, tmp_path):
         )
     cosines = tab.evaluate("[...table.cosines(table.find('word7').unit)].slice(0, 19000)")
     assert np.abs(cosines - embedding.cosines(embedding["word7"])[:19_000]).max() < 0.005
+
+
+def test_a_browser_draws_a_charts_svg_as_the_app_draws_it(visit, app, tmp_path):
+    app.open("example:weather")
+    chart = go(app, "dimensions-pca").cloud
+    printout = Printout(chart.paint_figure, 600, 400, theme.LIGHT, title="PCA", font_size=12)
+    printout.save(tmp_path / "chart.svg")
+    shot = QImage.fromData(visit(tmp_path / "chart.svg").locator("svg").screenshot())
+    theirs, ours = greys(shot), greys(printout.image(1))
+    assert np.corrcoef(theirs.ravel(), ours.ravel())[0, 1] > 0.9

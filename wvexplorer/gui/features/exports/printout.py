@@ -110,7 +110,8 @@ class Printout:
         painter.setPen(QColor(self.look.text))
         above = self._write_text(painter, room, self.title, 19, Qt.AlignmentFlag.AlignTop)
         below = self._write_text(painter, room, self.caption, 12, Qt.AlignmentFlag.AlignBottom)
-        self.paint_figure(painter, page.adjusted(0, above, 0, -below))
+        painter.translate(0, above)
+        self.paint_figure(painter, page.adjusted(0, 0, 0, -above - below))
 
     def _write_text(
         self, painter: QPainter, room: QRectF, text: str, size: int, side: Qt.AlignmentFlag

@@ -38,7 +38,8 @@ class Itinerary:
         yield Stop("The map", Scene(scene.state, scene.dataset))
         marks = scene.state.bookmarks
         for mark in marks:
-            yield from self._stop(mark.name, mark.state, workspace)
+            is_at_hand = mark.state.key in self._datasets
+            yield from self._stop(mark.name, mark.state, None if is_at_hand else workspace)
         self._note_other_tabs("bookmarks", [mark.state for mark in marks])
 
     def of_lesson(self, lesson: Lesson) -> Iterator[Stop]:
