@@ -1,0 +1,16 @@
+"""What the bundle's program runs: the command, or a worker that the app has started."""
+
+import multiprocessing
+import runpy
+import sys
+
+multiprocessing.freeze_support()
+
+# The app starts a worker as `sys.executable -P -m MODULE`, and here that is this program.
+if sys.argv[1:3] == ["-P", "-m"]:
+    del sys.argv[:3]
+    runpy.run_module(sys.argv[0], run_name="__main__", alter_sys=True)
+else:
+    from wvexplorer.cli import main
+
+    sys.exit(main())
