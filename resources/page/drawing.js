@@ -263,11 +263,11 @@ class Frame {
   labelCrowd() {
     const { picture, rows } = this,
       { ranks, presence, marks } = picture,
-      few = rows.length <= 150;
+      few = rows.length <= (picture.isWordy ? 25 : 150);
     const marked = new Set(marks.map((mark) => mark.name)),
       cells = new Set(),
       [x0, y0] = this.pixel([0, 0]);
-    const air = few ? 0 : picture.lines.length ? 16 : Math.min(12, rows.length / 80);
+    const air = few ? 0 : picture.lines.length || picture.isWordy ? 16 : Math.min(12, rows.length / 80);
     for (const rank of rows.length > 800 ? [2] : [2, 1]) {
       for (const row of rows) {
         if (ranks[row] !== rank || presence?.[row] < 128) continue;

@@ -237,6 +237,14 @@ def test_words_stay_text(visit, tmp_path):
     assert (tab.title(), tab.locator("b, u, img").count()) == ("<u>", 0)
 
 
+def test_an_unsuitable_word_is_labelled_only_when_asked_for(visit, tmp_path):
+    wv.plot(wv.Embedding(["cat", "dog", "whore"], np.eye(3)), tmp_path / "page.html")
+    tab = visit(tmp_path / "page.html")
+    assert set(labels(tab)) == {"cat", "dog"}
+    search(tab, "whore")
+    assert "whore" in labels(tab)
+
+
 def test_20_000_words_take_under_10_mb_and_keep_their_cosines(visit, tmp_path):
     # As after an SVD, the first few components are by far the largest.
     vectors = np.random.default_rng(0).standard_normal((21_000, 300), np.float32) / np.arange(

@@ -23,6 +23,7 @@ from wvexplorer.gui.theme import Theme
 from wvexplorer.model.arrays import Floats, Ints, Mask
 from wvexplorer.model.linalg.measures import unit_length
 from wvexplorer.model.progress import Progress
+from wvexplorer.model.text.content_words import is_unsuitable
 from wvexplorer.workspace.lessons import question
 from wvexplorer.workspace.lessons.text import Filled, as_html, as_plain, fill
 from wvexplorer.workspace.scene.caption import describe_plane
@@ -60,7 +61,9 @@ class View:
     def saved(self, rows: Ints, keep: Keep) -> Json:
         picture = self._picture
         codes, presence = crowd_codes(rows, picture, self._look), picture.layout.presence
-        ranks = 1 + picture.labelled_first[rows].astype(int)  # 0 is never labelled, and 2 first
+        first = picture.labelled_first if picture.selected is None else picture.selected
+        ranks = 1 + first[rows].astype(int)  # 0 is never labelled, and 2 first
+        ranks[[is_unsuitable(picture.words[row]) for row in rows.tolist()]] = 0
         faded = None if presence is None else 255 * np.nan_to_num(presence[rows])
         place_of = {row: place for place, row in enumerate(rows.tolist())}
         points = [
@@ -127,6 +130,7 @@ class View:
                 [{"name": each.name, "at": each.spot, "colour": each.colour} for each in named]
                 for named in (named_regions(picture, closely, look) for closely in (False, True))
             ],
+            "isWordy": picture.dataset.holds_items,
             "angle": picture.angle,
             "rings": fit.rings or None,
             "spokes": fit.spokes,
