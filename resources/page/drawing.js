@@ -233,28 +233,27 @@ class Frame {
 
   // A label keeps to the side away from its arrow, or from the centre of the rings.
   labelMark({ name, at, role, colour }) {
-    const line = this.picture.lines.find(({ from, to }) =>
-      [String(from), String(to)].includes(String(at)),
-    );
-    const [x, y] = this.picture.rings
-      ? [0, 0]
-      : line
-        ? String(line.from) === String(at)
-          ? line.to
-          : line.from
-        : at;
+    const isHere = ([x, y]) => x === at[0] && y === at[1];
+    const line = this.picture.lines.find(({ from, to }) => isHere(from) || isHere(to));
+    const otherEnd = line && (isHere(line.from) ? line.to : line.from);
+    const [x, y] = this.picture.rings ? [0, 0] : (otherEnd ?? at);
     const towards = ([right, down]) =>
       (right * (x - at[0]) - (down * (y - at[1])) / 3) / (right ** 2 + down ** 2);
     const isMain = role === "selected" || role === "answer";
     const [first, ...others] = AROUND.toSorted((a, b) => towards(a) - towards(b));
+    const isThronged = line && !isMain && this.picture.lines.length > 20; // the rest wait for a zoom
     const slid = first[1] ? [] : SLIDES.map((slide) => [...first, slide]);
     this.label(name, this.pixel(at), {
       size: (isMain ? 15 : role === "near" ? 13 : 14) - (this.width < 500),
       bold: true,
       reach: (RADII[role] ?? 4.2) + 3,
       colour: role === "source" || role === "target" ? TEXT : colour,
-      steps: isMain || line ? 6 : 3,
-      sides: [first, ...slid.slice(0, line ? undefined : 2), ...others],
+      steps: isThronged ? 1 : isMain || line ? 6 : 3,
+      sides: [
+        first,
+        ...slid.slice(0, line && !isThronged ? undefined : 4),
+        ...(isThronged ? [] : others),
+      ],
       word: role === "predicted" ? null : name,
     });
   }
@@ -267,7 +266,11 @@ class Frame {
     const marked = new Set(marks.map((mark) => mark.name)),
       cells = new Set(),
       [x0, y0] = this.pixel([0, 0]);
-    const air = few ? 0 : picture.lines.length || picture.isWordy ? 16 : Math.min(12, rows.length / 80);
+    const air = few
+      ? 0
+      : picture.lines.length || picture.isWordy
+        ? 16
+        : Math.min(12, rows.length / 80);
     for (const rank of rows.length > 800 ? [2] : [2, 1]) {
       for (const row of rows) {
         if (ranks[row] !== rank || presence?.[row] < 128) continue;
@@ -306,8 +309,8 @@ class Frame {
     { colour, size = 13, bold, sides = AROUND, reach = 6, steps = 1, air = 0, word },
   ) {
     if (!this.holds(x, y)) return false;
-    const letters = [...name],
-      text = letters.length > 32 ? letters.slice(0, 31).join("") + "…" : name;
+    const letters = [...name.replace(/ #\d+$/, "")], // which only tells repeated labels apart
+      text = letters.length > 32 ? letters.slice(0, 31).join("") + "…" : letters.join("");
     const weight = bold ? 600 : 400,
       font = `${weight} ${size}px system-ui, sans-serif`;
     if (Frame.font !== font) ruler.font = Frame.font = font;
