@@ -33,6 +33,7 @@ def check() -> None:
     assert "berlin" in run("analogy atlas.wvx france paris germany -k 1")
     for method in ("skipgram", "glove"):
         run(f"build example:library --method {method} --epochs 2 --dim 16 -o {method}.vec")
+    assert list(Path("cache").rglob("*.nbi")), "the compiled kernels were not kept"
     run("plot atlas.wvx --layout tsne -o map.svg")
     assert "keeps" in Path("map.svg").read_text("utf-8")
     for name, start in (("map.png", b"\x89PNG"), ("map.pdf", b"%PDF"), ("map.html", b"<!doctype")):

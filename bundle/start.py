@@ -1,9 +1,14 @@
 """What the bundle's program runs: the command, or a worker that the app has started."""
 
 import multiprocessing
+import os
 import runpy
 import sys
 
+from wvexplorer.formats.files.folders import cache_folder
+
+# Or numba would write into the bundle, which breaks a signature.
+os.environ.setdefault("NUMBA_CACHE_DIR", str(cache_folder() / "kernels"))
 multiprocessing.freeze_support()
 
 # The app starts a worker as `sys.executable -P -m MODULE`, and here that is this program.

@@ -22,6 +22,7 @@ HOOKED = {"llvmlite", "numba", "numpy", "pyqtgraph", "pyside6-essentials", "scip
 UNWANTED = [
     *("gensim", "hypothesis", "IPython", "matplotlib", "mypy", "openpyxl", "pandas", "PIL"),
     *("pytest", "safetensors", "sklearn", "tensorflow", "tkinter", "torch"),
+    *("dask", "distributed"),  # a cluster needs the same Python as its client
 ]
 
 needed = {canonicalize_name(Requirement(each).name) for each in PROJECT["project"]["dependencies"]}
@@ -38,8 +39,13 @@ for package, distributions in packages_distributions().items():
 # What the wheel carries inside the package.
 for folder, target in PROJECT["tool"]["hatch"]["build"]["targets"]["wheel"]["sources"].items():
     datas.append((str(ROOT / folder), target))
+as_source = {}
 for module in (ROOT / "wvexplorer").rglob("*.py"):
-    hidden.append(".".join(module.relative_to(ROOT).with_suffix("").parts).removesuffix(".__init__"))
+    name = ".".join(module.relative_to(ROOT).with_suffix("").parts).removesuffix(".__init__")
+    hidden.append(name)
+    # numba keys its cache by a kernel's file. Without one, it compiles anew in each working folder.
+    if "@kernel" in module.read_text("utf-8"):
+        as_source[name] = "py"
 
 icon = None  # a Linux program has none of its own; its window has
 if sys.platform != "linux":
@@ -55,6 +61,7 @@ analysis = Analysis(
     datas=datas,
     hiddenimports=hidden,
     excludes=UNWANTED,
+    module_collection_mode=as_source,
 )
 modules = PYZ(analysis.pure)
 
