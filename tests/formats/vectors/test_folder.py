@@ -51,8 +51,9 @@ def test_a_tensorboard_log(save, tmp_path):
 def test_vectors_among_texts_are_left_out(save, tmp_path):
     save("The cat sat on the mat. " * 99, "story.txt")
     save(GLOVE, "saved.txt")
+    save(GLOVE.replace(" ", "/"), "odd.txt")
     assert recognise(tmp_path) == "corpus"
-    with pytest.warns(UserWarning, match=r"saved.txt: mostly numbers"):
+    with pytest.warns(UserWarning, match=r"saved.txt: a file of vectors; odd.txt: mostly numbers"):
         assert set(wv.count(tmp_path).rows) == {"the", "cat", "sat", "on", "mat"}
 
 
