@@ -4,6 +4,7 @@ from wvexplorer.api.figures import plot
 from wvexplorer.api.matrices import pca, svd
 from wvexplorer.api.measures import compare, evaluate, stability
 from wvexplorer.api.slices import change
+from wvexplorer.api.texts import documents
 from wvexplorer.api.uses import senses
 from wvexplorer.api.vectors import build, count, load, save
 from wvexplorer.api.window import show
@@ -18,6 +19,7 @@ __all__ = [
     "change",
     "compare",
     "count",
+    "documents",
     "evaluate",
     "load",
     "pca",

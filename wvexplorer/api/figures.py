@@ -13,6 +13,7 @@ from wvexplorer.api.sources import Location, ready_to_draw
 from wvexplorer.api.vectors import opened, warn
 from wvexplorer.model.errors import InputError
 from wvexplorer.model.vectors.relation import Pair
+from wvexplorer.workspace.reports.documents import show_documents
 from wvexplorer.workspace.scene.scene import Scene
 from wvexplorer.workspace.state.source import has_scheme
 from wvexplorer.workspace.storage.state_json import state_from_view
@@ -106,6 +107,7 @@ def plot(
     separation: float | None = None,
     colour: Mapping[str, Iterable[str]] | Location | None = None,
     where: Mapping[str, Any] | Iterable[str] | str | None = None,
+    documents: bool = False,
     uses: str | None = None,
     k: int | None = None,
     uses_vectors: Location | None = None,
@@ -131,6 +133,7 @@ def plot(
     state, dataset, read = opened(vectors, settings)
     if view is not None:
         state = replace(state_from_view(view), source=state.source, recipe=state.recipe)
+    state = show_documents(Scene(state, dataset)) if documents else state
     state = with_uses(state, uses, k, uses_vectors)
     state, dataset, missing = ready_to_draw(state, dataset)
     state, notes = set_up(

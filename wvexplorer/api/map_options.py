@@ -53,8 +53,10 @@ def set_up(
     """The state that shows what `plot`'s arguments ask for, and notes."""
     notes: list[str] = []
     chosen = [] if words is None else _listed(words)
-    if state.uses_word and (chosen or about or pairs is not None or axes is not None):
-        raise InputError("A map of uses has no words, pairs, question or axes: leave those out.")
+    if state.other_rows and (chosen or about or pairs is not None or axes is not None):
+        raise InputError(
+            "A map of uses or documents has no words, pairs, question or axes: leave those out."
+        )
     if chosen or pairs is not None:
         state = _with_words(state, dataset, chosen, pairs, notes)
     if axes is not None:
@@ -68,8 +70,9 @@ def set_up(
         except UnknownWordError as error:
             raise dataset.unknown(error.word) from None
     scene = Scene(state, dataset)
-    if isinstance(scene.uses, str):
-        raise InputError(scene.uses)
+    for found in (scene.uses, scene.documents):
+        if isinstance(found, str):
+            raise InputError(found)
     drawn = scene.drawn
     notes += drawn.senses.found.uses.notes if drawn.senses else []
     if colour is not None:

@@ -10,6 +10,7 @@ from wvexplorer.api.lists import missing_notes, usable_pairs
 from wvexplorer.api.map_options import set_up, with_uses
 from wvexplorer.api.row_filters import filters_for
 from wvexplorer.api.slices import measure_change
+from wvexplorer.api.texts import documents_in
 from wvexplorer.api.uses import find_senses
 from wvexplorer.api.vectors import metadata_of
 from wvexplorer.cli.inputs import (
@@ -29,6 +30,7 @@ from wvexplorer.model.analysis.uses import MOST_USES
 from wvexplorer.model.errors import InputError, UnknownWordError
 from wvexplorer.model.progress import silent
 from wvexplorer.model.vectors.relation import analyse
+from wvexplorer.workspace.reports.documents import show_documents
 from wvexplorer.workspace.scene.filters import passing
 from wvexplorer.workspace.scene.scene import Scene
 
@@ -227,6 +229,20 @@ def metadata(args: Namespace) -> None:
         print_table([["word", *columns], *zip(words, *columns.values(), strict=True)])
 
 
+def documents(args: Namespace) -> None:
+    sources.require_corpus(sources.interpret(args.source, settings(args))[0])
+    state, dataset = opened(args)
+    with progress_bar() as progress:
+        found = documents_in(state, dataset, None, progress)
+    names, columns = list(found.embedding.words), found.metadata
+    if args.json:
+        emit(
+            {"words": names, "metadata": columns, "vectors": found.embedding.vectors.tolist()}, True
+        )
+    else:
+        print_table([["document", *columns], *zip(names, *columns.values(), strict=True)])
+
+
 def layout(args: Namespace) -> None:
     made = opened(args)[1].embedding.layout(
         args.layout or "pca", args.seed or 0, args.separation or 1
@@ -265,6 +281,7 @@ def plot(args: Namespace) -> None:
     note(*missing)
     axes = args.axes[0] if args.axes and len(args.axes) == 1 else args.axes
     shown = pick(args, "words pairs about layout separation colour where")
+    state = show_documents(Scene(state, dataset)) if args.documents else state
     state = with_uses(state, args.uses, args.k, args.uses_vectors)
     state, notes = set_up(state, dataset, axes=axes, **shown)
     note(*notes)

@@ -30,6 +30,7 @@ COMMANDS = {
     "weat": "test four word lists for a biased association",
     "project": "rank words along the axis from one meaning to another",
     "metadata": "print what is known about each word besides its vector",
+    "documents": "list the documents of a corpus with their metadata",
     "plot": "save the map as SVG, PNG or PDF, or as a web page to explore",
     "convert": "save vectors in another format",
     "compare": "compare two sets of vectors",
@@ -68,7 +69,7 @@ def parse(arguments: list[str]) -> tuple[str, argparse.Namespace]:
 def _command_parser(command: str) -> _Parser:
     parser = _Parser(f"wvexplorer {command}", description=COMMANDS[command], allow_abbrev=False)
     add = parser.add_argument
-    if command in ("build", "counts"):
+    if command in ("build", "counts", "documents"):
         add("source", metavar="CORPUS", nargs="+", help="text files, folders or example:NAME")
     elif command == "change":
         add("source", metavar="SOURCE", nargs="+", help="a corpus, or several files of vectors")
@@ -141,6 +142,7 @@ def _command_parser(command: str) -> _Parser:
         where = "keep the rows with COLUMN=VALUE, COLUMN=LOW..HIGH, or this text; may be repeated"
         add("--where", metavar="CONDITION", action="append", help=where)
     if command == "plot":
+        add("--documents", action="store_true", help="map a corpus's documents (see --document)")
         add("--uses", metavar="WORD", help="map the uses of this word in a corpus")
     if command in ("plot", "senses"):
         add("-k", type=_positive, help="how many groups of uses (the clearest number)")

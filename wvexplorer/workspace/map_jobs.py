@@ -5,15 +5,18 @@ from functools import partial
 
 from wvexplorer.jobs.runner import Runner, Task
 from wvexplorer.model.arrays import Floats
+from wvexplorer.model.errors import InputError
 from wvexplorer.workspace.loading.cache import DatasetCache
 from wvexplorer.workspace.loading.changed_text import load_after
 from wvexplorer.workspace.loading.dataset import Dataset
+from wvexplorer.workspace.scene.documents import documents_inputs, documents_or_reason
 from wvexplorer.workspace.scene.lookup import Lookup
 from wvexplorer.workspace.scene.neighbour_layout import make_neighbour_map, neighbour_map_name
 from wvexplorer.workspace.scene.scene import Scene, plane_inputs
 from wvexplorer.workspace.scene.uses import WordUses, uses_inputs, uses_or_reason
 
 NEIGHBOUR_MAP, USES, _LAYOUT, _SURVEY = "neighbour map", "uses", "layout", "survey"
+DOCUMENTS = "map of documents"
 _SLOW_NUMBERS = 10_000_000
 
 
@@ -35,6 +38,7 @@ class MapJobs:
     def follow(self, scene: Scene, earlier: Scene | None, is_loading: bool) -> None:
         """Call this before anything has been asked of `scene`."""
         self._follow_uses(scene, is_loading)
+        self._follow_documents(scene, is_loading)
         scene, earlier = scene.drawn, earlier and earlier.drawn
         state, dataset = scene.state, scene.dataset
         same_words = earlier if earlier and earlier.embedding is scene.embedding else None
@@ -92,6 +96,19 @@ class MapJobs:
         self._started_for[USES] = inputs
         self._jobs.start(USES, find, take, partial(self._failed, USES))
 
+    def _follow_documents(self, scene: Scene, is_loading: bool) -> None:
+        if not scene.state.mapped_unit or scene.documents or is_loading or not scene.dataset.build:
+            self._jobs.cancel(DOCUMENTS)
+            return
+        own, inputs = Lookup(scene.state, scene.dataset), documents_inputs(scene)
+
+        def find(task: Task) -> None:
+            if isinstance(found := documents_or_reason(own, task), str):
+                raise InputError(found)
+            own.dataset.memo.get("documents", inputs, lambda: found)
+
+        self._start(DOCUMENTS, inputs, find)
+
     def _follow_neighbour_map(self, scene: Scene, earlier: Scene | None, is_loading: bool) -> None:
         asked = scene.embedding, neighbour_map_name(scene)
         if asked != self._started_for.get(NEIGHBOUR_MAP) or scene.state.layout != "tsne":
@@ -107,7 +124,7 @@ class MapJobs:
     def _start(self, name: str, inputs: object, work: Callable[[Task], object]) -> None:
         if not (self._jobs.is_running(name) and self._started_for.get(name) == inputs):
             self._started_for[name] = inputs
-            failed, quiet = partial(self._failed, name), name != NEIGHBOUR_MAP
+            failed, quiet = partial(self._failed, name), name not in (NEIGHBOUR_MAP, DOCUMENTS)
             self._jobs.start(name, work, lambda _: self._arrived(), failed, self._show, quiet)
 
     def _show(self, frame: Floats) -> None:

@@ -13,7 +13,7 @@ from wvexplorer.model.recipe import Recipe
 from wvexplorer.workspace.loading.cache import DatasetCache
 from wvexplorer.workspace.loading.changed_text import load_after
 from wvexplorer.workspace.loading.dataset import Dataset
-from wvexplorer.workspace.map_jobs import NEIGHBOUR_MAP, USES, MapJobs
+from wvexplorer.workspace.map_jobs import DOCUMENTS, NEIGHBOUR_MAP, USES, MapJobs
 from wvexplorer.workspace.scene.scene import Scene, plane_inputs
 from wvexplorer.workspace.state.carry_over import carry_over
 from wvexplorer.workspace.state.edits import for_new_source, set_layout
@@ -264,6 +264,8 @@ class Store:
             self._leave_neighbour_map()
         elif name == USES:
             self._leave_uses()
+        elif name == DOCUMENTS:
+            self.edit("go back", back)
         elif name:
             self.jobs.cancel(name)
 
@@ -361,12 +363,14 @@ class Store:
             self._leave_neighbour_map()
         elif name == USES:
             self._leave_uses()
+        elif name == DOCUMENTS:
+            self.edit("go back", back)
         self.problem.emit(error)
 
 
 def _looking_afresh(before: State, after: State) -> State:
     """A camera means nothing on another plane, nor a filter among other rows."""
-    if after.uses_word != before.uses_word and after.filters == before.filters:
+    if after.other_rows != before.other_rows and after.filters == before.filters:
         after = replace(after, filters=())
     moved = after.camera == before.camera and plane_inputs(after) != plane_inputs(before)
     return replace(after, camera=None) if moved else after

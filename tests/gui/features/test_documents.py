@@ -45,13 +45,11 @@ def test_the_plot_of_documents_keeps_its_range_and_one_scale_when_resized(app):
 def test_documents_and_sentences_are_measured_like_words(app):
     app.open("example:library")
     page = go(app, "documents-map")
-    app.press("Add documents", page)
-    assert sum(mark.role == "point" for mark in page.map.picture.marks) == 12
     app.type_into(page.sentence, "Star light")
     embedding = app.scene.embedding
     assert app.scene.focus.vector == pytest.approx((embedding["star"] + embedding["light"]) / 2)
     name, cosine, _ = app.shown(page.nearest)[0]
-    assert name in ("a-star.txt", "reading-the-sky.txt")
+    assert name in ("a-star", "reading-the-sky")
     app.click_row(page.nearest, 0, double=True)
     assert app.state.selection == ("“Star light”", f"[{name}]")
     assert app.shown(app.window.findChild(WordsPanel).measures)[0][1] == cosine
@@ -85,3 +83,22 @@ def test_the_matrix_of_a_table_by_rows_and_by_labels(app, pick_file, tmp_path):
     assert lines[0] == ["word", "good", "bad"] and ["film", "1", "1"] in lines
     app.press("Make vectors", page)
     assert app.scene.dataset.build.counts.columns == ["good", "bad"]
+
+
+def test_documents_have_a_map_of_their_own(app, tmp_path):
+    app.open("example:library")
+    go(app, "documents-matrix")
+    app.press("Map them")
+    picture = app.window.map.picture
+    assert "a-star" in app.labels
+    assert set(picture.colours.categories) == {"astronomy", "cooking", "gardening", "sailing"}
+    app.search("astronomy")
+    assert app.scene.drawn.passing.sum() == 3
+    app.act("undo")
+    app.act("undo")
+    assert app.scene.drawn is app.scene
+    (path := tmp_path / "one.txt").write_text("The cat sat on the mat. " * 9)
+    app.open(path)
+    app.act("map-documents")
+    assert "a single line" in app.banner
+    assert not app.state.trail

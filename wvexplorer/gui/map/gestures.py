@@ -170,7 +170,7 @@ class Gestures:
         self._store.edit("lasso", lambda state: edits.select(state, (*kept, *words)))
 
     def _is_word(self, term: str | None) -> bool:
-        if self._store.state.uses_word:
+        if self._store.state.other_rows:
             return False
         return term is not None and all(point.name != term for point in self._store.state.points)
 

@@ -11,7 +11,9 @@ from wvexplorer.model.text.document import Document
 _YEAR = r"(?<!\d)(1[0-9]{3}|20[0-9]{2})"
 _DATE = re.compile(_YEAR + r"([-_./]?)(\d\d)\2(\d\d)(?!\d)")
 _YEAR_ALONE = re.compile(_YEAR + r"(?!\d)")
-_SUFFIXES = re.compile(r"(?:\.[a-z][a-z0-9]{1,6})?(?:\.(?:gz|xz|bz2|zst))?(?=$| row | part )", re.I)
+_SUFFIXES = re.compile(
+    r"(?:\.[a-z][a-z0-9]{1,6})?(?:\.(?:gz|xz|bz2|zst))?(?=$| row | part |, )", re.I
+)
 _TITLES = ("title", "headline")
 
 
@@ -62,5 +64,8 @@ def plain_names(names: Iterable[str]) -> list[str]:
 
 def plain_name(name: str, metadata: dict[str, str]) -> str:
     """For one document alone: its title, or else its name without the suffix."""
-    titles = (value for key, value in metadata.items() if key.casefold() in _TITLES and value)
-    return next(titles, "") or _SUFFIXES.sub("", name)
+    return metadata.get(title_column(metadata), "") or _SUFFIXES.sub("", name)
+
+
+def title_column(titles: Iterable[str]) -> str:
+    return next((title for title in titles if title.casefold() in _TITLES), "")

@@ -1,23 +1,24 @@
 """What the Documents view shows for a state, and the edits that put texts on the map."""
 
-from collections import Counter
 from collections.abc import Iterable
 from dataclasses import replace
 from typing import Literal
 
 import numpy as np
 
+from wvexplorer.model.analysis.document_map import reading_unit
 from wvexplorer.model.analysis.documents import DocumentTable
 from wvexplorer.model.arrays import Floats
+from wvexplorer.model.change.slicing import slice_columns
+from wvexplorer.model.errors import InputError
 from wvexplorer.model.linalg.measures import unit_length
 from wvexplorer.model.text.lexicon import Lexicon
+from wvexplorer.model.text.metadata import plain_names
 from wvexplorer.model.text.units import DocumentUnit
 from wvexplorer.workspace.scene.scene import Scene
-from wvexplorer.workspace.state import edits
+from wvexplorer.workspace.state import edits, trail
 from wvexplorer.workspace.state.state import Axes, Point, State
 from wvexplorer.workspace.state.tab_settings import GeometrySettings
-
-MOST_ON_MAP = 100
 
 
 def document_unit(scene: Scene) -> DocumentUnit | None:
@@ -25,7 +26,9 @@ def document_unit(scene: Scene) -> DocumentUnit | None:
     built, asked = scene.dataset.build, scene.state.geometry.document_unit
     if built is None:
         return None
-    return built.plan.counting.document if asked == "auto" else asked
+    if (asked := scene.state.recipe.document if asked == "auto" else asked) != "auto":
+        return asked
+    return scene.dataset.memo.get("reading unit", built, lambda: reading_unit(built))
 
 
 def axis_rows(view: GeometrySettings, table: DocumentTable, lexicon: Lexicon) -> list[int]:
@@ -48,10 +51,8 @@ def compared_documents(view: GeometrySettings, table: DocumentTable, counts: Flo
 
 
 def short_names(names: Iterable[str]) -> dict[str, str]:
-    """Each name without its folders, where that still tells it from the others."""
-    tails = {name: name.rpartition("/")[2] for name in names}
-    times = Counter(tails.values())
-    return {name: tail if tail and times[tail] == 1 else name for name, tail in tails.items()}
+    full = list(names)
+    return dict(zip(full, plain_names(full), strict=True))
 
 
 def document_points(state: State, table: DocumentTable, names: Iterable[str]) -> list[Point]:
@@ -74,15 +75,13 @@ def skipped_words(scene: Scene, sentence: str) -> list[str]:
     return [word for word in tokens.types if word not in scene.embedding]
 
 
-def show_documents(state: State, table: DocumentTable) -> State:
-    """Put the documents on the map, or the longest of very many, and fit the axes to them."""
-    longest = np.sort(np.argsort(-table.lengths, kind="stable")[:MOST_ON_MAP])
-    names = [table.names[number] for number in longest.tolist() if table.lengths[number]]
-    points = document_points(state, table, names)
-    cleared = remove_points(state, "document")
-    # Averages lie close together, and on the plane of all words they would be one blot.
-    axes = Axes("words", tuple(point.name for point in points)) if len(points) > 2 else cleared.axes
-    return edits.fit_axes(replace(cleared, points=(*cleared.points, *points)), axes)
+def show_documents(scene: Scene) -> State:
+    """Their own map, coloured by the likeliest column."""
+    built, unit = scene.dataset.build, document_unit(scene)
+    if not (built and unit):
+        raise InputError("There is no text behind these vectors, so there are no documents.")
+    columns = [title for title in slice_columns(built.tokens) if title != "file"]
+    return trail.show_documents(scene.state, unit, next(iter(columns), ""))
 
 
 def remove_points(state: State, *kinds: str) -> State:

@@ -39,6 +39,8 @@ def figure_caption(scene: Scene, of_map: bool = True) -> str:
             sentences.append(f"Uses of {scene.state.uses_word}")
             sentences += [f"Vectors from {vectors[0].title}"] if vectors else []
             sentences += [remark.removesuffix(".") for remark in drawn.senses.remarks]
+        if drawn.dataset.noun == "document":
+            sentences.append(f"Each point is a {scene.state.mapped_unit}")
         if filters := describe_filters(drawn.dataset, drawn.state.filters):
             sentences.append(f"Only {filters}")
         sentences.append(describe_plane(drawn, "; "))
@@ -51,6 +53,11 @@ def python_script(
     """`workspace` is a file that holds these very vectors, if there is one. `size` is the map's."""
     if scene.state.uses_word:
         return "\n".join(_uses_script(scene, size)) + "\n"
+    if unit := scene.state.mapped_unit:
+        figure = f"path='wvexplorer-map.svg', view=view, width={size[0]}, height={size[1]}"
+        calls = (f"d = wv.documents({{}}, unit={unit!r})".format, f"wv.plot({{}}, {figure})".format)
+        script = ["import wvexplorer as wv", "", _view(scene), *_loading(scene, None, calls)]
+        return "\n".join(script) + "\n"
     lines = ["import wvexplorer as wv", "", *_loading(scene, workspace), ""]
     words = [scene.embedding.words[term.row] for term in scene.selected if term.row is not None]
     words = words[-_MOST_WORDS_MEASURED:]

@@ -4,17 +4,22 @@ from dataclasses import replace
 
 from wvexplorer.model.errors import InputError
 from wvexplorer.model.vectors import expression
+from wvexplorer.workspace.loading.dataset import Dataset
 from wvexplorer.workspace.scene.filters import matching
 from wvexplorer.workspace.scene.lookup import Lookup
 from wvexplorer.workspace.scene.question import Question, question_of_selection
+from wvexplorer.workspace.scene.scene import Scene
 from wvexplorer.workspace.scene.terms import Term, point_term
 from wvexplorer.workspace.state import edits, trail
 from wvexplorer.workspace.state.state import Filter, Point, State
 
 
-def ask_text(scene: Lookup, text: str) -> State:
+def ask_text(scene: Scene, text: str) -> State:
     """Raises InputError, or UnknownWordError, if `text` is no question about these words."""
     embedding = scene.embedding
+    documents, wanted = scene.state.view == "map" and scene.documents, Filter(text=text)
+    if isinstance(documents, Dataset) and matching(documents, wanted).any():
+        return edits.set_filter(scene.state, wanted)
     if found := _found_among_items(scene, text):
         return found
     if scene.term(text):

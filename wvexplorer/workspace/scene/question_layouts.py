@@ -25,6 +25,8 @@ def lay_out_question(scene: Lookup, asked: Asked) -> Layout | None:
     """None where the words that it needs are not at hand."""
     if asked.kind in ("word", "uses"):  # until the uses are there
         return _around(scene, scene.term(asked.terms[0]))
+    if asked.kind == "documents":  # the words, until those are there
+        return None
     if asked.kind == "words":
         fit = fit_to_terms(scene, asked.terms, "chosen", (0, 1))
     else:

@@ -13,6 +13,7 @@ from wvexplorer.model.vectors.analogy import Solution
 from wvexplorer.workspace.loading.dataset import Dataset
 from wvexplorer.workspace.loading.memo import kept_property
 from wvexplorer.workspace.scene.colours import Colours, chosen_categories, colour_words, named
+from wvexplorer.workspace.scene.documents import documents_inputs, documents_or_reason
 from wvexplorer.workspace.scene.layout import Layout
 from wvexplorer.workspace.scene.lookup import Lookup
 from wvexplorer.workspace.scene.neighbour_layout import (
@@ -58,7 +59,20 @@ class Scene(Lookup):
     @property
     def drawn(self) -> "Scene":
         """What the map shows: this scene, or one whose rows are not the words."""
-        return self._of_uses or self
+        return self._of_uses or self._of_documents or self
+
+    @kept_property
+    def documents(self) -> Dataset | str | None:
+        """Those that the trail asks for, or why there are none; None until that is known."""
+        if not self.state.mapped_unit:
+            return None
+        return self._slowly("documents", documents_inputs(self), lambda: documents_or_reason(self))
+
+    @kept_property
+    def _of_documents(self) -> "Scene | None":
+        if not isinstance(self.documents, Dataset):
+            return None
+        return Scene(for_other_rows(self.state), self.documents, self._waits)
 
     @kept_property
     def _of_uses(self) -> "Scene | None":
@@ -245,7 +259,7 @@ class Scene(Lookup):
 def plane_inputs(state: State) -> object:
     """The parts of a state that decide where words fall."""
     shown = state.unit, state.isolated[-1:], state.commonest
-    if state.uses_word:
+    if state.other_rows:
         return state.trail[-1], state.uses.vectors, state.layout, state.separation
     if state.trail:
         asked = state.trail[-1]

@@ -105,7 +105,7 @@ def fit_axes(state: State, axes: Axes) -> State:
 
 def set_layout(state: State, layout: LayoutName) -> State:
     axes = Axes() if layout == "3d" and not state.axes.are_components else state.axes
-    trail = state.trail if state.uses_word else ()  # uses have every layout
+    trail = state.trail if state.other_rows else ()  # those have every layout
     return replace(state, layout=layout, axes=axes, trail=trail, camera=None)
 
 

@@ -82,7 +82,7 @@ class Camera:
     height: float
 
 
-AskedKind: TypeAlias = Literal["word", "words", "analogy", "uses"]
+AskedKind: TypeAlias = Literal["word", "words", "analogy", "uses", "documents"]
 LayoutName: TypeAlias = Literal["pca", "tsne", "3d"]
 
 
@@ -201,6 +201,16 @@ class State:
     def uses_word(self) -> str:
         """The word whose uses the map shows, if it shows any."""
         return self.trail[-1].terms[0] if self.trail and self.trail[-1].kind == "uses" else ""
+
+    @property
+    def mapped_unit(self) -> str:
+        """What one document is, if the map shows documents."""
+        return self.trail[-1].terms[0] if self.trail and self.trail[-1].kind == "documents" else ""
+
+    @property
+    def other_rows(self) -> tuple[str, str] | None:
+        """What the map shows in place of words."""
+        return (self.uses_word, self.mapped_unit) if self.uses_word or self.mapped_unit else None
 
     def relation(self, name: str) -> Relation | None:
         return next((relation for relation in self.relations if relation.name == name), None)

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from functools import partial
 
 from wvexplorer.workspace.state import edits
-from wvexplorer.workspace.state.state import Asked, AskedKind, Axes, State
+from wvexplorer.workspace.state.state import Asked, AskedKind, Axes, Colouring, State
 
 _LONGEST = 50
 _WORDS_NAMED = 3
@@ -33,6 +33,14 @@ def show_uses(state: State, word: str) -> State:
     return replace(state, uses=replace(state.uses, groups=None), view="map", panel="words")
 
 
+def show_documents(state: State, unit: str, column: str = "") -> State:
+    """Coloured by `column`, unless by another one already."""
+    state = edits.clear_selection(ask(back(state, 0), "documents", unit))
+    is_chosen = state.colouring.by == "column" or not column
+    colouring = state.colouring if is_chosen else Colouring("column", column)
+    return replace(state, colouring=colouring, view="map", panel="words")
+
+
 def back(state: State, kept: int | None = None) -> State:
     """Keep so many questions, or all but the last. At the start, the selection shows where the
     last one's words lie."""
@@ -40,10 +48,12 @@ def back(state: State, kept: int | None = None) -> State:
     if not 0 <= kept < len(state.trail):
         return state
     left = replace(state, trail=state.trail[:kept], camera=state.trail[kept].camera_left)
+    if not kept and state.mapped_unit:
+        return edits.clear_selection(left)
     if not kept:
         return edits.select(left, [state.uses_word] if state.uses_word else left.selection)
     asked = left.trail[-1]
-    return edits.select(left, () if asked.kind in ("analogy", "uses") else asked.terms)
+    return edits.select(left, () if asked.kind in ("analogy", "uses", "documents") else asked.terms)
 
 
 def crumbs(state: State) -> list[Crumb]:
@@ -70,6 +80,10 @@ def _title(asked: Asked) -> str:
         return f"Around {terms[0]}"
     if asked.kind == "uses":
         return f"Uses of {terms[0]}"
+    if asked.kind == "documents":
+        return {"file": "Documents", "row": "Documents", "category": "Categories"}.get(
+            terms[0], f"{terms[0].capitalize()}s"
+        )
     if asked.kind == "words":
         return _listed(terms)
     return "{} : {} :: {} : ?".format(*terms) if len(terms) > 2 else f"From {terms[0]}"

@@ -14,7 +14,11 @@ from wvexplorer.gui.panels.pages import Pages
 DOCUMENT_PAGES = (
     ("matrix", "Words by documents", "How often each word occurs in each document"),
     ("plot", "On two words", "Documents as arrows on the counts of two words"),
-    ("map", "On the map", "Documents and sentences among the words, and the nearest documents"),
+    (
+        "map",
+        "Among words",
+        "Documents and sentences among the words, and the nearest documents",
+    ),
 )
 
 
@@ -34,7 +38,15 @@ def install(context: Context, views: Pages) -> None:
         geometry = replace(context.store.state.geometry, documents_page=page)
         context.store.look(view="documents", geometry=geometry)
 
+    def map_documents() -> None:
+        from wvexplorer.workspace.reports.documents import show_documents
+
+        if scene := context.store.scene:
+            context.store.edit("map the documents", lambda _: show_documents(scene))
+
     views.add("documents", "Documents", "Whole texts as vectors", create)
     menu = context.menus.section("Analyse/Documents", 50)
     for name, title, tip in DOCUMENT_PAGES:
         menu.add(f"documents-{name}", title, tip, partial(go, name))
+    tip = "Give the documents a map of their own, to colour and filter by their metadata"
+    menu.add("map-documents", "Map the documents", tip, map_documents)

@@ -33,7 +33,7 @@ from wvexplorer.workspace.background_results import or_reason
 from wvexplorer.workspace.reports import documents
 from wvexplorer.workspace.scene.scene import Scene
 from wvexplorer.workspace.scene.terms import point_term
-from wvexplorer.workspace.state import edits
+from wvexplorer.workspace.state import edits, trail
 from wvexplorer.workspace.state.state import State
 
 _LISTED = 30
@@ -56,12 +56,6 @@ class DocumentMapPage(Panel):
             self._pool,
             [("Mean", "mean"), ("Sum", "sum")],
         )
-        self.add_all = button(
-            "Add documents",
-            f"Put the documents on the map (of very many, the {documents.MOST_ON_MAP} longest), "
-            "and fit the axes to them.",
-            self._add_all,
-        )
         self.remove = button(
             "Remove all",
             "Take every document and sentence off the map.",
@@ -76,7 +70,7 @@ class DocumentMapPage(Panel):
             "nearest documents", "Double-click a document to select it on the map."
         )
         self.nearest.chosen_row.connect(self._add_one)
-        top = stretched(row(self.sentence, self.pooling, self.add_all, self.remove), 1)
+        top = stretched(row(self.sentence, self.pooling, self.remove), 1)
         side = stretched(column(self.title, self.nearest, self.note), 0, 1)
         layout = column(top, stretched(row(self.map, side), 3, 2), margin=MARGIN)
         self.setLayout(stretched(layout, 0, 1))
@@ -89,7 +83,6 @@ class DocumentMapPage(Panel):
     def redraw(self, scene: Scene) -> None:
         table, found, focus = self._source.table(scene), self._find(scene), scene.focus
         self.pooling.show_value(scene.state.geometry.pooling)
-        self.add_all.setEnabled(isinstance(table, DocumentTable))
         self.remove.setEnabled(any(point.kind != "expression" for point in scene.state.points))
         self.title.setText(f"Documents nearest to {focus.name}" if focus else "Nearest documents")
         near = found if isinstance(found, list) else []
@@ -140,10 +133,6 @@ class DocumentMapPage(Panel):
                 self._place("place a sentence", lambda state: edits.add_point(state, point))
                 self.sentence.clear()
 
-    def _add_all(self) -> None:
-        if table := self._table():
-            self._place("add documents", lambda state: documents.show_documents(state, table))
-
     def _add_one(self, name: str) -> None:
         if table := self._table():
             (point,) = documents.document_points(self.store.state, table, [name])
@@ -160,10 +149,14 @@ class DocumentMapPage(Panel):
         """Long documents take a while to add up, so that is done before the state changes."""
         store = self.store
         assert store.scene
-        coming = Scene(edit(store.state), store.scene.dataset)
+
+        def among_words(state: State) -> State:
+            return edit(trail.back(state, 0) if state.other_rows else state)
+
+        coming = Scene(among_words(store.state), store.scene.dataset)
 
         def finish(_: object) -> None:
             if store.state.source == coming.state.source:
-                store.edit(what, edit)
+                store.edit(what, among_words)
 
         store.run(what, lambda _: coming.points, finish, quiet=True)

@@ -7,7 +7,7 @@ from wvexplorer.gui.context import Context
 from wvexplorer.gui.panel import Panel
 from wvexplorer.gui.panels.explaining_page import ExplainingPage
 from wvexplorer.gui.theme import MARGIN
-from wvexplorer.gui.widgets.basic import Choice, label, row
+from wvexplorer.gui.widgets.basic import Choice, button, label, row
 from wvexplorer.model.analysis.documents import DocumentTable, document_table
 from wvexplorer.model.text.units import DocumentUnit
 from wvexplorer.workspace.background_results import or_reason
@@ -27,7 +27,12 @@ class DocumentSource(Panel):
             lambda unit: change(document_unit=unit, compared=()),
             [("table row" if unit == "row" else unit, unit) for unit in get_args(DocumentUnit)],
         )
-        layout = row(label("A document is a", "hint", wrap=False), self.unit)
+        own_map = button(
+            "Map them",
+            "Give the documents a map of their own, to colour and filter by their metadata.",
+            lambda: context.menus.trigger("map-documents"),
+        )
+        layout = row(label("Each is a", "hint", wrap=False), self.unit, own_map)
         layout.setContentsMargins(0, 2, MARGIN, 2)
         self.setLayout(layout)
 

@@ -15,7 +15,7 @@ class ListedRows(LazyRows):
 
     def __init__(self, dataset: Dataset, rows: Ints) -> None:
         self.dataset, self.rows = dataset, rows
-        is_quoted = dataset.rows_are and dataset.texts is not dataset.embedding.words
+        is_quoted = dataset.rows_are == "use" and dataset.texts is not dataset.embedding.words
         self._names: list[str | None] = [*[None] * (not is_quoted), *dataset.metadata]
         """None is the label. One that we cut from a column's text would say nothing more."""
 

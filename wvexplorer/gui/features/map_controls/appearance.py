@@ -12,6 +12,7 @@ from wvexplorer.gui.theme import GAP
 from wvexplorer.gui.widgets import dialogs
 from wvexplorer.gui.widgets.basic import Choice, check_box, column, label, plain_tip
 from wvexplorer.gui.widgets.number_box import NumberBox
+from wvexplorer.model.analysis.document_map import OPENING, TELLING
 from wvexplorer.model.limits import MAX_WORDS
 from wvexplorer.workspace.scene.colours import CATEGORIES
 from wvexplorer.workspace.scene.scene import Scene
@@ -88,6 +89,13 @@ def _colourings(scene: Scene) -> list[tuple[str, Colouring]]:
         titles[Colouring("frequency")] = "Place in the text"
         del titles[Colouring("groups")], titles[Colouring("column", SENSE)]
         del titles[Colouring("column", SENTENCE)]
+    if dataset.noun == "document":
+        for unsuited in (
+            Colouring("groups"),
+            Colouring("column", TELLING),
+            Colouring("column", OPENING),
+        ):
+            titles.pop(unsuited, None)
     return [(title, colouring) for colouring, title in titles.items()]
 
 

@@ -27,6 +27,7 @@ from wvexplorer.workspace.scene.terms import Term
 from wvexplorer.workspace.state import edits
 
 MATRIX_WORDS = 60
+_OF_DOCUMENTS = "Click a document for its telling words and metadata, or search for one."
 _EMPTY = (
     "Click a word on the map, or find one with the search box, to see its neighbours.\n\n"
     "Click a second word to measure the distance between the two.\n\n"
@@ -62,6 +63,7 @@ class WordsPanel(Panel):
             scene.embedding,
             scene.dataset,
             scene.selected,
+            scene.drawn.selected,
             len(scene.state.selection),
             scene.state.metric,
             scene.question,
@@ -71,7 +73,8 @@ class WordsPanel(Panel):
 
     def redraw(self, scene: Scene) -> None:
         selected = scene.selected
-        self.hint.setVisible(not selected and scene.drawn is scene and not scene.state.uses_word)
+        self.hint.setText(_OF_DOCUMENTS if scene.state.mapped_unit else _EMPTY)
+        self.hint.setVisible(not (selected or scene.drawn.selected or scene.state.uses_word))
         self._top.setVisible(bool(selected))
         self.neighbours.setVisible(bool(selected))
         if not selected:

@@ -99,7 +99,8 @@ class Timeline(Chart):
             self.draw(Strokes(np.array([(edge, 0), (edge, 2 * top)]), look.text, 1.5))
             self.draw(Dots(np.array([(edge, top * 0.65)]), look.text, 11))
         self.figure_name = f"frequency of {self._word}" if self._word else "slices"
-        self.show_range((bounds[0], 0), (bounds[-1], top * _HEADROOM))
+        spare = 0.01 * (bounds[-1] - bounds[0])  # for a last tick's number
+        self.show_range((bounds[0], 0), (bounds[-1] + spare, top * _HEADROOM))
 
     def paint_figure(self, painter: QPainter, area: QRectF) -> None:
         super().paint_figure(painter, area)
