@@ -10,7 +10,7 @@ from pathlib import Path
 from harness import corpus_parser
 
 ON_THE_CORPUS = ("building", "training", "waiting", "scaling", "layouts")
-ON_RANDOM_VECTORS = ("loading", "map", "page")
+ON_RANDOM_VECTORS = ("loading", "map", "items", "page")
 
 
 def main() -> None:

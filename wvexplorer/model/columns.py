@@ -86,6 +86,9 @@ class Column:
         keys[sorted(range(len(keys)), key=self._folded.__getitem__)] = np.arange(len(keys))
         return np.where(self.among([""]), np.nan, keys[self.codes])
 
+    def prepare(self) -> None:
+        _ = self.sort_keys, self._folded
+
     def among(self, values: Sequence[str]) -> Mask:
         wanted = set(values)
         return np.array([value in wanted for value in self.distinct])[self.codes]

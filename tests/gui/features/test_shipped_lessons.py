@@ -48,6 +48,17 @@ def counting(figures, scenes):
     assert figures[5] == figures[2]
 
 
+def senses(figures, scenes):
+    assert min(figures[0][1:]) > 0.5 > 0.1 > scenes[0].embedding.distance("cat", "cable").cosine
+    assert figures[2][0] == 2
+    assert "field" in figures[2][1]
+    assert "keyboard" in figures[2][2]
+    assert figures[4] == [1950, 1990]
+    assert scenes[4].drawn.colours.categories == ("1950", "1970", "1990", "2010")
+    assert len(scenes[5].drawn.senses.division.names) == 5
+    assert scenes[2].drawn.senses.division.separation > figures[5][0] > figures[5][1]
+
+
 def change(figures, scenes):
     assert figures[0] == [len(scenes[0].dataset.build.tokens.document_names), 12, 5]
     assert figures[1][0] in ("hand", "barley", "seed", "oats", "soil")

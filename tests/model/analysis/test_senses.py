@@ -63,7 +63,7 @@ def test_two_unrelated_words_merged_into_one_come_apart(merged):
     assert division.separation == pytest.approx(reference, abs=1e-4)
     assert division.separation > 1.5 * division.chance
     words = dict(zip((were[rows[0]] for rows in division.members), division.words, strict=True))
-    assert {"hospital", "patients", "medicine"} & set(words["doctor"])
+    assert {"hospital", "patients", "stethoscope"} & set(words["doctor"])
     assert {"paris", "french", "europe"} & set(words["france"])
 
 

@@ -54,6 +54,13 @@ EXAMPLES: dict[str, Example] = {
             {},
         ),
         Example(
+            "mouse",
+            "Mouse",
+            "Sixty sentences of model-written teaching text, set in four different years. Look at "
+            "the uses of 'mouse', and colour them by year.",
+            {"stopwords": "english", "min_count": 2, "window": 10, "dim": 8},
+        ),
+        Example(
             "gazette",
             "Village gazette",
             "Notices from three decades of an invented newspaper: model-written teaching text in "

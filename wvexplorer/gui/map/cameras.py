@@ -5,10 +5,12 @@ from dataclasses import replace
 import numpy as np
 from PySide6.QtCore import QRectF
 
+from wvexplorer.gui.map.legend import Legend
 from wvexplorer.gui.map.picture import Picture
 from wvexplorer.gui.plotting.labels import typeface
 from wvexplorer.gui.plotting.viewport import Viewport, camera_around
 from wvexplorer.gui.theme import Theme
+from wvexplorer.workspace.scene.colours import FEW_CATEGORIES
 from wvexplorer.workspace.scene.scene import Scene
 from wvexplorer.workspace.state.state import Camera
 
@@ -28,7 +30,21 @@ def resting_camera(picture: Picture, area: QRectF, theme: Theme) -> Camera:
         labels_share = 2 * (face.measure(name)[1] + face.height) / width
         return 2 * abs(picture.spots[name][0] - home.x) / (1 - min(labels_share, _MOST_FOR_LABELS))
 
-    return replace(home, width=max([home.width, *map(needed, names)]))
+    wide = replace(home, width=max([home.width, *map(needed, names)]))
+    return beside_legend(wide, picture, area, theme)
+
+
+def beside_legend(camera: Camera, picture: Picture, area: QRectF, theme: Theme) -> Camera:
+    """A long legend would hide part of the map from any corner, so the map makes way."""
+    colours, plot = picture.colours, picture.plot_in(area, theme)
+    if not colours or len(colours.categories) <= FEW_CATEGORIES or plot.width() < 100:
+        return camera
+    legend = Legend(
+        colours, picture.relations, Viewport.showing(camera, plot), theme, np.empty((0, 2))
+    )
+    taken = plot.width() - legend.box.left()
+    left = Viewport.showing(camera, plot.adjusted(0, 0, -taken, 0))
+    return replace(camera, x=camera.x + taken / 2 / left.scale, width=plot.width() / left.scale)
 
 
 def camera_for(scene: Scene, viewport: Viewport) -> Camera | None:

@@ -46,6 +46,8 @@ class Legend:
         self._first_category = len(relations[:10]) + 1
         self._line, metrics = 18 * theme.scale, QFontMetricsF(theme.font(12))
         widest = max((metrics.horizontalAdvance(e[2]) for e in self._entries), default=0)
+        if colours and colours.ends:
+            widest = max(widest, sum(map(metrics.horizontalAdvance, colours.ends)))
         lines = len(self._entries) + (2 if colours and colours.ends else 0)
         fitting = max(int((viewport.height - 2 * _INSET - 10) / self._line), 4)
         columns = max(math.ceil(lines / fitting), 1)

@@ -59,7 +59,7 @@ class Divider:
             central = [np.argsort(-points[part] @ points[part].mean(axis=0)) for part in best]
         members: list[Ints] = [self._rows[p[order]] for p, order in zip(best, central, strict=True)]
         contexts = [uses.tokens.types[number] for number in uses.contexts.tolist()]
-        words = telling_words(uses.weights, contexts, members, uses.tokens.rules.language)
+        words = telling_words(uses.nearness, contexts, members, uses.tokens.rules.language)
         groups, names = np.full(len(uses.positions), -1, np.int16), list[str]()
         for number, (rows, telling) in enumerate(zip(members, words, strict=True)):
             groups[rows], name = number, name_of(telling)

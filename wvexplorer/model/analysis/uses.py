@@ -30,6 +30,8 @@ class Uses:
     positions: Ints
     weights: csr_array
     """Uses x `contexts`. A row sums to 1, unless no word around that use has a vector."""
+    nearness: csr_array
+    """The same before rare words are favoured, and before scaling."""
     contexts: Ints
     """Places in `tokens.types`."""
     context_vectors: Floats
@@ -86,11 +88,13 @@ def find_uses(tokens: Tokens, word: str, table: VectorTable, most: int = MOST_US
             + f", of which {placed} stand near a word that has a vector" * (placed < total)
             + "."
         )
-    values = (values / np.where(sums, sums, 1)).astype(np.float32).ravel()
-    owners = np.repeat(np.arange(len(positions)), around.shape[1])
-    weights = csr_array((values, (owners, places.ravel())), (len(positions), len(types)))
+    cells = np.repeat(np.arange(len(positions)), around.shape[1]), places.ravel()
+    weights, near = (
+        csr_array((each.astype(np.float32).ravel(), cells), (len(positions), len(types)))
+        for each in (values / np.where(sums, sums, 1), nearness)
+    )
     weights.eliminate_zeros()
-    return Uses(tokens, word, total, positions, weights, types, table.unit_rows(rows))
+    return Uses(tokens, word, total, positions, weights, near, types, table.unit_rows(rows))
 
 
 def _surroundings(tokens: Tokens, positions: Ints) -> tuple[Ints, Floats]:

@@ -6,7 +6,7 @@ import numpy as np
 from scipy.sparse import csr_array
 
 from wvexplorer.model.arrays import Ints
-from wvexplorer.model.text.content_words import content_words
+from wvexplorer.model.text.content_words import content_words, is_unsuitable
 from wvexplorer.model.text.document import Document
 from wvexplorer.model.text.stopwords import stop_words
 from wvexplorer.model.text.tokenize import tokenize
@@ -31,7 +31,9 @@ def telling_words(
     """For each group of rows of `weights` (texts x words), the words of content that weigh most
     above their mean over all the texts, in standard errors."""
     stopped, overall = stop_words(language), weights.mean(axis=0)
-    is_content = content_words(words) & np.array([word not in stopped for word in words], bool)
+    is_content = content_words(words) & np.array(
+        [not (word in stopped or is_unsuitable(word)) for word in words], bool
+    )
     found = []
     for members in groups:
         own = weights[members]

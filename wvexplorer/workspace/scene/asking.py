@@ -2,10 +2,12 @@
 
 from dataclasses import replace
 
+import numpy as np
+
 from wvexplorer.model.errors import InputError
 from wvexplorer.model.vectors import expression
 from wvexplorer.workspace.loading.dataset import Dataset
-from wvexplorer.workspace.scene.filters import matching
+from wvexplorer.workspace.scene.filters import matching, passing
 from wvexplorer.workspace.scene.lookup import Lookup
 from wvexplorer.workspace.scene.question import Question, question_of_selection
 from wvexplorer.workspace.scene.scene import Scene
@@ -41,9 +43,9 @@ def _found_among_items(scene: Lookup, text: str) -> State | None:
     dataset, wanted = scene.dataset, Filter(text=text)
     if dataset.noun == "word" or (scene.term(text) and not scene.term(f"{text} #2")):
         return None
-    if not matching(dataset, wanted).any():
-        return None
     state = edits.set_filter(edits.clear_selection(trail.back(scene.state, 0)), wanted)
+    if not np.any(passing(dataset, state.filters)) and not matching(dataset, wanted).any():
+        return None
     return replace(state, table_is_open=True, view="map")
 
 

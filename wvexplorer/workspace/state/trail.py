@@ -56,11 +56,11 @@ def back(state: State, kept: int | None = None) -> State:
     return edits.select(left, () if asked.kind in ("analogy", "uses", "documents") else asked.terms)
 
 
-def crumbs(state: State) -> list[Crumb]:
+def crumbs(state: State, noun: str = "word") -> list[Crumb]:
     """Each with the edit that leads back to it."""
-    found = [Crumb("All words", partial(_out_to, 0))]
+    found = [Crumb(f"All {noun}s", partial(_out_to, 0))]
     for depth, words in enumerate(state.isolated, 1):
-        found.append(Crumb(f"{len(words):,} words", partial(_out_to, depth)))
+        found.append(Crumb(f"{len(words):,} {noun}s", partial(_out_to, depth)))
     if state.layout != "tsne" and state.axes.kind != "all":
         found.append(Crumb(_axes_title(state), partial(back, kept=0)))
     for kept, asked in enumerate(state.trail, 1):

@@ -7,6 +7,7 @@ import numpy as np
 from PySide6.QtCore import QRectF
 from PySide6.QtGui import QPainter
 
+from wvexplorer.gui.map.cameras import beside_legend
 from wvexplorer.gui.map.compose import picture_of
 from wvexplorer.gui.map.picture import Picture
 from wvexplorer.gui.map.renderer import MapRenderer
@@ -86,4 +87,5 @@ def _filling(picture: Picture, camera: Camera | None, area: QRectF, look: Theme)
     ]
     widths.append(wide_enough(tight.x + tight.width / 2, _AIR))
     taller = 1 / (1 - min(2 * _AIR / height, _MOST_FOR_LABELS))
-    return replace(tight, width=max(widths), height=tight.height * taller)
+    filled = replace(tight, width=max(widths), height=tight.height * taller)
+    return beside_legend(filled, picture, area, look)

@@ -15,6 +15,8 @@ from wvexplorer.gui.widgets import dialogs
 from wvexplorer.gui.widgets.basic import ElidedLabel, button, column, menu_button, plain_tip, row
 from wvexplorer.gui.widgets.table import Table
 from wvexplorer.model.arrays import Ints
+from wvexplorer.model.progress import Progress
+from wvexplorer.workspace.loading.dataset import Dataset
 from wvexplorer.workspace.scene.filters import describe_filters
 from wvexplorer.workspace.scene.scene import Scene
 from wvexplorer.workspace.state import edits
@@ -23,6 +25,7 @@ from wvexplorer.workspace.store import Store
 
 _MAP_SHARE, _TABLE_SHARE = 2, 1
 _WIDEST = 150
+_MANY = 20_000
 _REST_MS = 120
 """The table follows once the map has been still for so long, which keeps panning smooth."""
 
@@ -106,6 +109,8 @@ class TableBar(Panel):
         self.finder.setText(next((each.text for each in state.filters if not each.column), ""))
         self._column.setStretchFactor(self._map, _MAP_SHARE)
         self._column.setStretchFactor(self, _TABLE_SHARE * state.table_is_open)
+        if len(dataset.embedding) > _MANY and (state.table_is_open or dataset.holds_items):
+            self.results.get("index the columns", dataset, partial(_index_columns, dataset))
         self.timer.start(0)
         self.timer.setInterval(_REST_MS)
 
@@ -157,6 +162,13 @@ class TableBar(Panel):
         for name in dataset.metadata:
             ask = partial(ask_for_filter, self.context, dataset, name)
             self.filters.addAction(f"{name.replace('&', '&&')}…", ask)
+
+
+def _index_columns(dataset: Dataset, progress: Progress) -> None:
+    """Ahead of the first sort or search, which would hold up the window."""
+    for name in (None, *dataset.metadata):
+        progress("Indexing the columns", 0)
+        (dataset.label_column if name is None else dataset.column(name)).prepare()
 
 
 def _selected_rows(scene: Scene) -> Ints:

@@ -105,7 +105,7 @@ class SourcePanel(Panel):
 
 def _sizes(dataset: Dataset) -> str:
     embedding = dataset.embedding
-    size = f"{len(embedding):,} words × {embedding.dim:,} dimensions"
+    size = f"{len(embedding):,} {dataset.noun}s × {embedding.dim:,} dimensions"
     if not dataset.build:
         return size
     tokens = dataset.build.tokens

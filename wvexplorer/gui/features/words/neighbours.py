@@ -34,6 +34,7 @@ COSINE_TIP = "The cosine of the angle between the vectors: 1 is the same directi
 EUCLIDEAN_TIP = "The straight-line distance between the stored vectors, in all their dimensions."
 _COLUMNS = {
     "word": Column("Word"),
+    "item": Column("Item"),
     "cosine": Column("Cosine", COSINE_TIP, 3),
     "euclidean": Column("Euclidean", EUCLIDEAN_TIP, 3),
     "count": Column("Count", f"How often it occurs. Under {RARE} is too rare to trust.", 0),
@@ -92,11 +93,15 @@ class Neighbours(Panel):
         is_rare = counts is not None and focus.row is not None and counts[focus.row] < RARE
         say(self.rare, f"{focus.name} is too rare here to trust its neighbours." * bool(is_rare))
         times, done = self._stability(scene, focus.row)
-        names = ["word", *([metric] if done else ["cosine", "euclidean"])]
+        is_item = scene.dataset.holds_items
+        names = ["item" if is_item else "word"]
+        names += [metric] if done or is_item else ["cosine", "euclidean"]
         names += ["count"] * (counts is not None) + ["stable"] * bool(done)
         lit, rows = LIT_NEIGHBOURS * (not scene.solution), []
         for place, near in enumerate(scene.neighbours):
             cells: dict[str, Cell] = vars(near) | {"stable": times[near.word] / max(done, 1)}
+            if is_item:
+                cells["item"] = scene.dataset.texts[scene.embedding.index(near.word)] or near.word
             if counts is not None:
                 cells["count"] = int(counts[scene.embedding.index(near.word)])
             colour = look.near if place < lit else None

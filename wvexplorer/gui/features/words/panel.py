@@ -34,6 +34,10 @@ _EMPTY = (
     "With the Arrow tool, drag from one word to another, then choose a third to complete the "
     "analogy."
 )
+_NO_ITEM = (
+    "Click an item to see its whole text, its metadata and its neighbours.\n\n"
+    "The search box finds text inside labels and columns."
+)
 
 
 class WordsPanel(Panel):
@@ -73,7 +77,8 @@ class WordsPanel(Panel):
 
     def redraw(self, scene: Scene) -> None:
         selected = scene.selected
-        self.hint.setText(_OF_DOCUMENTS if scene.state.mapped_unit else _EMPTY)
+        empty = _NO_ITEM if scene.dataset.holds_items else _EMPTY
+        self.hint.setText(_OF_DOCUMENTS if scene.state.mapped_unit else empty)
         self.hint.setVisible(not (selected or scene.drawn.selected or scene.state.uses_word))
         self._top.setVisible(bool(selected))
         self.neighbours.setVisible(bool(selected))
@@ -144,4 +149,6 @@ def _about(scene: Scene) -> str:
         facts.insert(0, f"Occurs {occurs}.")
     elif term.row is None and term.parts and scene.state.unit:
         facts.insert(0, "Worked out on unit vectors, then scaled to its words' mean length.")
-    return " ".join(facts) + ("" if scene.question else " Click another word to measure.")
+    return " ".join(facts) + (
+        "" if scene.question else f" Click another {scene.dataset.noun} to measure."
+    )

@@ -42,6 +42,13 @@ TITLES = {
         "document-angle": "Angle between two documents",
         "document-euclidean": "Distance between two documents",
     },
+    "Uses of a word": {
+        "senses": "Number of groups",
+        "sense-name": "Name of a group",
+        "sense-first": "A group's first year or date",
+        "sense-separation": "Separation of the groups",
+        "sense-chance": "That separation by chance",
+    },
     "Change": {
         "most-changed": "The word that changed most",
         "change": "How much a word changed",

@@ -1,0 +1,48 @@
+"""Merges pairs of unrelated words, and sees how well the groups of their uses part them again.
+
+python benchmarks/senses.py CORPUS war:god revenue:freedom
+"""
+
+import re
+import sys
+import time
+
+import numpy as np
+
+from wvexplorer.model.recipe import Recipe
+from wvexplorer.model.text.document import EncodedText
+from wvexplorer.workspace.loading.load import Request, load, read_documents
+from wvexplorer.workspace.scene.scene import Scene
+from wvexplorer.workspace.state import trail
+from wvexplorer.workspace.state.source import Source, source_at
+from wvexplorer.workspace.state.state import State
+
+
+def main(corpus: str, *pairs: str) -> None:
+    texts = (document.text for document in read_documents(source_at([corpus]))[0])
+    text = "\n\n".join(each.decoded() if isinstance(each, EncodedText) else each for each in texts)
+    was_first = {}
+    for first, second in (pair.split(":") for pair in pairs):
+        either = re.compile(rf"(?i)(?<![\w'’])({first}|{second})(?![\w'’])")
+        was_first[first + second] = np.char.lower(either.findall(text)) == first
+        text = either.sub(first + second, text)
+    state = State(Source(text=text))
+    dataset = load(Request(state.source, Recipe()))
+    Scene(state, dataset).prepare()  # as the window has, which imports k-means
+    print("word", "uses", "seconds", "groups", "in the right group", "by guessing", sep="\t")
+    for word in (dataset.embedding.words[0], *was_first):
+        start = time.process_time()
+        drawn = Scene(trail.show_uses(state, word), dataset).drawn
+        drawn.prepare()
+        assert drawn.senses
+        groups = drawn.senses.division.members
+        cells = [word, len(drawn.embedding), f"{time.process_time() - start:.2f}", len(groups)]
+        if len(truth := was_first.get(word, ())) == len(drawn.embedding):
+            for parts in (groups, [np.arange(len(truth))]):
+                right = sum(np.bincount(truth[rows]).max() for rows in parts)
+                cells.append(f"{right / len(truth):.0%}")
+        print(*cells, sep="\t")
+
+
+if __name__ == "__main__":
+    main(*sys.argv[1:])
