@@ -10,7 +10,6 @@ from wvexplorer.model.arrays import Floats, Ints, Mask
 from wvexplorer.model.items import are_sentences, label_of
 from wvexplorer.model.linalg.measures import unit_length
 from wvexplorer.model.linalg.pca import principal_components
-from wvexplorer.model.text.content_words import is_unsuitable
 from wvexplorer.model.text.telling_words import name_texts, one_of_each_stem
 from wvexplorer.model.threads import blocks, single_threaded_blas
 from wvexplorer.model.vector_table import VectorTable
@@ -131,7 +130,7 @@ def _typical_first(unit: Floats, members: Ints) -> Ints:
 
 def _name(table: VectorTable, core: Ints, count: int) -> str:
     labels = (label_of(table.words[row]) for row in core[:30].tolist())
-    return ", ".join(one_of_each_stem(each for each in labels if not is_unsuitable(each))[:count])
+    return ", ".join(one_of_each_stem(labels)[:count])
 
 
 def named_by_texts(regions: tuple[Grouping, ...], texts: Sequence[str]) -> tuple[Grouping, ...]:

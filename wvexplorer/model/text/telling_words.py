@@ -1,6 +1,7 @@
 """Naming groups of sentences by the words that set each apart from the rest."""
 
 from collections.abc import Iterable, Sequence
+from itertools import filterfalse
 
 import numpy as np
 from scipy.sparse import csr_array
@@ -18,9 +19,9 @@ _TEXTS_A_GROUP, _CHARACTERS_A_TEXT = 150, 500
 
 
 def one_of_each_stem(words: Iterable[str]) -> list[str]:
-    """`whale` and `whales` would say the same twice."""
+    """`whale` and `whales` would say the same twice. Unsuitable words name nothing."""
     by_stem: dict[str, str] = {}
-    for word in words:
+    for word in filterfalse(is_unsuitable, words):
         by_stem.setdefault(word.lower().removesuffix("s")[:_STEM], word)
     return list(by_stem.values())
 

@@ -65,13 +65,18 @@ class Manual(QDialog):
         )
         content = MarkdownIt("js-default").render(self._texts[number])
         content = re.sub(r"<h(\d)>(.*?)</h", _anchored, content)
-        self.page.setHtml(content.replace("<img ", f'<img width="{_PICTURE_WIDTH}" '))
-        for name in re.findall(r'<img src="([^"]*)"', content):  # Qt's own scaling is coarse
-            width = round(_PICTURE_WIDTH * self.devicePixelRatioF())
-            smooth = Qt.TransformationMode.SmoothTransformation
-            picture = QImage(str(MANUAL / name)).scaledToWidth(width, smooth)
-            document.addResource(QTextDocument.ResourceType.ImageResource, QUrl(name), picture)
-        document.markContentsDirty(0, document.characterCount())
+        self.page.setHtml(re.sub(r'<img src="([^"]*)"[^>]*>', self._picture, content))
+
+    def _picture(self, tag: re.Match[str]) -> str:
+        """Scaled here, since the page would do it coarsely."""
+        if (picture := QImage(str(MANUAL / tag[1]))).isNull():
+            return ""
+        width = round(_PICTURE_WIDTH * self.devicePixelRatioF())
+        picture = picture.scaledToWidth(width, Qt.TransformationMode.SmoothTransformation)
+        self.page.document().addResource(
+            QTextDocument.ResourceType.ImageResource, QUrl(tag[1]), picture
+        )
+        return f'<img src="{tag[1]}" width="{_PICTURE_WIDTH}">'
 
     def _follow(self, link: QUrl) -> None:
         name = Path(link.path()).stem or PAGES[self.contents.currentRow()]
