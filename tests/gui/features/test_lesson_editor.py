@@ -84,6 +84,7 @@ def test_a_lesson_written_in_the_window_plays_elsewhere(app, text_file, tmp_path
     app.open(text_file)
     app.search("cat dog")
     first, cosine = app.state, app.scene.embedding.distance("cat", "dog").cosine
+    width = app.window.left.width()
     app.keys("Ctrl+Shift+A")
     editor, bar = app.window.findChild(LessonEditor), app.window.findChild(LessonController).bar
     app.keys("Ctrl+B")
@@ -110,7 +111,7 @@ def test_a_lesson_written_in_the_window_plays_elsewhere(app, text_file, tmp_path
     app.press("Save", editor)
     assert app.banner == "Saved mine.toml."
     app.press("Close", editor)
-    assert (app.state, bar.isVisible()) == (first, False)
+    assert (app.state, bar.isVisible(), app.window.left.width()) == (first, False, width)
 
     text_file.unlink()
     moved = shutil.move(tmp_path / "out" / "mine.toml", tmp_path)

@@ -6,7 +6,16 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
-from PySide6.QtWidgets import QLineEdit, QListWidget, QMessageBox, QTabWidget, QWidget
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import (
+    QDockWidget,
+    QLineEdit,
+    QListWidget,
+    QMainWindow,
+    QMessageBox,
+    QTabWidget,
+    QWidget,
+)
 
 from wvexplorer.gui.context import Context
 from wvexplorer.gui.features.lessons.controller import LessonController
@@ -34,6 +43,7 @@ class LessonEditor(QWidget):
         self._context, self._store, self._opener = context, context.store, opener
         self._lessons, self._tabs = lessons, tabs
         self.draft, self._saved, self._number = Draft(), Draft(), 0
+        self._usual_width = tabs.width()
         self._path: Path | None = None
         self._preview: Lesson | None = None
         self.title, self.steps, self.problem = QLineEdit(), QListWidget(), label(kind="warning")
@@ -114,7 +124,8 @@ class LessonEditor(QWidget):
 
         def done(result: tuple[Lesson, list[str]]) -> None:
             self._path, self._saved = path, draft
-            self._lessons.watch(path if self._is_playing else None)
+            if self._is_playing:
+                self._lessons.watch(path)
             self._opener.opened.emit((str(path),))
             left = ", ".join(result[1])
             note = f"It does not hold {left}: hand that out with it, in the same place."
@@ -147,9 +158,14 @@ class LessonEditor(QWidget):
             self.draft, self._saved, self._preview = Draft(), Draft(), None
             self._tabs.removeTab(self._tabs.indexOf(self))
             self._context.banner.dismiss(_TOPIC)
+            window, dock = self.window(), self._tabs.parentWidget()
+            if isinstance(window, QMainWindow) and isinstance(dock, QDockWidget):
+                self.setMinimumWidth(0)
+                window.resizeDocks([dock], [self._usual_width], Qt.Orientation.Horizontal)
 
     def _show_tab(self) -> None:
         if not self._is_open:
+            self._usual_width = self._tabs.width()
             self._tabs.addTab(self, "Lesson")
         self._tabs.setCurrentWidget(self)
         if dock := self._tabs.parentWidget():
