@@ -15,13 +15,23 @@ import wvexplorer as wv
 
 WORDS, DIM, QUERIES = 20_000, 300, 20
 # Reading the canvas back makes the browser finish drawing it.
-TIMED = """text => {
-  const started = performance.now();
+ASK = """text => {
   text ? answer(text) : (map.move(7, 3), map.draw());
   part("#map canvas").getContext("2d").getImageData(0, 0, 1, 1);
   document.body.offsetHeight;
-  return performance.now() - started;
 }"""
+
+
+def milliseconds(session, work, *arguments) -> tuple[float, float]:
+    """By the clock, and by the processor time of the page's whole process."""
+
+    def now() -> np.ndarray:
+        metrics = session.send("Performance.getMetrics")["metrics"]
+        return np.array([m["value"] for m in metrics if m["name"] in ("Timestamp", "ProcessTime")])
+
+    before = now()
+    work(*arguments)
+    return tuple(1000 * (now() - before))
 
 
 def main() -> None:
@@ -34,16 +44,18 @@ def main() -> None:
         wv.plot(embedding, path := Path(folder, "page.html"))
         program = shutil.which("chromium") or shutil.which("google-chrome")
         tab = playwright.chromium.launch(executable_path=program, args=["--disable-gpu"]).new_page()
-        tab.goto(path.as_uri())
-        opened = tab.evaluate("performance.getEntriesByType('navigation')[0].loadEventEnd")
+        tab.goto(path.parent.as_uri())  # so that the page needs no new process
+        (session := tab.context.new_cdp_session(tab)).send("Performance.enable")
+        opened = milliseconds(session, tab.goto, path.as_uri())
         words = tab.evaluate("table.words")
         print(f"{len(words):,} x {embedding.dim}: {path.stat().st_size / 1e6:.1f} MB")
-        print(f"opens in {opened:.0f} ms")
+        print("opens in {:.0f} ms ({:.0f} of processor time)".format(*opened))
         asked = [word for word in words[100:] if word.isalnum()][:: len(words) // (2 * QUERIES)]
         sums = [f"{a} - {b} + {c}" for a, b, c in zip(asked, asked[1:], asked[2:], strict=False)]
         for name, texts in (("pan", [""] * QUERIES), ("word", asked), ("analogy", sums)):
-            times = [tab.evaluate(TIMED, text) for text in texts[:QUERIES]]
-            print(f"{name}: median {np.median(times):.0f} ms, slowest {max(times):.0f} ms")
+            times = [milliseconds(session, tab.evaluate, ASK, text) for text in texts[:QUERIES]]
+            figures = *np.median(times, axis=0), *np.max(times, axis=0)
+            print(name, "median {:.0f} ms ({:.0f}), slowest {:.0f} ({:.0f})".format(*figures))
         rows, worst = [embedding.index(word) for word in words], 0.0
         for word in asked[:QUERIES]:
             found = tab.evaluate("word => table.cosines(table.find(word).unit).join()", word)

@@ -17,6 +17,7 @@ const AROUND = [
   [-1, 1],
 ];
 const SLIDES = [-0.3, 0.3, -0.6, 0.6, -1, 1, -1.5, 1.5, -2, 2]; // in heights of a label
+const MOST_DISCS = 6000;
 const ruler = document.createElement("canvas").getContext("2d");
 
 class Frame {
@@ -31,7 +32,7 @@ class Frame {
     }
     this.radius = Math.max(
       1.1,
-      Math.min(4, Math.sqrt((width * height) / (this.rows.length + 1)) / 5.5),
+      Math.min(4, Math.sqrt((width * height) / (this.rows.length + 1)) / 6.5),
     );
   }
 
@@ -131,22 +132,45 @@ class Frame {
     const { picture, radius } = this,
       { codes, palette, presence } = picture;
     const ink = picture.lines.some((line) => line.kind !== "measure") ? 0.45 : 0.8;
-    let colour;
+    const colouredInk = picture.marks.length && !picture.legend?.length ? 0.55 : 0.9;
+    const opacity = (row) =>
+      (codes?.[row] ? colouredInk : ink) * (presence ? 0.16 + (0.84 * presence[row]) / 255 : 1);
+    if (this.rows.length > MOST_DISCS) return this.drawSpecks(pen, opacity);
     for (const row of this.rows.toReversed()) {
-      // the commonest lie on top
-      const x = this.across(picture.x[row]),
-        y = this.down(picture.y[row]),
-        code = codes?.[row] ?? 0;
-      if (colour !== palette[code]) pen.fillStyle = colour = palette[code];
-      pen.globalAlpha = (code ? 0.9 : ink) * (presence ? 0.16 + (0.84 * presence[row]) / 255 : 1);
-      if (radius < 1.4) {
-        pen.fillRect(x - 1, y - 1, 2, 2); // far quicker, and too small to tell from a disc
-      } else {
-        pen.beginPath();
-        pen.arc(x, y, radius, 0, 2 * Math.PI);
-        pen.fill();
+      pen.fillStyle = palette[codes?.[row] ?? 0];
+      pen.globalAlpha = opacity(row);
+      pen.beginPath();
+      pen.arc(...this.pixelOf(row), radius, 0, 2 * Math.PI);
+      pen.fill();
+    }
+  }
+
+  // Setting pixels is far quicker than drawing discs. The commonest words lie on top.
+  drawSpecks(pen, opacity) {
+    const { picture, width, height } = this,
+      image = new ImageData(width + 1, height + 1);
+    const { data } = image,
+      square = [0, 1, image.width, image.width + 1];
+    const colours = picture.palette.map((colour) =>
+      colour.match(/\w\w/g).map((byte) => parseInt(byte, 16)),
+    );
+    for (const row of this.rows.toReversed()) {
+      const corner =
+        Math.floor(this.down(picture.y[row])) * image.width +
+        Math.floor(this.across(picture.x[row]));
+      const [red, green, blue] = colours[picture.codes?.[row] ?? 0],
+        ink = opacity(row);
+      for (const offset of square) {
+        const at = 4 * (corner + offset);
+        data[at] = red;
+        data[at + 1] = green;
+        data[at + 2] = blue;
+        data[at + 3] += (255 - data[at + 3]) * ink;
       }
     }
+    const sheet = element("canvas", { width: image.width, height: image.height });
+    sheet.getContext("2d").putImageData(image, 0, 0);
+    pen.drawImage(sheet, -1, -1);
   }
 
   drawGuides() {

@@ -49,7 +49,7 @@ def install(
     tip = "Save the map or chart in view as PNG, SVG or PDF"
     menu.add("export-figure", "&Export figure…", tip, partial(hand_out, None, "export"), "Ctrl+E")
     tip = "Save the map, with its bookmarks or the lesson, as one file that any browser opens"
-    menu.add("export-page", "Export web &page…", tip, export_page)
+    menu.add("export-page", "Export we&b page…", tip, export_page)
     tip = "Save the words in view on the map, with their coordinates, as CSV"
     menu.add("export-words", "Export visible &words…", tip, lambda: data.export_words(main_map))
     tip = "Save the vectors in a format that other tools read"

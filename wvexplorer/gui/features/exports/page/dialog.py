@@ -64,7 +64,7 @@ class PageForm(QWidget):
             context.parent, "Export web page", self, self._export, "Export…"
         )
         dialog.finished.connect(lambda: context.store.jobs.cancel(_MEASURING))
-        dialog.setMinimumWidth(440)
+        dialog.resize(440, dialog.heightForWidth(440))
         dialog.open()
 
     def _measure(self) -> None:
