@@ -139,6 +139,8 @@ def test_search_finds_text_inside_columns(items):
     assert len(bar_of(items).table.rows) == 60
     items.type_into(bar_of(items).finder, "shop 11")
     assert in_view(items) == list(range(11, 120, 12))
+    items.type_into(bar_of(items).finder, "nothing at all")
+    assert bar_of(items).summary.text().startswith("0 of 120")
     items.search("whale")
     assert items.banner == "No label or column contains “whale”."
 

@@ -187,7 +187,7 @@ def finish(name: str, rows: Rows, progress: Progress) -> VectorFile:
         example = next(name for name, label in zip(words, labels, strict=True) if name != label)
         notes.append(
             f"Kept {counted(extra, 'row')} whose label is repeated or missing, under names such "
-            f"as '{example[-40:]}'."
+            f"as '{'…' * (len(example) > 40)}{example[-40:]}'."
         )
     elif extra:
         keep = [first_rows.get(word) == row for row, word in enumerate(words)]

@@ -54,12 +54,22 @@ class Contents:
                 "put it beside the workspace."
             )
         dataset = load(self.state.key, progress)
-        if self.link and vectors_fingerprint(dataset.embedding) != self.link:
+        if self.link and not _is_as_linked(dataset, self.link):
             note = f"{source.title} has changed since this workspace was saved."
             dataset = replace(dataset, change=note)
         else:
             dataset.neighbour_maps.update(self.linked_maps)
         return replace(self, datasets=(dataset, *self.datasets))
+
+
+def _is_as_linked(dataset: Dataset, fingerprint: str) -> bool:
+    """Version 1 knew only the first row of each label."""
+    words, vectors = dataset.embedding.words, dataset.embedding.vectors
+    if vectors_fingerprint(dataset.embedding) == fingerprint:
+        return True
+    rows = [row for row, name in enumerate(words) if dataset.label(row) == name]
+    firsts = [words[row] for row in rows], vectors[rows] if len(rows) < len(words) else vectors
+    return vectors_fingerprint(Embedding(*firsts)) == fingerprint
 
 
 def vectors_fingerprint(embedding: Embedding) -> str:

@@ -68,7 +68,14 @@ class SensesPanel(Panel):
 
     def depends_on(self, scene: Scene) -> object:
         state = scene.state
-        return scene.dataset, scene.selected, scene.uses, state.uses, state.uses_word
+        return (
+            scene.dataset,
+            scene.selected,
+            scene.uses,
+            state.uses,
+            state.uses_word,
+            state.colouring,
+        )
 
     def redraw(self, scene: Scene) -> None:
         word, settings, senses = scene.state.uses_word, scene.state.uses, scene.drawn.senses
@@ -83,7 +90,10 @@ class SensesPanel(Panel):
         self.count.show_value(settings.groups)
         self.vectors.set_options(_vector_options(settings.vectors))
         self.vectors.show_value(settings.vectors)
-        say(self.groups, _groups_html(senses) if senses else "")
+        say(
+            self.groups,
+            _groups_html(senses, scene.drawn.colouring.by == "cluster") if senses else "",
+        )
         if senses:
             self.about.setText(" ".join(senses.remarks))
         elif isinstance(scene.uses, str):
@@ -123,11 +133,12 @@ def _vector_options(chosen: Key | None) -> list[tuple[str, object]]:
     return [*((title, key) for key, title in options.items()), ("From a file…", _FILE)]
 
 
-def _groups_html(senses: SenseMap) -> str:
+def _groups_html(senses: SenseMap, is_key: bool) -> str:
     look, division, lines = theme.current(), senses.division, []
     for number, (name, members) in enumerate(zip(division.names, division.members, strict=True)):
+        dot = f'<span style="color:{look.regions[number]}">●</span> ' * is_key
         lines.append(
-            f'<p style="margin:8px 0 0 0"><span style="color:{look.regions[number]}">●</span> '
+            f'<p style="margin:8px 0 0 0">{dot}'
             f'<a href="{number}" style="color:{look.text}; text-decoration:none">'
             f'<b>{html.escape(name)}</b></a> <span style="color:{look.muted}">{len(members):,}'
             "</span></p>"
