@@ -110,7 +110,9 @@ class Driver:
     def at(self, word):
         """Where a word or point is in the map widget."""
         renderer = self.window.map.renderer
-        pixel = renderer.pixels.get(word) or renderer.pixel_of_row(self.scene.embedding.index(word))
+        pixel = renderer.pixels.get(word) or renderer.pixel_of_row(
+            self.scene.drawn.embedding.index(word)
+        )
         return (QPointF(*pixel) + renderer.plot.topLeft()).toPoint()
 
     @property

@@ -77,7 +77,7 @@ class Clicker:
         if not view.isVisible():
             return self.use_control()
         words = [
-            label.name
+            label.name if label.row is None else view.renderer.picture.words[label.row]
             for label in view.renderer.labels
             if label.row is not None or label.name in view.renderer.pixels
         ] or [self.spot(view)]
