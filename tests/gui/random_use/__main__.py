@@ -3,6 +3,7 @@
 The choices are seeded. Since nobody waits for a job, their timing is not.
 """
 
+import gc
 import itertools
 import json
 import multiprocessing
@@ -10,6 +11,7 @@ import os
 import sys
 import tempfile
 import time
+from importlib import import_module
 from pathlib import Path
 from random import Random
 
@@ -20,6 +22,7 @@ COUNTS = (
 
 
 def run(folder, actions, kills, seed=0):
+    import wvexplorer
     from tests.gui.driver import TEXT
     from tests.gui.random_use.user import live
     from wvexplorer.cli import main
@@ -27,6 +30,9 @@ def run(folder, actions, kills, seed=0):
     (folder / "pets.txt").write_text(TEXT, "ascii")
     main(["build", str(folder / "pets.txt"), "-o", str(folder / "blank.wvx")])
     (folder / "blank.wvx").chmod(0o444)
+    for path in (package := Path(wvexplorer.__file__).parent).glob("[gw]*/**/[!_]*.py"):
+        import_module(".".join(path.relative_to(package.parent).with_suffix("").parts))
+    gc.freeze()
     # Forking saves the imports at each start. This process has no window and no thread.
     processes = multiprocessing.get_context("fork" if sys.platform == "linux" else "spawn")
     counts, random = processes.RawArray("q", len(COUNTS)), Random(seed)

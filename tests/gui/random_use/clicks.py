@@ -21,9 +21,9 @@ from PySide6.QtWidgets import (
 
 from tests.gui.driver import LEFT
 
-# These leave the window, use the network, or train for seconds; they have tests of their own.
+# These leave the window or the user's work, use the network, or train for seconds; they are tested apart.
 SKIPPED = ("quit", "about", "download-", "compare-methods", "lesson-", "present", "example-atlas")
-SKIPPED += ("layout-tsne", "restore", "help", "manual")
+SKIPPED += ("layout-tsne", "add-step", "restore", "help", "manual")
 SLOW_CHOICES = ("Skip-gram", "CBOW", "GloVe", "MiniLM", "GPT-2", "atlas", "four", "Get real")
 SLOW_CHOICES += (
     "Neighbours",
