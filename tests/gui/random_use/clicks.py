@@ -21,7 +21,7 @@ from PySide6.QtWidgets import (
 
 from tests.gui.driver import LEFT
 
-# These leave the window or the user's work, use the network, or train for seconds; they are tested apart.
+# These leave the window or the work, use the network or take seconds; they have their own tests.
 SKIPPED = ("quit", "about", "download-", "compare-methods", "lesson-", "present", "example-atlas")
 SKIPPED += ("layout-tsne", "add-step", "restore", "help", "manual")
 SLOW_CHOICES = ("Skip-gram", "CBOW", "GloVe", "MiniLM", "GPT-2", "atlas", "four", "Get real")

@@ -58,7 +58,7 @@ def write_vectors(
             with atomic_write(beside) as metadata:
                 metadata.writelines(_metadata_lines(words, columns or {}))
             notes.append(f"The words are in {beside.name}.")
-    if columns and format != "projector":
+    if columns and list(columns) != ["count"] and format != "projector":
         notes.append(f"{writer.title} cannot hold the columns {', '.join(columns)}; .tsv can.")
     return tuple(notes)
 
