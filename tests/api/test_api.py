@@ -17,7 +17,8 @@ def test_the_manual_runs(tmp_path, page):
     manual = (Path(__file__).parents[2] / page).read_text("utf-8")
     (tmp_path / "example.py").write_text(
         re.search(r"```python\n(.*?)```", manual, re.S)[1]
-        + "import sys; assert not {'PySide6', 'numba'} & sys.modules.keys()"
+        + "import sys; assert not {'PySide6', 'numba'} & sys.modules.keys()",
+        "utf-8",
     )
     subprocess.run([sys.executable, "example.py"], cwd=tmp_path, check=True)
 

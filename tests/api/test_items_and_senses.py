@@ -22,7 +22,7 @@ Lamp,West,99,0.9,0.1
 
 @pytest.fixture
 def products(tmp_path):
-    (tmp_path / "products.csv").write_text(PRODUCTS)
+    (tmp_path / "products.csv").write_text(PRODUCTS, "utf-8")
     return [str(tmp_path / "products.csv"), "--column", "price=metadata"]
 
 
@@ -30,9 +30,11 @@ def products(tmp_path):
 def corpus(tmp_path):
     (tmp_path / "texts").mkdir()
     (tmp_path / "texts/1900.txt").write_text(
-        "Ducks swim by the river bank. Ducks like rivers. " * 6
+        "Ducks swim by the river bank. Ducks like rivers. " * 6, "utf-8"
     )
-    (tmp_path / "texts/2000.txt").write_text("The Bank lends money. Money buys loans. " * 4)
+    (tmp_path / "texts/2000.txt").write_text(
+        "The Bank lends money. Money buys loans. " * 4, "utf-8"
+    )
     return str(tmp_path / "texts")
 
 
@@ -47,7 +49,7 @@ def corpus(tmp_path):
     ],
 )
 def test_items_keep_every_row_and_words_the_first(tmp_path, name, text, words):
-    (tmp_path / name).write_text(text)
+    (tmp_path / name).write_text(text, "utf-8")
     assert wv.load(tmp_path / name).words == words
 
 

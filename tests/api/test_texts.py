@@ -29,7 +29,7 @@ def test_a_book_is_cut_into_chapters_unless_asked_otherwise(tmp_path):
         "Rain fell all\nday. ",
     )
     text = "".join(f"Chapter {n}\n\n{topic * 12}\n\n" for n, topic in enumerate(topics, 1))
-    (path := tmp_path / "book.txt").write_text(text)
+    (path := tmp_path / "book.txt").write_text(text, "utf-8")
     found = wv.documents(path)
     assert list(found.words) == ["Chapter 1", "Chapter 2", "Chapter 3"]
     assert "bread" in found.metadata["telling words"][1]

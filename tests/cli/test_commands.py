@@ -28,7 +28,7 @@ def test_the_manual_runs(run, qapp):
     Path("my-book.txt").write_text("The cat sat. The dog ran.")
     for line in re.findall(r"^wvexplorer (.*)", manual, re.M):
         assert run(line)[0] == 0, line
-    assert "paris" in Path("map.svg").read_text()
+    assert "paris" in Path("map.svg").read_text("utf-8")
 
 
 def test_counts_match_those_by_hand(run):
@@ -65,7 +65,7 @@ def test_evaluate_ranks_ratings(run):
 
 def test_more_dimensions_than_words(run):
     assert run("build abc.txt --dim 500 -o out.txt")[0] == 0
-    assert "nan" not in Path("out.txt").read_text()
+    assert "nan" not in Path("out.txt").read_text("utf-8")
 
 
 def test_flags_may_stand_between_files(run):

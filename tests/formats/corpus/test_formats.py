@@ -207,7 +207,7 @@ def test_a_guessed_encoding_is_noted_once_with_the_setting(tmp_path, text, encod
 
 
 def test_the_keyword_keeps_markup(tmp_path):
-    (path := tmp_path / "a.txt").write_text(MARKED_UP["penn.txt"])
+    (path := tmp_path / "a.txt").write_text(MARKED_UP["penn.txt"], "utf-8")
     assert wv.count(path, keep_markup=True).rows[0] == "nn"
 
 

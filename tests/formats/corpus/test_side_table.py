@@ -24,7 +24,7 @@ def folder(tmp_path):
     ],
 )
 def test_a_table_beside_the_files_is_their_metadata(folder, table, packed):
-    (folder / "list.csv").write_text(table, newline="")
+    (folder / "list.csv").write_text(table, "utf-8", newline="")
     archive = type(folder)(shutil.make_archive(folder, "zip", folder.parent, folder.name))
     corpus = read_corpus([archive if packed else folder])
     columns = document_columns(corpus.documents)

@@ -75,9 +75,9 @@ def test_end_of_word_marks(tmp_path):
 
 def test_added_tokens_are_whole_words(tmp_path):
     path = write_model(tmp_path, ["Ġthe", "Ġcat", "ing"], []) / "tokenizer.json"
-    tokenizer = json.loads(path.read_text())
+    tokenizer = json.loads(path.read_text("utf-8"))
     tokenizer["added_tokens"] = [{"id": 3, "content": "café"}, {"id": 4, "content": "<url>"}]
-    path.write_text(json.dumps(tokenizer))
+    path.write_text(json.dumps(tokenizer), "utf-8")
     assert table(tmp_path) == [("the", 0), ("cat", 1), ("café", 3)]
 
 
@@ -144,6 +144,6 @@ def test_no_content_fails_with_another_error(tmp_path, value, place):
     write_weights(tmp_path, entry.get("header", {LAYER: entry}), rows(9).tobytes())
     vocab = entry.get("vocab", {"the": 0})
     tokenizer = {"model": {"vocab": vocab}, "added_tokens": entry.get("added")}
-    (tmp_path / "tokenizer.json").write_text(json.dumps(tokenizer))
+    (tmp_path / "tokenizer.json").write_text(json.dumps(tokenizer), "utf-8")
     with suppress(InputError):
         assert len(read_token_table(str(tmp_path), all_tokens=True).embedding)

@@ -66,7 +66,7 @@ def test_bats_file_and_folder(tmp_path):
     ],
 )
 def test_ratings_as_people_save_them(tmp_path, text):
-    (tmp_path / "r").write_text(text)
+    (tmp_path / "r").write_text(text, "utf-8")
     assert question_kind(tmp_path / "r") == "similarity"
     assert read_similarity(tmp_path / "r") == [Rating("cup", "mug", 8.5), Rating("cup", "car", 1)]
 

@@ -44,7 +44,7 @@ def test_a_changed_file_replaces_its_entry(source, entries):
 def test_a_changed_word_list_is_noticed(source):
     source.write_text("1.5\t2\n3.5\t4\n")
     for words in (["a", "b"], ["cat", "dog"]):
-        source.with_name("metadata.tsv").write_text("\n".join(words))
+        source.with_name("metadata.tsv").write_text("\n".join(words), "utf-8")
         assert contents(source)[0] == words
 
 

@@ -15,7 +15,7 @@ TEXT = Source(text=" ".join(np.random.default_rng(0).choice(WORDS, 600)))
 
 def write_vectors(path, words, vectors):
     rows = (" ".join([word, *map(str, row)]) for word, row in zip(words, vectors, strict=True))
-    path.write_text(f"{len(words)} {vectors.shape[1]}\n" + "\n".join(rows))
+    path.write_text(f"{len(words)} {vectors.shape[1]}\n" + "\n".join(rows), "utf-8")
     return path
 
 
@@ -115,7 +115,7 @@ def test_score_files_add_up_and_a_bad_one_can_be_removed(app, rotated, pick_file
     best, second = (each.word for each in words.analogy("wa", "wb", "wc", 2))
     files = {"r.csv": "\n".join(ratings), "q.txt": f": s\nwa wb wc {best}\nwa wb wc {second}"}
     for name, text in files.items():
-        (tmp_path / name).write_text(text)
+        (tmp_path / name).write_text(text, "utf-8")
         pick_file(tmp_path / name)
         app.act("compare-score-files")
     rows = {row[0]: row[1:] for row in app.shown(rotated.figures.table)}

@@ -60,7 +60,7 @@ def test_the_matrices_and_both_errors_can_be_checked(app, pick_file, tmp_path):
         assert f"{np.linalg.norm(s[2:] ** power):.3f}" in page.errors.text()
     pick_file(tmp_path / "svd.csv")
     app.press("Export", page)
-    assert "the,0.0,2.0,0.0,2.0" in (tmp_path / "svd.csv").read_text()
+    assert "the,0.0,2.0,0.0,2.0" in (tmp_path / "svd.csv").read_text("utf-8")
 
 
 def test_the_matrices_of_the_weather_example_need_no_scrolling(app):

@@ -97,7 +97,7 @@ def test_documents_have_a_map_of_their_own(app, tmp_path):
     app.act("undo")
     app.act("undo")
     assert app.scene.drawn is app.scene
-    (path := tmp_path / "one.txt").write_text("The cat sat on the mat. " * 9)
+    (path := tmp_path / "one.txt").write_text("The cat sat on the mat. " * 9, "utf-8")
     app.open(path)
     app.act("map-documents")
     assert "a single line" in app.banner

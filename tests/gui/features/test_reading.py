@@ -14,7 +14,7 @@ MILL = (
 
 
 def test_markup_can_be_kept(app, tmp_path):
-    (tmp_path / "a.txt").write_text(MARKED_UP["penn.txt"])
+    (tmp_path / "a.txt").write_text(MARKED_UP["penn.txt"], "utf-8")
     app.open(tmp_path / "a.txt")
     assert "word tags" in app.banner and "nn" not in app.scene.embedding
     app.press("Keep markup")

@@ -11,7 +11,7 @@ from wvexplorer.workspace.reports import scores
 
 
 def score(app, pick_file, path, text):
-    path.write_text(text)
+    path.write_text(text, "utf-8")
     pick_file(path)
     app.act("score-file")
     return app.window.findChild(QuestionsPage)
@@ -103,7 +103,7 @@ def test_a_file_is_not_said_to_be_by_frequency_and_its_case_can_be_matched(
     app, pick_file, tmp_path
 ):
     rows = "Man 0 1 -1\nman 1 0 0\nwoman 1 1 0\nbrother 0 0 1\nsister 0 1 1\nother 1 0 2\n"
-    (tmp_path / "v.vec").write_text("6 3\n" + rows)
+    (tmp_path / "v.vec").write_text("6 3\n" + rows, "utf-8")
     app.open(tmp_path / "v.vec")
     app.store.set("hide", commonest=4)
     view = score(app, pick_file, tmp_path / "q.txt", ": family\nman woman brother sister\n")

@@ -45,7 +45,8 @@ def test_analogy_scores_equal_gensims(table, top, tmp_path):
         "".join(
             f": {name}\n" + "".join(f"{a} {b} {c} {d[0]}\n" for a, b, c, d in questions)
             for name, questions in sections.items()
-        )
+        ),
+        "utf-8",
     )
     accuracy, expected = in_gensim(table).evaluate_word_analogies(str(path), restrict_vocab=top)
     score = score_analogies(table, sections, top=top)
@@ -95,7 +96,7 @@ def test_similarity_equals_gensims(table, top, tmp_path):
     random = np.random.default_rng(1)
     ratings = [Rating(f"s{i}", f"t{j}", random.integers(5)) for i in range(16) for j in range(8)]
     path = tmp_path / "ratings.tsv"
-    path.write_text("".join(f"{a}\t{b}\t{number}\n" for a, b, number in ratings))
+    path.write_text("".join(f"{a}\t{b}\t{number}\n" for a, b, number in ratings), "utf-8")
     _, spearman, skipped = in_gensim(table).evaluate_word_pairs(str(path), restrict_vocab=top)
     score = score_similarity(table, ratings, top=top)
     assert score.spearman == pytest.approx(spearman[0])
@@ -123,7 +124,7 @@ def test_matching_case_agrees_with_gensim(tmp_path):
     vectors = [*random.normal(size=(16, 9)), *sources, *(sources + random.normal(1, size=(8, 9)))]
     questions = questions_from_pairs(PAIRS[:9])
     lines = (" ".join([*question[:3], *question.expected]) for question in questions)
-    (tmp_path / "q.txt").write_text(": all\n" + "\n".join(lines))
+    (tmp_path / "q.txt").write_text(": all\n" + "\n".join(lines), "utf-8")
     keyed = KeyedVectors(9)
     keyed.add_vectors(words, vectors)
     expected = keyed.evaluate_word_analogies(tmp_path / "q.txt", case_insensitive=False)[0]

@@ -131,7 +131,7 @@ def test_text_without_neighbours_says_why(text, settings, cause):
 
 def test_one_word_in_each_row_is_named(tmp_path):
     rows = (f"{n // 9},{word}\n" for n, word in enumerate(["cat", "dog", "hen"] * 9))
-    (tmp_path / "a.csv").write_text("doc,word\n" + "".join(rows))
+    (tmp_path / "a.csv").write_text("doc,word\n" + "".join(rows), "utf-8")
     with pytest.raises(InputError, match="Each row holds one word"):
         wv.build(tmp_path / "a.csv")
 
