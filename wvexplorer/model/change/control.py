@@ -28,6 +28,7 @@ FEWEST_USES = 5
 CHANGE_DIM = 30
 """Later dimensions are mostly noise in a slice, and hide planted changes."""
 DEALS = 24
+_EARLY_WORDS = 200
 _LONG_TEXT, _LONG_TEXT_DEALS, _FEWEST_DEALS = 2_000_000, 8, 3
 
 
@@ -124,6 +125,6 @@ def _rank(
             float(distances[0, n]),
             tuple(counts[n]),
         )
-        for n in np.argsort(-scores, kind="stable").tolist()
+        for n in np.argsort(-scores, kind="stable")[: None if is_final else _EARLY_WORDS].tolist()
     )
     return Ranking(slices, Rows(words), len(table) - 1, slicing.dealt.noun, is_final)

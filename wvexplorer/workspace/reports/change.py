@@ -110,6 +110,8 @@ def word_verdict(ranking: Ranking, word: str) -> str:
         return f"'{word}' is not among the {len(slices.whole):,} words that are compared."
     word = slices.lexicon.words[row]
     if (found := ranking.by_word.get(word)) is None:
+        if not ranking.is_final:
+            return f"{word}: its score is still to come."
         rare = f"is too rare to score: that takes {FEWEST_USES} uses in each of two slices"
         return f"{word} {'is past the words that are ranked' if slices.uses is None else rare}."
     if found.score is None:

@@ -25,6 +25,7 @@ from wvexplorer.workspace.scene.scene import Scene
 from wvexplorer.workspace.state.edits import select
 
 _RANKING = "change"
+_LIGHT_TOKENS = 200_000
 
 
 class ChangePage(Panel):
@@ -84,18 +85,19 @@ class ChangePage(Panel):
 
     def redraw(self, scene: Scene) -> None:
         state, dataset = scene.state, scene.dataset
+        sliced = self._sliced(scene)
+        if dataset.build and sliced is None:
+            return  # the last slices stay for the moment that it takes
         files = [("the files compared", "")] * bool(state.comparing.others)
-        self._slicing, columns, by, self._is_early = None, [], "", False
+        columns = [*sliced.columns, RANDOM_HALVES] if sliced else []
+        self._slicing, by, self._is_early = None, "", False
         found: Ranking | str | None = None
-        if dataset.build:
-            sliced = change.sliced(dataset, state)
-            columns = [*sliced.columns, RANDOM_HALVES]
         if change.uses_files(state):
             found = self._rank_files(scene)
-        elif not dataset.build:
+        elif sliced is None:
             self.results.clear()
         elif isinstance(sliced.slicing, str):
-            self.results.clear()
+            self.results.forget(_RANKING, "change-load")
             by, found = sliced.by, sliced.slicing
         else:
             by, self._slicing = sliced.by, sliced.slicing
@@ -114,6 +116,17 @@ class ChangePage(Panel):
             self.message.setText(found or "")
             self._stack.setCurrentWidget(self.message if found else self._no_text)
         self._notice_stopping()
+
+    def _sliced(self, scene: Scene) -> change.Sliced | None:
+        dataset, state, wanted = scene.dataset, scene.state, scene.state.comparing
+        if dataset.build is None:
+            return None
+        return self.results.get(
+            "change-slices",
+            (dataset, wanted.by, wanted.cuts, wanted.only),
+            lambda _: change.sliced(dataset, state),
+            at_once=len(dataset.build.tokens) < _LIGHT_TOKENS,
+        )
 
     def _rank_files(self, scene: Scene) -> Ranking | str:
         datasets, match_case = [scene.dataset], scene.state.scoring.match_case
