@@ -1,8 +1,8 @@
 """Planted changes, and what it costs to find them: python benchmarks/change.py CORPUS
 
-The corpus is cut into documents of about 5,000 words, which get one of five years at random. In
-the last two years, 15 words take over the uses of 15 others. The command runs in a process of its
-own, from reading the text to printing the result.
+The corpus is cut into documents of about 5,000 words, which get one of --slices years at random. In
+the later half of the years, 15 words take over the uses of 15 others. The command runs in a process
+of its own, from reading the text to printing the result.
 """
 
 import json
@@ -18,10 +18,10 @@ from pathlib import Path
 import numpy as np
 from harness import corpus_parser
 
-PLANTED, YEARS = 15, range(2001, 2006)
+PLANTED = 15
 
 
-def write_documents(text: str, folder: Path) -> set[str]:
+def write_documents(text: str, folder: Path, years: range) -> set[str]:
     """Returns the words that took over."""
     random, pieces = np.random.default_rng(0), re.findall(r"(?s).{1,30000}[^\n]*", text)
     times = Counter(word for piece in pieces for word in re.findall(r"[a-z]+", piece))
@@ -30,16 +30,19 @@ def write_documents(text: str, folder: Path) -> set[str]:
     taker_of = dict(zip(givers, takers, strict=True))
     pattern = re.compile(rf"\b(?:{'|'.join(givers)})\b", re.IGNORECASE)
     for number, piece in enumerate(pieces):
-        if (year := random.choice(YEARS)) in YEARS[-2:]:
+        if (year := random.choice(years)) in years[(len(years) + 1) // 2 :]:
             piece = pattern.sub(lambda found: taker_of[found[0].lower()], piece)
         (folder / f"{year}-part{number:05}.txt").write_text(piece, "utf-8")
     return set(takers)
 
 
 def main() -> None:
-    corpus = Path(corpus_parser(__doc__).parse_args().corpus)
+    parser = corpus_parser(__doc__)
+    parser.add_argument("--slices", type=int, default=5)
+    options = parser.parse_args()
     with tempfile.TemporaryDirectory() as folder:
-        planted = write_documents(corpus.read_text("utf-8"), Path(folder))
+        text = "\n".join(path.read_text("utf-8") for path in options.corpus)
+        planted = write_documents(text, Path(folder), range(2001, 2001 + options.slices))
         command = [sys.executable, "-m", "wvexplorer", "change", folder, "--by", "year", "--json"]
         started = time.perf_counter()
         words = json.loads(subprocess.run(command, stdout=subprocess.PIPE, check=True).stdout)

@@ -72,6 +72,11 @@ class Ranking:
         return {each.word: each for each in self.words}
 
     @cached_property
+    def findings_first(self) -> list[WordChange]:
+        """By chance alone, the highest scores go to words that are barely common enough."""
+        return sorted(self.words, key=lambda each: not each.is_finding)
+
+    @cached_property
     def findings(self) -> int:
         return sum(each.is_finding for each in self.words)
 

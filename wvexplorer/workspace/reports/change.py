@@ -100,7 +100,9 @@ def followed_word(state: State, ranking: Ranking | None) -> str:
     if state.selection or not (ranking and ranking.words):
         return state.selection[-1] if state.selection else ""
     slices = ranking.slices
-    telling = (w for w in ranking.words if slices.content_words[slices.lexicon.exact(w.word)])
+    telling = (
+        w for w in ranking.findings_first if slices.content_words[slices.lexicon.exact(w.word)]
+    )
     return next(telling, ranking.words[0]).word
 
 

@@ -60,7 +60,7 @@ class RankedWords(QWidget):
             figures = [_CHANGE, _P, Column("Uses", "In all the slices.", 0)]
             self.table.show_rows(
                 [Column("Word"), *(figures if ranking.deals else [_DISTANCE])],
-                [_row(each, ranking.slices.names, look) for each in ranking.words],
+                [_row(each, ranking.slices.names, look) for each in ranking.findings_first],
             )
         self.table.select_keys([word])
 
