@@ -22,7 +22,7 @@ def test_a_cut_begins_a_period_and_what_has_no_value_is_left_out():
     small, unreadable, missing = slicing.notes
     assert "Too small" in small
     assert "'soon'" in unreadable
-    assert "2 of the documents" in missing
+    assert "6 words are left out" in missing
     dealt = slicing.dealt.dealt(slicing.sizes, np.random.default_rng(0))
     assert dealt.totals(3).tolist() == [15, 30, 15]
     assert dealt.owners[-2:].tolist() == [-1, -1]

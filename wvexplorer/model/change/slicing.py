@@ -118,8 +118,8 @@ def split(
         raise InputError(f"'{by}' gives a single slice, {names[0]}, and change needs two.")
     if len(names) > MOST_SLICES:
         raise InputError(f"That makes {len(names)} slices, and the limit is {MOST_SLICES}.")
-    if missing := np.count_nonzero(np.isnan(column.sort_keys)):
-        remarks.append(f"Left out for want of a {by}: {missing:,} of the {documents.noun}.")
+    if missing := documents.sizes[np.isnan(column.sort_keys)].sum():
+        remarks.append(f"{missing:,} words are left out, since their text has no {by}.")
     documents = replace(documents, owners=owners)
     dealt = documents if _can_deal(documents) else _passages(tokens, documents)
     ranged = column if is_ranged else None
@@ -135,7 +135,7 @@ def _offer(tokens: Tokens) -> str:
 def no_columns() -> str:
     return (
         "This corpus has no metadata to split by: put years in its files' names, its files in "
-        "subfolders, or a table beside them."
+        "subfolders, or a table beside them. The Village gazette example has some."
     )
 
 

@@ -12,10 +12,11 @@ from wvexplorer.gui import theme
 from wvexplorer.gui.plotting.chart import Chart
 from wvexplorer.gui.plotting.painting import write
 from wvexplorer.gui.plotting.shapes import Area, Curve, Dots, Name, Names, Strokes
+from wvexplorer.gui.plotting.viewport import Viewport
 from wvexplorer.model.change.neighbours import Path
 from wvexplorer.model.change.over_time import PairCosine
 
-_REACH = 12
+_REACH, _CAPTION = 12, 18
 
 
 class PathChart(Chart):
@@ -59,14 +60,17 @@ class PathChart(Chart):
         self._names = Names(labels, np.concatenate([places, *shafts]))
         self.draw(self._names)
         margin = np.ptp(places, axis=0) * (0.1, 0.09) + 1e-3
-        self.show_range(places.min(axis=0) - margin * (1, 2), places.max(axis=0) + margin)
+        self.show_range(places.min(axis=0) - margin, places.max(axis=0) + margin)
 
     def paint_figure(self, painter: QPainter, area: QRectF) -> None:
         super().paint_figure(painter, area)
         look = theme.current()
         painter.setFont(look.font(11))
-        foot = area.adjusted(6, area.height() - 18 * look.scale, -6, 0)
+        foot = area.adjusted(6, area.height() - _CAPTION * look.scale, -6, 0)
         write(painter, foot, self._caption, look.muted)
+
+    def _lay_out(self, area: QRectF) -> tuple[QRectF, Viewport]:
+        return super()._lay_out(area.adjusted(0, 0, 0, -_CAPTION * theme.current().scale))
 
     def label_places(self) -> dict[str, QPointF]:
         plot, viewport = self._lay_out(self.area)

@@ -13,6 +13,7 @@ from wvexplorer.gui.features.compare.change.word import WordPages
 from wvexplorer.gui.features.compare.others import other_dataset
 from wvexplorer.gui.panel import Panel
 from wvexplorer.gui.panels.no_text import NoText
+from wvexplorer.gui.theme import MARGIN
 from wvexplorer.gui.widgets import basic
 from wvexplorer.gui.widgets.basic import boxed, button, column, label, row, say, stretched
 from wvexplorer.gui.widgets.passages import Passages
@@ -65,6 +66,7 @@ class ChangePage(Panel):
             label(kind="hint"),
             NoText(context, "slices (but see Compare with > Several files)"),
         )
+        self.message.setMargin(3 * MARGIN)
         self.message.setAlignment(Qt.AlignmentFlag.AlignCenter)
         self._found = boxed(stretched(row(self._left, self.word), 2, 3))
         self._stack = QStackedWidget()
