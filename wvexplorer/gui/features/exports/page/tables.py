@@ -72,7 +72,7 @@ class Table:
 
     def _about(self, count: int) -> str:
         embedding = self.embedding
-        about = f"{len(embedding):,} words in {embedding.dim:,} dimensions"
+        about = f"{len(embedding):,} {self._dataset.noun}s in {embedding.dim:,} dimensions"
         if count < embedding.usable.sum():
             about += f". This page holds {count:,} of them, and finds its answers among those"
         return ". ".join(filter(None, (about, self._dataset.unfinished, "Made with wvexplorer.")))
