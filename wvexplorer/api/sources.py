@@ -144,8 +144,10 @@ def count_source(
     """The matrix, and the notes made while reading."""
     source, recipe = interpret(given, {**keywords, "preset": keywords.get("preset") or "textbook"})
     require_corpus(source)
-    stages, reading = loading.read_tokens(source, recipe, progress)
-    counts = count_tokens(stages.tokens, make_plan(recipe, stages.tokens).counting, progress)
+    with loading.work_for(recipe) as work:
+        stages, reading = loading.read_tokens(source, recipe, progress, work=work)
+        counting = make_plan(recipe, stages.tokens).counting
+        counts = count_tokens(stages.tokens, counting, progress, work)
     matrix = (
         Weigher(counts, recipe.weighting).matrix(progress) if recipe.weighting else counts.matrix
     )

@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any, NoReturn
 
 from wvexplorer.model.errors import InputError
-from wvexplorer.model.recipe import SETTINGS, Recipe
+from wvexplorer.model.recipe import OF_THE_MACHINE, SETTINGS, Recipe
 from wvexplorer.version import __version__
 from wvexplorer.workspace.loading import FIRST_SOURCE
 
@@ -213,6 +213,8 @@ def _add_source_flags(parser: _Parser, without: str = "") -> None:
             how = {"action": argparse.BooleanOptionalAction}
         elif name == "language":  # too many to list, and their codes will do too
             how = {"metavar": "NAME"}
+        elif name in OF_THE_MACHINE:
+            how = {"metavar": "SIZE" if name == "memory" else "ADDRESS"}
         elif setting.choices:
             how = {"choices": setting.choices, "type": str.lower}
         elif setting.bounds:

@@ -111,7 +111,7 @@ def _is_mostly_numbers(documents: Sequence[Document]) -> bool:
 
 def _middle(text: EncodedText) -> str:
     start = len(text) // 8 * 4
-    return EncodedText(text.data[:4] + text.data[start : start + HEAD], text.encoding).decoded()
+    return EncodedText(bytes(text.data[start : start + HEAD]), text.encoding).decoded()
 
 
 def unpacked_size(paths: Sequence[Path]) -> int:

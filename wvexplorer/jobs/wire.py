@@ -1,4 +1,7 @@
-"""Typed messages over a pipe: MessagePack for the structure, then the arrays' raw bytes."""
+"""Typed messages over a pipe: MessagePack for the structure, then the arrays' raw bytes.
+
+An array that is mapped from a working file is sent as its place there.
+"""
 
 import struct
 from collections import deque
@@ -10,9 +13,11 @@ from scipy.sparse import csr_array
 
 from wvexplorer.model.text.lexicon import Lexicon
 from wvexplorer.model.vectors.embedding import Embedding
+from wvexplorer.model.work.scratch import taken_over
+from wvexplorer.model.work.stored import Stored, by_place
 
 _LENGTH = struct.Struct("<Q")
-_Envelope = tuple[str, list[tuple[str, tuple[int, ...]]], msgspec.Raw]
+_Envelope = tuple[str, list[tuple[str, tuple[int, ...]] | Stored], msgspec.Raw]
 
 
 def pack(message: object) -> deque[np.ndarray]:
@@ -38,7 +43,9 @@ def pack(message: object) -> deque[np.ndarray]:
         raise NotImplementedError(type(value))
 
     body = msgspec.Raw(msgspec.msgpack.encode(message, enc_hook=encode))
-    layouts = [(array.dtype.str, array.shape) for array in arrays]
+    held = list(map(by_place, arrays))
+    layouts = [each if isinstance(each, Stored) else (each.dtype.str, each.shape) for each in held]
+    arrays = [each for each in held if not isinstance(each, Stored)]
     envelope = msgspec.msgpack.encode((type(message).__name__, layouts, body))
     return deque([np.frombuffer(_LENGTH.pack(len(envelope)) + envelope, np.uint8), *arrays])
 
@@ -55,7 +62,10 @@ def receive(pipe: IO[bytes], expected: tuple[type, ...]) -> Any:
     (length,) = _LENGTH.unpack(_fill(pipe, np.empty(_LENGTH.size, np.uint8)).data)
     envelope = _fill(pipe, np.empty(length, np.uint8)).data
     name, layouts, body = msgspec.msgpack.decode(envelope, type=_Envelope)
-    arrays = [_fill(pipe, np.empty(shape, dtype)) for dtype, shape in layouts]
+    arrays = [
+        taken_over(each) if isinstance(each, Stored) else _fill(pipe, np.empty(each[1], each[0]))
+        for each in layouts
+    ]
     embeddings: dict[int, Embedding] = {}
 
     def decode(kind: type, value: Any) -> object:

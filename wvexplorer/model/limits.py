@@ -1,7 +1,10 @@
 """The stated limits, and quick refusals for work past them."""
 
+import re
+
 from wvexplorer.model.errors import InputError
 
+LEAST_MEMORY = 1_000_000
 MAX_WORDS = 20_000_000
 MAX_DIMENSIONS = 32_768
 MAX_WINDOW = 1_000
@@ -29,3 +32,15 @@ def require_memory(needed_bytes: float, work: str, remedy: str) -> None:
             f"{work} needs about {needed_bytes / 1e9:,.1f} GB of memory and "
             f"{free / 1e9:,.1f} GB is free: {remedy}."
         )
+
+
+def memory_bytes(size: str) -> int:
+    """From "2GB", "1.5 g", "512MiB" or a number of bytes."""
+    found = re.fullmatch(
+        r"\s*([0-9]{1,18}(?:[.,][0-9]{1,2})?)\s*(?:([kmgt])(i?))?b?\s*", size.lower()
+    )
+    if found:
+        unit = (1024 if found[3] else 1000) ** " kmgt".index(found[2] or " ")
+        if (count := int(float(found[1].replace(",", ".")) * unit)) >= LEAST_MEMORY:
+            return count
+    raise InputError(f"memory must be a size of at least 1MB, such as 500MB or 2GB, not '{size}'.")

@@ -7,7 +7,7 @@ from typing import Literal, TypeAlias
 
 from wvexplorer.model.errors import InputError
 from wvexplorer.model.languages import CODES, language_named
-from wvexplorer.model.limits import MAX_DIMENSIONS, MAX_EPOCHS, MAX_WINDOW, MAX_WORDS
+from wvexplorer.model.limits import MAX_DIMENSIONS, MAX_EPOCHS, MAX_WINDOW, MAX_WORDS, memory_bytes
 
 Method: TypeAlias = Literal["svd", "skipgram", "cbow", "glove"]
 
@@ -42,10 +42,14 @@ class Recipe:
     threads: int | None = None
     seed: int = 0
     language: str = "auto"
+    memory: str | None = None
+    scheduler: str | None = None
 
     def __post_init__(self) -> None:
         for name, setting in SETTINGS.items():
             setting.check(name, getattr(self, name))
+        if self.memory is not None:
+            memory_bytes(self.memory)
         if self.context == "document" and self.method != "svd":
             raise InputError(f"The {self.method} method needs words as contexts, not documents.")
 
@@ -163,7 +167,15 @@ SETTINGS: Mapping[str, Setting] = {
         "Threads", "Cores to train on; only one gives the same result each time.", (), (1, 1024)
     ),
     "seed": Setting("Seed", "The same seed gives the same result.", (), (0, 2**31 - 1)),
+    "memory": Setting(
+        "Memory", "How much a build may use, such as 2GB; the rest goes by way of the disk."
+    ),
+    "scheduler": Setting(
+        "Cluster", "The scheduler of a Dask cluster that you trust, such as tcp://HOST:8786."
+    ),
 }
+OF_THE_MACHINE = ("memory", "scheduler")
+"""These change no result, and are never saved: no file can make the app connect to anything."""
 
 
 def recipe_from(keywords: Mapping[str, object]) -> Recipe:
@@ -180,6 +192,7 @@ def recipe_from(keywords: Mapping[str, object]) -> Recipe:
     }
     if "language" in given:
         given["language"] = language_named(str(given["language"]))
+    given |= {name: str(given[name]) for name in OF_THE_MACHINE if name in given}
     return Recipe(**given)  # type: ignore[arg-type]
 
 

@@ -11,7 +11,7 @@ from typing import TypeVar
 import numpy as np
 from threadpoolctl import ThreadpoolController
 
-from wvexplorer.model.arrays import Sparse
+from wvexplorer.model.arrays import Ints, Sparse
 from wvexplorer.model.cached import cached_property
 
 Item = TypeVar("Item")
@@ -79,6 +79,10 @@ def blocks(length: int, size: int) -> list[slice]:
 
 def row_blocks(matrix: Sparse, cells: int) -> list[slice]:
     """Runs of rows with about `cells` stored values each; common words have far longer rows."""
-    inner = np.searchsorted(matrix.indptr, np.arange(cells, matrix.nnz, cells)).tolist()
-    edges = sorted({0, *inner, matrix.shape[0]})
+    return runs_of(matrix.indptr, cells)
+
+
+def runs_of(row_starts: Ints, cells: int) -> list[slice]:
+    inner = np.searchsorted(row_starts, np.arange(cells, row_starts[-1], cells)).tolist()
+    edges = sorted({0, *inner, len(row_starts) - 1})
     return list(map(slice, edges, edges[1:]))

@@ -24,6 +24,16 @@ def test_the_recipe_shows_what_is_used_and_a_change_keeps_the_selection(app, tex
     assert "lower min_count" in app.banner and controls["min_count"].text() == "1"
 
 
+def test_memory_and_a_cluster_are_typed_and_a_bad_one_changes_nothing(app, text_file):
+    app.open(text_file)
+    controls = app.window.findChild(RecipePanel).controls
+    app.press("More")
+    app.type_into(controls["memory"], "500 MB")
+    app.type_into(controls["memory"], "plenty")
+    assert "such as 500MB" in app.banner and controls["memory"].text() == "500 MB"
+    assert app.state.recipe.memory == "500 MB" and controls["scheduler"].isVisible()
+
+
 def test_vectors_can_be_limited_or_read_as_text(app, tmp_path):
     (tmp_path / "v.txt").write_text(VECTORS)
     app.open(tmp_path / "v.txt")

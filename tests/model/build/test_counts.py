@@ -141,7 +141,7 @@ def test_ppmi_and_log_follow_their_definitions(sentences, direction):
         pmi = math.log(value / row_totals[word] / (column_totals[context] ** 0.75 / smoothed))
         assert found.get((word, context), 0) == pytest.approx(max(0, pmi), abs=1e-12)
     if counts.is_symmetric:
-        transposed = ppmi.in_place_of_counts(transposed=True)
+        transposed = ppmi.in_place_of_counts(transposed=ppmi.counts.matrix)
         np.testing.assert_array_equal(transposed.toarray(), ppmi.matrix().toarray().T)
     backwards = np.arange(len(counts.rows))[::-1]
     np.testing.assert_array_equal(ppmi.rows(backwards).toarray(), ppmi.matrix().toarray()[::-1])

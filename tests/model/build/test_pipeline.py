@@ -7,7 +7,7 @@ import pytest
 from sklearn.metrics.pairwise import cosine_similarity
 
 from wvexplorer.formats.examples.catalogue import example_documents
-from wvexplorer.model.build import pipeline
+from wvexplorer.model.build import factoring
 from wvexplorer.model.build.pipeline import build, build_from_documents
 from wvexplorer.model.errors import InputError
 from wvexplorer.model.linalg import sparse_product
@@ -63,7 +63,7 @@ def test_a_change_redoes_only_the_stages_it_affects(change, redone):
 def test_weights_in_16_bits_give_the_plain_factors(monkeypatch, weighting, compiled_from):
     documents, recipe = example_documents("atlas"), Recipe(weighting=weighting)
     plain = build_from_documents(documents, recipe)
-    monkeypatch.setattr(pipeline, "_COMPACT_CELLS", 0)
+    monkeypatch.setattr(factoring, "_COMPACT_CELLS", 0)
     monkeypatch.setattr(sparse_product, "_COMPILED_CELLS", compiled_from)
     compact = build(replace(plain.stages_for(recipe), factors=None), recipe)
     assert not compact.factors.exact

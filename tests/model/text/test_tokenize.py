@@ -6,6 +6,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from wvexplorer.model.text import chunks
 from wvexplorer.model.text import tokenize as module
 from wvexplorer.model.text.document import Document, EncodedText
 from wvexplorer.model.text.tokenize import tokenize
@@ -74,9 +75,10 @@ TEXTS = st.lists(st.text("abÉß'’_ .!,-\n\r\t\0\u00ad\u0301\u00a0世", max_si
 def test_shards_and_the_compiled_table_give_what_the_plain_pattern_finds(monkeypatch, texts, size):
     whole = tokens_of(*texts)
     with monkeypatch.context() as patch:
-        for name in ("_SHARD_CHARACTERS", "_CHUNKS_AT_ONCE", "_STREAM_BLOCK"):
+        for name in ("_CHUNKS_AT_ONCE", "_STREAM_BLOCK"):
             patch.setattr(module, name, size)
-        patch.setattr(module, "_COMPILED_CHARACTERS", size % 2 * 1000)
+        patch.setattr(chunks, "_PIECE_CHARACTERS", size)
+        patch.setattr(chunks, "_COMPILED_CHARACTERS", size % 2 * 1000)
         sharded = tokens_of(*texts)
     clean = map(whole.rules.normalise, texts)
     plain = [text[start:stop] for text in clean for start, stop in whole.rules.spans(text)]
@@ -91,7 +93,7 @@ def test_shards_and_the_compiled_table_give_what_the_plain_pattern_finds(monkeyp
 def test_text_left_as_bytes_gives_the_same_tokens(monkeypatch, texts, size, encoding):
     whole = tokens_of(*texts)
     with monkeypatch.context() as patch:
-        patch.setattr(module, "_SHARD_CHARACTERS", size)
+        patch.setattr(chunks, "_PIECE_CHARACTERS", size)
         encoded = tokens_of(*(EncodedText(text.encode(encoding), encoding) for text in texts))
     assert words(encoded) == words(whole)
     assert encoded.breaks.tolist() == whole.breaks.tolist()
@@ -101,8 +103,8 @@ def test_the_compiled_table_parts_text_at_every_kind_of_space(monkeypatch):
     spaces = [character for character in map(chr, range(0x4000)) if character.isspace()]
     text = "".join(f"w{number % 700}{spaces[number % len(spaces)]}" for number in range(5000))
     plain = tokens_of(text)
-    monkeypatch.setattr(module, "_COMPILED_CHARACTERS", 0)
-    monkeypatch.setattr(module, "_SHARD_CHARACTERS", 100)
+    monkeypatch.setattr(chunks, "_COMPILED_CHARACTERS", 0)
+    monkeypatch.setattr(chunks, "_PIECE_CHARACTERS", 100)
     compiled = tokens_of(text)
     assert compiled.written.text == plain.written.text
     assert compiled.written.stream.tolist() == plain.written.stream.tolist()

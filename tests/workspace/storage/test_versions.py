@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 from msgspec import inspect
 
-from wvexplorer.model.recipe import Recipe
+from wvexplorer.model.recipe import OF_THE_MACHINE, Recipe
 from wvexplorer.workspace.lessons.lesson import parse_lesson
 from wvexplorer.workspace.state.state import Camera, State
 from wvexplorer.workspace.storage import state_json, version_1
@@ -42,6 +42,7 @@ def choices(field):
 
 def test_every_field_of_the_state_is_saved():
     differing = fields(State).keys() ^ fields(VERSIONS[-1][0]).keys()
+    differing = {name for name in differing if name.rpartition(".")[2] not in OF_THE_MACHINE}
     assert not differing, "Give these fields a line in the newest storage/version_N.py."
 
 

@@ -26,6 +26,7 @@ _TAG = re.compile(
     re.IGNORECASE,
 )
 _LINK = re.compile(r"(?:https?://|www\.(?=\w)|pic\.twitter\.com/)[!#-;=?-~]*[a-zA-Z0-9/=]")
+_SCRIPT_END = re.compile("</(?:script|style)>", re.IGNORECASE)
 _WEB_HINTS = ("&", "<", "/", "www.")
 # One stray link does not make a book a web page.
 _WORDS_PER_MARK = 100
@@ -53,6 +54,12 @@ class Cleaner:
 
     def changes(self, start: str) -> bool:
         return self.web or bool(self.word_tag or _GUTENBERG.search(start))
+
+    def reaches_far(self, piece: str) -> bool:
+        """Whether what stands here changes how the rest of a text is cleaned."""
+        return bool(
+            ("*" in piece and _GUTENBERG.search(piece)) or (self.web and _SCRIPT_END.search(piece))
+        )
 
     def clean(self, text: str) -> str:
         if "*" in text and (books := _without_gutenberg(text)) is not text:
@@ -115,6 +122,6 @@ def _character(entity: re.Match[str]) -> str:
 
 
 def _without_tags(text: str) -> str:
-    if re.search("</(?:script|style)>", text, re.IGNORECASE):
+    if _SCRIPT_END.search(text):
         return markup.html_text(text, lambda _: None)
     return _TAG.sub(lambda tag: "" if tag[1] else "\n" if tag[0][1:3] == "br" else "\n\n", text)

@@ -10,6 +10,7 @@ from wvexplorer.formats.files.packing import FileError, Member
 from wvexplorer.formats.files.tables import Table
 from wvexplorer.formats.files.text import TextFile
 from wvexplorer.model.text.document import Document, EncodedText
+from wvexplorer.model.text.spool import Spool
 
 _SIDE_TABLE_BYTES = 2**24
 
@@ -31,7 +32,12 @@ class FileReading:
     """Once `documents` has run out, `file` has the notes, and `rows` the columns of a table."""
 
     def __init__(
-        self, member: Member, choices: Choices, at_most: int | None, report: Callable[[float], None]
+        self,
+        member: Member,
+        choices: Choices,
+        at_most: int | None,
+        report: Callable[[float], None],
+        spool: Spool,
     ) -> None:
         self._choices = choices
         self.rows: Rows | None = None
@@ -45,6 +51,7 @@ class FileReading:
             choices.columns,
             keep_markup=choices.keep_markup,
             old_readers=choices.old_readers,
+            spool=spool,
         )
 
     def documents(self) -> Iterator[Document]:
@@ -60,9 +67,10 @@ class FileReading:
                 for document in rows.documents(part, whole):
                     if (count := count + 1) % 10_000 == 0:
                         file.parsing(1)
-                    yield document
+                    kept = file.spool.keep(document.text)
+                    yield document if kept is document.text else replace(document, text=kept)
             elif text := self._cleaned(part):
-                count += 1
+                count, text = count + 1, file.spool.keep(text)
                 yield replace(whole, name=name + f" part {count}" * (count > 1), text=text)
         if not count and self.rows:
             raise FileError(
@@ -78,4 +86,8 @@ class FileReading:
         cleaner = Cleaner.suited_to(start[:SAMPLE_CHARACTERS], self.file.markup)
         if isinstance(text, str):
             return cleaner.clean(text)
-        return cleaner.clean(text.decoded()) if cleaner.changes(start) else text
+        if not cleaner.changes(start):
+            return text
+        if any(map(cleaner.reaches_far, self.file.pieces())):
+            return cleaner.clean(self.file.text())
+        return self.file.spool.joined(map(cleaner.clean, self.file.pieces()))

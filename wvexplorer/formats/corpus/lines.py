@@ -5,6 +5,7 @@ import io
 import re
 import warnings
 from collections.abc import Iterable, Iterator
+from itertools import chain
 from typing import Any
 
 from wvexplorer.formats.files import tables
@@ -116,16 +117,20 @@ def is_wiki(file: TextFile) -> bool:
 def read_wiki(file: TextFile) -> Iterator[tables.Table]:
     """It looks like XML, but older versions leave & and < as they are."""
     file.markup["WikiExtractor's <doc> lines"] = None
-    name, columns, text = file.member.name, ["text"], _with_line_feeds(file.text())
     rows: list[list[str]] = []
-    start = 0
-    for mark in _WIKI_ARTICLE.finditer(f'{text}\n<doc id="">'):
-        if start:
-            rows.append([text[start : mark.start()].strip().removesuffix("</doc>")])
-        start = mark.end()
-        if len(rows) == _ROWS_AT_ONCE or start > len(text):
-            yield tables.Table(name, columns, rows)
-            rows = []
+    article: list[str] | None = None
+    for piece in chain(map(_with_line_feeds, file.pieces()), ['\n<doc id="">']):
+        for number, text in enumerate(_WIKI_ARTICLE.split(piece)):
+            if number and article is not None:
+                rows.append(["".join(article).strip().removesuffix("</doc>")])
+            if number:
+                article = []
+            if article is not None:
+                article.append(text)
+            if len(rows) == _ROWS_AT_ONCE:
+                yield tables.Table(file.member.name, ["text"], rows)
+                rows = []
+    yield tables.Table(file.member.name, ["text"], rows)
 
 
 def _with_line_feeds(text: str) -> str:

@@ -27,6 +27,7 @@ from wvexplorer.formats.vectors.readers import identify
 from wvexplorer.model.errors import InputError
 from wvexplorer.model.progress import Progress, silent
 from wvexplorer.model.text.document import Document
+from wvexplorer.model.text.spool import Spool
 
 _STARTS_AS_VECTORS = re.compile(rb"\S{1,200}[ \t]-?\d[\d.e+-]*\s")
 _PAGE_PARTS = (".css", ".js", ".svg")
@@ -55,12 +56,13 @@ def read_corpus(
     keep_markup: bool = False,
     old_readers: bool = False,
     sample_bytes: int | None = None,
+    spool: Spool | None = None,
     progress: Progress = silent,
 ) -> Corpus:
     """One document for each file or table row, in the order of the files' names.
 
     A file that cannot be used is skipped and listed, unless that leaves nothing.
-    `sample_bytes` stops after about that much unpacked text.
+    `sample_bytes` stops after about that much unpacked text. The texts are kept in `spool`.
     """
     if not paths:
         raise InputError("No file was given.")
@@ -69,7 +71,7 @@ def read_corpus(
             raise FileError(str(path), "does not exist")
     encoding = decoding.standard_name(encoding) if encoding else None
     choices = Choices(text_column, label_column, encoding, keep_markup or old_readers, old_readers)
-    reader = _Reader(choices, sample_bytes)
+    reader = _Reader(choices, sample_bytes, spool or Spool())
     files = corpus_files(paths, reader.problems)
     sizes = list(map(stored_size, files.values()))
     total, before = max(1, sum(sizes)), 0
@@ -126,6 +128,7 @@ def _part(report: Callable[[float], None], start: float, share: float) -> Callab
 class _Reader:
     choices: Choices
     budget: int | None
+    spool: Spool
     bytes_read: int = 0
     word_lists: set[str] = field(default_factory=set)
     documents: list[Document] = field(default_factory=list)
@@ -182,7 +185,7 @@ class _Reader:
         at_most = None if self.budget is None else max(4096, self.budget - self.bytes_read)
         if at_most is None:
             check_unpacked_size(name, self.bytes_read + member.stored_size)
-        reading = FileReading(member, self.choices, at_most, report)
+        reading = FileReading(member, self.choices, at_most, report, self.spool)
         documents = list(reading.documents())
         self.bytes_read += reading.file.size
         self.markup |= reading.file.markup

@@ -1,6 +1,6 @@
 """The table of corpus formats."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
 from typing import NamedTuple
 
 from wvexplorer.formats.corpus import lines, pdf, records, word, xml_text
@@ -20,8 +20,14 @@ class Reader(NamedTuple):
     """Whether it is plain text to those who keep the markup."""
 
 
-def _delimited(file: TextFile) -> tables.Table:
-    return tables.read_delimited(file, "," if file.member.suffix == ".csv" else "\t")
+def _delimited(file: TextFile) -> Iterator[tables.Table]:
+    return tables.delimited_batches(file, "," if file.member.suffix == ".csv" else "\t")
+
+
+def _read_table(file: TextFile) -> Iterator[tables.Table]:
+    batches = _delimited(file)
+    yield without_orange_header(next(batches), file)
+    yield from batches
 
 
 _JSON = Reader(
@@ -30,7 +36,7 @@ _JSON = Reader(
     lambda file: file.start.startswith('{"') and '}\n{"' in file.start,
 )
 _TABLE = Reader(
-    lambda file: [without_orange_header(_delimited(file), file)],
+    _read_table,
     (".csv", ".tsv", ".tab"),
     # A table saved as .txt gives itself away by having the column that was asked for.
     lambda file: bool(file.wanted) and tables.has_header(file.start, file.wanted[0]),
@@ -68,7 +74,7 @@ READERS = (
 # What read the text behind a workspace of version 1.
 _OLD_READERS = (
     _JSON._replace(read=lambda file: [tables.read_json(file)]),
-    _TABLE._replace(read=lambda file: [_delimited(file)]),
+    _TABLE._replace(read=_delimited),
     _HTML,
     _MARKDOWN,
     _PLAIN,

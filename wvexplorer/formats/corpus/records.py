@@ -3,6 +3,7 @@
 import re
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import replace
+from itertools import islice
 from typing import Any
 
 from wvexplorer.formats.files import parquet, tables
@@ -11,15 +12,19 @@ from wvexplorer.formats.files.text import TextFile
 
 _MAX_WRAPPERS = 10
 _SAMPLE = 200
+_RECORDS_AT_ONCE = 2_000
 
 
 def read_json(file: TextFile) -> Iterator[tables.Table]:
-    records = list(tables.json_records(file))
+    found, most = tables.json_records(file), _RECORDS_AT_ONCE if file.is_long else None
+    records = list(islice(found, most))
     if file.cut and not records:  # One large value, of which no part can be parsed.
         records = list(tables.json_records(replace(file, at_most=None)))
     if len(records) == 1 and not re.match(r"\s*\[\s*\{", file.start):
         records = _unfold(records[0], file)
-    yield tables.table_of(file.member.name, records)
+    yield (table := tables.table_of(file.member.name, records))
+    while records := list(islice(found, most)):
+        yield (table := tables.table_of(file.member.name, records, table.columns))
 
 
 def read_parquet(file: TextFile) -> Iterator[tables.Table]:

@@ -47,6 +47,7 @@ class Rows:
         return cls(table.columns, text, label, cleaner)
 
     def documents(self, table: Table, whole: Document) -> Iterator[Document]:
+        self.columns = table.columns  # Later records may have more.
         for row in table.rows:
             self.done += 1
             cell = _LINE_BREAK_TAG.sub("\n", row[self.text])

@@ -3,17 +3,22 @@
 import csv
 import json
 import re
+from collections import deque
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
-from dataclasses import dataclass
-from itertools import islice
+from dataclasses import dataclass, replace
+from functools import partial
+from itertools import chain, islice
 from statistics import multimode
 
 from wvexplorer.formats.files.packing import FileError
-from wvexplorer.formats.files.text import TextFile
+from wvexplorer.formats.files.text import PIECE_BYTES, TextFile
+from wvexplorer.model.limits import require_memory
 
 _SAMPLE_ROWS = 200
 _MAX_COLUMNS = 5_000
+_BATCH_CHARACTERS = 2**23
+_LONGEST_ATOM = 20
 TEXT_NAMES = ("text", "content", "body", "review", "sentence", "tweet", "message", "comment")
 LABEL_NAMES = ("label", "category")
 
@@ -66,20 +71,30 @@ def has_header(text: str, column: str) -> bool:
 
 def read_delimited(file: TextFile, delimiter: str) -> Table:
     """`delimiter` is the likeliest."""
-    name, text, wanted, notes = file.member.name, file.text(), file.wanted, file.notes
+    first, *others = delimited_batches(file, delimiter)
+    return replace(first, rows=[row for table in (first, *others) for row in table.rows])
+
+
+def delimited_batches(file: TextFile, delimiter: str) -> Iterator[Table]:
+    """One table, or for a long file several with the same columns."""
+    name, wanted, notes = file.member.name, file.wanted, file.notes
+    text, skipped = next(file.pieces()), 0
     csv.field_size_limit(2**31 - 1)
     if declared := re.match(r'"?sep=(.)"?[,;]*[\r\n]', text):
-        delimiter, text = declared[1], text[declared.end() :]
+        delimiter, skipped = declared[1], declared.end()
     else:
         delimiter = max(delimiter + "\t;,|", key=lambda d: _regularity(text, d))
     # A single column needs no quotes round its commas, and many TSV files use none at all.
-    single = _regularity(text, delimiter) == (0, 0)
+    single = _regularity(text[skipped:], delimiter) == (0, 0)
+    parse = partial(_rows, file, skipped, "\0" if single else delimiter)
     try:
-        rows = _rows(file, text, "\0" if single else delimiter, True)
+        if file.is_long and (single or delimiter == "\t"):  # a row once given cannot be taken back
+            deque(parse(True), 0)
+        rows = next(batches := parse(True))
     except FileError:
         if not single and delimiter != "\t":
             raise
-        rows = _rows(file, text, "\0" if single else delimiter, False)
+        rows = next(batches := parse(False))
     if not rows:
         raise FileError(name, "has no rows")
 
@@ -92,21 +107,22 @@ def read_delimited(file: TextFile, delimiter: str) -> Table:
     if first:
         notes.append(f"{name}: what stands above line {rows[first][0]} was taken for a title.")
     top, rows = rows[first][1], rows[first:]
-    if _is_header(top, [row for _, row in rows[1:_SAMPLE_ROWS] if row != top], wanted):
-        rows = [(number, row) for number, row in rows if row != top]
+    if headed := _is_header(top, [row for _, row in rows[1:_SAMPLE_ROWS] if row != top], wanted):
         names = [cell.strip() for cell in top] + [""] * (width - len(top))
     else:
         names = [""] * max(width, len(top))
         notes.append(f"{name} seems to have no header, so its first row was read as text.")
-    for number, row in rows:
-        if len(row) > len(names):
-            raise FileError(
-                name,
-                f"has {len(row)} cells on line {number} but {len(names)} columns: "
-                f"put quotes round text that holds {delimiter!r}",
-            )
-        row += [""] * (len(names) - len(row))
-    return Table(name, column_names(names), [row for _, row in rows])
+    for batch in chain([rows], batches):
+        kept = [(number, row) for number, row in batch if not (headed and row == top)]
+        for number, row in kept:
+            if len(row) > len(names):
+                raise FileError(
+                    name,
+                    f"has {len(row)} cells on line {number} but {len(names)} columns: "
+                    f"put quotes round text that holds {delimiter!r}",
+                )
+        padded = [row + [""] * (len(names) - len(row)) for _, row in kept]
+        yield Table(name, column_names(names), padded)
 
 
 def column_names(titles: Sequence[str]) -> list[str]:
@@ -118,10 +134,13 @@ def column_names(titles: Sequence[str]) -> list[str]:
     ]
 
 
-def _rows(file: TextFile, text: str, delimiter: str, quoted: bool) -> list[tuple[int, list[str]]]:
-    """The rows that hold anything, each with the number of its first line."""
+def _rows(
+    file: TextFile, skipped: int, delimiter: str, quoted: bool
+) -> Iterator[list[tuple[int, list[str]]]]:
+    """In batches, the rows that hold anything, each with the number of its first line."""
+    pieces = file.pieces()
     reader = csv.reader(
-        lines(text),
+        chain.from_iterable(map(lines, chain([next(pieces)[skipped:]], pieces))),
         delimiter=delimiter,
         quoting=csv.QUOTE_MINIMAL if quoted else csv.QUOTE_NONE,
         skipinitialspace=True,
@@ -136,8 +155,11 @@ def _rows(file: TextFile, text: str, delimiter: str, quoted: bool) -> list[tuple
             if row:
                 rows.append((number, row))
             number = reader.line_num + 1
-            if count % 1000 == 0:
-                file.parsing(seen / len(text))
+            if count % 1000 == 0 and not file.is_long:
+                file.parsing(seen / len(file.content))
+            if seen > _BATCH_CHARACTERS and file.is_long and len(rows) > _SAMPLE_ROWS:
+                yield rows
+                rows, seen = [], 0
     except csv.Error as error:
         if not (file.cut and "end of data" in str(error)):
             raise FileError(
@@ -145,7 +167,7 @@ def _rows(file: TextFile, text: str, delimiter: str, quoted: bool) -> list[tuple
                 f"has a stray or unclosed quotation mark in the row that starts on line {number}: "
                 'write a quotation mark inside quoted text as ""',
             ) from error
-    return rows
+    yield rows
 
 
 def _regularity(text: str, delimiter: str) -> tuple[float, float]:
@@ -199,10 +221,10 @@ def read_json(file: TextFile) -> Table:
     return table_of(file.member.name, json_records(file))
 
 
-def table_of(name: str, given: Iterable[object]) -> Table:
-    """Nested keys are joined with dots."""
+def table_of(name: str, given: Iterable[object], known: Sequence[str] = ()) -> Table:
+    """Nested keys are joined with dots. The `known` columns come first."""
     records = [_flat(name, record) for record in given]
-    columns = list(dict.fromkeys(key for record in records for key in record))
+    columns = list(dict.fromkeys(chain(known, *records)))
     if not columns:
         raise FileError(name, "has no rows")
     if len(columns) > _MAX_COLUMNS:
@@ -212,24 +234,42 @@ def table_of(name: str, given: Iterable[object]) -> Table:
 
 def json_records(file: TextFile) -> Iterator[object]:
     """One record after another, or one array of records."""
-    name, text = file.member.name, file.text()
+    name, content = file.member.name, file.content
+    pieces = iter([content]) if isinstance(content, str) else content.pieces(PIECE_BYTES)
     decoder = json.JSONDecoder(parse_int=str, parse_float=str, strict=False)
-    between = re.compile(r"[\s,\]]*")
+    between, text = re.compile(r"[\s,\]]*"), next(pieces)
     opening = re.match(r"\s*\[(?=\s*\{)", text)
-    position, count = opening.end() if opening else 0, 0
-    while (gap := between.match(text, position)) and gap.end() < len(text):
+    position, count, lines_before, read_before = opening.end() if opening else 0, 0, 0, 0
+    is_all = not file.is_long
+    while (gap := between.match(text, position)) and not (is_all and gap.end() == len(text)):
         try:
-            record, position = decoder.raw_decode(text, gap.end())
+            record, end = decoder.raw_decode(text, gap.end())
         except (json.JSONDecodeError, RecursionError) as error:
             if file.cut:
                 return
-            line = text.count("\n", 0, gap.end()) + 1
-            fault = getattr(error, "lineno", 0)
-            where = f"on line {fault}" if fault > line + 1 else f"in the record on line {line}"
-            raise FileError(name, f"is not valid JSON {where}: mend or remove it") from error
+            end = len(text)
+            is_cut = "Unterminated" in str(error) or getattr(error, "pos", 0) > end - _LONGEST_ATOM
+            if is_all or not is_cut:
+                line = text.count("\n", 0, gap.end()) + 1
+                fault = getattr(error, "lineno", 0)
+                where = "on line" if fault > line + 1 else "in the record on line"
+                line = lines_before + (fault if fault > line + 1 else line)
+                raise FileError(
+                    name, f"is not valid JSON {where} {line}: mend or remove it"
+                ) from error
+        if end > len(text) - _LONGEST_ATOM and not is_all:  # The record may go on.
+            require_memory(8 * (len(text) - position), f"Reading {name}", "save it as JSON Lines")
+            more = "".join(islice(pieces, 1 + (len(text) - position) // PIECE_BYTES))
+            lines_before, read_before = (
+                lines_before + text.count("\n", 0, position),
+                read_before + position,
+            )
+            text, position, is_all = text[position:] + more, 0, not more
+            continue
+        position = end
         yield record
         if (count := count + 1) % 1000 == 0:
-            file.parsing(position / len(text))
+            file.parsing((read_before + position) / len(content))
 
 
 def _flat(name: str, value: object, key: str = "", depth: int = 0) -> dict[str, str]:

@@ -1,15 +1,20 @@
 """A file and how to read it. Its text is decoded when it is first asked for, and only once."""
 
-from collections.abc import Callable, Sequence
+import codecs
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
+from itertools import chain, islice
 
 from wvexplorer.formats.files import decoding
 from wvexplorer.formats.files.packing import FileError, Member
 from wvexplorer.model.cached import cached_property
+from wvexplorer.model.limits import require_memory
 from wvexplorer.model.text.document import EncodedText
+from wvexplorer.model.text.spool import Spool
 
 LONG_BYTES = 2**25
-_PIECE_BYTES = 2**22
+PIECE_BYTES = 2**22
+_PIECES_TO_TELL = 4
 
 
 @dataclass
@@ -29,6 +34,8 @@ class TextFile:
     """The kinds that were left out."""
     old_readers: bool = False
     """Whether to read it as it was read for a workspace of version 1."""
+    spool: Spool = field(default_factory=Spool)
+    _share_read: float = 0.5
 
     @property
     def cut(self) -> bool:
@@ -37,22 +44,28 @@ class TextFile:
 
     @cached_property
     def content(self) -> str | EncodedText:
-        """A long text stays bytes, to be decoded a piece at a time."""
+        """A long text goes to the spool, to be decoded a piece at a time."""
         name, given = self.member.name, self.encoding
         decoding.require_text(self.member, given)
-        data = self.member.read(self.at_most, lambda _, done: self.report(done / 2))
-        self.size = len(data)
-        data = decoding.whole_characters(data) if self.cut else data
-        encoding = self.encoding = given or decoding.detect(name, data, self.old_readers)
-        # Python reads these without a byte-order mark only all at once, not piece by piece.
-        unmarked = encoding in ("utf-16", "utf-32") and not data.startswith(decoding.WIDE_MARKS)
-        encoded = EncodedText(data, f"{encoding}-le" if unmarked else encoding)
-        content = encoded if len(data) > LONG_BYTES else encoded.decoded()
-        is_empty, is_valid = True, True
-        for piece in [content] if isinstance(content, str) else content.pieces(_PIECE_BYTES):
-            self.report(0.5)
+        most = LONG_BYTES + 1 if self.at_most is None else self.at_most
+        data = self.member.read(most, lambda _, done: self.report(done / 2))
+        self.size, is_empty, is_valid = len(data), True, True
+
+        def checked(piece: str) -> str:
+            nonlocal is_empty, is_valid
+            self.report(min(0.5, self._share_read))
             is_empty &= not piece or piece.isspace()
             is_valid &= "\ufffd" not in piece
+            return piece
+
+        content: str | EncodedText
+        if self.at_most is None and len(data) > LONG_BYTES:
+            del data
+            content = self.spool.joined(map(checked, self._long_pieces()))
+        else:
+            data = decoding.whole_characters(data) if self.cut else data
+            content = checked(EncodedText(data, self._settle_encoding(data)).decoded())
+        encoding = self.encoding or ""
         if is_empty:
             raise FileError(name, "is empty")
         if not is_valid:
@@ -64,6 +77,52 @@ class TextFile:
             )
         return content
 
+    def _settle_encoding(self, start: bytes) -> str:
+        encoding = self.encoding or decoding.detect(self.member.name, start, self.old_readers)
+        self.encoding = encoding
+        # Python reads these without a byte-order mark only all at once, not piece by piece.
+        unmarked = encoding in ("utf-16", "utf-32") and not start.startswith(decoding.WIDE_MARKS)
+        return f"{encoding}-le" if unmarked else encoding
+
+    def _long_pieces(self) -> Iterator[str]:
+        """The encoding is told from the stretch in which the text stops being ASCII."""
+        with self.member.open() as stream:
+
+            def parts() -> Iterator[bytes]:
+                while part := stream.read(PIECE_BYTES):
+                    self.size, self._share_read = stream.position, stream.done / 2
+                    yield part
+
+            rest, part = parts(), b""
+            while not self.encoding and (part := next(rest, b"")) and part.isascii():
+                yield part.decode()
+            start = b"".join([part, *islice(rest, _PIECES_TO_TELL)])
+            is_all = len(start) <= PIECE_BYTES * (_PIECES_TO_TELL - 1)
+            if not (start or self.encoding):
+                self.encoding = "utf-8"
+            encoding = self._settle_encoding(start if is_all else decoding.whole_characters(start))
+            pieces = codecs.iterdecode(chain([start], rest), encoding, "replace")
+            yield next(pieces, "").removeprefix("\ufeff")
+            yield from pieces
+
+    def pieces(self) -> Iterator[str]:
+        """The text in order, cut after line ends. Only a long one is cut at all."""
+        if isinstance(content := self.content, str):
+            yield content
+            return
+        held: list[str] = []
+        for done, piece in enumerate(content.pieces(PIECE_BYTES)):
+            self.parsing(done * PIECE_BYTES / len(content))
+            if cut := piece.rfind("\n") + 1 or piece.rfind("\r", 0, -1) + 1:
+                yield "".join([*held, piece[:cut]])
+                held = []
+            held.append(piece[cut:])
+        yield "".join(held)
+
+    @property
+    def is_long(self) -> bool:
+        return not isinstance(self.content, str)
+
     @cached_property
     def start(self) -> str:
         if self.at_most is None and self.member.stored_size > LONG_BYTES:  # It may be refused.
@@ -73,6 +132,8 @@ class TextFile:
 
     def text(self) -> str:
         if not isinstance(self.content, str):
+            # The bytes, and the text at up to two bytes a character.
+            require_memory(3 * len(self.content), f"Reading {self.member.name}", "split it")
             self.content = self.content.decoded()
         return self.content
 

@@ -2,23 +2,29 @@
 
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
+from functools import partial
 from typing import Literal, TypeAlias
 
 import numpy as np
 
 from wvexplorer.model.arrays import Floats, Ints, Mask, Sparse
+from wvexplorer.model.build.bands import add_up_on_disk, finished_sum
+from wvexplorer.model.build.shards import Direction, ShardCounter, count_run
 from wvexplorer.model.limits import require_memory
 from wvexplorer.model.progress import Progress, silent
 from wvexplorer.model.text.tokens import Boundary, Tokens
-from wvexplorer.model.text.units import DocumentUnit, cut_into
+from wvexplorer.model.text.units import DocumentUnit, Units, cut_into
 from wvexplorer.model.text.vocabulary import Vocabulary, choose_vocabulary
-from wvexplorer.model.threads import blocks, threaded_map
+from wvexplorer.model.threads import blocks
+from wvexplorer.model.work.scratch import Scratch, growing
+from wvexplorer.model.work.stored import Array, Stored, by_place, folder_of, scan
+from wvexplorer.model.work.work import IN_MEMORY, Work
 
 Context: TypeAlias = Literal["word", "document"]
-Direction: TypeAlias = Literal["both", "left", "right"]
 Decay: TypeAlias = Literal["flat", "linear", "harmonic"]
 
 _PAIRS_PER_SHARD = 3_000_000
+_BYTES_PER_SHARD, _LONGEST_RUN = 120_000_000, 16
 _LOTTERY_BLOCK = 1_000_000
 _DOUBLE_PRECISION_TOKENS = 1_000_000
 
@@ -58,17 +64,42 @@ class Counts:
         return by_words and len(self.columns) == len(self.rows)
 
 
-def count_tokens(tokens: Tokens, settings: CountSettings, progress: Progress = silent) -> Counts:
+def count_tokens(
+    tokens: Tokens, settings: CountSettings, progress: Progress = silent, work: Work = IN_MEMORY
+) -> Counts:
+    """A matrix that may be too large for `work` is mapped from files."""
     vocabulary = choose_vocabulary(
         tokens, settings.min_count, settings.max_words, settings.stopwords
     )
-    if settings.context == "document":
-        columns, matrix = _count_documents(tokens, vocabulary, settings, progress)
+    units = cut_into(tokens, settings.document) if settings.context == "document" else None
+    columns = (units.names if units else vocabulary.words)[: settings.max_contexts]
+    shape, window = (len(vocabulary.words), len(columns)), 1 if units else settings.window
+    precision: type[np.floating] = (
+        np.float64 if len(tokens) < _DOUBLE_PRECISION_TOKENS else np.float32
+    )
+    weights = distance_weights(0 if units else window, settings.decay).astype(precision)
+    direction = None if units else settings.direction
+    counter = ShardCounter(shape, max(1, _PAIRS_PER_SHARD // window), weights, direction)
+    stage = "Counting words" if units else "Counting pairs"
+    report = partial(progress, stage)
+
+    size = 8 * int(np.minimum(vocabulary.frequencies * window, len(columns)).sum())
+    if work.spills(np.inf if folder_of(tokens.ids) else size, work.memory / 4):
+        ids = by_place(tokens.ids)
+        scratch = work.scratch((ids.path, settings) if isinstance(ids, Stored) else None)
+        if (matrix := finished_sum(scratch, shape)) is None:
+            text = _surviving_text(tokens, vocabulary, settings, units, scratch, report)
+            arguments = _runs(counter, *text, work)
+            del text
+            runs = list(work.shards(stage, count_run, arguments, scratch, report))
+            scratch.drop("text-*")
+            stage = "Adding up"
+            matrix = add_up_on_disk(stage, runs, shape, work, scratch, partial(progress, stage))
     else:
-        columns = vocabulary.words[: settings.max_contexts]
-        matrix = _count_pairs(tokens, vocabulary, len(columns), settings, progress)
-        if settings.direction == "both":
-            matrix = _mirrored(matrix)
+        rows, marks = _surviving_text(tokens, vocabulary, settings, units, None, report)
+        remedy = "lower window, max_words or max_contexts"
+        require_memory(min(size, 8 * len(rows) * window), "Counting", remedy)
+        matrix = counter.count(rows, marks, len(rows), work.threads, report)
     return Counts(settings, vocabulary, columns, matrix)
 
 
@@ -89,114 +120,47 @@ def survivors(
         counted = vocabulary.row_of_type >= 0
         chances[counted] = np.sqrt(settings.subsample * len(tokens) / vocabulary.frequencies)
     random = np.random.default_rng(settings.seed)
-    for part in blocks(len(tokens), _LOTTERY_BLOCK):
+    for part in scan(tokens.ids, tokens.breaks, size=_LOTTERY_BLOCK):
         yield part, random.random(part.stop - part.start, np.float32) < chances[tokens.ids[part]]
 
 
-def _windowed_stream(
-    tokens: Tokens, vocabulary: Vocabulary, settings: CountSettings, progress: Progress
-) -> tuple[Ints, Mask]:
-    """The row of each surviving token, and whether a boundary lies just before it."""
-    rows, begins = np.empty(len(tokens), np.int32), np.empty(len(tokens), bool)
-    segment = last_kept_segment = size = 0
+def _surviving_text(
+    tokens: Tokens,
+    vocabulary: Vocabulary,
+    settings: CountSettings,
+    units: Units | None,
+    scratch: Scratch | None,
+    report: Callable[[float], None],
+) -> tuple[Ints, Array]:
+    """The row and the mark of each surviving token, as `ShardCounter` takes them."""
+    rows = growing(scratch, "text-rows", np.int32)
+    marks = growing(scratch, "text-marks", np.int32 if units else bool)
+    segment = last_kept_segment = 0
     for part, kept in survivors(tokens, vocabulary, settings):
-        progress("Counting pairs", 0)
+        report(0)
+        rows.add(vocabulary.row_of_type[tokens.ids[part][kept]])
+        if units:
+            stretches = np.searchsorted(units.starts, part.start + np.flatnonzero(kept), "right")
+            marks.add(units.owners[stretches - 1])
+            continue
         segments = segment + np.cumsum(tokens.begins(settings.boundary, part), dtype=np.int32)
         kept_segments = np.append(np.int32(last_kept_segment), segments[kept])
         segment, last_kept_segment = segments[-1], kept_segments[-1]
-        filled = slice(size, size := size + len(kept_segments) - 1)
-        rows[filled] = vocabulary.row_of_type[tokens.ids[part][kept]]
-        begins[filled] = kept_segments[1:] != kept_segments[:-1]
-    return rows[:size], begins[:size]
+        marks.add(kept_segments[1:] != kept_segments[:-1])
+    return rows.done(), marks.done()
 
 
-def _count_pairs(
-    tokens: Tokens, vocabulary: Vocabulary, width: int, settings: CountSettings, progress: Progress
-) -> Sparse:
-    """Pack each (word, context, distance) into one integer; sorting brings equal cells together."""
-    size, window = len(vocabulary.words), settings.window
-    rows, begins = _windowed_stream(tokens, vocabulary, settings, progress)
-    reach = np.minimum(vocabulary.frequencies * window, width).sum()
-    require_memory(
-        8 * min(reach, len(rows) * window), "Counting", "lower window, max_words or max_contexts"
-    )
-    precision = np.float64 if len(tokens) < _DOUBLE_PRECISION_TOKENS else np.float32
-    weights = distance_weights(window, settings.decay).astype(precision)
-    distance_bits, context_bits = window.bit_length(), size.bit_length()
-    symmetric = settings.direction == "both"
-
-    def count_shard(part: slice) -> Sparse:
-        reaching = slice(part.start, part.stop + window)
-        shard = rows[reaching].astype(np.int64)
-        segments = np.cumsum(begins[reaching], dtype=np.int32)
-        counted = shard >= 0
-        packed = [np.empty(0, np.int64)]
-        for distance in range(1, min(window + 1, len(shard))):
-            left = slice(min(part.stop - part.start, len(shard) - distance))
-            right = slice(distance, distance + left.stop)
-            together = (segments[left] == segments[right]) & counted[left] & counted[right]
-            word, context = shard[left], shard[right]
-            if symmetric:  # count one triangle, to be mirrored
-                word, context = np.maximum(word, context), np.minimum(word, context)
-            elif settings.direction == "left":
-                word, context = context, word
-            keys = (word << context_bits | context) << distance_bits | (distance - 1)
-            packed.append(keys[together & (context < width)])
-        keys = np.concatenate(packed)
-        keys.sort()
-        values = weights[keys & (2**distance_bits - 1)]
-        return _from_sorted(keys >> distance_bits, values, context_bits, (size, width))
-
-    shards = blocks(len(rows), _PAIRS_PER_SHARD // window) or [slice(0, 0)]
-    return _add_up(count_shard, shards, "Counting pairs", progress)
-
-
-def _mirrored(lower: Sparse) -> Sparse:
-    """A lower triangle plus its transpose, so that a word beside itself counts twice."""
-    size, width = lower.shape
-    upper = (lower if width == size else lower[:width]).T.tocsr()
-    row_starts = np.pad(upper.indptr, (0, size - width), "edge")
-    return lower + Sparse((upper.data, upper.indices, row_starts), shape=lower.shape)
-
-
-def _count_documents(
-    tokens: Tokens, vocabulary: Vocabulary, settings: CountSettings, progress: Progress
-) -> tuple[list[str], Sparse]:
-    units = cut_into(tokens, settings.document)
-    shape = (len(vocabulary.words), len(units.names))
-    bits = len(units.names).bit_length()
-    kept = np.concatenate([mask for _, mask in survivors(tokens, vocabulary, settings)])
-
-    def count_shard(part: slice) -> Sparse:
-        rows = vocabulary.row_of_type[tokens.ids[part]].astype(np.int64)
-        stretches = np.searchsorted(units.starts, np.arange(part.start, part.stop), "right") - 1
-        cells = np.sort((rows << bits | units.owners[stretches])[(rows >= 0) & kept[part]])
-        return _from_sorted(cells, np.ones(len(cells)), bits, shape)
-
-    shards = blocks(len(tokens), _PAIRS_PER_SHARD)
-    matrix = _add_up(count_shard, shards, "Counting words", progress)
-    return units.names[: settings.max_contexts], matrix[:, : settings.max_contexts]
-
-
-def _from_sorted(cells: Ints, values: Floats, column_bits: int, shape: tuple[int, int]) -> Sparse:
-    """The matrix of `values` summed by cell, where a cell is `row << column_bits | column`."""
-    if not len(cells):
-        return Sparse(shape, dtype=values.dtype)
-    firsts = np.flatnonzero(np.append(True, cells[1:] != cells[:-1]))
-    cells = cells[firsts]
-    row_starts = np.searchsorted(cells, np.arange(shape[0] + 1) << column_bits).astype(np.int32)
-    columns = (cells & (2**column_bits - 1)).astype(np.int32)
-    return Sparse((np.add.reduceat(values, firsts), columns, row_starts), shape=shape)
-
-
-def _add_up(
-    count_shard: Callable[[slice], Sparse], shards: list[slice], stage: str, progress: Progress
-) -> Sparse:
-    """Add like-sized sums to each other, so that a cell is copied log(n) times rather than n."""
-    sums: list[Sparse] = []
-    for done, matrix in enumerate(threaded_map(count_shard, shards), 1):
-        while sums and (done == len(shards) or sums[-1].nnz < 1.5 * matrix.nnz):
-            matrix = sums.pop() + matrix
-        sums.append(matrix)
-        progress(stage, done / len(shards))
-    return sums[0]
+def _runs(
+    counter: ShardCounter, rows: Ints, marks: Array, work: Work
+) -> dict[str, tuple[object, ...]]:
+    """The arguments for runs of 1, 2, 4 ... shards: as many as a thread has the memory to add."""
+    most = min(_LONGEST_RUN, work.memory // work.threads // _BYTES_PER_SHARD)
+    if cluster := work.cluster():
+        most = min(most, len(rows) // counter.shard_length // cluster.threads)
+    length = counter.shard_length << max(0, most.bit_length() - 1)
+    runs: dict[str, tuple[object, ...]] = {}
+    for part in blocks(len(rows), length) or [slice(0, 0)]:
+        reaching = slice(part.start, part.stop + len(counter.weights))
+        text = by_place(rows[reaching]), by_place(marks[reaching])
+        runs[f"run-{part.start}-{part.stop}"] = counter, *text, part.stop - part.start
+    return runs

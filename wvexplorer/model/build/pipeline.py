@@ -8,10 +8,10 @@ import numpy as np
 
 from wvexplorer.model.arrays import Floats
 from wvexplorer.model.build.counts import Counts, count_tokens
+from wvexplorer.model.build.factoring import factor
 from wvexplorer.model.build.plan import Plan, make_plan, token_options
-from wvexplorer.model.build.weighting import Weigher
 from wvexplorer.model.errors import InputError
-from wvexplorer.model.linalg.svd import Factors, factorize
+from wvexplorer.model.linalg.svd import Factors
 from wvexplorer.model.progress import Progress, silent
 from wvexplorer.model.recipe import Recipe
 from wvexplorer.model.text.document import Document
@@ -20,10 +20,10 @@ from wvexplorer.model.text.tokenize import tokenize
 from wvexplorer.model.text.tokens import Tokens
 from wvexplorer.model.train.settings import Epoch, Trained, TrainSettings
 from wvexplorer.model.vectors.embedding import Embedding
+from wvexplorer.model.work.stored import Growing, folder_of, scan
+from wvexplorer.model.work.work import IN_MEMORY, Work
 
 EpochWatcher = Callable[[Counts, Epoch], None]
-
-_COMPACT_CELLS = 40_000_000
 
 
 @dataclass(frozen=True, eq=False)
@@ -63,9 +63,15 @@ class Build:
         return self.plan.factoring.rank if self.plan.factoring.rank > usual else None
 
 
-def tokenize_for(documents: Sequence[Document], recipe: Recipe, progress: Progress) -> Stages:
+def tokenize_for(
+    documents: Sequence[Document],
+    recipe: Recipe,
+    progress: Progress,
+    work: Work = IN_MEMORY,
+    key: object = None,
+) -> Stages:
     started = time.perf_counter()
-    tokens = tokenize(documents, token_options(recipe), progress)
+    tokens = tokenize(documents, token_options(recipe), progress, work=work, key=key)
     return Stages(tokens, seconds={"tokens": time.perf_counter() - started})
 
 
@@ -76,20 +82,28 @@ def build_from_documents(
 
 
 def build(
-    stages: Stages, recipe: Recipe, progress: Progress = silent, watch: EpochWatcher | None = None
+    stages: Stages,
+    recipe: Recipe,
+    progress: Progress = silent,
+    watch: EpochWatcher | None = None,
+    work: Work = IN_MEMORY,
 ) -> Build:
-    built = follow_plan(stages, make_plan(recipe, stages.tokens), progress, watch)
+    built = follow_plan(stages, make_plan(recipe, stages.tokens), progress, watch, work)
     return replace(built, notes=_notes(recipe, built.tokens, built.counts, built.embedding))
 
 
 def follow_plan(
-    stages: Stages, plan: Plan, progress: Progress = silent, watch: EpochWatcher | None = None
+    stages: Stages,
+    plan: Plan,
+    progress: Progress = silent,
+    watch: EpochWatcher | None = None,
+    work: Work = IN_MEMORY,
 ) -> Build:
     tokens, counts, factors = stages.tokens, stages.counts, stages.factors
     seconds = dict(stages.seconds)
     if counts is None:
         started = time.perf_counter()
-        counts = count_tokens(tokens, plan.counting, progress)
+        counts = count_tokens(tokens, plan.counting, progress, work)
         seconds["counts"] = time.perf_counter() - started
     _require_contexts(tokens, counts)
 
@@ -98,7 +112,7 @@ def follow_plan(
         training = _train(tokens, counts, plan.training, progress, watch)
         vectors = training.vectors
     else:
-        factors = factors or _factor(counts, plan, progress)
+        factors = factors or factor(counts, plan.factoring, work, progress)
         plan = replace(plan, dim=min(plan.dim, factors.rank))
         vectors = _cut(factors, plan)
     if stages.factors is None:
@@ -119,21 +133,6 @@ def _require_contexts(tokens: Tokens, counts: Counts) -> None:
             "No two words stand within a window of each other: use longer sentences, a wider "
             "window, or the document as the boundary."
         )
-
-
-def _factor(counts: Counts, plan: Plan, progress: Progress) -> Factors:
-    settings = plan.factoring
-    weigher = Weigher(counts, settings.weighting)
-    step = weigher.compact_step() if counts.matrix.nnz > _COMPACT_CELLS else None
-    weighted = weigher.in_place_of_counts(progress, step=step)
-    if not weighted.data.any():
-        raise InputError(
-            f"Every {settings.weighting} weight is zero, since no context sets a word apart: "
-            "use the count weighting, or more text."
-        )
-    transposed = weigher.in_place_of_counts(progress, True, step) if counts.is_symmetric else None
-    factors = factorize(weighted, settings.rank, settings.seed, progress, transposed)
-    return factors.of_multiple(step or 1)
 
 
 def _cut(factors: Factors, plan: Plan) -> Floats:
@@ -158,7 +157,11 @@ def _train(
     from wvexplorer.model.train.word2vec import train_word2vec
 
     vocabulary = counts.vocabulary
-    rows, starts = vocabulary.row_of_type[tokens.ids], tokens.starts(counts.settings.boundary)
+    text = Growing(np.int32, folder_of(tokens.ids))
+    for part in scan(tokens.ids):
+        progress("Preparing to train", part.start / len(tokens))
+        text.add(vocabulary.row_of_type[tokens.ids[part]])
+    rows, starts = text.done(), tokens.starts(counts.settings.boundary)
     return train_word2vec(rows, starts, vocabulary.frequencies, settings, progress, on_epoch)
 
 

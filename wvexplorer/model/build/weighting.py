@@ -6,16 +6,46 @@ from typing import Literal, TypeAlias
 import numpy as np
 
 from wvexplorer.model.arrays import Floats, Ints, Sparse
+from wvexplorer.model.build.bands import in_bands
 from wvexplorer.model.build.counts import Counts
 from wvexplorer.model.cached import cached_property
 from wvexplorer.model.progress import Progress, silent
 from wvexplorer.model.threads import row_blocks, threaded_map
+from wvexplorer.model.work.stored import Array, Growing, folder_of, release, scan
 
 Weighting: TypeAlias = Literal["count", "log", "ppmi", "tfidf"]
 
 CONTEXT_SMOOTHING = 0.75
 _CELLS_AT_ONCE = 500_000
 _MOST_STEPS = 65_000
+
+
+@dataclass(frozen=True, eq=False)
+class Formula:
+    """All that weighing a cell needs: for PPMI and TF-IDF, a factor by row and one by column."""
+
+    weighting: Weighting
+    of_row: Floats
+    of_column: Floats
+
+    def transposed(self) -> "Formula":
+        return Formula(self.weighting, self.of_column, self.of_row)
+
+    def cells(self, values: Floats, rows: Ints, columns: Ints) -> Floats:
+        if self.weighting in ("count", "log"):
+            return np.log1p(values) if self.weighting == "log" else values
+        both = self.of_row[rows] * self.of_column[columns]
+        if self.weighting == "ppmi":
+            return np.log(np.maximum(values / both, 1).astype(values.dtype))
+        return (values * both).astype(values.dtype)
+
+    def rows(
+        self, first: int, starts: Ints, columns: Ints, values: Floats, step: float | None
+    ) -> Array:
+        """The cells of consecutive rows; with a `step`, as whole numbers of it."""
+        rows = np.repeat(np.arange(first, first + len(starts) - 1), np.diff(starts))
+        weights = self.cells(values, rows, columns)
+        return np.rint(weights / step).astype(np.uint16) if step else weights
 
 
 @dataclass(frozen=True, eq=False)
@@ -28,12 +58,17 @@ class Weigher:
     @cached_property
     def row_totals(self) -> Floats:
         matrix = self.counts.matrix
-        return np.asarray(matrix @ np.ones(matrix.shape[1], matrix.dtype), np.float64)
+        ones = np.ones(matrix.shape[1], matrix.dtype)
+        return np.concatenate([band @ ones for _, band in in_bands(matrix)], dtype=np.float64)
 
     @cached_property
     def column_totals(self) -> Floats:
-        matrix = self.counts.matrix
-        return np.asarray(np.ones(matrix.shape[0], matrix.dtype) @ matrix, np.float64)
+        if self.counts.is_symmetric:
+            return self.row_totals
+        totals = np.zeros(self.counts.matrix.shape[1])
+        for _, band in in_bands(self.counts.matrix):
+            totals += np.ones(band.shape[0], band.dtype) @ band
+        return totals
 
     @cached_property
     def context_chances(self) -> Floats:
@@ -54,20 +89,25 @@ class Weigher:
             documents, having = matrix.shape[1], np.diff(matrix.indptr)
         else:
             documents = matrix.shape[0]
-            having = np.bincount(matrix.indices, minlength=matrix.shape[1])
+            having = np.zeros(matrix.shape[1], np.int64)
+            for part in scan(matrix.indices):
+                having += np.bincount(matrix.indices[part], minlength=len(having))
         return np.log(documents / np.maximum(having, 1))
+
+    @cached_property
+    def formula(self) -> Formula:
+        if self.weighting == "ppmi":
+            return Formula("ppmi", self.row_totals, self.context_chances)
+        ones: list[Floats] = [np.ones(size) for size in self.counts.matrix.shape]
+        of_row, of_column = ones
+        if self.weighting == "tfidf":
+            by_row = self.counts.settings.context == "document"
+            of_row, of_column = (self.idf, of_column) if by_row else (of_row, self.idf)
+        return Formula(self.weighting, of_row, of_column)
 
     def cells(self, values: Floats, rows: Ints, columns: Ints) -> Floats:
         """The weights of non-zero counts `values`, which stand at (`rows`, `columns`)."""
-        if self.weighting == "log":
-            return np.log1p(values)
-        if self.weighting == "ppmi":
-            expected = self.row_totals[rows] * self.context_chances[columns]
-            return np.log(np.maximum(values / expected, 1).astype(values.dtype))
-        if self.weighting == "tfidf":
-            by_row = self.counts.settings.context == "document"
-            return (values * self.idf[rows if by_row else columns]).astype(values.dtype)
-        return values
+        return self.formula.cells(values, rows, columns)
 
     def rows(self, rows: Ints) -> Sparse:
         """These rows of the weighted matrix."""
@@ -84,34 +124,38 @@ class Weigher:
     def compact_step(self) -> float | None:
         """A unit in which every weight fits 16 bits; None if the weights' range is too wide."""
         if self.weighting == "log":
-            return float(np.log1p(self.counts.matrix.data.max())) / _MOST_STEPS
+            values = self.counts.matrix.data
+            return float(np.log1p(max(values[part].max() for part in scan(values)))) / _MOST_STEPS
         if self.weighting == "ppmi":  # P(j given i) is at most 1
             rarest = self.context_chances[self.context_chances > 0].min()
             return float(-np.log(rarest)) / _MOST_STEPS
         return None
 
     def in_place_of_counts(
-        self, progress: Progress = silent, transposed: bool = False, step: float | None = None
+        self,
+        progress: Progress = silent,
+        transposed: Sparse | None = None,
+        step: float | None = None,
     ) -> Sparse:
         """The weighted matrix on the counts' own index arrays, so its zeros are stored too.
 
-        For symmetric counts the same arrays serve its transpose, which saves time and memory.
+        Given the `transposed` counts, which symmetric ones are themselves, it is its transpose.
         With a `compact_step`, the cells are whole numbers of it, in half the memory.
         """
-        counts = self.counts.matrix
+        counts = self.counts.matrix if transposed is None else transposed
         if self.weighting == "count":
             return counts
-        weights = np.empty_like(counts.data, np.uint16 if step else None)
+        formula = self.formula if transposed is None else self.formula.transposed()
+        weights = Growing(np.uint16 if step else counts.dtype, folder_of(counts.data))
 
-        def weigh(part: slice) -> int:
+        def weigh(part: slice) -> Array:
             starts = counts.indptr[part.start : part.stop + 1]
-            cells = slice(starts[0], starts[-1])
-            rows: Ints = np.repeat(np.arange(part.start, part.stop), np.diff(starts))
-            places = (counts.indices[cells], rows) if transposed else (rows, counts.indices[cells])
-            weighed = self.cells(counts.data[cells], *places)
-            weights[cells] = np.rint(weighed / step) if step else weighed
-            return int(starts[-1])
+            cells = counts.indices[starts[0] : starts[-1]], counts.data[starts[0] : starts[-1]]
+            weighed = formula.rows(part.start, starts, *cells, step)
+            release(*cells)
+            return weighed
 
-        for done in threaded_map(weigh, row_blocks(counts, _CELLS_AT_ONCE)):
-            progress("Weighting", done / max(counts.nnz, 1))
-        return Sparse((weights, counts.indices, counts.indptr), shape=counts.shape)
+        for weighed in threaded_map(weigh, row_blocks(counts, _CELLS_AT_ONCE)):
+            weights.add(weighed)
+            progress("Weighting", weights.length / max(counts.nnz, 1))
+        return Sparse((weights.done(), counts.indices, counts.indptr), shape=counts.shape)

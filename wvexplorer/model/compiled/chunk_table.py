@@ -41,6 +41,9 @@ class ChunkTable:
         pool = self._pool[: self._starts[self._count]]
         return str(pool.data, "utf-8", "surrogatepass").split("\n")[:-1]
 
+    def joined(self) -> bytes:
+        return self._pool[: self._starts[self._count]].tobytes().replace(b"\n", b" ")
+
     def _make_room(self, chunks: int, size: int) -> None:
         """The kernel checks no bounds, so there must be room for every chunk to be new."""
         if size > len(self._pool):

@@ -9,6 +9,10 @@ from wvexplorer.model.build.counts import Counts, distance_weights, survivors
 from wvexplorer.model.cached import cached_property
 from wvexplorer.model.text.tokens import Tokens
 from wvexplorer.model.text.units import Units, cut_into
+from wvexplorer.model.work.stored import Growing, folder_of, release
+
+_NEAR = 2**24
+"""How much of a mapped text is held at once."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -30,8 +34,11 @@ class Concordance:
     @cached_property
     def _kept(self) -> Ints:
         """The positions that subsampling left."""
-        lottery = survivors(self.tokens, self.counts.vocabulary, self.counts.settings)
-        return np.concatenate([np.flatnonzero(k).astype(np.int32) + p.start for p, k in lottery])
+        tokens = self.tokens
+        kept = Growing(np.int32 if len(tokens) < 2**31 else np.int64, folder_of(tokens.ids))
+        for part, survives in survivors(tokens, self.counts.vocabulary, self.counts.settings):
+            kept.add(part.start + np.flatnonzero(survives))
+        return kept.done()
 
     @cached_property
     def _starts(self) -> Ints:
@@ -48,7 +55,7 @@ class Concordance:
 
     def occurrences(self, row: int) -> Ints:
         number = int(np.argmax(self.counts.vocabulary.row_of_type == row))
-        return np.flatnonzero(self.tokens.ids == number)
+        return self.tokens.positions_of(number)
 
     def cell(self, row: int, column: int) -> Hits:
         """Everything that adds to one cell, in the order of the text."""
@@ -56,12 +63,24 @@ class Concordance:
 
     def added_by(self, positions: Ints, column: int | None = None) -> Hits:
         """What the tokens at `positions` add to their rows, or to just one column of them."""
+        found = []
+        edges = np.searchsorted(positions, range(_NEAR, len(self.tokens), _NEAR))
+        for near in np.split(positions, edges):
+            found += self._added_by(near, column)
+            release(self._kept, self.tokens.ids)
+        parts = [np.concatenate(part) for part in zip(*found, strict=True)]
+        order = np.lexsort((parts[1], parts[0]))
+        return Hits(*(part[order] for part in parts))
+
+    def _added_by(
+        self, positions: Ints, column: int | None
+    ) -> list[tuple[Ints, Ints, Ints, Floats]]:
         kept, settings = self._kept, self.counts.settings
         places = np.searchsorted(kept, positions.astype(kept.dtype))
         places = places[places < len(kept)]
         places = places[kept[places] == positions[: len(places)]]
         places = places[self.rows_at(kept[places]) >= 0]
-        found = []
+        found: list[tuple[Ints, Ints, Ints, Floats]] = []
 
         def take(words: Ints, contexts: Ints, columns: Ints, weight: float) -> None:
             wanted = (columns >= 0) & (columns < len(self.counts.columns))
@@ -85,6 +104,4 @@ class Concordance:
                     inside = (others >= 0) & (others < len(kept))
                     contexts = kept[others[inside]]
                     take(kept[places[inside]], contexts, self.rows_at(contexts), weight)
-        parts = [np.concatenate(part) for part in zip(*found, strict=True)]
-        order = np.lexsort((parts[1], parts[0]))
-        return Hits(*(part[order] for part in parts))
+        return found

@@ -5,6 +5,7 @@ Block Lanczos, fully reorthogonalised, with thick restarts to bound the memory.
 
 import math
 from collections.abc import Callable
+from pathlib import Path
 from typing import TypeAlias
 
 import numpy as np
@@ -12,6 +13,7 @@ import numpy as np
 from wvexplorer.model.arrays import Floats
 from wvexplorer.model.errors import InputError
 from wvexplorer.model.threads import blocks, threaded_map
+from wvexplorer.model.work.stored import empty, release
 
 Product: TypeAlias = Callable[[Floats], Floats]
 """Multiplies a block of columns, in the block's own precision."""
@@ -21,6 +23,7 @@ BLOCK = 16
 TOLERANCE = 4e-3
 """Of |A y - value y| / value, for every pair. A value's own error is about the square of that."""
 _ENTRIES_AT_ONCE = 4096
+_PARTS_HELD = 16
 _MOST_RESTARTS = 100
 
 
@@ -35,17 +38,19 @@ def leading_eigenpairs(
     rank: int,
     random: np.random.Generator,
     report: Callable[[float], None],
+    folder: Path | None = None,
 ) -> tuple[Floats, Floats]:
     """The `rank` highest eigenvalues, falling, and their vectors as columns.
 
     `start` is a random block of columns, which sets the size, block width and precision. An
-    eigenvalue that repeats is found at most as often as the block is wide.
+    eigenvalue that repeats is found at most as often as the block is wide. The basis is mapped
+    from a file in `folder`, if one is given.
     """
     size, block = start.shape
     most = capacity(rank, block)
     if size < most + 2 * block:
         return _from_whole_matrix(multiply, size, start.dtype, rank, report)
-    basis = _Basis(np.empty((most + block, size), start.dtype), random)
+    basis = _Basis(empty((most + block, size), start.dtype, folder), random)
     basis.extend(multiply(start), 0)
     # Q^T A Q, for the basis Q. Only its upper triangle is kept up.
     projected = np.zeros((most, most))
@@ -166,4 +171,10 @@ class _Basis:
         self.count += kept - held
 
     def _each(self, work: Callable[[slice], Floats]) -> list[Floats]:
-        return list(threaded_map(work, self._parts))
+        results = []
+        for done, result in enumerate(threaded_map(work, self._parts), 1):
+            results.append(result)
+            if done % _PARTS_HELD == 0:
+                release(self.rows)
+        release(self.rows)
+        return results

@@ -1,13 +1,17 @@
 """Sparse-by-dense products on all cores; scipy's own uses one."""
 
+from collections.abc import Callable, Sequence
+from typing import Any
+
 import numpy as np
 
 from wvexplorer.model.arrays import Floats, Sparse
 from wvexplorer.model.cached import cached_property
 from wvexplorer.model.progress import Progress
 from wvexplorer.model.threads import row_blocks, threaded_map
+from wvexplorer.model.work.stored import folder_of, release, scan
 
-_CELLS_AT_ONCE = 400_000
+_CELLS_AT_ONCE, _MAPPED_CELLS_AT_ONCE = 400_000, 4_000_000
 # Below this, loading numba would take longer than it saves.
 _COMPILED_CELLS = 2_000_000
 
@@ -15,20 +19,32 @@ _COMPILED_CELLS = 2_000_000
 class SparseProduct:
     """Multiplies `matrix` by blocks of 16, 32, ... columns, in the block's precision."""
 
-    def __init__(self, matrix: Sparse, progress: Progress) -> None:
+    def __init__(self, matrix: Sparse, progress: Progress, threads: int | None = None) -> None:
         self._matrix, self._progress = matrix, progress
-        self._parts = row_blocks(matrix, _CELLS_AT_ONCE)
+        self._threads, self._is_mapped = threads, bool(folder_of(matrix.data))
+        self._parts = row_blocks(
+            matrix, _MAPPED_CELLS_AT_ONCE if self._is_mapped else _CELLS_AT_ONCE
+        )
         self._pieces: list[Sparse] = []
 
     def __call__(self, dense: Floats) -> Floats:
         if dense.dtype == np.float32 and self._matrix.nnz >= _COMPILED_CELLS:
             return self._compiled(dense)
-        if not self._pieces or self._pieces[0].dtype != dense.dtype:
-            self._pieces = [self._matrix[part].astype(dense.dtype) for part in self._parts]
-            for piece in self._pieces:
-                piece.eliminate_zeros()
         dense = np.ascontiguousarray(dense)
-        return np.concatenate(list(threaded_map(lambda piece: piece @ dense, self._pieces)))
+        if self._is_mapped:
+            return self._joined(lambda part: self._piece(part, dense.dtype) @ dense, self._parts)
+        if not self._pieces or self._pieces[0].dtype != dense.dtype:
+            self._pieces = [self._piece(part, dense.dtype) for part in self._parts]
+        return self._joined(lambda piece: piece @ dense, self._pieces)
+
+    def _joined(self, multiply: Callable[[Any], Floats], items: Sequence[Any]) -> Floats:
+        return np.concatenate(list(threaded_map(multiply, items, self._threads)))
+
+    def _piece(self, part: slice, precision: np.dtype[Any]) -> Sparse:
+        piece: Sparse = self._matrix[part].astype(precision)
+        piece.eliminate_zeros()
+        release(self._matrix.indices, self._matrix.data)
+        return piece
 
     @cached_property
     def _values(self) -> Floats:
@@ -37,7 +53,8 @@ class SparseProduct:
         from wvexplorer.model.compiled.sparse_panel import multiply_rows
 
         matrix, nothing = self._matrix, np.empty((0, 0), np.float32)
-        values = matrix.data if matrix.dtype == np.uint16 else np.asarray(matrix.data, np.float32)
+        as_they_are = matrix.dtype == np.uint16 or self._is_mapped
+        values = matrix.data if as_they_are else np.asarray(matrix.data, np.float32)
         no_rows = matrix.indptr[:1], matrix.indices, values, nothing, nothing
         call_compiling(multiply_rows, self._progress, *no_rows)
         return values
@@ -53,6 +70,15 @@ class SparseProduct:
         def work(part: slice) -> None:
             row_starts = matrix.indptr[part.start : part.stop + 1]
             multiply_rows(row_starts, matrix.indices, values, aligned, product[part])
+            if self._is_mapped:
+                cells = slice(row_starts[0], row_starts[-1])
+                release(matrix.indices[cells], values[cells])
 
-        list(threaded_map(work, self._parts))
+        list(threaded_map(work, self._parts, self._threads))
         return product
+
+
+def square_sum(matrix: Sparse) -> float:
+    values = matrix.data
+    parts = (values[part] for part in scan(values))
+    return float(sum(np.einsum("i,i->", part, part, dtype=np.float64) for part in parts))

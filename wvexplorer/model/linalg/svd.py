@@ -2,17 +2,20 @@
 
 import math
 from dataclasses import dataclass, replace
+from pathlib import Path
 
 import numpy as np
 
 from wvexplorer.model.arrays import Floats, Sparse
 from wvexplorer.model.limits import require_memory
 from wvexplorer.model.linalg.lanczos import BLOCK, Product, capacity, leading_eigenpairs
-from wvexplorer.model.linalg.sparse_product import SparseProduct
+from wvexplorer.model.linalg.sparse_product import SparseProduct, square_sum
 from wvexplorer.model.progress import Progress, silent
 from wvexplorer.model.threads import blocks, single_threaded_blas, threaded_map
+from wvexplorer.model.work.stored import folder_of
 
-_STAGE = "Factoring"
+STAGE = "Factoring"
+_REMEDY = "lower dim or max_words"
 # In multiply-adds. LAPACK does this in about a third of a second.
 _EXACT_WORK = 5e8
 _ROWS_AT_ONCE = 8192
@@ -58,29 +61,54 @@ def factorize(
     seed: int = 0,
     progress: Progress = silent,
     transposed: Sparse | None = None,
+    folder: Path | None = None,
 ) -> Factors:
-    """Pass the `transposed` matrix if it is at hand, since making it is slow."""
-    progress(_STAGE, 0)
-    rows, columns = matrix.shape
-    shorter = min(rows, columns)
-    rank = min(rank, shorter)
-    exact = rows * columns * shorter <= _EXACT_WORK or rank > 0.8 * shorter
-    iterated = 4 * rows * (capacity(rank) + rank) + 8 * matrix.nnz
-    require_memory(32 * rows * columns if exact else iterated, "The SVD", "lower dim or max_words")
-    total_square = float(np.einsum("i,i->", matrix.data, matrix.data, dtype=np.float64))
-    if exact:
+    """Pass the `transposed` matrix if it is at hand, since making it is slow, and a `folder` to
+    keep the solver's vectors there."""
+    progress(STAGE, 0)
+    (rows, columns), rank = matrix.shape, min(rank, *matrix.shape)
+    if is_exact(matrix.shape, rank):
+        require_memory(32 * rows * columns, "The SVD", _REMEDY)
         left, values = _exact(matrix, rank)
-    else:
-        transposed = matrix.T.tocsr() if transposed is None else transposed
-        forward, backward = SparseProduct(matrix, progress), SparseProduct(transposed, progress)
-        # X is taken at length 1, so that its square fits single precision.
-        length = math.sqrt(total_square) or 1.0
-        left, values = left_factors(
-            lambda block: forward(backward(block / length) / length), rows, rank, seed, progress
-        )
-        values *= length
+        return Factors(left * leading_signs(left), values, square_sum(matrix), True)
+    if not folder_of(matrix.data):
+        require_memory(_solver_bytes(rows, rank, folder) + 8 * matrix.nnz, "The SVD", _REMEDY)
+    transposed = matrix.T.tocsr() if transposed is None else transposed
+    products = SparseProduct(matrix, progress), SparseProduct(transposed, progress)
+    return iterated_factors(*products, rows, square_sum(matrix), rank, seed, progress, folder)
+
+
+def is_exact(shape: tuple[int, int], rank: int) -> bool:
+    return shape[0] * shape[1] * min(shape) <= _EXACT_WORK or rank > 0.8 * min(shape)
+
+
+def basis_bytes(rows: int, rank: int) -> int:
+    return 4 * rows * capacity(rank)
+
+
+def _solver_bytes(rows: int, rank: int, folder: Path | None) -> int:
+    return 4 * rows * rank + (0 if folder else basis_bytes(rows, rank))
+
+
+def iterated_factors(
+    forward: Product,
+    backward: Product,
+    rows: int,
+    total_square: float,
+    rank: int,
+    seed: int,
+    progress: Progress,
+    folder: Path | None,
+) -> Factors:
+    """Of a matrix X that can lie anywhere: `forward` multiplies by X, and `backward` by X^T."""
+    require_memory(_solver_bytes(rows, rank, folder), "The SVD", _REMEDY)
+    # X is taken at length 1, so that its square fits single precision.
+    length = math.sqrt(total_square) or 1.0
+    left, values = left_factors(
+        lambda block: forward(backward(block / length) / length), rows, rank, seed, progress, folder
+    )
     left *= leading_signs(left).astype(left.dtype)
-    return Factors(left, values, total_square, exact)
+    return Factors(left, values * length, total_square, False)
 
 
 def leading_signs(columns: Floats) -> Floats:
@@ -103,9 +131,9 @@ def _exact(matrix: Sparse, rank: int) -> tuple[Floats, Floats]:
 
 
 def left_factors(
-    gram: Product, rows: int, rank: int, seed: int, progress: Progress
+    gram: Product, rows: int, rank: int, seed: int, progress: Progress, folder: Path | None = None
 ) -> tuple[Floats, Floats]:
-    """U and S of a matrix X that can lie anywhere: `gram` multiplies a block by X X^T."""
+    """U and S of the matrix X, where `gram` multiplies a block by X X^T."""
     random = np.random.default_rng(seed)
     precision: type[np.floating] = np.float32
     block = BLOCK
@@ -113,7 +141,7 @@ def left_factors(
         start = random.standard_normal((rows, block)).astype(precision)
         with single_threaded_blas:
             squares, left = leading_eigenpairs(
-                gram, start, rank, random, lambda share: progress(_STAGE, share)
+                gram, start, rank, random, lambda share: progress(STAGE, share), folder
             )
         resolved = squares > _ROUNDINGS * np.finfo(precision).eps * squares[0]
         if precision is np.float32 and not resolved.all():

@@ -5,31 +5,37 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 from itertools import chain
 
+from wvexplorer.model.work.stored import Stored
 
-@dataclass(frozen=True)
+
+@dataclass(frozen=True, slots=True)
 class EncodedText:
-    """Text left as bytes: with one emoji in it, a str takes four for every character.
+    """Text left as bytes, perhaps in a file: with one emoji in it, a str takes four a character.
 
     Bytes that do not fit the encoding are read as U+FFFD, and a byte-order mark is dropped.
     """
 
-    data: bytes
+    data: bytes | memoryview | Stored
     encoding: str
 
     def __len__(self) -> int:
         return len(self.data)
 
     def decoded(self) -> str:
-        return self.data.decode(self.encoding, "replace").removeprefix("\ufeff")
+        return bytes(self.data).decode(self.encoding, "replace").removeprefix("\ufeff")
+
+    def part(self, start: int, stop: int) -> "EncodedText":
+        data = memoryview(self.data) if isinstance(self.data, bytes) else self.data
+        return EncodedText(data[start:stop], self.encoding)
 
     def pieces(self, size: int) -> Iterator[str]:
         """The text in order, about `size` bytes of it at a time."""
-        parts = (self.data[start : start + size] for start in range(0, len(self.data), size))
+        parts = (bytes(self.data[start : start + size]) for start in range(0, len(self), size))
         pieces = codecs.iterdecode(parts, self.encoding, "replace")
         return filter(None, chain([next(pieces, "").removeprefix("\ufeff")], pieces))
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, slots=True)
 class Document:
     """A text file, or one row of a table."""
 

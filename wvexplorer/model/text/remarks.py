@@ -6,6 +6,7 @@ from wvexplorer.model.errors import InputError
 from wvexplorer.model.recipe import Recipe
 from wvexplorer.model.text.guessing import lacks_spaces
 from wvexplorer.model.text.tokens import Boundary, Tokens
+from wvexplorer.model.work.stored import scan
 
 _FEW_STRETCHES = 10
 
@@ -43,7 +44,7 @@ def token_notes(recipe: Recipe, tokens: Tokens) -> tuple[str, ...]:
 
 def require_running_text(tokens: Tokens, boundary: Boundary) -> None:
     """A list of words has a few pairs, such as well-known, which would give a map of nothing."""
-    stretches = int(np.count_nonzero(tokens.begins(boundary)))
+    stretches = sum(np.count_nonzero(tokens.begins(boundary, part)) for part in scan(tokens.breaks))
     if stretches < _FEW_STRETCHES or len(tokens) > 1.1 * stretches:
         return
     if lacks_spaces(tokens.types[:1000]):

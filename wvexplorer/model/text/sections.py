@@ -35,7 +35,7 @@ _CHAPTERS: WeakKeyDictionary[Tokens, Chapters] = WeakKeyDictionary()
 def paragraph_starts(tokens: Tokens) -> Ints:
     """After a blank line; in a document without any, after a line that ends a sentence."""
     written = tokens.written
-    blank = written.positions_after(np.flatnonzero(written.stream == BLANK_LINE_CHUNK))
+    blank = written.positions_after(BLANK_LINE_CHUNK)
     blank = np.setdiff1d(blank[blank < len(tokens)], tokens.document_starts)
     lines = np.flatnonzero(tokens.begins("line") & tokens.begins("sentence"))
     is_unspaced = ~np.isin(tokens.document_at(lines), tokens.document_at(blank))
@@ -54,7 +54,7 @@ def _find_chapters(tokens: Tokens) -> Chapters:
     forms = (form for head in _HEADS.split() for form in (head, head.title(), head.upper()))
     heads = [number for form in forms if (number := tokens.lexicon.exact(form)) is not None]
     starts, sizes = lines[:-1], np.diff(lines)
-    fits = np.isin(tokens.ids[starts], heads) & (sizes > 1) & (sizes <= _LONGEST_HEADING)
+    fits = np.isin(tokens.ids_at(starts), heads) & (sizes > 1) & (sizes <= _LONGEST_HEADING)
     styles: dict[int, dict[tuple[str, bool], dict[int, str]]] = {}
     for start, document in np.c_[starts[fits], tokens.document_at(starts[fits])].tolist():
         head, number = (tokens.types[each] for each in tokens.ids[start : start + 2])

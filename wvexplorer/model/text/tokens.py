@@ -1,5 +1,6 @@
 """A corpus as numbers: its tokens, its boundaries, and the way back to the written text."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Literal, TypeAlias
 
@@ -9,12 +10,14 @@ from wvexplorer.model.arrays import Ints, Mask
 from wvexplorer.model.cached import cached_property
 from wvexplorer.model.text.lexicon import Lexicon
 from wvexplorer.model.text.patterns import Rules, Tokenizer
+from wvexplorer.model.work.stored import scan
 
 Boundary: TypeAlias = Literal["sentence", "line", "document"]
 
 # Bits of `Tokens.breaks`. A document's first token has all three.
 BREAK_BITS: dict[Boundary, int] = {"sentence": 1, "line": 2, "document": 4}
 BLANK_LINE_CHUNK = 2
+_STRIDE = 1024
 
 
 @dataclass(frozen=True)
@@ -40,28 +43,43 @@ class Written:
     """Positions of the tokens that are two written words joined into a phrase."""
 
     @cached_property
-    def _tokens_through(self) -> Ints:
-        return np.cumsum(self.token_counts[self.stream], dtype=np.int32)
+    def _index(self) -> tuple[Ints, Ints]:
+        """How many written words and line ends come before every `_STRIDE`th place."""
+        words, lines = [np.zeros(1, np.int64)], [np.zeros(1, np.int64)]
+        for part in scan(self.stream, size=4096 * _STRIDE):
+            block = self.stream[part]
+            edges = np.arange(0, len(block), _STRIDE)
+            words.append(np.add.reduceat(self.token_counts[block], edges, dtype=np.int64))
+            lines.append(np.add.reduceat(block <= BLANK_LINE_CHUNK, edges, dtype=np.int64))
+        return np.cumsum(np.concatenate(words)), np.cumsum(np.concatenate(lines))
+
+    def _place_of(self, word: int) -> int:
+        before = self._index[0]
+        stride = int(before.searchsorted(word, "right")) - 1
+        through = self.token_counts[self.stream[stride * _STRIDE :][:_STRIDE]].cumsum()
+        return stride * _STRIDE + int(through.searchsorted(word - before[stride], "right"))
 
     def chunks_of(self, position: int) -> range:
         """The places in `stream` of the token at `position`."""
-        first = position + np.searchsorted(self.joined, position)
-        last = position + np.searchsorted(self.joined, position, "right")
-        places = np.searchsorted(self._tokens_through, np.array([first, last], np.int32), "right")
-        return range(places[0], places[1] + 1)
+        first = position + int(np.searchsorted(self.joined, position))
+        last = position + int(np.searchsorted(self.joined, position, "right"))
+        return range(self._place_of(first), self._place_of(last) + 1)
 
-    def positions_after(self, places: Ints) -> Ints:
-        """The position of the first token that follows each of these places in `stream`."""
-        words = self._tokens_through[places]
+    def positions_after(self, chunk: int) -> Ints:
+        """The position of the first token that follows each use of this chunk."""
+        found, before = [np.empty(0, np.int64)], 0
+        for part in scan(self.stream):
+            through = before + np.cumsum(self.token_counts[self.stream[part]], dtype=np.int64)
+            found.append(through[self.stream[part] == chunk])
+            before = through[-1]
+        words = np.concatenate(found)
         return words - np.searchsorted(self.joined + np.arange(len(self.joined)), words)
-
-    @cached_property
-    def _line_ends(self) -> Ints:
-        return np.flatnonzero(self.stream <= BLANK_LINE_CHUNK)
 
     def line_of(self, position: int) -> int:
         """Counted from 1, with blank lines."""
-        return int(np.searchsorted(self._line_ends, self.chunks_of(position).start)) + 1
+        stride, rest = divmod(self.chunks_of(position).start, _STRIDE)
+        near = self.stream[stride * _STRIDE :][:rest]
+        return int(self._index[1][stride] + np.count_nonzero(near <= BLANK_LINE_CHUNK)) + 1
 
     def chunk(self, place: int) -> str:
         number = self.stream[place]
@@ -75,7 +93,8 @@ class Tokens:
     """The distinct tokens, commonest first; equally common ones in order of appearance."""
     frequencies: Ints
     ids: Ints
-    """For each position in the corpus, its token's index in `types`."""
+    """For each position in the corpus, its token's index in `types`. In a long text this,
+    `breaks` and `written.stream` are mapped from files: go through them with `scan`."""
     breaks: Ints
     """For each position, the `BREAK_BITS` of what begins there."""
     closing_marks: int
@@ -110,7 +129,24 @@ class Tokens:
         return begins
 
     def starts(self, boundary: Boundary) -> Ints:
-        return np.flatnonzero(self.begins(boundary))
+        return self._where(self.breaks, lambda part: self.begins(boundary, part))
+
+    def positions_of(self, number: int) -> Ints:
+        """Where the token `types[number]` stands."""
+        return self._where(self.ids, lambda part: self.ids[part] == number)
+
+    def ids_at(self, positions: Ints) -> Ints:
+        """For rising positions all over a long text, without holding all of it."""
+        found = (
+            self.ids[positions[slice(*np.searchsorted(positions, [part.start, part.stop]))]]
+            for part in scan(self.ids)
+        )
+        return np.concatenate([self.ids[:0], *found])
+
+    @staticmethod
+    def _where(array: Ints, holds: Callable[[slice], Mask]) -> Ints:
+        found = (part.start + np.flatnonzero(holds(part)) for part in scan(array))
+        return np.concatenate([np.empty(0, np.intp), *found])
 
     def document_at(self, positions: Ints) -> Ints:
         return np.searchsorted(self.document_starts, positions, "right") - 1

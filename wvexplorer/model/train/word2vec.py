@@ -15,6 +15,7 @@ from wvexplorer.model.threads import blocks
 from wvexplorer.model.train import loop
 from wvexplorer.model.train.kernels import BOUNDARY, GROUP, word2vec_steps
 from wvexplorer.model.train.settings import Epoch, Trained, TrainSettings
+from wvexplorer.model.work.stored import Growing, folder_of, release, scan
 
 _NOISE_POWER = 0.75
 _FINAL_RATE_SHARE = 1e-4
@@ -41,12 +42,17 @@ def noise_words(frequencies: Ints, size: int, rng: np.random.Generator) -> Ints:
 
 
 def _with_boundaries(rows: Ints, starts: Ints) -> Ints:
-    places = np.concatenate([[0], starts, [len(rows)]]).astype(np.intp)
-    return np.insert(rows.astype(np.int32, copy=False), places, BOUNDARY)
+    stream, mark = Growing(np.int32, folder_of(rows)), np.array([BOUNDARY])
+    stream.add(mark)
+    for part in scan(rows):
+        places = starts[slice(*np.searchsorted(starts, [part.start, part.stop]))] - part.start
+        stream.add(np.insert(rows[part].astype(np.int32, copy=False), places, BOUNDARY))
+    stream.add(mark)
+    return stream.done()
 
 
 def _has_pairs(stream: Ints, window: int) -> bool:
-    for block in blocks(len(stream), _TOKEN_BLOCK):
+    for block in scan(stream, size=_TOKEN_BLOCK):
         part = stream[block.start : block.stop + window]
         places = np.flatnonzero(part != -1)
         is_word = part[places] >= 0
@@ -60,12 +66,12 @@ def _subsampled(
 ) -> Ints:
     # The two negative marks index the end, and are always kept.
     chances = np.append(chances, np.ones(2, np.float32))
-    kept = []
-    for block in blocks(len(stream), _TOKEN_BLOCK):
+    kept = Growing(np.int32, folder_of(stream))
+    for block in scan(stream, size=_TOKEN_BLOCK):
         part = stream[block]
-        kept.append(part.compress(rng.random(len(part), np.float32) < chances.take(part)))
+        kept.add(part.compress(rng.random(len(part), np.float32) < chances.take(part)))
         report()
-    return np.concatenate(kept)
+    return kept.done()
 
 
 def train_word2vec(
@@ -80,17 +86,19 @@ def train_word2vec(
 
     `rows` holds each token's vocabulary row, or -1 for a word that is left out but keeps its
     place. No window crosses a position in `starts`. The loss is the mean over predictions of
-    -log sigmoid(true score) - sum of log sigmoid(-noise score).
+    -log sigmoid(true score) - sum of log sigmoid(-noise score). If `rows` is mapped from a file,
+    so are the texts made from it.
     """
     words, dim, negative = len(frequencies), settings.dim, settings.negative
     if settings.method == "glove":
         raise ValueError("GloVe is trained on counts, by train_glove.")
-    if len(rows) and not -1 <= rows.min() <= rows.max() < words:
+    if not all(-1 <= rows[part].min() <= rows[part].max() < words for part in scan(rows)):
         raise ValueError("A token's row lies outside the vocabulary.")
     width = jit.padded_width(dim)
     noise_size = max(min(len(rows) * negative, 1 << 21), 8 * words, 1 << 14)
+    held = 0 if folder_of(rows) else len(rows) + len(starts)
     require_memory(
-        4 * (4 * words * width + 4 * (len(rows) + len(starts)) + noise_size),
+        4 * (4 * words * width + 4 * held + noise_size),
         f"Training {words:,} words in {dim:,} dimensions",
         "lower dim or max_words",
     )
@@ -126,6 +134,7 @@ def train_word2vec(
         result: tuple[float, int] = word2vec_steps(
             inputs, outputs, text, positions, reaches, rates, samples, negative, cbow, *sides
         )
+        release(text)
         return result
 
     def batches_of(finished: int, report: Callable[[], None]) -> list[loop.Batch]:

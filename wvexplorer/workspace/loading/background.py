@@ -65,7 +65,7 @@ def _is_heavy(request: Request) -> bool:
     source, recipe, stages = request.source, request.recipe, request.stages
     if stages and stages.factors:
         return False
-    if source.named(HUB) is not None:
+    if source.named(HUB) is not None or recipe.scheduler:
         return True
     if not (stages or is_corpus(source)):
         from wvexplorer.formats.vectors.reader import is_cached

@@ -13,9 +13,10 @@ from wvexplorer.model.progress import Progress
 from wvexplorer.model.recipe import Recipe
 from wvexplorer.model.text.tokens import Tokens
 from wvexplorer.model.train.settings import Trained
+from wvexplorer.model.work.stored import scan
 from wvexplorer.workspace.loading.background import Offer, load_in_background
 from wvexplorer.workspace.loading.dataset import Dataset
-from wvexplorer.workspace.loading.load import read_tokens, request_for
+from wvexplorer.workspace.loading.load import files_stamp, read_tokens, request_for
 from wvexplorer.workspace.state.locations import is_missing
 from wvexplorer.workspace.state.source import Key, Source
 from wvexplorer.workspace.state.state import State
@@ -26,7 +27,7 @@ def load_after(
 ) -> Dataset:
     """Start from `earlier`'s stages if its files are as they were; else say if the text changed."""
     source = key[0]
-    stamp = earlier.stamp if earlier and is_missing(source.locations) else _stamp(source)
+    stamp = earlier.stamp if earlier and is_missing(source.locations) else files_stamp(source)
     is_current = earlier is not None and earlier.stamp == stamp
     request = request_for(*key, earlier if is_current else None)
     stamped = (lambda interim: offer(replace(interim, stamp=stamp))) if offer else None
@@ -108,8 +109,9 @@ def text_fingerprint(dataset: Dataset) -> str:
 
 def _fingerprint(tokens: Tokens) -> str:
     digest = hashlib.sha256(json.dumps(tokens.types).encode())
-    digest.update(np.ascontiguousarray(tokens.ids, "<i4").data)
-    digest.update(np.ascontiguousarray(tokens.breaks, "u1").data)
+    for array, dtype in ((tokens.ids, "<i4"), (tokens.breaks, "u1")):
+        for part in scan(array):
+            digest.update(np.ascontiguousarray(array[part], dtype).data)
     return digest.hexdigest()
 
 
@@ -123,18 +125,3 @@ def _same_text(old: Dataset, new: Dataset, progress: Progress) -> bool:
         with suppress(InputError):
             tokens = read_tokens(*_by_older_rules(new.source, old.recipe), progress)[0].tokens
     return _fingerprint(tokens) == known
-
-
-def _stamp(source: Source) -> str:
-    if not source.paths:
-        return ""
-    from wvexplorer.formats.corpus.reader import corpus_files
-
-    digest = hashlib.sha256()
-    for name, path in corpus_files(source.paths, []).items():
-        try:
-            facts = path.stat()
-        except OSError:  # reading it will say what is wrong
-            continue
-        digest.update(f"{name} {facts.st_size} {facts.st_mtime_ns}\n".encode())
-    return digest.hexdigest()

@@ -1,14 +1,20 @@
 """From a source and a recipe to dataset. The window, the commands and the API all come here."""
 
+import hashlib
+from contextlib import AbstractContextManager, nullcontext
 from dataclasses import dataclass
 from pathlib import Path
 
 from wvexplorer.formats.examples.catalogue import example_documents
+from wvexplorer.formats.files.folders import cache_folder
 from wvexplorer.model.build.pipeline import EpochWatcher, Stages, build, tokenize_for
 from wvexplorer.model.errors import InputError
+from wvexplorer.model.limits import memory_bytes
 from wvexplorer.model.progress import Progress, silent
 from wvexplorer.model.recipe import Recipe
 from wvexplorer.model.text.document import Document
+from wvexplorer.model.text.spool import Spool
+from wvexplorer.model.work.work import IN_MEMORY, Work
 from wvexplorer.workspace.loading.dataset import Dataset, Reading
 from wvexplorer.workspace.state.source import EXAMPLE, HUB, MEMORY, Source
 
@@ -31,16 +37,20 @@ def request_for(source: Source, recipe: Recipe, earlier: Dataset | None = None) 
 
 
 def load(
-    request: Request, progress: Progress = silent, watch: EpochWatcher | None = None
+    request: Request,
+    progress: Progress = silent,
+    watch: EpochWatcher | None = None,
+    work: Work | None = None,
 ) -> Dataset:
     source, recipe = request.source, request.recipe
-    if request.stages and request.reading:
-        stages, reading = request.stages, request.reading
-    elif is_corpus(source):
-        stages, reading = read_tokens(source, recipe, progress)
-    else:
+    if not (request.stages or is_corpus(source)):
         return _load_vectors(source, recipe, progress)
-    built = build(stages, recipe, progress, watch)
+    with _using(work, recipe) as work:
+        if request.stages and request.reading:
+            stages, reading = request.stages, request.reading
+        else:
+            stages, reading = read_tokens(source, recipe, progress, work=work)
+        built = build(stages, recipe, progress, watch, work)
     return Dataset(source, recipe, built.embedding, reading, built)
 
 
@@ -56,15 +66,52 @@ def is_corpus(source: Source) -> bool:
     return not vector_paths(source.paths)
 
 
+def work_for(recipe: Recipe) -> Work:
+    memory = memory_bytes(recipe.memory) if recipe.memory else None
+    return Work(memory, recipe.scheduler, cache_folder().absolute() / "builds")
+
+
+def _using(work: Work | None, recipe: Recipe) -> AbstractContextManager[Work]:
+    return nullcontext(work) if work else work_for(recipe)
+
+
 def read_tokens(
-    source: Source, recipe: Recipe, progress: Progress = silent, sample_bytes: int | None = None
+    source: Source,
+    recipe: Recipe,
+    progress: Progress = silent,
+    sample_bytes: int | None = None,
+    work: Work | None = None,
 ) -> tuple[Stages, Reading]:
-    documents, reading = read_documents(source, progress, sample_bytes)
-    return tokenize_for(documents, recipe, progress), reading
+    """A sample is read in memory, on this machine. `work` is that of a build which goes on."""
+    with _using(IN_MEMORY if sample_bytes else work, recipe) as used:
+        used.cluster()  # so that a wrong address is told at once
+        key = (source, files_stamp(source)) if source.paths and not sample_bytes else None
+        with Spool(used, key) as spool:
+            documents, reading = read_documents(source, progress, sample_bytes, spool)
+            return tokenize_for(documents, recipe, progress, used, key), reading
+
+
+def files_stamp(source: Source) -> str:
+    """Of the names, sizes and dates of its files."""
+    if not source.paths:
+        return ""
+    from wvexplorer.formats.corpus.reader import corpus_files
+
+    digest = hashlib.sha256()
+    for name, path in corpus_files(source.paths, []).items():
+        try:
+            facts = path.stat()
+        except OSError:  # reading it will say what is wrong
+            continue
+        digest.update(f"{name} {facts.st_size} {facts.st_mtime_ns}\n".encode())
+    return digest.hexdigest()
 
 
 def read_documents(
-    source: Source, progress: Progress = silent, sample_bytes: int | None = None
+    source: Source,
+    progress: Progress = silent,
+    sample_bytes: int | None = None,
+    spool: Spool | None = None,
 ) -> tuple[list[Document], Reading]:
     if not source.locations:
         return [Document(source.title, (source.text or "")[:sample_bytes])], Reading()
@@ -81,6 +128,7 @@ def read_documents(
         keep_markup=source.keep_markup,
         old_readers=source.old_readers,
         sample_bytes=sample_bytes,
+        spool=spool,
         progress=progress,
     )
     if source.kind == "auto" and not source.old_readers:

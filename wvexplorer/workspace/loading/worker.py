@@ -8,8 +8,9 @@ from wvexplorer.model.build.counts import Counts
 from wvexplorer.model.build.pipeline import Stages
 from wvexplorer.model.progress import Progress
 from wvexplorer.model.train.settings import Epoch
+from wvexplorer.model.work.scratch import Scratch
 from wvexplorer.workspace.loading.dataset import Dataset, Reading
-from wvexplorer.workspace.loading.load import Request, is_corpus, load, read_tokens
+from wvexplorer.workspace.loading.load import Request, is_corpus, load, read_tokens, work_for
 from wvexplorer.workspace.state.source import Source
 
 _ready: list[Dataset] = []
@@ -28,20 +29,22 @@ def load_and_report(request: Request, progress: Progress, offer: Offer) -> Datas
         return ready
     if request.recipe.method == "svd" or not (request.stages or is_corpus(request.source)):
         return load(request, progress)
-    if request.stages and request.reading:
-        stages, reading = request.stages, request.reading
-    else:
-        stages, reading = read_tokens(request.source, request.recipe, progress)
 
     def watch(counts: Counts, epoch: Epoch) -> None:
         if epoch.number == 0:
             offer(TrainingBegins(Stages(stages.tokens, counts, None, stages.seconds), reading))
         offer(epoch)
 
-    return load(Request(request.source, request.recipe, stages, reading), progress, watch)
+    with work_for(request.recipe) as work:
+        if request.stages and request.reading:
+            stages, reading = request.stages, request.reading
+        else:
+            stages, reading = read_tokens(request.source, request.recipe, progress, work=work)
+        return load(Request(request.source, request.recipe, stages, reading), progress, watch, work)
 
 
 if __name__ == "__main__":
+    Scratch.hands_over = True
     if likely := tuple(sys.argv[1:]):  # started early, with the source that it will be asked for
         _ready.append(load(Request(Source(likely), Source(likely).usual_recipe())))
     serve(Request, load_and_report)

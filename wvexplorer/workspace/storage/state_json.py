@@ -9,6 +9,7 @@ from typing import Any
 import msgspec
 
 from wvexplorer.model.errors import InputError
+from wvexplorer.model.recipe import OF_THE_MACHINE
 from wvexplorer.workspace.state.state import State
 from wvexplorer.workspace.storage import version_1, version_2
 
@@ -39,7 +40,16 @@ def state_from_json(data: object, version: int = len(VERSIONS)) -> State:
 def state_to_json(state: State) -> Any:
     """In the newest version, without the fields that have that version's default."""
     data = msgspec.to_builtins(state, enc_hook=lambda scalar: scalar.item())  # numpy's
+    _drop_the_machine(data)
     return _without_defaults(_convert(data, VERSIONS[-1][0], strict=False))
+
+
+def _drop_the_machine(state: Json) -> None:
+    for recipe in (state["recipe"], *(other[1] for other in state["comparing"]["others"])):
+        for name in OF_THE_MACHINE:
+            del recipe[name]
+    for mark in state["bookmarks"]:
+        _drop_the_machine(mark["state"])
 
 
 def state_to_view(state: State) -> Json:

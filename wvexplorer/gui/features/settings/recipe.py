@@ -3,7 +3,7 @@
 from functools import partial
 from typing import Any
 
-from PySide6.QtWidgets import QCheckBox, QFormLayout, QWidget
+from PySide6.QtWidgets import QCheckBox, QFormLayout, QLineEdit, QWidget
 
 from wvexplorer.formats.lists.stop_words import parse_stop_words
 from wvexplorer.gui.context import Context
@@ -12,7 +12,7 @@ from wvexplorer.gui.theme import GAP
 from wvexplorer.gui.widgets import dialogs
 from wvexplorer.gui.widgets.basic import Choice, Fold, boxed, button, check_box, column, label
 from wvexplorer.gui.widgets.number_box import NumberBox
-from wvexplorer.model.recipe import SETTINGS, Recipe
+from wvexplorer.model.recipe import OF_THE_MACHINE, SETTINGS, Recipe
 from wvexplorer.workspace.loading.dataset import SAMPLE_NOTE
 from wvexplorer.workspace.scene.scene import Scene
 
@@ -21,6 +21,7 @@ _MORE = (
     *("context", "document", "direction", "decay", "boundary", "min_count", "max_words"),
     *("max_contexts", "stopwords", "subsample", "power", "negative", "learning_rate", "x_max"),
     *("alpha", "threads", "seed", "language", "tokenizer", "keep_case", "phrases"),
+    *OF_THE_MACHINE,
 )
 _TRAINED = ("skipgram", "cbow", "glove")
 _ONLY_FOR_METHODS = {
@@ -82,6 +83,8 @@ class RecipePanel(Panel):
                 control.setChecked(value)
             elif isinstance(control, Choice | NumberBox):
                 control.show_value(value)
+            elif isinstance(control, QLineEdit) and not control.isModified():
+                control.setText(value or "")
             self._forms[name].setRowVisible(control, _applies(name, recipe))
         self.reset.setEnabled(recipe != Recipe(preset=recipe.preset))
 
@@ -109,6 +112,8 @@ class RecipePanel(Panel):
             return Choice(
                 "Words to leave out of the vocabulary.", self._choose_stop_words, _STOP_LISTS
             )
+        if name in OF_THE_MACHINE:
+            return self._text_box(name, "Auto" if name == "memory" else "None")
         if setting.choices:
             options = [
                 (_TITLES.get(choice, choice.capitalize()), choice) for choice in setting.choices
@@ -121,6 +126,17 @@ class RecipePanel(Panel):
             tip = f"{setting.help} Clear the box for the default."
             return NumberBox(tip, change, setting.bounds, setting.whole, empty)
         return check_box(setting.title, setting.help, change)
+
+    def _text_box(self, name: str, empty: str) -> QLineEdit:
+        def take() -> None:
+            if box.isModified():
+                box.setModified(False)
+                self._change(name, box.text().strip() or None)
+
+        box = QLineEdit(placeholderText=empty)
+        box.setToolTip(SETTINGS[name].help)
+        box.editingFinished.connect(take)
+        return box
 
     def _change(self, name: str, value: Any) -> None:
         changes = {name: getattr(Recipe(), name) if value is None else value}

@@ -1,0 +1,130 @@
+"""On a real cluster: a scheduler in this process, and workers in their own, all on loopback."""
+
+import json
+import logging
+import socket
+import sys
+import time
+import zipfile
+
+import numpy as np
+import psutil
+import pytest
+from distributed import Client, LocalCluster
+
+import wvexplorer as wv
+from tests.texts import prose
+from wvexplorer.cli import main
+from wvexplorer.model.build import counts
+from wvexplorer.model.errors import InputError
+from wvexplorer.model.recipe import Recipe
+from wvexplorer.model.work import cluster as module
+from wvexplorer.workspace.loading.load import Request, load
+from wvexplorer.workspace.state.source import source_at
+
+SETTINGS = {"dim": 12, "rank": 12, "min_count": 1, "memory": "4MB"}
+ON_LOOPBACK = {"host": "127.0.0.1", "dashboard_address": "127.0.0.1:0", "scheduler_port": 0}
+
+
+@pytest.fixture(scope="module")
+def cluster():
+    options = {"threads_per_worker": 1, "silence_logs": logging.CRITICAL, **ON_LOOPBACK}
+    with LocalCluster(n_workers=2, **options) as started:
+        yield started
+
+
+@pytest.fixture
+def path(tmp_path, monkeypatch):
+    monkeypatch.setattr(counts, "_PAIRS_PER_SHARD", 10_000)
+    (tmp_path / "a.txt").write_text(prose(2_000), "utf-8")
+    return tmp_path / "a.txt"
+
+
+@pytest.fixture
+def closed_address(monkeypatch):
+    monkeypatch.setattr(module, "CONNECT_SECONDS", 0.3)
+    with socket.create_server(("127.0.0.1", 0)) as server:
+        return f"tcp://127.0.0.1:{server.getsockname()[1]}"
+
+
+def agreement(one, other):
+    def nearest(embedding, word):
+        return {each.word for each in embedding.neighbors(word)}
+
+    return np.mean([len(nearest(one, w) & nearest(other, w)) for w in one.words[:200]]) / 10
+
+
+@pytest.mark.parametrize("direction", ["both", "left"])
+def test_it_gives_what_one_machine_does(cluster, path, caplog, direction):
+    settings = SETTINGS | {"direction": direction}
+    here = load(Request(source_at([path]), Recipe(**settings | {"memory": None})))
+    with caplog.at_level(logging.INFO, "wvexplorer.cluster"):
+        recipe = Recipe(scheduler=cluster.scheduler_address, **settings)
+        there = load(Request(source_at([path]), recipe))
+    assert (there.build.counts.matrix != here.build.counts.matrix).nnz == 0
+    assert not there.build.factors.exact and agreement(here.embedding, there.embedding) >= 0.97
+    moved = dict(each.args for each in caplog.records if each.name == "wvexplorer.cluster")
+    assert list(moved) == ["Finding words", "Counting pairs", "Adding up", "Weighting", "Factoring"]
+    assert moved["Finding words"] > path.stat().st_size
+
+
+def test_the_command_counts_on_it(cluster, path, capsys):
+    assert main(["counts", str(path), "--max-words", "9"]) == 0
+    alone = capsys.readouterr().out
+    flags = ["--scheduler", cluster.scheduler_address, "--memory", "1GB"]
+    assert main(["counts", str(path), "--max-words", "9", *flags]) == 0
+    assert capsys.readouterr().out == alone
+
+
+def test_a_saved_workspace_names_no_scheduler_and_may_not(cluster, path, closed_address):
+    saved, forged = path.with_name("a.wvx"), path.with_name("b.wvx")
+    flags = ["--scheduler", cluster.scheduler_address, "--max-words", "30", "-o", str(saved)]
+    assert main(["build", str(path), *flags]) == 0
+    with zipfile.ZipFile(saved) as archive, zipfile.ZipFile(forged, "w") as copy:
+        for name in archive.namelist():
+            data = archive.read(name)
+            assert b"tcp://" not in data
+            if name == "state.json":
+                data = json.dumps(json.loads(data) | {"recipe": {"scheduler": closed_address}})
+            copy.writestr(name, data)
+    assert len(wv.load(saved)) == 30
+    with pytest.raises(InputError, match="scheduler` is not a known field"):
+        wv.load(forged)
+
+
+def test_a_worker_that_is_killed_changes_nothing(cluster, path):
+    with Client(cluster, set_as_default=False) as client:
+        client.wait_for_workers(2)
+        victims = list(client.run(lambda: psutil.Process().pid).values())
+    due = dict(zip(("Counting pairs", "Factoring"), victims, strict=True))
+
+    def kill_midway(stage, done):
+        if done > 0.2 and stage in due:
+            psutil.Process(due.pop(stage)).kill()
+
+    recipe = Recipe(scheduler=cluster.scheduler_address, **SETTINGS)
+    there = load(Request(source_at([path]), recipe), kill_midway)
+    here = load(Request(source_at([path]), Recipe(**SETTINGS)))
+    assert not due and (there.build.counts.matrix != here.build.counts.matrix).nnz == 0
+    np.testing.assert_allclose(there.embedding.vectors, here.embedding.vectors, atol=1e-3)
+
+
+def test_an_unreachable_scheduler_is_told_quickly(path, closed_address, private_folders):
+    started = time.monotonic()
+    with pytest.raises(InputError, match=f"No Dask scheduler answers at {closed_address}"):
+        wv.build(path, scheduler=closed_address)
+    assert time.monotonic() - started < 20
+    assert not list((private_folders / "cache" / "builds").iterdir())
+
+
+def test_a_scheduler_without_workers_is_told(path, monkeypatch):
+    monkeypatch.setattr(module, "CONNECT_SECONDS", 1.5)
+    with LocalCluster(n_workers=0, **ON_LOOPBACK) as idle:  # noqa: SIM117
+        with pytest.raises(InputError, match="has no workers"):
+            wv.count(path, scheduler=idle.scheduler_address)
+
+
+def test_the_missing_extra_is_named(path, closed_address, monkeypatch):
+    monkeypatch.setitem(sys.modules, "distributed", None)
+    with pytest.raises(InputError, match=r"wvexplorer\[cluster\]"):
+        wv.count(path, scheduler=closed_address)

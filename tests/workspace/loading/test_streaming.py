@@ -1,0 +1,201 @@
+import csv
+import errno
+import gc
+import io
+import json
+import os
+import tarfile
+import tracemalloc
+
+import numpy as np
+import pytest
+
+import wvexplorer as wv
+from tests.texts import prose
+from wvexplorer.formats.corpus import records
+from wvexplorer.formats.files import tables, text
+from wvexplorer.model.build import counts
+from wvexplorer.model.errors import InputError
+from wvexplorer.model.progress import silent
+from wvexplorer.model.recipe import Recipe
+from wvexplorer.model.text import chunks
+from wvexplorer.model.work import scratch, stored
+from wvexplorer.workspace.loading import background
+from wvexplorer.workspace.loading.changed_text import text_fingerprint
+from wvexplorer.workspace.loading.load import Request, load, read_tokens, request_for
+from wvexplorer.workspace.state.source import source_at
+
+LINES = prose(900, 200).splitlines()
+TIGHT = Recipe(memory="1MB", dim=5)
+ROWS = [{"id": n, "text": f'{line}\n"So", {n}.'} for n, line in enumerate(LINES)]
+
+
+def as_csv():
+    writer = csv.DictWriter(file := io.StringIO(), ["id", "text"])
+    writer.writeheader()
+    writer.writerows(ROWS)
+    return file.getvalue()
+
+
+FILES = {
+    "late.txt": ("plain words here. " * 500 + "Un café, déjà très âgé.\n" * 3000).encode("cp1252"),
+    "wide.txt": "\r\n".join(LINES).encode("utf-16"),
+    "web.txt": "".join(f"<p>{line} &amp; http://example.org/a</p>\n" for line in LINES).encode(),
+    "rows.csv": as_csv().encode(),
+    "stray.tsv": "".join(["id\ttext\n", *(f"1\t{line}\n" for line in LINES), '2\t"a" b']).encode(),
+    "rows.jsonl": "\n".join(map(json.dumps, [*ROWS, {"text": "Last.", "late": 1.5}])).encode(),
+    "array.json": json.dumps(ROWS, indent=1).encode(),
+    "wiki_00": "".join(f'<doc id="1" title="a">\n{line}\n</doc>\n' for line in LINES).encode(),
+}
+
+
+@pytest.fixture
+def litter(private_folders):
+    def found():
+        gc.collect()
+        return [path.name for path in (private_folders / "cache" / "builds").rglob("*")]
+
+    return found
+
+
+@pytest.fixture
+def source(tmp_path):
+    (tmp_path / "a.txt").write_text("\n".join(LINES), "utf-8")
+    return source_at([tmp_path / "a.txt"])
+
+
+def in_small_pieces(monkeypatch, size=1000):
+    monkeypatch.setattr(text, "LONG_BYTES", size)
+    for module in (text, tables):
+        monkeypatch.setattr(module, "PIECE_BYTES", size)
+    monkeypatch.setattr(tables, "_BATCH_CHARACTERS", size)
+    monkeypatch.setattr(records, "_RECORDS_AT_ONCE", 250)
+
+
+@pytest.mark.parametrize("name", [*FILES, "all.tar.gz"])
+def test_a_file_that_is_streamed_reads_as_it_does_whole(tmp_path, monkeypatch, name):
+    for each, data in FILES.items():
+        (tmp_path / each).write_bytes(data)
+    if name not in FILES:
+        with tarfile.open(tmp_path / name, "w:gz", compresslevel=1) as archive:
+            for each in ("wide.txt", "rows.csv"):
+                archive.add(tmp_path / each, each)
+
+    def read(recipe):
+        stages, reading = read_tokens(source_at([tmp_path / name]), recipe)
+        found = stages.tokens
+        assert bool(stored.folder_of(found.ids)) == (recipe is TIGHT)
+        arrays = found.ids.tolist(), found.breaks.tolist()
+        return found.types, arrays, found.document_names, found.document_columns, reading
+
+    whole = read(Recipe())
+    in_small_pieces(monkeypatch)
+    assert read(TIGHT) == whole
+
+
+def test_a_broken_record_far_into_a_stream_is_found_by_its_line(tmp_path, monkeypatch):
+    in_small_pieces(monkeypatch)
+    lines = list(map(json.dumps, ROWS))
+    lines[700] = '{"text": oops}'
+    (tmp_path / "a.jsonl").write_text("\n".join(lines))
+    with pytest.raises(InputError, match="on line 701"):
+        wv.count(tmp_path / "a.jsonl", memory="1MB")
+
+
+def test_memory_does_not_grow_with_the_text(tmp_path, monkeypatch):
+    in_small_pieces(monkeypatch, 20_000)
+    monkeypatch.setattr(stored, "SCANNED", 10_000)
+    monkeypatch.setattr("wvexplorer.model.text.tokenize._STREAM_BLOCK", 10_000)
+    monkeypatch.setattr(counts, "_LOTTERY_BLOCK", 10_000)
+    monkeypatch.setattr(counts, "_PAIRS_PER_SHARD", 50_000)
+    peaks = []
+    for copies in (1, 20, 60):  # The first loads the modules.
+        (tmp_path / "a.txt").write_text("\n".join(LINES * copies), "utf-8")
+        tracemalloc.start()
+        wv.count(tmp_path / "a.txt", memory="20MB")
+        peaks.append(tracemalloc.get_traced_memory()[1])
+        tracemalloc.stop()
+    assert peaks[2] < 1.2 * peaks[1]
+
+
+def test_the_working_files_go_with_the_dataset(source, litter):
+    dataset = load(Request(source, TIGHT))
+    assert text_fingerprint(dataset) == text_fingerprint(load(Request(source, Recipe(dim=5))))
+    twin = load(Request(source, TIGHT))
+    del dataset
+    assert "ids" in litter() and twin.build.tokens.ids.any()
+    del twin
+    assert litter() == []
+
+
+def test_the_window_takes_the_files_over_from_its_worker(source, litter, monkeypatch):
+    monkeypatch.setattr(background, "HEAVY_BYTES", 0)
+    monkeypatch.setattr(background, "HEAVY_TOKENS", 0)
+    first = background.load_in_background(Request(source, TIGHT), silent)
+    wider = Recipe(memory="1MB", dim=5, window=7)
+    second = background.load_in_background(request_for(source, wider, first), silent)
+    del first
+    assert stored.folder_of(second.build.tokens.ids) and litter().count("values") == 1
+    np.testing.assert_allclose(
+        second.embedding.vectors, wv.build(source.paths, dim=5, window=7).vectors, atol=1e-6
+    )
+    del second
+    assert litter() == []
+
+
+@pytest.mark.parametrize("stage", ["Finding words", "Counting pairs", "Adding up", "Factoring"])
+def test_an_interrupted_build_resumes(source, litter, monkeypatch, stage):
+    monkeypatch.setattr(counts, "_PAIRS_PER_SHARD", 4_000)
+    made = []
+    for module, name in ((chunks, "_number_shard"), (counts, "count_run")):
+        real = getattr(module, name)
+        monkeypatch.setattr(module, name, lambda *a, real=real: made.append(real) or real(*a))
+    expected, shards = load(Request(source, TIGHT)).embedding.vectors, len(made)
+
+    def interrupt(now, done):
+        if now == stage and (done > 0.2 or stage == "Factoring"):
+            raise KeyboardInterrupt
+
+    with pytest.raises(KeyboardInterrupt):
+        load(Request(source, TIGHT), interrupt)
+    assert len(made) > shards and litter()
+    np.testing.assert_array_equal(load(Request(source, TIGHT)).embedding.vectors, expected)
+    assert len(made) == 2 * shards and litter() == []
+
+
+def test_shards_of_a_changed_text_are_not_used_and_old_ones_go(source, litter, monkeypatch):
+    def interrupt(stage, _):
+        if stage == "Factoring":
+            raise KeyboardInterrupt
+
+    with pytest.raises(KeyboardInterrupt):
+        load(Request(source, TIGHT), interrupt)
+    source.paths[0].write_text("\n".join(LINES).replace("örd", "ords"), "utf-8")
+    monkeypatch.setattr(scratch, "RESUMABLE_DAYS", -1)
+    assert "words0" in load(Request(source, TIGHT)).embedding.words
+    assert litter() == []
+
+
+@pytest.mark.parametrize("room", [0, 20, 24])
+def test_a_full_disk_is_named_and_leaves_nothing(source, litter, monkeypatch, room):
+    written = iter(range(room))
+
+    def fsync(_):
+        if next(written, None) is None:
+            raise OSError(errno.ENOSPC, os.strerror(errno.ENOSPC))
+
+    monkeypatch.setattr(os, "fsync", fsync)
+    with pytest.raises(InputError, match=r"disk is full.*WVEXPLORER_HOME") as kept:
+        wv.build(source.paths, memory="1MB")
+    assert kept.value and litter() == []
+
+
+@pytest.mark.parametrize("size", ["2", "lots", "-1GB", "0GB", "1,000MB", True])
+def test_a_bad_size_is_explained(source, size):
+    with pytest.raises(InputError, match="such as 500MB or 2GB"):
+        wv.count(source.paths, memory=size)
+
+
+@pytest.mark.parametrize("size", ["2GB", " 1,5 g", "512MiB", 10**9, 2e9])
+def test_sizes_as_people_write_them(source, size):
+    assert wv.count(source.paths, memory=size).rows[0] == "wörd0"

@@ -1,0 +1,170 @@
+"""Numbering a text's chunks, the runs between white space: shard by shard, then all together."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import count
+from typing import TYPE_CHECKING, TypeAlias
+
+import numpy as np
+
+from wvexplorer.model.arrays import Ints
+from wvexplorer.model.progress import Progress, silent
+from wvexplorer.model.text.document import EncodedText
+from wvexplorer.model.text.tokens import BLANK_LINE_CHUNK
+from wvexplorer.model.threads import blocks
+from wvexplorer.model.work.scratch import Scratch, growing
+from wvexplorer.model.work.stored import read
+from wvexplorer.model.work.work import Work
+
+if TYPE_CHECKING:
+    from wvexplorer.model.compiled.chunk_table import ChunkTable
+
+Text: TypeAlias = str | EncodedText
+Shard: TypeAlias = list[tuple[Text, bool]]
+"""Parts of texts, each with whether its document ends there."""
+
+STAGE = "Finding words"
+LINE_CHUNK, _DOCUMENT_CHUNK, _ = MARK_CHUNKS = (0, 1, BLANK_LINE_CHUNK)
+
+_PIECE_CHARACTERS = 300_000
+_COMPILED_CHARACTERS = 15_000_000
+_SHARDS_IN_MEMORY = 8
+_LOOK_AHEAD = 4096
+# Stand-ins that carry a line's and a document's end through `str.split`.
+_LINE_END, _DOCUMENT_END, _BLANK_LINE_END = "\0", "\1", "\0\0"
+_WORD_END = re.compile(r"(?<=\S)\s")
+
+
+def number_chunks(
+    texts: Sequence[Text], work: Work, scratch: Scratch | None, progress: Progress
+) -> tuple[list[str], Ints]:
+    """The distinct chunks in order of appearance, and the text as their numbers."""
+    compiled = sum(map(len, texts)) >= _COMPILED_CHARACTERS
+    table = _new_table(compiled, progress)
+    size = work.text_bytes // _SHARDS_IN_MEMORY
+    shards = {f"chunks-{size}-{n}": (each, compiled) for n, each in enumerate(_shards(texts, size))}
+    stream = growing(scratch, "stream", np.int32)
+    after_line_end = False
+
+    def add(numbers: Ints) -> None:
+        nonlocal after_line_end
+        line_ends = np.append(after_line_end, numbers == LINE_CHUNK)
+        numbers[line_ends[1:] & line_ends[:-1]] = BLANK_LINE_CHUNK
+        after_line_end = bool(line_ends[-1])
+        stream.add(numbers)
+
+    def report(done: float) -> None:
+        progress(STAGE, 0.4 * done)
+
+    if len(shards) == 1 and not scratch:  # its own numbers are the corpus's
+        total, done = sum(map(len, texts)) + 1, 0
+        for piece in _marked(next(iter(shards.values()))[0]):
+            report(min(1, done / total))
+            add(table.number(piece))
+            done += len(piece)
+    else:
+        for distinct, numbers in work.shards(STAGE, _number_shard, shards, scratch, report):
+            pieces = _cut_at_word_ends(str(read(distinct).data, "utf-8", "surrogatepass"))
+            add(np.concatenate(list(map(table.number, pieces)))[read(numbers)])
+    chunks = table.distinct()
+    chunks[: len(MARK_CHUNKS)] = [""] * len(MARK_CHUNKS)
+    return chunks, stream.done()
+
+
+def _number_shard(shard: Shard, compiled: bool) -> tuple[Ints, Ints]:
+    """Its distinct chunks as UTF-8 with spaces between, and its text as their numbers."""
+    table = _new_table(compiled, silent)
+    numbers = np.concatenate(list(map(table.number, _marked(shard))))
+    return np.frombuffer(table.joined(), np.uint8), numbers
+
+
+def _shards(texts: Iterable[Text], size: int) -> Iterator[Shard]:
+    shard: Shard = []
+    room = size
+    for text in texts:
+        start = 0
+        while (stop := _word_end(text, start + max(room, 0))) < len(text):
+            yield [*shard, (_part(text, start, stop), False)]
+            shard, start, room = [], stop, size
+        shard.append((_part(text, start, stop), True))
+        if (room := room - (stop - start) - 1) <= 0:
+            yield shard
+            shard, room = [], size
+    yield shard
+
+
+def _part(text: Text, start: int, stop: int) -> Text:
+    if stop - start == len(text):
+        return text
+    return text[start:stop] if isinstance(text, str) else text.part(start, stop)
+
+
+def _word_end(text: Text, start: int) -> int:
+    """The first place after `start` where a word ends and the text can be cut; else its end."""
+    if isinstance(text, str):
+        return found.start() if (found := _WORD_END.search(text, start)) else len(text)
+    while text.encoding == "utf-8" and start < len(text):
+        # A character that the window cuts in two is kept as escapes, so the bytes still add up.
+        window = bytes(text.data[start : start + _LOOK_AHEAD]).decode(errors="surrogateescape")
+        if found := _WORD_END.search(window, 4):
+            return start + len(window[: found.start()].encode(errors="surrogateescape"))
+        start += _LOOK_AHEAD
+    return len(text)
+
+
+def _marked(shard: Shard) -> Iterator[str]:
+    """The text in pieces of a handy size, with line and document ends as chunks of their own."""
+    pieces: list[str] = []
+    size = 0
+    for text, ends_document in shard:
+        for piece in _cut_at_word_ends(text):
+            piece = piece.replace(_LINE_END, " ").replace(_DOCUMENT_END, " ")
+            pieces.append(f" {_LINE_END} ".join(piece.splitlines()))
+            size += len(piece)
+            if size >= _PIECE_CHARACTERS:
+                yield " ".join(pieces)
+                pieces, size = [], 0
+        pieces += [_DOCUMENT_END] * ends_document
+    yield " ".join(pieces)
+
+
+def _cut_at_word_ends(text: Text) -> Iterator[str]:
+    size, rest = _PIECE_CHARACTERS, ""
+    parts = (
+        (text[p] for p in blocks(len(text), size)) if isinstance(text, str) else text.pieces(size)
+    )
+    for part in parts:
+        if rest and (cut := _WORD_END.search(part)):
+            yield rest + part[: cut.start()]
+            rest = part[cut.start() :]
+        else:
+            rest += part
+    yield rest
+
+
+class _ChunkDict:
+    """Numbers the runs between white space in order of appearance."""
+
+    def __init__(self) -> None:
+        self._numbers: dict[str, int] = defaultdict(count().__next__)
+
+    def number(self, text: str) -> Ints:
+        chunks = text.split()
+        return np.fromiter(map(self._numbers.__getitem__, chunks), np.int32, len(chunks))
+
+    def distinct(self) -> list[str]:
+        return list(self._numbers)
+
+    def joined(self) -> bytes:
+        return " ".join(self._numbers).encode("utf-8", "surrogatepass")
+
+
+def _new_table(compiled: bool, progress: Progress) -> "_ChunkDict | ChunkTable":
+    table: _ChunkDict | ChunkTable = _ChunkDict()
+    if compiled:
+        from wvexplorer.model.compiled import chunk_table
+
+        table = chunk_table.ChunkTable(progress)
+    table.number(f"{_LINE_END} {_DOCUMENT_END} {_BLANK_LINE_END}")
+    return table

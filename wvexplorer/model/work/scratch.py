@@ -1,0 +1,109 @@
+"""Folders of working files. One goes with the last array in it, unless its build is to resume."""
+
+import hashlib
+import os
+import shutil
+import time
+import weakref
+from contextlib import suppress
+from itertools import count
+from pathlib import Path
+from typing import ClassVar
+
+from numpy.typing import DTypeLike
+
+from wvexplorer.model.work.stored import Array, Growing, Stored, mapped, writing
+from wvexplorer.version import __version__
+
+RESUMABLE_DAYS = 7
+_NOBODY = "nobody.owner"
+
+
+class Scratch:
+    """The file `PID.owner` in it says which process uses it."""
+
+    hands_over: ClassVar[bool] = False
+    """Set in the window's worker, whose folders the window takes over with the arrays."""
+    _open: ClassVar["weakref.WeakValueDictionary[Path, Scratch]"] = weakref.WeakValueDictionary()
+
+    def __init__(self, folder: Path) -> None:
+        self.folder, self._open[folder] = folder, self
+        self._removal = weakref.finalize(self, _remove_own, folder, os.getpid())
+
+    @classmethod
+    def named(cls, root: Path, key: object) -> "Scratch":
+        """With whatever an interrupted build of the same `key` has left in it."""
+        name = hashlib.sha256(ascii((__version__, key)).encode()).hexdigest()[:20]
+        with writing(root):
+            root.mkdir(0o700, parents=True, exist_ok=True)
+            folders = (root / f"{name}-{number}" for number in count())
+            folder = next(each for each in folders if each not in cls._open and _claim(each))
+        _sweep(root)
+        return cls(folder)
+
+    def drop(self, pattern: str) -> None:
+        for path in self.folder.glob(pattern):
+            with suppress(OSError):
+                path.unlink()
+
+    def remove(self) -> None:
+        if self._forget():
+            shutil.rmtree(self.folder, ignore_errors=True)
+
+    def leave(self) -> None:
+        """Keep it for a later build to resume from."""
+        if self._forget():
+            with suppress(OSError):
+                _own_claim(self.folder).replace(self.folder / _NOBODY)
+
+    def _forget(self) -> bool:
+        return bool(self._removal.detach() and self._open.pop(self.folder, None))
+
+
+def growing(scratch: Scratch | None, name: str, dtype: DTypeLike) -> Growing:
+    return Growing(dtype, scratch.folder if scratch else None, name, scratch)
+
+
+def taken_over(place: Stored) -> Array:
+    """An array that another process has sent by its place."""
+    path = Path(place.path)
+    scratch = Scratch._open.get(path.parent)
+    if not (scratch or Scratch.hands_over):
+        scratch = Scratch(path.parent)
+        with suppress(OSError):
+            _own_claim(path.parent).touch()
+    whole = mapped(path, place.dtype, scratch)
+    return whole[place.offset // whole.itemsize :][: place.length]
+
+
+def _own_claim(folder: Path) -> Path:
+    return folder / f"{os.getpid()}.owner"
+
+
+def _users(folder: Path) -> set[int]:
+    import psutil
+
+    claims = (int(each.stem) for each in folder.glob("*.owner") if each.stem.isdecimal())
+    return set(filter(psutil.pid_exists, claims))
+
+
+def _claim(folder: Path) -> bool:
+    folder.mkdir(exist_ok=True)
+    _own_claim(folder).touch()
+    if is_taken := len(_users(folder)) > 1:
+        _own_claim(folder).unlink()
+    return not is_taken
+
+
+def _remove_own(folder: Path, owner: int) -> None:
+    if os.getpid() == owner and not Scratch.hands_over:  # not in a fork either
+        shutil.rmtree(folder, ignore_errors=True)
+
+
+def _sweep(root: Path) -> None:
+    """What nobody came back for, and what Windows would not remove while it was mapped."""
+    for folder in root.iterdir():
+        with suppress(OSError):
+            seconds = RESUMABLE_DAYS * 86_400 if any(folder.glob("*.owner")) else 60
+            if time.time() - folder.stat().st_mtime > seconds and not _users(folder):
+                shutil.rmtree(folder)
