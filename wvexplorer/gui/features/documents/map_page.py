@@ -72,7 +72,7 @@ class DocumentMapPage(Panel):
         self.nearest.chosen_row.connect(self._add_one)
         top = stretched(row(self.sentence, self.pooling, self.remove), 1)
         side = stretched(column(self.title, self.nearest, self.note), 0, 1)
-        layout = column(top, stretched(row(self.map, side), 3, 2), margin=MARGIN)
+        layout = column(top, stretched(row(self.map, side), 2, 1), margin=MARGIN)
         self.setLayout(stretched(layout, 0, 1))
 
     def depends_on(self, scene: Scene) -> object:
