@@ -3,7 +3,7 @@ from dataclasses import replace
 
 import numpy as np
 import pytest
-from PySide6.QtWidgets import QMessageBox
+from PySide6.QtWidgets import QMenu, QMessageBox
 
 from wvexplorer.gui.features.lessons.controller import LessonController
 from wvexplorer.gui.features.lessons.editor import LessonEditor
@@ -91,7 +91,7 @@ def test_a_lesson_written_in_the_window_plays_elsewhere(app, text_file, tmp_path
     write(app, "text", "Cosine")
     app.keys("End")
     write(app, "text", " is ")
-    editor.form.figures.actions()[0].menu().actions()[0].trigger()
+    editor.form.figures.findChild(QMenu).actions()[0].trigger()
     app.settle()
     assert f"<strong>Cosine</strong> is <b>{cosine:.2f}</b>" in bar.text.text()
     for text in ("Doomed", "Counts"):

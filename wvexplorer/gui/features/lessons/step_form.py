@@ -56,7 +56,7 @@ class StepForm(QWidget):
         titled = {name for group in TITLES.values() for name in group}
         others = {name: name for name in FIGURES if name not in titled}
         for heading, group in (TITLES | ({"More": others} if others else {})).items():
-            menu = self.figures.addMenu(heading)
+            self.figures.addMenu(menu := QMenu(heading, self.figures))
             for name, title in group.items():
                 menu.addAction(title, partial(self._insert_figure, name))
         tip = "Insert a figure that follows the student's changes, about the selected words"
