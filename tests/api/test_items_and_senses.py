@@ -89,6 +89,7 @@ def test_senses_are_the_same_from_a_script_and_the_command(corpus, capsys):
     assert table.sense.tolist() == [0] * 6 + [1] * 4
     assert (table.text[9], table.metadata[9]) == ("The Bank lends money.", {"year": "2000"})
     assert "money" in found.senses[1].name
+    assert found.senses[1].typical == ["The Bank lends money."]
     assert main(["senses", corpus, "bank", "--min-count", "1", "--json"]) == 0
     printed = json.loads(capsys.readouterr().out)
     assert printed["uses"] == [vars(use) for use in found.uses]

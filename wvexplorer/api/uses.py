@@ -83,11 +83,11 @@ def find_senses(
         _, dataset, notes = opened(vectors, {})
         table = dataset.embedding
     found = WordUses((source, recipe), find_uses(stages.tokens, word, table, most), progress)
-    division = found.divided(k).division
-    groups = Rows(
-        Sense(name, len(rows), words, [found.passages[row].text for row in rows[:_TYPICAL]])
-        for name, rows, words in zip(division.names, division.members, division.words, strict=True)
-    )
+    divided, groups = found.divided(k), Rows[Sense]()
+    division = divided.division
+    for number, (name, words) in enumerate(zip(division.names, division.words, strict=True)):
+        typical = [quoted.text for quoted in divided.typical(number, _TYPICAL)]
+        groups.append(Sense(name, len(division.members[number]), words, typical))
     uses: Rows[Use] = Rows()
     for row, (quoted, group) in enumerate(zip(found.passages, division.groups, strict=True)):
         metadata = {name: values[row] for name, values in found.columns.items()}

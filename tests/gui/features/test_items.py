@@ -137,6 +137,9 @@ def test_search_finds_text_inside_columns(items):
     items.search("RIVER")
     assert in_view(items) == list(range(0, 120, 2))
     assert len(bar_of(items).table.rows) == 60
+    items.search("bank #2")  # its nearest are about money, and the filter hides them
+    assert [mark.name for mark in items.window.map.picture.marks] == ["bank #2"]
+    items.keys("Esc")
     items.type_into(bar_of(items).finder, "shop 11")
     assert in_view(items) == list(range(11, 120, 12))
     items.type_into(bar_of(items).finder, "nothing at all")

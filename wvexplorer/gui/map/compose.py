@@ -50,7 +50,8 @@ class _Composer:
             name for name in self.fit.focus + self.fit.landmarks if name not in self.spots
         ):
             is_neighbour = self.fit.rings and term.name != self.fit.focus[0]
-            self.mark(term, "near" if is_neighbour else "target")
+            if not is_neighbour or scene.passing is None or scene.passing[term.row]:
+                self.mark(term, "near" if is_neighbour else "target")
         regions = list(zip(scene.regions or (), scene.region_anchors, strict=True))
         colours = scene.colours
         if scene.selected_in_crowd is not None and regions:  # it would be lost among their colours

@@ -16,7 +16,8 @@ from wvexplorer.workspace.scene.question import ANSWERS_DRAWN, question_of, solu
 from wvexplorer.workspace.scene.terms import Term
 from wvexplorer.workspace.state.state import Asked
 
-AROUND = 30
+AROUND, _ITEMS_AROUND = 30, 12
+_LONGEST_NAME = 40
 _BEHIND = 300
 """So many further words show faintly beyond them."""
 
@@ -40,7 +41,7 @@ def _around(scene: Lookup, centre: Term | None) -> Layout | None:
     embedding, cosines = scene.embedding, scene.cosines_to(centre)
     rows = top_rows(cosines, AROUND + _BEHIND)
     rows = rows[rows != centre.row]
-    near, behind = rows[:AROUND], rows[AROUND:]
+    near, behind = np.split(rows, [_ITEMS_AROUND if scene.dataset.holds_items else AROUND])
     if not len(near):
         return None
     unit = embedding.unit_rows(near)
@@ -55,8 +56,9 @@ def _around(scene: Lookup, centre: Term | None) -> Layout | None:
         return around.place(unit_length(term.vector)[None])[:, 0]
 
     radius = max(1 - float(cosines[near[-1]]), 0.01)
+    name = centre.name[:_LONGEST_NAME] + "…" * (len(centre.name) > _LONGEST_NAME)
     caption = (
-        f"{centre.name} and its {len(near)} nearest, each at its true cosine distance from the "
+        f"{name} and its {len(near)} nearest, each at its true cosine distance from the "
         "centre, and beside those that it is like"
     )
     focus = centre.name, *(embedding.words[row] for row in near.tolist())

@@ -18,6 +18,7 @@ from wvexplorer.workspace.state.source import Key
 
 SENSE, SENTENCE, DOCUMENT = "sense", "sentence", "document"
 _CHARACTERS_BESIDE = 12
+_CENTRAL, _SHORT = 25, 40
 _LEAST_LEAD = 0.02
 
 
@@ -63,6 +64,12 @@ class SenseMap:
     @cached_property
     def grouping(self) -> Grouping:
         return Grouping(self.division.groups, self.division.names, self.division.members, SENSE)
+
+    def typical(self, group: int, count: int) -> list[Passage]:
+        """Of the most central uses, different ones; an exclamation shows little, and comes last."""
+        central = (self.found.passages[row] for row in self.division.members[group][:_CENTRAL])
+        distinct = {quoted.text: quoted for quoted in central}
+        return [distinct[text] for text in sorted(distinct, key=lambda t: len(t) < _SHORT)][:count]
 
     @property
     def remarks(self) -> list[str]:

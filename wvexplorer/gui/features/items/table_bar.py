@@ -4,6 +4,7 @@ from functools import partial
 
 import numpy as np
 from PySide6.QtCore import QTimer
+from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QBoxLayout, QLineEdit, QMenu, QSizePolicy, QToolButton
 
 from wvexplorer.formats.files.spreadsheet import write_table
@@ -34,7 +35,15 @@ class RowTable(Table):
     def __init__(self, store: Store, main_map: MapView) -> None:
         super().__init__("rows")
         self._store, self._banner = store, main_map.context.banner
+        self._fitted_width = 0
+        self.horizontalHeader().setStretchLastSection(True)
         self.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Ignored)
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        super().resizeEvent(event)
+        if self.width() != self._fitted_width:
+            self._fitted_width = self.width()
+            self._fit_columns()
 
     def _fit_columns(self) -> None:
         """The fullest text gets the room that the other columns leave, or else it scrolls."""
@@ -43,7 +52,8 @@ class RowTable(Table):
         for place, each in enumerate(columns):
             texts = (each.title + "▾", *(str(row.cells[place])[:80] for row in rows))
             widths.append(min(max(map(advance, texts)) + 14, _WIDEST * (1 + each.wide)))
-        spare = max(self.viewport().width() - sum(widths), 0)
+        room = self.width() - self.verticalScrollBar().sizeHint().width() - 2 * self.frameWidth()
+        spare = max(room - sum(widths), 0)
         for place, (each, width) in enumerate(zip(columns, widths, strict=True)):
             header.resizeSection(place, width + spare * (each.wide and width >= _WIDEST))
 

@@ -143,7 +143,6 @@ def _groups_html(senses: SenseMap, is_key: bool) -> str:
             f'<b>{html.escape(name)}</b></a> <span style="color:{look.muted}">{len(members):,}'
             "</span></p>"
         )
-        for row in members[:_TYPICAL].tolist():
-            quoted = passage_html(senses.found.passages[row], look)
-            lines.append(f'<p style="margin:3px 0 0 0">{quoted}</p>')
+        for quoted in senses.typical(number, _TYPICAL):
+            lines.append(f'<p style="margin:3px 0 0 0">{passage_html(quoted, look)}</p>')
     return "".join(lines)
