@@ -1,6 +1,7 @@
 """What the user asks for. A setting left at None is chosen to suit the corpus."""
 
 import difflib
+import re
 from collections.abc import Mapping
 from dataclasses import dataclass, fields
 from typing import Literal, TypeAlias
@@ -50,6 +51,10 @@ class Recipe:
             setting.check(name, getattr(self, name))
         if self.memory is not None:
             memory_bytes(self.memory)
+        if self.scheduler and not re.fullmatch(r"(\w+://)?[^\s/]+:[0-9]{1,5}", self.scheduler):
+            raise InputError(
+                f"scheduler must be an address such as tcp://HOST:8786, not '{self.scheduler}'."
+            )
         if self.context == "document" and self.method != "svd":
             raise InputError(f"The {self.method} method needs words as contexts, not documents.")
 

@@ -20,6 +20,7 @@ from PySide6.QtWidgets import (
 )
 
 from tests.gui.driver import LEFT
+from wvexplorer.model.recipe import SETTINGS
 
 # These leave the window or the work, use the network or take seconds; they have their own tests.
 SKIPPED = ("quit", "about", "download-", "compare-methods", "lesson-", "present", "example-atlas")
@@ -106,7 +107,8 @@ class Clicker:
         elif isinstance(control, QAbstractSpinBox):
             self.app.type_into(control, self.random.choice(ODD_TEXTS))
         elif isinstance(control, QLineEdit):
-            self.app.type_into(control, self.text().replace("\n", " "))
+            if control.accessibleName() != SETTINGS["scheduler"].title:  # which would connect
+                self.app.type_into(control, self.text().replace("\n", " "))
         elif isinstance(control, QPlainTextEdit):
             control.insertPlainText(f" {self.text()}")
         elif isinstance(control, QAbstractButton):

@@ -102,6 +102,7 @@ def test_a_text_that_gives_no_map_says_why(text, settings, cause):
         ({"dim": 10**6}, "to 32,768"),
         ({"power": float("nan")}, "power must be a number"),
         ({"decay": "steep"}, "flat, linear, harmonic"),
+        ({"scheduler": "8786"}, "an address such as"),
         ({"mincount": 2}, "Did you mean min_count"),
         ({"context": "document", "method": "cbow"}, "needs words as contexts"),
     ],
