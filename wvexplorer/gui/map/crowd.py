@@ -31,8 +31,14 @@ class Crowd:
 
     def nearest(self, pixel: Spot, reach: float) -> int | None:
         """The row of the word closest to `pixel`, if within `reach`."""
-        close = np.flatnonzero(np.abs(self.x - pixel[0]) <= reach)
-        distances = np.hypot(self.x[close] - pixel[0], self.y[close] - pixel[1])
+        x, y = pixel
+        close = np.flatnonzero(
+            (self.x >= x - reach)
+            & (self.x <= x + reach)
+            & (self.y >= y - reach)
+            & (self.y <= y + reach)
+        )
+        distances = np.hypot(self.x[close] - x, self.y[close] - y)
         if not len(close) or distances.min() > reach:
             return None
         return int(self.rows[close[distances.argmin()]])

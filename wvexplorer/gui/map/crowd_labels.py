@@ -24,7 +24,7 @@ from wvexplorer.model.text.content_words import is_unsuitable
 
 FEW_WORDS = 150
 _FEW_ITEMS, _MOST_AVOIDED = 25, 3_000
-_CANDIDATES = 40_000
+CANDIDATES = 40_000
 _MOST_TRIED = 500
 _LEAST_PRESENCE = 0.5
 _PLENTY = 500
@@ -69,7 +69,7 @@ class CrowdLabeller:
         fresh: Ints = np.arange(min(len(crowd.rows), FEW_WORDS))
         if not few:
             fresh = _commonest_per_cell(crowd, viewport, cell, _preferred(picture))
-        if np.count_nonzero(_preferred(picture)[crowd.rows[:_CANDIDATES]]) > _PLENTY:
+        if np.count_nonzero(_preferred(picture)[crowd.rows[:CANDIDATES]]) > _PLENTY:
             fresh = fresh[_preferred(picture)[crowd.rows[fresh]]]
         fresh = np.setdiff1d(fresh, kept) if panning else np.union1d(kept, fresh)
         fresh = fresh[np.argsort(~_preferred(picture)[crowd.rows[fresh]], kind="stable")]
@@ -117,10 +117,10 @@ def _commonest_per_cell(crowd: Crowd, viewport: Viewport, cell: Spot, wanted: Ma
     """Places in the crowd, of one word for each cell of a grid that pans along with the map."""
     (wide, tall), (shift_x, shift_y) = cell, viewport.pixel((0, 0))
     columns = int(viewport.width / wide) + 2
-    cells = ((crowd.y[:_CANDIDATES] + -shift_y % tall) / tall).astype(np.intp) * columns
-    cells += ((crowd.x[:_CANDIDATES] + -shift_x % wide) / wide).astype(np.intp)
+    cells = ((crowd.y[:CANDIDATES] + -shift_y % tall) / tall).astype(np.intp) * columns
+    cells += ((crowd.x[:CANDIDATES] + -shift_x % wide) / wide).astype(np.intp)
     first = np.full(columns * (int(viewport.height / tall) + 2), -1)
     first[cells[::-1]] = np.arange(len(cells))[::-1]
-    preferred = np.flatnonzero(wanted[crowd.rows[:_CANDIDATES]])[::-1]
+    preferred = np.flatnonzero(wanted[crowd.rows[:CANDIDATES]])[::-1]
     first[cells[preferred]] = preferred
     return np.sort(first[first >= 0])[:_MOST_TRIED]

@@ -95,8 +95,7 @@ class Picture:
         if not fit.focus:
             points = [self.spots[mark.name] for mark in self.marks if mark.row is None]
             extra = np.array(points, np.float32).reshape(-1, 2).T
-            coordinates = self.layout.all_coordinates
-            return camera_around(np.hstack([coordinates, extra]) if points else coordinates, 1.05)
+            return camera_around(np.hstack([self.layout.corners, extra]), 1.05)
         names = (*fit.focus, ORIGIN, *[PREDICTED] * bool(self.headline))
         return camera_around(np.array([self.spots[n] for n in names if n in self.spots]).T)
 

@@ -10,11 +10,12 @@ from functools import cached_property
 
 import numpy as np
 from PySide6.QtCore import QRectF
-from PySide6.QtGui import QImage, QPaintEngine, QPainter
+from PySide6.QtGui import QPaintEngine, QPainter
 
 from wvexplorer.gui.map import marks
 from wvexplorer.gui.map.cameras import resting_camera
-from wvexplorer.gui.map.crowd import Crowd, code_colours, crowd_codes, crowd_image, crowd_in
+from wvexplorer.gui.map.crowd import Crowd, code_colours, crowd_codes
+from wvexplorer.gui.map.crowd_frame import CrowdFrame
 from wvexplorer.gui.map.crowd_labels import FEW_WORDS, CrowdLabeller
 from wvexplorer.gui.map.guides import guide_labels, paint_guides
 from wvexplorer.gui.map.legend import Legend
@@ -59,16 +60,12 @@ class MapRenderer:
             mark for mark in picture.marks if self.viewport.holds(self.pixels[mark.name])
         ]
         self.labeller: CrowdLabeller = last_frame.labeller if last_frame else CrowdLabeller()
-        inputs = picture.layout, picture.colours, id(picture.selected), picture.has_arrows
-        self._crowd_inputs: object = inputs, self.viewport, theme
-        same = last_frame if last_frame and last_frame._crowd_inputs == self._crowd_inputs else None
-        self.crowd: Crowd = (
-            same.crowd if same else crowd_in(picture.layout.coordinates, self.viewport)
-        )
-        self._images: dict[float, tuple[QImage, float]] = same._images if same else {}
+        frame = last_frame.crowd_frame.followed_by if last_frame else CrowdFrame
+        self.crowd_frame: CrowdFrame = frame(picture, self.viewport, theme)
+        self._front = self.crowd_frame.front
         words = [self.pixels[mark.name] for mark in self._marks]
-        if len(self.crowd.rows) <= FEW_WORDS:
-            words += zip(self.crowd.x.tolist(), self.crowd.y.tolist(), strict=True)
+        if len(self._front.rows) <= FEW_WORDS:
+            words += zip(self._front.x.tolist(), self._front.y.tolist(), strict=True)
         self.legend: Legend = Legend(
             picture.colours,
             picture.relations,
@@ -77,6 +74,10 @@ class MapRenderer:
             np.array(words).reshape(-1, 2),
             last_frame.legend if last_frame else None,
         )
+
+    @property
+    def crowd(self) -> Crowd:
+        return self.crowd_frame.whole
 
     def paint(self, painter: QPainter) -> None:
         theme, picture = self.theme, self.picture
@@ -179,7 +180,7 @@ class MapRenderer:
         self.region_names = place_region_names(picture, self.viewport, placer, theme)
         placed += [name.label for name in self.region_names]
         placed += guide_labels(fit, self.viewport, placer, theme)
-        return placed + self.labeller.place(self.crowd, picture, self.viewport, placer, theme)
+        return placed + self.labeller.place(self._front, picture, self.viewport, placer, theme)
 
     def _figures(self) -> Iterator[tuple[str, Spot]]:
         if self.picture.angle:
@@ -205,23 +206,18 @@ class MapRenderer:
 
     def _paint_crowd(self, painter: QPainter) -> None:
         ink = 0.45 if self.picture.has_arrows else 0.8
-        if len(self.crowd.rows) > 5000:
+        if len(self._front.rows) > 5000:
             ink = 0.7 if self.picture.has_arrows else 1
         raster = painter.paintEngine().type() == QPaintEngine.Type.Raster
-        if not raster and len(self.crowd.rows) <= _MOST_VECTOR_DOTS:
+        if not raster and len(self._front.rows) <= _MOST_VECTOR_DOTS:
             self._paint_vector_dots(painter, ink)
             return
         # In SVG and PDF a large crowd is one image too, which keeps the file small.
         ratio = min(painter.deviceTransform().m11(), 6) if raster else 3
-        if ratio not in self._images:
-            self._images[ratio] = crowd_image(
-                self.crowd, self.viewport, self.picture, self.theme, ratio, ink
-            )
-        image, cell = self._images[ratio]
-        painter.drawImage(QRectF(0, 0, image.width() * cell, image.height() * cell), image)
+        self.crowd_frame.paint(painter, ratio, ink)
 
     def _paint_vector_dots(self, painter: QPainter, ink: float) -> None:
-        crowd, colours = self.crowd, self.picture.colours
+        crowd, colours = self._front, self.picture.colours
         palette, radius = code_colours(self.theme, colours), crowd.dot_radius(self.theme)
         codes = crowd_codes(crowd.rows, self.picture, self.theme)
         codes = np.zeros_like(crowd.rows) if codes is None else codes
@@ -234,7 +230,7 @@ class MapRenderer:
 
     def _paint_crowd_labels(self, painter: QPainter) -> None:
         """A darker dot shows which point a label means."""
-        colours, radius = self.picture.colours, max(self.crowd.dot_radius(self.theme), 2.2)
+        colours, radius = self.picture.colours, max(self._front.dot_radius(self.theme), 2.2)
         codes = colours.codes if colours else None
         palette = (self.theme.muted, *code_colours(self.theme, colours)[1:])
         labels = [label for label in self.labels if label.row is not None]

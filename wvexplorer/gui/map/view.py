@@ -110,9 +110,9 @@ class MapView(Canvas):
                 (earlier, start), share = self._glide_from, self._glide.currentValue()
                 picture = picture.moving_from(earlier, share) if earlier else picture
                 camera = between(start, camera, share)
-            before = last and last.crowd
+            before = last and last.crowd_frame
             last = self._renderer = MapRenderer(picture, camera, area, look, last)
-            if last.crowd is not before:
+            if last.crowd_frame is not before:
                 self.crowd_changed.emit()
             self._is_stale = False
             self.box.aim(last.plot, last.viewport)

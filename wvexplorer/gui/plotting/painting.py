@@ -17,14 +17,14 @@ from wvexplorer.model.arrays import Floats
 Colour = str | QColor
 Align = Qt.AlignmentFlag
 LEFT, CENTRE, RIGHT = Align.AlignLeft, Align.AlignHCenter, Align.AlignRight
+_ONE_LINE = int(Align.AlignAbsolute | Align.AlignVCenter | Qt.TextFlag.TextDontClip)
 
 
 def write(painter: QPainter, box: QRectF, text: str, colour: Colour, side: Align = LEFT) -> None:
     """One line, shortened to fit the box's width."""
     painter.setPen(QColor(colour))
     fitted = painter.fontMetrics().elidedText(text, Qt.TextElideMode.ElideRight, int(box.width()))
-    flags = side | Align.AlignAbsolute | Align.AlignVCenter | Qt.TextFlag.TextDontClip
-    painter.drawText(box, flags, fitted)
+    painter.drawText(box, int(side) | _ONE_LINE, fitted)
 
 
 def pen(colour: Colour, width: float, dashes: Sequence[float] = ()) -> QPen:

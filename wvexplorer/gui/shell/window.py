@@ -2,6 +2,7 @@
 
 import sys
 from collections.abc import Callable
+from dataclasses import replace
 from functools import partial
 
 from PySide6.QtCore import QByteArray, QSize, Qt, Signal
@@ -79,6 +80,7 @@ class Window(QMainWindow):
         self._attach_parts(centre)
         self.toolbar = ToolBar(context, self.search)
         self.addToolBar(self.toolbar)
+        self._followed = self.store.state
         self.changed.connect(self._follow_state)
         self._is_busy = False
         self.store.activity.connect(self._follow_jobs)
@@ -220,7 +222,10 @@ class Window(QMainWindow):
             self.menus.refresh()
 
     def _follow_state(self) -> None:
-        scene = self.store.scene
+        scene, before, self._followed = self.store.scene, self._followed, self.store.state
+        is_moved = before.camera and self._followed.camera not in (None, before.camera)
+        if is_moved and replace(self._followed, camera=before.camera) == before:
+            return  # a frame of a pan or a zoom
         self.setWindowTitle(
             f"{scene.state.source.title}[*] – wvexplorer" if scene else "wvexplorer[*]"
         )

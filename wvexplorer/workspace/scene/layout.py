@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from wvexplorer.model.arrays import Floats, Mask
+from wvexplorer.model.cached import cached_property
 from wvexplorer.model.projection.planes import Plane
 from wvexplorer.workspace.scene.terms import Term
 
@@ -58,6 +59,12 @@ class Layout:
     @property
     def all_coordinates(self) -> Floats:
         return self.coordinates if self.unfiltered is None else self.unfiltered
+
+    @cached_property
+    def corners(self) -> Floats:
+        """Axes x 2: the lowest and the highest of `all_coordinates`."""
+        ends = [extreme.reduce(self.all_coordinates, axis=1) for extreme in (np.fmin, np.fmax)]
+        return np.column_stack(ends)
 
     def only(self, passing: Mask) -> "Layout":
         left = np.where(passing, self.coordinates, np.float32("nan"))
