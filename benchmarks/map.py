@@ -64,10 +64,12 @@ def click_time(window) -> float:
     from PySide6.QtTest import QTest
 
     times = []
-    for row in range(1000, 1021):
+    for row in range(1000, 1040):
         window.store.look(selection=())
         app.application().processEvents()
         renderer = window.map.renderer
+        if not renderer.term_at(renderer.pixel_of_row(row)):  # under a region's name
+            continue
         place = (QPointF(*renderer.pixel_of_row(row)) + renderer.plot.topLeft()).toPoint()
         started = time.perf_counter()
         QTest.mouseClick(window.map.viewport(), Qt.MouseButton.LeftButton, pos=place)

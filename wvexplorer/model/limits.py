@@ -22,11 +22,15 @@ MAX_LESSON_STEPS = 200
 MAX_STEP_CHARACTERS = 1_000
 
 
-def require_memory(needed_bytes: float, work: str, remedy: str) -> None:
-    """Refuse `work` before it starts if it cannot fit; `remedy` names the setting to change."""
+def free_memory() -> int:
     import psutil
 
-    free = psutil.virtual_memory().available
+    return int(psutil.virtual_memory().available)
+
+
+def require_memory(needed_bytes: float, work: str, remedy: str) -> None:
+    """Refuse `work` before it starts if it cannot fit; `remedy` names the setting to change."""
+    free = free_memory()
     if needed_bytes > free:
         raise InputError(
             f"{work} needs about {needed_bytes / 1e9:,.1f} GB of memory and "

@@ -10,13 +10,19 @@ from numpy.typing import ArrayLike
 from wvexplorer.model.arguments import positive
 from wvexplorer.model.arrays import Floats, Ints, Mask
 from wvexplorer.model.errors import InputError, UnknownWordError
+from wvexplorer.model.limits import free_memory
+from wvexplorer.model.linalg.compact import CompactCopy
 from wvexplorer.model.linalg.measures import Distance, measure, top_rows, unit_length
+from wvexplorer.model.progress import Progress, silent
 from wvexplorer.model.text.lexicon import Lexicon
 from wvexplorer.model.threads import blocks, single_threaded_blas, threaded_map
 
 Metric: TypeAlias = Literal["cosine", "euclidean"]
 _CACHED_NUMBERS = 150_000
-_BLOCKS_AT_ONCE = 50
+_BLOCKS_AT_ONCE = 100
+# Below this a pass takes a millisecond or two, and loading numba would never pay.
+_COMPACT_NUMBERS = 10_000_000
+_SPARE = 8
 
 
 @dataclass(frozen=True)
@@ -55,6 +61,7 @@ class VectorTable:
             self.norms: Floats = np.sqrt(np.einsum("ij,ij->i", self.vectors, self.vectors))
         self.usable: Mask = np.isfinite(self.norms) & (self.norms > 0)
         self._unusable_rows = np.flatnonzero(~self.usable)
+        self._compact: CompactCopy | None = None
 
     @property
     def dim(self) -> int:
@@ -101,16 +108,24 @@ class VectorTable:
         """Points x words. With a few points, products on a cached block beat a matrix product."""
         points = points.astype(np.float32)
         products = np.empty((len(points), len(self)), np.float32)
-        parts = blocks(len(self), _CACHED_NUMBERS // self.dim)
+        size = max(_CACHED_NUMBERS // self.dim, 1)
+        whole = len(self) // size * size
 
-        def fill(batch: slice) -> None:
+        def fill(part: slice) -> None:
+            # One call for many blocks, since each return waits its turn with the window's thread.
+            rows = min(size, part.stop - part.start)
+            stack = self.vectors[part].reshape(-1, 1, rows, self.dim)
             with np.errstate(all="ignore"):
-                for part in parts[batch]:
-                    for point, out in zip(points, products, strict=True):
-                        np.dot(self.vectors[part], point, out=out[part])
+                found = stack @ points[:, :, None]
+            products[:, part] = found.swapaxes(0, 1).reshape(len(points), -1)
 
+        parts = blocks(whole, size * _BLOCKS_AT_ONCE)
         with single_threaded_blas:
-            list(threaded_map(fill, blocks(len(parts), _BLOCKS_AT_ONCE)))
+            list(
+                threaded_map(
+                    fill, [*parts, slice(whole, len(self))] if whole < len(self) else parts
+                )
+            )
         return products
 
     def cosines(self, vector: Floats) -> Floats:
@@ -120,6 +135,47 @@ class VectorTable:
             cosines /= self.norms
         cosines[self._unusable_rows] = -np.inf
         return cosines
+
+    @property
+    def has_compact_copy(self) -> bool:
+        return self._compact is not None
+
+    @property
+    def wants_compact_copy(self) -> bool:
+        if self._compact or self.vectors.size < _COMPACT_NUMBERS or self.dim < 32:
+            return False
+        return free_memory() > 2 * self.vectors.size
+
+    def make_compact_copy(self, progress: Progress = silent) -> None:
+        """Speed up `leading_cosines`, for a quarter more memory."""
+        self._compact = CompactCopy(self.vectors, self.norms, progress)
+
+    def leading_cosines(self, vector: Floats, count: int, ranked: Sequence[int] = ()) -> Floats:
+        """Like `cosines`, but sure to be exact only for the `count` highest and the rows `ranked`.
+
+        The others may be a little too high, though never so much that they pass one of those.
+        """
+        with np.errstate(all="ignore"):
+            unit = unit_length(vector).astype(np.float32)
+        if not (self._compact and 0.5 < unit @ unit < 1.00001 and count < len(self) / 20):
+            return self.cosines(vector)
+
+        def exact(rows: Ints) -> Floats:
+            # Unlike BLAS, einsum gives a row the same sum wherever it stands among the others.
+            cosines = np.empty(len(rows), np.float32)
+            for part in blocks(len(rows), _CACHED_NUMBERS // self.dim):
+                np.einsum("ij,j->i", self.vectors.take(rows[part], 0), unit, out=cosines[part])
+            return cosines / self.norms[rows]
+
+        bounds = self._compact.upper_bounds(unit)
+        # So many rows reach this floor, so one whose bound is under it cannot be among the highest.
+        unsure = bounds >= exact(top_rows(bounds, count)).min(initial=2)
+        for cosine in exact(np.array(ranked, np.intp)).tolist():
+            unsure |= self._compact.straddling(bounds, cosine)
+        if len(rows := np.flatnonzero(unsure)) > len(self) / 3:
+            return self.cosines(vector)
+        bounds[rows] = exact(rows)
+        return bounds
 
     def distance(self, a: str, b: str) -> Distance:
         return measure(self[a], self[b])
@@ -136,7 +192,12 @@ class VectorTable:
         if metric not in ("cosine", "euclidean"):
             raise InputError(f"The metric must be cosine or euclidean, not '{metric}'.")
         k = positive("k", k)
-        scores = self.cosines(vector) if cosines is None else cosines.copy()
+        if cosines is not None:
+            scores = cosines.copy()
+        elif metric == "cosine":
+            scores = self.leading_cosines(vector, k + _SPARE + len(exclude))
+        else:
+            scores = self.cosines(vector)
         if metric == "euclidean":
             with np.errstate(all="ignore"):
                 scores = self.norms * (2 * np.linalg.norm(vector) * scores - self.norms)
@@ -145,7 +206,7 @@ class VectorTable:
         # Single precision picks a few too many candidates; double precision puts them in order.
         found = [
             Neighbor(self.words[row], distance.cosine, distance.euclidean)
-            for row in top_rows(scores, k + 8)
+            for row in top_rows(scores, k + _SPARE)
             for distance in [measure(vector, self.vectors[row])]
         ]
         found.sort(key=lambda n: n.euclidean if metric == "euclidean" else -(n.cosine or 0))

@@ -70,6 +70,8 @@ class MapJobs:
             self._jobs.cancel(_SURVEY)
         elif scene.regions is None:
             self._start(_SURVEY, scene.shown_inputs, Scene(state, dataset).find_regions)
+        elif scene.embedding.wants_compact_copy:
+            self._start(_SURVEY, scene.embedding, scene.embedding.make_compact_copy)
         elif scene.can_be_measured and scene.neighbours_kept() is None:
             self._start(_SURVEY, scene.fitted_layout, Scene(state, dataset).neighbours_kept)
 

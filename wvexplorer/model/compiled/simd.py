@@ -37,6 +37,7 @@ class _LanesModel(models.PrimitiveModel):
 
 _LANES = _LanesType()
 _TABLE = types.float32[:, ::1]
+_BYTES, _SHORTS = types.int8[:, ::1], types.int16[:, ::1]
 _PLACE = (_TABLE, types.intp, types.intp)
 
 
@@ -119,3 +120,20 @@ def over_root(context: Any, builder: Any, a: Any, b: Any) -> Any:
 @_operation(types.float32(_LANES))
 def total(context: Any, builder: Any, lanes: Any) -> Any:
     return _call(builder, f"llvm.vector.reduce.fadd.v{LANES}f32", _FLOAT, [_FLOAT(0), lanes])
+
+
+@_operation(_LANES(_BYTES, types.intp, types.intp, _SHORTS))
+def byte_products(context: Any, builder: Any, table: Any, row: Any, column: Any, query: Any) -> Any:
+    """32 bytes times the same columns of a one-row `query`, summed in pairs: x86's pmaddwd."""
+
+    def widened(kind: Any, array: Any, row: Any) -> Any:
+        made = context.make_array(kind)(context, builder, array)
+        item = cgutils.get_item_pointer(context, builder, kind, made, [row, column])
+        narrow = ir.VectorType(ir.IntType(kind.dtype.bitwidth), 2 * LANES)
+        loaded = builder.load(builder.bitcast(item, narrow.as_pointer()), align=1)
+        return builder.sext(loaded, ir.VectorType(_INT, 2 * LANES))
+
+    products = builder.mul(widened(_BYTES, table, row), widened(_SHORTS, query, row.type(0)))
+    places = (ir.VectorType(_INT, LANES)(list(range(first, 2 * LANES, 2))) for first in (0, 1))
+    even, odd = (builder.shuffle_vector(products, products, chosen) for chosen in places)
+    return builder.sitofp(builder.add(even, odd), _VECTOR)

@@ -25,11 +25,12 @@ class Distance(Record):
 
 def measure(a: Floats, b: Floats) -> Distance:
     a, b = a.astype(np.float64), b.astype(np.float64)
-    dot, euclidean = float(a @ b), float(np.linalg.norm(a - b))
-    norm_a, norm_b = float(np.linalg.norm(a)), float(np.linalg.norm(b))
+    gap = a - b
+    dot, square_a, square_b = float(a.dot(b)), float(a.dot(a)), float(b.dot(b))
+    euclidean, norm_a, norm_b = map(math.sqrt, (gap.dot(gap), square_a, square_b))
     if norm_a == 0 or norm_b == 0:
         return Distance(None, None, None, euclidean, dot, norm_a, norm_b)
-    cosine = min(1.0, max(-1.0, dot / math.sqrt(float(a @ a) * float(b @ b))))
+    cosine = min(1.0, max(-1.0, dot / math.sqrt(square_a * square_b)))
     angle = math.degrees(math.acos(cosine))
     return Distance(cosine, 1 - cosine, angle, euclidean, dot, norm_a, norm_b)
 

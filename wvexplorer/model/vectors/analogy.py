@@ -64,7 +64,7 @@ def solve(
     embedding: VectorTable, a: str, b: str, c: str, k: int = 10, method: str = "3cosadd"
 ) -> Solution:
     """3CosAdd and 3CosMul work on unit vectors; the Euclidean method on the stored ones."""
-    method = check_method(method)
+    method, k = check_method(method), positive("k", k)
     rows = [_usable_row(embedding, word) for word in (a, b, c)]
     unit, stored = embedding.unit_rows(rows), embedding.vectors[rows]
     predicted, predicted_stored = unit[1] - unit[0] + unit[2], stored[1] - stored[0] + stored[2]
@@ -78,7 +78,7 @@ def solve(
         with np.errstate(all="ignore"):
             scores = norms * (2 * length * cosines[0] - norms)
     else:
-        cosines = _cosines(embedding, np.stack([predicted, unit[2]]))
+        cosines = _leading_cosines(embedding, predicted, rows, k)
         scores = cosines[0]
     points = predicted, predicted_stored
     return _rank(embedding, scores, cosines[-1], rows, k, points, method == "euclidean")
@@ -94,7 +94,7 @@ def solve_with_relation(
     """
     from wvexplorer.model.vectors.relation import locate
 
-    row = _usable_row(embedding, c)
+    row, k = _usable_row(embedding, c), positive("k", k)
     located = locate(embedding, pairs)
     sources, targets = located.sources[located.moving], located.targets[located.moving]
     if not len(sources):
@@ -104,7 +104,7 @@ def solve_with_relation(
     unit, stored = embedding.unit_rows([row])[0], embedding.vectors
     predicted = unit + (embedding.unit_rows(targets) - embedding.unit_rows(sources)).mean(axis=0)
     predicted_stored = stored[row] + (stored[targets] - stored[sources]).mean(axis=0)
-    scores, like_c = _cosines(embedding, np.stack([predicted, unit]))
+    scores, like_c = _leading_cosines(embedding, predicted, [row], k)
     return _rank(embedding, scores, like_c, [row], k, (predicted, predicted_stored))
 
 
@@ -115,11 +115,22 @@ def _usable_row(embedding: VectorTable, word: str) -> int:
     return row
 
 
-def _cosines(embedding: VectorTable, points: Floats) -> Floats:
+def _leading_cosines(
+    embedding: VectorTable, predicted: Floats, inputs: list[int], k: int
+) -> Sequence[Floats]:
+    """To the predicted point and to C, the last input: exact wherever `_rank` looks."""
+    c = embedding.unit_rows(inputs[-1:])[0]
+    if not embedding.has_compact_copy:
+        return _cosines(embedding, np.stack([predicted, c]))
+    scores = embedding.leading_cosines(predicted, k + len(inputs), inputs)
+    return scores, embedding.leading_cosines(c, 1 + len(inputs))
+
+
+def _cosines(embedding: VectorTable, points: Floats) -> Sequence[Floats]:
     with np.errstate(all="ignore"):
         cosines: Floats = embedding.products(unit_length(points)) / embedding.norms
     cosines[:, ~embedding.usable] = -np.inf
-    return cosines
+    return list(cosines)
 
 
 def _rank(
@@ -131,7 +142,6 @@ def _rank(
     points: tuple[Floats, Floats],
     as_distance: bool = False,
 ) -> Solution:
-    k = positive("k", k)
     predicted, predicted_stored = points
     scores[~embedding.usable] = -np.inf
 

@@ -17,10 +17,13 @@ from wvexplorer.model.vectors.analogy import Answer, solve
 from wvexplorer.model.vectors.relation import RelationReport, analyse
 
 Words: TypeAlias = Iterable[str] | str
+_SEARCHES_BEFORE_COPY = 10
 
 
 class Embedding(VectorTable):
     """Word vectors: `words` is a sequence of distinct strings, and `vectors` has a row for each."""
+
+    _searches = 0
 
     @cached_property
     def metadata(self) -> dict[str, Sequence[Any]]:
@@ -40,10 +43,12 @@ class Embedding(VectorTable):
             vector, own, name = self[word], [self.index(word)], f"'{word}' has"
         if metric == "cosine" and not vector.any():
             raise InputError(f"{name} a zero vector, so its cosines are undefined.")
+        self._count_search()
         return Rows(self.nearest(vector, k, metric, own))
 
     def analogy(self, a: str, b: str, c: str, k: int = 10, method: str = "3cosadd") -> Rows[Answer]:
         """`a` is to `b` as `c` is to what? The method is 3cosadd, 3cosmul or euclidean."""
+        self._count_search()
         return Rows(solve(self, a, b, c, k, method).answers)
 
     def relation(self, pairs: Iterable[tuple[str, str]]) -> RelationReport:
@@ -67,6 +72,12 @@ class Embedding(VectorTable):
     ) -> directions.Projection:
         """`words`, or all, ranked along the axis from one word or list of words to another."""
         return directions.project(self, negative, positive, words)
+
+    def _count_search(self) -> None:
+        """A program that has asked several times will probably go on."""
+        self._searches += 1
+        if self._searches == _SEARCHES_BEFORE_COPY and self.wants_compact_copy:
+            self.make_compact_copy()
 
     def _checked_vector(self, given: ArrayLike) -> Floats:
         wanted = f"Expected a word, arithmetic or a vector of {self.dim} finite numbers"

@@ -17,6 +17,7 @@ from wvexplorer.workspace.state.state import Colouring, Pair, Point, State
 
 NEIGHBOURS = 20
 MOST_TERMS = 150
+_LEADING = 330
 
 
 class Lookup:
@@ -147,28 +148,36 @@ class Lookup:
     @kept_property
     def focus_cosines(self) -> Floats:
         """Every word's cosine to the focus, which there must be."""
-        assert self.focus
-        return self.cosines_to(self.focus)
+        focus = self.focus
+        assert focus
+        inputs = self.embedding, focus.vector.tobytes()
+        return self._memo.get("cosines", inputs, lambda: self.embedding.cosines(focus.vector))
 
-    def cosines_to(self, term: Term) -> Floats:
-        inputs = self.embedding, term.vector.tobytes()
-        return self._memo.get("cosines", inputs, lambda: self.embedding.cosines(term.vector))
+    def leading_cosines(self, term: Term, count: int) -> Floats:
+        """Exact for the `count` highest. The panel's list and a word's picture share one pass."""
+        embedding, count = self.embedding, max(count, _LEADING)
+        inputs = embedding, term.vector.tobytes(), count
+        return self._memo.get(
+            "leading cosines", inputs, lambda: embedding.leading_cosines(term.vector, count)
+        )
 
     @kept_property
     def neighbours(self) -> list[Neighbor]:
         focus, metric = self.focus, self.state.metric
         if focus is None or (metric == "cosine" and not focus.vector.any()):
             return []
-        return self._memo.get(
-            "neighbours",
-            (self._focus_inputs, metric),
-            lambda: self.embedding.nearest(
-                focus.vector, NEIGHBOURS, metric, focus.parts, self.focus_cosines
-            ),
-        )
+
+        def find() -> list[Neighbor]:
+            if metric == "cosine" and self.colouring.by != "similarity":
+                cosines = self.leading_cosines(focus, 2 * NEIGHBOURS + len(focus.parts))
+            else:
+                cosines = self.focus_cosines
+            return self.embedding.nearest(focus.vector, NEIGHBOURS, metric, focus.parts, cosines)
+
+        return self._memo.get("neighbours", (self._focus_inputs, metric), find)
 
     def nearest_words(self, count: int) -> list[str]:
         """Any number of the focus's neighbours by cosine, without their measures."""
-        rows = top_rows(self.focus_cosines, count + 1).tolist()
-        own = self.focus.row if self.focus else None
-        return [self.embedding.words[row] for row in rows if row != own][:count]
+        assert self.focus
+        rows = top_rows(self.leading_cosines(self.focus, count + 1), count + 1).tolist()
+        return [self.embedding.words[row] for row in rows if row != self.focus.row][:count]

@@ -38,7 +38,7 @@ def lay_out_question(scene: Lookup, asked: Asked) -> Layout | None:
 def _around(scene: Lookup, centre: Term | None) -> Layout | None:
     if centre is None or not centre.vector.any():
         return None
-    embedding, cosines = scene.embedding, scene.cosines_to(centre)
+    embedding, cosines = scene.embedding, scene.leading_cosines(centre, AROUND + _BEHIND)
     rows = top_rows(cosines, AROUND + _BEHIND)
     rows = rows[rows != centre.row]
     near, behind = np.split(rows, [_ITEMS_AROUND if scene.dataset.holds_items else AROUND])
