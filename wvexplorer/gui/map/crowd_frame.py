@@ -1,5 +1,6 @@
 """The crowd in one frame. While a huge one is panned, its image is shifted and not drawn again."""
 
+import math
 from dataclasses import replace
 
 import numpy as np
@@ -30,8 +31,8 @@ class CrowdFrame:
             return frame
         if viewport == own:
             return self
-        sizes = [(seen.scale, seen.width, seen.height) for seen in (viewport, own)]
-        if len(picture.words) > _HUGE and np.allclose(*sizes, rtol=1e-9, atol=0):
+        is_same_size = (viewport.width, viewport.height) == (own.width, own.height)
+        if len(picture.words) > _HUGE and is_same_size and math.isclose(viewport.scale, own.scale):
             frame._wider = self._wider
             if not (self._wider and self._wider._covers(viewport)):
                 twice = replace(viewport, width=2 * viewport.width, height=2 * viewport.height)
