@@ -141,6 +141,12 @@ def compare_parts(options: argparse.Namespace) -> None:
     side_by_side(
         "PCA: scikit-learn", lambda: wv.pca(vectors, 2), lambda: PCA(2).fit_transform(vectors)
     )
+    doubles = vectors.astype(np.float64)  # ours always works in these, and the peer only now
+    side_by_side(
+        "Double PCA: scikit-learn",
+        lambda: wv.pca(doubles, 2),
+        lambda: PCA(2).fit_transform(doubles),
+    )
     keyed = KeyedVectors(rank)
     keyed.add_vectors(embedding.words, vectors)
     keyed.fill_norms()

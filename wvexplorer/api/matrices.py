@@ -13,7 +13,7 @@ from wvexplorer.model.limits import require_memory
 from wvexplorer.model.linalg.pca import principal_components, streamed_components
 from wvexplorer.model.linalg.svd import factorize
 from wvexplorer.model.recipe import recipe_from
-from wvexplorer.model.threads import blocks
+from wvexplorer.model.threads import blocks, single_threaded_blas, threaded_map
 
 _BLOCK_CELLS = 2**18
 
@@ -55,13 +55,20 @@ def pca(matrix: Any, dim: int) -> Pca:
     if rows < columns:
         found = principal_components(_doubles(points), dim)
     else:
-        found = streamed_components((_doubles(points[part]) for part in parts), dim)
-    projected = np.concatenate([found.project(_doubles(points[part])) for part in parts])
+        found = streamed_components(parts, dim, lambda part: _doubles(points[part]))
+
+    def project(part: slice) -> NDArray[np.float64]:
+        centred = _doubles(points[part])
+        centred -= found.mean
+        return centred @ found.directions.T
+
+    with single_threaded_blas:
+        projected = np.concatenate(list(threaded_map(project, parts)))
     return Pca(projected, found.directions, found.variances)
 
 
 def _doubles(matrix: Any) -> NDArray[np.float64]:
-    return np.asarray(matrix if isinstance(matrix, np.ndarray) else matrix.toarray(), np.float64)
+    return np.array(matrix if isinstance(matrix, np.ndarray) else matrix.toarray(), np.float64)
 
 
 def _checked(matrix: Any) -> Any:
