@@ -54,7 +54,7 @@ class VectorTable:
                 f"Each word needs one row of numbers, but there are {len(self.words)} words "
                 f"and the vectors have the shape {self.vectors.shape}."
             )
-        if self.lexicon.has_duplicates:
+        if self.lexicon.repeats:
             twice = next(w for row, w in enumerate(self.words) if self.lexicon.exact(w) != row)
             raise InputError(f"The word '{twice}' is listed more than once.")
         with np.errstate(over="ignore", invalid="ignore"):

@@ -348,3 +348,16 @@ def test_any_damage_gives_vectors_or_our_own_error(save, form, start, length, da
     assert recognise(path) in ("corpus", "vectors")
     with suppress(InputError):
         assert len(read_vectors(path).embedding)
+
+
+@pytest.mark.parametrize("end", [b"", b"\n", b"\r\n"])
+@pytest.mark.parametrize("odd", ["plain", "two words"])
+def test_a_binary_file_of_several_megabytes(tmp_path, end, odd):
+    vectors = np.random.default_rng(0).standard_normal((9_000, 100)).astype("<f4")
+    words = [f"wörd{row}" for row in range(len(vectors))]
+    words[3_000] = odd
+    records = (f"{w} ".encode() + v.tobytes() + end for w, v in zip(words, vectors, strict=True))
+    (path := tmp_path / "large.bin").write_bytes(b"9000 100\n" + b"".join(records))
+    for limit in (None, 10, 4_000):
+        read = read_vectors(path, limit=limit).embedding
+        assert list(read.words) == words[:limit] and (read.vectors == vectors[:limit]).all()

@@ -4,6 +4,7 @@ import re
 from functools import partial
 
 import numpy as np
+from numpy.lib.stride_tricks import sliding_window_view
 
 from wvexplorer.formats.files.packing import FileError, Member
 from wvexplorer.formats.vectors.rows import (
@@ -17,11 +18,13 @@ from wvexplorer.formats.vectors.rows import (
     guessed_encoding,
     too_few,
 )
+from wvexplorer.model.arrays import Floats
 from wvexplorer.model.progress import Progress
 
 _HEADER = re.compile(rb"(?:\xef\xbb\xbf)?[ \t]*(\d{1,15})[ \t]+(\d{1,15})[ \t\r]*\n")
 _LONGEST_WORD = 4096
 _WORD = re.compile(rb"(?:\r?\n)?([^ ]{0,%d}) " % _LONGEST_WORD)
+_LINE_END = re.compile(rb" \r?\n")
 _MORE_WORD = re.compile(rb"[^\x00-\x20]{1,60} ")
 _CONTROL = re.compile(rb"[\x00-\x08\x0e-\x1a]")
 
@@ -60,13 +63,19 @@ def _read(header: re.Match[bytes], member: Member, options: Options, progress: P
         wanted, size = min(promised, limit or promised), 4 * dim
         check_shape(name, wanted, dim)
         matrix = GrowingMatrix(name, dim, limit, progress)
+        matrix.reserve(min(wanted, member.stored_size // size))
         has_line_ends = True
         while len(words) < wanted:
             more = stream.read()
             data, position = data[position:] + more, 0
             # Until the file ends, stay a whole record clear of the end of what has been read.
             safe = len(data) - (size + 2 * _LONGEST_WORD if more else 0)
-            vectors = []
+            first, vectors = len(words), []
+            if more and (plain := _plain_records(data, dim, wanted - first, has_line_ends)):
+                found, rows, position = plain
+                words += found
+                has_line_ends = data.startswith(b"\n", position)
+                matrix.extend(rows, stream.done)
             while position < safe and len(words) < wanted:
                 word = _WORD.match(data, position)
                 if not word or word.end() + size > len(data):
@@ -82,7 +91,7 @@ def _read(header: re.Match[bytes], member: Member, options: Options, progress: P
                 position = start + size
                 vectors.append(data[start:position])
             matrix.extend(b"".join(vectors), stream.done)
-            _check_words(name, words, len(words) - len(vectors))
+            _check_words(name, words, first)
             if not more and len(words) < wanted:
                 raise too_few(name, promised, len(words))
         if wanted == promised and (data[position:] + stream.read(64)).strip():
@@ -95,13 +104,40 @@ def _read(header: re.Match[bytes], member: Member, options: Options, progress: P
     return Rows("word2vec binary", matrix.array(), decode_words(words, notes, encoding), notes)
 
 
+def _plain_records(
+    data: bytes, dim: int, most: int, has_line_ends: bool
+) -> tuple[list[bytes], Floats, int] | None:
+    """The words and rows that `data` starts with, and where they end, all in one go.
+
+    None if a word may hold a space, which takes a look at each record.
+    """
+    size = 4 * dim
+    # The second branch swallows whatever does not fit, so that no record is searched for.
+    records = re.compile(rb"([^ ]{1,%d}+) .{%d}(?=.)|.+" % (_LONGEST_WORD, size), re.S)
+    words = records.findall(data)[:-1][:most]
+    if not words:
+        return None
+    ends = np.cumsum(np.fromiter(map(len, words), np.intp, len(words)) + (1 + size))
+    stored = np.frombuffer(data, np.uint8)
+    rows = sliding_window_view(stored, size)[ends - size].view("<f4")
+    if not ((has_line_ends and (stored[ends] == ord("\n")).all()) or _are_sensible(rows)):
+        return None
+    return _LINE_END.sub(b" ", b" " + b" ".join(words)).split(b" ")[1:], rows, int(ends[-1])
+
+
+def _are_sensible(values: Floats) -> bool:
+    """Whether each is about zero, or else between 2**-39 and 2**24 in size."""
+    exponents = (values.view("<u4") >> 23).astype(np.uint8)
+    # Zero goes round to the top.
+    return bool(exponents.max() < 127 + 24 and (exponents - np.uint8(1)).min() >= 127 - 40)
+
+
 def _past_spaces(data: bytes, start: int, dim: int) -> int:
     """Where a vector starts. The format has no way to mark a space inside a word, yet gensim
     writes such words; text read as float32 gives absurd sizes, and that tells the two apart."""
     candidate = start
     while candidate + 4 * dim <= len(data) and candidate - start < _LONGEST_WORD // 2:
-        exponents = np.frombuffer(data, "<u4", dim, candidate) >> 23 & 0xFF
-        if np.all((exponents == 0) | ((exponents > 127 - 40) & (exponents < 127 + 24))):
+        if _are_sensible(np.frombuffer(data, "<f4", dim, candidate)):
             return candidate
         if not (part := _MORE_WORD.match(data, candidate)):
             break

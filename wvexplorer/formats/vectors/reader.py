@@ -16,7 +16,7 @@ from wvexplorer.formats.files.packing import (
     unpack,
     unpacked_name,
 )
-from wvexplorer.formats.vectors import cache
+from wvexplorer.formats.vectors import binary, cache
 from wvexplorer.formats.vectors.folder import PROJECTOR_CONFIG, lists_beside, offered_in
 from wvexplorer.formats.vectors.joining import add_words
 from wvexplorer.formats.vectors.readers import identify, is_npz
@@ -61,6 +61,12 @@ def read_vectors(
         if entry and is_large and entry == _cache_entry(path, options, member):
             cache.store(entry, result, progress)
     return replace(result, notes=(*notes, *result.notes))
+
+
+def is_word2vec_binary(path: Path) -> bool:
+    with suppress(OSError, InputError):
+        return path.is_file() and bool(binary.match(file_member(path), False))
+    return False
 
 
 def is_cached(

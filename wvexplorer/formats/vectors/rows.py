@@ -14,6 +14,7 @@ from wvexplorer.model import limits
 from wvexplorer.model.arrays import Floats
 from wvexplorer.model.items import are_sentences, distinct_names
 from wvexplorer.model.progress import Progress
+from wvexplorer.model.text.lexicon import Lexicon
 from wvexplorer.model.threads import blocks
 from wvexplorer.model.vectors.embedding import Embedding
 
@@ -90,29 +91,39 @@ class GrowingMatrix:
     def __init__(self, name: str, dim: int, limit: int | None, progress: Progress) -> None:
         check_shape(name, 0, dim)
         self._name, self._dim, self._limit, self._progress = name, dim, limit, progress
-        self._bytes = bytearray()
+        self._bytes, self._used = np.empty(0, np.uint8), 0
         self._next_check = 2**22
 
     def __len__(self) -> int:
-        return len(self._bytes) // (4 * self._dim)
+        return self._used // (4 * self._dim)
 
     @property
     def room(self) -> int:
         """How many more rows are wanted."""
         return (self._limit or limits.MAX_WORDS + 1) - len(self)
 
+    def reserve(self, rows: int) -> None:
+        """Call this first, if the file's size vouches for so many: one piece fills far faster."""
+        check_memory(self._name, rows, self._dim)
+        self._bytes = np.empty(4 * rows * self._dim, np.uint8)
+
     def extend(self, rows: Floats | bytes, file_done: float) -> None:
         """Add float32 rows, which end at this share of the file."""
-        self._bytes += rows if isinstance(rows, bytes) else rows.tobytes()
+        added = np.frombuffer(rows if isinstance(rows, bytes) else rows.ravel().data, np.uint8)
+        start, self._used = self._used, self._used + len(added)
+        if self._used > len(self._bytes):
+            self._bytes.resize(self._used + min(self._used // 8, 2**26), refcheck=False)
+        self._bytes[start : self._used] = added
         check_shape(self._name, len(self), self._dim)
         done = max(file_done, len(self) / self._limit if self._limit else 0)
-        if len(self._bytes) >= self._next_check and done:
+        if self._used >= self._next_check and done:
             self._next_check += 2**26
             check_memory(self._name, len(self) / done - len(self), self._dim)
         self._progress(STAGE, done)
 
     def array(self) -> Floats:
-        return np.frombuffer(self._bytes, "<f4").reshape(-1, self._dim)
+        self._bytes.resize(self._used, refcheck=False)
+        return self._bytes.view("<f4").reshape(-1, self._dim)
 
 
 def too_few(name: str, promised: int, found: int) -> FileError:
@@ -180,9 +191,9 @@ def _holds_items(rows: Rows, repeats: int) -> bool:
 def finish(name: str, rows: Rows, progress: Progress) -> VectorFile:
     words, vectors, metadata, notes = rows.words, rows.vectors, rows.metadata, rows.notes
     progress("Checking words", 0)
-    first_rows = dict(zip(reversed(words), reversed(range(len(words))), strict=True))
-    first_rows.pop("", None)
-    if (extra := len(words) - len(first_rows)) and _holds_items(rows, extra):
+    lexicon = Lexicon(words)
+    extra = lexicon.repeats + (lexicon.exact("") is not None)
+    if extra and _holds_items(rows, extra):
         labels, words = words, distinct_names(words)
         example = next(name for name, label in zip(words, labels, strict=True) if name != label)
         notes.append(
@@ -190,7 +201,7 @@ def finish(name: str, rows: Rows, progress: Progress) -> VectorFile:
             f"as '{'…' * (len(example) > 40)}{example[-40:]}'."
         )
     elif extra:
-        keep = [first_rows.get(word) == row for row, word in enumerate(words)]
+        keep = [bool(word) and lexicon.exact(word) == row for row, word in enumerate(words)]
         dropped = [word for word, kept in zip(words, keep, strict=True) if not kept]
         if repeats := [word for word in dropped if word]:
             notes.append(
@@ -208,8 +219,7 @@ def finish(name: str, rows: Rows, progress: Progress) -> VectorFile:
         vectors = vectors[: len(kept)]
     if not words:
         raise FileError(name, "holds no words with vectors")
-    del first_rows
-    embedding = Embedding(words, vectors)
+    embedding = Embedding(words if extra else lexicon, vectors)
     zeros = int(np.count_nonzero(embedding.norms == 0))
     invalid = int(np.count_nonzero(~embedding.usable)) - zeros
     for count, kind in ((zeros, "of zeros"), (invalid, "with NaN or infinite values")):

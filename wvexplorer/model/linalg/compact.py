@@ -10,7 +10,7 @@ import numpy as np
 
 from wvexplorer.model.arrays import Floats, Mask
 from wvexplorer.model.progress import Progress
-from wvexplorer.model.threads import blocks, core_count, threaded_map
+from wvexplorer.model.threads import blocks, threaded_map
 
 _BYTES_AT_ONCE = 20_000_000
 _QUERY_STEPS = 32_767
@@ -25,7 +25,7 @@ class CompactCopy:
         (count, dim), usable = vectors.shape, np.isfinite(norms) & (norms > 0)
         self._codes = np.zeros((count, -(-dim // 32) * 32), np.int8)
         self._steps, self._errors = np.zeros((2, count), np.float32)
-        self._parts = blocks(count, min(_BYTES_AT_ONCE // dim, -(-count // core_count())))
+        self._parts = blocks(count, _BYTES_AT_ONCE // dim)
         rounded = usable & (norms > _SHORTEST)
 
         def fill(part: slice) -> None:

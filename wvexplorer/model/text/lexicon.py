@@ -35,8 +35,9 @@ class Lexicon:
             self._rows.update(zip(reversed(words[part]), rows, strict=True))
 
     @property
-    def has_duplicates(self) -> bool:
-        return len(self._rows) < len(self.words)
+    def repeats(self) -> int:
+        """How many rows hold a word that an earlier row has."""
+        return len(self.words) - len(self._rows)
 
     @cached_property
     def _respelled_rows(self) -> dict[str, int]:

@@ -68,9 +68,11 @@ def _is_heavy(request: Request) -> bool:
     if source.named(HUB) is not None or recipe.scheduler:
         return True
     if not (stages or is_corpus(source)):
-        from wvexplorer.formats.vectors.reader import is_cached
+        from wvexplorer.formats.vectors.reader import is_cached, is_word2vec_binary
 
         path = source.paths[0]
+        if is_word2vec_binary(path):  # it is read in less time than a process takes to hand it over
+            return False
         quick = path.is_file() and is_cached(
             path,
             limit=source.limit,
