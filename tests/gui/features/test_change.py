@@ -77,6 +77,8 @@ def test_other_splits_and_mistakes(app, page):
 
 
 def test_two_words_get_a_band(app, page, pick_file, tmp_path):
+    app.search("mouse + cat")
+    assert "broadcast: change" in app.texts(page)
     app.search("bread")
     page.word.tabs.setCurrentIndex(2)
     app.type_into(page.word.other, "river")

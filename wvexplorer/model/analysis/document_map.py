@@ -14,7 +14,7 @@ from wvexplorer.model.items import distinct_names
 from wvexplorer.model.limits import require_memory
 from wvexplorer.model.linalg.measures import unit_length
 from wvexplorer.model.progress import Progress, silent
-from wvexplorer.model.text.content_words import content_words
+from wvexplorer.model.text.content_words import content_words, is_unsuitable
 from wvexplorer.model.text.metadata import plain_names, title_column
 from wvexplorer.model.text.passages import passage
 from wvexplorer.model.text.sections import chapters, paragraph_starts
@@ -65,10 +65,9 @@ def map_documents(
 
     columns = unit_columns(tokens, units)
     sizes = np.diff(units.starts, append=len(tokens))
+    can_tell = content_words(table.words) & ~np.array(list(map(is_unsuitable, table.words)))
     own = {
-        TELLING: _telling_words(
-            table.by_document, rarities * content_words(table.words), table.words, progress
-        ),
+        TELLING: _telling_words(table.by_document, rarities * can_tell, table.words, progress),
         LENGTH: [f"{size:.0f}" for size in np.bincount(units.owners, sizes)],
     }
     if len(units.names) <= _MOST_OPENINGS:

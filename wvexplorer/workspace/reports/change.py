@@ -15,6 +15,7 @@ from wvexplorer.model.change.space import Space, shared_space
 from wvexplorer.model.errors import InputError
 from wvexplorer.model.explain.formulas import isolated
 from wvexplorer.model.progress import Progress, silent
+from wvexplorer.model.text.content_words import is_unsuitable
 from wvexplorer.model.text.metadata import plain_names
 from wvexplorer.model.text.passages import passage
 from wvexplorer.model.text.tokens import Tokens
@@ -22,9 +23,10 @@ from wvexplorer.workspace.background_results import offering
 from wvexplorer.workspace.loading.dataset import Dataset
 from wvexplorer.workspace.reports.comparison import names
 from wvexplorer.workspace.reports.counts import Listing
+from wvexplorer.workspace.scene.lookup import Lookup
 from wvexplorer.workspace.state.state import State
 
-_MOST_QUOTED = 30
+_MOST_QUOTED, _LAST_SELECTED = 30, 10
 
 
 @dataclass(frozen=True, eq=False)
@@ -95,15 +97,19 @@ def as_typed(items: Sequence[str]) -> str:
     return ("; " if any("," in item for item in items) else ", ").join(items)
 
 
-def followed_word(state: State, ranking: Ranking | None) -> str:
+def selected_words(scene: Lookup) -> list[str]:
+    """Without sums, sentences and documents, which have no vector in a slice."""
+    return [name for name in scene.state.selection[-_LAST_SELECTED:] if name in scene.embedding]
+
+
+def followed_word(selected: Sequence[str], ranking: Ranking | None) -> str:
     """The one selected last, or else the most changed that is no function word."""
-    if state.selection or not (ranking and ranking.words):
-        return state.selection[-1] if state.selection else ""
+    if selected or not (ranking and ranking.words):
+        return selected[-1] if selected else ""
     slices = ranking.slices
-    telling = (
-        w for w in ranking.findings_first if slices.content_words[slices.lexicon.exact(w.word)]
-    )
-    return next(telling, ranking.words[0]).word
+    ranked = [each.word for each in ranking.findings_first[:200] if not is_unsuitable(each.word)]
+    telling = (word for word in ranked if slices.content_words[slices.lexicon.exact(word)])
+    return next(telling, ranked[0] if ranked else "")
 
 
 def word_verdict(ranking: Ranking, word: str) -> str:

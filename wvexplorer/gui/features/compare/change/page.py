@@ -108,7 +108,8 @@ class ChangePage(Panel):
         self.by.set_options([*files, *((title, title) for title in columns)])
         self.by.show_value(by)
         self._top.setVisible(found is not None)
-        self._word = change.followed_word(state, found if isinstance(found, Ranking) else None)
+        ranking = found if isinstance(found, Ranking) else None
+        self._word = change.followed_word(change.selected_words(scene), ranking)
         self._draw_slicing(scene)
         if isinstance(found, Ranking):
             self._is_early = not found.is_final
@@ -164,7 +165,7 @@ class ChangePage(Panel):
         self.ranked.draw(ranking, word)
         is_ordered = slicing is None or slicing.column is not None
         self.word.draw(slices, word, change.word_verdict(ranking, word), is_ordered)
-        other = self.word.second_word(scene.state.selection)
+        other = self.word.second_word(change.selected_words(scene))
         a, b = slices.lexicon.find(word), slices.lexicon.find(other)
         cosines = [over_time.PairCosine(name, None) for name in slices.names]
         if a is not None and b is not None:

@@ -22,7 +22,7 @@ class WordPages(QWidget):
         """`quote` takes a slice's number and a second word, which may be empty."""
         super().__init__()
         self._context, self._quote = context, quote
-        self._word = ""
+        self._word = self._other_word = ""
         self._slices: Slices | None = None
         self._lists: list[list[Near]] = []
         self.verdict, self.path, self.pair = label(kind="figure"), PathChart(), PairChart()
@@ -75,6 +75,7 @@ class WordPages(QWidget):
         return selection[-2] if len(selection) > 1 else next(nearest, "")
 
     def draw_pair(self, other: str, found: Sequence[PairCosine], is_ordered: bool) -> None:
+        self._other_word = other
         self._and.setText(f"{self._word[:30]} and")
         if not self.other.isModified():
             self.other.setText(other)
@@ -96,7 +97,7 @@ class WordPages(QWidget):
 
     def _pick_pair(self, number: int) -> None:
         if 0 <= number < len(self._lists):
-            self._quote(number, self.second_word(self._context.store.state.selection))
+            self._quote(number, self._other_word)
 
     def _pick_cell(self, index: QModelIndex) -> None:
         found = self._lists[index.column()]
