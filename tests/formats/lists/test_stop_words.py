@@ -25,6 +25,10 @@ LISTS = [
     "My list,\nword,lexicon\nthe,a\na,b\nto,c\ndon't,d",
     "en;the\nen;a\nen;to\nen;don't",
     "stopwords\nthe\na\nto\ndon't",
+    "Liste des mots vides du roman\r\n\r\nthe\r\na\r\nto\r\ndon't",
+    "my stop words\nthe\na\nto\ndon't",
+    "Words to leave out:\nthe, a, to, don't",
+    "the a\nto\ndon't",
 ]
 
 

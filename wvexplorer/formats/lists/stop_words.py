@@ -35,10 +35,21 @@ def parse_stop_words(text: str, origin: str) -> tuple[str, ...]:
     is_table = len(lines) > 1 and _TITLE.fullmatch(lines[0].partition("|")[0])
     # Snowball's comments start with a bar.
     text = re.sub(r"(?m)(?:\||(?<=\s)# ).*$", "", text.replace("|", ",") if is_table else text)
-    quoted = (
-        re.fullmatch(r"'(.+)'", word) or word for word in _from_table(text) or parse_words(text)
-    )
+    listed = _from_table(text) or parse_words(_without_title(text))
+    quoted = (re.fullmatch(r"'(.+)'", word) or word for word in listed)
     return tuple(dict.fromkeys(word if isinstance(word, str) else word[1] for word in quoted))
+
+
+def _without_title(text: str) -> str:
+    """A title ends in a colon, or is a phrase with a capital or "stop" above a word a line."""
+    first, *rest = [line.strip() for line in text.splitlines() if line.strip()] or [""]
+    single = sum(len(line.split()) == 1 for line in rest)
+    is_phrase = len(first.split()) > 1 and single >= max(2, 0.9 * len(rest))
+    is_heading = first[:1].isupper() and first[:2] != "I "
+    ends_in_colon = len(first) > 1 and first.endswith(":") and rest
+    if ends_in_colon or (is_phrase and (is_heading or "stop" in first.lower())):
+        return "\n".join(rest)
+    return text
 
 
 def _from_json(text: str, origin: str) -> list[str] | None:
