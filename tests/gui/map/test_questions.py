@@ -76,6 +76,15 @@ def test_an_analogy_fills_the_view_whatever_the_axes_were(app, text):
     assert "fitted to these words" in renderer.picture.headline[1]
 
 
+def test_the_predicted_point_of_a_failed_analogy_is_in_view(app):
+    vectors = np.array([[1, 0, 0, 0], [0, 1, 0, 0], [0, 0, 1, 0], [0, 0.9, 0, 0.4]])
+    app.window.opener.open_embedding(Embedding(["man", "doctor", "woman", "doctors"], vectors))
+    app.settle()
+    app.search("doctor - man + woman")
+    renderer = app.window.map.renderer
+    assert renderer.viewport.holds(renderer.pixels["doctor - man + woman"], 5)
+
+
 def test_a_bracket_is_drawn_as_the_arrow(atlas):
     atlas.search("Russia + (Washington - USA)")
     lines = {(line.start, line.end, line.kind) for line in atlas.window.map.picture.lines}

@@ -96,7 +96,8 @@ class Picture:
             points = [self.spots[mark.name] for mark in self.marks if mark.row is None]
             extra = np.array(points, np.float32).reshape(-1, 2).T
             return camera_around(np.hstack([self.layout.corners, extra]), 1.05)
-        names = (*fit.focus, ORIGIN, *[PREDICTED] * bool(self.headline))
+        corners = (line.end for line in self.lines if line.kind == "offset" and self.headline)
+        names = (*fit.focus, ORIGIN, *corners)
         return camera_around(np.array([self.spots[n] for n in names if n in self.spots]).T)
 
     def is_seen_closely(self, viewport: Viewport) -> bool:
