@@ -168,6 +168,16 @@ def test_presenting_steps_by_keys_searches_and_comes_back(atlas, play):
     assert atlas.state.selection == atlas.state.trail == ()
 
 
+def test_without_a_lesson_escape_goes_back_before_it_ends_the_presentation(atlas):
+    atlas.search("dog")
+    atlas.keys("F11")
+    atlas.window.map.setFocus()
+    atlas.keys("Esc")
+    assert atlas.state.trail == () and atlas.window.isFullScreen()
+    atlas.keys("Esc")
+    assert not atlas.window.isFullScreen()
+
+
 def test_without_a_lesson_the_keys_step_through_bookmarks(atlas):
     marks = tuple(
         Bookmark(word, replace(atlas.state, selection=(word,))) for word in ("cat", "ice")

@@ -1,5 +1,6 @@
 """The status bar: what the axes were fitted to, and the progress of any work."""
 
+from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QProgressBar
 
 from wvexplorer.gui.context import Context
@@ -23,6 +24,7 @@ class Status(Panel):
         layout = row(self.caption, self.work)
         layout.setContentsMargins(MARGIN, 0, 0, 0)
         layout.setStretch(0, 1)
+        layout.setAlignment(self.work, Qt.AlignmentFlag.AlignRight)  # also without the caption
         self.setLayout(layout)
         self.work.hide()
         self.store.activity.connect(self._show_progress)

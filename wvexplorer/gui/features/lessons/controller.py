@@ -62,7 +62,9 @@ class LessonController(QObject):
     @cached_property
     def strip(self) -> PresentationStrip:
         self._centre.addWidget(
-            strip := PresentationStrip(self._map.context, self.step, self._place)
+            strip := PresentationStrip(
+                self._map.context, self.step, self._place, lambda: bool(self.player)
+            )
         )
         return strip
 

@@ -22,10 +22,14 @@ class PresentationStrip(Panel):
     """It takes over from the status bar the saying of what the axes were fitted to."""
 
     def __init__(
-        self, context: Context, step: Callable[[int], None], place: Callable[[], str]
+        self,
+        context: Context,
+        step: Callable[[int], None],
+        place: Callable[[], str],
+        in_lesson: Callable[[], bool],
     ) -> None:
         super().__init__(context)
-        self._place, menus = place, self.context.menus
+        self._place, self._in_lesson, menus = place, in_lesson, self.context.menus
         self._escape_keys = menus.actions["escape"].shortcuts()
         self.setFocusPolicy(Qt.FocusPolicy.ClickFocus)
         self.search, self.caption = SearchBox(context), label(kind="hint")
@@ -35,7 +39,7 @@ class PresentationStrip(Panel):
         menus.actions["find"].triggered.connect(self.search.take_keyboard)
         tip = "Show or hide the panel (Ctrl+])"
         panel = button("Panel", tip, lambda: menus.trigger("right-panel"))
-        end = button("Exit", "Leave the full screen (Esc)", lambda: menus.trigger("present"))
+        end = button("Exit", "Leave the full screen", lambda: menus.trigger("present"))
         layout = stretched(row(self.search, self.caption, panel, end, margin=theme.GAP), 1, 6)
         layout.setSpacing(theme.MARGIN)
         self.setLayout(layout)
@@ -63,8 +67,12 @@ class PresentationStrip(Panel):
             self.setFocus()
 
     def _escape(self) -> None:
+        state = self.store.state
+        has_way_back = state.view == "map" and (state.trail or state.isolated)
         if self.search.hasFocus():
             self.search.clear()
             self.setFocus()
+        elif has_way_back and not self._in_lesson():
+            self.context.menus.trigger("escape")
         else:
             self.context.menus.trigger("present")
