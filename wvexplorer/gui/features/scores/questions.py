@@ -65,6 +65,7 @@ class QuestionsPage(Panel):
             lambda method: change(method=method),
             [(title, method) for method, title in METHOD_TITLES.items()],
         )
+        self.method.setSizeAdjustPolicy(Choice.SizeAdjustPolicy.AdjustToContents)
         self.top = NumberBox(
             "Know only this many words from the top of the table, in questions and as answers.",
             lambda top: change(top=top),

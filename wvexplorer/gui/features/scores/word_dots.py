@@ -63,7 +63,7 @@ class _NamedDots(Dots):
     title: str = ""
     title_line: float = 0
     middle: float = 0
-    """Names stand on the side away from this value."""
+    """Names stand on the side away from this value, if they fit there."""
 
     def paint(self, painter: QPainter, viewport: Viewport, look: Theme) -> None:
         """Where the lines are too close for type, only every few are named."""
@@ -79,7 +79,9 @@ class _NamedDots(Dots):
             ::every
         ]:
             x, y = viewport.pixel((value, line))
-            if value >= self.middle:
+            needed = gap + painter.fontMetrics().horizontalAdvance(word)
+            fits_left, fits_right = (viewport.holds((x + by, y)) for by in (-needed, needed))
+            if value >= self.middle if fits_left == fits_right else fits_right:
                 write(painter, QRectF(x + gap, y - 20, 400, 40), word, look.text, LEFT)
             else:
                 write(painter, QRectF(x - gap - 400, y - 20, 400, 40), word, look.text, RIGHT)
