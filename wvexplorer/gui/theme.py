@@ -196,8 +196,10 @@ def _style_sheet(t: Theme) -> str:
         border: 1px solid {t.muted}; border-radius: 2px; background: {t.canvas}; }}
     QCheckBox::indicator:checked, QListView::indicator:checked {{ border-color: {LIGHT.accent};
         background: {LIGHT.accent}; image: url("{(RESOURCES / "tick.svg").as_posix()}"); }}
-    QSlider::groove:horizontal {{ height: 4px; border-radius: 2px; background: {t.line}; }}
-    QSlider::sub-page:horizontal:enabled {{ border-radius: 2px; background: {t.accent}; }}
+    QSlider::groove:horizontal {{ height: 4px; margin: 7px 0; border-radius: 2px;
+        background: {t.line}; }}
+    QSlider::sub-page:horizontal:enabled {{ margin: 7px 0; border-radius: 2px;
+        background: {t.accent}; }}
     QSlider::handle:horizontal {{ width: 12px; margin: -5px 0; border-radius: 7px;
         border: 1px solid {t.muted}; background: {t.canvas}; }}
     QSlider::handle:horizontal:focus {{ border-color: {t.accent}; background: {t.accent}; }}

@@ -58,6 +58,7 @@ def test_regions_are_named_in_every_layout_and_finer_when_closer(themes):
     themes.click(themes.label(coarse[0]))
     shown = {themes.scene.embedding.words[row] for row in themes.window.map.renderer.crowd.rows}
     assert set(coarse[0].split(", ")) <= shown and 90 <= len(shown) <= 110
+    assert themes.window.findChild(TrailBar).here.text() == f"{coarse[0]} and {len(shown) - 3} more"
 
 
 def test_the_neighbour_map_settles_in_view_and_can_be_cancelled(themes, monkeypatch):
@@ -87,6 +88,22 @@ def test_the_slider_pulls_groups_apart(themes):
     QTest.keyClick(themes.window.findChild(TrailBar).separation, Qt.Key.Key_End)
     themes.settle()
     assert themes.state.separation == 4 and spread_within_a_theme() < before / 2
+
+
+def test_a_click_beside_the_track_pulls_and_a_heap_is_explained(app):
+    vectors = np.random.default_rng(0).normal(size=(1500, 40))
+    app.window.opener.open_embedding(Embedding([f"w{n}" for n in range(1500)], vectors))
+    app.settle()
+    app.act("layout-tsne")
+    assert "Pull less" not in app.window.map.picture.footer
+    slider = app.window.findChild(TrailBar).separation
+    beside = QPoint(slider.width() - 3, slider.height() // 2 + 5)
+    QTest.mouseClick(slider, Qt.MouseButton.LeftButton, pos=beside)
+    app.settle()
+    assert app.state.separation > 1
+    QTest.keyClick(slider, Qt.Key.Key_End)
+    app.settle()
+    assert app.window.map.picture.footer.endswith("Pull less to keep more.")
 
 
 def test_sums_lie_among_their_nearest_words_and_arrows_carry_a_note(themes):

@@ -130,6 +130,8 @@ class Gestures:
             self._store.edit("filter", lambda s: edits.pick_category(s, *category, adding))
         elif region := renderer.region_at(pixel):
             words = [renderer.picture.words[row] for row in region.rows.tolist()]
+            name = region.label.name.split(", ")  # the trail calls them by the first few
+            words.sort(key=lambda word: name.index(word) if word in name else len(name))
             self._store.edit("isolate", lambda s: edits.isolate(edits.clear_selection(s), words))
         elif not on_top and (pair := renderer.pair_at(pixel, 3 if term else 6)):
             self._store.edit("select arrow", lambda state: _pick_arrow(state, pair, adding))

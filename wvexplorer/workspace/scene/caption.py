@@ -38,13 +38,16 @@ def describe_kept(scene: Scene) -> str:
     fit, kept = scene.layout.fit, scene.neighbours_kept()
     nearest = min(NEAREST, len(scene.shown_rows) - 1)
     if fit.rings:
-        return "Only distances from the centre are true: its nearest are all nearest here."
+        return "Only distances from the centre are true, not those between the other words."
     if kept is None or not nearest:
         return ""
     count = kept * nearest
     figure = f"{count:.1f}".removesuffix(".0") if count >= 0.05 else "next to none"
     what = "These three axes keep" if fit.spokes else "This map keeps"
-    return f"{what} {figure} of each {scene.dataset.noun}'s {nearest} nearest."
+    # A single book has no separate groups, so a strong pull only makes one heap of it.
+    is_heaped = scene.wants_neighbour_map and scene.state.separation > 1 and count < 1
+    advice = " Pull less to keep more." * is_heaped
+    return f"{what} {figure} of each {scene.dataset.noun}'s {nearest} nearest.{advice}"
 
 
 def describe_answer(scene: Scene) -> tuple[str, str] | None:

@@ -60,7 +60,7 @@ def crumbs(state: State, noun: str = "word") -> list[Crumb]:
     """Each with the edit that leads back to it."""
     found = [Crumb(f"All {noun}s", partial(_out_to, 0))]
     for depth, words in enumerate(state.isolated, 1):
-        found.append(Crumb(f"{len(words):,} {noun}s", partial(_out_to, depth)))
+        found.append(Crumb(_listed(words), partial(_out_to, depth)))
     if state.layout != "tsne" and state.axes.kind != "all":
         found.append(Crumb(_axes_title(state), partial(back, kept=0)))
     for kept, asked in enumerate(state.trail, 1):
