@@ -1,6 +1,6 @@
-"""Redraws the manual's pictures from the real window: python docs/screenshots.py
+"""Redraws the manual's pictures from the real window: python docs/screenshots.py MOBY-DICK.txt
 
-The pictures of GPT-2 download its token table, unless that is in the cache.
+The picture of GPT-2 downloads its token table, unless that is in the cache.
 """
 
 import os
@@ -13,7 +13,6 @@ from pathlib import Path
 from wvexplorer.gui.shell import app
 from wvexplorer.model.recipe import Recipe
 from wvexplorer.workspace.state.source import Source
-from wvexplorer.workspace.state.state import Colouring
 
 IMAGES = Path(__file__).parent / "images"
 GPT2 = "hf:openai-community/gpt2"
@@ -52,9 +51,8 @@ class Photographer:
     def set(self, part: str, **fields: object) -> None:
         self.store.look(**{part: replace(getattr(self.store.state, part), **fields)})
 
-    def take(self, name: str, banner: bool = False) -> None:
-        if not banner:
-            self.window.banner.hide()
+    def take(self, name: str) -> None:
+        self.window.banner.hide()
         self.wait()
         self.window.grab().save(str(IMAGES / f"{name}.png"))
 
@@ -64,11 +62,17 @@ def main() -> None:
     if sys.platform == "linux":
         os.environ["QT_QPA_PLATFORM"] = "offscreen"
     camera = Photographer()
-    camera.open("example:atlas")
-    camera.search("india delhi")
-    camera.take("atlas", banner=True)
+    camera.open(sys.argv[1])
+    camera.search("whale")
+    camera.take("around")
+    camera.act("escape", "escape", "layout-tsne")
+    camera.search("captain")
+    camera.act("escape")
+    camera.take("themes")
+    camera.act("layout-pca")
 
-    camera.act("escape", "view-compare")
+    camera.open("example:atlas")
+    camera.act("view-compare")
     camera.set("comparing", others=((Source(("example:atlas",)), Recipe(method="skipgram")),))
     camera.take("compare")
 
@@ -93,12 +97,6 @@ def main() -> None:
     camera.open(GPT2)
     camera.act("relation-gender", "panel-relations")
     camera.take("relation")
-
-    camera.open(GPT2)
-    camera.act("dark")
-    camera.search("violin Paris")
-    camera.store.look(colouring=Colouring("cluster"), camera=None)
-    camera.take("measure")
     camera.store.jobs.close()
 
 
