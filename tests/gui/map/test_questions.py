@@ -160,3 +160,10 @@ def test_odd_tables_give_a_picture_or_a_reason(app, vectors):
     for text in (*words, " ".join(words), f"{words[0]} - {words[-1]} + {words[len(words) // 2]}"):
         app.search(text)
         assert app.banner or drawn & set(app.labels)
+
+
+def test_a_search_in_another_tab_selects_and_leaves_the_map_alone(atlas):
+    atlas.act("view-counts")
+    atlas.search("cat dog")
+    atlas.act("view-map")
+    assert atlas.state.selection == ("cat", "dog") and trail(atlas) == ["All words"]

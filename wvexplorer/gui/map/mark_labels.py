@@ -104,12 +104,13 @@ class MarkLabeller:
     def _alone(self, label: _MarkLabel) -> bool:
         """Where marks crowd each other, a label slides along, then stands further off."""
         place, sides = self._placer.place, label.sides
-        far = None if label.is_important or self._is_question else 3
+        insists = label.is_important or self._is_question
+        tries = [(sides, _STEPS), (AROUND, _STEPS)] if insists else [(sides, _STEPS[:3])]
         return any(
             place(label, sides[:1], label.reach, [step], slide=slide)
             for step in _STEPS[: 3 if label.name in self._line_at else 1]
             for slide in (_SLIDES if sides[0] in (LEFT, RIGHT) else ())
-        ) or any(place(label, chosen, label.reach, _STEPS[:far]) for chosen in (sides, AROUND))
+        ) or any(place(label, chosen, label.reach, steps) for chosen, steps in tries)
 
 
 def _columns(from_the_top: list[_MarkLabel]) -> list[list[_MarkLabel]]:

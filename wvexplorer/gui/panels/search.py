@@ -147,4 +147,6 @@ def go_to_word(store: Store, word: str) -> None:
 
 def _show(store: Store, state: State) -> None:
     panel = "explain" if state.panel == "explain" else "words"
+    if state.view not in ("map", "compare"):  # a map beside other things has no way back
+        state = replace(state, trail=store.state.trail, camera=store.state.camera)
     store.edit("select", lambda _: replace(state, panel=panel))
