@@ -1,7 +1,6 @@
 """P-values from a few deals, which is possible because words of like frequency pool theirs."""
 
 import numpy as np
-from scipy.ndimage import uniform_filter1d
 
 from wvexplorer.model.arrays import Floats
 
@@ -17,6 +16,8 @@ def p_values(distances: Floats, rarities: Floats) -> Floats:
     the log distance that its `rarities` (the mean of 1 / count) explain is taken out first. Every
     row is then treated alike: it is measured against the other rows, in units of their spread.
     """
+    from scipy.ndimage import uniform_filter1d
+
     logs, rarities = np.log(distances), np.log(rarities)
     order = np.argsort(np.nanmean(rarities, axis=0), kind="stable")
     logs, rarities = logs[:, order], rarities[:, order]
