@@ -16,7 +16,7 @@ from collections import Counter
 from pathlib import Path
 
 import numpy as np
-from harness import corpus_parser
+from harness import corpus_parser, text_of
 
 PLANTED = 15
 
@@ -41,7 +41,7 @@ def main() -> None:
     parser.add_argument("--slices", type=int, default=5)
     options = parser.parse_args()
     with tempfile.TemporaryDirectory() as folder:
-        text = "\n".join(path.read_text("utf-8") for path in options.corpus)
+        text = text_of(options.corpus)
         planted = write_documents(text, Path(folder), range(2001, 2001 + options.slices))
         command = [sys.executable, "-m", "wvexplorer", "change", folder, "--by", "year", "--json"]
         started = time.perf_counter()

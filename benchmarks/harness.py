@@ -2,6 +2,8 @@
 
 import argparse
 import multiprocessing
+import os
+import sys
 import threading
 import time
 from collections.abc import Callable
@@ -13,6 +15,8 @@ import psutil
 
 from wvexplorer.formats.lists.questions import read_analogies, read_similarity
 from wvexplorer.model.analysis.evaluation import score_analogies, score_similarity
+from wvexplorer.workspace.loading.load import read_documents
+from wvexplorer.workspace.state.source import source_at
 
 SCORED_WORDS = 30_000
 
@@ -23,6 +27,16 @@ def corpus_parser(description: str) -> argparse.ArgumentParser:
     parser.add_argument("--analogies", type=Path, nargs="+", default=[], metavar="FILE")
     parser.add_argument("--similarity", type=Path, nargs="+", default=[], metavar="FILE")
     return parser
+
+
+def allow_no_display() -> None:
+    if sys.platform == "linux" and not os.environ.get("DISPLAY"):
+        os.environ["QT_QPA_PLATFORM"] = "offscreen"
+
+
+def text_of(corpus: list) -> str:
+    texts = (document.text for document in read_documents(source_at(corpus))[0])
+    return "\n\n".join(each if isinstance(each, str) else each.decoded() for each in texts)
 
 
 def scores(embedding, options: argparse.Namespace) -> list[float | None]:

@@ -1,6 +1,7 @@
 """How long the window is held up by a table of 400,000 items, in processor seconds."""
 
 import os
+import sys
 import time
 from collections.abc import Callable
 from functools import partial
@@ -18,7 +19,7 @@ from wvexplorer.model.vectors.embedding import Embedding
 from wvexplorer.workspace.loading.dataset import handed_over
 from wvexplorer.workspace.state.state import Colouring, Filter, State
 
-ROWS = 400_000
+ROWS = int(sys.argv[1]) if sys.argv[1:] else 400_000
 
 
 def table() -> None:

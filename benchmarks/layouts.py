@@ -11,7 +11,7 @@ import time
 import warnings
 
 import numpy as np
-from harness import Meter, corpus_parser, in_fresh_process
+from harness import Meter, allow_no_display, corpus_parser, in_fresh_process
 from map import come_to_rest, random_embedding
 
 import wvexplorer as wv
@@ -56,7 +56,7 @@ def compare(source: str, methods) -> None:
 def in_the_window(words: int) -> None:
     from wvexplorer.gui.shell import app
 
-    app.application(headless=True)
+    allow_no_display()
     table = random_embedding(words, 300)
     window = app.open_window(lambda opener: opener.open_embedding(table))
     come_to_rest(window)

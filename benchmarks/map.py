@@ -13,6 +13,7 @@ from statistics import median
 
 import numpy as np
 import psutil
+from harness import allow_no_display
 
 from wvexplorer.gui.features.words.panel import WordsPanel
 from wvexplorer.gui.shell import app
@@ -110,7 +111,8 @@ def main() -> None:
     parser.add_argument("--dim", type=int, default=300)
     parser.add_argument("--alone", action="store_true", help="leave the plain scatter out")
     options = parser.parse_args()
-    app.application(headless=not os.environ.get("DISPLAY"))
+    allow_no_display()
+    app.application()
     from PySide6.QtCore import Qt
 
     from wvexplorer.workspace.state.state import Colouring
@@ -132,23 +134,23 @@ def main() -> None:
     print(f"{options.words:,} x {options.dim} in a window of {window.width()}x{window.height()}")
     pan, zoom = ours()
     labels, click = len(view.renderer.labels), click_time(window)
-    window.store.look(selection=(), colouring=Colouring("cluster"))
+    window.store.look(selection=(), colouring=Colouring("none"))
     come_to_rest(window)
-    coloured = ours()
+    uncoloured = ours()
     memory, matrix = psutil.Process().memory_info().rss / 1e6, embedding.vectors.nbytes / 1e6
     coordinates, size = window.store.scene.layout.coordinates, view.size()
     window.hide()
     plain = (None, None) if options.alone else plain_scatter(coordinates, size)
     window.store.jobs.close()
-    for name, mine, tinted, theirs in zip(
-        ("pan", "zoom"), (pan, zoom), coloured, plain, strict=True
+    for name, mine, grey, theirs in zip(
+        ("pan", "zoom"), (pan, zoom), uncoloured, plain, strict=True
     ):
         peer = (
             f"; ScatterPlotItem {theirs:.1f} ms, {theirs / mine:.1f} times as long"
             if theirs
             else ""
         )
-        print(f"{name:5} {mine:6.1f} ms with {labels} labels ({tinted:.1f} ms coloured){peer}")
+        print(f"{name:5} {mine:6.1f} ms with {labels} labels ({grey:.1f} ms uncoloured){peer}")
     print(f"click {click:6.1f} ms to a filled panel")
     print(f"memory {memory:,.0f} MB, of which the matrix is {matrix:,.0f} MB")
 

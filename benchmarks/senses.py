@@ -8,19 +8,18 @@ import sys
 import time
 
 import numpy as np
+from harness import text_of
 
 from wvexplorer.model.recipe import Recipe
-from wvexplorer.model.text.document import EncodedText
-from wvexplorer.workspace.loading.load import Request, load, read_documents
+from wvexplorer.workspace.loading.load import Request, load
 from wvexplorer.workspace.scene.scene import Scene
 from wvexplorer.workspace.state import trail
-from wvexplorer.workspace.state.source import Source, source_at
+from wvexplorer.workspace.state.source import Source
 from wvexplorer.workspace.state.state import State
 
 
 def main(corpus: str, *pairs: str) -> None:
-    texts = (document.text for document in read_documents(source_at([corpus]))[0])
-    text = "\n\n".join(each.decoded() if isinstance(each, EncodedText) else each for each in texts)
+    text = text_of([corpus])
     was_first = {}
     for first, second in (pair.split(":") for pair in pairs):
         either = re.compile(rf"(?i)(?<![\w'’])({first}|{second})(?![\w'’])")

@@ -11,7 +11,7 @@ import time
 from itertools import pairwise
 from statistics import median
 
-from harness import corpus_parser
+from harness import allow_no_display, corpus_parser
 
 from wvexplorer.gui.shell import app
 from wvexplorer.workspace.state.source import source_at
@@ -103,8 +103,7 @@ def main() -> None:
     parser = corpus_parser(__doc__)
     parser.add_argument("--also", nargs="+", default=[], metavar="SOURCE", help="to time opening")
     options = parser.parse_args()
-    if not os.environ.get("DISPLAY") and sys.platform == "linux":
-        os.environ["QT_QPA_PLATFORM"] = "offscreen"
+    allow_no_display()
     print(f"--help {command_seconds('-m', 'wvexplorer', '--help'):.2f} s")
     print(f"start to the atlas {command_seconds('-c', UNTIL_THE_ATLAS_IS_PAINTED):.2f} s")
 
