@@ -100,16 +100,22 @@ class LabelPlacer:
         It may stand `steps` further off, and is moved down by `slide`, both in its own heights.
         """
         (x, y), (width, height), (across, down) = label.point, label.size, spacing
+        rows, rightmost, lowest = self._rows, self._width - width, self._height - height
         for step in steps:
             for side in sides:
                 away = (reach + step * height) * (0.75 if all(side) else 1)
                 left = x + side[0] * (away + width / 2) - width / 2
                 top = y + side[1] * (away + height / 2) + (slide - 0.5) * height
-                if side in (ABOVE, BELOW) and 0 <= x <= self._width:  # it may slide in from an edge
-                    left = max(0, min(left, self._width - width))
-                if self._holds(left, top, width, height) and self._is_free(
-                    left - across, top - down, width + 2 * across, height + 2 * down
-                ):
+                is_inside = 0 <= left <= rightmost
+                if not is_inside and side in (ABOVE, BELOW) and 0 <= x <= self._width:
+                    left = max(0, min(left, rightmost))  # it slides in from an edge
+                    is_inside = left <= rightmost
+                if not (is_inside and 0 <= top <= lowest):
+                    continue
+                # Most tries fail, and for most of those one cell tells.
+                if rows[int((top + height / 2) / CELL)] >> int((left + width / 2) / CELL) & 1:
+                    continue
+                if self._is_free(left - across, top - down, width + 2 * across, height + 2 * down):
                     label.box = QRectF(left, top, width, height)
                     label.tethered = step > 0 or abs(slide) > 0.5
                     self._take(left, top, width, height)
