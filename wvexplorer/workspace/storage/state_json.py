@@ -47,7 +47,7 @@ def state_to_json(state: State) -> Any:
 def _drop_the_machine(state: Json) -> None:
     for recipe in (state["recipe"], *(other[1] for other in state["comparing"]["others"])):
         for name in OF_THE_MACHINE:
-            del recipe[name]
+            recipe.pop(name, None)  # a recipe that was read from a file has none
     for mark in state["bookmarks"]:
         _drop_the_machine(mark["state"])
 
