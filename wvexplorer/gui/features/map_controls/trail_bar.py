@@ -17,7 +17,7 @@ from wvexplorer.workspace.scene.scene import Scene
 from wvexplorer.workspace.state import trail
 
 _MOST_LINKS, _LINK_WIDTH = 3, 120
-_NOTCHES = 2
+_NOTCHES = 4
 """Of the slider, for each unit of separation."""
 _POOR_SHARE = 0.1
 
