@@ -147,6 +147,7 @@ def compare_parts(options: argparse.Namespace) -> None:
         lambda: wv.pca(doubles, 2),
         lambda: PCA(2).fit_transform(doubles),
     )
+    wv.Embedding(embedding.words[:9], vectors[:9]).make_compact_copy()  # compiles its kernels
     keyed = KeyedVectors(rank)
     keyed.add_vectors(embedding.words, vectors)
     keyed.fill_norms()

@@ -1,6 +1,7 @@
 """The names of regions on the map: coarse ones at first, and finer ones as the user zooms in."""
 
 from dataclasses import dataclass
+from weakref import WeakKeyDictionary
 
 import numpy as np
 from PySide6.QtGui import QColor
@@ -33,6 +34,12 @@ class NamedRegion:
     number: int
 
 
+_NAMED: WeakKeyDictionary[Picture, dict[tuple[bool, Theme], list[NamedRegion]]] = (
+    WeakKeyDictionary()
+)
+"""The frames of a pan or a zoom share one picture."""
+
+
 def named_regions(picture: Picture, closely: bool, theme: Theme) -> list[NamedRegion]:
     """Those that still have words on the map, each with a colour that can be read."""
     if not picture.regions:
@@ -61,9 +68,14 @@ def place_region_names(
     picture: Picture, viewport: Viewport, placer: LabelPlacer, theme: Theme
 ) -> list[RegionName]:
     placed, face = [], typeface(theme, 15, True)
-    for region in named_regions(picture, picture.is_seen_closely(viewport), theme):
-        label = Label(region.name, point := viewport.pixel(region.spot), face, region.colour)
-        if viewport.holds(point) and placer.place(label, (ON_TOP, *AROUND), 2, range(3), (5, 3)):
+    known, wanted = _NAMED.setdefault(picture, {}), (picture.is_seen_closely(viewport), theme)
+    if wanted not in known:
+        known[wanted] = named_regions(picture, *wanted)
+    for region in known[wanted]:
+        if not viewport.holds(point := viewport.pixel(region.spot)):
+            continue
+        label = Label(region.name, point, face, region.colour)
+        if placer.place(label, (ON_TOP, *AROUND), 2, range(3), (5, 3)):
             label.tethered = False  # it names no one point
             placed.append(RegionName(label, region.groups, region.number))
     return placed
