@@ -130,7 +130,9 @@ def train_word2vec(
         rates = np.maximum(left_to_do, _FINAL_RATE_SHARE) * np.float32(settings.learning_rate)
         needed = min(len(positions) * negatives_per_token, len(noise))
         first = draws.integers(len(noise))
-        samples = noise.take(np.arange(first, first + needed), mode="wrap")
+        samples = noise[first : first + needed]
+        if len(samples) < needed:
+            samples = np.concatenate([samples, noise[: needed - len(samples)]])
         result: tuple[float, int] = word2vec_steps(
             inputs, outputs, text, positions, reaches, rates, samples, negative, cbow, *sides
         )
