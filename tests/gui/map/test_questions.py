@@ -1,6 +1,7 @@
 """What is in view, and labelled, once a question has been asked."""
 
 import math
+import re
 from itertools import combinations
 
 import numpy as np
@@ -17,7 +18,9 @@ from wvexplorer.workspace.state.state import Axes, Meaning
 
 def trail(app):
     bar = app.window.findChild(TrailBar)
-    return [link.text().strip(" ›") for link in bar.links if link.isVisible()] + [bar.here.text()]
+    # By their tips, since a wide font shortens their text.
+    tips = (link.toolTip() for link in bar.links if link.isVisible())
+    return [re.search(r"Back to (.*)\. Esc", tip)[1] for tip in tips] + [bar.here.text()]
 
 
 def test_a_word_stands_among_its_thirty_nearest_at_their_true_distances(atlas):
