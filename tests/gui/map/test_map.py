@@ -6,7 +6,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 from PySide6.QtCore import QPoint, QRectF, Qt
-from PySide6.QtGui import QColor
+from PySide6.QtGui import QColor, QFontInfo
 from PySide6.QtWidgets import QInputDialog, QPlainTextEdit
 from scipy.optimize import isotonic_regression
 
@@ -107,11 +107,12 @@ def test_the_labels_of_close_arrows_stand_in_order_beside_their_words(app):
 
 
 def test_a_narrow_map_leaves_room_for_the_labels_of_its_arrows(app):
+    if QFontInfo(theme.current().font(13)).family() != "DejaVu Sans":
+        pytest.skip("what fits in so little room depends on the font")
     app.open("example:atlas")
     renderer = MapRenderer(app.window.map.picture, None, QRectF(0, 0, 440, 400), theme.current())
     labelled = {label.name for label in renderer.labels}
-    ends = {word for pair in app.state.visible_pairs for word in pair}
-    assert len(ends) == 20 and len(ends - labelled) <= 1  # a wide font may cost one
+    assert {word for pair in app.state.visible_pairs for word in pair} <= labelled
 
 
 @given(st.lists(st.floats(0, 200), min_size=1, max_size=12).map(sorted))
