@@ -3,6 +3,7 @@
 import hashlib
 import os
 import shutil
+import threading
 import time
 import weakref
 from contextlib import suppress
@@ -17,6 +18,7 @@ from wvexplorer.version import __version__
 
 RESUMABLE_DAYS = 7
 _NOBODY = "nobody.owner"
+_choosing = threading.Lock()
 
 
 class Scratch:
@@ -34,12 +36,13 @@ class Scratch:
     def named(cls, root: Path, key: object) -> "Scratch":
         """With whatever an interrupted build of the same `key` has left in it."""
         name = hashlib.sha256(ascii((__version__, key)).encode()).hexdigest()[:20]
-        with writing(root):
+        with writing(root), _choosing:
             root.mkdir(0o700, parents=True, exist_ok=True)
             folders = (root / f"{name}-{number}" for number in count())
             folder = next(each for each in folders if each not in cls._open and _claim(each))
+            scratch = cls(folder)
         _sweep(root)
-        return cls(folder)
+        return scratch
 
     def drop(self, pattern: str) -> None:
         for path in self.folder.glob(pattern):
