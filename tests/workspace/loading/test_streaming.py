@@ -185,9 +185,9 @@ def test_a_full_disk_is_named_and_leaves_nothing(source, litter, monkeypatch, ro
             raise OSError(errno.ENOSPC, os.strerror(errno.ENOSPC))
 
     monkeypatch.setattr(os, "fsync", fsync)
-    with pytest.raises(InputError, match=r"disk is full.*WVEXPLORER_HOME") as kept:
+    with pytest.raises(InputError, match=r"disk is full.*WVEXPLORER_HOME"):
         wv.build(source.paths, memory="1MB")
-    assert kept.value and litter() == []
+    assert litter() == []
 
 
 @pytest.mark.parametrize("size", ["2", "lots", "-1GB", "0GB", "1,000MB", True])

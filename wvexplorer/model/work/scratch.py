@@ -50,8 +50,11 @@ class Scratch:
                 path.unlink()
 
     def remove(self) -> None:
-        if self._forget():
+        """What Windows keeps because it is still mapped goes with the last array."""
+        if self._removal.alive:
             shutil.rmtree(self.folder, ignore_errors=True)
+        if not self.folder.exists():
+            self._forget()
 
     def leave(self) -> None:
         """Keep it for a later build to resume from."""
