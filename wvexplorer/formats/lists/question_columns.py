@@ -157,7 +157,8 @@ def _split_header(
         # R and pandas give the column of row numbers no title.
         titles = [""] * (width - len(row.cells)) * (0 in numeric) + row.cells
         named = sum(bool(_WORD_TITLE.fullmatch(_plain(title))) for title in titles)
-        is_header = named > 1 and any(len(title) > 1 for title in titles[:-1])
+        has_fraction = any((number(row, column) or 0) % 1 for column in numeric)
+        is_header = named > 1 and not has_fraction and any(len(t) > 1 for t in titles[:-1])
         is_header |= any(name in titles for name in chosen if not name.isdecimal())
         if numeric and not has_numbers:
             last = titles[numeric[-1]] if numeric[-1] < len(titles) else None
