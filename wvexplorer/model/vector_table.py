@@ -225,12 +225,6 @@ def _in_row_order(words: Iterable[str]) -> list[str]:
             numbers, first = list(rows), min(rows)
             if first in (0, 1) and sorted(numbers) == list(range(first, first + len(numbers))):
                 return [str(name) for _, name in sorted(zip(numbers, names, strict=True))]
-            # Counts tie or fall, and say nothing about rows.
-            is_sorted = numbers in (sorted(numbers), sorted(numbers, reverse=True))
-            if len(set(numbers)) == len(numbers) and not is_sorted:
-                raise InputError(
-                    "The words come with numbers that are not the rows 0, 1, 2...: "
-                    "pass a list of them in the order of the rows."
-                )
+            # Other numbers, such as counts, say nothing about rows.
             return list(map(str, names))
     return list(map(str, words))

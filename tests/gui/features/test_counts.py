@@ -120,7 +120,7 @@ def test_shared_contexts_lead_to_sentences(app, page):
     app.click_row(panel.main, 1)
     assert "The cat drinks milk." in panel.text.toPlainText()
     app.choose(panel.topic, "Formulas")
-    app.choose(panel.basis, "on raw counts")
+    app.choose(panel.basis, "on the counts")
     assert "5 / (2.236 × 2.449) = 0.9129" in panel.text.toPlainText()
 
 

@@ -103,6 +103,6 @@ def test_a_decorated_word_is_suggested(spelling):
 def test_a_map_of_words_goes_by_its_row_numbers():
     for words in ({"b": 1, "a": 0, "c": 2}, {2: "c", 0: "a", 1: "b"}, {"a": 9, "b": 9, "c": 4}):
         assert Embedding(words, np.eye(3)).words == ["a", "b", "c"]
-    for words in ({"a", "b", "c"}, {"a": 5, "b": 0, "c": 9}):
-        with pytest.raises(InputError, match="pass a list"):
-            Embedding(words, np.eye(3))
+    assert Embedding({"a": 5, "b": 0, "c": 9}, np.eye(3)).words == ["a", "b", "c"]
+    with pytest.raises(InputError, match="pass a list"):
+        Embedding({"a", "b", "c"}, np.eye(3))

@@ -1,13 +1,13 @@
 """A vector for each occurrence of a word, from the words around it."""
 
 from dataclasses import dataclass
-from functools import cached_property
 
 import numpy as np
 from scipy.sparse import csr_array
 
 from wvexplorer.model.arguments import positive
 from wvexplorer.model.arrays import Floats, Ints, Mask
+from wvexplorer.model.cached import cached_property
 from wvexplorer.model.errors import InputError, UnknownWordError
 from wvexplorer.model.linalg.measures import unit_length
 from wvexplorer.model.text.tokens import BREAK_BITS, Tokens

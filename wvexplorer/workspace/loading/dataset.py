@@ -10,6 +10,7 @@ from wvexplorer.formats.hub.catalogue import TOKEN_TABLE
 from wvexplorer.model.arrays import Floats, Ints, Mask
 from wvexplorer.model.build.pipeline import Build
 from wvexplorer.model.build.plan import token_options
+from wvexplorer.model.cached import cached_property
 from wvexplorer.model.columns import Column
 from wvexplorer.model.errors import InputError, UnknownWordError
 from wvexplorer.model.items import are_items, are_sentences, label_of
@@ -22,7 +23,7 @@ from wvexplorer.model.text.tokens import Tokens
 from wvexplorer.model.text.word_beginnings import word_beginnings
 from wvexplorer.model.train.settings import Epoch
 from wvexplorer.model.vectors.embedding import Embedding
-from wvexplorer.workspace.loading.memo import Memo, kept_property
+from wvexplorer.workspace.loading.memo import Memo
 from wvexplorer.workspace.state.locations import Relocation, relocated_source
 from wvexplorer.workspace.state.source import MEMORY, Key, Source
 
@@ -76,11 +77,11 @@ class Dataset:
     rows_are: str = ""
     """Such as "use", where the rows are made from a text and are not its words."""
 
-    @kept_property
+    @cached_property
     def memo(self) -> Memo:
         return Memo()
 
-    @kept_property
+    @cached_property
     def content_words(self) -> Mask:
         """Those that the map prefers as labels and names."""
         words = self.embedding.words
@@ -88,7 +89,7 @@ class Dataset:
             return np.ones(len(words), bool)
         return content_words(words, word_beginnings(words) if self.reading.is_token_table else None)
 
-    @kept_property
+    @cached_property
     def frequencies(self) -> Ints | None:
         """How often each word occurs, if the text or a column of whole numbers says."""
         if self.build:
@@ -100,7 +101,7 @@ class Dataset:
                 return np.array(list(map(int, values)))
         return None
 
-    @kept_property
+    @cached_property
     def leading(self) -> str:
         """What the first rows may be called. Few files say how they are sorted."""
         times = self.frequencies
@@ -111,21 +112,21 @@ class Dataset:
         """As in "the 500 commonest words", or "the first 500 words"."""
         return f"first {count:,}" if self.leading == "first" else f"{count:,} commonest"
 
-    @kept_property
+    @cached_property
     def holds_items(self) -> bool:
         """Whether the labels are long, or many of them repeat."""
         return are_items(self.embedding.words)
 
-    @kept_property
+    @cached_property
     def noun(self) -> str:
         """What one row is called."""
         return self.rows_are or ("item" if self.holds_items else "word")
 
-    @kept_property
+    @cached_property
     def label_column(self) -> Column:
         return Column("Word" if self.noun == "word" else "Label", self.embedding.words)
 
-    @kept_property
+    @cached_property
     def texts(self) -> Sequence[str]:
         """Each row's fullest text: the column of sentences, or else its label."""
         columns: list[Sequence[str]] = [self.embedding.words]

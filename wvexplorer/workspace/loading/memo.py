@@ -1,7 +1,7 @@
 """Remembering the last result of each derived value, by the inputs it came from."""
 
 from collections.abc import Callable
-from typing import Any, Generic, TypeVar
+from typing import Any, TypeVar
 
 Value = TypeVar("Value")
 
@@ -19,16 +19,4 @@ class Memo:
         if known is None or known[0] != inputs:
             known = self._known[name] = inputs, compute()
         value: Value = known[1]
-        return value
-
-
-class kept_property(Generic[Value]):
-    """Python 3.11's `cached_property` has one lock for all instances, so that a job working out a
-    value for its own scene would freeze the window as soon as that asked for the same name."""
-
-    def __init__(self, compute: Callable[[Any], Value]) -> None:
-        self._compute = compute
-
-    def __get__(self, instance: object, _owner: type) -> Value:
-        value = instance.__dict__[self._compute.__name__] = self._compute(instance)
         return value

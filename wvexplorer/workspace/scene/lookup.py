@@ -5,12 +5,12 @@ from collections.abc import Iterable, Sequence
 import numpy as np
 
 from wvexplorer.model.arrays import Floats, Ints, Mask
+from wvexplorer.model.cached import cached_property
 from wvexplorer.model.errors import InputError
 from wvexplorer.model.linalg.measures import top_rows
 from wvexplorer.model.vector_table import Neighbor
 from wvexplorer.model.vectors.embedding import Embedding
 from wvexplorer.workspace.loading.dataset import Dataset
-from wvexplorer.workspace.loading.memo import kept_property
 from wvexplorer.workspace.scene.filters import passing
 from wvexplorer.workspace.scene.terms import Term, point_term, word_term
 from wvexplorer.workspace.state.state import Colouring, Pair, Point, State
@@ -27,7 +27,7 @@ class Lookup:
         self.state, self.dataset = state, dataset
         self._memo = dataset.memo
 
-    @kept_property
+    @cached_property
     def embedding(self) -> Embedding:
         dataset = self.dataset
         epoch = next((e for e in dataset.epochs[:-1] if e.number == self.state.epoch), None)
@@ -36,7 +36,7 @@ class Lookup:
         words = dataset.embedding.lexicon
         return self._memo.get("epoch", epoch.number, lambda: Embedding(words, epoch.vectors))
 
-    @kept_property
+    @cached_property
     def points(self) -> dict[str, Term]:
         """The state's points that this embedding can place."""
         known: dict[Point, Term | None] = self._memo.get(
@@ -57,14 +57,14 @@ class Lookup:
         """Those of `names` that have a vector."""
         return [term for term in map(self.term, names) if term]
 
-    @kept_property
+    @cached_property
     def selected(self) -> list[Term]:
         """The last `MOST_TERMS` of the selection that have vectors; a lasso can catch far more."""
         selection = self.state.selection
         inputs = self.embedding, selection, self.state.points, self.state.unit
         return self._memo.get("selected", inputs, lambda: self.terms(selection[-MOST_TERMS:]))
 
-    @kept_property
+    @cached_property
     def selected_in_crowd(self) -> Mask | None:
         """Which words are selected, if that is more than `selected` holds."""
 
@@ -104,7 +104,7 @@ class Lookup:
         sources, targets = self.ends(pairs, unit)
         return targets - sources
 
-    @kept_property
+    @cached_property
     def shown(self) -> Mask | None:
         """Which words are on the map, or None for all that can be."""
         state, embedding = self.state, self.embedding
@@ -128,7 +128,7 @@ class Lookup:
         is_lacking = wanted.by == "column" and wanted.column not in self.dataset.metadata
         return Colouring() if is_lacking else wanted
 
-    @kept_property
+    @cached_property
     def passing(self) -> Mask | None:
         """Which rows the filters leave, or None for all."""
         return passing(self.dataset, self.state.filters)
@@ -145,7 +145,7 @@ class Lookup:
     def _focus_inputs(self) -> object:
         return self.embedding, self.focus and (self.focus.name, self.focus.vector.tobytes())
 
-    @kept_property
+    @cached_property
     def focus_cosines(self) -> Floats:
         """Every word's cosine to the focus, which there must be."""
         focus = self.focus
@@ -161,7 +161,7 @@ class Lookup:
             "leading cosines", inputs, lambda: embedding.leading_cosines(term.vector, count)
         )
 
-    @kept_property
+    @cached_property
     def neighbours(self) -> list[Neighbor]:
         focus, metric = self.focus, self.state.metric
         if focus is None or (metric == "cosine" and not focus.vector.any()):

@@ -6,12 +6,12 @@ from typing import TypeVar
 import numpy as np
 
 from wvexplorer.model.arrays import Floats, Ints
+from wvexplorer.model.cached import cached_property
 from wvexplorer.model.progress import Progress, silent
 from wvexplorer.model.projection.faithfulness import true_neighbours
 from wvexplorer.model.projection.regions import Grouping, find_regions, named_by_texts
 from wvexplorer.model.vectors.analogy import Solution
 from wvexplorer.workspace.loading.dataset import Dataset
-from wvexplorer.workspace.loading.memo import kept_property
 from wvexplorer.workspace.scene.colours import Colours, chosen_categories, colour_words, named
 from wvexplorer.workspace.scene.documents import documents_inputs, documents_or_reason
 from wvexplorer.workspace.scene.layout import Layout
@@ -49,7 +49,7 @@ class Scene(Lookup):
         self.senses: SenseMap | None = None
         """Set in the scene of a word's uses."""
 
-    @kept_property
+    @cached_property
     def uses(self) -> WordUses | str | None:
         """Those that the trail asks for, or why there are none; None until that is known."""
         if not self.state.uses_word:
@@ -61,20 +61,20 @@ class Scene(Lookup):
         """What the map shows: this scene, or one whose rows are not the words."""
         return self._of_uses or self._of_documents or self
 
-    @kept_property
+    @cached_property
     def documents(self) -> Dataset | str | None:
         """Those that the trail asks for, or why there are none; None until that is known."""
         if not self.state.mapped_unit:
             return None
         return self._slowly("documents", documents_inputs(self), lambda: documents_or_reason(self))
 
-    @kept_property
+    @cached_property
     def _of_documents(self) -> "Scene | None":
         if not isinstance(self.documents, Dataset):
             return None
         return Scene(for_other_rows(self.state), self.documents, self._waits)
 
-    @kept_property
+    @cached_property
     def _of_uses(self) -> "Scene | None":
         if not isinstance(self.uses, WordUses):
             return None
@@ -83,7 +83,7 @@ class Scene(Lookup):
         scene.senses = senses
         return scene
 
-    @kept_property
+    @cached_property
     def layout(self) -> Layout:
         whole, passing = self._whole_layout, self.passing
         if passing is None:
@@ -98,7 +98,7 @@ class Scene(Lookup):
             return self._memo.get("turned", (fitted, turn), lambda: seen_from(fitted, turn))
         return self._memo.get("layout", fitted, lambda: fitted)
 
-    @kept_property
+    @cached_property
     def fitted_layout(self) -> Layout:
         """Before any turning, by the user in three dimensions or by `hold_still`."""
         if not self.wants_neighbour_map:
@@ -157,7 +157,7 @@ class Scene(Lookup):
         by_column = colouring.by == "column" and chosen_categories(self)
         return self.embedding, colouring, by_focus, by_groups, by_column
 
-    @kept_property
+    @cached_property
     def colours(self) -> Colours | None:
         if self.colouring.by != "cluster":
             return self._memo.get("colours", self._colour_inputs, lambda: colour_words(self))
@@ -167,7 +167,7 @@ class Scene(Lookup):
             "region colours", regions, lambda: Colours("", (regions[0].groups + 1).astype(np.uint8))
         )
 
-    @kept_property
+    @cached_property
     def regions(self) -> tuple[Grouping, ...] | None:
         """Coarse, then fine, where the map shows them; None while they are still to be found."""
         if self.senses:  # named under any colouring, to show what it says about them
@@ -189,7 +189,7 @@ class Scene(Lookup):
 
         return self._slowly("regions", self.shown_inputs, find)
 
-    @kept_property
+    @cached_property
     def region_anchors(self) -> list[Ints]:
         """For each of `regions`, the words at which its groups' names stand."""
         regions, layout = self.regions or (), self.fitted_layout
@@ -222,11 +222,11 @@ class Scene(Lookup):
             return self._memo.get(name, inputs, compute)
         return None
 
-    @kept_property
+    @cached_property
     def question(self) -> Question | None:
         return question_in(self)
 
-    @kept_property
+    @cached_property
     def solution(self) -> Solution | None:
         return solution_to(self, self.question) if self.question else None
 

@@ -1,10 +1,10 @@
 """A word's uses as a dataset of their own: sentences for rows, and their documents' metadata."""
 
 from dataclasses import dataclass, replace
-from functools import cached_property
 
 from wvexplorer.model.analysis.senses import Divider, Division
 from wvexplorer.model.analysis.uses import Uses, find_uses
+from wvexplorer.model.cached import cached_property
 from wvexplorer.model.errors import InputError
 from wvexplorer.model.progress import Progress, silent
 from wvexplorer.model.projection.regions import Grouping

@@ -45,7 +45,8 @@ def state_to_json(state: State) -> Any:
 
 
 def _drop_the_machine(state: Json) -> None:
-    for recipe in (state["recipe"], *(other[1] for other in state["comparing"]["others"])):
+    others = filter(None, (*state["comparing"]["others"], state["uses"]["vectors"]))
+    for recipe in (state["recipe"], *(other[1] for other in others)):
         for name in OF_THE_MACHINE:
             recipe.pop(name, None)  # a recipe that was read from a file has none
     for mark in state["bookmarks"]:

@@ -59,8 +59,9 @@ class RowTable(Table):
 
     def export(self) -> None:
         rows = self.rows
+        if not isinstance(rows, ListedRows):  # it has only just been opened
+            return
         if path := dialogs.save_path(self, "Export table", "rows.csv", "CSV (*.csv)"):
-            assert isinstance(rows, ListedRows)
             self._store.write(
                 lambda progress: write_table(path, rows.cells(progress)),
                 lambda _: self._banner.saved(path),
@@ -98,9 +99,9 @@ class TableBar(Panel):
         layout = column(line, self.table)
         layout.setSpacing(0)
         self.setLayout(layout)
-        self.timer = QTimer(self, singleShot=True, interval=_REST_MS)
+        self.timer = QTimer(self, singleShot=True)
         self.timer.timeout.connect(self._list_rows)
-        main_map.crowd_changed.connect(self.timer.start)
+        main_map.crowd_changed.connect(lambda: self.timer.start(_REST_MS))
 
     def switch(self) -> None:
         self.store.look(table_is_open=not self.store.state.table_is_open)
@@ -122,7 +123,6 @@ class TableBar(Panel):
         if len(dataset.embedding) > _MANY and (state.table_is_open or dataset.holds_items):
             self.results.get("index the columns", dataset, partial(_index_columns, dataset))
         self.timer.start(0)
-        self.timer.setInterval(_REST_MS)
 
     def _list_rows(self) -> None:
         if not (self.store.scene and self.isVisible() and self._map.picture):
