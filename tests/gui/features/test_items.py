@@ -133,6 +133,16 @@ def test_dates_colour_on_a_scale_and_filter_by_a_range(items, tmp_path, pick_fil
     assert in_view(items) == [12, 24]
 
 
+def test_a_category_is_ticked_by_its_name_as_by_its_box(items):
+    dialog = open_filter(items, "shop")
+    listing = dialog.findChild(QListWidget)
+    for place, across in ((0, 50), (1, 10), (2, 50), (2, 10)):
+        spot = QPoint(across, listing.visualItemRect(listing.item(place)).center().y())
+        QTest.mouseClick(listing.viewport(), Qt.MouseButton.LeftButton, pos=spot)
+    items.press("Filter", dialog)
+    assert in_view(items) == [n for n in range(120) if n % 12 < 2]
+
+
 def test_search_finds_text_inside_columns(items):
     items.search("RIVER")
     assert in_view(items) == list(range(0, 120, 2))

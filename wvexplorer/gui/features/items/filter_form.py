@@ -62,12 +62,18 @@ def _categories(values: Column, now: Filter) -> Form:
             Qt.CheckState.Checked if value in now.values else Qt.CheckState.Unchecked
         )
         listing.addItem(item)
+    listing.itemPressed.connect(_toggle)  # a press on the box itself is not reported
 
     def wanted() -> Filter:
         ticked = (v for v, item in items.items() if item.checkState() == Qt.CheckState.Checked)
         return Filter(now.column, values=tuple(ticked))
 
     return boxed(column(label("Tick those to show. With none, all are.", "hint"), listing)), wanted
+
+
+def _toggle(item: QListWidgetItem) -> None:
+    is_ticked = item.checkState() == Qt.CheckState.Checked
+    item.setCheckState(Qt.CheckState.Unchecked if is_ticked else Qt.CheckState.Checked)
 
 
 def _text(now: Filter) -> Form:
