@@ -54,6 +54,8 @@ def senses(figures, scenes):
     assert "field" in figures[2][1]
     assert "keyboard" in figures[2][2]
     assert figures[4] == [1950, 1990]
+    years = scenes[3].drawn.dataset.column("year").numbers
+    assert all(2010 in years[members] for members in scenes[3].drawn.senses.division.members)
     assert scenes[4].drawn.colours.categories == ("1950", "1970", "1990", "2010")
     assert len(scenes[5].drawn.senses.division.names) == 5
     assert scenes[2].drawn.senses.division.separation > figures[5][0] > figures[5][1]
