@@ -1,5 +1,6 @@
 import csv
 import threading
+from dataclasses import replace
 
 import numpy as np
 import pytest
@@ -119,3 +120,41 @@ def test_several_files_are_slices_without_a_control(app, tmp_path, monkeypatch):
     assert app.shown(page.ranked.table)[0][0] == "word0"
     assert page.word.neighbours.cells()[0] == ["1950", "1970", "1990"]
     assert "word0 1970" in page.word.path.label_places()
+
+
+def test_a_search_follows_one_word_unless_two_are_compared(app, page):
+    app.search("horse")
+    app.search("mouse")
+    assert app.state.selection == ("mouse",)
+    assert "mouse: change" in app.texts(page)
+    app.store.set_in("comparing", "show", word_page="pair")
+    app.search("keyboard")
+    assert app.state.selection == ("mouse", "keyboard")
+
+
+def test_the_status_bar_describes_no_map_beside_the_slices(app, page):
+    app.search("mouse")
+    assert not app.window.status.caption.text()
+    app.store.edit("show", lambda state: replace(state, view="map"))
+    app.settle()
+    assert app.window.status.caption.text().startswith("mouse and its")
+
+
+def test_a_long_sentence_is_quoted_whole(app, tmp_path):
+    sentence = f"We hold {'and we say ' * 10}that power {'is lent and ' * 10}returns."
+    (folder := tmp_path / "speeches").mkdir()
+    for year in (1800, 1810, 1900, 1910):
+        (folder / f"{year}.txt").write_text(f"{sentence} So it ends. " * 6)
+    app.open(folder)
+    app.act("compare-change")
+    app.search("power")
+    page = app.window.views.page("compare").change
+    click(app, page.timeline, page.timeline.pixel(1803, 10))
+    assert sentence in page.sentences.toPlainText()
+
+
+def test_the_timeline_yields_its_height_only_when_room_is_short(app, page):
+    assert page.timeline.height() == 125
+    page.setFixedHeight(page.minimumSizeHint().height())
+    app.settle()
+    assert page.timeline.height() < 100

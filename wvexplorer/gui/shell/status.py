@@ -30,10 +30,11 @@ class Status(Panel):
         self.store.activity.connect(self._show_progress)
 
     def depends_on(self, scene: Scene) -> object:
-        return scene.drawn.layout, scene.state.visible_pairs, scene.state.active_relation
+        state = scene.state
+        return scene.drawn.layout, state.visible_pairs, state.active_relation, _shows_slices(scene)
 
     def redraw(self, scene: Scene) -> None:
-        self.caption.setText(describe_plane(scene.drawn))
+        self.caption.setText("" if _shows_slices(scene) else describe_plane(scene.drawn))
         self.setMinimumHeight(self.cancel.sizeHint().height() + 2)  # or work would shift the map
 
     def _show_progress(self) -> None:
@@ -42,3 +43,8 @@ class Status(Panel):
             self.stage.setText(tasks[-1].stage or "Starting")
             self.bar.setValue(round(1000 * tasks[-1].done))
         self.work.setVisible(bool(tasks))
+
+
+def _shows_slices(scene: Scene) -> bool:
+    """Their picture is not the map, so the map's caption would be false of it."""
+    return scene.state.view == "compare" and scene.state.comparing.page == "change"

@@ -24,11 +24,17 @@ class Passage:
         return "".join(run for run, _ in self.pieces).strip()
 
 
-def passage(tokens: Tokens, word: int, context: int | None = None, note: str = "") -> Passage:
-    """The sentence around one or two positions, shortened if it is long."""
+def passage(
+    tokens: Tokens,
+    word: int,
+    context: int | None = None,
+    note: str = "",
+    reach: int = _WORDS_AROUND,
+) -> Passage:
+    """The sentence around one or two positions, shortened to `reach` words on each side."""
     roles = {word if context is None else context: "context"} | {word: "word"}
     first, last, boundary = min(roles), max(roles), tokens.natural_boundary
-    low, high = max(0, first - _WORDS_AROUND), min(len(tokens), last + _WORDS_AROUND + 1)
+    low, high = max(0, first - reach), min(len(tokens), last + reach + 1)
     before = np.flatnonzero(tokens.begins(boundary, slice(low, first + 1)))
     after = np.flatnonzero(tokens.begins(boundary, slice(last + 1, high + 1)))
     start = low + int(before[-1]) if len(before) else low

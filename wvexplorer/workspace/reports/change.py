@@ -27,6 +27,7 @@ from wvexplorer.workspace.scene.lookup import Lookup
 from wvexplorer.workspace.state.state import State
 
 _MOST_QUOTED, _LAST_SELECTED = 30, 10
+_QUOTED_REACH = 80  # words on each side, so that nearly every sentence can be quoted whole
 
 
 @dataclass(frozen=True, eq=False)
@@ -150,7 +151,7 @@ def sentences(
         chosen = np.linspace(0, len(spots) - 1, min(most, len(spots))).round().astype(int)
         times = {0: "never", 1: "once"}.get(len(spots), f"{len(spots):,} times")
         sample = f" ({most} shown, evenly spread)" * (len(spots) > most)
-        quoted = [passage(tokens, spots[n][0], spots[n][-1]) for n in chosen]
+        quoted = [passage(tokens, spots[n][0], spots[n][-1], reach=_QUOTED_REACH) for n in chosen]
         listings.append((f"{title} in {name}: {times}{sample}", quoted))
     return listings
 

@@ -57,9 +57,15 @@ def ask_about(scene: Lookup, *words: str) -> State:
         if state.axes.kind == "meaning" and state.layout == "pca" and not state.trail:
             return replace(state, camera=None)  # where they fall on those axes is the question
         return trail.ask(state, "words", *names)
-    if state.selected_pairs or (state.trail and state.view == "map" and state.panel != "explain"):
+    is_walking = state.trail and state.view == "map" and state.panel != "explain"
+    if state.selected_pairs or is_walking or _follows_one_word(state):
         return walk_to(scene, names[0])
     return _picture_of(scene, edits.add_to_selection(state, *names))
+
+
+def _follows_one_word(state: State) -> bool:
+    shown = state.comparing
+    return state.view == "compare" and shown.page == "change" and shown.word_page != "pair"
 
 
 def walk_to(scene: Lookup, name: str) -> State:

@@ -49,7 +49,8 @@ class ChangePage(Panel):
         self._list_field = "cuts"
         self.retry = button("Go on", "Finish the comparison that was stopped.", self._go_on)
         self.notes, self.timeline = label(kind="warning"), Timeline()
-        self.timeline.setFixedHeight(125)
+        self.timeline.setMinimumHeight(90)  # it yields to a lesson and a warning above it
+        self.timeline.setMaximumHeight(125)
         self.timeline.cut.connect(lambda cuts: edit("move a cut", cuts=cuts, quoted=None))
         self.timeline.slice_clicked.connect(lambda number: self._quote(number, ""))
         self.ranked, self.word = RankedWords(self._follow), WordPages(context, self._quote)
@@ -77,7 +78,7 @@ class ChangePage(Panel):
         )
         self._top = boxed(stretched(top, 0, 0, 0, 100))
         self.setLayout(
-            stretched(column(self._top, self.notes, self.timeline, self._stack), 0, 0, 0, 1)
+            stretched(column(self._top, self.notes, self.timeline, self._stack), 0, 0, 1, 1)
         )
         self.store.activity.connect(self._notice_stopping)
 
