@@ -14,7 +14,7 @@ from wvexplorer.workspace.loading.dataset import SAMPLE_NOTE
 from wvexplorer.workspace.loading.load import load
 from wvexplorer.workspace.state import edits
 from wvexplorer.workspace.state.source import Source, source_at
-from wvexplorer.workspace.state.state import Bookmark, State
+from wvexplorer.workspace.state.state import Bookmark, Point, State
 from wvexplorer.workspace.store import Store
 
 PETS, WEATHER = Source(("example:pets",)), Source(("example:weather",))
@@ -180,3 +180,16 @@ def test_opened_workspaces_are_freed_with_the_steps_that_need_them(store):
     while store.history.past:
         store.undo()
         assert not store.is_loading
+
+
+def test_a_recipe_changed_on_an_undos_preview_keeps_what_that_brought_back(store, outcome):
+    store.edit("point", lambda state: edits.add_point(state, Point("mine", "sentence", "cat dog")))
+    outcome.put(None)
+    store.open(WEATHER)
+    wait(store)
+    store.cache = DatasetCache()
+    store.undo()
+    wait(store, lambda: store.state.points)
+    store.change_recipe("window", window=3)
+    wait(store, lambda: store.state.recipe.window == 3)
+    assert [point.name for point in store.state.points] == ["mine"]

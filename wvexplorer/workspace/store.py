@@ -212,6 +212,8 @@ class Store:
             self._commit(history, dataset)
         else:
             self._travel(history.present.key, lambda _: history)
+            if self._loading:  # a change of recipe meanwhile builds on what is being restored
+                self._loading.then = lambda _: history.present
 
     def undo(self) -> None:
         if self._loading:

@@ -8,6 +8,7 @@ from wvexplorer.gui.features.map_controls.appearance import AppearancePanel
 from wvexplorer.gui.features.map_controls.trail_bar import TrailBar
 from wvexplorer.gui.features.senses.panel import SensesPanel
 from wvexplorer.gui.map.hover import hover_text
+from wvexplorer.workspace.state.source import Source
 
 FIELD = ["cat", "cheese", "barn", "tail", "owl", "grain", "nest", "whiskers"]
 DESK = ["click", "screen", "keyboard", "cable", "cursor", "button", "laptop", "menu"]
@@ -109,3 +110,11 @@ def test_too_few_uses_say_so(app):
     app.search("cat")
     app.press("Uses of this word")
     assert "It takes 3 uses" in app.texts(app.window.findChild(SensesPanel))
+
+
+def test_uses_that_are_all_alike_say_so(app):
+    app.window.opener.open(Source(text=("purr " * 30 + "cat " + "purr " * 30) * 8))
+    app.settle()
+    app.search("cat")
+    app.press("Uses of this word")
+    assert "same words around it" in app.banner + app.texts()

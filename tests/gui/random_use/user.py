@@ -122,6 +122,9 @@ class User:
         move()
         self.app.settle()
         self.model.check(self.store.history)
+        if self.store.is_loading and move != self.make:
+            # What an Undo's preview brings back goes again if its load fails or is cancelled.
+            self.model.undoable |= made_in(self.store.state) - self.model.made
         self.model.add(self.store.state)
         assert not self.app.banner.startswith("Something unexpected")
         if not self.store.is_loading:

@@ -24,5 +24,7 @@ def documents_or_reason(scene: Lookup, progress: Progress = silent) -> Dataset |
         found = map_documents(corpus.build, scene.embedding, cast(DocumentUnit, unit), progress)
     except InputError as error:
         return str(error)
+    if not found.embedding.usable.any():
+        return "These documents all have the same vector, so a map would be one point."
     reading = Reading("Documents", is_corpus=False)
     return Dataset(*corpus.key, found.embedding, reading, None, found.columns, rows_are="document")

@@ -41,6 +41,10 @@ class WordUses:
             f"{name} (column)" if name in own else name: v for name, v in self.columns.items()
         }
         embedding, reading = Embedding(names, uses.centred), Reading("Uses", is_corpus=False)
+        if not embedding.usable.any():
+            raise InputError(
+                "Every use of this word has the same words around it: nothing differs."
+            )
         self._dataset = Dataset(*key, embedding, reading, None, own | theirs, rows_are="use")
         self._divider, self._divided = Divider(uses), dict[int | None, "SenseMap"]()
 
