@@ -61,7 +61,7 @@ def in_the_window(words: int) -> None:
     window = app.open_window(lambda opener: opener.open_embedding(table))
     come_to_rest(window)
 
-    def watch(name: str, start) -> None:
+    def watch(name: str, start, is_new=lambda layout: True) -> None:
         before, moved, longest = window.map.picture.layout, None, 0.0
         with Meter() as meter:
             began = last = time.perf_counter()
@@ -69,7 +69,8 @@ def in_the_window(words: int) -> None:
             while window.store.jobs.is_running() or window.map.is_gliding:
                 app.application().processEvents()
                 longest = max(longest, time.perf_counter() - last)
-                if moved is None and window.map.picture.layout is not before:
+                layout = window.map.picture.layout
+                if moved is None and layout is not before and is_new(layout):
                     moved = time.perf_counter() - began
                 time.sleep(0.002)
                 last = time.perf_counter()
@@ -88,7 +89,7 @@ def in_the_window(words: int) -> None:
         ("an analogy", f"{b} - {a} + {c}"),
     ):
         watch(name, lambda text=text: window.search.search_for(text))
-    watch("neighbour map", window.menus.actions["layout-tsne"].trigger)
+    watch("neighbour map", window.menus.actions["layout-tsne"].trigger, lambda layout: layout.place)
     window.store.jobs.close()
 
 

@@ -135,7 +135,10 @@ class Runner:
         return {name: job.task for name, job in self._jobs.items() if not job.quiet}
 
     def deliver(self) -> None:
-        while not self._mail.empty():
+        """Only what has come so far, or a job that posts fast would keep the window here."""
+        for _ in range(self._mail.qsize()):
+            if self._mail.empty():  # a handler's dialog has delivered the rest
+                return
             task, kind, value = self._mail.get()
             name = next((name for name, job in self._jobs.items() if job.task is task), None)
             if name is None:

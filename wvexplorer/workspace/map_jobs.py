@@ -129,9 +129,11 @@ class MapJobs:
             failed, quiet = partial(self._failed, name), name not in (NEIGHBOUR_MAP, DOCUMENTS)
             self._jobs.start(name, work, lambda _: self._arrived(), failed, self._show, quiet)
 
-    def _show(self, frame: Floats) -> None:
-        self._frame = frame
-        self._arrived()
+    def _show(self, latest: list[Floats]) -> None:
+        """Frames that were overtaken while the window drew are passed over."""
+        if (frame := latest[0]) is not self._frame:
+            self._frame = frame
+            self._arrived()
 
 
 def _is_next_epoch(scene: Scene, earlier: Scene) -> bool:
@@ -142,4 +144,11 @@ def _is_next_epoch(scene: Scene, earlier: Scene) -> bool:
 
 
 def _settle(scene: Scene, is_watched: bool, task: Task) -> None:
-    make_neighbour_map(scene, task, task.offer if is_watched else lambda _: None)
+    latest: list[Floats] = []
+
+    def watch(frame: Floats) -> None:
+        if is_watched:
+            latest[:] = [frame]
+            task.offer(latest)
+
+    make_neighbour_map(scene, task, watch)
