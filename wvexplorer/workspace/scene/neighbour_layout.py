@@ -50,7 +50,11 @@ def neighbour_layout(scene: Lookup, coordinates: Floats, is_settled: bool) -> La
     def place(term: Term) -> Floats:
         """Among its nearest words: the mean of those of them that lie together."""
         if (key := term.vector.tobytes()) not in known:
-            cosines = np.where(placed, embedding.cosines(term.vector), -np.inf)
+            # At first only the start of a large table is placed, and the rest need not be read.
+            first = slice(len(placed) - int(placed[::-1].argmax()))
+            with np.errstate(all="ignore"):
+                cosines = embedding.vectors[first] @ term.vector / embedding.norms[first]
+            cosines[~placed[first]] = -np.inf
             hosts = coordinates[:, top_rows(cosines, _HOSTS)].T
             apart = np.linalg.norm(hosts[:, None] - hosts, axis=2)
             by_rank = 1 / np.arange(1, len(hosts) + 1)
