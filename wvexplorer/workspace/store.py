@@ -262,12 +262,8 @@ class Store:
         name = next(reversed(self.jobs.shown()), None)
         if name == LOAD:
             self.cancel_load()
-        elif name == NEIGHBOUR_MAP:
-            self._leave_neighbour_map()
-        elif name == USES:
-            self._leave_uses()
-        elif name == DOCUMENTS:
-            self.edit("go back", back)
+        elif name in (NEIGHBOUR_MAP, USES, DOCUMENTS):
+            self._leave_map(name)
         elif name:
             self.jobs.cancel(name)
 
@@ -350,23 +346,17 @@ class Store:
             self._map_jobs.follow(self.scene, earlier, self.is_loading)
         self.changed.emit()
 
-    def _leave_neighbour_map(self) -> None:
-        self.edit("cancel the map", lambda s: replace(set_layout(s, "pca"), trail=s.trail))
-
-    def _leave_uses(self) -> None:
-        """For the text's own vectors, if it was others that did not come."""
-        if self.state.uses.vectors:
+    def _leave_map(self, job: str) -> None:
+        """Stop asking for the map that this job will not bring."""
+        if job == NEIGHBOUR_MAP:
+            self.edit("cancel the map", lambda s: replace(set_layout(s, "pca"), trail=s.trail))
+        elif job == USES and self.state.uses.vectors:  # the text's own vectors are still there
             self.set_in("uses", "change the vectors", vectors=None)
-        else:
+        elif job in (USES, DOCUMENTS):
             self.edit("go back", back)
 
     def _fail_map_job(self, name: str, error: Exception) -> None:
-        if name == NEIGHBOUR_MAP:
-            self._leave_neighbour_map()
-        elif name == USES:
-            self._leave_uses()
-        elif name == DOCUMENTS:
-            self.edit("go back", back)
+        self._leave_map(name)
         self.problem.emit(error)
 
 

@@ -1,7 +1,5 @@
 """What takes the place of axes: rings of cosines around a word, and the spokes of a 3D map."""
 
-import math
-
 from PySide6.QtCore import QLineF, QPointF, Qt
 from PySide6.QtGui import QPainter
 
@@ -40,7 +38,7 @@ def guide_labels(fit: Fit, viewport: Viewport, placer: LabelPlacer, theme: Theme
             spoke = QLineF.fromPolar(1 - cosine, -angle)
             text = f"cosine {cosine:zg}".replace("-", "−")
             label = Label(text, viewport.pixel((spoke.dx(), spoke.dy())), face, theme.muted)
-            if math.isfinite(label.point[0]) and placer.place(label, (ON_TOP,), 0):
+            if placer.place(label, (ON_TOP,), 0):
                 placed.append(label)
                 break
     return placed
