@@ -8,6 +8,7 @@ import pytest
 
 import wvexplorer as wv
 from tests.formats.corpus import samples
+from tests.formats.corpus.rows import documents_of
 from tests.formats.corpus.samples import LABELS, MARKED_UP, TABLES, TEXTS, WORDS
 from wvexplorer.formats.corpus import lines, pdf, word, xml_text
 from wvexplorer.formats.corpus.reader import read_corpus
@@ -31,7 +32,7 @@ def words(corpus):
 
 
 def texts(corpus):
-    return [document.text for document in corpus.documents]
+    return [document.text for document in documents_of(corpus)]
 
 
 @pytest.mark.parametrize("name", MARKED_UP)
@@ -71,7 +72,7 @@ def test_every_row_of_a_table_is_read(read, name):
 @pytest.mark.parametrize("shape", ["columns", "index", "split", "table", "lists", "wrapped"])
 def test_json_keeps_its_columns(read, shape):
     corpus = read("a.json", TABLES[f"{shape}.json"], text_column="text")
-    assert [document.category for document in corpus.documents] == LABELS
+    assert [document.category for document in documents_of(corpus)] == LABELS
 
 
 def test_one_record_is_one_document_and_unread_text_is_named(read):
@@ -90,7 +91,7 @@ def test_parquet_and_excel(read, tmp_path):
     )  # fmt: skip
     corpus = read("a.parquet", table)
     assert texts(corpus) == TEXTS * 1000 and corpus.text_column == "a.b"
-    assert (corpus.documents[-1].name, corpus.documents[-1].category) == (
+    assert (documents_of(corpus)[-1].name, documents_of(corpus)[-1].category) == (
         "a.parquet row 3000",
         "shop",
     )
@@ -123,7 +124,7 @@ def test_conll_gives_written_words_and_documents(read):
     rows = ["1-2\tdu", "1\tde", "2\tle", "2.1\test", "3\tpain"]
     sentence = "".join(row + "\t_" * 8 + "\n" for row in rows)
     corpus = read("a.conllu", f"# newdoc\n{sentence}\n" * 2)
-    assert [(d.name, d.text) for d in corpus.documents] == [
+    assert [(d.name, d.text) for d in documents_of(corpus)] == [
         ("a.conllu", "du pain"),
         ("a.conllu part 2", "du pain"),
     ]

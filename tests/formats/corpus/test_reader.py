@@ -8,6 +8,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from tests.formats.corpus.rows import documents_of
 from wvexplorer.formats.corpus.reader import read_corpus
 from wvexplorer.formats.recognise import recognise, unpacked_size
 from wvexplorer.model import limits
@@ -32,7 +33,7 @@ def save(tmp_path):
 
 
 def texts(path, **options):
-    return [document.text for document in read_corpus([path], **options).documents]
+    return [document.text for document in documents_of(read_corpus([path], **options))]
 
 
 @pytest.mark.parametrize(
@@ -97,7 +98,7 @@ def test_folders_and_archives_of_them_agree(save, tmp_path, archive):
     if archive:
         path = tmp_path / shutil.make_archive(str(path), archive, tmp_path, "c")
     corpus = read_corpus([path])
-    assert [(d.name, d.category, d.text) for d in corpus.documents] == [
+    assert [(d.name, d.category, d.text) for d in documents_of(corpus)] == [
         ("a.txt", "", "one"),
         ("news/old/b.txt.gz", "news/old", "two"),
     ]
@@ -138,7 +139,7 @@ def test_tables_as_people_save_them(save, name, content):
     assert recognise(path) == "corpus"
     for options in ({}, {"text_column": "review", "label_column": "label"}):
         corpus = read_corpus([path], **options)
-        assert [(d.text, d.category) for d in corpus.documents] == ROWS
+        assert [(d.text, d.category) for d in documents_of(corpus)] == ROWS
         assert corpus.text_column.lower() == "review"
         assert corpus.text_column in corpus.columns
 
@@ -146,8 +147,8 @@ def test_tables_as_people_save_them(save, name, content):
 def test_tables_without_a_header_quotes_or_a_second_column(save):
     messages = save("a.tsv", 'ham\t"Go on then, she said\nspam\tWin now\nham\tSee you\n')
     corpus = read_corpus([messages], label_column="1")
-    assert [d.text for d in corpus.documents] == ['"Go on then, she said', "Win now", "See you"]
-    assert [d.category for d in corpus.documents] == ["ham", "spam", "ham"]
+    assert [d.text for d in documents_of(corpus)] == ['"Go on then, she said', "Win now", "See you"]
+    assert [d.category for d in documents_of(corpus)] == ["ham", "spam", "ham"]
     assert texts(save("b.csv", "text\nwell, yes\nno, never\n")) == ["well, yes", "no, never"]
     assert texts(save("b.csv", "Hello, my friend.\nGo.\n")) == ["Hello, my friend.", "Go."]
     assert texts(save("c.txt", TSV), text_column="label") == ["pos", "neg", "pos"]
@@ -261,4 +262,4 @@ def test_any_file_gives_text_or_our_own_error(save, suffix, content):
 
 def test_merged_headings_above_the_header_are_a_title(tmp_path):
     (path := tmp_path / "t.csv").write_text("Details,,Values\ntext,label,score\nA cat.,pets,4\n")
-    assert [(d.text, d.category) for d in read_corpus([path]).documents] == [("A cat.", "pets")]
+    assert [(d.text, d.category) for d in documents_of(read_corpus([path]))] == [("A cat.", "pets")]

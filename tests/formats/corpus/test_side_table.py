@@ -2,8 +2,8 @@ import shutil
 
 import pytest
 
+from tests.formats.corpus.rows import columns_of
 from wvexplorer.formats.corpus.reader import read_corpus
-from wvexplorer.model.text.metadata import document_columns
 
 
 @pytest.fixture
@@ -27,7 +27,7 @@ def test_a_table_beside_the_files_is_their_metadata(folder, table, packed):
     (folder / "list.csv").write_text(table, "utf-8", newline="")
     archive = type(folder)(shutil.make_archive(folder, "zip", folder.parent, folder.name))
     corpus = read_corpus([archive if packed else folder])
-    columns = document_columns(corpus.documents)
+    columns = columns_of(corpus.documents)
     assert columns["party"] == ["Republican", "Democratic", ""]
     assert columns["year"] == ["1861", "1913", "1933"]
     assert "no row for 1933-Roosevelt.txt." in corpus.notes[-1]
@@ -37,4 +37,4 @@ def test_a_table_beside_the_files_is_their_metadata(folder, table, packed):
 def test_a_table_of_texts_stays_text_and_keeps_its_other_columns(folder):
     (folder / "posts.csv").write_text("text,stars\nA fine speech.,5\nToo long by half.,\n")
     documents = read_corpus([folder]).documents
-    assert [each.metadata for each in documents] == [{}, {}, {}, {"stars": "5"}, {}]
+    assert columns_of(documents)["stars"] == ["", "", "", "5", ""]

@@ -1,9 +1,10 @@
 import numpy as np
 import pytest
 
+from tests.formats.corpus.rows import columns_of
 from wvexplorer.model.errors import InputError
 from wvexplorer.model.text.document import Document
-from wvexplorer.model.text.metadata import document_columns, plain_names
+from wvexplorer.model.text.metadata import plain_names
 from wvexplorer.model.text.passages import passage
 from wvexplorer.model.text.tokenize import tokenize
 from wvexplorer.model.text.tokens import TokenOptions
@@ -22,7 +23,7 @@ def files(*names):
 
 
 def test_names_and_folders_give_columns():
-    columns = document_columns(files("us/1861-Lincoln.txt", "uk/pm/Blair_1997-05-02.txt.gz", "x"))
+    columns = columns_of(files("us/1861-Lincoln.txt", "uk/pm/Blair_1997-05-02.txt.gz", "x"))
     assert columns == {
         "year": ["1861", "1997", ""],
         "date": ["", "1997-05-02", ""],
@@ -33,9 +34,9 @@ def test_names_and_folders_give_columns():
 
 
 def test_serial_numbers_are_not_years_and_a_table_has_the_last_word():
-    assert document_columns(files("12.txt", "1861.txt", "3020.txt", "118612.txt")) == {}
+    assert columns_of(files("12.txt", "1861.txt", "3020.txt", "118612.txt")) == {}
     dated = Document("1861.txt", "text", "1861.txt", metadata={"Year": "1862"})
-    assert document_columns([dated]) == {"Year": ["1862"]}
+    assert columns_of([dated]) == {"Year": ["1862"]}
 
 
 def test_plain_names_stay_distinct():

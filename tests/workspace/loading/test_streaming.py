@@ -19,6 +19,8 @@ from wvexplorer.model.errors import InputError
 from wvexplorer.model.progress import silent
 from wvexplorer.model.recipe import Recipe
 from wvexplorer.model.text import chunks
+from wvexplorer.model.train import glove
+from wvexplorer.model.train.settings import default_settings
 from wvexplorer.model.work import scratch, stored
 from wvexplorer.workspace.loading import background
 from wvexplorer.workspace.loading.changed_text import text_fingerprint
@@ -86,7 +88,8 @@ def test_a_file_that_is_streamed_reads_as_it_does_whole(tmp_path, monkeypatch, n
         found = stages.tokens
         assert bool(stored.folder_of(found.ids)) == (recipe is TIGHT)
         arrays = found.ids.tolist(), found.breaks.tolist()
-        return found.types, arrays, found.document_names, found.document_columns, reading
+        columns = {title: list(cells) for title, cells in found.document_columns.items()}
+        return found.types, arrays, list(found.document_names), columns, reading
 
     whole = read(Recipe())
     in_small_pieces(monkeypatch)
@@ -102,7 +105,8 @@ def test_a_broken_record_far_into_a_stream_is_found_by_its_line(tmp_path, monkey
         wv.count(tmp_path / "a.jsonl", memory="1MB")
 
 
-def test_memory_does_not_grow_with_the_text(tmp_path, monkeypatch):
+@pytest.mark.parametrize("name", ["a.txt", "a.csv"])
+def test_memory_does_not_grow_with_the_text(tmp_path, monkeypatch, name):
     in_small_pieces(monkeypatch, 20_000)
     monkeypatch.setattr(stored, "SCANNED", 10_000)
     monkeypatch.setattr("wvexplorer.model.text.tokenize._STREAM_BLOCK", 10_000)
@@ -110,12 +114,28 @@ def test_memory_does_not_grow_with_the_text(tmp_path, monkeypatch):
     monkeypatch.setattr(counts, "_PAIRS_PER_SHARD", 50_000)
     peaks = []
     for copies in (1, 20, 60):  # The first loads the modules.
-        (tmp_path / "a.txt").write_text("\n".join(LINES * copies), "utf-8")
+        rows = (f'{n},"{line}"' for n, line in enumerate(LINES * copies))
+        (tmp_path / name).write_text(
+            "\n".join(["id,text", *rows] if "csv" in name else LINES * copies), "utf-8"
+        )
         tracemalloc.start()
-        wv.count(tmp_path / "a.txt", memory="20MB")
+        wv.count(tmp_path / name, memory="20MB", text_column="text" if "csv" in name else None)
         peaks.append(tracemalloc.get_traced_memory()[1])
         tracemalloc.stop()
     assert peaks[2] < 1.2 * peaks[1]
+
+
+def test_glove_shuffles_the_same_pairs_on_disk(source, monkeypatch):
+    monkeypatch.setattr(glove, "_RUN", 1_000)
+    settings, random = default_settings("glove", 1), np.random.default_rng(0)
+    held, mapped = (
+        glove.shuffled_cells(load(Request(source, recipe)).build.counts.matrix, settings, random)
+        for recipe in (Recipe(dim=5), TIGHT)
+    )
+    assert stored.folder_of(mapped) and len(mapped) > 5_000
+    np.testing.assert_array_equal(np.sort(mapped), np.sort(held))
+    assert abs(np.corrcoef(mapped["word"][:1_000], np.arange(1_000))[0, 1]) < 0.1
+    assert mapped["word"][:1_000].mean() == pytest.approx(held["word"].mean(), rel=0.1)
 
 
 def test_the_working_files_go_with_the_dataset(source, litter):

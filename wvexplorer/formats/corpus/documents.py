@@ -64,11 +64,10 @@ class FileReading:
                 rows = self.rows or Rows.of(part, file, choices.text_column, choices.label_column)
                 self.table = None if self.rows or file.size > _SIDE_TABLE_BYTES else part
                 self.rows = rows
-                for document in rows.documents(part, whole):
-                    if (count := count + 1) % 10_000 == 0:
-                        file.parsing(1)
-                    kept = file.spool.keep(document.text)
-                    yield document if kept is document.text else replace(document, text=kept)
+                for document in rows.documents(part, whole, file.spool):
+                    count += 1
+                    file.report_again()
+                    yield document
             elif text := self._cleaned(part):
                 count, text = count + 1, file.spool.keep(text)
                 yield replace(whole, name=name + f" part {count}" * (count > 1), text=text)

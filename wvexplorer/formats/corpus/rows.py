@@ -1,20 +1,22 @@
 """From a table to documents."""
 
 import re
-import sys
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 
 from wvexplorer.formats.corpus.cleaning import SAMPLE_CHARACTERS, Cleaner
 from wvexplorer.formats.files.tables import LABEL_NAMES, Table
 from wvexplorer.formats.files.text import TextFile
-from wvexplorer.model.text.document import Document
+from wvexplorer.model.text.cells import joined_cells
+from wvexplorer.model.text.document import Document, EncodedText, RowCells, joined_rows
+from wvexplorer.model.text.spool import Spool
+from wvexplorer.model.threads import blocks
 
 # Scraped reviews are full of these, which would make "br" one of the commonest words.
 _LINE_BREAK_TAG = re.compile(r"<br ?/?>", re.IGNORECASE)
 ON_COLUMNS = ("The text was taken", "The labels were taken", "That is only")
 """How the notes on the choice of columns begin."""
-_SAMPLE_ROWS = 200
+_SAMPLE_ROWS, _ROWS_AT_ONCE = 200, 10_000
 _MOST_COLUMNS, _LONGEST_CELL = 100, 200
 _ORANGE_TYPES = re.compile(r"[dcst]|discrete|continuous|string|text|time|basket")
 _ORANGE_FLAGS = re.compile(r"(?:(?:[cmiw]|class|meta|ignore|weight|[\w-]+=\S*)(?: +|$))*")
@@ -46,26 +48,48 @@ class Rows:
         cleaner = None if file.keep_markup else Cleaner.suited_to(cells, file.markup, cells=True)
         return cls(table.columns, text, label, cleaner)
 
-    def documents(self, table: Table, whole: Document) -> Iterator[Document]:
+    def documents(self, table: Table, whole: Document, spool: Spool) -> Iterator[Document]:
+        """Runs of the rows that have text."""
         self.columns = table.columns  # Later records may have more.
-        for row in table.rows:
-            self.done += 1
-            cell = _LINE_BREAK_TAG.sub("\n", row[self.text])
-            if cell := (self.cleaner.clean(cell) if self.cleaner else cell).strip():
-                category = whole.category if self.label is None else row[self.label].strip()
-                name = f"{whole.name} row {self.done}"
-                metadata = cells_of(self.columns, row, self.text)
-                yield Document(name, cell, whole.file, category, whole.encoding, metadata)
+        for part in blocks(len(table.rows), _ROWS_AT_ONCE):
+            numbered = enumerate(table.rows[part], self.done + 1)
+            self.done += part.stop - part.start
+            if kept := [(n, text, row) for n, row in numbered if (text := self._text_of(row))]:
+                numbers, texts, rows = zip(*kept, strict=True)
+                yield replace(
+                    whole,
+                    text=spool.joined([joined_rows(texts)]),
+                    category=whole.category if self.label is None else "",
+                    rows=self._cells(numbers, rows, spool),
+                )
+
+    def _text_of(self, row: list[str]) -> str:
+        cell = _LINE_BREAK_TAG.sub("\n", row[self.text])
+        return (self.cleaner.clean(cell) if self.cleaner else cell).strip()
+
+    def _cells(self, numbers: Sequence[int], rows: Sequence[list[str]], spool: Spool) -> RowCells:
+        def kept(values: Iterable[str]) -> EncodedText:
+            return spool.joined([joined_cells(values)])
+
+        label = self.label
+        labels = None if label is None else kept(row[label].strip() for row in rows)
+        columns = {
+            title: kept(_shortened(row[place]) for row in rows)
+            for place, title in enumerate(self.columns[:_MOST_COLUMNS])
+            if place != self.text
+        }
+        return RowCells(len(rows), kept(map(str, numbers)), labels, columns)
 
 
 def cells_of(columns: list[str], row: list[str], without: int) -> dict[str, str]:
-    """A row as metadata. Long cells are other texts, of which the start will do."""
+    """A row as metadata."""
     cells = enumerate(zip(columns[:_MOST_COLUMNS], row, strict=False))
-    return {
-        title: sys.intern(cell.strip()[:_LONGEST_CELL])
-        for place, (title, cell) in cells
-        if cell and place != without
-    }
+    return {title: _shortened(cell) for place, (title, cell) in cells if cell and place != without}
+
+
+def _shortened(cell: str) -> str:
+    """Long cells are other texts, of which the start will do."""
+    return cell.strip()[:_LONGEST_CELL]
 
 
 def without_orange_header(table: Table, file: TextFile) -> Table:

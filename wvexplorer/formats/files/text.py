@@ -36,6 +36,7 @@ class TextFile:
     """Whether to read it as it was read for a workspace of version 1."""
     spool: Spool = field(default_factory=Spool)
     _share_read: float = 0.5
+    _share_parsed: float = 0
 
     @property
     def cut(self) -> bool:
@@ -149,7 +150,12 @@ class TextFile:
         return data
 
     def parsing(self, done: float) -> None:
+        self._share_parsed = done
         self.report(0.5 + done / 2)
+
+    def report_again(self) -> None:
+        """So that Cancel is noticed."""
+        self.parsing(self._share_parsed)
 
 
 def too_large(name: str, limit: int, kind: str) -> FileError:

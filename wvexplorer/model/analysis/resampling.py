@@ -12,6 +12,7 @@ from wvexplorer.model.arrays import Ints
 from wvexplorer.model.build.pipeline import Build, Stages, follow_plan
 from wvexplorer.model.errors import InputError
 from wvexplorer.model.progress import Progress, silent
+from wvexplorer.model.text.cells import Cells
 from wvexplorer.model.text.tokens import BREAK_BITS, Boundary, Tokens
 from wvexplorer.model.text.units import cut_into
 from wvexplorer.model.threads import single_threaded_blas, threaded_map
@@ -65,7 +66,7 @@ def _with_plain_documents(built: Build) -> Build:
     if counting.context != "document":
         return built
     units = cut_into(built.tokens, counting.document)
-    names = [units.names[owner] for owner in units.owners.tolist()]
+    names = Cells.of([units.names[owner] for owner in units.owners.tolist()])
     tokens = replace(built.tokens, document_starts=units.starts, document_names=names)
     plan = replace(built.plan, counting=replace(counting, document="row"))
     return replace(built, tokens=tokens, plan=plan)
@@ -94,7 +95,7 @@ def _pooled(first: Tokens, second: Tokens, like: Tokens) -> Tokens:
         ids=np.concatenate(ids),
         breaks=np.concatenate([first.breaks, second.breaks]),
         document_starts=np.append(first.document_starts, second.document_starts + len(first)),
-        document_names=first.document_names + second.document_names,
+        document_names=Cells.of([*first.document_names, *second.document_names]),
     )
 
 

@@ -157,12 +157,13 @@ def _train(
     from wvexplorer.model.train.word2vec import train_word2vec
 
     vocabulary = counts.vocabulary
-    text = Growing(np.int32, folder_of(tokens.ids))
-    for part in scan(tokens.ids):
+    rows, starts = (Growing(kind, folder_of(tokens.ids)) for kind in (np.int32, np.int64))
+    for part in scan(tokens.ids, tokens.breaks):
         progress("Preparing to train", part.start / len(tokens))
-        text.add(vocabulary.row_of_type[tokens.ids[part]])
-    rows, starts = text.done(), tokens.starts(counts.settings.boundary)
-    return train_word2vec(rows, starts, vocabulary.frequencies, settings, progress, on_epoch)
+        rows.add(vocabulary.row_of_type[tokens.ids[part]])
+        starts.add(part.start + np.flatnonzero(tokens.begins(counts.settings.boundary, part)))
+    text = rows.done(), starts.done()
+    return train_word2vec(*text, vocabulary.frequencies, settings, progress, on_epoch)
 
 
 def _notes(recipe: Recipe, tokens: Tokens, counts: Counts, embedding: Embedding) -> tuple[str, ...]:

@@ -150,9 +150,9 @@ def _documents(tokens: Tokens, by_chapter: bool) -> Parts:
 def _columns(tokens: Tokens, documents: Parts) -> dict[str, list[str]]:
     files = list(dict.fromkeys(tokens.document_files))
     short = dict(zip(files, plain_names(files), strict=True))
-    owners = tokens.document_at(documents.starts).tolist()
+    own_files = tokens.document_files.take(tokens.document_at(documents.starts))
     columns = columns_at(tokens, documents.starts)
-    columns.setdefault("file", [short[tokens.document_files[owner]] for owner in owners])
+    columns.setdefault("file", [short[file] for file in own_files])
     return columns
 
 

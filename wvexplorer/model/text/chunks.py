@@ -10,7 +10,7 @@ import numpy as np
 
 from wvexplorer.model.arrays import Ints
 from wvexplorer.model.progress import Progress, silent
-from wvexplorer.model.text.document import EncodedText
+from wvexplorer.model.text.document import DOCUMENT_END, Document, EncodedText
 from wvexplorer.model.text.tokens import BLANK_LINE_CHUNK
 from wvexplorer.model.threads import blocks
 from wvexplorer.model.work.scratch import Scratch, growing
@@ -21,8 +21,8 @@ if TYPE_CHECKING:
     from wvexplorer.model.compiled.chunk_table import ChunkTable
 
 Text: TypeAlias = str | EncodedText
-Shard: TypeAlias = list[tuple[Text, bool]]
-"""Parts of texts, each with whether its document ends there."""
+Shard: TypeAlias = list[tuple[Text, bool, bool]]
+"""Parts of texts, each with whether it is of joined rows, and whether its text ends there."""
 
 STAGE = "Finding words"
 LINE_CHUNK, _DOCUMENT_CHUNK, _ = MARK_CHUNKS = (0, 1, BLANK_LINE_CHUNK)
@@ -32,18 +32,21 @@ _COMPILED_CHARACTERS = 15_000_000
 _SHARDS_IN_MEMORY = 8
 _LOOK_AHEAD = 4096
 # Stand-ins that carry a line's and a document's end through `str.split`.
-_LINE_END, _DOCUMENT_END, _BLANK_LINE_END = "\0", "\1", "\0\0"
+_LINE_END, _DOCUMENT_END, _BLANK_LINE_END = "\0", DOCUMENT_END, "\0\0"
 _WORD_END = re.compile(r"(?<=\S)\s")
 
 
 def number_chunks(
-    texts: Sequence[Text], work: Work, scratch: Scratch | None, progress: Progress
+    documents: Sequence[Document], work: Work, scratch: Scratch | None, progress: Progress
 ) -> tuple[list[str], Ints]:
     """The distinct chunks in order of appearance, and the text as their numbers."""
-    compiled = sum(map(len, texts)) >= _COMPILED_CHARACTERS
+    total = sum(len(each.text) for each in documents)
+    compiled = total >= _COMPILED_CHARACTERS
     table = _new_table(compiled, progress)
     size = work.text_bytes // _SHARDS_IN_MEMORY
-    shards = {f"chunks-{size}-{n}": (each, compiled) for n, each in enumerate(_shards(texts, size))}
+    shards = {
+        f"chunks-{size}-{n}": (each, compiled) for n, each in enumerate(_shards(documents, size))
+    }
     stream = growing(scratch, "stream", np.int32)
     after_line_end = False
 
@@ -58,9 +61,9 @@ def number_chunks(
         progress(STAGE, 0.4 * done)
 
     if len(shards) == 1 and not scratch:  # its own numbers are the corpus's
-        total, done = sum(map(len, texts)) + 1, 0
+        done = 0
         for piece in _marked(next(iter(shards.values()))[0]):
-            report(min(1, done / total))
+            report(min(1, done / (total + 1)))
             add(table.number(piece))
             done += len(piece)
     else:
@@ -79,15 +82,15 @@ def _number_shard(shard: Shard, compiled: bool) -> tuple[Ints, Ints]:
     return np.frombuffer(table.joined(), np.uint8), numbers
 
 
-def _shards(texts: Iterable[Text], size: int) -> Iterator[Shard]:
+def _shards(documents: Iterable[Document], size: int) -> Iterator[Shard]:
     shard: Shard = []
     room = size
-    for text in texts:
-        start = 0
+    for document in documents:
+        text, of_rows, start = document.text, bool(document.rows), 0
         while (stop := _word_end(text, start + max(room, 0))) < len(text):
-            yield [*shard, (_part(text, start, stop), False)]
+            yield [*shard, (_part(text, start, stop), of_rows, False)]
             shard, start, room = [], stop, size
-        shard.append((_part(text, start, stop), True))
+        shard.append((_part(text, start, stop), of_rows, True))
         if (room := room - (stop - start) - 1) <= 0:
             yield shard
             shard, room = [], size
@@ -117,9 +120,10 @@ def _marked(shard: Shard) -> Iterator[str]:
     """The text in pieces of a handy size, with line and document ends as chunks of their own."""
     pieces: list[str] = []
     size = 0
-    for text, ends_document in shard:
+    for text, of_rows, ends_document in shard:
         for piece in _cut_at_word_ends(text):
-            piece = piece.replace(_LINE_END, " ").replace(_DOCUMENT_END, " ")
+            piece = piece.replace(_LINE_END, " ")
+            piece = piece if of_rows else piece.replace(_DOCUMENT_END, " ")
             pieces.append(f" {_LINE_END} ".join(piece.splitlines()))
             size += len(piece)
             if size >= _PIECE_CHARACTERS:

@@ -1,11 +1,13 @@
 """The unit in which text reaches the tokeniser."""
 
 import codecs
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
 from itertools import chain
 
 from wvexplorer.model.work.stored import Stored
+
+DOCUMENT_END = "\1"
 
 
 @dataclass(frozen=True, slots=True)
@@ -36,15 +38,31 @@ class EncodedText:
 
 
 @dataclass(frozen=True, slots=True)
+class RowCells:
+    """What stands beside the texts of some rows of a table. Each column is `joined_cells`."""
+
+    count: int
+    numbers: EncodedText
+    labels: EncodedText | None
+    columns: Mapping[str, EncodedText]
+
+
+@dataclass(frozen=True, slots=True)
 class Document:
-    """A text file, or one row of a table."""
+    """A text file, or a run of a table's rows, each of which counts as a document."""
 
     name: str
     text: str | EncodedText
     file: str = ""
-    """The file it came from, as shown to the user; the rows of a table share one."""
+    """The file it came from, as shown to the user."""
     category: str = ""
-    """Its subfolder or its label column's value, if any."""
+    """Its subfolder, or its label in a table beside the files. It overrules a row's label."""
     encoding: str = ""
     metadata: Mapping[str, str] = field(default_factory=dict)
-    """Its row's other cells, or its row in a table beside the files."""
+    """Its row in a table beside the files."""
+    rows: RowCells | None = None
+    """If there are any, `text` is their `joined_rows`."""
+
+
+def joined_rows(texts: Iterable[str]) -> str:
+    return f" {DOCUMENT_END} ".join([text.replace(DOCUMENT_END, " ") for text in texts])

@@ -2,11 +2,18 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from contextlib import suppress
 from datetime import date
+from functools import partial
+from itertools import pairwise
+from typing import NamedTuple
 
+import numpy as np
+
+from wvexplorer.model.text.cells import END, Cells, joined_cells
 from wvexplorer.model.text.document import Document
+from wvexplorer.model.work.scratch import Scratch, growing
 
 _YEAR = r"(?<!\d)(1[0-9]{3}|20[0-9]{2})"
 _DATE = re.compile(_YEAR + r"([-_./]?)(\d\d)\2(\d\d)(?!\d)")
@@ -15,18 +22,77 @@ _SUFFIXES = re.compile(
     r"(?:\.[a-z][a-z0-9]{1,6})?(?:\.(?:gz|xz|bz2|zst))?(?=$| row | part |, )", re.I
 )
 _TITLES = ("title", "headline")
+_AT_ONCE = 20
 
 
-def document_columns(documents: Sequence[Document]) -> dict[str, list[str]]:
+class Described(NamedTuple):
+    names: Cells
+    files: Cells
+    categories: Cells
+    columns: dict[str, Cells]
     """Those of tables, then those that the files' names give. A missing value is empty."""
-    given = dict.fromkeys(title for document in documents for title in document.metadata)
-    columns = {title: [each.metadata.get(title, "") for each in documents] for title in given}
-    files = [document.file for document in documents]
-    taken = set(map(str.casefold, columns))
-    for title, values in _from_paths(set(files)).items():
+
+
+def describe(documents: Sequence[Document], scratch: Scratch | None = None) -> Described:
+    """With a value for each row of a table. Given a `scratch`, they are mapped from there."""
+    titles = dict.fromkeys(
+        title
+        for each in documents
+        for title in (*each.metadata, *(each.rows.columns if each.rows else ()))
+    )
+    columns: dict[str, Callable[[Document], str]] = {t: partial(_given, t) for t in titles}
+    taken = set(map(str.casefold, titles))
+    for title, values in _from_paths({each.file for each in documents}).items():
         if title not in taken:
-            columns[title] = [values.get(file, "") for file in files]
-    return {title: values for title, values in columns.items() if any(values)}
+            columns[title] = partial(_by_file, values)
+    # All in one file, since each mapping holds a file open, and macOS allows only 256.
+    data, edges = growing(scratch, "cells", np.uint8), [0]
+    writers: list[Callable[[Document], str]] = [_names, _files, _categories, *columns.values()]
+    for cells_of in writers:
+        for start in range(0, len(documents), _AT_ONCE):
+            text = "".join(map(cells_of, documents[start : start + _AT_ONCE]))
+            data.add(np.frombuffer(text.encode(errors="replace"), np.uint8))
+        edges.append(data.length)
+    whole, count = data.done(), sum(map(_count, documents))
+    names, files, categories, *others = (Cells(whole[a:b], count) for a, b in pairwise(edges))
+    filled = {t: cells for t, cells in zip(columns, others, strict=True) if not cells.is_blank}
+    return Described(names, files, categories, filled)
+
+
+def _count(document: Document) -> int:
+    return document.rows.count if document.rows else 1
+
+
+def _same(value: str, document: Document) -> str:
+    return joined_cells([value]) * _count(document)
+
+
+def _names(document: Document) -> str:
+    if not document.rows:
+        return _same(document.name, document)
+    numbers = document.rows.numbers.decoded().split(END)[:-1]
+    return joined_cells(f"{document.name} row {number}" for number in numbers)
+
+
+def _files(document: Document) -> str:
+    return _same(document.file or document.name, document)
+
+
+def _categories(document: Document) -> str:
+    labels = document.rows and not document.category and document.rows.labels
+    return labels.decoded() if labels else _same(document.category, document)
+
+
+def _given(title: str, document: Document) -> str:
+    shared = document.metadata.get(title, "")
+    own = document.rows and document.rows.columns.get(title)
+    if own and shared:
+        return joined_cells(cell or shared for cell in own.decoded().split(END)[:-1])
+    return own.decoded() if own else _same(shared, document)
+
+
+def _by_file(values: dict[str, str], document: Document) -> str:
+    return _same(values.get(document.file, ""), document)
 
 
 def _from_paths(paths: set[str]) -> dict[str, dict[str, str]]:

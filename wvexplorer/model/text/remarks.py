@@ -55,7 +55,6 @@ def require_running_text(tokens: Tokens, boundary: Boundary) -> None:
     if len(tokens) > 1.1 * len(tokens.document_names):
         unit, remedy = str(boundary), "if the words run on, make the document the boundary"
     else:
-        is_table = len(set(tokens.document_files)) < len(tokens.document_names)
-        unit = "row" if is_table else "document"
+        unit = "row" if tokens.has_rows else "document"
         remedy = f"give each {unit} a whole sentence or text, or choose another text column"
     raise InputError(f"Each {unit} holds one word, so no word has neighbours to count: {remedy}.")

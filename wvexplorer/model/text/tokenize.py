@@ -12,7 +12,7 @@ from wvexplorer.model.text.chunks import LINE_CHUNK, MARK_CHUNKS, STAGE, number_
 from wvexplorer.model.text.document import Document
 from wvexplorer.model.text.guessing import rules_for
 from wvexplorer.model.text.hyphens import line_end_splits, rejoin
-from wvexplorer.model.text.metadata import document_columns
+from wvexplorer.model.text.metadata import describe
 from wvexplorer.model.text.patterns import Rules, closes_sentence
 from wvexplorer.model.text.phrases import join_phrases
 from wvexplorer.model.text.tokens import (
@@ -47,10 +47,10 @@ def tokenize(
     The arrays of a text that is long for `work` are mapped from files. A `key` that names the
     text lets a second try resume.
     """
-    options, texts = options or TokenOptions(), [document.text for document in documents]
-    is_long = work.spills(sum(map(len, texts)), work.text_bytes)
+    options = options or TokenOptions()
+    is_long = work.spills(sum(len(each.text) for each in documents), work.text_bytes)
     scratch = work.scratch(key and (key, options, rules, work.text_bytes)) if is_long else None
-    chunks, stream = number_chunks(texts, work, scratch, progress)
+    chunks, stream = number_chunks(documents, work, scratch, progress)
     rules = rules or rules_for(options, _sample(chunks, stream))
     types, events, event_counts = _spell_out(chunks, rules, progress)
     owners, uses, frequencies = _tally(stream, events, event_counts, len(types))
@@ -70,6 +70,7 @@ def tokenize(
     ids, breaks, document_starts = _expand(
         stream, events, first_events, event_counts, scratch, progress
     )
+    about = describe(documents, scratch)
     tokens = Tokens(
         options=options,
         types=[types[number] for number in order.tolist()],
@@ -80,10 +81,10 @@ def tokenize(
         rules=rules,
         rejoined=rejoined,
         document_starts=document_starts,
-        document_names=[document.name for document in documents],
-        document_files=[document.file or document.name for document in documents],
-        document_categories=[document.category for document in documents],
-        document_columns=document_columns(documents),
+        document_names=about.names,
+        document_files=about.files,
+        document_categories=about.categories,
+        document_columns=about.columns,
         written=Written(
             text="".join(chunks),
             offsets=np.cumsum([0, *map(len, chunks)]),

@@ -2,12 +2,14 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from itertools import pairwise
 from typing import Literal, TypeAlias
 
 import numpy as np
 
 from wvexplorer.model.arrays import Ints, Mask
 from wvexplorer.model.cached import cached_property
+from wvexplorer.model.text.cells import Cells
 from wvexplorer.model.text.lexicon import Lexicon
 from wvexplorer.model.text.patterns import Rules, Tokenizer
 from wvexplorer.model.work.stored import scan
@@ -104,10 +106,10 @@ class Tokens:
     """How many words were put together again that a hyphen had split at a line end."""
     document_starts: Ints
     """The first position of each document; an empty one starts where the next does."""
-    document_names: list[str]
-    document_files: list[str]
-    document_categories: list[str]
-    document_columns: dict[str, list[str]]
+    document_names: Cells
+    document_files: Cells
+    document_categories: Cells
+    document_columns: dict[str, Cells]
     """Metadata: for each column's title, one value for each document."""
     written: Written
 
@@ -117,6 +119,11 @@ class Tokens:
     @cached_property
     def lexicon(self) -> Lexicon:
         return Lexicon(self.types)
+
+    @cached_property
+    def has_rows(self) -> bool:
+        """Whether any file holds several documents."""
+        return any(first == second for first, second in pairwise(self.document_files))
 
     @property
     def natural_boundary(self) -> Boundary:

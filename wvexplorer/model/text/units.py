@@ -35,10 +35,9 @@ class Units:
 
 
 def natural_unit(tokens: Tokens) -> DocumentUnit:
-    documents = len(tokens.document_names)
-    if documents == 1:
+    if len(tokens.document_names) == 1:
         return "line"
-    return "file" if len(set(tokens.document_files)) == documents else "row"
+    return "row" if tokens.has_rows else "file"
 
 
 def cut_into(tokens: Tokens, unit: DocumentUnit) -> Units:
@@ -48,7 +47,7 @@ def cut_into(tokens: Tokens, unit: DocumentUnit) -> Units:
         return Units(names, starts, np.arange(len(starts)))
     if unit in ("chapter", "paragraph"):
         return _sections(tokens, unit)
-    if unit == "category" and not any(tokens.document_categories):
+    if unit == "category" and tokens.document_categories.is_blank:
         raise InputError(
             "This corpus has no categories: put its files into subfolders, or name a label column."
         )
@@ -72,8 +71,9 @@ def _sections(tokens: Tokens, unit: DocumentUnit) -> Units:
     starts = np.union1d(tokens.starts("document"), found.starts)
     starts = starts if unit == "chapter" else paragraph_starts(tokens)
     names, seen = [], Counter[str]()
-    for start, document in zip(starts.tolist(), tokens.document_at(starts).tolist(), strict=True):
-        owner = f"{tokens.document_names[document]}, " * (len(tokens.document_names) > 1)
+    documents = tokens.document_names.take(tokens.document_at(starts))
+    for start, document in zip(starts.tolist(), documents, strict=True):
+        owner = f"{document}, " * (len(tokens.document_names) > 1)
         name = owner + (headings.get(start, "Opening") if unit == "chapter" else unit)
         seen[name] += 1
         number = f" {seen[name]}" if unit == "paragraph" else f" ({seen[name]})" * (seen[name] > 1)
@@ -84,10 +84,7 @@ def _sections(tokens: Tokens, unit: DocumentUnit) -> Units:
 def columns_at(tokens: Tokens, positions: Ints) -> dict[str, list[str]]:
     """The metadata of the documents at these positions, with their chapters counted from 1."""
     documents = tokens.document_at(positions)
-    columns = {
-        title: [values[number] for number in documents.tolist()]
-        for title, values in tokens.document_columns.items()
-    }
+    columns = {title: cells.take(documents) for title, cells in tokens.document_columns.items()}
     if len(starts := chapters(tokens).starts) and "chapter" not in columns:
         before = np.searchsorted(starts, tokens.document_starts[documents])
         numbers = np.searchsorted(starts, positions, "right") - before

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from functools import partial
+from itertools import pairwise
 from typing import Any
 
 import numpy as np
@@ -16,7 +17,10 @@ from wvexplorer.model.threads import blocks
 from wvexplorer.model.train import loop
 from wvexplorer.model.train.kernels import CELL, glove_steps, shuffle_in
 from wvexplorer.model.train.settings import Epoch, Trained, TrainSettings
+from wvexplorer.model.work.stored import Growing, folder_of, release, scan
 
+_SHUFFLING = "Shuffling pairs"
+_RUN = 1 << 23
 _FIT_SAMPLE = 4_000
 _CELL_BLOCK = 1 << 19
 _BATCH_PRODUCTS = 12_000_000
@@ -26,10 +30,39 @@ _FEWEST_BATCHES = 16
 def shuffled_cells(
     counts: Sparse, settings: TrainSettings, rng: np.random.Generator, progress: Progress = silent
 ) -> NDArray[Any]:
-    """The positive counts in random order. Contexts are numbered on from the last word."""
-    cells, filled = np.empty(counts.nnz, CELL), 0
-    for block in blocks(counts.nnz, _CELL_BLOCK):
-        progress("Shuffling pairs", block.start / counts.nnz)
+    """The positive counts in random order. Contexts are numbered on from the last word.
+
+    If the counts are many and mapped from files, so is the result.
+    """
+    if not (folder := folder_of(counts.data)) or counts.nnz <= _RUN:
+        return _shuffled_run(counts, slice(0, counts.nnz), settings, rng, progress)
+    # Each run is shuffled alone, and then dealt out to piles that are shuffled in their turn.
+    runs, ends = Growing(CELL, folder), [0]
+    for run in blocks(counts.nnz, _RUN):
+        runs.add(_shuffled_run(counts, run, settings, rng, progress))
+        ends.append(runs.length)
+    dealt, piles = runs.done(), Growing(CELL, folder)
+    cuts = np.linspace(ends[:-1], ends[1:], len(ends)).round().astype(np.int64)
+    for starts, stops in pairwise(cuts.tolist()):
+        progress(_SHUFFLING, piles.length / max(len(dealt), 1))
+        pile = np.concatenate([dealt[a:b] for a, b in zip(starts, stops, strict=True)])
+        release(dealt)
+        shuffle_in(pile, 0, rng.random(len(pile)))
+        piles.add(pile)
+    return piles.done()
+
+
+def _shuffled_run(
+    counts: Sparse,
+    run: slice,
+    settings: TrainSettings,
+    rng: np.random.Generator,
+    progress: Progress,
+) -> NDArray[Any]:
+    cells, filled = np.empty(run.stop - run.start, CELL), 0
+    for start in range(run.start, run.stop, _CELL_BLOCK):
+        progress(_SHUFFLING, start / counts.nnz)
+        block = slice(start, min(start + _CELL_BLOCK, run.stop))
         values = counts.data[block].astype(np.float32)
         positive = values > 0
         values = values[positive]
@@ -41,6 +74,7 @@ def shuffled_cells(
         new["weight"] = np.minimum(values / np.float64(settings.x_max), 1) ** settings.alpha
         jit.call_compiling(shuffle_in, progress, cells, filled, rng.random(len(values)))
         filled += len(values)
+    release(counts.data, counts.indices)
     return cells[:filled]
 
 
@@ -68,8 +102,9 @@ def train_glove(
     if contexts > words:
         raise ValueError("The columns must be the first of the words in the rows.")
     width = jit.padded_width(dim)
+    held = _RUN if folder_of(counts.data) else counts.nnz
     require_memory(
-        counts.nnz * CELL.itemsize + 4 * width * (4 * words + 2 * contexts),
+        held * CELL.itemsize + 4 * width * (4 * words + 2 * contexts),
         f"Training {words:,} words in {dim:,} dimensions on {counts.nnz:,} pairs",
         "lower dim, max_words or the window",
     )
@@ -81,7 +116,7 @@ def train_glove(
     table = loop.random_table(words + contexts, dim, 0.5 / dim, rng)
     # A vector that no count touches would stay random, and give its word made-up neighbours.
     counted = np.zeros(len(table), np.bool_)
-    for block in blocks(len(cells), _CELL_BLOCK):
+    for block in scan(cells, size=_CELL_BLOCK):
         counted[cells["word"][block]] = counted[cells["context"][block]] = True
     table[~counted] = 0
     squares = jit.zero_table(len(table), dim)
@@ -90,11 +125,13 @@ def train_glove(
     rate = np.float32(settings.learning_rate)
     parts = blocks(len(cells), min(_BATCH_PRODUCTS // width, len(cells) // _FEWEST_BATCHES))
 
+    def train(part: slice) -> tuple[float, int]:
+        result: tuple[float, int] = glove_steps(table, squares, biases, cells[part], rate)
+        release(cells[part])
+        return result
+
     def batches_of(finished: int, report: Callable[[], None]) -> list[loop.Batch]:
-        return [
-            partial(glove_steps, table, squares, biases, cells[parts[number]], rate)
-            for number in rng.permutation(len(parts))
-        ]
+        return [partial(train, parts[number]) for number in rng.permutation(len(parts))]
 
     def word_vectors() -> Floats:
         vectors = table[:words, :dim].copy()
@@ -106,7 +143,7 @@ def train_glove(
     # The vectors start so near zero that every fitted value does too.
     first_loss = sum(
         float(cells["weight"][block] @ cells["log_count"][block] ** 2) / (2 * len(cells))
-        for block in blocks(len(cells), _CELL_BLOCK)
+        for block in scan(cells, size=_CELL_BLOCK)
     )
     vectors, losses = loop.run_epochs(
         settings, first_loss, batches_of, word_vectors, progress, on_epoch

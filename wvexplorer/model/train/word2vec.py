@@ -47,6 +47,7 @@ def _with_boundaries(rows: Ints, starts: Ints) -> Ints:
     for part in scan(rows):
         places = starts[slice(*np.searchsorted(starts, [part.start, part.stop]))] - part.start
         stream.add(np.insert(rows[part].astype(np.int32, copy=False), places, BOUNDARY))
+        release(starts)
     stream.add(mark)
     return stream.done()
 
