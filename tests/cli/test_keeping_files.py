@@ -16,7 +16,7 @@ from wvexplorer.model.recipe import Recipe
 from wvexplorer.workspace.loading.load import Request, load
 from wvexplorer.workspace.state.source import source_at
 from wvexplorer.workspace.state.state import Point, State
-from wvexplorer.workspace.storage.wvx import save_workspace
+from wvexplorer.workspace.storage.wvx import read_workspace, save_workspace
 
 posix_only = pytest.mark.skipif(os.name != "posix", reason="needs signals and a POSIX shell")
 COMMAND = [sys.executable, "-m", "wvexplorer"]
@@ -125,3 +125,11 @@ def test_a_very_long_word_does_not_swell_an_npz_file():
 def test_text_in_place_of_a_path_is_explained(text):
     with pytest.raises(wv.InputError, match="lists of words"):
         wv.build(text)
+
+
+def test_a_converted_workspace_keeps_all_its_datasets():
+    saved = Path(__file__).parents[1] / "workspace/storage/version-2.wvx"
+    assert main(["convert", str(saved), "copy.wvx"]) == 0
+    before, after = (read_workspace(each).datasets for each in (saved, "copy.wvx"))
+    assert len(before) == 2 and [each.key for each in after] == [each.key for each in before]
+    np.testing.assert_array_equal(after[1].embedding.vectors, before[1].embedding.vectors)

@@ -155,14 +155,28 @@ def count_source(
     return CountMatrix(list(counts.rows), list(counts.columns), matrix), notes
 
 
+def other_datasets(given: Given, progress: Progress = silent) -> list[Dataset]:
+    """Those of a workspace's comparisons and bookmarks; none for any other source."""
+    from wvexplorer.workspace.storage.wvx import read_workspace
+
+    if not _holds_workspace(source := interpret(given, {})[0]):
+        return []
+    contents = read_workspace(source.paths[0], progress)
+    return [each for each in contents.datasets if each is not contents.active]
+
+
 def write(
-    path: Path, state: State, dataset: Dataset, progress: Progress = silent
+    path: Path,
+    state: State,
+    dataset: Dataset,
+    progress: Progress = silent,
+    others: Sequence[Dataset] = (),
 ) -> tuple[str, ...]:
     """Save in the format that the suffix names. Returns notes."""
     if is_workspace_name(path):
         from wvexplorer.workspace.storage.wvx import save_workspace
 
-        save_workspace(path, state, dataset, progress=progress)
+        save_workspace(path, state, dataset, progress=progress, others=others)
         return ()
     from wvexplorer.formats.vectors.writer import write_vectors
 

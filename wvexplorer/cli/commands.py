@@ -50,7 +50,8 @@ def convert(args: Namespace) -> None:
         format_for(path)
     state, dataset = opened(args)
     with progress_bar() as progress:
-        notes = sources.write(path, state, dataset, progress)
+        others = sources.other_datasets(args.source, progress) if is_workspace_name(path) else ()
+        notes = sources.write(path, state, dataset, progress, others)
     words, dim = dataset.embedding.vectors.shape
     note(*notes, f"Wrote {words:,} x {dim:,} (words x dimensions) to {path}.")
 
