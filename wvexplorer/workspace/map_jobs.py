@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from functools import partial
+from typing import TypeVar
 
 from wvexplorer.jobs.runner import Runner, Task
 from wvexplorer.model.arrays import Floats
@@ -14,6 +15,8 @@ from wvexplorer.workspace.scene.lookup import Lookup
 from wvexplorer.workspace.scene.neighbour_layout import make_neighbour_map, neighbour_map_name
 from wvexplorer.workspace.scene.scene import Scene, plane_inputs
 from wvexplorer.workspace.scene.uses import WordUses, uses_inputs, uses_or_reason
+
+Result = TypeVar("Result")
 
 NEIGHBOUR_MAP, USES, _LAYOUT, _SURVEY = "neighbour map", "uses", "layout", "survey"
 DOCUMENTS = "map of documents"
@@ -37,8 +40,13 @@ class MapJobs:
 
     def follow(self, scene: Scene, earlier: Scene | None, is_loading: bool) -> None:
         """Call this before anything has been asked of `scene`."""
-        self._follow_uses(scene, is_loading)
-        self._follow_documents(scene, is_loading)
+        # A saved workspace's text may be on its way, and then brings another scene.
+        has_text = scene.dataset.build and not is_loading
+        for name, is_lacking, follow in (
+            (USES, scene.state.uses_word and not scene.uses, self._follow_uses),
+            (DOCUMENTS, scene.state.mapped_unit and not scene.documents, self._follow_documents),
+        ):
+            follow(scene) if has_text and is_lacking else self._jobs.cancel(name)
         scene, earlier = scene.drawn, earlier and earlier.drawn
         state, dataset = scene.state, scene.dataset
         same_words = earlier if earlier and earlier.embedding is scene.embedding else None
@@ -75,33 +83,22 @@ class MapJobs:
         elif scene.can_be_measured and scene.neighbours_kept() is None:
             self._start(_SURVEY, scene.fitted_layout, Scene(state, dataset).neighbours_kept)
 
-    def _follow_uses(self, scene: Scene, is_loading: bool) -> None:
-        """A saved workspace's text is on its way, and brings another scene."""
-        key, inputs = scene.state.uses.vectors, (scene.dataset, uses_inputs(scene))
-        if not scene.state.uses_word or scene.uses or is_loading or not scene.dataset.build:
-            self._jobs.cancel(USES)
-            return
-        if self._jobs.is_running(USES) and self._started_for.get(USES) == inputs:
-            return
-        own, at_hand = Lookup(scene.state, scene.dataset), key and self._cache.get(key)
+    def _follow_uses(self, scene: Scene) -> None:
+        own, key = Lookup(scene.state, scene.dataset), scene.state.uses.vectors
+        at_hand = key and self._cache.get(key)
 
         def find(task: Task) -> tuple[Dataset | None, WordUses | str]:
             vectors = at_hand or (key and load_after(None, key, task))
             return vectors, uses_or_reason(own, vectors, task)
 
-        def take(result: tuple[Dataset | None, WordUses | str]) -> None:
+        def keep(result: tuple[Dataset | None, WordUses | str]) -> None:
             if result[0] and not at_hand:
                 self._cache.put(result[0])
             own.dataset.memo.get("uses", uses_inputs(own), lambda: result[1])
-            self._arrived()
 
-        self._started_for[USES] = inputs
-        self._jobs.start(USES, find, take, partial(self._failed, USES))
+        self._start(USES, (scene.dataset, uses_inputs(scene)), find, keep)
 
-    def _follow_documents(self, scene: Scene, is_loading: bool) -> None:
-        if not scene.state.mapped_unit or scene.documents or is_loading or not scene.dataset.build:
-            self._jobs.cancel(DOCUMENTS)
-            return
+    def _follow_documents(self, scene: Scene) -> None:
         own, inputs = Lookup(scene.state, scene.dataset), documents_inputs(scene)
 
         def find(task: Task) -> None:
@@ -123,11 +120,21 @@ class MapJobs:
             self._start(NEIGHBOUR_MAP, asked, partial(_settle, own, not is_redone))
         scene.settling = self._frame
 
-    def _start(self, name: str, inputs: object, work: Callable[[Task], object]) -> None:
+    def _start(
+        self,
+        name: str,
+        inputs: object,
+        work: Callable[[Task], Result],
+        keep: Callable[[Result], None] = lambda _: None,
+    ) -> None:
+        def done(result: Result) -> None:
+            keep(result)
+            self._arrived()
+
         if not (self._jobs.is_running(name) and self._started_for.get(name) == inputs):
             self._started_for[name] = inputs
-            failed, quiet = partial(self._failed, name), name not in (NEIGHBOUR_MAP, DOCUMENTS)
-            self._jobs.start(name, work, lambda _: self._arrived(), failed, self._show, quiet)
+            failed, quiet = partial(self._failed, name), name in (_LAYOUT, _SURVEY)
+            self._jobs.start(name, work, done, failed, self._show, quiet)
 
     def _show(self, latest: list[Floats]) -> None:
         """Frames that were overtaken while the window drew are passed over."""

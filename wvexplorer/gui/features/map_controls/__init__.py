@@ -64,8 +64,13 @@ def _add_layouts(
     def view(state: State) -> str:
         return "compare" if state.view == "compare" else "map"
 
+    def shows(layout: LayoutName) -> bool:
+        """A question's picture is none of the three."""
+        state = store.state
+        return state.layout == layout and bool(state.other_rows or not state.trail)
+
     for layout, (title, tip) in _LAYOUTS.items():
-        is_used = partial(_has, store, "layout", layout)
+        is_used = partial(shows, layout)
         menu.add(f"layout-{layout}", title, tip, partial(use, layout), checked=is_used)
         if settings.value("map layout") == layout:
             opener.layout = layout
