@@ -40,6 +40,9 @@ class Opener:
         """Locations that are worth opening again."""
         self.file_of_vectors: Callable[[], Path | None] = lambda: None
         """The saved workspace that holds the very vectors that are showing."""
+        self.unsaved_lesson: Callable[[], object] | None = None
+        """Gives the lesson that is being written as JSON, to be kept against a crash."""
+        self.lesson_restored: Event[[object]] = Event()
         self._store.loaded.connect(self._announce)
         self._store.load_failed.connect(self._explain)
 

@@ -10,6 +10,8 @@ from PySide6.QtWidgets import QApplication, QMessageBox, QPlainTextEdit
 
 from tests.gui.driver import TEXT, Driver
 from wvexplorer.formats.files import atomic
+from wvexplorer.gui.features.lessons.editor import LessonEditor
+from wvexplorer.gui.features.workspace_files.autosave import Autosave
 from wvexplorer.gui.shell.window import Window
 from wvexplorer.workspace.loading import background
 from wvexplorer.workspace.state import edits
@@ -126,6 +128,26 @@ def test_restored_settings_count_as_unsaved(pets, saved, text_file, crash, new_w
     crash(pets)
     (app := new_window(text_file)).press("Restore")
     assert app.state.recipe.window == 9 and app.window.isWindowModified()
+
+
+def test_a_lesson_that_was_being_written_is_restored(app, text_file, crash, new_window, qtbot):
+    app.open(text_file)
+    app.act("add-step")
+    editor = app.window.findChild(LessonEditor)
+    qtbot.keyClicks(editor.form.boxes["text"], "Half a {cosine")
+    written = editor.draft.copy()
+    app.window.findChild(Autosave)._timer.timeout.emit()
+    crash(app)
+    (app := new_window(text_file)).press("Restore")
+    editor = app.window.findChild(LessonEditor)
+    assert editor.draft == written and editor.isVisible()
+    assert "Half a {cosine" in editor.steps.item(0).text()
+
+
+def test_the_title_names_the_workspace(pets, saved):
+    assert pets.window.windowTitle().startswith("w.wvx")
+    pets.open("example:weather")
+    assert "w.wvx" not in pets.window.windowTitle()
 
 
 def test_recovery_asks_where_a_missing_source_is(pets, text_file, crash, new_window, pick_file):

@@ -4,6 +4,7 @@ import sys
 from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
+from pathlib import Path
 
 from PySide6.QtCore import QByteArray, QSize, Qt, Signal
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QGuiApplication, QIcon
@@ -74,6 +75,7 @@ class Window(QMainWindow):
         self.views, self.panels = Pages(context, "view"), Pages(context, "panel")
         self.search, self.status = SearchBox(context), Status(context)
         self._may_close: list[Callable[[], bool]] = []
+        self._file: Path | None = None
         self._lay_out(centre)
         self._install_features()
         self._add_own_actions()
@@ -97,7 +99,7 @@ class Window(QMainWindow):
         around = self.views.tabBar(), self.status.caption, self.left
         full_screen = FullScreen(self, around, self.right, context.use_theme)
         opening.install(context, opener, self.settings)
-        workspace_files.install(context, opener, self._may_close, self.setWindowModified)
+        workspace_files.install(context, opener, self._may_close, self._show_file)
         settings.install(context, self._left_column)
         map_controls.install(self.map, opener, self.settings, self._left_column, self._map_column)
         bookmarks.install(context)
@@ -213,6 +215,15 @@ class Window(QMainWindow):
         if isinstance(layout := self.settings.value("layout"), QByteArray):
             self.restoreState(layout)
 
+    def _show_file(self, path: Path | None, is_modified: bool) -> None:
+        self._file = path
+        self._show_title()
+        self.setWindowModified(is_modified)
+
+    def _show_title(self) -> None:
+        name = self._file.name if self._file else self.store.state.source.title
+        self.setWindowTitle(f"{name}[*] – wvexplorer" if self.store.scene else "wvexplorer[*]")
+
     def _deliver(self) -> None:
         self.store.jobs.deliver()
 
@@ -226,9 +237,7 @@ class Window(QMainWindow):
         is_moved = before.camera and self._followed.camera not in (None, before.camera)
         if is_moved and replace(self._followed, camera=before.camera) == before:
             return  # a frame of a pan or a zoom
-        self.setWindowTitle(
-            f"{scene.state.source.title}[*] – wvexplorer" if scene else "wvexplorer[*]"
-        )
+        self._show_title()
         self._left_stack.setVisible(scene is not None)
         self.views.tabBar().setEnabled(scene is not None)
         self.panels.setEnabled(scene is not None)

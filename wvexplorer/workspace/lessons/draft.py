@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass, field, replace
 from pathlib import Path
+from typing import Any
 
 from wvexplorer.model.errors import InputError
 from wvexplorer.workspace.lessons.fields import about
@@ -12,8 +13,8 @@ from wvexplorer.workspace.lessons.text import escaped, text_field, written
 from wvexplorer.workspace.state.locations import is_missing
 from wvexplorer.workspace.state.source import MEMORY
 from wvexplorer.workspace.state.state import State
-from wvexplorer.workspace.storage.state_json import Json
-from wvexplorer.workspace.storage.wvx import read_state
+from wvexplorer.workspace.storage.state_json import Json, state_from_json, state_to_json
+from wvexplorer.workspace.storage.wvx import VERSION, read_state
 
 
 @dataclass(frozen=True)
@@ -75,6 +76,29 @@ class Draft:
 
     def preview(self) -> Lesson:
         return Lesson(self.title, self.summary, tuple(step.preview()[0] for step in self.steps))
+
+
+def draft_to_json(draft: Draft) -> Json:
+    """For recovery after a crash. Unlike a lesson's file, it takes steps with mistakes."""
+
+    def of_step(step: DraftStep) -> Json:
+        held = step.workspace.held if step.workspace else ()
+        return vars(step) | {
+            "state": state_to_json(step.state),
+            "workspace": step.workspace and str(step.workspace.path),
+            "held": [state_to_json(State(*key)) for key in held],
+        }
+
+    return vars(draft) | {"version": VERSION, "steps": list(map(of_step, draft.steps))}
+
+
+def draft_from_json(data: Any) -> Draft:
+    def step_of(state: Json, workspace: str | None, held: list[Json], **said: Any) -> DraftStep:
+        keys = tuple(state_from_json(each, data["version"]).key for each in held)
+        file = Workspace(Path(workspace), keys) if workspace else None
+        return DraftStep(state_from_json(state, data["version"]), file, **said)
+
+    return Draft(data["title"], data["summary"], [step_of(**each) for each in data["steps"]])
 
 
 def draft_of(lesson: Lesson) -> Draft:

@@ -32,13 +32,14 @@ class AutosaveFolder:
         name = f"{os.getpid()}-{_started(os.getpid())}-{uuid.uuid4().hex[:8]}"
         self.path = settings_folder() / "unsaved" / name
 
-    def keep_state(self, state: State) -> None:
+    def keep_state(self, state: State, lesson: object = None) -> None:
         try:
             self.path.mkdir(parents=True, exist_ok=True)
         except OSError as error:
             raise InputError(f"Cannot write {settings_folder()}: {error.strerror}.") from error
+        kept = {"version": VERSION, "state": state_to_json(state), "lesson": lesson}
         with atomic_write(self.path / _STATE) as file:
-            file.write(json.dumps({"version": VERSION, "state": state_to_json(state)}).encode())
+            file.write(json.dumps(kept).encode())
 
     def keep_datasets(self, datasets: Sequence[Dataset], progress: Progress = silent) -> None:
         first, *others = datasets
@@ -73,7 +74,8 @@ def recover(folder: Path, progress: Progress = silent) -> Contents:
     datasets: tuple[Dataset, ...] = ()
     with suppress(InputError):  # they are loaded from their sources again
         datasets = read_workspace(folder / _VECTORS, progress).datasets
-    return Contents(state, tuple(each for each in datasets if each.key in state.keys))
+    datasets = tuple(each for each in datasets if each.key in state.keys)
+    return Contents(state, datasets, lesson=saved.get("lesson"))
 
 
 def discard(folder: Path) -> None:

@@ -28,6 +28,8 @@ class Contents:
     checksums: Checksums = ()
     linked_maps: tuple[tuple[str, np.ndarray], ...] = ()
     """The neighbour maps of those vectors."""
+    lesson: object = None
+    """In unsaved work, the JSON of a lesson that was being written."""
 
     @property
     def active(self) -> Dataset | None:

@@ -47,6 +47,8 @@ def install(
             editors.append(LessonEditor(context, opener, lessons, left))
         return editors[0]
 
+    opener.lesson_restored.connect(lambda kept: editor().restore(kept))
+
     def choose() -> None:
         if path := dialogs.open_path(context.parent, "Open a lesson", "Lessons (*.toml)"):
             lessons.open(path)

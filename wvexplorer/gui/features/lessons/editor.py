@@ -26,7 +26,14 @@ from wvexplorer.gui.widgets import dialogs
 from wvexplorer.gui.widgets.basic import boxed, button, column, label, row, say, scrolling
 from wvexplorer.model.errors import InputError
 from wvexplorer.model.limits import MAX_LESSON_STEPS
-from wvexplorer.workspace.lessons.draft import Draft, DraftStep, draft_of, workspace_for
+from wvexplorer.workspace.lessons.draft import (
+    Draft,
+    DraftStep,
+    draft_from_json,
+    draft_of,
+    draft_to_json,
+    workspace_for,
+)
 from wvexplorer.workspace.lessons.lesson import Lesson
 from wvexplorer.workspace.lessons.writing import save_lesson
 
@@ -46,6 +53,7 @@ class LessonEditor(QWidget):
         self._usual_width = tabs.width()
         self._path: Path | None = None
         self._preview: Lesson | None = None
+        self._copy: Draft | None = None
         self.title, self.steps, self.problem = QLineEdit(), QListWidget(), label(kind="warning")
         self.title.setPlaceholderText("The lesson's title")
         self.title.textEdited.connect(self._retitle)
@@ -83,6 +91,10 @@ class LessonEditor(QWidget):
         return self._tabs.indexOf(self) >= 0
 
     @property
+    def _is_unsaved(self) -> bool:
+        return self.draft != self._saved and bool(self.draft.steps)
+
+    @property
     def _is_playing(self) -> bool:
         player = self._lessons.player
         return player is not None and player.lesson is self._preview
@@ -110,6 +122,17 @@ class LessonEditor(QWidget):
         self._show_tab()
         self._update()
 
+    def restore(self, kept: object) -> None:
+        """From a crash. It follows any steps that are being written now."""
+        draft = draft_from_json(kept)
+        self._number = len(self.draft.steps) if self._is_unsaved else 0
+        if self._is_unsaved:
+            self.draft.steps += draft.steps
+        else:
+            self.draft, self._saved, self._path = draft, Draft(), None
+        self._show_tab()
+        self._play()
+
     def save(self, then: Callable[[], object] = lambda: None) -> None:
         for number, step in enumerate(self.draft.steps):
             if step.preview()[1] or not (step.text.strip() or step.kind):
@@ -124,6 +147,7 @@ class LessonEditor(QWidget):
 
         def done(result: tuple[Lesson, list[str]]) -> None:
             self._path, self._saved = path, draft
+            self._keep_copy()
             if self._is_playing:
                 self._lessons.watch(path)
             self._opener.opened.emit((str(path),))
@@ -139,7 +163,7 @@ class LessonEditor(QWidget):
         self._store.write(lambda _: save_lesson(draft, path), done, failed)
 
     def may_discard(self, after_saving: Callable[[], object] = lambda: None) -> bool:
-        if self.draft == self._saved or not self.draft.steps:
+        if not self._is_unsaved:
             return True
         buttons = _Answer.Save | _Answer.Discard | _Answer.Cancel
         question = "Save the lesson that you are writing?"
@@ -156,6 +180,7 @@ class LessonEditor(QWidget):
             if self._is_playing:
                 self._lessons.leave()
             self.draft, self._saved, self._preview = Draft(), Draft(), None
+            self._keep_copy()
             self._tabs.removeTab(self._tabs.indexOf(self))
             self._context.banner.dismiss(_TOPIC)
             window, dock = self.window(), self._tabs.parentWidget()
@@ -256,6 +281,13 @@ class LessonEditor(QWidget):
         step = steps[self._number] if steps else DraftStep(self._store.state)
         self.form.show_step(step)
         say(self.problem, step.preview()[1])
+        self._keep_copy()
+
+    def _keep_copy(self) -> None:
+        if (copy := self.draft.copy() if self._is_unsaved else None) != self._copy:
+            self._copy = copy
+            self._opener.unsaved_lesson = partial(draft_to_json, copy) if copy else None
+            self._store.changed.emit()
 
     def _follow_player(self) -> None:
         player = self._lessons.player

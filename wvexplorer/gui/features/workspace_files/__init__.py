@@ -1,6 +1,7 @@
 """Saving and opening workspaces, finding their text again, and autosave."""
 
 from collections.abc import Callable
+from pathlib import Path
 
 from wvexplorer.gui.context import Context
 from wvexplorer.gui.features.workspace_files.autosave import Autosave
@@ -14,12 +15,12 @@ def install(
     context: Context,
     opener: Opener,
     may_close: list[Callable[[], bool]],
-    show_modified: Callable[[bool], None],
+    show_file: Callable[[Path | None, bool], None],
 ) -> None:
     store, file = context.store, WorkspaceFile(context, opener)
-    autosave = Autosave(context, file)
+    autosave = Autosave(context, opener, file)
     text = SavedText(context, file)
-    file.work_changed.connect(lambda: show_modified(file.is_modified))
+    file.work_changed.connect(lambda: show_file(file.path, file.is_modified))
     opener.takers.append(file.takes_over)
     opener.file_of_vectors = lambda: file.file_of_vectors
     may_close.append(file.may_close)

@@ -8,6 +8,7 @@ from PySide6.QtCore import QObject, QTimer
 
 from wvexplorer.gui.context import Context
 from wvexplorer.gui.features.workspace_files.workspace_file import WorkspaceFile
+from wvexplorer.gui.opener import Opener
 from wvexplorer.model.errors import InputError
 from wvexplorer.workspace.scene.scene import Scene
 from wvexplorer.workspace.state.unsaved import all_work
@@ -20,11 +21,13 @@ _CRASHED = "wvexplorer did not close properly, and there is unsaved work from th
 
 
 class Autosave(QObject):
-    """Work is written as it is made; a mere selection or camera follows within two seconds."""
+    """Work is written as it is made; a mere selection or camera, and the typing of a lesson,
+    follow within two seconds."""
 
-    def __init__(self, context: Context, file: WorkspaceFile) -> None:
+    def __init__(self, context: Context, opener: Opener, file: WorkspaceFile) -> None:
         super().__init__(context.parent)
         self._context, self._store, self._file = context, context.store, file
+        self._opener = opener
         self._folder = autosave.AutosaveFolder()
         self.waiting = autosave.abandoned()
         self._restored: list[Path] = []
@@ -56,10 +59,10 @@ class Autosave(QObject):
     def _follow_work(self) -> None:
         if self._store.scene and not self._store.is_loading:
             self._offer_soon()
-        if not (self._scene and self._file.is_modified):
+        if not (self._scene and (self._file.is_modified or self._opener.unsaved_lesson)):
             self._forget()
             return
-        if (work := all_work(self._scene.state)) != self._work:
+        if (work := (all_work(self._scene.state), bool(self._opener.unsaved_lesson))) != self._work:
             self._work = work
             self._keep_state()
         elif not self._timer.isActive():
@@ -69,8 +72,9 @@ class Autosave(QObject):
 
     def _keep_state(self) -> None:
         if self._scene:
+            lesson = self._opener.unsaved_lesson
             try:
-                self._folder.keep_state(self._scene.state)
+                self._folder.keep_state(self._scene.state, lesson and lesson())
             except InputError as error:
                 self._warn(error)
 
@@ -123,9 +127,11 @@ class Autosave(QObject):
     def _restore(self, folder: Path) -> None:
         def show(contents: Contents) -> None:
             self._file.show(contents, None)
+            if contents.lesson:
+                self._opener.lesson_restored.emit(contents.lesson)
             self._restored.append(folder)
             self.waiting = [each for each in self.waiting if each != folder]
-            self._datasets = None
+            self._work = self._datasets = None
             self._follow_work()
 
         self._file.take_on(partial(autosave.recover, folder), show, self.offer)
