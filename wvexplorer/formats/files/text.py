@@ -1,12 +1,14 @@
 """A file and how to read it. Its text is decoded when it is first asked for, and only once."""
 
 import codecs
-from collections.abc import Callable, Iterator, Sequence
+import math
+from collections.abc import Callable, Generator, Iterator, Sequence
+from contextlib import closing
 from dataclasses import dataclass, field, replace
 from itertools import chain, islice
 
 from wvexplorer.formats.files import decoding
-from wvexplorer.formats.files.packing import FileError, Member
+from wvexplorer.formats.files.packing import HEAD, FileError, Member
 from wvexplorer.model.cached import cached_property
 from wvexplorer.model.limits import require_memory
 from wvexplorer.model.text.document import EncodedText
@@ -35,7 +37,6 @@ class TextFile:
     old_readers: bool = False
     """Whether to read it as it was read for a workspace of version 1."""
     spool: Spool = field(default_factory=Spool)
-    _share_read: float = 0.5
     _share_parsed: float = 0
 
     @property
@@ -48,24 +49,23 @@ class TextFile:
         """A long text goes to the spool, to be decoded a piece at a time."""
         name, given = self.member.name, self.encoding
         decoding.require_text(self.member, given)
-        most = LONG_BYTES + 1 if self.at_most is None else self.at_most
-        data = self.member.read(most, lambda _, done: self.report(done / 2))
-        self.size, is_empty, is_valid = len(data), True, True
+        is_empty = is_valid = True
 
         def checked(piece: str) -> str:
             nonlocal is_empty, is_valid
-            self.report(min(0.5, self._share_read))
             is_empty &= not piece or piece.isspace()
             is_valid &= "\ufffd" not in piece
             return piece
 
         content: str | EncodedText
-        if self.at_most is None and len(data) > LONG_BYTES:
-            del data
-            content = self.spool.joined(map(checked, self._long_pieces()))
-        else:
-            data = decoding.whole_characters(data) if self.cut else data
-            content = checked(EncodedText(data, self._settle_encoding(data)).decoded())
+        with closing(self._parts()) as parts:
+            first = list(islice(parts, LONG_BYTES // PIECE_BYTES + 1))
+            if self.at_most is None and self.size > LONG_BYTES:
+                content = self.spool.joined(map(checked, self._long_pieces(chain(first, parts))))
+            else:
+                data = b"".join(chain(first, parts))
+                data = decoding.whole_characters(data) if self.cut else data
+                content = checked(EncodedText(data, self._settle_encoding(data)).decoded())
         encoding = self.encoding or ""
         if is_empty:
             raise FileError(name, "is empty")
@@ -85,26 +85,28 @@ class TextFile:
         unmarked = encoding in ("utf-16", "utf-32") and not start.startswith(decoding.WIDE_MARKS)
         return f"{encoding}-le" if unmarked else encoding
 
-    def _long_pieces(self) -> Iterator[str]:
-        """The encoding is told from the stretch in which the text stops being ASCII."""
+    def _parts(self) -> Generator[bytes, None, None]:
+        self.size, most = 0, math.inf if self.at_most is None else self.at_most
+        size = PIECE_BYTES if len(self.member.head) == HEAD else min(HEAD, PIECE_BYTES)
         with self.member.open() as stream:
+            while part := stream.read(int(min(size, most - self.size))):
+                self.size = stream.position
+                self.report(stream.done / 2)
+                yield part
 
-            def parts() -> Iterator[bytes]:
-                while part := stream.read(PIECE_BYTES):
-                    self.size, self._share_read = stream.position, stream.done / 2
-                    yield part
-
-            rest, part = parts(), b""
-            while not self.encoding and (part := next(rest, b"")) and part.isascii():
-                yield part.decode()
-            start = b"".join([part, *islice(rest, _PIECES_TO_TELL)])
-            is_all = len(start) <= PIECE_BYTES * (_PIECES_TO_TELL - 1)
-            if not (start or self.encoding):
-                self.encoding = "utf-8"
-            encoding = self._settle_encoding(start if is_all else decoding.whole_characters(start))
-            pieces = codecs.iterdecode(chain([start], rest), encoding, "replace")
-            yield next(pieces, "").removeprefix("\ufeff")
-            yield from pieces
+    def _long_pieces(self, rest: Iterator[bytes]) -> Iterator[str]:
+        """The encoding is told from the stretch in which the text stops being ASCII."""
+        part = b""
+        while not self.encoding and (part := next(rest, b"")) and part.isascii():
+            yield part.decode()
+        start = b"".join([part, *islice(rest, _PIECES_TO_TELL)])
+        is_all = len(start) <= PIECE_BYTES * (_PIECES_TO_TELL - 1)
+        if not (start or self.encoding):
+            self.encoding = "utf-8"
+        encoding = self._settle_encoding(start if is_all else decoding.whole_characters(start))
+        pieces = codecs.iterdecode(chain([start], rest), encoding, "replace")
+        yield next(pieces, "").removeprefix("\ufeff")
+        yield from pieces
 
     def pieces(self) -> Iterator[str]:
         """The text in order, cut after line ends. Only a long one is cut at all."""

@@ -5,11 +5,13 @@ import os
 import re
 from collections import Counter
 from collections.abc import Sequence
+from functools import partial
+from itertools import islice
 from pathlib import Path
 from typing import NamedTuple
 
 from wvexplorer.formats.files.decoding import WIDE_MARKS, decode, known_binary
-from wvexplorer.formats.files.packing import in_memory, unpack
+from wvexplorer.formats.files.packing import HEAD, in_memory, unpack
 from wvexplorer.formats.files.spreadsheet import FORMULA_START
 from wvexplorer.model.errors import InputError
 
@@ -38,7 +40,9 @@ class Row(NamedTuple):
 def read_text(path: str | os.PathLike[str]) -> str:
     try:
         with Path(path).open("rb") as file:
-            data = file.read(MAX_LIST_BYTES + 1)
+            # In parts: Windows would set the whole limit aside for each small file.
+            parts = iter(partial(file.read, HEAD), b"")
+            data = b"".join(islice(parts, MAX_LIST_BYTES // HEAD + 1))
     except OSError as error:
         raise InputError(f"Cannot read {path}: {error.strerror or error}.") from error
     _check_size(path, data)
