@@ -35,6 +35,7 @@ def test_small_matrices_agree_with_lapack(shape, dim, power, seed):
 def test_the_iterative_solver_agrees_with_lapack_and_repeats(monkeypatch, compiled_from):
     monkeypatch.setattr(sparse_product, "_CELLS_AT_ONCE", 5000)
     monkeypatch.setattr(sparse_product, "_COMPILED_CELLS", compiled_from)
+    monkeypatch.setattr(lanczos, "_COMPILED_NUMBERS", compiled_from)
     random = np.random.default_rng(0)
     rates = random.gamma(0.2, size=(1500, 12)) @ random.gamma(0.2, size=(12, 700)) * 0.1
     dense = random.poisson(rates).astype(float)
@@ -50,11 +51,13 @@ def test_the_iterative_solver_agrees_with_lapack_and_repeats(monkeypatch, compil
     np.testing.assert_allclose(other_seed.left, factors.left, atol=0.01)
 
 
+@pytest.mark.parametrize("compiled_from", [0, np.inf])
 @pytest.mark.parametrize("room", [None, 96])
-def test_a_flat_spectrum_converges_with_or_without_restarts(monkeypatch, room):
+def test_a_flat_spectrum_converges_with_or_without_restarts(monkeypatch, room, compiled_from):
+    monkeypatch.setattr(lanczos, "_COMPILED_NUMBERS", compiled_from)
     if room:
         monkeypatch.setattr(lanczos, "capacity", lambda *_: room)
-    monkeypatch.setattr(lanczos, "_ENTRIES_AT_ONCE", 250)
+    monkeypatch.setattr(lanczos, "_ENTRIES_AT_ONCE", 130)
     matrix = sparse.random_array((1000, 900), density=0.02, format="csr", rng=0)
     gram = (matrix @ matrix.T).toarray()
     factors = factorize(matrix, 40)
@@ -102,6 +105,20 @@ def test_the_compiled_product_equals_the_plain_one(monkeypatch, shape, width, se
     dense = random.random((shape[1], width), np.float32)
     product = sparse_product.SparseProduct(matrix, lambda *_: None)(dense)
     np.testing.assert_allclose(product, matrix.toarray() @ dense, rtol=1e-5)
+
+
+@given(st.integers(1, 9), st.integers(1, 3), st.sampled_from([np.float32, np.uint16]), SEEDS)
+def test_a_product_in_strips_equals_the_first_bit_for_bit(monkeypatch, rows, threads, kind, seed):
+    monkeypatch.setattr(sparse_product, "_COMPILED_CELLS", 0)
+    random = np.random.default_rng(seed)
+    matrix = sparse.csr_array(random.poisson(0.01, (rows, 3 * 8192 + seed)).astype(kind))
+    matrix.data[::5] = 0
+    dense = random.random((matrix.shape[1], 32), np.float32)
+    multiply = sparse_product.SparseProduct(matrix, lambda *_: None, threads)
+    first, second = multiply(dense), multiply(dense)
+    assert multiply._strips
+    np.testing.assert_array_equal(first, second)
+    np.testing.assert_allclose(second, matrix.toarray() @ dense, rtol=1e-5)
 
 
 def test_a_rank_deficient_matrix_gives_zeros_and_no_noise():

@@ -16,14 +16,16 @@ from wvexplorer.model.threads import blocks, threaded_map
 from wvexplorer.model.work.stored import empty, release
 
 Product: TypeAlias = Callable[[Floats], Floats]
-"""Multiplies a block of columns, in the block's own precision."""
+"""Multiplies a block of columns, in the block's own precision, and gives a new array."""
 
 BLOCK = 16
 """A cache line of float32. Wider blocks need more products to converge."""
 TOLERANCE = 4e-3
 """Of |A y - value y| / value, for every pair. A value's own error is about the square of that."""
-_ENTRIES_AT_ONCE = 4096
-_PARTS_HELD = 16
+_ENTRIES_AT_ONCE = 2048
+_PARTS_HELD = 32
+# Below this, loading numba would take longer than it saves.
+_COMPILED_NUMBERS = 15_000_000
 _MOST_RESTARTS = 100
 
 
@@ -50,8 +52,8 @@ def leading_eigenpairs(
     most = capacity(rank, block)
     if size < most + 2 * block:
         return _from_whole_matrix(multiply, size, start.dtype, rank, report)
-    basis = _Basis(empty((most + block, size), start.dtype, folder), random)
-    basis.extend(multiply(start), 0)
+    basis = _Basis(empty((most + block, size), start.dtype, folder), block, random)
+    latest, _ = basis.extend(multiply(start), 0)
     # Q^T A Q, for the basis Q. Only its upper triangle is kept up.
     projected = np.zeros((most, most))
     noise = 10 * float(np.finfo(start.dtype).eps)
@@ -60,7 +62,7 @@ def leading_eigenpairs(
         report(min(products / (4 * rank + 8 * block), products / (products + 2 * block)))
         held = basis.count
         newest = slice(held - block, held)
-        shares = basis.extend(multiply(basis.rows[newest].T), coupled)
+        latest, shares = basis.extend(multiply(latest), coupled)
         projected[:held, newest], coupled = shares[:held], newest.start
         if held < most and products < next_test:
             continue
@@ -104,56 +106,67 @@ def _from_whole_matrix(
 class _Basis:
     """Orthonormal vectors: the first `count` of `rows`. Cores share the work by entries."""
 
-    def __init__(self, rows: Floats, random: np.random.Generator) -> None:
+    def __init__(self, rows: Floats, block: int, random: np.random.Generator) -> None:
         self.rows, self.count, self._random = rows, 0, random
         size = rows.shape[1]
-        # Starting threads for a part or two takes longer than they save.
-        self._parts = blocks(size, _ENTRIES_AT_ONCE if size > 3 * _ENTRIES_AT_ONCE else size)
+        # Starting threads for a few parts takes longer than they save.
+        self._parts = blocks(size, _ENTRIES_AT_ONCE if size > 6 * _ENTRIES_AT_ONCE else size)
+        self._project, self._add_mixes = _project, _add_mixes
+        if rows.size >= _COMPILED_NUMBERS and rows.dtype == np.float32 and block == BLOCK:
+            from wvexplorer.model.compiled.basis_panel import add_mixes, project
 
-    def extend(self, columns: Floats, coupled: int) -> Floats:
-        """Add what is new in `columns`, and return them as mixes of the longer basis.
+            self._project, self._add_mixes = project, add_mixes
+
+    def extend(self, columns: Floats, coupled: int) -> tuple[Floats, Floats]:
+        """Add what is new in `columns`. Returns that, and them as mixes of the longer basis.
 
         But for rounding, they are already orthogonal to the vectors before `coupled`.
         """
-        width = columns.shape[1]
-        new = self.rows[self.count : self.count + width]
-        new[:] = columns.T
+        (size, width), new = columns.shape, np.ascontiguousarray(columns, self.rows.dtype)
         shares = np.zeros((self.count + width, width))
         old_shares, new_shares = shares[: self.count], shares[self.count :]
         old_shares[coupled:], new_shares[:], lengths = self._orthonormalise(new, coupled)
         lost = lengths == 0
         # Scaling up a small remainder scales up its rounding too, so repeat until little goes.
         while True:
-            new[lost] = self._random.standard_normal((lost.sum(), new.shape[1]))
-            new[lost] /= math.sqrt(new.shape[1])
+            new[:, lost] = self._random.standard_normal((lost.sum(), size)).T / math.sqrt(size)
             new_shares[lost] = 0
             on_old, on_new, lengths = self._orthonormalise(new, 0)
             old_shares += on_old @ new_shares
             new_shares[:] = on_new @ new_shares
             if lengths.min() > 0.5:
-                self.count += width
-                return shares
+                break
             lost = lengths < 1e-5
+        for part in self._parts:
+            self.rows[self.count : self.count + width, part] = new[part].T
+        self.count += width
+        return new, shares
 
     def _orthonormalise(self, new: Floats, first: int) -> tuple[Floats, Floats, Floats]:
         """One pass, in place, against the vectors from `first` on.
 
-        Returns the rows as mixes of those vectors and of the new rows, and the remainder's
+        Returns the columns as mixes of those vectors and of the new columns, and the remainder's
         singular values. Going through its Gram matrix is several times faster than QR.
         """
         old = self.rows[first : self.count]
 
-        def subtract(part: slice) -> Floats:
-            new[:, part] -= on_old @ old[:, part]
-            precise = new[:, part].astype(np.float64)
-            return precise @ precise.T
+        def project(part: slice) -> Floats:
+            shares = np.empty((len(old), new.shape[1]), new.dtype)
+            self._project(old, part.start, new[part], shares)
+            return shares
 
-        on_old = np.sum(self._each(lambda part: new[:, part] @ old[:, part].T), axis=0)
+        def subtract(part: slice) -> Floats:
+            self._add_mixes(old, part.start, new[part], negated)
+            precise = new[part].astype(np.float64)
+            return precise.T @ precise
+
+        negated = -np.sum(self._each(project), axis=0)
         squares, turn = np.linalg.eigh(np.sum(self._each(subtract), axis=0))
         lengths = np.sqrt(np.maximum(squares, 1e-14 * squares[-1]) * (squares[-1] > 1e-60))
-        transform = (turn / np.where(lengths > 0, lengths, np.inf)).T.astype(new.dtype)
-        new[:] = transform @ new
-        return on_old.T, (turn * lengths).T, lengths
+        transform = (turn / np.where(lengths > 0, lengths, np.inf)).astype(new.dtype)
+        for part in self._parts:
+            new[part] = new[part] @ transform
+        return -negated, (turn * lengths).T, lengths
 
     def combinations(self, mixes: Floats) -> Floats:
         """The vectors that the columns of `mixes` describe, as columns."""
@@ -178,3 +191,11 @@ class _Basis:
                 release(self.rows)
         release(self.rows)
         return results
+
+
+def _project(old: Floats, first: int, new: Floats, shares: Floats) -> None:
+    np.matmul(old[:, first : first + len(new)], new, out=shares)
+
+
+def _add_mixes(old: Floats, first: int, new: Floats, shares: Floats) -> None:
+    new += old[:, first : first + len(new)].T @ shares

@@ -5,15 +5,17 @@ from typing import Any
 
 import numpy as np
 
-from wvexplorer.model.arrays import Floats, Sparse
+from wvexplorer.model.arrays import Floats, Ints, Sparse
 from wvexplorer.model.cached import cached_property
 from wvexplorer.model.progress import Progress
-from wvexplorer.model.threads import row_blocks, threaded_map
+from wvexplorer.model.threads import blocks, core_count, row_blocks, runs_of, threaded_map
 from wvexplorer.model.work.stored import folder_of, release, scan
 
 _CELLS_AT_ONCE, _MAPPED_CELLS_AT_ONCE = 400_000, 4_000_000
 # Below this, loading numba would take longer than it saves.
 _COMPILED_CELLS = 2_000_000
+# Starting on a row in a strip takes as long as so many cells.
+_ROW_COST = 6
 
 
 class SparseProduct:
@@ -26,6 +28,7 @@ class SparseProduct:
             matrix, _MAPPED_CELLS_AT_ONCE if self._is_mapped else _CELLS_AT_ONCE
         )
         self._pieces: list[Sparse] = []
+        self._products = 0
 
     def __call__(self, dense: Floats) -> Floats:
         if dense.dtype == np.float32 and self._matrix.nnz >= _COMPILED_CELLS:
@@ -50,31 +53,65 @@ class SparseProduct:
     def _values(self) -> Floats:
         """The cells as the kernel takes them. It is compiled here, where that can be reported."""
         from wvexplorer.model.compiled.jit import call_compiling
-        from wvexplorer.model.compiled.sparse_panel import multiply_rows
+        from wvexplorer.model.compiled.sparse_panel import add_products
 
         matrix, nothing = self._matrix, np.empty((0, 0), np.float32)
         as_they_are = matrix.dtype == np.uint16 or self._is_mapped
         values = matrix.data if as_they_are else np.asarray(matrix.data, np.float32)
         no_rows = matrix.indptr[:1], matrix.indices, values, nothing, nothing
-        call_compiling(multiply_rows, self._progress, *no_rows)
+        call_compiling(add_products, self._progress, *no_rows)
         return values
+
+    @cached_property
+    def _strips(self) -> list[tuple[slice, Ints, Ints, Floats]]:
+        """For each thread, its rows with their cells in strips of columns; none if it won't pay.
+
+        A strip meets only a few rows of the dense block, which makes a product twice as fast.
+        """
+        from wvexplorer.model.compiled.sparse_panel import STRIP, cut_into_strips
+
+        matrix, values = self._matrix, self._values
+        strips = -(-matrix.shape[1] // STRIP)
+        costs = matrix.indptr + _ROW_COST * strips * np.arange(len(matrix.indptr))
+        if self._is_mapped or strips < 3 or costs[-1] > min(2 * matrix.nnz, 2**31):
+            return []
+
+        def cut(rows: slice) -> tuple[slice, Ints, Ints, Floats]:
+            row_starts = matrix.indptr[rows.start : rows.stop + 1]
+            starts = np.zeros((strips, len(row_starts)), np.int32)
+            size = row_starts[-1] - row_starts[0]
+            cells = np.empty(size, np.uint16), np.empty(size, values.dtype)
+            cut_into_strips(row_starts, matrix.indices, values, starts, *cells)
+            return rows, starts, *cells
+
+        threads = self._threads or core_count()
+        return list(threaded_map(cut, runs_of(costs, costs[-1] // threads + 1), threads))
 
     def _compiled(self, dense: Floats) -> Floats:
         from wvexplorer.model.compiled.jit import zero_table
-        from wvexplorer.model.compiled.sparse_panel import multiply_rows
+        from wvexplorer.model.compiled.sparse_panel import STRIP, add_products
 
         matrix, values = self._matrix, self._values
         aligned, product = zero_table(*dense.shape), zero_table(matrix.shape[0], dense.shape[1])
         aligned[:] = dense
 
-        def work(part: slice) -> None:
+        def by_rows(part: slice) -> None:
             row_starts = matrix.indptr[part.start : part.stop + 1]
-            multiply_rows(row_starts, matrix.indices, values, aligned, product[part])
+            add_products(row_starts, matrix.indices, values, aligned, product[part])
             if self._is_mapped:
                 cells = slice(row_starts[0], row_starts[-1])
                 release(matrix.indices[cells], values[cells])
 
-        list(threaded_map(work, self._parts, self._threads))
+        def by_strips(part: tuple[slice, Ints, Ints, Floats]) -> None:
+            rows, starts, *cells = part
+            for row_starts, strip in zip(starts, blocks(len(aligned), STRIP), strict=True):
+                add_products(row_starts, *cells, aligned[strip], product[rows])
+
+        self._products += 1
+        if self._products > 1 and self._strips:  # for one product, cutting would not pay
+            list(threaded_map(by_strips, self._strips, self._threads))
+        else:
+            list(threaded_map(by_rows, self._parts, self._threads))
         return product
 
 

@@ -72,7 +72,7 @@ def factorize(
         left, values = _exact(matrix, rank)
         return Factors(left * leading_signs(left), values, square_sum(matrix), True)
     if not folder_of(matrix.data):
-        require_memory(_solver_bytes(rows, rank, folder) + 8 * matrix.nnz, "The SVD", _REMEDY)
+        require_memory(_solver_bytes(rows, rank, folder) + 20 * matrix.nnz, "The SVD", _REMEDY)
     transposed = matrix.T.tocsr() if transposed is None else transposed
     products = SparseProduct(matrix, progress), SparseProduct(transposed, progress)
     return iterated_factors(*products, rows, square_sum(matrix), rank, seed, progress, folder)
