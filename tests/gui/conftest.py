@@ -1,10 +1,12 @@
 import gc
+import os
 import threading
 from dataclasses import replace
 
 import psutil
 import pytest
 from PySide6.QtCore import QEvent, Qt
+from PySide6.QtGui import QFont, QFontDatabase
 from PySide6.QtWidgets import QApplication, QFileDialog, QMessageBox
 
 from tests.gui.driver import TEXT, Driver
@@ -15,6 +17,14 @@ from wvexplorer.gui.widgets import dialogs
 from wvexplorer.model.recipe import Recipe
 from wvexplorer.workspace.loading.load import Request, load
 from wvexplorer.workspace.state.state import State
+
+
+@pytest.fixture(scope="session", autouse=True)
+def usual_font(qapp):
+    """Without fontconfig, the offscreen platform takes whichever font is first in its folder."""
+    known = [name for name in ("Segoe UI", "DejaVu Sans") if QFontDatabase.hasFamily(name)]
+    if known and os.name == "nt":
+        qapp.setFont(QFont(known[0]))
 
 
 @pytest.fixture

@@ -21,6 +21,7 @@ from wvexplorer.model.progress import Progress, silent
 from wvexplorer.model.recipe import Recipe, chosen_settings
 from wvexplorer.model.text.remarks import token_notes
 from wvexplorer.model.text.stopwords import stop_words
+from wvexplorer.model.vectors.embedding import Embedding
 from wvexplorer.workspace.loading import load as loading
 from wvexplorer.workspace.loading.dataset import Dataset, Reading
 from wvexplorer.workspace.state.source import EXAMPLE, HUB, Source, source_at
@@ -62,6 +63,8 @@ def interpret(given: Given, keywords: Mapping[str, Any]) -> tuple[Source, Recipe
             f"A {type(given).__name__} is not a corpus: give lists of tokens, as in "
             "[text.split() for text in texts], or save it as JSON or CSV and give the path."
         )
+    if isinstance(given, Embedding):
+        raise InputError("This needs the text, which vectors do not hold: give the corpus.")
     items: list[Any] = (
         list(given) if isinstance(given, Iterable) and not isinstance(given, str) else [given]
     )

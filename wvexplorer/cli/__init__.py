@@ -23,18 +23,24 @@ def main(arguments: Sequence[str] | None = None) -> int:
     try:
         _run(list(sys.argv[1:] if arguments is None else arguments))
         sys.stdout.flush()
-    except KeyboardInterrupt:
-        note("Interrupted.")
+    except KeyboardInterrupt as error:
+        note(_with_notes("Interrupted.", error))
         return 130
     except MemoryError:
         note("There is not enough memory: try --limit, --max-words or a lower --dim.")
         return 1
     except InputError as error:
-        note(str(error))
+        note(_with_notes(str(error), error))
         return 1
     except OSError as error:
         return _explain(error)
     return 0
+
+
+def _with_notes(text: str, error: BaseException) -> str:
+    return " ".join(
+        [text, *getattr(error, "__notes__", getattr(error.__context__, "__notes__", ()))]
+    )
 
 
 def _open_closed_streams() -> None:

@@ -10,6 +10,8 @@ from typing import Any
 from wvexplorer.model.interrupts import check_interrupt
 from wvexplorer.model.progress import Progress
 
+_BAR = "{l_bar}{bar}| {elapsed}"
+
 
 def note(*notes: str) -> None:
     for text in filter(None, notes):
@@ -23,7 +25,7 @@ def progress_bar() -> Iterator[Progress]:
         return
     from tqdm import tqdm
 
-    with tqdm(total=100, leave=False, miniters=0, bar_format="{l_bar}{bar}| {elapsed}") as bar:
+    with tqdm(total=100, desc="Starting", leave=False, miniters=0, bar_format=_BAR) as bar:
 
         def report(stage: str, done: float) -> None:
             check_interrupt()

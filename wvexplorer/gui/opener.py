@@ -36,6 +36,8 @@ class Opener:
         """The one that the user chose last, in which a new source opens."""
         self.takers: list[Callable[[Source], bool]] = []
         """Asked last to first; one that opens the source in its own way returns True."""
+        self.savers: list[Callable[[], bool]] = []
+        """One that has something else to save than the workspace does so, and returns True."""
         self.opened: Event[[tuple[str, ...]]] = Event()
         """Locations that are worth opening again."""
         self.file_of_vectors: Callable[[], Path | None] = lambda: None
@@ -50,7 +52,7 @@ class Opener:
         self._context.banner.hide()
         self._told = None
         if recipe is None and source.text is not None:
-            recipe = Recipe(decay="flat")  # whoever types a text will count it by hand
+            recipe = source.starting_recipe()
         with self._context.banner.reporting():
             if not any(takes(source) for takes in reversed(self.takers)):
                 self._store.open(source, recipe, partial(_first_picture, self.layout))
@@ -93,7 +95,10 @@ class Opener:
         elif isinstance(error, MemberChoiceError):
             self._ask_which(source, error.members)
         elif not self._is_draft(source):
-            self._context.banner.problem(str(error), self._other_readings(source, error), "load")
+            offers = self._other_readings(source, error)
+            if self._store.try_again:
+                offers.append(("Try again", self._store.try_again))
+            self._context.banner.problem(str(error), offers, "load")
 
     def _is_draft(self, source: Source) -> bool:
         draft, self.draft = self.draft, None

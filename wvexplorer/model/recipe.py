@@ -173,10 +173,14 @@ SETTINGS: Mapping[str, Setting] = {
     ),
     "seed": Setting("Seed", "The same seed gives the same result.", (), (0, 2**31 - 1)),
     "memory": Setting(
-        "Memory", "How much a build may use, such as 2GB; the rest goes by way of the disk."
+        "Memory",
+        "How much a build may use for text and counts, such as 2GB; the rest goes by way of the "
+        "disk. The program and the vectors come on top.",
     ),
     "scheduler": Setting(
-        "Cluster", "The scheduler of a Dask cluster that you trust, such as tcp://HOST:8786."
+        "Cluster",
+        "The scheduler of a Dask cluster that you trust, such as tcp://HOST:8786. It is used "
+        "from the next build on.",
     ),
 }
 OF_THE_MACHINE = ("memory", "scheduler")

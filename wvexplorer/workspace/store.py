@@ -76,6 +76,8 @@ class Store:
         self.loaded: Event[[Dataset]] = Event()
         self.problem: Event[[Exception]] = Event()
         self.load_failed: Event[[Source, Exception]] = Event()
+        self.try_again: Callable[[], None] | None = None
+        """Repeats the load that failed last, if it was on a cluster, which may be back."""
         self.history = History(State())
         self.scene: Scene | None = None
         self.set_aside: Scene | None = None
@@ -319,9 +321,12 @@ class Store:
         return carry_over(loading.start, self.state, loading.move(self.history))
 
     def _fail_load(self, error: Exception) -> None:
-        source = self.wanted[0]
+        loading = self._loading
+        assert loading
         self.cancel_load()
-        self.load_failed.emit(source, error)
+        retry = partial(self._travel, loading.key, loading.move, then=loading.then)
+        self.try_again = retry if loading.key[1].scheduler else None
+        self.load_failed.emit(loading.key[0], error)
 
     def _abandon_load(self) -> None:
         loading, self._loading = self._loading, None

@@ -338,3 +338,37 @@ def test_a_very_long_line_is_pasted_whole_but_not_laid_out(pets):
     QApplication.clipboard().clear()
     pets.press("Map it", pets.dialog())
     assert pets.state.source.text == f"Before. {text} After."
+
+
+def test_arrows_drawn_while_a_lesson_is_written_are_never_dropped(
+    app, text_file, crash, new_window
+):
+    app.open(text_file)
+    app.act("add-step")
+    editor = app.window.findChild(LessonEditor)
+    assert app.window.isWindowModified()
+    draw(app)
+    drawn = app.state.relations
+    assert "in no step" in editor.problem.text()
+    app.act("reset-step")
+    assert not app.state.relations and not editor.problem.isVisible()
+    app.press("Add them as a step")
+    assert app.state.relations == drawn and len(editor.draft.steps) == 2
+    draw(app, OTHER_ARROW)
+    drawn = app.state.relations
+    app.window.findChild(Autosave)._timer.timeout.emit()
+    crash(app)
+    app = new_window(text_file)
+    assert "on a lesson, from" in app.banner
+    app.press("Restore")
+    assert app.window.findChild(LessonEditor).draft.steps[2].state.relations == drawn
+
+
+def test_save_writes_the_lesson_that_is_being_written(app, text_file, qtbot, pick_file, tmp_path):
+    app.open(text_file)
+    app.act("add-step")
+    qtbot.keyClicks(app.window.findChild(LessonEditor).form.boxes["text"], "Look.")
+    pick_file(tmp_path / "mine.toml")
+    app.act("save")
+    assert "Look." in (tmp_path / "mine.toml").read_text("utf-8")
+    assert not app.window.isWindowModified()

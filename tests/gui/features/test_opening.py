@@ -1,7 +1,8 @@
 import zipfile
 
 import pytest
-from PySide6.QtCore import QMimeData, QPointF, Qt, QUrl
+from PySide6 import __version_info__
+from PySide6.QtCore import QMimeData, QPoint, QPointF, Qt, QUrl
 from PySide6.QtGui import QDragEnterEvent, QDropEvent
 from PySide6.QtWidgets import QApplication, QLabel, QLineEdit, QListView, QPlainTextEdit
 
@@ -17,7 +18,8 @@ def drop(app, path):
     data = QMimeData()
     data.setUrls([QUrl.fromLocalFile(str(path))])
     how = Qt.DropAction.CopyAction, data, Qt.MouseButton.LeftButton, Qt.KeyboardModifier.NoModifier
-    QApplication.sendEvent(app.window, QDragEnterEvent(QPointF(600, 300), *how))
+    place = QPointF(600, 300) if __version_info__ >= (6, 12) else QPoint(600, 300)
+    QApplication.sendEvent(app.window, QDragEnterEvent(place, *how))
     QApplication.sendEvent(app.window, QDropEvent(QPointF(600, 300), *how))
     app.settle()
 

@@ -3,9 +3,11 @@
 import json
 import logging
 import socket
+import subprocess
 import sys
 import time
 import zipfile
+from contextlib import suppress
 
 import numpy as np
 import psutil
@@ -24,6 +26,13 @@ from wvexplorer.workspace.state.source import source_at
 
 SETTINGS = {"dim": 12, "rank": 12, "min_count": 1, "memory": "4MB"}
 ON_LOOPBACK = {"host": "127.0.0.1", "dashboard_address": "127.0.0.1:0", "scheduler_port": 0}
+SCHEDULER = f"""
+import sys, time, distributed
+options = {ON_LOOPBACK} | dict(scheduler_port=int(sys.argv[1]), protocol="tcp://")
+with distributed.LocalCluster(n_workers=1, processes=False, **options):
+    print(flush=True)
+    time.sleep(100)
+"""
 
 
 @pytest.fixture(scope="module")
@@ -128,3 +137,32 @@ def test_the_missing_extra_is_named(path, closed_address, monkeypatch):
     monkeypatch.setitem(sys.modules, "distributed", None)
     with pytest.raises(InputError, match=r"wvexplorer\[cluster\]"):
         wv.count(path, scheduler=closed_address)
+
+
+@pytest.mark.parametrize(("fate", "told"), [("kill", "was lost"), ("suspend", "no longer answers")])
+def test_a_lost_scheduler_is_told_in_one_line(
+    path, monkeypatch, caplog, closed_address, fate, told
+):
+    monkeypatch.setattr(module, "CONNECT_SECONDS", 2)
+    monkeypatch.setattr(module, "SILENT_SECONDS", 1)
+    port = closed_address.rpartition(":")[2]
+    scheduler = psutil.Popen([sys.executable, "-c", SCHEDULER, port], stdout=subprocess.PIPE)
+
+    def lose_it(stage, _):
+        if stage == "Counting pairs" and scheduler.poll() is None:
+            getattr(scheduler, fate)()
+
+    with scheduler:
+        try:
+            scheduler.stdout.readline()
+            recipe = Recipe(scheduler=closed_address, **SETTINGS)
+            with pytest.raises(InputError, match=told) as caught:
+                load(Request(source_at([path]), recipe), lose_it)
+        finally:
+            with suppress(psutil.NoSuchProcess):
+                scheduler.kill()
+    assert "resumes" in caught.value.__notes__[0]
+    assert not [each for each in caplog.records if each.exc_info]
+    stages = []
+    load(Request(source_at([path]), Recipe(**SETTINGS)), lambda stage, _: stages.append(stage))
+    assert "Counting pairs (resumed)" in stages

@@ -75,7 +75,7 @@ class MarkLabeller:
         """A label must not lie on its own arrow, so it keeps to the sides away from it."""
         line = self._line_at.get(name)
         x, y = self._pixels[name]
-        if self._centre:
+        if self._centre and not (line and math.dist(self._centre, (x, y)) < 1):
             x1, y1 = self._centre
         elif line:
             x1, y1 = self._pixels[line.end if line.start == name else line.start]

@@ -201,6 +201,8 @@ class MapRenderer:
             ]
         for text, size, top in notes:
             painter.setFont(theme.font(size, bold=size > 12))
+            if (share := room.width() / (painter.fontMetrics().horizontalAdvance(text) + 9)) < 1:
+                painter.setFont(theme.font(int(size * max(share, 0.85)), bold=size > 12))
             box = QRectF(room.left(), top, room.width(), line)
             write(painter, box, text, theme.text if size > 12 else theme.muted)
 

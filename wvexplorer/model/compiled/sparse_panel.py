@@ -45,6 +45,6 @@ def cut_into_strips(
     free = starts[:, 0].copy()
     for cell in range(np.uintp(row_starts[0]), np.uintp(row_starts[-1])):
         if values[cell] != 0:
-            strip, place = divmod(np.uint32(columns[cell]), STRIP)
-            places[free[strip]], kept[free[strip]] = place, values[cell]
-            free[strip] += 1
+            own, place = divmod(np.uint32(columns[cell]), STRIP)
+            places[free[own]], kept[free[own]] = place, values[cell]
+            free[own] += 1

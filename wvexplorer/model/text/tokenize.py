@@ -49,7 +49,7 @@ def tokenize(
     """
     options = options or TokenOptions()
     is_long = work.spills(sum(len(each.text) for each in documents), work.text_bytes)
-    scratch = work.scratch(key and (key, options, rules, work.text_bytes)) if is_long else None
+    scratch = work.scratch(key and (key, options, rules)) if is_long else None
     chunks, stream = number_chunks(documents, work, scratch, progress)
     rules = rules or rules_for(options, _sample(chunks, stream))
     types, events, event_counts = _spell_out(chunks, rules, progress)

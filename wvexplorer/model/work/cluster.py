@@ -20,8 +20,11 @@ Call: TypeAlias = "partial[Any]"
 
 CONNECT_SECONDS = 4
 ABANDONED_SECONDS = 120
+SILENT_SECONDS = 60
 _POLL_SECONDS = 0.1
 _log = logging.getLogger("wvexplorer.cluster")
+# They print tracebacks of a lost connection, which we report in one line.
+_DASK_LOGS = tuple(map(logging.getLogger, ("distributed.client", "distributed.batched")))
 
 
 class ClusterError(InputError):
@@ -34,6 +37,8 @@ class Cluster:
         self.moved: Counter[str] = Counter()
         """By stage, the bytes to and from the workers, through Dask or the shared folder."""
         self._client: Any = None
+        for log in _DASK_LOGS:
+            log.addFilter(self._drop)
         try:
             self._connect()
         except BaseException:
@@ -81,12 +86,17 @@ class Cluster:
         if self._client:
             with suppress(OSError):
                 self._client.close(CONNECT_SECONDS)
+        for log in _DASK_LOGS:
+            log.removeFilter(self._drop)
         self._scratch.remove()
+
+    def _drop(self, _: logging.LogRecord) -> bool:
+        return False
 
     @property
     def threads(self) -> int:
         with self._explained():
-            return max(1, sum(self._client.nthreads().values()))
+            return max(1, sum(self._workers().values()))
 
     def map(self, stage: str, calls: Sequence[Call], waiting: Callable[[], None]) -> Iterator[Any]:
         """Each call's result, in order. Dask repeats what a lost worker had."""
@@ -115,7 +125,7 @@ class Cluster:
         with self._explained():
             if shared is not None:
                 function = partial(_with_shared, function, place, shared.shape)
-                self.moved[stage] += shared.nbytes * (1 + len(self._client.nthreads()))
+                self.moved[stage] += shared.nbytes * (1 + len(self._workers()))
             futures = self._client.map(function, held, pure=False)
         results = [self._result(future, waiting) for future in futures]
         self.moved[stage] += _size(results)
@@ -136,9 +146,16 @@ class Cluster:
             with self._explained():
                 self._require_workers(ABANDONED_SECONDS, waiting)
 
+    def _workers(self) -> dict[str, int]:
+        """Each one's threads. A frozen scheduler keeps its connection open, so this is timed."""
+        try:
+            return dict(self._client.nthreads(callback_timeout=SILENT_SECONDS))
+        except TimeoutError as error:
+            raise ClusterError(f"The scheduler at {self._address} no longer answers.") from error
+
     def _require_workers(self, seconds: float, waiting: Callable[[], None]) -> None:
         deadline = time.monotonic() + seconds
-        while not self._client.nthreads():
+        while not self._workers():
             if time.monotonic() > deadline:
                 raise ClusterError(
                     f"The scheduler at {self._address} has no workers: start some with "
@@ -165,9 +182,7 @@ class Cluster:
         except Exception as error:
             if self._client.status == "running" and not isinstance(error, OSError | CancelledError):
                 raise
-            raise ClusterError(
-                f"The cluster at {self._address} was lost: build again to resume."
-            ) from error
+            raise ClusterError(f"The cluster at {self._address} was lost.") from error
 
 
 def _look_around(folder: Path) -> tuple[str, bool]:

@@ -44,6 +44,10 @@ class Scratch:
         _sweep(root)
         return scratch
 
+    @property
+    def has_results(self) -> bool:
+        return any(each.suffix != ".owner" for each in self.folder.glob("*"))
+
     def drop(self, pattern: str) -> None:
         for path in self.folder.glob(pattern):
             with suppress(OSError):

@@ -9,9 +9,10 @@ from typing import Any, TypeAlias
 from wvexplorer.model.cached import cached_property
 from wvexplorer.model.errors import InputError
 from wvexplorer.model.limits import LEAST_MEMORY
+from wvexplorer.model.progress import Progress
 from wvexplorer.model.threads import core_count, threaded_map
 from wvexplorer.model.work.cluster import Cluster, ClusterError
-from wvexplorer.model.work.scratch import Scratch
+from wvexplorer.model.work.scratch import RESUMABLE_DAYS, Scratch
 from wvexplorer.model.work.stored import Array, Held, save, saved, writing
 
 Shard: TypeAlias = Callable[..., Sequence[Array]]
@@ -31,6 +32,7 @@ class Work:
         self._asked, self.scheduler, self._root = memory, scheduler, root
         self._cluster: Cluster | None = None
         self._scratches: list[Scratch] = []
+        self._is_resumed = False
 
     def __enter__(self) -> "Work":
         return self
@@ -40,7 +42,12 @@ class Work:
             self._cluster.close()
         has_failed = isinstance(error, InputError) and not isinstance(error, ClusterError)
         for scratch in self._scratches if error else ():
-            scratch.remove() if has_failed else scratch.leave()
+            scratch.remove() if has_failed or not scratch.has_results else scratch.leave()
+        if error and not has_failed and any(each.has_results for each in self._scratches):
+            error.add_note(
+                f"The same build resumes from its finished shards, which stay in {self._root} "
+                f"for {RESUMABLE_DAYS} days."
+            )
         self._scratches.clear()
 
     @cached_property
@@ -80,7 +87,11 @@ class Work:
         """`key` names the work that goes into it, if that can be resumed."""
         assert self._root
         self._scratches.append(Scratch.named(self._root, key or secrets.token_hex(8)))
+        self._is_resumed |= self._scratches[-1].has_results
         return self._scratches[-1]
+
+    def noting_resumption(self, progress: Progress) -> Progress:
+        return lambda stage, done: progress(stage + " (resumed)" * self._is_resumed, done)
 
     def shards(
         self,

@@ -46,6 +46,7 @@ def load(
     if not (request.stages or is_corpus(source)):
         return _load_vectors(source, recipe, progress)
     with _using(work, recipe) as work:
+        progress = work.noting_resumption(progress)
         if request.stages and request.reading:
             stages, reading = request.stages, request.reading
         else:

@@ -31,6 +31,10 @@ class Evidence:
         self.weight_name = WEIGHT_NAMES[self.weighted.weighting]
         self.used = self.raw if weighting == "count" else self.weighted
         """What the SVD was taken of."""
+        self.keeps_cosines = built.factors is not None and (
+            built.plan.power == 1 and built.plan.dim >= min(built.counts.matrix.shape)
+        )
+        """Whether the vectors' cosines are sure to be those of its rows."""
         self.is_light = len(built.tokens) < _LIGHT_TOKENS
 
     @cached_property

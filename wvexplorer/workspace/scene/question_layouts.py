@@ -59,7 +59,7 @@ def _around(scene: Lookup, centre: Term | None) -> Layout | None:
     name = centre.name[:_LONGEST_NAME] + "…" * (len(centre.name) > _LONGEST_NAME)
     caption = (
         f"{name} and its {len(near)} nearest, each at its true cosine distance from the "
-        "centre, and beside those that it is like"
+        "centre, with similar words side by side"
     )
     focus = centre.name, *(embedding.words[row] for row in near.tolist())
     fit = Fit(None, (), caption, focus, radius=radius, rings=_rings(radius))

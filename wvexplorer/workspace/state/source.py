@@ -56,6 +56,11 @@ class Source:
         others = len(self.locations) - 1
         return self.member or (f"{name} and {others} more" if others else name)
 
+    def starting_recipe(self, preset: Literal["default", "textbook"] = "default") -> Recipe:
+        """A preset in the window. Whoever types a text will count it by hand."""
+        is_typed = self.text is not None and preset == "default"
+        return Recipe(preset=preset, decay="flat" if is_typed else None)
+
     def usual_recipe(self, **changes: object) -> Recipe:
         """The recipe it opens with: an example's own, unless a preset is asked for."""
         example = EXAMPLES.get(self.named(EXAMPLE) or "")

@@ -7,6 +7,7 @@ abandoned. The state and the datasets are written apart, since only the state ch
 import json
 import os
 import shutil
+import time
 import uuid
 from collections.abc import Sequence
 from contextlib import suppress
@@ -32,12 +33,13 @@ class AutosaveFolder:
         name = f"{os.getpid()}-{_started(os.getpid())}-{uuid.uuid4().hex[:8]}"
         self.path = settings_folder() / "unsaved" / name
 
-    def keep_state(self, state: State, lesson: object = None) -> None:
+    def keep_state(self, state: State, lesson: object = None, is_unsaved: bool = True) -> None:
         try:
             self.path.mkdir(parents=True, exist_ok=True)
         except OSError as error:
             raise InputError(f"Cannot write {settings_folder()}: {error.strerror}.") from error
         kept = {"version": VERSION, "state": state_to_json(state), "lesson": lesson}
+        kept |= {"unsaved": is_unsaved, "title": "a lesson" if lesson else state.source.title}
         with atomic_write(self.path / _STATE) as file:
             file.write(json.dumps(kept).encode())
 
@@ -60,6 +62,15 @@ def abandoned() -> list[Path]:
     return [folder for _, folder in sorted(found, reverse=True)]
 
 
+def described(folder: Path) -> str:
+    """Such as " on alice.txt, from 3 May at 14:05"; empty if that cannot be told."""
+    with suppress(OSError, ValueError, TypeError, KeyError):
+        title = json.loads((folder / _STATE).read_bytes())["title"]
+        when = time.localtime((folder / _STATE).stat().st_mtime)
+        return f" on {title}, from {when.tm_mday} {time.strftime('%B at %H:%M', when)}"
+    return ""
+
+
 def recover(folder: Path, progress: Progress = silent) -> Contents:
     try:
         data = json.loads((folder / _STATE).read_bytes())
@@ -75,7 +86,9 @@ def recover(folder: Path, progress: Progress = silent) -> Contents:
     with suppress(InputError):  # they are loaded from their sources again
         datasets = read_workspace(folder / _VECTORS, progress).datasets
     datasets = tuple(each for each in datasets if each.key in state.keys)
-    return Contents(state, datasets, lesson=saved.get("lesson"))
+    return Contents(
+        state, datasets, lesson=saved.get("lesson"), is_unsaved=saved.get("unsaved", True)
+    )
 
 
 def discard(folder: Path) -> None:

@@ -30,6 +30,8 @@ class Contents:
     """The neighbour maps of those vectors."""
     lesson: object = None
     """In unsaved work, the JSON of a lesson that was being written."""
+    is_unsaved: bool = True
+    """There, False if only that lesson was."""
 
     @property
     def active(self) -> Dataset | None:

@@ -147,7 +147,7 @@ class CountsPage(Panel):
                 return [], []
             return [evidence.cell_listing(*cell)], evidence.cell_steps(*cell, weighted)
 
-        inputs = evidence.counts, evidence.weight_name, cell, weighted
+        inputs = evidence.counts, evidence.used.weighting, cell, weighted
         told = self.results.get("counts-cell", inputs, work, at_once=evidence.is_light or not cell)
         if (told, current()) != self._told:  # keep the scroll
             self._told = told, current()

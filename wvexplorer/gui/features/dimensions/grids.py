@@ -15,8 +15,8 @@ from wvexplorer.gui.widgets.basic import number
 from wvexplorer.gui.widgets.figure import fit_into
 from wvexplorer.model.arrays import Floats
 
-# Sizes of type, and whether lines are close and fractions lose their leading zero.
-_STYLES = (*((size, False) for size in (15, 14, 13, 12)), (12, True), (11, True), (10, True))
+# Sizes of type, and how tight: from 1 fractions lose their leading zero, and at 2 lines are close.
+_STYLES = (*((size, 0) for size in (15, 14, 13, 12)), (13, 1), (12, 1), (12, 2), (11, 2), (10, 2))
 _LEADING_ZERO = re.compile(r"(?<![\d,])0(?=\.)")
 _GAP, _BAR, _LONGEST_HEADER = 12, 16, 110
 _LEAST_ZOOM = 0.75
@@ -125,7 +125,7 @@ class Grids(Canvas):
                 return f"{grid.title}\n{grid.rows[row]}, {grid.columns[at]}: {value}"
         return ""
 
-    def _fits(self, style: tuple[int, bool], room: QSize, whole: bool = False) -> bool:
+    def _fits(self, style: tuple[int, int], room: QSize, whole: bool = False) -> bool:
         """Unless `whole`, the first line is enough, with a glimpse of the second."""
         placed = list(self._lay_out(*style))
         extent = _extent(placed)
@@ -134,10 +134,10 @@ class Grids(Canvas):
         first_line = placed[0].cells.bottom()
         return extent.width() + _BAR <= room.width() and first_line <= 0.8 * room.height()
 
-    def _lay_out(self, size: int, tight: bool) -> Iterator[_Placed]:
+    def _lay_out(self, size: int, tight: int) -> Iterator[_Placed]:
         metrics = QFontMetricsF(theme.current().font(size))
-        line_height = metrics.ascent() + 1 if tight else metrics.height() + 2
-        top, padding = 2.0, 4 if tight else 6
+        line_height = metrics.ascent() + 1 if tight == 2 else metrics.height() + 2
+        top, padding = 2.0, 4 if tight == 2 else 6
 
         def widest(texts: Sequence[str]) -> float:
             return min(max(map(metrics.horizontalAdvance, texts)), _LONGEST_HEADER) + padding

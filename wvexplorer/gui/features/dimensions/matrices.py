@@ -92,7 +92,7 @@ def _errors(svd: WorkedSvd, rank: int, power: float) -> str:
         f"cut. Error in X: {number(svd.error(rank))}. Error of Y Yᵀ against X Xᵀ: "
         f"{number(svd.product_error(rank, power))}"
     )
-    text += "." if power == 1 else f", or {number(svd.product_error(rank))} at power 1."
+    text += "." if power == 1 else f" (at power 1 it would be {number(svd.product_error(rank))})."
     if len(svd.values) < min(svd.matrix.shape):
         text += f" X has rank {len(svd.values)}: its other singular values are 0, and left out."
     return text

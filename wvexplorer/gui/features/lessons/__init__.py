@@ -35,10 +35,9 @@ def install(
     lessons = LessonController(main_map, opener, settings, centre, full_screen)
     editors: list[LessonEditor] = []
     opener.takers.append(lessons.takes_over)
-    may_close.append(lessons.may_close)
-
     quit_again = partial(context.menus.trigger, "quit")
     may_close.append(lambda: all(each.may_discard(quit_again) for each in editors))
+    may_close.append(lessons.may_close)
 
     def editor() -> "LessonEditor":
         from wvexplorer.gui.features.lessons.editor import LessonEditor

@@ -1,6 +1,7 @@
 """Writing a lesson. The step that is edited plays meanwhile, so the bar is its preview."""
 
 from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
@@ -36,9 +37,11 @@ from wvexplorer.workspace.lessons.draft import (
 )
 from wvexplorer.workspace.lessons.lesson import Lesson
 from wvexplorer.workspace.lessons.writing import save_lesson
+from wvexplorer.workspace.state.unsaved import all_work
 
 _Answer = QMessageBox.StandardButton
 _TOPIC = "lesson"
+_LOOSE = "Your changes to the view are in no step yet: choose Retake, or Add this view."
 
 
 class LessonEditor(QWidget):
@@ -54,6 +57,8 @@ class LessonEditor(QWidget):
         self._path: Path | None = None
         self._preview: Lesson | None = None
         self._copy: Draft | None = None
+        self._loose: DraftStep | None = None
+        """The view, while it holds work that the step lacks."""
         self.title, self.steps, self.problem = QLineEdit(), QListWidget(), label(kind="warning")
         self.title.setPlaceholderText("The lesson's title")
         self.title.textEdited.connect(self._retitle)
@@ -85,6 +90,7 @@ class LessonEditor(QWidget):
         self._inside = inside
         context.changed.connect(self._follow_player)
         lessons.reloaded.connect(self._follow_file)
+        opener.savers.append(self._takes_saving)
 
     @property
     def _is_open(self) -> bool:
@@ -92,7 +98,7 @@ class LessonEditor(QWidget):
 
     @property
     def _is_unsaved(self) -> bool:
-        return self.draft != self._saved and bool(self.draft.steps)
+        return (self.draft != self._saved or bool(self._loose)) and bool(self.draft.steps)
 
     @property
     def _is_playing(self) -> bool:
@@ -106,8 +112,7 @@ class LessonEditor(QWidget):
             self.edit_playing()
         if len(self.draft.steps) >= MAX_LESSON_STEPS:
             raise InputError(f"A lesson has at most {MAX_LESSON_STEPS} steps.")
-        self._insert(min(self._number + 1, len(self.draft.steps)), view)
-        self.form.boxes["text"].setFocus()
+        self._add(view)
 
     def edit_playing(self) -> None:
         """Open the lesson that plays, or else an empty one."""
@@ -153,7 +158,7 @@ class LessonEditor(QWidget):
             self._opener.opened.emit((str(path),))
             left = ", ".join(result[1])
             note = f"It does not hold {left}: hand that out with it, in the same place."
-            self._context.banner.saved(path, *[note] * bool(left))
+            self._context.banner.saved(path, *[note] * bool(left), *[_LOOSE] * bool(self._loose))
             then()
 
         def failed(error: Exception) -> None:
@@ -171,12 +176,15 @@ class LessonEditor(QWidget):
         answer = box.exec()
         box.deleteLater()
         if answer == _Answer.Save:
+            if self._loose:
+                self._add(self._loose)
             self._show_tab()
             self.save(after_saving)
         return answer == _Answer.Discard
 
     def finish(self) -> None:
         if self.may_discard(self.finish):
+            self._loose = None
             if self._is_playing:
                 self._lessons.leave()
             self.draft, self._saved, self._preview = Draft(), Draft(), None
@@ -205,6 +213,11 @@ class LessonEditor(QWidget):
         workspace = workspace_for(state, playing, self._opener.file_of_vectors())
         return DraftStep(state, workspace, self._lessons.shows_panel and bool(state.selection))
 
+    def _add(self, view: DraftStep) -> None:
+        self._loose = None
+        self._insert(min(self._number + 1, len(self.draft.steps)), view)
+        self.form.boxes["text"].setFocus()
+
     def _insert(self, number: int, step: DraftStep) -> None:
         self.draft.steps.insert(number, step)
         self._number = min(number, len(self.draft.steps) - 1)
@@ -213,7 +226,7 @@ class LessonEditor(QWidget):
 
     def _retake(self) -> None:
         with self._context.banner.reporting():
-            view = self._view()
+            view, self._loose = self._view(), None
             self._edit(state=view.state, workspace=view.workspace, frames_selection=False)
             self._play()
 
@@ -280,11 +293,14 @@ class LessonEditor(QWidget):
             widget.setEnabled(bool(steps))
         step = steps[self._number] if steps else DraftStep(self._store.state)
         self.form.show_step(step)
-        say(self.problem, step.preview()[1])
+        say(self.problem, step.preview()[1] or _LOOSE * bool(self._loose))
         self._keep_copy()
 
     def _keep_copy(self) -> None:
-        if (copy := self.draft.copy() if self._is_unsaved else None) != self._copy:
+        copy = self.draft.copy() if self._is_unsaved else None
+        if copy and self._loose:
+            copy.steps.insert(self._number + 1, self._loose)
+        if copy != self._copy:
             self._copy = copy
             self._opener.unsaved_lesson = partial(draft_to_json, copy) if copy else None
             self._store.changed.emit()
@@ -294,6 +310,27 @@ class LessonEditor(QWidget):
         if player and self._is_playing and player.number != self._number:
             self._number = player.number
             self._show_draft()
+        if not self._store.is_loading:
+            self._follow_view()
+
+    def _follow_view(self) -> None:
+        """Playing a step sets the window up afresh, so what that would drop is offered back."""
+        history, player, before = self._store.history, self._lessons.player, self._loose
+        is_edited = self._is_open and self._is_playing and bool(history.past or history.future)
+        work, self._loose = all_work(history.present), None
+        if player and is_edited and work != all_work(player.step.state):
+            with suppress(InputError):
+                self._loose = before if before and work == all_work(before.state) else self._view()
+        elif before and not is_edited:
+            offer = "Add them as a step", partial(self._add, before)
+            self._context.banner.note("Your changes to the view were in no step.", [offer], _TOPIC)
+        if self._loose is not before:
+            self._show_draft()
+
+    def _takes_saving(self) -> bool:
+        if takes := self._is_open and self._is_playing:
+            self.save()
+        return takes
 
     def _follow_file(self, before: Lesson) -> None:
         """The file of the lesson that is edited has been changed by another program."""

@@ -50,8 +50,8 @@ class StepForm(QWidget):
             lambda kind: edit(kind=kind),
             [(title, kind) for kind, title in _KINDS.items()],
         )
-        tip = "The right panel is part of this step, also in a presentation."
-        self._panel = check_box("Show the panel", tip, lambda on: edit(needs_panel=on))
+        tip = "Show the panel on the right with this step, also in a presentation."
+        self._panel = check_box("Right panel", tip, lambda on: edit(needs_panel=on))
         self.figures = QMenu(self)
         titled = {name for group in TITLES.values() for name in group}
         others = {name: name for name in FIGURES if name not in titled}

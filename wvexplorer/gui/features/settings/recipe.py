@@ -86,7 +86,7 @@ class RecipePanel(Panel):
             elif isinstance(control, QLineEdit) and not control.isModified():
                 control.setText(value or "")
             self._forms[name].setRowVisible(control, _applies(name, recipe))
-        self.reset.setEnabled(recipe != Recipe(preset=recipe.preset))
+        self.reset.setEnabled(recipe != self._usual)
 
     def _form(self, names: tuple[str, ...]) -> QFormLayout:
         form = QFormLayout()
@@ -141,15 +141,20 @@ class RecipePanel(Panel):
     def _change(self, name: str, value: Any) -> None:
         changes = {name: getattr(Recipe(), name) if value is None else value}
         if name == "preset":  # settings changed by hand would mask the preset's
-            changes |= dict.fromkeys(("decay", "min_count", "subsample", "weighting", "power"))
+            changes |= dict.fromkeys(("min_count", "subsample", "weighting", "power"))
+            changes["decay"] = self.store.wanted[0].starting_recipe(value).decay
         elif name == "method":
             changes |= {"context": "word", "learning_rate": None, "epochs": None}
         self.store.change_recipe(f"change {SETTINGS[name].title.lower()}", **changes)
         self.refresh(force=True)
 
     def _reset(self) -> None:
+        self.store.switch("reset recipe", (self.store.wanted[0], self._usual))
+
+    @property
+    def _usual(self) -> Recipe:
         source, recipe = self.store.wanted
-        self.store.switch("reset recipe", (source, Recipe(preset=recipe.preset)))
+        return source.starting_recipe(recipe.preset)
 
     def _choose_stop_words(self, choice: object) -> None:
         def take(text: str) -> None:

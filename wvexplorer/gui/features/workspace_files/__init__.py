@@ -20,10 +20,14 @@ def install(
     store, file = context.store, WorkspaceFile(context, opener)
     autosave = Autosave(context, opener, file)
     text = SavedText(context, file)
-    file.work_changed.connect(lambda: show_file(file.path, file.is_modified))
+    file.work_changed.connect(lambda: show_file(file.path, autosave.is_needed))
     opener.takers.append(file.takes_over)
     opener.file_of_vectors = lambda: file.file_of_vectors
     may_close.append(file.may_close)
+
+    def save() -> None:
+        if not any(saves() for saves in opener.savers):
+            file.save()
 
     menu = context.menus.section("File", 11)
     tip = "Look for the text and other files that this work uses, asking where they are if need be"
@@ -33,8 +37,8 @@ def install(
         "restore", "Restore &unsaved work…", tip, autosave.offer, when=lambda: autosave.waiting
     )
     menu = context.menus.section("File", 20)
-    tip = "Save the vectors and all that you have set up, in one file"
-    menu.add("save", "&Save workspace", tip, file.save, "Save")
+    tip = "Save the vectors and all that you have set up in one file, or the lesson being written"
+    menu.add("save", "&Save", tip, save, "Save")
     tip = "Save the workspace under another name"
     menu.add("save-as", "Save workspace &as…", tip, file.save_as, "Ctrl+Shift+S")
     menu = context.menus.section("File", 20, lambda: store.scene and can_link(store.scene.dataset))

@@ -17,7 +17,7 @@ from wvexplorer.workspace.storage.contents import Contents
 
 KEEP_AFTER_MS = 2_000
 _KEEPING = "keep unsaved work"
-_CRASHED = "wvexplorer did not close properly, and there is unsaved work from then."
+_CRASHED = "wvexplorer did not close properly, and there is unsaved work{}."
 
 
 class Autosave(QObject):
@@ -47,10 +47,14 @@ class Autosave(QObject):
             folder = self.waiting[0]
             offers = [("Restore", self._restore), ("Discard", self._discard)]
             self._context.banner.note(
-                f"{after} {_CRASHED}".strip(),
+                f"{after} {_CRASHED.format(autosave.described(folder))}".strip(),
                 [(title, partial(run, folder)) for title, run in offers],
                 "recovery",
             )
+
+    @property
+    def is_needed(self) -> bool:
+        return self._file.is_modified or bool(self._opener.unsaved_lesson)
 
     @property
     def _scene(self) -> Scene | None:
@@ -59,7 +63,7 @@ class Autosave(QObject):
     def _follow_work(self) -> None:
         if self._store.scene and not self._store.is_loading:
             self._offer_soon()
-        if not (self._scene and (self._file.is_modified or self._opener.unsaved_lesson)):
+        if not (self._scene and self.is_needed):
             self._forget()
             return
         if (work := (all_work(self._scene.state), bool(self._opener.unsaved_lesson))) != self._work:
@@ -74,7 +78,9 @@ class Autosave(QObject):
         if self._scene:
             lesson = self._opener.unsaved_lesson
             try:
-                self._folder.keep_state(self._scene.state, lesson and lesson())
+                self._folder.keep_state(
+                    self._scene.state, lesson and lesson(), self._file.is_modified
+                )
             except InputError as error:
                 self._warn(error)
 

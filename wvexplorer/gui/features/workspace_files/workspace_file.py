@@ -121,7 +121,7 @@ class WorkspaceFile(QObject):
             self._on_disk[path.resolve()] = contents.checksums
             self._note_file(path, state, dataset.embedding, bool(contents.link))
         else:
-            self._path, self.saved, self._is_only_here = None, None, True
+            self._path, self.saved, self._is_only_here = None, None, contents.is_unsaved
             store.history = History(state)
         store.go_to(f"open {path.name}" if path else "", state, dataset, contents.datasets)
         if dataset.notes:
