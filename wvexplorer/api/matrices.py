@@ -10,12 +10,12 @@ from scipy import sparse
 from wvexplorer.model.arguments import positive
 from wvexplorer.model.errors import InputError
 from wvexplorer.model.limits import require_memory
-from wvexplorer.model.linalg.pca import principal_components, streamed_components
+from wvexplorer.model.linalg.pca import needed_shift, principal_components, streamed_components
 from wvexplorer.model.linalg.svd import factorize
 from wvexplorer.model.recipe import recipe_from
 from wvexplorer.model.threads import blocks, single_threaded_blas, threaded_map
 
-_BLOCK_CELLS = 2**18
+_BLOCK_CELLS = 2**17
 
 
 @dataclass(frozen=True, eq=False)
@@ -57,10 +57,13 @@ def pca(matrix: Any, dim: int) -> Pca:
     else:
         found = streamed_components(parts, dim, lambda part: _doubles(points[part]))
 
+    shift = needed_shift(found.mean, found.variances[-1])
+    rest = found.directions[:, len(shift) :] @ found.mean[len(shift) :]
+
     def project(part: slice) -> NDArray[np.float64]:
-        centred = _doubles(points[part])
-        centred -= found.mean
-        return centred @ found.directions.T
+        shifted = _doubles(points[part])
+        shifted[:, : len(shift)] -= shift
+        return np.asarray(shifted @ found.directions.T - rest)
 
     with single_threaded_blas:
         projected = np.concatenate(list(threaded_map(project, parts)))

@@ -71,7 +71,7 @@ class Stream:
         self.position = 0
         self._stored_size = member.stored_size
         self._stored = stored
-        self.unpacked = unpacked
+        self.unpacked, self.is_compressed = unpacked, unpacked is not stored
 
     def read(self, size: int = CHUNK, /) -> bytes:
         with _explained(self.name):
@@ -88,7 +88,7 @@ class Stream:
     @property
     def size(self) -> int:
         """The unpacked size: for a compressed file, an estimate from what has been read so far."""
-        if self._stored is self.unpacked or not self.done:
+        if not (self.is_compressed and self.done):
             return self._stored_size
         return round(self.position / self.done)
 
@@ -128,6 +128,11 @@ class Member:
         """The first bytes, by which every format is recognised."""
         with self.open() as stream:
             return stream.read(HEAD)
+
+    @property
+    def is_compressed(self) -> bool:
+        with self.open() as stream:
+            return stream.is_compressed
 
     @property
     def is_zip(self) -> bool:

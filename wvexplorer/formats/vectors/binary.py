@@ -122,7 +122,9 @@ def _plain_records(
     rows = sliding_window_view(stored, size)[ends - size].view("<f4")
     if not ((has_line_ends and (stored[ends] == ord("\n")).all()) or _are_sensible(rows)):
         return None
-    return _LINE_END.sub(b" ", b" " + b" ".join(words)).split(b" ")[1:], rows, int(ends[-1])
+    joined = b" " + b" ".join(words)
+    joined = _LINE_END.sub(b" ", joined) if b"\r" in joined else joined.replace(b" \n", b" ")
+    return joined.split(b" ")[1:], rows, int(ends[-1])
 
 
 def _are_sensible(values: Floats) -> bool:

@@ -48,7 +48,9 @@ def read_vectors(
         notes.append(f"The vectors are from {path.relative_to(folder).as_posix()}.")
     path = matrix_for(path)
     whole = file_member(path)
-    entry = _cache_entry(path, options, member)
+    # Plain binary is read in less time than a copy of it takes to write.
+    is_quick = is_word2vec_binary(path) and not whole.is_compressed
+    entry = None if is_quick else _cache_entry(path, options, member)
     if not (result := entry and cache.load(entry)):
         lists = [file_member(found) for found in lists_beside(path) if found.is_file()]
         rows = _read(whole, lists, member, options, progress)

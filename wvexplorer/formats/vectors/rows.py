@@ -157,7 +157,9 @@ def guessed_encoding(name: str, words: Iterable[bytes], notes: list[str]) -> str
 
 
 def decode_words(raw: Sequence[bytes], notes: list[str], encoding: str = "utf-8") -> list[str]:
-    words = [word.decode(encoding, "replace") for word in raw]
+    words = b"\n".join(raw).decode(encoding, "replace").split("\n") if encoding == "utf-8" else []
+    if len(words) != len(raw):  # also if a word holds a line end
+        words = [word.decode(encoding, "replace") for word in raw]
     repaired = "\ufffd" in "".join(words) and sum(
         "\ufffd" in word and word.encode() != stored
         for word, stored in zip(words, raw, strict=True)

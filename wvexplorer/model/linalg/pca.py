@@ -47,11 +47,12 @@ def streamed_components(
     `copy_of` turns a block into rows that may be overwritten, and is called on all cores.
     """
     first = next(rest := iter(blocks))
-    pivot = copy_of(first).mean(axis=0)  # near the mean, so removing the true one cancels no digits
+    sample = copy_of(first)
+    pivot = needed_shift(sample.mean(axis=0), sample.var(axis=0))
 
     def moments(block: Block) -> tuple[int, Floats, Floats]:
         shifted = copy_of(block)
-        shifted -= pivot
+        shifted[:, : len(pivot)] -= pivot
         return len(shifted), np.ones(len(shifted), shifted.dtype) @ shifted, shifted.T @ shifted
 
     size, total, scatter = 0, np.zeros(1), np.zeros((1, 1))
@@ -60,7 +61,16 @@ def streamed_components(
             size, total, scatter = size + rows, total + sums, scatter + products
         covariance = (scatter - np.outer(total, total) / size) / max(size - 1, 1)
         variances, directions = np.linalg.eigh(covariance)
-    return _keep(count, pivot + total / size, directions.T[::-1], np.maximum(variances[::-1], 0))
+    mean = total / size + np.pad(pivot, (0, len(total) - len(pivot)))
+    return _keep(count, mean, directions.T[::-1], np.maximum(variances[::-1], 0))
+
+
+def needed_shift(mean: Floats, variance: Floats | float) -> Floats:
+    """The start of `mean`, to be taken off first so that no digits cancel later.
+
+    It ends where no further column's mean is larger than its spread, which saves a pass.
+    """
+    return mean[: np.flatnonzero(mean**2 > variance).max(initial=-1) + 1]
 
 
 def _keep(count: int, mean: Floats, directions: Floats, variances: Floats) -> Components:
