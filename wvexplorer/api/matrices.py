@@ -15,7 +15,7 @@ from wvexplorer.model.linalg.svd import factorize
 from wvexplorer.model.recipe import recipe_from
 from wvexplorer.model.threads import blocks, single_threaded_blas, threaded_map
 
-_BLOCK_CELLS = 2**17
+_BLOCK_CELLS = 2**18
 
 
 @dataclass(frozen=True, eq=False)

@@ -6,7 +6,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from wvexplorer.model.text import chunks
+from wvexplorer.model.text import chunks, patterns
 from wvexplorer.model.text import tokenize as module
 from wvexplorer.model.text.document import Document, EncodedText
 from wvexplorer.model.text.tokenize import tokenize
@@ -119,3 +119,9 @@ def test_phrases_are_joined_and_lead_back_to_both_written_words():
     written = tokens.written
     assert [written.chunk(place) for place in written.chunks_of(9)] == ["New", "York"]
     assert [written.chunk(place) for place in written.chunks_of(15)] == ["w1."]
+
+
+@given(st.text("aZ09_'’.!?,\"- \né·ש", max_size=40), st.sampled_from(["none", "english"]))
+def test_the_quick_pattern_for_ascii_finds_what_the_full_one_does(text, language):
+    rules = patterns.Rules(keep_case=True, language=language)
+    assert rules.matches(text) == patterns._pattern(rules).findall(rules.normalise(text))

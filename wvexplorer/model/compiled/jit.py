@@ -62,3 +62,12 @@ def zero_table(rows: int, dim: int) -> Floats:
     spare = np.zeros(size + LANES, np.float32)
     first = -spare.ctypes.data % _CACHE_LINE // spare.itemsize
     return spare[first : first + size].reshape(rows, -1)
+
+
+def as_table(rows: Floats) -> Floats:
+    """Rows of whole cache lines, copied unless they lie as a `zero_table` does."""
+    if rows.flags.c_contiguous and not rows.ctypes.data % _CACHE_LINE:
+        return rows
+    table = zero_table(*rows.shape)
+    table[:] = rows
+    return table

@@ -12,7 +12,7 @@ import numpy as np
 
 from wvexplorer.model.arrays import Floats
 from wvexplorer.model.errors import InputError
-from wvexplorer.model.threads import blocks, threaded_map
+from wvexplorer.model.threads import blocks, core_count, threaded_map
 from wvexplorer.model.work.stored import empty, release
 
 Product: TypeAlias = Callable[[Floats], Floats]
@@ -23,7 +23,7 @@ BLOCK = 16
 TOLERANCE = 4e-3
 """Of |A y - value y| / value, for every pair. A value's own error is about the square of that."""
 _ENTRIES_AT_ONCE = 2048
-_PARTS_HELD = 32
+_PARTS_HELD = 48
 # Below this, loading numba would take longer than it saves.
 _COMPILED_NUMBERS = 15_000_000
 _MOST_RESTARTS = 100
@@ -137,8 +137,8 @@ class _Basis:
             if lengths.min() > 0.5:
                 break
             lost = lengths < 1e-5
-        for part in self._parts:
-            self.rows[self.count : self.count + width, part] = new[part].T
+        newest = self.rows[self.count : self.count + width]
+        self._each(lambda part: np.positive(new[part].T, out=newest[:, part]))
         self.count += width
         return new, shares
 
@@ -164,8 +164,7 @@ class _Basis:
         squares, turn = np.linalg.eigh(np.sum(self._each(subtract), axis=0))
         lengths = np.sqrt(np.maximum(squares, 1e-14 * squares[-1]) * (squares[-1] > 1e-60))
         transform = (turn / np.where(lengths > 0, lengths, np.inf)).astype(new.dtype)
-        for part in self._parts:
-            new[part] = new[part] @ transform
+        self._each(lambda part: np.matmul(new[part], transform, out=new[part]))
         return -negated, (turn * lengths).T, lengths
 
     def combinations(self, mixes: Floats) -> Floats:
@@ -185,11 +184,13 @@ class _Basis:
 
     def _each(self, work: Callable[[slice], Floats]) -> list[Floats]:
         results = []
-        for done, result in enumerate(threaded_map(work, self._parts), 1):
-            results.append(result)
-            if done % _PARTS_HELD == 0:
-                release(self.rows)
-        release(self.rows)
+        for held in blocks(len(self._parts), _PARTS_HELD):
+            parts = self._parts[held]
+            # A few long runs, since each handing over waits for Python's lock.
+            runs = [parts[each] for each in blocks(len(parts), -(-len(parts) // core_count()))]
+            for done in threaded_map(lambda run: list(map(work, run)), runs):
+                results += done
+            release(self.rows)
         return results
 
 

@@ -88,12 +88,11 @@ class SparseProduct:
         return list(threaded_map(cut, runs_of(costs, costs[-1] // threads + 1), threads))
 
     def _compiled(self, dense: Floats) -> Floats:
-        from wvexplorer.model.compiled.jit import zero_table
+        from wvexplorer.model.compiled.jit import as_table, zero_table
         from wvexplorer.model.compiled.sparse_panel import STRIP, add_products
 
         matrix, values = self._matrix, self._values
-        aligned, product = zero_table(*dense.shape), zero_table(matrix.shape[0], dense.shape[1])
-        aligned[:] = dense
+        aligned, product = as_table(dense), zero_table(matrix.shape[0], dense.shape[1])
 
         def by_rows(part: slice) -> None:
             row_starts = matrix.indptr[part.start : part.stop + 1]

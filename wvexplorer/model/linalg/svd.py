@@ -104,9 +104,14 @@ def iterated_factors(
     require_memory(_solver_bytes(rows, rank, folder), "The SVD", _REMEDY)
     # X is taken at length 1, so that its square fits single precision.
     length = math.sqrt(total_square) or 1.0
-    left, values = left_factors(
-        lambda block: forward(backward(block / length) / length), rows, rank, seed, progress, folder
-    )
+
+    def gram(block: Floats) -> Floats:
+        for multiply in (backward, forward):
+            block = multiply(block)
+            block /= length
+        return block
+
+    left, values = left_factors(gram, rows, rank, seed, progress, folder)
     left *= leading_signs(left).astype(left.dtype)
     return Factors(left, values * length, total_square, False)
 

@@ -4,6 +4,7 @@ import re
 import unicodedata
 from dataclasses import dataclass
 from functools import cache
+from itertools import groupby
 from typing import Literal, TypeAlias
 
 import regex
@@ -33,6 +34,8 @@ _TYPESET = re.compile(
 _CLOSING_MARKS = "!?…。！？｡।॥؟۔։።"
 # The full stops in 3.14 and example.org close nothing.
 _CLOSER = rf"[{_CLOSING_MARKS}]|\.(?![\p{{L}}\p{{N}}])"
+# What the pattern for words comes to in ASCII. `re` finds it four times as fast as `regex`.
+_ASCII = re.compile(r"\n|[^\W_]++(?:(?:'|_+)[^\W_]++)*+|[!?]|\.(?![^\W_])", re.ASCII)
 UNSPACED = r"\p{Han}\p{Hiragana}\p{Katakana}ーｰﾞﾟ\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}"
 
 
@@ -74,7 +77,12 @@ class Rules:
         text = self.normalise(text)
         if self.segment:
             text = _unspaced_run().sub(lambda run: f" {' '.join(_segments(run[0]))} ", text)
-        return _pattern(self).findall(text)
+        if self.tokenizer != "words" or self.elides:
+            return _pattern(self).findall(text)
+        found: list[str] = []
+        for is_ascii, lines in groupby(text.splitlines(keepends=True), str.isascii):
+            found += (_ASCII if is_ascii else _pattern(self)).findall("".join(lines))
+        return found
 
     def spans(self, text: str) -> list[tuple[int, int]]:
         """Where each token stands in `text`, in the order in which `tokenize` numbers them."""
