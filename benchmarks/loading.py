@@ -1,7 +1,7 @@
 """Loading vector files, against gensim: python benchmarks/loading.py [--words N] [--dim D]
 
 Each load runs in a fresh process, with its imports done before the clock starts. Our first load
-includes writing the cache. Memory is the peak above what the imports take, over the matrix's size.
+of text includes writing the cache. Memory is the peak above the imports', over the matrix's size.
 """
 
 import argparse

@@ -9,12 +9,14 @@ import argparse
 import os
 import tempfile
 import time
+from pathlib import Path
 from statistics import median
 
 import numpy as np
 import psutil
 from harness import allow_no_display
 
+from wvexplorer.formats.vectors.writer import write_vectors
 from wvexplorer.gui.features.words.panel import WordsPanel
 from wvexplorer.gui.shell import app
 from wvexplorer.model.vectors.embedding import Embedding
@@ -58,6 +60,17 @@ def come_to_rest(window) -> None:
     while window.store.jobs.is_running() or window.map.is_gliding:
         app.application().processEvents()
         time.sleep(0.005)
+
+
+def seconds_to_a_map(window, path: Path) -> float:
+    app.application().processEvents()
+    started = time.perf_counter()
+    window.opener.open_locations([path])
+    while window.store.is_loading:
+        app.application().processEvents()
+        time.sleep(0.005)
+    window.repaint()
+    return time.perf_counter() - started
 
 
 def click_time(window) -> float:
@@ -117,12 +130,14 @@ def main() -> None:
 
     from wvexplorer.workspace.state.state import Colouring
 
-    embedding = random_embedding(options.words, options.dim)
-    window = app.open_window(lambda opener: opener.open_embedding(embedding))
+    path = Path(os.environ["WVEXPLORER_HOME"], "random.bin")
+    write_vectors(random_embedding(options.words, options.dim), path)
+    window = app.open_window(lambda _: None)
     window.setWindowState(Qt.WindowState.WindowNoState)
     window.resize(*SIZE)
+    opening = seconds_to_a_map(window, path)
     come_to_rest(window)
-    view = window.map
+    view, embedding = window.map, window.store.scene.embedding
 
     def ours() -> tuple[float, float]:
         return pan_and_zoom(
@@ -132,6 +147,7 @@ def main() -> None:
         )
 
     print(f"{options.words:,} x {options.dim} in a window of {window.width()}x{window.height()}")
+    print(f"open  {opening:6.2f} s from word2vec binary to the first map")
     pan, zoom = ours()
     labels, click = len(view.renderer.labels), click_time(window)
     window.store.look(selection=(), colouring=Colouring("none"))
