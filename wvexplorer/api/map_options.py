@@ -107,6 +107,8 @@ def _with_words(
     if not words:
         return state
     ends = [word for pair in state.visible_pairs for word in pair] if pairs is not None else []
+    if len(words) + len(ends) == 1:
+        notes.append(f"One word is one dot. For its neighbours, ask about {words[0]} instead.")
     return edits.isolate(state, [spelled[dataset.row(word)] for word in (*words, *ends)])
 
 

@@ -14,12 +14,12 @@ from wvexplorer.gui.widgets.banner import Offer
 from wvexplorer.model.errors import InputError
 from wvexplorer.model.recipe import Recipe
 from wvexplorer.model.vectors.embedding import Embedding
+from wvexplorer.workspace.event import Event
 from wvexplorer.workspace.loading import FIRST_SOURCE
 from wvexplorer.workspace.loading.dataset import Dataset, handed_over
 from wvexplorer.workspace.state import edits
 from wvexplorer.workspace.state.source import HUB, Source, source_at
 from wvexplorer.workspace.state.state import LayoutName, State
-from wvexplorer.workspace.store import Event
 
 ATLAS = Source((FIRST_SOURCE,))
 _FIRST_ARROWS = 10

@@ -3,18 +3,19 @@
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field, replace
 from functools import partial
-from typing import Any, Generic, ParamSpec, TypeVar
+from typing import Any, TypeVar
 
 from wvexplorer.formats.files.inputs import in_use
-from wvexplorer.jobs.runner import Runner, Task
+from wvexplorer.jobs.runner import Runner
 from wvexplorer.model.errors import InputError
 from wvexplorer.model.progress import Progress, silent
 from wvexplorer.model.recipe import Recipe
+from wvexplorer.workspace.event import Event
 from wvexplorer.workspace.loading.cache import DatasetCache
-from wvexplorer.workspace.loading.changed_text import load_after
 from wvexplorer.workspace.loading.dataset import Dataset
 from wvexplorer.workspace.map_jobs import DOCUMENTS, NEIGHBOUR_MAP, USES, MapJobs
 from wvexplorer.workspace.scene.scene import Scene, plane_inputs
+from wvexplorer.workspace.scene_loading import load_scene
 from wvexplorer.workspace.state.carry_over import carry_over
 from wvexplorer.workspace.state.edits import for_new_source, set_layout
 from wvexplorer.workspace.state.history import History
@@ -24,7 +25,6 @@ from wvexplorer.workspace.state.state import Bookmark, State
 from wvexplorer.workspace.state.trail import back
 from wvexplorer.workspace.state.unsaved import all_work
 
-Arguments = ParamSpec("Arguments")
 Result = TypeVar("Result")
 Edit = Callable[[State], State]
 Move = Callable[[History], History]
@@ -34,18 +34,6 @@ LOAD = "load"
 
 def _unchanged(state: State) -> State:
     return state
-
-
-class Event(Generic[Arguments]):
-    def __init__(self) -> None:
-        self._listeners: list[Callable[Arguments, object]] = []
-
-    def connect(self, listener: Callable[Arguments, object]) -> None:
-        self._listeners.append(listener)
-
-    def emit(self, *arguments: Arguments.args, **keywords: Arguments.kwargs) -> None:
-        for listener in list(self._listeners):
-            listener(*arguments, **keywords)
 
 
 @dataclass
@@ -290,7 +278,7 @@ class Store:
         earlier = None if fresh else self.cache.latest(key[0])
         self.jobs.start(
             LOAD,
-            partial(_load_scene, earlier, move(self.history).present),
+            partial(load_scene, earlier, move(self.history).present),
             self._finish_load,
             self._fail_load,
             self._show_interim,
@@ -371,20 +359,3 @@ def _looking_afresh(before: State, after: State) -> State:
         after = replace(after, filters=())
     moved = after.camera == before.camera and plane_inputs(after) != plane_inputs(before)
     return replace(after, camera=None) if moved else after
-
-
-def _load_scene(earlier: Dataset | None, state: State, task: Task) -> Dataset:
-    """A job that loads a dataset, and prepares its map for the `state` it is likely to get."""
-
-    def prepared(dataset: Dataset) -> Dataset:
-        scene = Scene(state, dataset, waits=False)
-        if dataset.epochs:  # the store turns each epoch's map to match the last
-            _ = scene.fitted_layout
-        else:
-            scene.prepare()
-        return dataset
-
-    dataset = load_after(earlier, state.key, task, lambda interim: task.offer(prepared(interim)))
-    task("Drawing the map", 1)
-    dataset.embedding.lexicon.prepare_search()
-    return prepared(dataset)

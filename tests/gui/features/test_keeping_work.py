@@ -340,8 +340,9 @@ def test_a_very_long_line_is_pasted_whole_but_not_laid_out(pets):
     assert pets.state.source.text == f"Before. {text} After."
 
 
+@pytest.mark.parametrize("leaving", ["reset-step", "leave-lesson"])
 def test_arrows_drawn_while_a_lesson_is_written_are_never_dropped(
-    app, text_file, crash, new_window
+    app, text_file, crash, new_window, leaving
 ):
     app.open(text_file)
     app.act("add-step")
@@ -350,7 +351,7 @@ def test_arrows_drawn_while_a_lesson_is_written_are_never_dropped(
     draw(app)
     drawn = app.state.relations
     assert "in no step" in editor.problem.text()
-    app.act("reset-step")
+    app.act(leaving)
     assert not app.state.relations and not editor.problem.isVisible()
     app.press("Add them as a step")
     assert app.state.relations == drawn and len(editor.draft.steps) == 2

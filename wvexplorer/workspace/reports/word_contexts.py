@@ -36,7 +36,7 @@ def contexts(evidence: Evidence, rows: list[int], view: CountsSettings) -> Conte
     a, b = (evidence.row(row, evidence.used) for row in rows)
     parts, names = overlap(a, b), evidence.counts.columns
     kind = CELL_NAMES[evidence.used.weighting]
-    caveat = " Their vectors' is the same only in an uncut SVD at power 1."
+    caveat = " The vectors match that only at power 1, with all dimensions."
     note = (
         f"Their shared contexts add up to a cosine of {parts.shared.sum():.3f} between their "
         f"rows of {kind}.{'' if evidence.keeps_cosines else caveat}"

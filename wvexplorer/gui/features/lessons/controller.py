@@ -15,8 +15,8 @@ from wvexplorer.gui.map.view import MapView
 from wvexplorer.gui.opener import Opener
 from wvexplorer.gui.widgets.full_screen import FullScreen
 from wvexplorer.model.errors import InputError
+from wvexplorer.workspace.event import Event
 from wvexplorer.workspace.state.source import Source
-from wvexplorer.workspace.store import Event
 
 if TYPE_CHECKING:  # lessons are read and played by modules that would slow the start
     from wvexplorer.gui.features.lessons.bar import LessonBar
@@ -108,10 +108,10 @@ class LessonController(QObject):
 
     def leave(self) -> None:
         if player := self.player:
-            player.leave()
             self.player = None
             self._watcher.watch(None)
             self._context.banner.hide()
+            player.leave()
             self._screen.show_panel_usually(self._panel_was_shown)
             self._context.changed.emit()
 

@@ -15,6 +15,7 @@ from wvexplorer.gui.widgets import dialogs
 from wvexplorer.model.errors import InputError
 from wvexplorer.model.progress import Progress
 from wvexplorer.model.vectors.embedding import Embedding
+from wvexplorer.workspace.event import Event
 from wvexplorer.workspace.loading.changed_text import load_after
 from wvexplorer.workspace.scene.scene import Scene
 from wvexplorer.workspace.state.history import History
@@ -24,7 +25,6 @@ from wvexplorer.workspace.state.state import State
 from wvexplorer.workspace.state.unsaved import all_work, has_unsaved_work
 from wvexplorer.workspace.storage import wvx
 from wvexplorer.workspace.storage.contents import Checksums, Contents
-from wvexplorer.workspace.store import Event
 
 LINK_FROM_BYTES = 100_000_000
 OPENING = "open workspace"
