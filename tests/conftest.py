@@ -1,4 +1,5 @@
 import os
+from pathlib import Path
 
 import pytest
 from hypothesis import HealthCheck, settings
@@ -6,7 +7,10 @@ from hypothesis import HealthCheck, settings
 os.environ["QT_QPA_PLATFORM"] = "offscreen"
 os.environ["HF_HUB_OFFLINE"] = "1"
 if os.name == "nt":  # where the offscreen platform finds no fonts by itself
-    os.environ.setdefault("QT_QPA_FONTDIR", os.environ["WINDIR"] + "/Fonts")
+    fonts = Path(os.environ["WINDIR"], "Fonts")
+    if not any(fonts.glob("*.ttf")):  # Wine has none, and passes on no QT_ variable
+        fonts = Path("/usr/share/fonts/truetype/dejavu").resolve()
+    os.environ.setdefault("QT_QPA_FONTDIR", str(fonts))
 
 settings.register_profile(
     "quick",

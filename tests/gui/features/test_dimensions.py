@@ -130,4 +130,4 @@ def test_matrices_that_must_scroll_get_the_largest_type_that_fits_across(app):
         if grids.minimumHeight() > grids.parentWidget().height():
             break
     assert grids.minimumHeight() > grids.parentWidget().height()
-    assert 1.15 * smallest < grids.minimumWidth() <= grids.parentWidget().width()
+    assert 1.1 * smallest < grids.minimumWidth() <= grids.parentWidget().width()

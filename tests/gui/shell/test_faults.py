@@ -8,6 +8,8 @@ from PySide6.QtWidgets import QApplication
 
 from wvexplorer.formats.examples.catalogue import example_documents
 from wvexplorer.gui.features.settings.recipe import RecipePanel
+from wvexplorer.jobs import process
+from wvexplorer.jobs.spawn import spawn
 from wvexplorer.workspace.loading import background
 
 
@@ -22,11 +24,18 @@ def heavy(atlas, tmp_path, monkeypatch):
 
 
 def start(app, path):
-    """Open `path`, and return its worker as soon as there is one."""
-    others = set(psutil.Process().children())
-    app.window.opener.open_locations([path])
-    app.qtbot.waitUntil(lambda: bool(set(psutil.Process().children()) - others))
-    return (set(psutil.Process().children()) - others).pop()
+    """Open `path`, and return its worker once the system has finished starting it."""
+    workers = []
+
+    def spawn_and_note(*arguments):
+        workers.append(spawn(*arguments))
+        return workers[-1]
+
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(process, "spawn", spawn_and_note)
+        app.window.opener.open_locations([path])
+        app.qtbot.waitUntil(lambda: bool(workers))
+    return psutil.Process(workers[0].pid)
 
 
 def test_a_marked_preview_gives_way_to_the_same_vectors_as_a_build_in_this_process(atlas, heavy):
