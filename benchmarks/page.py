@@ -14,6 +14,7 @@ from playwright.sync_api import sync_playwright
 import wvexplorer as wv
 
 WORDS, DIM, QUERIES = 20_000, 300, 20
+BROWSERS = "chromium-headless-shell", "chromium", "chromium-browser", "google-chrome"
 # Reading the canvas back makes the browser finish drawing it.
 ASK = """text => {
   text ? answer(text) : (map.move(7, 3), map.draw());
@@ -35,6 +36,9 @@ def milliseconds(session, work, *arguments) -> tuple[float, float]:
 
 
 def main() -> None:
+    program = next(filter(None, map(shutil.which, BROWSERS)), None)
+    if not program:
+        raise SystemExit("This needs Chromium or Chrome on the path.")
     if sys.argv[1:]:
         embedding = wv.load(sys.argv[1])
     else:
@@ -42,7 +46,6 @@ def main() -> None:
         embedding = wv.Embedding([f"word{row}" for row in range(WORDS)], vectors)
     with tempfile.TemporaryDirectory() as folder, sync_playwright() as playwright:
         wv.plot(embedding, path := Path(folder, "page.html"))
-        program = shutil.which("chromium") or shutil.which("google-chrome")
         tab = playwright.chromium.launch(executable_path=program, args=["--disable-gpu"]).new_page()
         tab.goto(path.parent.as_uri())  # so that the page needs no new process
         (session := tab.context.new_cdp_session(tab)).send("Performance.enable")

@@ -16,7 +16,8 @@ from harness import corpus_parser
 
 ON_THE_CORPUS = ("building", "training", "agreement", "waiting", "scaling", "layouts", "change")
 ON_RANDOM_VECTORS = ("loading", "map", "items", "page")
-MERGED_WORDS = "war:god", "water:money"
+# Rare enough for all their uses to be drawn, without which the groups are not scored.
+MERGED_WORDS = "anchor:silence", "hammer:winter"
 TINY = {
     "training": "--epochs 1",
     "scaling": "--times 1 2",
