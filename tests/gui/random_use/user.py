@@ -302,18 +302,22 @@ def live(folder, seed, actions, counts, names):
         print("Seed", seed, "after", *(user.recent if user else ()), file=sys.stderr, flush=True)
         os._exit(1)
 
-    sys.excepthook = fail
-    faulthandler.dump_traceback_later(HANG_SECONDS, exit=True)
-    gc.disable()  # as in the app
-    try:
-        application.application(headless=True)
-        user = User(folder, seed, tally)
+    def act():
         tally("starts")
         user.recover()
         while (number := counts[names.index("actions")]) < actions:
             user.step(number)
             tally("actions")
         user.finish()
+
+    sys.excepthook = fail
+    faulthandler.enable()
+    faulthandler.dump_traceback_later(HANG_SECONDS, exit=True)
+    gc.disable()  # as in the app
+    try:
+        application.application(headless=True)
+        user = User(folder, seed, tally)
+        application.run_with_whole_errors(act)
     except Exception:
         fail(*sys.exc_info())
     os._exit(0)

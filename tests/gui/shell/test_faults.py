@@ -113,3 +113,33 @@ def test_without_a_display_it_says_so(settings):
     ended = subprocess.run(command, env=environment | settings, capture_output=True, text=True)
     assert ended.returncode == 1 and "display" in ended.stderr
     assert len(ended.stderr.splitlines()) == 1
+
+
+FAILING_TO_PAINT = """
+from PySide6.QtCore import QTimer
+from PySide6.QtWidgets import QApplication, QLabel, QWidget
+from wvexplorer.gui.shell import app
+
+class Faulty(QWidget):
+    def paintEvent(self, event):
+        QTimer.singleShot(0, leave)
+        [][0]
+
+    def event(self, event):
+        return super().event(event)
+
+def leave():
+    print(*(each.text() for each in QApplication.allWidgets() if isinstance(each, QLabel)))
+    QApplication.exit()
+
+def start(opener):
+    start.faulty = Faulty()
+    QTimer.singleShot(0, start.faulty.show)
+
+app.run(start)
+"""
+
+
+def test_an_exception_inside_qt_gives_a_report_and_no_crash():
+    ended = subprocess.run([sys.executable, "-c", FAILING_TO_PAINT], capture_output=True, text=True)
+    assert ended.returncode == 0 and "unexpected went wrong (IndexError)" in ended.stdout

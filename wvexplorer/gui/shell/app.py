@@ -90,11 +90,25 @@ def _run_loop(window: "Window") -> None:
         signal.SIGINT, lambda *_: QTimer.singleShot(0, window, window.close)
     )
     try:
-        application().exec()
+        run_with_whole_errors(application().exec)
     finally:
         timer.stop()
         signal.signal(signal.SIGINT, previous_handler)
         sys.excepthook = previous_hook
+
+
+def run_with_whole_errors(work: Callable[[], object]) -> None:
+    """Python 3.11 puts off making an error's object, unless another error is being handled.
+
+    PySide crashes on one that is not yet made, if it leaves a method that Qt has called.
+    """
+    if sys.version_info >= (3, 12):
+        work()
+        return
+    try:
+        raise RuntimeWarning("This is no fault; the one below is.")
+    except RuntimeWarning:
+        work()
 
 
 def _collect_garbage() -> None:
