@@ -139,7 +139,12 @@ def test_edits_made_on_a_preview_outlive_it(store, outcome, ending, new_source):
     assert store.scene.dataset.key == store.state.key
 
 
-def test_edits_made_on_the_way_to_a_bookmark_come_along(store):
+@pytest.mark.parametrize("is_cached", [False, True])
+def test_edits_made_on_the_way_to_a_bookmark_come_along(store, is_cached):
+    if is_cached:
+        store.switch("build", (PETS, Recipe(window=4, dim=2)))
+        wait(store)
+        store.undo()
     store.visit(Bookmark("mark", replace(store.state, recipe=Recipe(window=4), commonest=5)))
     draw(store)
     store.change_recipe("dimensions", dim=2)

@@ -272,7 +272,8 @@ class Store:
         self._abandon_load()
         showing = self.scene.dataset if self.scene and self.scene.dataset.key == key else None
         if dataset := None if fresh else showing or self.cache.get(key):
-            self._commit(move(self.history), dataset)
+            history = move(self.history)
+            self._commit(carry_over(start, self.state, history) if start else history, dataset)
             return
         self._loading = _Loading(key, move, then, start or self.state)
         earlier = None if fresh else self.cache.latest(key[0])

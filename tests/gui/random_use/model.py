@@ -26,8 +26,8 @@ class Model:
         self.undoable = set()
         """What a random click may take out, if Undo or Redo brings it back."""
 
-    def add(self, state):
-        self._keep(self.made | made_in(state))
+    def add(self, made):
+        self._keep(self.made | made)
 
     def check(self, history):
         """Nothing is missing, unless the user took it out."""

@@ -122,10 +122,10 @@ class User:
         move()
         self.app.settle()
         self.model.check(self.store.history)
-        if self.store.is_loading and move != self.make:
+        if self.store.is_loading:
             # What an Undo's preview brings back goes again if its load fails or is cancelled.
             self.model.undoable |= made_in(self.store.state) - self.model.made
-        self.model.add(self.store.state)
+        self.model.add(made_in(self.store.state))
         assert not self.app.banner.startswith("Something unexpected")
         if not self.store.is_loading:
             self.model.undoable = set()
@@ -172,7 +172,9 @@ class User:
             lambda state: edits.add_point(state, Point(name, "sentence", f"{a} {b}")),
             add_mark,
         )
+        before = made_in(self.store.state)
         self.store.edit("make", self.random.choice(ways))
+        self.model.add(made_in(self.store.state) - before)
 
     def pause(self):
         time.sleep(self.random.uniform(0, 0.004))
