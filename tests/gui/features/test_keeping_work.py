@@ -16,7 +16,7 @@ from wvexplorer.gui.shell.window import Window
 from wvexplorer.workspace.loading import background
 from wvexplorer.workspace.state import edits
 from wvexplorer.workspace.state.state import Point
-from wvexplorer.workspace.storage.wvx import open_workspace
+from wvexplorer.workspace.storage import wvx
 
 ARROW, OTHER_ARROW = ("cat", "dog"), ("mat", "rug")
 VECTORS = "3 2\ncat 1 0\ndog 0.5 1\nmat 0 1\n"
@@ -27,7 +27,7 @@ def draw(app, pair=ARROW):
 
 
 def saved_arrows(path):
-    return open_workspace(path)[0].active_pairs
+    return wvx.open_workspace(path)[0].active_pairs
 
 
 def click(app, title):
@@ -204,6 +204,18 @@ def test_two_windows_do_not_overwrite_each_other(pets, saved, new_window, monkey
     with monkeypatch.context() as patch:  # what the second saved is now in no file
         patch.setattr(QMessageBox, "exec", lambda _: QMessageBox.StandardButton.Cancel)
         assert not second.window.close()
+
+
+def test_a_workspace_that_goes_while_it_is_opened_counts_as_unsaved(saved, new_window, monkeypatch):
+    def read_and_delete(path, *arguments):
+        contents = read(path, *arguments)
+        path.unlink()
+        return contents
+
+    read = wvx.read_workspace
+    monkeypatch.setattr(wvx, "read_workspace", read_and_delete)
+    second = new_window(saved)
+    assert second.state.active_pairs == (ARROW,) and second.window.isWindowModified()
 
 
 def test_a_read_only_workspace_is_not_replaced(pets, saved, pick_file, tmp_path):

@@ -120,6 +120,7 @@ class WorkspaceFile(QObject):
         if path:
             self._on_disk[path.resolve()] = contents.checksums
             self._note_file(path, state, dataset.embedding, bool(contents.link))
+            self._is_only_here = wvx.checksums_of(path) != contents.checksums  # replaced meanwhile
         else:
             self._path, self.saved, self._is_only_here = None, None, contents.is_unsaved
             store.history = History(state)
