@@ -120,7 +120,7 @@ class WorkspaceFile(QObject):
         if path:
             self._on_disk[path.resolve()] = contents.checksums
             self._note_file(path, state, dataset.embedding, bool(contents.link))
-            self._is_only_here = wvx.checksums_of(path) != contents.checksums  # replaced meanwhile
+            self._notice_if_replaced(path)
         else:
             self._path, self.saved, self._is_only_here = None, None, contents.is_unsaved
             store.history = History(state)
@@ -159,8 +159,8 @@ class WorkspaceFile(QObject):
         if self._store.jobs.after_writes(after_saving):
             self._context.banner.note("Waiting for a file to be written…", topic="saved")
             return False
-        if (path := self.path) and wvx.checksums_of(path) != self._on_disk[path.resolve()]:
-            self._is_only_here = True  # the file has been replaced or deleted
+        if path := self.path:
+            self._notice_if_replaced(path)
         if not (self.is_modified and self._store.scene):
             return True
         answer = self._ask(
@@ -224,6 +224,11 @@ class WorkspaceFile(QObject):
         self._path, self.saved, self._is_linked, self._is_only_here = path, state, is_linked, False
         self._saved_vectors = weakref.ref(vectors)
         self._opener.opened.emit((str(path),))
+
+    def _notice_if_replaced(self, path: Path) -> None:
+        """Once its file is replaced or deleted, the work is unsaved again."""
+        if wvx.checksums_of(path) != self._on_disk[path.resolve()]:
+            self._is_only_here = True
 
     def _follow_state(self) -> None:
         if self._store.is_loading:
