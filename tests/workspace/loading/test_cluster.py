@@ -144,7 +144,8 @@ def test_a_lost_scheduler_is_told_in_one_line(
     path, monkeypatch, caplog, closed_address, fate, told
 ):
     monkeypatch.setattr(module, "CONNECT_SECONDS", 2)
-    monkeypatch.setattr(module, "SILENT_SECONDS", 1)
+    if fate == "suspend":  # a killed one would seem silent while Dask still tries to reconnect
+        monkeypatch.setattr(module, "SILENT_SECONDS", 1)
     port = closed_address.rpartition(":")[2]
     scheduler = psutil.Popen([sys.executable, "-c", SCHEDULER, port], stdout=subprocess.PIPE)
 
