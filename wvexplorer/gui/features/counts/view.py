@@ -85,6 +85,7 @@ class CountsPage(Panel):
         layout = stretched(column(controls, both, self.caption, margin=GAP), 0, 1)
         self._content, self.no_text = boxed(layout), NoText(context, "counts to show")
         self.setLayout(column(self._content, self.no_text))
+        self.no_text.hide()  # with both showing until the first redraw, the window would grow
 
     def depends_on(self, scene: Scene) -> object:
         return scene.dataset, scene.state.counts, scene.state.selection
