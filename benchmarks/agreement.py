@@ -15,8 +15,8 @@ from wvexplorer.model.build.weighting import Weigher
 from wvexplorer.model.linalg.measures import top_rows, unit_length
 from wvexplorer.model.linalg.svd import Factors, factorize
 from wvexplorer.model.recipe import Recipe
-from wvexplorer.workspace.loading.load import read_tokens
-from wvexplorer.workspace.state.source import source_at
+from wvexplorer.spaces.key import source_at
+from wvexplorer.spaces.load import read_tokens
 
 
 def arpack(matrix, rank: int, kept: Path | None) -> Factors:

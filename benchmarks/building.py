@@ -31,8 +31,8 @@ from wvexplorer.model.build.weighting import Weigher
 from wvexplorer.model.linalg.svd import factorize
 from wvexplorer.model.recipe import Recipe
 from wvexplorer.model.threads import core_count
-from wvexplorer.workspace.loading.load import read_tokens
-from wvexplorer.workspace.state.source import source_at
+from wvexplorer.spaces.key import source_at
+from wvexplorer.spaces.load import read_tokens
 
 BUILDS = {
     "SVD (default)": {},

@@ -15,8 +15,8 @@ import psutil
 
 from wvexplorer.formats.lists.questions import read_analogies, read_similarity
 from wvexplorer.model.analysis.evaluation import score_analogies, score_similarity
-from wvexplorer.workspace.loading.load import read_documents
-from wvexplorer.workspace.state.source import source_at
+from wvexplorer.spaces.key import source_at
+from wvexplorer.spaces.load import read_documents
 
 SCORED_WORDS = 30_000
 

@@ -16,7 +16,7 @@ from wvexplorer.gui.shell import app
 from wvexplorer.gui.shell.window import Window
 from wvexplorer.model.items import distinct_names
 from wvexplorer.model.vectors.embedding import Embedding
-from wvexplorer.workspace.loading.dataset import handed_over
+from wvexplorer.spaces.space import handed_over
 from wvexplorer.workspace.state.state import Colouring, Filter, State
 
 ROWS = int(sys.argv[1]) if sys.argv[1:] else 400_000
@@ -32,7 +32,7 @@ def table() -> None:
         price=random.random(ROWS).round(5).tolist(),
         day=days.astype(str).tolist(),
     )
-    window, dataset = Window(), handed_over(items, "products")
+    window, space = Window(), handed_over(items, "products")
     store, bar = window.store, window.findChild(TableBar)
     assert bar
     items.lexicon.prepare_search()  # as loading does
@@ -48,10 +48,10 @@ def table() -> None:
             longest, work = max(longest, time.thread_time() - start), lambda: time.sleep(0.01)
         print(f"{title:<24}{longest:6.2f}")
 
-    step("open", lambda: store.go_to("", State(dataset.source), dataset))
+    step("open", lambda: store.go_to("", State(space.source), space))
     step("show the table", bar.switch)
     step("pan", lambda: window.map.pan(40, 0))
-    for place, name in enumerate(["label", *dataset.metadata]):
+    for place, name in enumerate(["label", *space.metadata]):
         step(f"sort by {name}", partial(bar.table.sortByColumn, place, Qt.SortOrder.AscendingOrder))
     step("pan while sorted", lambda: window.map.pan(40, 0))
     step("colour by day", lambda: store.set("", colouring=Colouring("column", "day")))

@@ -25,8 +25,8 @@ from wvexplorer.formats.corpus.reader import read_corpus
 from wvexplorer.model.recipe import Recipe
 from wvexplorer.model.text.tokenize import tokenize
 from wvexplorer.model.threads import blocks
-from wvexplorer.workspace.loading.load import Request, load
-from wvexplorer.workspace.state.source import source_at
+from wvexplorer.spaces.key import source_at
+from wvexplorer.spaces.load import Request, load
 
 FIXED_WORDS, BAND, RARE, ALL_NEW = 1_000, 10, 8, 10
 

@@ -11,10 +11,10 @@ import numpy as np
 from harness import text_of
 
 from wvexplorer.model.recipe import Recipe
-from wvexplorer.workspace.loading.load import Request, load
+from wvexplorer.spaces.key import Source
+from wvexplorer.spaces.load import Request, load
 from wvexplorer.workspace.scene.scene import Scene
 from wvexplorer.workspace.state import trail
-from wvexplorer.workspace.state.source import Source
 from wvexplorer.workspace.state.state import State
 
 
@@ -26,12 +26,12 @@ def main(corpus: str, *pairs: str) -> None:
         was_first[first + second] = np.char.lower(either.findall(text)) == first
         text = either.sub(first + second, text)
     state = State(Source(text=text))
-    dataset = load(Request(state.source, Recipe()))
-    Scene(state, dataset).prepare()  # as the window has, which imports k-means
+    space = load(Request(state.source, Recipe()))
+    Scene(state, space).prepare()  # as the window has, which imports k-means
     print("word", "uses", "seconds", "groups", "in the right group", "by guessing", sep="\t")
-    for word in (dataset.embedding.words[0], *was_first):
+    for word in (space.embedding.words[0], *was_first):
         start = time.process_time()
-        drawn = Scene(trail.show_uses(state, word), dataset).drawn
+        drawn = Scene(trail.show_uses(state, word), space).drawn
         drawn.prepare()
         assert drawn.senses
         groups = drawn.senses.division.members

@@ -14,7 +14,7 @@ from statistics import median
 from harness import allow_no_display, corpus_parser
 
 from wvexplorer.gui.shell import app
-from wvexplorer.workspace.state.source import source_at
+from wvexplorer.spaces.key import source_at
 
 UNTIL_THE_ATLAS_IS_PAINTED = """
 import os
@@ -43,10 +43,10 @@ def follow(window, title: str, action) -> None:
     from PySide6.QtCore import QEventLoop, QTimer
 
     store, loop, timer = window.store, QEventLoop(), QTimer(interval=2)
-    before, ticks, first = store.scene.dataset, [time.perf_counter()], []
+    before, ticks, first = store.scene.space, [time.perf_counter()], []
 
     def tick() -> None:
-        if not first and store.scene.dataset is not before:
+        if not first and store.scene.space is not before:
             window.repaint()
             first.append(time.perf_counter() - ticks[0])
         ticks.append(time.perf_counter())

@@ -11,9 +11,9 @@ import docx
 
 from wvexplorer.model.progress import silent
 from wvexplorer.model.recipe import Recipe
-from wvexplorer.workspace.loading.background import load_in_background
-from wvexplorer.workspace.loading.load import Request
-from wvexplorer.workspace.state.source import Source
+from wvexplorer.spaces.background import load_in_background
+from wvexplorer.spaces.key import Source
+from wvexplorer.spaces.load import Request
 
 DIST = Path(sys.argv[1] if sys.argv[1:] else "dist").resolve()
 APP, COMMAND = {

@@ -12,7 +12,7 @@ from pathlib import Path
 
 from wvexplorer.gui.shell import app
 from wvexplorer.model.recipe import Recipe
-from wvexplorer.workspace.state.source import Source
+from wvexplorer.spaces.key import Source
 
 IMAGES = Path(__file__).parent / "images"
 GPT2 = "hf:openai-community/gpt2"

@@ -7,8 +7,8 @@ import pytest
 import wvexplorer as wv
 from wvexplorer.cli import main
 from wvexplorer.model.recipe import Recipe
-from wvexplorer.workspace.loading.dataset import Dataset, Reading
-from wvexplorer.workspace.state.source import source_at
+from wvexplorer.spaces.key import source_at
+from wvexplorer.spaces.space import Reading, Space
 from wvexplorer.workspace.state.state import State
 from wvexplorer.workspace.storage.wvx import open_workspace, save_workspace
 
@@ -55,15 +55,15 @@ def test_items_keep_every_row_and_words_the_first(tmp_path, name, text, words):
 
 def test_a_link_from_when_repeats_were_dropped_is_not_taken_for_a_changed_file(tmp_path):
     (path := tmp_path / "t.csv").write_text("word,x,y\n" + "bank,.1,.2\n" * 4)
-    first = Dataset(
+    first = Space(
         source := source_at([path]),
         Recipe(),
         wv.Embedding(["bank"], [[0.1, 0.2]]),
         Reading("CSV", False),
     )
     save_workspace(tmp_path / "t.wvx", State(source), first, link=True)
-    dataset = open_workspace(tmp_path / "t.wvx")[1]
-    assert (len(dataset.embedding), dataset.change) == (4, "")
+    space = open_workspace(tmp_path / "t.wvx")[1]
+    assert (len(space.embedding), space.change) == (4, "")
 
 
 def test_rows_are_filtered_by_values_ranges_and_text(products, capsys):

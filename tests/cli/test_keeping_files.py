@@ -13,8 +13,8 @@ import wvexplorer as wv
 from wvexplorer.cli import main
 from wvexplorer.formats.files import atomic
 from wvexplorer.model.recipe import Recipe
-from wvexplorer.workspace.loading.load import Request, load
-from wvexplorer.workspace.state.source import source_at
+from wvexplorer.spaces.key import source_at
+from wvexplorer.spaces.load import Request, load
 from wvexplorer.workspace.state.state import Point, State
 from wvexplorer.workspace.storage.wvx import read_workspace, save_workspace
 
@@ -93,9 +93,9 @@ def test_output_in_the_corpus_folder_is_not_read_by_the_next_build():
 
 def test_a_workspace_is_plotted_with_its_documents(qapp, capsys):
     Path("story.txt").write_text("The cat sat. The dog ran.")
-    dataset = load(Request(source_at(["story.txt"]), Recipe()))
-    state = State(*dataset.key, points=(Point("the story", "document", "story.txt"),))
-    save_workspace("w.wvx", state, dataset)
+    space = load(Request(source_at(["story.txt"]), Recipe()))
+    state = State(*space.key, points=(Point("the story", "document", "story.txt"),))
+    save_workspace("w.wvx", state, space)
     assert main(["plot", "w.wvx", "-o", "map.svg"]) == 0
     assert "the story" in Path("map.svg").read_text("utf-8")
     Path("story.txt").unlink()
@@ -127,9 +127,9 @@ def test_text_in_place_of_a_path_is_explained(text):
         wv.build(text)
 
 
-def test_a_converted_workspace_keeps_all_its_datasets():
+def test_a_converted_workspace_keeps_all_its_spaces():
     saved = Path(__file__).parents[1] / "workspace/storage/version-2.wvx"
     assert main(["convert", str(saved), "copy.wvx"]) == 0
-    before, after = (read_workspace(each).datasets for each in (saved, "copy.wvx"))
+    before, after = (read_workspace(each).spaces for each in (saved, "copy.wvx"))
     assert len(before) == 2 and [each.key for each in after] == [each.key for each in before]
     np.testing.assert_array_equal(after[1].embedding.vectors, before[1].embedding.vectors)

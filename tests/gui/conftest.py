@@ -15,7 +15,7 @@ from wvexplorer.gui.opener import ATLAS
 from wvexplorer.gui.shell.window import Window
 from wvexplorer.gui.widgets import dialogs
 from wvexplorer.model.recipe import Recipe
-from wvexplorer.workspace.loading.load import Request, load
+from wvexplorer.spaces.load import Request, load
 from wvexplorer.workspace.state.state import State
 
 
@@ -57,14 +57,14 @@ def app(qtbot, monkeypatch):
 
 
 @pytest.fixture(scope="session")
-def atlas_dataset():
+def atlas_space():
     return load(Request(ATLAS, Recipe()))
 
 
 @pytest.fixture
-def atlas(app, atlas_dataset):
+def atlas(app, atlas_space):
     """The same, showing the atlas with no arrows and nothing to undo."""
-    app.store.cache.put(replace(atlas_dataset, neighbour_maps={}))
+    app.store.cache.put(replace(atlas_space, neighbour_maps={}))
     app.store.go_to("open", State(ATLAS))
     app.settle()
     return app

@@ -19,7 +19,7 @@ from wvexplorer.gui.map.view import MapView
 from wvexplorer.gui.widgets.figure import Figure
 from wvexplorer.model.explain import matrix_tiles
 from wvexplorer.model.recipe import recipe_from
-from wvexplorer.workspace.state.source import Source
+from wvexplorer.spaces.key import Source
 
 TEXTS = {
     "hindi": ("बिल्ली", "कुत्ता", "दूध", "पानी"),

@@ -9,17 +9,17 @@ import pytest
 
 from wvexplorer.jobs import wire
 from wvexplorer.model.recipe import Recipe
-from wvexplorer.workspace.loading.dataset import Dataset
-from wvexplorer.workspace.loading.load import Request, load
-from wvexplorer.workspace.state.source import Source
+from wvexplorer.spaces.key import Source
+from wvexplorer.spaces.load import Request, load
+from wvexplorer.spaces.space import Space
 
 ABANDON_A_WORKER = """
 import os, psutil
 from wvexplorer.jobs.process import call_in_process
 from wvexplorer.model.recipe import Recipe
-from wvexplorer.workspace.loading.load import Request
-from wvexplorer.workspace.loading.dataset import Dataset
-from wvexplorer.workspace.state.source import Source
+from wvexplorer.spaces.load import Request
+from wvexplorer.spaces.space import Space
+from wvexplorer.spaces.key import Source
 
 def die_once_it_works(stage, done):
     if stage != "Starting":
@@ -27,21 +27,21 @@ def die_once_it_works(stage, done):
         os._exit(0)
 
 request = Request(Source(("example:atlas",)), Recipe(dim=2000))
-call_in_process("wvexplorer.workspace.loading.worker", request, Dataset, die_once_it_works)
+call_in_process("wvexplorer.spaces.worker", request, Space, die_once_it_works)
 """
 
 
-def test_dataset_crosses_the_pipe_whole():
+def test_space_crosses_the_pipe_whole():
     recipe = Recipe(stopwords=("the",), power=1.0)
     sent, pipe = load(Request(Source(text="The cat sat. A café shut."), recipe)), io.BytesIO()
     wire.send(pipe, wire.pack(sent))
-    got = wire.receive(io.BytesIO(pipe.getvalue()), (Dataset,))
+    got = wire.receive(io.BytesIO(pipe.getvalue()), (Space,))
     assert got.key == sent.key and got.build.plan == sent.build.plan
     assert got.embedding is got.build.embedding and got.embedding.words == sent.embedding.words
     np.testing.assert_array_equal(got.embedding.vectors, sent.embedding.vectors)
     assert (got.build.counts.matrix != sent.build.counts.matrix).nnz == 0
     with pytest.raises(EOFError):
-        wire.receive(io.BytesIO(pipe.getvalue()[:-1]), (Dataset,))
+        wire.receive(io.BytesIO(pipe.getvalue()[:-1]), (Space,))
 
 
 def test_a_worker_does_not_outlive_a_killed_app():

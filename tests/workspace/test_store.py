@@ -8,12 +8,12 @@ import pytest
 
 from wvexplorer.model.errors import InputError
 from wvexplorer.model.recipe import Recipe
-from wvexplorer.workspace.loading import changed_text as module
-from wvexplorer.workspace.loading.cache import DatasetCache
-from wvexplorer.workspace.loading.dataset import SAMPLE_NOTE
-from wvexplorer.workspace.loading.load import load
+from wvexplorer.spaces import changed_text as module
+from wvexplorer.spaces.cache import SpaceCache
+from wvexplorer.spaces.key import Source, source_at
+from wvexplorer.spaces.load import load
+from wvexplorer.spaces.space import SAMPLE_NOTE
 from wvexplorer.workspace.state import edits
-from wvexplorer.workspace.state.source import Source, source_at
 from wvexplorer.workspace.state.state import Bookmark, Point, State
 from wvexplorer.workspace.store import Store
 
@@ -41,13 +41,13 @@ def outcome(store, monkeypatch):
     endings = queue.SimpleQueue()
 
     def held(request, progress, offer):
-        offer(replace(dataset := load(request), unfinished=SAMPLE_NOTE))
+        offer(replace(space := load(request), unfinished=SAMPLE_NOTE))
         while endings.empty():
             progress("Waiting", 0)
             time.sleep(0.001)
         if error := endings.get():
             raise error
-        return dataset
+        return space
 
     monkeypatch.setattr(module, "load_in_background", held)
     return endings
@@ -72,23 +72,23 @@ def test_a_refused_edit_is_reported_and_changes_nothing(store):
     assert (store.history, len(problems), store.is_loading) == (before, 2, False)
 
 
-def test_a_state_is_only_ever_paired_with_its_own_dataset(store):
+def test_a_state_is_only_ever_paired_with_its_own_space(store):
     seen = []
-    store.changed.connect(lambda: seen.append((store.state, store.scene.dataset)))
+    store.changed.connect(lambda: seen.append((store.state, store.scene.space)))
     store.change_recipe("window", window=2)
     assert (store.state.recipe.window, store.wanted[1].window) == (1, 2)
     store.change_recipe("window", window=3)
     wait(store)
     assert {state.recipe.window for state, _ in seen} == {1, 3}
-    assert all((state.source, state.recipe) == dataset.key for state, dataset in seen)
+    assert all((state.source, state.recipe) == space.key for state, space in seen)
 
 
 def test_undo_of_a_load_comes_from_the_cache(store):
-    first = store.scene.dataset
+    first = store.scene.space
     store.open(WEATHER)
     wait(store)
     store.undo()
-    assert store.scene.dataset is first and not store.is_loading
+    assert store.scene.space is first and not store.is_loading
 
 
 def test_a_failed_load_is_reported_and_leaves_the_scene(store, tmp_path):
@@ -96,13 +96,13 @@ def test_a_failed_load_is_reported_and_leaves_the_scene(store, tmp_path):
     store.load_failed.connect(lambda source, _: failures.append(source))
     store.open(gone := source_at([tmp_path / "gone.txt"]))
     wait(store)
-    assert (failures, store.history, store.scene.dataset.source) == ([gone], before, PETS)
+    assert (failures, store.history, store.scene.space.source) == ([gone], before, PETS)
 
 
 @pytest.mark.parametrize("ending", ["cancel", "undo", "fail", "finish"])
 def test_a_preview_stays_only_if_its_load_ends_well(store, outcome, ending):
     store.open(WEATHER)
-    wait(store, lambda: store.scene.dataset.unfinished)
+    wait(store, lambda: store.scene.space.unfinished)
     assert store.state.source == WEATHER
     if ending in ("cancel", "undo"):
         getattr(store, ending)()
@@ -110,8 +110,8 @@ def test_a_preview_stays_only_if_its_load_ends_well(store, outcome, ending):
         outcome.put(InputError("No.") if ending == "fail" else None)
     wait(store)
     expected = (WEATHER, 1) if ending == "finish" else (PETS, 0)
-    assert (store.scene.dataset.source, len(store.history.past)) == expected
-    assert not store.scene.dataset.unfinished
+    assert (store.scene.space.source, len(store.history.past)) == expected
+    assert not store.scene.space.unfinished
 
 
 def draw(store):
@@ -122,7 +122,7 @@ def draw(store):
 @pytest.mark.parametrize("ending", ["cancel", "fail", "supersede"])
 def test_edits_made_on_a_preview_outlive_it(store, outcome, ending, new_source):
     store.open(WEATHER) if new_source else store.change_recipe("window", window=2)
-    wait(store, lambda: store.scene.dataset.unfinished)
+    wait(store, lambda: store.scene.space.unfinished)
     draw(store)
     store.set("select", selection=("the",))
     if ending == "cancel":
@@ -136,7 +136,7 @@ def test_edits_made_on_a_preview_outlive_it(store, outcome, ending, new_source):
     wait(store)
     assert store.state.relation("mine").pairs == (("cat", "dog"),)
     assert store.state.selection == (() if new_source else ("the",))
-    assert store.scene.dataset.key == store.state.key
+    assert store.scene.space.key == store.state.key
 
 
 @pytest.mark.parametrize("is_cached", [False, True])
@@ -150,13 +150,13 @@ def test_edits_made_on_the_way_to_a_bookmark_come_along(store, is_cached):
     store.change_recipe("dimensions", dim=2)
     wait(store)
     assert (store.state.commonest, store.state.active_pairs) == (5, (("cat", "dog"),))
-    assert store.state.recipe == store.scene.dataset.recipe == Recipe(window=4, dim=2)
+    assert store.state.recipe == store.scene.space.recipe == Recipe(window=4, dim=2)
 
 
 def test_an_edit_while_an_undo_is_loading_leaves_it_redoable(store):
     store.change_recipe("window", window=2)
     wait(store)
-    store.cache = DatasetCache()
+    store.cache = SpaceCache()
     store.undo()
     draw(store)
     wait(store)
@@ -170,15 +170,15 @@ def test_a_first_preview_stays_if_work_was_made_on_it(outcome):
     draw(store)
     store.cancel()
     store.close()
-    assert store.scene.state.active_pairs and store.scene.dataset.unfinished
+    assert store.scene.state.active_pairs and store.scene.space.unfinished
 
 
 def test_opened_workspaces_are_freed_with_the_steps_that_need_them(store):
-    built, opened = store.scene.dataset, []
+    built, opened = store.scene.space, []
     for number in range(10):
-        dataset = replace(built, source=Source((f"memory:{number}",)))
-        store.go_to("open", State(*dataset.key), dataset)
-        opened.append(weakref.ref(dataset))
+        space = replace(built, source=Source((f"memory:{number}",)))
+        store.go_to("open", State(*space.key), space)
+        opened.append(weakref.ref(space))
         wait(store)
     gc.collect()
     assert [bool(each()) for each in opened] == [False] * 5 + [True] * 5
@@ -192,7 +192,7 @@ def test_a_recipe_changed_on_an_undos_preview_keeps_what_that_brought_back(store
     outcome.put(None)
     store.open(WEATHER)
     wait(store)
-    store.cache = DatasetCache()
+    store.cache = SpaceCache()
     store.undo()
     wait(store, lambda: store.state.points)
     store.change_recipe("window", window=3)

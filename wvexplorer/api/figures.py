@@ -13,9 +13,9 @@ from wvexplorer.api.sources import Location, ready_to_draw
 from wvexplorer.api.vectors import opened, warn
 from wvexplorer.model.errors import InputError
 from wvexplorer.model.vectors.relation import Pair
+from wvexplorer.spaces.key import has_scheme
 from wvexplorer.workspace.reports.documents import show_documents
 from wvexplorer.workspace.scene.scene import Scene
-from wvexplorer.workspace.state.source import has_scheme
 from wvexplorer.workspace.storage.state_json import state_from_view
 from wvexplorer.workspace.storage.wvx import is_workspace
 
@@ -82,7 +82,7 @@ def save_page(
     from wvexplorer.gui import theme
     from wvexplorer.gui.features.exports.page.document import Page
 
-    at_hand = [subject.dataset] if isinstance(subject, Scene) else []
+    at_hand = [subject.space] if isinstance(subject, Scene) else []
     page = Page(subject, theme.DARK if style.dark else theme.LIGHT, at_hand, workspace)
     page.save(path, style.page_words, style.title)
     return page.notes
@@ -130,17 +130,17 @@ def plot(
             raise InputError(f"{name} must be a number, not {size!r}.")
     style = Style(int(width), int(height), scale, dark, caption, str(title or ""), font_size)
     style = replace(style, only_my_words=only_my_words, page_words=page_words)
-    state, dataset, read = opened(vectors, settings)
+    state, space, read = opened(vectors, settings)
     if view is not None:
         state = replace(state_from_view(view), source=state.source, recipe=state.recipe)
-    state = show_documents(Scene(state, dataset)) if documents else state
+    state = show_documents(Scene(state, space)) if documents else state
     state = with_uses(state, uses, k, uses_vectors)
-    state, dataset, missing = ready_to_draw(state, dataset)
+    state, space, missing = ready_to_draw(state, space)
     state, notes = set_up(
-        state, dataset, words, pairs, about, axes, layout, separation, colour, where
+        state, space, words, pairs, about, axes, layout, separation, colour, where
     )
     warn([*read, *missing, *notes])
-    figure = Figure(Scene(state, dataset), style, workspace_named(vectors))
+    figure = Figure(Scene(state, space), style, workspace_named(vectors))
     if path is not None:
         figure.save(path)
     return figure

@@ -14,7 +14,7 @@ from wvexplorer.formats.lists.words import parse_groups
 from wvexplorer.model.errors import InputError, UnknownWordError
 from wvexplorer.model.projection.planes import COMPONENTS
 from wvexplorer.model.vectors.relation import Pair
-from wvexplorer.workspace.loading.dataset import Dataset
+from wvexplorer.spaces.space import Space
 from wvexplorer.workspace.scene.asking import ask_text
 from wvexplorer.workspace.scene.scene import Scene
 from wvexplorer.workspace.state import edits, trail
@@ -40,7 +40,7 @@ _AXES = "all, arrows, relation, or two of: a component such as pc3, LOW:HIGH wor
 
 def set_up(
     state: State,
-    dataset: Dataset,
+    space: Space,
     words: Any,
     pairs: Any,
     about: Any,
@@ -58,27 +58,27 @@ def set_up(
             "A map of uses or documents has no words, pairs, question or axes: leave those out."
         )
     if chosen or pairs is not None:
-        state = _with_words(state, dataset, chosen, pairs, notes)
+        state = _with_words(state, space, chosen, pairs, notes)
     if axes is not None:
-        state = _with_axes(state, dataset, axes, notes)
+        state = _with_axes(state, space, axes, notes)
     state = _with_layout(state, layout, separation)
     if axes is not None and state.axes.kind != "all" and state.layout == "tsne":
         raise InputError("A tsne map has no axes: leave out either the axes or the layout.")
     if about:
         try:
-            state = ask_text(Scene(state, dataset), str(about))
+            state = ask_text(Scene(state, space), str(about))
         except UnknownWordError as error:
-            raise dataset.unknown(error.word) from None
-    scene = Scene(state, dataset)
+            raise space.unknown(error.word) from None
+    scene = Scene(state, space)
     for found in (scene.uses, scene.documents):
         if isinstance(found, str):
             raise InputError(found)
     drawn = scene.drawn
     notes += drawn.senses.found.uses.notes if drawn.senses else []
     if colour is not None:
-        state = _with_colour(state, drawn.dataset, colour, notes)
+        state = _with_colour(state, drawn.space, colour, notes)
     if where is not None:
-        state = replace(state, filters=filters_for(drawn.dataset, where))
+        state = replace(state, filters=filters_for(drawn.space, where))
     return state, notes
 
 
@@ -96,33 +96,33 @@ def _listed(words: Any) -> list[Any]:
 
 
 def _with_words(
-    state: State, dataset: Dataset, words: list[str], pairs: Any, notes: list[str]
+    state: State, space: Space, words: list[str], pairs: Any, notes: list[str]
 ) -> State:
     """Only these words and those of the arrows. A selection would bring neighbours along."""
-    spelled = dataset.embedding.words
+    spelled = space.embedding.words
     state = replace(edits.clear_selection(state), camera=None, trail=())
     if pairs is not None:
-        relation = _relation(dataset, pairs, notes)
+        relation = _relation(space, pairs, notes)
         state = edits.show_relation(state, relation.name, relation.pairs)
     if not words:
         return state
     ends = [word for pair in state.visible_pairs for word in pair] if pairs is not None else []
     if len(words) + len(ends) == 1:
         notes.append(f"One word is one dot. For its neighbours, ask about {words[0]} instead.")
-    return edits.isolate(state, [spelled[dataset.row(word)] for word in (*words, *ends)])
+    return edits.isolate(state, [spelled[space.row(word)] for word in (*words, *ends)])
 
 
-def _relation(dataset: Dataset, pairs: Any, notes: list[str]) -> Relation:
+def _relation(space: Space, pairs: Any, notes: list[str]) -> Relation:
     name = "pairs"
     if isinstance(pairs, str | Path):
         name, pairs, read = lists.pairs_named(pairs)
         notes += read
-    usable, missing = lists.usable_pairs(dataset.embedding, name, pairs)
+    usable, missing = lists.usable_pairs(space.embedding, name, pairs)
     notes += missing
     return Relation(name, tuple(usable), visible=False)
 
 
-def _with_axes(state: State, dataset: Dataset, axes: Any, notes: list[str]) -> State:
+def _with_axes(state: State, space: Space, axes: Any, notes: list[str]) -> State:
     if isinstance(axes, str) and axes.lower() in ("all", "arrows", "relation"):
         if axes.lower() != "all" and not state.visible_pairs:
             raise InputError(f"The axes '{axes}' need arrows: give pairs too.")
@@ -131,7 +131,7 @@ def _with_axes(state: State, dataset: Dataset, axes: Any, notes: list[str]) -> S
         raise InputError(f"The axes must be {_AXES}; not {axes!r}.")
     numbers = [int(m[1]) - 1 for each in axes if (m := re.fullmatch(r"(?i)pc(\d{1,3})", str(each)))]
     if numbers:
-        most = min(COMPONENTS, dataset.embedding.dim)
+        most = min(COMPONENTS, space.embedding.dim)
         if len(set(numbers)) != 2 or not all(0 <= number < most for number in numbers):
             raise InputError(f"Choose two different components from pc1 to pc{most}.")
         fitted = state.axes if state.axes.are_components else Axes()
@@ -143,15 +143,15 @@ def _with_axes(state: State, dataset: Dataset, axes: Any, notes: list[str]) -> S
         if isinstance(ends, Sequence) and len(ends) == 2 and all(isinstance(e, str) for e in ends):
             meaning, pairs = Meaning(*ends), ((ends[0], ends[1]),)
             for word in ends:
-                dataset.row(word)
+                space.row(word)
         else:
-            relation = _relation(dataset, axis, notes)
+            relation = _relation(space, axis, notes)
             if not isinstance(axis, str | Path):
                 relation = replace(relation, name=" → ".join(relation.pairs[0]) + ", …")
             if not state.relation(relation.name):
                 state = replace(state, relations=(*state.relations, relation))
             meaning, pairs = Meaning(relation=relation.name), relation.pairs
-        scene = Scene(state, dataset)
+        scene = Scene(state, space)
         if not scene.offsets(scene.drawable(pairs)).sum(axis=0).any():
             raise InputError(f"The axis {axis!r} has no direction here.")
         meanings.append(meaning)
@@ -170,13 +170,13 @@ def _with_layout(state: State, layout: Any, separation: Any) -> State:
     return state
 
 
-def _with_colour(state: State, dataset: Dataset, colour: Any, notes: list[str]) -> State:
+def _with_colour(state: State, space: Space, colour: Any, notes: list[str]) -> State:
     if not isinstance(colour, Mapping):
-        named = {name.lower(): Colouring("column", name) for name in dataset.metadata} | _COLOURINGS
+        named = {name.lower(): Colouring("column", name) for name in space.metadata} | _COLOURINGS
         if colouring := named.get(str(colour).lower()):
             if colouring.by == "similarity" and not state.selection:
                 raise InputError("To colour by similarity, say what the map is about.")
-            if colouring.column and (remark := dataset.column(colouring.column).remark):
+            if colouring.column and (remark := space.column(colouring.column).remark):
                 notes.append(remark)
             return replace(state, colouring=colouring)
         if not (path := sources.local_path(colour)).is_file():
@@ -185,6 +185,6 @@ def _with_colour(state: State, dataset: Dataset, colour: Any, notes: list[str]) 
             )
         colour = parse_groups(read_text(path), path.name)
     groups = [Group(str(name), tuple(map(str, _listed(words)))) for name, words in colour.items()]
-    missing = [word for group in groups for word in group.words if word not in dataset.embedding]
+    missing = [word for group in groups for word in group.words if word not in space.embedding]
     notes += lists.missing_notes(missing)
     return edits.set_groups(state, groups)

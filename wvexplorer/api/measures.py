@@ -21,7 +21,7 @@ from wvexplorer.model.progress import Progress, silent
 from wvexplorer.model.results import Listing, Rows
 from wvexplorer.model.vectors.embedding import Embedding
 from wvexplorer.model.vectors.relation import Pair
-from wvexplorer.workspace.loading.dataset import Dataset
+from wvexplorer.spaces.space import Space
 from wvexplorer.workspace.reports.comparison import build_seconds
 
 Columns: TypeAlias = Sequence[str | int] | str
@@ -146,8 +146,8 @@ def evaluate(
 ) -> Evaluation:
     """Scores on files of questions and of ratings, or without either on the shipped relations."""
     exam = Exam.read(analogies, similarity, top, match_case, analogy_columns, similarity_columns)
-    _, dataset, notes = opened(vectors, {})
-    result = examine(dataset.embedding, exam, method)
+    _, space, notes = opened(vectors, {})
+    result = examine(space.embedding, exam, method)
     warn([*exam.notes, *notes, *result.notes])
     return result
 
@@ -194,27 +194,27 @@ def compare(
 
 
 def set_side_by_side(
-    datasets: Sequence[Dataset],
+    spaces: Sequence[Space],
     relations: Mapping[str, Sequence[Pair]],
     exam: Exam,
     baseline: bool,
     progress: Progress = silent,
 ) -> tuple[Comparison, list[str]]:
     """The result, and notes."""
-    shared = share([dataset.embedding for dataset in datasets], progress, exam.match_case)
+    shared = share([space.embedding for space in spaces], progress, exam.match_case)
     rows = comparison.table(
         shared,
         relations=relations,
         analogies=exam.analogies or _shipped(),
         similarity=exam.similarity,
-        seconds=[build_seconds(dataset) for dataset in datasets],
+        seconds=[build_seconds(space) for space in spaces],
         top=exam.top,
         match_case=exam.match_case,
         progress=progress,
     )
     found = changes.changes(shared, progress=progress) if len(shared.words) > 1 else None
     notes = []
-    if found and baseline and any(builds := [dataset.build for dataset in datasets]):
+    if found and baseline and any(builds := [space.build for space in spaces]):
         try:
             same_text = changes.same_text_baseline(shared, builds, progress)
         except InputError as error:
@@ -234,21 +234,21 @@ def stability(corpus: Given, word: str, **settings: Any) -> Rows[StableNeighbor]
     """The word's ten nearest, each with the share of rebuilds from resampled text that keep it."""
     source, recipe = sources.interpret(corpus, settings)
     sources.require_corpus(source)
-    _, dataset, notes = sources.open_source(source, recipe)
-    found, more = resample(dataset, word)
+    _, space, notes = sources.open_source(source, recipe)
+    found, more = resample(space, word)
     warn([*notes, *more])
     return found
 
 
 def resample(
-    dataset: Dataset, word: str, progress: Progress = silent
+    space: Space, word: str, progress: Progress = silent
 ) -> tuple[Rows[StableNeighbor], list[str]]:
     """The result, and notes."""
-    assert dataset.build
-    row = dataset.row(word)
-    times = int(dataset.build.counts.vocabulary.frequencies[row])
+    assert space.build
+    row = space.row(word)
+    times = int(space.build.counts.vocabulary.frequencies[row])
     rare = f"'{word}' occurs too rarely to trust its neighbours (count: {times})."
-    return stable_neighbors(dataset.build, word, progress), [rare] * (times < RARE)
+    return stable_neighbors(space.build, word, progress), [rare] * (times < RARE)
 
 
 def _shipped() -> dict[str, Sections]:

@@ -12,13 +12,13 @@ from wvexplorer.model.change.control import rank_change
 from wvexplorer.model.change.neighbours import neighbours_in_slices, path_of
 from wvexplorer.model.change.slices import Ranking, WordChange
 from wvexplorer.model.change.slicing import Slicing, no_columns, slice_columns, split
-from wvexplorer.model.change.space import Space, shared_space
+from wvexplorer.model.change.space import SharedBasis, shared_space
 from wvexplorer.model.errors import InputError, UnknownWordError
 from wvexplorer.model.progress import Progress, silent
 from wvexplorer.model.results import Rows
 from wvexplorer.model.text.passages import passage
 from wvexplorer.model.text.remarks import token_notes
-from wvexplorer.workspace.loading import load as loading
+from wvexplorer.spaces import load as loading
 from wvexplorer.workspace.reports.change import rank_files, typed_cuts, typed_list
 
 
@@ -43,7 +43,7 @@ class Sentence:
 class Changes(Rows[WordChange]):
     """Most changed first. Any word that the slices share can be followed."""
 
-    def __init__(self, ranking: Ranking, text: tuple[Space, Slicing] | None = None) -> None:
+    def __init__(self, ranking: Ranking, text: tuple[SharedBasis, Slicing] | None = None) -> None:
         super().__init__(ranking.words)
         self._ranking, self._text = ranking, text
         self.slices, self.summary = list(ranking.slices.names), ranking.verdict
@@ -71,14 +71,14 @@ class Changes(Rows[WordChange]):
         """All of the word's, slice by slice; or just those with `near` in its window."""
         if not self._text:
             raise InputError("There is no text behind these vectors, so there are no sentences.")
-        (space, slicing), found = self._text, Rows[Sentence]()
-        tokens, words = space.tokens, self._ranking.slices.lexicon.words
+        (shared, slicing), found = self._text, Rows[Sentence]()
+        tokens, words = shared.tokens, self._ranking.slices.lexicon.words
         at, others = (
             over_time.positions_of(tokens, words[self._row(w)]) for w in (word, near or word)
         )
         for number, name in enumerate(self.slices):
             own = over_time.in_slice(slicing, at, number)
-            window = space.counts.settings.window if near else 0
+            window = shared.counts.settings.window if near else 0
             quoted = (
                 passage(tokens, *pair) for pair in over_time.together(tokens, own, others, window)
             )
@@ -119,13 +119,13 @@ def measure_change(
     parts = given if isinstance(given, list) else [given]
     if parts and _are_vectors(parts, settings):
         sides = [opened(each, settings) for each in parts]
-        datasets = [
+        spaces = [
             replace(side[1], source=replace(side[1].source, member=f"vectors {number}"))
             if side[1].source.title == "Your vectors"
             else side[1]
             for number, side in enumerate(sides, 1)
         ]
-        ranking = rank_files(datasets, False, progress)
+        ranking = rank_files(spaces, False, progress)
         unused = ["Each file is a slice, so by, cuts and only had no effect."] * bool(
             by or cuts or only
         )
@@ -138,11 +138,11 @@ def measure_change(
     if not (by := by or next(iter(slice_columns(tokens)), "")):
         raise InputError(no_columns())
     slicing = split(tokens, str(by), cuts, only, recipe.seed)
-    space = shared_space(tokens, recipe, progress)
+    shared = shared_space(tokens, recipe, progress)
     notes = [*reading.notes, *token_notes(recipe, tokens), *sources.text_notes(source, reading)]
     if recipe.method != "svd":
         notes.append(f"Slices are always counted and factored, so {recipe.method} was not used.")
-    return Changes(rank_change(space, slicing, progress), (space, slicing)), notes + slicing.notes
+    return Changes(rank_change(shared, slicing, progress), (shared, slicing)), notes + slicing.notes
 
 
 def _are_vectors(parts: list[Any], settings: Mapping[str, Any]) -> bool:

@@ -1,4 +1,4 @@
-"""From a caller's arguments to dataset, and from dataset to a file. The commands use it too."""
+"""From a caller's arguments to space, and from space to a file. The commands use it too."""
 
 import os
 from collections.abc import Iterable, Mapping, Sequence
@@ -22,9 +22,9 @@ from wvexplorer.model.recipe import Recipe, chosen_settings
 from wvexplorer.model.text.remarks import token_notes
 from wvexplorer.model.text.stopwords import stop_words
 from wvexplorer.model.vectors.embedding import Embedding
-from wvexplorer.workspace.loading import load as loading
-from wvexplorer.workspace.loading.dataset import Dataset, Reading
-from wvexplorer.workspace.state.source import EXAMPLE, HUB, Source, source_at
+from wvexplorer.spaces import load as loading
+from wvexplorer.spaces.key import EXAMPLE, HUB, Source, source_at
+from wvexplorer.spaces.space import Reading, Space
 from wvexplorer.workspace.state.state import State
 
 Location: TypeAlias = str | os.PathLike[str]
@@ -90,40 +90,41 @@ def abridged(items: Sequence[str], separator: str = ", ") -> str:
 
 def open_source(
     source: Source, recipe: Recipe, progress: Progress = silent
-) -> tuple[State, Dataset, tuple[str, ...]]:
-    """The state, its dataset, and all that the user should be told."""
+) -> tuple[State, Space, tuple[str, ...]]:
+    """The state, its space, and all that the user should be told."""
     if _holds_workspace(source):
         from wvexplorer.workspace.storage.wvx import open_workspace
 
         if len(source.locations) > 1:
             raise InputError("A .wvx file opens as it was saved: give it alone.")
-        state, dataset = open_workspace(source.paths[0], progress)
+        state, space = open_workspace(source.paths[0], progress)
         unused = _unused(source, recipe, "opens as it was saved", READING_OPTIONS)
-        return state, dataset, dataset.notes + unused
-    dataset = loading.load(loading.Request(source, recipe), progress)
-    if dataset.reading.is_corpus:
-        notes = text_notes(source, dataset.reading)
+        return state, space, space.notes + unused
+    space = loading.load(loading.Request(source, recipe), progress)
+    if space.reading.is_corpus:
+        notes = text_notes(source, space.reading)
     else:
         others = ["all_tokens", "text_column", "keep_markup", "old_readers"]
-        if dataset.reading.is_token_table:
+        if space.reading.is_token_table:
             others = ["member", "columns", *_TEXT_OPTIONS]
         notes = _unused(source, recipe, "holds finished vectors", others)
-    return State(source, recipe), dataset, dataset.notes + notes
+    return State(source, recipe), space, space.notes + notes
 
 
-def ready_to_draw(state: State, dataset: Dataset) -> tuple[State, Dataset, tuple[str, ...]]:
+def ready_to_draw(state: State, space: Space) -> tuple[State, Space, tuple[str, ...]]:
     """A workspace's text is read again only if its map shows documents or uses of a word."""
     of_text = any(asked.kind in ("documents", "uses") for asked in state.trail)
-    if dataset.build or not (of_text or any(point.kind == "document" for point in state.points)):
-        return state, dataset, ()
-    from wvexplorer.workspace.loading.changed_text import as_reread, with_text
+    if space.build or not (of_text or any(point.kind == "document" for point in state.points)):
+        return state, space, ()
+    from wvexplorer.spaces.changed_text import with_text
+    from wvexplorer.workspace.storage.contents import as_reread
 
     with suppress(InputError):
-        if dataset.reading.is_corpus and (whole := with_text(dataset, silent)):
-            return as_reread(dataset, whole, state), whole, ()
+        if space.reading.is_corpus and (whole := with_text(space, silent)):
+            return as_reread(space, whole, state), whole, ()
     return (
         state,
-        dataset,
+        space,
         (f"{state.source.title} is missing or has changed, so its texts are not drawn.",),
     )
 
@@ -158,32 +159,32 @@ def count_source(
     return CountMatrix(list(counts.rows), list(counts.columns), matrix), notes
 
 
-def other_datasets(given: Given, progress: Progress = silent) -> list[Dataset]:
+def other_spaces(given: Given, progress: Progress = silent) -> list[Space]:
     """Those of a workspace's comparisons and bookmarks; none for any other source."""
     from wvexplorer.workspace.storage.wvx import read_workspace
 
     if not _holds_workspace(source := interpret(given, {})[0]):
         return []
     contents = read_workspace(source.paths[0], progress)
-    return [each for each in contents.datasets if each is not contents.active]
+    return [each for each in contents.spaces if each is not contents.active]
 
 
 def write(
     path: Path,
     state: State,
-    dataset: Dataset,
+    space: Space,
     progress: Progress = silent,
-    others: Sequence[Dataset] = (),
+    others: Sequence[Space] = (),
 ) -> tuple[str, ...]:
     """Save in the format that the suffix names. Returns notes."""
     if is_workspace_name(path):
         from wvexplorer.workspace.storage.wvx import save_workspace
 
-        save_workspace(path, state, dataset, progress=progress, others=others)
+        save_workspace(path, state, space, progress=progress, others=others)
         return ()
     from wvexplorer.formats.vectors.writer import write_vectors
 
-    return write_vectors(dataset.embedding, path, None, progress, dataset.metadata)
+    return write_vectors(space.embedding, path, None, progress, space.metadata)
 
 
 def _locations(given: list[Location]) -> list[Location]:

@@ -11,7 +11,7 @@ from wvexplorer.model.arrays import Floats
 from wvexplorer.model.build.pipeline import build
 from wvexplorer.model.progress import Progress, silent
 from wvexplorer.model.results import Report, Rows
-from wvexplorer.workspace.loading.load import read_tokens
+from wvexplorer.spaces.load import read_tokens
 from wvexplorer.workspace.scene.uses import WordUses
 
 _TYPICAL = 3
@@ -80,8 +80,8 @@ def find_senses(
         built = build(stages, recipe, progress)
         table, notes = built.embedding, built.notes
     else:
-        _, dataset, notes = opened(vectors, {})
-        table = dataset.embedding
+        _, space, notes = opened(vectors, {})
+        table = space.embedding
     found = WordUses((source, recipe), find_uses(stages.tokens, word, table, most), progress)
     divided, groups = found.divided(k), Rows[Sense]()
     division = divided.division

@@ -12,8 +12,8 @@ from wvexplorer.formats.files.inputs import is_workspace_name
 from wvexplorer.model.errors import InputError
 from wvexplorer.model.recipe import Recipe
 from wvexplorer.model.vectors.embedding import Embedding
-from wvexplorer.workspace.loading.dataset import Dataset, Reading, handed_over
-from wvexplorer.workspace.state.source import Source
+from wvexplorer.spaces.key import Source
+from wvexplorer.spaces.space import Reading, Space, handed_over
 from wvexplorer.workspace.state.state import State
 
 # So that a figure of loaded vectors is labelled and captioned as the window's is.
@@ -22,18 +22,18 @@ _origins: WeakKeyDictionary[Embedding, tuple[Source, Recipe, Reading]] = WeakKey
 
 def load(source: Given, **settings: Any) -> Embedding:
     """The vectors of a vector file, a .wvx file, `example:NAME`, `hf:ORG/MODEL` or a corpus."""
-    _, dataset, notes = sources.open_source(*sources.interpret(source, settings))
+    _, space, notes = sources.open_source(*sources.interpret(source, settings))
     warn(notes)
-    return _handed_out(dataset)
+    return _handed_out(space)
 
 
 def build(corpus: Given, **recipe: Any) -> Embedding:
     """Make vectors from a path, paths, `example:NAME` or token lists."""
     source, chosen = sources.interpret(corpus, recipe)
     sources.require_corpus(source)
-    _, dataset, notes = sources.open_source(source, chosen)
+    _, space, notes = sources.open_source(source, chosen)
     warn(notes)
-    return _handed_out(dataset)
+    return _handed_out(space)
 
 
 def count(corpus: Given, **recipe: Any) -> CountMatrix:
@@ -46,20 +46,20 @@ def count(corpus: Given, **recipe: Any) -> CountMatrix:
 def save(embedding: Embedding, path: Location) -> None:
     """Write vectors in the format that the suffix of `path` names."""
     vectors, target = as_embedding(embedding), sources.local_path(path)
-    dataset = handed_over(vectors, target.stem)
+    space = handed_over(vectors, target.stem)
     if (origin := _origins.get(vectors)) and origin[2].is_corpus and not is_workspace_name(target):
-        dataset.metadata.pop("count", None)  # We added it, so its loss needs no warning.
-    warn(sources.write(target, State(dataset.source), dataset))
+        space.metadata.pop("count", None)  # We added it, so its loss needs no warning.
+    warn(sources.write(target, State(space.source), space))
 
 
-def opened(given: Any, settings: Mapping[str, Any]) -> tuple[State, Dataset, tuple[str, ...]]:
+def opened(given: Any, settings: Mapping[str, Any]) -> tuple[State, Space, tuple[str, ...]]:
     """`sources.open_source` for whatever a caller has: a source, or vectors in memory."""
     if not is_in_memory(given):
         return sources.open_source(*sources.interpret(given, settings))
-    dataset = handed_over(as_embedding(given), "Your vectors")
-    if origin := _origins.get(dataset.embedding):
-        dataset = replace(dataset, source=origin[0], recipe=origin[1], reading=origin[2])
-    return State(*dataset.key), dataset, unused_in_memory(settings)
+    space = handed_over(as_embedding(given), "Your vectors")
+    if origin := _origins.get(space.embedding):
+        space = replace(space, source=origin[0], recipe=origin[1], reading=origin[2])
+    return State(*space.key), space, unused_in_memory(settings)
 
 
 def is_in_memory(given: Any) -> bool:
@@ -71,17 +71,17 @@ def unused_in_memory(settings: Mapping[str, Any]) -> tuple[str, ...]:
     return (f"These vectors are already made, so {names} had no effect.",) if names else ()
 
 
-def metadata_of(dataset: Dataset) -> dict[str, list[Any]]:
+def metadata_of(space: Space) -> dict[str, list[Any]]:
     """A file's columns as text, but the count of a text's words as numbers."""
-    if dataset.reading.is_corpus and dataset.frequencies is not None:
-        return {**dataset.metadata, "count": dataset.frequencies.tolist()}
-    return dict(dataset.metadata)
+    if space.reading.is_corpus and space.frequencies is not None:
+        return {**space.metadata, "count": space.frequencies.tolist()}
+    return dict(space.metadata)
 
 
-def _handed_out(dataset: Dataset) -> Embedding:
-    dataset.embedding.metadata.update(metadata_of(dataset))
-    _origins[dataset.embedding] = dataset.source, dataset.recipe, dataset.reading
-    return dataset.embedding
+def _handed_out(space: Space) -> Embedding:
+    space.embedding.metadata.update(metadata_of(space))
+    _origins[space.embedding] = space.source, space.recipe, space.reading
+    return space.embedding
 
 
 def as_embedding(vectors: Any) -> Embedding:

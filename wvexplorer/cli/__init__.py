@@ -13,7 +13,7 @@ from wvexplorer.formats.files.inputs import in_use
 from wvexplorer.jobs.spawn import started_early
 from wvexplorer.model.errors import InputError
 from wvexplorer.model.interrupts import remembering_interrupts
-from wvexplorer.workspace.loading import FIRST_SOURCE, WORKER
+from wvexplorer.spaces import FIRST_SOURCE, WORKER
 
 
 def main(arguments: Sequence[str] | None = None) -> int:

@@ -48,11 +48,11 @@ def convert(args: Namespace) -> None:
     path = writable_output(args)
     if not is_workspace_name(path):
         format_for(path)
-    state, dataset = opened(args)
+    state, space = opened(args)
     with progress_bar() as progress:
-        others = sources.other_datasets(args.source, progress) if is_workspace_name(path) else ()
-        notes = sources.write(path, state, dataset, progress, others)
-    words, dim = dataset.embedding.vectors.shape
+        others = sources.other_spaces(args.source, progress) if is_workspace_name(path) else ()
+        notes = sources.write(path, state, space, progress, others)
+    words, dim = space.embedding.vectors.shape
     note(*notes, f"Wrote {words:,} x {dim:,} (words x dimensions) to {path}.")
 
 
@@ -77,11 +77,11 @@ def distance(args: Namespace) -> None:
 
 
 def neighbors(args: Namespace) -> None:
-    dataset = opened(args)[1]
+    space = opened(args)[1]
     try:
-        found = dataset.embedding.neighbors(args.word, args.k, args.metric)
+        found = space.embedding.neighbors(args.word, args.k, args.metric)
     except UnknownWordError as error:
-        raise dataset.unknown(error.word) from None
+        raise space.unknown(error.word) from None
     emit([pick(each, "word cosine euclidean") for each in found], args.json)
 
 
@@ -127,10 +127,10 @@ def evaluate(args: Namespace) -> None:
 def compare(args: Namespace) -> None:
     relations = dict([pairs_named(args.pairs)]) if args.pairs else shipped_relations()
     exam = _exam(args)
-    datasets = [opened(args, only=number)[1] for number in (0, 1)]
+    spaces = [opened(args, only=number)[1] for number in (0, 1)]
     with progress_bar() as progress:
         found, notes = measures.set_side_by_side(
-            datasets, relations, exam, not args.no_baseline, progress
+            spaces, relations, exam, not args.no_baseline, progress
         )
     note(*notes)
     if args.per_word:
@@ -143,9 +143,9 @@ def compare(args: Namespace) -> None:
 
 def stability(args: Namespace) -> None:
     sources.require_corpus(sources.interpret(args.source, settings(args))[0])
-    dataset = opened(args)[1]
+    space = opened(args)[1]
     with progress_bar() as progress:
-        found, notes = measures.resample(dataset, args.word, progress)
+        found, notes = measures.resample(space, args.word, progress)
     note(*notes)
     emit([pick(each, "word share cosine count") for each in found], args.json)
 
@@ -217,11 +217,11 @@ def project(args: Namespace) -> None:
 
 
 def metadata(args: Namespace) -> None:
-    dataset = opened(args)[1]
-    if not (columns := metadata_of(dataset)):
-        note(f"{dataset.source.title} holds nothing but words and vectors.")
-    words = dataset.embedding.words
-    if (left := passing(dataset, filters_for(dataset, args.where or ()))) is not None:
+    space = opened(args)[1]
+    if not (columns := metadata_of(space)):
+        note(f"{space.source.title} holds nothing but words and vectors.")
+    words = space.embedding.words
+    if (left := passing(space, filters_for(space, args.where or ()))) is not None:
         columns = {name: list(compress(values, left)) for name, values in columns.items()}
         words = list(compress(words, left))
     if args.json:
@@ -232,9 +232,9 @@ def metadata(args: Namespace) -> None:
 
 def documents(args: Namespace) -> None:
     sources.require_corpus(sources.interpret(args.source, settings(args))[0])
-    state, dataset = opened(args)
+    state, space = opened(args)
     with progress_bar() as progress:
-        found = documents_in(state, dataset, None, progress)
+        found = documents_in(state, space, None, progress)
     names, columns = list(found.embedding.words), found.metadata
     if args.json:
         emit(
@@ -278,15 +278,15 @@ def plot(args: Namespace) -> None:
             raise InputError("A lesson makes a web page: the output's name must end in .html.")
         note(*figures.save_page(read_lesson(sources.local_path(args.source[0])), path, style))
         return
-    state, dataset, missing = sources.ready_to_draw(*opened(args))
+    state, space, missing = sources.ready_to_draw(*opened(args))
     note(*missing)
     axes = args.axes[0] if args.axes and len(args.axes) == 1 else args.axes
     shown = pick(args, "words pairs about layout separation colour where")
-    state = show_documents(Scene(state, dataset)) if args.documents else state
+    state = show_documents(Scene(state, space)) if args.documents else state
     state = with_uses(state, args.uses, args.k, args.uses_vectors)
-    state, notes = set_up(state, dataset, axes=axes, **shown)
+    state, notes = set_up(state, space, axes=axes, **shown)
     note(*notes)
-    scene, workspace = Scene(state, dataset), figures.workspace_named(args.source[0])
+    scene, workspace = Scene(state, space), figures.workspace_named(args.source[0])
     if is_page:
         note(*figures.save_page(scene, path, style, workspace))
     else:

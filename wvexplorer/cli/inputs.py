@@ -17,7 +17,7 @@ from wvexplorer.model.errors import InputError
 from wvexplorer.model.recipe import SETTINGS
 from wvexplorer.model.vectors.embedding import Embedding
 from wvexplorer.model.vectors.relation import Pair
-from wvexplorer.workspace.loading.dataset import Dataset
+from wvexplorer.spaces.space import Space
 from wvexplorer.workspace.state.state import State
 
 
@@ -25,16 +25,16 @@ def settings(args: Namespace) -> dict[str, Any]:
     return {name: getattr(args, name) for name in (*SETTINGS, *sources.READING_OPTIONS)}
 
 
-def opened(args: Namespace, *words: str, only: int | None = None) -> tuple[State, Dataset]:
+def opened(args: Namespace, *words: str, only: int | None = None) -> tuple[State, Space]:
     """Open the source, or the one numbered `only`, and require vectors for `words`."""
     locations = args.source if only is None else args.source[only]
     source, recipe = sources.interpret(locations, settings(args))
     with progress_bar() as progress:
-        state, dataset, notes = sources.open_source(source, recipe, progress)
+        state, space, notes = sources.open_source(source, recipe, progress)
     for word in words:
-        dataset.row(word)
+        space.row(word)
     note(*notes)
-    return state, dataset
+    return state, space
 
 
 def pairs_named(name: str) -> tuple[str, tuple[Pair, ...]]:

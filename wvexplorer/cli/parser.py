@@ -8,8 +8,8 @@ from typing import Any, NoReturn
 
 from wvexplorer.model.errors import InputError
 from wvexplorer.model.recipe import OF_THE_MACHINE, SETTINGS, Recipe
+from wvexplorer.spaces import FIRST_SOURCE
 from wvexplorer.version import __version__
-from wvexplorer.workspace.loading import FIRST_SOURCE
 
 _SOURCE = "a corpus (file or folder), a vector file, a .wvx file, example:NAME or hf:ORG/MODEL"
 _PAIRS = "a file of word pairs, or the name of a shipped relation"

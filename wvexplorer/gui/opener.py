@@ -14,11 +14,11 @@ from wvexplorer.gui.widgets.banner import Offer
 from wvexplorer.model.errors import InputError
 from wvexplorer.model.recipe import Recipe
 from wvexplorer.model.vectors.embedding import Embedding
+from wvexplorer.spaces import FIRST_SOURCE
+from wvexplorer.spaces.key import HUB, Source, source_at
+from wvexplorer.spaces.space import Space, handed_over
 from wvexplorer.workspace.event import Event
-from wvexplorer.workspace.loading import FIRST_SOURCE
-from wvexplorer.workspace.loading.dataset import Dataset, handed_over
 from wvexplorer.workspace.state import edits
-from wvexplorer.workspace.state.source import HUB, Source, source_at
 from wvexplorer.workspace.state.state import LayoutName, State
 
 ATLAS = Source((FIRST_SOURCE,))
@@ -64,25 +64,25 @@ class Opener:
     def open_embedding(self, embedding: Embedding, title: str = "Your vectors") -> None:
         if not embedding.usable.any():
             raise InputError("Every one of these vectors is zero or not a number.")
-        dataset = handed_over(embedding, title)
-        self._store.go_to(f"open {title}", State(dataset.source, layout=self.layout), dataset)
+        space = handed_over(embedding, title)
+        self._store.go_to(f"open {title}", State(space.source, layout=self.layout), space)
 
-    def _announce(self, dataset: Dataset) -> None:
-        banner, source = self._context.banner, dataset.source
+    def _announce(self, space: Space) -> None:
+        banner, source = self._context.banner, space.source
         banner.dismiss("load")
         if self._is_draft(source):
             return
         if source.paths or source.named(HUB):
             self.opened.emit(source.locations)
-        notes = dataset.notes
-        if skipped := len(dataset.reading.skipped):
+        notes = space.notes
+        if skipped := len(space.reading.skipped):
             notes += (f"Files that gave no text were skipped ({skipped:,}); Details lists them.",)
         told, self._told = self._told, (source, notes)
         if told == self._told:
             return
         if notes:
             show = partial(self._context.menus.trigger, "columns")
-            is_table = bool(dataset.reading.roles and source.paths)
+            is_table = bool(space.reading.roles and source.paths)
             banner.note(" ".join(notes), [("Columns…", show)] * is_table, "load")
         elif source == ATLAS and told is None and self._store.state.visible_pairs:
             banner.note(

@@ -7,9 +7,9 @@ from typing import TypeVar
 from wvexplorer.jobs.runner import Runner, Task
 from wvexplorer.model.arrays import Floats
 from wvexplorer.model.errors import InputError
-from wvexplorer.workspace.loading.cache import DatasetCache
-from wvexplorer.workspace.loading.changed_text import load_after
-from wvexplorer.workspace.loading.dataset import Dataset
+from wvexplorer.spaces.cache import SpaceCache
+from wvexplorer.spaces.changed_text import load_after
+from wvexplorer.spaces.space import Space
 from wvexplorer.workspace.scene.documents import documents_inputs, documents_or_reason
 from wvexplorer.workspace.scene.lookup import Lookup
 from wvexplorer.workspace.scene.neighbour_layout import make_neighbour_map, neighbour_map_name
@@ -24,12 +24,12 @@ _SLOW_NUMBERS = 10_000_000
 
 
 class MapJobs:
-    """Results go into the dataset's memo, and `arrived` asks for a new scene that has them."""
+    """Results go into the space's memo, and `arrived` asks for a new scene that has them."""
 
     def __init__(
         self,
         jobs: Runner,
-        cache: DatasetCache,
+        cache: SpaceCache,
         arrived: Callable[[], None],
         failed: Callable[[str, Exception], None],
     ) -> None:
@@ -41,14 +41,14 @@ class MapJobs:
     def follow(self, scene: Scene, earlier: Scene | None, is_loading: bool) -> None:
         """Call this before anything has been asked of `scene`."""
         # A saved workspace's text may be on its way, and then brings another scene.
-        has_text = scene.dataset.build and not is_loading
+        has_text = scene.space.build and not is_loading
         for name, is_lacking, follow in (
             (USES, scene.state.uses_word and not scene.uses, self._follow_uses),
             (DOCUMENTS, scene.state.mapped_unit and not scene.documents, self._follow_documents),
         ):
             follow(scene) if has_text and is_lacking else self._jobs.cancel(name)
         scene, earlier = scene.drawn, earlier and earlier.drawn
-        state, dataset = scene.state, scene.dataset
+        state, space = scene.state, scene.space
         same_words = earlier if earlier and earlier.embedding is scene.embedding else None
         self._follow_neighbour_map(scene, same_words, is_loading)
         if earlier and not same_words and _is_next_epoch(scene, earlier):
@@ -64,7 +64,7 @@ class MapJobs:
         if same_words and (is_slow or can_stay) and not scene.is_prepared:
             scene.borrow_map(same_words)
             if not can_stay:
-                own = Scene(state, dataset, waits=False)
+                own = Scene(state, space, waits=False)
                 inputs = (
                     scene.embedding,
                     plane_inputs(state),
@@ -77,34 +77,34 @@ class MapJobs:
         if is_loading:
             self._jobs.cancel(_SURVEY)
         elif scene.regions is None:
-            self._start(_SURVEY, scene.shown_inputs, Scene(state, dataset).find_regions)
+            self._start(_SURVEY, scene.shown_inputs, Scene(state, space).find_regions)
         elif scene.embedding.wants_compact_copy:
             self._start(_SURVEY, scene.embedding, scene.embedding.make_compact_copy)
         elif scene.can_be_measured and scene.neighbours_kept() is None:
-            self._start(_SURVEY, scene.fitted_layout, Scene(state, dataset).neighbours_kept)
+            self._start(_SURVEY, scene.fitted_layout, Scene(state, space).neighbours_kept)
 
     def _follow_uses(self, scene: Scene) -> None:
-        own, key = Lookup(scene.state, scene.dataset), scene.state.uses.vectors
+        own, key = Lookup(scene.state, scene.space), scene.state.uses.vectors
         at_hand = key and self._cache.get(key)
 
-        def find(task: Task) -> tuple[Dataset | None, WordUses | str]:
+        def find(task: Task) -> tuple[Space | None, WordUses | str]:
             vectors = at_hand or (key and load_after(None, key, task))
             return vectors, uses_or_reason(own, vectors, task)
 
-        def keep(result: tuple[Dataset | None, WordUses | str]) -> None:
+        def keep(result: tuple[Space | None, WordUses | str]) -> None:
             if result[0] and not at_hand:
                 self._cache.put(result[0])
-            own.dataset.memo.get("uses", uses_inputs(own), lambda: result[1])
+            own.space.memo.get("uses", uses_inputs(own), lambda: result[1])
 
-        self._start(USES, (scene.dataset, uses_inputs(scene)), find, keep)
+        self._start(USES, (scene.space, uses_inputs(scene)), find, keep)
 
     def _follow_documents(self, scene: Scene) -> None:
-        own, inputs = Lookup(scene.state, scene.dataset), documents_inputs(scene)
+        own, inputs = Lookup(scene.state, scene.space), documents_inputs(scene)
 
         def find(task: Task) -> None:
             if isinstance(found := documents_or_reason(own, task), str):
                 raise InputError(found)
-            own.dataset.memo.get("documents", inputs, lambda: found)
+            own.space.memo.get("documents", inputs, lambda: found)
 
         self._start(DOCUMENTS, inputs, find)
 
@@ -116,7 +116,7 @@ class MapJobs:
         if scene.lacks_neighbour_map and not is_loading:
             # Another separation glides from the map in view, not from a cloud.
             is_redone = bool(earlier and earlier.state.separation != scene.state.separation)
-            own = Scene(scene.state, scene.dataset, waits=False)
+            own = Scene(scene.state, scene.space, waits=False)
             self._start(NEIGHBOUR_MAP, asked, partial(_settle, own, not is_redone))
         scene.settling = self._frame
 
@@ -145,7 +145,7 @@ class MapJobs:
 
 def _is_next_epoch(scene: Scene, earlier: Scene) -> bool:
     """The random start has no shape to hold, and would leave the map at a random angle."""
-    now, before = scene.dataset, earlier.dataset
+    now, before = scene.space, earlier.space
     has_shape = len(before.epochs) > 1 and earlier.state.epoch != 0
     return bool(now.epochs) and has_shape and now.key == before.key
 

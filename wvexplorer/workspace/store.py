@@ -10,17 +10,17 @@ from wvexplorer.jobs.runner import Runner
 from wvexplorer.model.errors import InputError
 from wvexplorer.model.progress import Progress, silent
 from wvexplorer.model.recipe import Recipe
+from wvexplorer.spaces.cache import SpaceCache
+from wvexplorer.spaces.key import Key, Relocation, Source
+from wvexplorer.spaces.space import Space
 from wvexplorer.workspace.event import Event
-from wvexplorer.workspace.loading.cache import DatasetCache
-from wvexplorer.workspace.loading.dataset import Dataset
 from wvexplorer.workspace.map_jobs import DOCUMENTS, NEIGHBOUR_MAP, USES, MapJobs
 from wvexplorer.workspace.scene.scene import Scene, plane_inputs
 from wvexplorer.workspace.scene_loading import load_scene
 from wvexplorer.workspace.state.carry_over import carry_over
 from wvexplorer.workspace.state.edits import for_new_source, set_layout
 from wvexplorer.workspace.state.history import History
-from wvexplorer.workspace.state.locations import Relocation, paths_in, relocated
-from wvexplorer.workspace.state.source import Key, Source
+from wvexplorer.workspace.state.locations import paths_in, relocated
 from wvexplorer.workspace.state.state import Bookmark, State
 from wvexplorer.workspace.state.trail import back
 from wvexplorer.workspace.state.unsaved import all_work
@@ -40,20 +40,20 @@ def _unchanged(state: State) -> State:
 class _Loading:
     key: Key
     move: Move
-    """Takes the history to a state with this key, once there is a dataset to show for it."""
+    """Takes the history to a state with this key, once there is a space to show for it."""
     then: Edit
     start: State
     """What was showing when it began: later edits are carried over."""
-    before: tuple[History, Dataset | None] | None = None
-    """Set once an interim dataset is showing: what to go back to if the load does not finish."""
+    before: tuple[History, Space | None] | None = None
+    """Set once an interim space is showing: what to go back to if the load does not finish."""
     shown: State = field(default_factory=State)
-    """The state that the first interim dataset got."""
+    """The state that the first interim space got."""
 
 
 class Store:
-    """`scene` always pairs the state with its own dataset, and is None until there is one.
+    """`scene` always pairs the state with its own space, and is None until there is one.
 
-    An edit that needs another dataset waits in `wanted` while that loads, and the old scene stays
+    An edit that needs another space waits in `wanted` while that loads, and the old scene stays
     in use meanwhile and after a failure.
     """
 
@@ -61,7 +61,7 @@ class Store:
         self.changed: Event[[]] = Event()
         self.activity: Event[[]] = Event()
         """A job started, made progress or ended."""
-        self.loaded: Event[[Dataset]] = Event()
+        self.loaded: Event[[Space]] = Event()
         self.problem: Event[[Exception]] = Event()
         self.load_failed: Event[[Source, Exception]] = Event()
         self.try_again: Callable[[], None] | None = None
@@ -71,7 +71,7 @@ class Store:
         self.set_aside: Scene | None = None
         """The user's own work, while a lesson is showing in its place."""
         self.jobs = Runner(wake, self.activity.emit)
-        self.cache = DatasetCache()
+        self.cache = SpaceCache()
         self._map_jobs = MapJobs(
             self.jobs, self.cache, lambda: self._commit(self.history), self._fail_map_job
         )
@@ -93,11 +93,11 @@ class Store:
     @property
     def is_training(self) -> bool:
         """Whether epochs of the load that runs are showing."""
-        dataset = self.scene.dataset if self.scene else None
-        return bool(self._loading and dataset and dataset.epochs and dataset.key == self.wanted)
+        space = self.scene.space if self.scene else None
+        return bool(self._loading and space and space.epochs and space.key == self.wanted)
 
     def edit(self, label: str, edit: Edit, merge: bool = False) -> None:
-        """Make an edit that can be undone; `label` completes "Undo ...". It keeps the dataset."""
+        """Make an edit that can be undone; `label` completes "Undo ...". It keeps the space."""
         try:
             state = _looking_afresh(self.state, edit(self.state))
         except InputError as error:
@@ -147,7 +147,7 @@ class Store:
 
     def change_recipe(self, label: str, merge: bool = False, **settings: Any) -> None:
         source, recipe = self.wanted
-        built = self.scene.dataset.build if self.scene else None
+        built = self.scene.space.build if self.scene else None
         try:
             changed = replace(recipe, **settings)
             if settings.keys() == {"dim"} and built and built.factors:
@@ -164,42 +164,42 @@ class Store:
         self,
         label: str,
         state: State,
-        dataset: Dataset | None = None,
-        others: Iterable[Dataset] = (),
+        space: Space | None = None,
+        others: Iterable[Space] = (),
     ) -> None:
-        """Take on a whole state, such as a bookmark or a workspace; any datasets are pinned."""
-        if dataset is None:
+        """Take on a whole state, such as a bookmark or a workspace; any spaces are pinned."""
+        if space is None:
             self.switch(label, state.key, lambda _: state)
             return
         self._abandon_load()
-        for each in (*others, dataset):
+        for each in (*others, space):
             self.cache.pin(each)  # it may differ from what is showing under the same key
         is_step = self.scene is not None and state != self.state
         history = self.history.after(label, state) if is_step else self.history.amended(state)
         self._note_needs(state)
         if freed := self.cache.release():  # undo would quietly build something else in their place
             history = history.mapped(lambda step: step if freed.isdisjoint(step.keys) else None)
-        self._commit(history, dataset)
+        self._commit(history, space)
 
     def relocate(self, move: Relocation) -> None:
         """Files have been found in another place, which holds for every step of undo."""
         self._abandon_load()
-        self.cache.change(lambda dataset: dataset.relocated(move))
-        dataset = self.scene.dataset.relocated(move) if self.scene else None
-        self._commit(self.history.mapped(lambda state: relocated(state, move)), dataset)
+        self.cache.change(lambda space: space.relocated(move))
+        space = self.scene.space.relocated(move) if self.scene else None
+        self._commit(self.history.mapped(lambda state: relocated(state, move)), space)
 
-    def datasets_of(self, scene: Scene) -> list[Dataset]:
+    def spaces_of(self, scene: Scene) -> list[Space]:
         """Those at hand that its state names, its own first."""
-        return [scene.dataset, *filter(None, map(self.cache.get, scene.state.keys[1:]))]
+        return [scene.space, *filter(None, map(self.cache.get, scene.state.keys[1:]))]
 
     def visit(self, mark: Bookmark) -> None:
         self.go_to(f"go to {mark.name}", replace(mark.state, bookmarks=self.state.bookmarks))
 
-    def restore(self, history: History, dataset: Dataset | None = None) -> None:
+    def restore(self, history: History, space: Space | None = None) -> None:
         """Take on a whole history, such as the one that was left for a lesson."""
-        if dataset:
+        if space:
             self._abandon_load()
-            self._commit(history, dataset)
+            self._commit(history, space)
         else:
             self._travel(history.present.key, lambda _: history)
             if self._loading:  # a change of recipe meanwhile builds on what is being restored
@@ -263,17 +263,17 @@ class Store:
 
     def keep_interim(self) -> None:
         """Stop training, and keep the epochs done so far as the result."""
-        if self._loading and self._loading.before and self.scene and self.scene.dataset.epochs:
+        if self._loading and self._loading.before and self.scene and self.scene.space.epochs:
             self.jobs.cancel(LOAD)
-            self._finish_load(self.scene.dataset)
+            self._finish_load(self.scene.space)
 
     def _travel(self, key: Key, move: Move, fresh: bool = False, then: Edit = _unchanged) -> None:
         start = self._loading.start if self._loading and then is not _unchanged else None
         self._abandon_load()
-        showing = self.scene.dataset if self.scene and self.scene.dataset.key == key else None
-        if dataset := None if fresh else showing or self.cache.get(key):
+        showing = self.scene.space if self.scene and self.scene.space.key == key else None
+        if space := None if fresh else showing or self.cache.get(key):
             history = move(self.history)
-            self._commit(carry_over(start, self.state, history) if start else history, dataset)
+            self._commit(carry_over(start, self.state, history) if start else history, space)
             return
         self._loading = _Loading(key, move, then, start or self.state)
         earlier = None if fresh else self.cache.latest(key[0])
@@ -286,25 +286,25 @@ class Store:
         )
         self._commit(self.history)
 
-    def _show_interim(self, dataset: Dataset) -> None:
+    def _show_interim(self, space: Space) -> None:
         loading = self._loading
         assert loading
         history = self.history
         if loading.before is None:
-            loading.before = history, self.scene.dataset if self.scene else None
+            loading.before = history, self.scene.space if self.scene else None
             history = self._arrival(loading)
             loading.shown = history.present
-        self._commit(history, dataset)
+        self._commit(history, space)
 
-    def _finish_load(self, dataset: Dataset) -> None:
+    def _finish_load(self, space: Space) -> None:
         loading, self._loading = self._loading, None
         assert loading
-        self.cache.put(dataset)
+        self.cache.put(space)
         history = self.history if loading.before else self._arrival(loading)
-        if loading.before and not dataset.epochs:  # a preview's plane is not the final one
+        if loading.before and not space.epochs:  # a preview's plane is not the final one
             history = history.amended(replace(history.present, camera=None))
-        self._commit(history, dataset)
-        self.loaded.emit(dataset)
+        self._commit(history, space)
+        self.loaded.emit(space)
 
     def _arrival(self, loading: _Loading) -> History:
         return carry_over(loading.start, self.state, loading.move(self.history))
@@ -321,22 +321,22 @@ class Store:
         loading, self._loading = self._loading, None
         self.jobs.cancel(LOAD)
         if loading and loading.before:
-            history, dataset = loading.before
-            if dataset or all_work(self.state) == all_work(loading.shown):  # else nowhere to go
+            history, space = loading.before
+            if space or all_work(self.state) == all_work(loading.shown):  # else nowhere to go
                 self.history = carry_over(loading.shown, self.state, history)
-                self.scene = Scene(self.state, dataset, waits=False) if dataset else None
+                self.scene = Scene(self.state, space, waits=False) if space else None
 
     def _note_needs(self, state: State) -> None:
         states = [state, self.set_aside.state] if self.set_aside else [state]
         self.cache.needed = {key for each in states for key in each.keys}
         in_use[id(self)] = tuple(p for each in states for paths in paths_in(each) for p in paths)
 
-    def _commit(self, history: History, dataset: Dataset | None = None) -> None:
+    def _commit(self, history: History, space: Space | None = None) -> None:
         self.history, earlier = history, self.scene
         self._note_needs(self.state)
-        dataset = dataset or (earlier.dataset if earlier else None)
-        if dataset:
-            self.scene = Scene(self.state, dataset, waits=False)
+        space = space or (earlier.space if earlier else None)
+        if space:
+            self.scene = Scene(self.state, space, waits=False)
             self._map_jobs.follow(self.scene, earlier, self.is_loading)
         self.changed.emit()
 

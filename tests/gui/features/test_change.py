@@ -54,7 +54,7 @@ def test_cuts_are_dragged_undone_and_saved(app, page, tmp_path):
     drag(app, page.timeline, (page.timeline.edges()[0], 10), (1940, 10), (1954.5, 10))
     assert app.state.comparing.cuts == ("1955", "2010")
     assert page.list.text() == "1955, 2010"
-    save_workspace(path := tmp_path / "cut.wvx", app.state, app.scene.dataset)
+    save_workspace(path := tmp_path / "cut.wvx", app.state, app.scene.space)
     assert open_workspace(path)[0].comparing == app.state.comparing
     app.act("undo")
     assert page.list.text() == "1950, 2010"

@@ -28,7 +28,7 @@ def test_a_columns_role_is_changed_saved_and_undone(app, tmp_path):
     give(app, 2, "Metadata")
     app.press("Use these")
     assert (app.scene.embedding.words[0], app.scene.embedding.dim) == ("9000", 3)
-    save_workspace(tmp_path / "w.wvx", app.state, app.scene.dataset, link=True)
+    save_workspace(tmp_path / "w.wvx", app.state, app.scene.space, link=True)
     assert list(open_workspace(tmp_path / "w.wvx")[1].metadata) == ["V1"]
     app.keys("Ctrl+Z")
     assert app.scene.embedding.words == WORDS

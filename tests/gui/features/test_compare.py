@@ -6,8 +6,8 @@ from PySide6.QtTest import QTest
 from tests.gui.figures import exported_texts
 from wvexplorer.gui.features.compare import commands
 from wvexplorer.model.recipe import Recipe
+from wvexplorer.spaces.key import Source
 from wvexplorer.workspace.state import edits
-from wvexplorer.workspace.state.source import Source
 
 WORDS = [f"w{letter}" for letter in "abcdefghijklmnopqrst"]
 TEXT = Source(text=" ".join(np.random.default_rng(0).choice(WORDS, 600)))

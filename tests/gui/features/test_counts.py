@@ -6,7 +6,7 @@ from PySide6.QtTest import QTest
 
 from tests.gui.figures import exported_texts
 from wvexplorer.model.vectors.embedding import Embedding
-from wvexplorer.workspace.state.source import Source
+from wvexplorer.spaces.key import Source
 
 
 @pytest.fixture
@@ -196,7 +196,7 @@ def test_typed_text_counts_as_by_hand_and_other_counts_say_that_they_are_weighte
     app.settle()
     app.act("view-counts")
     page = app.window.views.page("counts")
-    assert set(app.scene.dataset.build.counts.matrix.data) == {1, 2}
+    assert set(app.scene.space.build.counts.matrix.data) == {1, 2}
     assert page.values.currentText() == "Raw counts"
     app.open(text_file)
     app.act("view-counts")

@@ -23,9 +23,9 @@ PETS = np.array(
 
 def test_dragging_the_cut_moves_the_map_and_is_undone_as_one(app):
     app.open("example:pets")
-    page, factors = go(app, "dimensions-spectrum"), app.scene.dataset.build.factors
+    page, factors = go(app, "dimensions-spectrum"), app.scene.space.build.factors
     drag(app, page.values, (5.5, 1), (4.5, 1), (2.5, 1))
-    assert app.scene.embedding.dim == 2 and app.scene.dataset.build.factors is factors
+    assert app.scene.embedding.dim == 2 and app.scene.space.build.factors is factors
     assert page.map.picture.layout is app.scene.layout
     squares = np.linalg.svd(PETS, compute_uv=False) ** 2
     assert f"{squares[:2].sum() / squares.sum():.1%}" in page.summary.text()
@@ -39,7 +39,7 @@ def test_a_suggested_cut_is_one_click_away(app):
     page = go(app, "dimensions-spectrum")
     suggested = int(page.rules[0].text().split()[-1])
     app.press("Above the noise", page)
-    values = app.scene.dataset.build.factors.singular_values
+    values = app.scene.space.build.factors.singular_values
     assert app.scene.embedding.dim == suggested
     assert suggested == pytest.approx(np.sum(values > 2.858 * np.median(values)), abs=2)
 

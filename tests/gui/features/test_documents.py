@@ -82,7 +82,7 @@ def test_the_matrix_of_a_table_by_rows_and_by_labels(app, pick_file, tmp_path):
     lines = list(csv.reader((tmp_path / "out.csv").read_text("utf-8-sig").splitlines()))
     assert lines[0] == ["word", "good", "bad"] and ["film", "1", "1"] in lines
     app.press("Make vectors", page)
-    assert app.scene.dataset.build.counts.columns == ["good", "bad"]
+    assert app.scene.space.build.counts.columns == ["good", "bad"]
 
 
 def test_documents_have_a_map_of_their_own(app, tmp_path):

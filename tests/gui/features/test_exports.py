@@ -18,11 +18,11 @@ from wvexplorer.gui.features.exports.printout import save_figure
 from wvexplorer.gui.widgets import dialogs
 from wvexplorer.model.recipe import Recipe
 from wvexplorer.model.vectors.embedding import Embedding
-from wvexplorer.workspace.loading.dataset import Dataset, Reading
-from wvexplorer.workspace.loading.load import Request, load
+from wvexplorer.spaces.key import Source
+from wvexplorer.spaces.load import Request, load
+from wvexplorer.spaces.space import Reading, Space
 from wvexplorer.workspace.reports.provenance import python_script
 from wvexplorer.workspace.scene.scene import Scene
-from wvexplorer.workspace.state.source import Source
 from wvexplorer.workspace.state.state import Camera, Colouring, Group, Relation, State
 
 TEXT = "The cat sat on the mat. The dog sat on the rug. A cat saw a dog."
@@ -42,7 +42,7 @@ def svg_texts(path):
 def scene_of(words, dim=3):
     vectors = np.random.default_rng(0).normal(size=(len(words), dim))
     source, reading = Source(("memory:test",)), Reading(is_corpus=False)
-    return Scene(State(source), Dataset(source, Recipe(), Embedding(words, vectors), reading))
+    return Scene(State(source), Space(source, Recipe(), Embedding(words, vectors), reading))
 
 
 def test_a_png_in_print_style_from_a_dark_window(atlas, pick_file, tmp_path):
@@ -109,7 +109,7 @@ def test_only_my_words_are_labelled_under_a_title(qapp, tmp_path, mine):
     scene = scene_of(words)
     state = replace(scene.state, selection=("w7",), groups=(Group("mine", ("w250",)),))
     options = {"width": 900, "height": 600, "scale": 1, "title": "<My> words"}
-    save_figure(Scene(state, scene.dataset), tmp_path / "f.svg", only_my_words=mine, **options)
+    save_figure(Scene(state, scene.space), tmp_path / "f.svg", only_my_words=mine, **options)
     texts = set(svg_texts(tmp_path / "f.svg"))
     assert "<My> words" in texts
     assert (texts & set(words) == {"w7", "w250"}) == mine
@@ -117,7 +117,7 @@ def test_only_my_words_are_labelled_under_a_title(qapp, tmp_path, mine):
 
 def test_the_words_fill_the_page_and_larger_type_leaves_room_for_fewer(qapp, tmp_path):
     scene = scene_of([f"w{number}" for number in range(300)])
-    scene = Scene(replace(scene.state, camera=Camera(0, 0, 30, 10)), scene.dataset)
+    scene = Scene(replace(scene.state, camera=Camera(0, 0, 30, 10)), scene.space)
     save_figure(scene, tmp_path / "f.png", width=600, height=600, scale=1)
     pixels = pixels_of(QImage(str(tmp_path / "f.png")))
     rows, columns = np.nonzero(np.ptp(pixels[..., :3], axis=2) > 60)  # the regions' colours

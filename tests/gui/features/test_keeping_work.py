@@ -13,7 +13,7 @@ from wvexplorer.formats.files import atomic
 from wvexplorer.gui.features.lessons.editor import LessonEditor
 from wvexplorer.gui.features.workspace_files.autosave import Autosave
 from wvexplorer.gui.shell.window import Window
-from wvexplorer.workspace.loading import background
+from wvexplorer.spaces import background
 from wvexplorer.workspace.state import edits
 from wvexplorer.workspace.state.state import Point
 from wvexplorer.workspace.storage import wvx
@@ -256,7 +256,7 @@ def test_documents_are_on_the_map_again(app, text_file, pick_file, tmp_path, new
     app.act("save")
     again = new_window(tmp_path / "w.wvx")
     np.testing.assert_array_equal(again.scene.term("pets").vector, app.scene.term("pets").vector)
-    first, second = (each.scene.dataset.build for each in (app, again))
+    first, second = (each.scene.space.build for each in (app, again))
     assert second.plan == first.plan
     assert method == "svd" or second.training.losses == first.training.losses
     assert not (again.window.isWindowModified() or again.store.history.past)
@@ -280,7 +280,7 @@ def test_a_comparison_moves(app, pick_file, tmp_path, new_window, sources_come_a
     if not sources_come_along:
         again.press("Choose a folder")
     assert again.state.comparing.other[0].paths[0].read_text() == VECTORS
-    assert again.scene.dataset.build and not again.banner
+    assert again.scene.space.build and not again.banner
 
 
 def test_a_text_that_changed_since_saving_is_named_when_rebuilt(saved, text_file, new_window):

@@ -158,11 +158,11 @@ def test_closing_asks_about_a_lesson_that_is_not_saved(
     assert after == (replace(before[0], title="Changed"), *before[1:])
 
 
-def test_the_next_start_offers_to_carry_on_at_the_step(app, playing, atlas_dataset):
+def test_the_next_start_offers_to_carry_on_at_the_step(app, playing, atlas_space):
     app.act("next-step")
     again = type(app)(Window(), app.qtbot)
     again.window.show()
-    again.store.loaded.emit(atlas_dataset)
+    again.store.loaded.emit(atlas_space)
     assert "“Mine” (a lesson)" in again.banner
     again.press("Carry on")
     assert again.window.findChild(LessonController).bar.count.text() == "2 of 3"

@@ -66,7 +66,7 @@ def test_a_view_that_opens_an_example_ends_the_lesson(atlas, play, button):
 
 
 def test_leaving_gives_back_the_work_its_history_and_the_panel(atlas, play):
-    history, dataset = draw(atlas), atlas.scene.dataset
+    history, space = draw(atlas), atlas.scene.space
     atlas.act("right-panel")
     play()
     bar = play()
@@ -74,7 +74,7 @@ def test_leaving_gives_back_the_work_its_history_and_the_panel(atlas, play):
     assert (atlas.state.view, atlas.window.right.isVisible()) == ("counts", True)
     atlas.store.cache = type(atlas.store.cache)()
     atlas.press("Leave", bar)
-    assert (atlas.store.history, atlas.scene.dataset) == (history, dataset)
+    assert (atlas.store.history, atlas.scene.space) == (history, space)
     assert not bar.isVisible()
     assert not atlas.window.right.isVisible()
 

@@ -40,7 +40,7 @@ def test_a_version_1_workspace_finds_its_text_unchanged(app, tmp_path):
     (tmp_path / "texts" / "mill.txt").write_text(MILL, "utf-8")
     (tmp_path / "texts" / "then skipped.pdf").write_bytes(pdf(["other words"]))
     app.open(shutil.copy(OLD, tmp_path))
-    assert app.scene.dataset.build and "has changed" not in app.banner
+    assert app.scene.space.build and "has changed" not in app.banner
     assert {"gutenberg", "ﬁrst", "ler"} <= set(app.scene.embedding.words)
     app.press("Keep markup")
     assert "gutenberg" not in app.scene.embedding and "other" in app.scene.embedding

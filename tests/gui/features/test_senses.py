@@ -8,7 +8,7 @@ from wvexplorer.gui.features.map_controls.appearance import AppearancePanel
 from wvexplorer.gui.features.map_controls.trail_bar import TrailBar
 from wvexplorer.gui.features.senses.panel import SensesPanel
 from wvexplorer.gui.map.hover import hover_text
-from wvexplorer.workspace.state.source import Source
+from wvexplorer.spaces.key import Source
 
 FIELD = ["cat", "cheese", "barn", "tail", "owl", "grain", "nest", "whiskers"]
 DESK = ["click", "screen", "keyboard", "cable", "cursor", "button", "laptop", "menu"]
@@ -64,7 +64,7 @@ def test_a_clicked_use_shows_its_sentence(uses):
     x, y = renderer.pixel_of_row(row)
     uses.click(renderer.plot.topLeft().toPoint() + QPoint(round(x), round(y)))
     chosen = uses.scene.drawn.focus.row
-    assert picture(uses).dataset.texts[chosen] in uses.texts(uses.window.right).splitlines()
+    assert picture(uses).space.texts[chosen] in uses.texts(uses.window.right).splitlines()
 
 
 def test_number_colour_and_layout_can_change_and_are_saved(uses, tmp_path, pick_file):
@@ -93,10 +93,10 @@ def test_other_vectors_and_the_script_for_them(uses, tmp_path, pick_file, monkey
     pick_file(tmp_path / "missing.vec")
     uses.choose(panel.vectors, "From a file…")
     assert "missing.vec" in uses.banner
-    assert picture(uses).dataset.noun == "use"
+    assert picture(uses).space.noun == "use"
     pick_file(tmp_path / "given.vec")
     uses.choose(panel.vectors, "From a file…")
-    assert (panel.vectors.currentText(), picture(uses).dataset.embedding.dim) == ("given.vec", 3)
+    assert (panel.vectors.currentText(), picture(uses).space.embedding.dim) == ("given.vec", 3)
     uses.act("copy-python")
     monkeypatch.chdir(tmp_path)
     exec(QApplication.clipboard().text(), {})

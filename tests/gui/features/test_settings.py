@@ -11,11 +11,11 @@ def test_the_recipe_shows_what_is_used_and_a_change_keeps_the_selection(app, tex
     app.search("cat")
     controls = app.window.findChild(RecipePanel).controls
     assert (controls["window"].text(), controls["weighting"].currentText()) == ("5", "PPMI")
-    tokens = app.scene.dataset.build.tokens
+    tokens = app.scene.space.build.tokens
     app.choose(controls["preset"], "Textbook")
     app.type_into(controls["dim"], "3")
     assert controls["weighting"].currentText() == "None" and "× 3 dimensions" in app.texts()
-    assert app.scene.dataset.build.tokens is tokens and app.state.selection == ("cat",)
+    assert app.scene.space.build.tokens is tokens and app.state.selection == ("cat",)
 
     app.press("More")
     app.choose(controls["stopwords"], "English")
@@ -42,7 +42,7 @@ def test_vectors_can_be_limited_or_read_as_text(app, tmp_path):
     app.type_into(panel.limit, "2")
     assert list(app.scene.embedding.words) == ["paris", "france"]
     app.choose(panel.kind, "Text")
-    assert "bold" in app.scene.embedding and app.scene.dataset.build
+    assert "bold" in app.scene.embedding and app.scene.space.build
 
 
 def test_more_needs_no_sideways_scrolling(atlas):

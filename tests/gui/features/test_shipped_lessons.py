@@ -54,7 +54,7 @@ def senses(figures, scenes):
     assert "field" in figures[2][1]
     assert "keyboard" in figures[2][2]
     assert figures[4] == [1950, 1990]
-    years = scenes[3].drawn.dataset.column("year").numbers
+    years = scenes[3].drawn.space.column("year").numbers
     assert all(2010 in years[members] for members in scenes[3].drawn.senses.division.members)
     assert scenes[4].drawn.colours.categories == ("1950", "1970", "1990", "2010")
     assert len(scenes[5].drawn.senses.division.names) == 5
@@ -62,7 +62,7 @@ def senses(figures, scenes):
 
 
 def change(figures, scenes):
-    assert figures[0] == [len(scenes[0].dataset.build.tokens.document_names), 12, 5]
+    assert figures[0] == [len(scenes[0].space.build.tokens.document_names), 12, 5]
     assert figures[1][0] in ("hand", "barley", "seed", "oats", "soil")
     assert figures[1][1] in ("listeners", "evening", "station", "concert", "radio")
     assert figures[1][2] in ("video", "live", "website", "online", "viewers")
@@ -92,7 +92,7 @@ def svd(figures, scenes):
     assert figures[2][1] >= 85
     assert figures[3][1] > 0.95 > 0.3 > figures[3][2]
     assert figures[4][2] > 0.9
-    values = scenes[5].dataset.build.factors.singular_values
+    values = scenes[5].space.build.factors.singular_values
     assert values[0] - values[20] > 3 * (values[60] - values[80])
 
 
@@ -142,7 +142,7 @@ def predicting(figures, scenes):
         {each.word for each in scenes[n].embedding.neighbors("cat")} for n in (0, 5)
     )
     assert counted != predicted
-    assert scenes[4].state.comparing.other == scenes[0].dataset.key
+    assert scenes[4].state.comparing.other == scenes[0].space.key
 
 
 def glove(figures, scenes):
@@ -161,7 +161,7 @@ def maps(figures, scenes):
         return np.linalg.norm(np.diff(ends, axis=1), axis=2) / span
 
     assert lengths(scenes[0]).max() < 0.03 and figures[1][0] > 80
-    assert figures[2][0] > 2 * 10 * Scene(scenes[0].state, scenes[0].dataset).neighbours_kept()
+    assert figures[2][0] > 2 * 10 * Scene(scenes[0].state, scenes[0].space).neighbours_kept()
     assert figures[3][0] > 0.9 and lengths(scenes[3]).max() > 5 * lengths(scenes[3]).min()
     assert figures[4][0] < figures[2][0]
     assert figures[5] == [100]

@@ -7,7 +7,7 @@ from PySide6.QtTest import QTest
 from tests.gui.figures import exported_texts
 from wvexplorer.gui.features.training import strip
 from wvexplorer.model.recipe import Recipe
-from wvexplorer.workspace.state.source import Source
+from wvexplorer.spaces.key import Source
 
 WORDS = [f"w{letter}" for letter in "abcdefghijklmnopqrst"]
 TEXT = Source(text=" ".join(np.random.default_rng(0).choice(WORDS, 600)))
@@ -21,7 +21,7 @@ def test_training_is_scrubbed_and_replayed(app, monkeypatch, pick_file, tmp_path
     assert "Epoch 3 of 3" in app.texts(shown)
     QTest.keyClick(shown.slider, Qt.Key.Key_Left)
     assert "Epoch 2 of 3" in app.texts(shown)
-    assert np.array_equal(app.scene.embedding.vectors, app.scene.dataset.epochs[2].vectors)
+    assert np.array_equal(app.scene.embedding.vectors, app.scene.space.epochs[2].vectors)
     app.press("Play", shown)
     app.qtbot.waitUntil(lambda: app.state.epoch is None)
     app.act("view-scores")
@@ -43,11 +43,11 @@ def test_training_is_scrubbed_and_replayed(app, monkeypatch, pick_file, tmp_path
 
 def test_stop_and_keep_ends_a_long_run_whose_frames_are_dropped(app):
     frames = set()
-    app.store.changed.connect(lambda: frames.add(app.scene and app.scene.dataset))
+    app.store.changed.connect(lambda: frames.add(app.scene and app.scene.space))
     app.store.open(TEXT, Recipe(method="skipgram", epochs=1000, dim=1000, negative=50))
-    app.qtbot.waitUntil(lambda: bool(app.scene and app.scene.dataset.epochs[2:]), timeout=60_000)
+    app.qtbot.waitUntil(lambda: bool(app.scene and app.scene.space.epochs[2:]), timeout=60_000)
     app.press("Stop and keep")
-    kept = app.scene.dataset
+    kept = app.scene.space
     assert len(frames - {None}) < len(kept.epochs) < 1000
     assert app.store.cache.get(kept.key) is kept
     assert f"Trained for {kept.epochs[-1].number} of 1000" in app.texts()

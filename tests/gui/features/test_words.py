@@ -8,7 +8,7 @@ from sklearn.metrics.pairwise import cosine_similarity, euclidean_distances
 from wvexplorer.gui.features.words.panel import WordsPanel
 from wvexplorer.model.analysis.stability import stable_neighbors
 from wvexplorer.model.recipe import Recipe
-from wvexplorer.workspace.state.source import Source
+from wvexplorer.spaces.key import Source
 
 
 def test_first_start_shows_labelled_arrows_and_says_what_the_axes_fit(first_start):
@@ -100,7 +100,7 @@ def test_stability_is_filled_in_on_request_and_serves_every_word(app):
     library = Source(("example:library",))
     app.store.open(library, Recipe(dim=10, max_words=80))
     app.settle()
-    built, panel = app.scene.dataset.build, app.window.findChild(WordsPanel).neighbours
+    built, panel = app.scene.space.build, app.window.findChild(WordsPanel).neighbours
     first, last = built.embedding.words[0], built.embedding.words[-1]
     app.search(first)
     assert panel.table.cells()[0][-1] == "Count" and "too rare" not in app.texts(panel)

@@ -7,10 +7,10 @@ from PySide6.QtWidgets import QMessageBox
 from wvexplorer.gui.features.workspace_files.autosave import KEEP_AFTER_MS
 from wvexplorer.model.recipe import Recipe
 from wvexplorer.model.vectors.embedding import Embedding
-from wvexplorer.workspace.loading.dataset import Dataset, Reading
-from wvexplorer.workspace.loading.load import Request, load
+from wvexplorer.spaces.key import Source, source_at
+from wvexplorer.spaces.load import Request, load
+from wvexplorer.spaces.space import Reading, Space
 from wvexplorer.workspace.scene.scene import Scene
-from wvexplorer.workspace.state.source import Source, source_at
 from wvexplorer.workspace.state.state import Camera, Relation, State
 from wvexplorer.workspace.storage.autosave import AutosaveFolder, abandoned
 from wvexplorer.workspace.storage.wvx import open_workspace, save_workspace
@@ -28,7 +28,7 @@ def draw_arrows(app):
 def scene_of(words, dim=3):
     vectors = np.random.default_rng(0).normal(size=(len(words), dim))
     source, reading = Source(("memory:test",)), Reading(is_corpus=False)
-    return Scene(State(source), Dataset(source, Recipe(), Embedding(words, vectors), reading))
+    return Scene(State(source), Space(source, Recipe(), Embedding(words, vectors), reading))
 
 
 @pytest.fixture
@@ -57,7 +57,7 @@ def test_a_saved_workspace_comes_back(atlas, pick_file, tmp_path):
     atlas.settle()
     atlas.act("open")
     assert atlas.state == saved
-    assert atlas.scene.dataset.build  # an example's text needs no asking
+    assert atlas.scene.space.build  # an example's text needs no asking
 
 
 def test_a_damaged_workspace_keeps_the_map(atlas, tmp_path):
@@ -74,7 +74,7 @@ def test_moved_text_is_asked_for_and_the_saved_vectors_stay(app, moved_text, pic
     pick_file(moved_text)
     app.press("Choose files")
     assert app.state.source.paths == [moved_text]
-    assert app.scene.dataset.build.tokens.frequency("the") == 4
+    assert app.scene.space.build.tokens.frequency("the") == 4
     assert np.array_equal(app.scene.embedding.vectors, vectors)
 
 
@@ -85,7 +85,7 @@ def test_changed_text_is_noticed(app, moved_text, pick_file):
     pick_file(moved_text)
     app.press("Choose files")
     assert "has changed" in app.banner
-    assert app.scene.dataset.build is None
+    assert app.scene.space.build is None
     app.press("Rebuild")
     assert "end" in app.scene.embedding.words
 
@@ -118,7 +118,7 @@ def test_work_is_offered_back_after_a_crash(app, private_folders):
     lost = scene_of(["a", "b", "c"])
     state = replace(lost.state, relations=(Relation("mine", (("a", "b"),)),))
     (kept := AutosaveFolder()).keep_state(state)
-    kept.keep_datasets([lost.dataset])
+    kept.keep_spaces([lost.space])
     folder = next(private_folders.rglob("state.json")).parent
     folder = folder.rename(folder.with_name(folder.name.split("-")[0] + "-1-earlier"))
     app.window.opener.open(Source(text=TEXT))

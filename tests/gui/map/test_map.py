@@ -19,9 +19,9 @@ from wvexplorer.gui.map.picture import PREDICTED
 from wvexplorer.gui.map.renderer import MapRenderer
 from wvexplorer.model.recipe import Recipe
 from wvexplorer.model.vectors.embedding import Embedding
-from wvexplorer.workspace.loading.dataset import Dataset, Reading
+from wvexplorer.spaces.key import Source
+from wvexplorer.spaces.space import Reading, Space
 from wvexplorer.workspace.state import edits
-from wvexplorer.workspace.state.source import Source
 from wvexplorer.workspace.state.state import Colouring, State
 
 
@@ -126,9 +126,9 @@ def test_a_token_tables_words_are_labelled_before_their_beginnings(app):
     words = ["investig", "cat", "investigate", "investigation", *(f"w{n:03}" for n in range(200))]
     vectors = [[1, 0], [0, 1], [1, 0], [1, 0], *[[-1, 0]] * 200]
     source, reading = Source(("hf:some/model",)), Reading(TOKEN_TABLE, is_corpus=False)
-    dataset = Dataset(source, Recipe(), Embedding(words, vectors), reading)
-    assert np.flatnonzero(~dataset.content_words).tolist() == [0]
-    app.store.go_to("open", State(source, colouring=Colouring("none")), dataset)
+    space = Space(source, Recipe(), Embedding(words, vectors), reading)
+    assert np.flatnonzero(~space.content_words).tolist() == [0]
+    app.store.go_to("open", State(source, colouring=Colouring("none")), space)
     app.settle()
     assert set(boxes(app)) == {"investigate", "cat", "w000"}
 

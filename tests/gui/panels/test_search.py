@@ -35,7 +35,7 @@ def test_a_rare_word_is_explained_and_can_be_kept(app):
     app.open("example:weather")
     app.window.findChild(RecipePanel).fold.set_open(True)
     app.type_into(app.window.findChild(RecipePanel).controls["min_count"], "2")
-    rare = app.scene.dataset.build.tokens.types[-1]
+    rare = app.scene.space.build.tokens.types[-1]
     app.search(rare)
     assert "is in the text once, but is too rare to keep" in app.banner
     app.press("Lower it to 1")

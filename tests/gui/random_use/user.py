@@ -24,9 +24,9 @@ from wvexplorer.gui.shell import app as application
 from wvexplorer.gui.shell.window import Window
 from wvexplorer.gui.widgets import dialogs
 from wvexplorer.model.errors import InputError
-from wvexplorer.workspace.loading import changed_text
-from wvexplorer.workspace.loading.dataset import SAMPLE_NOTE
-from wvexplorer.workspace.loading.load import load
+from wvexplorer.spaces import changed_text
+from wvexplorer.spaces.load import load
+from wvexplorer.spaces.space import SAMPLE_NOTE
 from wvexplorer.workspace.state import edits
 from wvexplorer.workspace.state.state import Bookmark, Group, Point
 from wvexplorer.workspace.storage import autosave, wvx
@@ -272,16 +272,16 @@ class User:
 
         def slow_load(request, progress, offer=None):
             """Like a large text's: it shows a preview, takes its time, and may fail."""
-            dataset, luck = load(request, progress), Random(f"{request.recipe}{time.time()}")
+            space, luck = load(request, progress), Random(f"{request.recipe}{time.time()}")
             if offer and not self.is_careful:
                 if luck.random() < 0.7:
-                    offer(replace(dataset, unfinished=SAMPLE_NOTE))
+                    offer(replace(space, unfinished=SAMPLE_NOTE))
                 for _ in range(luck.randrange(4)):
                     time.sleep(0.02)
                     progress("Loading", 0.5)
                 if luck.random() < 0.2:
                     raise InputError("This load failed.")
-            return dataset
+            return space
 
         QMessageBox.exec = answer
         QInputDialog.getInt = lambda *_: (5, True)

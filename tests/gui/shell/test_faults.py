@@ -10,7 +10,7 @@ from wvexplorer.formats.examples.catalogue import example_documents
 from wvexplorer.gui.features.settings.recipe import RecipePanel
 from wvexplorer.jobs import process
 from wvexplorer.jobs.spawn import spawn
-from wvexplorer.workspace.loading import background
+from wvexplorer.spaces import background
 
 
 @pytest.fixture
@@ -89,7 +89,7 @@ def test_of_twenty_quick_changes_the_last_wins(app):
     for window in range(1, 21):
         app.store.change_recipe("change window", window=window)
     app.settle()
-    assert app.scene.dataset.build.plan.counting.window == 20
+    assert app.scene.space.build.plan.counting.window == 20
     assert app.window.findChild(RecipePanel).controls["window"].text() == "20"
     assert len(app.store.history.past) == 1
 

@@ -8,12 +8,12 @@ from sklearn.decomposition import PCA
 
 from wvexplorer.model.recipe import Recipe
 from wvexplorer.model.vectors.embedding import Embedding
+from wvexplorer.spaces.key import Source
+from wvexplorer.spaces.load import Request, load
+from wvexplorer.spaces.space import Reading, Space
 from wvexplorer.workspace.lessons.figures import FIGURES
 from wvexplorer.workspace.lessons.text import Placeholder, as_plain, fill, parse_text
-from wvexplorer.workspace.loading.dataset import Dataset, Reading
-from wvexplorer.workspace.loading.load import Request, load
 from wvexplorer.workspace.scene.scene import Scene
-from wvexplorer.workspace.state.source import Source
 from wvexplorer.workspace.state.state import Axes, Group, Relation, State
 
 
@@ -24,8 +24,8 @@ def counted(text, **settings):
 
 def given(vectors, **fields):
     embedding = Embedding("abcdefgh"[: len(vectors)], vectors)
-    dataset = Dataset(Source(), Recipe(), embedding, Reading(is_corpus=False))
-    return Scene(State(**fields), dataset)
+    space = Space(Source(), Recipe(), embedding, Reading(is_corpus=False))
+    return Scene(State(**fields), space)
 
 
 def said(text, scene):
@@ -43,7 +43,7 @@ def test_counts_and_ratios_by_hand():
 
 def test_the_svds_figures_match_lapack():
     scene = counted("a b c. c b a. c b d b. a d.", dim=2)
-    values = np.linalg.svd(scene.dataset.build.counts.matrix.toarray())[1]
+    values = np.linalg.svd(scene.space.build.counts.matrix.toarray())[1]
     kept, error = sum(values[:2] ** 2) / sum(values**2), np.linalg.norm(values[2:])
     expected = f"{values[0]:.2f} {kept:.0%} {error:.2f}"
     assert said("{singular-value 1} {svd-kept} {svd-error}", scene) == expected
@@ -79,7 +79,7 @@ def test_no_figure_raises_whatever_is_on_screen(name):
     arrows = {"relations": (Relation("r", (("a", "a"), ("a", "b"))),), "active_relation": "r"}
     text = counted("a b. a c.\nd.")
     scenes = [given([[1]]), given([[0, 0], [1, 0], [1, 0]], **arrows), text]
-    scenes.append(Scene(replace(text.state, selection=("a", "b", "d"), **arrows), text.dataset))
+    scenes.append(Scene(replace(text.state, selection=("a", "b", "d"), **arrows), text.space))
     count = len(inspect.signature(FIGURES[name]).parameters) - 1
     for scene in scenes:
         for argument in ("a", "d", "1", "unknown", "", "²"):

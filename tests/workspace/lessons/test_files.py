@@ -9,10 +9,10 @@ from wvexplorer.model.errors import InputError
 from wvexplorer.model.limits import MAX_LESSON_BYTES
 from wvexplorer.model.recipe import SETTINGS as RECIPE_SETTINGS
 from wvexplorer.model.recipe import Recipe
+from wvexplorer.spaces.key import Source
 from wvexplorer.workspace.lessons.lesson import parse_lesson, read_lesson
 from wvexplorer.workspace.lessons.settings import SETTINGS, setting_names
 from wvexplorer.workspace.lessons.text import Placeholder, as_plain, fill, parse_text
-from wvexplorer.workspace.state.source import Source
 from wvexplorer.workspace.state.state import Axes, Camera, Meaning
 
 FOLDER = Path(__file__).parent / "lessons_v1"

@@ -5,11 +5,11 @@ from sklearn.preprocessing import normalize
 
 from wvexplorer.model.recipe import Recipe
 from wvexplorer.model.vectors.embedding import Embedding
-from wvexplorer.workspace.loading.dataset import Dataset, Reading
+from wvexplorer.spaces.key import Source
+from wvexplorer.spaces.space import Reading, Space
 from wvexplorer.workspace.scene.caption import describe_plane
 from wvexplorer.workspace.scene.scene import Scene
 from wvexplorer.workspace.state import edits
-from wvexplorer.workspace.state.source import Source
 from wvexplorer.workspace.state.state import Axes, Colouring, Group, Meaning, Relation, State
 
 VECTORS = np.random.default_rng(0).normal(size=(26, 8)) * np.arange(8, 0, -1)
@@ -20,8 +20,8 @@ ARROWS = {"relations": (Relation("r", PAIRS),), "active_relation": "r"}
 
 def scene(vectors=VECTORS, metadata=None, **fields):
     embedding = Embedding("abcdefghijklmnopqrstuvwxyz"[: len(vectors)], vectors)
-    dataset = Dataset(Source(), Recipe(), embedding, Reading(), metadata=metadata or {})
-    return Scene(State(**fields), dataset)
+    space = Space(Source(), Recipe(), embedding, Reading(), metadata=metadata or {})
+    return Scene(State(**fields), space)
 
 
 @pytest.mark.parametrize(

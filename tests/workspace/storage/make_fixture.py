@@ -65,16 +65,16 @@ def fill(whole, record, kind):
 
 
 def main():
-    state, dataset = wvx.open_workspace(FOLDER / "version-1.wvx")
+    state, space = wvx.open_workspace(FOLDER / "version-1.wvx")
     data = state_to_json(state)
     fill(data, data, inspect.type_info(State))
     state = state_from_json(data)
     points = np.arange(12, dtype=np.float32).reshape(2, 6)
-    dataset = replace(dataset, source=state.source, recipe=state.recipe, losses=(2.0, 1.0))
-    other = replace(dataset, source=state.comparing.other[0], recipe=state.comparing.other[1])
-    dataset = replace(dataset, neighbour_maps={"a map": points})
+    space = replace(space, source=state.source, recipe=state.recipe, losses=(2.0, 1.0))
+    other = replace(space, source=state.comparing.other[0], recipe=state.comparing.other[1])
+    space = replace(space, neighbour_maps={"a map": points})
     wvx.paths.without_home = Path.as_posix  # the fixture is the same wherever it is made
-    wvx.save_workspace(FOLDER / f"version-{wvx.VERSION}.wvx", state, dataset, others=[other])
+    wvx.save_workspace(FOLDER / f"version-{wvx.VERSION}.wvx", state, space, others=[other])
 
 
 if __name__ == "__main__":

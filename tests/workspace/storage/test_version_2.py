@@ -8,10 +8,10 @@ import numpy as np
 import pytest
 
 from wvexplorer.model.recipe import Recipe
-from wvexplorer.workspace.loading.dataset import SAMPLE_NOTE
-from wvexplorer.workspace.loading.load import Request, load
+from wvexplorer.spaces.key import Source, source_at
+from wvexplorer.spaces.load import Request, load
+from wvexplorer.spaces.space import SAMPLE_NOTE
 from wvexplorer.workspace.state.locations import paths_in
-from wvexplorer.workspace.state.source import Source, source_at
 from wvexplorer.workspace.state.state import Bookmark, State
 from wvexplorer.workspace.state.tab_settings import CompareSettings, ScoreSettings
 from wvexplorer.workspace.storage import autosave
@@ -24,6 +24,15 @@ VERSION_2 = Path(__file__).with_name("version-2.wvx")
 def all_json(path):
     with zipfile.ZipFile(path) as archive:
         return "".join(archive.read(n).decode() for n in archive.namelist() if n.endswith(".json"))
+
+
+def holds(newer, older):
+    """A migration may write more out, but loses nothing."""
+    if isinstance(older, dict):
+        return all(name in newer and holds(newer[name], value) for name, value in older.items())
+    if isinstance(older, list):
+        return len(newer) == len(older) and all(map(holds, newer, older))
+    return newer == older
 
 
 def work_on(text):
@@ -44,8 +53,8 @@ def test_version_2_opens_whole():
     contents = read_workspace(VERSION_2)
     with zipfile.ZipFile(VERSION_2) as archive:
         saved = json.loads(archive.read("state.json"))
-    assert state_to_json(state_from_json(saved, 2)) == saved
-    assert [each.key for each in contents.datasets] == list(contents.state.keys[:2])
+    assert holds(state_to_json(state_from_json(saved, 2)), saved)
+    assert [each.key for each in contents.spaces] == list(contents.state.keys[:2])
     assert contents.active.neighbour_maps["a map"].tolist() == np.arange(12).reshape(2, 6).tolist()
     assert contents.active.losses == (2, 1)
 
@@ -58,7 +67,7 @@ def test_the_one_comparison_of_version_1_becomes_the_first_of_several():
     assert state_from_json({}, 1).comparing.others == ()
 
 
-def test_every_dataset_and_path_moves_with_the_folder(home):
+def test_every_space_and_path_moves_with_the_folder(home):
     first, second = (work_on(home / "old" / name) for name in ("texts/a.txt", "~b.txt"))
     marked = load(Request(first.source, Recipe(window=1)))
     file = first.source.locations[0]
@@ -73,25 +82,25 @@ def test_every_dataset_and_path_moves_with_the_folder(home):
     new = shutil.copytree(home / "old", home / "new")  # the old files are still there
     contents = read_workspace(new / "w.wvx")
     assert paths_in(contents.state) == [(str(new / "texts/a.txt"),), (str(new / "~b.txt"),)]
-    assert tuple(each.key for each in contents.datasets) == contents.state.keys
-    for got, sent in zip(contents.datasets, (first, second, marked), strict=True):
+    assert tuple(each.key for each in contents.spaces) == contents.state.keys
+    for got, sent in zip(contents.spaces, (first, second, marked), strict=True):
         np.testing.assert_array_equal(got.embedding.vectors, sent.embedding.vectors)
 
 
 @pytest.mark.parametrize("folder", ["alice/desktop", "stick"])
 def test_a_workspace_that_moves_alone_finds_text_in_the_home(home, tmp_path, folder):
-    dataset = work_on(home / "texts/a.txt")
+    space = work_on(home / "texts/a.txt")
     (tmp_path / folder / "deeper").mkdir(parents=True)
-    save_workspace(path := tmp_path / folder / "w.wvx", State(*dataset.key), dataset)
+    save_workspace(path := tmp_path / folder / "w.wvx", State(*space.key), space)
     assert "alice" not in all_json(path)
-    assert open_workspace(path.rename(path.parent / "deeper/w.wvx"))[0].source == dataset.source
+    assert open_workspace(path.rename(path.parent / "deeper/w.wvx"))[0].source == space.source
 
 
 def test_work_on_a_preview_is_saved_and_opens_with_the_whole(tmp_path):
     preview = replace(work_on(tmp_path / "a.txt"), unfinished=SAMPLE_NOTE)
     save_workspace(tmp_path / "w.wvx", State(*preview.key, commonest=3), preview)
-    state, dataset = open_workspace(tmp_path / "w.wvx")
-    assert (state.commonest, dataset.unfinished, dataset.change) == (3, "", "") and dataset.build
+    state, space = open_workspace(tmp_path / "w.wvx")
+    assert (state.commonest, space.unfinished, space.change) == (3, "", "") and space.build
 
 
 def test_unsaved_work_left_by_the_first_release_is_recovered(tmp_path):

@@ -15,9 +15,9 @@ from hypothesis import strategies as st
 
 from wvexplorer.model.errors import InputError
 from wvexplorer.model.recipe import Recipe
-from wvexplorer.workspace.loading.load import Request, load
+from wvexplorer.spaces.key import source_at
+from wvexplorer.spaces.load import Request, load
 from wvexplorer.workspace.scene.scene import Scene
-from wvexplorer.workspace.state.source import source_at
 from wvexplorer.workspace.state.state import Camera, State
 from wvexplorer.workspace.storage import members
 from wvexplorer.workspace.storage import wvx as archive
@@ -52,26 +52,26 @@ def header(shape, kind="<f4"):
 
 
 def test_version_1_opens_with_every_field():
-    state, dataset = open_workspace(VERSION_1)
+    state, space = open_workspace(VERSION_1)
     saved = json.loads(PARTS["state.json"])
     saved["comparing"]["others"] = [saved["comparing"].pop("other")]
     assert state_to_json(state) == saved
     assert state.camera == Camera(0.5, -0.25, 2, 3)
     assert state.bookmarks[0].state.selection == ("rome",)
-    assert list(dataset.embedding.words) == ["france", "paris", "italy", "rome", "<b>", "é"]
-    assert np.array_equal(dataset.embedding.vectors, np.load(io.BytesIO(PARTS["vectors.npy"])))
-    assert dataset.build is None
-    assert dataset.reading.is_corpus
-    Scene(state, dataset).prepare()
+    assert list(space.embedding.words) == ["france", "paris", "italy", "rome", "<b>", "é"]
+    assert np.array_equal(space.embedding.vectors, np.load(io.BytesIO(PARTS["vectors.npy"])))
+    assert space.build is None
+    assert space.reading.is_corpus
+    Scene(state, space).prepare()
 
 
 def test_saving_and_opening_changes_nothing(tmp_path):
-    state, dataset = open_workspace(VERSION_1)
-    save_workspace(tmp_path / "no suffix", state, dataset)
+    state, space = open_workspace(VERSION_1)
+    save_workspace(tmp_path / "no suffix", state, space)
     assert is_workspace(tmp_path / "no suffix")
     again, copy = open_workspace(tmp_path / "no suffix")
-    assert (again, copy.metadata, copy.fingerprint) == (state, dataset.metadata, "0" * 64)
-    assert np.array_equal(np.load(tmp_path / "no suffix")["vectors"], dataset.embedding.vectors)
+    assert (again, copy.metadata, copy.fingerprint) == (state, space.metadata, "0" * 64)
+    assert np.array_equal(np.load(tmp_path / "no suffix")["vectors"], space.embedding.vectors)
 
 
 def test_a_link_follows_vectors_that_travel_with_it_and_notices_a_change(tmp_path):
@@ -81,9 +81,9 @@ def test_a_link_follows_vectors_that_travel_with_it_and_notices_a_change(tmp_pat
     save_workspace(tmp_path / "a/w.wvx", State(source), load(Request(source, Recipe())), link=True)
     assert "vectors.npy" not in dict(archive.checksums_of(tmp_path / "a/w.wvx"))
     moved = (tmp_path / "a").rename(tmp_path / "b")
-    state, dataset = open_workspace(moved / "w.wvx")
+    state, space = open_workspace(moved / "w.wvx")
     assert state.source.paths == [moved / "v.vec"]
-    assert not any("changed" in note for note in dataset.notes)
+    assert not any("changed" in note for note in space.notes)
     (moved / "v.vec").write_text("2 2\ncat 1 0\ndog 0.5 1\n")
     assert "has changed" in open_workspace(moved / "w.wvx")[1].notes[0]
     (moved / "v.vec").unlink()

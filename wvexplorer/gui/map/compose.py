@@ -61,7 +61,7 @@ class _Composer:
         marks = list(self.marks.values())
         return Picture(
             scene.embedding.words,
-            scene.dataset.content_words,
+            scene.space.content_words,
             scene.layout,
             colours,
             scene.selected_in_crowd,
@@ -73,7 +73,7 @@ class _Composer:
             regions,
             describe_answer(scene) if is_analogy else None,
             describe_kept(scene),
-            scene.dataset,
+            scene.space,
         )
 
     def mark(self, term: Term, role: Role, colour: int | None = None) -> str:

@@ -41,7 +41,7 @@ class CrowdLabeller:
     def place(
         self, crowd: Crowd, picture: Picture, viewport: Viewport, placer: LabelPlacer, theme: Theme
     ) -> list[Label]:
-        is_wordy = picture.dataset.holds_items and len(crowd.rows) > _FEW_ITEMS
+        is_wordy = picture.space.holds_items and len(crowd.rows) > _FEW_ITEMS
         sparse, marked = picture.has_arrows or is_wordy, {mark.row for mark in picture.marks}
         face, reach = typeface(theme, 12 if sparse else 13), max(crowd.dot_radius(theme), 2.2) + 1
         colour = theme.muted if picture.marks or is_wordy else theme.text
@@ -74,7 +74,7 @@ class CrowdLabeller:
         fresh = np.setdiff1d(fresh, kept) if panning else np.union1d(kept, fresh)
         fresh = fresh[np.argsort(~_preferred(picture)[crowd.rows[fresh]], kind="stable")]
         order = np.append(kept, fresh) if panning else fresh
-        placed, label_at = [], picture.dataset.label
+        placed, label_at = [], picture.space.label
         for row, x, y in zip(
             *(v[order].tolist() for v in (crowd.rows, crowd.x, crowd.y)), strict=True
         ):

@@ -38,12 +38,12 @@ def paint_hovered(painter: QPainter, renderer: MapRenderer, name: str, pixel: Sp
 
 def hover_text(renderer: MapRenderer, name: str) -> tuple[str, str]:
     """The text, and a line of its metadata."""
-    dataset = renderer.picture.dataset
-    row = None if dataset.noun == "word" else dataset.embedding.lexicon.exact(name)
+    space = renderer.picture.space
+    row = None if space.noun == "word" else space.embedding.lexicon.exact(name)
     if row is None:
         return typeface(renderer.theme, 14, True).measure(name)[0], ""
-    facts = (f"{title}: {_cut(value, 40)}" for title, value in dataset.facts(row)[:_MOST_FACTS])
-    return _cut(dataset.texts[row] or name, _MOST_CHARACTERS), "  ·  ".join(facts)
+    facts = (f"{title}: {_cut(value, 40)}" for title, value in space.facts(row)[:_MOST_FACTS])
+    return _cut(space.texts[row] or name, _MOST_CHARACTERS), "  ·  ".join(facts)
 
 
 def _cut(text: str, most: int) -> str:

@@ -13,7 +13,7 @@ from wvexplorer.gui.plotting.viewport import Spot, Viewport, camera_around
 from wvexplorer.gui.theme import Theme
 from wvexplorer.model.arrays import Ints, Mask
 from wvexplorer.model.projection.regions import Grouping
-from wvexplorer.workspace.loading.dataset import Dataset
+from wvexplorer.spaces.space import Space
 from wvexplorer.workspace.scene.colours import Colours
 from wvexplorer.workspace.scene.layout import Layout
 from wvexplorer.workspace.state.state import Camera, Pair
@@ -68,7 +68,7 @@ class Picture:
     """Above an analogy: its answer, and how good that is."""
     footer: str
     """What the map keeps of the truth."""
-    dataset: Dataset
+    space: Space
     labelled_only: Mask | None = None
     """If given, no other word of the crowd gets a label."""
 

@@ -175,7 +175,7 @@ class MapRenderer:
             start, end = self.pixels[line.start], self.pixels[line.end]
             steps = int(min(400, 2 + (abs(end[0] - start[0]) + abs(end[1] - start[1])) / 8))
             placer.take_points(np.linspace(start, end, steps).tolist())
-        if centre or not picture.dataset.holds_items:  # ten sentences would bury the map
+        if centre or not picture.space.holds_items:  # ten sentences would bury the map
             placed += labeller.place([mark for mark in named if mark.role == "near"])
         self.region_names = place_region_names(picture, self.viewport, placer, theme)
         placed += [name.label for name in self.region_names]

@@ -155,7 +155,7 @@ class MapView(Canvas):
         if not self.isInteractive():
             return ""
         within = point - self.renderer.plot.topLeft()
-        pixel, noun = (within.x(), within.y()), self.renderer.picture.dataset.noun
+        pixel, noun = (within.x(), within.y()), self.renderer.picture.space.noun
         if category := self.renderer.category_at(pixel):
             return f"Click to show only {category[1]}, and again for all. Shift-click adds it."
         region = self.renderer.region_at(pixel)

@@ -10,7 +10,7 @@ from wvexplorer.gui.panel import Panel
 from wvexplorer.gui.panels.no_text import NoText
 from wvexplorer.gui.theme import MARGIN
 from wvexplorer.gui.widgets.basic import boxed, button, column, label, row
-from wvexplorer.workspace.state.source import EXAMPLE, Source
+from wvexplorer.spaces.key import EXAMPLE, Source
 from wvexplorer.workspace.state.tab_settings import GeometrySettings
 
 

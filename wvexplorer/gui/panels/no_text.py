@@ -10,7 +10,7 @@ from wvexplorer.workspace.scene.scene import Scene
 
 
 class NoText(Panel):
-    """Show this in place of a view's content while `scene.dataset.build` is None."""
+    """Show this in place of a view's content while `scene.space.build` is None."""
 
     def __init__(self, context: Context, missing: str) -> None:
         """`missing` completes "so there are no ...", such as "counts to show"."""
@@ -27,10 +27,10 @@ class NoText(Panel):
         self.setLayout(column(None, self.message, offer, None, margin=3 * MARGIN))
 
     def depends_on(self, scene: Scene) -> object:
-        return scene.dataset
+        return scene.space
 
     def redraw(self, scene: Scene) -> None:
-        is_saved = scene.dataset.reading.is_corpus
+        is_saved = scene.space.reading.is_corpus
         self.find_text.setVisible(is_saved)
         self.message.setText(
             f"A saved workspace holds the vectors but not the text, so there are no "

@@ -15,9 +15,9 @@ from wvexplorer.gui.widgets.banner import Offer
 from wvexplorer.gui.widgets.basic import plain_tip
 from wvexplorer.model.errors import InputError, UnknownWordError
 from wvexplorer.model.limits import MAX_EXPRESSION_LENGTH
+from wvexplorer.spaces.key import EXAMPLE
 from wvexplorer.workspace.scene import asking
 from wvexplorer.workspace.scene.scene import Scene
-from wvexplorer.workspace.state.source import EXAMPLE
 from wvexplorer.workspace.state.state import State
 from wvexplorer.workspace.store import Store
 
@@ -67,7 +67,7 @@ class SearchBox(QLineEdit):
             lexicon, start = scene.embedding.lexicon, text[: last.start()]
             found = lexicon.completions(text) or [start + w for w in lexicon.completions(last[0])]
         elif scene and not text:
-            rows = np.flatnonzero(scene.dataset.content_words & scene.embedding.usable)[:3]
+            rows = np.flatnonzero(scene.space.content_words & scene.embedding.usable)[:3]
             found = (
                 _examples(*(scene.embedding.words[row] for row in rows)) if len(rows) > 2 else []
             )
@@ -113,16 +113,16 @@ class SearchBox(QLineEdit):
             self.selectAll()
 
     def _explain_unknown(self, scene: Scene, word: str, text: str) -> None:
-        error = scene.dataset.unknown(word)
+        error = scene.space.unknown(word)
         offers: list[Offer] = [
             (near, partial(self.search_for, text.replace(word, near))) for near in error.suggestions
         ]
         message = f"{error.statement} Did you mean one of these?" if offers else error.statement
-        built, store = scene.dataset.build, self._context.store
+        built, store = scene.space.build, self._context.store
         if built and 0 < (times := built.tokens.frequency(word)) < built.plan.counting.min_count:
             keep = partial(store.change_recipe, "change min. count", min_count=times)
             offers.append((f"Lower it to {times}", keep))
-        if scene.dataset.source.named(EXAMPLE):
+        if scene.space.source.named(EXAMPLE):
             offers.append(("Get real vectors", partial(offer_downloads, self._context)))
         self._context.banner.problem(message, offers, "search")
 

@@ -4,8 +4,8 @@ from wvexplorer.gui.context import Context
 from wvexplorer.gui.opener import offer_downloads
 from wvexplorer.gui.panel import Panel
 from wvexplorer.gui.widgets.basic import boxed, button, column, label, row
+from wvexplorer.spaces.key import EXAMPLE
 from wvexplorer.workspace.scene.scene import Scene
-from wvexplorer.workspace.state.source import EXAMPLE
 
 _ENOUGH_TOKENS = 5_000_000
 
@@ -20,14 +20,14 @@ class SmallCorpusNote(Panel):
         self.setLayout(column(self.body))
 
     def depends_on(self, scene: Scene) -> object:
-        return scene.dataset
+        return scene.space
 
     def redraw(self, scene: Scene) -> None:
-        dataset = scene.dataset
-        tokens = len(dataset.build.tokens) if dataset.build else _ENOUGH_TOKENS
+        space = scene.space
+        tokens = len(space.build.tokens) if space.build else _ENOUGH_TOKENS
         # The atlas is small, but was written so that its analogies hold.
-        is_small = tokens < _ENOUGH_TOKENS and dataset.source.named(EXAMPLE) != "atlas"
-        self.body.setVisible(is_small and not dataset.unfinished)
+        is_small = tokens < _ENOUGH_TOKENS and space.source.named(EXAMPLE) != "atlas"
+        self.body.setVisible(is_small and not space.unfinished)
         self.message.setText(
             f"This text is {tokens:,} words long. Analogies need many millions, so most will fail."
         )

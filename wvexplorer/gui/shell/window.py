@@ -46,7 +46,7 @@ from wvexplorer.gui.widgets.dialogs import window_settings
 from wvexplorer.gui.widgets.full_screen import FullScreen
 from wvexplorer.gui.widgets.menus import Menus, always
 from wvexplorer.model.errors import InputError
-from wvexplorer.workspace.state.source import Source
+from wvexplorer.spaces.key import Source
 from wvexplorer.workspace.store import Store
 
 _USUAL_SIZE = QSize(1400, 900)

@@ -18,7 +18,7 @@ from wvexplorer.gui.theme import MARGIN
 from wvexplorer.gui.widgets.basic import boxed, column, label, say
 from wvexplorer.gui.widgets.text_box import TextBox
 from wvexplorer.model.errors import InputError
-from wvexplorer.workspace.state.source import HUB, Source
+from wvexplorer.spaces.key import HUB, Source
 
 ANY_FILE = "All files (*)"
 

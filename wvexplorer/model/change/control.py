@@ -16,7 +16,7 @@ from wvexplorer.model.change.slices import (
     mean_over_pairs,
 )
 from wvexplorer.model.change.slicing import Parts, Slicing
-from wvexplorer.model.change.space import Space
+from wvexplorer.model.change.space import SharedBasis
 from wvexplorer.model.errors import InputError
 from wvexplorer.model.linalg.measures import unit_length
 from wvexplorer.model.progress import Progress, silent
@@ -37,7 +37,7 @@ def deal(slicing: Slicing, seed: int, number: int) -> Parts:
 
 
 def rank_change(
-    space: Space,
+    space: SharedBasis,
     slicing: Slicing,
     progress: Progress = silent,
     offer: Callable[[Ranking], None] = lambda _: None,
@@ -97,7 +97,7 @@ def _figures(vectors: Floats, times: Ints) -> tuple[Floats, Floats]:
     return mean_distances(vectors[..., :CHANGE_DIM], measured), rarities
 
 
-def _uses(space: Space, slicing: Slicing) -> Ints:
+def _uses(space: SharedBasis, slicing: Slicing) -> Ints:
     """Before subsampling."""
     tokens, parts = space.tokens, slicing.documents
     inside = (np.repeat(parts.owners == n, parts.sizes) for n in range(len(slicing.names)))

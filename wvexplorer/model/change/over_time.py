@@ -9,7 +9,7 @@ from wvexplorer.model.build.weighting import CONTEXT_SMOOTHING
 from wvexplorer.model.change.control import deal
 from wvexplorer.model.change.slices import Ranking, Slices
 from wvexplorer.model.change.slicing import Slicing
-from wvexplorer.model.change.space import Space
+from wvexplorer.model.change.space import SharedBasis
 from wvexplorer.model.explain.concordance import Concordance
 from wvexplorer.model.linalg.measures import unit_length
 from wvexplorer.model.progress import Progress, silent
@@ -83,7 +83,12 @@ def plain_cosines(slices: Slices, a: int, b: int) -> list[PairCosine]:
 
 
 def cosines_with_band(
-    space: Space, slicing: Slicing, ranking: Ranking, a: int, b: int, progress: Progress = silent
+    space: SharedBasis,
+    slicing: Slicing,
+    ranking: Ranking,
+    a: int,
+    b: int,
+    progress: Progress = silent,
 ) -> list[PairCosine]:
     """Only the two words' rows are counted again; in a draw, the contexts keep their totals."""
     slices, dealt_totals = ranking.slices, ranking.dealt_totals
@@ -118,7 +123,7 @@ def cosines_with_band(
     return found
 
 
-def _cosines(space: Space, rows: list[Sparse], times: np.ndarray, totals: Floats) -> Floats:
+def _cosines(space: SharedBasis, rows: list[Sparse], times: np.ndarray, totals: Floats) -> Floats:
     """For each row of how many `times` each document counts, unless that leaves a word out."""
     chances = totals**CONTEXT_SMOOTHING
     chances /= np.maximum(chances.sum(axis=1, keepdims=True), 1e-9)

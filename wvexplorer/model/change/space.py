@@ -24,7 +24,7 @@ _ALL_BREAKS = sum(BREAK_BITS.values())
 
 
 @dataclass(frozen=True, eq=False)
-class Space:
+class SharedBasis:
     tokens: Tokens
     kept: Ints
     """The positions that subsampling left. It is done once, so that every deal has one text."""
@@ -62,7 +62,7 @@ class Space:
         return _weights(weigher) @ basis, times, weigher.column_totals
 
 
-def shared_space(tokens: Tokens, recipe: Recipe, progress: Progress = silent) -> Space:
+def shared_space(tokens: Tokens, recipe: Recipe, progress: Progress = silent) -> SharedBasis:
     """It is always counted and factored, since training a slice 24 times over would take long."""
     plan = make_plan(replace(recipe, method="svd", context="word"), tokens)
     settings = replace(plan.counting, max_words=plan.counting.max_words or MOST_WORDS)
@@ -87,7 +87,7 @@ def shared_space(tokens: Tokens, recipe: Recipe, progress: Progress = silent) ->
     scales = (np.where(values > 0, values, 1) ** (plan.power - 1)).astype(np.float32)
     basis = np.ascontiguousarray(factors.left, np.float32)
     whole = unit_length(weights @ basis * scales)
-    return Space(tokens, kept, thinned, counts, weighting, basis, scales, whole, recipe.seed)
+    return SharedBasis(tokens, kept, thinned, counts, weighting, basis, scales, whole, recipe.seed)
 
 
 def _weights(weigher: Weigher) -> Sparse:

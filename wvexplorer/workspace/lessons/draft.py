@@ -5,13 +5,12 @@ from pathlib import Path
 from typing import Any
 
 from wvexplorer.model.errors import InputError
+from wvexplorer.spaces.key import MEMORY, is_missing
 from wvexplorer.workspace.lessons.fields import about
 from wvexplorer.workspace.lessons.lesson import Lesson, Step
 from wvexplorer.workspace.lessons.question import parse_question
 from wvexplorer.workspace.lessons.sources import Workspace
 from wvexplorer.workspace.lessons.text import escaped, text_field, written
-from wvexplorer.workspace.state.locations import is_missing
-from wvexplorer.workspace.state.source import MEMORY
 from wvexplorer.workspace.state.state import State
 from wvexplorer.workspace.storage.state_json import Json, state_from_json, state_to_json
 from wvexplorer.workspace.storage.wvx import VERSION, read_state

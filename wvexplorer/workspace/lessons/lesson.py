@@ -15,7 +15,7 @@ from wvexplorer.workspace.lessons.text import Text, escaped, text_field
 from wvexplorer.workspace.state.state import State
 from wvexplorer.workspace.storage.state_json import Json
 
-VERSION = 2
+VERSION = 3
 
 
 @dataclass(frozen=True)
@@ -80,11 +80,11 @@ def parse_lesson(content: str, folder: Path) -> Lesson:
 
 
 def _step(table: Json, before: Step | None, setup: Setup) -> Step:
-    known = ("title", "text", "question", *setting_names(VERSION))
-    only(table, known)
+    only(table, _fields_of_a_step(VERSION))
+    for name in table.keys() - _fields_of_a_step(setup.lesson_version):
+        first = next(v for v in range(2, VERSION + 1) if name in _fields_of_a_step(v))
+        raise InputError(f"The field '{name}' needs version = {first} in the first line.")
     if setup.lesson_version == 1:
-        for name in table.keys() - {"title", "text", *setting_names(1)}:
-            raise InputError(f"The field '{name}' needs version = {VERSION} in the first line.")
         line = _line(table, "text", needed=True)
         text = tuple(
             escaped(piece) if isinstance(piece, str) else piece
@@ -101,6 +101,11 @@ def _step(table: Json, before: Step | None, setup: Setup) -> Step:
     needs_panel = table["panel"] != "none" if "panel" in table else had_panel
     frames = table.get("camera") == "selection"
     return Step(_line(table, "title"), text, state, needs_panel, frames, question, setup.workspace)
+
+
+def _fields_of_a_step(version: int) -> list[str]:
+    said = ["title", "text"] if version == 1 else ["title", "text", "question"]
+    return said + setting_names(version)
 
 
 def _line(table: Json, name: str, needed: bool = False) -> str:

@@ -3,13 +3,12 @@
 from functools import partial
 
 from wvexplorer.model.progress import Progress
+from wvexplorer.spaces.changed_text import with_text
+from wvexplorer.spaces.key import HUB, MEMORY, is_missing
+from wvexplorer.spaces.space import Space
 from wvexplorer.workspace.lessons.lesson import Lesson, Step
 from wvexplorer.workspace.lessons.sources import Workspace
-from wvexplorer.workspace.loading.changed_text import with_text
-from wvexplorer.workspace.loading.dataset import Dataset
 from wvexplorer.workspace.state.history import History
-from wvexplorer.workspace.state.locations import is_missing
-from wvexplorer.workspace.state.source import HUB, MEMORY
 from wvexplorer.workspace.storage.wvx import read_workspace
 from wvexplorer.workspace.store import Store
 
@@ -23,11 +22,11 @@ class Player:
         """Counted from 0."""
         self._has_arrived = self._is_reading = False
         self._agreed: set[str] = set()
-        self._held: dict[Workspace, list[Dataset]] = {}
+        self._held: dict[Workspace, list[Space]] = {}
         if store.is_loading:
             store.cancel_load()
         self._history, store.set_aside = store.history, store.scene
-        self._own = store.datasets_of(store.scene) if store.scene else []
+        self._own = store.spaces_of(store.scene) if store.scene else []
 
     @property
     def step(self) -> Step:
@@ -56,21 +55,19 @@ class Player:
         if self.downloads:
             store.cancel_load()
         elif workspace and self._is_reading:
-            store.run(_READING, partial(_datasets_in, workspace), partial(self._take, workspace))
+            store.run(_READING, partial(_spaces_in, workspace), partial(self._take, workspace))
             store.cancel_load()
         elif workspace and state.key in workspace.held:
             self._restore(History(state), self._held[workspace])
         elif (
-            store.is_loading
-            and store.scene
-            and store.wanted == store.scene.dataset.key == state.key
+            store.is_loading and store.scene and store.wanted == store.scene.space.key == state.key
         ):
             store.look(**vars(state))  # training goes on, where `restore` would start it again
         else:
             store.restore(History(state))
-            dataset = store.scene.dataset if store.scene and not store.is_loading else None
-            if dataset and dataset.reading.is_corpus and not dataset.build:
-                store.switch("read again", dataset.key, fresh=True)  # the user's saved vectors
+            space = store.scene.space if store.scene and not store.is_loading else None
+            if space and space.reading.is_corpus and not space.build:
+                store.switch("read again", space.key, fresh=True)  # the user's saved vectors
 
     def agree_to_downloads(self) -> None:
         self._agreed.update(self.downloads)
@@ -83,22 +80,22 @@ class Player:
         if work:
             self._restore(self._history, self._own)
 
-    def _take(self, workspace: Workspace, datasets: list[Dataset]) -> None:
-        self._held[workspace] = datasets
+    def _take(self, workspace: Workspace, spaces: list[Space]) -> None:
+        self._held[workspace] = spaces
         self.go(self.number)
 
-    def _restore(self, history: History, datasets: list[Dataset]) -> None:
-        """These very datasets, though others may be at hand under the same keys."""
-        for dataset in reversed(datasets):
-            self._store.cache.put(dataset)
-        active = next((each for each in datasets if each.key == history.present.key), None)
+    def _restore(self, history: History, spaces: list[Space]) -> None:
+        """These very spaces, though others may be at hand under the same keys."""
+        for space in reversed(spaces):
+            self._store.cache.put(space)
+        active = next((each for each in spaces if each.key == history.present.key), None)
         self._store.restore(history, active)
 
 
-def _datasets_in(workspace: Workspace, progress: Progress) -> list[Dataset]:
+def _spaces_in(workspace: Workspace, progress: Progress) -> list[Space]:
     """With their counts, where the text is at hand and unchanged."""
 
-    def whole(saved: Dataset) -> Dataset:
+    def whole(saved: Space) -> Space:
         source = saved.source
         has_text = saved.reading.is_corpus and source.named(MEMORY) is None
         found = (
@@ -106,4 +103,4 @@ def _datasets_in(workspace: Workspace, progress: Progress) -> list[Dataset]:
         )
         return found if found and found.key == saved.key else saved
 
-    return [whole(each) for each in read_workspace(workspace.path, progress).datasets]
+    return [whole(each) for each in read_workspace(workspace.path, progress).spaces]

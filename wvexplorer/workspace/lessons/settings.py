@@ -19,12 +19,13 @@ from wvexplorer.workspace.lessons.sources import (
     start_from_state,
 )
 from wvexplorer.workspace.state.state import State
-from wvexplorer.workspace.storage import version_1, version_2
+from wvexplorer.workspace.storage import version_1, version_2, version_3
 from wvexplorer.workspace.storage.state_json import Json, state_from_json
 
 VIEWS = ("map", "counts", "dimensions", "documents", "scores", "compare")
 PANELS = ("words", "relations", "explain")
 AUTO = "auto"  # stands for "not set", for which TOML has no value
+_RECORDS = {1: version_1, 2: version_2, 3: version_3}
 _ENDS_A_QUESTION = {"select", "arithmetic", "axes", "isolate", "layout"}
 
 
@@ -59,7 +60,7 @@ def _as_saved(name: str, setup: Setup, value: object) -> Json:
 
 
 def _changed_recipe(setup: Setup, recipe: Json, value: object) -> Json:
-    known = (version_1 if setup.version == 1 else version_2).Recipe.__struct_fields__
+    known = _RECORDS[setup.version].Recipe.__struct_fields__
     only(changes := typed(value, Json), known, "setting")
     return {name: each for name, each in (recipe | changes).items() if each != AUTO}
 
@@ -78,7 +79,7 @@ def _compare(setup: Setup, value: object) -> Json:
 
 
 def _comparing(setup: Setup, value: object) -> Json:
-    known = (version_1 if setup.version == 1 else version_2).Comparing.__struct_fields__
+    known = _RECORDS[setup.version].Comparing.__struct_fields__
     only(fields := dict(typed(value, Json)), [n for n in known if n not in ("other", "others")])
     if "questions" in fields:
         fields["questions"] = [str(setup.files.path(n)) for n in words_in(fields["questions"])]
@@ -180,7 +181,7 @@ def _choice(name: str, known: tuple[str, ...], _: Setup, value: object) -> Json:
 _AS_SAVED = ("epoch", "metric", "unit", "commonest", "tool", "analogy_method", "selected_pairs")
 _NEWLY_SAVED = [
     name
-    for name in version_2.State.__struct_fields__
+    for name in version_3.State.__struct_fields__
     if name not in version_1.State.__struct_fields__
 ]
 
@@ -212,5 +213,8 @@ SETTINGS: dict[str, Callable[[Setup, object], Json]] = {
 
 
 def setting_names(version: int) -> list[str]:
-    newer = ("state", "around", "analogy", "scoring", *_NEWLY_SAVED)
-    return [name for name in SETTINGS if version > 1 or name not in newer]
+    """A field of the state can be set from the version on that first saved it."""
+    newer = set(_NEWLY_SAVED) - set(_RECORDS[version].State.__struct_fields__)
+    if version == 1:
+        newer |= {"state", "around", "analogy", "scoring"}
+    return [name for name in SETTINGS if name not in newer]

@@ -6,22 +6,20 @@ from pathlib import Path
 
 from wvexplorer.formats.examples.catalogue import EXAMPLES
 from wvexplorer.model.errors import InputError
+from wvexplorer.spaces.key import EXAMPLE, HUB, Key, Paths, source_at
 from wvexplorer.workspace.lessons.fields import only, typed, words_in
 from wvexplorer.workspace.lessons.files import Files
-from wvexplorer.workspace.state.locations import Paths, relocated
-from wvexplorer.workspace.state.source import EXAMPLE, HUB, Key, source_at
+from wvexplorer.workspace.state.locations import relocated
+from wvexplorer.workspace.state.state import State
 from wvexplorer.workspace.storage import wvx
 from wvexplorer.workspace.storage.state_json import Json, state_from_json, state_to_json
-
-STATE_VERSION = 2
-"""Of the saved states in a lesson of version 2."""
 
 
 @dataclass(frozen=True)
 class Workspace:
     path: Path
     held: tuple[Key, ...]
-    """The datasets in it."""
+    """The spaces in it."""
 
 
 @dataclass
@@ -33,12 +31,14 @@ class Setup:
     saved: Json = field(default_factory=dict)
     """The state as it is saved, so that today's names and defaults cannot change a lesson."""
     workspace: Workspace | None = None
-    starts_from_workspace: bool = False
+    version: int = field(init=False)
+    """Of `saved`: the lesson's own, or the newest once a whole state has been read into it."""
 
-    @property
-    def version(self) -> int:
-        """Of `saved`."""
-        return STATE_VERSION if self.starts_from_workspace else self.lesson_version
+    def __post_init__(self) -> None:
+        self.version = self.lesson_version
+
+    def start_from(self, state: State) -> None:
+        self.saved, self.version = state_to_json(state), wvx.VERSION
 
 
 def named_source(value: object, files: Files) -> Json:
@@ -60,9 +60,8 @@ def start_from_source(setup: Setup, value: object) -> Json:
     if first.startswith((EXAMPLE, HUB)) or not wvx.is_workspace(first):
         return _afresh(setup, named)
     state, held = wvx.read_state(first)
-    setup.starts_from_workspace = True
     setup.workspace = Workspace(Path(first), held) if held else None
-    setup.saved = state_to_json(replace(state, bookmarks=()))
+    setup.start_from(replace(state, bookmarks=()))
     return {}
 
 
@@ -86,12 +85,14 @@ def start_from_state(setup: Setup, value: object) -> Json:
         setup.workspace = None
     elif "source" not in setup.saved:
         raise InputError("It needs a source.")
-    kept = {} if "source" in given else {"source": setup.saved["source"]}
-    setup.saved = state_to_json(relocated(state_from_json(given, STATE_VERSION), found))
-    return kept
+    state = relocated(state_from_json(given, setup.lesson_version), found)
+    if "source" not in given:
+        state = replace(state, source=state_from_json(setup.saved, setup.version).source)
+    setup.start_from(state)
+    return {}
 
 
 def _afresh(setup: Setup, saved: Json) -> Json:
-    setup.workspace, setup.starts_from_workspace = None, False
+    setup.workspace, setup.version = None, setup.lesson_version
     setup.saved = {"colouring": {"by": "cluster"}} if setup.lesson_version > 1 else {}
     return saved

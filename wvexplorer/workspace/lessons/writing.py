@@ -12,10 +12,10 @@ from wvexplorer.formats.corpus.reader import corpus_files
 from wvexplorer.formats.files.atomic import atomic_write
 from wvexplorer.model.errors import InputError
 from wvexplorer.model.limits import MAX_CARRIED_BYTES, MAX_LESSON_BYTES
+from wvexplorer.spaces.key import Paths, Source, is_missing
 from wvexplorer.workspace.lessons.draft import Draft, DraftStep
 from wvexplorer.workspace.lessons.lesson import VERSION, Lesson, parse_lesson
-from wvexplorer.workspace.state.locations import Paths, is_missing, relocated
-from wvexplorer.workspace.state.source import Source
+from wvexplorer.workspace.state.locations import relocated
 from wvexplorer.workspace.storage.paths import portable
 from wvexplorer.workspace.storage.state_json import Json, state_to_json
 

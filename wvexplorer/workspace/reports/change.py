@@ -11,7 +11,7 @@ from wvexplorer.model.change import over_time
 from wvexplorer.model.change.control import FEWEST_USES, rank_change
 from wvexplorer.model.change.slices import Ranking, rank_aligned
 from wvexplorer.model.change.slicing import Slicing, no_columns, slice_columns, split
-from wvexplorer.model.change.space import Space, shared_space
+from wvexplorer.model.change.space import SharedBasis, shared_space
 from wvexplorer.model.errors import InputError
 from wvexplorer.model.explain.formulas import isolated
 from wvexplorer.model.progress import Progress, silent
@@ -19,8 +19,8 @@ from wvexplorer.model.text.content_words import is_unsuitable
 from wvexplorer.model.text.metadata import plain_names
 from wvexplorer.model.text.passages import passage
 from wvexplorer.model.text.tokens import Tokens
+from wvexplorer.spaces.space import Space
 from wvexplorer.workspace.background_results import offering
-from wvexplorer.workspace.loading.dataset import Dataset
 from wvexplorer.workspace.reports.comparison import names
 from wvexplorer.workspace.reports.counts import Listing
 from wvexplorer.workspace.scene.lookup import Lookup
@@ -42,47 +42,45 @@ def uses_files(state: State) -> bool:
     return bool(state.comparing.others) and not state.comparing.by
 
 
-def sliced(dataset: Dataset, state: State) -> Sliced:
-    assert dataset.build
-    tokens, wanted = dataset.build.tokens, state.comparing
+def sliced(space: Space, state: State) -> Sliced:
+    assert space.build
+    tokens, wanted = space.build.tokens, state.comparing
 
     def make() -> Sliced:
-        columns = dataset.memo.get("slice columns", tokens, lambda: slice_columns(tokens))
+        columns = space.memo.get("slice columns", tokens, lambda: slice_columns(tokens))
         if not (by := wanted.by or next(iter(columns), "")):
             return Sliced(columns, by, no_columns())
         try:
-            slicing = split(tokens, by, wanted.cuts, wanted.only, dataset.recipe.seed)
+            slicing = split(tokens, by, wanted.cuts, wanted.only, space.recipe.seed)
         except InputError as error:
             return Sliced(columns, by, str(error))
         return Sliced(columns, slicing.by, slicing)
 
-    return dataset.memo.get("slicing", (tokens, wanted.by, wanted.cuts, wanted.only), make)
+    return space.memo.get("slicing", (tokens, wanted.by, wanted.cuts, wanted.only), make)
 
 
-def space_of(dataset: Dataset, progress: Progress = silent) -> Space:
-    assert dataset.build
-    tokens = dataset.build.tokens
-    return dataset.memo.get("space", tokens, lambda: shared_space(tokens, dataset.recipe, progress))
+def space_of(space: Space, progress: Progress = silent) -> SharedBasis:
+    assert space.build
+    tokens = space.build.tokens
+    return space.memo.get("space", tokens, lambda: shared_space(tokens, space.recipe, progress))
 
 
-def ranking_of(dataset: Dataset, slicing: Slicing, progress: Progress = silent) -> Ranking:
-    return dataset.memo.get(
+def ranking_of(space: Space, slicing: Slicing, progress: Progress = silent) -> Ranking:
+    return space.memo.get(
         "ranking",
         slicing,
-        lambda: rank_change(space_of(dataset, progress), slicing, progress, offering(progress)),
+        lambda: rank_change(space_of(space, progress), slicing, progress, offering(progress)),
     )
 
 
-def rank_files(
-    datasets: Sequence[Dataset], match_case: bool, progress: Progress = silent
-) -> Ranking:
+def rank_files(spaces: Sequence[Space], match_case: bool, progress: Progress = silent) -> Ranking:
     """In the order given, or that of their years if each has one in its name."""
-    if len(datasets) < 2:
+    if len(spaces) < 2:
         raise InputError("One file of vectors is a single slice, and change needs two.")
-    titles, order = plain_names(names(datasets)), list(range(len(datasets)))
+    titles, order = plain_names(names(spaces)), list(range(len(spaces)))
     years = [re.findall(r"(?<!\d)(?:1\d|20)\d\d(?!\d)", title) for title in titles]
     order = sorted(order, key=years.__getitem__) if all(years) else order
-    embeddings = [datasets[number].embedding for number in order]
+    embeddings = [spaces[number].embedding for number in order]
     return rank_aligned([titles[number] for number in order], embeddings, match_case, progress)
 
 

@@ -17,11 +17,11 @@ from wvexplorer.model.linalg.procrustes import align_layout
 from wvexplorer.model.progress import Progress
 from wvexplorer.model.recipe import chosen_settings
 from wvexplorer.model.vectors.relation import Pair
-from wvexplorer.workspace.loading.dataset import Dataset
+from wvexplorer.spaces.key import Key
+from wvexplorer.spaces.space import Space
 from wvexplorer.workspace.scene.caption import describe_plane
 from wvexplorer.workspace.scene.layout import AxisTitle, Layout
 from wvexplorer.workspace.scene.scene import Scene
-from wvexplorer.workspace.state.source import Key
 from wvexplorer.workspace.state.tab_settings import METHODS, with_method
 
 SCORED_WORDS = 30_000
@@ -34,22 +34,22 @@ def method_keys(key: Key) -> list[Key]:
     return [(key[0], with_method(key[1], method)) for method in METHODS]
 
 
-def names(datasets: Sequence[Dataset]) -> list[str]:
+def names(spaces: Sequence[Space]) -> list[str]:
     """Short names that say only what tells these apart."""
-    one_source = len({dataset.source for dataset in datasets}) == 1
-    settings = [chosen_settings(dataset.recipe) for dataset in datasets]
+    one_source = len({space.source for space in spaces}) == 1
+    settings = [chosen_settings(space.recipe) for space in spaces]
     made = []
-    for dataset, own in zip(datasets, settings, strict=True):
-        parts = [] if one_source else [dataset.source.title]
-        same_method = [m for m in datasets if m.recipe.method == dataset.recipe.method]
-        if dataset.reading.is_corpus and (one_source or len(same_method) < len(datasets)):
-            parts.append(METHODS[dataset.recipe.method])
+    for space, own in zip(spaces, settings, strict=True):
+        parts = [] if one_source else [space.source.title]
+        same_method = [m for m in spaces if m.recipe.method == space.recipe.method]
+        if space.reading.is_corpus and (one_source or len(same_method) < len(spaces)):
+            parts.append(METHODS[space.recipe.method])
         if one_source and len(same_method) > 1:
             differing = (n for n in own if any(each.get(n) != own[n] for each in settings))
             parts += [f"{name} {own[name]}" for name in differing]
-        if dataset.unfinished:
+        if space.unfinished:
             parts.append("unfinished")
-        made.append(", ".join(parts) or dataset.source.title)
+        made.append(", ".join(parts) or space.source.title)
     return made
 
 
@@ -72,7 +72,7 @@ def lay_beside(first: Scene, other: Scene, shared: Shared) -> AlignedMap:
 def _laid_on(first: Scene, other: Scene, shared: Shared) -> tuple[Layout, str]:
     """The other scene's own plane, moved to lie on the first's by their shared words."""
     own, count = other.layout, len(shared.words)
-    whole = other.dataset.memo.get("mismatch", shared, lambda: align(shared).mismatch)
+    whole = other.space.memo.get("mismatch", shared, lambda: align(shared).mismatch)
     in_full = "" if whole is None else f" Mismatch in all dimensions: {whole:.0%}."
     rows = shared.rows
     focus = [term.row for term in first.terms(first.layout.fit.focus)]
@@ -102,9 +102,9 @@ def _laid_on(first: Scene, other: Scene, shared: Shared) -> tuple[Layout, str]:
     )
 
 
-def build_seconds(dataset: Dataset) -> float | None:
+def build_seconds(space: Space) -> float | None:
     """Without tokenising, which all methods share."""
-    timed = dataset.build.seconds if dataset.build else {}
+    timed = space.build.seconds if space.build else {}
     return sum(time for stage, time in timed.items() if stage != "tokens") if timed else None
 
 

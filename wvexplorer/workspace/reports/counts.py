@@ -10,7 +10,7 @@ from wvexplorer.model.explain.concordance import Concordance
 from wvexplorer.model.explain.formulas import WEIGHT_NAMES, cell_steps, figure, isolated
 from wvexplorer.model.text.lexicon import Lexicon
 from wvexplorer.model.text.passages import Passage, passage, written_text
-from wvexplorer.workspace.loading.dataset import Dataset
+from wvexplorer.spaces.space import Space
 
 MOST_PASSAGES = 100
 MOST_EDITED_TOKENS = 1_500
@@ -80,21 +80,21 @@ class Evidence:
         return title + _first_of(len(positions)), passages
 
 
-def evidence_of(dataset: Dataset) -> Evidence | None:
-    built = dataset.build
-    return dataset.memo.get("evidence", None, lambda: Evidence(built)) if built else None
+def evidence_of(space: Space) -> Evidence | None:
+    built = space.build
+    return space.memo.get("evidence", None, lambda: Evidence(built)) if built else None
 
 
-def editable_text(dataset: Dataset) -> str | None:
+def editable_text(space: Space) -> str | None:
     """The text, if it is one document and short enough to rebuild at every key."""
-    tokens = dataset.build.tokens if dataset.build else None
+    tokens = space.build.tokens if space.build else None
     if tokens is None or len(tokens.document_names) > 1:
         return None
-    if (typed := dataset.source.text) is not None:
+    if (typed := space.source.text) is not None:
         return typed if len(typed) <= _MOST_EDITED_CHARACTERS else None
     if max(len(tokens), len(tokens.written.stream)) > MOST_EDITED_TOKENS:
         return None
-    return dataset.memo.get("written", None, lambda: written_text(tokens))
+    return space.memo.get("written", None, lambda: written_text(tokens))
 
 
 def _times(count: int) -> str:

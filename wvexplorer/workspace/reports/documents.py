@@ -23,12 +23,12 @@ from wvexplorer.workspace.state.tab_settings import GeometrySettings
 
 def document_unit(scene: Scene) -> DocumentUnit | None:
     """What counts as one document; None if there is no text."""
-    built, asked = scene.dataset.build, scene.state.geometry.document_unit
+    built, asked = scene.space.build, scene.state.geometry.document_unit
     if built is None:
         return None
     if (asked := scene.state.recipe.document if asked == "auto" else asked) != "auto":
         return asked
-    return scene.dataset.memo.get("reading unit", built, lambda: reading_unit(built))
+    return scene.space.memo.get("reading unit", built, lambda: reading_unit(built))
 
 
 def axis_rows(view: GeometrySettings, table: DocumentTable, lexicon: Lexicon) -> list[int]:
@@ -71,13 +71,13 @@ def sentence_point(state: State, text: str) -> Point:
 
 def skipped_words(scene: Scene, sentence: str) -> list[str]:
     """Those that have no vector, and so add nothing."""
-    tokens = scene.dataset.tokens_of(sentence)
+    tokens = scene.space.tokens_of(sentence)
     return [word for word in tokens.types if word not in scene.embedding]
 
 
 def show_documents(scene: Scene) -> State:
     """Their own map, coloured by the likeliest column."""
-    built, unit = scene.dataset.build, document_unit(scene)
+    built, unit = scene.space.build, document_unit(scene)
     if not (built and unit):
         raise InputError("There is no text behind these vectors, so there are no documents.")
     columns = [title for title in slice_columns(built.tokens) if title != "file"]

@@ -8,40 +8,40 @@ from wvexplorer.formats.lists.questions import read_questions
 from wvexplorer.model.errors import InputError
 from wvexplorer.model.limits import MAX_LIST_WORDS
 from wvexplorer.model.recipe import chosen_settings
+from wvexplorer.spaces.key import MEMORY, Source
 from wvexplorer.workspace.reports.scores import bias_lists, ranking
 from wvexplorer.workspace.scene.caption import describe_plane
 from wvexplorer.workspace.scene.filters import describe_filters
 from wvexplorer.workspace.scene.scene import Scene
-from wvexplorer.workspace.state.source import MEMORY, Source
 from wvexplorer.workspace.storage.state_json import state_to_view
 
 _MOST_WORDS_MEASURED = 4
 
 
 def figure_caption(scene: Scene, of_map: bool = True) -> str:
-    dataset, embedding = scene.dataset, scene.embedding
-    size = f"{len(embedding):,} {dataset.noun}s in {embedding.dim:,} dimensions"
-    sentences = [f"{dataset.source.title}: {size}"]
-    if dataset.reading.is_corpus:
-        chosen = {"method": dataset.recipe.method} | chosen_settings(dataset.recipe)
+    space, embedding = scene.space, scene.embedding
+    size = f"{len(embedding):,} {space.noun}s in {embedding.dim:,} dimensions"
+    sentences = [f"{space.source.title}: {size}"]
+    if space.reading.is_corpus:
+        chosen = {"method": space.recipe.method} | chosen_settings(space.recipe)
         settings = (
             f"{name} {f'({len(value)} words)' if isinstance(value, tuple) else value}"
             for name, value in chosen.items()
         )
         sentences.append(f"Recipe: {', '.join(settings)}, otherwise the defaults")
-    if embedding is not dataset.embedding:
+    if embedding is not space.embedding:
         sentences.append(f"After epoch {scene.state.epoch}")
-    if dataset.unfinished:
-        sentences.append(dataset.unfinished)
+    if space.unfinished:
+        sentences.append(space.unfinished)
     if of_map:
         drawn, vectors = scene.drawn, scene.state.uses.vectors
         if drawn.senses:
             sentences.append(f"Uses of {scene.state.uses_word}")
             sentences += [f"Vectors from {vectors[0].title}"] if vectors else []
             sentences += [remark.removesuffix(".") for remark in drawn.senses.remarks]
-        if drawn.dataset.noun == "document":
+        if drawn.space.noun == "document":
             sentences.append(f"Each point is a {scene.state.mapped_unit}")
-        if filters := describe_filters(drawn.dataset, drawn.state.filters):
+        if filters := describe_filters(drawn.space, drawn.state.filters):
             sentences.append(f"Only {filters}")
         sentences.append(describe_plane(drawn, "; "))
     return ". ".join(sentences) + "."
@@ -130,7 +130,7 @@ def _loading(
     calls: Sequence[Callable[[str], str]] = ("e = wv.build({})".format,),
 ) -> list[str]:
     """For a corpus, each of `calls` makes a line from the arguments that name and build it."""
-    dataset, source = scene.dataset, scene.state.source
+    space, source = scene.space, scene.state.source
     if workspace:
         return [f"e = wv.load({str(workspace)!r})"]
     if source.named(MEMORY) is not None:
@@ -139,14 +139,14 @@ def _loading(
         )
     usual = vars(Source(source.locations, source.text))
     options = {name: value for name, value in vars(source).items() if value != usual[name]}
-    if not dataset.reading.is_corpus:
+    if not space.reading.is_corpus:
         return [f"e = wv.load({source.locations[0]!r}{_keywords(options)})"]
     options.pop("kind", None)
-    options |= chosen_settings(dataset.recipe)
-    if source.usual_recipe(**chosen_settings(dataset.recipe)) != dataset.recipe:
-        options["preset"] = dataset.recipe.preset  # sets an example's own recipe aside
+    options |= chosen_settings(space.recipe)
+    if source.usual_recipe(**chosen_settings(space.recipe)) != space.recipe:
+        options["preset"] = space.recipe.preset  # sets an example's own recipe aside
     lines = []
-    if dataset.recipe.method != "svd" and dataset.recipe.threads != 1:
+    if space.recipe.method != "svd" and space.recipe.threads != 1:
         lines.append("# Training on several threads does not repeat exactly.")
     if source.locations:
         corpus = source.locations[0] if len(source.locations) == 1 else list(source.locations)

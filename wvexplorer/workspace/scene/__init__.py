@@ -1,1 +1,1 @@
-"""What follows from a state and its dataset: terms, neighbours, the map's layout and colours."""
+"""What follows from a state and its space: terms, neighbours, the map's layout and colours."""

@@ -6,7 +6,7 @@ import numpy as np
 
 from wvexplorer.model.errors import InputError
 from wvexplorer.model.vectors import expression
-from wvexplorer.workspace.loading.dataset import Dataset
+from wvexplorer.spaces.space import Space
 from wvexplorer.workspace.scene.filters import matching, passing
 from wvexplorer.workspace.scene.lookup import Lookup
 from wvexplorer.workspace.scene.question import Question, question_of_selection
@@ -20,7 +20,7 @@ def ask_text(scene: Scene, text: str) -> State:
     """Raises InputError, or UnknownWordError, if `text` is no question about these words."""
     embedding = scene.embedding
     documents, wanted = scene.state.view == "map" and scene.documents, Filter(text=text)
-    if isinstance(documents, Dataset) and matching(documents, wanted).any():
+    if isinstance(documents, Space) and matching(documents, wanted).any():
         return edits.set_filter(scene.state, wanted)
     if found := _found_among_items(scene, text):
         return found
@@ -33,18 +33,18 @@ def ask_text(scene: Scene, text: str) -> State:
         return _ask_arithmetic(scene, text)
     listed = [part.strip() for part in text.split(",")]
     names = [word for part in listed for word in ([part] if scene.term(part) else part.split())]
-    if scene.dataset.holds_items and not all(map(scene.term, names)):
+    if scene.space.holds_items and not all(map(scene.term, names)):
         raise InputError(f"No label or column contains “{text}”.")
     return ask_about(scene, *names or [text])
 
 
 def _found_among_items(scene: Lookup, text: str) -> State | None:
     """Text inside labels and columns filters the map, unless it is the name of just one row."""
-    dataset, wanted = scene.dataset, Filter(text=text)
-    if dataset.noun == "word" or (scene.term(text) and not scene.term(f"{text} #2")):
+    space, wanted = scene.space, Filter(text=text)
+    if space.noun == "word" or (scene.term(text) and not scene.term(f"{text} #2")):
         return None
     state = edits.set_filter(edits.clear_selection(trail.back(scene.state, 0)), wanted)
-    if not np.any(passing(dataset, state.filters)) and not matching(dataset, wanted).any():
+    if not np.any(passing(space, state.filters)) and not matching(space, wanted).any():
         return None
     return replace(state, table_is_open=True, view="map")
 
@@ -78,14 +78,14 @@ def ask_analogy(state: State, question: Question, *expected: str) -> State:
 
 
 def _picture_of(scene: Lookup, state: State, *expected: str) -> State:
-    if question := question_of_selection(Lookup(state, scene.dataset)):
+    if question := question_of_selection(Lookup(state, scene.space)):
         return ask_analogy(state, question, *expected)
     return trail.ask(state, "word", state.selection[-1])
 
 
 def _ask_arithmetic(scene: Lookup, text: str, *expected: str) -> State:
     point = Point(" ".join(text.split()), "expression", text)
-    if not point_term(point, scene.dataset, scene.embedding, scene.state.unit).vector.any():
+    if not point_term(point, scene.space, scene.embedding, scene.state.unit).vector.any():
         raise InputError(f"{point.name} comes to zero, which has no direction and no neighbours.")
     return _picture_of(scene, edits.add_point(edits.clear_selection(scene.state), point), *expected)
 

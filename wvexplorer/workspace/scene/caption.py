@@ -47,7 +47,7 @@ def describe_kept(scene: Scene) -> str:
     # A single book has no separate groups, so a strong pull only makes one heap of it.
     is_heaped = scene.wants_neighbour_map and scene.state.separation > 1 and count < 1
     advice = " Pull less to keep more." * is_heaped
-    return f"{what} {figure} of each {scene.dataset.noun}'s {nearest} nearest.{advice}"
+    return f"{what} {figure} of each {scene.space.noun}'s {nearest} nearest.{advice}"
 
 
 def describe_answer(scene: Scene) -> tuple[str, str] | None:

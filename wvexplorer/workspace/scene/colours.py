@@ -61,18 +61,18 @@ def colour_words(scene: Lookup) -> Colours | None:
             else colours
         )
     if colouring.by == "column":
-        return colour_column(scene.dataset.column(colouring.column), chosen_categories(scene))
+        return colour_column(scene.space.column(colouring.column), chosen_categories(scene))
     return None
 
 
 def _by_frequency(scene: Lookup) -> Colours:
-    if (times := scene.dataset.frequencies) is not None:
+    if (times := scene.space.frequencies) is not None:
         logs = np.log(np.maximum(times, 1))
         scale = _scale("Occurrences", logs, logs.min(), logs.max(), "")
         return Colours(scale.title, scale.codes, ends=(f"{times.min():,}", f"{times.max():,}"))
     size = len(scene.embedding)
     scale = _scale("", -np.log(np.arange(1.0, size + 1)), -np.log(size), 0, "")
-    if scene.dataset.rows_are:
+    if scene.space.rows_are:
         return _scale("Place in the text", np.arange(1.0, size + 1), 1, size, "{:,}")
     return Colours("Place in the table", scale.codes, ends=(f"{size:,}", "1"))
 

@@ -1,4 +1,4 @@
-"""A text's documents as a dataset of their own, for the map."""
+"""A text's documents as a space of their own, for the map."""
 
 from typing import cast, get_args
 
@@ -6,7 +6,7 @@ from wvexplorer.model.analysis.document_map import map_documents
 from wvexplorer.model.errors import InputError
 from wvexplorer.model.progress import Progress, silent
 from wvexplorer.model.text.units import DocumentUnit
-from wvexplorer.workspace.loading.dataset import Dataset, Reading
+from wvexplorer.spaces.space import Reading, Space
 from wvexplorer.workspace.scene.lookup import Lookup
 
 
@@ -14,8 +14,8 @@ def documents_inputs(scene: Lookup) -> object:
     return scene.state.mapped_unit, scene.embedding
 
 
-def documents_or_reason(scene: Lookup, progress: Progress = silent) -> Dataset | str:
-    corpus, unit = scene.dataset, scene.state.mapped_unit
+def documents_or_reason(scene: Lookup, progress: Progress = silent) -> Space | str:
+    corpus, unit = scene.space, scene.state.mapped_unit
     if corpus.build is None:
         return f"{corpus.source.title} has no text behind it, so there are no documents."
     if unit not in (units := get_args(DocumentUnit)):
@@ -27,4 +27,4 @@ def documents_or_reason(scene: Lookup, progress: Progress = silent) -> Dataset |
     if not found.embedding.usable.any():
         return "These documents all have the same vector, so a map would be one point."
     reading = Reading("Documents", is_corpus=False)
-    return Dataset(*corpus.key, found.embedding, reading, None, found.columns, rows_are="document")
+    return Space(*corpus.key, found.embedding, reading, None, found.columns, rows_are="document")

@@ -6,39 +6,39 @@ import numpy as np
 
 from wvexplorer.model.arrays import Mask
 from wvexplorer.model.errors import InputError
-from wvexplorer.workspace.loading.dataset import Dataset
+from wvexplorer.spaces.space import Space
 from wvexplorer.workspace.state.state import Filter
 
 
-def passing(dataset: Dataset, filters: tuple[Filter, ...]) -> Mask | None:
+def passing(space: Space, filters: tuple[Filter, ...]) -> Mask | None:
     """None if nothing is filtered. One that does not fit these columns is passed over."""
 
     def combine() -> Mask | None:
         masks = []
         for each in filters:
             with suppress(InputError):
-                masks.append(matching(dataset, each))
+                masks.append(matching(space, each))
         return np.logical_and.reduce(masks) if masks else None
 
-    return dataset.memo.get("passing", filters, combine)
+    return space.memo.get("passing", filters, combine)
 
 
-def matching(dataset: Dataset, wanted: Filter) -> Mask:
+def matching(space: Space, wanted: Filter) -> Mask:
     """Raises InputError for a missing column or an unreadable range."""
     if not wanted.column:
-        columns = dataset.label_column, *map(dataset.column, dataset.metadata)
+        columns = space.label_column, *map(space.column, space.metadata)
         found: Mask = np.logical_or.reduce([each.containing(wanted.text) for each in columns])
         return found
-    column = dataset.column(wanted.column)
+    column = space.column(wanted.column)
     if wanted.text:
         return column.containing(wanted.text)
     return column.among(wanted.values) if wanted.values else column.between(wanted.low, wanted.high)
 
 
-def describe_filters(dataset: Dataset, filters: tuple[Filter, ...]) -> str:
+def describe_filters(space: Space, filters: tuple[Filter, ...]) -> str:
     parts = []
     for each in filters:
-        if each.column and each.column not in dataset.metadata:
+        if each.column and each.column not in space.metadata:
             continue
         if each.text:
             parts.append(f"{each.column} containing “{each.text}”".strip())

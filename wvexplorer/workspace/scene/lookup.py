@@ -1,4 +1,4 @@
-"""The words that a state names, looked up in its dataset."""
+"""The words that a state names, looked up in its space."""
 
 from collections.abc import Iterable, Sequence
 
@@ -10,7 +10,7 @@ from wvexplorer.model.errors import InputError
 from wvexplorer.model.linalg.measures import top_rows
 from wvexplorer.model.vector_table import Neighbor
 from wvexplorer.model.vectors.embedding import Embedding
-from wvexplorer.workspace.loading.dataset import Dataset
+from wvexplorer.spaces.space import Space
 from wvexplorer.workspace.scene.filters import passing
 from wvexplorer.workspace.scene.terms import Term, point_term, word_term
 from wvexplorer.workspace.state.state import Colouring, Pair, Point, State
@@ -23,17 +23,17 @@ _LEADING = 330
 class Lookup:
     """Values are worked out when first asked for, and kept for as long as their inputs hold."""
 
-    def __init__(self, state: State, dataset: Dataset) -> None:
-        self.state, self.dataset = state, dataset
-        self._memo = dataset.memo
+    def __init__(self, state: State, space: Space) -> None:
+        self.state, self.space = state, space
+        self._memo = space.memo
 
     @cached_property
     def embedding(self) -> Embedding:
-        dataset = self.dataset
-        epoch = next((e for e in dataset.epochs[:-1] if e.number == self.state.epoch), None)
+        space = self.space
+        epoch = next((e for e in space.epochs[:-1] if e.number == self.state.epoch), None)
         if epoch is None:
-            return dataset.embedding
-        words = dataset.embedding.lexicon
+            return space.embedding
+        words = space.embedding.lexicon
         return self._memo.get("epoch", epoch.number, lambda: Embedding(words, epoch.vectors))
 
     @cached_property
@@ -45,7 +45,7 @@ class Lookup:
         for point in self.state.points:
             if point not in known:
                 try:
-                    known[point] = point_term(point, self.dataset, self.embedding, self.state.unit)
+                    known[point] = point_term(point, self.space, self.embedding, self.state.unit)
                 except InputError:
                     known[point] = None
         return {point.name: term for point in self.state.points if (term := known[point])}
@@ -125,13 +125,13 @@ class Lookup:
     def colouring(self) -> Colouring:
         """Regions stand in for a column that these rows lack."""
         wanted = self.state.colouring
-        is_lacking = wanted.by == "column" and wanted.column not in self.dataset.metadata
+        is_lacking = wanted.by == "column" and wanted.column not in self.space.metadata
         return Colouring() if is_lacking else wanted
 
     @cached_property
     def passing(self) -> Mask | None:
         """Which rows the filters leave, or None for all."""
-        return passing(self.dataset, self.state.filters)
+        return passing(self.space, self.state.filters)
 
     @property
     def shown_inputs(self) -> object:

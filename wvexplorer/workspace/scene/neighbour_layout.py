@@ -26,15 +26,15 @@ def neighbour_map_name(scene: Lookup) -> str:
 
     state = scene.state
     settings = state.epoch, state.isolated[-1:], state.commonest, float(state.separation)
-    return scene.dataset.memo.get("neighbour map's name", settings, name)
+    return scene.space.memo.get("neighbour map's name", settings, name)
 
 
 def make_neighbour_map(
     scene: Lookup, progress: Progress = silent, watch: Callable[[Floats], None] = lambda _: None
 ) -> Floats:
-    maps, name = scene.dataset.neighbour_maps, neighbour_map_name(scene)
+    maps, name = scene.space.neighbour_maps, neighbour_map_name(scene)
     if name not in maps:
-        mapper = scene.dataset.memo.get(
+        mapper = scene.space.memo.get(
             "mapper", scene.shown_inputs, lambda: NeighbourMapper(scene.embedding, scene.shown_rows)
         )
         maps[name] = mapper.lay_out(scene.state.separation, 0, progress, watch)
@@ -62,7 +62,7 @@ def neighbour_layout(scene: Lookup, coordinates: Floats, is_settled: bool) -> La
         return known[key]
 
     caption = (
-        f"A neighbour map (t-SNE) of {np.count_nonzero(placed):,} {scene.dataset.noun}s. "
+        f"A neighbour map (t-SNE) of {np.count_nonzero(placed):,} {scene.space.noun}s. "
         "Distances between groups mean little"
     )
     return Layout(

@@ -86,7 +86,7 @@ def _fit_asked_for(scene: Lookup) -> Fit | None:
 def _fit_to_shown_words(scene: Lookup) -> Fit:
     embedding, state = scene.embedding, scene.state
     rows = scene.shown_rows
-    components = scene.dataset.memo.get(
+    components = scene.space.memo.get(
         "components",
         (embedding, state.unit, state.isolated[-1:], state.commonest),
         lambda: word_components(embedding, rows, state.unit),
@@ -96,8 +96,8 @@ def _fit_to_shown_words(scene: Lookup) -> Fit:
     which = "all" if scene.shown is None else "the"
     count = f"{len(rows):,}" + " isolated" * (scene.shown is not None)
     if scene.shown is not None and not state.isolated:
-        count = scene.dataset.the_first(len(rows))
-    return Fit(plane, titles, f"{which} {count} {scene.dataset.noun}s", is_of_all_words=True)
+        count = scene.space.the_first(len(rows))
+    return Fit(plane, titles, f"{which} {count} {scene.space.noun}s", is_of_all_words=True)
 
 
 def _drawn_rows(scene: Lookup, rows: Ints) -> Floats:
@@ -122,7 +122,7 @@ def fit_to_terms(
 
 def _called(scene: Lookup, names: Iterable[str]) -> str:
     kinds = {point.name: point.kind.replace("expression", "sum") for point in scene.state.points}
-    nouns = dict.fromkeys(kinds.get(name, scene.dataset.noun) for name in names)
+    nouns = dict.fromkeys(kinds.get(name, scene.space.noun) for name in names)
     return " and ".join(f"{noun}s" for noun in nouns)
 
 
@@ -140,7 +140,7 @@ def _fit_to_many_words(
     spots = plane.project_words(embedding)[:, rows]
     outermost = rows[np.append(spots.argmin(axis=1), spots.argmax(axis=1))]
     focus = tuple(embedding.words[row] for row in outermost)
-    return Fit(plane, titles, f"the {len(rows):,} {adjective} {scene.dataset.noun}s", focus)
+    return Fit(plane, titles, f"the {len(rows):,} {adjective} {scene.space.noun}s", focus)
 
 
 def with_both_axes(scene: Lookup, plane: Plane) -> Plane:

@@ -60,7 +60,7 @@ def question_of_selection(scene: Lookup) -> Question | None:
 
 def solution_to(scene: Lookup, question: Question) -> Solution | None:
     inputs = scene.embedding, question
-    return scene.dataset.memo.get("solution", inputs, lambda: _answer(scene, question))
+    return scene.space.memo.get("solution", inputs, lambda: _answer(scene, question))
 
 
 def _answer(scene: Lookup, question: Question) -> Solution | None:

@@ -41,7 +41,7 @@ def _around(scene: Lookup, centre: Term | None) -> Layout | None:
     embedding, cosines = scene.embedding, scene.leading_cosines(centre, AROUND + _BEHIND)
     rows = top_rows(cosines, AROUND + _BEHIND)
     rows = rows[rows != centre.row]
-    near, behind = np.split(rows, [_ITEMS_AROUND if scene.dataset.holds_items else AROUND])
+    near, behind = np.split(rows, [_ITEMS_AROUND if scene.space.holds_items else AROUND])
     if not len(near):
         return None
     unit = embedding.unit_rows(near)

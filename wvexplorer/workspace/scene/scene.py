@@ -1,4 +1,4 @@
-"""A state together with its dataset, and everything that follows from the two."""
+"""A state together with its space, and everything that follows from the two."""
 
 from collections.abc import Callable
 from typing import TypeVar
@@ -11,7 +11,7 @@ from wvexplorer.model.progress import Progress, silent
 from wvexplorer.model.projection.faithfulness import true_neighbours
 from wvexplorer.model.projection.regions import Grouping, find_regions, named_by_texts
 from wvexplorer.model.vectors.analogy import Solution
-from wvexplorer.workspace.loading.dataset import Dataset
+from wvexplorer.spaces.space import Space
 from wvexplorer.workspace.scene.colours import Colours, chosen_categories, colour_words, named
 from wvexplorer.workspace.scene.documents import documents_inputs, documents_or_reason
 from wvexplorer.workspace.scene.layout import Layout
@@ -41,8 +41,8 @@ class Scene(Lookup):
     out when asked; the window's does without them until a job has put them in the memo.
     """
 
-    def __init__(self, state: State, dataset: Dataset, waits: bool = True) -> None:
-        super().__init__(state, dataset)
+    def __init__(self, state: State, space: Space, waits: bool = True) -> None:
+        super().__init__(state, space)
         self._waits = waits
         self.settling: Floats | None = None
         """The latest frame of a neighbour map that is not finished."""
@@ -62,7 +62,7 @@ class Scene(Lookup):
         return self._of_uses or self._of_documents or self
 
     @cached_property
-    def documents(self) -> Dataset | str | None:
+    def documents(self) -> Space | str | None:
         """Those that the trail asks for, or why there are none; None until that is known."""
         if not self.state.mapped_unit:
             return None
@@ -70,7 +70,7 @@ class Scene(Lookup):
 
     @cached_property
     def _of_documents(self) -> "Scene | None":
-        if not isinstance(self.documents, Dataset):
+        if not isinstance(self.documents, Space):
             return None
         return Scene(for_other_rows(self.state), self.documents, self._waits)
 
@@ -79,7 +79,7 @@ class Scene(Lookup):
         if not isinstance(self.uses, WordUses):
             return None
         senses = self.uses.divided(self.state.uses.groups)
-        scene = Scene(for_other_rows(self.state), senses.dataset, self._waits)
+        scene = Scene(for_other_rows(self.state), senses.space, self._waits)
         scene.senses = senses
         return scene
 
@@ -127,7 +127,7 @@ class Scene(Lookup):
 
     @property
     def _finished_map(self) -> Floats | None:
-        return self.dataset.neighbour_maps.get(neighbour_map_name(self))
+        return self.space.neighbour_maps.get(neighbour_map_name(self))
 
     def hold_still(self, earlier: Layout) -> None:
         """Lay out another epoch of the same training so that the map neither spins nor flips."""
@@ -183,9 +183,9 @@ class Scene(Lookup):
 
     def find_regions(self, progress: Progress = silent) -> tuple[Grouping, ...] | None:
         def find() -> tuple[Grouping, ...]:
-            dataset = self.dataset
-            found = find_regions(self.embedding, self.shown_rows, dataset.content_words)
-            return found if dataset.noun == "word" else named_by_texts(found, dataset.texts)
+            space = self.space
+            found = find_regions(self.embedding, self.shown_rows, space.content_words)
+            return found if space.noun == "word" else named_by_texts(found, space.texts)
 
         return self._slowly("regions", self.shown_inputs, find)
 
@@ -248,7 +248,7 @@ class Scene(Lookup):
 
     def prepare(self) -> None:
         """Do what drawing this scene cannot do without; meant for a background job."""
-        _ = self.layout, self.colours, self.points, self.dataset.content_words
+        _ = self.layout, self.colours, self.points, self.space.content_words
 
     def borrow_map(self, earlier: "Scene") -> None:
         """Show an earlier map of the same words until this scene's own has been prepared."""

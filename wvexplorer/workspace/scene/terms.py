@@ -11,7 +11,7 @@ from wvexplorer.model.linalg.measures import unit_length
 from wvexplorer.model.text.units import Units, cut_into
 from wvexplorer.model.vectors import expression
 from wvexplorer.model.vectors.embedding import Embedding
-from wvexplorer.workspace.loading.dataset import Dataset
+from wvexplorer.spaces.space import Space
 from wvexplorer.workspace.state.state import Point
 
 
@@ -39,14 +39,14 @@ def word_term(embedding: Embedding, word: str) -> Term | None:
     return Term(embedding.words[row], vector, unit_length(vector), row, (row,))
 
 
-def point_term(point: Point, dataset: Dataset, embedding: Embedding, unit: bool) -> Term:
+def point_term(point: Point, space: Space, embedding: Embedding, unit: bool) -> Term:
     """Raises InputError if this embedding cannot place the point."""
     if point.kind == "expression":
         return _expression_term(point, embedding, unit)
     if point.kind == "sentence":
-        rows = _sentence_rows(point.text, dataset, embedding)
+        rows = _sentence_rows(point.text, space, embedding)
     else:
-        rows = _document_rows(point, dataset)
+        rows = _document_rows(point, space)
     distinct, times = np.unique(rows[embedding.usable[rows]], return_counts=True)
     if not len(distinct):
         raise InputError(f"None of the words in {point.name} has a vector.")
@@ -61,17 +61,17 @@ def _expression_term(point: Point, embedding: Embedding, unit: bool) -> Term:
     return Term(point.name, vector, result, parts=tuple(rows))
 
 
-def _sentence_rows(text: str, dataset: Dataset, embedding: Embedding) -> Ints:
-    tokens = dataset.tokens_of(text)
+def _sentence_rows(text: str, space: Space, embedding: Embedding) -> Ints:
+    tokens = space.tokens_of(text)
     found = (embedding.lexicon.find(tokens.types[number]) for number in tokens.ids)
     return np.array([row for row in found if row is not None], np.intp)
 
 
-def _document_rows(point: Point, dataset: Dataset) -> Ints:
-    built = dataset.build
+def _document_rows(point: Point, space: Space) -> Ints:
+    built = space.build
     if built is None:
         raise InputError(f"{point.name} is a document, and this source has no text behind it.")
-    units = dataset.memo.get("units", point.unit, lambda: cut_into(built.tokens, point.unit))
+    units = space.memo.get("units", point.unit, lambda: cut_into(built.tokens, point.unit))
     if point.text not in units.numbers:
         raise InputError(f"This text has no document named {point.text}.")
     return _rows_of(built, units, units.numbers[point.text])

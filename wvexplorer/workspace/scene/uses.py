@@ -1,4 +1,4 @@
-"""A word's uses as a dataset of their own: sentences for rows, and their documents' metadata."""
+"""A word's uses as a space of their own: sentences for rows, and their documents' metadata."""
 
 from dataclasses import dataclass, replace
 
@@ -11,10 +11,10 @@ from wvexplorer.model.projection.regions import Grouping
 from wvexplorer.model.text.passages import Passage, passage
 from wvexplorer.model.text.units import columns_at
 from wvexplorer.model.vectors.embedding import Embedding
-from wvexplorer.workspace.loading.changed_text import load_after, with_text
-from wvexplorer.workspace.loading.dataset import Dataset, Reading
+from wvexplorer.spaces.changed_text import load_after, with_text
+from wvexplorer.spaces.key import Key
+from wvexplorer.spaces.space import Reading, Space
 from wvexplorer.workspace.scene.lookup import Lookup
-from wvexplorer.workspace.state.source import Key
 
 SENSE, SENTENCE, DOCUMENT = "sense", "sentence", "document"
 _CHARACTERS_BESIDE = 12
@@ -45,7 +45,7 @@ class WordUses:
             raise InputError(
                 "Every use of this word has the same words around it: nothing differs."
             )
-        self._dataset = Dataset(*key, embedding, reading, None, own | theirs, rows_are="use")
+        self._space = Space(*key, embedding, reading, None, own | theirs, rows_are="use")
         self._divider, self._divided = Divider(uses), dict[int | None, "SenseMap"]()
 
     def divided(self, k: int | None) -> "SenseMap":
@@ -54,8 +54,8 @@ class WordUses:
             division = self._divider.divide(k)
             names = [*division.names, ""]
             senses = {SENSE: [names[group] for group in division.groups.tolist()]}
-            dataset = replace(self._dataset, metadata=self._dataset.metadata | senses)
-            self._divided[k] = SenseMap(self, division, dataset)
+            space = replace(self._space, metadata=self._space.metadata | senses)
+            self._divided[k] = SenseMap(self, division, space)
         return self._divided[k]
 
 
@@ -63,7 +63,7 @@ class WordUses:
 class SenseMap:
     found: WordUses
     division: Division
-    dataset: Dataset
+    space: Space
 
     @cached_property
     def grouping(self) -> Grouping:
@@ -92,10 +92,10 @@ def uses_inputs(scene: Lookup) -> object:
 
 
 def uses_or_reason(
-    scene: Lookup, vectors: Dataset | None = None, progress: Progress = silent
+    scene: Lookup, vectors: Space | None = None, progress: Progress = silent
 ) -> WordUses | str:
     """`vectors` are those that the state names, if they are at hand."""
-    corpus, key = scene.dataset, scene.state.uses.vectors
+    corpus, key = scene.space, scene.state.uses.vectors
     try:
         if corpus.build is None and corpus.reading.is_corpus:
             corpus = with_text(corpus, progress) or corpus

@@ -7,7 +7,7 @@ from wvexplorer.workspace.state.history import History
 from wvexplorer.workspace.state.state import State
 
 _NAMED = ("relations", "points", "groups", "bookmarks")
-_OF_THE_DATASET = ("source", "recipe", "epoch", "camera")
+_OF_THE_SPACE = ("source", "recipe", "epoch", "camera")
 _LOOKS = {"tool", "view", "panel", "table_is_open"}
 
 
@@ -19,7 +19,7 @@ def carry_over(before: State, edited: State, history: History) -> History:
     present, changes = history.present, dict[str, Any]()
     for name in (field.name for field in fields(State)):
         old, new = getattr(before, name), getattr(edited, name)
-        if new == old or name in _OF_THE_DATASET:
+        if new == old or name in _OF_THE_SPACE:
             continue
         if name in _NAMED:
             gone = {each.name for each in old} - {each.name for each in new}

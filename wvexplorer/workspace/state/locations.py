@@ -1,15 +1,9 @@
 """The files that a state names, and the same state with them in other places."""
 
-import os
-from collections.abc import Callable
 from dataclasses import replace
 
-from wvexplorer.workspace.state.source import Source, has_scheme
+from wvexplorer.spaces.key import Paths, Relocation, relocated_source
 from wvexplorer.workspace.state.state import State
-
-Paths = tuple[str, ...]
-"""The files of one source, or a single file."""
-Relocation = Callable[[Paths], Paths]
 
 
 def relocated(state: State, move: Relocation) -> State:
@@ -33,18 +27,8 @@ def relocated(state: State, move: Relocation) -> State:
     )
 
 
-def relocated_source(source: Source, move: Relocation) -> Source:
-    if not source.locations or has_scheme(source.locations[0]):
-        return source
-    return replace(source, locations=move(source.locations))
-
-
 def paths_in(state: State) -> list[Paths]:
     """The active source's come first."""
     found: dict[Paths, Paths] = {}
     relocated(state, lambda paths: found.setdefault(paths, paths))
     return list(found)
-
-
-def is_missing(paths: Paths) -> bool:
-    return not all(has_scheme(path) or os.path.exists(path) for path in paths)  # noqa: PTH110

@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from typing import Literal, TypeAlias
 
 from wvexplorer.model.recipe import Recipe
-from wvexplorer.workspace.state.source import Key, Source
+from wvexplorer.spaces.key import Key, Source
 from wvexplorer.workspace.state.tab_settings import (
     METHODS,
     CompareSettings,
@@ -184,12 +184,12 @@ class State:
 
     @property
     def key(self) -> Key:
-        """Of the active dataset."""
+        """Of the active space."""
         return self.source, self.recipe
 
     @property
     def keys(self) -> tuple[Key, ...]:
-        """Of every dataset that this names, the active one first. A workspace holds them all."""
+        """Of every space that this names, the active one first. A workspace holds them all."""
         keys = [self.key, *self.comparing.others]
         keys += [self.uses.vectors] if self.uses.vectors and self.uses_word else []
         if self.comparing.all_methods:

@@ -5,7 +5,7 @@ from functools import lru_cache
 from typing import Literal
 
 from wvexplorer.model.recipe import Method, Recipe
-from wvexplorer.workspace.state.source import Key
+from wvexplorer.spaces.key import Key
 
 METHODS: dict[Method, str] = {
     "svd": "SVD",
@@ -88,7 +88,7 @@ class ScoreSettings:
 @dataclass(frozen=True)
 class CompareSettings:
     others: tuple[Key, ...] = ()
-    """The datasets that the active one is compared with."""
+    """The spaces that the active one is compared with."""
     page: Literal["maps", "neighbours", "table", "change"] = "maps"
     """Two maps; the focus's neighbours and the words that changed; figures; or slices."""
     all_methods: bool = False

@@ -1,7 +1,7 @@
 """Unsaved work, kept on disk so that it can be offered back after a crash.
 
 Each window has a folder named after its process, so a running copy's work is never taken for
-abandoned. The state and the datasets are written apart, since only the state changes often.
+abandoned. The state and the spaces are written apart, since only the state changes often.
 """
 
 import json
@@ -19,7 +19,7 @@ from wvexplorer.formats.files.atomic import atomic_write
 from wvexplorer.formats.files.folders import settings_folder
 from wvexplorer.model.errors import InputError
 from wvexplorer.model.progress import Progress, silent
-from wvexplorer.workspace.loading.dataset import Dataset
+from wvexplorer.spaces.space import Space
 from wvexplorer.workspace.state.state import State
 from wvexplorer.workspace.storage.contents import Contents
 from wvexplorer.workspace.storage.state_json import state_from_json, state_to_json
@@ -43,8 +43,8 @@ class AutosaveFolder:
         with atomic_write(self.path / _STATE) as file:
             file.write(json.dumps(kept).encode())
 
-    def keep_datasets(self, datasets: Sequence[Dataset], progress: Progress = silent) -> None:
-        first, *others = datasets
+    def keep_spaces(self, spaces: Sequence[Space], progress: Progress = silent) -> None:
+        first, *others = spaces
         save_workspace(self.path / _VECTORS, State(*first.key), first, True, progress, others)
 
 
@@ -82,12 +82,12 @@ def recover(folder: Path, progress: Progress = silent) -> Contents:
         raise InputError("That work has been restored or discarded in another window.") from error
     except (OSError, ValueError, TypeError, KeyError) as error:
         raise InputError(f"The unsaved work in {folder} cannot be read: {error}") from error
-    datasets: tuple[Dataset, ...] = ()
+    spaces: tuple[Space, ...] = ()
     with suppress(InputError):  # they are loaded from their sources again
-        datasets = read_workspace(folder / _VECTORS, progress).datasets
-    datasets = tuple(each for each in datasets if each.key in state.keys)
+        spaces = read_workspace(folder / _VECTORS, progress).spaces
+    spaces = tuple(each for each in spaces if each.key in state.keys)
     return Contents(
-        state, datasets, lesson=saved.get("lesson"), is_unsaved=saved.get("unsaved", True)
+        state, spaces, lesson=saved.get("lesson"), is_unsaved=saved.get("unsaved", True)
     )
 
 

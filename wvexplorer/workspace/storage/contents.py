@@ -10,9 +10,9 @@ import numpy as np
 from wvexplorer.model.errors import InputError
 from wvexplorer.model.progress import Progress
 from wvexplorer.model.vectors.embedding import Embedding
-from wvexplorer.workspace.loading.dataset import Dataset
-from wvexplorer.workspace.state.locations import Relocation, is_missing, relocated
-from wvexplorer.workspace.state.source import Key
+from wvexplorer.spaces.key import Key, Relocation, is_missing
+from wvexplorer.spaces.space import Space
+from wvexplorer.workspace.state.locations import relocated
 from wvexplorer.workspace.state.state import State
 
 Checksums = tuple[tuple[str, int], ...]
@@ -22,7 +22,7 @@ Checksums = tuple[tuple[str, int], ...]
 @dataclass(frozen=True)
 class Contents:
     state: State
-    datasets: tuple[Dataset, ...] = ()
+    spaces: tuple[Space, ...] = ()
     link: str = ""
     """The fingerprint of active vectors that were named and not copied."""
     checksums: Checksums = ()
@@ -34,21 +34,19 @@ class Contents:
     """There, False if only that lesson was."""
 
     @property
-    def active(self) -> Dataset | None:
-        return next((each for each in self.datasets if each.key == self.state.key), None)
+    def active(self) -> Space | None:
+        return next((each for each in self.spaces if each.key == self.state.key), None)
 
     @property
     def needs_missing_files(self) -> bool:
         return not self.active and is_missing(self.state.source.locations)
 
     def relocated(self, move: Relocation) -> "Contents":
-        datasets = tuple(dataset.relocated(move) for dataset in self.datasets)
-        return replace(self, state=relocated(self.state, move), datasets=datasets)
+        spaces = tuple(space.relocated(move) for space in self.spaces)
+        return replace(self, state=relocated(self.state, move), spaces=spaces)
 
-    def with_active(
-        self, load: Callable[[Key, Progress], Dataset], progress: Progress
-    ) -> "Contents":
-        """With the active dataset loaded from its source, if it is not held."""
+    def with_active(self, load: Callable[[Key, Progress], Space], progress: Progress) -> "Contents":
+        """With the active space loaded from its source, if it is not held."""
         source = self.state.source
         if self.active:
             return self
@@ -57,21 +55,21 @@ class Contents:
                 f"The workspace links to {source.locations[0]}, which is not there: "
                 "put it beside the workspace."
             )
-        dataset = load(self.state.key, progress)
-        if self.link and not _is_as_linked(dataset, self.link):
+        space = load(self.state.key, progress)
+        if self.link and not _is_as_linked(space, self.link):
             note = f"{source.title} has changed since this workspace was saved."
-            dataset = replace(dataset, change=note)
+            space = replace(space, change=note)
         else:
-            dataset.neighbour_maps.update(self.linked_maps)
-        return replace(self, datasets=(dataset, *self.datasets))
+            space.neighbour_maps.update(self.linked_maps)
+        return replace(self, spaces=(space, *self.spaces))
 
 
-def _is_as_linked(dataset: Dataset, fingerprint: str) -> bool:
+def _is_as_linked(space: Space, fingerprint: str) -> bool:
     """Version 1 knew only the first row of each label."""
-    words, vectors = dataset.embedding.words, dataset.embedding.vectors
-    if vectors_fingerprint(dataset.embedding) == fingerprint:
+    words, vectors = space.embedding.words, space.embedding.vectors
+    if vectors_fingerprint(space.embedding) == fingerprint:
         return True
-    rows = [row for row, name in enumerate(words) if dataset.label(row) == name]
+    rows = [row for row, name in enumerate(words) if space.label(row) == name]
     firsts = [words[row] for row in rows], vectors[rows] if len(rows) < len(words) else vectors
     return vectors_fingerprint(Embedding(*firsts)) == fingerprint
 
@@ -80,3 +78,10 @@ def vectors_fingerprint(embedding: Embedding) -> str:
     digest = hashlib.sha256(json.dumps(list(embedding.words)).encode())
     digest.update(np.ascontiguousarray(embedding.vectors, "<f4").data)
     return digest.hexdigest()
+
+
+def as_reread(saved: Space, space: Space, state: State) -> State:
+    """With the rules that `space` was found with in place of `saved`'s, in bookmarks too."""
+    marks = tuple(replace(m, state=as_reread(saved, space, m.state)) for m in state.bookmarks)
+    source, recipe = space.key if state.key == saved.key else state.key
+    return replace(state, source=source, recipe=recipe, bookmarks=marks)

@@ -3,7 +3,7 @@
 import os
 from pathlib import Path, PurePath, PureWindowsPath
 
-from wvexplorer.workspace.state.locations import Paths, is_missing
+from wvexplorer.spaces.key import Paths, is_missing
 
 
 def without_home(path: Path) -> str:

@@ -11,7 +11,7 @@ import msgspec
 from wvexplorer.model.errors import InputError
 from wvexplorer.model.recipe import OF_THE_MACHINE
 from wvexplorer.workspace.state.state import State
-from wvexplorer.workspace.storage import version_1, version_2
+from wvexplorer.workspace.storage import version_1, version_2, version_3
 
 Json = dict[str, Any]
 
@@ -19,7 +19,8 @@ Json = dict[str, Any]
 # version's. The last leads to `State`. Fields that are only added need none, which is `dict`.
 VERSIONS: list[tuple[type[msgspec.Struct], Callable[[Json], Json]]] = [
     (version_1.State, version_2.from_version_1),
-    (version_2.State, dict),
+    (version_2.State, version_3.from_version_2),
+    (version_3.State, dict),
 ]
 _NOT_ON_THE_MAP = (
     *("source", "recipe", "epoch", "tool", "view", "panel", "table_is_open", "bookmarks"),

@@ -16,11 +16,11 @@ from wvexplorer.model.errors import InputError
 from wvexplorer.model.limits import MAX_DIMENSIONS, MAX_WORDS
 from wvexplorer.model.progress import Progress, silent
 from wvexplorer.model.vectors.embedding import Embedding
-from wvexplorer.workspace.loading.changed_text import text_fingerprint
-from wvexplorer.workspace.loading.dataset import SAMPLE_NOTE, Dataset, Reading
-from wvexplorer.workspace.loading.load import Request, load
-from wvexplorer.workspace.state.locations import is_missing, relocated
-from wvexplorer.workspace.state.source import HUB, Key
+from wvexplorer.spaces.changed_text import text_fingerprint
+from wvexplorer.spaces.key import HUB, Key, is_missing
+from wvexplorer.spaces.load import Request, load
+from wvexplorer.spaces.space import SAMPLE_NOTE, Reading, Space
+from wvexplorer.workspace.state.locations import relocated
 from wvexplorer.workspace.state.state import State
 from wvexplorer.workspace.storage import members, paths
 from wvexplorer.workspace.storage.contents import Checksums, Contents, vectors_fingerprint
@@ -39,7 +39,7 @@ class ChangedOnDiskError(InputError):
 
 
 class _Entry(msgspec.Struct):
-    """About one dataset."""
+    """About one space."""
 
     linked: bool = False
     fingerprint: str = ""
@@ -75,19 +75,19 @@ def checksums_of(path: Location) -> Checksums:
     return ()
 
 
-def can_link(dataset: Dataset) -> bool:
+def can_link(space: Space) -> bool:
     """Only ready-made vectors can be had again just as they were."""
-    source = dataset.source
-    return not dataset.reading.is_corpus and bool(source.paths or source.named(HUB))
+    source = space.source
+    return not space.reading.is_corpus and bool(source.paths or source.named(HUB))
 
 
 def save_workspace(
     path: Location,
     state: State,
-    dataset: Dataset,
+    space: Space,
     link: bool = False,
     progress: Progress = silent,
-    others: Sequence[Dataset] = (),
+    others: Sequence[Space] = (),
     replaces: Checksums = (),
 ) -> Checksums:
     """With `link`, ready-made vectors that are in their place are named and not copied.
@@ -99,18 +99,18 @@ def save_workspace(
     def as_json(each: State) -> object:
         return state_to_json(relocated(each, partial(paths.portable, folder)))
 
-    def is_held(each: Dataset) -> bool:
+    def is_held(each: Space) -> bool:
         is_linked = link and can_link(each) and not is_missing(each.source.locations)
         return not is_linked and each.unfinished != SAMPLE_NOTE
 
     with atomic_write(path) as file, zipfile.ZipFile(file, "w") as archive:
         members.write_json(archive, _STATE, as_json(state), 1)
         manifest: Json = {"format": FORMAT, "version": VERSION}
-        manifest |= _write_dataset(archive, "", dataset, is_held(dataset), progress)
+        manifest |= _write_space(archive, "", space, is_held(space), progress)
         at_home = paths.without_home(folder)
         manifest["folder"] = at_home if at_home.startswith("~") else ""
         manifest["others"] = [
-            _write_dataset(archive, f"{number}/", other, True, progress)
+            _write_space(archive, f"{number}/", other, True, progress)
             | {"state": as_json(State(*other.key))}
             for number, other in enumerate(filter(is_held, others), 1)
         ]
@@ -130,8 +130,8 @@ def read_workspace(path: Location, progress: Progress = silent, others: bool = T
         held: list[tuple[str, _Entry, State]] = [] if manifest.linked else [("", manifest, state)]
         for number, other in enumerate(manifest.others if others else (), 1):
             held.append((f"{number}/", other, state_from_json(other.state, version)))
-        datasets = tuple(_read_dataset(archive, *each, progress) for each in held)
-        contents = Contents(state, datasets, checksums=_checksums(archive))
+        spaces = tuple(_read_space(archive, *each, progress) for each in held)
+        contents = Contents(state, spaces, checksums=_checksums(archive))
         if manifest.linked:
             maps = tuple(_read_maps(archive, "", manifest).items())
             contents = replace(contents, link=manifest.fingerprint, linked_maps=maps)
@@ -140,7 +140,7 @@ def read_workspace(path: Location, progress: Progress = silent, others: bool = T
 
 
 def read_state(path: Location) -> tuple[State, tuple[Key, ...]]:
-    """The state and the keys of the datasets held, without the cost of reading those."""
+    """The state and the keys of the spaces held, without the cost of reading those."""
     with _reading(path) as archive:
         version, manifest = _read_manifest(archive)
         state = state_from_json(members.read_json(archive, _STATE, Json), version)
@@ -164,38 +164,38 @@ def _reading(path: Location) -> Iterator[zipfile.ZipFile]:
         raise InputError(f"{name} is damaged, or is not a workspace ({error}).") from error
 
 
-def open_workspace(path: Location, progress: Progress = silent) -> tuple[State, Dataset]:
-    """The state and its active dataset."""
+def open_workspace(path: Location, progress: Progress = silent) -> tuple[State, Space]:
+    """The state and its active space."""
     contents = read_workspace(path, progress, others=False)
     contents = contents.with_active(lambda key, report: load(Request(*key), report), progress)
-    return contents.state, contents.datasets[0]
+    return contents.state, contents.spaces[0]
 
 
 def _checksums(archive: zipfile.ZipFile) -> Checksums:
     return tuple((member.filename, member.CRC) for member in archive.infolist())
 
 
-def _write_dataset(
-    archive: zipfile.ZipFile, folder: str, dataset: Dataset, is_held: bool, progress: Progress
+def _write_space(
+    archive: zipfile.ZipFile, folder: str, space: Space, is_held: bool, progress: Progress
 ) -> Json:
-    embedding, reading, built = dataset.embedding, dataset.reading, dataset.build
-    if dataset.unfinished == SAMPLE_NOTE:  # opening it builds the whole
+    embedding, reading, built = space.embedding, space.reading, space.build
+    if space.unfinished == SAMPLE_NOTE:  # opening it builds the whole
         return {"linked": True, "from_text": True}
     progress("Saving", 0)
     if is_held:
         members.write_json(archive, folder + _WORDS, list(embedding.words))
-        metadata = dict(dataset.metadata)
-        if dataset.build:  # The text does not travel, but how often each word occurs should.
-            metadata["count"] = list(map(str, dataset.build.counts.vocabulary.frequencies.tolist()))
+        metadata = dict(space.metadata)
+        if space.build:  # The text does not travel, but how often each word occurs should.
+            metadata["count"] = list(map(str, space.build.counts.vocabulary.frequencies.tolist()))
         members.write_json(archive, folder + _METADATA, metadata)
         members.write_array(archive, folder + _VECTORS, embedding.vectors, progress)
-    maps = dict(dataset.neighbour_maps)  # a job may add one meanwhile
+    maps = dict(space.neighbour_maps)  # a job may add one meanwhile
     for number, points in enumerate(maps.values(), 1):
         members.write_array(archive, f"{folder}map-{number}.npy", points, progress)
-    fingerprint = text_fingerprint(dataset) if is_held else vectors_fingerprint(embedding)
-    entry = _Entry(not is_held, fingerprint, reading.is_corpus, reading.format, dataset.unfinished)
+    fingerprint = text_fingerprint(space) if is_held else vectors_fingerprint(embedding)
+    entry = _Entry(not is_held, fingerprint, reading.is_corpus, reading.format, space.unfinished)
     entry.losses = tuple(
-        map(float, built.training.losses if built and built.training else dataset.losses)
+        map(float, built.training.losses if built and built.training else space.losses)
     )
     entry.neighbour_maps = tuple(maps)
     return msgspec.structs.asdict(entry)
@@ -214,9 +214,9 @@ def _read_manifest(archive: zipfile.ZipFile) -> tuple[int, _Manifest]:
     return version, msgspec.convert(data, _Manifest)
 
 
-def _read_dataset(
+def _read_space(
     archive: zipfile.ZipFile, folder: str, entry: _Entry, state: State, progress: Progress
-) -> Dataset:
+) -> Space:
     vectors = members.read_array(archive, folder + _VECTORS, (MAX_WORDS, MAX_DIMENSIONS), progress)
     embedding = Embedding(members.read_json(archive, folder + _WORDS, list[str]), vectors)
     metadata = members.read_json(archive, folder + _METADATA, dict[str, list[str]])
@@ -227,7 +227,7 @@ def _read_dataset(
     maps = _read_maps(archive, folder, entry)
     if any(points.shape != (2, len(embedding)) for points in maps.values()):
         raise ValueError("a neighbour map does not match the words")
-    return Dataset(
+    return Space(
         *state.key,
         embedding,
         Reading(entry.source_format, entry.from_text),

@@ -10,8 +10,8 @@ from wvexplorer.gui.features.exports.page import document
 from wvexplorer.gui.features.exports.page.dialog import PageForm
 from wvexplorer.model.errors import InputError
 from wvexplorer.model.recipe import Recipe
-from wvexplorer.workspace.loading.load import Request, load
-from wvexplorer.workspace.state.source import source_at
+from wvexplorer.spaces.key import source_at
+from wvexplorer.spaces.load import Request, load
 from wvexplorer.workspace.state.state import Bookmark, State
 from wvexplorer.workspace.storage.wvx import save_workspace
 

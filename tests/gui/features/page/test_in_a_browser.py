@@ -14,8 +14,8 @@ from wvexplorer.gui import theme
 from wvexplorer.gui.features.exports.page.document import Page
 from wvexplorer.gui.features.exports.printout import Printout
 from wvexplorer.gui.opener import ATLAS
+from wvexplorer.spaces.space import handed_over
 from wvexplorer.workspace.lessons.lesson import parse_lesson
-from wvexplorer.workspace.loading.dataset import handed_over
 from wvexplorer.workspace.scene.scene import Scene
 from wvexplorer.workspace.state.state import Asked, Bookmark, Point, Relation, State
 
@@ -83,7 +83,7 @@ def spread(tab):
 
 
 @pytest.fixture(scope="module")
-def atlas_page(atlas_dataset, tmp_path_factory):
+def atlas_page(atlas_space, tmp_path_factory):
     state = State(ATLAS, relations=(Relation("capital", PAIRS),))
     sum_ = Point("cat + rome", "expression", "cat + rome")
     marks = (
@@ -93,9 +93,9 @@ def atlas_page(atlas_dataset, tmp_path_factory):
         Bookmark("Multiplied", replace(state, analogy_method="3cosmul")),
         Bookmark("Stored", replace(state, analogy_method="euclidean")),
     )
-    scene = Scene(replace(state, bookmarks=marks), replace(atlas_dataset))
+    scene = Scene(replace(state, bookmarks=marks), replace(atlas_space))
     path = tmp_path_factory.mktemp("page") / "atlas.html"
-    Page(scene, theme.LIGHT, [atlas_dataset]).save(path)
+    Page(scene, theme.LIGHT, [atlas_space]).save(path)
     return path, scene
 
 
@@ -175,7 +175,7 @@ def test_bookmarks_on_the_map_come_along(visit, atlas_page):
     search(tab, "rome")  # it is not on this map, so it gets its own
     assert {each.word for each in scene.embedding.neighbors("rome", 5)} <= set(labels(tab))
     tab.get_by_role("button", name="Next").click()
-    true = Scene(scene.state.bookmarks[2].state, scene.dataset).neighbours[:10]
+    true = Scene(scene.state.bookmarks[2].state, scene.space).neighbours[:10]
     assert [row[0] for row in rows(tab, "neighbours")] == [each.word for each in true]
 
 
@@ -192,11 +192,11 @@ def test_on_a_phone_fingers_pinch_and_tap_and_nothing_scrolls_sideways(visit, at
     assert spread(tab) == pytest.approx(2 * length, rel=0.15)
 
 
-def test_a_lessons_questions(visit, atlas_dataset, tmp_path):
-    page = Page(parse_lesson(LESSON, tmp_path), theme.DARK, [atlas_dataset])
+def test_a_lessons_questions(visit, atlas_space, tmp_path):
+    page = Page(parse_lesson(LESSON, tmp_path), theme.DARK, [atlas_space])
     assert page.notes == ["Left out, being on other tabs: 1 of the 5 steps."]
     page.save(tmp_path / "lesson.html")
-    tab, distance = visit(tmp_path / "lesson.html"), atlas_dataset.embedding.distance
+    tab, distance = visit(tmp_path / "lesson.html"), atlas_space.embedding.distance
 
     def reply(text):
         tab.get_by_label("Your answer").fill(text)
@@ -227,9 +227,9 @@ def test_a_lessons_questions(visit, atlas_dataset, tmp_path):
 
 def test_words_stay_text(visit, tmp_path):
     words = ["</script><b>", "<!--<script>", "<img src=x>", "$data", "__proto__", 'a"\\\u2028b']
-    dataset = handed_over(wv.Embedding(words, np.random.default_rng(0).normal(size=(6, 3))), "<u>")
-    state = State(dataset.source, relations=(Relation("<b>", ((words[0], words[1]),)),))
-    Page(Scene(state, dataset), theme.LIGHT).save(tmp_path / "odd.html")
+    space = handed_over(wv.Embedding(words, np.random.default_rng(0).normal(size=(6, 3))), "<u>")
+    state = State(space.source, relations=(Relation("<b>", ((words[0], words[1]),)),))
+    Page(Scene(state, space), theme.LIGHT).save(tmp_path / "odd.html")
     tab = visit(tmp_path / "odd.html")
     search(tab, words[0])
     assert set(words) <= set(labels(tab))
@@ -251,9 +251,9 @@ def test_20_000_words_take_under_10_mb_and_keep_their_cosines(visit, tmp_path):
         1, 301
     )
     embedding = wv.Embedding([f"word{row}" for row in range(21_000)], vectors)
-    dataset = handed_over(embedding, "Large")
-    state = State(dataset.source, commonest=500, selection=("word20999",))
-    page = Page(Scene(state, dataset), theme.LIGHT)
+    space = handed_over(embedding, "Large")
+    state = State(space.source, commonest=500, selection=("word20999",))
+    page = Page(Scene(state, space), theme.LIGHT)
     page.save(path := tmp_path / "large.html")
     assert page.usual_count() == 20_000
     assert page.size(20_000) == path.stat().st_size < 10_000_000

@@ -10,7 +10,7 @@ from wvexplorer.gui.context import Context
 from wvexplorer.gui.features.compare import commands
 from wvexplorer.gui.widgets import dialogs
 from wvexplorer.model.recipe import Recipe
-from wvexplorer.workspace.state.source import EXAMPLE, Source
+from wvexplorer.spaces.key import EXAMPLE, Source
 from wvexplorer.workspace.state.tab_settings import METHODS, with_method
 
 MENU = "Analyse/Compare with"

@@ -5,11 +5,11 @@ from typing import Any
 
 from wvexplorer.gui.context import Context
 from wvexplorer.gui.widgets import dialogs
-from wvexplorer.workspace.state.source import Key, Source, source_at
+from wvexplorer.spaces.key import Key, Source, source_at
 
 
 def has_text(context: Context) -> bool:
-    return bool(context.store.scene and context.store.scene.dataset.build)
+    return bool(context.store.scene and context.store.scene.space.build)
 
 
 def is_comparing(context: Context) -> bool:

@@ -13,7 +13,7 @@ from wvexplorer.gui.context import Context
 from wvexplorer.gui.map.view import MapView
 from wvexplorer.gui.plotting.painting import write
 from wvexplorer.gui.widgets.basic import ElidedLabel, label
-from wvexplorer.workspace.loading.dataset import Dataset
+from wvexplorer.spaces.space import Space
 from wvexplorer.workspace.reports.comparison import AlignedMap
 from wvexplorer.workspace.scene.scene import Scene
 from wvexplorer.workspace.state.state import Camera
@@ -29,7 +29,7 @@ class LinkedMap(MapView):
     """It rests where the words of all the `linked` maps are in view."""
 
     def __init__(self, context: Context, name: str) -> None:
-        self.other: tuple[Dataset, AlignedMap] | None = None
+        self.other: tuple[Space, AlignedMap] | None = None
         """What it draws in place of the current embedding, under the same state."""
         self.linked: Sequence[MapView] = ()
         super().__init__(context)
@@ -76,7 +76,7 @@ class MapsPage(QWidget):
         grid.setRowStretch(1, 1)
         self._names: Sequence[str] = "", ""
 
-    def draw(self, names: Sequence[str], other: Dataset, beside: AlignedMap) -> None:
+    def draw(self, names: Sequence[str], other: Space, beside: AlignedMap) -> None:
         self._names = names
         for place in (0, 1):
             self.titles[place].setText(names[place])

@@ -11,7 +11,7 @@ from wvexplorer.gui.context import Context
 from wvexplorer.gui.features.compare import chooser, commands
 from wvexplorer.gui.features.compare.change.page import ChangePage
 from wvexplorer.gui.features.compare.maps import MapsPage
-from wvexplorer.gui.features.compare.others import other_dataset
+from wvexplorer.gui.features.compare.others import other_space
 from wvexplorer.gui.features.compare.pages import NeighboursPage, TablePage
 from wvexplorer.gui.panel import Panel
 from wvexplorer.gui.theme import GAP, MARGIN
@@ -27,8 +27,8 @@ from wvexplorer.model.analysis.changes import (
 from wvexplorer.model.analysis.shared import Shared, keeps_case, share
 from wvexplorer.model.progress import Progress
 from wvexplorer.model.vectors.embedding import Embedding
+from wvexplorer.spaces.space import Space
 from wvexplorer.workspace.background_results import Result, or_reason
-from wvexplorer.workspace.loading.dataset import Dataset
 from wvexplorer.workspace.reports.comparison import (
     AlignedMap,
     build_seconds,
@@ -95,12 +95,12 @@ class CompareView(Panel):
         self.store.activity.connect(self._notice_stopping)
 
     def depends_on(self, scene: Scene) -> object:
-        return scene.dataset, replace(scene.state, camera=None), self.store.is_loading
+        return scene.space, replace(scene.state, camera=None), self.store.is_loading
 
     def redraw(self, scene: Scene) -> None:
         wanted = scene.state.comparing
         self.tabs.setCurrentIndex(list(_PAGES).index(wanted.page))
-        self.methods.setVisible(scene.dataset.build is not None and wanted.page != "change")
+        self.methods.setVisible(scene.space.build is not None and wanted.page != "change")
         self.match_case.setChecked(scene.state.scoring.match_case)
         shown = self._draw(scene)
         if isinstance(shown, str):
@@ -110,7 +110,7 @@ class CompareView(Panel):
 
     def _draw(self, scene: Scene) -> QWidget | str:
         """The page, once it is drawn, or else what to say in its place."""
-        wanted, own = scene.state.comparing, scene.dataset
+        wanted, own = scene.state.comparing, scene.space
         if self.store.is_loading and own.unfinished:
             return "The comparison goes on when these vectors are ready."
         if wanted.page == "change":
@@ -128,19 +128,19 @@ class CompareView(Panel):
                 "Choose what to compare with: another method, recipe, text or set of vectors. "
                 "To compare periods or parts of this text, go to Change."
             )
-        datasets = []
+        spaces = []
         for key in keys:
-            if (dataset := other_dataset(self, "compare-load", own, key)) is None:
+            if (space := other_space(self, "compare-load", own, key)) is None:
                 if key[0] != own.source:
                     return f"Opening {key[0].title}…"
                 return f"Building {METHODS[key[1].method]}…"
-            datasets.append(dataset)
+            spaces.append(space)
         self.results.forget("compare-load")
 
-        embeddings = [scene.embedding if m is own else m.embedding for m in datasets]
+        embeddings = [scene.embedding if m is own else m.embedding for m in spaces]
         if len(keys) == 2:  # the same training may be on both sides, at different epochs
-            embeddings[1] = datasets[1].embedding
-        last, match_case = datasets[-1], scene.state.scoring.match_case
+            embeddings[1] = spaces[1].embedding
+        last, match_case = spaces[-1], scene.state.scoring.match_case
         self.match_case.setVisible(match_case or any(map(keeps_case, embeddings)))
         # The copy has a memo of its own, so the two maps do not evict each other's results.
         found = self._ask(
@@ -150,20 +150,20 @@ class CompareView(Panel):
         )
         if found is None:
             return "Matching words…"
-        (shared, other), titles = found, names(datasets)
+        (shared, other), titles = found, names(spaces)
         if scene.embedding is not own.embedding:
             titles[keys.index(own.key)] += f", epoch {scene.state.epoch}"
         if wanted.page == "maps":
             return self._draw_maps(scene, titles, shared, other)
         if wanted.page == "neighbours":
-            return self._draw_neighbours(scene, titles, shared, datasets)
-        return self._draw_table(scene, titles, shared, datasets)
+            return self._draw_neighbours(scene, titles, shared, spaces)
+        return self._draw_table(scene, titles, shared, spaces)
 
     def _draw_table(
-        self, scene: Scene, titles: list[str], shared: Shared, datasets: list[Dataset]
+        self, scene: Scene, titles: list[str], shared: Shared, spaces: list[Space]
     ) -> QWidget | str:
         state, files = scene.state, scene.state.comparing.questions
-        seconds = [build_seconds(dataset) for dataset in datasets]
+        seconds = [build_seconds(space) for space in spaces]
         summary = self._ask(
             "summary",
             shared,
@@ -177,7 +177,7 @@ class CompareView(Panel):
         )
         work = partial(scores, shared, files, state.scoring.match_case)
         scored = self._ask("scores", (shared, files), work)
-        if len(shared.words) > 1 and isinstance(same := self._baseline(shared, datasets), Baseline):
+        if len(shared.words) > 1 and isinstance(same := self._baseline(shared, spaces), Baseline):
             summary = comparison.with_baseline(summary, same)
         distances = comparison.distance_rows(shared, measured_pairs(scene))
         rows = [*summary, *distances, *(related or ()), *(scored or ())]
@@ -188,7 +188,7 @@ class CompareView(Panel):
         return self.results.get(f"compare-{name}", inputs, work, quiet=False)
 
     def _draw_maps(
-        self, scene: Scene, titles: list[str], shared: Shared, other: Dataset
+        self, scene: Scene, titles: list[str], shared: Shared, other: Space
     ) -> QWidget | str:
         second = Scene(replace(scene.state, epoch=None), other)
 
@@ -209,18 +209,18 @@ class CompareView(Panel):
             self.maps.draw(titles, other, aligned)
         return self.maps if self._mapped is shared else "Aligning the maps…"
 
-    def _baseline(self, shared: Shared, datasets: list[Dataset]) -> Baseline | str:
-        work = or_reason(partial(same_text_baseline, shared, [each.build for each in datasets]))
+    def _baseline(self, shared: Shared, spaces: list[Space]) -> Baseline | str:
+        work = or_reason(partial(same_text_baseline, shared, [each.build for each in spaces]))
         return self._ask("baseline", shared, work) or ""
 
     def _draw_neighbours(
-        self, scene: Scene, titles: list[str], shared: Shared, datasets: list[Dataset]
+        self, scene: Scene, titles: list[str], shared: Shared, spaces: list[Space]
     ) -> QWidget | str:
         moved = self._ask("changes", shared, lambda progress: changes(shared, progress=progress))
         if moved is None:
             return "Comparing neighbours…"
-        baseline = self._baseline(shared, datasets)
-        self.neighbours.draw_changes(scene.dataset.the_first(len(moved.words)), moved, baseline)
+        baseline = self._baseline(shared, spaces)
+        self.neighbours.draw_changes(scene.space.the_first(len(moved.words)), moved, baseline)
         word = scene.state.selection[-1] if scene.state.selection else ""
         found: NeighborLists | None = None
         if word and any(_has_direction(each, word) for each in shared.originals):

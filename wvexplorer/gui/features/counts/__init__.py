@@ -9,8 +9,8 @@ from wvexplorer.gui.opener import Opener
 from wvexplorer.gui.panel import Panel
 from wvexplorer.gui.panels.pages import Pages
 from wvexplorer.gui.widgets.basic import button, row
+from wvexplorer.spaces.key import EXAMPLE, Source
 from wvexplorer.workspace.scene.scene import Scene
-from wvexplorer.workspace.state.source import EXAMPLE, Source
 from wvexplorer.workspace.state.tab_settings import CountsSettings
 
 
@@ -26,7 +26,7 @@ class _WayToExplain(Panel):
         return scene.selected
 
     def redraw(self, scene: Scene) -> None:
-        is_pair, has_text = len(scene.selected) == 2, scene.dataset.build is not None
+        is_pair, has_text = len(scene.selected) == 2, scene.space.build is not None
         is_word = len(scene.selected) == 1 and scene.selected[0].row is not None
         self.button.setVisible(is_pair or (is_word and has_text))
         for_pair = "Why are these two close?" if has_text else "Work through the formulas"
@@ -59,7 +59,7 @@ def install(
     menu = context.menus.section("Analyse", 40)
     tip = "Type a few sentences, and watch the counts and the map follow"
     menu.add("live-text", "&Live text", tip, lambda: _start_typing(context, views), "Ctrl+Shift+L")
-    menu = context.menus.section("Analyse", 41, lambda: store.scene and store.scene.dataset.build)
+    menu = context.menus.section("Analyse", 41, lambda: store.scene and store.scene.space.build)
     menu.add("export-counts", "Export counts…", "Save the matrix of the Counts tab as CSV", export)
 
 
@@ -69,7 +69,7 @@ def _start_typing(context: Context, views: Pages) -> None:
     from wvexplorer.workspace.reports.counts import editable_text
 
     store = context.store
-    if store.scene and editable_text(store.scene.dataset) is not None:
+    if store.scene and editable_text(store.scene.space) is not None:
         store.look(view="counts", counts=replace(store.state.counts, editor=True))
     else:
         context.menus.trigger("leave-lesson")

@@ -16,10 +16,10 @@ from wvexplorer.gui.widgets.text_box import TextBox
 from wvexplorer.model.errors import InputError
 from wvexplorer.model.recipe import Recipe
 from wvexplorer.model.text.passages import position_spans
-from wvexplorer.workspace.loading.dataset import Dataset
+from wvexplorer.spaces.key import Source
+from wvexplorer.spaces.space import Space
 from wvexplorer.workspace.reports.counts import editable_text, evidence_of
 from wvexplorer.workspace.scene.scene import Scene
-from wvexplorer.workspace.state.source import Source
 
 _HINT = "Type here. The word at the cursor shows its window, and lights the cells it adds to."
 
@@ -38,7 +38,7 @@ class LiveText(Panel):
         self._shown: Source | None = None
         self._sent: Source | None = None
         self._spans: list[tuple[int, int]] = []
-        self._dataset: Dataset | None = None
+        self._space: Space | None = None
         self._counted = ""
         self._refused_by: Recipe | None = None
         self._is_filling = self._wants_keyboard = False
@@ -54,15 +54,15 @@ class LiveText(Panel):
         self.refresh(force=True)
 
     def depends_on(self, scene: Scene) -> object:
-        return scene.dataset
+        return scene.space
 
     def redraw(self, scene: Scene) -> None:
-        text, built = editable_text(scene.dataset), scene.dataset.build
+        text, built = editable_text(scene.space), scene.space.build
         if text is None or built is None:
             return
         source = scene.state.source
-        earlier, self._dataset = self._dataset, scene.dataset
-        reopened = earlier and earlier is not scene.dataset and earlier.key == scene.dataset.key
+        earlier, self._space = self._space, scene.space
+        reopened = earlier and earlier is not scene.space and earlier.key == scene.space.key
         if source != self._sent and (source != self._shown or reopened):  # else keep the draft
             self._is_filling = True
             # A line to go on typing in: right after a full stop, it would not be a new sentence.
@@ -109,7 +109,7 @@ class LiveText(Panel):
 
     def _mark_window(self) -> None:
         scene, at = self.store.scene, self.box.textCursor().position()
-        evidence = evidence_of(scene.dataset) if scene else None
+        evidence = evidence_of(scene.space) if scene else None
         under = [n for n, (start, stop) in enumerate(self._spans) if start <= at <= stop][-1:]
         marks, cells, look = [], set(), theme.current()
         is_current = self.box.toPlainText() == self._counted

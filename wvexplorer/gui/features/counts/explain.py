@@ -59,10 +59,10 @@ class ExplainPanel(Panel):
         self.setLayout(layout)
 
     def depends_on(self, scene: Scene) -> object:
-        return scene.dataset, scene.selected, scene.state.counts
+        return scene.space, scene.selected, scene.state.counts
 
     def redraw(self, scene: Scene) -> None:
-        terms, view, evidence = scene.selected[-2:], scene.state.counts, evidence_of(scene.dataset)
+        terms, view, evidence = scene.selected[-2:], scene.state.counts, evidence_of(scene.space)
         rows = [term.row for term in terms if term.row is not None]
         counted = evidence if terms and len(rows) == len(terms) else None
         is_pair = len(terms) == 2

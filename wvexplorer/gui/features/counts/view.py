@@ -88,15 +88,15 @@ class CountsPage(Panel):
         self.no_text.hide()  # with both showing until the first redraw, the window would grow
 
     def depends_on(self, scene: Scene) -> object:
-        return scene.dataset, scene.state.counts, scene.state.selection
+        return scene.space, scene.state.counts, scene.state.selection
 
     def redraw(self, scene: Scene) -> None:
-        evidence, view = evidence_of(scene.dataset), scene.state.counts
+        evidence, view = evidence_of(scene.space), scene.state.counts
         self.no_text.setVisible(evidence is None)
         self._content.setVisible(evidence is not None)
         if evidence is None:
             return
-        editable = editable_text(scene.dataset) is not None
+        editable = editable_text(scene.space) is not None
         self.with_text.setVisible(editable)
         self.with_text.setChecked(view.editor)
         self._beside.setVisible(editable and view.editor)
@@ -121,7 +121,7 @@ class CountsPage(Panel):
 
     def _mark(self) -> None:
         scene, picture = self.store.scene, self.heat.picture
-        evidence = evidence_of(scene.dataset) if scene else None
+        evidence = evidence_of(scene.space) if scene else None
         if not (scene and evidence and picture):
             return
         grid, counts, view = picture.grid, evidence.counts, scene.state.counts
@@ -167,7 +167,7 @@ class CountsPage(Panel):
 
 def export_counts(context: Context) -> None:
     scene = context.store.scene
-    if scene and (evidence := evidence_of(scene.dataset)):
+    if scene and (evidence := evidence_of(scene.space)):
         export_grid(context, "counts", partial(grid_of, *_wanted(scene, evidence)))
 
 

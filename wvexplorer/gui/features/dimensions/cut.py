@@ -5,7 +5,7 @@ from PySide6.QtWidgets import QSlider, QWidget
 
 from wvexplorer.gui.context import Context
 from wvexplorer.gui.widgets.basic import label, plain_tip, row
-from wvexplorer.workspace.state.source import Source
+from wvexplorer.spaces.key import Source
 
 
 class Cut(QWidget):
@@ -45,7 +45,7 @@ class Cut(QWidget):
         if self._waiting is None or scene is None or self._store.is_loading:
             return
         (source, dim), self._waiting = self._waiting, None
-        built = scene.dataset.build
+        built = scene.space.build
         if source == scene.state.source and built and built.factors and dim != built.plan.dim:
             merge, self._continues = self._continues, True
             self._store.change_recipe("move the cut", merge=merge, dim=dim)

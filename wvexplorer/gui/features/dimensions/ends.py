@@ -73,7 +73,7 @@ class EndsPage(ExplainingPage):
 
 
 def _note(scene: Scene) -> str:
-    built = scene.dataset.build
+    built = scene.space.build
     text = (
         "The SVD puts the strongest dimensions first. The first tends to follow how common a word "
         "is, and later ones set one group against another. Which end is high is a convention."
@@ -82,7 +82,7 @@ def _note(scene: Scene) -> str:
         "of their own: the whole space could be turned without changing a distance."
     )
     if len(scene.embedding) > _COMMONEST:
-        text += f" Only the {scene.dataset.the_first(_COMMONEST)} words are listed."
+        text += f" Only the {scene.space.the_first(_COMMONEST)} words are listed."
     if scene.embedding.dim > _MOST_DIMENSIONS:
         text += f" These are the first {_MOST_DIMENSIONS:,} dimensions."
     return text

@@ -43,10 +43,10 @@ class MatricesPage(ExplainingPage):
         self.set_content(stretched(layout, 0, 0, 1))
 
     def depends_on(self, scene: Scene) -> object:
-        return scene.dataset
+        return scene.space
 
     def redraw(self, scene: Scene) -> None:
-        built = scene.dataset.build
+        built = scene.space.build
         if built is None:
             self.show_no_text()
             return

@@ -91,13 +91,13 @@ class SpectrumPage(ExplainingPage):
         self._mark_suggestions(len(spectrum.values))
 
     def _find(self, scene: Scene) -> Spectrum | str | None:
-        if (built := scene.dataset.build) and built.factors:
+        if (built := scene.space.build) and built.factors:
             return _known_spectrum(built)
         work = or_reason(partial(vector_spectrum, scene.embedding))
         return self.results.get("spectrum", scene.embedding, work)
 
     def _suggestions(self, scene: Scene) -> Cuts | str | None:
-        if (built := scene.dataset.build) and built.factors:
+        if (built := scene.space.build) and built.factors:
             return self.results.get("cuts", built.factors, or_reason(partial(_matrix_cuts, built)))
         if isinstance(own := self._find(scene), Spectrum):
             return self.results.get("cuts", own, or_reason(lambda _: suggest_cuts(own)))
@@ -153,7 +153,7 @@ class SpectrumPage(ExplainingPage):
 
 
 def _is_factored(scene: Scene) -> bool:
-    return bool(scene.dataset.build and scene.dataset.build.factors)
+    return bool(scene.space.build and scene.space.build.factors)
 
 
 def _known_spectrum(built: Build) -> Spectrum:
@@ -184,12 +184,12 @@ def _cut_summary(spectrum: Spectrum, dim: int) -> str:
 
 
 def _own_summary(scene: Scene, spectrum: Spectrum) -> str:
-    dataset = scene.dataset
+    space = scene.space
     origin = (
         "These vectors were trained, not cut from an SVD"
-        if dataset.build
+        if space.build
         else "The text behind this saved workspace has not been read"
-        if dataset.reading.is_corpus
+        if space.reading.is_corpus
         else "These are ready-made vectors with no matrix behind them"
     )
     most = min(1 + int(np.searchsorted(spectrum.cumulative_shares, 0.9)), len(spectrum.values))

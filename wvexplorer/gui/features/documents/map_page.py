@@ -107,17 +107,17 @@ class DocumentMapPage(Panel):
             return None
         embedding, metric, pooling = scene.embedding, state.metric, state.geometry.pooling
         work = or_reason(partial(document_space, table, embedding))
-        space = self.results.get("document vectors", (table, embedding), work)
-        if not isinstance(space, DocumentSpace):
-            return space
+        vectors = self.results.get("document vectors", (table, embedding), work)
+        if not isinstance(vectors, DocumentSpace):
+            return vectors
         placed = (p for p in state.points if p.kind == "document" and p.unit == table.unit)
         itself = next((point.text for point in placed if point.name == focus.name), None)
 
         def others(_: object) -> list[NearDocument]:
-            found = space.nearest(focus.vector, _LISTED + 1, metric, pooling)
+            found = vectors.nearest(focus.vector, _LISTED + 1, metric, pooling)
             return [near for near in found if near.name != itself][:_LISTED]
 
-        inputs = space, focus.vector.tobytes(), itself, metric, pooling
+        inputs = vectors, focus.vector.tobytes(), itself, metric, pooling
         return self.results.get("nearest documents", inputs, or_reason(others))
 
     def _place_sentence(self) -> None:
@@ -125,7 +125,7 @@ class DocumentMapPage(Panel):
         if scene and text.strip():
             point = documents.sentence_point(scene.state, text)
             with self.context.banner.reporting():
-                point_term(point, scene.dataset, scene.embedding, scene.state.unit)
+                point_term(point, scene.space, scene.embedding, scene.state.unit)
                 self.context.banner.dismiss("sentence")
                 if skipped := documents.skipped_words(scene, text):
                     message = f"Left out for want of a vector: {', '.join(skipped)}."
@@ -153,7 +153,7 @@ class DocumentMapPage(Panel):
         def among_words(state: State) -> State:
             return edit(trail.back(state, 0) if state.other_rows else state)
 
-        coming = Scene(among_words(store.state), store.scene.dataset)
+        coming = Scene(among_words(store.state), store.scene.space)
 
         def finish(_: object) -> None:
             if store.state.source == coming.state.source:

@@ -36,10 +36,10 @@ class DocumentMatrixPage(ExplainingPage):
         self.set_content(stretched(column(top, self.heat, self.caption, margin=MARGIN), 0, 1))
 
     def depends_on(self, scene: Scene) -> object:
-        return self._source.table(scene), scene.selected, scene.dataset, scene.state.counts.cell
+        return self._source.table(scene), scene.selected, scene.space, scene.state.counts.cell
 
     def redraw(self, scene: Scene) -> None:
-        table, built = self._source.table_for(self, scene), scene.dataset.build
+        table, built = self._source.table_for(self, scene), scene.space.build
         if not (table and built):
             return
         words, documents = table.by_word.shape

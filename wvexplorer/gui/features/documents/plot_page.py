@@ -157,7 +157,7 @@ class DocumentPlotPage(ExplainingPage):
             self.context.banner.dismiss("axis word")
             self.store.set_in("geometry", "change the plot's words", axis_words=tuple(words))
         elif typed:
-            self.context.banner.problem(str(scene.dataset.unknown(typed)), topic="axis word")
+            self.context.banner.problem(str(scene.space.unknown(typed)), topic="axis word")
         self.words[axis].setText(words[axis])
 
     def _use_selected(self) -> None:

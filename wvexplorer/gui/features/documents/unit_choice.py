@@ -44,7 +44,7 @@ class DocumentSource(Panel):
         self.setEnabled(document_unit(scene) is not None)
 
     def table(self, scene: Scene) -> DocumentTable | str | None:
-        built, unit = scene.dataset.build, document_unit(scene)
+        built, unit = scene.space.build, document_unit(scene)
         if not (built and unit):
             return "There is no text behind these vectors, so there are no documents."
         work = partial(document_table, built.tokens, built.counts.settings, unit)
@@ -56,7 +56,7 @@ class DocumentSource(Panel):
         if isinstance(table, DocumentTable):
             page.show_content()
             return table
-        if scene.dataset.build is None:
+        if scene.space.build is None:
             page.show_no_text()
         else:
             page.show_reason(table or COUNTING, "library" if table else "")

@@ -21,7 +21,7 @@ def copy_python(main_map: MapView, opener: Opener) -> None:
     context, scene = main_map.context, main_map.store.scene
     assert scene
     # A recipe shows more than a file's name does, so long as it gives the same vectors again.
-    repeats = scene.dataset.build and scene.state.recipe.method == "svd"
+    repeats = scene.space.build and scene.state.recipe.method == "svd"
     saved = None if repeats else opener.file_of_vectors()
     size = max(main_map.width(), SIDES[0]), max(main_map.height(), SIDES[0])
     QApplication.clipboard().setText(python_script(scene, saved, size))
@@ -59,7 +59,7 @@ def export_vectors(context: Context) -> None:
 
     assert context.store.scene
     embedding, names = context.store.scene.embedding, list(WRITERS)
-    columns = context.store.scene.dataset.metadata
+    columns = context.store.scene.space.metadata
     titles = [(f"{each.title} ({each.suffix})", name) for name, each in WRITERS.items()]
     formats = Choice("The format that the other tool reads", lambda _: None, titles)
 

@@ -14,9 +14,9 @@ def install(main_map: MapView, map_column: QBoxLayout, under_word: QBoxLayout) -
     under_word.insertWidget(0, Details(context))
 
     def follow() -> None:
-        dataset = store.scene.drawn.dataset if store.scene else None
-        has_more = dataset and (dataset.metadata or dataset.noun != "word")
-        bar.setVisible(bool(dataset and (has_more or store.state.table_is_open)))
+        space = store.scene.drawn.space if store.scene else None
+        has_more = space and (space.metadata or space.noun != "word")
+        bar.setVisible(bool(space and (has_more or store.state.table_is_open)))
 
     context.changed.connect(follow)
     bar.hide()

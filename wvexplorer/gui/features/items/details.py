@@ -25,14 +25,14 @@ class Details(Panel):
         self._facts.hide()
 
     def depends_on(self, scene: Scene) -> object:
-        return scene.drawn.dataset, scene.drawn.selected
+        return scene.drawn.space, scene.drawn.selected
 
     def redraw(self, scene: Scene) -> None:
-        dataset, selected = scene.drawn.dataset, scene.drawn.selected
+        space, selected = scene.drawn.space, scene.drawn.selected
         row = selected[-1].row if 0 < len(selected) <= _MOST_SELECTED else None
-        facts = [] if row is None else dataset.facts(row)
-        is_word = dataset.texts is dataset.embedding.words and dataset.noun == "word"
-        say(self.text, "" if row is None or is_word else dataset.texts[row])
+        facts = [] if row is None else space.facts(row)
+        is_word = space.texts is space.embedding.words and space.noun == "word"
+        say(self.text, "" if row is None or is_word else space.texts[row])
         while item := self._grid.takeAt(0):
             if widget := item.widget():
                 widget.hide()

@@ -11,7 +11,7 @@ from wvexplorer.gui.widgets import dialogs
 from wvexplorer.gui.widgets.basic import boxed, column, label
 from wvexplorer.model.columns import Column
 from wvexplorer.model.errors import InputError
-from wvexplorer.workspace.loading.dataset import Dataset
+from wvexplorer.spaces.space import Space
 from wvexplorer.workspace.scene.colours import FEW_CATEGORIES
 from wvexplorer.workspace.scene.filters import matching
 from wvexplorer.workspace.state import edits
@@ -21,19 +21,19 @@ _MOST_LISTED = 500
 Form = tuple[QWidget, Callable[[], Filter]]
 
 
-def ask_for_filter(context: Context, dataset: Dataset, name: str) -> None:
-    values, store = dataset.column(name), context.store
+def ask_for_filter(context: Context, space: Space, name: str) -> None:
+    values, store = space.column(name), context.store
     now = next((each for each in store.state.filters if each.column == name), Filter(name))
     if values.kind != "text" and len(values.distinct) > FEW_CATEGORIES:
         form, wanted = _range(values, now)
-    elif len(values.distinct) <= _MOST_LISTED and values.values is not dataset.texts:
+    elif len(values.distinct) <= _MOST_LISTED and values.values is not space.texts:
         form, wanted = _categories(values, now)
     else:
         form, wanted = _text(now)
 
     def take() -> None:
-        if wanted() != Filter(name) and not matching(dataset, wanted()).any():
-            raise InputError(f"No {dataset.noun} has such a value in the column '{name}'.")
+        if wanted() != Filter(name) and not matching(space, wanted()).any():
+            raise InputError(f"No {space.noun} has such a value in the column '{name}'.")
         store.edit("filter", lambda state: edits.set_filter(state, wanted()))
 
     content = boxed(column(form, *[label(values.remark, "warning")] * bool(values.remark)))

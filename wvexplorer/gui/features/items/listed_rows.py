@@ -1,4 +1,4 @@
-"""A dataset's rows for a table, made only as they come into sight."""
+"""A space's rows for a table, made only as they come into sight."""
 
 from collections.abc import Iterator
 
@@ -7,23 +7,23 @@ import numpy as np
 from wvexplorer.gui.widgets.table import Cell, Column, LazyRows, Row
 from wvexplorer.model.arrays import Ints
 from wvexplorer.model.progress import Progress
-from wvexplorer.workspace.loading.dataset import Dataset
+from wvexplorer.spaces.space import Space
 
 
 class ListedRows(LazyRows):
     """Each carries its row of the embedding as its key."""
 
-    def __init__(self, dataset: Dataset, rows: Ints) -> None:
-        self.dataset, self.rows = dataset, rows
-        is_quoted = dataset.rows_are == "use" and dataset.texts is not dataset.embedding.words
-        self._names: list[str | None] = [*[None] * (not is_quoted), *dataset.metadata]
+    def __init__(self, space: Space, rows: Ints) -> None:
+        self.space, self.rows = space, rows
+        is_quoted = space.rows_are == "use" and space.texts is not space.embedding.words
+        self._names: list[str | None] = [*[None] * (not is_quoted), *space.metadata]
         """None is the label. One that we cut from a column's text would say nothing more."""
 
     @property
     def columns(self) -> list[Column]:
-        title = "Word" if self.dataset.noun == "word" else "Label"
-        texts, columns = self.dataset.texts, self.dataset.metadata
-        words = self.dataset.embedding.words
+        title = "Word" if self.space.noun == "word" else "Label"
+        texts, columns = self.space.texts, self.space.metadata
+        words = self.space.embedding.words
         return [
             Column(name or title, wide=(words if name is None else columns[name]) is texts)
             for name in self._names
@@ -33,8 +33,8 @@ class ListedRows(LazyRows):
         return len(self.rows)
 
     def row_at(self, place: int) -> Row:
-        row, dataset = int(self.rows[place]), self.dataset
-        cells = [dataset.label(row) if n is None else dataset.metadata[n][row] for n in self._names]
+        row, space = int(self.rows[place]), self.space
+        cells = [space.label(row) if n is None else space.metadata[n][row] for n in self._names]
         return Row(cells, row)
 
     def ordered(self, column: int, descending: bool) -> "ListedRows":
@@ -42,15 +42,15 @@ class ListedRows(LazyRows):
         if not 0 <= column < len(self._names):
             return self
         name = self._names[column]
-        chosen = self.dataset.label_column if name is None else self.dataset.column(name)
+        chosen = self.space.label_column if name is None else self.space.column(name)
         keys = chosen.sort_keys[self.rows]
         order = np.argsort(-keys if descending else keys, kind="stable")
-        return ListedRows(self.dataset, self.rows[order])
+        return ListedRows(self.space, self.rows[order])
 
     def cells(self, progress: Progress) -> Iterator[list[Cell]]:
         """With the header. Numbers go as numbers, or a spreadsheet would take -1 for a formula."""
         yield [column.title for column in self.columns]
-        columns = [None if name is None else self.dataset.column(name) for name in self._names]
+        columns = [None if name is None else self.space.column(name) for name in self._names]
         numeric = {n: c.numbers for n, c in enumerate(columns) if c and c.kind == "number"}
         for place, row in enumerate(self.rows.tolist()):
             if place % 5_000 == 0:

@@ -17,7 +17,7 @@ from wvexplorer.gui.widgets.basic import ElidedLabel, button, column, menu_butto
 from wvexplorer.gui.widgets.table import Table
 from wvexplorer.model.arrays import Ints
 from wvexplorer.model.progress import Progress
-from wvexplorer.workspace.loading.dataset import Dataset
+from wvexplorer.spaces.space import Space
 from wvexplorer.workspace.scene.filters import describe_filters
 from wvexplorer.workspace.scene.scene import Scene
 from wvexplorer.workspace.state import edits
@@ -108,40 +108,40 @@ class TableBar(Panel):
 
     def depends_on(self, scene: Scene) -> object:
         state = scene.state
-        return scene.drawn.dataset, state.selection, state.filters, state.table_is_open
+        return scene.drawn.space, state.selection, state.filters, state.table_is_open
 
     def redraw(self, scene: Scene) -> None:
-        state, dataset = scene.state, scene.drawn.dataset
+        state, space = scene.state, scene.drawn.space
         self.toggle.setText(f"{'▾' if state.table_is_open else '▸'} Table")
         self.table.setVisible(state.table_is_open)
         self._export.setVisible(state.table_is_open)
-        self._filter.setVisible(bool(dataset.metadata))
-        self.show_all.setVisible(bool(describe_filters(dataset, state.filters)))
+        self._filter.setVisible(bool(space.metadata))
+        self.show_all.setVisible(bool(describe_filters(space, state.filters)))
         self.finder.setText(next((each.text for each in state.filters if not each.column), ""))
         self._column.setStretchFactor(self._map, _MAP_SHARE)
         self._column.setStretchFactor(self, _TABLE_SHARE * state.table_is_open)
-        if len(dataset.embedding) > _MANY and (state.table_is_open or dataset.holds_items):
-            self.results.get("index the columns", dataset, partial(_index_columns, dataset))
+        if len(space.embedding) > _MANY and (state.table_is_open or space.holds_items):
+            self.results.get("index the columns", space, partial(_index_columns, space))
         self.timer.start(0)
 
     def _list_rows(self) -> None:
         if not (self.store.scene and self.isVisible() and self._map.picture):
             return
         scene = self.store.scene.drawn
-        dataset, rows, which = scene.dataset, _selected_rows(scene), "selected"
+        space, rows, which = scene.space, _selected_rows(scene), "selected"
         focus = int(rows[0]) if len(rows) == 1 else None
         if len(rows) < 2:
             rows, which = self._map.renderer.crowd.rows, "in view"
-        count = f"{len(rows):,} of {len(dataset.embedding):,} {dataset.noun}s {which}"
-        filters = describe_filters(dataset, scene.state.filters)
+        count = f"{len(rows):,} of {len(space.embedding):,} {space.noun}s {which}"
+        filters = describe_filters(space, scene.state.filters)
         self.summary.setText(f"{count}: {filters}" if filters else count)
         if not scene.state.table_is_open:
             return
-        listed, table = ListedRows(dataset, rows), self.table
+        listed, table = ListedRows(space, rows), self.table
         given = table.given
         if not (
             isinstance(given, ListedRows)
-            and given.dataset is dataset
+            and given.space is space
             and np.array_equal(given.rows, rows)
         ):
             table.show_rows(listed.columns, listed)
@@ -153,7 +153,7 @@ class TableBar(Panel):
 
     def _select(self, row: int) -> None:
         assert isinstance(self.table.rows, ListedRows)
-        name = self.table.rows.dataset.embedding.words[row]
+        name = self.table.rows.space.embedding.words[row]
         if len(self.store.state.selection) > 1:  # the table lists these, and must not collapse
             self.store.edit("select", lambda state: edits.add_to_selection(state, name))
         else:
@@ -167,18 +167,18 @@ class TableBar(Panel):
         from wvexplorer.gui.features.items.filter_form import ask_for_filter
 
         assert self.store.scene
-        dataset = self.store.scene.drawn.dataset
+        space = self.store.scene.drawn.space
         self.filters.clear()
-        for name in dataset.metadata:
-            ask = partial(ask_for_filter, self.context, dataset, name)
+        for name in space.metadata:
+            ask = partial(ask_for_filter, self.context, space, name)
             self.filters.addAction(f"{name.replace('&', '&&')}…", ask)
 
 
-def _index_columns(dataset: Dataset, progress: Progress) -> None:
+def _index_columns(space: Space, progress: Progress) -> None:
     """Ahead of the first sort or search, which would hold up the window."""
-    for name in (None, *dataset.metadata):
+    for name in (None, *space.metadata):
         progress("Indexing the columns", 0)
-        (dataset.label_column if name is None else dataset.column(name)).prepare()
+        (space.label_column if name is None else space.column(name)).prepare()
 
 
 def _selected_rows(scene: Scene) -> Ints:

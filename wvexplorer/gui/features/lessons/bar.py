@@ -108,7 +108,7 @@ class LessonBar(QFrame):
         if scene is None:
             self._results.clear()
             return
-        inputs = step, scene.dataset, scene.layout, replace(scene.state, camera=None)
+        inputs = step, scene.space, scene.layout, replace(scene.state, camera=None)
         if said := self._results.get("lesson figures", inputs, partial(_said, step, scene)):
             self._show(said, is_ready=True)
 
@@ -123,7 +123,7 @@ class LessonBar(QFrame):
     def _scene_to_measure(self, player: Player) -> Scene | None:
         """None while the window still shows what came before the step."""
         scene = self._store.scene
-        if scene and not player.downloads and scene.dataset.key == self._store.wanted:
+        if scene and not player.downloads and scene.space.key == self._store.wanted:
             return scene if player.has_arrived() else None
         return None
 

@@ -15,8 +15,8 @@ from wvexplorer.gui.map.view import MapView
 from wvexplorer.gui.opener import Opener
 from wvexplorer.gui.widgets.full_screen import FullScreen
 from wvexplorer.model.errors import InputError
+from wvexplorer.spaces.key import Source
 from wvexplorer.workspace.event import Event
-from wvexplorer.workspace.state.source import Source
 
 if TYPE_CHECKING:  # lessons are read and played by modules that would slow the start
     from wvexplorer.gui.features.lessons.bar import LessonBar

@@ -61,7 +61,7 @@ class AppearancePanel(Panel):
     def depends_on(self, scene: Scene) -> object:
         state = scene.state
         return (
-            scene.drawn.dataset,
+            scene.drawn.space,
             state.colouring,
             state.commonest,
             state.unit,
@@ -71,7 +71,7 @@ class AppearancePanel(Panel):
     def redraw(self, scene: Scene) -> None:
         state = scene.state
         self.colouring.set_options(_colourings(scene.drawn))
-        tip = f"Show only this many of the {scene.dataset.leading} words. No distance changes."
+        tip = f"Show only this many of the {scene.space.leading} words. No distance changes."
         self.commonest.setToolTip(plain_tip(tip))
         self.colouring.show_value(scene.drawn.colouring)
         self.commonest.show_value(state.commonest)
@@ -80,16 +80,16 @@ class AppearancePanel(Panel):
 
 
 def _colourings(scene: Scene) -> list[tuple[str, Colouring]]:
-    dataset, titles = scene.dataset, {colouring: title for title, colouring in COLOURINGS.items()}
-    if dataset.frequencies is None and dataset.leading == "first":
+    space, titles = scene.space, {colouring: title for title, colouring in COLOURINGS.items()}
+    if space.frequencies is None and space.leading == "first":
         titles[Colouring("frequency")] = "Place in the table"
-    titles |= {Colouring("column", name): name for name in dataset.metadata}
+    titles |= {Colouring("column", name): name for name in space.metadata}
     if scene.senses:
         titles[Colouring("cluster")] = "Senses"
         titles[Colouring("frequency")] = "Place in the text"
         del titles[Colouring("groups")], titles[Colouring("column", SENSE)]
         del titles[Colouring("column", SENTENCE)]
-    if dataset.noun == "document":
+    if space.noun == "document":
         for unsuited in (
             Colouring("groups"),
             Colouring("column", TELLING),
@@ -105,7 +105,7 @@ def colour_by(context: Context, colouring: Colouring) -> None:
     if (
         scene
         and colouring.by == "column"
-        and (remark := scene.drawn.dataset.column(colouring.column).remark)
+        and (remark := scene.drawn.space.column(colouring.column).remark)
     ):
         context.banner.note(remark)
     if colouring.by == "groups" and not context.store.state.groups:

@@ -62,7 +62,7 @@ class TrailBar(Panel):
     def redraw(self, scene: Scene) -> None:
         state, drawn = scene.state, scene.drawn
         kept = drawn.neighbours_kept()
-        *earlier, last = trail.crumbs(state, scene.dataset.noun)
+        *earlier, last = trail.crumbs(state, scene.space.noun)
         self._shown = earlier[:1] + earlier[1:][1 - _MOST_LINKS :]
         for place, link in enumerate(self.links):
             link.setVisible(place < len(self._shown))

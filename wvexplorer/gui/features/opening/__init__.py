@@ -13,7 +13,7 @@ from wvexplorer.gui.opener import Opener
 from wvexplorer.gui.widgets import dialogs
 from wvexplorer.gui.widgets.menus import always
 from wvexplorer.model.errors import InputError
-from wvexplorer.workspace.state.source import EXAMPLE, Source
+from wvexplorer.spaces.key import EXAMPLE, Source
 
 
 def install(context: Context, opener: Opener, settings: QSettings) -> None:
@@ -69,7 +69,7 @@ def _install_preview(context: Context, opener: Opener) -> None:
     store = context.store
 
     def has_corpus() -> object:
-        return store.is_loading or (store.scene and store.scene.dataset.reading.is_corpus)
+        return store.is_loading or (store.scene and store.scene.space.reading.is_corpus)
 
     def show() -> None:
         from wvexplorer.gui.features.opening.preview import show_preview
@@ -88,15 +88,15 @@ def _install_preview(context: Context, opener: Opener) -> None:
     opener.takers.append(offer)
 
     def has_vectors() -> object:
-        dataset = store.scene and store.scene.dataset
-        is_file = dataset and dataset.source.paths and not dataset.reading.is_token_table
+        space = store.scene and store.scene.space
+        is_file = space and space.source.paths and not space.reading.is_token_table
         return is_file and not has_corpus()
 
     def show_columns() -> None:
         from wvexplorer.gui.features.opening import columns
 
         if store.scene:
-            columns.show_columns(context, store.scene.dataset)
+            columns.show_columns(context, store.scene.space)
 
     tip = "See which columns of the file were taken for labels and dimensions, and change that"
     menu = context.menus.section("File", 11, has_vectors)

@@ -11,13 +11,13 @@ from wvexplorer.gui.widgets.basic import Choice, boxed, column, label, row
 from wvexplorer.gui.widgets.column_roles import ColumnRoles
 from wvexplorer.gui.widgets.dialogs import FormDialog
 from wvexplorer.model.errors import InputError
-from wvexplorer.workspace.loading.dataset import Dataset
+from wvexplorer.spaces.space import Space
 
 _HINT = "Labels name the points, dimensions place them, and metadata can colour them."
 
 
-def show_columns(context: Context, dataset: Dataset) -> None:
-    source, before = dataset.source, dataset.reading.roles
+def show_columns(context: Context, space: Space) -> None:
+    source, before = space.source, space.reading.roles
     roles = ColumnRoles(before, ROLES, [LABEL], METADATA) if before else None
     tip = "How the file's bytes become letters; change it if accents look wrong"
     encodings = [source.encoding]
@@ -36,7 +36,7 @@ def show_columns(context: Context, dataset: Dataset) -> None:
         kept = [each for each in source.columns if each[0] not in dict(changes)]
         chosen = replace(source, encoding=encodings[-1], columns=(*kept, *changes))
         if chosen != source:
-            context.store.switch("change the reading", (chosen, dataset.recipe))
+            context.store.switch("change the reading", (chosen, space.recipe))
 
     parts: list[QWidget] = [label(_HINT, "hint"), roles] if roles else []
     content = boxed(column(*parts, row(label("Encoding", wrap=False), encoding, None)))

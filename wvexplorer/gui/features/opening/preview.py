@@ -16,12 +16,12 @@ from wvexplorer.gui.widgets.dialogs import FormDialog
 from wvexplorer.model.errors import InputError
 from wvexplorer.model.progress import Progress
 from wvexplorer.model.recipe import SETTINGS
+from wvexplorer.spaces import background
+from wvexplorer.spaces.key import Source
+from wvexplorer.spaces.load import is_corpus
+from wvexplorer.spaces.token_preview import Sample, sample_of
 from wvexplorer.workspace.background_results import or_reason
-from wvexplorer.workspace.loading import background
-from wvexplorer.workspace.loading.load import is_corpus
-from wvexplorer.workspace.loading.token_preview import Sample, sample_of
 from wvexplorer.workspace.state.edits import for_new_source
-from wvexplorer.workspace.state.source import Source
 
 ENCODINGS = {
     "Detect": None,

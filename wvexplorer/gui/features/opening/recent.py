@@ -8,9 +8,9 @@ from PySide6.QtCore import QSettings
 
 from wvexplorer.gui.context import Context
 from wvexplorer.gui.opener import ATLAS, Opener
+from wvexplorer.spaces.key import Source
+from wvexplorer.spaces.space import Space
 from wvexplorer.workspace.lessons.shipped import title_of
-from wvexplorer.workspace.loading.dataset import Dataset
-from wvexplorer.workspace.state.source import Source
 
 _MOST = 10
 
@@ -33,9 +33,9 @@ class RecentFiles:
         others = [other for other in self._entries() if other != entry]
         self._settings.setValue("recent", [entry, *others][:_MOST])
 
-    def _offer_last(self, dataset: Dataset) -> None:
+    def _offer_last(self, space: Space) -> None:
         """Only at a start with nothing else to open."""
-        is_start, self._has_started = not self._has_started and dataset.source == ATLAS, True
+        is_start, self._has_started = not self._has_started and space.source == ATLAS, True
         paths = (Path(entry) for entry in self._entries() if is_start and os.path.isfile(entry))  # noqa: PTH113
         if path := next((each for each in paths if each.suffix.lower() in (".wvx", ".toml")), None):
             run = partial(self._opener.open_locations, [path])

@@ -99,7 +99,7 @@ class _MeaningRow(QWidget):
         elif not (low and high):
             raise InputError("Each axis needs a word at both ends.")
         elif unknown := [word for word in (low, high) if word not in scene.embedding]:
-            raise scene.dataset.unknown(unknown[0])
+            raise scene.space.unknown(unknown[0])
         else:
             meaning, pairs = Meaning(low, high), ((low, high),)
         if not scene.offsets(scene.drawable(pairs)).sum(axis=0).any():

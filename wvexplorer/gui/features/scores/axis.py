@@ -77,7 +77,7 @@ class AxisPage(Panel):
             (*self.ends, self.ranked), (*typed, state.scoring.ranked), strict=True
         ):
             box.show_text(text)
-        self.ranked.setPlaceholderText(f"The {scene.dataset.leading} words, unless you type some")
+        self.ranked.setPlaceholderText(f"The {scene.space.leading} words, unless you type some")
         self.title.setText(f"From {wanted.negative.name} to {wanted.positive.name}")
         found = self.results.get(
             "axis", (embedding, wanted), or_reason(lambda _: wanted.of(embedding))
@@ -85,7 +85,7 @@ class AxisPage(Panel):
         self.body.setVisible(isinstance(found, Projection))
         if isinstance(found, Projection):
             count = len(found.words)
-            which = scene.dataset.the_first(count) if count == MAX_LIST_WORDS else f"{count:,}"
+            which = scene.space.the_first(count) if count == MAX_LIST_WORDS else f"{count:,}"
             self._show(found, wanted, f"{count:,}" if wanted.words else which)
         else:
             self.about.setText("" if found else "Measuring…")

@@ -115,7 +115,7 @@ class QuestionsPage(Panel):
         self.method.show_value(scoring.method)
         self.top.show_value(scoring.top)
         self.shipped.setVisible(bool(scoring.path))
-        self.top_title.setText(f"{scene.dataset.leading.capitalize()} words")
+        self.top_title.setText(f"{scene.space.leading.capitalize()} words")
         self.match_case.setChecked(scoring.match_case)
         settings = ScoreSettings(
             path=scoring.path,

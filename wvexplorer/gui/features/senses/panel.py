@@ -16,10 +16,10 @@ from wvexplorer.gui.widgets.basic import Choice, ElidedLabel, boxed, button, col
 from wvexplorer.gui.widgets.passages import passage_html
 from wvexplorer.model.analysis.senses import MOST_SENSES
 from wvexplorer.model.recipe import Recipe
+from wvexplorer.spaces.key import Key, Source, source_at
 from wvexplorer.workspace.scene.scene import Scene
 from wvexplorer.workspace.scene.uses import SENSE, SenseMap
 from wvexplorer.workspace.state import edits, trail
-from wvexplorer.workspace.state.source import Key, Source, source_at
 from wvexplorer.workspace.state.state import Filter, State
 from wvexplorer.workspace.store import Store
 
@@ -35,7 +35,7 @@ _SEPARATION_TIP = (
 def word_with_uses(scene: Scene) -> str:
     """The one word that is selected, if there is a text to find it in."""
     is_one_word = len(scene.selected) == 1 and scene.selected[0].row is not None
-    return scene.selected[0].name if is_one_word and scene.dataset.build else ""
+    return scene.selected[0].name if is_one_word and scene.space.build else ""
 
 
 def show_uses(store: Store) -> None:
@@ -69,7 +69,7 @@ class SensesPanel(Panel):
     def depends_on(self, scene: Scene) -> object:
         state = scene.state
         return (
-            scene.dataset,
+            scene.space,
             scene.selected,
             scene.uses,
             state.uses,
@@ -100,7 +100,7 @@ class SensesPanel(Panel):
             self.about.setText(scene.uses)
         else:
             lacking = "The uses need the text, which has not been read."
-            self.about.setText("Finding the uses…" if scene.dataset.build else lacking)
+            self.about.setText("Finding the uses…" if scene.space.build else lacking)
 
     def _choose_vectors(self, key: Key | str | None) -> None:
         if key == _FILE:

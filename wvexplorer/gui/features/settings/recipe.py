@@ -13,7 +13,7 @@ from wvexplorer.gui.widgets import dialogs
 from wvexplorer.gui.widgets.basic import Choice, Fold, boxed, button, check_box, column, label
 from wvexplorer.gui.widgets.number_box import NumberBox
 from wvexplorer.model.recipe import OF_THE_MACHINE, SETTINGS, Recipe
-from wvexplorer.workspace.loading.dataset import SAMPLE_NOTE
+from wvexplorer.spaces.space import SAMPLE_NOTE
 from wvexplorer.workspace.scene.scene import Scene
 
 _COMMON = ("preset", "method", "window", "weighting", "dim", "epochs")
@@ -66,12 +66,12 @@ class RecipePanel(Panel):
         self.setLayout(column(self._body))
 
     def depends_on(self, scene: Scene) -> object:
-        return scene.dataset, self.store.wanted
+        return scene.space, self.store.wanted
 
     def redraw(self, scene: Scene) -> None:
-        dataset, recipe = scene.dataset, self.store.wanted[1]
-        self._body.setVisible(dataset.reading.is_corpus)
-        built = dataset.build if dataset.unfinished != SAMPLE_NOTE else None
+        space, recipe = scene.space, self.store.wanted[1]
+        self._body.setVisible(space.reading.is_corpus)
+        built = space.build if space.unfinished != SAMPLE_NOTE else None
         used = built.plan.values() if built else {}
         for name, control in self.controls.items():
             value = getattr(recipe, name)

@@ -21,9 +21,9 @@ from wvexplorer.gui.widgets.basic import (
 )
 from wvexplorer.gui.widgets.number_box import NumberBox
 from wvexplorer.model.limits import MAX_WORDS
-from wvexplorer.workspace.loading.dataset import Dataset
+from wvexplorer.spaces.key import EXAMPLE, HUB
+from wvexplorer.spaces.space import Space
 from wvexplorer.workspace.scene.scene import Scene
-from wvexplorer.workspace.state.source import EXAMPLE, HUB
 
 _MOST_SKIPPED = 8
 
@@ -73,17 +73,17 @@ class SourcePanel(Panel):
         )
 
     def depends_on(self, scene: Scene) -> object:
-        return scene.dataset, self.store.is_loading
+        return scene.space, self.store.is_loading
 
     def redraw(self, scene: Scene) -> None:
-        dataset = scene.dataset
-        source, reading = dataset.source, dataset.reading
+        space = scene.space
+        source, reading = space.source, space.reading
         self.title.setText(source.title)
         self.title.setToolTip(plain_tip("\n".join(source.locations[:20])))
         kind = "A language model's word vectors" if reading.is_token_table else reading.format
-        self.summary.setText(f"{kind}\n{_sizes(dataset)}")
-        say(self.unfinished, dataset.unfinished)
-        say(self.details, "\n\n".join(_details(dataset)))
+        self.summary.setText(f"{kind}\n{_sizes(space)}")
+        say(self.unfinished, space.unfinished)
+        say(self.details, "\n\n".join(_details(space)))
         is_model = reading.is_token_table or source.all_tokens
         self.all_tokens.setVisible(is_model)
         self.all_tokens.setChecked(source.all_tokens)
@@ -103,21 +103,21 @@ class SourcePanel(Panel):
         self.store.switch("read again", (replace(source, **options), recipe))
 
 
-def _sizes(dataset: Dataset) -> str:
-    embedding = dataset.embedding
-    size = f"{len(embedding):,} {dataset.noun}s × {embedding.dim:,} dimensions"
-    if not dataset.build:
+def _sizes(space: Space) -> str:
+    embedding = space.embedding
+    size = f"{len(embedding):,} {space.noun}s × {embedding.dim:,} dimensions"
+    if not space.build:
         return size
-    tokens = dataset.build.tokens
+    tokens = space.build.tokens
     documents = len(tokens.document_names)
     return (
         f"{len(tokens):,} tokens" + f" in {documents:,} documents" * (documents > 1) + f"\n{size}"
     )
 
 
-def _details(dataset: Dataset) -> list[str]:
-    reading, details = dataset.reading, list(dataset.notes)
-    if example := EXAMPLES.get(dataset.source.named(EXAMPLE) or ""):
+def _details(space: Space) -> list[str]:
+    reading, details = space.reading, list(space.notes)
+    if example := EXAMPLES.get(space.source.named(EXAMPLE) or ""):
         details.insert(0, example.description)
     if encodings := [name for name in reading.encodings if name]:
         details.append(f"Encoding: {', '.join(encodings)}.")

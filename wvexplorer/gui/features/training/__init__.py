@@ -14,11 +14,11 @@ def install(context: Context, under_map: QBoxLayout) -> None:
     strip: TrainingStrip | None = None
 
     def is_trained() -> bool:
-        built = store.scene.dataset.build if store.scene else None
+        built = store.scene.space.build if store.scene else None
         return bool(built and built.training)
 
     def can_play() -> bool:
-        has_epochs = store.scene is not None and len(store.scene.dataset.epochs) > 1
+        has_epochs = store.scene is not None and len(store.scene.space.epochs) > 1
         return has_epochs and is_trained() and not store.is_training
 
     def play() -> None:

@@ -55,10 +55,10 @@ class TrainingStrip(Panel):
     def depends_on(self, scene: Scene) -> object:
         state = scene.state
         chart = state.comparing.training_chart
-        return scene.dataset, state.epoch, state.active_pairs, chart, self.store.is_training
+        return scene.space, state.epoch, state.active_pairs, chart, self.store.is_training
 
     def redraw(self, scene: Scene) -> None:
-        built, epochs = scene.dataset.build, scene.dataset.epochs
+        built, epochs = scene.space.build, scene.space.epochs
         if not (built and built.training and built.plan.training):
             return
         for part in (self.loss, self.second, self.missing):
@@ -66,7 +66,7 @@ class TrainingStrip(Panel):
         losses, total = built.training.losses, built.plan.training.epochs
         numbers = [epoch.number for epoch in epochs] or [len(losses) - 1]
         now = next((n for n in numbers if n == scene.state.epoch), numbers[-1])
-        running, is_glove = self.store.is_training, scene.dataset.recipe.method == "glove"
+        running, is_glove = self.store.is_training, scene.space.recipe.method == "glove"
         self.keep.setVisible(running)
         self.play.setVisible(not running)
         self.play.setEnabled(len(numbers) > 1)
@@ -118,7 +118,7 @@ class TrainingStrip(Panel):
             self._pause()
 
     def _go_to(self, place: int) -> None:
-        earlier = self.store.scene.dataset.epochs[:-1] if self.store.scene else ()
+        earlier = self.store.scene.space.epochs[:-1] if self.store.scene else ()
         self.store.look(epoch=earlier[place].number if place < len(earlier) else None)
 
 

@@ -81,19 +81,19 @@ class Neighbours(Panel):
 
     def depends_on(self, scene: Scene) -> object:
         checking = self._rebuilt, self._problem, self.store.jobs.is_running(_JOB)
-        shown = scene.embedding, scene.dataset, scene.focus, scene.state.metric, scene.question
+        shown = scene.embedding, scene.space, scene.focus, scene.state.metric, scene.question
         return shown, checking
 
     def redraw(self, scene: Scene) -> None:
         if (focus := scene.focus) is None:
             return
-        metric, counts, look = scene.state.metric, scene.dataset.frequencies, theme.current()
+        metric, counts, look = scene.state.metric, scene.space.frequencies, theme.current()
         self.measure.show_value(metric)
         self.title.setText(f"Nearest to {focus.name}")
         is_rare = counts is not None and focus.row is not None and counts[focus.row] < RARE
         say(self.rare, f"{focus.name} is too rare here to trust its neighbours." * bool(is_rare))
         times, done = self._stability(scene, focus.row)
-        is_item = scene.dataset.holds_items
+        is_item = scene.space.holds_items
         names = ["item" if is_item else "word"]
         names += [metric] if done or is_item else ["cosine", "euclidean"]
         names += ["count"] * (counts is not None) + ["stable"] * bool(done)
@@ -101,7 +101,7 @@ class Neighbours(Panel):
         for place, near in enumerate(scene.neighbours):
             cells: dict[str, Cell] = vars(near) | {"stable": times[near.word] / max(done, 1)}
             if is_item:
-                cells["item"] = scene.dataset.texts[scene.embedding.index(near.word)] or near.word
+                cells["item"] = scene.space.texts[scene.embedding.index(near.word)] or near.word
             if counts is not None:
                 cells["count"] = int(counts[scene.embedding.index(near.word)])
             colour = look.near if place < lit else None
@@ -114,7 +114,7 @@ class Neighbours(Panel):
     def _stability(self, scene: Scene, row: int | None) -> tuple[Counter[str], int]:
         """How often each word was near, and in how many rebuilds."""
         metric = scene.state.metric
-        rebuilt = self._rebuilt if scene.dataset.build is self._checked else ()
+        rebuilt = self._rebuilt if scene.space.build is self._checked else ()
         applies = row is not None and _finished_build(scene) is not None
         is_running = self.store.jobs.is_running(_JOB)
         is_open = not (is_running or self._problem or len(rebuilt) == REBUILDS)
@@ -138,7 +138,7 @@ class Neighbours(Panel):
 
     def _check(self) -> None:
         assert self.store.scene
-        built = self._checked = self.store.scene.dataset.build
+        built = self._checked = self.store.scene.space.build
         numbers = range(len(self._rebuilt), REBUILDS)
 
         def work(task: Task) -> None:
@@ -161,7 +161,7 @@ class Neighbours(Panel):
 
     def _drop_stale(self) -> None:
         scene = self.store.scene
-        if self._checked and not (scene and scene.dataset.build is self._checked):
+        if self._checked and not (scene and scene.space.build is self._checked):
             self._checked, self._rebuilt, self._problem = None, (), ""
             self._last = None, Counter(), 0
             self.results.clear()
@@ -171,5 +171,5 @@ class Neighbours(Panel):
 
 def _finished_build(scene: Scene) -> Build | None:
     """The build behind the vectors shown, unless they are a preview or an earlier epoch."""
-    dataset = scene.dataset
-    return None if dataset.unfinished or scene.embedding is not dataset.embedding else dataset.build
+    space = scene.space
+    return None if space.unfinished or scene.embedding is not space.embedding else space.build

@@ -65,19 +65,19 @@ class WordsPanel(Panel):
     def depends_on(self, scene: Scene) -> object:
         return (
             scene.embedding,
-            scene.dataset,
+            scene.space,
             scene.selected,
             scene.drawn.selected,
             len(scene.state.selection),
             scene.state.metric,
             scene.question,
             scene.state.uses_word,
-            scene.drawn.dataset,
+            scene.drawn.space,
         )
 
     def redraw(self, scene: Scene) -> None:
         selected = scene.selected
-        empty = _NO_ITEM if scene.dataset.holds_items else _EMPTY
+        empty = _NO_ITEM if scene.space.holds_items else _EMPTY
         self.hint.setText(_OF_DOCUMENTS if scene.state.mapped_unit else empty)
         self.hint.setVisible(not (selected or scene.drawn.selected or scene.state.uses_word))
         self._top.setVisible(bool(selected))
@@ -137,7 +137,7 @@ def _about(scene: Scene) -> str:
         )
     if len(selected) > MATRIX_WORDS:
         return f"The matrix shows the last {MATRIX_WORDS} of them."
-    term, counts = selected[-1], scene.dataset.frequencies
+    term, counts = selected[-1], scene.space.frequencies
     occurs = ""
     if term.row is not None and counts is not None:
         occurs = "once" if counts[term.row] == 1 else f"{counts[term.row]:,} times"
@@ -150,5 +150,5 @@ def _about(scene: Scene) -> str:
     elif term.row is None and term.parts and scene.state.unit:
         facts.insert(0, "Worked out on unit vectors, then scaled to its words' mean length.")
     return " ".join(facts) + (
-        "" if scene.question else f" Click another {scene.dataset.noun} to measure."
+        "" if scene.question else f" Click another {scene.space.noun} to measure."
     )

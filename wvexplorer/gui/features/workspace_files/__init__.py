@@ -41,6 +41,6 @@ def install(
     menu.add("save", "&Save", tip, save, "Save")
     tip = "Save the workspace under another name"
     menu.add("save-as", "Save workspace &as…", tip, file.save_as, "Ctrl+Shift+S")
-    menu = context.menus.section("File", 20, lambda: store.scene and can_link(store.scene.dataset))
+    menu = context.menus.section("File", 20, lambda: store.scene and can_link(store.scene.space))
     tip = "Save a small workspace that names the file of vectors and does not copy it"
     menu.add("save-linked", "Save with a &link to the vectors…", tip, lambda: file.save_as(True))

@@ -33,7 +33,7 @@ class Autosave(QObject):
         self._restored: list[Path] = []
         """These go once their work is whole in this window's folder, saved or discarded."""
         self._work: object = None
-        self._datasets: object = None
+        self._spaces: object = None
         self._has_offered = self._has_warned = False
         self._timer = QTimer(self, singleShot=True, interval=KEEP_AFTER_MS)
         self._timer.timeout.connect(self._keep_state)
@@ -71,8 +71,8 @@ class Autosave(QObject):
             self._keep_state()
         elif not self._timer.isActive():
             self._timer.start()
-        if not self._store.is_loading or self._datasets is None:
-            self._keep_datasets(self._scene)
+        if not self._store.is_loading or self._spaces is None:
+            self._keep_spaces(self._scene)
 
     def _keep_state(self) -> None:
         if self._scene:
@@ -84,12 +84,12 @@ class Autosave(QObject):
             except InputError as error:
                 self._warn(error)
 
-    def _keep_datasets(self, scene: Scene) -> None:
-        datasets = self._store.datasets_of(scene)
-        held = [(weakref.ref(d.embedding), d.key, len(d.neighbour_maps)) for d in datasets]
-        if held != self._datasets:
-            self._datasets = held
-            work = partial(self._folder.keep_datasets, datasets)
+    def _keep_spaces(self, scene: Scene) -> None:
+        spaces = self._store.spaces_of(scene)
+        held = [(weakref.ref(d.embedding), d.key, len(d.neighbour_maps)) for d in spaces]
+        if held != self._spaces:
+            self._spaces = held
+            work = partial(self._folder.keep_spaces, spaces)
             self._store.jobs.start(_KEEPING, work, self._kept, self._warn, quiet=True)
 
     def _kept(self, _: None) -> None:
@@ -108,7 +108,7 @@ class Autosave(QObject):
     def _forget(self) -> None:
         self._timer.stop()
         if self._work is not None:
-            self._work = self._datasets = None
+            self._work = self._spaces = None
             self._store.jobs.cancel(_KEEPING)
             autosave.discard(self._folder.path)
             self._drop_restored()
@@ -137,7 +137,7 @@ class Autosave(QObject):
                 self._opener.lesson_restored.emit(contents.lesson)
             self._restored.append(folder)
             self.waiting = [each for each in self.waiting if each != folder]
-            self._work = self._datasets = None
+            self._work = self._spaces = None
             self._follow_work()
 
         self._file.take_on(partial(autosave.recover, folder), show, self.offer)

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from wvexplorer.gui.context import Context
 from wvexplorer.gui.widgets import dialogs
-from wvexplorer.workspace.state.locations import Paths, Relocation, is_missing
+from wvexplorer.spaces.key import Paths, Relocation, is_missing
 from wvexplorer.workspace.storage.paths import beside, file_name
 
 TOPIC = "files"

@@ -5,10 +5,11 @@ from functools import cache, partial
 from wvexplorer.gui.context import Context
 from wvexplorer.gui.features.workspace_files.locating import TOPIC, ask_where
 from wvexplorer.gui.features.workspace_files.workspace_file import WorkspaceFile
-from wvexplorer.workspace.loading.changed_text import as_reread, with_text
-from wvexplorer.workspace.loading.dataset import Dataset
-from wvexplorer.workspace.state.locations import Paths, Relocation, is_missing, paths_in, relocated
-from wvexplorer.workspace.state.source import MEMORY, Source
+from wvexplorer.spaces.changed_text import with_text
+from wvexplorer.spaces.key import MEMORY, Paths, Relocation, Source, is_missing
+from wvexplorer.spaces.space import Space
+from wvexplorer.workspace.state.locations import paths_in, relocated
+from wvexplorer.workspace.storage.contents import as_reread
 
 _READING = "read the text"
 
@@ -16,7 +17,7 @@ _READING = "read the text"
 class SavedText:
     def __init__(self, context: Context, file: WorkspaceFile) -> None:
         self._context, self._store, self._file = context, context.store, file
-        self._tried: Dataset | None = None
+        self._tried: Space | None = None
         file.opened.connect(self._ask_for_missing)
         self._store.changed.connect(self._read_if_at_hand)
         self._store.load_failed.connect(self._ask_if_moved)
@@ -27,14 +28,14 @@ class SavedText:
         if not (self._ask_for_missing() or self._tried):
             self._context.banner.note("Every file that this work uses is in its place.", (), TOPIC)
 
-    def _lacking(self) -> Dataset | None:
-        """The dataset that is showing, if it lacks its text and is not about to be replaced."""
+    def _lacking(self) -> Space | None:
+        """The space that is showing, if it lacks its text and is not about to be replaced."""
         store = self._store
         if not store.scene or store.is_loading or store.set_aside:
             return None
-        dataset = store.scene.dataset
-        has_text = dataset.reading.is_corpus and dataset.source.named(MEMORY) is None
-        return dataset if has_text and dataset.build is None else None
+        space = store.scene.space
+        has_text = space.reading.is_corpus and space.source.named(MEMORY) is None
+        return space if has_text and space.build is None else None
 
     def _read_if_at_hand(self) -> None:
         if (saved := self._lacking()) is not self._tried:
@@ -43,12 +44,12 @@ class SavedText:
             if saved and not is_missing(saved.source.locations):
                 self._store.run(_READING, partial(with_text, saved), partial(self._take, saved))
 
-    def _take(self, saved: Dataset, dataset: Dataset | None) -> None:
-        if dataset:
-            change = partial(as_reread, saved, dataset)
+    def _take(self, saved: Space, space: Space | None) -> None:
+        if space:
+            change = partial(as_reread, saved, space)
             self._file.saved = self._file.saved and change(self._file.saved)
             self._store.history = self._store.history.mapped(change)
-            self._store.go_to(_READING, self._store.state, dataset)
+            self._store.go_to(_READING, self._store.state, space)
             return
         source = saved.source
         rebuild = partial(self._store.switch, "rebuild", saved.key, fresh=True)

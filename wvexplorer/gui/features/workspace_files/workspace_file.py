@@ -15,12 +15,11 @@ from wvexplorer.gui.widgets import dialogs
 from wvexplorer.model.errors import InputError
 from wvexplorer.model.progress import Progress
 from wvexplorer.model.vectors.embedding import Embedding
+from wvexplorer.spaces.changed_text import load_after
+from wvexplorer.spaces.key import Relocation, Source
 from wvexplorer.workspace.event import Event
-from wvexplorer.workspace.loading.changed_text import load_after
 from wvexplorer.workspace.scene.scene import Scene
 from wvexplorer.workspace.state.history import History
-from wvexplorer.workspace.state.locations import Relocation
-from wvexplorer.workspace.state.source import Source
 from wvexplorer.workspace.state.state import State
 from wvexplorer.workspace.state.unsaved import all_work, has_unsaved_work
 from wvexplorer.workspace.storage import wvx
@@ -114,19 +113,19 @@ class WorkspaceFile(QObject):
 
     def show(self, contents: Contents, path: Path | None) -> None:
         """Without a `path` this is restored work, which no file holds and Undo must not take."""
-        state, dataset, store = contents.state, contents.active, self._store
-        assert dataset
+        state, space, store = contents.state, contents.active, self._store
+        assert space
         self._context.menus.trigger("leave-lesson")
         if path:
             self._on_disk[path.resolve()] = contents.checksums
-            self._note_file(path, state, dataset.embedding, bool(contents.link))
+            self._note_file(path, state, space.embedding, bool(contents.link))
             self._notice_if_replaced(path)
         else:
             self._path, self.saved, self._is_only_here = None, None, contents.is_unsaved
             store.history = History(state)
-        store.go_to(f"open {path.name}" if path else "", state, dataset, contents.datasets)
-        if dataset.notes:
-            self._context.banner.note(" ".join(dataset.notes), topic="load")
+        store.go_to(f"open {path.name}" if path else "", state, space, contents.spaces)
+        if space.notes:
+            self._context.banner.note(" ".join(space.notes), topic="load")
         self.opened.emit()
 
     def save(self, then: Callable[[], object] = lambda: None) -> None:
@@ -137,8 +136,8 @@ class WorkspaceFile(QObject):
 
     def save_as(self, link: bool = False, then: Callable[[], object] = lambda: None) -> None:
         assert self._store.scene
-        linkable = filter(wvx.can_link, self._store.datasets_of(self._store.scene))
-        size = sum(dataset.embedding.vectors.nbytes for dataset in linkable)
+        linkable = filter(wvx.can_link, self._store.spaces_of(self._store.scene))
+        size = sum(space.embedding.vectors.nbytes for space in linkable)
         if not link and size > LINK_FROM_BYTES:
             answer = self._ask(
                 f"These vectors take {size / 1e6:,.0f} MB. Save a link to them in place of a copy?",
@@ -192,18 +191,18 @@ class WorkspaceFile(QObject):
     ) -> None:
         store, on_disk, real = self._store, self._on_disk, path.resolve()
         assert store.scene
-        state, (dataset, *others) = store.state, store.datasets_of(store.scene)
+        state, (space, *others) = store.state, store.spaces_of(store.scene)
         is_lesson = store.set_aside is not None
 
         def work(progress: Progress) -> None:
             known = on_disk[real] if is_checked else ()
-            written = wvx.save_workspace(path, state, dataset, link, progress, others, known)
+            written = wvx.save_workspace(path, state, space, link, progress, others, known)
             if not is_lesson:  # a saved step is a copy, and the user's own file stays theirs
                 on_disk[real] = written
 
         def done(_: None) -> None:
             if not is_lesson:
-                self._note_file(path, state, dataset.embedding, link)
+                self._note_file(path, state, space.embedding, link)
             self._follow_state()
             self._context.banner.saved(path)
             then()

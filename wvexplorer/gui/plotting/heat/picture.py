@@ -13,7 +13,7 @@ from wvexplorer.gui.plotting.heat.layout import CellLayout
 from wvexplorer.gui.plotting.painting import LEFT, RIGHT, write
 from wvexplorer.model.arrays import Ints
 from wvexplorer.model.explain.matrix_tiles import Grid, Tile
-from wvexplorer.workspace.loading.memo import Memo
+from wvexplorer.spaces.memo import Memo
 
 NUMBERED = 20
 """The side of the smallest cell that shows its number."""

@@ -38,7 +38,7 @@ def _error(scene: Scene) -> str:
 
 def _loss(scene: Scene, epoch: str = "") -> str:
     """Of the epoch shown, unless another is named."""
-    losses = {each.number: each.loss for each in scene.dataset.epochs}
+    losses = {each.number: each.loss for each in scene.space.epochs}
     if trained := build_of(scene).training:
         losses = dict(enumerate(trained.losses))
     by_name = {str(number): loss for number, loss in losses.items()}

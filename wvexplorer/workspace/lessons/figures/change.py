@@ -10,14 +10,14 @@ from wvexplorer.workspace.scene.scene import Scene
 
 def _ranking(scene: Scene) -> Ranking:
     build_of(scene)
-    if isinstance(slicing := sliced(scene.dataset, scene.state).slicing, str):
+    if isinstance(slicing := sliced(scene.space, scene.state).slicing, str):
         raise InputError(slicing)
-    return ranking_of(scene.dataset, slicing)
+    return ranking_of(scene.space, slicing)
 
 
 def _scored(scene: Scene, word: str) -> WordChange:
     ranking = _ranking(scene)
-    if found := ranking.by_word.get(scene.embedding.words[scene.dataset.row(word)]):
+    if found := ranking.by_word.get(scene.embedding.words[scene.space.row(word)]):
         return found
     raise InputError(word_verdict(ranking, word))
 

@@ -32,7 +32,7 @@ def from_one(written: str, most: int) -> int:
 
 
 def build_of(scene: Scene) -> Build:
-    if built := scene.dataset.build:
+    if built := scene.space.build:
         return built
     raise InputError("There is no text behind these vectors.")
 

@@ -21,10 +21,10 @@ from wvexplorer.workspace.scene.scene import Scene
 def _cell(scene: Scene, word: str, context: str) -> tuple[Evidence, int, int]:
     """The counts, with the word's row and the context's column."""
     build_of(scene)
-    evidence = evidence_of(scene.dataset)
+    evidence = evidence_of(scene.space)
     assert evidence
     if word not in scene.embedding:
-        raise scene.dataset.unknown(word)
+        raise scene.space.unknown(word)
     if (column := evidence.column(context)) is None:
         raise InputError(f"'{context}' is not among the contexts.")
     return evidence, scene.embedding.index(word), column
@@ -57,7 +57,7 @@ def _documents(scene: Scene, *names: str) -> tuple[DocumentTable, list[int]]:
     built, unit = build_of(scene), document_unit(scene)
     assert unit
     make = partial(document_table, built.tokens, built.counts.settings, unit)
-    table = scene.dataset.memo.get("lesson documents", (built.counts, unit), make)
+    table = scene.space.memo.get("lesson documents", (built.counts, unit), make)
     for name in set(names) - table.numbers.keys():
         raise InputError(f"There is no document named '{name}'.")
     return table, [table.numbers[name] for name in names]

@@ -41,7 +41,7 @@ def _variance(scene: Scene) -> str:
 def _neighbours_kept(scene: Scene) -> str:
     if scene.lacks_neighbour_map and scene.neighbours_kept() is None:
         return "…"  # the window is still making it
-    share = Scene(scene.state, scene.dataset).neighbours_kept()  # one that waits for the figure
+    share = Scene(scene.state, scene.space).neighbours_kept()  # one that waits for the figure
     nearest = min(NEAREST, len(scene.shown_rows) - 1)
     return shown(None if share is None else share * nearest, ".1f")
 

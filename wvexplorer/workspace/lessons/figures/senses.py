@@ -9,7 +9,7 @@ from wvexplorer.workspace.scene.uses import SenseMap
 
 
 def _shown(scene: Scene) -> SenseMap:
-    waiting = Scene(scene.state, scene.dataset)
+    waiting = Scene(scene.state, scene.space)
     if senses := waiting.drawn.senses:
         return senses
     raise InputError(str(waiting.uses or "The map does not show the uses of a word."))
@@ -22,7 +22,7 @@ def _name(scene: Scene, number: str) -> str:
 
 def _first(scene: Scene, number: str, column: str) -> str:
     senses = _shown(scene)
-    members, values = senses.division.members, senses.dataset.column(column)
+    members, values = senses.division.members, senses.space.column(column)
     numbers = values.numbers[members[from_one(number, len(members)) - 1]]
     if np.isnan(numbers).all():
         raise InputError(f"These uses have no number or date in the column '{column}'.")

@@ -19,7 +19,7 @@ _MOST_GROUPED = 3_000
 def _term(scene: Scene, word: str) -> Term:
     if term := scene.term(word):
         return term
-    raise scene.dataset.unknown(word)
+    raise scene.space.unknown(word)
 
 
 def _between(name: str, scene: Scene, a: str, b: str) -> str:

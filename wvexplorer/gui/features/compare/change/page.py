@@ -10,7 +10,7 @@ from wvexplorer.gui.context import Context
 from wvexplorer.gui.features.compare.change.ranked import RankedWords
 from wvexplorer.gui.features.compare.change.timeline import Timeline
 from wvexplorer.gui.features.compare.change.word import WordPages
-from wvexplorer.gui.features.compare.others import other_dataset
+from wvexplorer.gui.features.compare.others import other_space
 from wvexplorer.gui.panel import Panel
 from wvexplorer.gui.panels.no_text import NoText
 from wvexplorer.gui.theme import MARGIN
@@ -84,12 +84,12 @@ class ChangePage(Panel):
 
     def depends_on(self, scene: Scene) -> object:
         state = scene.state
-        return scene.dataset, state.comparing, state.selection, state.scoring.match_case
+        return scene.space, state.comparing, state.selection, state.scoring.match_case
 
     def redraw(self, scene: Scene) -> None:
-        state, dataset = scene.state, scene.dataset
+        state, space = scene.state, scene.space
         sliced = self._sliced(scene)
-        if dataset.build and sliced is None:
+        if space.build and sliced is None:
             return  # the last slices stay for the moment that it takes
         files = [("the files compared", "")] * bool(state.comparing.others)
         columns = [*sliced.columns, RANDOM_HALVES] if sliced else []
@@ -104,7 +104,7 @@ class ChangePage(Panel):
             by, found = sliced.by, sliced.slicing
         else:
             by, self._slicing = sliced.by, sliced.slicing
-            work = or_reason(partial(change.ranking_of, dataset, sliced.slicing))
+            work = or_reason(partial(change.ranking_of, space, sliced.slicing))
             found = self.results.get(_RANKING, sliced.slicing, work, quiet=False) or "Counting…"
         self.by.set_options([*files, *((title, title) for title in columns)])
         self.by.show_value(by)
@@ -122,28 +122,28 @@ class ChangePage(Panel):
         self._notice_stopping()
 
     def _sliced(self, scene: Scene) -> change.Sliced | None:
-        dataset, state, wanted = scene.dataset, scene.state, scene.state.comparing
-        if dataset.build is None:
+        space, state, wanted = scene.space, scene.state, scene.state.comparing
+        if space.build is None:
             return None
         return self.results.get(
             "change-slices",
-            (dataset, wanted.by, wanted.cuts, wanted.only),
-            lambda _: change.sliced(dataset, state),
-            at_once=len(dataset.build.tokens) < _LIGHT_TOKENS,
+            (space, wanted.by, wanted.cuts, wanted.only),
+            lambda _: change.sliced(space, state),
+            at_once=len(space.build.tokens) < _LIGHT_TOKENS,
         )
 
     def _rank_files(self, scene: Scene) -> Ranking | str:
-        datasets, match_case = [scene.dataset], scene.state.scoring.match_case
+        spaces, match_case = [scene.space], scene.state.scoring.match_case
         for key in scene.state.comparing.others:
-            if (dataset := other_dataset(self, "change-load", scene.dataset, key)) is None:
+            if (space := other_space(self, "change-load", scene.space, key)) is None:
                 return f"Opening {key[0].title}…"
-            datasets.append(dataset)
+            spaces.append(space)
         self.results.forget("change-load")
-        work = or_reason(partial(change.rank_files, datasets, match_case))
-        return self.results.get(_RANKING, (datasets, match_case), work, quiet=False) or "Aligning…"
+        work = or_reason(partial(change.rank_files, spaces, match_case))
+        return self.results.get(_RANKING, (spaces, match_case), work, quiet=False) or "Aligning…"
 
     def _draw_slicing(self, scene: Scene) -> None:
-        slicing, wanted, built = self._slicing, scene.state.comparing, scene.dataset.build
+        slicing, wanted, built = self._slicing, scene.state.comparing, scene.space.build
         items = wanted.cuts or wanted.only
         self._list_field = "only" if wanted.only else "cuts"
         if slicing and slicing.column:
@@ -162,7 +162,7 @@ class ChangePage(Panel):
             self.timeline.show_uses(slicing, self._word if np.any(uses) else "", uses)
 
     def _draw_found(self, scene: Scene, ranking: Ranking) -> None:
-        slicing, slices, word, dataset = self._slicing, ranking.slices, self._word, scene.dataset
+        slicing, slices, word, space = self._slicing, ranking.slices, self._word, scene.space
         self.ranked.draw(ranking, word)
         is_ordered = slicing is None or slicing.column is not None
         self.word.draw(slices, word, change.word_verdict(ranking, word), is_ordered)
@@ -172,11 +172,11 @@ class ChangePage(Panel):
         if a is not None and b is not None:
             cosines = over_time.plain_cosines(slices, a, b)
             if slicing and scene.state.comparing.word_page == "pair":
-                space = change.space_of(dataset)
-                work = partial(over_time.cosines_with_band, space, slicing, ranking, a, b)
+                shared = change.space_of(space)
+                work = partial(over_time.cosines_with_band, shared, slicing, ranking, a, b)
                 cosines = self.results.get("change-pair", (ranking, a, b), work) or cosines
         self.word.draw_pair(other, cosines, is_ordered)
-        quoted, built = scene.state.comparing.quoted, dataset.build
+        quoted, built = scene.state.comparing.quoted, space.build
         if quoted and built and slicing and quoted[0] == word and quoted[1] in slicing.names:
             window = built.plan.counting.window
             self.sentences.show_listings(change.sentences(built.tokens, slicing, window, *quoted))

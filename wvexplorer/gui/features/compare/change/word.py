@@ -85,7 +85,7 @@ class WordPages(QWidget):
         scene, typed = self._context.store.scene, self.other.text().strip()
         if scene and typed:
             with self._context.banner.reporting():
-                words = [scene.embedding.words[scene.dataset.row(typed)], self._word]
+                words = [scene.embedding.words[scene.space.row(typed)], self._word]
                 self.other.setModified(False)
                 self._context.store.edit("select", lambda state: select(state, words))
 

@@ -20,7 +20,7 @@ def export_page(context: Context, lesson: Lesson | None) -> None:
     """The lesson that is playing, or else the map and its bookmarks."""
     store = context.store
     assert store.scene
-    subject, at_hand = lesson or store.scene, store.datasets_of(store.scene)
+    subject, at_hand = lesson or store.scene, store.spaces_of(store.scene)
     if lesson:
         at_hand += filter(None, (store.cache.get(step.state.key) for step in lesson.steps))
     look = theme.DARK if theme.current().name == "dark" else theme.LIGHT

@@ -18,8 +18,8 @@ from wvexplorer.model.arguments import positive
 from wvexplorer.model.errors import InputError
 from wvexplorer.model.limits import MAX_PAGE_BYTES
 from wvexplorer.model.progress import Progress, silent
+from wvexplorer.spaces.space import Space
 from wvexplorer.workspace.lessons.lesson import Lesson
-from wvexplorer.workspace.loading.dataset import Dataset
 from wvexplorer.workspace.scene.scene import Scene
 
 _USUAL_COUNTS = (20_000, 15_000, 10_000, 7_000, 5_000, 3_000, 2_000, 1_000, 500)
@@ -32,7 +32,7 @@ class Page:
         self,
         subject: Scene | Lesson,
         look: Theme,
-        at_hand: Iterable[Dataset] = (),
+        at_hand: Iterable[Space] = (),
         workspace: Path | None = None,
         progress: Progress = silent,
     ) -> None:

@@ -6,12 +6,12 @@ from pathlib import Path
 
 from wvexplorer.model.errors import InputError
 from wvexplorer.model.progress import Progress
+from wvexplorer.spaces.background import load_in_background
+from wvexplorer.spaces.key import HUB, Key
+from wvexplorer.spaces.load import request_for
+from wvexplorer.spaces.space import Space
 from wvexplorer.workspace.lessons.lesson import Lesson, Step
-from wvexplorer.workspace.loading.background import load_in_background
-from wvexplorer.workspace.loading.dataset import Dataset
-from wvexplorer.workspace.loading.load import request_for
 from wvexplorer.workspace.scene.scene import Scene
-from wvexplorer.workspace.state.source import HUB, Key
 from wvexplorer.workspace.state.state import State
 from wvexplorer.workspace.storage.wvx import read_workspace
 
@@ -26,19 +26,19 @@ class Stop:
 class Itinerary:
     """Finds each stop's vectors, and notes the stops that have to be left out."""
 
-    def __init__(self, at_hand: Iterable[Dataset], progress: Progress) -> None:
+    def __init__(self, at_hand: Iterable[Space], progress: Progress) -> None:
         # Copies have memos of their own, so the window's remembers what it did.
-        self._datasets = {each.key: replace(each) for each in at_hand if not each.unfinished}
-        self._workspaces: dict[Path, dict[Key, Dataset]] = {}
+        self._spaces = {each.key: replace(each) for each in at_hand if not each.unfinished}
+        self._workspaces: dict[Path, dict[Key, Space]] = {}
         self._progress = progress
         self.notes: list[str] = []
 
     def of_map(self, scene: Scene, workspace: Path | None = None) -> Iterator[Stop]:
         """`workspace` holds the bookmarks' vectors, if they are not at hand."""
-        yield Stop("The map", Scene(scene.state, scene.dataset))
+        yield Stop("The map", Scene(scene.state, scene.space))
         marks = scene.state.bookmarks
         for mark in marks:
-            is_at_hand = mark.state.key in self._datasets
+            is_at_hand = mark.state.key in self._spaces
             yield from self._stop(mark.name, mark.state, None if is_at_hand else workspace)
         self._note_other_tabs("bookmarks", [mark.state for mark in marks])
 
@@ -54,24 +54,24 @@ class Itinerary:
         if state.view != "map":
             return
         try:
-            dataset = self._dataset(state.key, workspace)
+            space = self._space(state.key, workspace)
         except InputError as error:
             self.notes.append(f"'{title}' is left out. {error}")
         else:
-            yield Stop(title, Scene(state, dataset), step)
+            yield Stop(title, Scene(state, space), step)
 
-    def _dataset(self, key: Key, workspace: Path | None) -> Dataset:
+    def _space(self, key: Key, workspace: Path | None) -> Space:
         if workspace and workspace not in self._workspaces:
-            held = read_workspace(workspace, self._progress).datasets
+            held = read_workspace(workspace, self._progress).spaces
             self._workspaces[workspace] = {each.key: each for each in held}
         if workspace and key in self._workspaces[workspace]:
             return self._workspaces[workspace][key]
-        if key not in self._datasets:
+        if key not in self._spaces:
             if name := key[0].named(HUB):
                 raise InputError(f"It would download {name}: go to it in the window first.")
-            earlier = next((d for d in self._datasets.values() if d.source == key[0]), None)
-            self._datasets[key] = load_in_background(request_for(*key, earlier), self._progress)
-        return self._datasets[key]
+            earlier = next((d for d in self._spaces.values() if d.source == key[0]), None)
+            self._spaces[key] = load_in_background(request_for(*key, earlier), self._progress)
+        return self._spaces[key]
 
     def _note_other_tabs(self, kind: str, states: list[State]) -> None:
         if others := sum(state.view != "map" for state in states):

@@ -34,7 +34,7 @@ class Table:
     """The vectors that some of a page's views share."""
 
     def __init__(self, scene: Scene) -> None:
-        self.embedding, self._dataset = scene.embedding, scene.dataset
+        self.embedding, self._space = scene.embedding, scene.space
         self.in_use = np.zeros(len(self.embedding), bool)
 
     def rows(self, count: int) -> Ints:
@@ -72,7 +72,7 @@ class Table:
 
     def _about(self, count: int) -> str:
         embedding = self.embedding
-        about = f"{len(embedding):,} {self._dataset.noun}s in {embedding.dim:,} dimensions"
+        about = f"{len(embedding):,} {self._space.noun}s in {embedding.dim:,} dimensions"
         if count < embedding.usable.sum():
             about += f". This page holds {count:,} of them, and finds its answers among those"
-        return ". ".join(filter(None, (about, self._dataset.unfinished, "Made with wvexplorer.")))
+        return ". ".join(filter(None, (about, self._space.unfinished, "Made with wvexplorer.")))

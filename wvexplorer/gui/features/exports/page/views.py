@@ -130,7 +130,7 @@ class View:
                 [{"name": each.name, "at": each.spot, "colour": each.colour} for each in named]
                 for named in (named_regions(picture, closely, look) for closely in (False, True))
             ],
-            "isWordy": picture.dataset.holds_items,
+            "isWordy": picture.space.holds_items,
             "angle": picture.angle,
             "rings": fit.rings or None,
             "spokes": fit.spokes,

@@ -21,8 +21,8 @@ from wvexplorer.model.build import counts
 from wvexplorer.model.errors import InputError
 from wvexplorer.model.recipe import Recipe
 from wvexplorer.model.work import cluster as module
-from wvexplorer.workspace.loading.load import Request, load
-from wvexplorer.workspace.state.source import source_at
+from wvexplorer.spaces.key import source_at
+from wvexplorer.spaces.load import Request, load
 
 SETTINGS = {"dim": 12, "rank": 12, "min_count": 1, "memory": "4MB"}
 ON_LOOPBACK = {"host": "127.0.0.1", "dashboard_address": "127.0.0.1:0", "scheduler_port": 0}

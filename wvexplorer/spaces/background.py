@@ -1,6 +1,6 @@
 """Loading for the window: light work on the calling thread, heavy work in a process.
 
-While heavy work goes on, an interim dataset is offered: a preview from a sample, or each epoch.
+While heavy work goes on, an interim space is offered: a preview from a sample, or each epoch.
 """
 
 import time
@@ -16,10 +16,10 @@ from wvexplorer.model.errors import InputError
 from wvexplorer.model.progress import Progress
 from wvexplorer.model.train.settings import Epoch, Trained
 from wvexplorer.model.vectors.embedding import Embedding
-from wvexplorer.workspace.loading import worker
-from wvexplorer.workspace.loading.dataset import SAMPLE_NOTE, Dataset
-from wvexplorer.workspace.loading.load import Request, is_corpus, load, read_tokens
-from wvexplorer.workspace.state.source import HUB
+from wvexplorer.spaces import worker
+from wvexplorer.spaces.key import HUB
+from wvexplorer.spaces.load import Request, is_corpus, load, read_tokens
+from wvexplorer.spaces.space import SAMPLE_NOTE, Space
 
 HEAVY_BYTES = 3_000_000
 HEAVY_TOKENS = 500_000
@@ -29,15 +29,15 @@ EPOCH_BUDGET_BYTES = 400_000_000
 UNWATCHED_BUDGET_BYTES = 40_000_000
 FRAME_SECONDS = 0.25
 
-Offer = Callable[[Dataset], None]
+Offer = Callable[[Space], None]
 
 
-def load_in_background(request: Request, progress: Progress, offer: Offer | None = None) -> Dataset:
-    """Call this from a job. Without `offer`, no interim dataset is made."""
+def load_in_background(request: Request, progress: Progress, offer: Offer | None = None) -> Space:
+    """Call this from a job. Without `offer`, no interim space is made."""
     if not _is_heavy(request):
         if waiting:
             with suppress(InputError):  # loading it here will tell what is wrong, if anything is
-                return call_in_process(worker.__name__, request, Dataset, progress)
+                return call_in_process(worker.__name__, request, Space, progress)
         return load(request, progress)
     training = _Training(request, offer)
     preview_due = bool(offer) and _wants_preview(request)
@@ -51,14 +51,12 @@ def load_in_background(request: Request, progress: Progress, offer: Offer | None
         progress(stage, done)
 
     interim_types = (worker.TrainingBegins, Epoch)
-    dataset = call_in_process(
-        worker.__name__, request, Dataset, report, interim_types, training.follow
-    )
-    if dataset.build and request.stages:  # keep one copy of what came back unchanged
-        counts = request.stages.counts or dataset.build.counts
-        shared = replace(dataset.build, tokens=request.stages.tokens, counts=counts)
-        dataset = replace(dataset, build=shared)
-    return replace(dataset, epochs=training.epochs)
+    space = call_in_process(worker.__name__, request, Space, report, interim_types, training.follow)
+    if space.build and request.stages:  # keep one copy of what came back unchanged
+        counts = request.stages.counts or space.build.counts
+        shared = replace(space.build, tokens=request.stages.tokens, counts=counts)
+        space = replace(space, build=shared)
+    return replace(space, epochs=training.epochs)
 
 
 def _is_heavy(request: Request) -> bool:
@@ -98,12 +96,12 @@ def _wants_preview(request: Request) -> bool:
     return not request.reading and is_corpus(request.source) and _size(request) > HEAVY_BYTES
 
 
-def _preview(request: Request, progress: Progress) -> Dataset:
+def _preview(request: Request, progress: Progress) -> Space:
     quick = replace(request.recipe, method="svd", dim=40, rank=40, min_count=None, subsample=None)
     stages, reading = read_tokens(request.source, quick, progress, SAMPLE_BYTES)
     built = build(stages, quick, progress)
     key = request.source, request.recipe
-    return Dataset(*key, built.embedding, reading, built, unfinished=SAMPLE_NOTE)
+    return Space(*key, built.embedding, reading, built, unfinished=SAMPLE_NOTE)
 
 
 class _Training:
@@ -122,7 +120,7 @@ class _Training:
             return
         self._keep(message)
         if self._offer and (started := time.monotonic()) >= self._next_frame:
-            self._offer(self._dataset(message))
+            self._offer(self._space(message))
             now = time.monotonic()
             self._next_frame = now + max(FRAME_SECONDS, 2 * (now - started))
 
@@ -135,12 +133,12 @@ class _Training:
             self._stride *= 2
         self.epochs = (*kept, latest)
 
-    def _dataset(self, epoch: Epoch) -> Dataset:
+    def _space(self, epoch: Epoch) -> Space:
         stages, source, recipe = self._begun.stages, self._request.source, self._request.recipe
         assert stages.counts
         embedding = Embedding(stages.counts.rows, epoch.vectors)
         plan, trained = make_plan(recipe, stages.tokens), Trained(epoch.vectors, self._losses)
         built = Build(plan, stages.tokens, stages.counts, None, trained, embedding, {}, ())
         note = f"Trained for {epoch.number} of {epoch.total} epochs"
-        dataset = Dataset(source, recipe, embedding, self._begun.reading, built)
-        return replace(dataset, epochs=self.epochs, unfinished=note)
+        space = Space(source, recipe, embedding, self._begun.reading, built)
+        return replace(space, epochs=self.epochs, unfinished=note)

@@ -1,4 +1,4 @@
-"""From a source and a recipe to dataset. The window, the commands and the API all come here."""
+"""From a source and a recipe to space. The window, the commands and the API all come here."""
 
 import hashlib
 from contextlib import AbstractContextManager, nullcontext
@@ -15,8 +15,8 @@ from wvexplorer.model.recipe import Recipe
 from wvexplorer.model.text.document import Document
 from wvexplorer.model.text.spool import Spool
 from wvexplorer.model.work.work import IN_MEMORY, Work
-from wvexplorer.workspace.loading.dataset import Dataset, Reading
-from wvexplorer.workspace.state.source import EXAMPLE, HUB, MEMORY, Source
+from wvexplorer.spaces.key import EXAMPLE, HUB, MEMORY, Source
+from wvexplorer.spaces.space import Reading, Space
 
 # The readers are imported where they are used: the first start needs none of them.
 
@@ -30,7 +30,7 @@ class Request:
     reading: Reading | None = None
 
 
-def request_for(source: Source, recipe: Recipe, earlier: Dataset | None = None) -> Request:
+def request_for(source: Source, recipe: Recipe, earlier: Space | None = None) -> Request:
     if earlier and earlier.build and earlier.source == source:
         return Request(source, recipe, earlier.build.stages_for(recipe), earlier.reading)
     return Request(source, recipe)
@@ -41,7 +41,7 @@ def load(
     progress: Progress = silent,
     watch: EpochWatcher | None = None,
     work: Work | None = None,
-) -> Dataset:
+) -> Space:
     source, recipe = request.source, request.recipe
     if not (request.stages or is_corpus(source)):
         return _load_vectors(source, recipe, progress)
@@ -52,7 +52,7 @@ def load(
         else:
             stages, reading = read_tokens(source, recipe, progress, work=work)
         built = build(stages, recipe, progress, watch, work)
-    return Dataset(source, recipe, built.embedding, reading, built)
+    return Space(source, recipe, built.embedding, reading, built)
 
 
 def is_corpus(source: Source) -> bool:
@@ -144,7 +144,7 @@ def read_documents(
     )
 
 
-def _load_vectors(source: Source, recipe: Recipe, progress: Progress) -> Dataset:
+def _load_vectors(source: Source, recipe: Recipe, progress: Progress) -> Space:
     from wvexplorer.formats.hub.download import download_file, names_a_file
     from wvexplorer.formats.hub.token_table import is_model_folder, read_token_table
     from wvexplorer.formats.recognise import vector_paths
@@ -174,4 +174,4 @@ def _load_vectors(source: Source, recipe: Recipe, progress: Progress) -> Dataset
     if len(source.locations) > 1:
         notes += (f"Vector files open one at a time, so this is {Path(location).name} alone.",)
     reading = Reading(file.format, is_corpus=False, notes=notes, roles=file.columns)
-    return Dataset(source, recipe, file.embedding, reading, metadata=file.metadata)
+    return Space(source, recipe, file.embedding, reading, metadata=file.metadata)

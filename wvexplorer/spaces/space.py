@@ -23,9 +23,8 @@ from wvexplorer.model.text.tokens import Tokens
 from wvexplorer.model.text.word_beginnings import word_beginnings
 from wvexplorer.model.train.settings import Epoch
 from wvexplorer.model.vectors.embedding import Embedding
-from wvexplorer.workspace.loading.memo import Memo
-from wvexplorer.workspace.state.locations import Relocation, relocated_source
-from wvexplorer.workspace.state.source import MEMORY, Key, Source
+from wvexplorer.spaces.key import MEMORY, Key, Relocation, Source, relocated_source
+from wvexplorer.spaces.memo import Memo
 
 _COUNT_COLUMNS = ("count", "counts", "freq", "frequency")
 SAMPLE_NOTE = "Preview from the start of the text"
@@ -52,7 +51,7 @@ class Reading:
 
 
 @dataclass(frozen=True, eq=False)
-class Dataset:
+class Space:
     source: Source
     recipe: Recipe
     embedding: Embedding
@@ -179,7 +178,7 @@ class Dataset:
         rules = replace(rules, segment=rules.segment or rules_for(options, text.split()).segment)
         return tokenize([Document("", text)], options, rules=rules)
 
-    def relocated(self, move: Relocation) -> "Dataset":
+    def relocated(self, move: Relocation) -> "Space":
         source = relocated_source(self.source, move)
         return self if source == self.source else replace(self, source=source)
 
@@ -205,8 +204,8 @@ class Dataset:
         return UnknownWordError(word, reason=f"is in the text {often}, but {why}")
 
 
-def handed_over(embedding: Embedding, title: str) -> Dataset:
-    """The dataset of vectors that come from a program."""
+def handed_over(embedding: Embedding, title: str) -> Space:
+    """The space of vectors that come from a program."""
     metadata = {str(name): list(map(str, values)) for name, values in embedding.metadata.items()}
     for name, values in metadata.items():
         if len(values) != len(embedding):
@@ -215,4 +214,4 @@ def handed_over(embedding: Embedding, title: str) -> Dataset:
                 f"{len(embedding):,} words."
             )
     reading = Reading("From Python", is_corpus=False)
-    return Dataset(Source((MEMORY + title,)), Recipe(), embedding, reading, metadata=metadata)
+    return Space(Source((MEMORY + title,)), Recipe(), embedding, reading, metadata=metadata)

@@ -3,20 +3,20 @@ from dataclasses import replace
 import pytest
 
 from wvexplorer.model.recipe import Recipe
-from wvexplorer.workspace.loading import cache as module
-from wvexplorer.workspace.loading.cache import DatasetCache
-from wvexplorer.workspace.loading.dataset import SAMPLE_NOTE
-from wvexplorer.workspace.loading.load import Request, load
-from wvexplorer.workspace.state.source import Source
+from wvexplorer.spaces import cache as module
+from wvexplorer.spaces.cache import SpaceCache
+from wvexplorer.spaces.key import Source
+from wvexplorer.spaces.load import Request, load
+from wvexplorer.spaces.space import SAMPLE_NOTE
 
 FIRST = load(Request(Source(text="a b c. b c a."), Recipe()))
 SECOND, THIRD = (replace(FIRST, recipe=Recipe(seed=seed)) for seed in (1, 2))
 
 
-def holding(*datasets):
-    cache = DatasetCache()
-    for dataset in datasets:
-        cache.put(dataset)
+def holding(*spaces):
+    cache = SpaceCache()
+    for space in spaces:
+        cache.put(space)
     return cache
 
 
@@ -29,7 +29,7 @@ def test_the_one_put_longest_ago_goes_first(monkeypatch, limit, value):
 
 def test_the_newest_and_the_pinned_stay_whatever_the_budget(monkeypatch):
     monkeypatch.setattr(module, "BUDGET_BYTES", 0)
-    cache = DatasetCache()
+    cache = SpaceCache()
     cache.pin(FIRST)
     cache.put(SECOND)
     cache.put(THIRD)

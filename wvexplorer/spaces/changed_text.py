@@ -14,46 +14,42 @@ from wvexplorer.model.recipe import Recipe
 from wvexplorer.model.text.tokens import Tokens
 from wvexplorer.model.train.settings import Trained
 from wvexplorer.model.work.stored import scan
-from wvexplorer.workspace.loading.background import Offer, load_in_background
-from wvexplorer.workspace.loading.dataset import Dataset
-from wvexplorer.workspace.loading.load import files_stamp, read_tokens, request_for
-from wvexplorer.workspace.state.locations import is_missing
-from wvexplorer.workspace.state.source import Key, Source
-from wvexplorer.workspace.state.state import State
+from wvexplorer.spaces.background import Offer, load_in_background
+from wvexplorer.spaces.key import Key, Source, is_missing
+from wvexplorer.spaces.load import files_stamp, read_tokens, request_for
+from wvexplorer.spaces.space import Space
 
 
 def load_after(
-    earlier: Dataset | None, key: Key, progress: Progress, offer: Offer | None = None
-) -> Dataset:
+    earlier: Space | None, key: Key, progress: Progress, offer: Offer | None = None
+) -> Space:
     """Start from `earlier`'s stages if its files are as they were; else say if the text changed."""
     source = key[0]
     stamp = earlier.stamp if earlier and is_missing(source.locations) else files_stamp(source)
     is_current = earlier is not None and earlier.stamp == stamp
     request = request_for(*key, earlier if is_current else None)
     stamped = (lambda interim: offer(replace(interim, stamp=stamp))) if offer else None
-    dataset = replace(load_in_background(request, progress, stamped), stamp=stamp)
-    if earlier and source.paths and not is_current and not _same_text(earlier, dataset, progress):
+    space = replace(load_in_background(request, progress, stamped), stamp=stamp)
+    if earlier and source.paths and not is_current and not _same_text(earlier, space, progress):
         since = "it was last read" if earlier.build else "this workspace was saved"
         note = f"{source.title} has changed since {since}: this map is of the new text."
-        return replace(dataset, change=note)
-    return dataset
+        return replace(space, change=note)
+    return space
 
 
-def load_to_compare(
-    active: Dataset, earlier: Dataset | None, key: Key, progress: Progress
-) -> Dataset:
+def load_to_compare(active: Space, earlier: Space | None, key: Key, progress: Progress) -> Space:
     """Two recipes for one source must have one text."""
-    dataset = load_after(earlier, key, progress)
-    may_differ = dataset.source == active.source and dataset.stamp != active.stamp
-    if may_differ and not _same_text(active, dataset, progress):
+    space = load_after(earlier, key, progress)
+    may_differ = space.source == active.source and space.stamp != active.stamp
+    if may_differ and not _same_text(active, space, progress):
         raise InputError(
             f"{active.source.title} has changed since the map was built: choose File > Read again, "
             "so that both sides have the same text."
         )
-    return dataset
+    return space
 
 
-def with_text(saved: Dataset, progress: Progress) -> Dataset | None:
+def with_text(saved: Space, progress: Progress) -> Space | None:
     """A workspace's vectors with their text and counts behind them; None if the text differs."""
     try:
         return _with_text(saved, progress) or _with_older_text(saved, progress)
@@ -63,14 +59,7 @@ def with_text(saved: Dataset, progress: Progress) -> Dataset | None:
         raise
 
 
-def as_reread(saved: Dataset, dataset: Dataset, state: State) -> State:
-    """With the rules that `dataset` was found with in place of `saved`'s, in bookmarks too."""
-    marks = tuple(replace(m, state=as_reread(saved, dataset, m.state)) for m in state.bookmarks)
-    source, recipe = dataset.key if state.key == saved.key else state.key
-    return replace(state, source=source, recipe=recipe, bookmarks=marks)
-
-
-def _with_older_text(saved: Dataset, progress: Progress) -> Dataset | None:
+def _with_older_text(saved: Space, progress: Progress) -> Space | None:
     """A version 1 workspace may be of a text that has since come to be read better."""
     if saved.recipe.language == "auto":
         source, recipe = _by_older_rules(*saved.key)
@@ -83,7 +72,7 @@ def _by_older_rules(source: Source, recipe: Recipe) -> Key:
     return replace(source, old_readers=bool(source.paths)), replace(recipe, language="none")
 
 
-def _with_text(saved: Dataset, progress: Progress) -> Dataset | None:
+def _with_text(saved: Space, progress: Progress) -> Space | None:
     # Training does not repeat exactly, and only the counts are wanted of it.
     recipe = saved.recipe if saved.recipe.method == "svd" else replace(saved.recipe, epochs=1)
     fresh, kept = load_after(None, (saved.source, recipe), progress), saved.embedding
@@ -102,9 +91,9 @@ def _with_text(saved: Dataset, progress: Progress) -> Dataset | None:
     return replace(saved, reading=fresh.reading, build=built, stamp=fresh.stamp)
 
 
-def text_fingerprint(dataset: Dataset) -> str:
+def text_fingerprint(space: Space) -> str:
     """Of the tokens and their breaks, so that moving or re-encoding the text changes nothing."""
-    return _fingerprint(dataset.build.tokens) if dataset.build else dataset.fingerprint
+    return _fingerprint(space.build.tokens) if space.build else space.fingerprint
 
 
 def _fingerprint(tokens: Tokens) -> str:
@@ -115,7 +104,7 @@ def _fingerprint(tokens: Tokens) -> str:
     return digest.hexdigest()
 
 
-def _same_text(old: Dataset, new: Dataset, progress: Progress) -> bool:
+def _same_text(old: Space, new: Space, progress: Progress) -> bool:
     if not (new.build and (known := text_fingerprint(old))):
         return True
     tokens = new.build.tokens

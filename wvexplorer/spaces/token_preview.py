@@ -6,9 +6,9 @@ from itertools import pairwise
 from wvexplorer.model.errors import InputError
 from wvexplorer.model.progress import Progress, silent
 from wvexplorer.model.recipe import Recipe
-from wvexplorer.workspace.loading.dataset import Reading
-from wvexplorer.workspace.loading.load import is_corpus, read_tokens
-from wvexplorer.workspace.state.source import Source
+from wvexplorer.spaces.key import Source
+from wvexplorer.spaces.load import is_corpus, read_tokens
+from wvexplorer.spaces.space import Reading
 
 _BYTES = 100_000
 _SENTENCES, _TOKENS = 30, 60

@@ -1,8 +1,8 @@
 """Where words come from, and how to read it."""
 
 import os
-from collections.abc import Iterable
-from dataclasses import dataclass
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any, Literal
 
@@ -71,7 +71,7 @@ class Source:
 
 
 Key = tuple[Source, Recipe]
-"""What names a dataset."""
+"""What names a space."""
 
 
 def source_at(locations: Iterable[str | os.PathLike[str]], **options: Any) -> Source:
@@ -86,3 +86,18 @@ def source_at(locations: Iterable[str | os.PathLike[str]], **options: Any) -> So
 
 def has_scheme(location: str) -> bool:
     return location.startswith((EXAMPLE, HUB, MEMORY))
+
+
+Paths = tuple[str, ...]
+"""The files of one source, or a single file."""
+Relocation = Callable[[Paths], Paths]
+
+
+def relocated_source(source: Source, move: Relocation) -> Source:
+    if not source.locations or has_scheme(source.locations[0]):
+        return source
+    return replace(source, locations=move(source.locations))
+
+
+def is_missing(paths: Paths) -> bool:
+    return not all(has_scheme(path) or os.path.exists(path) for path in paths)  # noqa: PTH110

@@ -9,11 +9,11 @@ from wvexplorer.model.build.pipeline import Stages
 from wvexplorer.model.progress import Progress
 from wvexplorer.model.train.settings import Epoch
 from wvexplorer.model.work.scratch import Scratch
-from wvexplorer.workspace.loading.dataset import Dataset, Reading
-from wvexplorer.workspace.loading.load import Request, is_corpus, load, read_tokens, work_for
-from wvexplorer.workspace.state.source import Source
+from wvexplorer.spaces.key import Source
+from wvexplorer.spaces.load import Request, is_corpus, load, read_tokens, work_for
+from wvexplorer.spaces.space import Reading, Space
 
-_ready: list[Dataset] = []
+_ready: list[Space] = []
 
 
 @dataclass(frozen=True, eq=False)
@@ -24,7 +24,7 @@ class TrainingBegins:
     reading: Reading
 
 
-def load_and_report(request: Request, progress: Progress, offer: Offer) -> Dataset:
+def load_and_report(request: Request, progress: Progress, offer: Offer) -> Space:
     if _ready and (ready := _ready.pop()).key == (request.source, request.recipe):
         return ready
     if request.recipe.method == "svd" or not (request.stages or is_corpus(request.source)):

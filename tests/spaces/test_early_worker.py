@@ -5,9 +5,9 @@ import pytest
 from wvexplorer.jobs.spawn import started_early, waiting
 from wvexplorer.model.progress import silent
 from wvexplorer.model.recipe import Recipe
-from wvexplorer.workspace.loading import FIRST_SOURCE, WORKER, background
-from wvexplorer.workspace.loading.load import Request, load
-from wvexplorer.workspace.state.source import Source
+from wvexplorer.spaces import FIRST_SOURCE, WORKER, background
+from wvexplorer.spaces.key import Source
+from wvexplorer.spaces.load import Request, load
 
 ATLAS = Request(Source((FIRST_SOURCE,)), Recipe())
 
@@ -31,8 +31,8 @@ def test_the_first_atlas_comes_from_the_process_and_is_the_usual_one(monkeypatch
 
 def test_another_recipe_is_built_as_asked():
     with started_early(WORKER, FIRST_SOURCE):
-        dataset = background.load_in_background(Request(ATLAS.source, Recipe(dim=7)), silent)
-    assert dataset.embedding.dim == 7
+        space = background.load_in_background(Request(ATLAS.source, Recipe(dim=7)), silent)
+    assert space.embedding.dim == 7
 
 
 def test_the_atlas_is_built_here_if_the_process_has_died():

@@ -22,10 +22,10 @@ from wvexplorer.model.text import chunks
 from wvexplorer.model.train import glove
 from wvexplorer.model.train.settings import default_settings
 from wvexplorer.model.work import scratch, stored
-from wvexplorer.workspace.loading import background
-from wvexplorer.workspace.loading.changed_text import text_fingerprint
-from wvexplorer.workspace.loading.load import Request, load, read_tokens, request_for
-from wvexplorer.workspace.state.source import source_at
+from wvexplorer.spaces import background
+from wvexplorer.spaces.changed_text import text_fingerprint
+from wvexplorer.spaces.key import source_at
+from wvexplorer.spaces.load import Request, load, read_tokens, request_for
 
 LINES = prose(900, 200).splitlines()
 TIGHT = Recipe(memory="1MB", dim=5)
@@ -138,11 +138,11 @@ def test_glove_shuffles_the_same_pairs_on_disk(source, monkeypatch):
     assert mapped["word"][:1_000].mean() == pytest.approx(held["word"].mean(), rel=0.1)
 
 
-def test_the_working_files_go_with_the_dataset(source, litter):
-    dataset = load(Request(source, TIGHT))
-    assert text_fingerprint(dataset) == text_fingerprint(load(Request(source, Recipe(dim=5))))
+def test_the_working_files_go_with_the_space(source, litter):
+    space = load(Request(source, TIGHT))
+    assert text_fingerprint(space) == text_fingerprint(load(Request(source, Recipe(dim=5))))
     twin = load(Request(source, TIGHT))
-    del dataset
+    del space
     assert "ids" in litter() and twin.build.tokens.ids.any()
     del twin
     assert litter() == []

@@ -1,0 +1,54 @@
+"""What version 3 adds. A new field's default here is what a file without it means, for good.
+
+Where that is not what an older file meant, `from_version_2` writes the older value out.
+"""
+
+from typing import Any
+
+from wvexplorer.workspace.storage import version_1 as v1
+from wvexplorer.workspace.storage import version_2 as v2
+
+Json = dict[str, Any]
+
+
+class Source(v2.Source, frozen=True):
+    pass
+
+
+class Recipe(v2.Recipe, frozen=True):
+    pass
+
+
+class Comparing(v2.Comparing, frozen=True):
+    others: tuple[tuple[Source, Recipe], ...] = ()
+
+
+class Uses(v2.Uses, frozen=True):
+    vectors: tuple[Source, Recipe] | None = None
+
+
+class State(v2.State, frozen=True):
+    source: Source = Source()
+    recipe: Recipe = Recipe()
+    comparing: Comparing = Comparing()
+    uses: Uses = Uses()
+    bookmarks: tuple["Bookmark", ...] = ()
+
+
+class Bookmark(v1.Bookmark, frozen=True):
+    state: State
+
+
+def from_version_2(state: Json) -> Json:
+    source, recipe = _key_from_version_2(state["source"], state["recipe"])
+    comparing, uses = dict(state["comparing"]), dict(state["uses"])
+    comparing["others"] = [_key_from_version_2(*key) for key in comparing["others"]]
+    if uses["vectors"]:
+        uses["vectors"] = _key_from_version_2(*uses["vectors"])
+    marks = [mark | {"state": from_version_2(mark["state"])} for mark in state["bookmarks"]]
+    changed = {"source": source, "recipe": recipe, "comparing": comparing, "uses": uses}
+    return state | changed | {"bookmarks": marks}
+
+
+def _key_from_version_2(source: Json, recipe: Json) -> tuple[Json, Json]:
+    return source, recipe
