@@ -1,11 +1,18 @@
-"""Every word's nearest neighbours by cosine: exact while that is quick, else through faiss."""
+"""Every word's nearest neighbours by cosine: among all while that is quick, else among the likely.
+
+Only BLAS and numba are used. An index library with its own OpenMP, such as faiss, crashes on macOS
+in a program that has also loaded torch or scikit-learn.
+"""
 
 import math
-from typing import Any
+from collections.abc import Iterator
+from typing import TypeAlias
 
 import numpy as np
+from scipy.sparse import csr_array
 
 from wvexplorer.model.arrays import Floats, Ints
+from wvexplorer.model.linalg.measures import unit_length
 from wvexplorer.model.progress import Progress, silent
 from wvexplorer.model.threads import blocks, single_threaded_blas, threaded_map
 from wvexplorer.model.vector_table import VectorTable
@@ -14,8 +21,11 @@ STAGE = "Finding neighbours"
 MOST_EXACT_WORK = 3e11
 """Words squared times dimensions: a few seconds."""
 _TILE = 1024
-_SHORTLIST = 40
-_LISTS_PROBED = 32
+_CELLS_SEARCHED = 20
+_SAMPLE_A_CELL, _K_MEANS_STEPS = 30, 5
+
+Tile: TypeAlias = tuple[Ints, Ints]
+"""Two sets of places, whose cosines to each other are worked out in one product."""
 
 
 def is_large(table: VectorTable, rows: Ints) -> bool:
@@ -24,62 +34,74 @@ def is_large(table: VectorTable, rows: Ints) -> bool:
 
 def neighbour_graph(table: VectorTable, rows: Ints, k: int, progress: Progress = silent) -> Ints:
     """Rows x `k` places within `rows`, nearest first. `k` must be under the number of rows."""
-    with single_threaded_blas:
-        if is_large(table, rows):
-            return _approximate(table, rows, k, progress)
-        return _exact(table.unit_rows(rows), k, progress)
-
-
-def _exact(unit: Floats, k: int, progress: Progress) -> Ints:
-    """Cosines are symmetric, so only the tiles above the diagonal are multiplied out."""
     from wvexplorer.model.compiled.jit import call_compiling
     from wvexplorer.model.compiled.shortlists import keep_best
 
-    best, found = np.full((len(unit), k), -2, np.float32), np.zeros((len(unit), k), np.int32)
-    call_compiling(keep_best, progress, np.empty((0, 0), np.float32), 0, 0, best, found)
-    parts = blocks(len(unit), _TILE)
-    tiles = [(down, across) for n, down in enumerate(parts) for across in parts[n:]]
-    products = threaded_map(lambda tile: unit[tile[0]] @ unit[tile[1]].T, tiles)
-    for done, ((down, across), cosines) in enumerate(zip(tiles, products, strict=True)):
-        progress(STAGE, done / len(tiles))
-        keep_best(cosines, down.start, across.start, best, found)
+    def cosines_of(tile: Tile) -> Floats:
+        down, across = rows[tile[0]], rows[tile[1]]
+        cosines: Floats = table.vectors[down] @ table.unit_rows(across).T
+        cosines /= table.norms[down, None]
+        return cosines
+
+    best, found = np.full((len(rows), k), -2, np.float32), np.full((len(rows), k), -1, np.int32)
+    nobody = np.empty(0, np.intp)
+    call_compiling(keep_best, progress, np.empty((0, 0), np.float32), nobody, nobody, best, found)
+    with single_threaded_blas:
+        if is_large(table, rows):
+            tiles = list(_likely_tiles(table, rows, k, progress))
+        else:  # cosines are symmetric, so half of the tiles will do
+            parts = _cut(np.arange(len(rows)))
+            tiles = [(down, across) for n, down in enumerate(parts) for across in parts[n:]]
+        for done, cosines in enumerate(threaded_map(cosines_of, tiles)):
+            progress(STAGE, done / len(tiles))
+            keep_best(cosines, *tiles[done], best, found)
     return found
 
 
-def _approximate(table: VectorTable, rows: Ints, k: int, progress: Progress) -> Ints:
-    """An inverted file of 4-bit codes gives each word a shortlist, which exact cosines then sort.
+def _cut(places: Ints) -> list[Ints]:
+    return [places[part] for part in blocks(len(places), _TILE)]
 
-    Unlike a graph index it is the same on every run, and a sixteenth of the vectors' size.
-    """
-    import faiss
 
-    def centred(places: slice) -> Floats:  # each code stands for two dimensions
-        return np.pad(table.unit_rows(rows[places]) - mean, ((0, 0), (0, table.dim % 2)))
+def _likely_tiles(table: VectorTable, rows: Ints, k: int, progress: Progress) -> Iterator[Tile]:
+    """An inverted file: k-means cuts the words into cells, and each word searches the nearest."""
 
-    def search(part: slice) -> Ints:
-        faiss.omp_set_num_threads(1)  # for this thread alone
-        own = np.arange(part.start, part.stop)[:, None]
-        listed = index.search(centred(part), max(_SHORTLIST, 2 * k))[1]
-        # A short list is filled up with -1. Some other word then stands in, at its true cosine.
-        listed = np.where(listed < 0, (own + 1 + np.arange(listed.shape[1])) % len(rows), listed)
-        others = rows[listed]
-        cosines = (table.vectors[others] @ table.unit_rows(rows[part])[..., None])[..., 0]
-        cosines = np.where(listed == own, -np.inf, cosines / table.norms[others])
-        return np.take_along_axis(listed, np.argsort(-cosines, axis=1, kind="stable")[:, :k], 1)
+    def nearest_cells(part: slice) -> Ints:
+        distances = (mean - table.unit_rows(rows[part])) @ centres.T
+        nearest = np.argpartition(distances, searched - 1)[:, :searched]
+        order = np.take_along_axis(distances, nearest, 1).argsort()
+        return np.take_along_axis(nearest, order, 1).astype(np.int32)
 
-    mean = table.unit_rows(rows[:5_000]).mean(axis=0)
-    lists, codes = round(2 * math.sqrt(len(rows))), (table.dim + 1) // 2
-    recipe = f"IVF{lists},PQ{codes}x4fs"
-    index: Any = faiss.index_factory(2 * codes, recipe)
-    index.nprobe, index.cp.niter, index.pq.cp.niter = _LISTS_PROBED, 6, 5
-    index.cp.min_points_per_centroid = index.pq.cp.min_points_per_centroid = 1  # or it warns
-    progress(STAGE, 0)
-    index.train(centred(slice(None, None, max(1, len(rows) // (30 * lists)))))
-    for part in blocks(len(rows), 20_000):
-        progress(STAGE, 0.2 * part.start / len(rows))
-        index.add(centred(part))
-    found, parts = np.empty((len(rows), k), np.int32), blocks(len(rows), 512)
-    for part, nearest in zip(parts, threaded_map(search, parts), strict=True):
-        progress(STAGE, 0.2 + 0.8 * part.start / len(rows))
-        found[part] = nearest
-    return found
+    count = min(round(2 * math.sqrt(len(rows))), len(rows))
+    sample = table.unit_rows(rows[:: max(1, len(rows) // (_SAMPLE_A_CELL * count))])
+    mean, searched = sample.mean(axis=0), min(_CELLS_SEARCHED, count)
+    centres = _centres(sample - mean, count, progress)
+    cells = np.empty((len(rows), searched), np.int32)
+    parts = blocks(len(rows), _TILE)
+    for part, nearest in zip(parts, threaded_map(nearest_cells, parts), strict=True):
+        progress(STAGE, 0)
+        cells[part] = nearest
+    # These fill the lists, which a word among very small cells could not do.
+    for run in np.array_split(np.arange(len(rows)), max(1, len(rows) // (4 * k))):
+        yield run, run
+    for members, searchers in zip(
+        _by_cell(cells[:, :1], count), _by_cell(cells, count), strict=True
+    ):
+        yield from ((down, across) for down in _cut(searchers) for across in _cut(members))
+
+
+def _centres(points: Floats, count: int, progress: Progress) -> Floats:
+    """Count x dimensions, by a few steps of spherical k-means."""
+    centres = unit_length(points[:: len(points) // count][:count])
+    for _ in range(_K_MEANS_STEPS):
+        progress(STAGE, 0)
+        parts = blocks(len(points), _TILE)
+        cells = np.concatenate([(points[part] @ centres.T).argmax(axis=1) for part in parts])
+        entries = np.ones(len(points), np.float32), (cells, np.arange(len(points)))
+        centres = unit_length(csr_array(entries, (count, len(points))) @ points)
+    return centres
+
+
+def _by_cell(cells: Ints, count: int) -> list[Ints]:
+    """For each cell, the rows of `cells` (words x some) that name it."""
+    ends = np.bincount(cells.ravel(), minlength=count).cumsum()
+    return np.split(cells.argsort(axis=None, kind="stable") // cells.shape[1], ends[:-1])
