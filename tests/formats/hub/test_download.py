@@ -7,8 +7,10 @@ import zipfile
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
 import huggingface_hub
+import numpy as np
 import pytest
 from huggingface_hub import constants
+from safetensors.numpy import save
 
 from tests.formats.hub.models import shard, write_model
 from wvexplorer.formats.hub.catalogue import DOWNLOADS
@@ -88,6 +90,28 @@ def test_only_the_needed_shard_is_downloaded_and_only_once(hub, tmp_path, capfd)
     assert len(read_token_table("hf:org/model").embedding) == 5
     assert hub.requests == []
     assert capfd.readouterr().err == ""
+
+
+def test_a_cached_model_with_only_vocab_txt_opens_offline(hub, tmp_path):
+    hub.files["org/model/vocab.txt"] = b"cat\ndog\n##s\n"
+    hub.files["org/model/model.safetensors"] = save({"wte.weight": np.eye(3, dtype=np.float32)})
+    read_token_table("hf:org/model")
+    hub.shutdown()
+    hub.server_close()
+    assert read_token_table("hf:org/model").embedding.words == ["cat", "dog"]
+
+
+def test_progress_never_goes_back_though_a_xet_transfer_has_two_bars(hub, monkeypatch):
+    def transfer(*_, tqdm_class, **__):
+        received, written = tqdm_class(total=100), tqdm_class(total=100)
+        for bar, size in ((received, 40), (written, 10), (received, 40), (written, 90)):
+            bar.update(size)
+        return "file"
+
+    hub.files[GLOVE[3:]], shares = bytes(100), []
+    monkeypatch.setattr(huggingface_hub, "hf_hub_download", transfer)
+    download_file(GLOVE, lambda _, done: shares.append(done))
+    assert shares == [0, 0.4, 0.4, 0.8, 1]
 
 
 def test_a_zip_is_downloaded_and_a_killed_attempt_is_cleared_away(hub, tmp_path):

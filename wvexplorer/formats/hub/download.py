@@ -49,14 +49,23 @@ def download_file(location: str, progress: Progress = silent) -> Path:
     return path
 
 
-def fetch_first(repository: str, names: Sequence[str], progress: Progress) -> Path | None:
-    """One of `names`: any that is cached, without the network, else the first that exists."""
+def cached(repository: str, names: Sequence[str]) -> Path | None:
+    """The first of `names` that has been downloaded."""
     import huggingface_hub as hub
 
     with suppress(ValueError, OSError):
         for name in names:
             if isinstance(path := hub.try_to_load_from_cache(repository, name), str):
                 return Path(path)
+    return None
+
+
+def fetch_first(repository: str, names: Sequence[str], progress: Progress) -> Path | None:
+    """One of `names`: any that is cached, without the network, else the first that exists."""
+    import huggingface_hub as hub
+
+    if path := cached(repository, names):
+        return path
     for name in names:
         progress(f"Downloading {repository}", 0)
         cancels: list[Exception] = []
@@ -109,14 +118,17 @@ def _progress_bar(progress: Progress, stage: str, size: int, cancels: list[Excep
 
     class Bar(tqdm):  # type: ignore[type-arg]
         monitor_interval = 0
+        furthest = 0.0
+        """A Xet transfer makes two bars: of the bytes received, and of those written."""
 
         def __init__(self, **_: object) -> None:
             super().__init__(disable=True)
 
         def update(self, n: float | None = 1) -> None:
             self.n += n or 0
+            Bar.furthest = max(Bar.furthest, self.n)
             try:
-                progress(stage, min(1.0, self.n / size))
+                progress(stage, min(1.0, Bar.furthest / size))
             except Exception as cancel:
                 cancels.append(cancel)
                 raise

@@ -19,6 +19,7 @@ FirstOf: TypeAlias = Callable[[Sequence[str]], Path | None]
 """Gives the model's file for the first of some names that it has."""
 
 _INDEX = "model.safetensors.index.json"
+_ADDED_TOKENS = "added_tokens.json"
 _WEIGHT_FILES = ("model.safetensors", _INDEX)
 # sentence-transformers may keep a model's first module in a folder of its own.
 _MODULES = ("0_StaticEmbedding", "0_Transformer")
@@ -52,9 +53,7 @@ def read_token_table(
             f"{origin} has no tokenizer.json, vocab.txt or vocab.json to name its tokens."
         )
     is_complete = tokenizer.name == "tokenizer.json"
-    vocabulary = read_vocabulary(
-        tokenizer, None if is_complete else first_of(["added_tokens.json"])
-    )
+    vocabulary = read_vocabulary(tokenizer, None if is_complete else first_of([_ADDED_TOKENS]))
     tensor = safetensors.find_embedding(_weights_file(first_of, origin), origin)
     if vocabulary.size > len(tensor):
         raise InputError(
@@ -89,6 +88,9 @@ def _source(location: str, progress: Progress) -> tuple[str, FirstOf]:
         repository, _ = download.split_location(location)
 
         def fetch(names: Sequence[str]) -> Path | None:
+            # Most models lack this file, and the weights come after it: no need to ask again.
+            if _ADDED_TOKENS in names and download.cached(repository, _WEIGHT_FILES):
+                return download.cached(repository, names)
             inner = (f"{_MODULES[0]}/{name}" for name in names[:1])
             return download.fetch_first(repository, [*names, *inner], progress)
 
