@@ -7,7 +7,7 @@ from PySide6.QtWidgets import QMessageBox, QPlainTextEdit
 from wvexplorer.gui import theme
 from wvexplorer.gui.features.lessons.controller import LessonController
 from wvexplorer.gui.features.workspace_files.workspace_file import WorkspaceFile
-from wvexplorer.gui.widgets.table import Table
+from wvexplorer.gui.widgets.table import TableView
 from wvexplorer.workspace.lessons.text import as_plain
 from wvexplorer.workspace.state import edits
 from wvexplorer.workspace.state.state import Bookmark
@@ -208,7 +208,7 @@ def test_the_presentations_layout_is_not_remembered(atlas):
 def test_a_tables_numbers_still_fit_in_large_type(atlas, play):
     play(LESSON.replace('panel = "explain"', 'panel = "explain"\nselect = "cat"'))
     atlas.act("next-step")
-    table = next(each for each in atlas.window.right.findChildren(Table) if each.isVisible())
+    table = next(each for each in atlas.window.right.findChildren(TableView) if each.isVisible())
     before = table.columnWidth(1), table.rowHeight(0)
     atlas.keys("F11")
     assert table.columnWidth(1) > before[0]

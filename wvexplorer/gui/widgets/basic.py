@@ -194,6 +194,27 @@ class Fold(QWidget):
         self.content.setVisible(is_open)
 
 
+class Finding(QWidget):
+    """One plain sentence and one figure. The statistics behind them are folded away."""
+
+    def __init__(self, details: QWidget, title: str = "Statistics") -> None:
+        super().__init__()
+        self.sentence, self.name = label(), label(kind="hint")
+        self.figure = label(kind="title", wrap=False)
+        self.fold = Fold(title, "Show the figures behind this, and what each means.", details)
+        self._line = boxed(stretched(row(self.figure, self.name), 0, 1))
+        self.setLayout(column(self.sentence, self._line, self.fold))
+
+    def show_finding(self, sentence: str, figure: str = "", name: str = "", tip: str = "") -> None:
+        """`name` stands beside the figure and says what it is; `tip` may say more."""
+        say(self.sentence, sentence)
+        self.figure.setText(figure)
+        self.name.setText(name)
+        self._line.setVisible(bool(figure))
+        for part in (self.figure, self.name):
+            part.setToolTip(plain_tip(tip))
+
+
 class ElidedLabel(QLabel):
     """One line that ends in an ellipsis rather than being cut off; its tooltip has it all."""
 

@@ -8,12 +8,12 @@ from PySide6.QtWidgets import QWidget
 
 from wvexplorer.formats.files import columns as files
 from wvexplorer.gui.widgets.basic import button, column, label, row
-from wvexplorer.gui.widgets.table import Column, Row, Table
+from wvexplorer.gui.widgets.table import TableColumn, TableRow, TableView
 
 _HEADER = (
-    Column("Column"),
-    Column("Role"),
-    *(Column(f"Row {number + 1}") for number in range(files.SHOWN_ROWS)),
+    TableColumn("Column"),
+    TableColumn("Role"),
+    *(TableColumn(f"Row {number + 1}") for number in range(files.SHOWN_ROWS)),
 )
 
 
@@ -30,7 +30,7 @@ class ColumnRoles(QWidget):
         """Only one column can have a `single` role; the one that loses it gets `spare`."""
         super().__init__()
         self.columns, self._single, self._spare = list(columns), single, spare
-        self.table = Table("columns", "Select one column or several, then choose a role below.")
+        self.table = TableView("columns", "Select one column or several, then choose a role below.")
         self.buttons = {
             role: button(
                 role.capitalize(), "Give this role to the selection.", partial(self._give, role)
@@ -58,7 +58,7 @@ class ColumnRoles(QWidget):
         for place, each in enumerate(self.columns):
             cells = (*each.first_cells, *[""] * files.SHOWN_ROWS)[: files.SHOWN_ROWS]
             tip = each.reason and f"{each.role.capitalize()}: {each.reason}"
-            rows.append(Row((each.name, each.role.capitalize(), *cells), place, tip=tip))
+            rows.append(TableRow((each.name, each.role.capitalize(), *cells), place, tip=tip))
         scrolled = self.table.verticalScrollBar().value()
         self.table.show_rows(_HEADER, rows)
         self.table.select_keys(selected)

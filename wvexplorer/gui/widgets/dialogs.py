@@ -16,7 +16,7 @@ from PySide6.QtWidgets import (
 from wvexplorer.formats.files.folders import settings_folder
 from wvexplorer.gui.theme import MARGIN
 from wvexplorer.gui.widgets.basic import boxed, column, label, say
-from wvexplorer.gui.widgets.text_box import TextBox
+from wvexplorer.gui.widgets.boxes import TextBox
 from wvexplorer.model.errors import InputError
 from wvexplorer.spaces.key import HUB, Source
 

@@ -7,13 +7,13 @@ from PySide6.QtGui import QColor, QPainter
 from PySide6.QtWidgets import QStyledItemDelegate, QStyleOptionViewItem
 
 from wvexplorer.gui import theme
-from wvexplorer.gui.widgets.table import Cell, Index, Table
+from wvexplorer.gui.widgets.table import Cell, Index, TableView
 
 
 class ShareBars(QStyledItemDelegate):
     """For a column whose cells run from 0 to 1."""
 
-    def __init__(self, table: Table, colour: Callable[[theme.Theme], str]) -> None:
+    def __init__(self, table: TableView, colour: Callable[[theme.Theme], str]) -> None:
         super().__init__(table)
         self._table, self._colour = table, colour
 

@@ -28,7 +28,7 @@ _ROOT = QModelIndex()
 
 
 @dataclass(frozen=True)
-class Column:
+class TableColumn:
     title: str
     tip: str = ""
     decimals: int | None = None
@@ -48,7 +48,7 @@ class Column:
 
 
 @dataclass(frozen=True)
-class Row:
+class TableRow:
     cells: Sequence[Cell]
     key: object = None
     """What the table's signals carry for this row."""
@@ -57,11 +57,11 @@ class Row:
     fills: Sequence[QColor | None] = ()
 
 
-class LazyRows(Sequence[Row]):
+class LazyRows(Sequence[TableRow]):
     """Too many to make at once."""
 
     @abstractmethod
-    def row_at(self, place: int) -> Row: ...
+    def row_at(self, place: int) -> TableRow: ...
 
     @abstractmethod
     def ordered(self, column: int, descending: bool) -> "LazyRows": ...
@@ -74,9 +74,9 @@ class LazyRows(Sequence[Row]):
 class _Model(QAbstractTableModel):
     def __init__(self, parent: QTableView) -> None:
         super().__init__(parent)
-        self.columns: Sequence[Column] = ()
-        self.given: Sequence[Row] = ()
-        self.rows: Sequence[Row] = ()
+        self.columns: Sequence[TableColumn] = ()
+        self.given: Sequence[TableRow] = ()
+        self.rows: Sequence[TableRow] = ()
 
     def rowCount(self, parent: Index = _ROOT) -> int:
         return 0 if parent.isValid() else len(self.rows)
@@ -132,7 +132,7 @@ _ROLES = frozenset(
 )
 
 
-def _alignment(column: Column) -> int:
+def _alignment(column: TableColumn) -> int:
     side = Qt.AlignmentFlag.AlignLeft if column.decimals is None else Qt.AlignmentFlag.AlignRight
     return (side | Qt.AlignmentFlag.AlignVCenter).value
 
@@ -143,7 +143,7 @@ def _sort_key(cell: Cell) -> tuple[int, float, str]:
     return (2, 0, "") if cell is None else (0, cell, "")
 
 
-class Table(QTableView):
+class TableView(QTableView):
     pressed_row = Signal(object)
     """A row was clicked; carries its key."""
     chosen_row = Signal(object)
@@ -172,11 +172,11 @@ class Table(QTableView):
         self.doubleClicked.connect(lambda index: self.chosen_row.emit(self.rows[index.row()].key))
 
     @property
-    def given(self) -> Sequence[Row]:
+    def given(self) -> Sequence[TableRow]:
         return self._model.given
 
     @property
-    def rows(self) -> Sequence[Row]:
+    def rows(self) -> Sequence[TableRow]:
         """In the order shown."""
         return self._model.rows
 
@@ -185,7 +185,7 @@ class Table(QTableView):
         self.pressed_row.connect(run)
         self.chosen_row.connect(run)
 
-    def show_rows(self, columns: Sequence[Column], rows: Sequence[Row]) -> None:
+    def show_rows(self, columns: Sequence[TableColumn], rows: Sequence[TableRow]) -> None:
         header = self.horizontalHeader()
         self._model.columns, self._model.given = columns, rows
         self._model.sort(header.sortIndicatorSection(), header.sortIndicatorOrder())

@@ -8,7 +8,7 @@ from wvexplorer.gui import theme
 from wvexplorer.gui.context import Context
 from wvexplorer.gui.features.compare import commands
 from wvexplorer.gui.widgets.basic import button, column, label, number, row, stretched
-from wvexplorer.gui.widgets.table import Cell, Column, Row, Table
+from wvexplorer.gui.widgets.table import Cell, TableColumn, TableRow, TableView
 from wvexplorer.model.analysis import comparison
 from wvexplorer.model.analysis.changes import Baseline, Changes, NeighborLists
 from wvexplorer.model.vector_table import Neighbor
@@ -20,14 +20,16 @@ _HOW_TO_ADD = {
 }
 _CHANGED_WORDS = 50
 _CHANGE_COLUMNS = (
-    Column(
+    TableColumn(
         "Score",
         "How much more its cosines to the other words changed than those of the words around it in "
         "the table. 0 is usual.",
         2,
     ),
-    Column("Overlap", "The share of its ten nearest that it has in both.", 0, True),
-    Column("Same text", "Its overlap between two builds that differ by chance alone.", 0, True),
+    TableColumn("Overlap", "The share of its ten nearest that it has in both.", 0, True),
+    TableColumn(
+        "Same text", "Its overlap between two builds that differ by chance alone.", 0, True
+    ),
 )
 
 
@@ -38,8 +40,8 @@ class NeighboursPage(QWidget):
         self._listed: object = None
         self.summary, self.overall = label(kind="figure"), label(kind="hint")
         tip = "Click a word to see its neighbours."
-        self.lists = Table("neighbours", tip), Table("other neighbours", tip)
-        self.most, self.least = Table("changed most", tip), Table("changed least", tip)
+        self.lists = TableView("neighbours", tip), TableView("other neighbours", tip)
+        self.most, self.least = TableView("changed most", tip), TableView("changed least", tip)
         for table in (*self.lists, self.most, self.least):
             table.on_pick(self._select)
         layout = column(self.summary, row(*self.lists), self.overall, row(self.most, self.least))
@@ -61,7 +63,7 @@ class NeighboursPage(QWidget):
             rows = (
                 [_neighbour_row(found, side, near) for near in found.lists[side]] if found else []
             )
-            table.show_rows([Column(names[side]), Column("Cosine", decimals=3)], rows)
+            table.show_rows([TableColumn(names[side]), TableColumn("Cosine", decimals=3)], rows)
 
     def draw_changes(self, leading: str, changes: Changes, baseline: Baseline | str) -> None:
         """`baseline` may be what to say in its place."""
@@ -79,23 +81,25 @@ class NeighboursPage(QWidget):
             (self.most, "Changed most", changes.words[:_CHANGED_WORDS]),
             (self.least, "Changed least", changes.words[::-1][:_CHANGED_WORDS]),
         ):
-            rows = [Row((c.word, c.score, c.overlap, c.baseline)[:shown], c.word) for c in words]
-            table.show_rows([Column(title), *_CHANGE_COLUMNS][:shown], rows)
+            rows = [
+                TableRow((c.word, c.score, c.overlap, c.baseline)[:shown], c.word) for c in words
+            ]
+            table.show_rows([TableColumn(title), *_CHANGE_COLUMNS][:shown], rows)
 
     def _select(self, word: str) -> None:
         self._store.edit("select", lambda state: select(state, [word]))
 
 
-def _neighbour_row(found: NeighborLists, side: int, near: Neighbor) -> Row:
+def _neighbour_row(found: NeighborLists, side: int, near: Neighbor) -> TableRow:
     word, look = near.word, theme.current()
     if word in found.unshared[side]:
-        return Row((f"{word} (only here)", near.cosine), word, look.muted)
+        return TableRow((f"{word} (only here)", near.cosine), word, look.muted)
     if word in found.common:
-        return Row((f"{word} ✓", near.cosine), word, look.near)
-    return Row((word, near.cosine), word)
+        return TableRow((f"{word} ✓", near.cosine), word, look.near)
+    return TableRow((word, near.cosine), word)
 
 
-class _Figure(Column):
+class _Figure(TableColumn):
     """A column whose rows are of different kinds: counts, and measures."""
 
     def show(self, cell: Cell) -> str:
@@ -109,7 +113,7 @@ class _Figure(Column):
 class TablePage(QWidget):
     def __init__(self, context: Context) -> None:
         super().__init__()
-        self.table = Table("comparison")
+        self.table = TableView("comparison")
         self.table.setWordWrap(True)
         self.table.verticalHeader().setSectionResizeMode(QHeaderView.ResizeMode.ResizeToContents)
         self.table.horizontalHeader().sectionResized.connect(self.table.resizeRowsToContents)
@@ -123,8 +127,12 @@ class TablePage(QWidget):
 
     def draw(self, names: Sequence[str], shared: int, rows: Sequence[comparison.Row]) -> None:
         self.table.show_rows(
-            [Column("Figure"), Column("Measured on"), *(_Figure(n, decimals=3) for n in names)],
-            [Row((_title(line), line.note, *line.values)) for line in rows],
+            [
+                TableColumn("Figure"),
+                TableColumn("Measured on"),
+                *(_Figure(n, decimals=3) for n in names),
+            ],
+            [TableRow((_title(line), line.note, *line.values)) for line in rows],
         )
         kinds = {line.group for line in rows}
         hints = (hint for kind, hint in _HOW_TO_ADD.items() if kind not in kinds)

@@ -12,7 +12,7 @@ from wvexplorer.gui.context import Context
 from wvexplorer.gui.opener import Opener
 from wvexplorer.gui.panel import Panel
 from wvexplorer.gui.widgets.basic import column, label, plain_tip
-from wvexplorer.gui.widgets.text_box import TextBox
+from wvexplorer.gui.widgets.boxes import TextBox
 from wvexplorer.model.errors import InputError
 from wvexplorer.model.recipe import Recipe
 from wvexplorer.model.text.passages import position_spans

@@ -11,7 +11,7 @@ from wvexplorer.gui.panel import Panel
 from wvexplorer.gui.panels.no_text import NoText
 from wvexplorer.gui.widgets.basic import Choice, ElidedLabel, column, label, plain_tip, row, say
 from wvexplorer.gui.widgets.passages import Passages
-from wvexplorer.gui.widgets.table import Column, Row, Table
+from wvexplorer.gui.widgets.table import TableColumn, TableRow, TableView
 from wvexplorer.model.explain.formulas import FEW_TERMS, formulas, isolated, listed
 from wvexplorer.workspace.reports import word_contexts
 from wvexplorer.workspace.reports.counts import Evidence, evidence_of
@@ -44,8 +44,8 @@ class ExplainPanel(Panel):
         self.probes.setPlaceholderText("Probe words k, or leave empty to find some")
         self.probes.setToolTip(plain_tip("Words to compare the two on, with spaces or commas."))
         self.probes.editingFinished.connect(self._send_probes)
-        self.main = Table("contexts", "Click a context for its sentences.")
-        self.apart = Table("distinguishing contexts", "Click a context for its sentences.")
+        self.main = TableView("contexts", "Click a context for its sentences.")
+        self.apart = TableView("distinguishing contexts", "Click a context for its sentences.")
         self.text = Passages("The text as written, or the working of the formulas.")
         self.text.setPlaceholderText("Click a context to read its sentences.")
         self.no_text = NoText(context, "contexts or sentences to show")
@@ -99,16 +99,16 @@ class ExplainPanel(Panel):
         else:
             say(self.note, "Select another word to work through the formulas." if terms else _EMPTY)
 
-    def _show_report(self, report: word_contexts.ContextReport, columns: list[Column]) -> None:
+    def _show_report(self, report: word_contexts.ContextReport, columns: list[TableColumn]) -> None:
         say(self.note, report.note)
         self.text.show_listings(report.listings)
         self.main.setVisible(bool(report.main))
         self.apart.setVisible(bool(report.apart))
         if (lines := (columns, report.main, report.apart)) != self._lines:  # keep the scroll
             self._lines = lines
-            apart = [Column("Sets apart", "Where the two rows differ most."), *columns[1:3]]
-            self.main.show_rows(columns, [Row(line, line[0]) for line in report.main])
-            self.apart.show_rows(apart, [Row(line, line[0]) for line in report.apart])
+            apart = [TableColumn("Sets apart", "Where the two rows differ most."), *columns[1:3]]
+            self.main.show_rows(columns, [TableRow(line, line[0]) for line in report.main])
+            self.apart.show_rows(apart, [TableRow(line, line[0]) for line in report.apart])
 
     def _show_formulas(self, terms: list[Term], rows: list[int], counted: Evidence | None) -> None:
         a, b = [counted.row(n, counted.raw) for n in rows] if counted else [t.vector for t in terms]
@@ -137,18 +137,22 @@ def _split(text: str) -> tuple[str, ...]:
     return tuple(dict.fromkeys(filter(None, map(str.strip, parts))))
 
 
-def _columns(topic: str, terms: list[Term], evidence: Evidence) -> list[Column]:
+def _columns(topic: str, terms: list[Term], evidence: Evidence) -> list[TableColumn]:
     settings = evidence.counts.settings
     places = 0 if settings.decay == "flat" or settings.context == "document" else 1
     if topic == "word":
-        weight = Column(evidence.weight_name, decimals=2)
-        return [Column("Context"), Column("Count", decimals=places), weight]
+        weight = TableColumn(evidence.weight_name, decimals=2)
+        return [TableColumn("Context"), TableColumn("Count", decimals=places), weight]
     if topic == "ratios":
         given = [
-            Column(f"P(k | {letter})", f"k's share of the counts of {term.name}.", 4)
+            TableColumn(f"P(k | {letter})", f"k's share of the counts of {term.name}.", 4)
             for letter, term in zip("ab", terms, strict=True)
         ]
-        return [Column("k"), *given, Column("Ratio", "P(k | a) / P(k | b)", 3)]
+        return [TableColumn("k"), *given, TableColumn("Ratio", "P(k | a) / P(k | b)", 3)]
     places = places if evidence.used is evidence.raw else 2
-    values = [Column(t.name[:9], f"The value in the row of {t.name}.", places) for t in terms]
-    return [Column("Shared"), *values, Column("Adds", "What it adds to the rows' cosine.", 3)]
+    values = [TableColumn(t.name[:9], f"The value in the row of {t.name}.", places) for t in terms]
+    return [
+        TableColumn("Shared"),
+        *values,
+        TableColumn("Adds", "What it adds to the rows' cosine.", 3),
+    ]

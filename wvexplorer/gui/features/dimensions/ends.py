@@ -7,7 +7,7 @@ from wvexplorer.gui.panels.explaining_page import ExplainingPage
 from wvexplorer.gui.panels.search import go_to_word
 from wvexplorer.gui.theme import MARGIN
 from wvexplorer.gui.widgets.basic import column, label, row, stretched
-from wvexplorer.gui.widgets.table import Column, Row, Table
+from wvexplorer.gui.widgets.table import TableColumn, TableRow, TableView
 from wvexplorer.model.arrays import Ints
 from wvexplorer.model.explain.worked_steps import Ends, dimension_ends
 from wvexplorer.workspace.background_results import or_reason
@@ -15,7 +15,11 @@ from wvexplorer.workspace.scene.scene import Scene
 
 _WORDS, _IN_OVERVIEW = 20, 6
 _COMMONEST, _MOST_DIMENSIONS = 30_000, 1_024
-_COLUMNS = (Column("Dimension", decimals=0), Column("Lowest words"), Column("Highest words"))
+_COLUMNS = (
+    TableColumn("Dimension", decimals=0),
+    TableColumn("Lowest words"),
+    TableColumn("Highest words"),
+)
 
 
 class EndsPage(ExplainingPage):
@@ -23,10 +27,12 @@ class EndsPage(ExplainingPage):
         super().__init__(context)
         self._listed: Ends | None = None
         self.note = label(kind="hint")
-        self.overview = Table("dimensions", "Click a dimension to list its ends with their values.")
+        self.overview = TableView(
+            "dimensions", "Click a dimension to list its ends with their values."
+        )
         self.overview.on_pick(self._choose)
         tip = "Double-click a word to select it."
-        self.lowest, self.highest = Table("lowest", tip), Table("highest", tip)
+        self.lowest, self.highest = TableView("lowest", tip), TableView("highest", tip)
         for table in (self.lowest, self.highest):
             table.chosen_row.connect(lambda word: go_to_word(self.store, word))
         layout = column(self.note, self.overview, row(self.lowest, self.highest), margin=MARGIN)
@@ -48,7 +54,7 @@ class EndsPage(ExplainingPage):
         if ends is not self._listed:
             self._listed = ends
             both = enumerate(zip(ends.lowest, ends.highest, strict=True))
-            lines = [Row((n + 1, listed(low), listed(high)), n) for n, (low, high) in both]
+            lines = [TableRow((n + 1, listed(low), listed(high)), n) for n, (low, high) in both]
             self.overview.show_rows(_COLUMNS, lines)
             self.note.setText(_note(scene))
         chosen = min(max(scene.state.geometry.dimension, 0), len(ends.lowest) - 1)
@@ -60,8 +66,8 @@ class EndsPage(ExplainingPage):
             words = [embedding.words[row] for row in rows.tolist()]
             values = zip(words, embedding.vectors[rows, chosen].tolist(), strict=True)
             table.show_rows(
-                (Column(f"{end} in dimension {chosen + 1}"), Column("Value", decimals=3)),
-                [Row(cells, cells[0]) for cells in values],
+                (TableColumn(f"{end} in dimension {chosen + 1}"), TableColumn("Value", decimals=3)),
+                [TableRow(cells, cells[0]) for cells in values],
             )
 
     def _find(self, scene: Scene) -> Ends | str | None:

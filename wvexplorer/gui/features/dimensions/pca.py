@@ -14,8 +14,8 @@ from wvexplorer.gui.features.dimensions.pca_steps import STEPS, explanation, num
 from wvexplorer.gui.panels.explaining_page import ExplainingPage
 from wvexplorer.gui.theme import MARGIN
 from wvexplorer.gui.widgets.basic import button, column, label, number, plain_tip, row, stretched
-from wvexplorer.gui.widgets.number_box import NumberBox
-from wvexplorer.gui.widgets.table import Table
+from wvexplorer.gui.widgets.boxes import NumberBox
+from wvexplorer.gui.widgets.table import TableView
 from wvexplorer.model.explain.worked_steps import WorkedPca
 from wvexplorer.model.limits import MAX_DIMENSIONS
 from wvexplorer.workspace.background_results import or_reason
@@ -58,7 +58,7 @@ class PcaPage(ExplainingPage):
         self.angle.actionTriggered.connect(lambda _: self._turn(self.angle.sliderPosition()))
         best = button("Peak", "Turn the line to the first component.", self._turn_to_peak)
         self.text, self.about = label(), label(kind="hint")
-        self.variance, self.table = label(kind="figure"), Table("pca")
+        self.variance, self.table = label(kind="figure"), TableView("pca")
         across, up = self.dimensions
         choice = row(label("Dimensions", wrap=False), across, label("and", wrap=False), up)
         left = stretched(column(choice, self.cloud, self.about), 0, 1)

@@ -3,7 +3,7 @@
 import math
 
 from wvexplorer.gui.widgets.basic import number
-from wvexplorer.gui.widgets.table import Column, Row
+from wvexplorer.gui.widgets.table import TableColumn, TableRow
 from wvexplorer.model.arrays import Floats
 from wvexplorer.model.explain.worked_steps import WorkedPca
 
@@ -50,7 +50,7 @@ def explanation(step: str, pca: WorkedPca) -> str:
 
 def numbers(
     step: str, pca: WorkedPca, names: list[str], titles: list[str]
-) -> tuple[list[Column], list[Row]]:
+) -> tuple[list[TableColumn], list[TableRow]]:
     if step == "covariance":
         first, lines = "Covariance", list(zip(titles, pca.covariance.tolist(), strict=True))
     elif step == "eigenvectors":
@@ -61,5 +61,5 @@ def numbers(
         spots = in_frame(step, pca, pca.points[:_LISTED]).tolist()
         first, lines = "Word", list(zip(names, spots, strict=False))
     headers = ["PC1", "PC2"] if step in ("eigenvectors", "project") else titles
-    columns = [Column(first), *(Column(title, decimals=4) for title in headers)]
-    return columns, [Row((name, *values)) for name, values in lines]
+    columns = [TableColumn(first), *(TableColumn(title, decimals=4) for title in headers)]
+    return columns, [TableRow((name, *values)) for name, values in lines]

@@ -21,7 +21,7 @@ from wvexplorer.gui.widgets.basic import (
     row,
     stretched,
 )
-from wvexplorer.gui.widgets.table import Column, Row, Table
+from wvexplorer.gui.widgets.table import TableColumn, TableRow, TableView
 from wvexplorer.model.analysis.documents import (
     DocumentSpace,
     DocumentTable,
@@ -37,7 +37,11 @@ from wvexplorer.workspace.state import edits, trail
 from wvexplorer.workspace.state.state import State
 
 _LISTED = 30
-_COLUMNS = (Column("Document"), Column("Cosine", decimals=3), Column("Euclid.", decimals=2))
+_COLUMNS = (
+    TableColumn("Document"),
+    TableColumn("Cosine", decimals=3),
+    TableColumn("Euclid.", decimals=2),
+)
 
 
 class DocumentMapPage(Panel):
@@ -66,7 +70,7 @@ class DocumentMapPage(Panel):
         )
         self.map = MapView(context)
         self.title, self.note = ElidedLabel("heading"), label(kind="hint")
-        self.nearest = Table(
+        self.nearest = TableView(
             "nearest documents", "Double-click a document to select it on the map."
         )
         self.nearest.chosen_row.connect(self._add_one)
@@ -87,7 +91,7 @@ class DocumentMapPage(Panel):
         self.title.setText(f"Documents nearest to {focus.name}" if focus else "Nearest documents")
         near = found if isinstance(found, list) else []
         short = documents.short_names(each.name for each in near)
-        lines = [Row((short[n.name], n.cosine, n.euclidean), n.name, tip=n.name) for n in near]
+        lines = [TableRow((short[n.name], n.cosine, n.euclidean), n.name, tip=n.name) for n in near]
         self.nearest.show_rows(_COLUMNS, lines)
         if not isinstance(table, DocumentTable):
             self.note.setText(table or COUNTING)

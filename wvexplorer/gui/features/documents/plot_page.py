@@ -25,7 +25,7 @@ from wvexplorer.gui.widgets.basic import (
     row,
     stretched,
 )
-from wvexplorer.gui.widgets.table import Column, Row, Table
+from wvexplorer.gui.widgets.table import TableColumn, TableRow, TableView
 from wvexplorer.model.analysis.documents import DocumentTable
 from wvexplorer.model.arrays import Floats, Ints
 from wvexplorer.model.linalg.measures import Distance, measure, top_rows
@@ -35,9 +35,9 @@ from wvexplorer.workspace.scene.scene import Scene
 _DRAWN, _PICKING_PIXELS = 500, 24
 _SIDE_WIDTH, _IN_LEGEND = 270, 8
 _COLUMNS = (
-    Column(""),
-    Column("Two words", "Measured on the two counts that are drawn.", 3),
-    Column("All words", "Measured on the counts of every word.", 3),
+    TableColumn(""),
+    TableColumn("Two words", "Measured on the two counts that are drawn.", 3),
+    TableColumn("All words", "Measured on the counts of every word.", 3),
 )
 
 
@@ -65,8 +65,8 @@ class DocumentPlotPage(ExplainingPage):
             "documents on two words", "Click an arrow's tip to measure it.", "beyond"
         )
         self.chart.pressed.connect(self._pick)
-        self.measures = Table("document measures", fit_rows=3)
-        self.counts = Table("document counts", fit_rows=2)
+        self.measures = TableView("document measures", fit_rows=3)
+        self.counts = TableView("document counts", fit_rows=2)
         self.legend = label(tip="The colour of each category.")
         self.legend.setTextFormat(Qt.TextFormat.RichText)
         self.note = label(kind="hint")
@@ -120,13 +120,13 @@ class DocumentPlotPage(ExplainingPage):
             choice.show_value(name)
         short = short_names(self._drawn)
         self.counts.show_rows(
-            [Column("Counts"), *(Column(word, decimals=0) for word in self._words)],
-            [Row((short[name], *self._drawn[name].tolist())) for name in self._pair],
+            [TableColumn("Counts"), *(TableColumn(word, decimals=0) for word in self._words)],
+            [TableRow((short[name], *self._drawn[name].tolist())) for name in self._pair],
         )
         here, whole = measure(*counts[pair]), table.distance(*pair)
         measures = ("Angle, °", "angle"), ("Cosine", "cosine"), ("Euclidean", "euclidean")
         lines = [
-            Row((title, getattr(here, name), getattr(whole, name))) for title, name in measures
+            TableRow((title, getattr(here, name), getattr(whole, name))) for title, name in measures
         ]
         self.measures.show_rows(_COLUMNS, lines)
         self.note.setText(_note(here, lengths))

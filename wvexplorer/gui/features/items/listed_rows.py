@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from wvexplorer.gui.widgets.table import Cell, Column, LazyRows, Row
+from wvexplorer.gui.widgets.table import Cell, LazyRows, TableColumn, TableRow
 from wvexplorer.model.arrays import Ints
 from wvexplorer.model.progress import Progress
 from wvexplorer.spaces.space import Space
@@ -20,22 +20,22 @@ class ListedRows(LazyRows):
         """None is the label. One that we cut from a column's text would say nothing more."""
 
     @property
-    def columns(self) -> list[Column]:
+    def columns(self) -> list[TableColumn]:
         title = "Word" if self.space.noun == "word" else "Label"
         texts, columns = self.space.texts, self.space.metadata
         words = self.space.embedding.words
         return [
-            Column(name or title, wide=(words if name is None else columns[name]) is texts)
+            TableColumn(name or title, wide=(words if name is None else columns[name]) is texts)
             for name in self._names
         ]
 
     def __len__(self) -> int:
         return len(self.rows)
 
-    def row_at(self, place: int) -> Row:
+    def row_at(self, place: int) -> TableRow:
         row, space = int(self.rows[place]), self.space
         cells = [space.label(row) if n is None else space.metadata[n][row] for n in self._names]
-        return Row(cells, row)
+        return TableRow(cells, row)
 
     def ordered(self, column: int, descending: bool) -> "ListedRows":
         """Missing values come last either way."""

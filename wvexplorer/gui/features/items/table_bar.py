@@ -14,7 +14,7 @@ from wvexplorer.gui.panel import Panel
 from wvexplorer.gui.theme import MARGIN
 from wvexplorer.gui.widgets import dialogs
 from wvexplorer.gui.widgets.basic import ElidedLabel, button, column, menu_button, plain_tip, row
-from wvexplorer.gui.widgets.table import Table
+from wvexplorer.gui.widgets.table import TableView
 from wvexplorer.model.arrays import Ints
 from wvexplorer.model.progress import Progress
 from wvexplorer.spaces.space import Space
@@ -31,7 +31,7 @@ _REST_MS = 120
 """The table follows once the map has been still for so long, which keeps panning smooth."""
 
 
-class RowTable(Table):
+class RowTable(TableView):
     def __init__(self, store: Store, main_map: MapView) -> None:
         super().__init__("rows")
         self._store, self._banner = store, main_map.context.banner

@@ -11,7 +11,7 @@ from wvexplorer.gui.panel import Panel
 from wvexplorer.gui.theme import GAP
 from wvexplorer.gui.widgets import dialogs
 from wvexplorer.gui.widgets.basic import Choice, check_box, column, label, plain_tip
-from wvexplorer.gui.widgets.number_box import NumberBox
+from wvexplorer.gui.widgets.boxes import NumberBox
 from wvexplorer.model.analysis.document_map import OPENING, TELLING
 from wvexplorer.model.limits import MAX_WORDS
 from wvexplorer.workspace.scene.colours import CATEGORIES

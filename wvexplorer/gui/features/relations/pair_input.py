@@ -11,7 +11,7 @@ from wvexplorer.gui.context import Context
 from wvexplorer.gui.features.relations.commands import embedding_in
 from wvexplorer.gui.widgets import dialogs
 from wvexplorer.gui.widgets.basic import boxed, column, label, row
-from wvexplorer.gui.widgets.text_box import TextBox
+from wvexplorer.gui.widgets.boxes import TextBox
 from wvexplorer.model.errors import InputError
 from wvexplorer.model.vectors.relation import respell
 from wvexplorer.workspace.state import edits, relation_edits

@@ -10,7 +10,7 @@ from wvexplorer.gui.context import Context
 from wvexplorer.gui.features.relations.charts import Fan, HeatMap, Histograms
 from wvexplorer.gui.panel import Panel
 from wvexplorer.gui.widgets.basic import boxed, button, column, label, number, row, say
-from wvexplorer.gui.widgets.table import Column, Row, Table
+from wvexplorer.gui.widgets.table import TableColumn, TableRow, TableView
 from wvexplorer.model.vectors.relation import EXPLANATIONS, Candidate, PairReport, find_more_pairs
 from wvexplorer.workspace.reports.relation import RelationFigures, p_text, relation_figures, verdict
 from wvexplorer.workspace.scene.scene import Scene
@@ -19,13 +19,15 @@ from wvexplorer.workspace.state.relation_edits import missing_note
 from wvexplorer.workspace.state.state import Pair
 
 _PAIR_COLUMNS = (
-    Column("Pair"),
-    Column("Len", "The arrow's length, between unit vectors.", 2),
-    Column("Cos", "Its cosine to the mean offset.", 2),
-    Column("Rank", "Of the true target, from the source plus the mean of the other arrows.", 0),
-    Column("Kept", "The share of its squared length that the map's plane keeps.", 0, True),
+    TableColumn("Pair"),
+    TableColumn("Len", "The arrow's length, between unit vectors.", 2),
+    TableColumn("Cos", "Its cosine to the mean offset.", 2),
+    TableColumn(
+        "Rank", "Of the true target, from the source plus the mean of the other arrows.", 0
+    ),
+    TableColumn("Kept", "The share of its squared length that the map's plane keeps.", 0, True),
 )
-_FOUND_COLUMNS = (Column("Click to add"), Column("Cosine", "To the mean offset.", 2))
+_FOUND_COLUMNS = (TableColumn("Click to add"), TableColumn("Cosine", "To the mean offset.", 2))
 _INTERVAL_TIP = "A 95% confidence interval: what other pairs of this kind could give."
 _QUICK_WORK = 1e9
 
@@ -53,7 +55,7 @@ class Report(Panel):
             beside = [self.interval] if name == "consistency" else []
             measures.addLayout(row(term, None, *beside, self.values[name]))
             measures.addWidget(label(sentence, "hint"))
-        self.table = Table("pairs", "Click a pair to light its arrow.", 14)
+        self.table = TableView("pairs", "Click a pair to light its arrow.", 14)
         self.table.on_pick(self._light)
         self.charts = Histograms(), HeatMap(), Fan()
         self.tabs = _Tabs()
@@ -64,7 +66,7 @@ class Report(Panel):
         self._show_chart(0)
         tip = "Search the vocabulary for other pairs with this offset."
         self.find_button = button("Find more pairs", tip, self.find_more)
-        self.found = Table("more pairs", "Click a pair to add it to the relation.", 10)
+        self.found = TableView("more pairs", "Click a pair to add it to the relation.", 10)
         self.found.on_pick(self._add)
         self.none_found = label("No other pairs with this offset were found.", "hint")
         self.body = boxed(column(measures, self.pictures, self.table, self.find_button))
@@ -128,7 +130,7 @@ class Report(Panel):
         say(self.interval, " to ".join(number(end, 2) for end in report.interval or ()))
         say(self.verdict, verdict(report))
         self.values["pairing"].setText(number(report.pairing, 2))
-        self.values["accuracy"].setText(Column("", "", 0, True).show(report.accuracy))
+        self.values["accuracy"].setText(TableColumn("", "", 0, True).show(report.accuracy))
         self.pictures.setVisible(report.consistency is not None)
         for chart in self.charts:
             chart.show_figures(figures, colour, scene.state.selected_pairs)
@@ -162,7 +164,7 @@ class Report(Panel):
         if self._searched != (scene.embedding, scene.state.active_relation):
             self._searched = self._candidates = None
         rows = [
-            Row((f"{each.source} → {each.target}", each.cosine), pair)
+            TableRow((f"{each.source} → {each.target}", each.cosine), pair)
             for each in self._candidates or ()
             if (pair := (each.source, each.target)) not in scene.state.active_pairs
         ]
@@ -174,7 +176,7 @@ class Report(Panel):
         self.store.edit("add pair", lambda state: edits.add_pairs(state, [pair]))
 
 
-def _pair_row(pair: PairReport, kept: float | None) -> Row:
+def _pair_row(pair: PairReport, kept: float | None) -> TableRow:
     name = f"{pair.source} → {pair.target}"
     tip = [name]
     if pair.is_odd:
@@ -183,4 +185,6 @@ def _pair_row(pair: PairReport, kept: float | None) -> Row:
         tip.append(f"The other arrows lead to {pair.predicted}.")
     cosine = "–" if pair.cosine is None else pair.cosine
     cells = "! " * pair.is_odd + name, pair.length, cosine, pair.rank or "–", kept
-    return Row(cells, pair.given, theme.current().warning if pair.is_odd else None, "\n".join(tip))
+    return TableRow(
+        cells, pair.given, theme.current().warning if pair.is_odd else None, "\n".join(tip)
+    )

@@ -20,7 +20,7 @@ from wvexplorer.gui.widgets.basic import (
     row,
     say,
 )
-from wvexplorer.gui.widgets.table import Column, Row, Table
+from wvexplorer.gui.widgets.table import TableColumn, TableRow, TableView
 from wvexplorer.model.vectors.analogy import METHOD_TIP, METHOD_TITLES
 from wvexplorer.workspace.scene.scene import Scene
 from wvexplorer.workspace.scene.terms import Term
@@ -39,7 +39,7 @@ class Answers(Panel):
             f"How the answers are ranked. {METHOD_TIP} The mean offset uses all the arrows.",
             lambda method: self.store.set("change method", analogy_method=method),
         )
-        self.table = Table("answers", "Double-click an answer to draw its arrow.", 11)
+        self.table = TableView("answers", "Double-click an answer to draw its arrow.", 11)
         self.table.chosen_row.connect(self._draw)
         draw = button(
             "Add arrow",
@@ -83,11 +83,15 @@ class Answers(Panel):
         self.method.show_value(question.method)
         score = {"3cosmul": "Score", "euclidean": "Distance"}.get(question.method, "Cosine")
         self.table.show_rows(
-            (Column("Rank", "Among all words.", 0), Column("Answer"), Column(score, decimals=3)),
+            (
+                TableColumn("Rank", "Among all words.", 0),
+                TableColumn("Answer"),
+                TableColumn(score, decimals=3),
+            ),
             [
-                Row(cells, None, theme.current().crowd, _INPUT_TIP)
+                TableRow(cells, None, theme.current().crowd, _INPUT_TIP)
                 if answer.is_input
-                else Row(cells, answer.word)
+                else TableRow(cells, answer.word)
                 for answer in solution.ranking
                 for cells in [
                     (answer.rank, answer.word + " (given)" * answer.is_input, answer.score)

@@ -17,7 +17,7 @@ from wvexplorer.gui.widgets.basic import (
     say,
     stretched,
 )
-from wvexplorer.gui.widgets.table import Column, Row, Table
+from wvexplorer.gui.widgets.table import TableColumn, TableRow, TableView
 from wvexplorer.model.limits import MAX_LIST_WORDS
 from wvexplorer.model.vectors.directions import Projection
 from wvexplorer.workspace.background_results import or_reason
@@ -50,7 +50,7 @@ class AxisPage(Panel):
         self.title, self.about = ElidedLabel("title"), label(kind="hint")
         self.missing = label(kind="warning")
         self.chart = WordDots("ranking", "Each word's position along the axis.")
-        self.table = Table("ranking", "Click a word to select it.")
+        self.table = TableView("ranking", "Click a word to select it.")
         self.table.on_pick(
             lambda word: self.store.edit("select", lambda s: edits.select(s, [word]))
         )
@@ -107,13 +107,13 @@ class AxisPage(Panel):
             ]
         self.chart.show_words(AxisTitle("Position", low, high), series)
         columns = (
-            Column("Rank", decimals=0),
-            Column("Word"),
-            Column(f"Position ({low} → {high})", "From the middle between the two ends.", 3),
-            Column("Cosine", "To the direction of the axis.", 3),
+            TableColumn("Rank", decimals=0),
+            TableColumn("Word"),
+            TableColumn(f"Position ({low} → {high})", "From the middle between the two ends.", 3),
+            TableColumn("Cosine", "To the direction of the axis.", 3),
         )
         rows = [
-            Row((rank, each.word, each.position, each.cosine), each.word)
+            TableRow((rank, each.word, each.position, each.cosine), each.word)
             for rank, each in enumerate(found.words, 1)
         ]
         self.table.show_rows(columns, rows)

@@ -6,24 +6,24 @@ from PySide6.QtGui import QPainter
 from wvexplorer.gui import theme
 from wvexplorer.gui.plotting.painting import LEFT, RIGHT, write
 from wvexplorer.gui.widgets.share_bars import ShareBars
-from wvexplorer.gui.widgets.table import Column, Row, Table
+from wvexplorer.gui.widgets.table import TableColumn, TableRow, TableView
 from wvexplorer.model.analysis.evaluation import AnalogyScore
 
 _COLUMNS = (
-    Column("Section"),
+    TableColumn("Section"),
     *(
-        Column(title, tip, 0, percent=True, wide=True)
+        TableColumn(title, tip, 0, percent=True, wide=True)
         for title, tip in (
             ("Accuracy", "The share of the answered questions that came out right."),
             ("Coverage", "The share of the questions whose words all have vectors."),
         )
     ),
-    Column("Questions", decimals=0),
+    TableColumn("Questions", decimals=0),
 )
 _FIGURE_WIDTHS = 0.28, 0.34, 0.24, 0.14
 
 
-class SectionBars(Table):
+class SectionBars(TableView):
     figure_name = "scores"
 
     def __init__(self) -> None:
@@ -38,7 +38,7 @@ class SectionBars(Table):
 
     def show_score(self, title: str, score: AnalogyScore) -> None:
         self._title = title
-        rows = [Row((s.name, s.accuracy, s.coverage, s.total), s.name) for s in score.sections]
+        rows = [TableRow((s.name, s.accuracy, s.coverage, s.total), s.name) for s in score.sections]
         self.show_rows(_COLUMNS, rows)
 
     def paint_figure(self, painter: QPainter, area: QRectF) -> None:

@@ -22,7 +22,7 @@ from wvexplorer.gui.widgets.basic import (
     say,
     stretched,
 )
-from wvexplorer.gui.widgets.table import Column, Row, Table
+from wvexplorer.gui.widgets.table import TableColumn, TableRow, TableView
 from wvexplorer.model.vectors.directions import Weat
 from wvexplorer.workspace.background_results import or_reason
 from wvexplorer.workspace.reports.relation import p_text
@@ -38,9 +38,11 @@ _CAUTION = (
 )
 _TITLES = "X: these words", "Y: against these", "A: lean to these", "B: or to these"
 _COLUMNS = (
-    Column("Word"),
-    Column("List"),
-    Column("Association", "Its mean cosine to the words of A, less that to the words of B.", 3),
+    TableColumn("Word"),
+    TableColumn("List"),
+    TableColumn(
+        "Association", "Its mean cosine to the words of A, less that to the words of B.", 3
+    ),
 )
 
 
@@ -74,7 +76,7 @@ class BiasPage(Panel):
             label(kind="warning"),
         )
         self.chart = WordDots("associations", "Each word's association. A dashed line is a mean.")
-        self.table = Table("associations", "Click a word to select it.")
+        self.table = TableView("associations", "Click a word to select it.")
         self.table.on_pick(
             lambda word: self.store.edit("select", lambda s: edits.select(s, [word]))
         )
@@ -120,7 +122,7 @@ class BiasPage(Panel):
             for place, (group, name) in enumerate(names.items())
         ]
         self.chart.show_words(AxisTitle("Association", lists[3].name, lists[2].name), series, True)
-        rows = [Row((w.word, names[w.group], w.association), w.word) for w in found.words]
+        rows = [TableRow((w.word, names[w.group], w.association), w.word) for w in found.words]
         self.table.show_rows(_COLUMNS, rows)
 
     def _take(self, place: int, text: str) -> None:

@@ -24,8 +24,8 @@ from wvexplorer.gui.widgets.basic import (
     say,
     stretched,
 )
-from wvexplorer.gui.widgets.number_box import NumberBox
-from wvexplorer.gui.widgets.table import Column, Row, Table
+from wvexplorer.gui.widgets.boxes import NumberBox
+from wvexplorer.gui.widgets.table import TableColumn, TableRow, TableView
 from wvexplorer.model.analysis.evaluation import (
     AnalogyScore,
     SimilarityScore,
@@ -41,12 +41,12 @@ from wvexplorer.workspace.state.state import Axes
 from wvexplorer.workspace.state.tab_settings import ScoreSettings
 
 _STOPPED = "Scoring was stopped. Run again starts over, and a limit on the words makes it quicker."
-_WRONG_COLUMNS = tuple(map(Column, ("A", "is to B", "as C is to", "Expected", "Answered")))
+_WRONG_COLUMNS = tuple(map(TableColumn, ("A", "is to B", "as C is to", "Expected", "Answered")))
 _RATING_COLUMNS = (
-    Column("Word"),
-    Column("Other word"),
-    Column("Rating", "As given in the file.", 2),
-    Column("Cosine", decimals=3),
+    TableColumn("Word"),
+    TableColumn("Other word"),
+    TableColumn("Rating", "As given in the file.", 2),
+    TableColumn("Cosine", decimals=3),
 )
 
 
@@ -86,7 +86,7 @@ class QuestionsPage(Panel):
         self.columns = button("Columns…", tip, lambda: choose_columns(context, self._file.columns))
         self._reading_row = boxed(stretched(row(self.reading, self.columns), 1, 0))
         self.sections = SectionBars()
-        self.details = Table("answers", "Click a row to see it on the map.")
+        self.details = TableView("answers", "Click a row to see it on the map.")
         self.sections.on_pick(self._open_section)
         self.details.on_pick(self._put_on_map)
         self._lower = boxed(column(self.details_title, self.details))
@@ -181,7 +181,9 @@ class QuestionsPage(Panel):
                 + " Click one to see it on the map." * bool(section.wrong)
             )
             rows = [
-                Row((*each.question[:3], " / ".join(each.question.expected), each.predicted), each)
+                TableRow(
+                    (*each.question[:3], " / ".join(each.question.expected), each.predicted), each
+                )
                 for each in section.wrong
             ]
             self.details.show_rows(_WRONG_COLUMNS, rows)
@@ -195,7 +197,9 @@ class QuestionsPage(Panel):
         )
         self.details_title.setText("Click a pair to see it on the map.")
         pairs = zip(result.ratings, result.cosines, strict=True)
-        self.details.show_rows(_RATING_COLUMNS, [Row((*r, cosine), r[:2]) for r, cosine in pairs])
+        self.details.show_rows(
+            _RATING_COLUMNS, [TableRow((*r, cosine), r[:2]) for r, cosine in pairs]
+        )
         self._lower.show()
 
     def _put_on_map(self, key: WrongAnswer | tuple[str, str]) -> None:

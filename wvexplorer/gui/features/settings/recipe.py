@@ -11,7 +11,7 @@ from wvexplorer.gui.panel import Panel
 from wvexplorer.gui.theme import GAP
 from wvexplorer.gui.widgets import dialogs
 from wvexplorer.gui.widgets.basic import Choice, Fold, boxed, button, check_box, column, label
-from wvexplorer.gui.widgets.number_box import NumberBox
+from wvexplorer.gui.widgets.boxes import NumberBox
 from wvexplorer.model.recipe import OF_THE_MACHINE, SETTINGS, Recipe
 from wvexplorer.spaces.space import SAMPLE_NOTE
 from wvexplorer.workspace.scene.scene import Scene

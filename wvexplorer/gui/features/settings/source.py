@@ -19,7 +19,7 @@ from wvexplorer.gui.widgets.basic import (
     row,
     say,
 )
-from wvexplorer.gui.widgets.number_box import NumberBox
+from wvexplorer.gui.widgets.boxes import NumberBox
 from wvexplorer.model.limits import MAX_WORDS
 from wvexplorer.spaces.key import EXAMPLE, HUB
 from wvexplorer.spaces.space import Space

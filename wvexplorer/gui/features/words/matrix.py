@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QHeaderView, QStyledItemDelegate, QStyleOptionView
 
 from wvexplorer.gui import theme
 from wvexplorer.gui.widgets.basic import plain_tip
-from wvexplorer.gui.widgets.table import Index, Table
+from wvexplorer.gui.widgets.table import Index, TableView
 
 _LONGEST_NAME = 64
 _TYPE_SIZES = (13, 12, 11, 10, 9)
@@ -58,7 +58,7 @@ class _Cells(QStyledItemDelegate):
                 return
 
 
-class SimilarityMatrix(Table):
+class SimilarityMatrix(TableView):
     def __init__(self) -> None:
         super().__init__("matrix", fit_rows=12)
         header = _TurnedHeader(Qt.Orientation.Horizontal, self)

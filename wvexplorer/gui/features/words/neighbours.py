@@ -19,7 +19,7 @@ from wvexplorer.gui.widgets.basic import (
     stretched,
 )
 from wvexplorer.gui.widgets.share_bars import ShareBars
-from wvexplorer.gui.widgets.table import Cell, Column, Row, Table
+from wvexplorer.gui.widgets.table import Cell, TableColumn, TableRow, TableView
 from wvexplorer.jobs.runner import Task
 from wvexplorer.model.analysis.resampling import rebuilds
 from wvexplorer.model.analysis.stability import NEAREST, RARE, REBUILDS, times_near
@@ -33,12 +33,12 @@ from wvexplorer.workspace.scene.scene import LIT_NEIGHBOURS, Scene
 COSINE_TIP = "The cosine of the angle between the vectors: 1 is the same direction, 0 unrelated."
 EUCLIDEAN_TIP = "The straight-line distance between the stored vectors, in all their dimensions."
 _COLUMNS = {
-    "word": Column("Word"),
-    "item": Column("Item"),
-    "cosine": Column("Cosine", COSINE_TIP, 3),
-    "euclidean": Column("Euclidean", EUCLIDEAN_TIP, 3),
-    "count": Column("Count", f"How often it occurs. Under {RARE} is too rare to trust.", 0),
-    "stable": Column(
+    "word": TableColumn("Word"),
+    "item": TableColumn("Item"),
+    "cosine": TableColumn("Cosine", COSINE_TIP, 3),
+    "euclidean": TableColumn("Euclidean", EUCLIDEAN_TIP, 3),
+    "count": TableColumn("Count", f"How often it occurs. Under {RARE} is too rare to trust.", 0),
+    "stable": TableColumn(
         "Stability",
         f"The share of rebuilds that have it among the {NEAREST} nearest.",
         0,
@@ -65,7 +65,7 @@ class Neighbours(Panel):
             [("by cosine", "cosine"), ("by Euclidean", "euclidean")],
         )
         self.measure.setMinimumContentsLength(10)
-        self.table = Table("neighbours", "Double-click a word to walk on to it.", NEIGHBOURS)
+        self.table = TableView("neighbours", "Double-click a word to walk on to it.", NEIGHBOURS)
         self.table.chosen_row.connect(lambda word: go_to_word(self.store, word))
         self._bars = ShareBars(self.table, lambda look: look.near)
         self._plain = QStyledItemDelegate(self.table)
@@ -105,7 +105,7 @@ class Neighbours(Panel):
             if counts is not None:
                 cells["count"] = int(counts[scene.embedding.index(near.word)])
             colour = look.near if place < lit else None
-            rows.append(Row([cells[name] for name in names], near.word, colour))
+            rows.append(TableRow([cells[name] for name in names], near.word, colour))
         for place in (2, 3):
             is_share = names[place : place + 1] == ["stable"]
             self.table.setItemDelegateForColumn(place, self._bars if is_share else self._plain)

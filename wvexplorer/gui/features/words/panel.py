@@ -20,7 +20,7 @@ from wvexplorer.gui.widgets.basic import (
     say,
     stretched,
 )
-from wvexplorer.gui.widgets.table import Column, Row, Table
+from wvexplorer.gui.widgets.table import TableColumn, TableRow, TableView
 from wvexplorer.model.linalg.measures import cosine_matrix, euclidean_matrix, measure
 from wvexplorer.workspace.scene.scene import Scene
 from wvexplorer.workspace.scene.terms import Term
@@ -50,7 +50,7 @@ class WordsPanel(Panel):
             "Select nothing (Esc).",
             lambda: self.store.edit("clear selection", edits.clear_selection),
         )
-        self.measures = Table("measures", fit_rows=5)
+        self.measures = TableView("measures", fit_rows=5)
         self.measures.horizontalHeader().hide()
         self.matrix = SimilarityMatrix()
         self.matrix_title, self.neighbours = label(kind="heading"), Neighbours(context)
@@ -99,15 +99,19 @@ class WordsPanel(Panel):
     def _show_measures(self, a: Term, b: Term) -> None:
         distance = measure(a.vector, b.vector)
         rows = [
-            Row(("Cosine similarity", distance.cosine), tip=COSINE_TIP),
-            Row(
+            TableRow(("Cosine similarity", distance.cosine), tip=COSINE_TIP),
+            TableRow(
                 ("Cosine distance", distance.cosine_distance), tip="1 minus the cosine similarity."
             ),
-            Row(("Angle in degrees", distance.angle), tip="The angle between the two vectors."),
-            Row(("Euclidean distance", distance.euclidean), tip=EUCLIDEAN_TIP),
-            Row(("Dot product", distance.dot), tip="The sum of the products of their components."),
+            TableRow(
+                ("Angle in degrees", distance.angle), tip="The angle between the two vectors."
+            ),
+            TableRow(("Euclidean distance", distance.euclidean), tip=EUCLIDEAN_TIP),
+            TableRow(
+                ("Dot product", distance.dot), tip="The sum of the products of their components."
+            ),
         ]
-        self.measures.show_rows((Column("Measure"), Column("Value", decimals=3)), rows)
+        self.measures.show_rows((TableColumn("Measure"), TableColumn("Value", decimals=3)), rows)
 
     def _show_matrix(self, terms: list[Term], metric: str) -> None:
         vectors = np.array([term.vector for term in terms])
@@ -118,14 +122,14 @@ class WordsPanel(Panel):
         )
         accent = theme.current().accent
         rows = [
-            Row(
+            TableRow(
                 (term.name, *(None if np.isnan(value) else value for value in line.tolist())),
                 fills=(None, *(translucent(accent, 0.45 * close) for close in shades.tolist())),
             )
             for term, line, shades in zip(terms, values, closeness, strict=True)
         ]
         self.matrix_title.setText("Cosine similarity" if by_cosine else "Euclidean distance")
-        columns = [Column(""), *(Column(term.name, decimals=2) for term in terms)]
+        columns = [TableColumn(""), *(TableColumn(term.name, decimals=2) for term in terms)]
         self.matrix.show_rows(columns, rows)
 
 

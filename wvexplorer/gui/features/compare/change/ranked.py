@@ -6,11 +6,11 @@ from PySide6.QtWidgets import QWidget
 
 from wvexplorer.gui import theme
 from wvexplorer.gui.widgets.basic import column, label, stretched
-from wvexplorer.gui.widgets.table import Cell, Column, Row, Table
+from wvexplorer.gui.widgets.table import Cell, TableColumn, TableRow, TableView
 from wvexplorer.model.change.slices import Ranking, WordChange
 
-_DISTANCE = Column("Distance", "Cosine distance: the mean over the pairs of slices.", 2)
-_CHANGE = Column(
+_DISTANCE = TableColumn("Distance", "Cosine distance: the mean over the pairs of slices.", 2)
+_CHANGE = TableColumn(
     "Change",
     "Its cosine distance between the slices, over the mean of that distance when the documents "
     "are dealt to them at random. 1 is no change.",
@@ -18,7 +18,7 @@ _CHANGE = Column(
 )
 
 
-class _PValue(Column):
+class _PValue(TableColumn):
     def show(self, cell: Cell) -> str:
         if not isinstance(cell, float):
             return "…"
@@ -28,7 +28,7 @@ class _PValue(Column):
 _P = _PValue("p", "Corrected for the number of words. Those over 0.05 are grey.", 3)
 
 
-class _Words(Table):
+class _Words(TableView):
     """It shows the total of a word's uses, and copies and exports them slice by slice."""
 
     ranking: Ranking | None = None
@@ -57,17 +57,19 @@ class RankedWords(QWidget):
         if self._drawn != (ranking, look):
             self._drawn, self.table.ranking = (ranking, look), ranking
             self.verdict.setText(ranking.verdict)
-            figures = [_CHANGE, _P, Column("Uses", "In all the slices.", 0)]
+            figures = [_CHANGE, _P, TableColumn("Uses", "In all the slices.", 0)]
             self.table.show_rows(
-                [Column("Word"), *(figures if ranking.deals else [_DISTANCE])],
+                [TableColumn("Word"), *(figures if ranking.deals else [_DISTANCE])],
                 [_row(each, ranking.slices.names, look) for each in ranking.findings_first],
             )
         self.table.select_keys([word])
 
 
-def _row(found: WordChange, names: Sequence[str], look: theme.Theme) -> Row:
+def _row(found: WordChange, names: Sequence[str], look: theme.Theme) -> TableRow:
     if found.score is None:
-        return Row((found.word, found.distance), found.word)
+        return TableRow((found.word, found.distance), found.word)
     tip = "\n".join(f"{name}: {n:,}" for name, n in zip(names, found.counts, strict=True))
     cells = found.word, found.score, found.p_value, sum(found.counts)
-    return Row(cells, found.word, None if found.is_finding else look.muted, f"{found.word}\n{tip}")
+    return TableRow(
+        cells, found.word, None if found.is_finding else look.muted, f"{found.word}\n{tip}"
+    )

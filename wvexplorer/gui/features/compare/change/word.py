@@ -10,7 +10,7 @@ from wvexplorer.gui.context import Context
 from wvexplorer.gui.features.compare.change.charts import PairChart, PathChart
 from wvexplorer.gui.panels.pages import Pages
 from wvexplorer.gui.widgets.basic import boxed, column, label, plain_tip, row, stretched
-from wvexplorer.gui.widgets.table import Column, Row, Table
+from wvexplorer.gui.widgets.table import TableColumn, TableRow, TableView
 from wvexplorer.model.change.neighbours import Near, neighbours_in_slices, path_of
 from wvexplorer.model.change.over_time import PairCosine
 from wvexplorer.model.change.slices import Slices
@@ -28,13 +28,13 @@ class WordPages(QWidget):
         self.verdict, self.path, self.pair = label(kind="figure"), PathChart(), PairChart()
         self.path.picked.connect(self._pick)
         self.pair.pressed.connect(lambda x, _: self._pick_pair(round(x)))
-        self.neighbours = Table(
+        self.neighbours = TableView(
             "neighbours by slice",
             "The nearest by cosine within each slice, without function words. Click one for the "
             "sentences.",
         )
         self.neighbours.setSortingEnabled(False)
-        self.neighbours.setSelectionBehavior(Table.SelectionBehavior.SelectItems)
+        self.neighbours.setSelectionBehavior(TableView.SelectionBehavior.SelectItems)
         self.neighbours.clicked.connect(self._pick_cell)
         self.neighbours.chosen_row.connect(
             lambda _: self._pick_cell(self.neighbours.currentIndex())
@@ -64,10 +64,12 @@ class WordPages(QWidget):
         ]
         is_roomy = len(self._lists) <= 4
         rows = [
-            Row([_cell(found, rank, is_roomy) for found in self._lists], fills=fills * is_roomy)
+            TableRow(
+                [_cell(found, rank, is_roomy) for found in self._lists], fills=fills * is_roomy
+            )
             for rank in range(max(map(len, self._lists), default=0))
         ]
-        self.neighbours.show_rows([Column(name) for name in slices.names], rows)
+        self.neighbours.show_rows([TableColumn(name) for name in slices.names], rows)
 
     def second_word(self, selection: Sequence[str]) -> str:
         """The one selected before it, or else its nearest in the last slice."""
