@@ -77,6 +77,15 @@ def test_ctrl_c_during_a_build_closes_the_window_quietly():
             window.kill()
 
 
+def test_output_that_was_overwritten_with_prose_is_text_again():
+    Path("texts").mkdir()
+    Path("texts/a.txt").write_text("The cat sat. The dog ran. " * 1000)
+    assert main(["build", "texts", "-o", "texts/b.txt"]) == 0
+    Path("texts/b.txt").write_text("A whale dived.")
+    assert "whale" in wv.count("texts").rows
+    assert main(["build", "texts", "-o", "texts/b.txt"]) == 1
+
+
 def test_output_in_the_corpus_folder_is_not_read_by_the_next_build():
     Path("texts").mkdir()
     Path("texts/a.txt").write_text("The cat sat. The dog ran. " * 1000)

@@ -59,6 +59,19 @@ def test_plain_text_is_left_alone(read, text):
     assert (texts(corpus), corpus.notes) == ([text], ())
 
 
+def test_texts_joined_to_a_gutenberg_book_are_kept_and_the_loss_is_counted(read):
+    header = "The Project Gutenberg eBook of Mills\n\nTitle: Mills\n\n"
+    mark = "*** {} OF THE PROJECT GUTENBERG EBOOK MILLS ***\n"
+    licence = ("You may copy it. " * 60 + "\nSee Project Gutenberg for more.\n\n") * 15
+    book = header + mark.format("START") + "The mill turns.\n" + mark.format("END") + licence
+    other = "A whale dives. " * 200 + "\n"
+    corpus = read("a.txt", other + book + other + book + "It ends.")
+    whales = "a whale dives " * 200
+    assert words(corpus) == f"{whales}the mill turns {whales}the mill turns it ends"
+    lost = len(other + book) * 2 + len("It ends.") - len(texts(corpus)[0])
+    assert f"licence ({lost:,} characters)" in corpus.notes[-1]
+
+
 def test_a_long_text_is_cleaned_too(read, monkeypatch):
     monkeypatch.setattr("wvexplorer.formats.files.text.LONG_BYTES", 10)
     assert words(read("a.txt", MARKED_UP["books.txt"])) == WORDS
@@ -81,7 +94,7 @@ def test_one_record_is_one_document_and_unread_text_is_named(read):
     corpus = read("a.csv", "text,story,more\n" + samples.each("ok then,{0},{0}\n"))
     assert "only 15% of the text; the rest, in 'story', 'more'" in corpus.notes[1]
     two = {"rows": samples.RECORDS, "others": [{"said": text} for text in TEXTS]}
-    assert "under 'others', which was not read" in read("a.json", json.dumps(two)).notes[0]
+    assert "under 'others', which were not read" in read("a.json", json.dumps(two)).notes[0]
 
 
 def test_parquet_and_excel(read, tmp_path):

@@ -1,4 +1,5 @@
 import os
+import time
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
@@ -39,6 +40,20 @@ def test_a_changed_file_replaces_its_entry(source, entries):
     source.write_text("c 7 8\n")
     assert contents(source)[:2] == (["c"], [[7, 8]])
     assert len(entries()) == 1
+
+
+@pytest.mark.parametrize("has_ctime", [True, False])
+def test_an_edit_that_keeps_size_and_date_is_noticed(source, monkeypatch, has_ctime):
+    if not has_ctime:  # as on Windows, where nothing but the content tells
+        entry = cache.entry_for([source], None)
+        monkeypatch.setattr(cache, "entry_for", lambda *_: entry)
+        monkeypatch.setattr(cache, "_records_changes", lambda _: False)
+    before = source.stat()
+    assert contents(source)[1][0] == [1, 2] and is_cached(source)
+    time.sleep(0.02)  # a tick of the file system's clock
+    source.write_text(source.read_text().replace("1,2", "7,8"))
+    os.utime(source, ns=(before.st_atime_ns, before.st_mtime_ns))
+    assert contents(source)[1][0] == [7, 8]
 
 
 def test_a_changed_word_list_is_noticed(source):

@@ -2,6 +2,7 @@
 
 import html.entities
 import re
+from collections import Counter
 from dataclasses import dataclass
 
 from wvexplorer.formats.files import markup
@@ -13,6 +14,9 @@ _GUTENBERG = re.compile(
     r"|\*END[* ]THE SMALL PRINT![^\r\n]*",
     re.IGNORECASE,
 )
+_BOILERPLATE = re.compile(r"Gutenberg|\be-?(?:book|text)|\A\W*(?:\w+ ){0,3}licen[cs]e", re.I)
+# The licence never goes on for this long without naming the project or its eBooks.
+_LONGEST_GAP, _LONGEST_TITLE_PAGE = 3_000, 1_000
 _CREDIT = re.compile(
     r"\s*(?:Produced by|E-?text prepared by)(?:[^\r\n]{1,200}(?>\r\n?|\n)){1,8}[\r\n]"
 )
@@ -38,13 +42,13 @@ _WORD_TAGS = [re.compile(_WORD_TAG.format(mark)) for mark in ("/", "_", r"\|")]
 class Cleaner:
     """Decided once for a file, and then applied to each of its texts."""
 
-    found: dict[str, None]
-    """What has been left out, in order."""
+    found: Counter[str]
+    """The characters that have been left out, by their kind."""
     web: bool
     word_tag: re.Pattern[str] | None
 
     @classmethod
-    def suited_to(cls, sample: str, found: dict[str, None], cells: bool = False) -> "Cleaner":
+    def suited_to(cls, sample: str, found: Counter[str], cells: bool = False) -> "Cleaner":
         words = sample.split()
         web = cells
         if not web and any(hint in sample for hint in _WEB_HINTS):
@@ -62,8 +66,8 @@ class Cleaner:
         )
 
     def clean(self, text: str) -> str:
-        if "*" in text and (books := _without_gutenberg(text)) is not text:
-            self.found["Project Gutenberg's header and licence"], text = None, books
+        if "*" in text:
+            text = self._note("Project Gutenberg's header and licence", text, _books(text))
         if self.word_tag:
             text = self._note("word tags such as /NN", text, self.word_tag.sub("", text))
         if self.web and "&" in text:
@@ -76,7 +80,7 @@ class Cleaner:
 
     def _note(self, what: str, before: str, after: str) -> str:
         if after != before:
-            self.found[what] = None
+            self.found[what] += len(before) - len(after)
         return after
 
 
@@ -91,24 +95,41 @@ def _word_tag(sample: str, words: int) -> re.Pattern[str] | None:
     return None
 
 
-def _without_gutenberg(text: str) -> str:
-    """One book or several in a row. A page of an EPUB may have only one of the two marks."""
-    books: list[str] = []
-    start: int | None = 0
-    for mark in _GUTENBERG.finditer(text):
-        if (mark[1] or "").upper() == "END":
-            books += [] if start is None else [text[start : mark.start()]]
-            start = None
-        elif mark[1] or start is not None:  # The small print is a header unless it follows a book.
-            if start:
-                books.append(text[start : mark.start()])
-            elif not mark[1] and mark.start() > max(SAMPLE_CHARACTERS, len(text) / 2):
-                break
-            start = mark.end()
-    if start == 0:
+def _books(text: str) -> str:
+    """Without Project Gutenberg's wrapping. Other texts may have been joined on, on either side."""
+    marks = list(_GUTENBERG.finditer(text))
+    if not marks:
         return text
-    books += [] if start is None else [text[start:]]
-    return "\n\n".join(map(_without_credits, books))
+    kept = []
+    for before, after in zip([None, *marks], [*marks, None], strict=True):
+        part = text[before.end() if before else 0 : after.start() if after else None]
+        if before and _is_end(before):
+            part = part[_licence_end(part) :]
+        if after and not _is_end(after):
+            part = part[: _header_start(part)]
+            if len(part) < _LONGEST_TITLE_PAGE and (not before or _is_end(before)):
+                continue
+        kept.append(_without_credits(part))
+    return "\n\n".join(filter(None, kept))
+
+
+def _is_end(mark: re.Match[str]) -> bool:
+    return (mark[1] or "").upper() == "END"
+
+
+def _licence_end(text: str) -> int:
+    end = 0
+    while mention := _BOILERPLATE.search(text, end, end + _LONGEST_GAP):
+        end = mention.end() + len(re.split(r"[\r\n]", text[mention.end() : mention.end() + 200])[0])
+    return end
+
+
+def _header_start(text: str) -> int:
+    start = len(text)
+    while mention := _BOILERPLATE.search(text, max(0, start - _LONGEST_GAP), start):
+        line = re.split(r"[\r\n]", text[max(0, mention.start() - 200) : mention.start()])[-1]
+        start = mention.start() - len(line)
+    return start
 
 
 def _without_credits(book: str) -> str:

@@ -58,8 +58,9 @@ def read_subtitles(file: TextFile) -> Iterator[str]:
         # Automatic captions scroll, and so repeat the line before.
         scrolls = kind == "vtt" and (len(new) > 1 or cue.duration < 100)
         spoken += new[1:] if scrolls and new[:1] == spoken[-1:] else new
-    file.markup["the numbers, times and styles of subtitles"] = None
-    yield "\n".join(spoken).strip()
+    said = "\n".join(spoken).strip()
+    file.markup["the numbers, times and styles of subtitles"] += len(text) - len(said)
+    yield said
 
 
 def is_conll(file: TextFile) -> bool:
@@ -79,12 +80,13 @@ def read_conll(file: TextFile) -> Iterator[str]:
     text = text if "\t" in text[: 2**16] else text.replace(" ", "\t")
     stream = io.StringIO(text)
     sentences: list[str] = []
-    file.markup["CoNLL's tags and comments"] = None
+    file.markup["CoNLL's tags and comments"] += len(text)
     try:
         for number, sentence in enumerate(conllu.parse_incr(stream, ["id"] * numbered + ["form"])):
             if number % 200 == 0:
                 file.parsing(stream.tell() / len(text))
             words = " ".join(_written(sentence))
+            file.markup["CoNLL's tags and comments"] -= len(words)
             if words == "-DOCSTART-" or any(key.startswith("newdoc") for key in sentence.metadata):
                 yield "\n\n".join(sentences)
                 sentences = []
@@ -116,10 +118,10 @@ def is_wiki(file: TextFile) -> bool:
 
 def read_wiki(file: TextFile) -> Iterator[tables.Table]:
     """It looks like XML, but older versions leave & and < as they are."""
-    file.markup["WikiExtractor's <doc> lines"] = None
     rows: list[list[str]] = []
     article: list[str] | None = None
     for piece in chain(map(_with_line_feeds, file.pieces()), ['\n<doc id="">']):
+        file.markup["WikiExtractor's <doc> lines"] += sum(map(len, _WIKI_ARTICLE.findall(piece)))
         for number, text in enumerate(_WIKI_ARTICLE.split(piece)):
             if number and article is not None:
                 rows.append(["".join(article).strip().removesuffix("</doc>")])

@@ -5,6 +5,7 @@ import threading
 from collections import Counter
 from collections.abc import Iterator
 from contextlib import closing
+from itertools import chain
 
 from wvexplorer.formats.files.packing import FileError
 from wvexplorer.formats.files.text import TextFile
@@ -75,12 +76,14 @@ def _without_running_lines(pages: list[list[str]], file: TextFile) -> list[list[
         for (line, offset), times in seen.items()
         if times >= (max(3, len(pages) / 3) if offset is None else 2)
     }
-    if running:
-        file.markup["page numbers and running heads"] = None
-    return [
+    kept = [
         [line for place, line in enumerate(page) if edge.get(place) not in running]
         for page, edge in zip(pages, edges, strict=True)
     ]
+    if running:
+        lost = sum(map(len, chain(*pages))) - sum(map(len, chain(*kept)))
+        file.markup["page numbers and running heads"] += lost
+    return kept
 
 
 def _edge_lines(page: list[str], number: int) -> dict[int, tuple[str, int | None]]:

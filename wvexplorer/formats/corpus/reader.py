@@ -2,6 +2,7 @@
 
 import os
 import re
+from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from functools import partial
@@ -135,7 +136,7 @@ class _Reader:
     problems: list[FileError] = field(default_factory=list)
     notes: dict[str, list[str]] = field(default_factory=dict)
     """Each without the name that it starts with, and the names that it was said of."""
-    markup: dict[str, None] = field(default_factory=dict)
+    markup: Counter[str] = field(default_factory=Counter)
     columns: list[str] = field(default_factory=list)
     column_used: str | None = None
     tables: list[Table] = field(default_factory=list)
@@ -188,7 +189,7 @@ class _Reader:
         reading = FileReading(member, self.choices, at_most, report, self.spool)
         documents = list(reading.documents())
         self.bytes_read += reading.file.size
-        self.markup |= reading.file.markup
+        self.markup.update(reading.file.markup)
         for note in dict.fromkeys(reading.file.notes):
             self.notes.setdefault(note.removeprefix(name), []).append(name * note.startswith(name))
         if reading.table and len(self.tables) <= MOST_TABLES and not self.choices.old_readers:
@@ -220,7 +221,8 @@ class _Reader:
         if self.choices.columns and not self.columns:
             notes.append("No table was read, so the choice of columns had no effect.")
         if self.markup:
-            notes.append(f"Left out: {'; '.join(self.markup)}. Set keep markup to count it all.")
+            kinds = "; ".join(f"{kind} ({size:,} characters)" for kind, size in self.markup.items())
+            notes.append(f"Left out: {kinds}. Set keep markup to count it all.")
         if self.choices.old_readers:
             notes.append("The text was read by the older rules that its workspace was saved with.")
         skipped = tuple(f"{e.args[0]}: {e.reason.removeprefix('is ')}" for e in self.problems)

@@ -99,7 +99,10 @@ def _unwrapped(
     others = (key for key in value if key not in parts and key not in ("schema", "index"))
     if unread := [key for key in others if sizes[key] > max(40, sizes[largest] / 20)]:
         names = ", ".join(f"'{key}'" for key in unread[:5])
-        file.notes.append(f"{file.member.name} has more, under {names}, which was not read.")
+        file.notes.append(
+            f"{file.member.name} has {sum(map(sizes.__getitem__, unread)):,} more characters, "
+            f"under {names}, which were not read."
+        )
     if len(parts) == 1:
         return parts[largest]
     return [_keyed("part", key, row) for key, rows in parts.items() for row in rows]

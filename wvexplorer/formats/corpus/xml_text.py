@@ -36,11 +36,10 @@ def is_xml(file: TextFile) -> bool:
 def read_xml(file: TextFile) -> Iterator[str | tables.Table]:
     file.require_at_most(MAX_BYTES, "XML")
     root = _parse(file)
-    file.markup["XML tags"] = None
+    file.markup["XML tags"] += len(file.text()) - sum(map(len, root.itertext()))
     if root.tag == "mediawiki":
         raise FileError(file.member.name, "is a MediaWiki dump: run WikiExtractor on it first")
     if root.tag in _TEI or root.find(".//teiHeader") is not None:
-        file.markup["TEI's header, notes and variant readings"] = None
         for work in root.findall(".//TEI") or [root]:
             yield _text(work, file, is_tei=True)
     elif records := _records(root):
@@ -129,6 +128,8 @@ def _text(root: Element, file: TextFile, is_tei: bool) -> str:
                 is_choice and child.tag in _SUPERSEDED
             ):
                 stack.append((child, inside))
+            elif size := sum(map(len, child.itertext())):
+                file.markup["TEI's header, notes and variant readings"] += size
         stack.append("" if is_choice else _spaced(element.text))
         pieces.append(edge)
     text = re.sub(r"\s{2,}|\f", _widest_gap, "".join(pieces))

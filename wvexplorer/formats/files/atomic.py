@@ -35,7 +35,7 @@ def atomic_write(path: str | os.PathLike[str], sync: bool = True) -> Iterator[Bi
         with suppress(FileNotFoundError):
             shutil.copymode(target, partial)
         check_interrupt()
-        inputs.mark_output(target)
+        inputs.mark_output(target, partial)
         partial.replace(target)
     except OSError as error:
         raise InputError(f"Cannot write {path}: {error.strerror or error}.") from error

@@ -2,6 +2,7 @@
 
 import codecs
 import math
+from collections import Counter
 from collections.abc import Callable, Generator, Iterator, Sequence
 from contextlib import closing
 from dataclasses import dataclass, field, replace
@@ -32,8 +33,8 @@ class TextFile:
     notes: list[str] = field(default_factory=list)
     size: int = 0
     keep_markup: bool = False
-    markup: dict[str, None] = field(default_factory=dict)
-    """The kinds that were left out."""
+    markup: Counter[str] = field(default_factory=Counter)
+    """The characters that were left out, by their kind."""
     old_readers: bool = False
     """Whether to read it as it was read for a workspace of version 1."""
     spool: Spool = field(default_factory=Spool)

@@ -29,7 +29,7 @@ from wvexplorer.model.vectors.embedding import Embedding
 
 SMALLEST_BYTES = 8 * 2**20
 CAPACITY_BYTES = 8 * 2**30
-_VERSION = 4
+_VERSION = 5
 """Raise it when the layout changes, or when a reader would give another result."""
 _HEAD = struct.Struct("<QQII40x")
 
@@ -40,6 +40,7 @@ class _Description(msgspec.Struct):
     notes: tuple[str, ...]
     metadata: dict[str, list[str]]
     columns: tuple[Column, ...]
+    content: list[int]
 
 
 def entry_for(files: Sequence[Path], options: object) -> Path | None:
@@ -56,7 +57,25 @@ def entry_for(files: Sequence[Path], options: object) -> Path | None:
     return cache_folder() / "vectors" / f"{source}-{_digest((_VERSION, states))}"
 
 
-def load(entry: Path) -> VectorFile | None:
+def content_of(files: Sequence[Path]) -> list[int]:
+    """Checksums of the files whose times cannot vouch for them: an edit may keep size and date."""
+    sums = []
+    for path in files:
+        with suppress(OSError), path.open("rb") as file:
+            if not _records_changes(os.fstat(file.fileno())):
+                sums.append(0)
+                while part := file.read(2**20):
+                    sums[-1] = zlib.crc32(part, sums[-1])
+    return sums
+
+
+def _records_changes(status: os.stat_result) -> bool:
+    """No program can put back a POSIX ctime. Windows gives the time of creation in its place, and
+    file systems without one, such as FAT, give a time in hundredths of a second."""
+    return os.name == "posix" and status.st_ctime_ns % 10**7 != 0
+
+
+def load(entry: Path, content: list[int]) -> VectorFile | None:
     try:
         with entry.open("rb") as file:
             count, dim, matrix_sum, text_sum = _HEAD.unpack(file.read(_HEAD.size))
@@ -69,6 +88,8 @@ def load(entry: Path) -> VectorFile | None:
         if _checksum(vectors) != matrix_sum:
             raise ValueError("damaged matrix")
         about = msgspec.json.decode(text, type=_Description)
+        if about.content != content:
+            raise ValueError("the source has been edited")
         embedding = Embedding(about.words, vectors)
     except (OSError, ValueError, OverflowError, struct.error):
         with suppress(OSError):
@@ -79,11 +100,10 @@ def load(entry: Path) -> VectorFile | None:
     return VectorFile(embedding, about.format, about.notes, about.metadata, about.columns)
 
 
-def store(entry: Path, result: VectorFile, progress: Progress) -> None:
+def store(entry: Path, content: list[int], result: VectorFile, progress: Progress) -> None:
     vectors = result.embedding.vectors
-    words = list(result.embedding.words)
-    about = _Description(words, result.format, result.notes, result.metadata, result.columns)
-    text = msgspec.json.encode(about)
+    facts = result.format, result.notes, result.metadata, result.columns
+    text = msgspec.json.encode(_Description(list(result.embedding.words), *facts, content))
     size = _HEAD.size + vectors.nbytes + len(text)
     with suppress(OSError, InputError):
         if size > CAPACITY_BYTES:

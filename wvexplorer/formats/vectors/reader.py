@@ -51,7 +51,8 @@ def read_vectors(
     # Plain binary is read in less time than a copy of it takes to write.
     is_quick = is_word2vec_binary(path) and not whole.is_compressed
     entry = None if is_quick else _cache_entry(path, options, member)
-    if not (result := entry and cache.load(entry)):
+    content = cache.content_of([path, *lists_beside(path)]) if entry else []
+    if not (result := entry and cache.load(entry, content)):
         lists = [file_member(found) for found in lists_beside(path) if found.is_file()]
         rows = _read(whole, lists, member, options, progress)
         if rows.columns:
@@ -61,7 +62,7 @@ def read_vectors(
         result = finish(path.name, rows, progress)
         is_large = max(whole.stored_size, result.embedding.vectors.nbytes) >= cache.SMALLEST_BYTES
         if entry and is_large and entry == _cache_entry(path, options, member):
-            cache.store(entry, result, progress)
+            cache.store(entry, content, result, progress)
     return replace(result, notes=(*notes, *result.notes))
 
 
