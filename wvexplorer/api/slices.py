@@ -17,7 +17,7 @@ from wvexplorer.model.errors import InputError, UnknownWordError
 from wvexplorer.model.progress import Progress, silent
 from wvexplorer.model.results import Rows
 from wvexplorer.model.text.passages import passage
-from wvexplorer.model.text.remarks import token_notes
+from wvexplorer.model.text.tokenize import token_notes
 from wvexplorer.spaces import load as loading
 from wvexplorer.workspace.reports.change import rank_files, typed_cuts, typed_list
 

@@ -19,8 +19,8 @@ from wvexplorer.model.errors import InputError
 from wvexplorer.model.languages import CODES, language_named
 from wvexplorer.model.progress import Progress, silent
 from wvexplorer.model.recipe import Recipe, chosen_settings
-from wvexplorer.model.text.remarks import token_notes
 from wvexplorer.model.text.stopwords import stop_words
+from wvexplorer.model.text.tokenize import token_notes
 from wvexplorer.model.vectors.embedding import Embedding
 from wvexplorer.spaces import load as loading
 from wvexplorer.spaces.key import EXAMPLE, HUB, Source, source_at

@@ -9,8 +9,7 @@ from wvexplorer.model.build.counts import count_tokens
 from wvexplorer.model.build.plan import make_plan, token_options
 from wvexplorer.model.build.weighting import Weigher
 from wvexplorer.model.explain.concordance import Concordance
-from wvexplorer.model.explain.contexts import overlap, probability_ratio
-from wvexplorer.model.explain.formulas import cell_steps, formulas
+from wvexplorer.model.explain.formulas import cell_steps, formulas, overlap, probability_ratio
 from wvexplorer.model.explain.matrix_tiles import grid_of
 from wvexplorer.model.recipe import Recipe
 from wvexplorer.model.text.document import Document

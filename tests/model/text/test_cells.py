@@ -2,8 +2,7 @@ import numpy as np
 from hypothesis import given
 from hypothesis import strategies as st
 
-from wvexplorer.model.text.cells import Cells
-from wvexplorer.model.text.document import Document
+from wvexplorer.model.text.document import Cells, Document
 from wvexplorer.model.text.tokenize import tokenize
 
 

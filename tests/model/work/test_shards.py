@@ -16,8 +16,8 @@ from wvexplorer.model.recipe import Recipe
 from wvexplorer.model.text import chunks, tokens
 from wvexplorer.model.text.document import Document, EncodedText
 from wvexplorer.model.text.passages import passage
-from wvexplorer.model.text.sections import paragraph_starts
 from wvexplorer.model.text.tokenize import tokenize
+from wvexplorer.model.text.units import paragraph_starts
 from wvexplorer.model.work import stored
 from wvexplorer.model.work.stored import folder_of
 from wvexplorer.model.work.work import Work

@@ -7,8 +7,13 @@ from dataclasses import dataclass, replace
 from wvexplorer.formats.corpus.cleaning import SAMPLE_CHARACTERS, Cleaner
 from wvexplorer.formats.files.tables import LABEL_NAMES, Table
 from wvexplorer.formats.files.text import TextFile
-from wvexplorer.model.text.cells import joined_cells
-from wvexplorer.model.text.document import Document, EncodedText, RowCells, joined_rows
+from wvexplorer.model.text.document import (
+    Document,
+    EncodedText,
+    RowCells,
+    joined_cells,
+    joined_rows,
+)
 from wvexplorer.model.text.spool import Spool
 from wvexplorer.model.threads import blocks
 

@@ -17,8 +17,13 @@ from wvexplorer.model.progress import Progress, silent
 from wvexplorer.model.text.content_words import content_words, is_unsuitable
 from wvexplorer.model.text.metadata import plain_names, title_column
 from wvexplorer.model.text.passages import passage
-from wvexplorer.model.text.sections import chapters, paragraph_starts
-from wvexplorer.model.text.units import DocumentUnit, cut_into, unit_columns
+from wvexplorer.model.text.units import (
+    DocumentUnit,
+    chapters,
+    cut_into,
+    paragraph_starts,
+    unit_columns,
+)
 from wvexplorer.model.vectors.embedding import Embedding
 
 TELLING, OPENING, LENGTH = "telling words", "opening", "words"

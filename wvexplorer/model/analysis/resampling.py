@@ -12,7 +12,7 @@ from wvexplorer.model.arrays import Ints
 from wvexplorer.model.build.pipeline import Build, Stages, follow_plan
 from wvexplorer.model.errors import InputError
 from wvexplorer.model.progress import Progress, silent
-from wvexplorer.model.text.cells import Cells
+from wvexplorer.model.text.document import Cells
 from wvexplorer.model.text.tokens import BREAK_BITS, Boundary, Tokens
 from wvexplorer.model.text.units import cut_into
 from wvexplorer.model.threads import single_threaded_blas, threaded_map

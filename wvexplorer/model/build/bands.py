@@ -8,7 +8,7 @@ import numpy as np
 
 from wvexplorer.model.arrays import Sparse
 from wvexplorer.model.threads import row_blocks, runs_of
-from wvexplorer.model.work.scratch import Scratch, growing
+from wvexplorer.model.work.scratch import Scratch, array_writer
 from wvexplorer.model.work.stored import (
     SCANNED,
     Array,
@@ -94,8 +94,8 @@ def add_up_on_disk(
     index: Any = np.int32 if sum(len(band[1]) for band in bands) < 2**31 else np.int64
     precision = read(bands[0][2][:0]).dtype
     all_columns, all_values = (
-        growing(scratch, "columns", index),
-        growing(scratch, "values", precision),
+        array_writer(scratch, "columns", index),
+        array_writer(scratch, "values", precision),
     )
     ends: list[Array] = [np.zeros(1, index)]
     for name, (starts, columns, values) in zip(arguments, bands, strict=True):

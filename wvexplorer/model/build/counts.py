@@ -1,7 +1,7 @@
 """Sparse word-by-word and word-by-document counts, made in shards that add up."""
 
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 from typing import Literal, TypeAlias
 
@@ -10,13 +10,15 @@ import numpy as np
 from wvexplorer.model.arrays import Floats, Ints, Mask, Sparse
 from wvexplorer.model.build.bands import add_up_on_disk, finished_sum
 from wvexplorer.model.build.shards import Direction, ShardCounter, count_run
-from wvexplorer.model.limits import require_memory
+from wvexplorer.model.cached import cached_property
+from wvexplorer.model.errors import InputError
+from wvexplorer.model.limits import MAX_WORDS, require_memory
 from wvexplorer.model.progress import Progress, silent
+from wvexplorer.model.text.lexicon import Lexicon
 from wvexplorer.model.text.tokens import Boundary, Tokens
 from wvexplorer.model.text.units import DocumentUnit, Units, cut_into
-from wvexplorer.model.text.vocabulary import Vocabulary, choose_vocabulary
 from wvexplorer.model.threads import blocks
-from wvexplorer.model.work.scratch import Scratch, growing
+from wvexplorer.model.work.scratch import Scratch, array_writer
 from wvexplorer.model.work.stored import Array, Stored, by_place, folder_of, scan
 from wvexplorer.model.work.work import IN_MEMORY, Work
 
@@ -27,6 +29,48 @@ _PAIRS_PER_SHARD = 3_000_000
 _BYTES_PER_SHARD, _LONGEST_RUN = 120_000_000, 16
 _LOTTERY_BLOCK = 1_000_000
 _DOUBLE_PRECISION_TOKENS = 1_000_000
+
+
+@dataclass(frozen=True, eq=False)
+class Vocabulary:
+    words: list[str]
+    """Commonest first."""
+    frequencies: Ints
+    row_of_type: Ints
+    """For each of `Tokens.types`, its row, or -1 if it was left out."""
+
+    @cached_property
+    def lexicon(self) -> Lexicon:
+        """Shared by every embedding that is cut or trained from these counts."""
+        return Lexicon(self.words)
+
+
+def choose_vocabulary(
+    tokens: Tokens, min_count: int, max_words: int | None, stopwords: tuple[str, ...]
+) -> Vocabulary:
+    if not len(tokens):
+        raise InputError("The text has no words in it.")
+    kept = np.flatnonzero(tokens.frequencies >= min_count)
+    if not len(kept):
+        raise InputError(
+            f"No word occurs {min_count} times or more (the commonest occurs "
+            f"{tokens.frequencies[0]}): lower min_count."
+        )
+    if stopwords:
+        normalise = replace(tokens.rules, keep_case=False).normalise
+        stopped = set(map(normalise, stopwords))
+        if tokens.rules.elides:  # Lists have l where the token is l'.
+            stopped |= {f"{word}'" for word in stopped}
+        kept = kept[[normalise(word) not in stopped for word in tokens.types[: len(kept)]]]
+        if not len(kept):
+            raise InputError("Only stop words are left to count: turn the stop words off.")
+    kept = kept[:max_words]
+    if len(kept) > MAX_WORDS:
+        raise InputError(f"The limit is {MAX_WORDS:,} words: set max_words or raise min_count.")
+    row_of_type = np.full(len(tokens.types), -1, np.int32)
+    row_of_type[kept] = np.arange(len(kept))
+    words = [tokens.types[number] for number in kept.tolist()]
+    return Vocabulary(words, tokens.frequencies[kept], row_of_type)
 
 
 @dataclass(frozen=True)
@@ -133,8 +177,8 @@ def _surviving_text(
     report: Callable[[float], None],
 ) -> tuple[Ints, Array]:
     """The row and the mark of each surviving token, as `ShardCounter` takes them."""
-    rows = growing(scratch, "text-rows", np.int32)
-    marks = growing(scratch, "text-marks", np.int32 if units else bool)
+    rows = array_writer(scratch, "text-rows", np.int32)
+    marks = array_writer(scratch, "text-marks", np.int32 if units else bool)
     segment = last_kept_segment = 0
     for part, kept in survivors(tokens, vocabulary, settings):
         report(0)

@@ -15,12 +15,11 @@ from wvexplorer.model.linalg.svd import Factors
 from wvexplorer.model.progress import Progress, silent
 from wvexplorer.model.recipe import Recipe
 from wvexplorer.model.text.document import Document
-from wvexplorer.model.text.remarks import require_running_text, token_notes
-from wvexplorer.model.text.tokenize import tokenize
+from wvexplorer.model.text.tokenize import require_running_text, token_notes, tokenize
 from wvexplorer.model.text.tokens import Tokens
 from wvexplorer.model.train.settings import Epoch, Trained, TrainSettings
 from wvexplorer.model.vectors.embedding import Embedding
-from wvexplorer.model.work.stored import Growing, folder_of, scan
+from wvexplorer.model.work.stored import ArrayWriter, folder_of, scan
 from wvexplorer.model.work.work import IN_MEMORY, Work
 
 EpochWatcher = Callable[[Counts, Epoch], None]
@@ -157,7 +156,7 @@ def _train(
     from wvexplorer.model.train.word2vec import train_word2vec
 
     vocabulary = counts.vocabulary
-    rows, starts = (Growing(kind, folder_of(tokens.ids)) for kind in (np.int32, np.int64))
+    rows, starts = (ArrayWriter(kind, folder_of(tokens.ids)) for kind in (np.int32, np.int64))
     for part in scan(tokens.ids, tokens.breaks):
         progress("Preparing to train", part.start / len(tokens))
         rows.add(vocabulary.row_of_type[tokens.ids[part]])

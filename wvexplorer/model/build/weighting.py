@@ -11,7 +11,7 @@ from wvexplorer.model.build.counts import Counts
 from wvexplorer.model.cached import cached_property
 from wvexplorer.model.progress import Progress, silent
 from wvexplorer.model.threads import row_blocks, threaded_map
-from wvexplorer.model.work.stored import Array, Growing, folder_of, release, scan
+from wvexplorer.model.work.stored import Array, ArrayWriter, folder_of, release, scan
 
 Weighting: TypeAlias = Literal["count", "log", "ppmi", "tfidf"]
 
@@ -146,7 +146,7 @@ class Weigher:
         if self.weighting == "count":
             return counts
         formula = self.formula if transposed is None else self.formula.transposed()
-        weights = Growing(np.uint16 if step else counts.dtype, folder_of(counts.data))
+        weights = ArrayWriter(np.uint16 if step else counts.dtype, folder_of(counts.data))
 
         def weigh(part: slice) -> Array:
             starts = counts.indptr[part.start : part.stop + 1]

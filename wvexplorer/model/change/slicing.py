@@ -11,9 +11,8 @@ from wvexplorer.model.cached import cached_property
 from wvexplorer.model.columns import Column
 from wvexplorer.model.errors import InputError
 from wvexplorer.model.text.metadata import plain_names
-from wvexplorer.model.text.sections import chapters
 from wvexplorer.model.text.tokens import Tokens
-from wvexplorer.model.text.units import columns_at
+from wvexplorer.model.text.units import chapters, columns_at
 
 RANDOM_HALVES = "random halves"
 MOST_SLICES = 8

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from wvexplorer.model.arrays import Floats, Ints, Sparse
-from wvexplorer.model.build.counts import Counts, count_tokens, survivors
+from wvexplorer.model.build.counts import Counts, choose_vocabulary, count_tokens, survivors
 from wvexplorer.model.build.plan import make_plan
 from wvexplorer.model.build.weighting import Weigher, Weighting
 from wvexplorer.model.cached import cached_property
@@ -17,7 +17,6 @@ from wvexplorer.model.linalg.svd import factorize
 from wvexplorer.model.progress import Progress, silent
 from wvexplorer.model.recipe import Recipe
 from wvexplorer.model.text.tokens import BREAK_BITS, Tokens
-from wvexplorer.model.text.vocabulary import choose_vocabulary
 
 _USUAL_DIM = 100
 _ALL_BREAKS = sum(BREAK_BITS.values())

@@ -9,7 +9,7 @@ from wvexplorer.model.build.counts import Counts, distance_weights, survivors
 from wvexplorer.model.cached import cached_property
 from wvexplorer.model.text.tokens import Tokens
 from wvexplorer.model.text.units import Units, cut_into
-from wvexplorer.model.work.stored import Growing, folder_of, release
+from wvexplorer.model.work.stored import ArrayWriter, folder_of, release
 
 _NEAR = 2**24
 """How much of a mapped text is held at once."""
@@ -35,7 +35,7 @@ class Concordance:
     def _kept(self) -> Ints:
         """The positions that subsampling left."""
         tokens = self.tokens
-        kept = Growing(np.int32 if len(tokens) < 2**31 else np.int64, folder_of(tokens.ids))
+        kept = ArrayWriter(np.int32 if len(tokens) < 2**31 else np.int64, folder_of(tokens.ids))
         for part, survives in survivors(tokens, self.counts.vocabulary, self.counts.settings):
             kept.add(part.start + np.flatnonzero(survives))
         return kept.done()

@@ -113,7 +113,7 @@ class _Basis:
         self._parts = blocks(size, _ENTRIES_AT_ONCE if size > 6 * _ENTRIES_AT_ONCE else size)
         self._project, self._add_mixes = _project, _add_mixes
         if rows.size >= _COMPILED_NUMBERS and rows.dtype == np.float32 and block == BLOCK:
-            from wvexplorer.model.compiled.basis_panel import add_mixes, project
+            from wvexplorer.model.compiled.svd_products import add_mixes, project
 
             self._project, self._add_mixes = project, add_mixes
 

@@ -53,7 +53,7 @@ class SparseProduct:
     def _values(self) -> Floats:
         """The cells as the kernel takes them. It is compiled here, where that can be reported."""
         from wvexplorer.model.compiled.jit import call_compiling
-        from wvexplorer.model.compiled.sparse_panel import add_products
+        from wvexplorer.model.compiled.svd_products import add_products
 
         matrix, nothing = self._matrix, np.empty((0, 0), np.float32)
         as_they_are = matrix.dtype == np.uint16 or self._is_mapped
@@ -68,7 +68,7 @@ class SparseProduct:
 
         A strip meets only a few rows of the dense block, which makes a product twice as fast.
         """
-        from wvexplorer.model.compiled.sparse_panel import STRIP, cut_into_strips
+        from wvexplorer.model.compiled.svd_products import STRIP, cut_into_strips
 
         matrix, values = self._matrix, self._values
         strips = -(-matrix.shape[1] // STRIP)
@@ -89,7 +89,7 @@ class SparseProduct:
 
     def _compiled(self, dense: Floats) -> Floats:
         from wvexplorer.model.compiled.jit import as_table, zero_table
-        from wvexplorer.model.compiled.sparse_panel import STRIP, add_products
+        from wvexplorer.model.compiled.svd_products import STRIP, add_products
 
         matrix, values = self._matrix, self._values
         aligned, product = as_table(dense), zero_table(matrix.shape[0], dense.shape[1])

@@ -13,7 +13,7 @@ from wvexplorer.model.progress import Progress, silent
 from wvexplorer.model.text.document import DOCUMENT_END, Document, EncodedText
 from wvexplorer.model.text.tokens import BLANK_LINE_CHUNK
 from wvexplorer.model.threads import blocks
-from wvexplorer.model.work.scratch import Scratch, growing
+from wvexplorer.model.work.scratch import Scratch, array_writer
 from wvexplorer.model.work.stored import read
 from wvexplorer.model.work.work import Work
 
@@ -47,7 +47,7 @@ def number_chunks(
     shards = {
         f"chunks-{size}-{n}": (each, compiled) for n, each in enumerate(_shards(documents, size))
     }
-    stream = growing(scratch, "stream", np.int32)
+    stream = array_writer(scratch, "stream", np.int32)
     after_line_end = False
 
     def add(numbers: Ints) -> None:

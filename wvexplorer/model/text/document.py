@@ -1,13 +1,19 @@
-"""The unit in which text reaches the tokeniser."""
+"""The unit in which text reaches the tokeniser, and the cells that stand beside it."""
 
 import codecs
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
 from itertools import chain
 
-from wvexplorer.model.work.stored import Stored
+import numpy as np
+
+from wvexplorer.model.arrays import Ints
+from wvexplorer.model.cached import cached_property
+from wvexplorer.model.work.stored import Stored, release, scan
 
 DOCUMENT_END = "\1"
+CELL_END = "\0"
+_STRIDE = 256
 
 
 @dataclass(frozen=True, slots=True)
@@ -66,3 +72,58 @@ class Document:
 
 def joined_rows(texts: Iterable[str]) -> str:
     return f" {DOCUMENT_END} ".join([text.replace(DOCUMENT_END, " ") for text in texts])
+
+
+def joined_cells(values: Iterable[str]) -> str:
+    return "".join([value.replace(CELL_END, " ") + CELL_END for value in values])
+
+
+@dataclass(frozen=True, eq=False)
+class Cells:
+    """A string for each document. Millions of rows would fill the memory with Python's strings."""
+
+    data: Ints
+    """`joined_cells` in UTF-8. In a long text it is mapped from a file."""
+    count: int
+
+    @classmethod
+    def of(cls, values: list[str]) -> "Cells":
+        data = joined_cells(values).encode(errors="replace")
+        return cls(np.frombuffer(data, np.uint8), len(values))
+
+    def __len__(self) -> int:
+        return self.count
+
+    def __iter__(self) -> Iterator[str]:
+        return chain.from_iterable(map(self._block, range(len(self._edges) - 1)))
+
+    def __getitem__(self, number: int) -> str:
+        return self._block(number // _STRIDE)[number % _STRIDE]
+
+    @property
+    def is_blank(self) -> bool:
+        return len(self.data) == self.count
+
+    def take(self, numbers: Ints) -> list[str]:
+        """It is quickest for rising numbers."""
+        values, block, held = [], [""], -1
+        for number in numbers.tolist():
+            if number // _STRIDE != held:
+                block = self._block(held := number // _STRIDE)
+            values.append(block[number % _STRIDE])
+        return values
+
+    @cached_property
+    def _edges(self) -> list[int]:
+        edges, seen = [0], 0
+        for part in scan(self.data):
+            ends = part.start + 1 + np.flatnonzero(self.data[part] == 0)
+            edges += ends[(-seen - 1) % _STRIDE :: _STRIDE].tolist()
+            seen += len(ends)
+        return [*edges, len(self.data)]
+
+    def _block(self, number: int) -> list[str]:
+        data = self.data[self._edges[number] : self._edges[number + 1]]
+        text = str(data.data, "utf-8")
+        release(data)
+        return text.split(CELL_END)[:-1]

@@ -11,8 +11,8 @@ import numpy as np
 from wvexplorer.model.arrays import Ints
 from wvexplorer.model.text.patterns import Rules
 from wvexplorer.model.text.stopwords import common_words
-from wvexplorer.model.work.scratch import Scratch, growing
-from wvexplorer.model.work.stored import Growing, folder_of, scan
+from wvexplorer.model.work.scratch import Scratch, array_writer
+from wvexplorer.model.work.stored import ArrayWriter, folder_of, scan
 
 # These split nothing but words: the soft hyphen, and what OCR and Fraktur have for it.
 _SURE = "\u00ad¬⸗"
@@ -71,7 +71,7 @@ def rejoin(
     if not numbers:
         return chunks, stream, 0
     changed, new, dropped = map(np.array, (places, wholes, gone))
-    joined = Growing(np.int32, folder_of(stream))
+    joined = ArrayWriter(np.int32, folder_of(stream))
     for part in scan(stream):
         block, here = stream[part].copy(), _within(changed, part)
         block[here - part.start] = new[np.searchsorted(changed, here)]
@@ -127,7 +127,7 @@ def _in_order_of_appearance(
     order = np.argsort(firsts, kind="stable")
     numbers = np.argsort(order).astype(np.int32)
     used = order[: np.count_nonzero(firsts < len(stream))]
-    renumbered = growing(scratch, "rejoined", np.int32)
+    renumbered = array_writer(scratch, "rejoined", np.int32)
     for part in scan(stream):
         renumbered.add(numbers[stream[part]])
     return [chunks[number] for number in used.tolist()], renumbered.done()

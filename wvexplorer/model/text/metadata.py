@@ -11,9 +11,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from wvexplorer.model.text.cells import END, Cells, joined_cells
-from wvexplorer.model.text.document import Document
-from wvexplorer.model.work.scratch import Scratch, growing
+from wvexplorer.model.text.document import CELL_END, Cells, Document, joined_cells
+from wvexplorer.model.work.scratch import Scratch, array_writer
 
 _YEAR = r"(?<!\d)(1[0-9]{3}|20[0-9]{2})"
 _DATE = re.compile(_YEAR + r"([-_./]?)(\d\d)\2(\d\d)(?!\d)")
@@ -46,7 +45,7 @@ def describe(documents: Sequence[Document], scratch: Scratch | None = None) -> D
         if title not in taken:
             columns[title] = partial(_by_file, values)
     # All in one file, since each mapping holds a file open, and macOS allows only 256.
-    data, edges = growing(scratch, "cells", np.uint8), [0]
+    data, edges = array_writer(scratch, "cells", np.uint8), [0]
     writers: list[Callable[[Document], str]] = [_names, _files, _categories, *columns.values()]
     for cells_of in writers:
         for start in range(0, len(documents), _AT_ONCE):
@@ -70,7 +69,7 @@ def _same(value: str, document: Document) -> str:
 def _names(document: Document) -> str:
     if not document.rows:
         return _same(document.name, document)
-    numbers = document.rows.numbers.decoded().split(END)[:-1]
+    numbers = document.rows.numbers.decoded().split(CELL_END)[:-1]
     return joined_cells(f"{document.name} row {number}" for number in numbers)
 
 
@@ -87,7 +86,7 @@ def _given(title: str, document: Document) -> str:
     shared = document.metadata.get(title, "")
     own = document.rows and document.rows.columns.get(title)
     if own and shared:
-        return joined_cells(cell or shared for cell in own.decoded().split(END)[:-1])
+        return joined_cells(cell or shared for cell in own.decoded().split(CELL_END)[:-1])
     return own.decoded() if own else _same(shared, document)
 
 

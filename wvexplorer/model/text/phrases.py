@@ -8,7 +8,7 @@ from wvexplorer.model.arrays import Floats, Ints, Mask, Sparse
 from wvexplorer.model.progress import Progress
 from wvexplorer.model.text.stopwords import stop_words
 from wvexplorer.model.text.tokens import Tokens, by_falling_frequency
-from wvexplorer.model.work.scratch import Scratch, growing
+from wvexplorer.model.work.scratch import Scratch, array_writer
 from wvexplorer.model.work.stored import scan
 
 _STAGE = "Joining phrases"
@@ -48,7 +48,10 @@ def join_phrases(tokens: Tokens, scratch: Scratch | None, progress: Progress) ->
     for halves in np.divmod(pairs[pair_at], max(size, 1)):
         frequencies -= np.bincount(halves, minlength=len(numbers))
     order, renumbered = by_falling_frequency(frequencies)
-    ids, breaks = growing(scratch, "phrases", np.int32), growing(scratch, "phrase-breaks", np.uint8)
+    ids, breaks = (
+        array_writer(scratch, "phrases", np.int32),
+        array_writer(scratch, "phrase-breaks", np.uint8),
+    )
     for part in scan(tokens.ids, tokens.breaks):
         block, edges = tokens.ids[part].copy(), np.array([part.start, part.stop])
         inside = slice(*np.searchsorted(places, edges))

@@ -7,22 +7,25 @@ from itertools import count
 import numpy as np
 
 from wvexplorer.model.arrays import Ints
+from wvexplorer.model.errors import InputError
 from wvexplorer.model.progress import Progress, silent
+from wvexplorer.model.recipe import Recipe
 from wvexplorer.model.text.chunks import LINE_CHUNK, MARK_CHUNKS, STAGE, number_chunks
 from wvexplorer.model.text.document import Document
-from wvexplorer.model.text.guessing import rules_for
+from wvexplorer.model.text.guessing import lacks_spaces, rules_for
 from wvexplorer.model.text.hyphens import line_end_splits, rejoin
 from wvexplorer.model.text.metadata import describe
 from wvexplorer.model.text.patterns import Rules, closes_sentence
 from wvexplorer.model.text.phrases import join_phrases
 from wvexplorer.model.text.tokens import (
+    Boundary,
     TokenOptions,
     Tokens,
     Written,
     by_falling_frequency,
 )
 from wvexplorer.model.threads import blocks, threaded_map
-from wvexplorer.model.work.scratch import Scratch, growing
+from wvexplorer.model.work.scratch import Scratch, array_writer
 from wvexplorer.model.work.stored import release, scan
 from wvexplorer.model.work.work import IN_MEMORY, Work
 
@@ -32,6 +35,7 @@ _SAMPLE_CHUNKS = 2_000
 
 # A chunk spells out as events: a token's number, or minus the break bits of a boundary.
 _SENTENCE, _LINE, _BLANK_LINE, _DOCUMENT = -1, -2, -3, -7
+_FEW_STRETCHES = 10
 
 
 def tokenize(
@@ -159,7 +163,7 @@ def _expand(
         release(stream[part])
         return spelled[spelled >= 0], marks - np.arange(len(marks)), -spelled[marks]
 
-    ids, breaks = growing(scratch, "ids", np.int32), growing(scratch, "breaks", np.uint8)
+    ids, breaks = array_writer(scratch, "ids", np.int32), array_writer(scratch, "breaks", np.uint8)
     document_starts: list[Ints] = [np.zeros(1, np.int64)]
     pending, parts = -_DOCUMENT, blocks(len(stream), _STREAM_BLOCK)
     for done, (part_ids, positions, bits) in enumerate(threaded_map(expand, parts)):
@@ -172,3 +176,52 @@ def _expand(
         ids.add(part_ids)
         breaks.add(part_breaks[:-1])
     return ids.done(), breaks.done(), np.concatenate(document_starts)[:-1]
+
+
+def token_notes(recipe: Recipe, tokens: Tokens) -> tuple[str, ...]:
+    """Each guess that changed the words."""
+    rules, notes = tokens.rules, []
+    has_elisions = rules.elides and any(word.endswith("'") for word in tokens.types)
+    effects = [
+        effect
+        for effect, holds in (
+            ("an elided word such as l' is a token of its own", has_elisions),
+            ("a capital I is ı", rules.language == "turkish" and not rules.keep_case),
+            ("its stop words are left out", recipe.stopwords == "auto"),
+        )
+        if holds
+    ]
+    if recipe.language == "auto" and effects:
+        notes.append(
+            f"The text was taken for {rules.language.title()}, so {' and '.join(effects)}; "
+            "the language setting overrules that."
+        )
+    if recipe.language == "auto" and rules.segment:
+        notes.append(
+            "Text without spaces was cut into words with a dictionary; "
+            "the tokenizer can go by characters instead."
+        )
+    if tokens.rejoined:
+        notes.append(
+            f"Words hyphenated at a line end were joined ({tokens.rejoined:,}); "
+            "set the language to none to leave them split."
+        )
+    return tuple(notes)
+
+
+def require_running_text(tokens: Tokens, boundary: Boundary) -> None:
+    """A list of words has a few pairs, such as well-known, which would give a map of nothing."""
+    stretches = sum(np.count_nonzero(tokens.begins(boundary, part)) for part in scan(tokens.breaks))
+    if stretches < _FEW_STRETCHES or len(tokens) > 1.1 * stretches:
+        return
+    if lacks_spaces(tokens.types[:1000]):
+        raise InputError(
+            "This text has no spaces between its words, so each clause is one token: "
+            "set the tokenizer to words or characters, and the language to auto."
+        )
+    if len(tokens) > 1.1 * len(tokens.document_names):
+        unit, remedy = str(boundary), "if the words run on, make the document the boundary"
+    else:
+        unit = "row" if tokens.has_rows else "document"
+        remedy = f"give each {unit} a whole sentence or text, or choose another text column"
+    raise InputError(f"Each {unit} holds one word, so no word has neighbours to count: {remedy}.")

@@ -9,7 +9,7 @@ import numpy as np
 
 from wvexplorer.model.arrays import Ints, Mask
 from wvexplorer.model.cached import cached_property
-from wvexplorer.model.text.cells import Cells
+from wvexplorer.model.text.document import Cells
 from wvexplorer.model.text.lexicon import Lexicon
 from wvexplorer.model.text.patterns import Rules, Tokenizer
 from wvexplorer.model.work.stored import scan

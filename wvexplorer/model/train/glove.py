@@ -17,7 +17,7 @@ from wvexplorer.model.threads import blocks
 from wvexplorer.model.train import loop
 from wvexplorer.model.train.kernels import CELL, glove_steps, shuffle_in
 from wvexplorer.model.train.settings import Epoch, Trained, TrainSettings
-from wvexplorer.model.work.stored import Growing, folder_of, release, scan
+from wvexplorer.model.work.stored import ArrayWriter, folder_of, release, scan
 
 _SHUFFLING = "Shuffling pairs"
 _RUN = 1 << 23
@@ -37,11 +37,11 @@ def shuffled_cells(
     if not (folder := folder_of(counts.data)) or counts.nnz <= _RUN:
         return _shuffled_run(counts, slice(0, counts.nnz), settings, rng, progress)
     # Each run is shuffled alone, and then dealt out to piles that are shuffled in their turn.
-    runs, ends = Growing(CELL, folder), [0]
+    runs, ends = ArrayWriter(CELL, folder), [0]
     for run in blocks(counts.nnz, _RUN):
         runs.add(_shuffled_run(counts, run, settings, rng, progress))
         ends.append(runs.length)
-    dealt, piles = runs.done(), Growing(CELL, folder)
+    dealt, piles = runs.done(), ArrayWriter(CELL, folder)
     cuts = np.linspace(ends[:-1], ends[1:], len(ends)).round().astype(np.int64)
     for starts, stops in pairwise(cuts.tolist()):
         progress(_SHUFFLING, piles.length / max(len(dealt), 1))

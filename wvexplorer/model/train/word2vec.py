@@ -15,7 +15,7 @@ from wvexplorer.model.threads import blocks
 from wvexplorer.model.train import loop
 from wvexplorer.model.train.kernels import BOUNDARY, GROUP, word2vec_steps
 from wvexplorer.model.train.settings import Epoch, Trained, TrainSettings
-from wvexplorer.model.work.stored import Growing, folder_of, release, scan
+from wvexplorer.model.work.stored import ArrayWriter, folder_of, release, scan
 
 _NOISE_POWER = 0.75
 _FINAL_RATE_SHARE = 1e-4
@@ -42,7 +42,7 @@ def noise_words(frequencies: Ints, size: int, rng: np.random.Generator) -> Ints:
 
 
 def _with_boundaries(rows: Ints, starts: Ints) -> Ints:
-    stream, mark = Growing(np.int32, folder_of(rows)), np.array([BOUNDARY])
+    stream, mark = ArrayWriter(np.int32, folder_of(rows)), np.array([BOUNDARY])
     stream.add(mark)
     for part in scan(rows):
         places = starts[slice(*np.searchsorted(starts, [part.start, part.stop]))] - part.start
@@ -67,7 +67,7 @@ def _subsampled(
 ) -> Ints:
     # The two negative marks index the end, and are always kept.
     chances = np.append(chances, np.ones(2, np.float32))
-    kept = Growing(np.int32, folder_of(stream))
+    kept = ArrayWriter(np.int32, folder_of(stream))
     for block in scan(stream, size=_TOKEN_BLOCK):
         part = stream[block]
         kept.add(part.compress(rng.random(len(part), np.float32) < chances.take(part)))

@@ -13,7 +13,7 @@ from typing import ClassVar
 
 from numpy.typing import DTypeLike
 
-from wvexplorer.model.work.stored import Array, Growing, Stored, mapped, writing
+from wvexplorer.model.work.stored import Array, ArrayWriter, Stored, mapped, writing
 from wvexplorer.version import __version__
 
 RESUMABLE_DAYS = 7
@@ -70,8 +70,8 @@ class Scratch:
         return bool(self._removal.detach() and self._open.pop(self.folder, None))
 
 
-def growing(scratch: Scratch | None, name: str, dtype: DTypeLike) -> Growing:
-    return Growing(dtype, scratch.folder if scratch else None, name, scratch)
+def array_writer(scratch: Scratch | None, name: str, dtype: DTypeLike) -> ArrayWriter:
+    return ArrayWriter(dtype, scratch.folder if scratch else None, name, scratch)
 
 
 def taken_over(place: Stored) -> Array:

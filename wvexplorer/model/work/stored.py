@@ -168,7 +168,7 @@ def scan(*arrays: Array, size: int = 0) -> Iterator[slice]:
         release(*(array[part] for array in arrays))
 
 
-class Growing:
+class ArrayWriter:
     """An array that is made part by part: in memory, or mapped from a file in `folder`.
 
     Without a `name` the file has none either, and goes with the array however the process ends.
@@ -213,7 +213,7 @@ def empty(shape: tuple[int, ...], dtype: DTypeLike, folder: Path | None) -> Arra
     if folder is None:
         return np.empty(shape, dtype)
     # Written out now: on a full disk, a later write through the mapping would end the process.
-    made, zeros = Growing(dtype, folder), np.zeros(SCANNED, dtype)
+    made, zeros = ArrayWriter(dtype, folder), np.zeros(SCANNED, dtype)
     for part in blocks(math.prod(shape), SCANNED):
         made.add(zeros[: part.stop - part.start])
     return made.done().reshape(shape)

@@ -2,8 +2,15 @@
 
 from dataclasses import dataclass, field
 
-from wvexplorer.model.explain.contexts import overlap, probability_ratio, strongest, telling_probes
-from wvexplorer.model.explain.formulas import CELL_NAMES, figure, isolated
+from wvexplorer.model.explain.formulas import (
+    CELL_NAMES,
+    figure,
+    isolated,
+    overlap,
+    probability_ratio,
+    strongest,
+    telling_probes,
+)
 from wvexplorer.workspace.reports.counts import Evidence, Listing
 from wvexplorer.workspace.state.tab_settings import CountsSettings
 
