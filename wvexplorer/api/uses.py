@@ -12,7 +12,7 @@ from wvexplorer.model.build.pipeline import build
 from wvexplorer.model.progress import Progress, silent
 from wvexplorer.model.results import Report, Rows
 from wvexplorer.spaces.load import read_tokens
-from wvexplorer.workspace.scene.uses import WordUses
+from wvexplorer.spaces.steps.uses import WordUses
 
 _TYPICAL = 3
 

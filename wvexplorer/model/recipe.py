@@ -11,6 +11,12 @@ from wvexplorer.model.languages import CODES, language_named
 from wvexplorer.model.limits import MAX_DIMENSIONS, MAX_EPOCHS, MAX_WINDOW, MAX_WORDS, memory_bytes
 
 Method: TypeAlias = Literal["svd", "skipgram", "cbow", "glove"]
+METHODS: dict[Method, str] = {
+    "svd": "SVD",
+    "skipgram": "Skip-gram",
+    "cbow": "CBOW",
+    "glove": "GloVe",
+}
 
 
 @dataclass(frozen=True)

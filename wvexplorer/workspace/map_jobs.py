@@ -10,11 +10,12 @@ from wvexplorer.model.errors import InputError
 from wvexplorer.spaces.cache import SpaceCache
 from wvexplorer.spaces.changed_text import load_after
 from wvexplorer.spaces.space import Space
+from wvexplorer.spaces.steps.uses import WordUses
 from wvexplorer.workspace.scene.documents import documents_inputs, documents_or_reason
 from wvexplorer.workspace.scene.lookup import Lookup
 from wvexplorer.workspace.scene.neighbour_layout import make_neighbour_map, neighbour_map_name
 from wvexplorer.workspace.scene.scene import Scene, plane_inputs
-from wvexplorer.workspace.scene.uses import WordUses, uses_inputs, uses_or_reason
+from wvexplorer.workspace.scene.uses import uses_inputs, uses_or_reason
 
 Result = TypeVar("Result")
 

@@ -5,8 +5,11 @@ import zlib
 from collections.abc import Iterable
 from contextlib import suppress
 from pathlib import Path
+from typing import TypeAlias
 
 from wvexplorer.model.errors import InputError
+
+Location: TypeAlias = str | os.PathLike[str]
 
 OUTPUT_LIST = ".wvexplorer-output"
 """In a corpus's folder, the files that were written there: a name, a tab and its `_mark`."""
@@ -14,6 +17,14 @@ _ENDS = 2**16
 
 in_use: dict[int, tuple[str, ...]] = {}
 """The files and folders that each window or command reads, by its `id`."""
+
+
+def local_path(location: Location) -> Path:
+    """The file that a caller names."""
+    name = os.fspath(location) if isinstance(location, os.PathLike) else location
+    if not isinstance(name, str) or not name or "\0" in name:
+        raise InputError(f"{location!r} is not the name of a file.")
+    return Path(os.path.expanduser(name))  # noqa: PTH111 (Path's raises on "~draft.txt")
 
 
 def outputs_in(folder: Path) -> set[str]:

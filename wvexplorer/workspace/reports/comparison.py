@@ -15,14 +15,14 @@ from wvexplorer.model.analysis.evaluation import questions_from_relations
 from wvexplorer.model.analysis.shared import Shared, align
 from wvexplorer.model.linalg.procrustes import align_layout
 from wvexplorer.model.progress import Progress
-from wvexplorer.model.recipe import chosen_settings
+from wvexplorer.model.recipe import METHODS, chosen_settings
 from wvexplorer.model.vectors.relation import Pair
 from wvexplorer.spaces.key import Key
 from wvexplorer.spaces.space import Space
 from wvexplorer.workspace.scene.caption import describe_plane
 from wvexplorer.workspace.scene.layout import AxisTitle, Layout
 from wvexplorer.workspace.scene.scene import Scene
-from wvexplorer.workspace.state.tab_settings import METHODS, with_method
+from wvexplorer.workspace.state.tab_settings import with_method
 
 SCORED_WORDS = 30_000
 MEASURED_WORDS = 4

@@ -1,12 +1,9 @@
-"""A text's documents as a space of their own, for the map."""
+"""The documents that a state asks for."""
 
-from typing import cast, get_args
-
-from wvexplorer.model.analysis.document_map import map_documents
 from wvexplorer.model.errors import InputError
 from wvexplorer.model.progress import Progress, silent
-from wvexplorer.model.text.units import DocumentUnit
-from wvexplorer.spaces.space import Reading, Space
+from wvexplorer.spaces.space import Space
+from wvexplorer.spaces.steps.documents import documents_of
 from wvexplorer.workspace.scene.lookup import Lookup
 
 
@@ -15,16 +12,7 @@ def documents_inputs(scene: Lookup) -> object:
 
 
 def documents_or_reason(scene: Lookup, progress: Progress = silent) -> Space | str:
-    corpus, unit = scene.space, scene.state.mapped_unit
-    if corpus.build is None:
-        return f"{corpus.source.title} has no text behind it, so there are no documents."
-    if unit not in (units := get_args(DocumentUnit)):
-        return f"A document is one of {', '.join(units)}, not '{unit}'."
     try:
-        found = map_documents(corpus.build, scene.embedding, cast(DocumentUnit, unit), progress)
+        return documents_of(scene.space, scene.embedding, scene.state.mapped_unit, progress)
     except InputError as error:
         return str(error)
-    if not found.embedding.usable.any():
-        return "These documents all have the same vector, so a map would be one point."
-    reading = Reading("Documents", is_corpus=False)
-    return Space(*corpus.key, found.embedding, reading, None, found.columns, rows_are="document")

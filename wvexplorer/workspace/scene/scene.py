@@ -12,6 +12,7 @@ from wvexplorer.model.projection.faithfulness import true_neighbours
 from wvexplorer.model.projection.regions import Grouping, find_regions, named_by_texts
 from wvexplorer.model.vectors.analogy import Solution
 from wvexplorer.spaces.space import Space
+from wvexplorer.spaces.steps.uses import SenseMap, WordUses
 from wvexplorer.workspace.scene.colours import Colours, chosen_categories, colour_words, named
 from wvexplorer.workspace.scene.documents import documents_inputs, documents_or_reason
 from wvexplorer.workspace.scene.layout import Layout
@@ -26,7 +27,7 @@ from wvexplorer.workspace.scene.question import Question, question_in, solution_
 from wvexplorer.workspace.scene.question_layouts import lay_out_question
 from wvexplorer.workspace.scene.solid_layout import seen_from
 from wvexplorer.workspace.scene.terms import Term
-from wvexplorer.workspace.scene.uses import SenseMap, WordUses, uses_inputs, uses_or_reason
+from wvexplorer.workspace.scene.uses import uses_inputs, uses_or_reason
 from wvexplorer.workspace.state.edits import for_other_rows
 from wvexplorer.workspace.state.state import State
 

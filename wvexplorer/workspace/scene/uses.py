@@ -1,90 +1,12 @@
-"""A word's uses as a space of their own: sentences for rows, and their documents' metadata."""
+"""The uses that a state asks for."""
 
-from dataclasses import dataclass, replace
-
-from wvexplorer.model.analysis.senses import Divider, Division
-from wvexplorer.model.analysis.uses import Uses, find_uses
-from wvexplorer.model.cached import cached_property
+from wvexplorer.model.analysis.uses import find_uses
 from wvexplorer.model.errors import InputError
 from wvexplorer.model.progress import Progress, silent
-from wvexplorer.model.projection.regions import Grouping
-from wvexplorer.model.text.passages import Passage, passage
-from wvexplorer.model.text.units import columns_at
-from wvexplorer.model.vectors.embedding import Embedding
 from wvexplorer.spaces.changed_text import load_after, with_text
-from wvexplorer.spaces.key import Key
-from wvexplorer.spaces.space import Reading, Space
+from wvexplorer.spaces.space import Space
+from wvexplorer.spaces.steps.uses import WordUses
 from wvexplorer.workspace.scene.lookup import Lookup
-
-SENSE, SENTENCE, DOCUMENT = "sense", "sentence", "document"
-_CHARACTERS_BESIDE = 12
-_CENTRAL, _SHORT = 25, 40
-_LEAST_LEAD = 0.02
-
-
-class WordUses:
-    def __init__(self, key: Key, uses: Uses, progress: Progress = silent) -> None:
-        self.uses, self.passages = uses, list[Passage]()
-        for position in uses.positions.tolist():
-            if len(self.passages) % 200 == 0:
-                progress("Finding the uses", len(self.passages) / len(uses.positions))
-            self.passages.append(passage(uses.tokens, position))
-        self.columns = columns_at(uses.tokens, uses.positions)
-        """Of the documents."""
-        names = [f"{_excerpt(each)} #{n}" for n, each in enumerate(self.passages, 1)]
-        own = {
-            SENSE: [],
-            SENTENCE: [each.text for each in self.passages],
-            DOCUMENT: [each.origin for each in self.passages],
-        }
-        theirs = {
-            f"{name} (column)" if name in own else name: v for name, v in self.columns.items()
-        }
-        embedding, reading = Embedding(names, uses.centred), Reading("Uses", is_corpus=False)
-        if not embedding.usable.any():
-            raise InputError(
-                "Every use of this word has the same words around it: nothing differs."
-            )
-        self._space = Space(*key, embedding, reading, None, own | theirs, rows_are="use")
-        self._divider, self._divided = Divider(uses), dict[int | None, "SenseMap"]()
-
-    def divided(self, k: int | None) -> "SenseMap":
-        """All of them share one embedding, and so one neighbour map."""
-        if k not in self._divided:
-            division = self._divider.divide(k)
-            names = [*division.names, ""]
-            senses = {SENSE: [names[group] for group in division.groups.tolist()]}
-            space = replace(self._space, metadata=self._space.metadata | senses)
-            self._divided[k] = SenseMap(self, division, space)
-        return self._divided[k]
-
-
-@dataclass(frozen=True, eq=False)
-class SenseMap:
-    found: WordUses
-    division: Division
-    space: Space
-
-    @cached_property
-    def grouping(self) -> Grouping:
-        return Grouping(self.division.groups, self.division.names, self.division.members, SENSE)
-
-    def typical(self, group: int, count: int) -> list[Passage]:
-        """Of the most central uses, different ones; an exclamation shows little, and comes last."""
-        central = (self.found.passages[row] for row in self.division.members[group][:_CENTRAL])
-        distinct = {quoted.text: quoted for quoted in central}
-        return [distinct[text] for text in sorted(distinct, key=lambda t: len(t) < _SHORT)][:count]
-
-    @property
-    def remarks(self) -> list[str]:
-        division, uses = self.division, self.found.uses
-        parted = f"Separation {division.separation:z.2f}, by chance {division.chance:z.2f}."
-        is_weak = division.separation < division.chance + _LEAST_LEAD
-        return [
-            *[f"{uses.total:,} uses."] * (uses.total == len(uses.positions)),
-            *uses.notes,
-            *[parted, *["That is hardly more."] * is_weak] * (len(division.names) > 1),
-        ]
 
 
 def uses_inputs(scene: Lookup) -> object:
@@ -108,15 +30,3 @@ def uses_or_reason(
     except InputError as error:
         return str(error)
     return found
-
-
-def _excerpt(quoted: Passage) -> str:
-    """The word and those beside it, as many as fit a label."""
-    runs, roles = zip(*quoted.pieces, strict=True)
-    place = roles.index("word") if "word" in roles else 0
-    before, after = "".join(runs[:place]), "".join(runs[place + 1 :]).rstrip()
-    if len(before) > _CHARACTERS_BESIDE:
-        before = before[-_CHARACTERS_BESIDE - 1 :].split(" ", 1)[-1]
-    if len(after) > _CHARACTERS_BESIDE:
-        after = after[: _CHARACTERS_BESIDE + 1].rsplit(" ", 1)[0]
-    return f"{before}{runs[place]}{after}"

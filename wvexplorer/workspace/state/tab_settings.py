@@ -7,13 +7,6 @@ from typing import Literal
 from wvexplorer.model.recipe import Method, Recipe
 from wvexplorer.spaces.key import Key
 
-METHODS: dict[Method, str] = {
-    "svd": "SVD",
-    "skipgram": "Skip-gram",
-    "cbow": "CBOW",
-    "glove": "GloVe",
-}
-
 
 @dataclass(frozen=True)
 class CountsSettings:

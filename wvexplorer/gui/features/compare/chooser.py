@@ -9,9 +9,9 @@ from wvexplorer.formats.hub.catalogue import DOWNLOADS
 from wvexplorer.gui.context import Context
 from wvexplorer.gui.features.compare import commands
 from wvexplorer.gui.widgets import dialogs
-from wvexplorer.model.recipe import Recipe
+from wvexplorer.model.recipe import METHODS, Recipe
 from wvexplorer.spaces.key import EXAMPLE, Source
-from wvexplorer.workspace.state.tab_settings import METHODS, with_method
+from wvexplorer.workspace.state.tab_settings import with_method
 
 MENU = "Analyse/Compare with"
 

@@ -26,6 +26,7 @@ from wvexplorer.model.analysis.changes import (
 )
 from wvexplorer.model.analysis.shared import Shared, keeps_case, share
 from wvexplorer.model.progress import Progress
+from wvexplorer.model.recipe import METHODS
 from wvexplorer.model.vectors.embedding import Embedding
 from wvexplorer.spaces.space import Space
 from wvexplorer.workspace.background_results import Result, or_reason
@@ -40,7 +41,6 @@ from wvexplorer.workspace.reports.comparison import (
 )
 from wvexplorer.workspace.scene.neighbour_layout import make_neighbour_map
 from wvexplorer.workspace.scene.scene import Scene, plane_inputs
-from wvexplorer.workspace.state.tab_settings import METHODS
 
 _PAGES = {
     "maps": "The two maps, with the same selection, arrows and view.",

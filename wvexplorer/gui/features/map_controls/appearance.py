@@ -14,9 +14,9 @@ from wvexplorer.gui.widgets.basic import Choice, check_box, column, label, plain
 from wvexplorer.gui.widgets.boxes import NumberBox
 from wvexplorer.model.analysis.document_map import OPENING, TELLING
 from wvexplorer.model.limits import MAX_WORDS
+from wvexplorer.spaces.steps.uses import SENSE, SENTENCE
 from wvexplorer.workspace.scene.colours import CATEGORIES
 from wvexplorer.workspace.scene.scene import Scene
-from wvexplorer.workspace.scene.uses import SENSE, SENTENCE
 from wvexplorer.workspace.state import edits
 from wvexplorer.workspace.state.state import Colouring, Group
 

@@ -17,8 +17,8 @@ from wvexplorer.gui.widgets.passages import passage_html
 from wvexplorer.model.analysis.senses import MOST_SENSES
 from wvexplorer.model.recipe import Recipe
 from wvexplorer.spaces.key import Key, Source, source_at
+from wvexplorer.spaces.steps.uses import SENSE, SenseMap
 from wvexplorer.workspace.scene.scene import Scene
-from wvexplorer.workspace.scene.uses import SENSE, SenseMap
 from wvexplorer.workspace.state import edits, trail
 from wvexplorer.workspace.state.state import Filter, State
 from wvexplorer.workspace.store import Store

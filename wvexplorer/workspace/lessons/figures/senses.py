@@ -3,9 +3,9 @@
 import numpy as np
 
 from wvexplorer.model.errors import InputError
+from wvexplorer.spaces.steps.uses import SenseMap
 from wvexplorer.workspace.lessons.figures.common import Figures, from_one, shown
 from wvexplorer.workspace.scene.scene import Scene
-from wvexplorer.workspace.scene.uses import SenseMap
 
 
 def _shown(scene: Scene) -> SenseMap:

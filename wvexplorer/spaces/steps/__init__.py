@@ -1,0 +1,1 @@
+"""Spaces that are derived from another."""
