@@ -6,6 +6,7 @@ import json
 import os
 import tarfile
 import tracemalloc
+from dataclasses import replace
 
 import numpy as np
 import pytest
@@ -183,17 +184,39 @@ def test_an_interrupted_build_resumes(source, litter, monkeypatch, stage):
     assert len(made) == 2 * shards and litter() == []
 
 
-def test_shards_of_a_changed_text_are_not_used_and_old_ones_go(source, litter, monkeypatch):
+def test_shards_are_not_used_after_an_edit_that_keeps_size_and_date(source, litter, monkeypatch):
     def interrupt(stage, _):
         if stage == "Factoring":
             raise KeyboardInterrupt
 
     with pytest.raises(KeyboardInterrupt):
         load(Request(source, TIGHT), interrupt)
-    source.paths[0].write_text("\n".join(LINES).replace("örd", "ords"), "utf-8")
+    path, before = source.paths[0], source.paths[0].stat()
+    path.write_bytes(path.read_bytes().replace("örd".encode(), b"ords"))
+    os.utime(path, ns=(before.st_atime_ns, before.st_mtime_ns))
+    assert path.stat().st_size == before.st_size
     monkeypatch.setattr(scratch, "RESUMABLE_DAYS", -1)
     assert "words0" in load(Request(source, TIGHT)).embedding.words
     assert litter() == []
+
+
+def test_shards_are_not_used_after_an_edit_to_the_labels_alone(tmp_path):
+    def write(labels):
+        rows = (f"{labels[n % 3]},{line.replace(',', '')}" for n, line in enumerate(LINES))
+        (tmp_path / "a.csv").write_text("\n".join(["label,text", *rows]), "utf-8")
+        os.utime(tmp_path / "a.csv", (0, 0))
+        return source_at([tmp_path / "a.csv"])
+
+    def interrupt(stage, _):
+        if stage == "Factoring":
+            raise KeyboardInterrupt
+
+    recipe = replace(TIGHT, context="document", document="category")
+    with pytest.raises(KeyboardInterrupt):
+        load(Request(write("aab"), recipe), interrupt)
+    again = load(Request(write("abb"), recipe)).build.counts.matrix
+    fresh = load(Request(write("abb"), replace(recipe, memory=None))).build.counts.matrix
+    assert (again != fresh).nnz == 0
 
 
 @pytest.mark.parametrize("room", [0, 20, 24])

@@ -86,10 +86,9 @@ def read_tokens(
     """A sample is read in memory, on this machine. `work` is that of a build which goes on."""
     with _using(IN_MEMORY if sample_bytes else work, recipe) as used:
         used.cluster()  # so that a wrong address is told at once
-        key = (source, files_stamp(source)) if source.paths and not sample_bytes else None
-        with Spool(used, key) as spool:
+        with Spool(used) as spool:
             documents, reading = read_documents(source, progress, sample_bytes, spool)
-            return tokenize_for(documents, recipe, progress, used, key), reading
+            return tokenize_for(documents, recipe, progress, used), reading
 
 
 def files_stamp(source: Source) -> str:

@@ -67,10 +67,9 @@ def tokenize_for(
     recipe: Recipe,
     progress: Progress,
     work: Work = IN_MEMORY,
-    key: object = None,
 ) -> Stages:
     started = time.perf_counter()
-    tokens = tokenize(documents, token_options(recipe), progress, work=work, key=key)
+    tokens = tokenize(documents, token_options(recipe), progress, work=work)
     return Stages(tokens, seconds={"tokens": time.perf_counter() - started})
 
 

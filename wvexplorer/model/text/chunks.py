@@ -10,9 +10,8 @@ import numpy as np
 
 from wvexplorer.model.arrays import Ints
 from wvexplorer.model.progress import Progress, silent
-from wvexplorer.model.text.document import DOCUMENT_END, Document, EncodedText
+from wvexplorer.model.text.document import DOCUMENT_END, Document, EncodedText, pieces_of
 from wvexplorer.model.text.tokens import BLANK_LINE_CHUNK
-from wvexplorer.model.threads import blocks
 from wvexplorer.model.work.scratch import Scratch, array_writer
 from wvexplorer.model.work.stored import read
 from wvexplorer.model.work.work import Work
@@ -134,11 +133,8 @@ def _marked(shard: Shard) -> Iterator[str]:
 
 
 def _cut_at_word_ends(text: Text) -> Iterator[str]:
-    size, rest = _PIECE_CHARACTERS, ""
-    parts = (
-        (text[p] for p in blocks(len(text), size)) if isinstance(text, str) else text.pieces(size)
-    )
-    for part in parts:
+    rest = ""
+    for part in pieces_of(text, _PIECE_CHARACTERS):
         if rest and (cut := _WORD_END.search(part)):
             yield rest + part[: cut.start()]
             rest = part[cut.start() :]

@@ -1,6 +1,7 @@
 """The unit in which text reaches the tokeniser, and the cells that stand beside it."""
 
 import codecs
+import hashlib
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
 from itertools import chain
@@ -14,6 +15,7 @@ from wvexplorer.model.work.stored import Stored, release, scan
 DOCUMENT_END = "\1"
 CELL_END = "\0"
 _STRIDE = 256
+_HASHED_AT_ONCE = 2**20
 
 
 @dataclass(frozen=True, slots=True)
@@ -68,6 +70,24 @@ class Document:
     """Its row in a table beside the files."""
     rows: RowCells | None = None
     """If there are any, `text` is their `joined_rows`."""
+
+
+def content_hash(documents: Iterable[Document]) -> str:
+    """Of all that tokens and counts depend on. A file's size and date can outlast an edit."""
+    digest = hashlib.sha256()
+    for each in documents:
+        cells = (each.rows.numbers, each.rows.labels or "") if each.rows else ()
+        for text in (each.name, each.file, each.category, each.text, *cells):
+            digest.update(f"{len(text)} ".encode())
+            for piece in pieces_of(text, _HASHED_AT_ONCE):
+                digest.update(piece.encode(errors="surrogatepass"))
+    return digest.hexdigest()
+
+
+def pieces_of(text: str | EncodedText, size: int) -> Iterator[str]:
+    if isinstance(text, EncodedText):
+        return text.pieces(size)
+    return (text[start : start + size] for start in range(0, len(text), size))
 
 
 def joined_rows(texts: Iterable[str]) -> str:

@@ -11,8 +11,8 @@ from wvexplorer.model.work.work import IN_MEMORY, Work
 
 
 class Spool:
-    def __init__(self, work: Work = IN_MEMORY, key: object = None) -> None:
-        self._work, self._key, self._size = work, key, 0
+    def __init__(self, work: Work = IN_MEMORY) -> None:
+        self._work, self._size = work, 0
         self._scratch: Scratch | None = None
         self._file: IO[bytes] | None = None
 
@@ -52,7 +52,7 @@ class Spool:
         return not self._work.spills(self._size + size, self._work.text_bytes)
 
     def _append(self, data: bytes) -> tuple[int, int]:
-        self._scratch = self._scratch or self._work.scratch(self._key and ("text", self._key))
+        self._scratch = self._scratch or self._work.scratch("text", resumes=False)
         with writing(self._scratch.folder):
             # Unbuffered, since a text may be read back at once.
             self._file = self._file or (self._scratch.folder / "text").open("wb", 0)

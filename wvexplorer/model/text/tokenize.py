@@ -11,7 +11,7 @@ from wvexplorer.model.errors import InputError
 from wvexplorer.model.progress import Progress, silent
 from wvexplorer.model.recipe import Recipe
 from wvexplorer.model.text.chunks import LINE_CHUNK, MARK_CHUNKS, STAGE, number_chunks
-from wvexplorer.model.text.document import Document
+from wvexplorer.model.text.document import Document, content_hash
 from wvexplorer.model.text.guessing import lacks_spaces, rules_for
 from wvexplorer.model.text.hyphens import line_end_splits, rejoin
 from wvexplorer.model.text.metadata import describe
@@ -44,16 +44,15 @@ def tokenize(
     progress: Progress = silent,
     rules: Rules | None = None,
     work: Work = IN_MEMORY,
-    key: object = None,
 ) -> Tokens:
     """`rules` are those of other tokens that these must match; else they are guessed.
 
-    The arrays of a text that is long for `work` are mapped from files. A `key` that names the
-    text lets a second try resume.
+    The arrays of a text that is long for `work` are mapped from files, and a second try on
+    the same content resumes from them.
     """
     options = options or TokenOptions()
     is_long = work.spills(sum(len(each.text) for each in documents), work.text_bytes)
-    scratch = work.scratch(key and (key, options, rules)) if is_long else None
+    scratch = work.scratch((content_hash(documents), options, rules)) if is_long else None
     chunks, stream = number_chunks(documents, work, scratch, progress)
     rules = rules or rules_for(options, _sample(chunks, stream))
     types, events, event_counts = _spell_out(chunks, rules, progress)

@@ -83,11 +83,11 @@ class Work:
             self._cluster = Cluster(self.scheduler, self.scratch())
         return self._cluster
 
-    def scratch(self, key: object = None) -> Scratch:
-        """`key` names the work that goes into it, if that can be resumed."""
+    def scratch(self, key: object = None, resumes: bool = True) -> Scratch:
+        """It holds whatever an interrupted build left under the same `key`."""
         assert self._root
         self._scratches.append(Scratch.named(self._root, key or secrets.token_hex(8)))
-        self._is_resumed |= self._scratches[-1].has_results
+        self._is_resumed |= resumes and self._scratches[-1].has_results
         return self._scratches[-1]
 
     def noting_resumption(self, progress: Progress) -> Progress:
