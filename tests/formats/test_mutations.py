@@ -13,7 +13,7 @@ from wvexplorer.formats.lists.pairs import read_pairs
 from wvexplorer.formats.lists.questions import columns_of, read_questions
 from wvexplorer.formats.lists.rows import read_text
 from wvexplorer.formats.lists.stop_words import parse_stop_words
-from wvexplorer.formats.recognise import recognise
+from wvexplorer.formats.probe import probe
 from wvexplorer.formats.vectors.reader import read_vectors
 from wvexplorer.model.errors import InputError
 
@@ -37,7 +37,7 @@ def mutations(content):
 
 
 def open_vectors(path):
-    assert recognise(path) in ("corpus", "vectors")
+    assert probe([path]).kind in ("corpus", "vectors")
     with suppress(InputError):
         assert all(word.encode() for word in read_vectors(path).embedding.words)
 

@@ -12,7 +12,7 @@ from tests.formats.corpus.rows import documents_of
 from tests.formats.corpus.samples import LABELS, MARKED_UP, TABLES, TEXTS, WORDS
 from wvexplorer.formats.corpus import lines, pdf, word, xml_text
 from wvexplorer.formats.corpus.reader import read_corpus
-from wvexplorer.formats.recognise import recognise
+from wvexplorer.formats.probe import probe
 from wvexplorer.model.errors import InputError
 from wvexplorer.model.text.tokenize import tokenize
 
@@ -39,7 +39,7 @@ def texts(corpus):
 def test_markup_is_not_words_unless_it_is_kept(read, tmp_path, name):
     corpus = read(name, MARKED_UP[name])
     assert words(corpus) == WORDS and "keep markup" in corpus.notes[-1]
-    assert recognise(tmp_path / name) == "corpus"
+    assert probe([tmp_path / name]).kind == "corpus"
     assert words(read(name, re.sub("\r?\n", "\r", MARKED_UP[name]))) == WORDS
     kept = read(name, MARKED_UP[name], keep_markup=True)
     assert len(words(kept)) > len(WORDS) and not kept.has_markup

@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 
 from tests.formats.corpus.rows import documents_of
 from wvexplorer.formats.corpus.reader import read_corpus
-from wvexplorer.formats.recognise import recognise, unpacked_size
+from wvexplorer.formats.probe import probe
 from wvexplorer.model import limits
 from wvexplorer.model.errors import InputError
 
@@ -82,7 +82,7 @@ def test_the_user_can_name_the_encoding(save):
 def test_compression_is_known_by_content(save, packing):
     packed = packing.compress(FRENCH.encode() * 500)
     assert texts(save("a.dat", packed)) == [FRENCH * 500]
-    assert unpacked_size([save("a.dat", packed)]) == len(FRENCH.encode()) * 500
+    assert probe([save("a.dat", packed)]).size == len(FRENCH.encode()) * 500
     with pytest.raises(InputError, match="cut off or damaged"):
         texts(save("b.dat", packed[:-20]))
 
@@ -104,7 +104,7 @@ def test_folders_and_archives_of_them_agree(save, tmp_path, archive):
     ]
     assert len(corpus.skipped) == 3
     assert any("paper.pdf: a PDF" in line for line in corpus.skipped)
-    assert recognise(path) == "corpus"
+    assert probe([path]).kind == "corpus"
 
 
 def test_order_repeats_and_link_loops_change_nothing(save, tmp_path):
@@ -136,7 +136,7 @@ def test_order_repeats_and_link_loops_change_nothing(save, tmp_path):
 )
 def test_tables_as_people_save_them(save, name, content):
     path = save(name, content)
-    assert recognise(path) == "corpus"
+    assert probe([path]).kind == "corpus"
     for options in ({}, {"text_column": "review", "label_column": "label"}):
         corpus = read_corpus([path], **options)
         assert [(d.text, d.category) for d in documents_of(corpus)] == ROWS
@@ -184,7 +184,7 @@ def test_an_epub_gives_its_pages(save, tmp_path):
     save("book/text/two.xhtml", '<?xml version="1.0"?><html><p>later</p></html>')
     packed = shutil.make_archive(str(tmp_path / "book"), "zip", tmp_path / "book")
     book = (tmp_path / packed).rename(tmp_path / "book.epub")
-    assert (recognise(book), texts(book)) == ("corpus", ["Call me", "later"])
+    assert (probe([book]).kind, texts(book)) == ("corpus", ["Call me", "later"])
 
 
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-16"])

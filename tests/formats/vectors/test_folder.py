@@ -5,7 +5,7 @@ import pytest
 import wvexplorer as wv
 from tests.formats.vectors.samples import LISTS, VECTORS, WORDS, joined, lines
 from wvexplorer.formats.files.packing import MemberChoiceError
-from wvexplorer.formats.recognise import recognise
+from wvexplorer.formats.probe import probe
 
 GLOVE = lines(lambda word, vector: " ".join([word, *map(str, vector)]))
 pytestmark = pytest.mark.filterwarnings("ignore::UserWarning")
@@ -52,7 +52,7 @@ def test_vectors_among_texts_are_left_out(save, tmp_path):
     save("The cat sat on the mat. " * 99, "story.txt")
     save(GLOVE, "saved.txt")
     save(GLOVE.replace(" ", "/"), "odd.txt")
-    assert recognise(tmp_path) == "corpus"
+    assert probe([tmp_path]).kind == "corpus"
     with pytest.warns(UserWarning, match=r"saved.txt: a file of vectors; odd.txt: mostly numbers"):
         assert set(wv.count(tmp_path).rows) == {"the", "cat", "sat", "on", "mat"}
 

@@ -15,7 +15,7 @@ from hypothesis import strategies as st
 from hypothesis.extra.numpy import arrays
 
 from wvexplorer.formats.files.packing import MemberChoiceError
-from wvexplorer.formats.recognise import recognise
+from wvexplorer.formats.probe import probe
 from wvexplorer.formats.vectors.reader import read_vectors
 from wvexplorer.formats.vectors.writer import WRITERS, write_vectors
 from wvexplorer.model import limits
@@ -86,7 +86,7 @@ FORMS = {
 
 
 def check(path, words=WORDS, vectors=VECTORS, **options):
-    assert recognise(path) == "vectors"
+    assert probe([path]).kind == "vectors"
     result = read_vectors(path, **options)
     assert result.embedding.words == words
     np.testing.assert_array_equal(result.embedding.vectors, vectors)
@@ -228,7 +228,7 @@ BAD = {
 @pytest.mark.parametrize("message", BAD)
 def test_bad_files_are_explained(save, message):
     path = save(BAD[message], "model.bin")
-    assert recognise(path) == "vectors"
+    assert probe([path]).kind == "vectors"
     with pytest.raises(InputError, match=message):
         read_vectors(path)
 
@@ -240,8 +240,8 @@ def test_spaces_round_a_tables_words_count_only_if_they_tell_them_apart(save):
 
 def test_an_error_page_is_known_under_any_name(save):
     page = "<html><head><title>404 Not Found</title></head><body>No such file</body></html>"
-    assert recognise(save(page, "download")) == "vectors"
-    assert recognise(save(page, "kept.html")) == "corpus"
+    assert probe([save(page, "download")]).kind == "vectors"
+    assert probe([save(page, "kept.html")]).kind == "corpus"
 
 
 @pytest.mark.parametrize(
@@ -257,7 +257,7 @@ def test_an_error_page_is_known_under_any_name(save):
 )
 def test_a_whole_vector_may_stand_in_one_cell(save, header, row):
     path = save(header + "".join(row.format(w, *v) for w, v in zip(WORDS, VECTORS, strict=True)))
-    assert recognise(path) == "vectors"
+    assert probe([path]).kind == "vectors"
     check(path, WORDS, VECTORS)
     check(path, WORDS[:2], VECTORS[:2], limit=2)
 
@@ -285,7 +285,7 @@ def test_limits_hold_without_a_header(save, monkeypatch):
     ids=range(9),
 )
 def test_corpora_are_not_taken_for_vectors(save, content):
-    assert recognise(save(content, "a.txt")) == "corpus"
+    assert probe([save(content, "a.txt")]).kind == "corpus"
 
 
 @pytest.mark.parametrize("is_binary", [False, True])
@@ -345,7 +345,7 @@ def test_any_damage_gives_vectors_or_our_own_error(save, form, start, length, da
     start %= len(content)
     pieces = st.lists(st.sampled_from('0 1.,;\t\n\r"e-x'), max_size=6).map("".join).map(str.encode)
     path = save(content[:start] + data.draw(pieces | st.binary()) + content[start + length :])
-    assert recognise(path) in ("corpus", "vectors")
+    assert probe([path]).kind in ("corpus", "vectors")
     with suppress(InputError):
         assert len(read_vectors(path).embedding)
 

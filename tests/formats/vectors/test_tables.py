@@ -19,14 +19,14 @@ from tests.formats.vectors.samples import (
 )
 from wvexplorer.formats.files import workbooks
 from wvexplorer.formats.files.packing import MemberChoiceError
-from wvexplorer.formats.recognise import recognise
+from wvexplorer.formats.probe import probe
 from wvexplorer.formats.vectors import json_file
 from wvexplorer.formats.vectors.reader import read_vectors
 from wvexplorer.model.errors import InputError
 
 
 def check(path, words=WORDS, vectors=VECTORS, **options):
-    assert recognise(path) == "vectors"
+    assert probe([path]).kind == "vectors"
     file = read_vectors(path, **options)
     assert file.embedding.words == words
     np.testing.assert_array_equal(file.embedding.vectors, np.float32(vectors))
@@ -172,7 +172,7 @@ def test_texts_with_a_few_numbers_stay_texts(save):
         workbook(Reviews=[["text", "stars"], *([each, 4.5] for each in text)]),
         '{"tokens": ["a", "b"], "tags": [0, 1], "heads": [1, 0]}\n' * 3,
     ):
-        assert recognise(save(content)) == "corpus"
+        assert probe([save(content)]).kind == "corpus"
 
 
 def test_limits_and_the_missing_extra_are_named(save, monkeypatch):

@@ -3,18 +3,18 @@
 import os
 import re
 from collections import Counter
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, replace
 from functools import partial
-from itertools import takewhile
-from pathlib import Path, PurePosixPath
+from itertools import groupby
+from pathlib import Path
 
 from wvexplorer.formats.corpus.documents import Choices, FileReading
 from wvexplorer.formats.corpus.rows import ON_COLUMNS
 from wvexplorer.formats.corpus.side_table import MOST_TABLES, with_side_tables
 from wvexplorer.formats.files import decoding
-from wvexplorer.formats.files.inputs import OUTPUT_LIST, is_workspace_name, outputs_in
 from wvexplorer.formats.files.packing import (
+    HEAD,
     FileError,
     Member,
     check_unpacked_size,
@@ -23,14 +23,16 @@ from wvexplorer.formats.files.packing import (
     stored_size,
     unpack,
 )
+from wvexplorer.formats.files.sources import Probe, files_among
 from wvexplorer.formats.files.tables import Table
 from wvexplorer.formats.vectors.readers import identify
 from wvexplorer.model.errors import InputError
 from wvexplorer.model.progress import Progress, silent
-from wvexplorer.model.text.document import Document
+from wvexplorer.model.text.document import Document, EncodedText
 from wvexplorer.model.text.spool import Spool
 
 _STARTS_AS_VECTORS = re.compile(rb"\S{1,200}[ \t]-?\d[\d.e+-]*\s")
+_NUMBERS, _WORDS = re.compile(r"\d++(?:[.,]\d++)?"), re.compile(r"[^\W\d_]+")
 _PAGE_PARTS = (".css", ".js", ".svg")
 
 
@@ -49,7 +51,7 @@ class Corpus:
 
 
 def read_corpus(
-    paths: Sequence[Path],
+    source: Probe | Sequence[Path],
     *,
     text_column: str | None = None,
     label_column: str | None = None,
@@ -65,6 +67,9 @@ def read_corpus(
     A file that cannot be used is skipped and listed, unless that leaves nothing.
     `sample_bytes` stops after about that much unpacked text. The texts are kept in `spool`.
     """
+    if not isinstance(source, Probe):
+        source = Probe("corpus", tuple(map(str, source)), *files_among(source))
+    paths = list(map(Path, source.paths))
     if not paths:
         raise InputError("No file was given.")
     for path in paths:
@@ -73,7 +78,8 @@ def read_corpus(
     encoding = decoding.standard_name(encoding) if encoding else None
     choices = Choices(text_column, label_column, encoding, keep_markup or old_readers, old_readers)
     reader = _Reader(choices, sample_bytes, spool or Spool())
-    files = corpus_files(paths, reader.problems)
+    reader.problems += (FileError(*each) for each in source.skipped.items())
+    files = {name: Path(path) for name, path in source.members.items()}
     sizes = list(map(stored_size, files.values()))
     total, before = max(1, sum(sizes)), 0
     if sample_bytes is None:
@@ -88,37 +94,40 @@ def read_corpus(
     return reader.corpus(paths)
 
 
-def corpus_files(paths: Sequence[Path], problems: list[FileError]) -> dict[str, Path]:
-    """Every file among and under `paths`, by a name that is short but tells them apart."""
-    chosen = sorted({Path(os.path.abspath(path)) for path in paths})  # noqa: PTH100 (keeps links)
-    folders = [path if path.is_dir() else path.parent for path in chosen]
-    levels = zip(*(folder.parts for folder in folders), strict=False)
-    shared = len(list(takewhile(lambda names: len(set(names)) == 1, levels)))
+def without_figures(corpus: Corpus) -> Corpus:
+    """Vectors in a shape that no reader knows would give a plausible map of their digits."""
+    by_file = {name: [*found] for name, found in groupby(corpus.documents, lambda each: each.file)}
+    figures = [name for name, documents in by_file.items() if _is_mostly_numbers(documents)]
+    if len(figures) == len(by_file):
+        raise InputError(
+            f"{figures[0]} is mostly numbers, so it is no text, yet it is not in a known layout of "
+            "vectors: save it with a word and its numbers on each line, or if the numbers are "
+            "its words, read it as text with --kind corpus."
+        )
+    left_out = set(figures)
+    return replace(
+        corpus,
+        documents=[document for document in corpus.documents if document.file not in left_out],
+        skipped=(*corpus.skipped, *(f"{name}: mostly numbers" for name in figures)),
+    )
 
-    def name_of(path: Path) -> str:
-        name = PurePosixPath(*path.parts[shared:]).as_posix()
-        return name.encode(errors="replace").decode()
 
-    def walk(folder: Path, visited: set[Path]) -> Iterator[Path]:
-        visited.add(folder.resolve())
-        try:
-            entries = sorted(folder.iterdir())
-        except OSError as error:
-            problems.append(FileError(str(folder), f"cannot be read: {error.strerror}"))
-            return
-        outputs = outputs_in(folder)
-        for entry in (each for each in entries if each.name != OUTPUT_LIST):
-            if entry.name in outputs or is_workspace_name(entry):
-                problems.append(FileError(name_of(entry), "is output of wvexplorer"))
-            elif is_hidden(entry.name):
-                problems.append(FileError(name_of(entry), "is hidden"))
-            elif not os.path.isdir(entry):  # noqa: PTH112 (Path.is_dir raises without access)
-                yield entry
-            elif entry.resolve() not in visited:
-                yield from walk(entry, visited)
+def _is_mostly_numbers(documents: Sequence[Document]) -> bool:
+    """Whether the documents of one file are figures rather than words, by evenly spread samples."""
+    samples = []
+    for document in documents[:: len(documents) // 50 + 1]:
+        text = document.text if isinstance(document.text, str) else _middle(document.text)
+        samples += [
+            text[start : start + 300] for start in range(0, len(text), len(text) // 8 + 300)
+        ]
+    sample = " ".join(samples)
+    numbers, words = _NUMBERS.findall(sample), _WORDS.findall(sample)
+    return len(numbers) > max(12, len(words)) and len("".join(numbers)) > len("".join(words))
 
-    found = (file for path in chosen for file in (walk(path, set()) if path.is_dir() else [path]))
-    return dict(sorted((name_of(file), file) for file in found))
+
+def _middle(text: EncodedText) -> str:
+    start = len(text) // 8 * 4
+    return EncodedText(bytes(text.data[start : start + HEAD]), text.encoding).decoded()
 
 
 def _part(report: Callable[[float], None], start: float, share: float) -> Callable[[float], None]:
@@ -158,7 +167,9 @@ class _Reader:
                     try:
                         if not (alone or self.choices.old_readers):
                             self._refuse_vectors(shown, member)
-                        self.documents += self._read(replace(member, name=shown), part)
+                        self.documents += self._read(
+                            member if shown == member.name else replace(member, name=shown), part
+                        )
                     except FileError as error:
                         self.problems.append(error)
                     if self.has_enough:
@@ -246,3 +257,7 @@ def _without_top_folder(documents: list[Document]) -> list[Document]:
         )
         for document in documents
     ]
+
+
+def corpus_files(paths: Sequence[Path], _: object) -> dict[str, Path]:
+    return {name: Path(path) for name, path in files_among(paths)[0].items()}

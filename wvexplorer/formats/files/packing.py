@@ -124,15 +124,18 @@ class Member:
             yield Stream(self, stored, unpacked)
 
     @cached_property
+    def _first_look(self) -> tuple[bytes, bool]:
+        with self.open() as stream:
+            return stream.read(HEAD), stream.is_compressed
+
+    @property
     def head(self) -> bytes:
         """The first bytes, by which every format is recognised."""
-        with self.open() as stream:
-            return stream.read(HEAD)
+        return self._first_look[0]
 
     @property
     def is_compressed(self) -> bool:
-        with self.open() as stream:
-            return stream.is_compressed
+        return self._first_look[1]
 
     @property
     def is_zip(self) -> bool:

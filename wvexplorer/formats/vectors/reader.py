@@ -1,6 +1,6 @@
 """Opening a file of vectors, whichever format and packing it has."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
@@ -16,6 +16,7 @@ from wvexplorer.formats.files.packing import (
     unpack,
     unpacked_name,
 )
+from wvexplorer.formats.files.sources import Probe
 from wvexplorer.formats.vectors import binary, cache
 from wvexplorer.formats.vectors.folder import PROJECTOR_CONFIG, lists_beside, offered_in
 from wvexplorer.formats.vectors.joining import add_words
@@ -28,8 +29,19 @@ from wvexplorer.model.errors import InputError
 from wvexplorer.model.progress import Progress, silent
 
 
+def probe_vectors(path: Path, opened: Callable[[Path], Member] = file_member) -> Probe:
+    """The files to choose among in a folder, or the matrix of a word list, or the file itself."""
+    if path.is_dir() or path.name == PROJECTOR_CONFIG:
+        folder = path if path.is_dir() else path.parent
+        files = {file.relative_to(folder).as_posix(): str(file) for file in offered_in(folder)}
+        return Probe("vectors", (str(folder),), files)
+    path = matrix_for(path)
+    is_quick = bool(binary.match(opened(path), False)) and not opened(path).is_compressed
+    return Probe("vectors", (str(path),), {path.name: str(path)}, is_quick=is_quick)
+
+
 def read_vectors(
-    path: Path,
+    source: Probe | Path,
     *,
     limit: int | None = None,
     member: str | None = None,
@@ -41,16 +53,14 @@ def read_vectors(
     if limit is not None:
         positive("limit", limit)
     options = Options(limit, encoding and standard_name(encoding), tuple(columns))
-    notes = []
-    if path.is_dir() or path.name == PROJECTOR_CONFIG:
-        folder = path if path.is_dir() else path.parent
-        path, member = _choose_file(folder, member), None
-        notes.append(f"The vectors are from {path.relative_to(folder).as_posix()}.")
-    path = matrix_for(path)
+    found = source if isinstance(source, Probe) else probe_vectors(source)
+    path, notes = Path(found.paths[0]), []
+    if path.is_dir():
+        name = _choose_file(path, list(found.members), member)
+        path, member = Path(found.members[name]), None
+        notes.append(f"The vectors are from {name}.")
     whole = file_member(path)
-    # Plain binary is read in less time than a copy of it takes to write.
-    is_quick = is_word2vec_binary(path) and not whole.is_compressed
-    entry = None if is_quick else _cache_entry(path, options, member)
+    entry = None if found.is_quick else _cache_entry(path, options, member)
     content = cache.content_of([path, *lists_beside(path)]) if entry else []
     if not (result := entry and cache.load(entry, content)):
         lists = [file_member(found) for found in lists_beside(path) if found.is_file()]
@@ -66,14 +76,8 @@ def read_vectors(
     return replace(result, notes=(*notes, *result.notes))
 
 
-def is_word2vec_binary(path: Path) -> bool:
-    with suppress(OSError, InputError):
-        return path.is_file() and bool(binary.match(file_member(path), False))
-    return False
-
-
 def is_cached(
-    path: Path,
+    source: Probe | Path,
     *,
     limit: int | None = None,
     member: str | None = None,
@@ -83,7 +87,8 @@ def is_cached(
     """Whether `read_vectors` will find this in the cache. Small files are never put there."""
     with suppress(OSError, InputError):
         options = Options(limit, encoding and standard_name(encoding), tuple(columns))
-        entry = _cache_entry(matrix_for(path), options, member)
+        found = source if isinstance(source, Probe) else probe_vectors(source)
+        entry = _cache_entry(Path(found.paths[0]), options, member)
         return entry is not None and entry.is_file()
     return False
 
@@ -106,19 +111,18 @@ def _cache_entry(path: Path, options: Options, member: str | None) -> Path | Non
     return cache.entry_for([path, *lists_beside(path)], (options, member))
 
 
-def _choose_file(folder: Path, wanted: str | None) -> Path:
-    files = {path.relative_to(folder).as_posix(): path for path in offered_in(folder)}
+def _choose_file(folder: Path, files: list[str], wanted: str | None) -> str:
     if not files:
         raise FileError(str(folder), "is a folder that is not mostly vectors: choose a file in it")
-    if any(path.name == PROJECTOR_CONFIG for path in files.values()):
+    if any(name.endswith(PROJECTOR_CONFIG) for name in files):
         raise FileError(
             folder.name,
             "is a TensorBoard log whose vectors are missing or in a TensorFlow checkpoint, which "
             "is not read: save the matrix as vectors.tsv or vectors.npy beside its metadata",
         )
-    if name := _named([*files], wanted):
-        return files[name]
-    raise _which(folder.name, [*files], wanted)
+    if name := _named(files, wanted):
+        return name
+    raise _which(folder.name, files, wanted)
 
 
 def _read(
@@ -194,3 +198,9 @@ def _which(name: str, choices: Sequence[str], wanted: str | None) -> MemberChoic
     return MemberChoiceError(
         f"{name} {problem}: choose one of {', '.join(choices[:20])} with --member.", choices
     )
+
+
+def is_word2vec_binary(path: Path) -> bool:
+    with suppress(OSError, InputError):
+        return probe_vectors(path).is_quick
+    return False
