@@ -6,10 +6,9 @@ A new field also gets a line in the newest `storage/version_N.py`, and a renamed
 from dataclasses import dataclass, field
 from typing import Literal, TypeAlias
 
-from wvexplorer.model.recipe import Recipe
+from wvexplorer.model.recipe import METHODS, Recipe
 from wvexplorer.spaces.key import Key, Source
 from wvexplorer.workspace.state.tab_settings import (
-    METHODS,
     CompareSettings,
     CountsSettings,
     GeometrySettings,
