@@ -63,6 +63,7 @@ def main() -> None:
         os.environ["QT_QPA_PLATFORM"] = "offscreen"
     camera = Photographer()
     camera.open(sys.argv[1])
+    camera.take("first")
     camera.search("whale")
     camera.take("around")
     camera.act("escape", "escape", "layout-tsne")

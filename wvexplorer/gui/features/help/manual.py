@@ -2,31 +2,43 @@
 
 import html
 import re
-from pathlib import Path
 
 from markdown_it import MarkdownIt
 from PySide6.QtCore import Qt, QUrl
 from PySide6.QtGui import QDesktopServices, QImage, QTextCursor, QTextDocument
-from PySide6.QtWidgets import QDialog, QLineEdit, QListWidget, QTextBrowser, QWidget
+from PySide6.QtWidgets import (
+    QDialog,
+    QLineEdit,
+    QListWidget,
+    QListWidgetItem,
+    QTextBrowser,
+    QWidget,
+)
 
 from wvexplorer.formats.files.folders import MANUAL
 from wvexplorer.gui import theme
 from wvexplorer.gui.widgets.basic import column, row, stretched
 
-PAGES = (
-    *("guide", "measuring", "building", "teaching", "formats"),
-    *("workspaces", "cli", "api", "performance"),
-)
 _PICTURE_WIDTH = 640
+
+
+def parts() -> dict[str, dict[str, str]]:
+    """The manual's table of contents: for each part, its pages' titles by their paths."""
+    found = {}
+    for section in (MANUAL / "README.md").read_text("utf-8").split("\n## ")[1:]:
+        links = re.findall(r"\[(.*?)\]\((.*?)\)", section)
+        found[section.partition("\n")[0]] = {path: title for title, path in links}
+    return found
 
 
 class Manual(QDialog):
     def __init__(self, parent: QWidget) -> None:
         super().__init__(parent)
         self.setWindowTitle("wvexplorer manual")
-        self._texts = [(MANUAL / f"{name}.md").read_text("utf-8") for name in PAGES]
         self.contents, self.page, self.search = QListWidget(), QTextBrowser(), QLineEdit()
-        self.contents.addItems([text.partition("\n")[0].lstrip("# ") for text in self._texts])
+        self._paths: dict[int, str] = {}  # by row of the contents, where a part's name has none
+        self._list_pages()
+        self._texts = {n: (MANUAL / path).read_text("utf-8") for n, path in self._paths.items()}
         self.contents.setAccessibleName("Pages")
         self.contents.currentRowChanged.connect(self._show)
         self.search.setPlaceholderText("Find in the manual")
@@ -35,19 +47,37 @@ class Manual(QDialog):
         self.page.anchorClicked.connect(self._follow)
         self.page.document().setDocumentMargin(2 * theme.MARGIN)
         for widget in (self.search, self.contents):
-            widget.setFixedWidth(190)
+            widget.setFixedWidth(17 * self.fontMetrics().height())
         side = column(self.search, self.contents)
         self.setLayout(stretched(row(side, self.page, margin=theme.MARGIN), 0, 1))
-        self.resize(940, min(760, self.screen().availableSize().height() - 60))
+        self.resize(1000, min(760, self.screen().availableSize().height() - 60))
 
-    def open_at(self, heading: str) -> None:
-        """Each tab has a section of its own name."""
-        found = (n for n, text in enumerate(self._texts) if f"\n## {heading}\n" in text)
+    def _list_pages(self) -> None:
+        bold = self.contents.font()
+        bold.setBold(True)
+        for part, pages in parts().items():
+            heading = QListWidgetItem(part, self.contents)
+            heading.setFont(bold)
+            heading.setFlags(Qt.ItemFlag.NoItemFlags)
+            for path, title in pages.items():
+                self._paths[self.contents.count()] = path
+                self.contents.addItem(f"  {title}")
+
+    def open_at(self, address: str) -> None:
+        """`address` is a path in the manual, perhaps with an anchor: "tasks/map.md#colour"."""
         self.show()
-        self._go(next(found, 0), _anchor(heading))
+        self._go_to(QUrl(address))
         self.raise_()
         self.activateWindow()
         self.page.setFocus()
+
+    def _go_to(self, address: QUrl) -> None:
+        for number, path in self._paths.items():
+            if path == address.path():
+                self._go(number, address.fragment())
+
+    def _from_this_page(self, link: QUrl) -> QUrl:
+        return QUrl(self._paths[self.contents.currentRow()]).resolved(link)
 
     def _go(self, number: int, anchor: str = "") -> None:
         self.contents.setCurrentRow(-1)  # so that it is drawn again, in today's theme
@@ -55,7 +85,7 @@ class Manual(QDialog):
         self.page.scrollToAnchor(anchor)
 
     def _show(self, number: int) -> None:
-        if number < 0:
+        if number not in self._texts:
             return
         look, document = theme.current(), self.page.document()
         document.setDefaultStyleSheet(
@@ -69,7 +99,8 @@ class Manual(QDialog):
 
     def _picture(self, tag: re.Match[str]) -> str:
         """Scaled here, since the page would do it coarsely."""
-        if (picture := QImage(str(MANUAL / tag[1]))).isNull():
+        picture = QImage(str(MANUAL / self._from_this_page(QUrl(tag[1])).path()))
+        if picture.isNull():
             return ""
         width = round(_PICTURE_WIDTH * self.devicePixelRatioF())
         picture = picture.scaledToWidth(width, Qt.TransformationMode.SmoothTransformation)
@@ -79,18 +110,17 @@ class Manual(QDialog):
         return f'<img src="{tag[1]}" width="{_PICTURE_WIDTH}">'
 
     def _follow(self, link: QUrl) -> None:
-        name = Path(link.path()).stem or PAGES[self.contents.currentRow()]
         if link.scheme() == "https":
             QDesktopServices.openUrl(link)
-        elif name in PAGES:
-            self._go(PAGES.index(name), link.fragment())
+        else:
+            self._go_to(self._from_this_page(link))
 
     def _find(self) -> None:
         """The next place, on this page or a later one."""
         wanted, start = self.search.text().strip(), self.contents.currentRow()
         if not wanted or self.page.find(wanted):
             return
-        for number in ((start + step) % len(PAGES) for step in range(1, len(PAGES) + 1)):
+        for number in sorted(self._texts, key=lambda number: number <= start):
             if wanted.lower() in self._texts[number].lower():
                 self._go(number)
                 self.page.moveCursor(QTextCursor.MoveOperation.Start)
