@@ -22,6 +22,7 @@ from wvexplorer.model.recipe import Recipe, chosen_settings
 from wvexplorer.model.text.stopwords import stop_words
 from wvexplorer.model.text.tokenize import token_notes
 from wvexplorer.model.vectors.embedding import Embedding
+from wvexplorer.spaces import gate
 from wvexplorer.spaces import load as loading
 from wvexplorer.spaces.key import EXAMPLE, HUB, Source, source_at
 from wvexplorer.spaces.space import Reading, Space
@@ -48,6 +49,7 @@ class CountMatrix:
 
 def interpret(given: Given, keywords: Mapping[str, Any]) -> tuple[Source, Recipe]:
     settings = {name: value for name, value in keywords.items() if value is not None}
+    is_trusted = settings.pop("trust", False)
     options = {name: settings.pop(name) for name in READING_OPTIONS if name in settings}
     if options.get("kind", "auto") not in ("auto", "corpus", "vectors"):
         raise InputError("kind must be one of auto, corpus, vectors.")
@@ -70,6 +72,8 @@ def interpret(given: Given, keywords: Mapping[str, Any]) -> tuple[Source, Recipe
     )
     if items and all(isinstance(item, str | os.PathLike) for item in items):
         source = source_at(_locations(items), **options)
+        if is_trusted and source.paths:
+            gate.trust(source.paths[0])
     else:
         source = Source(text="\n\n".join(map(_line, items)))
         settings = {"tokenizer": "spaces", "boundary": "line", "document": "line", **settings}
@@ -119,6 +123,8 @@ def ready_to_draw(state: State, space: Space) -> tuple[State, Space, tuple[str, 
     from wvexplorer.spaces.changed_text import with_text
     from wvexplorer.workspace.storage.contents import as_reread
 
+    if withheld := gate.wanted(state.source.locations):
+        raise gate.WithheldError(withheld)
     with suppress(InputError):
         if space.reading.is_corpus and (whole := with_text(space, silent)):
             return as_reread(space, whole, state), whole, ()

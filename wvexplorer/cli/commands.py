@@ -30,6 +30,7 @@ from wvexplorer.model.analysis.uses import MOST_USES
 from wvexplorer.model.errors import InputError, UnknownWordError
 from wvexplorer.model.progress import silent
 from wvexplorer.model.vectors.relation import analyse
+from wvexplorer.spaces import gate
 from wvexplorer.workspace.reports.documents import show_documents
 from wvexplorer.workspace.scene.filters import passing
 from wvexplorer.workspace.scene.scene import Scene
@@ -276,7 +277,13 @@ def plot(args: Namespace) -> None:
 
         if not is_page:
             raise InputError("A lesson makes a web page: the output's name must end in .html.")
-        note(*figures.save_page(read_lesson(sources.local_path(args.source[0])), path, style))
+        file = sources.local_path(args.source[0])
+        if args.trust:
+            gate.trust(file)
+        lesson = read_lesson(file)
+        if withheld := gate.wanted(lesson.locations):
+            raise gate.WithheldError(withheld)
+        note(*figures.save_page(lesson, path, style))
         return
     state, space, missing = sources.ready_to_draw(*opened(args))
     note(*missing)

@@ -22,7 +22,7 @@ from wvexplorer.workspace.state.state import State
 
 
 def settings(args: Namespace) -> dict[str, Any]:
-    return {name: getattr(args, name) for name in (*SETTINGS, *sources.READING_OPTIONS)}
+    return {name: getattr(args, name) for name in (*SETTINGS, *sources.READING_OPTIONS, "trust")}
 
 
 def opened(args: Namespace, *words: str, only: int | None = None) -> tuple[State, Space]:

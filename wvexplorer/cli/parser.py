@@ -204,6 +204,11 @@ def _add_source_flags(parser: _Parser, without: str = "") -> None:
         help="a vector table's column as label, dimension, metadata or ignored; may be repeated",
     )
     add("--encoding", metavar="NAME", help="the encoding of the file, such as cp1252")
+    add(
+        "--trust",
+        action="store_true",
+        help="let a workspace or lesson read files outside its own folder, and download",
+    )
     add("--keep-markup", action="store_true", help="count tags, links and licences as words")
     add("--old-readers", action="store_true", help="read text as for a workspace of version 1")
     add = parser.add_argument_group("recipe, for a corpus").add_argument

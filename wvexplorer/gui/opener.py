@@ -95,9 +95,7 @@ class Opener:
         elif isinstance(error, MemberChoiceError):
             self._ask_which(source, error.members)
         elif not self._is_draft(source):
-            offers = self._other_readings(source, error)
-            if self._store.try_again:
-                offers.append(("Try again", self._store.try_again))
+            offers = [*self._other_readings(source, error), *self._store.ways_on]
             self._context.banner.problem(str(error), offers, "load")
 
     def _is_draft(self, source: Source) -> bool:

@@ -17,6 +17,7 @@ from wvexplorer.model.progress import Progress
 from wvexplorer.model.train.settings import Epoch, Trained
 from wvexplorer.model.vectors.embedding import Embedding
 from wvexplorer.spaces import worker
+from wvexplorer.spaces.gate import require_allowed
 from wvexplorer.spaces.key import HUB
 from wvexplorer.spaces.load import Request, is_corpus, load, read_tokens
 from wvexplorer.spaces.space import SAMPLE_NOTE, Space
@@ -51,7 +52,13 @@ def load_in_background(request: Request, progress: Progress, offer: Offer | None
         progress(stage, done)
 
     interim_types = (worker.TrainingBegins, Epoch)
-    space = call_in_process(worker.__name__, request, Space, report, interim_types, training.follow)
+    try:
+        space = call_in_process(
+            worker.__name__, request, Space, report, interim_types, training.follow
+        )
+    except InputError:
+        training.offer_latest()  # so that no finished epoch is lost
+        raise
     if space.build and request.stages:  # keep one copy of what came back unchanged
         counts = request.stages.counts or space.build.counts
         shared = replace(space.build, tokens=request.stages.tokens, counts=counts)
@@ -61,6 +68,7 @@ def load_in_background(request: Request, progress: Progress, offer: Offer | None
 
 def _is_heavy(request: Request) -> bool:
     source, recipe, stages = request.source, request.recipe, request.stages
+    require_allowed(source.locations)
     if stages and stages.factors:
         return False
     if source.named(HUB) is not None or recipe.scheduler:
@@ -120,9 +128,13 @@ class _Training:
             return
         self._keep(message)
         if self._offer and (started := time.monotonic()) >= self._next_frame:
-            self._offer(self._space(message))
+            self.offer_latest()
             now = time.monotonic()
             self._next_frame = now + max(FRAME_SECONDS, 2 * (now - started))
+
+    def offer_latest(self) -> None:
+        if self._offer and self.epochs:
+            self._offer(self._space(self.epochs[-1]))
 
     def _keep(self, latest: Epoch) -> None:
         """Over budget, keep every second snapshot, then every fourth, and always the latest."""

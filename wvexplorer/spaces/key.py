@@ -2,19 +2,22 @@
 
 import os
 from collections.abc import Callable, Iterable
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, fields, is_dataclass, replace
+from functools import cache
 from pathlib import Path
-from typing import Any, Literal
+from typing import Annotated, Any, Literal, TypeVar, cast, get_args, get_type_hints
 
 from wvexplorer.formats.examples.catalogue import EXAMPLES
 from wvexplorer.model.recipe import Recipe, recipe_from
 
-EXAMPLE, HUB, MEMORY = "example:", "hf:", "memory:"
+EXAMPLE, HUB, MEMORY, WITHHELD = "example:", "hf:", "memory:", "withheld:"
+Location = Annotated[str, "location"]
+"""Give this type to any field that names a file: it is then moved with its workspace, and gated."""
 
 
 @dataclass(frozen=True)
 class Source:
-    locations: tuple[str, ...] = ()
+    locations: tuple[Location, ...] = ()
     """Absolute paths, or one of `example:NAME`, `hf:ORG/MODEL` and `memory:TITLE`."""
     text: str | None = None
     """Typed or pasted text, in place of locations."""
@@ -52,7 +55,10 @@ class Source:
             return "Your text"
         if example := EXAMPLES.get(self.named(EXAMPLE) or ""):
             return example.title
-        name = self.named(MEMORY) or Path(self.named(HUB) or self.locations[0]).name
+        name = (
+            self.named(MEMORY)
+            or Path(self.locations[0].removeprefix(WITHHELD).removeprefix(HUB)).name
+        )
         others = len(self.locations) - 1
         return self.member or (f"{name} and {others} more" if others else name)
 
@@ -85,19 +91,62 @@ def source_at(locations: Iterable[str | os.PathLike[str]], **options: Any) -> So
 
 
 def has_scheme(location: str) -> bool:
-    return location.startswith((EXAMPLE, HUB, MEMORY))
+    return location.startswith((EXAMPLE, HUB, MEMORY, WITHHELD))
 
 
 Paths = tuple[str, ...]
 """The files of one source, or a single file."""
 Relocation = Callable[[Paths], Paths]
+Value = TypeVar("Value")
 
 
-def relocated_source(source: Source, move: Relocation) -> Source:
-    if not source.locations or has_scheme(source.locations[0]):
-        return source
-    return replace(source, locations=move(source.locations))
+def relocated(value: Value, move: Relocation) -> Value:
+    """A state, a key or a part of one, with every `Location` in it moved."""
+    moved: Any = value
+    if isinstance(value, tuple):
+        moved = tuple(relocated(each, move) for each in value)
+    elif is_dataclass(value) and not isinstance(value, type):
+        changes = {}
+        for name, kind in _fields_with_locations(type(value)).items():
+            held = getattr(value, name)
+            if kind not in (Location, tuple[Location, ...]):
+                changes[name] = relocated(held, move)
+            elif held and isinstance(value, Source):
+                changes[name] = move(held)
+            elif held and kind == Location:
+                (changes[name],) = move((held,))
+            elif held:
+                changes[name] = tuple(move((path,))[0] for path in held)
+        if any(new != getattr(value, name) for name, new in changes.items()):
+            moved = replace(value, **changes)
+    return cast(Value, moved)
+
+
+def paths_in(value: object) -> list[Paths]:
+    """In the order of the fields, so a state's active source comes first."""
+    found: dict[Paths, Paths] = {}
+    relocated(value, lambda paths: found.setdefault(paths, paths))
+    return list(found)
+
+
+def locations_in(value: object) -> list[str]:
+    return [location for paths in paths_in(value) for location in paths]
+
+
+@cache
+def _fields_with_locations(record: type) -> dict[str, object]:
+    """Those that may hold any, however deep. The rest, such as a long selection, are passed by."""
+
+    def may_hold(kind: object) -> bool:
+        return kind == Location or is_dataclass(kind) or any(map(may_hold, get_args(kind)))
+
+    kinds = get_type_hints(record, include_extras=True)
+    return {each.name: kinds[each.name] for each in fields(record) if may_hold(kinds[each.name])}
 
 
 def is_missing(paths: Paths) -> bool:
-    return not all(has_scheme(path) or os.path.exists(path) for path in paths)  # noqa: PTH110
+    """What is withheld counts as missing."""
+    return not all(
+        path.startswith((EXAMPLE, HUB, MEMORY)) or (not has_scheme(path) and os.path.exists(path))  # noqa: PTH110
+        for path in paths
+    )

@@ -15,6 +15,7 @@ from wvexplorer.model.recipe import Recipe
 from wvexplorer.model.text.document import Document
 from wvexplorer.model.text.spool import Spool
 from wvexplorer.model.work.work import IN_MEMORY, Work
+from wvexplorer.spaces.gate import require_allowed
 from wvexplorer.spaces.key import EXAMPLE, HUB, MEMORY, Source
 from wvexplorer.spaces.space import Reading, Space
 
@@ -56,6 +57,7 @@ def load(
 
 
 def is_corpus(source: Source) -> bool:
+    require_allowed(source.locations)
     if title := source.named(MEMORY):
         raise InputError(f"'{title}' was handed over by a program, and cannot be read again.")
     if not source.paths:

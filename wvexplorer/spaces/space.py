@@ -23,7 +23,7 @@ from wvexplorer.model.text.tokens import Tokens
 from wvexplorer.model.text.word_beginnings import word_beginnings
 from wvexplorer.model.train.settings import Epoch
 from wvexplorer.model.vectors.embedding import Embedding
-from wvexplorer.spaces.key import MEMORY, Key, Relocation, Source, relocated_source
+from wvexplorer.spaces.key import MEMORY, Key, Relocation, Source, relocated
 from wvexplorer.spaces.memo import Memo
 
 _COUNT_COLUMNS = ("count", "counts", "freq", "frequency")
@@ -155,6 +155,11 @@ class Space:
         return self.source, self.recipe
 
     @property
+    def epochs_done(self) -> int:
+        """Of training that ran in this window."""
+        return self.epochs[-1].number if self.epochs else 0
+
+    @property
     def notes(self) -> tuple[str, ...]:
         change = (self.change,) if self.change else ()
         return change + self.reading.notes + (self.build.notes if self.build else ())
@@ -179,7 +184,7 @@ class Space:
         return tokenize([Document("", text)], options, rules=rules)
 
     def relocated(self, move: Relocation) -> "Space":
-        source = relocated_source(self.source, move)
+        source = relocated(self.source, move)
         return self if source == self.source else replace(self, source=source)
 
     def row(self, word: str) -> int:

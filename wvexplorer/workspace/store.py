@@ -11,7 +11,7 @@ from wvexplorer.model.errors import InputError
 from wvexplorer.model.progress import Progress, silent
 from wvexplorer.model.recipe import Recipe
 from wvexplorer.spaces.cache import SpaceCache
-from wvexplorer.spaces.key import Key, Relocation, Source
+from wvexplorer.spaces.key import Key, Relocation, Source, locations_in, relocated
 from wvexplorer.spaces.space import Space
 from wvexplorer.workspace.event import Event
 from wvexplorer.workspace.map_jobs import DOCUMENTS, NEIGHBOUR_MAP, USES, MapJobs
@@ -20,7 +20,6 @@ from wvexplorer.workspace.scene_loading import load_scene
 from wvexplorer.workspace.state.carry_over import carry_over
 from wvexplorer.workspace.state.edits import for_new_source, set_layout
 from wvexplorer.workspace.state.history import History
-from wvexplorer.workspace.state.locations import paths_in, relocated
 from wvexplorer.workspace.state.state import Bookmark, State
 from wvexplorer.workspace.state.trail import back
 from wvexplorer.workspace.state.unsaved import all_work
@@ -64,8 +63,8 @@ class Store:
         self.loaded: Event[[Space]] = Event()
         self.problem: Event[[Exception]] = Event()
         self.load_failed: Event[[Source, Exception]] = Event()
-        self.try_again: Callable[[], None] | None = None
-        """Repeats the load that failed last, if it was on a cluster, which may be back."""
+        self.ways_on: list[tuple[str, Callable[[], None]]] = []
+        """What can be done about the load that failed last, each with a title."""
         self.history = History(State())
         self.scene: Scene | None = None
         self.set_aside: Scene | None = None
@@ -312,10 +311,21 @@ class Store:
     def _fail_load(self, error: Exception) -> None:
         loading = self._loading
         assert loading
+        trained = self.scene.space if self.scene and self.is_training else None
         self.cancel_load()
-        retry = partial(self._travel, loading.key, loading.move, then=loading.then)
-        self.try_again = retry if loading.key[1].scheduler else None
+        self.ways_on = []
+        if trained and (done := trained.epochs_done):
+            title = "Keep the first epoch" if done == 1 else f"Keep the {done} finished epochs"
+            self.ways_on.append((title, partial(self._take_unfinished, loading, trained)))
+        if loading.key[1].scheduler:  # the cluster may be back
+            retry = partial(self._travel, loading.key, loading.move, then=loading.then)
+            self.ways_on.append(("Try again", retry))
         self.load_failed.emit(loading.key[0], error)
+
+    def _take_unfinished(self, loading: _Loading, space: Space) -> None:
+        self._abandon_load()
+        self.cache.put(space)
+        self._commit(loading.move(self.history), space)
 
     def _abandon_load(self) -> None:
         loading, self._loading = self._loading, None
@@ -329,7 +339,7 @@ class Store:
     def _note_needs(self, state: State) -> None:
         states = [state, self.set_aside.state] if self.set_aside else [state]
         self.cache.needed = {key for each in states for key in each.keys}
-        in_use[id(self)] = tuple(p for each in states for paths in paths_in(each) for p in paths)
+        in_use[id(self)] = tuple(locations_in(tuple(states)))
 
     def _commit(self, history: History, space: Space | None = None) -> None:
         self.history, earlier = history, self.scene

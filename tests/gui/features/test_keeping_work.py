@@ -1,9 +1,11 @@
 """Each way in which work was once lost, or seemed to be."""
 
+import itertools
 import shutil
 import threading
 
 import numpy as np
+import psutil
 import pytest
 from PySide6.QtCore import QEvent
 from PySide6.QtWidgets import QApplication, QMessageBox, QPlainTextEdit
@@ -19,6 +21,7 @@ from wvexplorer.workspace.state.state import Point
 from wvexplorer.workspace.storage import wvx
 
 ARROW, OTHER_ARROW = ("cat", "dog"), ("mat", "rug")
+WORDS = ["".join(letters) for letters in itertools.product("bdklmnst", "aeiou", "bdklmnprstvz")]
 VECTORS = "3 2\ncat 1 0\ndog 0.5 1\nmat 0 1\n"
 
 
@@ -385,3 +388,79 @@ def test_save_writes_the_lesson_that_is_being_written(app, text_file, qtbot, pic
     app.act("save")
     assert "Look." in (tmp_path / "mine.toml").read_text("utf-8")
     assert not app.window.isWindowModified()
+
+
+@pytest.fixture
+def questions(monkeypatch):
+    """Each is cancelled, until the test ends."""
+    asked = []
+    with monkeypatch.context() as patch:
+        cancel = QMessageBox.StandardButton.Cancel
+        patch.setattr(
+            QMessageBox, "exec", lambda box: asked.append(box.informativeText()) or cancel
+        )
+        yield asked
+
+
+def train(app, text_file, epochs):
+    app.open(text_file)
+    assert app.scene, app.banner
+    app.store.change_recipe("train", method="glove", epochs=epochs, dim=4)
+
+
+def test_trained_vectors_are_work(app, text_file, questions, pick_file, tmp_path):
+    train(app, text_file, 2)
+    app.settle()
+    assert not app.window.close() and "Trained vectors" in questions.pop()
+    app.open("example:pets")
+    assert questions.pop() and app.state.source.paths == [text_file]
+    pick_file(tmp_path / "w.wvx")
+    app.act("save")
+    app.open("example:pets")
+    assert not questions and not app.state.source.paths
+
+
+def test_the_epochs_so_far_outlast_a_quit_a_crash_and_the_worker(
+    app, text_file, questions, private_folders, qtbot, monkeypatch
+):
+    text_file.write_text(" ".join(np.random.default_rng(0).choice(WORDS, 60_000)))
+    train(app, text_file, 1000)
+    qtbot.waitUntil(lambda: app.scene.space.epochs_done > 1, timeout=120_000)
+    assert not app.window.close() and "Trained vectors" in questions.pop()
+    qtbot.waitUntil(lambda: any(private_folders.rglob("vectors.wvx")))
+    (copy,) = private_folders.rglob("vectors.wvx")
+    assert "Trained for" in wvx.read_workspace(copy).active.unfinished
+    for worker in psutil.Process().children():
+        worker.kill()
+    app.settle()
+    assert app.state.recipe.method == "svd" and "stopped from outside" in app.banner
+    click(app, "finished epochs")
+    assert app.state.recipe.method == "glove" and app.scene.space.epochs_done > 1
+
+
+def write_a_step(app):
+    app.act("add-step")
+    app.qtbot.keyClicks(app.window.findChild(LessonEditor).form.boxes["text"], "Look.")
+
+
+def test_a_lesson_that_was_left_is_not_saved_over_another_edit(pets, pick_file, tmp_path):
+    write_a_step(pets)
+    pick_file(path := tmp_path / "lesson.toml")
+    pets.act("save")
+    pets.act("leave-lesson")
+    path.write_text(theirs := path.read_text("utf-8") + "# A colleague's remark\n", "utf-8")
+    pets.press("Save", pets.window.findChild(LessonEditor))
+    assert "changed by another" in pets.banner and path.read_text("utf-8") == theirs
+    click(pets, "Replace it")
+    pets.settle()
+    assert "colleague" not in path.read_text("utf-8")
+
+
+def test_a_lesson_carries_no_hidden_arrows_from_another_source(pets, pick_file, tmp_path):
+    pets.open("example:weather")
+    write_a_step(pets)
+    pick_file(path := tmp_path / "lesson.toml")
+    pets.act("save")
+    assert "mine" not in path.read_text("utf-8")
+    pets.act("leave-lesson")
+    assert pets.state.relation("mine").pairs == (ARROW,)

@@ -109,7 +109,7 @@ def test_a_lesson_written_in_the_window_plays_elsewhere(app, text_file, tmp_path
     app.press("Next", bar)
     app.press("Delete", editor)
     app.press("Save", editor)
-    assert app.banner == "Saved mine.toml."
+    assert app.banner == "Saved mine.toml. It holds a copy of pets.txt."
     app.press("Close", editor)
     assert (app.state, bar.isVisible(), app.window.left.width()) == (first, False, width)
 

@@ -79,20 +79,6 @@ def test_leaving_gives_back_the_work_its_history_and_the_panel(atlas, play):
     assert not atlas.window.right.isVisible()
 
 
-def test_a_download_waits_for_a_click(atlas, play, monkeypatch):
-    bar = play()
-    atlas.press("Next", bar)
-    asked = []
-    monkeypatch.setattr(atlas.store, "restore", lambda h: asked.append(h.present.source.locations))
-    atlas.press("Next", bar)
-    assert "some/model" in atlas.texts(bar)
-    assert (asked, as_plain(bar.filled)) == ([], "Words ….")
-    atlas.press("Download", bar)
-    assert asked == [("hf:some/model",)]
-    monkeypatch.undo()
-    atlas.press("Leave", bar)
-
-
 def test_a_faulty_lesson_says_where_and_changes_nothing(atlas, play):
     history = draw(atlas)
     bar = play(LESSON.replace('"counts"', '"count"'))

@@ -89,8 +89,8 @@ def test_a_mistake_is_named_with_its_step_and_field(field, message):
 @pytest.mark.parametrize(
     ("content", "message"),
     [
-        (b"", "version = 2"),
-        (START.replace("= 1", "= 3").encode(), "version 2, not 3"),
+        (b"", "version = 3"),
+        (START.replace("= 1", "= 4").encode(), "version 3, not 4"),
         (START.replace("source", "# ").encode(), "step 1: The first step needs"),
         (START.replace("[[step]]", "[step]").encode(), r"under \[\[step\]\]"),
         (START.replace("One", "Caf\xe9").encode("cp1252"), "UTF-8"),

@@ -23,7 +23,7 @@ START = 'version = 2\ntitle = "T"\n[[step]]\ntext = "One."\nsource = "example:pe
 
 @pytest.fixture
 def steps():
-    return read_lesson(FOLDER / "lesson.toml").steps
+    return read_lesson(FOLDER / "lesson.toml", allowed=[str(WORKSPACE)]).steps
 
 
 def scene_of(step):
@@ -90,7 +90,7 @@ def test_a_mistake_is_named(field, message):
 
 def test_a_lesson_of_version_1_can_start_from_a_workspace_too():
     content = START.replace("= 2", "= 1").replace("example:pets", WORKSPACE.as_posix())
-    (step,) = parse_lesson(content + 'compare = { method = "glove" }', FOLDER).steps
+    (step,) = parse_lesson(content + 'compare = { method = "glove" }', WORKSPACE.parent).steps
     assert step.state.key == read_workspace(WORKSPACE).state.key == step.workspace.held[0]
     assert step.state.comparing.other[1].method == "glove"
 
@@ -98,7 +98,8 @@ def test_a_lesson_of_version_1_can_start_from_a_workspace_too():
 @pytest.mark.parametrize("path", [each.path for each in shipped_lessons()], ids=lambda p: p.stem)
 def test_a_lesson_that_is_saved_again_is_the_same(path, tmp_path):
     lesson = read_lesson(path)
-    assert save_lesson(draft_of(lesson), tmp_path / "copy.toml") == (lesson, [])
+    assert not save_lesson(draft_of(lesson), tmp_path / "copy.toml").notes
+    assert read_lesson(tmp_path / "copy.toml") == lesson
 
 
 def test_small_files_of_any_bytes_travel_and_large_ones_are_named(tmp_path):
@@ -112,7 +113,8 @@ def test_small_files_of_any_bytes_travel_and_large_ones_are_named(tmp_path):
         (tmp_path / name).write_bytes(content)
     sources = [source_at([tmp_path / name]) for name in ("a/texts", "b/texts", "big.txt")]
     draft = Draft(steps=[DraftStep(State(source), text="Text.") for source in sources])
-    lesson, left = save_lesson(draft, tmp_path / "mine.toml")
+    left = save_lesson(draft, tmp_path / "mine.toml").left
+    lesson = read_lesson(tmp_path / "mine.toml")
     a, b, big = (step.state.source.paths[0] for step in lesson.steps)
     assert [(each / "x.txt").read_bytes() for each in (a, b)] == list(contents.values())[:2]
     assert not {a, b} & {source.paths[0] for source in sources}

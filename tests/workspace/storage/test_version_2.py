@@ -8,10 +8,9 @@ import numpy as np
 import pytest
 
 from wvexplorer.model.recipe import Recipe
-from wvexplorer.spaces.key import Source, source_at
+from wvexplorer.spaces.key import Source, paths_in, source_at
 from wvexplorer.spaces.load import Request, load
 from wvexplorer.spaces.space import SAMPLE_NOTE
-from wvexplorer.workspace.state.locations import paths_in
 from wvexplorer.workspace.state.state import Bookmark, State
 from wvexplorer.workspace.state.tab_settings import CompareSettings, ScoreSettings
 from wvexplorer.workspace.storage import autosave

@@ -13,9 +13,11 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from tests.workspace.storage.test_version_2 import holds
 from wvexplorer.model.errors import InputError
 from wvexplorer.model.recipe import Recipe
-from wvexplorer.spaces.key import source_at
+from wvexplorer.spaces.gate import released
+from wvexplorer.spaces.key import relocated, source_at
 from wvexplorer.spaces.load import Request, load
 from wvexplorer.workspace.scene.scene import Scene
 from wvexplorer.workspace.state.state import Camera, State
@@ -55,7 +57,7 @@ def test_version_1_opens_with_every_field():
     state, space = open_workspace(VERSION_1)
     saved = json.loads(PARTS["state.json"])
     saved["comparing"]["others"] = [saved["comparing"].pop("other")]
-    assert state_to_json(state) == saved
+    assert holds(state_to_json(relocated(state, released)), saved)
     assert state.camera == Camera(0.5, -0.25, 2, 3)
     assert state.bookmarks[0].state.selection == ("rome",)
     assert list(space.embedding.words) == ["france", "paris", "italy", "rome", "<b>", "é"]

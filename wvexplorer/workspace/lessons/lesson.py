@@ -1,11 +1,14 @@
 """A lesson as a TOML file: a title, and steps that each say something and set up the window."""
 
+import hashlib
 import tomllib
-from dataclasses import dataclass
+from collections.abc import Iterable
+from dataclasses import dataclass, field
 from pathlib import Path
 
 from wvexplorer.model.errors import InputError
 from wvexplorer.model.limits import MAX_LESSON_BYTES, MAX_LESSON_STEPS
+from wvexplorer.spaces.gate import gate_of, is_trusted
 from wvexplorer.workspace.lessons.fields import about, only, text_in, typed
 from wvexplorer.workspace.lessons.files import Files, unpack
 from wvexplorer.workspace.lessons.question import Question, parse_question
@@ -36,9 +39,14 @@ class Lesson:
     title: str
     summary: str
     steps: tuple[Step, ...]
+    digest: str = field(default="", compare=False)
+    """By which its gate knows the file."""
+    locations: tuple[str, ...] = field(default=(), compare=False)
+    """All that it names, in any step. Some may be withheld."""
 
 
-def read_lesson(path: Path) -> Lesson:
+def read_lesson(path: Path, allowed: Iterable[str] = ()) -> Lesson:
+    """It may also read the locations that are `allowed`."""
     with about(path.name):
         try:
             if path.stat().st_size > MAX_LESSON_BYTES:
@@ -48,10 +56,12 @@ def read_lesson(path: Path) -> Lesson:
             raise InputError(f"It cannot be read ({error.strerror}).") from error
         except UnicodeDecodeError as error:
             raise InputError("Save it with the encoding UTF-8, as TOML requires.") from error
-        return parse_lesson(content, path.parent)
+        return parse_lesson(content, path.parent, allowed, is_trusted(path))
 
 
-def parse_lesson(content: str, folder: Path) -> Lesson:
+def parse_lesson(
+    content: str, folder: Path, allowed: Iterable[str] = (), trusted: bool = False
+) -> Lesson:
     """Paths in the lesson are relative to `folder`."""
     try:
         data = tomllib.loads(content)
@@ -71,12 +81,17 @@ def parse_lesson(content: str, folder: Path) -> Lesson:
     if not 0 < len(tables) <= MAX_LESSON_STEPS:
         raise InputError(f"A lesson has 1 to {MAX_LESSON_STEPS} steps, each under [[step]].")
     with about("files"):
-        setup = Setup(Files(folder, unpack(data.get("files", {}))), version)
+        carried = unpack(data.get("files", {}))
+    gate = gate_of(folder, hashlib.sha256(repr(data).encode()).hexdigest(), trusted, carried)
+    gate.allowed.update(allowed)
+    setup = Setup(Files(folder, gate, carried), version)
     steps: list[Step] = []
     for number, table in enumerate(tables, 1):
         with about(f"step {number}"):
             steps.append(_step(table, steps[-1] if steps else None, setup))
-    return Lesson(title, _line(data, "summary"), tuple(steps))
+    return Lesson(
+        title, _line(data, "summary"), tuple(steps), gate.digest, tuple(setup.files.named)
+    )
 
 
 def _step(table: Json, before: Step | None, setup: Setup) -> Step:

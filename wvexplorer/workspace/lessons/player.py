@@ -4,12 +4,11 @@ from functools import partial
 
 from wvexplorer.model.progress import Progress
 from wvexplorer.spaces.changed_text import with_text
-from wvexplorer.spaces.key import HUB, MEMORY, is_missing
+from wvexplorer.spaces.key import MEMORY, is_missing
 from wvexplorer.spaces.space import Space
 from wvexplorer.workspace.lessons.lesson import Lesson, Step
 from wvexplorer.workspace.lessons.sources import Workspace
 from wvexplorer.workspace.state.history import History
-from wvexplorer.workspace.storage.wvx import read_workspace
 from wvexplorer.workspace.store import Store
 
 _READING = "read a lesson's workspace"
@@ -21,8 +20,8 @@ class Player:
         self.number = 0
         """Counted from 0."""
         self._has_arrived = self._is_reading = False
-        self._agreed: set[str] = set()
         self._held: dict[Workspace, list[Space]] = {}
+        store.keep_interim()
         if store.is_loading:
             store.cancel_load()
         self._history, store.set_aside = store.history, store.scene
@@ -31,13 +30,6 @@ class Player:
     @property
     def step(self) -> Step:
         return self.lesson.steps[self.number]
-
-    @property
-    def downloads(self) -> list[str]:
-        """What the step would fetch, and waits for the user to agree to."""
-        held = self.step.workspace.held if self.step.workspace else ()
-        names = (key[0].named(HUB) for key in self.step.state.keys if key not in held)
-        return [name for name in dict.fromkeys(names) if name and name not in self._agreed]
 
     def has_arrived(self) -> bool:
         """Whether the step has been on screen: not while it loads, nor if its source fails."""
@@ -52,9 +44,7 @@ class Player:
         self._has_arrived = False
         self._is_reading = workspace is not None and workspace not in self._held
         store.jobs.cancel(_READING)
-        if self.downloads:
-            store.cancel_load()
-        elif workspace and self._is_reading:
+        if workspace and self._is_reading:
             store.run(_READING, partial(_spaces_in, workspace), partial(self._take, workspace))
             store.cancel_load()
         elif workspace and state.key in workspace.held:
@@ -68,10 +58,6 @@ class Player:
             space = store.scene.space if store.scene and not store.is_loading else None
             if space and space.reading.is_corpus and not space.build:
                 store.switch("read again", space.key, fresh=True)  # the user's saved vectors
-
-    def agree_to_downloads(self) -> None:
-        self._agreed.update(self.downloads)
-        self.go(self.number)
 
     def leave(self) -> None:
         """At once, with nothing read again. If nothing was open before, the step stays."""
@@ -103,4 +89,4 @@ def _spaces_in(workspace: Workspace, progress: Progress) -> list[Space]:
         )
         return found if found and found.key == saved.key else saved
 
-    return [whole(each) for each in read_workspace(workspace.path, progress).spaces]
+    return [whole(each) for each in workspace.read(progress)]

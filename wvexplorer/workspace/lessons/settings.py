@@ -9,6 +9,7 @@ from wvexplorer.formats.lists.rows import read_text
 from wvexplorer.formats.lists.words import parse_groups
 from wvexplorer.model.errors import InputError
 from wvexplorer.model.vectors.expression import analogy_text
+from wvexplorer.spaces.key import relocated
 from wvexplorer.workspace.lessons.fields import about, only, typed, words_in
 from wvexplorer.workspace.lessons.files import Files
 from wvexplorer.workspace.lessons.sources import (
@@ -49,7 +50,8 @@ def set_up(setup: Setup, table: Json) -> State:
                 if not str(error).startswith(invalid := "The state is not valid: "):
                     raise
                 raise InputError(str(error).removeprefix(invalid).replace("`$.", "`")) from error
-    return state_from_json(setup.saved, setup.version)
+    # Fields that are written as in a workspace, such as `uses`, may name locations too.
+    return relocated(state_from_json(setup.saved, setup.version), setup.files.locations)
 
 
 def _as_saved(name: str, setup: Setup, value: object) -> Json:
@@ -82,13 +84,13 @@ def _comparing(setup: Setup, value: object) -> Json:
     known = _RECORDS[setup.version].Comparing.__struct_fields__
     only(fields := dict(typed(value, Json)), [n for n in known if n not in ("other", "others")])
     if "questions" in fields:
-        fields["questions"] = [str(setup.files.path(n)) for n in words_in(fields["questions"])]
+        fields["questions"] = [setup.files.existing((n,))[0] for n in words_in(fields["questions"])]
     return _as_saved("comparing", setup, fields)
 
 
 def _scoring(setup: Setup, value: object) -> Json:
     if (fields := dict(typed(value, Json))).get("path"):
-        fields["path"] = str(setup.files.path(typed(fields["path"], str)))
+        (fields["path"],) = setup.files.existing((typed(fields["path"], str),))
     return _as_saved("scoring", setup, fields)
 
 
@@ -107,8 +109,10 @@ def _relation(given: object, files: Files) -> tuple[str, version_1.Pairs]:
         with about("pairs"):
             pairs = typed(fields["pairs"], version_1.Pairs, 'a list such as [["man", "woman"]]')
     elif "file" in fields:
-        listed = read_pairs(files.path(typed(fields["file"], str))).lists[0]
-        name, pairs = name or listed.name, listed.pairs
+        pairs = ()
+        if path := files.readable(typed(fields["file"], str)):
+            listed = read_pairs(path).lists[0]
+            name, pairs = name or listed.name, listed.pairs
     else:
         only([name], shipped_relations(), "relation")
         pairs = shipped_relations()[name]
@@ -167,8 +171,8 @@ def _groups(setup: Setup, value: object) -> Json:
     given = typed(value, str | dict[str, list[str]], "a file, or a table of lists of words")
     if isinstance(given, str):
         shipped = RESOURCES / "atlas" / "parts-of-speech.csv"
-        path = shipped if given == shipped.stem else setup.files.path(given)
-        given = parse_groups(read_text(path), path.name)
+        path = shipped if given == shipped.stem else setup.files.readable(given)
+        given = parse_groups(read_text(path), path.name) if path else {}
     groups = [{"name": name, "words": words} for name, words in given.items()]
     return {"groups": groups, "colouring": {"by": "groups" if groups else "none"}}
 

@@ -1,15 +1,22 @@
 """Where a step starts from: a source, a typed text, a workspace or a whole saved state."""
 
-from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from wvexplorer.formats.examples.catalogue import EXAMPLES
 from wvexplorer.model.errors import InputError
-from wvexplorer.spaces.key import EXAMPLE, HUB, Key, Paths, source_at
+from wvexplorer.model.progress import Progress
+from wvexplorer.spaces.gate import Gate
+from wvexplorer.spaces.key import (
+    EXAMPLE,
+    Key,
+    has_scheme,
+    locations_in,
+    relocated,
+)
+from wvexplorer.spaces.space import Space
 from wvexplorer.workspace.lessons.fields import only, typed, words_in
 from wvexplorer.workspace.lessons.files import Files
-from wvexplorer.workspace.state.locations import relocated
 from wvexplorer.workspace.state.state import State
 from wvexplorer.workspace.storage import wvx
 from wvexplorer.workspace.storage.state_json import Json, state_from_json, state_to_json
@@ -20,6 +27,10 @@ class Workspace:
     path: Path
     held: tuple[Key, ...]
     """The spaces in it."""
+
+    def read(self, progress: Progress) -> tuple[Space, ...]:
+        gate = Gate(allowed=set(locations_in(self.held)))
+        return wvx.read_workspace(self.path, progress, gate=gate).spaces
 
 
 @dataclass
@@ -46,20 +57,19 @@ def named_source(value: object, files: Files) -> Json:
     if not names:
         raise InputError("It is empty.")
     recipe: Json = {}
-    if not (isinstance(names, str) and names.startswith((EXAMPLE, HUB))):
-        names = source_at(map(files.path, words_in(names))).locations
-    elif names.startswith(EXAMPLE):
+    if isinstance(names, str) and names.startswith(EXAMPLE):
         only([example := names.removeprefix(EXAMPLE)], EXAMPLES, "example")
         recipe |= EXAMPLES[example].recipe
-    return {"source": {"locations": words_in(names)}, "recipe": recipe}
+    return {"source": {"locations": list(files.existing(tuple(words_in(names))))}, "recipe": recipe}
 
 
 def start_from_source(setup: Setup, value: object) -> Json:
     named = named_source(value, setup.files)
     first = named["source"]["locations"][0]
-    if first.startswith((EXAMPLE, HUB)) or not wvx.is_workspace(first):
+    if has_scheme(first) or not wvx.is_workspace(first):
         return _afresh(setup, named)
-    state, held = wvx.read_state(first)
+    state, held = wvx.read_state(first, setup.files.gate)
+    setup.files.noted(tuple(locations_in(replace(state, bookmarks=()))))
     setup.workspace = Workspace(Path(first), held) if held else None
     setup.start_from(replace(state, bookmarks=()))
     return {}
@@ -75,17 +85,12 @@ def start_from_corpus(setup: Setup, value: object) -> Json:
 def start_from_state(setup: Setup, value: object) -> Json:
     """Without a source of its own, it keeps the one in use."""
 
-    def found(paths: Paths) -> Paths:
-        with suppress(InputError):
-            return source_at(map(setup.files.path, paths)).locations
-        return tuple(str(setup.files.folder / path) for path in paths)  # loading will say so
-
     given = typed(value, Json)
     if "source" in given:
         setup.workspace = None
     elif "source" not in setup.saved:
         raise InputError("It needs a source.")
-    state = relocated(state_from_json(given, setup.lesson_version), found)
+    state = relocated(state_from_json(given, setup.lesson_version), setup.files.locations)
     if "source" not in given:
         state = replace(state, source=state_from_json(setup.saved, setup.version).source)
     setup.start_from(state)

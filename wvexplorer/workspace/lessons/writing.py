@@ -5,6 +5,7 @@ import os
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
+from typing import NamedTuple
 
 import tomli_w
 
@@ -12,16 +13,35 @@ from wvexplorer.formats.corpus.reader import corpus_files
 from wvexplorer.formats.files.atomic import atomic_write
 from wvexplorer.model.errors import InputError
 from wvexplorer.model.limits import MAX_CARRIED_BYTES, MAX_LESSON_BYTES
-from wvexplorer.spaces.key import Paths, Source, is_missing
+from wvexplorer.spaces.gate import released, remember
+from wvexplorer.spaces.key import Paths, Source, has_scheme, is_missing, locations_in, relocated
 from wvexplorer.workspace.lessons.draft import Draft, DraftStep
-from wvexplorer.workspace.lessons.lesson import VERSION, Lesson, parse_lesson
-from wvexplorer.workspace.state.locations import relocated
+from wvexplorer.workspace.lessons.lesson import VERSION, parse_lesson
 from wvexplorer.workspace.storage.paths import portable
 from wvexplorer.workspace.storage.state_json import Json, state_to_json
+from wvexplorer.workspace.storage.wvx import ChangedOnDiskError
 
 
-def save_lesson(draft: Draft, path: Path) -> tuple[Lesson, list[str]]:
-    """Gives the lesson as it will be read, and the names of the files that it does not carry."""
+class Saved(NamedTuple):
+    content: bytes
+    carried: list[str]
+    """The names of the files and folders that were copied into it."""
+    left: list[str]
+    """The names of those that it only names."""
+
+    @property
+    def notes(self) -> list[str]:
+        notes = []
+        if self.left:
+            left = ", ".join(self.left)
+            notes.append(f"It does not hold {left}: hand that out with it, in the same place.")
+        if self.carried:
+            notes.append(f"It holds a copy of {', '.join(self.carried)}.")
+        return notes
+
+
+def save_lesson(draft: Draft, path: Path, replaces: bytes | None = None) -> Saved:
+    """With `replaces`, a file that holds anything else by now is left as it is."""
     luggage = _Luggage(path.absolute().parent)
     befores = [None, *draft.steps]
     steps = [_table(*pair, luggage) for pair in zip(draft.steps, befores, strict=False)]
@@ -35,10 +55,18 @@ def save_lesson(draft: Draft, path: Path) -> tuple[Lesson, list[str]]:
         raise InputError(
             f"A lesson can be at most {MAX_LESSON_BYTES:,} bytes long: keep a long text in a file."
         )
-    lesson = parse_lesson(encoded.decode(), luggage.folder)  # what would not open is not saved
+    own = [(step.state, step.workspace.held if step.workspace else ()) for step in draft.steps]
+    workspaces = [str(step.workspace.path) for step in draft.steps if step.workspace]
+    allowed = [*locations_in(tuple(own)), *workspaces]
+    lesson = parse_lesson(
+        encoded.decode(), luggage.folder, allowed
+    )  # what would not open is not saved
     with atomic_write(path) as file:
         file.write(encoded)
-    return lesson, list(dict.fromkeys(luggage.left))
+        if replaces is not None and path.exists() and path.read_bytes() != replaces:
+            raise ChangedOnDiskError(path)
+    remember(lesson.digest, lesson.locations)
+    return Saved(encoded, luggage.carried, list(dict.fromkeys(luggage.left)))
 
 
 def _table(step: DraftStep, before: DraftStep | None, luggage: "_Luggage") -> Json:
@@ -61,18 +89,21 @@ class _Luggage:
     def __init__(self, folder: Path) -> None:
         self.folder = folder
         self.files: Json = {}
+        self.carried: list[str] = []
         self.left: list[str] = []
         self._names: dict[Paths, Paths] = {}
         self._room = MAX_CARRIED_BYTES
 
     def pack(self, paths: Paths) -> Paths:
         """The names that the lesson will know these by."""
+        if all(map(has_scheme, released(paths))):
+            return released(paths)
         if paths not in self._names:
             self._names[paths] = self._carry(paths) or self.leave(paths)
         return self._names[paths]
 
     def leave(self, paths: Paths) -> Paths:
-        self.left += [Path(path).name for path in paths]
+        self.left += [Path(path).name for path in released(paths)]
         return portable(self.folder, paths)
 
     def _carry(self, paths: Paths) -> Paths | None:
@@ -89,6 +120,11 @@ class _Luggage:
         if any(":" in name or "\\" in name for name in contents):  # Windows could not unpack it
             return None
         self._room -= size
+        for path in map(Path, paths):
+            inside = sum(file.is_relative_to(path) for file in files)
+            self.carried.append(
+                f"the folder {path.name} ({inside:,} in all)" if path.is_dir() else path.name
+            )
         taken = {name.partition("/")[0].lower() for name in self.files}
         clashes = any(name.partition("/")[0].lower() in taken for name in contents)
         prefix = f"{len(self._names) + 1}/" * clashes

@@ -5,7 +5,7 @@ from functools import lru_cache
 from typing import Literal
 
 from wvexplorer.model.recipe import Method, Recipe
-from wvexplorer.spaces.key import Key
+from wvexplorer.spaces.key import Key, Location
 
 
 @dataclass(frozen=True)
@@ -56,7 +56,7 @@ class GeometrySettings:
 @dataclass(frozen=True)
 class ScoreSettings:
     page: Literal["questions", "bias", "axis"] = "questions"
-    path: str = ""
+    path: Location = ""
     """A file or folder of questions or ratings; empty for the ready-made relations."""
     top: int | None = None
     """Only this many of the first words are known, or can be an answer."""
@@ -86,7 +86,7 @@ class CompareSettings:
     """Two maps; the focus's neighbours and the words that changed; figures; or slices."""
     all_methods: bool = False
     """Whether the table has SVD, skip-gram, CBOW and GloVe on this text, in place of the two."""
-    questions: tuple[str, ...] = ()
+    questions: tuple[Location, ...] = ()
     """Absolute paths of analogy and similarity files that the table also scores."""
     training_chart: Literal["consistency", "fit"] = "consistency"
     """Beside the loss, under the map: the arrows' consistency by epoch, or GloVe's fit."""

@@ -21,6 +21,18 @@ def all_work(state: State) -> object:
     return _work_in(state), _set_up(state)
 
 
+def without_hidden_work(state: State) -> State:
+    """Without the arrows, groups and word lists that this view makes no use of."""
+    axes, scoring = state.axes, state.scoring
+    used = {axes.x.relation, axes.y.relation, state.active_relation, scoring.relation}
+    return replace(
+        state,
+        relations=tuple(each for each in state.relations if each.visible or each.name in used),
+        groups=state.groups if state.colouring.by == "groups" else (),
+        scoring=scoring if scoring.page == "bias" else replace(scoring, lists=None),
+    )
+
+
 def _is_as_marked(state: State, saved: State, mark: Bookmark) -> bool:
     """Going to a saved bookmark, as in a presentation, shows nothing that the file lacks."""
     marked = replace(mark.state, bookmarks=saved.bookmarks)

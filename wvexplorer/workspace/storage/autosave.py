@@ -19,6 +19,8 @@ from wvexplorer.formats.files.atomic import atomic_write
 from wvexplorer.formats.files.folders import settings_folder
 from wvexplorer.model.errors import InputError
 from wvexplorer.model.progress import Progress, silent
+from wvexplorer.spaces.gate import Gate
+from wvexplorer.spaces.key import locations_in
 from wvexplorer.spaces.space import Space
 from wvexplorer.workspace.state.state import State
 from wvexplorer.workspace.storage.contents import Contents
@@ -83,8 +85,9 @@ def recover(folder: Path, progress: Progress = silent) -> Contents:
     except (OSError, ValueError, TypeError, KeyError) as error:
         raise InputError(f"The unsaved work in {folder} cannot be read: {error}") from error
     spaces: tuple[Space, ...] = ()
+    gate = Gate(allowed=set(locations_in(state)))
     with suppress(InputError):  # they are loaded from their sources again
-        spaces = read_workspace(folder / _VECTORS, progress).spaces
+        spaces = read_workspace(folder / _VECTORS, progress, gate=gate).spaces
     spaces = tuple(each for each in spaces if each.key in state.keys)
     return Contents(
         state, spaces, lesson=saved.get("lesson"), is_unsaved=saved.get("unsaved", True)

@@ -10,9 +10,9 @@ import numpy as np
 from wvexplorer.model.errors import InputError
 from wvexplorer.model.progress import Progress
 from wvexplorer.model.vectors.embedding import Embedding
-from wvexplorer.spaces.key import Key, Relocation, is_missing
+from wvexplorer.spaces.gate import WithheldError, released, wanted
+from wvexplorer.spaces.key import Key, Relocation, is_missing, relocated
 from wvexplorer.spaces.space import Space
-from wvexplorer.workspace.state.locations import relocated
 from wvexplorer.workspace.state.state import State
 
 Checksums = tuple[tuple[str, int], ...]
@@ -26,6 +26,8 @@ class Contents:
     link: str = ""
     """The fingerprint of active vectors that were named and not copied."""
     checksums: Checksums = ()
+    digest: str = ""
+    """By which its gate knows the file."""
     linked_maps: tuple[tuple[str, np.ndarray], ...] = ()
     """The neighbour maps of those vectors."""
     lesson: object = None
@@ -50,9 +52,11 @@ class Contents:
         source = self.state.source
         if self.active:
             return self
+        if withheld := wanted(source.locations):
+            raise WithheldError(withheld)
         if self.needs_missing_files:
             raise InputError(
-                f"The workspace links to {source.locations[0]}, which is not there: "
+                f"The workspace links to {released(source.locations)[0]}, which is not there: "
                 "put it beside the workspace."
             )
         space = load(self.state.key, progress)

@@ -3,7 +3,8 @@
 import os
 from pathlib import Path, PurePath, PureWindowsPath
 
-from wvexplorer.spaces.key import Paths, is_missing
+from wvexplorer.spaces.gate import Gate, released, wanted
+from wvexplorer.spaces.key import Paths, has_scheme, is_missing
 
 
 def without_home(path: Path) -> str:
@@ -22,17 +23,18 @@ def portable(folder: Path, paths: Paths) -> Paths:
             return name
         return "./" + Path(os.path.relpath(path, folder)).as_posix()
 
-    return tuple(one(Path(path)) for path in paths)
+    return tuple(path if has_scheme(path) else one(Path(path)) for path in released(paths))
 
 
-def found(folder: Path, saved_in: str, paths: Paths) -> Paths:
-    """From the workspace's folder, from the folder it was saved in, or beside the workspace."""
-    tries = [
-        tuple(_absolute(start, path) for path in paths) for start in (folder, saved_in) if start
-    ]
-    return next(
-        (each for each in (*tries, beside(folder, paths)) if not is_missing(each)), tries[0]
-    )
+def found(folder: Path, saved_in: str, gate: Gate, paths: Paths) -> Paths:
+    """From the file's folder, from the folder it was saved in, or beside it, as `gate` allows."""
+    starts = filter(None, (str(folder), saved_in))
+    named = [tuple(_absolute(start, path) for path in paths) for start in starts]
+    if not any(map(has_scheme, paths)):
+        named.append(beside(folder, paths))
+    tries = list(map(gate, named))
+    at_hand = [each for each in tries if not is_missing(each)]
+    return (at_hand or list(filter(wanted, tries)) or tries)[0]
 
 
 def beside(folder: Path, paths: Paths) -> Paths:
@@ -45,6 +47,8 @@ def file_name(path: str) -> str:
 
 
 def _absolute(start: str | Path, path: str) -> str:
+    if has_scheme(path):
+        return path
     if not path.startswith(("./", "~")):
         return os.path.normpath(path) if Path(path).is_absolute() else path
     start, path = (os.path.expanduser(each) for each in (start, path))  # noqa: PTH111

@@ -11,6 +11,7 @@ import msgspec
 from wvexplorer.model.errors import InputError
 from wvexplorer.model.recipe import OF_THE_MACHINE
 from wvexplorer.workspace.state.state import State
+from wvexplorer.workspace.state.unsaved import without_hidden_work
 from wvexplorer.workspace.storage import version_1, version_2, version_3
 
 Json = dict[str, Any]
@@ -56,12 +57,7 @@ def _drop_the_machine(state: Json) -> None:
 
 def state_to_view(state: State) -> Json:
     """What decides the map's picture, for a script. It names its version, so it keeps working."""
-    axes = {state.axes.x.relation, state.axes.y.relation, state.active_relation}
-    relations = tuple(each for each in state.relations if each.visible or each.name in axes)
-    groups = state.groups if state.colouring.by == "groups" else ()
-    saved = state_to_json(
-        replace(state, relations=relations, groups=groups, trail=state.trail[-1:])
-    )
+    saved = state_to_json(replace(without_hidden_work(state), trail=state.trail[-1:]))
     return {"version": len(VERSIONS)} | {n: v for n, v in saved.items() if n not in _NOT_ON_THE_MAP}
 
 

@@ -32,7 +32,7 @@ class State(v2.State, frozen=True):
     recipe: Recipe = Recipe()
     comparing: Comparing = Comparing()
     uses: Uses = Uses()
-    bookmarks: tuple["Bookmark", ...] = ()
+    bookmarks: tuple["Bookmark", ...] = ()  # type: ignore[assignment]
 
 
 class Bookmark(v1.Bookmark, frozen=True):

@@ -1,12 +1,15 @@
 """The .wvx file: a zip of JSON and .npy members. docs/workspaces.md describes it."""
 
+import hashlib
+import json
 import os
 import zipfile
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
 from dataclasses import replace
-from functools import partial
+from functools import cache, partial
 from pathlib import Path
+from typing import NamedTuple
 
 import msgspec
 
@@ -17,10 +20,10 @@ from wvexplorer.model.limits import MAX_DIMENSIONS, MAX_WORDS
 from wvexplorer.model.progress import Progress, silent
 from wvexplorer.model.vectors.embedding import Embedding
 from wvexplorer.spaces.changed_text import text_fingerprint
-from wvexplorer.spaces.key import HUB, Key, is_missing
+from wvexplorer.spaces.gate import Gate, gate_of, is_trusted, remember
+from wvexplorer.spaces.key import HUB, Key, is_missing, locations_in, relocated
 from wvexplorer.spaces.load import Request, load
 from wvexplorer.spaces.space import SAMPLE_NOTE, Reading, Space
-from wvexplorer.workspace.state.locations import relocated
 from wvexplorer.workspace.state.state import State
 from wvexplorer.workspace.storage import members, paths
 from wvexplorer.workspace.storage.contents import Checksums, Contents, vectors_fingerprint
@@ -35,7 +38,10 @@ Location = str | os.PathLike[str]
 
 
 class ChangedOnDiskError(InputError):
-    pass
+    def __init__(self, path: Path) -> None:
+        super().__init__(
+            f"{path.name} has been changed by another window or program, so it was not replaced."
+        )
 
 
 class _Entry(msgspec.Struct):
@@ -57,7 +63,14 @@ class _Other(_Entry, kw_only=True):
 
 class _Manifest(_Entry):
     folder: str = ""
+    """Where version 2 was saved. This machine now remembers that, so that no file tells it."""
     others: tuple[_Other, ...] = ()
+
+
+class _Held(NamedTuple):
+    folder: str
+    entry: _Entry
+    key: Key
 
 
 def is_workspace(path: Location) -> bool:
@@ -107,8 +120,6 @@ def save_workspace(
         members.write_json(archive, _STATE, as_json(state), 1)
         manifest: Json = {"format": FORMAT, "version": VERSION}
         manifest |= _write_space(archive, "", space, is_held(space), progress)
-        at_home = paths.without_home(folder)
-        manifest["folder"] = at_home if at_home.startswith("~") else ""
         manifest["others"] = [
             _write_space(archive, f"{number}/", other, True, progress)
             | {"state": as_json(State(*other.key))}
@@ -116,38 +127,54 @@ def save_workspace(
         ]
         members.write_json(archive, _MANIFEST, manifest, 1)
         if replaces and os.path.exists(path) and checksums_of(path) != replaces:  # noqa: PTH110
-            raise ChangedOnDiskError(
-                f"{Path(path).name} has been changed by another window or program, so it was not "
-                "replaced."
-            )
-        return _checksums(archive)
+            raise ChangedOnDiskError(Path(path))
+        checksums = _checksums(archive)
+    named = state, *(each.key for each in others)
+    remember(_digest(as_json(state), manifest), locations_in(named), str(folder))
+    return checksums
 
 
-def read_workspace(path: Location, progress: Progress = silent, others: bool = True) -> Contents:
+def read_workspace(
+    path: Location, progress: Progress = silent, others: bool = True, gate: Gate | None = None
+) -> Contents:
+    """Without a `gate`, such as that of a lesson which names it, the file has its own."""
     with _reading(path) as archive:
-        version, manifest = _read_manifest(archive)
-        state = state_from_json(members.read_json(archive, _STATE, Json), version)
-        held: list[tuple[str, _Entry, State]] = [] if manifest.linked else [("", manifest, state)]
-        for number, other in enumerate(manifest.others if others else (), 1):
-            held.append((f"{number}/", other, state_from_json(other.state, version)))
-        spaces = tuple(_read_space(archive, *each, progress) for each in held)
-        contents = Contents(state, spaces, checksums=_checksums(archive))
-        if manifest.linked:
-            maps = tuple(_read_maps(archive, "", manifest).items())
-            contents = replace(contents, link=manifest.fingerprint, linked_maps=maps)
-    folder = Path(os.path.abspath(path)).parent  # noqa: PTH100
-    return contents.relocated(partial(paths.found, folder, manifest.folder))
+        state, held, manifest, gate = _read_index(Path(path), archive, gate)
+        wanted = (each for each in held if others or not each.folder)
+        spaces = tuple(_read_space(archive, *each, progress) for each in wanted)
+        contents = Contents(state, spaces, checksums=_checksums(archive), digest=gate.digest)
+        if not manifest.linked:
+            return contents
+        maps = tuple(_read_maps(archive, "", manifest).items())
+        return replace(contents, link=manifest.fingerprint, linked_maps=maps)
 
 
-def read_state(path: Location) -> tuple[State, tuple[Key, ...]]:
+def read_state(path: Location, gate: Gate | None = None) -> tuple[State, tuple[Key, ...]]:
     """The state and the keys of the spaces held, without the cost of reading those."""
     with _reading(path) as archive:
-        version, manifest = _read_manifest(archive)
-        state = state_from_json(members.read_json(archive, _STATE, Json), version)
-        others = [state_from_json(other.state, version) for other in manifest.others]
-    move = partial(paths.found, Path(os.path.abspath(path)).parent, manifest.folder)  # noqa: PTH100
-    held = others if manifest.linked else [state, *others]
-    return relocated(state, move), tuple(relocated(each, move).key for each in held)
+        state, held, _, _ = _read_index(Path(path), archive, gate)
+    return state, tuple(each.key for each in held)
+
+
+def _read_index(
+    path: Path, archive: zipfile.ZipFile, gate: Gate | None
+) -> tuple[State, list[_Held], _Manifest, Gate]:
+    saved_manifest = members.read_json(archive, _MANIFEST, Json)
+    version, manifest = _check_version(saved_manifest), msgspec.convert(saved_manifest, _Manifest)
+    saved_state = members.read_json(archive, _STATE, Json)
+    folder = Path(os.path.abspath(path)).parent  # noqa: PTH100
+    gate = gate or gate_of(folder, _digest(saved_state, saved_manifest), is_trusted(path))
+    move = cache(partial(paths.found, folder, gate.saved_in or manifest.folder, gate))
+    state = relocated(state_from_json(saved_state, version), move)
+    held = [] if manifest.linked else [_Held("", manifest, state.key)]
+    for number, other in enumerate(manifest.others, 1):
+        key = state_from_json(other.state, version).key
+        held.append(_Held(f"{number}/", other, relocated(key, move)))
+    return state, held, manifest, gate
+
+
+def _digest(state: object, manifest: Json) -> str:
+    return hashlib.sha256(json.dumps([state, manifest]).encode()).hexdigest()
 
 
 @contextmanager
@@ -201,8 +228,7 @@ def _write_space(
     return msgspec.structs.asdict(entry)
 
 
-def _read_manifest(archive: zipfile.ZipFile) -> tuple[int, _Manifest]:
-    data = members.read_json(archive, _MANIFEST, Json)
+def _check_version(data: Json) -> int:
     version = data.get("version")
     if data.get("format") != FORMAT or not isinstance(version, int) or version < 1:
         raise ValueError(f"{_MANIFEST} does not name the format and its version")
@@ -211,11 +237,11 @@ def _read_manifest(archive: zipfile.ZipFile) -> tuple[int, _Manifest]:
             f"It was saved by a newer wvexplorer (format {version}, where this one reads up to "
             f"{VERSION}): upgrade to open it."
         )
-    return version, msgspec.convert(data, _Manifest)
+    return version
 
 
 def _read_space(
-    archive: zipfile.ZipFile, folder: str, entry: _Entry, state: State, progress: Progress
+    archive: zipfile.ZipFile, folder: str, entry: _Entry, key: Key, progress: Progress
 ) -> Space:
     vectors = members.read_array(archive, folder + _VECTORS, (MAX_WORDS, MAX_DIMENSIONS), progress)
     embedding = Embedding(members.read_json(archive, folder + _WORDS, list[str]), vectors)
@@ -228,7 +254,7 @@ def _read_space(
     if any(points.shape != (2, len(embedding)) for points in maps.values()):
         raise ValueError("a neighbour map does not match the words")
     return Space(
-        *state.key,
+        *key,
         embedding,
         Reading(entry.source_format, entry.from_text),
         metadata=metadata,

@@ -50,10 +50,8 @@ class LessonBar(QFrame):
         tip = "End the lesson and go back to your work"
         self.leave = button("Leave", tip, partial(run, "leave-lesson"))
         self.question = QuestionBox(self._fit, self._offer_next)
-        self.download = button("Download", "Fetch these vectors, and go on", self._download)
-        self._needed = label(kind="warning")
         top = stretched(row(self.title, self.count, self.back, self.next, self.leave), 1)
-        inside = column(self.text, self.question, stretched(row(self._needed, self.download), 1))
+        inside = column(self.text, self.question)
         inside.setSpacing(GAP // 2)
         self._content = boxed(inside)
         self.area = scrolling(self._content)
@@ -92,10 +90,6 @@ class LessonBar(QFrame):
             if each.hasFocus() and not can:  # else one more Space would press the next button
                 self.setFocus()
             each.setEnabled(can)
-        asked = " and ".join(player.downloads)
-        self._needed.setText(f"This step needs {asked} from Hugging Face.")
-        for widget in (self._needed, self.download):
-            widget.setVisible(bool(asked))
         self._follow_figures(player)
 
     def _follow_figures(self, player: Player) -> None:
@@ -116,14 +110,10 @@ class LessonBar(QFrame):
         """Which also gives the arrow keys back to a presentation."""
         (self.next if self.next.isEnabled() else self).setFocus()
 
-    def _download(self) -> None:
-        if player := self._player():
-            player.agree_to_downloads()
-
     def _scene_to_measure(self, player: Player) -> Scene | None:
         """None while the window still shows what came before the step."""
         scene = self._store.scene
-        if scene and not player.downloads and scene.space.key == self._store.wanted:
+        if scene and scene.space.key == self._store.wanted:
             return scene if player.has_arrived() else None
         return None
 

@@ -13,8 +13,10 @@ from wvexplorer.gui.features.lessons.watcher import Watcher
 from wvexplorer.gui.map.cameras import camera_for
 from wvexplorer.gui.map.view import MapView
 from wvexplorer.gui.opener import Opener
+from wvexplorer.gui.panels.permission import ask_to_allow
 from wvexplorer.gui.widgets.full_screen import FullScreen
 from wvexplorer.model.errors import InputError
+from wvexplorer.spaces.gate import remember
 from wvexplorer.spaces.key import Source
 from wvexplorer.workspace.event import Event
 
@@ -87,9 +89,7 @@ class LessonController(QObject):
         self.open(Path(str(self._settings.value("lesson"))), int(step) if step.isdecimal() else 0)
 
     def open(self, path: Path, number: int = 0) -> None:
-        from wvexplorer.workspace.lessons.lesson import read_lesson
-
-        self.start(read_lesson(path), number, path := path.absolute())
+        self.start(self._read(path), number, path := path.absolute())
         self._opener.opened.emit((str(path),))
         self.bar.next.setFocus()
 
@@ -163,15 +163,27 @@ class LessonController(QObject):
             self.bookmark = number
             self._store.visit(self._store.state.bookmarks[number])
 
-    def _reload(self, path: Path) -> None:
-        """At its step. What the user has changed stays, unless the step's view is another now."""
+    def _read(self, path: Path, allowed: tuple[str, ...] = ()) -> "Lesson":
+        """What was `allowed` to the lesson before it was edited stays so."""
         from wvexplorer.workspace.lessons.lesson import read_lesson
 
+        lesson = read_lesson(path, allowed)
+        remember(lesson.digest, set(allowed) & set(lesson.locations))
+        new = [each for each in lesson.locations if each not in allowed]
+        # A workspace that has just been allowed may name more.
+        while more := ask_to_allow(self._context.parent, path.name, lesson.digest, new):
+            allowed += tuple(more)
+            lesson = read_lesson(path, allowed)
+            new = [each for each in lesson.locations if each not in allowed]
+        return lesson
+
+    def _reload(self, path: Path) -> None:
+        """At its step. What the user has changed stays, unless the step's view is another now."""
         if not (player := self.player):
             return
         before, step = player.lesson, player.step
         try:
-            player.lesson = read_lesson(path)
+            player.lesson = self._read(path, before.locations)
         except InputError as error:
             self._context.banner.problem(str(error), topic="lesson file")
             return

@@ -24,9 +24,11 @@ from wvexplorer.gui.features.lessons.step_form import StepForm
 from wvexplorer.gui.opener import Opener
 from wvexplorer.gui.theme import MARGIN
 from wvexplorer.gui.widgets import dialogs
+from wvexplorer.gui.widgets.banner import Offer
 from wvexplorer.gui.widgets.basic import boxed, button, column, label, row, say, scrolling
 from wvexplorer.model.errors import InputError
 from wvexplorer.model.limits import MAX_LESSON_STEPS
+from wvexplorer.model.progress import Progress
 from wvexplorer.workspace.lessons.draft import (
     Draft,
     DraftStep,
@@ -36,8 +38,9 @@ from wvexplorer.workspace.lessons.draft import (
     workspace_for,
 )
 from wvexplorer.workspace.lessons.lesson import Lesson
-from wvexplorer.workspace.lessons.writing import save_lesson
-from wvexplorer.workspace.state.unsaved import all_work
+from wvexplorer.workspace.lessons.writing import Saved, save_lesson
+from wvexplorer.workspace.state.unsaved import all_work, without_hidden_work
+from wvexplorer.workspace.storage.wvx import ChangedOnDiskError
 
 _Answer = QMessageBox.StandardButton
 _TOPIC = "lesson"
@@ -55,6 +58,8 @@ class LessonEditor(QWidget):
         self.draft, self._saved, self._number = Draft(), Draft(), 0
         self._usual_width = tabs.width()
         self._path: Path | None = None
+        self._on_disk: dict[Path, bytes] = {}
+        """Each file as the editor last read or wrote it. Queued saves update it in their turn."""
         self._preview: Lesson | None = None
         self._copy: Draft | None = None
         self._loose: DraftStep | None = None
@@ -146,26 +151,37 @@ class LessonEditor(QWidget):
                 return
         name = (self._lessons.path or Path(f"{self.draft.title}.toml")).name
         path = self._path or dialogs.save_path(self, "Save the lesson", name, "Lesson (*.toml)")
-        if path is None:
-            return
-        draft = self.draft.copy()
+        if path:
+            self._write(path, then, is_checked=path == self._path)
 
-        def done(result: tuple[Lesson, list[str]]) -> None:
+    def _write(self, path: Path, then: Callable[[], object], is_checked: bool = False) -> None:
+        draft, on_disk = self.draft.copy(), self._on_disk
+
+        def work(_: Progress) -> Saved:
+            saved = save_lesson(draft, path, on_disk[path] if is_checked else None)
+            on_disk[path] = saved.content
+            return saved
+
+        def done(saved: Saved) -> None:
             self._path, self._saved = path, draft
             self._keep_copy()
             if self._is_playing:
                 self._lessons.watch(path)
             self._opener.opened.emit((str(path),))
-            left = ", ".join(result[1])
-            note = f"It does not hold {left}: hand that out with it, in the same place."
-            self._context.banner.saved(path, *[note] * bool(left), *[_LOOSE] * bool(self._loose))
+            notes = [*saved.notes, _LOOSE] if self._loose else saved.notes
+            self._context.banner.saved(path, *notes)
             then()
 
         def failed(error: Exception) -> None:
             self._path = None
-            self._store.problem.emit(error)
+            if not isinstance(error, InputError):
+                raise error
+            offers: list[Offer] = [("Save as…", partial(self.save, then))]
+            if isinstance(error, ChangedOnDiskError):
+                offers.append(("Replace it", partial(self._write, path, then)))
+            self._context.banner.problem(str(error), offers)
 
-        self._store.write(lambda _: save_lesson(draft, path), done, failed)
+        self._store.write(work, done, failed)
 
     def may_discard(self, after_saving: Callable[[], object] = lambda: None) -> bool:
         if not self._is_unsaved:
@@ -209,6 +225,8 @@ class LessonEditor(QWidget):
         if self._store.is_loading:
             raise InputError("Wait until the vectors are there.")
         state, player = replace(self._store.state, bookmarks=()), self._lessons.player
+        if player is None:  # the rest is the user's own, perhaps from other sources
+            state = without_hidden_work(state)
         playing = player.step.workspace if player else None
         workspace = workspace_for(state, playing, self._opener.file_of_vectors())
         return DraftStep(state, workspace, self._lessons.shows_panel and bool(state.selection))
@@ -340,6 +358,8 @@ class LessonEditor(QWidget):
         if self.draft == self._saved:
             self.draft, self._preview = draft_of(player.lesson), player.lesson
             self._saved, self._number = self.draft.copy(), player.number
+            if self._path:
+                self._on_disk[self._path] = self._path.read_bytes()
             self._show_draft()
         else:
             self._path = None

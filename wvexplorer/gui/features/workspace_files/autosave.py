@@ -1,5 +1,6 @@
 """Keeping a copy of unsaved work, and offering it after a crash."""
 
+import time
 import weakref
 from functools import partial
 from pathlib import Path
@@ -16,6 +17,7 @@ from wvexplorer.workspace.storage import autosave
 from wvexplorer.workspace.storage.contents import Contents
 
 KEEP_AFTER_MS = 2_000
+KEEP_EPOCHS_AFTER_SECONDS = 10
 _KEEPING = "keep unsaved work"
 _CRASHED = "wvexplorer did not close properly, and there is unsaved work{}."
 
@@ -34,6 +36,7 @@ class Autosave(QObject):
         """These go once their work is whole in this window's folder, saved or discarded."""
         self._work: object = None
         self._spaces: object = None
+        self._kept_at = 0.0
         self._has_offered = self._has_warned = False
         self._timer = QTimer(self, singleShot=True, interval=KEEP_AFTER_MS)
         self._timer.timeout.connect(self._keep_state)
@@ -60,6 +63,11 @@ class Autosave(QObject):
     def _scene(self) -> Scene | None:
         return self._store.set_aside or self._store.scene
 
+    @property
+    def _is_epoch_due(self) -> bool:
+        is_due = time.monotonic() > self._kept_at + KEEP_EPOCHS_AFTER_SECONDS
+        return is_due and self._store.is_training and not self._store.jobs.is_running(_KEEPING)
+
     def _follow_work(self) -> None:
         if self._store.scene and not self._store.is_loading:
             self._offer_soon()
@@ -71,7 +79,7 @@ class Autosave(QObject):
             self._keep_state()
         elif not self._timer.isActive():
             self._timer.start()
-        if not self._store.is_loading or self._spaces is None:
+        if not self._store.is_loading or self._spaces is None or self._is_epoch_due:
             self._keep_spaces(self._scene)
 
     def _keep_state(self) -> None:
@@ -88,7 +96,7 @@ class Autosave(QObject):
         spaces = self._store.spaces_of(scene)
         held = [(weakref.ref(d.embedding), d.key, len(d.neighbour_maps)) for d in spaces]
         if held != self._spaces:
-            self._spaces = held
+            self._spaces, self._kept_at = held, time.monotonic()
             work = partial(self._folder.keep_spaces, spaces)
             self._store.jobs.start(_KEEPING, work, self._kept, self._warn, quiet=True)
 

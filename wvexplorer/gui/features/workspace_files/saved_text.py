@@ -6,9 +6,9 @@ from wvexplorer.gui.context import Context
 from wvexplorer.gui.features.workspace_files.locating import TOPIC, ask_where
 from wvexplorer.gui.features.workspace_files.workspace_file import WorkspaceFile
 from wvexplorer.spaces.changed_text import with_text
-from wvexplorer.spaces.key import MEMORY, Paths, Relocation, Source, is_missing
+from wvexplorer.spaces.gate import wanted
+from wvexplorer.spaces.key import MEMORY, Paths, Relocation, Source, is_missing, paths_in, relocated
 from wvexplorer.spaces.space import Space
-from wvexplorer.workspace.state.locations import paths_in, relocated
 from wvexplorer.workspace.storage.contents import as_reread
 
 _READING = "read the text"
@@ -64,12 +64,12 @@ class SavedText:
         )
 
     def _ask_for_missing(self) -> bool:
-        if gone := next(filter(is_missing, paths_in(self._store.state)), None):
+        if gone := next(filter(_is_lost, paths_in(self._store.state)), None):
             self._ask(gone, "It is not where it was. The vectors that were saved work without it.")
         return bool(gone)
 
     def _ask_if_moved(self, source: Source, _: Exception) -> None:
-        if source.locations in paths_in(self._store.state) and is_missing(source.locations):
+        if source.locations in paths_in(self._store.state) and _is_lost(source.locations):
             self._ask(source.locations, "It is needed for this, and is not where it was.")
 
     def _ask(self, paths: Paths, why: str) -> None:
@@ -81,3 +81,8 @@ class SavedText:
             self._file.saved = relocated(self._file.saved, move)
         self._store.relocate(move)
         self._ask_for_missing()
+
+
+def _is_lost(paths: Paths) -> bool:
+    """Unlike files that the user chose not to allow."""
+    return is_missing(paths) and not wanted(paths)

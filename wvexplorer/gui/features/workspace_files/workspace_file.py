@@ -1,7 +1,7 @@
 """A window's workspace file: opening, saving, and not losing work."""
 
 import weakref
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from functools import partial
 from pathlib import Path
 
@@ -11,12 +11,15 @@ from PySide6.QtWidgets import QMessageBox
 from wvexplorer.gui.context import Context
 from wvexplorer.gui.features.workspace_files.locating import ask_where
 from wvexplorer.gui.opener import Opener
+from wvexplorer.gui.panels.permission import ask_to_allow
 from wvexplorer.gui.widgets import dialogs
 from wvexplorer.model.errors import InputError
 from wvexplorer.model.progress import Progress
 from wvexplorer.model.vectors.embedding import Embedding
 from wvexplorer.spaces.changed_text import load_after
-from wvexplorer.spaces.key import Relocation, Source
+from wvexplorer.spaces.gate import released, wanted
+from wvexplorer.spaces.key import Key, Paths, Relocation, Source, locations_in
+from wvexplorer.spaces.space import Space
 from wvexplorer.workspace.event import Event
 from wvexplorer.workspace.scene.scene import Scene
 from wvexplorer.workspace.state.history import History
@@ -42,7 +45,7 @@ class WorkspaceFile(QObject):
         self.saved: State | None = None
         self._path: Path | None = None
         self._is_linked = self._is_only_here = False
-        self._saved_vectors: weakref.ref[Embedding] | None = None
+        self._saved_vectors: weakref.WeakSet[Embedding] = weakref.WeakSet()
         self._on_disk: dict[Path, Checksums] = {}
         """Each file as this window last read or wrote it. Queued saves update it in their turn."""
         self._store.changed.connect(self._follow_state)
@@ -57,12 +60,26 @@ class WorkspaceFile(QObject):
     def file_of_vectors(self) -> Path | None:
         """The workspace's file, if it holds the very vectors that are showing."""
         scene = self._store.scene
-        saved = self._saved_vectors and self._saved_vectors()
-        return self.path if scene and scene.embedding is saved else None
+        return self.path if scene and scene.embedding in self._saved_vectors else None
 
     @property
     def is_modified(self) -> bool:
-        return self._is_only_here or has_unsaved_work(self._own_state, self.saved)
+        return (
+            self._is_only_here
+            or has_unsaved_work(self._own_state, self.saved)
+            or bool(self._unsaved_training)
+        )
+
+    @property
+    def _unsaved_training(self) -> list[Key]:
+        """Training takes long and never repeats exactly, so its vectors are work."""
+        scene = self._store.set_aside or self._store.scene
+        spaces = self._store.spaces_of(scene) if scene else []
+        return [s.key for s in spaces if s.epochs_done and s.embedding not in self._saved_vectors]
+
+    @property
+    def _work(self) -> object:
+        return all_work(self._own_state), self._unsaved_training
 
     @property
     def _own_state(self) -> State:
@@ -71,30 +88,42 @@ class WorkspaceFile(QObject):
     def takes_over(self, source: Source) -> bool:
         paths, state = source.paths, self._store.state
         if paths and source.kind == "auto" and wvx.is_workspace(paths[0]):
-            self.take_on(partial(wvx.read_workspace, paths[0]), partial(self.show, path=paths[0]))
+            read, show = partial(wvx.read_workspace, paths[0]), partial(self.show, path=paths[0])
+            self.take_on(read, show, name=paths[0].name)
             return True
         self._store.jobs.cancel(OPENING)
-        # Relations, groups and bookmarks come along to another source; typed text and points don't.
+        # Relations, groups and bookmarks come along to another source; the rest does not.
         again = partial(self._opener.open, source)
-        return bool(state.source.text or state.points) and not self.may_discard(again)
+        stays_behind = state.source.text or state.points or self._unsaved_training
+        return bool(stays_behind) and not self.may_discard(again)
 
     def take_on(
         self,
         read: Reader,
         show: Callable[[Contents], None],
         stopped: Callable[[str], None] | None = None,
+        name: str = "",
     ) -> None:
-        """Read, and load what is not held. Nothing changes until all is there for `show`."""
-        again = partial(self.take_on, read, show, stopped)
+        """Read, and load what is not held. Nothing changes until all is there for `show`.
+
+        `name` is that of a file which may want more than came with it.
+        """
+        again = partial(self.take_on, read, show, stopped, name)
 
         def located(contents: Contents, move: Relocation) -> None:
             self.take_on(lambda _: contents.relocated(move), show, stopped)
 
-        def done(agreed: object, contents: Contents) -> None:
-            if not contents.active:
+        def done(agreed: object, may_ask: bool, contents: Contents) -> None:
+            locations = locations_in(contents.state) if may_ask else ()
+            if allowed := ask_to_allow(self._context.parent, name, contents.digest, locations):
+                whole = contents.relocated(partial(_allowing, allowed))
+                start(lambda _: whole, agreed, may_ask=False)
+            elif not contents.active and (withheld := wanted(contents.state.source.locations)):
+                self._context.banner.problem(f"{name} cannot be opened without {withheld[0]}.")
+            elif not contents.active:
                 paths, why = contents.state.source.locations, "It is needed to open this work."
                 ask_where(self._context, paths, why, partial(located, contents))
-            elif agreed == all_work(self._own_state) or self.may_discard(again):
+            elif agreed == self._work or self.may_discard(again):
                 show(contents)
 
         def failed(error: Exception) -> None:
@@ -102,14 +131,15 @@ class WorkspaceFile(QObject):
             if stopped and isinstance(error, InputError):
                 stopped(str(error))
 
+        def start(reader: Reader, agreed: object, may_ask: bool) -> None:
+            work, arrived = partial(_prepared, reader), partial(done, agreed, may_ask)
+            cancelled = partial(stopped, "") if stopped else None
+            self._store.jobs.start(OPENING, work, arrived, failed, cancelled=cancelled)
+
         if self.may_discard(again):
             if self._store.is_loading:
                 self._store.cancel_load()
-            arrived = partial(done, all_work(self._own_state))
-            cancelled = partial(stopped, "") if stopped else None
-            self._store.jobs.start(
-                OPENING, partial(_prepared, read), arrived, failed, cancelled=cancelled
-            )
+            start(read, self._work, may_ask=bool(name))
 
     def show(self, contents: Contents, path: Path | None) -> None:
         """Without a `path` this is restored work, which no file holds and Undo must not take."""
@@ -118,7 +148,7 @@ class WorkspaceFile(QObject):
         self._context.menus.trigger("leave-lesson")
         if path:
             self._on_disk[path.resolve()] = contents.checksums
-            self._note_file(path, state, space.embedding, bool(contents.link))
+            self._note_file(path, state, contents.spaces, bool(contents.link))
             self._notice_if_replaced(path)
         else:
             self._path, self.saved, self._is_only_here = None, None, contents.is_unsaved
@@ -162,13 +192,15 @@ class WorkspaceFile(QObject):
             self._notice_if_replaced(path)
         if not (self.is_modified and self._store.scene):
             return True
+        lost = "Trained vectors and changes" if self._unsaved_training else "Changes"
         answer = self._ask(
             "Save your work first?",
-            "Changes that are not saved in a workspace will be lost.",
+            f"{lost} that are not saved in a workspace will be lost.",
             _Answer.Save | _Answer.Discard,
         )
         if answer == _Answer.Save:
             self._context.menus.trigger("leave-lesson")
+            self._store.keep_interim()  # or each further epoch would be unsaved again
             self.save(after_saving)
         return answer == _Answer.Discard
 
@@ -202,7 +234,7 @@ class WorkspaceFile(QObject):
 
         def done(_: None) -> None:
             if not is_lesson:
-                self._note_file(path, state, space.embedding, link)
+                self._note_file(path, state, [space, *others], link)
             self._follow_state()
             self._context.banner.saved(path)
             then()
@@ -219,9 +251,11 @@ class WorkspaceFile(QObject):
 
         store.write(work, done, failed)
 
-    def _note_file(self, path: Path, state: State, vectors: Embedding, is_linked: bool) -> None:
+    def _note_file(
+        self, path: Path, state: State, spaces: Sequence[Space], is_linked: bool
+    ) -> None:
         self._path, self.saved, self._is_linked, self._is_only_here = path, state, is_linked, False
-        self._saved_vectors = weakref.ref(vectors)
+        self._saved_vectors = weakref.WeakSet(space.embedding for space in spaces)
         self._opener.opened.emit((str(path),))
 
     def _notice_if_replaced(self, path: Path) -> None:
@@ -245,3 +279,8 @@ def _prepared(read: Reader, progress: Progress) -> Contents:
         contents.active.embedding.lexicon.prepare_search()
         Scene(contents.state, contents.active).prepare()
     return contents
+
+
+def _allowing(allowed: list[str], paths: Paths) -> Paths:
+    named = zip(paths, released(paths), strict=True)
+    return tuple(whole if whole in allowed else path for path, whole in named)

@@ -1,0 +1,44 @@
+"""Asking whether a workspace or a lesson may read what did not come with it."""
+
+from collections.abc import Iterable
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QMessageBox, QWidget
+
+from wvexplorer.spaces.gate import remember, wanted
+from wvexplorer.spaces.key import HUB
+
+_Answer = QMessageBox.StandardButton
+_MOST_LISTED = 12
+
+
+def ask_to_allow(parent: QWidget, name: str, digest: str, locations: Iterable[str]) -> list[str]:
+    """Gives the withheld locations that the user allowed. This machine remembers them."""
+    asked = wanted(locations)
+    if not asked:
+        return []
+    lines = [
+        f"Download {each.removeprefix(HUB)} from Hugging Face"
+        if each.startswith(HUB)
+        else f"Read {each}"
+        for each in asked
+    ]
+    lines = [" ".join(line.split()) for line in lines]
+    question = f"{name} asks for something that did not come with it."
+    buttons = _Answer.Yes | _Answer.No
+    box = QMessageBox(QMessageBox.Icon.Question, "wvexplorer", question, buttons, parent)
+    box.setTextFormat(Qt.TextFormat.PlainText)
+    box.button(_Answer.Yes).setText("Allow")
+    box.button(_Answer.No).setText("Don't allow")
+    box.setDefaultButton(_Answer.No)
+    if len(lines) > _MOST_LISTED:
+        box.setDetailedText("\n".join(lines))
+        lines[_MOST_LISTED:] = [f"… and {len(lines) - _MOST_LISTED:,} more, under Show Details"]
+    warning = "What it reads can end up in anything that you save or export from it."
+    box.setInformativeText("\n".join([*lines, "", warning]))
+    answer = box.exec()
+    box.deleteLater()
+    if answer != _Answer.Yes:
+        return []
+    remember(digest, asked)
+    return asked
