@@ -88,6 +88,7 @@ class Manual(QDialog):
         if number not in self._texts:
             return
         look, document = theme.current(), self.page.document()
+        self.contents.setStyleSheet(f"QListWidget::item:disabled {{ color: {look.accent} }}")
         document.setDefaultStyleSheet(
             f"pre, code {{ background: {look.window} }} pre {{ white-space: pre-wrap }}"
             f"table {{ border-collapse: collapse }} th {{ text-align: left }}"
