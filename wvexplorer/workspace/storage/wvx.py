@@ -1,4 +1,4 @@
-"""The .wvx file: a zip of JSON and .npy members. docs/workspaces.md describes it."""
+"""The .wvx file: a zip of JSON and .npy members; see docs/reference/workspace-format.md."""
 
 import hashlib
 import json
