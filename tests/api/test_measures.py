@@ -35,7 +35,8 @@ def test_results_are_tables(atlas):
     for result, column in (
         (atlas.neighbors("cat"), "cosine"),
         (atlas.analogy("man", "king", "woman"), "score"),
-        (atlas.relation([("man", "woman"), ("king", "queen")]).pairs, "rank"),
+        (atlas.relation([("man", "woman"), ("king", "queen")]), "rank"),
+        (wv.senses("example:mouse", "mouse"), "count"),
         (atlas.weat(*LISTS), "association"),
         (atlas.project("he", "she"), "position"),
         (wv.evaluate(atlas), "score"),
@@ -43,12 +44,10 @@ def test_results_are_tables(atlas):
     ):
         assert pd.api.types.is_numeric_dtype(pd.DataFrame(result)[column])
         assert f"<th>{column}</th>" in result._repr_html_()
-    for result, column in (
-        (atlas.distance("cat", "dog"), "cosine"),
-        (atlas.relation([("man", "woman"), ("king", "queen")]), "p_value"),
-    ):
-        assert pd.DataFrame([result, result])[column].tolist() == [getattr(result, column)] * 2
-        assert f"<th>{column}</th>" in result._repr_html_()
+        assert column in str(result)
+    distance = atlas.distance("cat", "dog")
+    assert pd.DataFrame([distance, distance])["cosine"].tolist() == [distance.cosine] * 2
+    assert "<th>cosine</th>" in distance._repr_html_()
     assert atlas.project("he", "she")._repr_html_().count("<tr>") < 70
     assert "&lt;b&gt;" in wv.Embedding(["a", "<b>"], [[1], [2]]).neighbors("a")._repr_html_()
 

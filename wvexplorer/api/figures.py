@@ -1,21 +1,25 @@
 """The map as a figure, for scripts, notebooks and the plot command."""
 
 import tempfile
+import warnings
 from collections.abc import Iterable, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from numbers import Real
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from wvexplorer.api import sources
+from wvexplorer.analyses.relation import Pairs
 from wvexplorer.api.map_options import set_up, with_uses
-from wvexplorer.api.sources import Location, ready_to_draw
-from wvexplorer.api.vectors import opened, warn
+from wvexplorer.api.sources import Caller
+from wvexplorer.formats.files.inputs import Location, local_path
 from wvexplorer.model.errors import InputError
-from wvexplorer.model.vectors.relation import Pair
+from wvexplorer.spaces import gate
 from wvexplorer.spaces.key import has_scheme
+from wvexplorer.spaces.space import Space
 from wvexplorer.workspace.reports.documents import show_documents
 from wvexplorer.workspace.scene.scene import Scene
+from wvexplorer.workspace.state.state import State
 from wvexplorer.workspace.storage.state_json import state_from_view
 from wvexplorer.workspace.storage.wvx import is_workspace
 
@@ -47,17 +51,21 @@ class Figure:
 
     def save(self, path: Location) -> None:
         """In the format that the suffix names."""
-        target = sources.local_path(path)
-        if is_page(target):
-            warn(save_page(self._scene, target, self._style, self._workspace))
-            return
+        for note in self._write(local_path(path)):
+            warnings.warn(note, stacklevel=2)
+
+    def _write(self, path: Path) -> list[str]:
+        """Returns notes on what was left out."""
+        if is_page(path):
+            return save_page(self._scene, path, self._style, self._workspace)
         from wvexplorer.gui.shell import app
 
         app.application(headless=True)
         from wvexplorer.gui.features.exports.printout import save_figure
 
         options = {name: value for name, value in vars(self._style).items() if name != "page_words"}
-        save_figure(self._scene, target, **options)
+        save_figure(self._scene, path, **options)
+        return []
 
     def _repr_png_(self) -> bytes:
         with tempfile.TemporaryDirectory() as folder:
@@ -90,17 +98,19 @@ def save_page(
 
 def workspace_named(given: object) -> Path | None:
     if isinstance(given, str | Path) and not has_scheme(str(given)):
-        path = sources.local_path(given)
+        path = local_path(given)
         return path if is_workspace(path) else None
     return None
 
 
 def plot(
+    run: Caller,
+    /,
     vectors: Any,
     path: Location | None = None,
     *,
     words: Iterable[str] | str = (),
-    pairs: Iterable[Pair] | Location | None = None,
+    pairs: Pairs | None = None,
     about: str | None = None,
     axes: str | Sequence[Any] | None = None,
     layout: str | None = None,
@@ -130,17 +140,31 @@ def plot(
             raise InputError(f"{name} must be a number, not {size!r}.")
     style = Style(int(width), int(height), scale, dark, caption, str(title or ""), font_size)
     style = replace(style, only_my_words=only_my_words, page_words=page_words)
-    state, space, read = opened(vectors, settings)
+    state, space = run.open_with_state(vectors, settings)
     if view is not None:
         state = replace(state_from_view(view), source=state.source, recipe=state.recipe)
     state = show_documents(Scene(state, space)) if documents else state
     state = with_uses(state, uses, k, uses_vectors)
-    state, space, missing = ready_to_draw(state, space)
-    state, notes = set_up(
-        state, space, words, pairs, about, axes, layout, separation, colour, where
-    )
-    warn([*read, *missing, *notes])
+    state, space = _with_its_text(run, state, space)
+    state = set_up(run, state, space, words, pairs, about, axes, layout, separation, colour, where)
     figure = Figure(Scene(state, space), style, workspace_named(vectors))
     if path is not None:
-        figure.save(path)
+        run.note(*figure._write(local_path(path)))
     return figure
+
+
+def _with_its_text(run: Caller, state: State, space: Space) -> tuple[State, Space]:
+    """A workspace's text is read again only if its map shows documents or uses of a word."""
+    of_text = any(asked.kind in ("documents", "uses") for asked in state.trail)
+    if space.build or not (of_text or any(point.kind == "document" for point in state.points)):
+        return state, space
+    from wvexplorer.spaces.changed_text import with_text
+    from wvexplorer.workspace.storage.contents import as_reread
+
+    if withheld := gate.wanted(state.source.locations):
+        raise gate.WithheldError(withheld)
+    with suppress(InputError):
+        if space.reading.is_corpus and (whole := with_text(space, run.progress)):
+            return as_reread(space, whole, state), whole
+    run.note(f"{state.source.title} is missing or has changed, so its texts are not drawn.")
+    return state, space

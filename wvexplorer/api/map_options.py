@@ -7,8 +7,10 @@ from numbers import Real
 from pathlib import Path
 from typing import Any, get_args
 
-from wvexplorer.api import lists, sources
-from wvexplorer.api.row_filters import filters_for
+from wvexplorer.analyses import Run
+from wvexplorer.analyses.relation import read_relation, usable_pairs
+from wvexplorer.api.sources import interpret
+from wvexplorer.formats.files.inputs import local_path
 from wvexplorer.formats.lists.rows import read_text
 from wvexplorer.formats.lists.words import parse_groups
 from wvexplorer.model.errors import InputError, UnknownWordError
@@ -16,11 +18,13 @@ from wvexplorer.model.projection.planes import COMPONENTS
 from wvexplorer.model.vectors.relation import Pair
 from wvexplorer.spaces.space import Space
 from wvexplorer.workspace.scene.asking import ask_text
+from wvexplorer.workspace.scene.filters import describe_filters, matching, passing
 from wvexplorer.workspace.scene.scene import Scene
 from wvexplorer.workspace.state import edits, trail
 from wvexplorer.workspace.state.state import (
     Axes,
     Colouring,
+    Filter,
     Group,
     LayoutName,
     Meaning,
@@ -39,6 +43,7 @@ _AXES = "all, arrows, relation, or two of: a component such as pc3, LOW:HIGH wor
 
 
 def set_up(
+    run: Run,
     state: State,
     space: Space,
     words: Any,
@@ -49,18 +54,17 @@ def set_up(
     separation: Any,
     colour: Any,
     where: Any,
-) -> tuple[State, list[str]]:
-    """The state that shows what `plot`'s arguments ask for, and notes."""
-    notes: list[str] = []
+) -> State:
+    """The state that shows what `plot`'s arguments ask for."""
     chosen = [] if words is None else _listed(words)
     if state.other_rows and (chosen or about or pairs is not None or axes is not None):
         raise InputError(
             "A map of uses or documents has no words, pairs, question or axes: leave those out."
         )
     if chosen or pairs is not None:
-        state = _with_words(state, space, chosen, pairs, notes)
+        state = _with_words(run, state, space, chosen, pairs)
     if axes is not None:
-        state = _with_axes(state, space, axes, notes)
+        state = _with_axes(run, state, space, axes)
     state = _with_layout(state, layout, separation)
     if axes is not None and state.axes.kind != "all" and state.layout == "tsne":
         raise InputError("A tsne map has no axes: leave out either the axes or the layout.")
@@ -74,12 +78,13 @@ def set_up(
         if isinstance(found, str):
             raise InputError(found)
     drawn = scene.drawn
-    notes += drawn.senses.found.uses.notes if drawn.senses else []
+    if drawn.senses:
+        run.note(*drawn.senses.found.uses.notes)
     if colour is not None:
-        state = _with_colour(state, drawn.space, colour, notes)
+        state = _with_colour(run, state, drawn.space, colour)
     if where is not None:
         state = replace(state, filters=filters_for(drawn.space, where))
-    return state, notes
+    return state
 
 
 def with_uses(state: State, word: Any, k: Any, vectors: Any) -> State:
@@ -87,7 +92,7 @@ def with_uses(state: State, word: Any, k: Any, vectors: Any) -> State:
         if k is not None or vectors is not None:
             raise InputError("A number of groups and other vectors are for the uses of a word.")
         return state
-    key = None if vectors is None else sources.interpret(vectors, {})
+    key = None if vectors is None else interpret(vectors, {})
     return replace(trail.show_uses(state, str(word)), uses=UsesSettings(k, key))
 
 
@@ -95,34 +100,27 @@ def _listed(words: Any) -> list[Any]:
     return list(words) if isinstance(words, Iterable) and not isinstance(words, str) else [words]
 
 
-def _with_words(
-    state: State, space: Space, words: list[str], pairs: Any, notes: list[str]
-) -> State:
+def _with_words(run: Run, state: State, space: Space, words: list[str], pairs: Any) -> State:
     """Only these words and those of the arrows. A selection would bring neighbours along."""
     spelled = space.embedding.words
     state = replace(edits.clear_selection(state), camera=None, trail=())
     if pairs is not None:
-        relation = _relation(space, pairs, notes)
+        relation = _relation(run, space, pairs)
         state = edits.show_relation(state, relation.name, relation.pairs)
     if not words:
         return state
     ends = [word for pair in state.visible_pairs for word in pair] if pairs is not None else []
     if len(words) + len(ends) == 1:
-        notes.append(f"One word is one dot. For its neighbours, ask about {words[0]} instead.")
+        run.note(f"One word is one dot. For its neighbours, ask about {words[0]} instead.")
     return edits.isolate(state, [spelled[space.row(word)] for word in (*words, *ends)])
 
 
-def _relation(space: Space, pairs: Any, notes: list[str]) -> Relation:
-    name = "pairs"
-    if isinstance(pairs, str | Path):
-        name, pairs, read = lists.pairs_named(pairs)
-        notes += read
-    usable, missing = lists.usable_pairs(space.embedding, name, pairs)
-    notes += missing
-    return Relation(name, tuple(usable), visible=False)
+def _relation(run: Run, space: Space, pairs: Any) -> Relation:
+    name, listed = read_relation(run, pairs)
+    return Relation(name, tuple(usable_pairs(run, space.embedding, name, listed)), visible=False)
 
 
-def _with_axes(state: State, space: Space, axes: Any, notes: list[str]) -> State:
+def _with_axes(run: Run, state: State, space: Space, axes: Any) -> State:
     if isinstance(axes, str) and axes.lower() in ("all", "arrows", "relation"):
         if axes.lower() != "all" and not state.visible_pairs:
             raise InputError(f"The axes '{axes}' need arrows: give pairs too.")
@@ -145,7 +143,7 @@ def _with_axes(state: State, space: Space, axes: Any, notes: list[str]) -> State
             for word in ends:
                 space.row(word)
         else:
-            relation = _relation(space, axis, notes)
+            relation = _relation(run, space, axis)
             if not isinstance(axis, str | Path):
                 relation = replace(relation, name=" → ".join(relation.pairs[0]) + ", …")
             if not state.relation(relation.name):
@@ -170,21 +168,49 @@ def _with_layout(state: State, layout: Any, separation: Any) -> State:
     return state
 
 
-def _with_colour(state: State, space: Space, colour: Any, notes: list[str]) -> State:
+def _with_colour(run: Run, state: State, space: Space, colour: Any) -> State:
     if not isinstance(colour, Mapping):
         named = {name.lower(): Colouring("column", name) for name in space.metadata} | _COLOURINGS
         if colouring := named.get(str(colour).lower()):
             if colouring.by == "similarity" and not state.selection:
                 raise InputError("To colour by similarity, say what the map is about.")
             if colouring.column and (remark := space.column(colouring.column).remark):
-                notes.append(remark)
+                run.note(remark)
             return replace(state, colouring=colouring)
-        if not (path := sources.local_path(colour)).is_file():
+        if not (path := local_path(colour)).is_file():
             raise InputError(
                 f"'{colour}' is neither a file of groups nor one of {', '.join(named)}."
             )
         colour = parse_groups(read_text(path), path.name)
     groups = [Group(str(name), tuple(map(str, _listed(words)))) for name, words in colour.items()]
     missing = [word for group in groups for word in group.words if word not in space.embedding]
-    notes += lists.missing_notes(missing)
+    run.note_missing(missing)
     return edits.set_groups(state, groups)
+
+
+def filters_for(space: Space, where: Any) -> tuple[Filter, ...]:
+    """Each condition is `COLUMN=VALUE`, `COLUMN=LOW..HIGH`, or text to find anywhere.
+
+    Several values of one column are alternatives. There must be a row that meets them all.
+    """
+    if isinstance(where, Mapping):
+        where = [f"{name}={each}" for name, given in where.items() for each in _listed(given)]
+    names = {name.lower(): name for name in space.metadata}
+    found: dict[str, Filter] = {}
+    for condition in map(str, _listed(where)):
+        name, is_of_column, value = condition.partition("=")
+        if not is_of_column:
+            found[""] = Filter(text=condition)
+            continue
+        name = name if name in space.metadata else names.get(name.strip().lower(), name)
+        low, is_range, high = value.partition("..")
+        if is_range and value not in space.column(name).distinct:
+            found[name] = Filter(name, low=low, high=high)
+        else:
+            found[name] = Filter(name, values=(*found.get(name, Filter()).values, value))
+    filters = tuple(found.values())
+    for each in filters:
+        matching(space, each)  # says what is wrong with it
+    if (left := passing(space, filters)) is not None and not left.any():
+        raise InputError(f"No {space.noun} is left by: {describe_filters(space, filters)}.")
+    return filters

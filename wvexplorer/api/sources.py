@@ -1,55 +1,135 @@
-"""From a caller's arguments to space, and from space to a file. The commands use it too."""
+"""From the source and the settings that a program or a command names, to a space."""
 
 import os
-from collections.abc import Iterable, Mapping, Sequence
-from contextlib import suppress
-from dataclasses import dataclass
+from collections.abc import Iterable, Mapping
+from dataclasses import replace
 from pathlib import Path
-from typing import Any, TypeAlias
+from typing import Any
+from weakref import WeakKeyDictionary
 
+from wvexplorer.analyses import Corpus, Run, Settings, Text, abridged
 from wvexplorer.formats.files.columns import ROLES
-from wvexplorer.formats.files.inputs import is_workspace_name
+from wvexplorer.formats.files.inputs import Location, local_path
 from wvexplorer.formats.lists.rows import read_text
 from wvexplorer.formats.lists.stop_words import parse_stop_words
 from wvexplorer.model.arguments import positive
-from wvexplorer.model.build.counts import count_tokens
-from wvexplorer.model.build.plan import make_plan
-from wvexplorer.model.build.weighting import Weigher
 from wvexplorer.model.errors import InputError
 from wvexplorer.model.languages import CODES, language_named
-from wvexplorer.model.progress import Progress, silent
 from wvexplorer.model.recipe import Recipe, chosen_settings
 from wvexplorer.model.text.stopwords import stop_words
 from wvexplorer.model.text.tokenize import token_notes
+from wvexplorer.model.text.tokens import Tokens
 from wvexplorer.model.vectors.embedding import Embedding
+from wvexplorer.model.work.work import Work
 from wvexplorer.spaces import gate
 from wvexplorer.spaces import load as loading
-from wvexplorer.spaces.key import EXAMPLE, HUB, Source, source_at
-from wvexplorer.spaces.space import Reading, Space
+from wvexplorer.spaces.key import EXAMPLE, HUB, MEMORY, Key, Source, source_at
+from wvexplorer.spaces.memo import Memo
+from wvexplorer.spaces.space import Reading, Space, handed_over
 from wvexplorer.workspace.state.state import State
-
-Location: TypeAlias = str | os.PathLike[str]
-Given: TypeAlias = Location | Iterable[Location] | Iterable[Iterable[str]]
 
 _VECTOR_OPTIONS = ("limit", "member", "all_tokens", "columns")
 _NAMES = ("text_column", "label_column", "encoding")
-_TEXT_OPTIONS = (*_NAMES, "keep_markup", "old_readers")
+_TEXT_OPTIONS = (*_NAMES, "keep_markup")
 READING_OPTIONS = ("kind", *_VECTOR_OPTIONS, *_TEXT_OPTIONS)
-_SHOWN = 20
 _LONGEST_NAME = 255
+_NAMELESS = "Your vectors"
+
+origins: WeakKeyDictionary[Embedding, tuple[Source, Recipe, Reading]] = WeakKeyDictionary()
+"""So that a figure of loaded vectors is labelled and captioned as the window's is."""
 
 
-@dataclass(frozen=True, eq=False)
-class CountMatrix:
-    rows: list[str]
-    columns: list[str]
-    matrix: Any
-    """A scipy sparse matrix."""
+class Caller(Run):
+    """A run for a program or a command, which opens whatever they give it."""
+
+    def open(self, given: Any, settings: Settings) -> Space:
+        return self.open_with_state(given, settings)[1]
+
+    def open_with_state(self, given: Any, settings: Settings) -> tuple[State, Space]:
+        """A workspace has its own state; any other source gets the plain one."""
+        if not is_in_memory(given):
+            return self.load(*interpret(given, settings))
+        space = handed_over(as_embedding(given), _NAMELESS)
+        if space.embedding in origins:
+            source, recipe, reading = origins[space.embedding]
+            space = replace(space, source=source, recipe=recipe, reading=reading)
+        self.note(*unused_in_memory(settings))
+        return State(*space.key), space
+
+    def open_corpus(self, given: Any, settings: Settings) -> Space:
+        return self.load(*corpus_key(given, settings))[1]
+
+    def read(self, given: Any, settings: Settings) -> Text:
+        key = corpus_key(given, settings)
+        return Text(key, self.read_tokens(*key), Memo())
+
+    def read_tokens(self, source: Source, recipe: Recipe, work: Work | None = None) -> Tokens:
+        stages, reading = loading.read_tokens(source, recipe, self.progress, work=work)
+        self.note(*reading.notes, *token_notes(recipe, stages.tokens))
+        self._note_on_text(source, reading)
+        return stages.tokens
+
+    def read_or_open_each(self, given: Any, settings: Settings) -> Text | list[Space]:
+        is_one = (
+            isinstance(given, str | Mapping) or hasattr(given, "columns") or is_in_memory(given)
+        )
+        if isinstance(given, Iterable) and not is_one:
+            given = list(given)
+        parts = given if isinstance(given, list) else [given]
+        if not (parts and _are_vectors(parts, settings)):
+            return self.read(given, settings)
+        spaces = []
+        for number, part in enumerate(parts, 1):
+            space = self.open(part, settings)
+            if space.source.title == _NAMELESS:
+                space = replace(space, source=Source((f"{MEMORY}vectors {number}",)))
+            spaces.append(space)
+        return spaces
+
+    def load(self, source: Source, recipe: Recipe) -> tuple[State, Space]:
+        if holds_workspace(source):
+            from wvexplorer.workspace.storage.wvx import open_workspace
+
+            if len(source.locations) > 1:
+                raise InputError("A .wvx file opens as it was saved: give it alone.")
+            state, space = open_workspace(source.paths[0], self.progress)
+            self.note(*space.notes)
+            self._note_unused(source, recipe, "opens as it was saved", READING_OPTIONS)
+            return state, space
+        space = loading.load(loading.Request(source, recipe), self.progress)
+        self.note(*space.notes)
+        if space.reading.is_corpus:
+            self._note_on_text(source, space.reading)
+        else:
+            others = ["all_tokens", "text_column", "keep_markup"]
+            if space.reading.is_token_table:
+                others = ["member", "columns", *_TEXT_OPTIONS]
+            self._note_unused(source, recipe, "holds finished vectors", others)
+        return State(source, recipe), space
+
+    def _note_on_text(self, source: Source, reading: Reading) -> None:
+        if reading.skipped:
+            self.note(f"Skipped {abridged(reading.skipped, '; ')}.")
+        if source.paths:
+            self._note_unused(source, Recipe(), "was read as text", _VECTOR_OPTIONS)
+        else:
+            self._note_unused(source, Recipe(), "is not a file", _VECTOR_OPTIONS + _TEXT_OPTIONS)
+
+    def _note_unused(
+        self, source: Source, recipe: Recipe, reason: str, options: Iterable[str]
+    ) -> None:
+        """If any of `options`, or any setting of `recipe`, was given."""
+        names = [name for name in options if getattr(source, name) != getattr(Source, name)]
+        names += chosen_settings(recipe)
+        if names:
+            self.note(f"{source.title} {reason}, so {', '.join(names)} had no effect.")
 
 
-def interpret(given: Given, keywords: Mapping[str, Any]) -> tuple[Source, Recipe]:
+def interpret(given: Corpus, keywords: Settings) -> Key:
     settings = {name: value for name, value in keywords.items() if value is not None}
     is_trusted = settings.pop("trust", False)
+    if "build_method" in settings:  # for a function whose own `method` means another thing
+        settings["method"] = settings.pop("build_method")
     options = {name: settings.pop(name) for name in READING_OPTIONS if name in settings}
     if options.get("kind", "auto") not in ("auto", "corpus", "vectors"):
         raise InputError("kind must be one of auto, corpus, vectors.")
@@ -80,117 +160,48 @@ def interpret(given: Given, keywords: Mapping[str, Any]) -> tuple[Source, Recipe
     return source, source.usual_recipe(**settings)
 
 
-def local_path(location: Location) -> Path:
-    name = os.fspath(location) if isinstance(location, os.PathLike) else location
-    if not isinstance(name, str) or not name or "\0" in name:
-        raise InputError(f"{location!r} is not the name of a file.")
-    return Path(os.path.expanduser(name))  # noqa: PTH111 (Path's raises on "~draft.txt")
-
-
-def abridged(items: Sequence[str], separator: str = ", ") -> str:
-    more = len(items) - _SHOWN
-    return separator.join(items[:_SHOWN]) + (f" and {more:,} more" if more > 0 else "")
-
-
-def open_source(
-    source: Source, recipe: Recipe, progress: Progress = silent
-) -> tuple[State, Space, tuple[str, ...]]:
-    """The state, its space, and all that the user should be told."""
-    if _holds_workspace(source):
-        from wvexplorer.workspace.storage.wvx import open_workspace
-
-        if len(source.locations) > 1:
-            raise InputError("A .wvx file opens as it was saved: give it alone.")
-        state, space = open_workspace(source.paths[0], progress)
-        unused = _unused(source, recipe, "opens as it was saved", READING_OPTIONS)
-        return state, space, space.notes + unused
-    space = loading.load(loading.Request(source, recipe), progress)
-    if space.reading.is_corpus:
-        notes = text_notes(source, space.reading)
-    else:
-        others = ["all_tokens", "text_column", "keep_markup", "old_readers"]
-        if space.reading.is_token_table:
-            others = ["member", "columns", *_TEXT_OPTIONS]
-        notes = _unused(source, recipe, "holds finished vectors", others)
-    return State(source, recipe), space, space.notes + notes
-
-
-def ready_to_draw(state: State, space: Space) -> tuple[State, Space, tuple[str, ...]]:
-    """A workspace's text is read again only if its map shows documents or uses of a word."""
-    of_text = any(asked.kind in ("documents", "uses") for asked in state.trail)
-    if space.build or not (of_text or any(point.kind == "document" for point in state.points)):
-        return state, space, ()
-    from wvexplorer.spaces.changed_text import with_text
-    from wvexplorer.workspace.storage.contents import as_reread
-
-    if withheld := gate.wanted(state.source.locations):
-        raise gate.WithheldError(withheld)
-    with suppress(InputError):
-        if space.reading.is_corpus and (whole := with_text(space, silent)):
-            return as_reread(space, whole, state), whole, ()
-    return (
-        state,
-        space,
-        (f"{state.source.title} is missing or has changed, so its texts are not drawn.",),
-    )
-
-
-def holds_text(source: Source) -> bool:
-    return not _holds_workspace(source) and loading.is_corpus(source)
-
-
-def require_corpus(source: Source) -> None:
-    if _holds_workspace(source):
+def corpus_key(given: Corpus, settings: Settings) -> Key:
+    source, recipe = interpret(given, settings)
+    if holds_workspace(source):
         raise InputError(f"{source.title} is a saved workspace, not text.")
     if not loading.is_corpus(source):
         raise InputError(
             f"{source.title} is taken for vectors, not text; if it is text, set kind to corpus."
         )
+    return source, recipe
 
 
-def count_source(
-    given: Given, keywords: Mapping[str, Any], progress: Progress = silent
-) -> tuple[CountMatrix, tuple[str, ...]]:
-    """The matrix, and the notes made while reading."""
-    source, recipe = interpret(given, {**keywords, "preset": keywords.get("preset") or "textbook"})
-    require_corpus(source)
-    with loading.work_for(recipe) as work:
-        stages, reading = loading.read_tokens(source, recipe, progress, work=work)
-        counting = make_plan(recipe, stages.tokens).counting
-        counts = count_tokens(stages.tokens, counting, progress, work)
-    matrix = (
-        Weigher(counts, recipe.weighting).matrix(progress) if recipe.weighting else counts.matrix
-    )
-    notes = reading.notes + token_notes(recipe, stages.tokens) + text_notes(source, reading)
-    return CountMatrix(list(counts.rows), list(counts.columns), matrix), notes
+def holds_workspace(source: Source) -> bool:
+    from wvexplorer.workspace.storage.wvx import is_workspace
+
+    return any(map(is_workspace, source.paths))
 
 
-def other_spaces(given: Given, progress: Progress = silent) -> list[Space]:
-    """Those of a workspace's comparisons and bookmarks; none for any other source."""
-    from wvexplorer.workspace.storage.wvx import read_workspace
-
-    if not _holds_workspace(source := interpret(given, {})[0]):
-        return []
-    contents = read_workspace(source.paths[0], progress)
-    return [each for each in contents.spaces if each is not contents.active]
+def is_in_memory(given: Any) -> bool:
+    return isinstance(given, Embedding) or hasattr(given, "index_to_key")
 
 
-def write(
-    path: Path,
-    state: State,
-    space: Space,
-    progress: Progress = silent,
-    others: Sequence[Space] = (),
-) -> tuple[str, ...]:
-    """Save in the format that the suffix names. Returns notes."""
-    if is_workspace_name(path):
-        from wvexplorer.workspace.storage.wvx import save_workspace
+def unused_in_memory(settings: Settings) -> list[str]:
+    names = ", ".join(name for name, value in settings.items() if value is not None)
+    return [f"These vectors are already made, so {names} had no effect."] if names else []
 
-        save_workspace(path, state, space, progress=progress, others=others)
-        return ()
-    from wvexplorer.formats.vectors.writer import write_vectors
 
-    return write_vectors(space.embedding, path, None, progress, space.metadata)
+def as_embedding(vectors: Any) -> Embedding:
+    """An Embedding as it is, or one made from gensim's KeyedVectors."""
+    if isinstance(vectors, Embedding):
+        return vectors
+    if not hasattr(vectors, "index_to_key"):
+        raise InputError(f"Expected an Embedding or KeyedVectors, not {type(vectors).__name__}.")
+    return Embedding(map(str, vectors.index_to_key), vectors.vectors)
+
+
+def _are_vectors(parts: list[Any], settings: Settings) -> bool:
+    if any(map(is_in_memory, parts)):
+        return True
+    if not isinstance(parts[0], str | os.PathLike):
+        return False
+    source = interpret(parts[0], settings)[0]
+    return holds_workspace(source) or not loading.is_corpus(source)
 
 
 def _locations(given: list[Location]) -> list[Location]:
@@ -212,26 +223,6 @@ def _is_prose(name: str) -> bool:
         or len(name) > 4_000
     )
     return is_odd and not os.path.lexists(name)
-
-
-def _holds_workspace(source: Source) -> bool:
-    from wvexplorer.workspace.storage.wvx import is_workspace
-
-    return any(map(is_workspace, source.paths))
-
-
-def text_notes(source: Source, reading: Reading) -> tuple[str, ...]:
-    skipped = (f"Skipped {abridged(reading.skipped, '; ')}.",) if reading.skipped else ()
-    if source.paths:
-        return skipped + _unused(source, Recipe(), "was read as text", _VECTOR_OPTIONS)
-    return _unused(source, Recipe(), "is not a file", (*_VECTOR_OPTIONS, *_TEXT_OPTIONS))
-
-
-def _unused(source: Source, recipe: Recipe, reason: str, options: Iterable[str]) -> tuple[str, ...]:
-    """A note if any of `options`, or any setting of `recipe`, was given."""
-    names = [name for name in options if getattr(source, name) != getattr(Source, name)]
-    names += chosen_settings(recipe)
-    return (f"{source.title} {reason}, so {', '.join(names)} had no effect.",) if names else ()
 
 
 def _roles(given: Any) -> tuple[tuple[str, str], ...]:

@@ -1,74 +1,114 @@
-"""Loading, building, counting and saving."""
+"""Loading, building, counting, saving and showing."""
 
+import sys
 import warnings
-from collections.abc import Iterable, Mapping
-from dataclasses import replace
-from typing import Any
-from weakref import WeakKeyDictionary
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
 
-from wvexplorer.api import sources
-from wvexplorer.api.sources import CountMatrix, Given, Location
-from wvexplorer.formats.files.inputs import is_workspace_name
-from wvexplorer.model.errors import InputError
-from wvexplorer.model.recipe import Recipe
+from wvexplorer.analyses import Corpus
+from wvexplorer.api.sources import (
+    Caller,
+    as_embedding,
+    corpus_key,
+    interpret,
+    is_in_memory,
+    origins,
+    unused_in_memory,
+)
+from wvexplorer.formats.files.inputs import Location, is_workspace_name, local_path
+from wvexplorer.model.build.counts import count_tokens
+from wvexplorer.model.build.plan import make_plan
+from wvexplorer.model.build.weighting import Weigher
 from wvexplorer.model.vectors.embedding import Embedding
-from wvexplorer.spaces.key import Source
-from wvexplorer.spaces.space import Reading, Space, handed_over
+from wvexplorer.spaces.load import work_for
+from wvexplorer.spaces.space import Space, handed_over
 from wvexplorer.workspace.state.state import State
 
-# So that a figure of loaded vectors is labelled and captioned as the window's is.
-_origins: WeakKeyDictionary[Embedding, tuple[Source, Recipe, Reading]] = WeakKeyDictionary()
+if TYPE_CHECKING:
+    from wvexplorer.gui.opener import Opener
+
+# In IPython nothing else refers to a window once `show` has returned.
+_windows: list[Any] = []
 
 
-def load(source: Given, **settings: Any) -> Embedding:
+@dataclass(frozen=True, eq=False)
+class CountMatrix:
+    rows: list[str]
+    columns: list[str]
+    matrix: Any
+    """A scipy sparse matrix."""
+
+
+def load(run: Caller, /, source: Corpus, **settings: Any) -> Embedding:
     """The vectors of a vector file, a .wvx file, `example:NAME`, `hf:ORG/MODEL` or a corpus."""
-    _, space, notes = sources.open_source(*sources.interpret(source, settings))
-    warn(notes)
-    return _handed_out(space)
+    return _handed_out(run.load(*interpret(source, settings))[1])
 
 
-def build(corpus: Given, **recipe: Any) -> Embedding:
+def build(run: Caller, /, corpus: Corpus, **recipe: Any) -> Embedding:
     """Make vectors from a path, paths, `example:NAME` or token lists."""
-    source, chosen = sources.interpret(corpus, recipe)
-    sources.require_corpus(source)
-    _, space, notes = sources.open_source(source, chosen)
-    warn(notes)
-    return _handed_out(space)
+    return _handed_out(run.open_corpus(corpus, recipe))
 
 
-def count(corpus: Given, **recipe: Any) -> CountMatrix:
+def count(run: Caller, /, corpus: Corpus, **recipe: Any) -> CountMatrix:
     """The word-by-context matrix; by default, the raw counts that one gets by hand."""
-    counts, notes = sources.count_source(corpus, recipe)
-    warn(notes)
-    return counts
+    source, chosen = corpus_key(corpus, recipe | {"preset": recipe.get("preset") or "textbook"})
+    with work_for(chosen) as work:
+        tokens = run.read_tokens(source, chosen, work)
+        counts = count_tokens(tokens, make_plan(chosen, tokens).counting, run.progress, work)
+    matrix = counts.matrix
+    if chosen.weighting:
+        matrix = Weigher(counts, chosen.weighting).matrix(run.progress)
+    return CountMatrix(list(counts.rows), list(counts.columns), matrix)
 
 
-def save(embedding: Embedding, path: Location) -> None:
+def save(run: Caller, /, embedding: Embedding, path: Location) -> None:
     """Write vectors in the format that the suffix of `path` names."""
-    vectors, target = as_embedding(embedding), sources.local_path(path)
+    vectors, target = as_embedding(embedding), local_path(path)
     space = handed_over(vectors, target.stem)
-    if (origin := _origins.get(vectors)) and origin[2].is_corpus and not is_workspace_name(target):
+    if vectors in origins and origins[vectors][2].is_corpus and not is_workspace_name(target):
         space.metadata.pop("count", None)  # We added it, so its loss needs no warning.
-    warn(sources.write(target, State(space.source), space))
+    write(run, target, State(space.source), space)
 
 
-def opened(given: Any, settings: Mapping[str, Any]) -> tuple[State, Space, tuple[str, ...]]:
-    """`sources.open_source` for whatever a caller has: a source, or vectors in memory."""
-    if not is_in_memory(given):
-        return sources.open_source(*sources.interpret(given, settings))
-    space = handed_over(as_embedding(given), "Your vectors")
-    if origin := _origins.get(space.embedding):
-        space = replace(space, source=origin[0], recipe=origin[1], reading=origin[2])
-    return State(*space.key), space, unused_in_memory(settings)
+def write(
+    run: Caller, path: Path, state: State, space: Space, others: Sequence[Space] = ()
+) -> None:
+    if is_workspace_name(path):
+        from wvexplorer.workspace.storage.wvx import save_workspace
+
+        save_workspace(path, state, space, progress=run.progress, others=others)
+    else:
+        from wvexplorer.formats.vectors.writer import write_vectors
+
+        run.note(*write_vectors(space.embedding, path, None, run.progress, space.metadata))
 
 
-def is_in_memory(given: Any) -> bool:
-    return isinstance(given, Embedding) or hasattr(given, "index_to_key")
+def show(vectors: Any = "example:atlas", **settings: Any) -> None:
+    """Show an Embedding, KeyedVectors or a source. A script waits until the window is closed."""
+    from wvexplorer.gui.shell import app
 
+    ready = is_in_memory(vectors)
+    opened = as_embedding(vectors) if ready else interpret(vectors, settings)
+    if ready:
+        for note in unused_in_memory(settings):
+            warnings.warn(note, stacklevel=2)
 
-def unused_in_memory(settings: Mapping[str, Any]) -> tuple[str, ...]:
-    names = ", ".join(name for name, value in settings.items() if value is not None)
-    return (f"These vectors are already made, so {names} had no effect.",) if names else ()
+    def start(opener: "Opener") -> None:
+        if isinstance(opened, Embedding):
+            opener.open_embedding(opened)
+        else:
+            opener.open(*opened)
+
+    ipython = sys.modules.get("IPython")
+    if shell := ipython and ipython.get_ipython():
+        _windows[:] = [window for window in _windows if window.isVisible()]
+        _windows.append(app.open_window(start))
+        if not str(shell.active_eventloop).startswith("qt"):
+            shell.enable_gui("qt")
+    else:
+        app.run(start)
 
 
 def metadata_of(space: Space) -> dict[str, list[Any]]:
@@ -80,19 +120,5 @@ def metadata_of(space: Space) -> dict[str, list[Any]]:
 
 def _handed_out(space: Space) -> Embedding:
     space.embedding.metadata.update(metadata_of(space))
-    _origins[space.embedding] = space.source, space.recipe, space.reading
+    origins[space.embedding] = space.source, space.recipe, space.reading
     return space.embedding
-
-
-def as_embedding(vectors: Any) -> Embedding:
-    """An Embedding as it is, or one made from gensim's KeyedVectors."""
-    if isinstance(vectors, Embedding):
-        return vectors
-    if not hasattr(vectors, "index_to_key"):
-        raise InputError(f"Expected an Embedding or KeyedVectors, not {type(vectors).__name__}.")
-    return Embedding(map(str, vectors.index_to_key), vectors.vectors)
-
-
-def warn(notes: Iterable[str]) -> None:
-    for note in notes:
-        warnings.warn(note, stacklevel=3)

@@ -1,16 +1,18 @@
 """The command line, described in docs/cli.md."""
 
 import errno
+import inspect
 import io
 import os
 import sys
 from collections.abc import Sequence
 from contextlib import nullcontext, suppress
+from typing import Any
 
-from wvexplorer.cli.output import note
+from wvexplorer.analyses import Command
+from wvexplorer.cli.output import emit, note, progress_bar
 from wvexplorer.cli.parser import parse
 from wvexplorer.formats.files.inputs import in_use
-from wvexplorer.jobs.spawn import started_early
 from wvexplorer.model.errors import InputError
 from wvexplorer.model.interrupts import remembering_interrupts
 from wvexplorer.spaces import FIRST_SOURCE, WORKER
@@ -68,19 +70,35 @@ def _explain(error: OSError) -> int:
 
 
 def _run(arguments: list[str]) -> None:
-    command, args = parse(arguments)
+    command, given = parse(arguments)
     if command:
-        from wvexplorer.cli import commands
+        _run_command(command, given)
+        return
+    from wvexplorer.jobs.spawn import started_early
 
+    source = given.pop("vectors")
+    with started_early(WORKER, *source) if source == [FIRST_SOURCE] else nullcontext():
+        from wvexplorer import show
+
+        show(source, **given)
+
+
+def _run_command(command: Command, given: dict[str, Any]) -> None:
+    """Of the arguments, those that its `output` names go there, and the rest to its function."""
+    from wvexplorer.api.sources import Caller
+
+    as_json = given.pop("json", False)
+    wanted = list(inspect.signature(command.output).parameters)[1:] if command.output else []
+    for_output = {name: given.pop(name) for name in wanted if name in given}
+    with remembering_interrupts(), progress_bar() as progress:
+        run = Caller(progress)
         try:
-            with remembering_interrupts():
-                getattr(commands, command)(args)
+            found = command.function(run, **given)
         finally:
-            in_use.pop(id(args), None)
-    else:
-        settings = vars(args)
-        source = settings.pop("source")
-        with started_early(WORKER, *source) if source == [FIRST_SOURCE] else nullcontext():
-            from wvexplorer.api import show
-
-            show(source, **settings)
+            in_use.pop(id(run), None)
+        if command.output:
+            for_output |= {"run": run, "json": as_json}
+            found = command.output(found, **{n: v for n, v in for_output.items() if n in wanted})
+    note(*run.notes)
+    if command.output:
+        emit(found, as_json)

@@ -1,19 +1,22 @@
 """Results go to stdout; notes and progress to stderr."""
 
-import json
 import math
+import shutil
 import sys
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from typing import Any
 
 from wvexplorer.model.interrupts import check_interrupt
 from wvexplorer.model.progress import Progress
+from wvexplorer.model.results import text_table
 
 _BAR = "{l_bar}{bar}| {elapsed}"
 
 
 def note(*notes: str) -> None:
+    if sys.stderr.isatty():  # a progress bar may stand on this line
+        print("\r" + " " * (shutil.get_terminal_size().columns - 1), end="\r", file=sys.stderr)
     for text in filter(None, notes):
         print("wvexplorer:", *text.splitlines(), file=sys.stderr)
 
@@ -35,22 +38,21 @@ def progress_bar() -> Iterator[Progress]:
         yield report
 
 
-def pick(item: object, names: str) -> dict[str, Any]:
-    """Only the named attributes become output, since every key is a promise."""
-    return {name: getattr(item, name) for name in names.split()}
-
-
 def emit(result: Any, as_json: bool) -> None:
-    """Print a record, which may hold records and tables, or a table: a list of records."""
+    """Print a dict, which may hold dicts and tables, or a table: a list of dicts or of lists."""
     result = _plain(result)
     if as_json:
+        import json
+
         print(json.dumps(result, indent=2, allow_nan=False))
     elif isinstance(result, list):
+        if result and isinstance(result[0], dict):
+            result = [list(result[0]), *(list(row.values()) for row in result)]
         if result:
-            print_table([list(result[0]), *(list(row.values()) for row in result)])
+            print(text_table(result))
     else:
         figures = [item for item in result.items() if not isinstance(item[1], list | dict)]
-        print_table(figures)
+        emit(figures, as_json=False)
         gap = "\n" if figures else ""
         for key, value in result.items():
             if value and isinstance(value, list | dict) and key != "missing":
@@ -64,23 +66,7 @@ def _plain(value: Any) -> Any:
         return {key: _plain(item) for key, item in value.items()}
     if isinstance(value, list):
         return [_plain(item) for item in value]
-    if isinstance(value, tuple):  # an interval
+    if isinstance(value, tuple):
         return tuple(map(_plain, value))
     value = value.item() if hasattr(value, "item") else value
     return None if isinstance(value, float) and not math.isfinite(value) else value
-
-
-def print_table(rows: Iterable[Sequence[object]]) -> None:
-    cells = [[_cell(value) for value in row] for row in rows]
-    widths = [max(map(len, column)) for column in zip(*cells, strict=True)]
-    for row in cells:
-        print("  ".join(map(str.ljust, row, widths)).rstrip())
-
-
-def _cell(value: object) -> str:
-    if value is None:
-        return "undefined"
-    if isinstance(value, tuple):
-        return " to ".join(map(_cell, value))
-    text = f"{value:z.4f}" if isinstance(value, float) else str(value)
-    return text if text.isprintable() else repr(text)

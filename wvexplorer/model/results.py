@@ -1,21 +1,37 @@
-"""Results that go straight into `pandas.DataFrame`, and show as tables in a notebook."""
+"""Results that go straight into `pandas.DataFrame`, and show as tables in a notebook or `print`."""
 
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import fields
-from html import escape
-from typing import Any, ClassVar, TypeVar
+from typing import Any, ClassVar, TypeAlias, TypeVar
 
-Row = TypeVar("Row")
+Item = TypeVar("Item")
+Cells: TypeAlias = Sequence[Sequence[object]]
+"""A table, with the titles of its columns in the first row."""
 
 _ROWS_SHOWN = 60
 
 
-class Rows(list[Row]):
-    """A list of dataclasses, whose fields are the columns."""
+class Result:
+    notes: Sequence[str] = ()
+    """What was assumed, skipped or missing. A function of `wv` also gives these as warnings."""
+
+    def _tables(self) -> list[Cells]:
+        """By default, a dataclass that stands alone as one row."""
+        return Rows([self])._tables()
+
+    def __str__(self) -> str:
+        return "\n\n".join(map(text_table, self._tables())) or "No rows"
 
     def _repr_html_(self) -> str:
+        return "".join(map(_html_table, self._tables())) or "<p>No rows</p>"
+
+
+class Rows(Result, list[Item]):
+    """A list of dataclasses, whose fields are the columns."""
+
+    def _tables(self) -> list[Cells]:
         if not self:
-            return "<p>No rows</p>"
+            return []
         first: Any = self[0]
         names = [field.name for field in fields(first) if field.repr]
         half, is_long = _ROWS_SHOWN // 2, len(self) > _ROWS_SHOWN
@@ -23,49 +39,49 @@ class Rows(list[Row]):
         cells = [[getattr(row, name) for name in names] for row in shown]
         if is_long:
             cells.insert(half, [f"… {len(self) - _ROWS_SHOWN:,} more"] + [""] * (len(names) - 1))
-        return _table(names, cells)
+        return [[names, *cells]]
 
 
-class Record:
-    """A dataclass that stands alone, as a table of one row."""
-
-    def _repr_html_(self) -> str:
-        return Rows([self])._repr_html_()
-
-
-class Report:
-    """A few figures above one table."""
+class Listing(Result):
+    """A few figures above one table, over whose rows it iterates."""
 
     figures: ClassVar[tuple[str, ...]] = ()
-    """The attributes that a notebook shows above it."""
+    """The attributes that are shown above the table."""
     table: ClassVar[str]
     """The attribute that holds the rows."""
-
-    def _repr_html_(self) -> str:
-        values = [getattr(self, name) for name in self.figures]
-        return (_table(self.figures, [values]) if values else "") + Rows(
-            getattr(self, self.table)
-        )._repr_html_()
-
-
-class Listing(Report):
-    """A report that iterates over its rows. pandas would then no longer take a list of such
-    reports as a row each, so a class that has been released as a `Report` must stay one."""
 
     def __iter__(self) -> Iterator[Any]:
         yield from getattr(self, self.table)
 
+    def _tables(self) -> list[Cells]:
+        tables = Rows(self)._tables()
+        if self.figures:
+            tables.insert(0, [self.figures, [getattr(self, name) for name in self.figures]])
+        return tables
 
-def _table(names: Sequence[str], rows: Iterable[Sequence[object]]) -> str:
-    head = "".join(f"<th>{name}</th>" for name in names)
+
+def text_table(rows: Iterable[Sequence[object]]) -> str:
+    cells = [list(map(_text, row)) for row in rows]
+    widths = [max(map(len, column)) for column in zip(*cells, strict=True)]
+    return "\n".join("  ".join(map(str.ljust, row, widths)).rstrip() for row in cells)
+
+
+def _html_table(cells: Cells) -> str:
+    from html import escape
+
+    head = "".join(f"<th>{name}</th>" for name in cells[0])
     body = "".join(
         "<tr>" + "".join(f"<td>{escape(_text(value))}</td>" for value in row) + "</tr>"
-        for row in rows
+        for row in cells[1:]
     )
     return f"<table><thead><tr>{head}</tr></thead><tbody>{body}</tbody></table>"
 
 
 def _text(value: object) -> str:
+    if value is None:
+        return "undefined"
     if isinstance(value, list | tuple):
-        return ", ".join(map(_text, value))
-    return "–" if value is None else f"{value:z.4f}" if isinstance(value, float) else str(value)
+        is_interval = len(value) == 2 and isinstance(value[0], float)
+        return (" to " if is_interval else ", ").join(map(_text, value))
+    text = f"{value:z.4f}" if isinstance(value, float) else str(value)
+    return text if text.isprintable() else repr(text)

@@ -5,8 +5,8 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 from sklearn.metrics.pairwise import cosine_similarity, euclidean_distances
 
+from wvexplorer.analyses.stability import stable_neighbors
 from wvexplorer.gui.features.words.panel import WordsPanel
-from wvexplorer.model.analysis.stability import stable_neighbors
 from wvexplorer.model.recipe import Recipe
 from wvexplorer.spaces.key import Source
 

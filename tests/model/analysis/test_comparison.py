@@ -7,10 +7,16 @@ from sklearn.metrics.pairwise import cosine_similarity
 from sklearn.neighbors import NearestNeighbors
 
 from wvexplorer.model.analysis.changes import changes, neighbor_lists
-from wvexplorer.model.analysis.comparison import distance_rows, table
+from wvexplorer.model.analysis.comparison import (
+    distance_rows,
+    relation_rows,
+    score_rows,
+    summary_rows,
+)
 from wvexplorer.model.analysis.evaluation import Question, Rating
 from wvexplorer.model.analysis.shared import align, share
 from wvexplorer.model.errors import InputError, UnknownWordError
+from wvexplorer.model.progress import silent
 from wvexplorer.model.vectors.embedding import Embedding
 
 WORDS = [f"w{n}" for n in range(40)]
@@ -57,7 +63,7 @@ def test_nothing_to_compare_is_explained():
     lone = share([random_embedding("a b"), random_embedding("a c")])
     with pytest.raises(InputError, match="Only 'a' is shared"):
         changes(lone)
-    assert [row.measure for row in table(lone)] == ["words", "dimensions"]
+    assert [row.measure for row in summary_rows(lone, ())] == ["words", "dimensions"]
 
 
 def test_unshared_neighbours_are_listed_but_do_not_count():
@@ -123,13 +129,15 @@ def test_the_table_by_hand():
     first = on_circle(man=0, woman=30, king=90, queen=100, decoy=95, rock=200)
     second = on_circle(man=0, woman=60, king=90, queen=270, rock=120)
     shared = share([first, second])
-    rows = distance_rows(shared, [("man", "woman"), ("man", "decoy")]) + table(
-        shared,
-        relations={"gender": [("man", "woman"), ("king", "queen"), ("boy", "girl")]},
-        analogies={"set": {"all": [Question("man", "woman", "king", ("queen",))]}},
-        similarity={"rated": [Rating("king", "queen", 9), Rating("man", "woman", 5)]},
-        seconds=[1.5, None],
-    )
+    relations = {"gender": [("man", "woman"), ("king", "queen"), ("boy", "girl")]}
+    analogies = {"set": {"all": [Question("man", "woman", "king", ("queen",))]}}
+    ratings = {"rated": [Rating("king", "queen", 9), Rating("man", "woman", 5)]}
+    rows = [
+        *distance_rows(shared, [("man", "woman"), ("man", "decoy")]),
+        *summary_rows(shared, [1.5, None]),
+        *relation_rows(shared, relations, silent),
+        *score_rows(shared, analogies, ratings, None, silent),
+    ]
     values = {(row.subject, row.measure): row.values for row in rows}
     notes = {row.subject: row.note for row in rows}
     assert values["", "words"] == (6, 5) and values["", "seconds"] == (1.5, None)

@@ -4,10 +4,10 @@ import numpy as np
 import pytest
 from sklearn.neighbors import NearestNeighbors
 
+from wvexplorer.analyses.stability import stable_neighbors
 from wvexplorer.model.analysis.changes import changes, same_text_baseline
 from wvexplorer.model.analysis.resampling import passage_starts, rebuilds, redealt
 from wvexplorer.model.analysis.shared import share
-from wvexplorer.model.analysis.stability import stable_neighbors
 from wvexplorer.model.build.pipeline import build_from_documents
 from wvexplorer.model.errors import InputError
 from wvexplorer.model.recipe import Recipe

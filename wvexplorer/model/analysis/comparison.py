@@ -28,29 +28,6 @@ class Row:
     note: str = ""
 
 
-def table(
-    shared: Shared,
-    *,
-    relations: Mapping[str, Sequence[Pair]] | None = None,
-    analogies: Mapping[str, Sections] | None = None,
-    similarity: Mapping[str, Sequence[Rating]] | None = None,
-    seconds: Sequence[float | None] = (),
-    top: int | None = None,
-    match_case: bool = False,
-    progress: Progress = silent,
-) -> list[Row]:
-    """Sizes, build times, agreement with the first embedding, relations and scores.
-
-    The mappings are by display name. `seconds` has each embedding's build time, or None for one
-    that was loaded. `top` limits the scores to that many of the first shared words.
-    """
-    return [
-        *summary_rows(shared, seconds, progress=progress),
-        *relation_rows(shared, relations or {}, progress),
-        *score_rows(shared, analogies or {}, similarity or {}, top, progress, match_case),
-    ]
-
-
 def summary_rows(
     shared: Shared, seconds: Sequence[float | None], progress: Progress = silent
 ) -> list[Row]:

@@ -9,11 +9,11 @@ from wvexplorer.model.arguments import positive
 from wvexplorer.model.arrays import Floats, Ints, Mask
 from wvexplorer.model.cached import cached_property
 from wvexplorer.model.errors import InputError, UnknownWordError
+from wvexplorer.model.limits import MOST_USES
 from wvexplorer.model.linalg.measures import unit_length
 from wvexplorer.model.text.tokens import BREAK_BITS, Tokens
 from wvexplorer.model.vector_table import VectorTable
 
-MOST_USES = 2_000
 FEWEST_USES = 3
 WINDOW = 15
 HALF_WEIGHT_SHARE = 1e-3

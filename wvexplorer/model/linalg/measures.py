@@ -6,11 +6,11 @@ from dataclasses import dataclass
 import numpy as np
 
 from wvexplorer.model.arrays import Floats, Ints
-from wvexplorer.model.results import Record
+from wvexplorer.model.results import Result
 
 
 @dataclass(frozen=True)
-class Distance(Record):
+class Distance(Result):
     """How two vectors lie to each other. The three angular measures are None for a zero vector."""
 
     cosine: float | None

@@ -13,7 +13,7 @@ from wvexplorer.model.errors import InputError
 from wvexplorer.model.limits import MAX_PAIRS
 from wvexplorer.model.linalg.measures import unit_length
 from wvexplorer.model.progress import Progress, silent
-from wvexplorer.model.results import Report, Rows
+from wvexplorer.model.results import Listing, Rows
 from wvexplorer.model.vector_table import VectorTable
 from wvexplorer.model.vectors.chance import consistency_interval, reversal_p_value
 from wvexplorer.model.vectors.offsets import (
@@ -57,7 +57,7 @@ class PairReport:
 
 
 @dataclass(frozen=True, eq=False)
-class RelationReport(Report):
+class RelationReport(Listing):
     """A measure is None where it is undefined, as all are for a single pair."""
 
     consistency: float | None

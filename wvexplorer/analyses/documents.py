@@ -1,0 +1,41 @@
+"""The documents of a corpus, as vectors with metadata."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING, Any
+
+from wvexplorer.analyses import CORPORA, Corpus, Run, command
+
+if TYPE_CHECKING:
+    from wvexplorer.model.text.units import DocumentUnit
+    from wvexplorer.model.vectors.embedding import Embedding
+    from wvexplorer.spaces.space import Space
+
+
+def _output(found: Embedding, json: bool) -> object:
+    names, columns = list(found.words), found.metadata
+    if json:
+        return {"words": names, "metadata": columns, "vectors": found.vectors.tolist()}
+    return [["document", *columns], *zip(names, *columns.values(), strict=True)]
+
+
+@command("list the documents of a corpus with their metadata", CORPORA, output=_output)
+def documents(run: Run, /, corpus: Corpus, unit: str | None = None, **settings: Any) -> Embedding:
+    """A vector for each document, under its plain name, with its metadata."""
+    from wvexplorer.spaces.steps.documents import documents_of
+
+    space = run.open_corpus(corpus, settings)
+    found = documents_of(space, space.embedding, str(unit or usual_unit(space)), run.progress)
+    found.embedding.metadata.update(found.metadata)
+    return found.embedding
+
+
+def usual_unit(space: Space) -> DocumentUnit:
+    """What counts as one document of a space that has its text, unless the user says."""
+    from wvexplorer.model.analysis.document_map import reading_unit
+
+    built = space.build
+    assert built
+    if space.recipe.document != "auto":
+        return space.recipe.document
+    return space.memo.get("reading unit", built, lambda: reading_unit(built))
