@@ -2,13 +2,19 @@
 
 import json
 import logging
+import os
+import re
+import shutil
 import socket
+import ssl
 import subprocess
 import sys
 import time
 import zipfile
 from contextlib import suppress
+from pathlib import Path
 
+import distributed
 import numpy as np
 import psutil
 import pytest
@@ -17,6 +23,7 @@ from distributed import Client, LocalCluster
 import wvexplorer as wv
 from tests.texts import prose
 from wvexplorer.cli import main
+from wvexplorer.formats.files.folders import MANUAL
 from wvexplorer.model.build import counts
 from wvexplorer.model.errors import InputError
 from wvexplorer.model.recipe import Recipe
@@ -133,9 +140,76 @@ def test_a_scheduler_without_workers_is_told(path, monkeypatch):
             wv.count(path, scheduler=idle.scheduler_address)
 
 
+def test_another_version_of_dask_is_named(cluster, path, monkeypatch):
+    ours = distributed.__version__
+    theirs = {"packages": {"distributed": "2024.1.0", "python": "3.11.7.final.0"}}
+    monkeypatch.setitem(cluster.scheduler.handlers, "versions", lambda: theirs)
+    with pytest.raises(InputError, match=f"has Dask 2024.1.0, and this machine has {ours}"):
+        wv.count(path, scheduler=cluster.scheduler_address)
+
+
+@pytest.mark.skipif(os.name == "nt" or not shutil.which("openssl"), reason="needs sh and openssl")
+def test_the_manuals_cluster_works_as_typed_and_only_with_its_key(path, closed_address, tmp_path):
+    port, shared = closed_address.rpartition(":")[2], tmp_path / "shared"
+    page = (MANUAL / "large" / "cluster.md").read_text("utf-8")
+    page = page.replace("HOST:8786", f"127.0.0.1:{port}").replace("/shared/wvexplorer", str(shared))
+    page = page.replace("--host WORKER", "--host 127.0.0.1")
+    make_key, scheduler, worker, build = re.findall(r"```sh\n(.*?)```", page, re.DOTALL)
+    (tmp_path / "corpus").mkdir()
+    path.rename(tmp_path / "corpus" / path.name)
+    programs = "".join(
+        f'{name}() {{ "{sys.executable}" -m {name} "$@"; }}\n' for name in ("dask", "wvexplorer")
+    )
+    settings = {"HOME": str(tmp_path), "PYTHONPATH": str(Path(wv.__file__).parents[1])}
+
+    def start(script):
+        command = ["sh", "-ec", programs + script]
+        return psutil.Popen(command, cwd=tmp_path, env=os.environ | settings)
+
+    assert start(make_key).wait() == 0
+    servers = [start(scheduler), start(worker)]
+    try:
+        while len(listening_in(servers[1])) < 3:  # a nanny, its worker and its status page
+            assert all(each.poll() is None for each in servers)
+            time.sleep(0.2)
+        assert start(build).wait() == 0
+        assert {ip for each in servers for ip in listening_in(each)} == {"127.0.0.1"}
+        for scheme in ("tcp", "tls"):
+            with pytest.raises(InputError, match="No Dask scheduler answers"):
+                wv.count(tmp_path / "corpus", scheduler=f"{scheme}://127.0.0.1:{port}")
+        # A client that trusts the scheduler is still turned away if it shows no key of its own.
+        keyless = ssl.create_default_context(cafile=tmp_path / "cluster-key" / "cert.pem")
+        keyless.check_hostname = False
+        with (
+            keyless.wrap_socket(socket.create_connection(("127.0.0.1", port), 10)) as connection,
+            suppress(ssl.SSLError, ConnectionError),
+        ):
+            assert not connection.recv(1)
+    finally:
+        started = [each for shell in servers for each in (shell, *shell.children(recursive=True))]
+        for each in started:
+            with suppress(psutil.NoSuchProcess):
+                each.kill()
+        psutil.wait_procs(servers)
+    assert len(wv.load(tmp_path / "corpus.bin")) > 100
+
+
+def listening_in(shell):
+    sockets = (each for child in shell.children(recursive=True) for each in child.net_connections())
+    return [each.laddr.ip for each in sockets if each.status == psutil.CONN_LISTEN]
+
+
+def test_nothing_tells_users_to_install_by_our_name():
+    """It is not published, so a stranger could take it."""
+    root = Path(wv.__file__).parents[1]
+    files = [root / "README.md", *MANUAL.rglob("*.md"), *(root / "wvexplorer").rglob("*.py")]
+    by_name = re.compile(r"""wvexplorer\[[a-z]|install ["']?wvexplorer""")
+    assert not [each.name for each in files if by_name.search(each.read_text("utf-8"))]
+
+
 def test_the_missing_extra_is_named(path, closed_address, monkeypatch):
     monkeypatch.setitem(sys.modules, "distributed", None)
-    with pytest.raises(InputError, match=r"wvexplorer\[cluster\]"):
+    with pytest.raises(InputError, match=r'pip install "\.\[cluster\]"'):
         wv.count(path, scheduler=closed_address)
 
 

@@ -59,7 +59,7 @@ class Recipe:
             memory_bytes(self.memory)
         if self.scheduler and not re.fullmatch(r"(\w+://)?[^\s/]+:[0-9]{1,5}", self.scheduler):
             raise InputError(
-                f"scheduler must be an address such as tcp://HOST:8786, not '{self.scheduler}'."
+                f"scheduler must be an address such as tls://HOST:8786, not '{self.scheduler}'."
             )
         if self.context == "document" and self.method != "svd":
             raise InputError(f"The {self.method} method needs words as contexts, not documents.")
@@ -185,7 +185,7 @@ SETTINGS: Mapping[str, Setting] = {
     ),
     "scheduler": Setting(
         "Cluster",
-        "The scheduler of a Dask cluster that you trust, such as tcp://HOST:8786. It is used "
+        "The scheduler of a Dask cluster that you trust, such as tls://HOST:8786. It is used "
         "from the next build on.",
     ),
 }

@@ -182,7 +182,7 @@ def test_limits_and_the_missing_extra_are_named(save, monkeypatch):
     for shape, message in (
         ("Excel", "10 cells"),
         ("JSON map", "limit.*JSON Lines"),
-        ("Parquet", r"wvexplorer\[parquet\]"),
+        ("Parquet", r"\.\[parquet\]"),
     ):
         with pytest.raises(InputError, match=message):
             read_vectors(save(TABLES[shape], shape))

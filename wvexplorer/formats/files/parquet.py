@@ -20,7 +20,8 @@ def batches(member: Member, report: Callable[[float], None]) -> Iterator[Any]:
     except ImportError:
         raise FileError(
             member.name,
-            'is a Parquet table: run pip install "wvexplorer[parquet]", or save it as CSV',
+            'is a Parquet table: run pip install ".[parquet]" in your copy of the wvexplorer '
+            "repository, or save it as CSV",
         ) from None
     with member.open() as stream:
         done = 0.0

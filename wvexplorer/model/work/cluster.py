@@ -1,12 +1,16 @@
 """Running shard functions on a `dask.distributed` cluster whose machines share a folder."""
 
+import asyncio
 import logging
+import sys
 import time
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
+from concurrent.futures import CancelledError, ThreadPoolExecutor
 from contextlib import contextmanager, suppress
 from dataclasses import fields, is_dataclass
 from functools import partial
+from importlib.metadata import version
 from itertools import count
 from pathlib import Path
 from typing import Any, TypeAlias
@@ -22,6 +26,7 @@ CONNECT_SECONDS = 4
 ABANDONED_SECONDS = 120
 SILENT_SECONDS = 60
 _POLL_SECONDS = 0.1
+_SEE_MANUAL = "See “Build on a cluster” in the manual."
 _log = logging.getLogger("wvexplorer.cluster")
 # They print tracebacks of a lost connection, which we report in one line.
 _DASK_LOGS = tuple(map(logging.getLogger, ("distributed.client", "distributed.batched")))
@@ -50,30 +55,26 @@ class Cluster:
             import distributed
         except ImportError:
             raise ClusterError(
-                'A cluster needs Dask: pip install "wvexplorer[cluster]", or set no scheduler.'
+                'A cluster needs Dask: run pip install ".[cluster]" in your copy of the '
+                "wvexplorer repository, or set no scheduler."
             ) from None
+        _require_same_versions(f"The scheduler at {self._address}", _ask_versions(self._address))
         connect: Any = distributed.Client
         try:
             self._client = connect(self._address, timeout=CONNECT_SECONDS, set_as_default=False)
-        except (OSError, ValueError, TypeError, RuntimeError) as error:
-            raise ClusterError(
-                f"No Dask scheduler answers at {self._address}: start one with `dask scheduler`, "
-                "and give the address that it prints, such as tcp://HOST:8786."
-            ) from error
+        except OSError as error:
+            raise ClusterError(f"The cluster at {self._address} was lost.") from error
         with self._explained():
             self._require_workers(CONNECT_SECONDS, lambda: None)
         try:
-            found = self._client.run(_look_around, self._scratch.folder)
+            found = self._client.run(_inspect_worker, self._scratch.folder)
         except Exception as error:
             raise ClusterError(
                 f"The workers at {self._address} cannot run wvexplorer ({error}): install "
                 f"version {__version__} on every machine."
             ) from error
-        for worker, (version, sees_folder) in found.items():
-            if version != __version__:
-                raise ClusterError(
-                    f"The worker {worker} has wvexplorer {version}: install {__version__} there."
-                )
+        for worker, (versions, sees_folder) in found.items():
+            _require_same_versions(f"The worker {worker}", versions)
             if not sees_folder:
                 raise ClusterError(
                     f"The worker {worker} does not see {self._scratch.folder.parent}: set "
@@ -158,16 +159,13 @@ class Cluster:
         while not self._workers():
             if time.monotonic() > deadline:
                 raise ClusterError(
-                    f"The scheduler at {self._address} has no workers: start some with "
-                    f"`dask worker {self._address}`."
+                    f"The scheduler at {self._address} has no workers: start some. {_SEE_MANUAL}"
                 )
             waiting()
             time.sleep(_POLL_SECONDS)
 
     @contextmanager
     def _explained(self) -> Iterator[None]:
-        from concurrent.futures import CancelledError
-
         from distributed import KilledWorker
 
         try:
@@ -185,8 +183,44 @@ class Cluster:
             raise ClusterError(f"The cluster at {self._address} was lost.") from error
 
 
-def _look_around(folder: Path) -> tuple[str, bool]:
-    return __version__, folder.is_dir()
+def _ask_versions(address: str) -> dict[str, str]:
+    """The scheduler's. A `Client` that meets another version fails obscurely, and cannot close."""
+    import distributed
+
+    async def ask() -> Any:
+        keys = distributed.Security().get_connection_args("client")
+        async with distributed.rpc(
+            address, connection_args=keys, timeout=CONNECT_SECONDS
+        ) as remote:
+            return await asyncio.wait_for(remote.versions(), 2 * CONNECT_SECONDS)
+
+    try:
+        with ThreadPoolExecutor(1) as thread:  # a notebook's own thread already runs a loop
+            packages = thread.submit(asyncio.run, ask()).result()["packages"]
+    except (OSError, ValueError, TypeError, RuntimeError) as error:
+        problem = f"No Dask scheduler answers at {address}"
+        if address.startswith("tls://"):
+            problem += ", or this terminal does not have its key"
+        raise ClusterError(f"{problem}. {_SEE_MANUAL}") from error
+    return {"Dask": packages["distributed"], "Python": ".".join(packages["python"].split(".")[:2])}
+
+
+def _own_versions() -> dict[str, str]:
+    python = f"{sys.version_info.major}.{sys.version_info.minor}"
+    return {"wvexplorer": __version__, "Dask": version("distributed"), "Python": python}
+
+
+def _require_same_versions(who: str, theirs: dict[str, str]) -> None:
+    for name, ours in _own_versions().items():
+        if theirs.get(name, ours) != ours:
+            raise ClusterError(
+                f"{who} has {name} {theirs[name]}, and this machine has {ours}: install the "
+                "same version on every machine."
+            )
+
+
+def _inspect_worker(folder: Path) -> tuple[dict[str, str], bool]:
+    return _own_versions(), folder.is_dir()
 
 
 def _with_shared(
