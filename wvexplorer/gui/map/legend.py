@@ -24,7 +24,8 @@ def legend_entries(
     entries = [("→", theme.category(colour), name) for name, colour in relations[:10]]
     if colours and colours.title:
         entries.append(("", "", colours.title))
-        entries += [("●", theme.category(n), name) for n, name in enumerate(colours.categories)]
+        named = [(number, name) for number, name in enumerate(colours.categories) if name]
+        entries += [("●", theme.category(number), name) for number, name in named]
         if colours.uncoloured:
             entries.append(("●", theme.crowd, colours.uncoloured))
     return entries

@@ -14,6 +14,7 @@ from wvexplorer.gui.map.picture import Picture
 from wvexplorer.gui.map.renderer import MapRenderer
 from wvexplorer.gui.plotting.canvas import Canvas
 from wvexplorer.gui.plotting.viewport import between
+from wvexplorer.workspace.scene.exported import exported
 from wvexplorer.workspace.scene.scene import Scene
 from wvexplorer.workspace.state.state import Camera
 
@@ -147,9 +148,12 @@ class MapView(Canvas):
         self._repaint()
 
     def paint_figure(self, painter: QPainter, area: QRectF) -> None:
-        if self.picture:
+        if self.picture and self.store.scene:
+            drawn = self.scene_to_draw(self.store.scene)
+            shown = exported(drawn)
+            picture = self.picture if shown is drawn else picture_of(shown)
             camera = self._camera or self.home(area)
-            MapRenderer(self.picture, camera, area, theme.current()).paint(painter)
+            MapRenderer(picture, camera, area, theme.current()).paint(painter)
 
     def tip_at(self, point: QPointF) -> str:
         if not self.isInteractive():

@@ -11,7 +11,9 @@ from wvexplorer.gui.map.view import MapView
 from wvexplorer.gui.opener import Opener
 from wvexplorer.gui.widgets import dialogs
 from wvexplorer.gui.widgets.basic import Choice, boxed, label
+from wvexplorer.model.errors import InputError
 from wvexplorer.model.progress import Progress
+from wvexplorer.workspace.scene.exported import exported
 
 
 def copy_python(main_map: MapView, opener: Opener) -> None:
@@ -23,8 +25,14 @@ def copy_python(main_map: MapView, opener: Opener) -> None:
     # A recipe shows more than a file's name does, so long as it gives the same vectors again.
     repeats = scene.space.build and scene.state.recipe.method == "svd"
     saved = None if repeats else opener.file_of_vectors()
+    shown = exported(scene)
+    if shown is not scene and scene.state.source.text and not saved:
+        raise InputError(
+            "The script would quote the whole text, with what the filters hide: save the text as "
+            "a file, and open that."
+        )
     size = max(main_map.width(), SIDES[0]), max(main_map.height(), SIDES[0])
-    QApplication.clipboard().setText(python_script(scene, saved, size))
+    QApplication.clipboard().setText(python_script(shown, saved, size))
     context.banner.note(
         "Copied a Python script that works out these figures and draws the map.", topic="saved"
     )
@@ -57,9 +65,10 @@ def export_words(main_map: MapView) -> None:
 def export_vectors(context: Context) -> None:
     from wvexplorer.formats.vectors.writer import WRITERS, write_vectors
 
-    assert context.store.scene
-    embedding, names = context.store.scene.embedding, list(WRITERS)
-    columns = context.store.scene.space.metadata
+    whole = context.store.scene
+    assert whole
+    scene = whole if whole.state.other_rows else exported(whole)
+    embedding, columns, names = scene.embedding, scene.space.metadata, list(WRITERS)
     titles = [(f"{each.title} ({each.suffix})", name) for name, each in WRITERS.items()]
     formats = Choice("The format that the other tool reads", lambda _: None, titles)
 
@@ -74,7 +83,10 @@ def export_vectors(context: Context) -> None:
             )
 
     form = QFormLayout()
-    form.addRow(label(f"{len(embedding):,} words in {embedding.dim:,} dimensions", "hint"))
+    about = f"{len(embedding):,} {scene.space.noun}s in {embedding.dim:,} dimensions"
+    if hidden := len(whole.embedding) - len(embedding):
+        about += f", without the {hidden:,} that are hidden"
+    form.addRow(label(about, "hint"))
     form.addRow("&Format", formats)
     dialog = dialogs.FormDialog(context.parent, "Export vectors", boxed(form), take, "Export…")
     dialog.setMinimumWidth(400)

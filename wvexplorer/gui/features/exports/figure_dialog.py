@@ -34,6 +34,7 @@ from wvexplorer.gui.widgets.basic import Choice, column, label, row
 from wvexplorer.gui.widgets.figure import Figure
 from wvexplorer.model.errors import InputError
 from wvexplorer.workspace.reports.provenance import figure_caption
+from wvexplorer.workspace.scene.exported import exported
 from wvexplorer.workspace.scene.scene import Scene
 
 _FORMATS = {"png": "PNG, for slides", "svg": "SVG, to edit", "pdf": "PDF, for papers"}
@@ -91,6 +92,7 @@ class ExportForm(QWidget):
         self.caption = _box("&Caption", "Name the source and recipe, and what the axes hide")
         self.outcome = label(kind="hint", wrap=False)
         self.preview = QLabel(alignment=Qt.AlignmentFlag.AlignCenter)
+        self.preview.setTextFormat(Qt.TextFormat.PlainText)
         self.preview.setAccessibleName("Preview")
         self.preview.setFixedSize(_PREVIEW)
         self._lay_out()
@@ -187,8 +189,7 @@ class ExportForm(QWidget):
         assert scene
         paint: Paint = figure.paint_figure
         if isinstance(figure, MapView):
-            camera = figure.renderer.viewport.camera if scene.state.camera else None
-            drawn = figure.scene_to_draw(scene)
+            drawn, camera = figure.scene_to_draw(scene), figure.renderer.viewport.camera
             paint = map_painter(drawn, camera, self._look, self.mine.isChecked())
         caption = _caption(figure, scene) if self.caption.isChecked() else ""
         size, title = (self.across.value(), self.down.value()), self.title.text().strip()
@@ -198,10 +199,14 @@ class ExportForm(QWidget):
 
     def _show_preview(self) -> None:
         ratio = self.devicePixelRatioF()
-        with self._styled() as printout:
-            fit = min(_PREVIEW.width() / printout.width, _PREVIEW.height() / printout.height)
-            # Painted larger and then shrunk, since very small type is hinted out of shape.
-            image = printout.image(2 * fit * ratio)
+        try:
+            with self._styled() as printout:
+                fit = min(_PREVIEW.width() / printout.width, _PREVIEW.height() / printout.height)
+                # Painted larger and then shrunk, since very small type is hinted out of shape.
+                image = printout.image(2 * fit * ratio)
+        except InputError as error:
+            self.preview.setText(str(error))
+            return
         image = image.scaled(image.size() / 2, mode=Qt.TransformationMode.SmoothTransformation)
         image.setDevicePixelRatio(ratio)
         self.preview.setPixmap(QPixmap.fromImage(image))
@@ -254,7 +259,7 @@ def copy_figure(context: Context, figure: Figure) -> None:
 def _caption(figure: Figure, scene: Scene) -> str:
     """A map may show the embedding that is compared with, and a figure may hold two maps."""
     if isinstance(figure, MapView):
-        return figure_caption(figure.scene_to_draw(scene))
+        return figure_caption(exported(figure.scene_to_draw(scene)))
     maps = figure.findChildren(MapView) if isinstance(figure, QWidget) else []
     scenes = [each.scene_to_draw(scene) for each in maps] or [scene]
     return " ".join(figure_caption(each, of_map=False) for each in scenes)

@@ -15,6 +15,7 @@ from wvexplorer.gui.plotting.labels import typeface
 from wvexplorer.gui.plotting.viewport import camera_around
 from wvexplorer.gui.theme import Theme
 from wvexplorer.model.arrays import Floats, Mask
+from wvexplorer.workspace.scene.exported import exported
 from wvexplorer.workspace.scene.scene import Scene
 from wvexplorer.workspace.state.state import Camera
 
@@ -26,7 +27,8 @@ _MOST_FOR_LABELS = 0.5
 def map_painter(
     scene: Scene, camera: Camera | None, look: Theme, only_my_words: bool = False
 ) -> Callable[[QPainter, QRectF], None]:
-    scene = scene.drawn
+    scene = exported(scene).drawn
+    camera = camera if scene.state.camera else None  # without hidden rows, it may be another plane
     picture = picture_of(scene)
     if only_my_words:
         picture = _with_only(my_words(scene), picture)

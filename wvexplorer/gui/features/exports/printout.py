@@ -26,6 +26,7 @@ from wvexplorer.gui.features.exports.printed_map import map_painter
 from wvexplorer.model.errors import InputError
 from wvexplorer.model.limits import require_memory
 from wvexplorer.workspace.reports.provenance import figure_caption
+from wvexplorer.workspace.scene.exported import exported
 from wvexplorer.workspace.scene.scene import Scene
 
 SIDES = (100, 10_000)
@@ -196,6 +197,6 @@ def save_figure(
     """Save the map of `scene`. There must be an application, if only a headless one."""
     look = theme.DARK if dark else theme.LIGHT
     paint = map_painter(scene, scene.state.camera, look, only_my_words)
-    text, name = figure_caption(scene) if caption else "", scene.state.source.title
+    text, name = figure_caption(exported(scene)) if caption else "", scene.state.source.title
     size = SCREEN_FONT_SIZE if font_size is None else font_size
     Printout(paint, width, height, look, text, name, title or "", size).save(path, scale)

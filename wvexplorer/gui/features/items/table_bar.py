@@ -129,6 +129,8 @@ class TableBar(Panel):
             return
         scene = self.store.scene.drawn
         space, rows, which = scene.space, _selected_rows(scene), "selected"
+        if scene.passing is not None:
+            rows = rows[scene.passing[rows]]
         focus = int(rows[0]) if len(rows) == 1 else None
         if len(rows) < 2:
             rows, which = self._map.renderer.crowd.rows, "in view"

@@ -10,7 +10,7 @@ from wvexplorer.workspace.scene.scene import Scene
 
 def _shown(scene: Scene) -> SenseMap:
     waiting = Scene(scene.state, scene.space)
-    if senses := waiting.drawn.senses:
+    if senses := scene.drawn.senses or waiting.drawn.senses:
         return senses
     raise InputError(str(waiting.uses or "The map does not show the uses of a word."))
 

@@ -8,6 +8,8 @@ from collections.abc import Iterable
 from pathlib import Path
 from string import Template
 
+import numpy as np
+
 from wvexplorer.formats.files.atomic import atomic_write
 from wvexplorer.formats.files.folders import RESOURCES
 from wvexplorer.gui.features.exports.page.stops import Itinerary, Stop
@@ -18,6 +20,7 @@ from wvexplorer.model.arguments import positive
 from wvexplorer.model.errors import InputError
 from wvexplorer.model.limits import MAX_PAGE_BYTES
 from wvexplorer.model.progress import Progress, silent
+from wvexplorer.model.vectors.embedding import Embedding
 from wvexplorer.spaces.space import Space
 from wvexplorer.workspace.lessons.lesson import Lesson
 from wvexplorer.workspace.scene.scene import Scene
@@ -54,9 +57,10 @@ class Page:
             raise InputError(" ".join(["No step of this lesson can go on a page.", *self.notes]))
 
     def _add(self, stop: Stop, progress: Progress) -> None:
-        view, known = View(stop, self._look, progress), [each.embedding for each in self._tables]
-        number = next((n for n, e in enumerate(known) if e is view.scene.embedding), len(known))
-        if number == len(known):
+        view = View(stop, self._look, progress)
+        alike = (n for n, t in enumerate(self._tables) if _same(t.embedding, view.scene.embedding))
+        number = next(alike, len(self._tables))
+        if number == len(self._tables):
             self._tables.append(Table(view.scene))
         self._tables[number].in_use |= view.in_use
         self.views.append((number, view))
@@ -108,6 +112,10 @@ class Page:
             digest="sha256-" + base64.b64encode(hashlib.sha256(script.encode()).digest()).decode(),
         )
         return page.encode(errors="backslashreplace")
+
+
+def _same(one: Embedding, other: Embedding) -> bool:
+    return one is other or (one.words == other.words and np.array_equal(one.vectors, other.vectors))
 
 
 def require_small(size: int) -> None:

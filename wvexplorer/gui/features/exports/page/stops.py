@@ -11,8 +11,10 @@ from wvexplorer.spaces.key import HUB, Key
 from wvexplorer.spaces.load import request_for
 from wvexplorer.spaces.space import Space
 from wvexplorer.workspace.lessons.lesson import Lesson, Step
+from wvexplorer.workspace.scene.exported import exported
+from wvexplorer.workspace.scene.filters import matching
 from wvexplorer.workspace.scene.scene import Scene
-from wvexplorer.workspace.state.state import State
+from wvexplorer.workspace.state.state import Filter, State
 from wvexplorer.workspace.storage.wvx import read_workspace
 
 
@@ -20,6 +22,7 @@ from wvexplorer.workspace.storage.wvx import read_workspace
 class Stop:
     title: str
     scene: Scene
+    """Without the rows that it hides."""
     step: Step | None = None
 
 
@@ -35,11 +38,17 @@ class Itinerary:
 
     def of_map(self, scene: Scene, workspace: Path | None = None) -> Iterator[Stop]:
         """`workspace` holds the bookmarks' vectors, if they are not at hand."""
-        yield Stop("The map", Scene(scene.state, scene.space))
-        marks = scene.state.bookmarks
+        whole = Scene(scene.state, scene.space)
+        yield Stop("The map", exported(whole))
+        marks, locations = scene.state.bookmarks, scene.state.source.locations
+        # A bookmark may be older than the filters, and would give away what they hide.
+        filters = () if whole.drawn.passing is None else scene.state.filters
+        if filters and marks:
+            self.notes.append("The map's filters apply to its bookmarks too.")
         for mark in marks:
-            is_at_hand = mark.state.key in self._spaces
-            yield from self._stop(mark.name, mark.state, None if is_at_hand else workspace)
+            held_in = None if mark.state.key in self._spaces else workspace
+            imposed = filters if mark.state.source.locations == locations else ()
+            yield from self._stop(mark.name, mark.state, held_in, imposed=imposed)
         self._note_other_tabs("bookmarks", [mark.state for mark in marks])
 
     def of_lesson(self, lesson: Lesson) -> Iterator[Stop]:
@@ -49,16 +58,25 @@ class Itinerary:
         self._note_other_tabs("steps", [step.state for step in lesson.steps])
 
     def _stop(
-        self, title: str, state: State, workspace: Path | None, step: Step | None = None
+        self,
+        title: str,
+        state: State,
+        workspace: Path | None,
+        step: Step | None = None,
+        imposed: tuple[Filter, ...] = (),
     ) -> Iterator[Stop]:
         if state.view != "map":
             return
+        state = replace(state, filters=tuple(dict.fromkeys(state.filters + imposed)))
         try:
-            space = self._space(state.key, workspace)
+            whole = Scene(state, self._space(state.key, workspace))
+            for each in imposed:
+                matching(whole.drawn.space, each)  # raises if these rows lack its column
+            scene = exported(whole)
         except InputError as error:
             self.notes.append(f"'{title}' is left out. {error}")
         else:
-            yield Stop(title, Scene(state, space), step)
+            yield Stop(title, scene, step)
 
     def _space(self, key: Key, workspace: Path | None) -> Space:
         if workspace and workspace not in self._workspaces:
