@@ -7,10 +7,12 @@ from pathlib import Path
 from wvexplorer.model.errors import InputError
 from wvexplorer.model.progress import Progress
 from wvexplorer.spaces.background import load_in_background
-from wvexplorer.spaces.key import HUB, Key
+from wvexplorer.spaces.gate import WithheldError
+from wvexplorer.spaces.key import Key
 from wvexplorer.spaces.load import request_for
 from wvexplorer.spaces.space import Space
 from wvexplorer.workspace.lessons.lesson import Lesson, Step
+from wvexplorer.workspace.lessons.sources import Workspace
 from wvexplorer.workspace.scene.exported import exported
 from wvexplorer.workspace.scene.filters import matching
 from wvexplorer.workspace.scene.scene import Scene
@@ -32,7 +34,7 @@ class Itinerary:
     def __init__(self, at_hand: Iterable[Space], progress: Progress) -> None:
         # Copies have memos of their own, so the window's remembers what it did.
         self._spaces = {each.key: replace(each) for each in at_hand if not each.unfinished}
-        self._workspaces: dict[Path, dict[Key, Space]] = {}
+        self._workspaces: dict[Workspace | Path, dict[Key, Space]] = {}
         self._progress = progress
         self.notes: list[str] = []
 
@@ -53,15 +55,14 @@ class Itinerary:
 
     def of_lesson(self, lesson: Lesson) -> Iterator[Stop]:
         for number, step in enumerate(lesson.steps, 1):
-            workspace = step.workspace.path if step.workspace else None
-            yield from self._stop(step.title or f"Step {number}", step.state, workspace, step)
+            yield from self._stop(step.title or f"Step {number}", step.state, step.workspace, step)
         self._note_other_tabs("steps", [step.state for step in lesson.steps])
 
     def _stop(
         self,
         title: str,
         state: State,
-        workspace: Path | None,
+        workspace: Workspace | Path | None,
         step: Step | None = None,
         imposed: tuple[Filter, ...] = (),
     ) -> Iterator[Stop]:
@@ -73,20 +74,23 @@ class Itinerary:
             for each in imposed:
                 matching(whole.drawn.space, each)  # raises if these rows lack its column
             scene = exported(whole)
+        except WithheldError:
+            raise
         except InputError as error:
             self.notes.append(f"'{title}' is left out. {error}")
         else:
             yield Stop(title, scene, step)
 
-    def _space(self, key: Key, workspace: Path | None) -> Space:
+    def _space(self, key: Key, workspace: Workspace | Path | None) -> Space:
         if workspace and workspace not in self._workspaces:
-            held = read_workspace(workspace, self._progress).spaces
+            if isinstance(workspace, Path):
+                held = read_workspace(workspace, self._progress).spaces
+            else:
+                held = workspace.read(self._progress)
             self._workspaces[workspace] = {each.key: each for each in held}
         if workspace and key in self._workspaces[workspace]:
             return self._workspaces[workspace][key]
         if key not in self._spaces:
-            if name := key[0].named(HUB):
-                raise InputError(f"It would download {name}: go to it in the window first.")
             earlier = next((d for d in self._spaces.values() if d.source == key[0]), None)
             self._spaces[key] = load_in_background(request_for(*key, earlier), self._progress)
         return self._spaces[key]
