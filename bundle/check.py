@@ -29,6 +29,10 @@ def run(line: str) -> str:
 
 
 def check() -> None:
+    licences = (DIST / "wvexplorer" / "LICENSES.txt").read_text("utf-8")
+    for part in ("GNU LESSER GENERAL PUBLIC", "GNU GENERAL PUBLIC", "\nPython 3", "\nnumpy "):
+        assert part in licences, f"the notices lack {part.strip()}"
+
     run("build example:atlas -o atlas.wvx")
     assert "berlin" in run("analogy atlas.wvx france paris germany -k 1")
     for method in ("skipgram", "glove"):

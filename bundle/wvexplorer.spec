@@ -1,5 +1,6 @@
 # The app with its own Python, in dist/:  pyinstaller --noconfirm bundle/wvexplorer.spec
 
+import shutil
 import sys
 import tomllib
 from importlib.metadata import packages_distributions
@@ -12,7 +13,8 @@ from PySide6.QtCore import QSize
 from PySide6.QtGui import QImageReader
 
 ROOT = Path(SPECPATH).parent
-sys.path.insert(0, str(ROOT))
+sys.path[:0] = str(ROOT), SPECPATH
+from notices import notices
 from wvexplorer.version import __version__
 
 PROJECT = tomllib.loads((ROOT / "pyproject.toml").read_text("utf-8"))
@@ -23,6 +25,7 @@ UNWANTED = [
     *("gensim", "hypothesis", "IPython", "matplotlib", "mypy", "openpyxl", "pandas", "PIL"),
     *("pytest", "safetensors", "sklearn", "tensorflow", "tkinter", "torch"),
     *("dask", "distributed"),  # a cluster needs the same Python as its client
+    "readline",  # under the GPL, and only Python's own prompt uses it
 ]
 
 needed = {canonicalize_name(Requirement(each).name) for each in PROJECT["project"]["dependencies"]}
@@ -63,6 +66,10 @@ analysis = Analysis(
     excludes=UNWANTED,
     module_collection_mode=as_source,
 )
+carried = [source for _, source, _ in (*analysis.pure, *analysis.binaries, *analysis.scripts)]
+licences = Path(workpath, "LICENSES.txt")
+licences.write_text(notices(ROOT / "LICENSE", filter(None, carried)), "utf-8")
+analysis.datas.append(("wvexplorer/resources/LICENSES.txt", str(licences), "DATA"))  # for About
 modules = PYZ(analysis.pure)
 
 
@@ -77,6 +84,7 @@ if sys.platform == "win32":  # there, a program either has a console or opens wi
     programs.append(program("wvexplorer-cli", console=True))
 # A folder, since a single file would unpack itself at every start.
 collected = COLLECT(*programs, analysis.binaries, analysis.datas, name="wvexplorer")
+shutil.copy(licences, Path(DISTPATH, "wvexplorer"))
 if sys.platform == "darwin":
     BUNDLE(
         collected,

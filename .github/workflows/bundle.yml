@@ -16,7 +16,7 @@ jobs:
       fail-fast: false
       matrix:
         # A Linux bundle needs a C library as new as the one that it was built on.
-        os: [ubuntu-22.04, windows-latest, macos-latest]
+        os: [ubuntu-24.04, windows-latest, macos-latest]
     runs-on: ${{ matrix.os }}
     timeout-minutes: 30
     defaults:
