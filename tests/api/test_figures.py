@@ -65,7 +65,8 @@ def test_components_and_questions(atlas, tmp_path):
         ({"layout": "umap"}, "one of pca"),
         ({"width": "wide"}, "must be a number"),
         ({"view": {"selection": ["cat"]}}, "with a version"),
-        ({"view": {"version": 1, "selected": []}}, "not a known field"),
+        ({"view": {"version": 1}}, "with a version from 2"),
+        ({"view": {"version": 2, "selected": []}}, "not a known field"),
     ],
 )
 def test_bad_options_are_explained(atlas, options, cause):

@@ -74,6 +74,7 @@ class Command(NamedTuple):
     arguments: tuple[Argument, ...]
     output: Callable[..., Any] | None
     numbers: Mapping[str, LiveNumber]
+    tab: str | None
 
     @property
     def words(self) -> list[str]:
@@ -90,15 +91,20 @@ def command(
     *arguments: Argument,
     output: Callable[..., Any] | None = None,
     numbers: Mapping[str, LiveNumber] | None = None,
+    tab: str | None = None,
 ) -> Callable[[Function], Function]:
     """Enter a function in the table. It takes a `Run`, then its arguments, then `**settings`.
 
     `output` turns its result into the dicts and lists that are printed, as JSON or as tables.
     It gets `run`, `json` and any of the `arguments` if it has a parameter of that name.
+    `numbers` are for lessons. While the window's `tab` is in view, Copy as Python calls the
+    function on the selected words.
     """
 
     def enter(function: Function) -> Function:
-        COMMANDS[function.__name__] = Command(function, purpose, arguments, output, numbers or {})
+        COMMANDS[function.__name__] = Command(
+            function, purpose, arguments, output, numbers or {}, tab
+        )
         return function
 
     return enter

@@ -164,3 +164,12 @@ def shipped_test() -> QuestionFile:
     from wvexplorer.model.analysis.evaluation import questions_from_relations
 
     return QuestionFile(questions_from_relations(shipped_relations()))
+
+
+def read_test(path: str, columns: Sequence[str] = ()) -> QuestionFile:
+    """Questions or ratings, whichever the file that a state names holds."""
+    from wvexplorer.formats.lists.questions import read_questions
+    from wvexplorer.spaces.gate import require_allowed
+
+    require_allowed((path,))
+    return read_questions(path, columns=columns)

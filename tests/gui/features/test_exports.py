@@ -185,10 +185,10 @@ def test_the_copied_script_gives_the_same_figures(atlas, capsys, tmp_path, monke
     draw_arrows(atlas)
     atlas.store.set("ask", selection=("spain",), selected_pairs=PAIRS[:1])
     atlas.act("copy-python")
-    exec(QApplication.clipboard().text(), made := {})
+    exec(QApplication.clipboard().text(), {})
     QApplication.clipboard().clear()
-    assert made["r"].consistency == pytest.approx(atlas.scene.embedding.relation(PAIRS).consistency)
-    assert "madrid" in capsys.readouterr().out
+    printed = capsys.readouterr().out
+    assert str(atlas.scene.embedding.relation(PAIRS)) in printed and "madrid" in printed
 
 
 def test_the_copied_script_draws_the_same_map(first_start, tmp_path, monkeypatch, capsys):
@@ -204,7 +204,7 @@ def test_the_copied_script_draws_the_same_map(first_start, tmp_path, monkeypatch
     exec(QApplication.clipboard().text(), {})
     QApplication.clipboard().clear()
     assert (tmp_path / "wvexplorer-map.svg").read_bytes() == (tmp_path / "window.svg").read_bytes()
-    assert "effect_size=" in capsys.readouterr().out
+    assert "effect_size" in capsys.readouterr().out
 
 
 def test_the_script_holds_typed_text_and_the_recipe(qapp, tmp_path, monkeypatch):

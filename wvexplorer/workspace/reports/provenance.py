@@ -1,14 +1,21 @@
 """Where a figure came from: as a caption, and as a script that gets the same figures."""
 
-from collections.abc import Callable, Sequence
+import inspect
+import textwrap
+from collections.abc import Iterator
+from itertools import combinations
 from pathlib import Path
 from pprint import pformat
 
-from wvexplorer.formats.lists.questions import read_questions
+from wvexplorer.analyses import analyses, text_of
+from wvexplorer.analyses.change import columns_to_split
+from wvexplorer.analyses.evaluate import read_test
 from wvexplorer.model.errors import InputError
 from wvexplorer.model.limits import MAX_LIST_WORDS
 from wvexplorer.model.recipe import chosen_settings
+from wvexplorer.model.vectors.embedding import Embedding
 from wvexplorer.spaces.key import MEMORY, Source
+from wvexplorer.spaces.space import Space
 from wvexplorer.workspace.reports.scores import bias_lists, ranking
 from wvexplorer.workspace.scene.caption import describe_plane
 from wvexplorer.workspace.scene.filters import describe_filters
@@ -16,6 +23,7 @@ from wvexplorer.workspace.scene.scene import Scene
 from wvexplorer.workspace.storage.state_json import state_to_view
 
 _MOST_WORDS_MEASURED = 4
+_LONGEST_LINE = 72
 
 
 def figure_caption(scene: Scene, of_map: bool = True) -> str:
@@ -51,114 +59,158 @@ def python_script(
     scene: Scene, workspace: Path | None = None, size: tuple[int, int] = (1200, 800)
 ) -> str:
     """`workspace` is a file that holds these very vectors, if there is one. `size` is the map's."""
-    if scene.state.uses_word:
-        return "\n".join(_uses_script(scene, size)) + "\n"
-    if unit := scene.state.mapped_unit:
-        figure = f"path='wvexplorer-map.svg', view=view, width={size[0]}, height={size[1]}"
-        calls = (f"d = wv.documents({{}}, unit={unit!r})".format, f"wv.plot({{}}, {figure})".format)
-        script = ["import wvexplorer as wv", "", _view(scene), *_loading(scene, None, calls)]
-        return "\n".join(script) + "\n"
-    lines = ["import wvexplorer as wv", "", *_loading(scene, workspace), ""]
-    words = [scene.embedding.words[term.row] for term in scene.selected if term.row is not None]
-    words = words[-_MOST_WORDS_MEASURED:]
-    lines.append('print(len(e.words), "words in", e.vectors.shape[1], "dimensions")')
-    for number, first in enumerate(words):
-        lines += [f"print(e.distance({first!r}, {other!r}))" for other in words[number + 1 :]]
+    state = scene.state
+    figure = f"'wvexplorer-map.svg', view=view, width={size[0]}, height={size[1]}"
+    if state.other_rows:  # uses and documents need the text
+        loading, calls = _corpus(scene.space), [_uses(scene)] if state.uses_word else []
+        if state.mapped_unit:
+            loading.append("d = " + _call("documents", unit=state.mapped_unit))
+        drawing = f"wv.plot(corpus, {figure}, **settings)"
+    else:
+        calls = [*_about_words(scene), *_on_tabs(scene)]
+        loading = _vectors(scene.space, workspace)
+        if workspace and scene.space.build and any("**settings" in call for call in calls):
+            loading += _corpus(scene.space)
+        drawing = f"wv.plot(e, {figure})"
+    view = pformat(state_to_view(state), width=92, compact=True, sort_dicts=False)
+    parts = (
+        ["import wvexplorer as wv"],
+        loading,
+        [f"print({call})" for call in calls],
+        ["view = " + view.replace("\n", "\n" + " " * 7), drawing],
+    )
+    return "\n\n".join("\n".join(lines) for lines in parts if lines) + "\n"
+
+
+def _call(name: str, *arguments: object, **options: object) -> str:
+    """An analysis of the script's `e` or `corpus`, without the options that have their default."""
+    analysis = analyses()[name]
+    parameters = inspect.signature(analysis.function).parameters
+    written = [pformat(each, width=92, compact=True) for each in arguments]
+    written += [
+        f"{key}={value!r}" for key, value in options.items() if value != parameters[key].default
+    ]
+    if hasattr(Embedding, name):
+        start = f"e.{name}("
+    elif "corpus" in parameters:
+        start, written = f"wv.{name}(", ["corpus", *written, "**settings"]
+    else:
+        start, written = f"wv.{name}(", ["e", *written]
+    if len(", ".join(written)) < _LONGEST_LINE:
+        return start + ", ".join(written) + ")"
+    return start + "\n" + textwrap.indent(",\n".join(written), "    ") + ",\n)"
+
+
+def _about_words(scene: Scene) -> Iterator[str]:
+    state, words = scene.state, _selected_words(scene)
+    for pair in combinations(words, 2):
+        yield _call("distance", *pair)
     if words and scene.neighbours:
-        metric = "" if scene.state.metric == "cosine" else f", metric={scene.state.metric!r}"
-        lines.append(f"print(*e.neighbors({words[-1]!r}, k=10{metric}), sep='\\n')")
+        yield _call("neighbors", words[-1], metric=state.metric)
     if (asked := scene.question) and asked.example:
-        given = ", ".join(map(repr, (*asked.example, asked.start)))
-        lines.append(f"print(*e.analogy({given}, k=10, method={asked.method!r}), sep='\\n')")
-    for relation in scene.state.relations:
+        yield _call("analogy", *asked.example, asked.start, method=asked.method)
+    for relation in state.relations:
         if relation.visible and len(pairs := scene.drawable(relation.pairs)) > 1:
-            lines += ["", "r = e.relation([", *(f"    {pair!r}," for pair in pairs), "])"]
-            figures = "r.consistency, r.interval, r.p_value, r.pairing, r.accuracy"
-            lines.append(f"print({relation.name!r}, {figures})")
-    if scene.state.view == "scores":
-        lines += ["", _scoring(scene)]
-    lines += ["", _view(scene)]
-    lines.append(f"wv.plot(e, 'wvexplorer-map.svg', view=view, width={size[0]}, height={size[1]})")
-    return "\n".join(lines) + "\n"
+            yield _call("relation", pairs)
+
+
+def _on_tabs(scene: Scene) -> Iterator[str]:
+    """The analyses of the tabs in view. One that takes only words gets those selected last."""
+    state, words = scene.state, _selected_words(scene)
+    if state.view == "scores":
+        yield _scoring(scene)
+    for name, analysis in analyses().items():
+        count = len(analysis.words)
+        if analysis.tab in (state.view, state.panel) and count <= len(words):
+            yield _call(name, *words[len(words) - count :])
+    if (state.view, state.comparing.page) == ("compare", "change") and _has_slices(scene):
+        asked = {name: getattr(state.comparing, name) or None for name in ("by", "cuts", "only")}
+        yield _call("change", **asked)
+
+
+def _has_slices(scene: Scene) -> bool:
+    wanted = scene.state.comparing
+    if not scene.space.build or (wanted.others and not wanted.by):
+        return False
+    return bool(wanted.by or columns_to_split(text_of(scene.space)))
+
+
+def _selected_words(scene: Scene) -> list[str]:
+    words = [scene.embedding.words[term.row] for term in scene.selected if term.row is not None]
+    return words[-_MOST_WORDS_MEASURED:]
 
 
 def _scoring(scene: Scene) -> str:
-    """The line for the page of Scores that is in view."""
     scoring = scene.state.scoring
     if scoring.page == "bias":
-        lists = "".join(f"    {list(each.words)!r},\n" for each in bias_lists(scoring))
-        return f"print(e.weat(\n{lists}))"
+        return _call("weat", *(list(each.words) for each in bias_lists(scoring)))
     if scoring.page == "axis":
         axis = ranking(scene)
-        words = list(axis.words) or f"e.words[:{MAX_LIST_WORDS}]"
-        ends = f"{list(axis.negative.words)}, {list(axis.positive.words)}"
-        return f"print(*e.project({ends}, {words}), sep='\\n')"
-    options: dict[str, object] = {}
-    if scoring.path:
-        is_rated = read_questions(scoring.path, columns=scoring.columns).ratings
-        options["similarity" if is_rated else "analogies"] = scoring.path
-        if scoring.columns:
-            options["similarity_columns" if is_rated else "analogy_columns"] = scoring.columns
-    options |= {"top": scoring.top, "method": scoring.method, "match_case": scoring.match_case}
-    return f"print(*wv.evaluate(e{_keywords(options)}), sep='\\n')"
-
-
-def _uses_script(scene: Scene, size: tuple[int, int]) -> list[str]:
-    """Uses need the text, so both calls start from the corpus."""
-    word, settings = scene.state.uses_word, scene.state.uses
-    vectors = settings.vectors and settings.vectors[0]
-    other = vectors and f"wv.load({vectors.locations[0]!r}, member={vectors.member!r})"
-    figure = f"path='wvexplorer-map.svg', view=view, width={size[0]}, height={size[1]}"
-    calls = (
-        lambda corpus: (
-            f"s = wv.senses({corpus}, word={word!r}, vectors={other}, k={settings.groups})"
-        ),
-        lambda corpus: f"wv.plot({corpus}, {figure})",
+        words = list(axis.words) or _Code(f"e.words[:{MAX_LIST_WORDS}]")
+        return _call("project", list(axis.negative.words), list(axis.positive.words), words)
+    files: dict[str, object] = {}
+    if scoring.path and read_test(scoring.path, scoring.columns).ratings:
+        files = {"similarity": scoring.path, "similarity_columns": scoring.columns}
+    elif scoring.path:
+        files = {"analogies": scoring.path, "analogy_columns": scoring.columns}
+    return _call(
+        "evaluate", **files, top=scoring.top, method=scoring.method, match_case=scoring.match_case
     )
-    shown = "print(s.separation, s.chance, *s.senses, sep='\\n')"
-    return ["import wvexplorer as wv", "", _view(scene), *_loading(scene, None, calls), shown]
 
 
-def _view(scene: Scene) -> str:
-    view = pformat(state_to_view(scene.state), width=92, compact=True, sort_dicts=False)
-    return "view = " + view.replace("\n", "\n" + " " * 7)
+def _uses(scene: Scene) -> str:
+    settings, vectors = scene.state.uses, None
+    if settings.vectors:
+        other = settings.vectors[0]
+        vectors = _Code(f"wv.load({other.locations[0]!r}{_keywords(_options(other))})")
+    return _call("senses", scene.state.uses_word, vectors=vectors, k=settings.groups)
 
 
-def _loading(
-    scene: Scene,
-    workspace: Path | None,
-    calls: Sequence[Callable[[str], str]] = ("e = wv.build({})".format,),
-) -> list[str]:
-    """For a corpus, each of `calls` makes a line from the arguments that name and build it."""
-    space, source = scene.space, scene.state.source
+class _Code(str):
+    """An argument that goes into the script without quotation marks."""
+
+    __repr__ = str.__str__
+
+
+def _vectors(space: Space, workspace: Path | None) -> list[str]:
+    """The lines that define `e`."""
     if workspace:
         return [f"e = wv.load({str(workspace)!r})"]
+    if space.reading.is_corpus:
+        return [*_corpus(space), "e = wv.build(corpus, **settings)"]
+    options = _keywords(_options(space.source))
+    return [f"e = wv.load({space.source.locations[0]!r}{options})"]
+
+
+def _corpus(space: Space) -> list[str]:
+    """The lines that define `corpus` and `settings`."""
+    source, recipe = space.key
+    settings = _options(source) | chosen_settings(recipe)
+    if source.usual_recipe(**chosen_settings(recipe)) != recipe:
+        settings["preset"] = recipe.preset  # sets an example's own recipe aside
+    if source.locations:
+        paths = source.locations[0] if len(source.locations) == 1 else list(source.locations)
+        lines = [f"corpus = {paths!r}"]
+    else:
+        lines = [
+            "import pathlib, tempfile",
+            "folder = tempfile.TemporaryDirectory()",
+            "corpus = pathlib.Path(folder.name, 'text.txt')",
+            f"corpus.write_text({source.text!r}, encoding='utf-8')",
+        ]
+    if recipe.method != "svd" and recipe.threads != 1:
+        lines.append("# Training on several threads does not repeat exactly.")
+    return [*lines, f"settings = {settings!r}"]
+
+
+def _options(source: Source) -> dict[str, object]:
+    """How it is read, where that is not the default."""
     if source.named(MEMORY) is not None:
         raise InputError(
             "These vectors came from a program: save a workspace for the script first."
         )
     usual = vars(Source(source.locations, source.text))
-    options = {name: value for name, value in vars(source).items() if value != usual[name]}
-    if not space.reading.is_corpus:
-        return [f"e = wv.load({source.locations[0]!r}{_keywords(options)})"]
-    options.pop("kind", None)
-    options |= chosen_settings(space.recipe)
-    if source.usual_recipe(**chosen_settings(space.recipe)) != space.recipe:
-        options["preset"] = space.recipe.preset  # sets an example's own recipe aside
-    lines = []
-    if space.recipe.method != "svd" and space.recipe.threads != 1:
-        lines.append("# Training on several threads does not repeat exactly.")
-    if source.locations:
-        corpus = source.locations[0] if len(source.locations) == 1 else list(source.locations)
-        return [*lines, *(call(f"{corpus!r}{_keywords(options)}") for call in calls)]
-    return [
-        "import pathlib, tempfile",
-        *lines,
-        "with tempfile.TemporaryDirectory() as folder:",
-        "    text = pathlib.Path(folder, 'text.txt')",
-        f"    text.write_text({source.text!r}, encoding='utf-8')",
-        *("    " + call(f"text{_keywords(options)}") for call in calls),
-    ]
+    return {name: value for name, value in vars(source).items() if value != usual[name]}
 
 
 def _keywords(options: dict[str, object]) -> str:

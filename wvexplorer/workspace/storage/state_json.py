@@ -63,8 +63,9 @@ def state_to_view(state: State) -> Json:
 
 def state_from_view(view: object) -> State:
     fields = dict(view) if isinstance(view, Mapping) else {}
-    if (version := fields.pop("version", None)) not in range(1, len(VERSIONS) + 1):
-        raise InputError(f"A view is a dict with a version from 1 to {len(VERSIONS)}.")
+    version = fields.pop("version", None)
+    if version not in range(2, len(VERSIONS) + 1):
+        raise InputError(f"A view is a dict with a version from 2 to {len(VERSIONS)}.")
     return state_from_json(fields, int(version))
 
 
