@@ -19,6 +19,7 @@ from wvexplorer.spaces.key import has_scheme
 from wvexplorer.spaces.space import Space
 from wvexplorer.workspace.reports.documents import show_documents
 from wvexplorer.workspace.scene.scene import Scene
+from wvexplorer.workspace.state.edits import FIRST_FEATURED, feature
 from wvexplorer.workspace.state.state import State
 from wvexplorer.workspace.storage.state_json import state_from_view
 from wvexplorer.workspace.storage.wvx import is_workspace
@@ -143,6 +144,8 @@ def plot(
     state, space = run.open_with_state(vectors, settings)
     if view is not None:
         state = replace(state_from_view(view), source=state.source, recipe=state.recipe)
+    elif not workspace_named(vectors):
+        state = feature(state, FIRST_FEATURED)
     state = show_documents(Scene(state, space)) if documents else state
     state = with_uses(state, uses, k, uses_vectors)
     state, space = _with_its_text(run, state, space)

@@ -66,6 +66,8 @@ def set_up(
     if axes is not None:
         state = _with_axes(run, state, space, axes)
     state = _with_layout(state, layout, separation)
+    if chosen or axes is not None:  # they ask for all of these words, not the commonest
+        state = replace(state, featured=None)
     if axes is not None and state.axes.kind != "all" and state.layout == "tsne":
         raise InputError("A tsne map has no axes: leave out either the axes or the layout.")
     if about:

@@ -19,7 +19,7 @@ from wvexplorer.spaces.key import HUB, Source, source_at
 from wvexplorer.spaces.space import Space, handed_over
 from wvexplorer.workspace.event import Event
 from wvexplorer.workspace.state import edits
-from wvexplorer.workspace.state.state import LayoutName, State
+from wvexplorer.workspace.state.state import State
 
 ATLAS = Source((FIRST_SOURCE,))
 _FIRST_ARROWS = 10
@@ -32,8 +32,8 @@ class Opener:
         self._told: tuple[Source, tuple[str, ...]] | None = None
         self.draft: Source | None = None
         """Text that is being typed. Its editor says how the next load of it goes."""
-        self.layout: LayoutName = "pca"
-        """The one that the user chose last, in which a new source opens."""
+        self.words_that_fit: Callable[[], int] = lambda: edits.FIRST_FEATURED
+        """How many the map has room to label."""
         self.takers: list[Callable[[Source], bool]] = []
         """Asked last to first; one that opens the source in its own way returns True."""
         self.savers: list[Callable[[], bool]] = []
@@ -55,7 +55,7 @@ class Opener:
             recipe = source.starting_recipe()
         with self._context.banner.reporting():
             if not any(takes(source) for takes in reversed(self.takers)):
-                self._store.open(source, recipe, partial(_first_picture, self.layout))
+                self._store.open(source, recipe, self._first_picture)
 
     def open_locations(self, locations: Iterable[str | Path]) -> None:
         if (source := source_at(locations)).locations:
@@ -65,7 +65,14 @@ class Opener:
         if not embedding.usable.any():
             raise InputError("Every one of these vectors is zero or not a number.")
         space = handed_over(embedding, title)
-        self._store.go_to(f"open {title}", State(space.source, layout=self.layout), space)
+        self._store.go_to(f"open {title}", self._first_picture(State(space.source)), space)
+
+    def _first_picture(self, state: State) -> State:
+        """Always a linear one: t-SNE would smear arrows, and takes a while."""
+        if state.source != ATLAS:
+            return edits.feature(state, self.words_that_fit())
+        capitals = shipped_relations()["capital"][:_FIRST_ARROWS]
+        return replace(edits.show_relation(state, "capital", capitals), panel="relations")
 
     def _announce(self, space: Space) -> None:
         banner, source = self._context.banner, space.source
@@ -127,10 +134,3 @@ class Opener:
 
 def offer_downloads(context: Context) -> None:
     context.menus.pop_up("File/Get vectors")
-
-
-def _first_picture(layout: LayoutName, state: State) -> State:
-    if state.source == ATLAS:
-        capitals = shipped_relations()["capital"][:_FIRST_ARROWS]
-        state = replace(edits.show_relation(state, "capital", capitals), panel="relations")
-    return edits.set_layout(state, layout)

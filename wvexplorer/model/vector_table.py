@@ -15,6 +15,7 @@ from wvexplorer.model.linalg.compact import CompactCopy
 from wvexplorer.model.linalg.measures import Distance, measure, top_rows, unit_length
 from wvexplorer.model.progress import Progress, silent
 from wvexplorer.model.text.lexicon import Lexicon
+from wvexplorer.model.text.ranking import Ranking
 from wvexplorer.model.threads import blocks, single_threaded_blas, threaded_map
 
 Metric: TypeAlias = Literal["cosine", "euclidean"]
@@ -34,7 +35,7 @@ class Neighbor:
 
 
 class VectorTable:
-    """A table of word vectors. Where there are too many to use, the first ones are taken.
+    """A table of word vectors. Where there are too many to use, the commonest are taken.
 
     `words` is a sequence of distinct strings and `vectors` has one row for each. Rows of zeros or
     with a NaN stay in the table, but are never drawn and never anybody's neighbour.
@@ -66,6 +67,14 @@ class VectorTable:
     @property
     def dim(self) -> int:
         return int(self.vectors.shape[1])
+
+    @property
+    def ranking(self) -> Ranking:
+        return self.lexicon.ranking
+
+    def commonest(self, count: int | None = None) -> Ints:
+        """The rows of so many usable words, or of all, the commonest first."""
+        return self.ranking.among(self.usable)[:count]
 
     def __len__(self) -> int:
         return len(self.words)

@@ -18,9 +18,9 @@ from wvexplorer.model.recipe import Recipe
 from wvexplorer.model.text.content_words import content_words
 from wvexplorer.model.text.document import Document
 from wvexplorer.model.text.guessing import rules_for
+from wvexplorer.model.text.ranking import Ranking, rank_by_counts
 from wvexplorer.model.text.tokenize import tokenize
 from wvexplorer.model.text.tokens import Tokens
-from wvexplorer.model.text.word_beginnings import word_beginnings
 from wvexplorer.model.train.settings import Epoch
 from wvexplorer.model.vectors.embedding import Embedding
 from wvexplorer.spaces.key import MEMORY, Key, Relocation, Source, relocated
@@ -76,6 +76,16 @@ class Space:
     rows_are: str = ""
     """Such as "use", where the rows are made from a text and are not its words."""
 
+    def __post_init__(self) -> None:
+        """The words get their ranking here, where it is known whether they have counts."""
+        lexicon = self.embedding.lexicon
+        if self.reading.is_corpus:
+            lexicon.ranking = Ranking(np.arange(len(lexicon.words)), "counts")
+        elif self.frequencies is not None:
+            lexicon.ranking = rank_by_counts(self.frequencies)
+        elif self.noun != "word":
+            lexicon.ranking = Ranking(np.arange(len(lexicon.words)), "nothing")
+
     @cached_property
     def memo(self) -> Memo:
         return Memo()
@@ -86,7 +96,7 @@ class Space:
         words = self.embedding.words
         if self.noun != "word":
             return np.ones(len(words), bool)
-        return content_words(words, word_beginnings(words) if self.reading.is_token_table else None)
+        return content_words(words, self.embedding.ranking.rows)
 
     @cached_property
     def frequencies(self) -> Ints | None:
@@ -102,10 +112,8 @@ class Space:
 
     @cached_property
     def leading(self) -> str:
-        """What the first rows may be called. Few files say how they are sorted."""
-        times = self.frequencies
-        is_sorted = self.reading.is_corpus or (times is not None and (np.diff(times) <= 0).all())
-        return "commonest" if is_sorted else "first"
+        """What the first rows of `embedding.ranking` may be called."""
+        return "first" if self.embedding.ranking.by == "nothing" else "commonest"
 
     def the_first(self, count: int) -> str:
         """As in "the 500 commonest words", or "the first 500 words"."""

@@ -7,7 +7,7 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QLineEdit, QListWidget
 
 from wvexplorer.gui.features.items.table_bar import TableBar
-from wvexplorer.gui.features.map_controls.appearance import AppearancePanel
+from wvexplorer.gui.features.map_controls.appearance import ColourChoice
 from wvexplorer.gui.map.hover import hover_text
 
 TOPICS = ("We walked along the river to the", "She paid her <b>money</b> into the")
@@ -91,7 +91,7 @@ def test_the_table_follows_view_and_selection_and_sorts_and_exports(items, tmp_p
 
 
 def test_the_legend_filters_without_moving_the_map(items):
-    items.choose(items.window.findChild(AppearancePanel).colouring, "shop")
+    items.choose(items.window.findChild(ColourChoice).colouring, "shop")
     renderer, before = items.window.map.renderer, items.at("bank #4")
     assert len(set(renderer.picture.colours.codes.tolist())) == 12
     assert {"shop 0", "shop 1"} <= set(items.labels)
@@ -111,7 +111,7 @@ def test_the_legend_filters_without_moving_the_map(items):
 
 
 def test_dates_colour_on_a_scale_and_filter_by_a_range(items, tmp_path, pick_file):
-    items.choose(items.window.findChild(AppearancePanel).colouring, "day")
+    items.choose(items.window.findChild(ColourChoice).colouring, "day")
     assert items.window.map.picture.colours.ends == ("1901-03-04", "2019-03-04")
     assert "'soon'" in items.banner
     dialog = open_filter(items, "day")

@@ -35,7 +35,8 @@ def test_a_ready_made_relation_starts_short_and_is_measured_in_full(atlas):
     words = atlas.scene.embedding
     offsets = [unit(unit(words[b]) - unit(words[a])) for a, b in pairs]
     expected = np.mean([a @ b for a, b in combinations(offsets, 2)])
-    assert report.values["consistency"].text() == f"{expected:.2f}"
+    assert report.finding.figure.text() == f"{expected:.2f}"
+    atlas.press("Statistics")
     atlas.click_row(report.table, 1)
     assert [line.pair for line in atlas.window.map.picture.lines if line.selected] == [pairs[1]]
     atlas.press("Add the other")
@@ -59,7 +60,7 @@ def test_the_header_is_stated_and_flips_both_ways(atlas):
 def test_degenerate_relations_are_explained(atlas, text):
     type_pairs(atlas, text)
     report = panel_of(atlas).report
-    assert report.status.isVisible()
+    assert report.status.isVisible() or "Too few arrows" in atlas.texts(report)
     assert "nan" not in (atlas.texts(report) + str(atlas.shown(report.table))).lower()
     assert not any(chart.grab().isNull() for chart in report.charts)
 
@@ -100,9 +101,10 @@ def test_answers_grey_the_inputs_and_become_an_arrow(atlas):
     atlas.search("paris - france + italy")
     answers = atlas.window.findChild(Answers)
     assert "italy (given)" in [row[1] for row in atlas.shown(answers.table)]
+    atlas.press("The vector as colours")
     assert atlas.window.findChild(Components).strip.isVisible()
-    atlas.choose(answers.method, "Multiply cosines")
-    atlas.press("Add arrow")
+    atlas.choose(answers.method, "3CosMul")
+    atlas.press("Draw this arrow")
     assert atlas.state.active_pairs == (("italy", "rome"),)
     atlas.act("relation-capital")
     atlas.search("portugal")
@@ -190,6 +192,7 @@ def test_a_new_relation_takes_the_next_arrow(atlas):
 
 def test_each_picture_exports_as_a_figure(atlas, pick_file, tmp_path):
     type_pairs(atlas, "france paris\nitaly rome\nspain madrid")
+    atlas.press("Statistics")
     said = {
         "offset cosines": "shuffled partners",
         "offset heat map": "italy",
@@ -199,6 +202,7 @@ def test_each_picture_exports_as_a_figure(atlas, pick_file, tmp_path):
         assert text in exported_texts(atlas, pick_file, tmp_path, name)
         QTest.keyClick(panel_of(atlas).report.tabs, Qt.Key.Key_Right)
     atlas.store.set("select", selection=("rome",), panel="words")
+    atlas.press("The vector as colours")
     assert "rome" in exported_texts(atlas, pick_file, tmp_path, "components")
 
 
@@ -208,9 +212,9 @@ def test_measuring_that_was_cancelled_can_be_done_again(atlas, monkeypatch):
     atlas.store.jobs.cancel("relation")
     atlas.settle()
     report = panel_of(atlas).report
-    assert not report.table.isVisible()
+    assert not report.finding.isVisible()
     atlas.press("Measure again")
-    assert report.table.isVisible() and not report.again.isVisible()
+    assert report.finding.isVisible() and not report.again.isVisible()
 
 
 def test_the_verdict_rests_on_the_p_value(first_start):

@@ -4,8 +4,8 @@ from PySide6.QtCore import QPoint
 from PySide6.QtWidgets import QApplication
 
 import wvexplorer as wv
-from wvexplorer.gui.features.map_controls.appearance import AppearancePanel
-from wvexplorer.gui.features.map_controls.trail_bar import TrailBar
+from wvexplorer.gui.features.map_controls.appearance import ColourChoice
+from wvexplorer.gui.features.map_controls.map_bar import MapBar
 from wvexplorer.gui.features.senses.panel import SensesPanel
 from wvexplorer.gui.map.hover import hover_text
 from wvexplorer.spaces.key import Source
@@ -38,7 +38,7 @@ def picture(app):
 
 
 def test_uses_are_a_step_of_the_trail_with_named_groups(uses):
-    bar = uses.window.findChild(TrailBar)
+    bar = uses.window.findChild(MapBar)
     assert [link.text() for link in bar.links[:2]] == ["All words  ›", "Around mouse  ›"]
     assert bar.here.text() == "Uses of mouse"
     assert len(uses.window.map.renderer.crowd.rows) == 60
@@ -69,7 +69,7 @@ def test_a_clicked_use_shows_its_sentence(uses):
 
 def test_number_colour_and_layout_can_change_and_are_saved(uses, tmp_path, pick_file):
     uses.choose(uses.window.findChild(SensesPanel).count, "3")
-    uses.choose(uses.window.findChild(AppearancePanel).colouring, "year")
+    uses.choose(uses.window.findChild(ColourChoice).colouring, "year")
     uses.act("layout-tsne")
     assert "of 60 uses" in uses.window.status.caption.text()
     pick_file(tmp_path / "mouse.wvx")
@@ -83,7 +83,7 @@ def test_number_colour_and_layout_can_change_and_are_saved(uses, tmp_path, pick_
     assert "Uses of mouse" in (tmp_path / "saved.svg").read_text("utf-8")
     uses.keys("Esc")
     uses.keys("Esc")
-    assert uses.window.findChild(AppearancePanel).colouring.currentText() == "Regions"
+    assert uses.window.findChild(ColourChoice).colouring.currentText() == "Themes"
 
 
 def test_other_vectors_and_the_script_for_them(uses, tmp_path, pick_file, monkeypatch, capsys):

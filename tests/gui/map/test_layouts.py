@@ -8,7 +8,7 @@ from PySide6.QtCore import QPoint, Qt
 from PySide6.QtTest import QTest
 
 from wvexplorer.gui import theme
-from wvexplorer.gui.features.map_controls.trail_bar import TrailBar
+from wvexplorer.gui.features.map_controls.map_bar import MapBar
 from wvexplorer.model.projection import tsne
 from wvexplorer.model.vectors.embedding import Embedding
 from wvexplorer.workspace.state import edits
@@ -22,6 +22,7 @@ def themes(app):
     vectors = np.tile(np.eye(12, 40), (100, 1)) + random.normal(0, 0.12, (1200, 40))
     words = [f"t{n % 12}w{n // 12}" for n in range(1200)]
     app.window.opener.open_embedding(Embedding(["the", "of", *words[2:]], vectors))
+    app.store.set("all", featured=None)
     app.settle()
     return app
 
@@ -31,13 +32,13 @@ def region_names(app):
     return [name.label.name for name in app.window.map.renderer.region_names]
 
 
-def test_a_poor_pca_says_so_and_offers_the_neighbour_map(themes):
+def test_a_poor_pca_says_so_and_tsne_keeps_more(themes):
     def footer():
         return themes.window.map.picture.footer
 
     kept = themes.scene.embedding.layout("pca").kept
-    assert kept < 0.1 and footer() == f"This map keeps {10 * kept:.1f} of each word's 10 nearest."
-    themes.press("Show the neighbour map")
+    assert kept < 0.1 and footer().startswith(f"This map keeps {10 * kept:.1f} of each word's 10 ")
+    themes.act("layout-tsne")
     expected, picture = themes.scene.embedding.layout("tsne"), themes.window.map.picture
     np.testing.assert_array_equal(picture.layout.coordinates.T, expected.points)
     assert f"keeps {10 * expected.kept:.1f} of" in footer() and expected.kept > 0.25
@@ -58,7 +59,7 @@ def test_regions_are_named_in_every_layout_and_finer_when_closer(themes):
     themes.click(themes.label(coarse[0]))
     shown = {themes.scene.embedding.words[row] for row in themes.window.map.renderer.crowd.rows}
     assert set(coarse[0].split(", ")) <= shown and 90 <= len(shown) <= 110
-    assert themes.window.findChild(TrailBar).here.text() == f"{coarse[0]} and {len(shown) - 3} more"
+    assert themes.window.findChild(MapBar).here.text() == f"{coarse[0]} and {len(shown) - 3} more"
 
 
 def test_the_neighbour_map_settles_in_view_and_can_be_cancelled(themes, monkeypatch):
@@ -85,7 +86,7 @@ def test_the_slider_pulls_groups_apart(themes):
 
     themes.act("layout-tsne")
     before = spread_within_a_theme()
-    QTest.keyClick(themes.window.findChild(TrailBar).separation, Qt.Key.Key_End)
+    QTest.keyClick(themes.window.findChild(MapBar).separation.slider, Qt.Key.Key_End)
     themes.settle()
     assert themes.state.separation == 4 and spread_within_a_theme() < before / 2
 
@@ -96,7 +97,7 @@ def test_a_click_beside_the_track_pulls_and_a_heap_is_explained(app):
     app.settle()
     app.act("layout-tsne")
     assert "Pull less" not in app.window.map.picture.footer
-    slider = app.window.findChild(TrailBar).separation
+    slider = app.window.findChild(MapBar).separation.slider
     beside = QPoint(slider.width() - 3, slider.height() // 2 + 5)
     QTest.mouseClick(slider, Qt.MouseButton.LeftButton, pos=beside)
     app.settle()
@@ -106,7 +107,7 @@ def test_a_click_beside_the_track_pulls_and_a_heap_is_explained(app):
     assert app.window.map.picture.footer.endswith("Pull less to keep more.")
 
 
-def test_sums_lie_among_their_nearest_words_and_arrows_carry_a_note(themes):
+def test_sums_lie_among_their_nearest_words_and_arrows_leave_tsne(themes):
     themes.act("layout-tsne")
     themes.search("(t3w1 + t3w2) / 2")
     themes.keys("Esc")
@@ -114,6 +115,8 @@ def test_sums_lie_among_their_nearest_words_and_arrows_carry_a_note(themes):
     row = renderer.crowd.nearest(renderer.pixels["(t3w1 + t3w2) / 2"], 20)
     assert renderer.picture.words[row].startswith("t3w")
     themes.store.edit("draw", lambda state: edits.draw_arrow(state, "t3w1", "t4w1"))
+    assert themes.window.map.picture.layout.fit.plane and themes.state.layout == "pca"
+    themes.act("layout-tsne")
     assert "direction means nothing" in themes.window.status.caption.text()
 
 
@@ -143,6 +146,6 @@ def test_highlights_take_no_colour_of_the_legend(atlas, count):
 
 def test_the_first_screen_shows_the_capitals_figures_until_a_word_is_clicked(app):
     app.open("example:atlas")
-    assert "Consistency" in app.texts(app.window.right)
+    assert "consistency: 1 if" in app.texts(app.window.right)
     app.click("paris")
     assert "Nearest to paris" in app.texts(app.window.right)

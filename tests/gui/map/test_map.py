@@ -3,6 +3,7 @@ from itertools import combinations, pairwise
 
 import numpy as np
 import pytest
+import wordfreq
 from hypothesis import given
 from hypothesis import strategies as st
 from PySide6.QtCore import QPoint, QRectF, Qt
@@ -10,19 +11,15 @@ from PySide6.QtGui import QColor, QFontInfo
 from PySide6.QtWidgets import QInputDialog, QPlainTextEdit
 from scipy.optimize import isotonic_regression
 
-from wvexplorer.formats.hub.catalogue import TOKEN_TABLE
 from wvexplorer.gui import theme
-from wvexplorer.gui.features.map_controls.appearance import AppearancePanel
+from wvexplorer.gui.features.map_controls.appearance import ColourChoice
 from wvexplorer.gui.map import crowd_frame, view
 from wvexplorer.gui.map.mark_labels import spread_out
 from wvexplorer.gui.map.picture import PREDICTED
 from wvexplorer.gui.map.renderer import MapRenderer
-from wvexplorer.model.recipe import Recipe
 from wvexplorer.model.vectors.embedding import Embedding
-from wvexplorer.spaces.key import Source
-from wvexplorer.spaces.space import Reading, Space
 from wvexplorer.workspace.state import edits
-from wvexplorer.workspace.state.state import Colouring, State
+from wvexplorer.workspace.state.state import Colouring
 
 
 def boxes(app):
@@ -122,15 +119,13 @@ def test_labels_are_spread_out_as_isotonic_regression_would(heights):
     assert spread_out(heights, 15) == pytest.approx(expected, abs=1e-9)
 
 
-def test_a_token_tables_words_are_labelled_before_their_beginnings(app):
-    words = ["investig", "cat", "investigate", "investigation", *(f"w{n:03}" for n in range(200))]
-    vectors = [[1, 0], [0, 1], [1, 0], [1, 0], *[[-1, 0]] * 200]
-    source, reading = Source(("hf:some/model",)), Reading(TOKEN_TABLE, is_corpus=False)
-    space = Space(source, Recipe(), Embedding(words, vectors), reading)
-    assert np.flatnonzero(~space.content_words).tolist() == [0]
-    app.store.go_to("open", State(source, colouring=Colouring("none")), space)
+def test_in_an_alphabetical_file_the_commoner_word_gets_the_label(app):
+    words = sorted(wordfreq.top_n_list("en", 400))
+    vectors = [[1, 0] if word in ("able", "world") else [-1, 0] for word in words]
+    app.window.opener.open_embedding(Embedding(words, vectors))
+    app.store.set("plain", colouring=Colouring("none"), featured=None)
     app.settle()
-    assert set(boxes(app)) == {"investigate", "cat", "w000"}
+    assert "world" in boxes(app) and "able" not in boxes(app)
 
 
 def test_words_on_one_spot_all_get_a_label(app):
@@ -180,7 +175,7 @@ def test_every_word_of_a_crowd_is_drawn_named_on_hover_and_clickable(crowded):
 
 def test_arrows_are_drawn_by_dragging_or_clicking_then_deleted_and_restored(countries):
     app = countries
-    app.press("Arrow")
+    app.press("Arrow", app.window.toolbar)
     app.drag("france", QPoint(300, 300), "paris")
     app.click("japan")
     app.click("tokyo")
@@ -267,6 +262,8 @@ def test_lasso_isolate_and_step_out(atlas):
 
 
 def test_a_lasso_round_thousands_lights_them_all(crowded):
+    crowded.store.set("all", featured=None)
+    crowded.settle()
     crowded.drag(
         QPoint(50, 5),
         QPoint(380, 5),
@@ -309,7 +306,7 @@ def test_the_view_glides_to_new_axes(atlas, monkeypatch):
 
 def test_typed_groups_colour_their_words(countries):
     app = countries
-    app.choose(app.window.findChild(AppearancePanel).colouring, "My groups")
+    app.choose(app.window.findChild(ColourChoice).colouring, "My groups")
     app.dialog().findChild(QPlainTextEdit).setPlainText("lands: usa japan narnia\ncities: tokyo")
     app.press("Colour them")
     app.store.look(selection=())

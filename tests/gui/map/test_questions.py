@@ -10,14 +10,14 @@ from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
 
 from wvexplorer.formats.lists.pairs import shipped_relations
-from wvexplorer.gui.features.map_controls.trail_bar import TrailBar
+from wvexplorer.gui.features.map_controls.map_bar import MapBar
 from wvexplorer.model.vectors.embedding import Embedding
 from wvexplorer.workspace.state import edits
 from wvexplorer.workspace.state.state import Axes, Meaning
 
 
 def trail(app):
-    bar = app.window.findChild(TrailBar)
+    bar = app.window.findChild(MapBar)
     # By their tips, since a wide font shortens their text.
     tips = (link.toolTip() for link in bar.links if link.isVisible())
     return [re.search(r"Back to (.*)\. Esc", tip)[1] for tip in tips] + [bar.here.text()]
@@ -111,7 +111,7 @@ def test_an_added_arrow_joins_a_relation_that_it_fits_or_a_new_one(app):
     app.open("example:atlas")
     capitals, place = app.state.active_pairs, app.at("paris")
     app.search("king - man + woman")
-    app.press("Add arrow")
+    app.press("Draw this arrow")
     assert [(r.name, r.pairs) for r in app.state.relations] == [
         ("capital", capitals),
         ("My arrows", (("woman", "queen"),)),
@@ -119,7 +119,7 @@ def test_an_added_arrow_joins_a_relation_that_it_fits_or_a_new_one(app):
     app.keys("Esc")
     assert (app.at("paris") - place).manhattanLength() <= 2
     app.search("paris - france + japan")
-    app.press("Add arrow")
+    app.press("Draw this arrow")
     assert app.state.relation("capital").pairs == (*capitals, ("japan", "tokyo"))
     app.store.look(tool="arrow", trail=(), selection=())
     app.settle()

@@ -44,7 +44,7 @@ def test_a_rare_word_is_explained_and_can_be_kept(app):
 
 def test_arithmetic_is_a_point_that_is_measured_like_a_word(atlas):
     atlas.search("king - man + woman")
-    assert atlas.shown(atlas.window.findChild(WordsPanel).neighbours.table)[0][0] == "queen"
+    assert not atlas.window.findChild(WordsPanel).neighbours.isVisible()  # the answers say it all
     atlas.click(atlas.label("queen"))
     score = atlas.scene.embedding.analogy("man", "king", "woman")[0].score
     assert atlas.shown(atlas.window.findChild(WordsPanel).measures)[0][1] == f"{score:.3f}"

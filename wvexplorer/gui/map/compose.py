@@ -14,6 +14,7 @@ from wvexplorer.workspace.scene.terms import Term
 
 _MOST_SELECTED_WITH_NEIGHBOURS = 20
 _MOST_ARROWS = 200
+_FEWEST_WITH_NAMES = 500
 
 
 def picture_of(scene: Scene) -> Picture:
@@ -56,6 +57,9 @@ class _Composer:
         colours = scene.colours
         if scene.selected_in_crowd is not None and regions:  # it would be lost among their colours
             regions, colours = [], None
+        featured = scene.layout.foreground
+        if featured is not None and len(featured) < _FEWEST_WITH_NAMES:  # the words name themselves
+            regions = []
         trail = scene.state.trail
         is_analogy = trail and trail[-1].kind == "analogy"
         marks = list(self.marks.values())
@@ -143,7 +147,8 @@ class _Composer:
             self.lines.append(Line(ORIGIN, name, "vector", text=f"length {number(norm, 2)}"))
         apart = f"distance {number(distance.euclidean, 2)}"
         self.lines.append(Line(a.name, b.name, "measure", text=apart))
-        return f"{number(distance.angle, 1)}°"
+        angle = f"{number(distance.angle, 1)}°"
+        return f"cosine {number(distance.cosine, 2)}, {angle}" if self.scene.state.trail else angle
 
     def add_measures(self) -> None:
         selected = self.scene.selected

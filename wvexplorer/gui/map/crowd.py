@@ -4,12 +4,12 @@ from dataclasses import dataclass
 from functools import lru_cache
 
 import numpy as np
-from PySide6.QtGui import QImage
+from PySide6.QtGui import QColor, QImage
 
 from wvexplorer.gui.map.picture import Picture
 from wvexplorer.gui.plotting.viewport import Spot, Viewport
 from wvexplorer.gui.theme import Theme, gradient
-from wvexplorer.model.arrays import Floats, Ints
+from wvexplorer.model.arrays import Floats, Ints, Mask
 from wvexplorer.workspace.scene.colours import STEPS, Colours
 
 MOST_DOTS = 12_000
@@ -25,6 +25,9 @@ class Crowd:
     rows: Ints
     x: Floats
     y: Floats
+
+    def only(self, wanted: Mask | Ints) -> "Crowd":
+        return Crowd(self.rows[wanted], self.x[wanted], self.y[wanted])
 
     def opacities(self, presence: Floats) -> Floats:
         return _FAINTEST + (1 - _FAINTEST) * presence[self.rows]
@@ -56,16 +59,21 @@ class Crowd:
             if y0 != y1:
                 part = slice(*np.searchsorted(y, np.array(sorted((y0, y1)), y.dtype)))
                 within[part] ^= x[part] < x0 + (y[part] - y0) * ((x1 - x0) / (y1 - y0))
-        return np.sort(self.rows[places[within]])
+        return self.rows[np.sort(places[within])]
 
     def dot_radius(self, theme: Theme) -> float:
-        return theme.scale * float(np.interp(len(self.rows), (60, 1500, MOST_DOTS), (4, 2.5, 1.4)))
+        return theme.scale * float(
+            np.interp(len(self.rows), (60, 100, 1500, MOST_DOTS), (4, 3, 2.5, 1.4))
+        )
 
 
-def crowd_in(coordinates: Floats, viewport: Viewport) -> Crowd:
-    x, y = viewport.pixels(coordinates)
-    rows = np.flatnonzero((x >= 0) & (x < viewport.width) & (y >= 0) & (y < viewport.height))
-    return Crowd(rows, x, y) if len(rows) == len(x) else Crowd(rows, x[rows], y[rows])
+def crowd_in(coordinates: Floats, viewport: Viewport, rows: Ints | None = None) -> Crowd:
+    """Those in view of `rows`, in their order; by default, of all the table's."""
+    x, y = viewport.pixels(coordinates if rows is None else coordinates.take(rows, axis=1))
+    seen = np.flatnonzero((x >= 0) & (x < viewport.width) & (y >= 0) & (y < viewport.height))
+    if len(seen) < len(x):
+        x, y = x[seen], y[seen]
+    return Crowd(seen if rows is None else rows[seen], x, y)
 
 
 def code_colours(theme: Theme, colours: Colours | None) -> tuple[str, ...]:
@@ -75,6 +83,14 @@ def code_colours(theme: Theme, colours: Colours | None) -> tuple[str, ...]:
         return theme.crowd, *steps, theme.accent
     is_of_regions = colours and not colours.title
     return theme.crowd, *(theme.regions if is_of_regions else theme.categories), theme.accent
+
+
+def readable_colours(theme: Theme, colours: Colours | None) -> list[str]:
+    """`code_colours` for text: darker on a light canvas, and lighter on a dark one."""
+    shades = map(QColor, code_colours(theme, colours)[1:])
+    darker = 125 if colours and colours.categories else 190
+    inks = (each.lighter(115) if theme.name == "dark" else each.darker(darker) for each in shades)
+    return [theme.text, *(ink.name() for ink in inks)]
 
 
 def crowd_codes(rows: Ints, picture: Picture, theme: Theme) -> Ints | None:

@@ -41,7 +41,17 @@ class CrowdFrame:
 
     @cached_property
     def whole(self) -> Crowd:
-        return crowd_in(self._picture.layout.coordinates, self._viewport)
+        ranking = self._picture.space.embedding.ranking
+        rows = None if ranking.is_row_order else ranking.rows
+        return crowd_in(self._picture.layout.coordinates, self._viewport, rows)
+
+    @cached_property
+    def featured(self) -> Crowd | None:
+        """The words that stand out, if the whole crowd is only their backdrop."""
+        layout = self._picture.layout
+        if layout.foreground is None:
+            return None
+        return crowd_in(layout.coordinates, self._viewport, layout.foreground)
 
     @cached_property
     def front(self) -> Crowd:
@@ -52,9 +62,9 @@ class CrowdFrame:
             return self.whole
         near, count = self._wider.whole.rows, _FRONT
         while True:
-            seen = crowd_in(picture.layout.coordinates.take(near[:count], axis=1), viewport)
+            seen = crowd_in(picture.layout.coordinates, viewport, near[:count])
             if len(seen.rows) >= _FRONT or count >= len(near):
-                return replace(seen, rows=near[seen.rows])
+                return seen
             count = int(1.2 * count * _FRONT / max(len(seen.rows), _FRONT / 20))
 
     def paint(self, painter: QPainter, ratio: float, ink: float) -> None:

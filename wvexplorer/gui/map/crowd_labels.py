@@ -1,11 +1,13 @@
-"""Choosing the crowd's labels, which keep their places while the map is panned."""
+"""Choosing the crowd's labels, which keep their places while the map is panned or clicked."""
 
 import math
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field
 
 import numpy as np
+from PySide6.QtCore import QPointF
 
-from wvexplorer.gui.map.crowd import Crowd
+from wvexplorer.gui.map.crowd import Crowd, readable_colours
 from wvexplorer.gui.map.picture import Picture
 from wvexplorer.gui.plotting.labels import (
     AROUND,
@@ -15,11 +17,13 @@ from wvexplorer.gui.plotting.labels import (
     Label,
     LabelPlacer,
     Side,
+    Typeface,
     typeface,
 )
 from wvexplorer.gui.plotting.viewport import Spot, Viewport
 from wvexplorer.gui.theme import Theme
-from wvexplorer.model.arrays import Ints, Mask
+from wvexplorer.model.arrays import Floats, Ints, Mask
+from wvexplorer.model.linalg.measures import unit_length
 from wvexplorer.model.text.content_words import is_unsuitable
 
 FEW_WORDS = 150
@@ -29,70 +33,167 @@ _MOST_TRIED = 500
 _LEAST_PRESENCE = 0.5
 _PLENTY = 500
 """With so many words of content in view, no other is labelled."""
+_BACKDROP_ZOOM = 1.3
+_ROOM, _TYPE_SIZE = (2_000, 3_000, 4_500, 8_000), (12, 12, 13, 15)
+"""By the square pixels that each featured word has. Under the first, not all get a label."""
+_STEPS = (0, 0.3, 0.7, 1.1, 1.5, 2, 2.5, 3, 4, 5, 6, 7, 8, 10)
+_SIDES = (
+    *AROUND,
+    *((x, y) for x in (1, -1) for y in (0.5, -0.5)),
+    *((x, y) for x in (0.6, -0.6) for y in (1, -1)),
+)
+_AWKWARDNESS = np.repeat([0, 0.9, 0.5], [4, 4, 8])
+_DIRECTIONS = np.array([np.divide(side, math.hypot(*side)) for side in _SIDES])
+
+Places = dict[int, tuple[Label, Side]]
+"""By row, each label with the side of its point that it stands on."""
 
 
+@dataclass
 class CrowdLabeller:
-    """Labels the commonest words with content that fit. During a pan, the last frame's go first."""
+    """Labels one frame. `before` has the last one's, whose points have at most all shifted
+    together if it `is_steady`."""
 
-    def __init__(self) -> None:
-        self._sides: dict[int, Side] = {}
-        self._scale = 0.0
+    picture: Picture
+    viewport: Viewport
+    placer: LabelPlacer
+    theme: Theme
+    before: Places
+    is_steady: bool
+    places: Places = field(default_factory=dict)
 
-    def place(
-        self, crowd: Crowd, picture: Picture, viewport: Viewport, placer: LabelPlacer, theme: Theme
-    ) -> list[Label]:
+    def label(self, crowd: Crowd, featured: Crowd | None) -> None:
+        picture = self.picture
+        if featured is None or picture.labelled_only is not None or picture.selected is not None:
+            self._label_some(crowd)
+            return
+        area = self.viewport.width * self.viewport.height / self.theme.scale**2
+        if area < _ROOM[0] * len(featured.rows):
+            self._label_some(featured)
+            return
+        assert picture.layout.featured is not None
+        size = np.interp(area / len(picture.layout.featured), _ROOM, _TYPE_SIZE)
+        self._label_all(featured, typeface(self.theme, round(size)))
+        if picture.zoom(self.viewport) > _BACKDROP_ZOOM:
+            self._label_some(crowd, is_backdrop=True)
+
+    def _label_all(self, crowd: Crowd, face: Typeface) -> None:
+        """From the densest spot outwards, each label leaning away from the others. Many short
+        tethers read better than the few long ones that are left if the rim chooses first."""
+        pixels, radius = np.column_stack([crowd.x, crowd.y]), crowd.dot_radius(self.theme)
+        crowding, outwards = _pressure(pixels, 70 * self.theme.scale)
+        order = np.argsort(-crowding)
+        choices = np.argsort(_AWKWARDNESS - outwards @ _DIRECTIONS.T).tolist()
+        sides_of = dict(zip(crowd.rows.tolist(), choices, strict=True))
+        labels = self._labels(crowd.only(order), face, self.theme.text)
+        colours = self.picture.colours
+        if colours and colours.codes is not None and not colours.ends:
+            inks = readable_colours(self.theme, colours)
+            for row, label in labels.items():
+                label.colour = inks[colours.codes[row]]
+        self._keep_places(labels)
+        self.placer.take_dots(pixels.tolist(), radius - 1.5)
+        for row, label in labels.items():
+            sides = [_SIDES[choice] for choice in sides_of[row]]
+            self._place(row, label, self._last_side_first(row, sides), radius + 1, _STEPS)
+
+    def _label_some(self, crowd: Crowd, is_backdrop: bool = False) -> None:
+        """The commonest words with content that fit, spread evenly."""
+        picture, theme = self.picture, self.theme
         is_wordy = picture.space.holds_items and len(crowd.rows) > _FEW_ITEMS
-        sparse, marked = picture.has_arrows or is_wordy, {mark.row for mark in picture.marks}
+        sparse = (picture.has_arrows or is_wordy or is_backdrop) and picture.labelled_only is None
         face, reach = typeface(theme, 12 if sparse else 13), max(crowd.dot_radius(theme), 2.2) + 1
-        colour = theme.muted if picture.marks or is_wordy else theme.text
-        if picture.labelled_only is not None:
-            wanted, sparse = picture.labelled_only[crowd.rows], False
-            crowd = Crowd(crowd.rows[wanted], crowd.x[wanted], crowd.y[wanted])
-        all_fit = picture.layout.fit.spokes and len(crowd.rows) <= FEW_WORDS
-        if (presence := picture.layout.presence) is not None and not all_fit:
-            present = presence[crowd.rows] >= _LEAST_PRESENCE
-            crowd = Crowd(crowd.rows[present], crowd.x[present], crowd.y[present])
+        colour = theme.muted if picture.marks or is_wordy or is_backdrop else theme.text
+        crowd = _worth_a_label(crowd, picture)
         few = len(crowd.rows) <= FEW_WORDS and not sparse
-        air = 1.3 if sparse else float(np.interp(len(crowd.rows), (FEW_WORDS, 900), (0.1, 1)))
+        air = float(np.interp(len(crowd.rows), (FEW_WORDS, 900), (0.1, 1)))
+        if sparse:
+            air = 0.4 if is_backdrop else 1.3
         if picture.selected is not None:
             air = min(air, 0.2)
         elif picture.regions:  # their names leave only gaps
-            air *= 0.4 if picture.is_seen_closely(viewport) else 0.9
-        # Cells shift under a pan, so a new label leaves one to spare and a kept one asks for none.
+            air *= 0.4 if picture.is_seen_closely(self.viewport) else 0.9
         spacing = face.height * air + CELL, face.height * air * 0.6 + CELL
-        sides = AROUND if few else (RIGHT, LEFT)
-        before, panning = self._sides, math.isclose(viewport.scale, self._scale)
-        self._sides, self._scale = {}, viewport.scale
-
-        kept = _places_of(crowd, before)
         cell = face.height * (2.5 + 2 * air), face.height * (1.3 + air)
-        fresh: Ints = np.arange(min(len(crowd.rows), FEW_WORDS))
-        if not few:
-            fresh = _commonest_per_cell(crowd, viewport, cell, _preferred(picture))
-        if np.count_nonzero(_preferred(picture)[crowd.rows[:CANDIDATES]]) > _PLENTY:
-            fresh = fresh[_preferred(picture)[crowd.rows[fresh]]]
-        fresh = np.setdiff1d(fresh, kept) if panning else np.union1d(kept, fresh)
-        fresh = fresh[np.argsort(~_preferred(picture)[crowd.rows[fresh]], kind="stable")]
-        order = np.append(kept, fresh) if panning else fresh
-        placed, label_at = [], picture.space.label
-        for row, x, y in zip(
-            *(v[order].tolist() for v in (crowd.rows, crowd.x, crowd.y)), strict=True
-        ):
-            if row in marked or is_unsuitable(picture.words[row]):
-                continue
-            label, side = Label(label_at(row), (x, y), face, colour, row), before.get(row)
-            if side and panning:
-                side = placer.place(label, (side,), reach)
-            else:
-                tried = (side, *sides) if side else sides
-                tried = _clear_of_dots(label, tried, crowd) if is_wordy else tried
-                side = placer.place(label, tried, reach, (0,), spacing)
-            if few and not side:  # corners first: a tether to one crosses no nearer label
-                side = placer.place(label, sides[::-1], reach, (1, 2, 3), spacing)
-            if side:
-                self._sides[row] = side
-                placed.append(label)
-        return placed
+        chosen = self._candidates(crowd, None if few else cell)
+        labels = self._labels(crowd.only(chosen), face, colour)
+        self._keep_places(labels)
+        for row, label in labels.items():
+            sides: tuple[Side, ...] = AROUND if few else (RIGHT, LEFT)
+            tried = self._last_side_first(row, sides)
+            tried = _clear_of_dots(label, tried, crowd) if is_wordy else tried
+            if not self._place(row, label, tried, reach, (0,), spacing) and few:
+                # Corners first: a tether to one crosses no nearer label.
+                self._place(row, label, sides[::-1], reach, (1, 2, 3), spacing)
+
+    def _candidates(self, crowd: Crowd, cell: Spot | None) -> Ints:
+        """Places in the crowd: all, or the last frame's and one for each `cell` of a grid."""
+        picture, rows = self.picture, crowd.rows[:CANDIDATES]
+        preferred = (picture.labelled_first if picture.selected is None else picture.selected)[rows]
+        chosen: Ints = np.arange(len(rows))
+        if cell:
+            chosen = _commonest_per_cell(crowd, self.viewport, cell, preferred)
+            if np.count_nonzero(preferred) > _PLENTY:
+                chosen = chosen[preferred[chosen]]
+            kept = np.isin(rows, np.array(list(self.before), np.intp))
+            chosen = np.union1d(chosen, np.flatnonzero(kept))
+        return chosen[np.argsort(~preferred[chosen], kind="stable")]
+
+    def _labels(self, crowd: Crowd, face: Typeface, colour: str) -> dict[int, Label]:
+        picture = self.picture
+        taken = {mark.row for mark in picture.marks} | self.places.keys()
+        return {
+            row: Label(picture.space.label(row), (x, y), face, colour, row)
+            for row, x, y in zip(
+                crowd.rows.tolist(), crowd.x.tolist(), crowd.y.tolist(), strict=True
+            )
+            if row not in taken and not is_unsuitable(picture.words[row])
+        }
+
+    def _keep_places(self, labels: dict[int, Label]) -> None:
+        """Those whose last places no mark has taken go there, and leave `labels`."""
+        kept = []
+        for row, (last, side) in self.before.items() if self.is_steady else ():
+            if (label := labels.get(row)) and label.face is last.face:
+                label.box = last.box.translated(QPointF(*label.point) - QPointF(*last.point))
+                if self.placer.has_room(label.box):
+                    label.tethered = last.tethered
+                    self.places[row] = labels.pop(row), side
+                    kept.append(label)
+        for label in kept:  # only now, since neighbours stand closer than the cells can tell
+            self.placer.take(label.box)
+
+    def _last_side_first(self, row: int, sides: Sequence[Side]) -> tuple[Side, ...]:
+        return (self.before[row][1], *sides) if row in self.before else tuple(sides)
+
+    def _place(
+        self,
+        row: int,
+        label: Label,
+        sides: Sequence[Side],
+        reach: float,
+        steps: Iterable[float],
+        spacing: Spot = (0, 0),
+    ) -> bool:
+        if side := self.placer.place(label, sides, reach, steps, spacing):
+            self.places[row] = label, side
+        return side is not None
+
+
+def _pressure(pixels: Floats, reach: float) -> tuple[Floats, Floats]:
+    """For n x 2 points: how crowded each is, and the unit vector away from those around it."""
+    apart = (pixels[:, None] - pixels) / (1.6, 1)  # labels are wide
+    weights = np.exp(-(apart**2).sum(axis=2) / reach**2)
+    return weights.sum(axis=1), unit_length(np.einsum("ij,ijk->ik", weights, apart))
+
+
+def _worth_a_label(crowd: Crowd, picture: Picture) -> Crowd:
+    if picture.labelled_only is not None:
+        crowd = crowd.only(picture.labelled_only[crowd.rows])
+    presence = picture.layout.presence
+    if presence is None or (picture.layout.fit.spokes and len(crowd.rows) <= FEW_WORDS):
+        return crowd
+    return crowd.only(presence[crowd.rows] >= _LEAST_PRESENCE)
 
 
 def _clear_of_dots(label: Label, sides: tuple[Side, ...], crowd: Crowd) -> tuple[Side, ...]:
@@ -100,17 +201,6 @@ def _clear_of_dots(label: Label, sides: tuple[Side, ...], crowd: Crowd) -> tuple
     (x, y), (width, height) = label.point, label.size
     across = crowd.x[:_MOST_AVOIDED][np.abs(crowd.y[:_MOST_AVOIDED] - y) < 0.6 * height] - x
     return tuple(s for s in sides if not ((s[0] * across > 1) & (abs(across) < width + 6)).any())
-
-
-def _preferred(picture: Picture) -> Mask:
-    return picture.labelled_first if picture.selected is None else picture.selected
-
-
-def _places_of(crowd: Crowd, rows: Iterable[int]) -> Ints:
-    """Where in the crowd those of `rows` are that are in view."""
-    wanted = np.array(sorted(rows) if len(crowd.rows) else [], crowd.rows.dtype)
-    places = np.minimum(np.searchsorted(crowd.rows, wanted), len(crowd.rows) - 1)
-    return np.extract(crowd.rows[places] == wanted, places)
 
 
 def _commonest_per_cell(crowd: Crowd, viewport: Viewport, cell: Spot, wanted: Mask) -> Ints:
@@ -121,6 +211,6 @@ def _commonest_per_cell(crowd: Crowd, viewport: Viewport, cell: Spot, wanted: Ma
     cells += ((crowd.x[:CANDIDATES] + -shift_x % wide) / wide).astype(np.intp)
     first = np.full(columns * (int(viewport.height / tall) + 2), -1)
     first[cells[::-1]] = np.arange(len(cells))[::-1]
-    preferred = np.flatnonzero(wanted[crowd.rows[:CANDIDATES]])[::-1]
+    preferred = np.flatnonzero(wanted)[::-1]
     first[cells[preferred]] = preferred
     return np.sort(first[first >= 0])[:_MOST_TRIED]

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass, replace
+from functools import partial
 from typing import Literal
 
 from pyqtgraph.GraphicsScene.mouseEvents import HoverEvent, MouseClickEvent, MouseDragEvent
@@ -129,10 +130,11 @@ class Gestures:
         if category := renderer.category_at(pixel):
             self._store.edit("filter", lambda s: edits.pick_category(s, *category, adding))
         elif region := renderer.region_at(pixel):
-            words = [renderer.picture.words[row] for row in region.rows.tolist()]
-            name = region.label.name.split(", ")  # the trail calls them by the first few
-            words.sort(key=lambda word: name.index(word) if word in name else len(name))
-            self._store.edit("isolate", lambda s: edits.isolate(edits.clear_selection(s), words))
+            words = renderer.picture.words
+            show = partial(
+                edits.show_region, region.label.name, [words[n] for n in region.rows.tolist()]
+            )
+            self._store.edit("isolate", show)
         elif not on_top and (pair := renderer.pair_at(pixel, 3 if term else 6)):
             self._store.edit("select arrow", lambda state: _pick_arrow(state, pair, adding))
         elif term is None:
@@ -166,7 +168,7 @@ class Gestures:
         renderer = self._renderer()
         # Rarest first, so that the commonest is the word whose neighbours are shown.
         words = [
-            renderer.picture.words[row] for row in renderer.crowd.inside(drag.path)[::-1].tolist()
+            renderer.picture.words[row] for row in renderer.rows_inside(drag.path)[::-1].tolist()
         ]
         kept = self._store.state.selection if drag.adding else ()
         self._store.edit("lasso", lambda state: edits.select(state, (*kept, *words)))

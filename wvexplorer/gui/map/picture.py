@@ -95,14 +95,21 @@ class Picture:
         if not fit.focus:
             points = [self.spots[mark.name] for mark in self.marks if mark.row is None]
             extra = np.array(points, np.float32).reshape(-1, 2).T
-            return camera_around(np.hstack([self.layout.corners, extra]), 1.05)
+            return camera_around(
+                np.hstack([self.layout.corners, extra]),
+                1.05 if self.layout.featured is None else 1.08,
+            )
         corners = (line.end for line in self.lines if line.kind == "offset" and self.headline)
         names = (*fit.focus, ORIGIN, *corners)
         return camera_around(np.array([self.spots[n] for n in names if n in self.spots]).T)
 
-    def is_seen_closely(self, viewport: Viewport) -> bool:
+    def zoom(self, viewport: Viewport) -> float:
+        """1 at home."""
         seen = viewport.camera
-        return max(self.home.width / seen.width, self.home.height / seen.height) > _CLOSE_ZOOM
+        return max(self.home.width / seen.width, self.home.height / seen.height)
+
+    def is_seen_closely(self, viewport: Viewport) -> bool:
+        return self.zoom(viewport) > _CLOSE_ZOOM
 
     def moving_from(self, earlier: "Picture", share: float) -> "Picture":
         """This picture with everything `share` of the way from where it was in `earlier`."""

@@ -4,9 +4,8 @@ from dataclasses import dataclass
 from weakref import WeakKeyDictionary
 
 import numpy as np
-from PySide6.QtGui import QColor
 
-from wvexplorer.gui.map.crowd import code_colours
+from wvexplorer.gui.map.crowd import readable_colours
 from wvexplorer.gui.map.picture import Picture
 from wvexplorer.gui.plotting.labels import AROUND, ON_TOP, Label, LabelPlacer, typeface
 from wvexplorer.gui.plotting.viewport import Spot, Viewport
@@ -46,7 +45,7 @@ def named_regions(picture: Picture, closely: bool, theme: Theme) -> list[NamedRe
         return []
     grouping, anchors = picture.regions[-1 if closely else 0]
     layout, colours = picture.layout, picture.colours
-    palette, coarse = code_colours(theme, colours)[1:], picture.regions[0][0].groups
+    palette, coarse = readable_colours(theme, colours), picture.regions[0][0].groups
     is_in_own_colour = colours and (
         not (colours.title and grouping.column) or colours.column == grouping.column
     )
@@ -55,12 +54,8 @@ def named_regions(picture: Picture, closely: bool, theme: Theme) -> list[NamedRe
         if np.isnan(layout.coordinates[0, grouping.cores[number]]).all():
             continue
         spot = tuple(layout.all_coordinates[:, row].tolist())
-        shade = QColor(palette[coarse[row]] if is_in_own_colour else theme.text)
-        darker = 125 if colours and colours.categories else 175
-        shade = shade.lighter(115) if theme.name == "dark" else shade.darker(darker)
-        named.append(
-            NamedRegion(grouping.names[number], spot, shade.name(), grouping.groups, number)
-        )
+        shade = palette[coarse[row] + 1 if is_in_own_colour else 0]
+        named.append(NamedRegion(grouping.names[number], spot, shade, grouping.groups, number))
     return named
 
 

@@ -14,9 +14,9 @@ from PySide6.QtGui import QPaintEngine, QPainter
 
 from wvexplorer.gui.map import marks
 from wvexplorer.gui.map.cameras import resting_camera
-from wvexplorer.gui.map.crowd import Crowd, code_colours, crowd_codes
+from wvexplorer.gui.map.crowd import Crowd, code_colours, crowd_codes, crowd_image
 from wvexplorer.gui.map.crowd_frame import CrowdFrame
-from wvexplorer.gui.map.crowd_labels import FEW_WORDS, CrowdLabeller
+from wvexplorer.gui.map.crowd_labels import FEW_WORDS, CrowdLabeller, Places
 from wvexplorer.gui.map.guides import guide_labels, paint_guides
 from wvexplorer.gui.map.legend import Legend
 from wvexplorer.gui.map.mark_labels import MarkLabeller
@@ -33,11 +33,14 @@ from wvexplorer.gui.plotting.labels import (
 from wvexplorer.gui.plotting.painting import paint_dots, write
 from wvexplorer.gui.plotting.viewport import Spot, Viewport
 from wvexplorer.gui.theme import Theme, translucent
+from wvexplorer.model.arrays import Ints
+from wvexplorer.workspace.scene.layout import Layout
 from wvexplorer.workspace.state.state import Camera, Pair
 
 _PICKING_REACH = 9
 _MOST_VECTOR_DOTS = 3_000
 _MOST_MARK_LABELS = 300
+_BACKDROP_ZOOMS, _BACKDROP_OPACITIES = (1, 4), (0.17, 0.55)
 
 
 class MapRenderer:
@@ -59,13 +62,17 @@ class MapRenderer:
         self._marks = [
             mark for mark in picture.marks if self.viewport.holds(self.pixels[mark.name])
         ]
-        self.labeller: CrowdLabeller = last_frame.labeller if last_frame else CrowdLabeller()
+        self._last_labelled: tuple[Places, float, Layout | None] = {}, 0, None
+        """The crowd's labels, and the scale and layout for which they were placed."""
+        if last_frame:
+            self._last_labelled = last_frame._last_labelled
         frame = last_frame.crowd_frame.followed_by if last_frame else CrowdFrame
         self.crowd_frame: CrowdFrame = frame(picture, self.viewport, theme)
         self._front = self.crowd_frame.front
         words = [self.pixels[mark.name] for mark in self._marks]
-        if len(self._front.rows) <= FEW_WORDS:
-            words += zip(self._front.x.tolist(), self._front.y.tolist(), strict=True)
+        labelled = self.crowd_frame.featured or self._front
+        if len(labelled.rows) <= FEW_WORDS:
+            words += zip(labelled.x.tolist(), labelled.y.tolist(), strict=True)
         self.legend: Legend = Legend(
             picture.colours,
             picture.relations,
@@ -86,8 +93,8 @@ class MapRenderer:
         self._paint_notes(painter)
         painter.setClipRect(self.plot)
         painter.translate(self.plot.topLeft())
-        self._paint_crowd(painter)
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+        self._paint_crowd(painter)
         paint_guides(painter, picture.layout.fit, self.viewport, theme)
         self._paint_crowd_labels(painter)
         if picture.angle:
@@ -95,9 +102,12 @@ class MapRenderer:
         for line in picture.lines:
             start, end = self.pixels[line.start], self.pixels[line.end]
             marks.paint_link(painter, line, start, end, self.viewport, theme)
+        names = [name.label for name in self.region_names]
+        paint_labels(painter, names, theme)
         for mark in reversed(self._marks):
             marks.paint_mark(painter, mark, self.pixels[mark.name], theme)
-        paint_labels(painter, [label for label in self.labels if label.row is None], theme)
+        others = [label for label in self.labels if label.row is None and label not in names]
+        paint_labels(painter, others, theme)
         self.legend.paint(painter)
         painter.restore()
 
@@ -116,8 +126,20 @@ class MapRenderer:
                 return name, label.point
         if self.region_at(pixel):
             return None
-        row = self.crowd.nearest(pixel, reach)
+        featured = self.crowd_frame.featured
+        row = featured.nearest(pixel, reach) if featured else None
+        if row is None:
+            row = self.crowd.nearest(pixel, reach / 2 if featured else reach)
         return None if row is None else (self.picture.words[row], self.pixel_of_row(row))
+
+    def rows_inside(self, outline: list[Spot]) -> Ints:
+        """Commonest first. Of a backdrop, only the words that have labels are caught."""
+        rows, foreground = self.crowd.inside(outline), self.picture.layout.foreground
+        if foreground is None:
+            return rows
+        labelled = [label.row for label in self.labels if label.row is not None]
+        marked = [mark.row for mark in self._marks if mark.row is not None]
+        return rows[np.isin(rows, [*foreground.tolist(), *labelled, *marked])]
 
     def region_at(self, pixel: Spot) -> RegionName | None:
         named = self.region_names if self.labels else ()
@@ -154,9 +176,13 @@ class MapRenderer:
 
     @cached_property
     def labels(self) -> list[Label]:
-        """Marks' labels first, then the figures on lines, then the crowd's in the room left."""
+        """Regions' names first, so that no click moves them; then marks' labels, the figures on
+        lines, and the crowd's in the room left."""
         theme, picture, placer = self.theme, self.picture, LabelPlacer(self.viewport)
+        before, scale, layout = self._last_labelled
+        is_steady = layout is picture.layout and math.isclose(scale, self.viewport.scale)
         placer.take(self.legend.box)
+        self.region_names = place_region_names(picture, self.viewport, placer, theme)
         named = [m for m in self._marks[:_MOST_MARK_LABELS] if m.name != ORIGIN]
         for mark in self._marks[:_MOST_MARK_LABELS]:
             (x, y), radius = self.pixels[mark.name], marks.mark_radius(mark, theme) - 1.5
@@ -177,10 +203,12 @@ class MapRenderer:
             placer.take_points(np.linspace(start, end, steps).tolist())
         if centre or not picture.space.holds_items:  # ten sentences would bury the map
             placed += labeller.place([mark for mark in named if mark.role == "near"])
-        self.region_names = place_region_names(picture, self.viewport, placer, theme)
         placed += [name.label for name in self.region_names]
         placed += guide_labels(fit, self.viewport, placer, theme)
-        return placed + self.labeller.place(self._front, picture, self.viewport, placer, theme)
+        crowd = CrowdLabeller(picture, self.viewport, placer, theme, before, is_steady)
+        crowd.label(self._front, self.crowd_frame.featured)
+        self._last_labelled = crowd.places, self.viewport.scale, picture.layout
+        return placed + [label for label, _ in crowd.places.values()]
 
     def _figures(self) -> Iterator[tuple[str, Spot]]:
         if self.picture.angle:
@@ -211,15 +239,25 @@ class MapRenderer:
         if len(self._front.rows) > 5000:
             ink = 0.7 if self.picture.has_arrows else 1
         raster = painter.paintEngine().type() == QPaintEngine.Type.Raster
-        if not raster and len(self._front.rows) <= _MOST_VECTOR_DOTS:
-            self._paint_vector_dots(painter, ink)
-            return
         # In SVG and PDF a large crowd is one image too, which keeps the file small.
         ratio = min(painter.deviceTransform().m11(), 6) if raster else 3
-        self.crowd_frame.paint(painter, ratio, ink)
+        featured = self.crowd_frame.featured
+        if featured:
+            zoom = self.picture.zoom(self.viewport)
+            painter.setOpacity(np.interp(zoom, _BACKDROP_ZOOMS, _BACKDROP_OPACITIES))
+        if not raster and len(self._front.rows) <= _MOST_VECTOR_DOTS:
+            self._paint_vector_dots(painter, self._front, ink)
+        else:
+            self.crowd_frame.paint(painter, ratio, ink)
+        painter.setOpacity(1)
+        if featured and len(featured.rows) <= (FEW_WORDS if raster else _MOST_VECTOR_DOTS):
+            self._paint_vector_dots(painter, featured, ink)
+        elif featured:
+            image, cell = crowd_image(featured, self.viewport, self.picture, self.theme, ratio, ink)
+            painter.drawImage(QRectF(0, 0, image.width() * cell, image.height() * cell), image)
 
-    def _paint_vector_dots(self, painter: QPainter, ink: float) -> None:
-        crowd, colours = self._front, self.picture.colours
+    def _paint_vector_dots(self, painter: QPainter, crowd: Crowd, ink: float) -> None:
+        colours = self.picture.colours
         palette, radius = code_colours(self.theme, colours), crowd.dot_radius(self.theme)
         codes = crowd_codes(crowd.rows, self.picture, self.theme)
         codes = np.zeros_like(crowd.rows) if codes is None else codes

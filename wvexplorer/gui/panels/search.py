@@ -4,7 +4,6 @@ import re
 from dataclasses import replace
 from functools import partial
 
-import numpy as np
 from PySide6.QtCore import QEvent, QStringListModel, Qt
 from PySide6.QtGui import QKeyEvent, QKeySequence, QMouseEvent
 from PySide6.QtWidgets import QCompleter, QLineEdit
@@ -67,7 +66,9 @@ class SearchBox(QLineEdit):
             lexicon, start = scene.embedding.lexicon, text[: last.start()]
             found = lexicon.completions(text) or [start + w for w in lexicon.completions(last[0])]
         elif scene and not text:
-            rows = np.flatnonzero(scene.space.content_words & scene.embedding.usable)[:3]
+            rows = scene.embedding.ranking.among(
+                scene.space.content_words & scene.embedding.usable
+            )[:3]
             found = (
                 _examples(*(scene.embedding.words[row] for row in rows)) if len(rows) > 2 else []
             )

@@ -14,7 +14,7 @@ from wvexplorer.gui.theme import Theme, translucent
 CELL = 3
 _LONGEST = 32
 
-Side = tuple[int, int]
+Side = tuple[float, float]
 RIGHT, LEFT, ABOVE, BELOW, ON_TOP = (1, 0), (-1, 0), (0, -1), (0, 1), (0, 0)
 AROUND = (RIGHT, LEFT, ABOVE, BELOW, (1, -1), (1, 1), (-1, -1), (-1, 1))
 
@@ -81,6 +81,10 @@ class LabelPlacer:
         if box.right() > 0 and box.left() < self._width and not box.isEmpty():
             self._take(box.left(), box.top(), box.width(), box.height())
 
+    def take_dots(self, pixels: Iterable[Spot], radius: float) -> None:
+        for x, y in pixels:
+            self.take(QRectF(x - radius, y - radius, 2 * radius, 2 * radius))
+
     def take_points(self, pixels: Iterable[Spot]) -> None:
         for x, y in pixels:
             if 0 <= x < self._width and 0 <= y < self._height:
@@ -117,7 +121,7 @@ class LabelPlacer:
                     continue
                 if self._is_free(left - across, top - down, width + 2 * across, height + 2 * down):
                     label.box = QRectF(left, top, width, height)
-                    label.tethered = step > 0 or abs(slide) > 0.5
+                    label.tethered = step > 0.3 or abs(slide) > 0.5
                     self._take(left, top, width, height)
                     return side
         return None
@@ -146,13 +150,14 @@ class LabelPlacer:
 
 def paint_labels(painter: QPainter, labels: Sequence[Label], theme: Theme) -> None:
     backing = translucent(theme.canvas, 0.82)
-    painter.setPen(QPen(translucent(theme.muted, 0.7), 1))
     for label in labels:
-        (x, y), box = label.point, label.box
-        painter.fillRect(box.toRect(), backing)
         if label.tethered:
+            (x, y), box = label.point, label.box
             nearest = min(max(x, box.left()), box.right()), min(max(y, box.top()), box.bottom())
+            painter.setPen(QPen(translucent(label.colour, 0.4), 1))
             painter.drawLine(QPointF(x, y), QPointF(*nearest))
+    for label in labels:  # over the tethers, which would strike through the words
+        painter.fillRect(label.box.toRect(), backing)
     style = None
     for label in labels:
         if style != (style := (label.face, label.colour)):

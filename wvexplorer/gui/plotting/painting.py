@@ -8,7 +8,7 @@ import math
 from collections.abc import Iterable, Sequence
 
 from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
-from PySide6.QtGui import QColor, QImage, QPainter, QPen
+from PySide6.QtGui import QColor, QIcon, QImage, QPainter, QPen, QPixmap
 
 from wvexplorer.gui import theme
 from wvexplorer.gui.plotting.viewport import Spot, Viewport
@@ -74,3 +74,11 @@ def paint_cells(painter: QPainter, box: QRectF, values: Floats) -> None:
     image = QImage(pixels, width, height, 3 * width, QImage.Format.Format_RGB888)
     # Enlarged here, since viewers of SVG and PDF would blur the cells.
     painter.drawImage(box, image.scaled((box.size() * 3).toSize()))
+
+
+def swatch(colour: str) -> QIcon:
+    square = QPixmap(12, 12)
+    square.fill(QColor(colour))
+    icon = QIcon(square)
+    icon.addPixmap(square, QIcon.Mode.Selected)  # or Qt would tint it
+    return icon

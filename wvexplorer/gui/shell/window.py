@@ -101,7 +101,7 @@ class Window(QMainWindow):
         opening.install(context, opener, self.settings)
         workspace_files.install(context, opener, self._may_close, self._show_file)
         settings.install(context, self._left_column)
-        map_controls.install(self.map, opener, self.settings, self._left_column, self._map_column)
+        map_controls.install(self.map, opener, self._left_column, self._map_column)
         bookmarks.install(context)
         help.install(context, views, panels)
         words.install(context, panels, under_word)

@@ -85,7 +85,7 @@ def dimension_ends(
     embedding: Embedding, count: int, commonest: int, dimensions: int, progress: Progress = silent
 ) -> Ends:
     """Among the `commonest` words, for the first `dimensions`. No word is at both ends."""
-    rows = np.flatnonzero(embedding.usable)[:commonest]
+    rows = embedding.commonest(commonest)
     ends, dimensions = Ends([], []), min(dimensions, embedding.dim)
     for dimension in range(dimensions):
         progress("Sorting dimensions", dimension / dimensions)

@@ -35,11 +35,12 @@ class Grouping:
     def anchors(self, coordinates: Floats) -> Ints:
         """For each group, its row that most of the group lies near on a map (axes x words)."""
         found = []
-        for core in self.cores:
+        for whole in self.cores:
+            core = whole[np.isfinite(coordinates[0, whole])]
             if not len(core):
                 found.append(-1)
                 continue
-            axes = np.nan_to_num(coordinates[:, core[: _ANCHORING // len(self.cores) + 30]])
+            axes = coordinates[:, core[: _ANCHORING // len(self.cores) + 30]]
             squares = sum((axis[:, None] - axis) ** 2 for axis in axes)
             found.append(core[np.exp(-6 * squares / (np.mean(squares) or 1)).sum(axis=1).argmax()])
         return np.array(found)
@@ -48,7 +49,8 @@ class Grouping:
 def find_regions(table: VectorTable, rows: Ints, content: Mask) -> tuple[Grouping, ...]:
     """The regions of the words in `rows`, largest first, and their parts; none for a few words.
 
-    They are found among the first words with content. Any other word joins the nearest part.
+    `rows` has the commonest first. They are found among the first of them with content.
+    Any other word joins the nearest part.
     """
     telling = rows[content[rows]]
     sample = (telling if 3 * len(telling) > len(rows) else rows)[:_SAMPLE]
@@ -118,7 +120,7 @@ def k_means(points: Floats, count: int) -> list[Ints]:
 
 
 def _typical_first(unit: Floats, members: Ints) -> Ints:
-    """Typical is near the group's centre and, to a lesser degree, early in the table."""
+    """Typical is near the group's centre and, to a lesser degree, common."""
 
     def standard(values: Floats) -> Floats:
         return np.asarray((values - values.mean()) / (values.std() or 1))

@@ -50,7 +50,7 @@ def word_map(
 
 
 def named_regions(table: VectorTable, fine: bool = False) -> list[Region]:
-    found = find_regions(table, _usable_rows(table), content_words(table.words))
+    found = find_regions(table, table.commonest(), content_words(table.words, table.ranking.rows))
     if not found:
         return []
     grouping = named_by_texts(found, table.words)[bool(fine)]

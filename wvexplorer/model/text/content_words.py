@@ -2,14 +2,15 @@
 
 import re
 from collections.abc import Sequence
+from itertools import islice
 
 import numpy as np
 
-from wvexplorer.model.arrays import Mask
+from wvexplorer.model.arrays import Ints, Mask
 from wvexplorer.model.text.guessing import language_of
 from wvexplorer.model.text.stopwords import ENGLISH, stop_words
 
-_CONSIDERED = 60_000
+_CONSIDERED, _MOST_READ = 60_000, 2_000
 _EMPTY = ENGLISH | frozenset(
     """
     almost already always anything aren aye came come comes couldn didn doesn don done
@@ -38,16 +39,28 @@ def is_unsuitable(word: str) -> bool:
     return _UNSUITABLE.fullmatch(word) is not None
 
 
-def content_words(words: Sequence[str], beginnings: Mask | None = None) -> Mask:
-    """Past the first 60,000 none is told apart, since those are seldom labelled anyway."""
+def content_words(words: Sequence[str], ranked: Ints | None = None) -> Mask:
+    """Past the 60,000 commonest none is told apart, since those are seldom labelled anyway.
+
+    `ranked` has the rows commonest first, if `words` does not.
+    """
     content = np.ones(len(words), bool)
+    rows = (np.arange(len(words)) if ranked is None else ranked)[:_CONSIDERED]
+    words = [words[row] for row in rows.tolist()]
     # In Chinese one character is a word; in a table of English it is a scrap.
     shortest = 2 if 2 * sum(map(str.isascii, words[:200])) > len(words[:200]) else 1
     empty = _EMPTY | stop_words(language_of(map(str.lower, words[:100])))
-    content[:_CONSIDERED] = [
-        word.lower() not in empty and _is_word(word, shortest) for word in words[:_CONSIDERED]
-    ]
-    return content if beginnings is None else content & ~beginnings
+    content[rows] = [word.lower() not in empty and _is_word(word, shortest) for word in words]
+    return content
+
+
+def most_telling(words: Sequence[str], rows: Ints, content: Mask, count: int) -> Ints:
+    """The first `count` of `rows` that have content, and others only where those run out."""
+    rows = rows[np.argsort(~content[rows], kind="stable")]
+    if count > _MOST_READ:
+        return rows[:count]
+    suitable = (row for row in rows.tolist() if not is_unsuitable(words[row]))
+    return np.array(list(islice(suitable, count)), np.intp)
 
 
 def _is_word(word: str, shortest: int) -> bool:

@@ -6,6 +6,7 @@ from collections.abc import Iterator, Sequence
 from itertools import islice
 
 from wvexplorer.model.cached import cached_property
+from wvexplorer.model.text.ranking import Ranking, rank_words
 from wvexplorer.model.threads import blocks
 
 # Filling a dict holds the GIL, so a large vocabulary goes in by parts and the window keeps moving.
@@ -33,6 +34,11 @@ class Lexicon:
         for part in reversed(blocks(len(words), _PART)):
             rows = range(part.stop - 1, part.start - 1, -1)
             self._rows.update(zip(reversed(words[part]), rows, strict=True))
+
+    @cached_property
+    def ranking(self) -> Ranking:
+        """Judged from the words, unless whoever knows their counts has set it."""
+        return rank_words(self.words)
 
     @property
     def repeats(self) -> int:
@@ -72,7 +78,7 @@ class Lexicon:
 
     def prepare_search(self) -> None:
         """Do the slow part of the first search now, while off the GUI thread."""
-        _ = self._search_texts, self._respelled_rows
+        _ = self._search_texts, self._respelled_rows, self.ranking.places
 
     def _rows_starting_with(self, prefix: str) -> Iterator[int]:
         needle = "\n" + loose_form(prefix)
@@ -89,7 +95,11 @@ class Lexicon:
         """Words that begin with `prefix`: the word itself first, then the commonest."""
         itself = self.find(prefix)
         rows = [] if itself is None else [itself]
-        rows += islice(self._rows_starting_with(prefix), limit)
+        starting = self._rows_starting_with(prefix)
+        if self.ranking.is_row_order:
+            rows += islice(starting, limit)
+        else:
+            rows += sorted(starting, key=self.ranking.places.__getitem__)[:limit]
         return [self.words[row] for row in dict.fromkeys(rows)][:limit] or self.decorated(
             prefix, limit
         )
@@ -120,7 +130,7 @@ class Lexicon:
         # Two swapped letters are one slip. Of equally near words, the commoner comes first.
         found = process.extract(
             loose_form(word),
-            self.words[:_SPELLING_CANDIDATES],
+            [self.words[row] for row in self.ranking.rows[:_SPELLING_CANDIDATES].tolist()],
             scorer=OSA.normalized_similarity,
             processor=str.lower,
             score_cutoff=0.6,

@@ -15,11 +15,14 @@ from wvexplorer.model.vector_table import VectorTable
 Method: TypeAlias = Literal["3cosadd", "3cosmul", "euclidean"]
 METHODS: tuple[str, ...] = get_args(Method)
 METHOD_TITLES = {
-    "3cosadd": "Add the arrow",
-    "3cosmul": "Multiply cosines",
-    "euclidean": "By distance",
+    "3cosadd": "3CosAdd",
+    "3cosmul": "3CosMul",
+    "euclidean": "Euclidean",
 }
-METHOD_TIP = "Adding the arrow is known as 3CosAdd, and multiplying cosines as 3CosMul."
+METHOD_TIP = (
+    "3CosAdd adds the arrow to the third word and takes the nearest by cosine, and Euclidean the "
+    "nearest by distance. 3CosMul multiplies and divides the three cosines."
+)
 COSMUL_EPSILON = 0.001
 
 

@@ -30,14 +30,6 @@ from wvexplorer.model.vectors.pair_search import similar_pairs
 
 Pair: TypeAlias = tuple[str, str]
 
-EXPLANATIONS = {
-    "consistency": "How parallel the arrows are: 1 if all point the same way, 0 if unrelated.",
-    "p_value": "How often chance does as well. Up to 0.05 counts as evidence.",
-    "pairing": "How often true arrows are more parallel than ones with shuffled partners. Any few "
-    "pairs of close words score high.",
-    "accuracy": "How often the average of the other arrows leads from a word to its own partner.",
-}
-
 
 @dataclass(frozen=True)
 class PairReport:

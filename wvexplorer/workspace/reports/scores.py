@@ -4,8 +4,6 @@ import math
 from dataclasses import dataclass
 from typing import TypeAlias
 
-import numpy as np
-
 from wvexplorer.formats.lists.bias import LETTERS, WordList, as_typed, parse_list, shipped_tests
 from wvexplorer.formats.lists.pairs import shipped_relations
 from wvexplorer.formats.lists.questions import QuestionFile, columns_of, read_questions
@@ -82,7 +80,7 @@ class Ranking:
     """With none, the first of the table are."""
 
     def of(self, embedding: Embedding) -> Projection:
-        first = np.flatnonzero(embedding.usable)[:MAX_LIST_WORDS].tolist()
+        first = embedding.commonest(MAX_LIST_WORDS).tolist()
         words = self.words or [embedding.words[row] for row in first]
         return embedding.project(self.negative.words, self.positive.words, words)
 

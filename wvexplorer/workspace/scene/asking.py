@@ -56,7 +56,7 @@ def ask_about(scene: Lookup, *words: str) -> State:
         state = edits.select(state, names)
         if state.axes.kind == "meaning" and state.layout == "pca" and not state.trail:
             return replace(state, camera=None)  # where they fall on those axes is the question
-        return trail.ask(state, "words", *names)
+        return trail.ask(state, "pair" if len(names) == 2 else "words", *names)
     is_walking = state.trail and state.view == "map" and state.panel != "explain"
     if state.selected_pairs or is_walking or _follows_one_word(state):
         return walk_to(scene, names[0])

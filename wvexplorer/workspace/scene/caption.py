@@ -36,18 +36,23 @@ def describe_plane(scene: Scene, separator: str = "  ·  ") -> str:
 def describe_kept(scene: Scene) -> str:
     """Empty until the figure is known."""
     fit, kept = scene.layout.fit, scene.neighbours_kept()
-    nearest = min(NEAREST, len(scene.shown_rows) - 1)
+    others = len(scene.measured_rows) - 1
+    nearest = min(NEAREST, others)
     if fit.rings:
         return "Only distances from the centre are true, not those between the other words."
     if kept is None or not nearest:
         return ""
-    count = kept * nearest
+    count, chance = kept * nearest, nearest * nearest / others
     figure = f"{count:.1f}".removesuffix(".0") if count >= 0.05 else "next to none"
     what = "These three axes keep" if fit.spokes else "This map keeps"
+    if scene.layout.featured is not None:
+        what = f"Among these {others + 1:,}, {what.lower()}"
+    sentence = f"{what} {figure} of each {scene.space.noun}'s {nearest} nearest"
+    if 0.05 <= chance < nearest:
+        sentence += f" (chance: {chance:.1f})"
     # A single book has no separate groups, so a strong pull only makes one heap of it.
     is_heaped = scene.wants_neighbour_map and scene.state.separation > 1 and count < 1
-    advice = " Pull less to keep more." * is_heaped
-    return f"{what} {figure} of each {scene.space.noun}'s {nearest} nearest.{advice}"
+    return f"{sentence}. Pull less to keep more." if is_heaped else f"{sentence}."
 
 
 def describe_answer(scene: Scene) -> tuple[str, str] | None:

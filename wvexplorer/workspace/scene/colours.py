@@ -71,10 +71,11 @@ def _by_frequency(scene: Lookup) -> Colours:
         scale = _scale("Occurrences", logs, logs.min(), logs.max(), "")
         return Colours(scale.title, scale.codes, ends=(f"{times.min():,}", f"{times.max():,}"))
     size = len(scene.embedding)
-    scale = _scale("", -np.log(np.arange(1.0, size + 1)), -np.log(size), 0, "")
+    scale = _scale("", -np.log(scene.embedding.ranking.places + 1.0), -np.log(size), 0, "")
     if scene.space.rows_are:
         return _scale("Place in the text", np.arange(1.0, size + 1), 1, size, "{:,}")
-    return Colours("Place in the table", scale.codes, ends=(f"{size:,}", "1"))
+    title = "Place in the table" if scene.space.leading == "first" else "Rank by frequency"
+    return Colours(title, scale.codes, ends=(f"{size:,}", "1"))
 
 
 def chosen_categories(scene: Lookup) -> tuple[str, ...]:

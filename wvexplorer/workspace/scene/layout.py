@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from wvexplorer.model.arrays import Floats, Mask
+from wvexplorer.model.arrays import Floats, Ints, Mask
 from wvexplorer.model.cached import cached_property
 from wvexplorer.model.projection.planes import Plane
 from wvexplorer.workspace.scene.terms import Term
@@ -55,6 +55,8 @@ class Layout:
     is_settled: bool = True
     unfiltered: Floats | None = None
     """The coordinates with those of the rows that filters hide."""
+    featured: Ints | None = None
+    """The rows that it was made for, commonest first, if the other words are only a backdrop."""
 
     @property
     def all_coordinates(self) -> Floats:
@@ -62,9 +64,20 @@ class Layout:
 
     @cached_property
     def corners(self) -> Floats:
-        """Axes x 2: the lowest and the highest of `all_coordinates`."""
-        ends = [extreme.reduce(self.all_coordinates, axis=1) for extreme in (np.fmin, np.fmax)]
+        """Axes x 2: the lowest and the highest of `all_coordinates`, or of the featured ones."""
+        points = self.all_coordinates[:, slice(None) if self.featured is None else self.featured]
+        ends = [extreme.reduce(points, axis=1) for extreme in (np.fmin, np.fmax)]
         return np.column_stack(ends)
+
+    @property
+    def foreground(self) -> Ints | None:
+        """The rows that stand out from a faint backdrop. What a filter leaves is never faint."""
+        return self.featured if self.unfiltered is None else None
+
+    def with_featured(self, more: Ints) -> "Layout":
+        assert self.featured is not None
+        others = self.featured[~np.isin(self.featured, more)]
+        return replace(self, featured=np.concatenate([more, others]))
 
     def only(self, passing: Mask) -> "Layout":
         left = np.where(passing, self.coordinates, np.float32("nan"))

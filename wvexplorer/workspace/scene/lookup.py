@@ -8,6 +8,7 @@ from wvexplorer.model.arrays import Floats, Ints, Mask
 from wvexplorer.model.cached import cached_property
 from wvexplorer.model.errors import InputError
 from wvexplorer.model.linalg.measures import top_rows
+from wvexplorer.model.text.content_words import most_telling
 from wvexplorer.model.vector_table import Neighbor
 from wvexplorer.model.vectors.embedding import Embedding
 from wvexplorer.spaces.space import Space
@@ -18,6 +19,8 @@ from wvexplorer.workspace.state.state import Colouring, Pair, Point, State
 NEIGHBOURS = 20
 MOST_TERMS = 150
 _LEADING = 330
+HARDLY_MORE = 1.25
+"""If there are at most so many times the words to feature, all are."""
 
 
 class Lookup:
@@ -121,6 +124,28 @@ class Lookup:
 
         return self._memo.get("shown", self.shown_inputs, choose)
 
+    @cached_property
+    def featured(self) -> Ints | None:
+        """The rows that the map of all words is made for, commonest first; None for all shown."""
+        count, space = self.state.featured, self.space
+
+        def choose() -> Ints | None:
+            rows = self.embedding.ranking.among(self.shown_or_usable)
+            if count is None or space.noun != "word" or len(rows) <= HARDLY_MORE * count:
+                return None
+            return most_telling(self.embedding.words, rows, space.content_words, count)
+
+        return self._memo.get("featured", self.mapped_inputs, choose)
+
+    @property
+    def mapped_rows(self) -> Ints:
+        """Those that PCA or t-SNE is worked out from, in the table's order."""
+        return self.shown_rows if self.featured is None else np.sort(self.featured)
+
+    @property
+    def mapped_inputs(self) -> object:
+        return self.shown_inputs, self.state.featured
+
     @property
     def colouring(self) -> Colouring:
         """Regions stand in for a column that these rows lack."""
@@ -139,7 +164,11 @@ class Lookup:
 
     @property
     def shown_rows(self) -> Ints:
-        return np.flatnonzero(self.embedding.usable if self.shown is None else self.shown)
+        return np.flatnonzero(self.shown_or_usable)
+
+    @property
+    def shown_or_usable(self) -> Mask:
+        return self.embedding.usable if self.shown is None else self.shown
 
     @property
     def _focus_inputs(self) -> object:

@@ -25,7 +25,14 @@ def neighbour_map_name(scene: Lookup) -> str:
         return hashlib.sha256(json.dumps(settings).encode()).hexdigest()[:16]
 
     state = scene.state
-    settings = state.epoch, state.isolated[-1:], state.commonest, float(state.separation)
+    settings: list[object] = [
+        state.epoch,
+        state.isolated[-1:],
+        state.commonest,
+        float(state.separation),
+    ]
+    if state.featured:
+        settings.append(state.featured)
     return scene.space.memo.get("neighbour map's name", settings, name)
 
 
@@ -35,7 +42,9 @@ def make_neighbour_map(
     maps, name = scene.space.neighbour_maps, neighbour_map_name(scene)
     if name not in maps:
         mapper = scene.space.memo.get(
-            "mapper", scene.shown_inputs, lambda: NeighbourMapper(scene.embedding, scene.shown_rows)
+            "mapper",
+            scene.mapped_inputs,
+            lambda: NeighbourMapper(scene.embedding, scene.mapped_rows),
         )
         maps[name] = mapper.lay_out(scene.state.separation, 0, progress, watch)
         if len(maps) > _MOST_KEPT:
@@ -62,9 +71,8 @@ def neighbour_layout(scene: Lookup, coordinates: Floats, is_settled: bool) -> La
         return known[key]
 
     caption = (
-        f"A neighbour map (t-SNE) of {np.count_nonzero(placed):,} {scene.space.noun}s. "
+        f"t-SNE of {np.count_nonzero(placed):,} {scene.space.noun}s. "
         "Distances between groups mean little"
     )
-    return Layout(
-        Fit(None, (), caption, is_of_all_words=True), coordinates, None, place, is_settled
-    )
+    fit = Fit(None, (), caption, is_of_all_words=True)
+    return Layout(fit, coordinates, None, place, is_settled, featured=scene.featured)

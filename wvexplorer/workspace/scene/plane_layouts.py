@@ -35,32 +35,36 @@ def lay_out_plane(scene: Lookup) -> Layout:
 
 def on_plane(scene: Lookup, fit: Fit) -> Layout:
     plane, presence = fit.plane, None
+    featured = scene.featured if fit.is_of_all_words else None
     assert plane
     fitted = np.array([term.drawn(plane.unit) for term in scene.terms(fit.focus)])
     if len(fitted):
         coordinates, presence = plane.project_fading(scene.embedding, fitted)
     else:
         coordinates = plane.project_words(scene.embedding)
+    if featured is not None:
+        fitted = _drawn_rows(scene, featured)
     if scene.shown is not None:
         coordinates[:, ~scene.shown] = np.nan
     if len(coordinates) == 3:
         held = plane.project(fitted).T if len(fitted) else coordinates
         fit = replace(fit, radius=float(np.nanmax(np.linalg.norm(held, axis=0))) or 1)
-    return Layout(fit, coordinates, presence)
+    return Layout(fit, coordinates, presence, featured=featured)
 
 
 def held_still(scene: Lookup, layout: Layout, earlier: Layout) -> Layout:
     """The `layout` turned in its plane to lie closest to `earlier`, of the same words."""
     on_both = np.isfinite(layout.coordinates[0]) & np.isfinite(earlier.coordinates[0])
     in_focus = [term.row for term in scene.terms(layout.fit.focus) if term.row is not None]
-    anchors = [row for row in in_focus if on_both[row]] or np.flatnonzero(on_both)[:_ANCHOR_WORDS]
+    usual = np.flatnonzero(on_both) if layout.featured is None else layout.featured
+    anchors = [row for row in in_focus or usual[:_ANCHOR_WORDS] if on_both[row]]
     if not len(anchors):
         return layout
     assert layout.fit.plane
     turn = procrustes(layout.coordinates.T[anchors], earlier.coordinates.T[anchors]).rotation
     titles = (AxisTitle("The plane of widest spread, kept steady between epochs"), AxisTitle(""))
     fit = replace(layout.fit, plane=layout.fit.plane.turned(turn), titles=titles)
-    return Layout(fit, (turn.T @ layout.coordinates).astype(np.float32), layout.presence)
+    return replace(layout, fit=fit, coordinates=(turn.T @ layout.coordinates).astype(np.float32))
 
 
 def _fit_asked_for(scene: Lookup) -> Fit | None:
@@ -80,24 +84,41 @@ def _fit_asked_for(scene: Lookup) -> Fit | None:
         return _fit_to_relation(scene, name, scene.drawable(state.fitted_pairs))
     if axes.kind == "meaning":
         return _fit_to_meanings(scene, axes.x, axes.y)
-    return _fit_to_pair(scene, axes.terms) if axes.kind == "pair" else None
+    return fit_to_pair(scene, axes.terms) if axes.kind == "pair" else None
 
 
 def _fit_to_shown_words(scene: Lookup) -> Fit:
     embedding, state = scene.embedding, scene.state
-    rows = scene.shown_rows
+    rows = scene.mapped_rows
     components = scene.space.memo.get(
         "components",
-        (embedding, state.unit, state.isolated[-1:], state.commonest),
+        (scene.mapped_inputs, state.unit),
         lambda: word_components(embedding, rows, state.unit),
     )
     plane, titles = _on_components(scene, components, _chosen_components(scene))
     plane = upright(plane, embedding, rows)
-    which = "all" if scene.shown is None else "the"
-    count = f"{len(rows):,}" + " isolated" * (scene.shown is not None)
-    if scene.shown is not None and not state.isolated:
-        count = scene.space.the_first(len(rows))
-    return Fit(plane, titles, f"{which} {count} {scene.space.noun}s", is_of_all_words=True)
+    return Fit(plane, titles, mapped_words(scene), is_of_all_words=True)
+
+
+def mapped_words(scene: Lookup) -> str:
+    """Says which they are, as in "the 120 commonest words"."""
+    space, count = scene.space, len(scene.mapped_rows)
+    if scene.featured is not None:
+        which = f"the {space.the_first(count)}"
+    elif scene.shown is None:
+        which = f"all {count:,}"
+    elif scene.state.isolated:
+        which = f"the {count:,} isolated"
+    elif scene.embedding.ranking.is_row_order:
+        which = f"the {space.the_first(count)}"
+    else:
+        which = f"the first {count:,}"
+    left_out = len(scene.embedding) - count if which.startswith("all") else 0
+    if left_out:
+        return (
+            f"{count:,} of the {len(scene.embedding):,} {space.noun}s (the rest have no direction)"
+        )
+    return f"{which} {space.noun}s"
 
 
 def _drawn_rows(scene: Lookup, rows: Ints) -> Floats:
@@ -148,7 +169,7 @@ def with_both_axes(scene: Lookup, plane: Plane) -> Plane:
     along, across, *third = plane.directions
     if across.any() or not along.any():
         return plane
-    others = _drawn_rows(scene, np.flatnonzero(scene.embedding.usable)[:500])
+    others = _drawn_rows(scene, scene.embedding.commonest(500))
     rest = principal_components(others - np.outer(others @ along, along), 1)
     across = rest.directions[0] * (abs(rest.directions[0] @ along) < 1e-4)
     return replace(plane, directions=np.stack([along, across, *third]))
@@ -204,7 +225,7 @@ def _fit_to_meanings(scene: Lookup, *meanings: Meaning) -> Fit | None:
     return Fit(plane, (titles[0], titles[1]), caption, landmarks=landmarks)
 
 
-def _fit_to_pair(scene: Lookup, names: Sequence[str]) -> Fit | None:
+def fit_to_pair(scene: Lookup, names: Sequence[str]) -> Fit | None:
     terms = [term for term in scene.terms(names) if term.vector.any()]
     if len(terms) != 2:
         return None

@@ -11,7 +11,12 @@ from wvexplorer.model.projection.around import surround
 from wvexplorer.model.projection.planes import analogy_plane
 from wvexplorer.workspace.scene.layout import AxisTitle, Fit, Layout
 from wvexplorer.workspace.scene.lookup import Lookup
-from wvexplorer.workspace.scene.plane_layouts import fit_to_terms, on_plane, with_both_axes
+from wvexplorer.workspace.scene.plane_layouts import (
+    fit_to_pair,
+    fit_to_terms,
+    on_plane,
+    with_both_axes,
+)
 from wvexplorer.workspace.scene.question import ANSWERS_DRAWN, question_of, solution_to
 from wvexplorer.workspace.scene.terms import Term
 from wvexplorer.workspace.state.state import Asked
@@ -28,7 +33,9 @@ def lay_out_question(scene: Lookup, asked: Asked) -> Layout | None:
         return _around(scene, scene.term(asked.terms[0]))
     if asked.kind == "documents":  # the words, until those are there
         return None
-    if asked.kind == "words":
+    if asked.kind == "pair":
+        fit = fit_to_pair(scene, asked.terms)
+    elif asked.kind == "words":
         fit = fit_to_terms(scene, asked.terms, "chosen", (0, 1))
     else:
         fit = _fit_to_analogy(scene, asked)

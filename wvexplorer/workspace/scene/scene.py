@@ -88,8 +88,18 @@ class Scene(Lookup):
     def layout(self) -> Layout:
         whole, passing = self._whole_layout, self.passing
         if passing is None:
-            return whole
+            return self._with_groups(whole)
         return self._memo.get("filtered", (whole, self.state.filters), lambda: whole.only(passing))
+
+    def _with_groups(self, layout: Layout) -> Layout:
+        """The user's own coloured words are not left in the backdrop."""
+        if layout.featured is None or self.colouring.by != "groups" or not self.colours:
+            return layout
+        assert self.colours.codes is not None
+        grouped = self.embedding.ranking.among(self.colours.codes > 0)
+        return self._memo.get(
+            "grouped", (layout, self.colours), lambda: layout.with_featured(grouped)
+        )
 
     @property
     def _whole_layout(self) -> Layout:
@@ -184,8 +194,8 @@ class Scene(Lookup):
 
     def find_regions(self, progress: Progress = silent) -> tuple[Grouping, ...] | None:
         def find() -> tuple[Grouping, ...]:
-            space = self.space
-            found = find_regions(self.embedding, self.shown_rows, space.content_words)
+            space, rows = self.space, self.embedding.ranking.among(self.shown_or_usable)
+            found = find_regions(self.embedding, rows, space.content_words)
             return found if space.noun == "word" else named_by_texts(found, space.texts)
 
         return self._slowly("regions", self.shown_inputs, find)
@@ -202,6 +212,11 @@ class Scene(Lookup):
     def can_be_measured(self) -> bool:
         return not (self.fitted_layout.fit.rings or self.lacks_neighbour_map)
 
+    @property
+    def measured_rows(self) -> Ints:
+        """Those among which `neighbours_kept` counts."""
+        return self.shown_rows if self.fitted_layout.featured is None else self.mapped_rows
+
     def neighbours_kept(self, progress: Progress = silent) -> float | None:
         """A share; None until it is known, and for a map around one word."""
         layout = self.fitted_layout
@@ -211,8 +226,8 @@ class Scene(Lookup):
         def measure() -> float:
             truth = self._memo.get(
                 "true neighbours",
-                self.shown_inputs,
-                lambda: true_neighbours(self.embedding, self.shown_rows, progress),
+                (self.shown_inputs, len(self.measured_rows)),
+                lambda: true_neighbours(self.embedding, self.measured_rows, progress),
             )
             return truth.kept(layout.coordinates)
 
@@ -270,7 +285,7 @@ def plane_inputs(state: State) -> object:
         return asked, shown, points, solved, averaged
     axes = state.axes
     if state.layout == "tsne":
-        return state.layout, shown, state.separation
+        return state.layout, shown, state.featured, state.separation
     if axes.kind in ("arrows", "relation"):
         return state.layout, axes.kind, axes.components, shown, state.fitted_pairs
     needed = (
@@ -278,4 +293,4 @@ def plane_inputs(state: State) -> object:
         if axes.kind == "meaning"
         else [point for point in state.points if point.name in axes.terms]
     )
-    return state.layout, axes, shown, needed
+    return state.layout, axes, shown, needed, axes.kind == "all" and state.featured

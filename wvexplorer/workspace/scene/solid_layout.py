@@ -25,4 +25,4 @@ def seen_from(solid: Layout, turn: tuple[float, float]) -> Layout:
     )
     flat = replace(fit, plane=fit.plane.turned(rotation[:2].T), titles=(), spokes=spokes)
     presence = nearness if solid.presence is None else nearness * solid.presence
-    return Layout(flat, turned[:2], presence)
+    return Layout(flat, turned[:2], presence, featured=solid.featured)

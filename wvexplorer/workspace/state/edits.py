@@ -21,6 +21,8 @@ from wvexplorer.workspace.state.state import (
 from wvexplorer.workspace.state.tab_settings import ScoreSettings
 
 DRAWN_RELATION = "My arrows"
+FIRST_FEATURED = 120
+"""About as many words as can all be labelled in a window of 1280 x 720."""
 
 
 def select(state: State, terms: Iterable[str]) -> State:
@@ -80,13 +82,16 @@ def add_pairs(state: State, pairs: Iterable[Pair], name: str = "") -> State:
         name, (), next(n for n in count() if n not in taken)
     )
     merged = tuple(dict.fromkeys((*relation.pairs, *pairs)))
+    if merged and state.layout == "tsne":  # on which an arrow's direction means nothing
+        state = replace(fit_axes(state, Axes("arrows")), trail=state.trail)
     return put_relation(state, replace(relation, pairs=merged, visible=True))
 
 
 def draw_arrow(state: State, source: str, target: str, name: str = "") -> State:
     """The new arrow is selected, so that the next word chosen gets the same offset."""
     drawn = add_pairs(select(state, ()), [(source, target)], name)
-    return replace(drawn, selected_pairs=((source, target),), axes=held_axes(state))
+    axes = held_axes(state if drawn.layout == state.layout else drawn)
+    return replace(drawn, selected_pairs=((source, target),), axes=axes)
 
 
 def held_axes(state: State) -> Axes:
@@ -100,13 +105,21 @@ def held_axes(state: State) -> Axes:
 def fit_axes(state: State, axes: Axes) -> State:
     """Show these axes, in place of any picture or layout that would hide them."""
     layout: LayoutName = "3d" if state.layout == "3d" and axes.are_components else "pca"
-    return replace(state, axes=axes, layout=layout, trail=(), camera=None)
+    return replace(set_layout(state, layout), axes=axes, trail=())
 
 
 def set_layout(state: State, layout: LayoutName) -> State:
     axes = Axes() if layout == "3d" and not state.axes.are_components else state.axes
     trail = state.trail if state.other_rows else ()  # those have every layout
+    # A plane of all words is a blob, while t-SNE is at its best with many.
+    if (layout == "tsne") != (state.layout == "tsne"):
+        state = replace(state, featured=None if layout == "tsne" else FIRST_FEATURED)
     return replace(state, layout=layout, axes=axes, trail=trail, camera=None)
+
+
+def feature(state: State, count: int | None) -> State:
+    """Make the map for so many of the commonest words, or for all."""
+    return replace(state, featured=count, commonest=None)
 
 
 def show_relation(state: State, name: str, pairs: Iterable[Pair]) -> State:
@@ -141,6 +154,13 @@ def isolate(state: State, words: Iterable[str]) -> State:
     return replace(state, isolated=(*state.isolated, tuple(words)), axes=axes, trail=())
 
 
+def show_region(name: str, words: Iterable[str], state: State) -> State:
+    """Isolate its words, with those of its name first, since the trail calls them by those."""
+    named = name.split(", ")
+    ordered = sorted(words, key=lambda word: named.index(word) if word in named else len(named))
+    return isolate(clear_selection(state), ordered)
+
+
 def step_out(state: State) -> State:
     return replace(state, isolated=state.isolated[:-1], trail=())
 
@@ -169,7 +189,7 @@ def set_groups(state: State, groups: Iterable[Group]) -> State:
 
 def for_other_rows(state: State) -> State:
     """For a map of something other than the words: the same look, without what names words."""
-    bare = replace(state, trail=(), axes=Axes(), isolated=(), commonest=None, epoch=None)
+    bare = replace(feature(state, None), trail=(), axes=Axes(), isolated=(), epoch=None)
     return replace(bare, points=(), relations=(), selected_pairs=())
 
 
@@ -181,6 +201,7 @@ def for_new_source(state: State) -> State:
         relations=tuple(replace(relation, visible=False) for relation in state.relations),
         groups=state.groups,
         bookmarks=state.bookmarks,
+        featured=FIRST_FEATURED,
         unit=state.unit,
         separation=state.separation,
         scoring=ScoreSettings(lists=state.scoring.lists),

@@ -81,7 +81,7 @@ class Camera:
     height: float
 
 
-AskedKind: TypeAlias = Literal["word", "words", "analogy", "uses", "documents"]
+AskedKind: TypeAlias = Literal["word", "pair", "words", "analogy", "uses", "documents"]
 LayoutName: TypeAlias = Literal["pca", "tsne", "3d"]
 
 
@@ -164,7 +164,10 @@ class State:
     """None keeps whatever the axes were fitted to in view."""
     isolated: tuple[tuple[str, ...], ...] = ()
     """Ever narrower sets of words, of which only the last is shown."""
+    featured: int | None = None
+    """The map of all words is made for so many of the commonest with content; None for all."""
     commonest: int | None = None
+    """Hides all but so many of the table's first rows. Only lessons and saved files set it."""
     colouring: Colouring = Colouring()
     groups: tuple[Group, ...] = ()
     filters: tuple[Filter, ...] = ()

@@ -84,7 +84,7 @@ def _title(asked: Asked) -> str:
         return {"file": "Documents", "row": "Documents", "category": "Categories"}.get(
             terms[0], f"{terms[0].capitalize()}s"
         )
-    if asked.kind == "words":
+    if asked.kind in ("pair", "words"):
         return _listed(terms)
     return "{} : {} :: {} : ?".format(*terms) if len(terms) > 2 else f"From {terms[0]}"
 

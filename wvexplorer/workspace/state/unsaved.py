@@ -40,10 +40,10 @@ def _is_as_marked(state: State, saved: State, mark: Bookmark) -> bool:
 
 
 def _set_up(state: State) -> object:
-    shown = state.axes, state.unit, state.isolated, state.commonest, state.colouring, state.layout
+    shown = state.axes, state.unit, state.isolated, state.colouring, state.layout
     wanted = state.comparing
     compared = wanted.others, wanted.by, wanted.cuts, wanted.only
-    return state.key, state.relations, compared, shown, state.filters, state.uses
+    return state.key, state.relations, compared, shown, state.featured, state.filters, state.uses
 
 
 def _work_in(state: State) -> set[object]:

@@ -33,6 +33,7 @@ class State(v2.State, frozen=True):
     comparing: Comparing = Comparing()
     uses: Uses = Uses()
     bookmarks: tuple["Bookmark", ...] = ()  # type: ignore[assignment]
+    featured: v1.Count | None = None
 
 
 class Bookmark(v1.Bookmark, frozen=True):

@@ -1,16 +1,14 @@
 """Steering the map: layout, tools, zoom, axes, colours, and which words it shows."""
 
-from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
 from typing import Literal
 
-from PySide6.QtCore import QSettings
 from PySide6.QtWidgets import QBoxLayout, QInputDialog
 
 from wvexplorer.gui.context import Context
 from wvexplorer.gui.features.map_controls import appearance
-from wvexplorer.gui.features.map_controls.trail_bar import TrailBar
+from wvexplorer.gui.features.map_controls.map_bar import MapBar, words_that_fit
 from wvexplorer.gui.map.view import MapView
 from wvexplorer.gui.opener import Opener
 from wvexplorer.gui.widgets.menus import Condition
@@ -23,23 +21,23 @@ _TOOLS = {
     "arrow": "Drag or click from one word to another to draw an arrow",
     "lasso": "Draw round words to select them all",
 }
+_UNIT_TIP = (
+    "Scale every vector to length 1 before drawing, so that the map shows directions and not "
+    "frequency"
+)
 _LAYOUTS: dict[LayoutName, tuple[str, str]] = {
     "pca": ("PCA", "A flat shadow of the full space, on which arrows mean something"),
-    "tsne": (
-        "Neighbours",
-        "Keep each word near its nearest words (t-SNE): best for reading themes",
-    ),
+    "tsne": ("t-SNE", "Keep each word near its nearest words: best for reading themes"),
     "3d": ("3D", "Three principal components; drag to turn them"),
 }
 
 
-def install(
-    main_map: MapView, opener: Opener, settings: QSettings, left: QBoxLayout, centre: QBoxLayout
-) -> None:
+def install(main_map: MapView, opener: Opener, left: QBoxLayout, centre: QBoxLayout) -> None:
     context = main_map.context
-    use_layout = _add_layouts(context, opener, settings)
-    centre.insertWidget(0, TrailBar(context, partial(use_layout, "tsne")))
-    left.addWidget(appearance.AppearancePanel(context))
+    opener.words_that_fit = lambda: words_that_fit(main_map)
+    _add_layouts(context)
+    centre.insertWidget(0, MapBar(context))
+    left.addWidget(appearance.ColourChoice(context))
     menu, look = context.menus.section("View"), context.store.look
     tip = "Show everything that the axes were fitted to"
     menu.add("fit", "&Fit to view", tip, lambda: look(camera=None), "Ctrl+0")
@@ -51,14 +49,10 @@ def install(
     _add_isolating(context)
 
 
-def _add_layouts(
-    context: Context, opener: Opener, settings: QSettings
-) -> Callable[[LayoutName], None]:
+def _add_layouts(context: Context) -> None:
     store, menu = context.store, context.menus.section("View/Layout", 10)
 
     def use(layout: LayoutName) -> None:
-        opener.layout = layout
-        settings.setValue("map layout", layout)
         store.edit("change layout", lambda s: replace(edits.set_layout(s, layout), view=view(s)))
 
     def view(state: State) -> str:
@@ -72,9 +66,6 @@ def _add_layouts(
     for layout, (title, tip) in _LAYOUTS.items():
         is_used = partial(shows, layout)
         menu.add(f"layout-{layout}", title, tip, partial(use, layout), checked=is_used)
-        if settings.value("map layout") == layout:
-            opener.layout = layout
-    return use
 
 
 def _add_tools(context: Context) -> None:
@@ -86,10 +77,10 @@ def _add_tools(context: Context) -> None:
     menu = context.menus.section("Edit", 20, lambda: store.state.selected_pairs)
     tip = "Remove the arrows that are selected"
     menu.add("delete", "&Delete selected arrows", tip, delete, "Del")
-    menu = context.menus.section("Edit", 40)
+    menu = context.menus.section("Edit/Tool", 40)
     for number, (tool, tip) in enumerate(_TOOLS.items(), 1):
         use, is_used = partial(store.look, tool=tool), partial(_has, store, "tool", tool)
-        menu.add(tool, f"{tool.capitalize()} tool", tip, use, f"Ctrl+{number}", checked=is_used)
+        menu.add(tool, tool.capitalize(), tip, use, f"Ctrl+{number}", checked=is_used)
 
 
 def _add_axes(context: Context) -> None:
@@ -107,7 +98,13 @@ def _add_axes(context: Context) -> None:
             f"axes-{kind}", title, tip, fit, key, when, lambda: store.state.axes_in_view == kind
         )
 
-    add("all", "all words", "all the words shown", "Ctrl+4", lambda: store.scene)
+    add(
+        "all",
+        "the commonest words",
+        "as many words as the slider above the map says",
+        "Ctrl+4",
+        lambda: store.scene,
+    )
     tip = "the selected words, of which there must be two or more"
     add("words", "the selection", tip, "Ctrl+5", lambda: _selected(store) > 1)
     tip = "the words that the arrows join"
@@ -116,7 +113,7 @@ def _add_axes(context: Context) -> None:
     def scale() -> None:
         store.set("scaling", unit=not store.state.unit)
 
-    title, tip = "&Unit-length vectors", appearance.UNIT_TIP
+    title, tip = "&Unit-length vectors", _UNIT_TIP
     context.menus.section("View", 19).add(
         "unit", title, tip, scale, checked=lambda: store.state.unit
     )

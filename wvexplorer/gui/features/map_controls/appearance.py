@@ -1,19 +1,14 @@
-"""Which words the map shows, and how they are coloured."""
+"""How the map's words are coloured."""
 
 from functools import partial
-
-from PySide6.QtWidgets import QFormLayout
 
 from wvexplorer.formats.files.folders import RESOURCES
 from wvexplorer.formats.lists.words import parse_groups
 from wvexplorer.gui.context import Context
 from wvexplorer.gui.panel import Panel
-from wvexplorer.gui.theme import GAP
 from wvexplorer.gui.widgets import dialogs
-from wvexplorer.gui.widgets.basic import Choice, check_box, column, label, plain_tip
-from wvexplorer.gui.widgets.boxes import NumberBox
+from wvexplorer.gui.widgets.basic import Choice, label, row, stretched
 from wvexplorer.model.analysis.document_map import OPENING, TELLING
-from wvexplorer.model.limits import MAX_WORDS
 from wvexplorer.spaces.steps.uses import SENSE, SENTENCE
 from wvexplorer.workspace.scene.colours import CATEGORIES
 from wvexplorer.workspace.scene.scene import Scene
@@ -21,62 +16,29 @@ from wvexplorer.workspace.state import edits
 from wvexplorer.workspace.state.state import Colouring, Group
 
 COLOURINGS = {
-    "Regions": Colouring("cluster"),
+    "Themes": Colouring("cluster"),
     "Nothing": Colouring("none"),
     "Frequency": Colouring("frequency"),
     "Similarity": Colouring("similarity"),
     "My groups": Colouring("groups"),
 }
-UNIT_TIP = (
-    "Scale every vector to length 1 before drawing, so that the map shows directions and not "
-    "frequency. Measured distances never change."
-)
 
 
-class AppearancePanel(Panel):
+class ColourChoice(Panel):
     def __init__(self, context: Context) -> None:
         super().__init__(context)
         self.colouring = Choice(
             "What the colour of a word stands for.", partial(colour_by, context)
         )
-        self.commonest = NumberBox(
-            "Hide all but this many words from the top of the table. No distance changes.",
-            lambda count: self.store.set("hide rare words", commonest=count),
-            (2, MAX_WORDS),
-            empty="All",
-        )
-        self.unit = check_box(
-            "Unit-length vectors", UNIT_TIP, lambda unit: self.store.set("scaling", unit=unit)
-        )
-        form = QFormLayout()
-        form.setSpacing(GAP)
-        names = label("Colour by", wrap=False), label("Words shown", wrap=False)
-        for name, control in zip(names, (self.colouring, self.commonest), strict=True):
-            name.setMinimumWidth(92)
-            control.setMinimumWidth(60)
-            control.setAccessibleName(name.text())
-            form.addRow(name, control)
-        self.setLayout(column(label("MAP", "heading"), form, self.unit))
+        self.colouring.setAccessibleName("Colour by")
+        self.setLayout(stretched(row(label("Colour by", wrap=False), self.colouring), 0, 1))
 
     def depends_on(self, scene: Scene) -> object:
-        state = scene.state
-        return (
-            scene.drawn.space,
-            state.colouring,
-            state.commonest,
-            state.unit,
-            len(state.isolated),
-        )
+        return scene.drawn.space, scene.state.colouring
 
     def redraw(self, scene: Scene) -> None:
-        state = scene.state
         self.colouring.set_options(_colourings(scene.drawn))
-        tip = f"Show only this many of the {scene.space.leading} words. No distance changes."
-        self.commonest.setToolTip(plain_tip(tip))
         self.colouring.show_value(scene.drawn.colouring)
-        self.commonest.show_value(state.commonest)
-        self.commonest.setEnabled(not state.isolated and scene.drawn is scene)
-        self.unit.setChecked(state.unit)
 
 
 def _colourings(scene: Scene) -> list[tuple[str, Colouring]]:

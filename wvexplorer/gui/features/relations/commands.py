@@ -10,6 +10,8 @@ from wvexplorer.model.vectors.embedding import Embedding
 from wvexplorer.workspace.state import edits, relation_edits
 from wvexplorer.workspace.state.state import State
 
+ADDING, EDITING = "Analyse/Add arrows", "Analyse/These arrows"
+
 
 def embedding_in(context: Context) -> Embedding:
     assert context.store.scene

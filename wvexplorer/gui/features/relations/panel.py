@@ -1,9 +1,8 @@
-"""The Relations panel: the list of relations, above the report on the current one."""
+"""The Arrows panel: the list of relations, above the report on the current one."""
 
 from dataclasses import replace
 
 from PySide6.QtCore import Qt
-from PySide6.QtGui import QColor, QIcon, QPixmap
 from PySide6.QtWidgets import QListWidget, QListWidgetItem, QScrollArea
 
 from wvexplorer.formats.lists.pairs import shipped_relations
@@ -13,6 +12,7 @@ from wvexplorer.gui.features.relations import commands
 from wvexplorer.gui.features.relations.report import Report
 from wvexplorer.gui.panel import Panel
 from wvexplorer.gui.panels.small_corpus import SmallCorpusNote
+from wvexplorer.gui.plotting.painting import swatch
 from wvexplorer.gui.widgets.basic import button, column, label, menu_button, plain_tip, row
 from wvexplorer.workspace.scene.scene import Scene
 from wvexplorer.workspace.state import relation_edits
@@ -30,15 +30,10 @@ class RelationsPanel(Panel):
         super().__init__(context)
         self._is_drawing = False
         menus = context.menus
-        ready = menu_button(
-            "Ready-made",
-            "Show a relation that comes with the app.",
-            menus.menu("Analyse/Ready-made relations"),
-        )
-        more = menu_button(
-            "Edit", "New, rename, colour, import, export, delete.", menus.menu("Analyse/Relation")
-        )
-        typing = button("Type…", "Type or paste pairs.", lambda: menus.trigger("type-pairs"))
+        tip = "Type pairs, import them, or show a relation that comes with the app."
+        add = menu_button("Add arrows", tip, menus.menu(commands.ADDING))
+        tip = "Rename, colour, export or delete the highlighted relation, or find more pairs."
+        self.edit = menu_button("Edit", tip, menus.menu(commands.EDITING))
         self.hint = label(_EMPTY, "hint")
         self.list = QListWidget()
         self.list.setAccessibleName("Relations")
@@ -52,7 +47,7 @@ class RelationsPanel(Panel):
         self.rest = button("", "Add the rest of this ready-made relation.", self._add_rest)
         self.report = Report(context)
         parts = self.hint, self.list, self.rest, SmallCorpusNote(context), self.report
-        self.setLayout(column(row(ready, typing, more, None), *parts, None, margin=theme.MARGIN))
+        self.setLayout(column(row(add, self.edit, None), *parts, None, margin=theme.MARGIN))
         self.report.find_button.clicked.connect(self._reveal_found)
 
     def depends_on(self, scene: Scene) -> object:
@@ -61,6 +56,7 @@ class RelationsPanel(Panel):
     def redraw(self, scene: Scene) -> None:
         relations = scene.state.relations
         self.hint.setVisible(not scene.state.relation(scene.state.active_relation))
+        self.edit.setVisible(bool(relations))
         self.list.setVisible(bool(relations))
         # A list has no signals that only users cause. Items are reused, since one may be sending.
         self._is_drawing = True
@@ -68,7 +64,7 @@ class RelationsPanel(Panel):
             self.list.takeItem(self.list.count() - 1)
         for place, relation in enumerate(relations):
             item = self.list.item(place) or QListWidgetItem(self.list)
-            item.setIcon(_swatch(theme.current().category(relation.colour)))
+            item.setIcon(swatch(theme.current().category(relation.colour)))
             item.setText(f"{relation.name}  ({len(relation.pairs):,})")
             item.setCheckState(
                 Qt.CheckState.Checked if relation.visible else Qt.CheckState.Unchecked
@@ -121,11 +117,3 @@ class RelationsPanel(Panel):
             bar = area.verticalScrollBar()
             once = Qt.ConnectionType.SingleShotConnection
             bar.rangeChanged.connect(lambda _, end: bar.setValue(end), once)
-
-
-def _swatch(colour: str) -> QIcon:
-    square = QPixmap(12, 12)
-    square.fill(QColor(colour))
-    icon = QIcon(square)
-    icon.addPixmap(square, QIcon.Mode.Selected)  # or Qt would tint it
-    return icon

@@ -9,9 +9,9 @@ from wvexplorer.gui import theme
 from wvexplorer.gui.context import Context
 from wvexplorer.gui.features.relations.charts import Fan, HeatMap, Histograms
 from wvexplorer.gui.panel import Panel
-from wvexplorer.gui.widgets.basic import boxed, button, column, label, number, row, say
+from wvexplorer.gui.widgets.basic import Finding, boxed, button, column, label, number, row, say
 from wvexplorer.gui.widgets.table import TableColumn, TableRow, TableView
-from wvexplorer.model.vectors.relation import EXPLANATIONS, Candidate, PairReport, find_more_pairs
+from wvexplorer.model.vectors.relation import Candidate, PairReport, find_more_pairs
 from wvexplorer.workspace.reports.relation import RelationFigures, p_text, relation_figures, verdict
 from wvexplorer.workspace.scene.scene import Scene
 from wvexplorer.workspace.state import edits
@@ -20,15 +20,30 @@ from wvexplorer.workspace.state.state import Pair
 
 _PAIR_COLUMNS = (
     TableColumn("Pair"),
-    TableColumn("Len", "The arrow's length, between unit vectors.", 2),
-    TableColumn("Cos", "Its cosine to the mean offset.", 2),
+    TableColumn("Length", "The arrow's length, between unit vectors.", 2),
+    TableColumn("Cosine", "Its cosine to the mean offset.", 2),
     TableColumn(
         "Rank", "Of the true target, from the source plus the mean of the other arrows.", 0
     ),
     TableColumn("Kept", "The share of its squared length that the map's plane keeps.", 0, True),
 )
 _FOUND_COLUMNS = (TableColumn("Click to add"), TableColumn("Cosine", "To the mean offset.", 2))
-_INTERVAL_TIP = "A 95% confidence interval: what other pairs of this kind could give."
+_CONSISTENCY = "consistency: 1 if all arrows point the same way, 0 if they are unrelated"
+_MEASURES = {
+    "interval": ("95% interval", "The consistency that other pairs of this kind could have."),
+    "p_value": (
+        "p-value",
+        "How often the arrows are this parallel when each is reversed or not at random.",
+    ),
+    "pairing": (
+        "Pairing score",
+        "How often true arrows are more parallel than arrows to shuffled partners; chance is 0.5.",
+    ),
+    "accuracy": (
+        "Accuracy",
+        "How often the average of the other arrows leads from a word to its own partner.",
+    ),
+}
 _QUICK_WORK = 1e9
 
 
@@ -45,21 +60,20 @@ class Report(Panel):
         self._searched: object = None
         self._candidates: list[Candidate] | None = None
         self.status, self.missing = label(kind="hint"), label(kind="warning")
-        self.values = {name: label(kind="title", wrap=False) for name in EXPLANATIONS}
+        self.values = {name: label(kind="figure", wrap=False) for name in _MEASURES}
         self.heading = label(kind="heading")
-        self.verdict, self.interval = label(), label(kind="hint", wrap=False, tip=_INTERVAL_TIP)
-        measures = column(self.heading, self.verdict)
+        measures = column()
         measures.setSpacing(1)
-        for name, sentence in EXPLANATIONS.items():
-            term = label(name.capitalize().replace("_", "-"), "figure", False)
-            beside = [self.interval] if name == "consistency" else []
-            measures.addLayout(row(term, None, *beside, self.values[name]))
-            measures.addWidget(label(sentence, "hint"))
+        for name, (title, meaning) in _MEASURES.items():
+            measures.addLayout(row(label(title, "figure", False), None, self.values[name]))
+            measures.addWidget(label(meaning, "hint"))
         self.table = TableView("pairs", "Click a pair to light its arrow.", 14)
         self.table.on_pick(self._light)
         self.charts = Histograms(), HeatMap(), Fan()
         self.tabs = _Tabs()
-        for title, chart in zip(("Cosines", "Heat map", "Fan"), self.charts, strict=True):
+        for title, chart in zip(
+            ("Cosines", "Heat map", "From one point"), self.charts, strict=True
+        ):
             self.tabs.setTabToolTip(self.tabs.addTab(title), chart.toolTip())
         self.tabs.currentChanged.connect(self._show_chart)
         self.pictures = boxed(column(self.tabs, *self.charts))
@@ -69,7 +83,8 @@ class Report(Panel):
         self.found = TableView("more pairs", "Click a pair to add it to the relation.", 10)
         self.found.on_pick(self._add)
         self.none_found = label("No other pairs with this offset were found.", "hint")
-        self.body = boxed(column(measures, self.pictures, self.table, self.find_button))
+        self.finding = Finding(boxed(column(measures, self.pictures, self.table, self.find_button)))
+        self.body = boxed(column(self.heading, self.finding))
         self.again = button("Measure again", "The measuring was stopped.", self.results.retry)
         parts = self.status, self.again, self.body, self.found, self.none_found, self.missing
         self.setLayout(column(*parts))
@@ -117,18 +132,19 @@ class Report(Panel):
         elif report.consistency is None:
             say(self.status, "It takes two arrows between different words to compare them.")
         else:
-            no_shuffle = "Pairing is undefined: shuffling these pairs makes too few wrong ones."
-            say(self.status, no_shuffle if report.pairing is None else "")
+            self.status.hide()
         self.body.setVisible(bool(report.pairs))
         count, given = len(report.pairs), len(scene.state.active_pairs)
         self.heading.setText(
             f"{count:,}{f' of {given:,}' * (count < given)} pair{'s' * (given != 1)}, "
             f"in all {scene.embedding.dim:,} dimensions"
         )
-        self.values["consistency"].setText(number(report.consistency, 2))
+        figure = "" if report.consistency is None else number(report.consistency, 2)
+        tip = "The mean cosine between every two arrows."
+        self.finding.show_finding(verdict(report), figure, _CONSISTENCY, tip)
         self.values["p_value"].setText(p_text(report.p_value))
-        say(self.interval, " to ".join(number(end, 2) for end in report.interval or ()))
-        say(self.verdict, verdict(report))
+        ends = (number(end, 2) for end in report.interval or (None,))
+        self.values["interval"].setText(" to ".join(ends))
         self.values["pairing"].setText(number(report.pairing, 2))
         self.values["accuracy"].setText(TableColumn("", "", 0, True).show(report.accuracy))
         self.pictures.setVisible(report.consistency is not None)

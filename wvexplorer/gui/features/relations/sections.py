@@ -42,7 +42,7 @@ class Answers(Panel):
         self.table = TableView("answers", "Double-click an answer to draw its arrow.", 11)
         self.table.chosen_row.connect(self._draw)
         draw = button(
-            "Add arrow",
+            "Draw this arrow",
             "Draw an arrow to the answer chosen in the list, or else to the best one.",
             lambda: self._draw(next(iter(self.table.selected_keys()), self._best())),
         )
@@ -144,7 +144,7 @@ class Components(Panel):
         super().__init__(context)
         self.strip = Strip()
         tip = f"The numbers in the last {_STRIP_WORDS} selected vectors, as colours."
-        self.body = Fold("Components", tip, self.strip, is_open=True)
+        self.body = Fold("The vector as colours", tip, self.strip)
         self.setLayout(column(self.body))
         self.body.hide()
 

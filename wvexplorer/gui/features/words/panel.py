@@ -7,10 +7,12 @@ from wvexplorer.gui import theme
 from wvexplorer.gui.context import Context
 from wvexplorer.gui.features.words.matrix import SimilarityMatrix
 from wvexplorer.gui.features.words.neighbours import COSINE_TIP, EUCLIDEAN_TIP, Neighbours
+from wvexplorer.gui.features.words.start import Start
 from wvexplorer.gui.panel import Panel
 from wvexplorer.gui.theme import MARGIN, translucent
 from wvexplorer.gui.widgets.basic import (
     ElidedLabel,
+    Fold,
     boxed,
     button,
     column,
@@ -21,36 +23,26 @@ from wvexplorer.gui.widgets.basic import (
     stretched,
 )
 from wvexplorer.gui.widgets.table import TableColumn, TableRow, TableView
-from wvexplorer.model.linalg.measures import cosine_matrix, euclidean_matrix, measure
+from wvexplorer.model.linalg.measures import cosine_matrix, euclidean_matrix, measure, unit_length
 from wvexplorer.workspace.scene.scene import Scene
 from wvexplorer.workspace.scene.terms import Term
 from wvexplorer.workspace.state import edits
 
 MATRIX_WORDS = 60
-_OF_DOCUMENTS = "Click a document for its telling words and metadata, or search for one."
-_EMPTY = (
-    "Click a word on the map, or find one with the search box, to see its neighbours.\n\n"
-    "Click a second word to measure the distance between the two.\n\n"
-    "With the Arrow tool, drag from one word to another, then choose a third to complete the "
-    "analogy."
-)
-_NO_ITEM = (
-    "Click an item to see its whole text, its metadata and its neighbours.\n\n"
-    "The search box finds text inside labels and columns."
-)
+_UNIT_TIP = "The same, once both vectors are scaled to length 1. It grows with the angle."
 
 
 class WordsPanel(Panel):
     def __init__(self, context: Context, sections: QBoxLayout) -> None:
         super().__init__(context)
-        self.hint, self.about = label(_EMPTY, "hint"), label(kind="hint")
+        self.start, self.about = Start(context), label(kind="hint")
         self.title = ElidedLabel("title")
         self.clear = button(
             "Clear",
             "Select nothing (Esc).",
             lambda: self.store.edit("clear selection", edits.clear_selection),
         )
-        self.measures = TableView("measures", fit_rows=5)
+        self.measures = TableView("measures", fit_rows=6)
         self.measures.horizontalHeader().hide()
         self.matrix = SimilarityMatrix()
         self.matrix_title, self.neighbours = label(kind="heading"), Neighbours(context)
@@ -58,9 +50,11 @@ class WordsPanel(Panel):
         self._top = boxed(
             column(heading, self.about, self.measures, self.matrix_title, self.matrix)
         )
-        self.setLayout(column(self.hint, self._top, sections, self.neighbours, None, margin=MARGIN))
+        tip = "Its own neighbours, without the arrow."
+        self._near = Fold("Neighbours", tip, self.neighbours, is_open=True)
+        self.setLayout(column(self.start, self._top, sections, self._near, None, margin=MARGIN))
         self._top.hide()
-        self.neighbours.hide()
+        self._near.hide()
 
     def depends_on(self, scene: Scene) -> object:
         return (
@@ -77,11 +71,13 @@ class WordsPanel(Panel):
 
     def redraw(self, scene: Scene) -> None:
         selected = scene.selected
-        empty = _NO_ITEM if scene.space.holds_items else _EMPTY
-        self.hint.setText(_OF_DOCUMENTS if scene.state.mapped_unit else empty)
-        self.hint.setVisible(not (selected or scene.drawn.selected or scene.state.uses_word))
+        is_asked = selected or scene.drawn.selected or scene.state.uses_word or scene.solution
+        self.start.setVisible(not is_asked)
         self._top.setVisible(bool(selected))
-        self.neighbours.setVisible(bool(selected))
+        # An analogy has its table of answers, which a sum's neighbours would only repeat.
+        self._near.setVisible(bool(selected) and not (scene.solution and selected[-1].row is None))
+        self._near.toggle.setVisible(bool(scene.solution))
+        self._near.set_open(not scene.solution)
         if not selected:
             return
         count = len(selected if scene.selected_in_crowd is None else scene.state.selection)
@@ -98,6 +94,9 @@ class WordsPanel(Panel):
 
     def _show_measures(self, a: Term, b: Term) -> None:
         distance = measure(a.vector, b.vector)
+        on_sphere = None
+        if distance.cosine is not None:
+            on_sphere = measure(unit_length(a.vector), unit_length(b.vector)).euclidean
         rows = [
             TableRow(("Cosine similarity", distance.cosine), tip=COSINE_TIP),
             TableRow(
@@ -106,7 +105,8 @@ class WordsPanel(Panel):
             TableRow(
                 ("Angle in degrees", distance.angle), tip="The angle between the two vectors."
             ),
-            TableRow(("Euclidean distance", distance.euclidean), tip=EUCLIDEAN_TIP),
+            TableRow(("Euclidean, as stored", distance.euclidean), tip=EUCLIDEAN_TIP),
+            TableRow(("Euclidean, at length 1", on_sphere), tip=_UNIT_TIP),
             TableRow(
                 ("Dot product", distance.dot), tip="The sum of the products of their components."
             ),
@@ -128,7 +128,9 @@ class WordsPanel(Panel):
             )
             for term, line, shades in zip(terms, values, closeness, strict=True)
         ]
-        self.matrix_title.setText("Cosine similarity" if by_cosine else "Euclidean distance")
+        self.matrix_title.setText(
+            "Cosine similarity" if by_cosine else "Euclidean distance, as stored"
+        )
         columns = [TableColumn(""), *(TableColumn(term.name, decimals=2) for term in terms)]
         self.matrix.show_rows(columns, rows)
 

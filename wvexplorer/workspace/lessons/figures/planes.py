@@ -22,7 +22,12 @@ def _plane(scene: Scene) -> Plane:
 
 def _variance(scene: Scene) -> str:
     """Of the words that the axes were fitted to, or else of those on the map."""
-    fit, plane, embedding, rows = scene.layout.fit, _plane(scene), scene.embedding, scene.shown_rows
+    fit, plane, embedding, rows = (
+        scene.layout.fit,
+        _plane(scene),
+        scene.embedding,
+        scene.measured_rows,
+    )
     directions = np.linalg.qr(plane.directions[plane.directions.any(axis=1)].T)[0]
     parts = [np.array([term.drawn(plane.unit) for term in scene.terms(fit.focus)])]
     take = embedding.unit_rows if plane.unit else embedding.vectors.__getitem__
@@ -42,7 +47,7 @@ def _neighbours_kept(scene: Scene) -> str:
     if scene.lacks_neighbour_map and scene.neighbours_kept() is None:
         return "…"  # the window is still making it
     share = Scene(scene.state, scene.space).neighbours_kept()  # one that waits for the figure
-    nearest = min(NEAREST, len(scene.shown_rows) - 1)
+    nearest = min(NEAREST, len(scene.measured_rows) - 1)
     return shown(None if share is None else share * nearest, ".1f")
 
 

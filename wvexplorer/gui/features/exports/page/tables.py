@@ -38,11 +38,11 @@ class Table:
         self.in_use = np.zeros(len(self.embedding), bool)
 
     def rows(self, count: int) -> Ints:
-        """All that are in use, and then the first ones, up to `count` in all."""
+        """All that are in use, and then the commonest, up to `count` in all."""
         chosen = self.in_use & self.embedding.usable
-        others = np.flatnonzero(self.embedding.usable & ~chosen)
+        others = self.embedding.ranking.among(self.embedding.usable & ~chosen)
         chosen[others[: max(count - int(chosen.sum()), 0)]] = True
-        return np.flatnonzero(chosen)
+        return self.embedding.ranking.among(chosen)
 
     def bytes_each(self, rows: Ints) -> int:
         dim = self.embedding.dim
