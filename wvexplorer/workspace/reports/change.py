@@ -7,6 +7,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from wvexplorer.analyses.compare import names
 from wvexplorer.model.change import over_time
 from wvexplorer.model.change.control import FEWEST_USES, rank_change
 from wvexplorer.model.change.slices import Ranking, rank_aligned
@@ -21,7 +22,6 @@ from wvexplorer.model.text.passages import passage
 from wvexplorer.model.text.tokens import Tokens
 from wvexplorer.spaces.space import Space
 from wvexplorer.workspace.background_results import offering
-from wvexplorer.workspace.reports.comparison import names
 from wvexplorer.workspace.reports.counts import Listing
 from wvexplorer.workspace.scene.lookup import Lookup
 from wvexplorer.workspace.state.state import State

@@ -7,18 +7,15 @@ from pathlib import Path
 
 import numpy as np
 
-from wvexplorer.formats.lists.pairs import shipped_relations
-from wvexplorer.formats.lists.questions import read_questions
+from wvexplorer.analyses.evaluate import read_test, shipped_test
 from wvexplorer.model.analysis import comparison
 from wvexplorer.model.analysis.comparison import Row
-from wvexplorer.model.analysis.evaluation import questions_from_relations
 from wvexplorer.model.analysis.shared import Shared, align
 from wvexplorer.model.linalg.procrustes import align_layout
 from wvexplorer.model.progress import Progress
-from wvexplorer.model.recipe import METHODS, chosen_settings
+from wvexplorer.model.recipe import METHODS
 from wvexplorer.model.vectors.relation import Pair
 from wvexplorer.spaces.key import Key
-from wvexplorer.spaces.space import Space
 from wvexplorer.workspace.scene.caption import describe_plane
 from wvexplorer.workspace.scene.layout import AxisTitle, Layout
 from wvexplorer.workspace.scene.scene import Scene
@@ -32,25 +29,6 @@ _ANCHOR_WORDS = 2_000
 
 def method_keys(key: Key) -> list[Key]:
     return [(key[0], with_method(key[1], method)) for method in METHODS]
-
-
-def names(spaces: Sequence[Space]) -> list[str]:
-    """Short names that say only what tells these apart."""
-    one_source = len({space.source for space in spaces}) == 1
-    settings = [chosen_settings(space.recipe) for space in spaces]
-    made = []
-    for space, own in zip(spaces, settings, strict=True):
-        parts = [] if one_source else [space.source.title]
-        same_method = [m for m in spaces if m.recipe.method == space.recipe.method]
-        if space.reading.is_corpus and (one_source or len(same_method) < len(spaces)):
-            parts.append(METHODS[space.recipe.method])
-        if one_source and len(same_method) > 1:
-            differing = (n for n in own if any(each.get(n) != own[n] for each in settings))
-            parts += [f"{name} {own[name]}" for name in differing]
-        if space.unfinished:
-            parts.append("unfinished")
-        made.append(", ".join(parts) or space.source.title)
-    return made
 
 
 @dataclass(frozen=True, eq=False)
@@ -102,12 +80,6 @@ def _laid_on(first: Scene, other: Scene, shared: Shared) -> tuple[Layout, str]:
     )
 
 
-def build_seconds(space: Space) -> float | None:
-    """Without tokenising, which all methods share."""
-    timed = space.build.seconds if space.build else {}
-    return sum(time for stage, time in timed.items() if stage != "tokens") if timed else None
-
-
 def measured_pairs(scene: Scene) -> list[Pair]:
     words = [term.name for term in scene.selected if term.row is not None]
     return list(combinations(words[-MEASURED_WORDS:], 2))
@@ -115,11 +87,11 @@ def measured_pairs(scene: Scene) -> list[Pair]:
 
 def scores(shared: Shared, files: Sequence[str], match_case: bool, progress: Progress) -> list[Row]:
     """The table's rows for the ready-made relations' analogies, and for the user's files."""
-    analogies = {"Ready-made relations": questions_from_relations(shipped_relations())}
-    similarity = {}
-    for path in map(Path, files):
-        if (file := read_questions(path)).sections:
-            analogies[path.name] = file.sections
+    analogies, similarity = {"Ready-made relations": shipped_test().sections}, {}
+    for path in files:
+        test = read_test(path)
+        if test.sections:
+            analogies[Path(path).name] = test.sections
         else:
-            similarity[path.name] = file.ratings
+            similarity[Path(path).name] = test.ratings
     return comparison.score_rows(shared, analogies, similarity, SCORED_WORDS, progress, match_case)

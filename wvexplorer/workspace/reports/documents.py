@@ -6,7 +6,7 @@ from typing import Literal
 
 import numpy as np
 
-from wvexplorer.model.analysis.document_map import reading_unit
+from wvexplorer.analyses.documents import usual_unit
 from wvexplorer.model.analysis.documents import DocumentTable
 from wvexplorer.model.arrays import Floats
 from wvexplorer.model.change.slicing import slice_columns
@@ -23,12 +23,10 @@ from wvexplorer.workspace.state.tab_settings import GeometrySettings
 
 def document_unit(scene: Scene) -> DocumentUnit | None:
     """What counts as one document; None if there is no text."""
-    built, asked = scene.space.build, scene.state.geometry.document_unit
-    if built is None:
+    if scene.space.build is None:
         return None
-    if (asked := scene.state.recipe.document if asked == "auto" else asked) != "auto":
-        return asked
-    return scene.space.memo.get("reading unit", built, lambda: reading_unit(built))
+    asked = scene.state.geometry.document_unit
+    return usual_unit(scene.space) if asked == "auto" else asked
 
 
 def axis_rows(view: GeometrySettings, table: DocumentTable, lexicon: Lexicon) -> list[int]:

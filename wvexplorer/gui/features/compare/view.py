@@ -7,6 +7,7 @@ from functools import partial
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QPushButton, QStackedWidget, QTabBar, QWidget
 
+from wvexplorer.analyses.compare import build_seconds, names
 from wvexplorer.gui.context import Context
 from wvexplorer.gui.features.compare import chooser, commands
 from wvexplorer.gui.features.compare.change.page import ChangePage
@@ -32,11 +33,9 @@ from wvexplorer.spaces.space import Space
 from wvexplorer.workspace.background_results import Result, or_reason
 from wvexplorer.workspace.reports.comparison import (
     AlignedMap,
-    build_seconds,
     lay_beside,
     measured_pairs,
     method_keys,
-    names,
     scores,
 )
 from wvexplorer.workspace.scene.neighbour_layout import make_neighbour_map
