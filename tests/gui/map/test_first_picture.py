@@ -58,9 +58,9 @@ def test_other_words_are_labelled_on_zooming_or_once_they_are_in_a_group(opened)
     opened.wheel("people", 6)
     assert len(set(opened.labels) - words) > 10
     opened.act("fit")
-    opened.store.edit("groups", lambda state: edits.set_groups(state, [Group("mine", ("river",))]))
+    opened.store.edit("groups", lambda state: edits.set_groups(state, [Group("mine", ("movie",))]))
     opened.settle()
-    assert set(opened.labels) == words | {"river"}
+    assert set(opened.labels) == words | {"movie"}
 
 
 def test_the_slider_glides_from_fewer_words_to_all_and_undoes_as_one(opened):
