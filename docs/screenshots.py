@@ -89,10 +89,10 @@ def main() -> None:
     camera.take("counts")
 
     camera.open("example:library")
-    camera.act("documents-plot")
-    camera.set("geometry", axis_words=("water", "light"))
+    camera.act("view-documents")
+    camera.set("geometry", documents_page="plot", axis_words=("water", "light"))
     camera.take("documents")
-    camera.act("dimensions-spectrum")
+    camera.act("view-dimensions")
     camera.take("dimensions")
 
     camera.open(GPT2)

@@ -85,6 +85,11 @@ class Driver:
         QTest.mouseClick(found, LEFT, pos=QPoint(8, found.height() // 2))
         self.settle()
 
+    def unfold(self, *titles):
+        """Open Settings in the left panel, and then these folds within it."""
+        for title in ("Settings", *titles):
+            self.press(title, self.window.left)
+
     def dialog(self):
         return next(each for each in self.window.findChildren(QDialog) if each.isVisible())
 

@@ -7,18 +7,24 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
 from tests.gui.driver import LEFT, PLAIN
-from wvexplorer.gui.features.dimensions import DIMENSION_PAGES
-from wvexplorer.gui.features.documents import DOCUMENT_PAGES
+from wvexplorer.gui.panels.pages import Pages
 
 EVERY_PAGE = [
-    *(f"dimensions-{name}" for name, _, _ in DIMENSION_PAGES),
-    *(f"documents-{name}" for name, _, _ in DOCUMENT_PAGES),
+    *(f"dimensions-{name}" for name in ("spectrum", "ends", "matrices", "pca")),
+    *(f"documents-{name}" for name in ("matrix", "plot", "map")),
 ]
 
 
-def go(app, action):
-    app.act(action)
-    return app.window.views.current_page().current_page()
+def go(app, page):
+    """Click the tabs that lead to a page such as "dimensions-pca"."""
+    tabs = app.window.views
+    for name in page.split("-"):
+        index = [heading[0] for heading in tabs.headings].index(name)
+        QTest.mouseClick(tabs.tabBar(), LEFT, pos=tabs.tabBar().tabRect(index).center())
+        app.settle()
+        shown = tabs.current_page()
+        tabs = shown if isinstance(shown, Pages) else shown.findChild(Pages)
+    return shown
 
 
 def drag(app, chart, *path):

@@ -133,4 +133,4 @@ class Opener:
 
 
 def offer_downloads(context: Context) -> None:
-    context.menus.pop_up("File/Get vectors")
+    context.menus.pop_up("File/Open/Download vectors")

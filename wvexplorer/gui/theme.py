@@ -40,6 +40,8 @@ class Theme:
     """Negative, zero, positive."""
     scale: float = 1.0
     """How much larger than usual type and markers are."""
+    is_presenting: bool = False
+    """An audience is looking, so hints and diagnostics are left out."""
 
     def category(self, number: int) -> str:
         return self.categories[number % len(self.categories)]
@@ -173,8 +175,8 @@ def _palette(theme: Theme) -> QPalette:
 def _style_sheet(t: Theme) -> str:
     return f"""
     QWidget {{ font-size: {13 * t.scale:.0f}px; }}
-    QToolBar {{ border: none; border-bottom: 1px solid {t.line}; padding: 4px 6px; spacing: 4px; }}
-    QToolBar::separator {{ background: {t.line}; width: 1px; margin: 5px 6px; }}
+    QFrame[kind="toolbar"] {{ border-bottom: 1px solid {t.line}; }}
+    QFrame[kind="group"] {{ border: 1px solid {t.line}; border-radius: 6px; }}
     QToolButton {{ border: 1px solid transparent; border-radius: 5px; padding: 4px 8px; }}
     QToolButton::menu-indicator {{ image: none; }}
     QPushButton {{ border: 1px solid {t.line}; border-radius: 5px; padding: 4px 10px;
@@ -188,10 +190,10 @@ def _style_sheet(t: Theme) -> str:
     QLineEdit[kind="search"]:focus {{ border-color: {t.accent}; }}
     QTabWidget::pane {{ border: none; border-top: 1px solid {t.line}; }}
     QTabBar {{ qproperty-drawBase: 0; }}
-    QTabBar::tab {{ padding: 6px 12px; color: {t.muted}; border-bottom: 2px solid transparent; }}
+    QTabBar::tab {{ padding: 6px 10px; color: {t.muted}; border-bottom: 2px solid transparent; }}
     QTabBar::tab:selected {{ color: {t.text}; border-bottom-color: {t.accent}; }}
     QTabBar::tab:hover, QTabBar::tab:focus {{ color: {t.accent}; }}
-    QMainWindow::separator, QSplitter::handle {{ background: {t.line}; width: 1px; height: 1px; }}
+    QSplitter::handle {{ background: {t.line}; width: 1px; height: 1px; }}
     QCheckBox::indicator, QListView::indicator {{ width: 12px; height: 12px;
         border: 1px solid {t.muted}; border-radius: 2px; background: {t.canvas}; }}
     QCheckBox::indicator:checked, QListView::indicator:checked {{ border-color: {LIGHT.accent};
@@ -224,5 +226,10 @@ def _style_sheet(t: Theme) -> str:
     QLabel[kind="hint"] {{ color: {t.muted}; }}
     QLabel[kind="warning"] {{ color: {t.warning}; }}
     QFrame[kind="note"] {{ background: {t.tint}; }}
-    QFrame[kind="problem"] {{ background: {t.warning_tint}; }}
+    Banner[kind="note"] {{ border: 1px solid {t.accent}; border-radius: 6px; }}
+    Banner[kind="problem"] {{ border: 1px solid {t.warning}; border-radius: 6px;
+        background: {t.warning_tint}; }}
+    QFileDialog #backButton {{ qproperty-text: "←"; qproperty-toolButtonStyle: 1; }}
+    QFileDialog #forwardButton {{ qproperty-text: "→"; qproperty-toolButtonStyle: 1; }}
+    QFileDialog #toParentButton {{ qproperty-text: "↑"; qproperty-toolButtonStyle: 1; }}
     """

@@ -5,6 +5,7 @@ from PySide6.QtCore import QPoint, Qt
 from PySide6.QtTest import QTest
 
 from tests.gui.figures import exported_texts
+from tests.gui.pages import go
 from wvexplorer.model.vectors.embedding import Embedding
 from wvexplorer.spaces.key import Source
 
@@ -45,7 +46,7 @@ def test_the_selected_rows_are_exported(app, page, pick_file, tmp_path):
     app.search("cat")
     app.choose(page.words, "Selected words")
     pick_file(tmp_path / "counts.csv")
-    app.press("Export…", page)
+    app.act("export-counts")
     assert (tmp_path / "counts.csv").read_text("utf-8-sig") == "word,the,drinks\ncat,2,1\n"
 
 
@@ -99,7 +100,7 @@ def test_the_sentences_show_when_they_have_the_keyboard(app, page):
 
 def test_documents_are_headed_by_folder_and_bare_name(app, pick_file, tmp_path):
     app.open("example:library")
-    app.act("documents-matrix")
+    go(app, "documents-matrix")
     texts = exported_texts(app, pick_file, tmp_path, "words by documents")
     assert {"astronomy/", "reading-the-sky"} <= set(texts)
 

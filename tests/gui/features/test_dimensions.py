@@ -84,7 +84,7 @@ def test_the_matrices_fit_in_a_wider_font_too(app, monkeypatch):
 def test_a_large_matrix_offers_a_small_example(app):
     app.open("example:library")
     page = go(app, "dimensions-matrices")
-    assert "up to 60 × 60" in app.texts(page)
+    assert "60 or fewer" in app.texts(page)
     app.press("Open the pets example", page)
     assert page.grids.isVisible()
 

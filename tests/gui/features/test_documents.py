@@ -7,20 +7,21 @@ from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
 
 from tests.gui.pages import drag, figures, go
+from wvexplorer.gui.features.documents.matrix_page import DocumentSource
 from wvexplorer.gui.features.words.panel import WordsPanel
 
 
 def test_short_and_long_texts_are_far_by_distance_and_close_by_angle(app):
     app.open("example:library")
     page = go(app, "documents-plot")
-    assert "astronomy" in page.legend.text() and page.chart.width() > 0.65 * page.width()
+    assert "astronomy" in page.legend.text() and page.chart.width() > 0.6 * page.width()
     app.type_into(page.words[0], "Water")
     app.type_into(page.words[1], "light")
     (left, right), (bottom, top) = page.chart.box.viewRange()
     assert -3 < left < 0 and -3 < bottom < 0 and right > 15 and top > 14
     app.choose(page.documents[1], "astronomy/a-star.txt")
     drag(app, page.chart, (3, 14))
-    assert figures(app, page.counts).tolist() == [[0, 2], [3, 14]]
+    assert [each.text() for each in page.counts] == ["(0, 2)", "(3, 14)"]
     angle, _, distance = figures(app, page.measures)[:, 0]
     assert (angle, distance) == pytest.approx((np.degrees(np.arctan(3 / 14)), 153**0.5), abs=1e-3)
     app.choose(page.documents[1], "sailing/low-tide.txt")
@@ -73,7 +74,7 @@ def test_the_matrix_of_a_table_by_rows_and_by_labels(app, pick_file, tmp_path):
     page = go(app, "documents-matrix")
     app.search("fine")
     assert page.heat.tile.values[0].tolist() == [2, 0, 1]
-    app.choose(app.window.views.current_page().cornerWidget().unit, "category")
+    app.choose(app.window.views.findChild(DocumentSource).unit, "category")
     assert page.heat.tile.values[0].tolist() == [3, 0]
     QTest.keyClick(page.heat, Qt.Key.Key_Down)
     assert "“fine” is 3 of the 11 counted words in good" in app.texts(page)
@@ -88,7 +89,7 @@ def test_the_matrix_of_a_table_by_rows_and_by_labels(app, pick_file, tmp_path):
 def test_documents_have_a_map_of_their_own(app, tmp_path):
     app.open("example:library")
     go(app, "documents-matrix")
-    app.press("Map them")
+    app.press("Map the documents")
     picture = app.window.map.picture
     assert "a-star" in app.labels
     assert set(picture.colours.categories) == {"astronomy", "cooking", "gardening", "sailing"}

@@ -166,7 +166,7 @@ def test_the_next_start_offers_to_carry_on_at_the_step(app, playing, atlas_space
     assert "“Mine” (a lesson)" in again.banner
     again.press("Carry on")
     assert again.window.findChild(LessonController).bar.count.text() == "2 of 3"
-    (menu := again.window.menus.menu("File/Open recent")).aboutToShow.emit()
+    (menu := again.window.menus.menu("File/Open/Recent")).aboutToShow.emit()
     assert menu.actions()[0].text() == "“Mine” (a lesson)"
     again.window.close()
     again.window.deleteLater()

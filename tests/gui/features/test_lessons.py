@@ -4,6 +4,7 @@ import pytest
 from PySide6.QtCore import QSettings
 from PySide6.QtWidgets import QMessageBox, QPlainTextEdit
 
+from tests.gui.pages import go
 from wvexplorer.gui import theme
 from wvexplorer.gui.features.lessons.controller import LessonController
 from wvexplorer.gui.features.workspace_files.workspace_file import WorkspaceFile
@@ -33,7 +34,7 @@ def play(atlas, tmp_path, pick_file):
     def start(content=LESSON):
         (tmp_path / "mine.toml").write_text(content, "utf-8")
         pick_file(tmp_path / "mine.toml")
-        atlas.act("open-lesson")
+        atlas.act("open")
         return atlas.window.findChild(LessonController).bar
 
     return start
@@ -58,7 +59,10 @@ def test_figures_follow_the_users_changes_and_markup_stays_text(atlas, play):
 @pytest.mark.parametrize("button", ["", "Open the pets example"])
 def test_a_view_that_opens_an_example_ends_the_lesson(atlas, play, button):
     bar = play(LESSON.replace("example:pets", "example:atlas"))
-    atlas.act("dimensions-matrices" if button else "live-text")
+    if button:
+        go(atlas, "dimensions-matrices")
+    else:
+        atlas.act("live-text")
     if button:
         atlas.press(button)
     assert atlas.state.source.title == "Pets" and not bar.isVisible()
@@ -127,10 +131,10 @@ def test_closing_asks_about_the_users_own_work(atlas, play, monkeypatch):
 
 def test_presenting_steps_by_keys_searches_and_comes_back(atlas, play):
     window, bar = atlas.window, play()
-    around = window.menuBar(), window.toolbar, window.left, window.right, window.statusBar()
+    around = window.menuBar(), window.toolbar, window.left, window.right
     atlas.keys("F11")
     assert window.isFullScreen()
-    assert theme.current().scale >= 1.3
+    assert theme.current().scale > 1
     assert not any(each.isVisible() for each in around)
     for forward, back in (("Right", "Left"), ("PgDown", "PgUp")):
         atlas.keys(forward)
@@ -184,7 +188,7 @@ def test_the_presentations_layout_is_not_remembered(atlas):
     assert window.close()
     kept = QSettings(window.settings.fileName(), QSettings.Format.IniFormat)
     again = type(window)()
-    assert kept.value("layout") is not None
+    assert kept.value("geometry") is not None
     assert not any(each.isHidden() for each in (again.left, again.right, again.toolbar))
     assert (again.isFullScreen(), theme.current().scale) == (False, 1)
     again.close()

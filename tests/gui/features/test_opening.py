@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QApplication, QLabel, QLineEdit, QListView, QPlain
 
 from tests.gui.driver import TEXT
 from wvexplorer.gui.features.opening.preview import PreviewForm
-from wvexplorer.gui.features.settings.source import SourcePanel
+from wvexplorer.gui.features.settings import SourcePanel
 from wvexplorer.gui.features.words.panel import WordsPanel
 
 VECTORS = "paris 1 0 0\nfrance 1 1 0\n<b>bold</b> 0 1 1\n&amp; 0 0 1\n=1+1 1 0 1\n"
@@ -26,7 +26,7 @@ def drop(app, path):
 
 def test_a_dropped_text_opens_and_undo_goes_back(atlas, text_file):
     drop(atlas, text_file)
-    assert "17 tokens" in atlas.texts() and "pets.txt" in atlas.window.windowTitle()
+    assert "9 words" in atlas.texts() and "pets.txt" in atlas.window.windowTitle()
     assert {"cat", "dog"} <= {label.text for label in atlas.window.map.renderer.labels}
     atlas.keys("Ctrl+Z")
     assert "World atlas" in atlas.window.windowTitle()
@@ -36,7 +36,7 @@ def test_a_folder_opens_and_lists_what_it_skipped(app, text_file, pick_file):
     (text_file.parent / "photo.png").write_bytes(b"\x89PNG\r\n\x1a\n" + bytes(99))
     pick_file(text_file.parent)
     app.act("open-folder")
-    app.press("Details")
+    app.unfold("Details")
     assert (
         "skipped (1)" in app.banner
         and "photo.png" in app.window.findChild(SourcePanel).details.text()

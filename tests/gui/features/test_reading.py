@@ -2,8 +2,8 @@ import shutil
 from pathlib import Path
 
 from tests.formats.corpus.samples import MARKED_UP, pdf
+from wvexplorer.gui.features.settings import SourcePanel
 from wvexplorer.gui.features.settings.recipe import RecipePanel
-from wvexplorer.gui.features.settings.source import SourcePanel
 
 # Saved by the release that wrote version 1, from a folder with this text.
 OLD = Path(__file__).parents[2] / "workspace" / "storage" / "version-1-mill.wvx"
@@ -17,6 +17,7 @@ def test_markup_can_be_kept(app, tmp_path):
     (tmp_path / "a.txt").write_text(MARKED_UP["penn.txt"], "utf-8")
     app.open(tmp_path / "a.txt")
     assert "word tags" in app.banner and "nn" not in app.scene.embedding
+    app.unfold("Details")
     app.press("Keep markup")
     assert "nn" in app.scene.embedding
 
@@ -24,6 +25,7 @@ def test_markup_can_be_kept(app, tmp_path):
 def test_the_language_parts_words_and_picks_stop_words(app, tmp_path):
     (tmp_path / "a.txt").write_text("L'eau coule, l'homme boit eau froide.", "utf-8")
     app.open(tmp_path / "a.txt")
+    app.unfold("Details")
     assert not app.window.findChild(SourcePanel).keep_markup.isVisible()
     controls = app.window.findChild(RecipePanel).controls
     app.press("More")
@@ -42,5 +44,6 @@ def test_a_version_1_workspace_finds_its_text_unchanged(app, tmp_path):
     app.open(shutil.copy(OLD, tmp_path))
     assert app.scene.space.build and "has changed" not in app.banner
     assert {"gutenberg", "ﬁrst", "ler"} <= set(app.scene.embedding.words)
+    app.unfold("Details")
     app.press("Keep markup")
     assert "gutenberg" not in app.scene.embedding and "other" in app.scene.embedding

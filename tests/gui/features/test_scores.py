@@ -108,6 +108,7 @@ def test_a_file_is_not_said_to_be_by_frequency_and_its_case_can_be_matched(
     app.store.set("hide", commonest=4)
     view = score(app, pick_file, tmp_path / "q.txt", ": family\nman woman brother sister\n")
     assert view.title.text() == "q.txt: 0.0% right" and "stood for 'man'" in app.texts()
+    app.press("Options")
     assert "commonest" not in app.texts().lower() and "First words" in app.texts(view)
     app.press("Match case")
     assert view.title.text() == "q.txt: 100.0% right" and "stood for" not in app.texts()
@@ -119,8 +120,10 @@ def test_a_bias_test_is_ready_made_typed_or_imported(atlas, pick_file, tmp_path)
     assert "Model-written" in atlas.texts(page) and "No vector for: engineer" in atlas.texts(page)
     atlas.type_into(page.boxes[0], "men: king prince actor waiter")
     atlas.type_into(page.boxes[1], "queen, princess, actress, waitress")
-    assert page.title.text().endswith("p-value 0.014")  # The best of the 70 splits.
-    assert "“men” lean more to “male”" in page.verdict.text()
+    assert "p-value" not in atlas.texts(page) and "effect size" in atlas.texts(page)
+    atlas.press("Statistics", page)
+    assert "p-value 0.014" in atlas.texts(page)  # The best of the 70 splits.
+    assert "“men” lean more to “male”" in page.finding.sentence.text()
     assert "Model-written" not in atlas.texts(page) and "not people" in atlas.texts(page)
     assert {"king", "waitress", "men"} <= set(
         exported_texts(atlas, pick_file, tmp_path, "associations")
@@ -133,7 +136,7 @@ def test_a_bias_test_is_ready_made_typed_or_imported(atlas, pick_file, tmp_path)
     pick_file(tmp_path / "four.csv")
     atlas.press("Import lists")
     assert [row[:2] for row in atlas.shown(page.table)] == [["cat", "pets"], ["rome", "cities"]]
-    assert "too few words" in page.verdict.text()
+    assert "too few words" in page.finding.sentence.text()
 
 
 def test_words_are_ranked_along_words_or_a_relation(first_start, pick_file, tmp_path):

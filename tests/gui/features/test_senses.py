@@ -6,7 +6,7 @@ from PySide6.QtWidgets import QApplication
 import wvexplorer as wv
 from wvexplorer.gui.features.map_controls.appearance import ColourChoice
 from wvexplorer.gui.features.map_controls.map_bar import MapBar
-from wvexplorer.gui.features.senses.panel import SensesPanel
+from wvexplorer.gui.features.senses import SensesPanel
 from wvexplorer.gui.map.hover import hover_text
 from wvexplorer.spaces.key import Source
 

@@ -5,7 +5,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
 
 from tests.gui.figures import exported_texts
-from wvexplorer.gui.features.training import strip
+from wvexplorer.gui.features import training
 from wvexplorer.model.recipe import Recipe
 from wvexplorer.spaces.key import Source
 
@@ -14,10 +14,10 @@ TEXT = Source(text=" ".join(np.random.default_rng(0).choice(WORDS, 600)))
 
 
 def test_training_is_scrubbed_and_replayed(app, monkeypatch, pick_file, tmp_path):
-    monkeypatch.setattr(strip, "STEP_MS", 1)
+    monkeypatch.setattr(training, "STEP_MS", 1)
     app.store.open(TEXT, Recipe(method="glove", epochs=3, dim=4))
     app.settle()
-    shown = app.window.findChild(strip.TrainingStrip)
+    shown = app.window.findChild(training.TrainingStrip)
     assert "Epoch 3 of 3" in app.texts(shown)
     QTest.keyClick(shown.slider, Qt.Key.Key_Left)
     assert "Epoch 2 of 3" in app.texts(shown)

@@ -13,7 +13,7 @@ def test_ready_made_vectors_show_what_they_can(app, tmp_path):
     (tmp_path / "made.vec").write_text("\n".join(["40 12", *lines]))
     app.open(str(tmp_path / "made.vec"))
     page = go(app, "dimensions-spectrum")
-    assert "no cut to move" in app.texts(page) and not page.cut.isVisible()
+    assert "their own PCA" in app.texts(page) and not page.cut.isVisible()
     for action in ("dimensions-matrices", "documents-matrix", "documents-plot", "documents-map"):
         page = go(app, action)
         assert "no text behind" in app.texts(page)

@@ -90,6 +90,7 @@ def test_of_twenty_quick_changes_the_last_wins(app):
         app.store.change_recipe("change window", window=window)
     app.settle()
     assert app.scene.space.build.plan.counting.window == 20
+    app.unfold()
     assert app.window.findChild(RecipePanel).controls["window"].text() == "20"
     assert len(app.store.history.past) == 1
 

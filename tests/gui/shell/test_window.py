@@ -12,7 +12,7 @@ def test_layout_and_recent_files_are_remembered(app, text_file):
     app.window.close()
     again = Window()
     again.show()
-    recent = again.menus.menu("File/Open recent")
+    recent = again.menus.menu("File/Open/Recent")
     recent.aboutToShow.emit()
     assert again.left.isHidden() and [each.text() for each in recent.actions()] == ["pets.txt"]
     again.close()

@@ -7,7 +7,8 @@ from operator import attrgetter
 from PySide6.QtWidgets import QTabWidget, QVBoxLayout, QWidget
 
 from wvexplorer.gui.context import Context
-from wvexplorer.gui.widgets.basic import boxed, column, plain_tip
+from wvexplorer.gui.widgets.basic import column, plain_tip, squeezed
+from wvexplorer.gui.widgets.menus import Condition
 
 
 class Pages(QTabWidget):
@@ -18,14 +19,24 @@ class Pages(QTabWidget):
         self.headings: list[tuple[str, str, str]] = []
         self._unmade: dict[str, tuple[Callable[[], QWidget], QVBoxLayout]] = {}
         self._made: dict[str, QWidget] = {}
+        self._conditions: dict[int, Condition] = {}
         self.currentChanged.connect(self._look_at)
         context.changed.connect(self._follow_state)
 
-    def add(self, name: str, title: str, tip: str, create: Callable[[], QWidget]) -> None:
-        """`create` is the place for slow imports."""
+    def add(
+        self,
+        name: str,
+        title: str,
+        tip: str,
+        create: Callable[[], QWidget],
+        when: Condition | None = None,
+    ) -> None:
+        """`create` is the place for slow imports. The tab is offered only `when` this holds."""
+        if when:
+            self._conditions[self.count()] = when
         holder = column()
         self._unmade[name] = create, holder
-        self.setTabToolTip(self.addTab(boxed(holder), title), plain_tip(tip))
+        self.setTabToolTip(self.addTab(squeezed(holder), title), plain_tip(tip))
         self.headings.append((name, title, tip))
         self._follow_state()
 
@@ -53,3 +64,5 @@ class Pages(QTabWidget):
             if name == wanted and self._store.scene:
                 self.page(name)
                 self.setCurrentIndex(index)
+        for index, when in self._conditions.items():
+            self.setTabVisible(index, index == self.currentIndex() or bool(when()))

@@ -3,7 +3,8 @@
 from dataclasses import replace
 from functools import partial
 
-from PySide6.QtCore import QSettings
+from PySide6.QtCore import QSettings, Qt
+from PySide6.QtGui import QGuiApplication
 from PySide6.QtWidgets import QMessageBox, QWidget
 
 from wvexplorer.gui import theme
@@ -15,6 +16,7 @@ from wvexplorer.version import __version__
 from wvexplorer.workspace.state import edits, trail
 
 _ABOUT = f"wvexplorer {__version__}\n\nSee word vectors, from a corpus to a map.\n\nMIT licence."
+_TEXT_SIZES = {"small": 0.9, "normal": 1.0, "large": 1.25, "larger": 1.5}
 
 
 def add_editing(context: Context, search: SearchBox) -> None:
@@ -38,9 +40,9 @@ def add_editing(context: Context, search: SearchBox) -> None:
             store.edit("step out", edits.step_out)
 
     menu = menus.section("Edit", when=lambda: store.history.past or store.is_loading)
-    menu.add("undo", "&Undo", "Take back the last edit", store.undo, "Undo")
+    menu.add("undo", "&Undo", "Take back the last edit", store.undo, "Undo", greys=True)
     menu = menus.section("Edit", when=lambda: store.history.future)
-    menu.add("redo", "&Redo", "Make that edit again", store.redo, "Redo")
+    menu.add("redo", "&Redo", "Make that edit again", store.redo, "Redo", greys=True)
     context.changed.connect(name_steps)
     menu = menus.section("Edit", 10)
     menu.add("find", "&Find a word", "Go to the search box", search.take_keyboard, "Find")
@@ -49,13 +51,13 @@ def add_editing(context: Context, search: SearchBox) -> None:
     menu.add("cancel", "Cancel work", "Stop the work that is running", store.cancel, "Ctrl+.")
 
 
-def add_dock(context: Context, dock: QWidget, title: str, key: str) -> None:
+def add_side_panel(context: Context, panel: QWidget, side: str, key: str) -> None:
     def toggle() -> None:
-        dock.setVisible(dock.isHidden())
+        panel.setVisible(panel.isHidden())
 
-    side, menu = dock.objectName(), context.menus.section("View", 70, always)
-    tip = f"Show or hide the {side} panel"
-    menu.add(f"{side}-panel", title, tip, toggle, key, checked=lambda: not dock.isHidden())
+    menu = context.menus.section("View", 70, always)
+    title, tip = f"{side.capitalize()} panel", f"Show or hide the {side} panel"
+    menu.add(f"{side}-panel", title, tip, toggle, key, checked=lambda: not panel.isHidden())
 
 
 def add_tabs(context: Context, views: Pages, panels: Pages, right: QWidget) -> None:
@@ -71,15 +73,34 @@ def add_tabs(context: Context, views: Pages, panels: Pages, right: QWidget) -> N
         menu.add(f"{pages.field}-{name}", title, tip, partial(go, pages, name), key)
 
 
+def preferred_theme(settings: QSettings) -> theme.Theme:
+    system_is_dark = QGuiApplication.styleHints().colorScheme() == Qt.ColorScheme.Dark
+    name = settings.value("theme", "dark" if system_is_dark else "light")
+    scale = _TEXT_SIZES.get(str(settings.value("text size")), 1.0)
+    return replace(theme.DARK if name == "dark" else theme.LIGHT, scale=scale)
+
+
 def add_theme(context: Context, settings: QSettings) -> None:
     def is_dark() -> bool:
         return theme.current().name == "dark"
 
     def switch() -> None:
-        other = theme.LIGHT if is_dark() else theme.DARK
+        now, other = theme.current(), theme.LIGHT if is_dark() else theme.DARK
         settings.setValue("theme", other.name)
-        context.use_theme(replace(other, scale=theme.current().scale))
+        context.use_theme(replace(other, scale=now.scale, is_presenting=now.is_presenting))
 
+    def has_size(name: str) -> bool:
+        return theme.current().scale == _TEXT_SIZES[name]
+
+    def use_size(name: str) -> None:
+        settings.setValue("text size", name)
+        context.use_theme(replace(theme.current(), scale=_TEXT_SIZES[name]))
+
+    menu = context.menus.section("View/&Text size", 80, always)
+    tip = "The size of all text, on the map too"
+    for name, scale in _TEXT_SIZES.items():
+        title, use = f"{name.capitalize()} ({scale:.0%})", partial(use_size, name)
+        menu.add(f"text-{name}", title, tip, use, checked=partial(has_size, name))
     menu, tip = context.menus.section("View", 80, always), "Switch between light and dark"
     menu.add("dark", "&Dark theme", tip, switch, "Ctrl+D", checked=is_dark)
 

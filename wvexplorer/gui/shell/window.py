@@ -6,9 +6,9 @@ from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
-from PySide6.QtCore import QByteArray, QSize, Qt, Signal
-from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QGuiApplication, QIcon
-from PySide6.QtWidgets import QDockWidget, QMainWindow, QTabWidget, QWidget
+from PySide6.QtCore import QByteArray, QSize, Qt, QTimer, Signal
+from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QIcon, QResizeEvent
+from PySide6.QtWidgets import QMainWindow, QSplitter, QTabWidget, QWidget
 
 from wvexplorer.formats.files.folders import RESOURCES
 from wvexplorer.gui import theme
@@ -38,11 +38,10 @@ from wvexplorer.gui.opener import Opener
 from wvexplorer.gui.panels.pages import Pages
 from wvexplorer.gui.panels.search import SearchBox
 from wvexplorer.gui.shell import actions, crash
-from wvexplorer.gui.shell.status import Status
-from wvexplorer.gui.shell.toolbar import ToolBar
+from wvexplorer.gui.shell.bars import Status, ToolBar
 from wvexplorer.gui.widgets.banner import Banner
 from wvexplorer.gui.widgets.basic import boxed, column, scrolling, stretched
-from wvexplorer.gui.widgets.dialogs import window_settings
+from wvexplorer.gui.widgets.dialogs import room_on_screen, window_settings
 from wvexplorer.gui.widgets.full_screen import FullScreen
 from wvexplorer.gui.widgets.menus import Menus, always
 from wvexplorer.model.errors import InputError
@@ -50,7 +49,11 @@ from wvexplorer.spaces.key import Source
 from wvexplorer.workspace.store import Store
 
 _USUAL_SIZE = QSize(1400, 900)
-_LEFT_WIDTH, _RIGHT_WIDTH = 236, 320
+_LEAST_SIZE = QSize(640, 400)
+_SIDES = "left", "right"
+_SIDE_WIDTHS = 220, 304
+"""Of the left and the right panel, at the normal text size."""
+_MOST_SIDE_SHARES = 0.25, 0.36
 
 
 class Window(QMainWindow):
@@ -68,26 +71,30 @@ class Window(QMainWindow):
         self.setWindowIcon(QIcon(str(RESOURCES / "icon.svg")))
         self.setAcceptDrops(True)
 
-        self.banner, centre = Banner(), QWidget()
+        self.banner, centre = Banner(self), QWidget()
         self.menus = Menus(self.menuBar(), self.banner, lambda: self.store.scene)
         self.context = context = Context(self.store, self.changed, self.banner, self.menus, centre)
         self.opener, self.map = Opener(context), MapView(context)
         self.views, self.panels = Pages(context, "view"), Pages(context, "panel")
         self.search, self.status = SearchBox(context), Status(context)
+        self.toolbar = ToolBar()
+        # Only once every page has been redrawn is it known whether one of them shows a map.
+        self._after_redraws = QTimer(self, singleShot=True, interval=0)
+        self._after_redraws.timeout.connect(self._follow_maps)
         self._may_close: list[Callable[[], bool]] = []
         self._file: Path | None = None
-        self._lay_out(centre)
+        self._side_widths: list[float] = [*_SIDE_WIDTHS]
+        self._sized_for = theme.current().scale
+        self._lay_out()
         self._install_features()
         self._add_own_actions()
         self._attach_parts(centre)
-        self.toolbar = ToolBar(context, self.search)
-        self.addToolBar(self.toolbar)
         self._followed = self.store.state
         self.changed.connect(self._follow_state)
         self._is_busy = False
         self.store.activity.connect(self._follow_jobs)
         # Last, or the style sheet would be matched again each time a widget gets a new parent.
-        theme.apply(self._preferred_theme())
+        theme.apply(actions.preferred_theme(self.settings))
         self._restore_layout()
         self._follow_state()
         self.map.setFocus()
@@ -96,7 +103,7 @@ class Window(QMainWindow):
         """In the order of their tabs. A later one is asked first about opening and closing."""
         context, opener, views, panels = self.context, self.opener, self.views, self.panels
         under_word = column()
-        around = self.views.tabBar(), self.status.caption, self.left
+        around = self.menuBar(), self.toolbar, self.views.tabBar(), self.left
         full_screen = FullScreen(self, around, self.right, context.use_theme)
         opening.install(context, opener, self.settings)
         workspace_files.install(context, opener, self._may_close, self._show_file)
@@ -119,7 +126,7 @@ class Window(QMainWindow):
             opener,
             self.settings,
             self._may_close,
-            self._centre_column,
+            self._around_views,
             self._left_tabs,
             full_screen,
         )
@@ -127,8 +134,8 @@ class Window(QMainWindow):
 
     def _add_own_actions(self) -> None:
         actions.add_editing(self.context, self.search)
-        actions.add_dock(self.context, self.left, "Source and recipe", "Ctrl+[")
-        actions.add_dock(self.context, self.right, "Words and relations", "Ctrl+]")
+        actions.add_side_panel(self.context, self.left, "left", "Ctrl+[")
+        actions.add_side_panel(self.context, self.right, "right", "Ctrl+]")
         actions.add_tabs(self.context, self.views, self.panels, self.right)
         actions.add_theme(self.context, self.settings)
         actions.add_help(self.context)
@@ -150,6 +157,9 @@ class Window(QMainWindow):
             message, [("Show report", partial(crash.show_report, self, text))], "crash"
         )
 
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self._size_panels()
+
     def dragEnterEvent(self, event: QDragEnterEvent) -> None:
         if event.mimeData().hasUrls() or event.mimeData().hasText():
             event.acceptProposedAction()
@@ -169,51 +179,72 @@ class Window(QMainWindow):
             event.ignore()
             return
         self.settings.setValue("geometry", self.saveGeometry())
-        self.settings.setValue("layout", self.saveState())
+        for side, panel, width in zip(_SIDES, self._sides, self._side_widths, strict=True):
+            self.settings.setValue(f"{side} panel/width", round(width))
+            self.settings.setValue(f"{side} panel/hidden", panel.isHidden())
         self.settings.sync()
         self.store.close()
         event.accept()
 
-    def _lay_out(self, centre: QWidget) -> None:
+    def _lay_out(self) -> None:
         self._map_column = stretched(column(self.map), 1)
-        self._centre_column = stretched(column(self.banner, self.views), 0, 1)
-        for layout in (self._map_column, self._centre_column):
-            layout.setSpacing(0)
         self.views.add("map", "Map", "The words on a plane", lambda: boxed(self._map_column))
-        centre.setLayout(self._centre_column)
         self._left_column = column()
         self._left_stack = boxed(column(self._left_column, None, margin=theme.MARGIN))
         self._left_tabs = QTabWidget(documentMode=True, tabBarAutoHide=True)
-        self._left_tabs.addTab(left := scrolling(self._left_stack), "Source")
-        left.setMinimumWidth(_LEFT_WIDTH)
-        self.left = _dock("left", self._left_tabs, 0)
-        self.right = _dock("right", self.panels, _RIGHT_WIDTH)
+        self._left_tabs.addTab(scrolling(self._left_stack), "Source")
+        self._sides = self.left, self.right = boxed(column(self._left_tabs)), self.panels
+        self._splitter = QSplitter(childrenCollapsible=False, handleWidth=1)
+        self._splitter.splitterMoved.connect(self._note_widths)
+        self._left_tabs.currentChanged.connect(
+            lambda _: QTimer.singleShot(0, self, self._size_panels)
+        )
+        self._around_views = stretched(column(self._splitter), 1)
+        for layout in (self._map_column, self._around_views):
+            layout.setSpacing(0)
 
     def _attach_parts(self, centre: QWidget) -> None:
         """Once they are filled, and in the order in which Tab visits them."""
         for pages in (self.views, self.panels):
             pages.current_page()
+        self._splitter.addWidget(self.views)
+        self._splitter.insertWidget(0, self.left)
+        self._splitter.addWidget(self.right)
+        self._splitter.setStretchFactor(1, 1)
+        self.toolbar.fill(self.menus, self.search)
+        layout = stretched(column(self.toolbar, self._around_views), 0, 1)
+        layout.setSpacing(0)
+        centre.setLayout(layout)
         self.setCentralWidget(centre)
-        self.addDockWidget(Qt.DockWidgetArea.LeftDockWidgetArea, self.left)
-        self.addDockWidget(Qt.DockWidgetArea.RightDockWidgetArea, self.right)
-        widths = [_LEFT_WIDTH, _RIGHT_WIDTH]
-        self.resizeDocks([self.left, self.right], widths, Qt.Orientation.Horizontal)
         self.statusBar().addWidget(self.status, 1)
         self.statusBar().setSizeGripEnabled(False)
-
-    def _preferred_theme(self) -> theme.Theme:
-        system_is_dark = QGuiApplication.styleHints().colorScheme() == Qt.ColorScheme.Dark
-        name = self.settings.value("theme", "dark" if system_is_dark else "light")
-        return theme.DARK if name == "dark" else theme.LIGHT
+        self.setMinimumSize(_LEAST_SIZE)  # or Qt would enlarge the window to suit its contents
 
     def _restore_layout(self) -> None:
-        self.resize(self.screen().availableSize().boundedTo(_USUAL_SIZE))
-        if self.size() != _USUAL_SIZE:  # with its frame, it would hang over the screen's edge
+        self.resize(room_on_screen(self).boundedTo(_USUAL_SIZE))
+        if self.size() != _USUAL_SIZE:
             self.setWindowState(Qt.WindowState.WindowMaximized)
         if isinstance(geometry := self.settings.value("geometry"), QByteArray):
             self.restoreGeometry(geometry)
-        if isinstance(layout := self.settings.value("layout"), QByteArray):
-            self.restoreState(layout)
+        for place, (side, panel) in enumerate(zip(_SIDES, self._sides, strict=True)):
+            if width := self.settings.value(f"{side} panel/width", 0, int):
+                self._side_widths[place] = float(str(width))
+            if self.settings.value(f"{side} panel/hidden", False, bool):
+                panel.hide()
+
+    def _note_widths(self) -> None:
+        for place, panel in enumerate(self._sides):
+            if panel.isVisible():
+                self._side_widths[place] = panel.width() / theme.current().scale
+
+    def _size_panels(self) -> None:
+        """They grow with the text, but leave the view its room on a small screen."""
+        self._sized_for = scale = theme.current().scale
+        left, right = (
+            round(min(width * scale, share * self.width()))
+            for width, share in zip(self._side_widths, _MOST_SIDE_SHARES, strict=True)
+        )
+        self._splitter.setSizes([left, self.width() - left - right, right])
 
     def _show_file(self, path: Path | None, is_modified: bool) -> None:
         self._file = path
@@ -232,6 +263,12 @@ class Window(QMainWindow):
             self._is_busy = is_busy
             self.menus.refresh()
 
+    def _follow_maps(self) -> None:
+        shows_map = any(each.isVisibleTo(self) for each in self.views.findChildren(MapView))
+        self.toolbar.show_tools(shows_map, self.store.state.camera is not None)
+        self.status.shows_map = shows_map
+        self.status.refresh()
+
     def _follow_state(self) -> None:
         scene, before, self._followed = self.store.scene, self._followed, self.store.state
         is_moved = before.camera and self._followed.camera not in (None, before.camera)
@@ -242,14 +279,7 @@ class Window(QMainWindow):
         self.views.tabBar().setEnabled(scene is not None)
         self.panels.setEnabled(scene is not None)
         self.menus.refresh()
+        self._after_redraws.start()
+        if theme.current().scale != self._sized_for:
+            self._size_panels()
         self.map.paint_again()
-
-
-def _dock(side: str, content: QWidget, width: int) -> QDockWidget:
-    dock = QDockWidget()
-    dock.setObjectName(side)
-    dock.setTitleBarWidget(QWidget())
-    dock.setWidget(content)
-    content.setMinimumWidth(width)
-    dock.toggleViewAction().setVisible(False)
-    return dock

@@ -132,6 +132,26 @@ def scrolling(content: QWidget) -> QScrollArea:
     return area
 
 
+class _Shrinking(QWidget):
+    def heightForWidth(self, width: int) -> int:
+        """A scroll area takes this for the least height, and Qt would give the preferred one."""
+        return self.minimumSizeHint().height()
+
+
+def squeezed(layout: QLayout) -> QScrollArea:
+    """Shrinks its contents to fit, and scrolls only once they can get no smaller."""
+    content = _Shrinking()
+    content.setLayout(layout)
+    return scrolling(content)
+
+
+def keep_room(widget: QWidget) -> None:
+    """While it is hidden its place stays empty, so that its neighbours do not move."""
+    policy = widget.sizePolicy()
+    policy.setRetainSizeWhenHidden(True)
+    widget.setSizePolicy(policy)
+
+
 def outline_focus(area: QAbstractScrollArea) -> None:
     """For what is only read: Qt does not show that it has the keyboard."""
     area.setFocusPolicy(Qt.FocusPolicy.StrongFocus)

@@ -4,7 +4,8 @@ import re
 from collections.abc import Callable
 from pathlib import Path
 
-from PySide6.QtCore import QDir, QSettings, Qt
+from PySide6.QtCore import QDir, QSettings, QSize, Qt
+from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import (
     QDialog,
     QDialogButtonBox,
@@ -47,6 +48,11 @@ def save_path(parent: QWidget, title: str, suggestion: str, kind: str) -> Path |
     return _remembered(chosen)
 
 
+def room_on_screen(window: QWidget) -> QSize:
+    """The most that it can take with its frame, whose size is unknown until it is shown."""
+    return window.screen().availableSize() - QSize(20, 60)
+
+
 def window_settings() -> QSettings:
     return QSettings(str(settings_folder() / "window.ini"), QSettings.Format.IniFormat)
 
@@ -82,6 +88,10 @@ class FormDialog(QDialog):
         self.setLayout(column(content, self.problem, buttons, margin=MARGIN))
         self.ok.setDefault(True)  # only lasts once the button belongs to the dialog
         self.problem.hide()
+
+    def showEvent(self, event: QShowEvent) -> None:
+        self.resize(self.size().boundedTo(room_on_screen(self)))
+        super().showEvent(event)
 
     def _try_taking(self) -> None:
         try:

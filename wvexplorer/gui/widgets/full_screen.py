@@ -4,21 +4,19 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 
 from PySide6.QtCore import QByteArray, Qt
-from PySide6.QtWidgets import QDockWidget, QMainWindow, QToolBar, QWidget
+from PySide6.QtWidgets import QMainWindow, QWidget
 
 from wvexplorer.gui import theme
 
-_LEAST_SCALE, _MOST_SCALE = 1.3, 2.0
-_HEIGHT_AT_SCALE_1 = 600
+_LEAST_SCALE, _MOST_SCALE = 1.15, 2.0
+_WIDTH_AT_SCALE_1, _HEIGHT_AT_SCALE_1 = 1000, 560
 
 
 @dataclass(frozen=True)
 class _Usual:
     geometry: QByteArray
     window_state: Qt.WindowState
-    layout: QByteArray
     shown: dict[QWidget, bool]
-    panel_width: int
     scale: float
 
 
@@ -27,11 +25,11 @@ class FullScreen:
         self,
         window: QMainWindow,
         around: Sequence[QWidget],
-        panel: QDockWidget,
+        panel: QWidget,
         use_theme: Callable[[theme.Theme], None],
     ) -> None:
-        """It hides the window's bars and what is `around` the view; `panel` may still be shown."""
-        self._window, self._around, self.panel, self._use_theme = window, around, panel, use_theme
+        """It hides what is `around` the view; `panel` may still be shown."""
+        self.window, self._around, self.panel, self._use_theme = window, around, panel, use_theme
         self._usual: _Usual | None = None
 
     @property
@@ -48,40 +46,24 @@ class FullScreen:
             self._usual.shown[self.panel] = shown
         self.panel.setVisible(shown and not self._usual)
 
-    def show_status_bar(self, shown: bool) -> None:
-        if self._usual:
-            self._window.statusBar().setVisible(shown)
-
     def start(self, with_panel: bool) -> None:
-        window = self._window
-        bars = window.menuBar(), *window.findChildren(QToolBar), window.statusBar()
-        around: tuple[QWidget, ...] = (*bars, *self._around, self.panel)
-        self._usual = _Usual(
-            window.saveGeometry(),
-            window.windowState(),
-            window.saveState(),
-            {widget: not widget.isHidden() for widget in around},
-            self.panel.widget().minimumWidth(),
-            theme.current().scale,
-        )
-        for widget in around:
+        window, look = self.window, theme.current()
+        shown = {widget: not widget.isHidden() for widget in (*self._around, self.panel)}
+        self._usual = _Usual(window.saveGeometry(), window.windowState(), shown, look.scale)
+        for widget in self._around:
             widget.hide()
         self.panel.setVisible(with_panel)
-        height = window.screen().size().height()
-        scale = min(max(height / _HEIGHT_AT_SCALE_1, _LEAST_SCALE), _MOST_SCALE)
-        self._scale(scale, round(self._usual.panel_width * scale))
+        screen = window.screen().size()
+        fitting = min(screen.width() / _WIDTH_AT_SCALE_1, screen.height() / _HEIGHT_AT_SCALE_1)
+        scale = min(max(fitting, _LEAST_SCALE, look.scale), _MOST_SCALE)
+        self._use_theme(replace(look, scale=scale, is_presenting=True))
         window.setWindowState(window.windowState() | Qt.WindowState.WindowFullScreen)
 
     def stop(self) -> None:
-        window, usual, self._usual = self._window, self._usual, None
+        usual, self._usual = self._usual, None
         assert usual
-        self._scale(usual.scale, usual.panel_width)
-        window.setWindowState(usual.window_state)
-        window.restoreGeometry(usual.geometry)
-        window.restoreState(usual.layout)
+        self.window.setWindowState(usual.window_state)
+        self.window.restoreGeometry(usual.geometry)
         for widget, shown in usual.shown.items():
             widget.setVisible(shown)
-
-    def _scale(self, scale: float, panel_width: int) -> None:
-        self.panel.widget().setMinimumWidth(panel_width)
-        self._use_theme(replace(theme.current(), scale=scale))
+        self._use_theme(replace(theme.current(), scale=usual.scale, is_presenting=False))

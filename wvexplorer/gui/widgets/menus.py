@@ -3,8 +3,7 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 
-from PySide6.QtCore import QPoint
-from PySide6.QtGui import QAction, QKeySequence
+from PySide6.QtGui import QAction, QCursor, QKeySequence
 from PySide6.QtWidgets import QMenu, QMenuBar
 
 from wvexplorer.gui.widgets.banner import Banner
@@ -27,14 +26,15 @@ class Menus:
         self._menus = {title: bar.addMenu(f"&{title}") for title in _TOP_LEVEL}
         self._items: list[tuple[int, QMenu, QAction]] = []
         self._conditions: list[tuple[Callable[[bool], None], Condition]] = []
+        self._submenus: dict[QMenu, list[QAction]] = {}
         self.actions: dict[str, QAction] = {}
 
     def section(self, path: str, place: int = 0, when: Condition | None = None) -> "Section":
-        """Its actions are enabled `when` this holds, or by default once something is open."""
+        """Its actions apply `when` this holds, or by default once something is open."""
         return Section(self, self.menu(path, place), place, when or self._has_scene)
 
     def menu(self, path: str, place: int = 0) -> QMenu:
-        """The menu at a path such as "File/Examples", made if need be."""
+        """The menu at a path such as "File/Export", made if need be."""
         if path not in self._menus:
             parent, title = path.rsplit("/", 1)
             self._menus[path] = QMenu(title, above := self.menu(parent, place))
@@ -48,7 +48,7 @@ class Menus:
             action.trigger()
 
     def pop_up(self, path: str) -> None:
-        self.menu(path).popup(self._banner.mapToGlobal(QPoint(self._banner.width() // 2, 0)))
+        self.menu(path).popup(QCursor.pos())
 
     def arrange(self) -> None:
         """Once all is added: each menu goes by place, with a line between the tens."""
@@ -63,6 +63,8 @@ class Menus:
     def refresh(self) -> None:
         for show, condition in self._conditions:
             show(bool(condition()))
+        for menu, actions in self._submenus.items():
+            menu.menuAction().setVisible(any(action.isEnabled() for action in actions))
 
     def _run(self, run: Callable[[], object]) -> None:
         with self._banner.reporting():
@@ -86,8 +88,13 @@ class Section:
         key: str = "",
         when: Condition | None = None,
         checked: Condition | None = None,
+        greys: bool = False,
     ) -> None:
-        """`key` is a sequence such as "Ctrl+L", or the name of a standard key such as "Undo"."""
+        """`key` is a sequence such as "Ctrl+L", or the name of a standard key such as "Undo".
+
+        While an action does not apply it is left out, unless it `greys`. In a submenu all grey,
+        and the submenu is left out once none applies.
+        """
         menus = self.menus
         action = menus.actions[name] = QAction(title, self.menu, checkable=checked is not None)
         action.setShortcuts(_keys(key))
@@ -95,6 +102,10 @@ class Section:
         action.setToolTip(f"{tip} ({shown})" if shown else tip)
         action.triggered.connect(lambda: menus._run(run))
         menus._items.append((self.place, self.menu, action))
+        if isinstance(self.menu.parent(), QMenu):
+            menus._submenus.setdefault(self.menu, []).append(action)
+        elif not greys:
+            menus._conditions.append((action.setVisible, when or self.when))
         menus._conditions.append((action.setEnabled, when or self.when))
         if checked:
             menus._conditions.append((action.setChecked, checked))

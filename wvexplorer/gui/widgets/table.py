@@ -10,14 +10,23 @@ from PySide6.QtCore import (
     QEvent,
     QModelIndex,
     QPersistentModelIndex,
+    QRectF,
     Qt,
     Signal,
 )
-from PySide6.QtGui import QColor, QContextMenuEvent, QKeyEvent, QKeySequence
-from PySide6.QtWidgets import QApplication, QHeaderView, QMenu, QTableView
+from PySide6.QtGui import QColor, QContextMenuEvent, QKeyEvent, QKeySequence, QPainter
+from PySide6.QtWidgets import (
+    QApplication,
+    QHeaderView,
+    QMenu,
+    QStyledItemDelegate,
+    QStyleOptionViewItem,
+    QTableView,
+)
 
 from wvexplorer.formats.files.spreadsheet import Cell as Cell
 from wvexplorer.formats.files.spreadsheet import table_text, write_table
+from wvexplorer.gui import theme
 from wvexplorer.gui.widgets import dialogs
 from wvexplorer.gui.widgets.basic import number, plain_tip
 from wvexplorer.gui.widgets.figure import Figure, add_figure_actions
@@ -267,3 +276,25 @@ class TableView(QTableView):
 
     def _is_matrix(self) -> bool:
         return bool(self.rows and self.rows[0].fills) and len(self._model.columns) > 4
+
+
+class ShareBars(QStyledItemDelegate):
+    """Bars behind the figures of a column whose cells run from 0 to 1."""
+
+    def __init__(self, table: TableView, colour: Callable[[theme.Theme], str]) -> None:
+        super().__init__(table)
+        self._table, self._colour = table, colour
+
+    def paint(self, painter: QPainter, option: QStyleOptionViewItem, index: Index) -> None:
+        super().paint(painter, option, index)
+        share = self._table.rows[index.row()].cells[index.column()]
+        self.paint_bar(painter, QRectF(self._table.visualRect(index)), share)
+
+    def paint_bar(self, painter: QPainter, cell: QRectF, share: Cell) -> None:
+        if isinstance(share, float):
+            look, edge = theme.current(), cell.height() / 5
+            number = painter.fontMetrics().horizontalAdvance("100%")
+            track = cell.adjusted(8, edge, -number - 8, -edge)
+            painter.fillRect(track, QColor(look.grid))
+            track.setWidth(track.width() * share)
+            painter.fillRect(track, QColor(self._colour(look)))

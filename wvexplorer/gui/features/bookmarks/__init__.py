@@ -31,7 +31,7 @@ def _add(context: Context) -> None:
         store.set("add bookmark", bookmarks=tuple(marks.values()))
 
     hint = (
-        "A bookmark keeps the recipe, arrows, axes, selection and view. A name that is in use "
+        "A bookmark keeps the settings, arrows, axes, selection and view. A name that is in use "
         "replaces that bookmark."
     )
     offered = f"Bookmark {len(store.state.bookmarks) + 1}"

@@ -26,11 +26,9 @@ class _WayToExplain(Panel):
         return scene.selected
 
     def redraw(self, scene: Scene) -> None:
-        is_pair, has_text = len(scene.selected) == 2, scene.space.build is not None
-        is_word = len(scene.selected) == 1 and scene.selected[0].row is not None
-        self.button.setVisible(is_pair or (is_word and has_text))
-        for_pair = "Why are these two close?" if has_text else "Work through the formulas"
-        self.button.setText(for_pair if is_pair else "Its contexts and sentences")
+        self.button.setVisible(len(scene.selected) == 2)
+        has_text = scene.space.build is not None
+        self.button.setText("Why are these two close?" if has_text else "Work through the formulas")
 
 
 def install(
@@ -53,14 +51,19 @@ def install(
 
         export_counts(context)
 
-    views.add("counts", "Counts", "The matrix that the vectors come from", create_view)
-    panels.add("explain", "Explain", "Contexts, sentences and formulas", create_panel)
+    def has_text() -> bool:
+        return store.scene is None or store.scene.space.reading.is_corpus
+
+    tip = "The co-occurrence matrix: how often each word stands near each other one"
+    views.add("counts", "Counts", tip, create_view, has_text)
+    tip = "The contexts, sentences and formulas behind the selected words"
+    panels.add("explain", "Explain", tip, create_panel, lambda: store.state.selection)
     under_word.addWidget(_WayToExplain(context))
     menu = context.menus.section("Analyse", 40)
     tip = "Type a few sentences, and watch the counts and the map follow"
     menu.add("live-text", "&Live text", tip, lambda: _start_typing(context, views), "Ctrl+Shift+L")
-    menu = context.menus.section("Analyse", 41, lambda: store.scene and store.scene.space.build)
-    menu.add("export-counts", "Export counts…", "Save the matrix of the Counts tab as CSV", export)
+    menu = context.menus.section("File/Export", 31, lambda: store.scene and store.scene.space.build)
+    menu.add("export-counts", "&Counts…", "Save the matrix of the Counts tab as CSV", export)
 
 
 def _start_typing(context: Context, views: Pages) -> None:

@@ -21,7 +21,7 @@ from wvexplorer.spaces.space import Space
 from wvexplorer.workspace.reports.counts import editable_text, evidence_of
 from wvexplorer.workspace.scene.scene import Scene
 
-_HINT = "Type here. The word at the cursor shows its window, and lights the cells it adds to."
+_HINT = "Put the cursor in a word to see what it adds."
 
 
 class LiveText(Panel):
@@ -100,7 +100,7 @@ class LiveText(Panel):
             self._mark_window()
 
     def _retry(self) -> None:
-        """A draft that one recipe could not count may suit the next, unless that came by Undo."""
+        """A draft that could not be counted may suit new settings, unless they came by Undo."""
         store = self.store
         is_waiting = self._sent not in (None, self._shown) and store.state.source == self._shown
         is_idle = self.isVisible() and not (store.is_loading or store.history.future)

@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QLineEdit
 from wvexplorer.gui import theme
 from wvexplorer.gui.context import Context
 from wvexplorer.gui.panel import Panel
-from wvexplorer.gui.panels.no_text import NoText
+from wvexplorer.gui.panels.explaining_page import NoText
 from wvexplorer.gui.widgets.basic import Choice, ElidedLabel, column, label, plain_tip, row, say
 from wvexplorer.gui.widgets.passages import Passages
 from wvexplorer.gui.widgets.table import TableColumn, TableRow, TableView
@@ -106,7 +106,10 @@ class ExplainPanel(Panel):
         self.apart.setVisible(bool(report.apart))
         if (lines := (columns, report.main, report.apart)) != self._lines:  # keep the scroll
             self._lines = lines
-            apart = [TableColumn("Sets apart", "Where the two rows differ most."), *columns[1:3]]
+            apart = [
+                TableColumn("Not shared", "The contexts in which the two differ most."),
+                *columns[1:3],
+            ]
             self.main.show_rows(columns, [TableRow(line, line[0]) for line in report.main])
             self.apart.show_rows(apart, [TableRow(line, line[0]) for line in report.apart])
 

@@ -11,7 +11,7 @@ from wvexplorer.gui.features.counts.editor import LiveText
 from wvexplorer.gui.map.view import MapView
 from wvexplorer.gui.opener import Opener
 from wvexplorer.gui.panel import Panel
-from wvexplorer.gui.panels.no_text import NoText
+from wvexplorer.gui.panels.explaining_page import NoText
 from wvexplorer.gui.plotting.heat.export import export_grid
 from wvexplorer.gui.plotting.heat.widget import HeatMap
 from wvexplorer.gui.theme import GAP, current
@@ -19,7 +19,6 @@ from wvexplorer.gui.widgets.basic import (
     Choice,
     ElidedLabel,
     boxed,
-    button,
     check_box,
     column,
     row,
@@ -49,8 +48,9 @@ class CountsPage(Panel):
             lambda words: look(words=words),
             [("All words", "all"), ("Selected words", "selected")],
         )
-        self.values.setMinimumContentsLength(9)
-        self.words.setMinimumContentsLength(11)
+        for choice in (self.values, self.words):
+            choice.setSizeAdjustPolicy(Choice.SizeAdjustPolicy.AdjustToContents)
+            choice.setMinimumWidth(80)
         self.with_text = check_box(
             "Text", "Show the text, to be edited.", lambda on: look(editor=on)
         )
@@ -62,14 +62,7 @@ class CountsPage(Panel):
         self.editor.cells_lit.connect(self._light)
         self.heat.cell_chosen.connect(lambda word, across: look(cell=(word, across)))
         self.heat.grid_shown.connect(self._mark)
-        controls = row(
-            self.values,
-            self.words,
-            self.with_text,
-            None,
-            *self.heat.zoom_buttons(),
-            button("Export…", "Save this matrix as CSV.", partial(export_counts, context)),
-        )
+        controls = row(self.values, self.words, self.with_text, None, *self.heat.zoom_buttons())
         self._beside, matrix = (QSplitter(Qt.Orientation.Vertical) for _ in range(2))
         both = QSplitter()
         for splitter, first, second, sizes in (
@@ -85,7 +78,7 @@ class CountsPage(Panel):
         layout = stretched(column(controls, both, self.caption, margin=GAP), 0, 1)
         self._content, self.no_text = boxed(layout), NoText(context, "counts to show")
         self.setLayout(column(self._content, self.no_text))
-        self.no_text.hide()  # with both showing until the first redraw, the window would grow
+        self.no_text.hide()
 
     def depends_on(self, scene: Scene) -> object:
         return scene.space, scene.state.counts, scene.state.selection
@@ -103,7 +96,6 @@ class CountsPage(Panel):
         if not (editable and view.editor):
             self._light(set())
         name = "Distance-weighted" if _is_decayed(evidence) else "Raw counts"
-        self.values.setMinimumContentsLength(13 if _is_decayed(evidence) else 9)
         self.values.set_options([(name, False), (evidence.weight_name, True)])
         self.values.show_value(view.weighted)
         self.words.show_value(view.words)
@@ -133,14 +125,13 @@ class CountsPage(Panel):
         self.heat.mark({term.name for term in scene.selected}, names)
         self._light(self.lit)
         kind = "context" if counts.settings.context == "word" else "document"
-        unselected = view.words == "selected" and grid.weigher
-        self.caption.setText(
-            ("No word is selected, so all are shown. " if unselected else "")
-            + f"{_some(len(grid.rows), 'word')} by {_some(len(grid.columns), kind)}. "
-            + f"The strongest colour is {figure(picture.largest)}."
-            + " Distant words count for less than 1."
-            * (_is_decayed(evidence) and not view.weighted)
-        )
+        sentences = [f"{_some(len(grid.rows), 'word')} by {_some(len(grid.columns), kind)}."]
+        if view.words == "selected" and grid.weigher:
+            sentences.insert(0, "No word is selected, so all are shown.")
+        if _is_decayed(evidence) and not view.weighted:
+            sentences.append("Distant words count for less than 1.")
+        sentences.append(f"The strongest colour is {figure(picture.largest)}.")
+        self.caption.setText(" ".join(sentences))
 
     def _tell(self, evidence: Evidence, cell: tuple[int, int] | None, weighted: bool) -> None:
         def work(_: object) -> tuple[list[Listing], Sequence[str]]:

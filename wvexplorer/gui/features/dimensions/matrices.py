@@ -2,8 +2,8 @@
 
 from wvexplorer.formats.files.spreadsheet import Cell, write_table
 from wvexplorer.gui.context import Context
-from wvexplorer.gui.features.dimensions.cut import Cut
 from wvexplorer.gui.features.dimensions.grids import Grids, Matrix
+from wvexplorer.gui.features.dimensions.spectrum import Cut
 from wvexplorer.gui.panels.explaining_page import ExplainingPage
 from wvexplorer.gui.theme import MARGIN
 from wvexplorer.gui.widgets import dialogs
@@ -51,14 +51,14 @@ class MatricesPage(ExplainingPage):
             self.show_no_text()
             return
         if built.factors is None:
-            self.show_reason("These vectors were trained, not factored. Set the method to SVD.")
+            self.show_reason("These vectors come from no SVD. Under Settings, choose that method.")
             return
         counts, plan = built.counts, built.plan
         if max(counts.matrix.shape) > _LARGEST:
             self.show_reason(
-                f"This matrix is {len(counts.rows):,} × {len(counts.columns):,}, and the numbers "
-                f"are shown up to {_LARGEST} × {_LARGEST}. Lower Max. words in the recipe, or open "
-                "a shorter text.",
+                f"This matrix of {len(counts.rows):,} × {len(counts.columns):,} is too large to "
+                f"write out. Open a shorter text, or set Max. words to {_LARGEST} or fewer under "
+                "Settings, More.",
                 "pets",
             )
             return
@@ -88,8 +88,8 @@ class MatricesPage(ExplainingPage):
 
 def _errors(svd: WorkedSvd, rank: int, power: float) -> str:
     text = (
-        f"A word's vector is its row of Y = U S{'' if power == 1 else f'^{power:g}'}, up to the "
-        f"cut. Error in X: {number(svd.error(rank))}. Error of Y Yᵀ against X Xᵀ: "
+        f"A word's vector is its row of Y = U S{'' if power == 1 else f'^{power:g}'}, without the "
+        f"grey columns. Error in X: {number(svd.error(rank))}. Error of Y Yᵀ against X Xᵀ: "
         f"{number(svd.product_error(rank, power))}"
     )
     text += "." if power == 1 else f" (at power 1 it would be {number(svd.product_error(rank))})."

@@ -9,8 +9,13 @@ from PySide6.QtWidgets import QSlider
 
 from wvexplorer.gui import theme
 from wvexplorer.gui.context import Context
-from wvexplorer.gui.features.dimensions.pca_charts import PcaCharts
-from wvexplorer.gui.features.dimensions.pca_steps import STEPS, explanation, numbers, to_angle
+from wvexplorer.gui.features.dimensions.pca_steps import (
+    STEPS,
+    PcaCharts,
+    explanation,
+    numbers,
+    to_angle,
+)
 from wvexplorer.gui.panels.explaining_page import ExplainingPage
 from wvexplorer.gui.theme import MARGIN
 from wvexplorer.gui.widgets.basic import button, column, label, number, plain_tip, row, stretched
@@ -31,10 +36,8 @@ class PcaPage(ExplainingPage):
         self._cloud_for: object = None
         self._pca: WorkedPca | None = None
         self.steps = {
-            name: button(
-                f"{place} {title}", tip, partial(self.store.look_in, "geometry", pca_step=name)
-            )
-            for place, (name, (title, tip)) in enumerate(STEPS.items(), 1)
+            name: button(title, tip, partial(self.store.look_in, "geometry", pca_step=name))
+            for name, (title, tip) in STEPS.items()
         }
         for step in self.steps.values():
             step.setCheckable(True)
@@ -62,10 +65,10 @@ class PcaPage(ExplainingPage):
         across, up = self.dimensions
         choice = row(label("Dimensions", wrap=False), across, label("and", wrap=False), up)
         left = stretched(column(choice, self.cloud, self.about), 0, 1)
-        right = column(self.text, self.table, self.variance, self.curve, row(self.angle, best))
-        body = stretched(row(left, stretched(right, 0, 1, 0, 1)), 4, 3)
-        layout = column(row(*self.steps.values(), None), body, margin=MARGIN)
-        self.set_content(stretched(layout, 0, 1))
+        right = column(self.table, self.variance, self.curve, row(self.angle, best))
+        body = stretched(row(left, stretched(right, 1, 0, 1)), 1, 1)
+        layout = column(row(*self.steps.values(), None), self.text, body, margin=MARGIN)
+        self.set_content(stretched(layout, 0, 0, 1))
 
     def depends_on(self, scene: Scene) -> object:
         return self._find(scene), scene.state.geometry

@@ -5,16 +5,16 @@ from functools import partial
 
 import numpy as np
 from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QSlider, QWidget
 
 from wvexplorer.gui import theme
 from wvexplorer.gui.context import Context
-from wvexplorer.gui.features.dimensions.cut import Cut
 from wvexplorer.gui.map.view import MapView
 from wvexplorer.gui.panels.explaining_page import ExplainingPage
 from wvexplorer.gui.plotting.chart import Chart
 from wvexplorer.gui.plotting.shapes import Bars, Dots, Name, Names, Strokes
 from wvexplorer.gui.theme import MARGIN
-from wvexplorer.gui.widgets.basic import button, column, label, number, row, stretched
+from wvexplorer.gui.widgets.basic import button, column, label, number, plain_tip, row, stretched
 from wvexplorer.model.arrays import Floats
 from wvexplorer.model.build.pipeline import Build
 from wvexplorer.model.build.weighting import Weigher
@@ -27,6 +27,7 @@ from wvexplorer.model.explain.spectrum import (
     whole_spectrum,
 )
 from wvexplorer.model.progress import Progress
+from wvexplorer.spaces.key import Source
 from wvexplorer.workspace.background_results import or_reason
 from wvexplorer.workspace.scene.scene import Scene
 
@@ -35,6 +36,49 @@ _RULES = {
     "Above the noise": "Keep the singular values above Gavish and Donoho's threshold for noise.",
     "Likeliest": "Keep the number of components that Minka's Bayesian estimate finds likeliest.",
 }
+
+
+class Cut(QWidget):
+    def __init__(self, context: Context) -> None:
+        super().__init__()
+        self._store = context.store
+        self._waiting: tuple[Source, int] | None = None
+        self._continues = False
+        self.kept = label(kind="figure", wrap=False)
+        self.slider = QSlider(Qt.Orientation.Horizontal)
+        self.slider.setAccessibleName("Dimensions kept")
+        self.slider.setToolTip(plain_tip("How many dimensions the word vectors keep."))
+        self.slider.sliderPressed.connect(self.begin)
+        self.slider.actionTriggered.connect(lambda _: self.move_to(self.slider.sliderPosition()))
+        self.setLayout(row(self.kept, self.slider))
+        context.changed.connect(self._send)
+
+    def show_value(self, dim: int, most: int) -> None:
+        self.kept.setText(f"Keep {dim:,} of {most:,}")
+        widest = self.kept.fontMetrics().horizontalAdvance(f"Keep {most:,} of {most:,}")
+        self.kept.setMinimumWidth(widest + 8)
+        self.slider.setRange(1, most)
+        if not self.slider.isSliderDown() and self._waiting is None and not self._store.is_loading:
+            self.slider.setValue(dim)
+
+    def begin(self) -> None:
+        """The moves from here on are undone as one."""
+        self._continues = False
+
+    def move_to(self, dim: int) -> None:
+        self._waiting = self._store.state.source, dim
+        self._send()
+
+    def _send(self) -> None:
+        """One cut at a time: were each to cancel the last, a drag would show none of them."""
+        scene = self._store.scene
+        if self._waiting is None or scene is None or self._store.is_loading:
+            return
+        (source, dim), self._waiting = self._waiting, None
+        built = scene.space.build
+        if source == scene.state.source and built and built.factors and dim != built.plan.dim:
+            merge, self._continues = self._continues, True
+            self._store.change_recipe("move the cut", merge=merge, dim=dim)
 
 
 class SpectrumPage(ExplainingPage):
@@ -58,8 +102,9 @@ class SpectrumPage(ExplainingPage):
         self.summary.setMinimumHeight(2 * self.summary.fontMetrics().lineSpacing() + 4)
         self.summary.setAlignment(Qt.AlignmentFlag.AlignTop)
         charts = stretched(row(column(self.values, self.shares), self.map), 1, 1)
-        advice = stretched(row(self.advice, *self.rules), 1)
-        layout = column(self.cut, self.summary, charts, advice, margin=MARGIN)
+        layout = column(
+            self.cut, self.summary, charts, self.advice, row(*self.rules, None), margin=MARGIN
+        )
         self.set_content(stretched(layout, 0, 0, 1))
 
     def depends_on(self, scene: Scene) -> object:
@@ -85,9 +130,7 @@ class SpectrumPage(ExplainingPage):
             variances = spectrum.values**2 / max(spectrum.shape[0] - 1, 1)
             self._draw(self.values, variances, kept, "", "Variance")
         across = "Dimensions" if factored else "Principal components"
-        self._draw(
-            self.shares, 100 * spectrum.cumulative_shares, kept, across, "Cumulative share, %"
-        )
+        self._draw(self.shares, 100 * spectrum.cumulative_shares, kept, across, "Kept, %")
         self._mark_suggestions(len(spectrum.values))
 
     def _find(self, scene: Scene) -> Spectrum | str | None:
@@ -114,11 +157,12 @@ class SpectrumPage(ExplainingPage):
             rule.setText(f"{name}: {dim:,}")
             rule.setEnabled(dim > 0)
         found = (
-            f"Two suggested cuts; below {number(cuts.threshold, 2)} may be noise."
+            f"Singular values below {number(cuts.threshold, 2)} may be noise."
             if factored
-            else f"Above the noise: {cuts.gavish_donoho:,}. The likeliest number: {cuts.minka:,}."
+            else f"By one rule {cuts.gavish_donoho:,} components stand out from the noise, "
+            f"and by another {cuts.minka:,}."
         )
-        self.advice.setText(f"{found} Both suppose even noise, so take them as rough guides.")
+        self.advice.setText(f"{found} The two rules are only rough guides.")
 
     def _draw(self, chart: Chart, heights: Floats, kept: int, across: str, up: str) -> None:
         size = len(heights)
@@ -175,8 +219,8 @@ def _cut_summary(spectrum: Spectrum, dim: int) -> str:
     share, (rows, columns) = float(spectrum.cumulative_shares[dim - 1]), spectrum.shape
     error = number(math.sqrt(spectrum.total_square * (1 - share)))
     text = (
-        f"Rank {dim:,} keeps {share:.1%} of the squared cells of the {rows:,} × {columns:,} "
-        f"matrix X, and leaves an error of {error}. Drag the cut, and the map follows."
+        f"Rank {dim:,} keeps {share:.1%} of the {rows:,} × {columns:,} matrix (by its sum of "
+        f"squares), and leaves an error of {error}. Drag the orange line to keep more or fewer."
     )
     if len(spectrum.values) < min(rows, columns):
         text += f" Only the first {len(spectrum.values):,} values are drawn."
@@ -186,7 +230,7 @@ def _cut_summary(spectrum: Spectrum, dim: int) -> str:
 def _own_summary(scene: Scene, spectrum: Spectrum) -> str:
     space = scene.space
     origin = (
-        "These vectors were trained, not cut from an SVD"
+        "These vectors were trained without an SVD"
         if space.build
         else "The text behind this saved workspace has not been read"
         if space.reading.is_corpus
@@ -194,6 +238,6 @@ def _own_summary(scene: Scene, spectrum: Spectrum) -> str:
     )
     most = min(1 + int(np.searchsorted(spectrum.cumulative_shares, 0.9)), len(spectrum.values))
     return (
-        f"{origin}, so there is no cut to move. This is the PCA of the vectors themselves: "
+        f"{origin}, so this is their own PCA: "
         f"{most:,} of {len(spectrum.values):,} components hold 90% of their variance."
     )

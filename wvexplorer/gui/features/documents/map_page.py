@@ -7,7 +7,7 @@ from typing import Literal
 from PySide6.QtWidgets import QLineEdit
 
 from wvexplorer.gui.context import Context
-from wvexplorer.gui.features.documents.unit_choice import COUNTING, DocumentSource
+from wvexplorer.gui.features.documents.matrix_page import COUNTING, DocumentSource
 from wvexplorer.gui.map.view import MapView
 from wvexplorer.gui.panel import Panel
 from wvexplorer.gui.theme import MARGIN
@@ -40,7 +40,7 @@ _LISTED = 30
 _COLUMNS = (
     TableColumn("Document"),
     TableColumn("Cosine", decimals=3),
-    TableColumn("Euclid.", decimals=2),
+    TableColumn("Euclid.", "Euclidean distance", 2),
 )
 
 
@@ -74,6 +74,7 @@ class DocumentMapPage(Panel):
             "nearest documents", "Double-click a document to select it on the map."
         )
         self.nearest.chosen_row.connect(self._add_one)
+        self.nearest.setMinimumWidth(230)
         top = stretched(row(self.sentence, self.pooling, self.remove), 1)
         side = stretched(column(self.title, self.nearest, self.note), 0, 1)
         layout = column(top, stretched(row(self.map, side), 2, 1), margin=MARGIN)
@@ -87,7 +88,7 @@ class DocumentMapPage(Panel):
     def redraw(self, scene: Scene) -> None:
         table, found, focus = self._source.table(scene), self._find(scene), scene.focus
         self.pooling.show_value(scene.state.geometry.pooling)
-        self.remove.setEnabled(any(point.kind != "expression" for point in scene.state.points))
+        self.remove.setVisible(any(point.kind != "expression" for point in scene.state.points))
         self.title.setText(f"Documents nearest to {focus.name}" if focus else "Nearest documents")
         near = found if isinstance(found, list) else []
         short = documents.short_names(each.name for each in near)
@@ -101,8 +102,8 @@ class DocumentMapPage(Panel):
             self.note.setText("Measuring the documents…")
         else:
             self.note.setText(
-                f"Of {len(table.names):,}, each the {scene.state.geometry.pooling} of its words' "
-                f"vectors, in all {scene.embedding.dim:,} dimensions."
+                f"Each of the {len(table.names):,} documents is the {scene.state.geometry.pooling} "
+                "of its words' vectors."
             )
 
     def _find(self, scene: Scene) -> list[NearDocument] | str | None:
@@ -132,7 +133,7 @@ class DocumentMapPage(Panel):
                 point_term(point, scene.space, scene.embedding, scene.state.unit)
                 self.context.banner.dismiss("sentence")
                 if skipped := documents.skipped_words(scene, text):
-                    message = f"Left out for want of a vector: {', '.join(skipped)}."
+                    message = f"These words have no vector and were left out: {', '.join(skipped)}."
                     self.context.banner.note(message, topic="sentence")
                 self._place("place a sentence", lambda state: edits.add_point(state, point))
                 self.sentence.clear()

@@ -10,17 +10,18 @@ from PySide6.QtWidgets import QBoxLayout, QLineEdit
 
 from wvexplorer.gui import theme
 from wvexplorer.gui.context import Context
-from wvexplorer.gui.features.documents.arrows import draw_documents
-from wvexplorer.gui.features.documents.unit_choice import DocumentSource
+from wvexplorer.gui.features.documents.matrix_page import DocumentSource
 from wvexplorer.gui.panels.explaining_page import ExplainingPage
 from wvexplorer.gui.plotting.chart import Chart
-from wvexplorer.gui.theme import MARGIN
+from wvexplorer.gui.plotting.shapes import Curve, Dots, Name, Names, Strokes, arrow
+from wvexplorer.gui.theme import MARGIN, translucent
 from wvexplorer.gui.widgets.basic import (
     Choice,
     boxed,
     button,
     column,
     label,
+    number,
     plain_tip,
     row,
     stretched,
@@ -39,6 +40,7 @@ _COLUMNS = (
     TableColumn("Two words", "Measured on the two counts that are drawn.", 3),
     TableColumn("All words", "Measured on the counts of every word.", 3),
 )
+_MOST_ARROWS, _MOST_LABELS = 40, 14
 
 
 class DocumentPlotPage(ExplainingPage):
@@ -66,7 +68,7 @@ class DocumentPlotPage(ExplainingPage):
         )
         self.chart.pressed.connect(self._pick)
         self.measures = TableView("document measures", fit_rows=3)
-        self.counts = TableView("document counts", fit_rows=2)
+        self.counts = [label(kind="figure", wrap=False, tip="Its two counts.") for _ in range(2)]
         self.legend = label(tip="The colour of each category.")
         self.legend.setTextFormat(Qt.TextFormat.RichText)
         self.note = label(kind="hint")
@@ -74,24 +76,24 @@ class DocumentPlotPage(ExplainingPage):
         top = row(
             label("Across", wrap=False), across, label("Up", wrap=False), up, self.use_selected
         )
-        self._details = row(
-            column(*self.documents, None), column(self.counts, None), column(self.measures, None)
+        chosen = (
+            stretched(row(*each), 1) for each in zip(self.documents, self.counts, strict=True)
         )
-        self._side = boxed(column(self._details, self.legend, self.note))
+        self._details = row(column(*chosen, self.legend), self.measures)
+        self._side = boxed(column(self._details, self.note))
         self._both = stretched(column(self.chart, self._side), 1, 0)
         self.set_content(stretched(column(top, self._both, margin=MARGIN), 0, 1))
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         """The figures go beside the plot only where that leaves it most of the width."""
         side = round(_SIDE_WIDTH * theme.current().scale)
-        is_beside = self.width() > 3 * side
+        is_beside = self.width() > 2.3 * side
         across, down = QBoxLayout.Direction.LeftToRight, QBoxLayout.Direction.TopToBottom
         self._both.setDirection(across if is_beside else down)
         self._details.setDirection(down if is_beside else across)
         self._both.setAlignment(self._side, Qt.AlignmentFlag.AlignTop)
-        self._side.setMinimumWidth(side * is_beside)
         self._side.setMaximumWidth(side if is_beside else self.maximumWidth())
-        stretched(self._details, *((0, 0, 0) if is_beside else (3, 4, 4)))
+        self.measures.setMinimumWidth(side)
 
     def depends_on(self, scene: Scene) -> object:
         view = scene.state.geometry
@@ -113,16 +115,13 @@ class DocumentPlotPage(ExplainingPage):
         self._drawn = {table.names[n]: counts[n] for n in drawn.tolist()}
         for box, word in zip(self.words, self._words, strict=True):
             box.setText(word)
-        self.use_selected.setEnabled(len(_selected_words(scene)) == 2)
+        self.use_selected.setVisible(len(_selected_words(scene)) == 2)
         options = [(table.names[n], table.names[n]) for n in np.sort(drawn).tolist()]
-        for choice, name in zip(self.documents, self._pair, strict=True):
+        for choice, tip, name in zip(self.documents, self.counts, self._pair, strict=True):
             choice.set_options(options)
             choice.show_value(name)
+            tip.setText("({:.0f}, {:.0f})".format(*self._drawn[name]))
         short = short_names(self._drawn)
-        self.counts.show_rows(
-            [TableColumn("Counts"), *(TableColumn(word, decimals=0) for word in self._words)],
-            [TableRow((short[name], *self._drawn[name].tolist())) for name in self._pair],
-        )
         here, whole = measure(*counts[pair]), table.distance(*pair)
         measures = ("Angle, °", "angle"), ("Cosine", "cosine"), ("Euclidean", "euclidean")
         lines = [
@@ -134,7 +133,7 @@ class DocumentPlotPage(ExplainingPage):
         across, up = (f"Count of “{word}”" for word in self._words)
         self.chart.begin(across, up)
         colours = [_colour(table, document) for document in drawn.tolist()]
-        draw_documents(self.chart, counts[drawn], list(short.values()), colours, here)
+        _draw_documents(self.chart, counts[drawn], list(short.values()), colours, here)
 
     def _show_legend(self, table: DocumentTable, drawn: Ints) -> None:
         present = [n for n in np.unique(table.category_numbers[drawn]).tolist() if n >= 0]
@@ -197,7 +196,46 @@ def _note(distance: Distance, lengths: Floats) -> str:
         else "The angle depends on the mix of the words, and the distance also on length."
     ]
     if absent := np.count_nonzero(lengths == 0):
-        notes.append(f"With neither word, and so at the origin: {absent:,} of {len(lengths):,}.")
+        notes.append(f"{absent:,} of the {len(lengths):,} documents have neither word.")
     if len(lengths) - absent > _DRAWN:
         notes.append(f"The {_DRAWN} longest arrows are drawn.")
     return " ".join(notes)
+
+
+def _draw_documents(
+    chart: Chart, tips: Floats, names: list[str], colours: list[str], distance: Distance
+) -> None:
+    """The first two are the ones measured, and the rest follow longest first."""
+    ink, pair, reach = theme.current().text, tips[:2], np.maximum(tips.max(axis=0), 1)
+    are_few = len(tips) <= _MOST_ARROWS
+    # Counts are whole numbers, so many documents share a tip.
+    distinct = {(*tip, c): (tip, c) for tip, c in zip(tips[2:], colours[2:], strict=True)}
+    for tip, colour in distinct.values():
+        if are_few:
+            chart.draw(arrow(tip, translucent(colour, 0.6), 1.2))
+        else:
+            ray = Strokes(np.array([(0, 0), tip]), translucent(colour, 0.2))
+            chart.draw(ray, Dots(tip[None], translucent(colour, 0.7), 6))
+    chart.draw(*(arrow(tip, colour, 3) for tip, colour in zip(pair, colours, strict=False)))
+    chart.draw(Strokes(pair, ink, 1.5, dashed=True))
+    shafts = tips if are_few else pair
+    obstacles = [tips, np.linspace(0, shafts, 80).reshape(-1, 2), np.linspace(pair[0], pair[1], 80)]
+    names = [name.removesuffix(".txt") for name in names]
+    labels = [Name(name, tip, ink) for name, tip in zip(names, pair, strict=False)]
+    if distance.angle is not None:
+        # Well away from the origin, where all the short arrows crowd.
+        first, second = np.arctan2(pair[:, 1], pair[:, 0]).tolist()
+        angles = np.linspace(first, second, 61)
+        arc = 0.5 * reach.min() * np.column_stack([np.cos(angles), np.sin(angles)])
+        sides = np.array([(0, 0), arc[0], (0, 0), arc[-1]])
+        chart.draw(Strokes(sides, translucent(ink, 0.45)), Curve(arc, ink, 1.5))
+        labels.append(Name(f"{distance.angle:.1f}°", arc[30], ink))
+        obstacles.append(arc)
+    gap = f"distance {number(distance.euclidean, 1)}"
+    is_short = distance.euclidean < 0.25 * reach.max()
+    labels.append(Name(gap, pair.mean(axis=0), ink, minor=bool(is_short)))
+    others = [*zip(names, tips, colours, strict=True)][2:_MOST_LABELS]
+    labels += [Name(name, tip, colour, minor=True) for name, tip, colour in others if tip.any()]
+    chart.draw(Names(labels, np.vstack(obstacles)))
+    margin = 0.07 * reach.max()
+    chart.show_range((-2.4 * margin, -margin), reach + margin)  # room for names beside the axis

@@ -45,15 +45,15 @@ def install(
         dialog.export_page(context, playing())
 
     requested.connect(hand_out)
-    menu = context.menus.section("File", 30)
+    menu = context.menus.section("File/Export", 30)
     tip = "Save the map or chart in view as PNG, SVG or PDF"
-    menu.add("export-figure", "&Export figure…", tip, partial(hand_out, None, "export"), "Ctrl+E")
+    menu.add("export-figure", "&Figure…", tip, partial(hand_out, None, "export"), "Ctrl+E")
     tip = "Save the map, with its bookmarks or the lesson, as one file that any browser opens"
-    menu.add("export-page", "Export we&b page…", tip, export_page)
+    menu.add("export-page", "We&b page…", tip, export_page)
     tip = "Save the words in view on the map, with their coordinates, as CSV"
-    menu.add("export-words", "Export visible &words…", tip, lambda: data.export_words(main_map))
+    menu.add("export-words", "Visible &words…", tip, lambda: data.export_words(main_map))
     tip = "Save the vectors in a format that other tools read"
-    menu.add("export-vectors", "Export &vectors…", tip, lambda: data.export_vectors(context))
+    menu.add("export-vectors", "&Vectors…", tip, lambda: data.export_vectors(context))
     menu = context.menus.section("Edit", 30)
     tip = "Copy the map or chart in view, to paste into a slide"
     menu.add("copy-figure", "Copy fi&gure", tip, partial(hand_out, None, "copy"), "Ctrl+Shift+C")

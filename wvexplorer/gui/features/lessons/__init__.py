@@ -6,15 +6,12 @@ from functools import partial
 from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QSettings
-from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QBoxLayout, QMenu, QTabWidget
 
 from wvexplorer.gui.features.lessons.controller import LessonController
 from wvexplorer.gui.map.view import MapView
 from wvexplorer.gui.opener import Opener
-from wvexplorer.gui.widgets import dialogs
 from wvexplorer.gui.widgets.full_screen import FullScreen
-from wvexplorer.gui.widgets.menus import always
 
 if TYPE_CHECKING:  # it would slow the start
     from wvexplorer.gui.features.lessons.editor import LessonEditor
@@ -26,13 +23,13 @@ def install(
     opener: Opener,
     settings: QSettings,
     may_close: list[Callable[[], bool]],
-    centre: QBoxLayout,
+    around_views: QBoxLayout,
     left: QTabWidget,
     full_screen: FullScreen,
 ) -> Callable[[], "Lesson | None"]:
     """What is returned gives the lesson that is playing."""
     context = main_map.context
-    lessons = LessonController(main_map, opener, settings, centre, full_screen)
+    lessons = LessonController(main_map, opener, settings, around_views, full_screen)
     editors: list[LessonEditor] = []
     opener.takers.append(lessons.takes_over)
     quit_again = partial(context.menus.trigger, "quit")
@@ -48,12 +45,9 @@ def install(
 
     opener.lesson_restored.connect(lambda kept: editor().restore(kept))
 
-    def choose() -> None:
-        if path := dialogs.open_path(context.parent, "Open a lesson", "Lessons (*.toml)"):
-            lessons.open(path)
-
-    menu = context.menus.section("Learn", when=always)
-    menu.add("open-lesson", "&Open a lesson…", "Play a lesson from a file", choose)
+    course = context.menus.menu("Learn/Lessons")
+    course.aboutToShow.connect(partial(_list_lessons, lessons, course))
+    menu = context.menus.section("Learn")
     tip = "Go back to the step where you left it"
     menu.add(
         "last-lesson",
@@ -62,8 +56,7 @@ def install(
         lessons.carry_on,
         when=lambda: not lessons.player and settings.contains("lesson"),
     )
-    first = context.menus.actions["open-lesson"]
-    menu.menu.aboutToShow.connect(partial(_list_lessons, lessons, menu.menu, first))
+
     menu = context.menus.section("Learn", 10, lambda: lessons.player)
     for name, title, tip, by, key in (
         ("next-step", "&Next step", "Go on to the next step", 1, "Alt+Right"),
@@ -93,15 +86,13 @@ def install(
     return lambda: lessons.player.lesson if lessons.player else None
 
 
-def _list_lessons(lessons: LessonController, menu: QMenu, first: QAction) -> None:
+def _list_lessons(lessons: LessonController, menu: QMenu) -> None:
     """When the menu first opens, which keeps their files out of the start-up."""
     from wvexplorer.workspace.lessons.shipped import shipped_lessons
 
-    if menu.actions()[0] is not first:
+    if not menu.isEmpty():
         return
     for number, lesson in enumerate(shipped_lessons(), 1):
-        action = QAction(f"{'&' * (number < 10)}{number}  {lesson.title}", menu)
+        key = f"&{number}" if number < 10 else number
+        action = menu.addAction(f"{key}  {lesson.title}", partial(lessons.open, lesson.path))
         action.setToolTip(lesson.summary)
-        action.triggered.connect(lambda _=False, path=lesson.path: lessons.open(path))
-        menu.insertAction(first, action)
-    menu.insertSeparator(first)

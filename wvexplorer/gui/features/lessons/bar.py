@@ -1,18 +1,17 @@
-"""The bar above the views that holds a step's text and the way through the lesson."""
+"""A step's text and the way through the lesson: above the views, or beside them to present."""
 
 from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
 
-from PySide6.QtCore import QEvent, QObject
-from PySide6.QtWidgets import QFrame
+from PySide6.QtCore import QEvent, QObject, Qt
+from PySide6.QtWidgets import QBoxLayout, QFrame
 
 from wvexplorer.gui import theme
 from wvexplorer.gui.context import Context
 from wvexplorer.gui.features.lessons.question import QuestionBox, rich_label, show_text
 from wvexplorer.gui.theme import GAP, MARGIN
 from wvexplorer.gui.widgets.basic import (
-    ElidedLabel,
     boxed,
     button,
     column,
@@ -31,38 +30,47 @@ from wvexplorer.workspace.lessons.text import Figure, Filled, fill
 from wvexplorer.workspace.scene.scene import Scene
 
 _Said = tuple[Filled, Question[Filled] | None]
-_MOST_OF_THE_HEIGHT = 0.4
+_MOST_OF_THE_HEIGHT = 0.3
+_SHARE_OF_THE_WIDTH = 0.28
+_LONGEST_LINE = 1150
+_Direction = QBoxLayout.Direction
 
 
 class LessonBar(QFrame):
-    def __init__(self, context: Context, player: Callable[[], Player | None]) -> None:
+    def __init__(
+        self, context: Context, player: Callable[[], Player | None], around_views: QBoxLayout
+    ) -> None:
         super().__init__()
+        self._around_views = around_views
+        self.setFocusPolicy(Qt.FocusPolicy.ClickFocus)
         self._store, self._player, run = context.store, player, context.menus.trigger
         self._results = BackgroundResults(self._store, self.refresh)
         self._step: Step | None = None
         self._shown: tuple[_Said, bool, theme.Theme] | None = None
         self.filled: Filled = ()
         self.setProperty("kind", "note")
-        self.title, self.count = ElidedLabel("figure"), label(kind="hint", wrap=False)
+        self.title, self.count = label(kind="figure"), label(kind="hint", wrap=False)
         self.text = rich_label()
         self.back = button("Back", "The step before (Alt+Left)", partial(run, "previous-step"))
         self.next = button("Next", "The next step (Alt+Right)", partial(run, "next-step"))
         tip = "End the lesson and go back to your work"
         self.leave = button("Leave", tip, partial(run, "leave-lesson"))
-        self.question = QuestionBox(self._fit, self._offer_next)
-        top = stretched(row(self.title, self.count, self.back, self.next, self.leave), 1)
-        inside = column(self.text, self.question)
-        inside.setSpacing(GAP // 2)
-        self._content = boxed(inside)
+        self.question = QuestionBox(self._fit, self._offer_next, self.next)
+        buttons = row(self.leave, None, self.count, self.back, self.next)
+        self._top = stretched(row(self.title, buttons), 1)
+        self._inside = column(self.text, self.question, None)
+        self._content = boxed(self._inside)
         self.area = scrolling(self._content)
         self.area.setStyleSheet("QScrollArea { background: transparent }")
         for widget in (self._content, self.area.viewport()):
             widget.setAutoFillBackground(False)
-        self._content.installEventFilter(self)
-        layout = column(top, self.area)
+        for watched in (self._content, context.parent):
+            watched.installEventFilter(self)
+        layout = stretched(column(self._top, self.area), 0, 1)
         layout.setContentsMargins(MARGIN, GAP, MARGIN, GAP)
-        layout.setSpacing(0)
+        layout.setSpacing(GAP // 3)
         self.setLayout(layout)
+        around_views.insertWidget(0, self)
         self.hide()
         context.changed.connect(self.refresh)
 
@@ -71,10 +79,33 @@ class LessonBar(QFrame):
             self._fit()
         return False
 
+    def focusNextPrevChild(self, is_next: bool) -> bool:
+        """The bar itself has the keyboard in a presentation, and at the last step."""
+        if is_next and self.hasFocus() and (answers := self.question.answers()):
+            answers[0].setFocus(Qt.FocusReason.TabFocusReason)
+            return True
+        return super().focusNextPrevChild(is_next)
+
     def _fit(self) -> None:
-        """As tall as its text; a long one scrolls, and leaves the view its room."""
-        wanted = max(0, self._content.heightForWidth(self.area.width()))
-        self.area.setFixedHeight(min(wanted, round(_MOST_OF_THE_HEIGHT * self.window().height())))
+        """A long text scrolls, and leaves the view its room."""
+        look, window = theme.current(), self.window()
+        self._content.setMaximumWidth(round(_LONGEST_LINE * look.scale))
+        self.question.set_narrow(look.is_presenting)
+        self._inside.setSpacing(2 * MARGIN if look.is_presenting else GAP // 2)
+        if look.is_presenting:
+            self._around_views.setDirection(_Direction.LeftToRight)
+            self._top.setDirection(_Direction.BottomToTop)
+            self.setFixedWidth(round(_SHARE_OF_THE_WIDTH * window.width()))
+            self.area.setMinimumHeight(0)
+            self.area.setMaximumHeight(window.maximumHeight())
+        else:
+            self._around_views.setDirection(_Direction.TopToBottom)
+            self._top.setDirection(_Direction.LeftToRight)
+            self.setMinimumWidth(0)
+            self.setMaximumWidth(window.maximumWidth())
+            width = min(self.area.width(), self._content.maximumWidth())
+            wanted = max(0, self._content.heightForWidth(width))
+            self.area.setFixedHeight(min(wanted, round(_MOST_OF_THE_HEIGHT * window.height())))
 
     def refresh(self) -> None:
         player = self._player()
@@ -91,6 +122,7 @@ class LessonBar(QFrame):
                 self.setFocus()
             each.setEnabled(can)
         self._follow_figures(player)
+        self._fit()
 
     def _follow_figures(self, player: Player) -> None:
         """Earlier figures of the same step stay until the new ones are there."""
@@ -128,7 +160,6 @@ class LessonBar(QFrame):
         tip = " ".join(dict.fromkeys(problems)) or "The figures in bold follow what you change."
         self.text.setToolTip(plain_tip(tip))
         self.question.pose(posed, is_ready)
-        self._fit()
 
 
 def _said(step: Step, scene: Scene | None, progress: Progress = silent) -> _Said:

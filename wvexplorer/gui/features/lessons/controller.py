@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING
 from PySide6.QtCore import QObject, QSettings, QTimer
 from PySide6.QtWidgets import QBoxLayout
 
+from wvexplorer.gui import theme
 from wvexplorer.gui.features.lessons.presentation import PresentationStrip
 from wvexplorer.gui.features.lessons.watcher import Watcher
 from wvexplorer.gui.map.cameras import camera_for
@@ -25,6 +26,9 @@ if TYPE_CHECKING:  # lessons are read and played by modules that would slow the 
     from wvexplorer.workspace.lessons.lesson import Lesson
     from wvexplorer.workspace.lessons.player import Player
 
+_ROOM_FOR_ALL = 1250
+"""In a narrower window, the tabs with charts and tables need the right panel's room."""
+
 
 class LessonController(QObject):
     def __init__(
@@ -32,13 +36,13 @@ class LessonController(QObject):
         main_map: MapView,
         opener: Opener,
         settings: QSettings,
-        centre: QBoxLayout,
+        around_views: QBoxLayout,
         full_screen: FullScreen,
     ) -> None:
         context = main_map.context
         super().__init__(context.parent)
         self._context, self._store = context, context.store
-        self._map, self._centre, self._screen = main_map, centre, full_screen
+        self._map, self._around_views, self._screen = main_map, around_views, full_screen
         self._opener, self._settings = opener, settings
         self._watcher = Watcher(self, self._reload)
         self.reloaded: Event[[Lesson]] = Event()
@@ -49,25 +53,17 @@ class LessonController(QObject):
         self._panel_was_shown = self._has_to_frame = False
         context.changed.connect(self._frame_soon)
         context.store.loaded.connect(lambda _: self._drop_hint())
-        # Progress and Cancel must stay in reach.
-        self._store.activity.connect(
-            lambda: full_screen.show_status_bar(bool(self._store.jobs.shown()))
-        )
 
     @cached_property
     def bar(self) -> "LessonBar":
         from wvexplorer.gui.features.lessons.bar import LessonBar
 
-        self._centre.insertWidget(0, bar := LessonBar(self._context, lambda: self.player))
-        return bar
+        return LessonBar(self._context, lambda: self.player, self._around_views)
 
     @cached_property
     def strip(self) -> PresentationStrip:
-        self._centre.addWidget(
-            strip := PresentationStrip(
-                self._map.context, self.step, self._place, lambda: bool(self.player)
-            )
-        )
+        strip = PresentationStrip(self._context, self.step, self._place, lambda: bool(self.player))
+        self._screen.window.statusBar().addPermanentWidget(strip)
         return strip
 
     @property
@@ -144,7 +140,7 @@ class LessonController(QObject):
             self.bookmark = None
             self._context.banner.dismiss("hint")
             self._screen.start(needs_panel)
-            self.strip.setFocus()
+            self._rest_keyboard()
 
     def can_step(self, by: int) -> bool:
         if self.player:
@@ -156,12 +152,16 @@ class LessonController(QObject):
         if not self.can_step(by):
             return
         if self._screen.is_on:
-            self.strip.setFocus()  # a box that is typed in keeps the arrow keys
+            self._rest_keyboard()
         if self.player:
             self._go(self.player.number + by)
         elif (number := self._bookmark_after(by)) is not None:
             self.bookmark = number
             self._store.visit(self._store.state.bookmarks[number])
+
+    def _rest_keyboard(self) -> None:
+        """Away from any box that is typed in, which would keep the arrow keys."""
+        (self.bar if self.player else self.strip).setFocus()
 
     def _read(self, path: Path, allowed: tuple[str, ...] = ()) -> "Lesson":
         """What was `allowed` to the lesson before it was edited stays so."""
@@ -219,8 +219,11 @@ class LessonController(QObject):
         self._has_to_frame = self.player.lesson.steps[number].frames_selection
         self.player.go(number)
         self._note_place()
-        if self._screen.is_on or self.player.step.needs_panel:
-            self._screen.panel.setVisible(self.player.step.needs_panel)
+        step, width = self.player.step, self._screen.window.width() / theme.current().scale
+        if self._screen.is_on or step.needs_panel:
+            self._screen.panel.setVisible(step.needs_panel)
+        elif width < _ROOM_FOR_ALL:
+            self._screen.panel.setVisible(self._panel_was_shown and step.state.view == "map")
 
     def _drop_hint(self) -> None:
         """The hint for a first start would talk over the lesson."""

@@ -7,12 +7,9 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
-from PySide6.QtCore import Qt
 from PySide6.QtWidgets import (
-    QDockWidget,
     QLineEdit,
     QListWidget,
-    QMainWindow,
     QMessageBox,
     QTabWidget,
     QWidget,
@@ -56,7 +53,6 @@ class LessonEditor(QWidget):
         self._context, self._store, self._opener = context, context.store, opener
         self._lessons, self._tabs = lessons, tabs
         self.draft, self._saved, self._number = Draft(), Draft(), 0
-        self._usual_width = tabs.width()
         self._path: Path | None = None
         self._on_disk: dict[Path, bytes] = {}
         """Each file as the editor last read or wrote it. Queued saves update it in their turn."""
@@ -207,18 +203,13 @@ class LessonEditor(QWidget):
             self._keep_copy()
             self._tabs.removeTab(self._tabs.indexOf(self))
             self._context.banner.dismiss(_TOPIC)
-            window, dock = self.window(), self._tabs.parentWidget()
-            if isinstance(window, QMainWindow) and isinstance(dock, QDockWidget):
-                self.setMinimumWidth(0)
-                window.resizeDocks([dock], [self._usual_width], Qt.Orientation.Horizontal)
 
     def _show_tab(self) -> None:
         if not self._is_open:
-            self._usual_width = self._tabs.width()
             self._tabs.addTab(self, "Lesson")
         self._tabs.setCurrentWidget(self)
-        if dock := self._tabs.parentWidget():
-            dock.show()
+        if panel := self._tabs.parentWidget():
+            panel.show()
         self.setMinimumWidth(self._inside.minimumSizeHint().width() + 2 * MARGIN)
 
     def _view(self) -> DraftStep:

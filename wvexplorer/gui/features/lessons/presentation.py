@@ -1,4 +1,4 @@
-"""The strip under a full-screen view: a search box, a caption, and the keys that step."""
+"""What a presentation adds to the status line, and the keys that step."""
 
 from collections.abc import Callable
 from functools import partial
@@ -10,17 +10,15 @@ from wvexplorer.gui import theme
 from wvexplorer.gui.context import Context
 from wvexplorer.gui.panel import Panel
 from wvexplorer.gui.panels.search import SearchBox
-from wvexplorer.gui.widgets.basic import button, label, row, stretched
-from wvexplorer.workspace.scene.caption import describe_plane
+from wvexplorer.gui.widgets.basic import button, label, row
 from wvexplorer.workspace.scene.scene import Scene
 
 # A clicker sends the Page keys. A box that is being typed in keeps its own cursor keys.
 _STEP_KEYS = {"Right": 1, "Down": 1, "PgDown": 1, "Left": -1, "Up": -1, "PgUp": -1}
+_SEARCH_WIDTH = 180
 
 
 class PresentationStrip(Panel):
-    """It takes over from the status bar the saying of what the axes were fitted to."""
-
     def __init__(
         self,
         context: Context,
@@ -32,7 +30,7 @@ class PresentationStrip(Panel):
         self._place, self._in_lesson, menus = place, in_lesson, self.context.menus
         self._escape_keys = menus.actions["escape"].shortcuts()
         self.setFocusPolicy(Qt.FocusPolicy.ClickFocus)
-        self.search, self.caption = SearchBox(context), label(kind="hint")
+        self.search, self.caption = SearchBox(context), label(kind="hint", wrap=False)
         self.search.setPlaceholderText("Find a word")
         self.search.returnPressed.connect(self._after_search)
         self.search.suggester.activated.connect(self._after_search)
@@ -40,9 +38,7 @@ class PresentationStrip(Panel):
         tip = "Show or hide the panel (Ctrl+])"
         panel = button("Panel", tip, lambda: menus.trigger("right-panel"))
         end = button("Exit", "Leave the full screen", lambda: menus.trigger("present"))
-        layout = stretched(row(self.search, self.caption, panel, end, margin=theme.GAP), 1, 6)
-        layout.setSpacing(theme.MARGIN)
-        self.setLayout(layout)
+        self.setLayout(row(self.caption, self.search, panel, end))
         # A shortcut works only while its widget is visible.
         for key, by in _STEP_KEYS.items():
             QShortcut(QKeySequence(key), self).activated.connect(partial(step, by))
@@ -54,12 +50,11 @@ class PresentationStrip(Panel):
         self.setVisible(is_on)
 
     def depends_on(self, scene: Scene) -> object:
-        state = scene.state
-        return scene.drawn.layout, state.visible_pairs, state.view, self._place()
+        return self._place()
 
     def redraw(self, scene: Scene) -> None:
-        plane = describe_plane(scene.drawn) if scene.state.view == "map" else ""
-        self.caption.setText("  ·  ".join(filter(None, (self._place(), plane))))
+        self.caption.setText(self._place())
+        self.search.setFixedWidth(round(_SEARCH_WIDTH * theme.current().scale))
 
     def _after_search(self) -> None:
         """A search that succeeds empties the box, and the arrow keys then step again."""

@@ -2,10 +2,11 @@
 
 from collections.abc import Callable
 from functools import partial
+from itertools import pairwise
 from string import ascii_uppercase
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QLabel, QLineEdit, QWidget
+from PySide6.QtWidgets import QBoxLayout, QHBoxLayout, QLabel, QLineEdit, QPushButton, QWidget
 
 from wvexplorer.gui import theme
 from wvexplorer.gui.widgets.basic import boxed, button, column, label, row, stretched
@@ -33,9 +34,12 @@ def show_text(target: QLabel, filled: Filled, lead: str = "") -> None:
 class QuestionBox(QWidget):
     """The verdict is worked out again when the figures change, so it is never out of date."""
 
-    def __init__(self, changed: Callable[[], None], settled: Callable[[], None]) -> None:
+    def __init__(
+        self, changed: Callable[[], None], settled: Callable[[], None], before: QWidget
+    ) -> None:
+        """Tab leads from `before` to the answers."""
         super().__init__()
-        self._changed, self._settled = changed, settled
+        self._changed, self._settled, self._before = changed, settled, before
         self._posed: Question[Filled] | None = None
         self._is_ready = self._is_revealed = False
         self._given: str | int | None = None
@@ -47,10 +51,24 @@ class QuestionBox(QWidget):
         self._check = button("Check", "See whether it is right", self.reply.returnPressed.emit)
         self._reveal = button("Show the answer", "See the answer", self._show_answer)
         self._choices, self._beside, self._below = QWidget(self), row(), column()
-        self._row = row(self._beside, self.reply, self._check, self._reveal, self.verdict)
-        layout = column(self.ask, self._below, stretched(self._row, 0, 0, 0, 0, 1))
+        replying = row(self.reply, self._check, None)
+        self._row = row(self._beside, replying, row(self._reveal, None), self.verdict)
+        layout = column(self.ask, self._below, stretched(self._row, 0, 0, 0, 1))
         layout.setSpacing(theme.GAP // 2)
         self.setLayout(layout)
+
+    def answers(self) -> list[QWidget]:
+        """The controls that are showing, in the order in which Tab visits them."""
+        return [each for each in self._controls() if each.isVisible()]
+
+    def set_narrow(self, is_narrow: bool) -> None:
+        way = QBoxLayout.Direction.TopToBottom if is_narrow else QBoxLayout.Direction.LeftToRight
+        for layout in (self._row, self._choices.layout()):
+            if isinstance(layout, QHBoxLayout):
+                layout.setDirection(way)
+
+    def _controls(self) -> list[QWidget]:
+        return [*self._choices.findChildren(QPushButton), self.reply, self._check, self._reveal]
 
     def clear(self) -> None:
         self._given, self._is_revealed = None, False
@@ -70,6 +88,8 @@ class QuestionBox(QWidget):
         self.reply.setPlaceholderText(f"A {posed.kind}")
         self.reply.setFixedWidth(round(110 * theme.current().scale))
         self._judge(posed)
+        for first, second in pairwise([self._before, *self._controls()]):
+            QWidget.setTabOrder(first, second)
 
     def _list_choices(self, choices: list[str]) -> None:
         if choices == self._listed:

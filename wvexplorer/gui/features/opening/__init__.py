@@ -35,20 +35,20 @@ def install(context: Context, opener: Opener, settings: QSettings) -> None:
         hint, text = "Three sentences are enough for a map.", QApplication.clipboard().text()
         dialogs.ask_text(parent, "Paste text", hint, take_text, "Map it", text)
 
-    menu = menus.section("File", when=always)
-    tip = "Open texts, a file of vectors or a saved workspace"
-    menu.add("open", "&Open…", tip, open_files, "Open")
+    menu = menus.section("File/Open", when=always)
+    tip = "Open texts, vectors, a saved workspace or a lesson"
+    menu.add("open", "&Files…", tip, open_files, "Open")
     tip = "Open all the texts in a folder"
-    menu.add("open-folder", "Open &folder…", tip, open_folder, "Ctrl+Shift+O")
+    menu.add("open-folder", "A f&older…", tip, open_folder, "Ctrl+Shift+O")
+    tip = "Make a map of text that you type or paste"
+    menu.add("paste", "&Pasted text…", tip, paste, "Paste")
     RecentFiles(context, opener, settings)
-    menu.add("paste", "&Paste text…", "Make a map of text that you type or paste", paste, "Paste")
-
-    menu = menus.section("File/Examples", when=always)
+    menu = menus.section("File/Open/Examples", 10, always)
     for name, example in EXAMPLES.items():
         run = partial(opener.open_locations, [EXAMPLE + name])
         menu.add(f"example-{name}", example.title, example.description, run)
 
-    menu = menus.section("File/Get vectors", when=always)
+    menu = menus.section("File/Open/Download vectors", 10, always)
     for each in DOWNLOADS:
         title = f"{each.title}  ({each.size}, {each.licence})"
         run = partial(opener.open_locations, [each.location])
@@ -61,7 +61,7 @@ def install(context: Context, opener: Opener, settings: QSettings) -> None:
         store.switch("read again", store.wanted, fresh=True)
 
     tip = "Read the source again and rebuild, keeping your arrows"
-    menus.section("File", 10).add("reload", "Read a&gain", tip, reload, "F5")
+    menus.section("File", 10).add("reload", "&Reload", tip, reload, "F5")
     _install_preview(context, opener)
 
 
@@ -93,10 +93,10 @@ def _install_preview(context: Context, opener: Opener) -> None:
         return is_file and not has_corpus()
 
     def show_columns() -> None:
-        from wvexplorer.gui.features.opening import columns
+        from wvexplorer.gui.features.opening import preview
 
         if store.scene:
-            columns.show_columns(context, store.scene.space)
+            preview.show_columns(context, store.scene.space)
 
     tip = "See which columns of the file were taken for labels and dimensions, and change that"
     menu = context.menus.section("File", 11, has_vectors)

@@ -1,4 +1,4 @@
-"""How a corpus is read and cut into tokens, shown beside the build and open to change."""
+"""How a source is read, shown and open to change: a text's tokens, or a table's columns."""
 
 from contextlib import suppress
 from dataclasses import replace
@@ -9,9 +9,11 @@ from typing import Any
 from PySide6.QtWidgets import QFormLayout, QPlainTextEdit, QWidget
 from shiboken6 import isValid
 
+from wvexplorer.formats.files.columns import DIMENSION, LABEL, METADATA, ROLES
 from wvexplorer.formats.recognise import unpacked_size
 from wvexplorer.gui.context import Context
-from wvexplorer.gui.widgets.basic import Choice, check_box, column, label
+from wvexplorer.gui.widgets.basic import Choice, boxed, check_box, column, label, row
+from wvexplorer.gui.widgets.column_roles import ColumnRoles
 from wvexplorer.gui.widgets.dialogs import FormDialog
 from wvexplorer.model.errors import InputError
 from wvexplorer.model.progress import Progress
@@ -19,6 +21,7 @@ from wvexplorer.model.recipe import SETTINGS
 from wvexplorer.spaces import background
 from wvexplorer.spaces.key import Source
 from wvexplorer.spaces.load import is_corpus
+from wvexplorer.spaces.space import Space
 from wvexplorer.spaces.token_preview import Sample, sample_of
 from wvexplorer.workspace.background_results import or_reason
 from wvexplorer.workspace.state.edits import for_new_source
@@ -40,6 +43,7 @@ ENCODINGS = {
     "Korean (Windows-949)": "cp949",
 }
 _TABLES = {".csv", ".tsv", ".tab", ".jsonl", ".ndjson", ".json", ".parquet", ".xlsx"}
+_HINT = "Labels name the points, dimensions place them, and metadata can colour them."
 
 
 def offer_preview(context: Context, source: Source) -> None:
@@ -153,3 +157,32 @@ class PreviewForm(QWidget):
             choice.set_options([("Automatic", None), *((name, name) for name in names)])
             choice.show_value(chosen)
             self._form.setRowVisible(choice, bool(names))
+
+
+def show_columns(context: Context, space: Space) -> None:
+    source, before = space.source, space.reading.roles
+    roles = ColumnRoles(before, ROLES, [LABEL], METADATA) if before else None
+    tip = "How the file's bytes become letters; change it if accents look wrong"
+    encodings = [source.encoding]
+    encoding = Choice(tip, encodings.append, ENCODINGS.items())
+    encoding.show_value(source.encoding)
+    encoding.setMinimumContentsLength(24)
+
+    def apply() -> None:
+        after = roles.columns if roles else []
+        for role in (LABEL, DIMENSION):
+            if role in {c.role for c in before} - {c.role for c in after}:
+                raise InputError(f"Give at least one column the role {role.capitalize()}.")
+        changes = [
+            (new.name, new.role) for old, new in zip(before, after, strict=True) if old != new
+        ]
+        kept = [each for each in source.columns if each[0] not in dict(changes)]
+        chosen = replace(source, encoding=encodings[-1], columns=(*kept, *changes))
+        if chosen != source:
+            context.store.switch("change the reading", (chosen, space.recipe))
+
+    parts: list[QWidget] = [label(_HINT, "hint"), roles] if roles else []
+    content = boxed(column(*parts, row(label("Encoding", wrap=False), encoding, None)))
+    dialog = FormDialog(context.parent, "Columns and encoding", content, apply, "Use these")
+    dialog.resize(720, 460 if roles else 0)
+    dialog.open()

@@ -18,7 +18,7 @@ _MOST = 10
 class RecentFiles:
     def __init__(self, context: Context, opener: Opener, settings: QSettings) -> None:
         self._context, self._opener, self._settings = context, opener, settings
-        self._menu, self._has_started = context.menus.menu("File/Open recent"), False
+        self._menu, self._has_started = context.menus.menu("File/Open/Recent", 10), False
         context.store.loaded.connect(self._offer_last)
         opener.opened.connect(self._remember)
         self._menu.aboutToShow.connect(self._fill)

@@ -1,4 +1,4 @@
-"""The Scores tab: analogy questions and ratings, bias tests, and words along an axis."""
+"""The Evaluate tab: analogy questions and ratings, bias tests, and words along an axis."""
 
 from dataclasses import replace
 from functools import partial
@@ -10,8 +10,11 @@ from wvexplorer.gui.panels.pages import Pages
 from wvexplorer.gui.widgets import dialogs
 
 _PAGES = {
-    "questions": ("Questions", "How many analogies and similarity ratings come out right"),
-    "bias": ("Bias", "Test four lists of words for a biased association (WEAT)"),
+    "questions": (
+        "Analogies and similarity",
+        "How many analogies and similarity ratings come out right",
+    ),
+    "bias": ("Bias (WEAT)", "Do two groups of words lean towards different attributes?"),
     "axis": ("Along an axis", "Rank words from one meaning to another"),
 }
 
@@ -43,14 +46,14 @@ def install(context: Context, views: Pages) -> None:
         if path := ask(context.parent, "Questions to score"):
             score(str(path))
 
-    views.add("scores", "Scores", "Analogy questions, bias tests and rankings", create)
-    menu = context.menus.section("Analyse/Score", 10)
-    tip = "Ask each of their pairs against each other one"
-    menu.add("score-ready-made", "The ready-made relations", tip, score)
+    views.add("scores", "Evaluate", "Test the vectors on analogies, similarity and bias", create)
+    menu = context.menus.section("Analyse/Evaluate", 10)
+    tip = "Make an analogy question of every two of their pairs"
+    menu.add("score-ready-made", "On the ready-made relations", tip, score)
     tip = "Score a file of analogy questions or of similarity ratings"
-    menu.add("score-file", "A file…", tip, choose)
+    menu.add("score-file", "On a file…", tip, choose)
     tip = "Score a folder of analogy files, such as BATS"
-    menu.add("score-folder", "A folder…", tip, partial(choose, folder=True))
-    menu = context.menus.section("Analyse/Score", 20)
+    menu.add("score-folder", "On a folder…", tip, partial(choose, folder=True))
+    menu = context.menus.section("Analyse/Evaluate", 20)
     for page in ("bias", "axis"):
         menu.add(f"score-{page}", *_PAGES[page], partial(show, page))

@@ -4,8 +4,7 @@ from functools import partial
 
 from wvexplorer.gui import theme
 from wvexplorer.gui.context import Context
-from wvexplorer.gui.features.scores.word_box import WordBox
-from wvexplorer.gui.features.scores.word_dots import Series, WordDots, chart_or_table
+from wvexplorer.gui.features.scores.word_lists import Series, WordBox, WordDots, chart_or_table
 from wvexplorer.gui.panel import Panel
 from wvexplorer.gui.widgets.basic import (
     Choice,
@@ -49,7 +48,7 @@ class AxisPage(Panel):
             inputs.addWidget(box, share)
         self.title, self.about = ElidedLabel("title"), label(kind="hint")
         self.missing = label(kind="warning")
-        self.chart = WordDots("ranking", "Each word's position along the axis.")
+        self.chart = WordDots("ranking", "Each word's unit vector, projected on the axis.")
         self.table = TableView("ranking", "Click a word to select it.")
         self.table.on_pick(
             lambda word: self.store.edit("select", lambda s: edits.select(s, [word]))
@@ -94,8 +93,8 @@ class AxisPage(Panel):
     def _show(self, found: Projection, wanted: Ranking, which: str) -> None:
         low, high, count = wanted.negative.name, wanted.positive.name, len(found.words)
         self.about.setText(
-            f"The {which} word{'s' * (count > 1)}, as unit vectors in all dimensions. "
-            "Zero lies half way between the two ends."
+            f"Where the {which} word{'s lie' if count > 1 else ' lies'} between the two ends. "
+            "Zero is half way."
         )
         say(self.missing, missing_note(found.missing))
         look, words = theme.current(), [(each.word, each.position) for each in found.words]

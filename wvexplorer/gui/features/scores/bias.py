@@ -6,13 +6,12 @@ from wvexplorer.formats.lists.bias import LETTERS, WordList, as_typed, parse_lis
 from wvexplorer.formats.lists.rows import read_text
 from wvexplorer.gui import theme
 from wvexplorer.gui.context import Context
-from wvexplorer.gui.features.scores.word_box import WordBox
-from wvexplorer.gui.features.scores.word_dots import Series, WordDots, chart_or_table
+from wvexplorer.gui.features.scores.word_lists import Series, WordBox, WordDots, chart_or_table
 from wvexplorer.gui.panel import Panel
 from wvexplorer.gui.widgets import dialogs
 from wvexplorer.gui.widgets.basic import (
     Choice,
-    ElidedLabel,
+    Finding,
     boxed,
     button,
     column,
@@ -33,10 +32,12 @@ from wvexplorer.workspace.state import edits
 from wvexplorer.workspace.state.relation_edits import missing_note
 
 _CAUTION = (
-    "This describes these vectors and these lists, not people. Other lists or rare words can "
-    "change it, and finding no effect does not show that there is no bias."
+    "This describes these vectors and these lists, not people. "
+    "Finding no effect does not show that there is no bias."
 )
-_TITLES = "X: these words", "Y: against these", "A: lean to these", "B: or to these"
+_EFFECT_SIZE = "The effect size is the gap between X and Y in standard deviations, from −2 to 2."
+_P_VALUE = "That is how often the gap is as large when the words of X and Y are shuffled."
+_TITLES = "Target words X", "Target words Y", "Attribute words A", "Attribute words B"
 _COLUMNS = (
     TableColumn("Word"),
     TableColumn("List"),
@@ -59,7 +60,7 @@ class BiasPage(Panel):
             self._tests,
         )
         self.ready_made.setPlaceholderText("Your own lists")
-        self.written = label("Model-written lists, from no published study.", "hint")
+        self.written = label("Model-written lists", "hint", tip="From no published study.")
         tip = "A file of four lists: named lines, columns under their names, or word,group rows."
         inputs = column(self.ready_made, self.written)
         self.boxes = [
@@ -70,20 +71,15 @@ class BiasPage(Panel):
             inputs.addWidget(label(title, "heading"))
             inputs.addWidget(box, 1)
         inputs.addWidget(button("Import lists…", tip, self._import))
-        self.title, self.verdict, self.missing = (
-            ElidedLabel("title"),
-            label(),
-            label(kind="warning"),
-        )
+        self.statistics, self.missing = label(kind="hint"), label(kind="warning")
+        self.finding = Finding(self.statistics)
         self.chart = WordDots("associations", "Each word's association. A dashed line is a mean.")
         self.table = TableView("associations", "Click a word to select it.")
         self.table.on_pick(
             lambda word: self.store.edit("select", lambda s: edits.select(s, [word]))
         )
         self.body = chart_or_table(self.chart, self.table)
-        found = column(
-            self.title, self.verdict, self.missing, self.body, None, label(_CAUTION, "hint")
-        )
+        found = column(self.finding, self.missing, self.body, None, label(_CAUTION, "hint"))
         found.setStretchFactor(self.body, 1000)
         self.setLayout(stretched(row(boxed(inputs), boxed(found), margin=theme.MARGIN), 1, 2))
 
@@ -103,14 +99,14 @@ class BiasPage(Panel):
         if isinstance(found, Weat):
             self._show(found, lists)
         else:
-            self.title.setText("No result" if found else "Measuring…")
-            self.verdict.clear()
+            self.finding.show_finding("No result" if found else "Measuring…")
+            self.statistics.clear()
             say(self.missing, found or "")
 
     def _show(self, found: Weat, lists: list[WordList]) -> None:
-        p = p_text(found.p_value)
-        self.title.setText(f"Effect size {number(found.effect_size, 2)}, p-value {p}")
-        self.verdict.setText(bias_verdict(found, lists))
+        size = number(found.effect_size, 2)
+        self.finding.show_finding(bias_verdict(found, lists), size, "effect size", _EFFECT_SIZE)
+        self.statistics.setText(f"p-value {p_text(found.p_value)}. {_P_VALUE} {_EFFECT_SIZE}")
         say(self.missing, missing_note(found.missing))
         names = {"x": lists[0].name, "y": lists[1].name}
         series = [

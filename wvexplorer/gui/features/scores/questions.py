@@ -1,19 +1,25 @@
-"""The Questions page: analogy questions by section, or similarity ratings against cosines."""
+"""The page of analogy questions and similarity ratings, and how the vectors score on them."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
+from PySide6.QtCore import QRectF
+from PySide6.QtGui import QPainter
+
+from wvexplorer.formats.files.columns import IGNORED, Column
+from wvexplorer.formats.lists.question_columns import ANALOGY_ROLES, RATING_ROLES
 from wvexplorer.formats.lists.questions import QuestionFile
 from wvexplorer.gui import theme
 from wvexplorer.gui.context import Context
-from wvexplorer.gui.features.scores.bars import SectionBars
-from wvexplorer.gui.features.scores.columns import choose_columns
 from wvexplorer.gui.panel import Panel
 from wvexplorer.gui.panels.small_corpus import SmallCorpusNote
+from wvexplorer.gui.plotting.painting import LEFT, RIGHT, write
 from wvexplorer.gui.widgets.basic import (
     Choice,
     ElidedLabel,
+    Fold,
     boxed,
     button,
     check_box,
@@ -25,13 +31,16 @@ from wvexplorer.gui.widgets.basic import (
     stretched,
 )
 from wvexplorer.gui.widgets.boxes import NumberBox
-from wvexplorer.gui.widgets.table import TableColumn, TableRow, TableView
+from wvexplorer.gui.widgets.column_roles import ColumnRoles
+from wvexplorer.gui.widgets.dialogs import FormDialog
+from wvexplorer.gui.widgets.table import ShareBars, TableColumn, TableRow, TableView
 from wvexplorer.model.analysis.evaluation import (
     AnalogyScore,
     SimilarityScore,
     WrongAnswer,
     case_note,
 )
+from wvexplorer.model.errors import InputError
 from wvexplorer.model.limits import MAX_WORDS
 from wvexplorer.model.vectors.analogy import METHOD_TIP, METHOD_TITLES
 from wvexplorer.workspace.reports.scores import score
@@ -40,7 +49,7 @@ from wvexplorer.workspace.state import edits, relation_edits
 from wvexplorer.workspace.state.state import Axes
 from wvexplorer.workspace.state.tab_settings import ScoreSettings
 
-_STOPPED = "Scoring was stopped. Run again starts over, and a limit on the words makes it quicker."
+_STOPPED = "Scoring was stopped. It is quicker with a limit on the words."
 _WRONG_COLUMNS = tuple(map(TableColumn, ("A", "is to B", "as C is to", "Expected", "Answered")))
 _RATING_COLUMNS = (
     TableColumn("Word"),
@@ -48,6 +57,19 @@ _RATING_COLUMNS = (
     TableColumn("Rating", "As given in the file.", 2),
     TableColumn("Cosine", decimals=3),
 )
+_ROLES = tuple(dict.fromkeys(ANALOGY_ROLES + RATING_ROLES))
+_COLUMNS = (
+    TableColumn("Section"),
+    *(
+        TableColumn(title, tip, 0, percent=True, wide=True)
+        for title, tip in (
+            ("Accuracy", "The share of the answered questions that came out right."),
+            ("Coverage", "The share of the questions whose words all have vectors."),
+        )
+    ),
+    TableColumn("Questions", decimals=0),
+)
+_FIGURE_WIDTHS = 0.28, 0.34, 0.24, 0.14
 
 
 class QuestionsPage(Panel):
@@ -67,7 +89,7 @@ class QuestionsPage(Panel):
         )
         self.method.setSizeAdjustPolicy(Choice.SizeAdjustPolicy.AdjustToContents)
         self.top = NumberBox(
-            "Know only this many words from the top of the table, in questions and as answers.",
+            "Use only this many words, both in the questions and as answers.",
             lambda top: change(top=top),
             (1, MAX_WORDS),
             empty="all",
@@ -78,7 +100,7 @@ class QuestionsPage(Panel):
             "Take words only as written. Otherwise each stands for its first spelling in the table."
         )
         self.match_case = check_box("Match case", tip, lambda on: change(match_case=on))
-        self.title, self.summary = ElidedLabel("title"), label(kind="hint")
+        self.title, self.summary = label(kind="title"), label()
         self.missing, self.details_title = ElidedLabel("hint"), ElidedLabel("heading")
         self._file = QuestionFile()
         self.reading = ElidedLabel("hint")
@@ -91,18 +113,14 @@ class QuestionsPage(Panel):
         self.details.on_pick(self._put_on_map)
         self._lower = boxed(column(self.details_title, self.details))
         results = stretched(column(self.sections, self._lower), 3, 2)
-        limit = self.top_title, self.top
-        controls = row(choose, self.shipped, self.again, None)
-        options = row(self.method, *limit, self.match_case, None)
-        heading = (
-            self.title,
-            self.summary,
-            self._reading_row,
-            self.case_note,
-            self.missing,
-            SmallCorpusNote(context),
+        limit = row(self.top_title, self.top, self.match_case, None)
+        options = boxed(column(row(self.method, self.again, None), limit, self.missing))
+        self.options = Fold(
+            "Options", "How the questions are asked, and the words that lack a vector.", options
         )
-        layout = column(controls, options, *heading, boxed(results), margin=theme.MARGIN)
+        top = stretched(row(self.title, self.shipped, choose), 1)
+        notes = self.summary, self._reading_row, self.case_note, SmallCorpusNote(context)
+        layout = column(top, *notes, self.options, boxed(results), margin=theme.MARGIN)
         layout.setStretch(layout.count() - 1, 1)
         self.setLayout(layout)
         self.store.activity.connect(self._notice_stopping)
@@ -143,7 +161,7 @@ class QuestionsPage(Panel):
             self._lower.hide()
             return
         note = case_note(outcome.respelled)
-        say(self.case_note, note and f"{note} Tick Match case to ask as written.")
+        say(self.case_note, note and f"{note} Under Options, tick Match case to ask as written.")
         self.missing.setText(relation_edits.missing_note(outcome.missing))
         self.missing.setVisible(bool(outcome.missing))
         if isinstance(outcome, AnalogyScore):
@@ -154,6 +172,7 @@ class QuestionsPage(Panel):
     def _notice_stopping(self) -> None:
         if self.results.stopped():
             self.summary.setText(_STOPPED)
+            self.options.set_open(True)
 
     def _again(self) -> None:
         self.results.clear()
@@ -166,8 +185,8 @@ class QuestionsPage(Panel):
         right = "nothing answered" if result.accuracy is None else f"{result.accuracy:.1%} right"
         self.title.setText(title := f"{name}: {right}")
         self.summary.setText(
-            f"{result.answered:,} of {result.total:,} questions had vectors for all their words "
-            f"({result.coverage:.0%}). Click a section for its wrong answers."
+            f"{result.answered:,} of {result.total:,} questions ({result.coverage:.0%}) could be "
+            "asked, as all their words have vectors. Click a section for its wrong answers."
         )
         if self._listed is not result:
             self._listed = result
@@ -214,3 +233,59 @@ class QuestionsPage(Panel):
             state = edits.fit_axes(state, Axes("pair", state.selection))
             state = replace(state, view="map", panel="words")
         self.store.edit("show on the map", lambda _: state)
+
+
+def choose_columns(context: Context, columns: Sequence[Column]) -> None:
+    form = ColumnRoles(columns, (*_ROLES, IGNORED), _ROLES, IGNORED)
+
+    def apply() -> None:
+        names = {each.role: each.name for each in form.columns if each.role != IGNORED}
+        roles = next((r for r in (RATING_ROLES, ANALOGY_ROLES) if set(r) == set(names)), None)
+        if roles is None:
+            raise InputError("Choose two words and a rating, or three words and an answer.")
+        chosen = tuple(names[role] for role in roles)
+        context.store.set_in("scoring", "choose columns", columns=chosen, section="")
+
+    dialog = FormDialog(context.parent, "Columns", form, apply, "Use these")
+    dialog.resize(720, 360)
+    dialog.open()
+
+
+class SectionBars(TableView):
+    figure_name = "scores"
+
+    def __init__(self) -> None:
+        super().__init__("scores", "Click a section to list its wrong answers.")
+        self._title = ""
+        self._bars = {
+            1: ShareBars(self, lambda look: look.accent),
+            2: ShareBars(self, lambda look: look.crowd),
+        }
+        for place, bars in self._bars.items():
+            self.setItemDelegateForColumn(place, bars)
+
+    def show_score(self, title: str, score: AnalogyScore) -> None:
+        self._title = title
+        rows = [TableRow((s.name, s.accuracy, s.coverage, s.total), s.name) for s in score.sections]
+        self.show_rows(_COLUMNS, rows)
+
+    def paint_figure(self, painter: QPainter, area: QRectF) -> None:
+        """Every section, in the order shown, however many are scrolled out of view."""
+        look = theme.current()
+        area = area.adjusted(theme.MARGIN, theme.GAP, -theme.MARGIN, -theme.GAP)
+        step = min(area.height() / (len(self.rows) + 2.5), 32 * look.scale)
+        size = min(13, max(1, 0.7 * step / look.scale))
+        painter.setFont(look.font(size + 1, bold=True))
+        write(painter, QRectF(area.left(), area.top(), area.width(), step), self._title, look.text)
+        painter.setFont(look.font(size))
+        left = area.left()
+        for place, (heading, share) in enumerate(zip(_COLUMNS, _FIGURE_WIDTHS, strict=True)):
+            box = QRectF(left, area.top() + 1.5 * step, share * area.width(), step)
+            side = RIGHT if place else LEFT
+            write(painter, box, heading.title, look.muted, side)
+            for line in self.rows:
+                box.translate(0, step)
+                write(painter, box, heading.show(line.cells[place]), look.text, side)
+                if place in self._bars:
+                    self._bars[place].paint_bar(painter, box, line.cells[place])
+            left = box.right()

@@ -1,22 +1,31 @@
-"""The recipe's settings. Each shows the value in use, whether the user or the corpus chose it."""
+"""The settings that make the vectors. Each shows the value in use, whoever chose it."""
 
 from functools import partial
 from typing import Any
 
-from PySide6.QtWidgets import QCheckBox, QFormLayout, QLineEdit, QWidget
+from PySide6.QtWidgets import QBoxLayout, QCheckBox, QLineEdit, QWidget
 
 from wvexplorer.formats.lists.stop_words import parse_stop_words
 from wvexplorer.gui.context import Context
 from wvexplorer.gui.panel import Panel
-from wvexplorer.gui.theme import GAP
 from wvexplorer.gui.widgets import dialogs
-from wvexplorer.gui.widgets.basic import Choice, Fold, boxed, button, check_box, column, label
+from wvexplorer.gui.widgets.basic import (
+    Choice,
+    Fold,
+    boxed,
+    button,
+    check_box,
+    column,
+    label,
+    row,
+    stretched,
+)
 from wvexplorer.gui.widgets.boxes import NumberBox
 from wvexplorer.model.recipe import OF_THE_MACHINE, SETTINGS, Recipe
 from wvexplorer.spaces.space import SAMPLE_NOTE
 from wvexplorer.workspace.scene.scene import Scene
 
-_COMMON = ("preset", "method", "window", "weighting", "dim", "epochs")
+_COMMON = ("method", "preset", "window", "weighting", "dim", "epochs")
 _MORE = (
     *("context", "document", "direction", "decay", "boundary", "min_count", "max_words"),
     *("max_contexts", "stopwords", "subsample", "power", "negative", "learning_rate", "x_max"),
@@ -37,14 +46,20 @@ _ONLY_FOR_CONTEXT = {
 }
 _TITLES = {
     "svd": "SVD",
-    "skipgram": "Skip-gram",
-    "cbow": "CBOW",
+    "skipgram": "Skip-gram (word2vec)",
+    "cbow": "CBOW (word2vec)",
     "glove": "GloVe",
     "count": "None",
     "log": "Log counts",
     "ppmi": "PPMI",
     "tfidf": "TF-IDF",
 }
+# The field's names that say too little by themselves are defined where they stand.
+_DEFINITIONS = {
+    "decay": "How much less a distant word counts than a close one.",
+    "power": "At 1 the strongest dimensions dominate; at 0 all weigh the same.",
+}
+_TITLE_WIDTH = 84
 _STOP_LISTS = (
     ("None", ()),
     ("By language", "auto"),
@@ -58,19 +73,17 @@ class RecipePanel(Panel):
     def __init__(self, context: Context) -> None:
         super().__init__(context)
         self.controls: dict[str, QWidget] = {}
-        self._forms: dict[str, QFormLayout] = {}
+        self._lines: dict[str, QWidget] = {}
         self.reset = button("Reset", "Let the corpus choose every setting again.", self._reset)
         more = boxed(column(self._form(_MORE), self.reset))
-        self.fold = Fold("More", "The rest of the recipe", more)
-        self._body = boxed(column(label("RECIPE", "heading"), self._form(_COMMON), self.fold))
-        self.setLayout(column(self._body))
+        self.fold = Fold("More", "The settings that are seldom changed", more)
+        self.setLayout(column(self._form(_COMMON), self.fold))
 
     def depends_on(self, scene: Scene) -> object:
         return scene.space, self.store.wanted
 
     def redraw(self, scene: Scene) -> None:
         space, recipe = scene.space, self.store.wanted[1]
-        self._body.setVisible(space.reading.is_corpus)
         built = space.build if space.unfinished != SAMPLE_NOTE else None
         used = built.plan.values() if built else {}
         for name, control in self.controls.items():
@@ -85,26 +98,28 @@ class RecipePanel(Panel):
                 control.show_value(value)
             elif isinstance(control, QLineEdit) and not control.isModified():
                 control.setText(value or "")
-            self._forms[name].setRowVisible(control, _applies(name, recipe))
+            self._lines[name].setVisible(_applies(name, recipe))
         self.reset.setEnabled(recipe != self._usual)
 
-    def _form(self, names: tuple[str, ...]) -> QFormLayout:
-        form = QFormLayout()
-        form.setSpacing(GAP)
-        form.setFieldGrowthPolicy(QFormLayout.FieldGrowthPolicy.AllNonFixedFieldsGrow)
+    def _form(self, names: tuple[str, ...]) -> QBoxLayout:
         for name in names:
             setting = SETTINGS[name]
             control = self.controls[name] = self._control(name)
             control.setAccessibleName(setting.title)
-            self._forms[name] = form
+            control.setMinimumWidth(60)  # it gives way to the panel's scroll bar
+            line = column()
+            title = label(setting.title, wrap=False, tip=setting.help)
+            title.setMinimumWidth(_TITLE_WIDTH)
             if isinstance(control, QCheckBox):
-                form.addRow(control)
+                line.addWidget(control)
+            elif name == "method":  # its choices need the whole width
+                line.addLayout(column(title, control))
             else:
-                title = label(setting.title, wrap=False, tip=setting.help)
-                title.setMinimumWidth(92)
-                control.setMinimumWidth(60)  # it gives way to the panel's scroll bar
-                form.addRow(title, control)
-        return form
+                line.addLayout(stretched(row(title, control), 1, 1))
+            if name in _DEFINITIONS:
+                line.addWidget(label(_DEFINITIONS[name], "hint"))
+            self._lines[name] = boxed(line)
+        return column(*(self._lines[name] for name in names))
 
     def _control(self, name: str) -> QWidget:
         setting, change = SETTINGS[name], partial(self._change, name)
@@ -149,7 +164,7 @@ class RecipePanel(Panel):
         self.refresh(force=True)
 
     def _reset(self) -> None:
-        self.store.switch("reset recipe", (self.store.wanted[0], self._usual))
+        self.store.switch("reset the settings", (self.store.wanted[0], self._usual))
 
     @property
     def _usual(self) -> Recipe:
@@ -163,7 +178,7 @@ class RecipePanel(Panel):
         if choice == "typed":
             listed = self.store.wanted[1].stopwords
             known = "" if isinstance(listed, str) else " ".join(listed)
-            hint = "Words to leave out, parted by spaces, commas or lines."
+            hint = "Words to leave out, separated by spaces, commas or lines."
             dialogs.ask_text(self, "Stop words", hint, take, "Use these", known)
         elif choice != "file":
             self._change("stopwords", choice)

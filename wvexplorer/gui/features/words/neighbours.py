@@ -18,8 +18,7 @@ from wvexplorer.gui.widgets.basic import (
     say,
     stretched,
 )
-from wvexplorer.gui.widgets.share_bars import ShareBars
-from wvexplorer.gui.widgets.table import Cell, TableColumn, TableRow, TableView
+from wvexplorer.gui.widgets.table import Cell, ShareBars, TableColumn, TableRow, TableView
 from wvexplorer.jobs.runner import Task
 from wvexplorer.model.analysis.resampling import rebuilds
 from wvexplorer.model.analysis.stability import NEAREST, RARE, REBUILDS, times_near

@@ -12,7 +12,7 @@ from wvexplorer.gui.features.compare.change.timeline import Timeline
 from wvexplorer.gui.features.compare.change.word import WordPages
 from wvexplorer.gui.features.compare.others import other_space
 from wvexplorer.gui.panel import Panel
-from wvexplorer.gui.panels.no_text import NoText
+from wvexplorer.gui.panels.explaining_page import NoText
 from wvexplorer.gui.theme import MARGIN
 from wvexplorer.gui.widgets import basic
 from wvexplorer.gui.widgets.basic import boxed, button, column, label, row, say, stretched

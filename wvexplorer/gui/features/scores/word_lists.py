@@ -1,23 +1,59 @@
-"""A dot plot: a line for each word, with its value across."""
+"""Lists of words: a box to type one into, and a dot plot with a line for each word."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 import numpy as np
-from PySide6.QtCore import QRectF
-from PySide6.QtGui import QPainter
-from PySide6.QtWidgets import QTabWidget, QWidget
+from PySide6.QtCore import QRectF, Qt
+from PySide6.QtGui import QFocusEvent, QKeyEvent, QPainter
+from PySide6.QtWidgets import QPlainTextEdit, QTabWidget, QWidget
 
 from wvexplorer.gui.plotting.chart import Chart
 from wvexplorer.gui.plotting.painting import LEFT, RIGHT, write
 from wvexplorer.gui.plotting.shapes import Dots, Strokes
 from wvexplorer.gui.plotting.viewport import Viewport
 from wvexplorer.gui.theme import Theme
+from wvexplorer.gui.widgets.basic import plain_tip
 from wvexplorer.workspace.scene.layout import AxisTitle
 
+_TIP = "Words with spaces or commas between, perhaps after a name and a colon. Enter measures them."
 _SMALLEST_TYPE = 10
+
+
+class WordBox(QPlainTextEdit):
+    """Calls `take` with its text on Enter, or when it is left."""
+
+    def __init__(self, name: str, hint: str, take: Callable[[str], object]) -> None:
+        super().__init__()
+        self._take, self._shown = take, ""
+        self.setAccessibleName(name)
+        self.setPlaceholderText(hint)
+        self.setToolTip(plain_tip(_TIP))
+        self.setTabChangesFocus(True)
+        self.setMinimumSize(60, 40)
+
+    def show_text(self, text: str) -> None:
+        """What is being typed stays, unless the text has changed from elsewhere."""
+        if text != self._shown:
+            self._shown = text
+            self.setPlainText(text)
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        if event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter):
+            self._finish()
+        else:
+            super().keyPressEvent(event)
+
+    def focusOutEvent(self, event: QFocusEvent) -> None:
+        super().focusOutEvent(event)
+        self._finish()
+
+    def _finish(self) -> None:
+        if (text := self.toPlainText()) != self._shown:
+            self._shown = text
+            self._take(text)
 
 
 class Series(NamedTuple):
@@ -41,7 +77,7 @@ class WordDots(Chart):
         values = [value for each in series for _, value in each.words]
         low, high = min(*values, 0), max(*values, 0)
         room, top = 0.22 * (high - low or 1), 0.0
-        title_lines = max(1, len(values) / 20)
+        title_lines = max(1, len(values) / 12)
         for title, words, colour in series:
             ranked = sorted(words, key=lambda each: -each[1])
             lines = top - title_lines - np.arange(len(ranked))
