@@ -1,4 +1,3 @@
-import inspect
 import math
 from dataclasses import replace
 
@@ -80,7 +79,7 @@ def test_no_figure_raises_whatever_is_on_screen(name):
     text = counted("a b. a c.\nd.")
     scenes = [given([[1]]), given([[0, 0], [1, 0], [1, 0]], **arrows), text]
     scenes.append(Scene(replace(text.state, selection=("a", "b", "d"), **arrows), text.space))
-    count = len(inspect.signature(FIGURES[name]).parameters) - 1
+    count = len(FIGURES[name].arguments)
     for scene in scenes:
         for argument in ("a", "d", "1", "unknown", "", "²"):
             (figure,) = fill((Placeholder(name, (argument,) * count),), scene)

@@ -1,7 +1,6 @@
 """A step's text: Markdown, and between braces the figures that are computed from the scene."""
 
 import html
-import inspect
 import re
 import textwrap
 from dataclasses import dataclass
@@ -67,18 +66,11 @@ def parse_text(written: str) -> Text:
 def _placeholder(written: str) -> Placeholder:
     name, *arguments = [a or b for a, b in _ARGUMENT.findall(written[1:-1])] or [""]
     only([name], FIGURES, "figure")
-    try:
-        inspect.signature(FIGURES[name]).bind(None, *arguments)
-    except TypeError as error:
-        usage = " ".join([name, *argument_names(name)])
-        raise InputError(f"{written} must be written {{{usage}}}.") from error
+    wanted = FIGURES[name].arguments
+    needed = [each for each in wanted if not each.startswith("[")]
+    if not len(needed) <= len(arguments) <= len(wanted):
+        raise InputError(f"{written} must be written {{{' '.join([name, *wanted])}}}.")
     return Placeholder(name, tuple(arguments))
-
-
-def argument_names(figure: str) -> list[str]:
-    """In capitals; those that can be left out are in brackets."""
-    wanted = list(inspect.signature(FIGURES[figure]).parameters.values())[1:]
-    return [p.name.upper() if p.default is p.empty else f"[{p.name.upper()}]" for p in wanted]
 
 
 def fill(text: Text, scene: Scene | None, progress: Progress = silent) -> Filled:
@@ -94,7 +86,7 @@ def _figure(placeholder: Placeholder, scene: Scene | None) -> Figure:
     if scene is None:
         return Figure("…")
     try:
-        return Figure(FIGURES[placeholder.name](scene, *placeholder.arguments))
+        return Figure(FIGURES[placeholder.name].show(scene, *placeholder.arguments))
     except InputError as error:
         return Figure("?", str(error))
 
@@ -125,7 +117,7 @@ def written(text: Text) -> str:
 
 def suggested(figure: str, state: State) -> Placeholder:
     """About what is selected. An argument that nothing suggests stands there by its name."""
-    names = [name for name in argument_names(figure) if not name.startswith("[")]
+    names = [name for name in FIGURES[figure].arguments if not name.startswith("[")]
     known = {"NAME": ["window"], "NUMBER": ["1"], "DOCUMENT": list(state.geometry.compared)}
     words = list(state.selection)
     if figure in ("count", "weight") and state.counts.cell:

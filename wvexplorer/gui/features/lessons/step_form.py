@@ -11,8 +11,7 @@ from wvexplorer.gui.theme import GAP
 from wvexplorer.gui.widgets.basic import Choice, check_box, column, menu_button, plain_tip, row
 from wvexplorer.workspace.lessons.draft import DraftStep
 from wvexplorer.workspace.lessons.figures import FIGURES
-from wvexplorer.workspace.lessons.figures.titles import TITLES
-from wvexplorer.workspace.lessons.text import argument_names, suggested, written
+from wvexplorer.workspace.lessons.text import suggested, written
 from wvexplorer.workspace.state.state import State
 
 _KINDS = {
@@ -53,12 +52,12 @@ class StepForm(QWidget):
         tip = "Show the panel on the right with this step, also in a presentation."
         self._panel = check_box("Right panel", tip, lambda on: edit(needs_panel=on))
         self.figures = QMenu(self)
-        titled = {name for group in TITLES.values() for name in group}
-        others = {name: name for name in FIGURES if name not in titled}
-        for heading, group in (TITLES | ({"More": others} if others else {})).items():
-            self.figures.addMenu(menu := QMenu(heading, self.figures))
-            for name, title in group.items():
-                menu.addAction(title, partial(self._insert_figure, name))
+        menus: dict[str, QMenu] = {}
+        for name, figure in FIGURES.items():
+            if figure.heading not in menus:
+                menus[figure.heading] = QMenu(figure.heading, self.figures)
+                self.figures.addMenu(menus[figure.heading])
+            menus[figure.heading].addAction(figure.title, partial(self._insert_figure, name))
         tip = "Insert a figure that follows the student's changes, about the selected words"
         tools = row(
             self._tool("Bold", "Ctrl+B", partial(self._wrap, "**")),
@@ -166,6 +165,6 @@ class StepForm(QWidget):
 
     def _insert_figure(self, name: str) -> None:
         figure = suggested(name, self._state())
-        lacking = (each for each in figure.arguments if each in argument_names(name))
+        lacking = (each for each in figure.arguments if each in FIGURES[name].arguments)
         text = written((figure,))
         self._insert(text, next(lacking, ""))
