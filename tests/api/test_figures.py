@@ -45,6 +45,24 @@ def test_the_command_and_the_function_draw_the_same(atlas, tmp_path):
     assert figure._repr_png_().startswith(b"\x89PNG")
 
 
+def test_unknown_words_are_skipped_and_listed(atlas, tmp_path):
+    with pytest.warns(UserWarning, match="No vector for qq, big cat."):
+        wv.plot(atlas, tmp_path / "a.svg", words=["cat,dog", "qq", "big cat", "Rome"])
+    assert {text for text in texts(tmp_path / "a.svg") if text in atlas.words} == {
+        "cat",
+        "dog",
+        "rome",
+    }
+
+
+def test_an_axis_between_lists_is_the_one_that_project_ranks_along(atlas):
+    with pytest.warns(UserWarning, match="No vector for qq."):
+        figure = wv.plot(atlas, axes=["he,man,king,qq:she,woman", "poor:rich"])
+    across = figure._scene.layout.coordinates[0]
+    for each in atlas.project(["he", "man", "king"], ["she", "woman"], ["nurse", "cat", "king"]):
+        assert across[atlas.index(each.word)] == pytest.approx(each.position, abs=1e-5)
+
+
 def test_components_and_questions(atlas, tmp_path):
     wv.plot(atlas, path := tmp_path / "a.svg", pairs="gender", axes=("pc1", "PC3"))
     assert any(text.startswith("PC3") for text in texts(path))
@@ -55,6 +73,7 @@ def test_components_and_questions(atlas, tmp_path):
 @pytest.mark.parametrize(
     ("options", "cause"),
     [
+        ({"words": ["qq"]}, "'qq' is not in"),
         ({"axes": "relation"}, "need arrows"),
         ({"axes": "he:she"}, "The axes must be"),
         ({"axes": ("pc1", "he:she")}, "two different components"),

@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import Any, get_args
 
 from wvexplorer.analyses import Run
+from wvexplorer.analyses.directions import words_named
 from wvexplorer.analyses.relation import read_relation, usable_pairs
 from wvexplorer.api.sources import interpret
 from wvexplorer.formats.files.inputs import local_path
@@ -15,7 +16,6 @@ from wvexplorer.formats.lists.rows import read_text
 from wvexplorer.formats.lists.words import parse_groups
 from wvexplorer.model.errors import InputError, UnknownWordError
 from wvexplorer.model.projection.planes import COMPONENTS
-from wvexplorer.model.vectors.relation import Pair
 from wvexplorer.spaces.space import Space
 from wvexplorer.workspace.scene.asking import ask_text
 from wvexplorer.workspace.scene.filters import describe_filters, matching, passing
@@ -111,10 +111,25 @@ def _with_words(run: Run, state: State, space: Space, words: list[str], pairs: A
         state = edits.show_relation(state, relation.name, relation.pairs)
     if not words:
         return state
-    ends = [word for pair in state.visible_pairs for word in pair] if pairs is not None else []
-    if len(words) + len(ends) == 1:
-        run.note(f"One word is one dot. For its neighbours, ask about {words[0]} instead.")
-    return edits.isolate(state, [spelled[space.row(word)] for word in (*words, *ends)])
+    listed: list[str] = []
+    for each in map(str, words):
+        is_list = each not in space.embedding and " " not in each
+        listed += filter(None, each.split(",")) if is_list else [each]
+    shown = _known(run, space, listed)
+    if pairs is not None:
+        shown += [word for pair in state.visible_pairs for word in pair]
+    if len(shown) == 1:
+        run.note(f"One word is one dot. For its neighbours, ask about {shown[0]} instead.")
+    return edits.isolate(state, [spelled[space.row(word)] for word in shown])
+
+
+def _known(run: Run, space: Space, words: Sequence[str]) -> list[str]:
+    """Those that have a vector, of which there must be one. A note lists the others."""
+    known = [word for word in words if word in space.embedding]
+    if not known:
+        raise space.unknown(words[0] if words else "")
+    run.note_missing([word for word in words if word not in space.embedding])
+    return known
 
 
 def _relation(run: Run, space: Space, pairs: Any) -> Relation:
@@ -138,21 +153,18 @@ def _with_axes(run: Run, state: State, space: Space, axes: Any) -> State:
         return edits.fit_axes(state, replace(fitted, components=(numbers[0], numbers[1])))
     meanings = []
     for axis in axes:
-        pairs: Sequence[Pair]
         ends = axis.split(":") if isinstance(axis, str) else axis
         if isinstance(ends, Sequence) and len(ends) == 2 and all(isinstance(e, str) for e in ends):
-            meaning, pairs = Meaning(*ends), ((ends[0], ends[1]),)
-            for word in ends:
-                space.row(word)
+            lists = ([e] if e in space.embedding else words_named(space.embedding, e) for e in ends)
+            meaning = Meaning(*(", ".join(_known(run, space, words)) for words in lists))
         else:
             relation = _relation(run, space, axis)
             if not isinstance(axis, str | Path):
                 relation = replace(relation, name=" → ".join(relation.pairs[0]) + ", …")
             if not state.relation(relation.name):
                 state = replace(state, relations=(*state.relations, relation))
-            meaning, pairs = Meaning(relation=relation.name), relation.pairs
-        scene = Scene(state, space)
-        if not scene.offsets(scene.drawable(pairs)).sum(axis=0).any():
+            meaning = Meaning(relation=relation.name)
+        if Scene(state, space).end_means(meaning) is None:
             raise InputError(f"The axis {axis!r} has no direction here.")
         meanings.append(meaning)
     return edits.fit_axes(state, Axes("meaning", x=meanings[0], y=meanings[1]))

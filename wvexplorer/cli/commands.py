@@ -116,7 +116,7 @@ def metadata(
     "save the map as SVG, PNG or PDF, or as a web page to explore",
     SOURCE,
     _OUTPUT,
-    Argument("--words WORD...", "show just these words, or those in a file"),
+    Argument("--words WORD...", "show just these words"),
     Argument("--pairs PAIRS", PAIRS_HELP),
     Argument("--about TEXT", "a word or an analogy, as typed in the search box"),
     Argument("--layout pca|tsne|3d", "tsne keeps neighbours near (pca)"),
@@ -187,7 +187,6 @@ def _writable(run: Caller, output: str, source: str | list[str], options: dict[s
         raise InputError(f"{path} is a folder; name the file to write.")
     inputs = [source] if isinstance(source, str) else list(source)
     inputs += [options.get(name, "") for name in ("stopwords", "pairs", "colour", "uses_vectors")]
-    inputs += options.get("words", [])
     in_use[id(run)] = tuple(str(local_path(name)) for name in inputs if name)
     for each in [path, metadata_path(path)] if path.suffix.lower() == ".tsv" else [path]:
         require_replaceable(each)

@@ -9,6 +9,7 @@ from dataclasses import replace
 
 import numpy as np
 
+from wvexplorer.formats.lists.words import parse_words
 from wvexplorer.model.arrays import Ints, Mask
 from wvexplorer.model.errors import InputError
 from wvexplorer.model.text.telling_words import name_of
@@ -166,7 +167,8 @@ def _without(is_hidden: Callable[[str], bool], state: State) -> State:
     relations = [each for each in relations if each.pairs]
     names = {each.name for each in relations}
     x, y, axes = state.axes.x, state.axes.y, state.axes
-    ends = x.negative, x.positive, y.negative, y.positive
+    typed = x.negative, x.positive, y.negative, y.positive
+    ends = *typed, *parse_words(",".join(typed))  # an end may be a list
     if axes.kind == "words":
         axes = replace(axes, terms=words(axes.terms))
     if not are_shown((*axes.terms, *ends)) or {x.relation, y.relation} - {"", *names}:

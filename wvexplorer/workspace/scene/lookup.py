@@ -14,7 +14,7 @@ from wvexplorer.model.vectors.embedding import Embedding
 from wvexplorer.spaces.space import Space
 from wvexplorer.workspace.scene.filters import passing
 from wvexplorer.workspace.scene.terms import Term, point_term, word_term
-from wvexplorer.workspace.state.state import Colouring, Pair, Point, State
+from wvexplorer.workspace.state.state import Colouring, Meaning, Pair, Point, State
 
 NEIGHBOURS = 20
 MOST_TERMS = 150
@@ -102,6 +102,30 @@ class Lookup:
         scaled = self.state.unit if unit is None else unit
         vectors = embedding.unit_rows(rows) if scaled else embedding.vectors[rows]
         return vectors[0::2], vectors[1::2]
+
+    def end_words(self, meaning: Meaning) -> tuple[list[str], list[str]]:
+        """Those at the low and the high end of an axis that have a place on the map."""
+        from wvexplorer.formats.lists.words import parse_words  # the start needs no reader
+
+        if relation := self.state.relation(meaning.relation):
+            pairs = self.drawable(relation.pairs)
+            return [pair[0] for pair in pairs], [pair[1] for pair in pairs]
+
+        def listed(typed: str) -> list[str]:
+            words = [typed] if typed in self.embedding else parse_words(typed)
+            return [pair[0] for pair in self.drawable((word, word) for word in words)]
+
+        return listed(meaning.negative), listed(meaning.positive)
+
+    def end_means(self, meaning: Meaning) -> tuple[Floats, Floats] | None:
+        """The mean vector of each end. None if one is empty, or both are the same."""
+        means = []
+        for words in self.end_words(meaning):
+            if not words:
+                return None
+            vectors = self.ends([(word, word) for word in words])[0]
+            means.append(vectors.mean(axis=0, dtype=np.float64))
+        return (means[0], means[1]) if (means[0] != means[1]).any() else None
 
     def offsets(self, pairs: Sequence[Pair], unit: bool | None = None) -> Floats:
         sources, targets = self.ends(pairs, unit)

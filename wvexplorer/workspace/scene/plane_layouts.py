@@ -205,14 +205,13 @@ def _fit_to_meanings(scene: Lookup, *meanings: Meaning) -> Fit | None:
     directions, titles, centres = [], [], []
     landmarks: tuple[str, ...] = ()
     for meaning in meanings:
-        relation = scene.state.relation(meaning.relation)
-        wanted = relation.pairs if relation else [(meaning.negative, meaning.positive)]
-        if not (pairs := scene.drawable(wanted)):
+        means, words = scene.end_means(meaning), scene.end_words(meaning)
+        if means is None:
             return None
-        directions.append(unit_length(scene.offsets(pairs).mean(axis=0).astype(np.float64)))
-        centres.append(np.concatenate(scene.ends(pairs)).mean(axis=0))
-        landmarks += pairs[0]
-        low, high = (", ".join(pair[end] for pair in pairs[:2]) for end in (0, 1))
+        directions.append(unit_length(means[1] - means[0]))
+        centres.append((means[0] + means[1]) / 2)
+        landmarks += (words[0][0], words[1][0])
+        low, high = (", ".join(end[:2]) for end in words)
         titles.append(AxisTitle(meaning.relation or f"{high} − {low}", low, high))
     angle = measure(*directions).angle
     if angle is None:

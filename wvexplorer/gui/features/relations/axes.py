@@ -6,6 +6,7 @@ from functools import partial
 
 from PySide6.QtWidgets import QFormLayout, QLineEdit, QWidget
 
+from wvexplorer.formats.lists.words import parse_words
 from wvexplorer.gui.context import Context
 from wvexplorer.gui.widgets.basic import Choice, boxed, column, label, row
 from wvexplorer.gui.widgets.dialogs import FormDialog
@@ -73,9 +74,11 @@ class _MeaningRow(QWidget):
         super().__init__()
         self._names = ["", *(each.name for each in scene.state.relations if each.pairs)]
         words = (meaning.negative, meaning.positive) if meaning.positive else usual
-        self._ends = [QLineEdit(word if word in scene.embedding else "") for word in words]
+        self._ends = [QLineEdit(", ".join(end)) for end in scene.end_words(Meaning(*words))]
         for box, end in zip(self._ends, ("low", "high"), strict=True):
-            box.setToolTip(f"The word at the {end} end of this axis")
+            box.setToolTip(
+                f"The word at the {end} end of this axis, or several with commas between"
+            )
             box.setPlaceholderText(f"{end} end")
         self._kind = Choice(
             "The difference of two words, or a relation's mean offset.",
@@ -95,14 +98,15 @@ class _MeaningRow(QWidget):
     def meaning(self, scene: Scene) -> Meaning:
         low, high = (box.text().strip() for box in self._ends)
         if relation := scene.state.relation(self._names[self._kind.currentIndex()]):
-            meaning, pairs = Meaning(relation=relation.name), relation.pairs
+            meaning = Meaning(relation=relation.name)
         elif not (low and high):
             raise InputError("Each axis needs a word at both ends.")
-        elif unknown := [word for word in (low, high) if word not in scene.embedding]:
-            raise scene.space.unknown(unknown[0])
         else:
-            meaning, pairs = Meaning(low, high), ((low, high),)
-        if not scene.offsets(scene.drawable(pairs)).sum(axis=0).any():
+            meaning = Meaning(low, high)
+            for end in (low, high):
+                for word in [end] if end in scene.embedding else parse_words(end):
+                    scene.space.row(word)  # says why one has no vector
+        if scene.end_means(meaning) is None:
             raise InputError(f"{meaning.relation or f'{low} → {high}'} has no direction here.")
         return meaning
 
