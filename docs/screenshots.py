@@ -72,11 +72,6 @@ def main() -> None:
     camera.take("themes")
     camera.act("layout-pca")
 
-    camera.open("example:atlas")
-    camera.act("view-compare")
-    camera.set("comparing", others=((Source(("example:atlas",)), Recipe(method="skipgram")),))
-    camera.take("compare")
-
     camera.open("example:gazette")
     camera.act("compare-change")
     camera.set("comparing", cuts=("1950", "2010"))
@@ -98,6 +93,12 @@ def main() -> None:
     camera.open(GPT2)
     camera.act("relation-gender", "panel-relations")
     camera.take("relation")
+
+    # Last, since opening anything after training asks whether to save it.
+    camera.open("example:atlas")
+    camera.act("view-compare")
+    camera.set("comparing", others=((Source(("example:atlas",)), Recipe(method="skipgram")),))
+    camera.take("compare")
     camera.store.jobs.close()
 
 
