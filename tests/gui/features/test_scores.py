@@ -7,7 +7,7 @@ from tests.gui.figures import exported_texts
 from wvexplorer.gui.features.scores.axis import AxisPage
 from wvexplorer.gui.features.scores.bias import BiasPage
 from wvexplorer.gui.features.scores.questions import QuestionsPage
-from wvexplorer.workspace.reports import scores
+from wvexplorer.model.analysis import evaluation
 
 
 def score(app, pick_file, path, text):
@@ -89,7 +89,7 @@ def test_cancel_is_said_and_run_again_starts_over(atlas, monkeypatch):
             time.sleep(0.01)
 
     with monkeypatch.context() as patch:
-        patch.setattr(scores, "score_analogies", endless)
+        patch.setattr(evaluation, "score_analogies", endless)
         atlas.store.look(view="scores")
         view = atlas.window.findChild(QuestionsPage)
         assert view.summary.text() == "Scoring…"

@@ -11,12 +11,11 @@ from wvexplorer.analyses import analyses, text_of
 from wvexplorer.analyses.change import columns_to_split
 from wvexplorer.analyses.evaluate import read_test
 from wvexplorer.model.errors import InputError
-from wvexplorer.model.limits import MAX_LIST_WORDS
 from wvexplorer.model.recipe import chosen_settings
 from wvexplorer.model.vectors.embedding import Embedding
 from wvexplorer.spaces.key import MEMORY, Source
 from wvexplorer.spaces.space import Space
-from wvexplorer.workspace.reports.scores import bias_lists, ranking
+from wvexplorer.workspace.reports.scores import axis_words, bias_lists
 from wvexplorer.workspace.scene.caption import describe_plane
 from wvexplorer.workspace.scene.filters import describe_filters
 from wvexplorer.workspace.scene.scene import Scene
@@ -145,9 +144,9 @@ def _scoring(scene: Scene) -> str:
     if scoring.page == "bias":
         return _call("weat", *(list(each.words) for each in bias_lists(scoring)))
     if scoring.page == "axis":
-        axis = ranking(scene)
-        words = list(axis.words) or _Code(f"e.words[:{MAX_LIST_WORDS}]")
-        return _call("project", list(axis.negative.words), list(axis.positive.words), words)
+        axis = axis_words(scene)
+        ranked = [list(axis.words)] if axis.words else []
+        return _call("project", list(axis.negative.words), list(axis.positive.words), *ranked)
     files: dict[str, object] = {}
     if scoring.path and read_test(scoring.path, scoring.columns).ratings:
         files = {"similarity": scoring.path, "similarity_columns": scoring.columns}

@@ -20,7 +20,7 @@ from wvexplorer.gui.widgets.table import TableColumn, TableRow, TableView
 from wvexplorer.model.limits import MAX_LIST_WORDS
 from wvexplorer.model.vectors.directions import Projection
 from wvexplorer.workspace.background_results import or_reason
-from wvexplorer.workspace.reports.scores import Ranking, chosen_axis, ranking
+from wvexplorer.workspace.reports.scores import AxisWords, axis_words, chosen_axis
 from wvexplorer.workspace.scene.layout import AxisTitle
 from wvexplorer.workspace.scene.scene import Scene
 from wvexplorer.workspace.state import edits
@@ -62,7 +62,7 @@ class AxisPage(Panel):
         return scene.embedding, scene.state.scoring, scene.state.axes, scene.state.relations
 
     def redraw(self, scene: Scene) -> None:
-        state, embedding, wanted = scene.state, scene.embedding, ranking(scene)
+        state, embedding, wanted = scene.state, scene.embedding, axis_words(scene)
         axis, offered = chosen_axis(state), [Meaning(relation=r.name) for r in state.relations]
         if state.axes.kind == "meaning":
             offered = list(dict.fromkeys([state.axes.x, state.axes.y, *offered]))
@@ -90,7 +90,7 @@ class AxisPage(Panel):
             self.about.setText("" if found else "Measuring…")
             say(self.missing, found or "")
 
-    def _show(self, found: Projection, wanted: Ranking, which: str) -> None:
+    def _show(self, found: Projection, wanted: AxisWords, which: str) -> None:
         low, high, count = wanted.negative.name, wanted.positive.name, len(found.words)
         self.about.setText(
             f"Where the {which} word{'s lie' if count > 1 else ' lies'} between the two ends. "

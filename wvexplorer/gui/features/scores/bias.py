@@ -2,6 +2,8 @@
 
 from functools import partial
 
+from wvexplorer.analyses.directions import bias_verdict
+from wvexplorer.analyses.relation import p_text
 from wvexplorer.formats.lists.bias import LETTERS, WordList, as_typed, parse_lists, shipped_tests
 from wvexplorer.formats.lists.rows import read_text
 from wvexplorer.gui import theme
@@ -24,8 +26,7 @@ from wvexplorer.gui.widgets.basic import (
 from wvexplorer.gui.widgets.table import TableColumn, TableRow, TableView
 from wvexplorer.model.vectors.directions import Weat
 from wvexplorer.workspace.background_results import or_reason
-from wvexplorer.workspace.reports.relation import p_text
-from wvexplorer.workspace.reports.scores import bias_lists, bias_verdict, typed_lists
+from wvexplorer.workspace.reports.scores import bias_lists, typed_lists
 from wvexplorer.workspace.scene.layout import AxisTitle
 from wvexplorer.workspace.scene.scene import Scene
 from wvexplorer.workspace.state import edits

@@ -8,9 +8,10 @@ from pathlib import Path
 from PySide6.QtCore import QRectF
 from PySide6.QtGui import QPainter
 
+from wvexplorer.analyses.evaluate import read_test, score, shipped_test
 from wvexplorer.formats.files.columns import IGNORED, Column
 from wvexplorer.formats.lists.question_columns import ANALOGY_ROLES, RATING_ROLES
-from wvexplorer.formats.lists.questions import QuestionFile
+from wvexplorer.formats.lists.questions import QuestionFile, columns_of
 from wvexplorer.gui import theme
 from wvexplorer.gui.context import Context
 from wvexplorer.gui.panel import Panel
@@ -42,8 +43,9 @@ from wvexplorer.model.analysis.evaluation import (
 )
 from wvexplorer.model.errors import InputError
 from wvexplorer.model.limits import MAX_WORDS
+from wvexplorer.model.progress import Progress
 from wvexplorer.model.vectors.analogy import METHOD_TIP, METHOD_TITLES
-from wvexplorer.workspace.reports.scores import score
+from wvexplorer.model.vectors.embedding import Embedding
 from wvexplorer.workspace.scene.scene import Scene
 from wvexplorer.workspace.state import edits, relation_edits
 from wvexplorer.workspace.state.state import Axes
@@ -70,6 +72,19 @@ _COLUMNS = (
     TableColumn("Questions", decimals=0),
 )
 _FIGURE_WIDTHS = 0.28, 0.34, 0.24, 0.14
+
+
+def _outcome(
+    embedding: Embedding, scoring: ScoreSettings, progress: Progress
+) -> tuple[AnalogyScore | SimilarityScore | str | None, QuestionFile]:
+    """The score, or the sentence that says why there is none; and how the file was read."""
+    progress("Reading questions", 0)
+    try:
+        test = read_test(scoring.path, scoring.columns) if scoring.path else shipped_test()
+    except InputError as error:
+        return str(error), QuestionFile(columns=columns_of(scoring.path))
+    found = score(embedding, test, scoring.top, scoring.method, scoring.match_case, progress)
+    return found.similarity or found.analogies, test
 
 
 class QuestionsPage(Panel):
@@ -143,7 +158,7 @@ class QuestionsPage(Panel):
             columns=scoring.columns,
         )
         asked = scene.embedding, settings
-        found = self.results.get("scores", asked, partial(score, *asked), quiet=False)
+        found = self.results.get("scores", asked, partial(_outcome, *asked), quiet=False)
         outcome, self._file = found or (None, QuestionFile())
         has_choice = len(self._file.columns) > 3
         self.reading.setText(" ".join(self._file.notes))

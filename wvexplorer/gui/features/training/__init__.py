@@ -12,7 +12,8 @@ from wvexplorer.gui.plotting.chart import Chart
 from wvexplorer.gui.plotting.shapes import Curve, Dots
 from wvexplorer.gui.widgets.basic import Choice, button, column, label, number, row, stretched
 from wvexplorer.model.arrays import Floats
-from wvexplorer.workspace.reports.training import consistency_by_epoch
+from wvexplorer.model.linalg.measures import unit_length
+from wvexplorer.model.vectors.relation import consistency
 from wvexplorer.workspace.scene.scene import Scene
 
 _LATER_MS = 80
@@ -125,7 +126,7 @@ class TrainingStrip(Panel):
             if built.training.fit is not None:
                 _draw_fit(self.second, built.training.fit)
         else:
-            values = consistency_by_epoch(scene)
+            values = _consistency_by_epoch(scene)
             drawn = bool(values)
             self.missing.setText("Draw two or more arrows to see how parallel they become.")
             _draw_curve(self.second, "How parallel", values, now, reach)
@@ -179,3 +180,16 @@ def _draw_fit(chart: Chart, fit: Floats) -> None:
     chart.draw(Dots(fit, theme.translucent(look.accent, 0.35), 3), Curve(perfect, look.text, 1))
     room = 0.05 * np.ptp(fit, axis=0)
     chart.show_range(low - room, high + room)
+
+
+def _consistency_by_epoch(scene: Scene) -> dict[int, float]:
+    """Of the active relation's arrows, in all dimensions, for each snapshot that defines it."""
+    final = scene.space.embedding
+    pairs = scene.drawable(scene.state.active_pairs)
+    rows = [final.index(word) for pair in pairs for word in pair]
+    found = {}
+    for epoch in scene.space.epochs if len(pairs) > 1 else ():
+        ends = unit_length(epoch.vectors[rows])
+        if (value := consistency(ends[1::2] - ends[0::2])) is not None:
+            found[epoch.number] = value
+    return found
