@@ -24,7 +24,7 @@ def explain(app, *words, **view):
 
 
 def click_cell(app, heat, row, column):
-    centre = heat.cell_layout.cell_area(row, column).center().toPoint()
+    centre = heat.cell_layout.area(row, column).center().toPoint()
     QTest.mouseClick(heat.viewport(), Qt.MouseButton.LeftButton, pos=centre)
     app.settle()
 
@@ -178,7 +178,7 @@ def test_lit_cells_come_into_view_in_a_wide_matrix(app, page):
         QTest.keyClick(page.editor.box, Qt.Key.Key_Left)
     frame, lit = page.heat.cell_layout, page.heat.marks.lit
     assert sorted(lit) == [(54, 53), (54, 55)]
-    assert all(frame.room.contains(frame.cell_area(*cell).center()) for cell in lit)
+    assert all(frame.room.contains(frame.area(*cell).center()) for cell in lit)
 
 
 def test_a_dragged_matrix_follows_the_pointer(atlas):

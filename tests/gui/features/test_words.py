@@ -60,9 +60,8 @@ def test_three_words_give_a_matrix_of_either_measure(atlas):
         ("by Euclidean", euclidean_distances),
     ):
         atlas.choose(panel.neighbours.measure, title)
-        shown = [
-            [float(cell.replace("−", "-")) for cell in row[1:]] for row in atlas.shown(panel.matrix)
-        ]
+        texts = panel.matrix.placed[0].matrix.texts
+        shown = [[float(cell.replace("−", "-")) for cell in line] for line in texts]
         np.testing.assert_allclose(shown, reference(vectors), atol=6e-3)
 
 
@@ -130,5 +129,6 @@ def test_every_column_of_the_matrix_is_in_view_even_beside_a_long_formula(atlas)
     atlas.store.set("select", selection=(*atlas.scene.embedding.words[:10], *atlas.state.selection))
     atlas.settle()
     matrix = atlas.window.findChild(WordsPanel).matrix
-    assert matrix.model().columnCount() == 12 and matrix.columnWidth(11) > 14
-    assert matrix.horizontalHeader().length() <= matrix.viewport().width()
+    layout = matrix.placed[0].layout
+    assert layout.shape == (11, 11) and layout.cell.width() > 14
+    assert layout.room.right() <= matrix.width() and len(matrix.table()) == 12

@@ -15,13 +15,13 @@ from PySide6.QtGui import (
     QPaintEvent,
     QResizeEvent,
 )
-from PySide6.QtWidgets import QGraphicsView, QToolTip
+from PySide6.QtWidgets import QGraphicsView, QMenu, QToolTip
 
 from wvexplorer.gui import theme
 from wvexplorer.gui.plotting.painting import pen
 from wvexplorer.gui.plotting.viewport import Viewport
 from wvexplorer.gui.widgets.basic import plain_tip
-from wvexplorer.gui.widgets.figure import offer_figure_menu
+from wvexplorer.gui.widgets.figure import add_figure_actions
 
 pg.setConfigOptions(mouseRateLimit=0, exitCleanup=False)
 _HEEDED = Qt.MouseButton.LeftButton | Qt.MouseButton.MiddleButton
@@ -108,6 +108,9 @@ class Canvas(QGraphicsView):
         """A tip for this very point, in place of the widget's."""
         return ""
 
+    def add_actions(self, menu: QMenu) -> None:
+        """Any of its own, for the context menu."""
+
     def paint_again(self) -> None:
         self.viewport().update()
 
@@ -145,4 +148,8 @@ class Canvas(QGraphicsView):
         return super().viewportEvent(event)
 
     def contextMenuEvent(self, event: QContextMenuEvent) -> None:
-        offer_figure_menu(self, event)
+        menu = QMenu(self)
+        menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        self.add_actions(menu)
+        add_figure_actions(menu, self)
+        menu.popup(event.globalPos())

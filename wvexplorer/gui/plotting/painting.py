@@ -8,11 +8,9 @@ import math
 from collections.abc import Iterable, Sequence
 
 from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
-from PySide6.QtGui import QColor, QIcon, QImage, QPainter, QPen, QPixmap
+from PySide6.QtGui import QColor, QIcon, QPainter, QPen, QPixmap
 
-from wvexplorer.gui import theme
 from wvexplorer.gui.plotting.viewport import Spot, Viewport
-from wvexplorer.model.arrays import Floats
 
 Colour = str | QColor
 Align = Qt.AlignmentFlag
@@ -64,16 +62,6 @@ def paint_line(
             painter.setPen(Qt.PenStyle.NoPen)
             painter.setBrush(ink.color())
             painter.drawPolygon([tip, tip + back + wing, tip + back - wing])
-
-
-def paint_cells(painter: QPainter, box: QRectF, values: Floats) -> None:
-    """A matrix of values from -1 to 1, in the theme's diverging colours."""
-    steps = ((values.clip(-1, 1) + 1) * 127).round().astype(int)
-    pixels = theme.gradient(theme.current().diverging, 255)[steps].tobytes()
-    height, width = values.shape
-    image = QImage(pixels, width, height, 3 * width, QImage.Format.Format_RGB888)
-    # Enlarged here, since viewers of SVG and PDF would blur the cells.
-    painter.drawImage(box, image.scaled((box.size() * 3).toSize()))
 
 
 def swatch(colour: str) -> QIcon:

@@ -2,8 +2,8 @@
 
 from typing import Protocol, runtime_checkable
 
-from PySide6.QtCore import QRectF, QSize, Qt
-from PySide6.QtGui import QContextMenuEvent, QPainter
+from PySide6.QtCore import QRectF, QSize
+from PySide6.QtGui import QPainter
 from PySide6.QtWidgets import QMenu, QWidget
 
 
@@ -23,13 +23,6 @@ def fit_into(painter: QPainter, area: QRectF, content: QRectF) -> None:
     painter.translate(area.center())
     painter.scale(scale, scale)
     painter.translate(-content.center())
-
-
-def offer_figure_menu(figure: QWidget, event: QContextMenuEvent) -> None:
-    menu = QMenu(figure)
-    menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-    add_figure_actions(menu, figure)
-    menu.popup(event.globalPos())
 
 
 def add_figure_actions(menu: QMenu, figure: QWidget) -> None:

@@ -12,8 +12,7 @@ from wvexplorer.gui.map.view import MapView
 from wvexplorer.gui.opener import Opener
 from wvexplorer.gui.panel import Panel
 from wvexplorer.gui.panels.explaining_page import NoText
-from wvexplorer.gui.plotting.heat.export import export_grid
-from wvexplorer.gui.plotting.heat.widget import HeatMap
+from wvexplorer.gui.plotting.heat_map import HeatMap, export_grid
 from wvexplorer.gui.theme import GAP, current
 from wvexplorer.gui.widgets.basic import (
     Choice,

@@ -1,10 +1,10 @@
 """The SVD of a small matrix, in numbers that can be checked by hand."""
 
-from wvexplorer.formats.files.spreadsheet import Cell, write_table
+from wvexplorer.formats.files.spreadsheet import write_table
 from wvexplorer.gui.context import Context
-from wvexplorer.gui.features.dimensions.grids import Grids, Matrix
 from wvexplorer.gui.features.dimensions.spectrum import Cut
 from wvexplorer.gui.panels.explaining_page import ExplainingPage
+from wvexplorer.gui.plotting.matrices import Matrices, Matrix
 from wvexplorer.gui.theme import MARGIN
 from wvexplorer.gui.widgets import dialogs
 from wvexplorer.gui.widgets.basic import (
@@ -14,7 +14,6 @@ from wvexplorer.gui.widgets.basic import (
     number,
     outline_focus,
     row,
-    scrolling,
     stretched,
 )
 from wvexplorer.model.build.weighting import Weigher
@@ -28,7 +27,7 @@ _LARGEST = 60
 class MatricesPage(ExplainingPage):
     def __init__(self, context: Context) -> None:
         super().__init__(context, "matrices to show")
-        self.cut, self.grids = Cut(context), Grids()
+        self.cut, self.grids = Cut(context), Matrices("svd")
         self.errors = label(
             tip="Each error is the square root of the sum of the squared differences between the "
             "cells. X Xᵀ holds the dot products of all pairs of rows."
@@ -36,8 +35,7 @@ class MatricesPage(ExplainingPage):
         export = button(
             "Export…", "Save all five matrices as CSV, at full precision.", self._export
         )
-        area = scrolling(self.grids)
-        area.viewport().installEventFilter(self.grids)
+        area = self.grids.in_scroll_area()
         outline_focus(area)
         layout = column(stretched(row(self.cut, export), 1), self.errors, area, margin=MARGIN)
         self.set_content(stretched(layout, 0, 0, 1))
@@ -72,17 +70,13 @@ class MatricesPage(ExplainingPage):
         rebuilt = Matrix(f"U S Vᵀ at rank {rank}", svd.rebuilt(rank), words, contexts)
         left = Matrix("U", svd.left, words, numbers, (None, rank))
         values = Matrix("S", svd.values[:, None], numbers, ["σ"], (rank, None))
-        right = Matrix("Vᵀ", svd.right, numbers, contexts, (rank, None), shares_rows=True)
-        self.grids.show_grids([(whole, rebuilt), (left, values, right)])
+        right = Matrix("Vᵀ", svd.right, numbers, contexts, (rank, None), names_rows=False)
+        self.grids.show_matrices((whole, rebuilt), (left, values, right))
 
     def _export(self) -> None:
-        table: list[list[Cell]] = []
-        for grid in (grid for line in self.grids.lines for grid in line):
-            lines = zip(grid.rows, grid.values.tolist(), strict=True)
-            table += [[grid.title, *grid.columns], *([name, *line] for name, line in lines), []]
         if path := dialogs.save_path(self, "Export matrices", "svd.csv", "CSV (*.csv)"):
             with self.context.banner.reporting():
-                write_table(path, table)
+                write_table(path, self.grids.table())
                 self.context.banner.saved(path)
 
 

@@ -6,8 +6,7 @@ from typing import get_args
 from wvexplorer.gui.context import Context
 from wvexplorer.gui.panel import Panel
 from wvexplorer.gui.panels.explaining_page import ExplainingPage
-from wvexplorer.gui.plotting.heat.export import export_grid
-from wvexplorer.gui.plotting.heat.widget import HeatMap
+from wvexplorer.gui.plotting.heat_map import HeatMap, export_grid
 from wvexplorer.gui.theme import GAP, MARGIN
 from wvexplorer.gui.widgets.basic import Choice, ElidedLabel, button, column, label, row, stretched
 from wvexplorer.model.analysis.documents import DocumentTable, document_table

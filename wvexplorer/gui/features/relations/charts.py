@@ -1,13 +1,13 @@
 """A relation's three pictures: histograms of cosines, their heat map, and the fan of arrows."""
 
 import numpy as np
-from PySide6.QtCore import QPointF, QRectF
+from PySide6.QtCore import QRectF
 from PySide6.QtGui import QPainter
 
 from wvexplorer.gui import theme
-from wvexplorer.gui.plotting.canvas import Canvas
 from wvexplorer.gui.plotting.chart import Chart
-from wvexplorer.gui.plotting.painting import RIGHT, paint_cells, write
+from wvexplorer.gui.plotting.matrices import Matrices, Matrix
+from wvexplorer.gui.plotting.painting import write
 from wvexplorer.gui.plotting.shapes import Bars, Curve, Name, Names, arrow
 from wvexplorer.gui.widgets.basic import number
 from wvexplorer.workspace.reports.relation import BINS, RelationFigures
@@ -51,53 +51,21 @@ class Histograms(Chart):
             write(painter, QRectF(left + 13 * look.scale, 3, half, 18), text, look.text)
 
 
-class HeatMap(Canvas):
+class OffsetCosines(Matrices):
     def __init__(self) -> None:
-        super().__init__("offset heat map", "The cosine between every two arrows.")
-        self.setFixedHeight(230)
-        self.figures: RelationFigures | None = None
-        self.lit: tuple[Pair, ...] = ()
+        tip = "The cosine between every two arrows: red is parallel, and blue opposite."
+        super().__init__("offset heat map", tip)
 
     def show_figures(self, figures: RelationFigures, colour: int, lit: tuple[Pair, ...]) -> None:
-        self.figures, self.lit = figures, lit
-        self.paint_again()
-
-    def _grid(self, area: QRectF) -> QRectF:
-        side = min(area.width() - 84, area.height() - 36)
-        return QRectF(78, 6, side, side)
-
-    def paint_figure(self, painter: QPainter, area: QRectF) -> None:
-        if not (self.figures and (pairs := self.figures.report.pairs[:_MOST_PAIRS])):
+        if not (pairs := figures.report.pairs[:_MOST_PAIRS]):
             return
-        look, grid, count = theme.current(), self._grid(area), len(pairs)
-        painter.setFont(look.font(11))
-        paint_cells(painter, grid, self.figures.report.offset_cosines[:count, :count])
-        step = grid.height() / count
-        every = int(np.ceil(0.85 * painter.fontMetrics().height() / step))
-        for place in range(0, count, every):
-            pair = pairs[place]
-            box = QRectF(2, grid.top() + (place + 0.5) * step - 9, 72, 18)
-            colour = look.warning if pair.is_odd else look.text
-            write(
-                painter, box, pair.source, look.accent if pair.given in self.lit else colour, RIGHT
-            )
-        key = QRectF(grid.left() + 22, grid.bottom() + 11, grid.width() - 44, 8)
-        paint_cells(painter, key, np.linspace(-1, 1, 64)[None])
-        line = QRectF(grid.left(), key.top() - 5, grid.width(), 18)
-        write(painter, line, "−1", look.muted)
-        write(painter, line, "1", look.muted, RIGHT)
-        what = f"First {count}" if count < len(self.figures.report.pairs) else "Cosine"
-        write(painter, QRectF(2, line.top(), 68, 18), what, look.muted, RIGHT)
-
-    def tip_at(self, point: QPointF) -> str:
-        if not (self.figures and (grid := self._grid(self.area)).contains(point)):
-            return ""
-        report = self.figures.report
-        count = min(len(report.pairs), _MOST_PAIRS)
-        spot = (point - grid.topLeft()) * (count / grid.width())
-        i, j = (min(int(value), count - 1) for value in (spot.y(), spot.x()))
-        names = [f"{report.pairs[n].source} → {report.pairs[n].target}" for n in (i, j)]
-        return "\n".join([*names, f"cosine {number(float(report.offset_cosines[i, j]), 2)}"])
+        cosines = figures.report.offset_cosines[: len(pairs), : len(pairs)]
+        names = [pair.source for pair in pairs]
+        stressed = [pair.source for pair in pairs if pair.given in lit]
+        title = "Cosine between the arrows from"
+        self.show_matrices(
+            [Matrix(title, cosines, names, names, shades=cosines, stressed=stressed)]
+        )
 
 
 class Fan(Chart):

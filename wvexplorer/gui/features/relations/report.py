@@ -7,7 +7,7 @@ from PySide6.QtWidgets import QTabBar
 
 from wvexplorer.gui import theme
 from wvexplorer.gui.context import Context
-from wvexplorer.gui.features.relations.charts import Fan, HeatMap, Histograms
+from wvexplorer.gui.features.relations.charts import Fan, Histograms, OffsetCosines
 from wvexplorer.gui.panel import Panel
 from wvexplorer.gui.widgets.basic import Finding, boxed, button, column, label, number, row, say
 from wvexplorer.gui.widgets.table import TableColumn, TableRow, TableView
@@ -69,11 +69,9 @@ class Report(Panel):
             measures.addWidget(label(meaning, "hint"))
         self.table = TableView("pairs", "Click a pair to light its arrow.", 14)
         self.table.on_pick(self._light)
-        self.charts = Histograms(), HeatMap(), Fan()
+        self.charts = Histograms(), OffsetCosines(), Fan()
         self.tabs = _Tabs()
-        for title, chart in zip(
-            ("Cosines", "Heat map", "From one point"), self.charts, strict=True
-        ):
+        for title, chart in zip(("Cosines", "Heat map", "Spread"), self.charts, strict=True):
             self.tabs.setTabToolTip(self.tabs.addTab(title), chart.toolTip())
         self.tabs.currentChanged.connect(self._show_chart)
         self.pictures = boxed(column(self.tabs, *self.charts))

@@ -1,14 +1,11 @@
 """Two parts of the Words panel: an analogy's answers, and the selected vectors as colours."""
 
 import numpy as np
-from PySide6.QtCore import QRectF
-from PySide6.QtGui import QPainter
 
 from wvexplorer.gui import theme
 from wvexplorer.gui.context import Context
 from wvexplorer.gui.panel import Panel
-from wvexplorer.gui.plotting.canvas import Canvas
-from wvexplorer.gui.plotting.painting import paint_cells, write
+from wvexplorer.gui.plotting.matrices import Matrices, Matrix
 from wvexplorer.gui.widgets.basic import (
     Choice,
     Fold,
@@ -23,7 +20,6 @@ from wvexplorer.gui.widgets.basic import (
 from wvexplorer.gui.widgets.table import TableColumn, TableRow, TableView
 from wvexplorer.model.vectors.analogy import METHOD_TIP, METHOD_TITLES
 from wvexplorer.workspace.scene.scene import Scene
-from wvexplorer.workspace.scene.terms import Term
 from wvexplorer.workspace.state import relation_edits
 
 _STRIP_WORDS = 6
@@ -118,31 +114,11 @@ class Answers(Panel):
             self.store.edit("draw arrow", lambda s: relation_edits.add_arrow(s, words, pair))
 
 
-class Strip(Canvas):
-    def __init__(self) -> None:
-        tip = "One stripe for each dimension: blue is negative, red positive, on one scale."
-        super().__init__("components", tip)
-        self.terms: list[Term] = []
-
-    def paint_figure(self, painter: QPainter, area: QRectF) -> None:
-        if not self.terms:
-            return
-        values = np.nan_to_num(np.array([term.vector for term in self.terms]))
-        # A few huge components would leave all the others white.
-        values = values / (np.percentile(np.abs(values), 98) or np.abs(values).max() or 1)
-        painter.setFont(theme.current().font(11))
-        step = (area.height() - 4) / len(values)
-        for place, term in enumerate(self.terms):
-            top = 2 + place * step
-            write(painter, QRectF(4, top, 62, step), term.name, theme.current().text)
-            cells = QRectF(68, top + 1, area.width() - 71, step - 2)
-            paint_cells(painter, cells, values[place : place + 1])
-
-
 class Components(Panel):
     def __init__(self, context: Context) -> None:
         super().__init__(context)
-        self.strip = Strip()
+        tip = "One stripe for each dimension: blue is negative, red positive, on one scale."
+        self.strip = Matrices("components", tip)
         tip = f"The numbers in the last {_STRIP_WORDS} selected vectors, as colours."
         self.body = Fold("The vector as colours", tip, self.strip)
         self.setLayout(column(self.body))
@@ -152,7 +128,13 @@ class Components(Panel):
         return scene.embedding, scene.selected
 
     def redraw(self, scene: Scene) -> None:
-        self.strip.terms = scene.selected[-_STRIP_WORDS:]
-        self.body.setVisible(bool(scene.selected))
-        self.strip.setFixedHeight(4 + round(18 * theme.current().scale) * len(self.strip.terms))
-        self.strip.paint_again()
+        terms = scene.selected[-_STRIP_WORDS:]
+        self.body.setVisible(bool(terms))
+        if not terms:
+            return
+        values = np.nan_to_num(np.array([term.vector for term in terms]))
+        # A few huge components would leave all the others white.
+        shades = values / (np.percentile(np.abs(values), 98) or np.abs(values).max() or 1)
+        names, numbers = [t.name for t in terms], [str(n + 1) for n in range(values.shape[1])]
+        matrix = Matrix("Component", values, names, numbers, names_columns=False, shades=shades)
+        self.strip.show_matrices([matrix])

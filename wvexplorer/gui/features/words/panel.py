@@ -3,13 +3,12 @@
 import numpy as np
 from PySide6.QtWidgets import QBoxLayout
 
-from wvexplorer.gui import theme
 from wvexplorer.gui.context import Context
-from wvexplorer.gui.features.words.matrix import SimilarityMatrix
 from wvexplorer.gui.features.words.neighbours import COSINE_TIP, EUCLIDEAN_TIP, Neighbours
 from wvexplorer.gui.features.words.start import Start
 from wvexplorer.gui.panel import Panel
-from wvexplorer.gui.theme import MARGIN, translucent
+from wvexplorer.gui.plotting.matrices import Matrices, Matrix
+from wvexplorer.gui.theme import MARGIN
 from wvexplorer.gui.widgets.basic import (
     ElidedLabel,
     Fold,
@@ -44,7 +43,7 @@ class WordsPanel(Panel):
         )
         self.measures = TableView("measures", fit_rows=6)
         self.measures.horizontalHeader().hide()
-        self.matrix = SimilarityMatrix()
+        self.matrix = Matrices("matrix")
         self.matrix_title, self.neighbours = label(kind="heading"), Neighbours(context)
         heading = stretched(row(self.title, self.clear), 1)
         self._top = boxed(
@@ -117,22 +116,12 @@ class WordsPanel(Panel):
         vectors = np.array([term.vector for term in terms])
         by_cosine = metric == "cosine"
         values = cosine_matrix(vectors) if by_cosine else euclidean_matrix(vectors)
-        closeness = (
-            np.nan_to_num(values).clip(0, 1) if by_cosine else 1 - values / (values.max() or 1)
-        )
-        accent = theme.current().accent
-        rows = [
-            TableRow(
-                (term.name, *(None if np.isnan(value) else value for value in line.tolist())),
-                fills=(None, *(translucent(accent, 0.45 * close) for close in shades.tolist())),
-            )
-            for term, line, shades in zip(terms, values, closeness, strict=True)
-        ]
-        self.matrix_title.setText(
-            "Cosine similarity" if by_cosine else "Euclidean distance, as stored"
-        )
-        columns = [TableColumn(""), *(TableColumn(term.name, decimals=2) for term in terms)]
-        self.matrix.show_rows(columns, rows)
+        closeness = values if by_cosine else 1 - values / (values.max() or 1)
+        title = "Cosine similarity" if by_cosine else "Euclidean distance, as stored"
+        self.matrix_title.setText(title)
+        names = [term.name for term in terms]
+        matrix = Matrix(title, values, names, names, shades=closeness, is_signed=False)
+        self.matrix.show_matrices([matrix])
 
 
 def _about(scene: Scene) -> str:

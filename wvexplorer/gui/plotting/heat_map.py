@@ -1,27 +1,41 @@
-"""A matrix as a picture that scrolls and zooms. Only what is in view is ever worked out."""
+"""A sparse matrix as a picture that scrolls and zooms. Only what is in view is ever worked out."""
 
+import math
 from collections.abc import Callable, Collection, Sequence
-from dataclasses import replace
+from dataclasses import dataclass, field, replace
 from functools import partial
 
 import numpy as np
 from pyqtgraph.GraphicsScene.mouseEvents import MouseClickEvent, MouseDragEvent
 from PySide6.QtCore import QPointF, QRectF, QSizeF, Qt, Signal
-from PySide6.QtGui import QKeyEvent, QPainter, QResizeEvent, QWheelEvent
+from PySide6.QtGui import (
+    QColor,
+    QFontMetricsF,
+    QImage,
+    QKeyEvent,
+    QPainter,
+    QPen,
+    QResizeEvent,
+    QWheelEvent,
+)
 from PySide6.QtWidgets import QPushButton
 
+from wvexplorer.formats.files.spreadsheet import write_table
 from wvexplorer.gui import theme
 from wvexplorer.gui.context import Context
+from wvexplorer.gui.plotting import cells
 from wvexplorer.gui.plotting.canvas import Canvas
-from wvexplorer.gui.plotting.heat.layout import CellLayout
-from wvexplorer.gui.plotting.heat.picture import NUMBERED, HeatPicture, Marks
+from wvexplorer.gui.plotting.cells import CellLayout
+from wvexplorer.gui.widgets import dialogs
 from wvexplorer.gui.widgets.basic import button
 from wvexplorer.gui.widgets.figure import fit_into
 from wvexplorer.model.explain.matrix_tiles import Grid, Tile
 from wvexplorer.model.progress import Progress
+from wvexplorer.spaces.memo import Memo
 from wvexplorer.workspace.state import edits
 
-_CRAMPED, _READABLE, _LARGEST = 24.0, 34.0, 64.0
+_LONGEST_HEADER, _MEASURED = 132, 60
+_NUMBERED, _CRAMPED, _READABLE, _LARGEST = 20.0, 24.0, 34.0, 64.0
 _LIGHT_CELLS, _OVERVIEW_SIDE, _EXPORTED_WHOLE = 1_500_000, 600, 30
 _STEPS = {
     Qt.Key.Key_Left.value: (0, -1),
@@ -29,6 +43,70 @@ _STEPS = {
     Qt.Key.Key_Up.value: (-1, 0),
     Qt.Key.Key_Down.value: (1, 0),
 }
+
+
+@dataclass
+class Marks:
+    selected: Collection[str] = ()
+    cell: tuple[int, int] | None = None
+    lit: Sequence[tuple[int, int]] = ()
+
+
+@dataclass(eq=False)
+class HeatPicture:
+    grid: Grid
+    overview: Tile
+    """The whole matrix, coarsely: it stands in until the tile in view has been worked out."""
+    logarithmic: bool
+    _memo: Memo = field(default_factory=Memo)
+
+    @property
+    def largest(self) -> float:
+        return self._memo.get("largest", None, lambda: float(self.overview.values.max()) or 1.0)
+
+    @property
+    def corner(self) -> QPointF:
+        """The room that the headers take."""
+        look = theme.current()
+
+        def reach(names: Sequence[str]) -> float:
+            advance = QFontMetricsF(look.font(12, True)).horizontalAdvance
+            sample = (*names[:: len(names) // _MEASURED + 1], names[-1])
+            lengths = [advance(cells.split_name(name)[1]) for name in sample]
+            # Among very many, the few longest are shortened rather than cost every view a row.
+            longest = np.quantile(lengths, 1 if len(names) <= _MEASURED else 0.85)
+            # In steps, so that the cells do not shift at every key while a word is typed.
+            wanted = max(60, 20 * math.ceil((longest / look.scale + 8) / 20))
+            return min(wanted, _LONGEST_HEADER) * look.scale
+
+        grid = self.grid
+        return self._memo.get(
+            "corner", look, lambda: QPointF(*map(reach, (grid.rows, grid.columns)))
+        )
+
+    def paint(self, painter: QPainter, layout: CellLayout, tile: Tile | None, marks: Marks) -> None:
+        painter.save()
+        painter.setClipRect(layout.room, Qt.ClipOperation.IntersectClip)
+        if not (tile and (tile.rows, tile.columns) == layout.in_view):
+            painter.drawImage(_area_of(self.overview, layout), self._image("whole", self.overview))
+        if tile:
+            cells.paint_shades(painter, _area_of(tile, layout), self._image("tile", tile))
+            if tile.rows.step == 1 and layout.cell.width() >= _NUMBERED * theme.current().scale:
+                texts = [[_short(value) for value in line] for line in tile.values.tolist()]
+                cells.paint_numbers(painter, _area_of(tile, layout), texts)
+        _paint_marks(painter, layout, marks)
+        painter.restore()
+        names = self.grid.rows, self.grid.columns
+        cells.paint_names(painter, layout, names, self.corner, marks.selected)
+
+    def _image(self, name: str, tile: Tile) -> QImage:
+        def make() -> QImage:
+            scaled = np.log1p if self.logarithmic else np.positive
+            shares = (scaled(tile.values) / scaled(self.largest)).clip(0, 1)
+            # Stop short of the full colour, so that the numbers stay readable on it.
+            return cells.shade_image(np.where(tile.values > 0, 0.1 + 0.57 * shares, 0), False)
+
+        return self._memo.get(name, (tile, theme.current()), make)
 
 
 class HeatMap(Canvas):
@@ -58,7 +136,9 @@ class HeatMap(Canvas):
         assert self.picture
         room = QRectF(self.picture.corner, self.area.bottomRight())
         offset = QPointF(self.horizontalScrollBar().value(), self.verticalScrollBar().value())
-        return CellLayout(self.picture.grid.matrix.shape, self._side, room, offset)
+        return CellLayout(
+            self.picture.grid.matrix.shape, QSizeF(self._side, self._side), room, offset
+        )
 
     def zoom_buttons(self) -> list[QPushButton]:
         return [
@@ -96,7 +176,7 @@ class HeatMap(Canvas):
             pivot = about - before.room.topLeft() if about else QPointF()
             self._zoomed, self._side = True, self._side * factor
             self.resize_cells()
-            self._scroll_to((before.offset + pivot) * (self._side / before.side) - pivot)
+            self._scroll_to((before.offset + pivot) * (self._side / before.cell.width()) - pivot)
 
     def reveal(self, row: int, columns: Sequence[int] = ()) -> None:
         """Scroll to a row, and to as many of these columns as fit side by side."""
@@ -129,7 +209,7 @@ class HeatMap(Canvas):
 
     def _toggle_fit(self) -> None:
         side = self._side / theme.current().scale
-        self.zoom(_READABLE / side if side < NUMBERED else 0)
+        self.zoom(_READABLE / side if side < _NUMBERED else 0)
 
     def _scroll_to(self, offset: QPointF) -> None:
         self.horizontalScrollBar().setValue(round(offset.x()))
@@ -160,8 +240,9 @@ class HeatMap(Canvas):
         if max(height, width) <= _EXPORTED_WHOLE:
             side = _READABLE * theme.current().scale
             room = QRectF(layout.room.topLeft(), QSizeF(width, height) * side)
-            layout, tile = CellLayout(layout.shape, side, room, QPointF()), self.picture.overview
-        fit_into(painter, area, layout.filled.adjusted(-4, -4, 4, 4))
+            layout, tile = CellLayout(layout.shape, QSizeF(side, side), room), self.picture.overview
+        filled = layout.area(0, 0, height, width).intersected(layout.room)
+        fit_into(painter, area, QRectF(QPointF(), filled.bottomRight()).adjusted(-4, -4, 4, 4))
         self.picture.paint(painter, layout, tile, replace(self.marks, lit=()))
 
     def paint_screen(self, painter: QPainter) -> None:
@@ -211,3 +292,48 @@ class HeatMap(Canvas):
             self.zoom(1 / 1.4 if event.text() == "-" else 1.4)
         else:
             super().keyPressEvent(event)
+
+
+def _area_of(tile: Tile, layout: CellLayout) -> QRectF:
+    rows, columns = (len(span) * span.step for span in (tile.rows, tile.columns))
+    return layout.area(tile.rows.start, tile.columns.start, rows, columns)
+
+
+def _paint_marks(painter: QPainter, layout: CellLayout, marks: Marks) -> None:
+    look, room = theme.current(), layout.room
+    for cell in marks.lit:
+        area = layout.area(*cell)
+        painter.setPen(QPen(QColor(look.near), 2.5))
+        painter.drawRect(area.adjusted(2, 2, -2, -2))
+        if not room.left() <= (middle := area.center()).x() <= room.right():
+            edge, inwards = (room.left(), 9) if middle.x() < room.left() else (room.right(), -9)
+            tip = QPointF(edge, middle.y())
+            painter.setBrush(QColor(look.near))
+            painter.drawPolygon([tip, tip + QPointF(inwards, -7), tip + QPointF(inwards, 7)])
+            painter.setBrush(Qt.BrushStyle.NoBrush)
+    if marks.cell:
+        painter.setPen(QPen(QColor(look.text), 2))
+        painter.drawRect(layout.area(*marks.cell))
+
+
+def _short(value: float) -> str:
+    """A value in four characters or so."""
+    for unit, letter in ((1e6, "M"), (1e3, "k")):
+        if value >= 0.9995 * unit:
+            return f"{value / unit:.{1 if value < 9.95 * unit else 0}f}{letter}"
+    return f"{round(value, 2):.3g}"
+
+
+def export_grid(context: Context, name: str, make: Callable[[], Grid]) -> None:
+    if path := dialogs.save_path(context.parent, "Export matrix", f"{name}.csv", "CSV (*.csv)"):
+
+        def write(progress: Progress) -> bool:
+            grid = make()
+            write_table(path, grid.table(progress))
+            return grid.fits_a_table
+
+        def tell(as_table: bool) -> None:
+            notes = [] if as_table else ["It is too large for a table, so each line is one cell."]
+            context.banner.saved(path, *notes)
+
+        context.store.write(write, tell)

@@ -1,1 +1,0 @@
-"""The heat map of a sparse matrix, which the Counts and Documents views share."""
