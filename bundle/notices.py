@@ -62,6 +62,8 @@ def _licences_of(package):
     named = about.get("License-Expression") or about.get("License") or ""
     found = (each for each in package.files if _NAMES_A_LICENCE.search(each.as_posix()))
     texts = [_read(each.locate()) for each in found if each.suffix not in (".py", ".pyc")]
+    # Some, such as wordfreq, credit their data only in their description.
+    texts += re.findall(r"(?ms)^## Licen[cs]e$(.*?)(?=^## |\Z)", about.get("Description") or "")
     return "\n\n".join(dict.fromkeys(filter(None, [named, *texts])))
 
 

@@ -85,7 +85,8 @@ def set_up(
     if colour is not None:
         state = _with_colour(run, state, drawn.space, colour)
     if where is not None:
-        state = replace(state, filters=filters_for(drawn.space, where))
+        for each in filters_for(drawn.space, where):  # a workspace's other filters still hold
+            state = edits.set_filter(state, each)
     return state
 
 

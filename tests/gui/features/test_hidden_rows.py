@@ -201,7 +201,8 @@ def test_bookmarks_and_lesson_steps(app, letters, pick_file, tmp_path, capsys):
     app.settle()
     pick_file(saved := tmp_path / "saved.wvx")
     app.act("save")
-    assert main(["plot", str(saved), "-o", str(page := tmp_path / "page.html")]) == 0
+    page = tmp_path / "page.html"
+    assert main(["plot", str(saved), "--where", "bank", "-o", str(page)]) == 0
     assert not secrets_in(text_in(page))
     assert [view["title"] for view in data_in(page)["views"]] == ["The map", "Uses"]
     assert "'Words' is left out" in capsys.readouterr().err

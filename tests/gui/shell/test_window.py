@@ -1,8 +1,11 @@
 import pkgutil
+import re
+from types import SimpleNamespace
 
 import pytest
 
 from wvexplorer.gui import features
+from wvexplorer.gui.shell import actions
 from wvexplorer.gui.shell.window import Window
 
 
@@ -19,10 +22,29 @@ def test_layout_and_recent_files_are_remembered(app, text_file):
 
 
 def test_every_action_has_a_tip_and_no_two_share_a_key(atlas):
-    actions = atlas.window.menus.actions.values()
-    keys = [key.toString() for action in actions for key in action.shortcuts()]
-    assert len(keys) == len(set(keys))
-    assert all(len(action.toolTip()) > 8 for action in actions)
+    assert len(keys_of(atlas)) == len(set(keys_of(atlas)))
+    assert all(len(action.toolTip()) > 8 for action in atlas.window.menus.actions.values())
+
+
+def keys_of(app):
+    return [k.toString() for each in app.window.menus.actions.values() for k in each.shortcuts()]
+
+
+def test_on_a_mac_no_shortcut_takes_a_character_that_alt_types(monkeypatch, request):
+    monkeypatch.setattr(actions, "sys", SimpleNamespace(platform="darwin"))
+    atlas = request.getfixturevalue("atlas")
+    assert not [key for key in keys_of(atlas) if re.fullmatch(r"Alt\+(Shift\+)?.", key)]
+    atlas.keys("Meta+3")
+    assert atlas.state.view == "dimensions"
+
+
+def test_about_names_qts_licence_and_shows_a_bundles_notices(app, monkeypatch, tmp_path):
+    (notices := tmp_path / "LICENSES.txt").write_text("Every licence")
+    monkeypatch.setattr(actions, "_BUNDLED_LICENCES", notices)
+    app.act("about")
+    assert "GNU Lesser General Public License" in app.texts(app.dialog())
+    assert app.dialog().detailedText() == "Every licence"
+    app.press("Close", app.dialog())
 
 
 @pytest.mark.parametrize("name", [each.name for each in pkgutil.iter_modules(features.__path__)])

@@ -1,5 +1,6 @@
 """The window's own actions: undo, its panels and theme, and help."""
 
+import sys
 from dataclasses import replace
 from functools import partial
 
@@ -7,6 +8,7 @@ from PySide6.QtCore import QSettings, Qt
 from PySide6.QtGui import QGuiApplication
 from PySide6.QtWidgets import QMessageBox, QWidget
 
+from wvexplorer.formats.files.folders import RESOURCES
 from wvexplorer.gui import theme
 from wvexplorer.gui.context import Context
 from wvexplorer.gui.panels.pages import Pages
@@ -15,7 +17,13 @@ from wvexplorer.gui.widgets.menus import always
 from wvexplorer.version import __version__
 from wvexplorer.workspace.state import edits, trail
 
-_ABOUT = f"wvexplorer {__version__}\n\nSee word vectors, from a corpus to a map.\n\nMIT licence."
+_LICENCES = (
+    "wvexplorer is under the MIT licence.\n\n"
+    "It uses Qt and Qt for Python, copyright The Qt Company Ltd. and others, under the GNU Lesser "
+    "General Public License, version 3. Its lists of common words are wordfreq's, by Robyn Speer, "
+    "under CC BY-SA 4.0. Its other libraries have licences of their own."
+)
+_BUNDLED_LICENCES = RESOURCES / "LICENSES.txt"
 _TEXT_SIZES = {"small": 0.9, "normal": 1.0, "large": 1.25, "larger": 1.5}
 
 
@@ -68,8 +76,10 @@ def add_tabs(context: Context, views: Pages, panels: Pages, right: QWidget) -> N
 
     menu = context.menus.section("View/Go to", 70)
     tabs = [(pages, *heading) for pages in (views, panels) for heading in pages.headings]
+    # On a Mac, Alt and a digit type # [ { and more. There, Qt calls the Control key Meta.
+    modifier = "Meta" if sys.platform == "darwin" else "Alt"
     for number, (pages, name, title, tip) in enumerate(tabs, 1):
-        key = f"Alt+{number}" if number < 10 else ""
+        key = f"{modifier}+{number}" if number < 10 else ""
         menu.add(f"{pages.field}-{name}", title, tip, partial(go, pages, name), key)
 
 
@@ -106,6 +116,16 @@ def add_theme(context: Context, settings: QSettings) -> None:
 
 
 def add_help(context: Context) -> None:
+    def about() -> None:
+        box = QMessageBox(context.parent)
+        box.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        box.setWindowTitle("About wvexplorer")
+        box.setText(f"wvexplorer {__version__}: see word vectors, from a corpus to a map.")
+        box.setInformativeText(_LICENCES)
+        box.setStandardButtons(QMessageBox.StandardButton.Close)
+        if _BUNDLED_LICENCES.is_file():  # otherwise pip has put them beside each library
+            box.setDetailedText(_BUNDLED_LICENCES.read_text("utf-8"))
+        box.open()
+
     menu = context.menus.section("Help", 10, always)
-    about = partial(QMessageBox.about, context.parent, "About wvexplorer", _ABOUT)
-    menu.add("about", "&About wvexplorer", "Version and licence", about)
+    menu.add("about", "&About wvexplorer", "Version and licences", about)
