@@ -161,8 +161,9 @@ def _documents(scene: Scene, *names: str) -> tuple[DocumentTable, list[int]]:
     assert unit
     make = partial(document_table, built.tokens, built.counts.settings, unit)
     table = scene.space.memo.get("lesson documents", (built.counts, unit), make)
-    for name in set(names) - table.numbers.keys():
-        raise InputError(f"There is no document named '{name}'.")
+    for name in names:
+        if name not in table.numbers:
+            raise InputError(f"There is no document named '{name}'.")
     return table, [table.numbers[name] for name in names]
 
 
