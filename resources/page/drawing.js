@@ -130,11 +130,13 @@ class Frame {
 
   drawCrowd(pen) {
     const { picture, radius } = this,
-      { codes, palette, presence } = picture;
+      { codes, palette, presence, ranks, hasBackdrop } = picture;
     const ink = picture.lines.some((line) => line.kind !== "measure") ? 0.45 : 0.8;
     const colouredInk = picture.marks.length && !picture.legend?.length ? 0.55 : 0.9;
     const opacity = (row) =>
-      (codes?.[row] ? colouredInk : ink) * (presence ? 0.16 + (0.84 * presence[row]) / 255 : 1);
+      (codes?.[row] ? colouredInk : ink) *
+      (presence ? 0.16 + (0.84 * presence[row]) / 255 : 1) *
+      (hasBackdrop && ranks[row] < 3 ? (this.isClose ? 0.5 : 0.15) : 1);
     if (this.rows.length > MOST_DISCS) return this.drawSpecks(pen, opacity);
     for (const row of this.rows.toReversed()) {
       pen.fillStyle = palette[codes?.[row] ?? 0];
@@ -284,7 +286,18 @@ class Frame {
 
   // The commonest word in each cell of a grid that pans with the map, so that labels hold still.
   labelCrowd() {
-    const { picture, rows } = this,
+    const { picture, rows } = this;
+    if (!picture.hasBackdrop) return this.labelRows(rows, rows.length > 800 ? [2] : [2, 1], 2);
+    // From the middle outwards, so that the crowded words get the places beside them.
+    const featured = rows.filter((row) => picture.ranks[row] === 3),
+      off = (row) => Math.hypot(picture.x[row], picture.y[row]);
+    if (featured.length <= 150) featured.sort((a, b) => off(a) - off(b));
+    this.labelRows(featured, [3], 8);
+    if (this.isClose) this.labelRows(rows, [2], 2, MUTED);
+  }
+
+  labelRows(rows, wanted, steps, colour = this.picture.marks.length ? MUTED : TEXT) {
+    const { picture } = this,
       { ranks, presence, marks } = picture,
       few = rows.length <= (picture.isWordy ? 25 : 150);
     const marked = new Set(marks.map((mark) => mark.name)),
@@ -295,7 +308,7 @@ class Frame {
       : picture.lines.length || picture.isWordy
         ? 16
         : Math.min(12, rows.length / 80);
-    for (const rank of rows.length > 800 ? [2] : [2, 1]) {
+    for (const rank of wanted) {
       for (const row of rows) {
         if (ranks[row] !== rank || presence?.[row] < 128) continue;
         const [x, y] = this.pixelOf(row),
@@ -305,12 +318,12 @@ class Frame {
           : Math.floor((x - x0) / (30 + 3 * air)) * 1e6 + Math.floor((y - y0) / (16 + air));
         if (cells.has(cell) || marked.has(word)) continue;
         cells.add(cell);
-        const style = { colour: marks.length ? MUTED : TEXT, reach: this.radius + 2, air, word };
+        const style = { colour, reach: this.radius + 2, air, word };
         if (
           this.label(word, [x, y], {
             ...style,
             sides: few ? AROUND : AROUND.slice(0, 2),
-            steps: few ? 2 : 1,
+            steps: few ? steps : 1,
           })
         ) {
           this.under.unshift(

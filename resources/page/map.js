@@ -76,6 +76,7 @@ class WordMap {
       box.clientWidth,
       box.clientHeight,
     );
+    this.frame.isClose = scale > 1.3 * this.scaleFor(picture.home);
     this.frame.draw(
       part("#map canvas"),
       part("#map svg"),

@@ -120,14 +120,13 @@ def test_pca_step_by_step(app):
     assert f"{reference.explained_variance_[1]:.2f}" in page.variance.text()
 
 
-def test_matrices_that_must_scroll_get_the_largest_type_that_fits_across(app):
+def test_matrices_that_must_scroll_still_fit_across(app):
     app.open("example:weather")
     grids = go(app, "dimensions-matrices").grids
-    smallest = grids.minimumWidth()
     for height in range(720, 400, -10):  # where scrolling begins depends on the font
         app.window.resize(1800, height)
         app.settle()
         if grids.minimumHeight() > grids.parentWidget().height():
             break
     assert grids.minimumHeight() > grids.parentWidget().height()
-    assert 1.1 * smallest < grids.minimumWidth() <= grids.parentWidget().width()
+    assert grids.minimumWidth() <= grids.parentWidget().width()

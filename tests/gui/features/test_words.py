@@ -87,7 +87,7 @@ def test_two_words_on_one_spot_still_show_their_cosine(first_start):
     first_start.act("present")
     first_start.window.search.search_for("cat dog")
     first_start.settle()
-    assert any(label.text.startswith("cosine") for label in first_start.window.map.renderer.labels)
+    assert any("cosine" in label.text for label in first_start.window.map.renderer.labels)
 
 
 def test_selecting_the_end_of_an_arrow_keeps_the_labels_beside_it(first_start):

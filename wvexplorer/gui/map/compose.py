@@ -148,7 +148,7 @@ class _Composer:
         apart = f"distance {number(distance.euclidean, 2)}"
         self.lines.append(Line(a.name, b.name, "measure", text=apart))
         angle = f"{number(distance.angle, 1)}°"
-        return f"cosine {number(distance.cosine, 2)}, {angle}" if self.scene.state.trail else angle
+        return f"{angle}, cosine {number(distance.cosine, 2)}" if self.scene.state.trail else angle
 
     def add_measures(self) -> None:
         selected = self.scene.selected

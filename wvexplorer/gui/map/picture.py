@@ -83,7 +83,8 @@ class Picture:
 
     def plot_in(self, area: QRectF, theme: Theme) -> QRectF:
         """The footer has its room even while it is empty, so that its arrival moves nothing."""
-        margins = QMarginsF(0, _HEADLINE if self.headline else 0, 0, _FOOTER) * theme.scale
+        above, below = _HEADLINE if self.headline else 0, 0 if theme.is_presenting else _FOOTER
+        margins = QMarginsF(0, above, 0, below) * theme.scale
         return self.axes.plot_in(area.marginsRemoved(margins), theme)
 
     @cached_property

@@ -221,7 +221,7 @@ class MapRenderer:
     def _paint_notes(self, painter: QPainter) -> None:
         theme, line = self.theme, 20 * self.theme.scale
         room = self.area.adjusted(line / 2, 0, -line / 2, 0)
-        notes = [(self.picture.footer, 12.0, room.bottom() - line)]
+        notes = [] if theme.is_presenting else [(self.picture.footer, 12.0, room.bottom() - line)]
         if headline := self.picture.headline:
             notes += [
                 (headline[0], 17, room.top() + line / 3),

@@ -63,6 +63,7 @@ class _Slider(QWidget):
         self.slider.valueChanged.connect(run)
         low, high = (label(end, "hint", wrap=False) for end in ends)
         self.setLayout(row(low, self.slider, high))
+        self.setContentsMargins(theme.GAP, 0, 0, 0)
         self.setToolTip(plain_tip(tip))
 
     def show_value(self, value: int, highest: int) -> None:
@@ -87,7 +88,9 @@ class MapBar(Panel):
             "Show this analogy", "Fit the plane to its words. Esc comes back.", self._show_analogy
         )
         tip = "From t-SNE to the look of UMAP (exaggeration 1 to 4), at a cost in neighbours."
-        self.separation = _Slider("Pull groups apart", ("groups", "apart"), tip, self._separate)
+        self.separation = _Slider(
+            "Pull groups apart", ("Pull groups apart", ""), tip, self._separate
+        )
         self.separation.slider.setTracking(False)
         self.separation.slider.setFixedWidth(70)
         tip = (
@@ -136,7 +139,7 @@ class MapBar(Panel):
         applies = (
             scene.space.noun == "word" and scene.layout.fit.is_of_all_words and not state.trail
         )
-        self.count.setVisible(applies and bool(counts))
+        self.count.setVisible(applies and bool(counts) and not theme.current().is_presenting)
         wanted = state.featured or state.commonest or total
         self.count.show_value(sum(count < wanted for count in counts), len(counts))
         self.count.slider.setTracking(state.layout != "tsne")

@@ -16,7 +16,6 @@ from wvexplorer.gui.widgets.basic import (
     label,
     row,
     say,
-    stretched,
 )
 from wvexplorer.gui.widgets.table import Cell, ShareBars, TableColumn, TableRow, TableView
 from wvexplorer.jobs.runner import Task
@@ -73,8 +72,8 @@ class Neighbours(Panel):
             "neighbours stay."
         )
         self.check, self.status = button("Check stability", tip, self._check), label(kind="hint")
-        heading = stretched(row(self.title, self.measure), 1)
-        self.setLayout(column(heading, self.rare, self.check, self.status, self.table))
+        controls = row(self.measure, self.check, None)
+        self.setLayout(column(self.title, self.rare, controls, self.status, self.table))
         self.context.changed.connect(self._drop_stale)
         self.store.activity.connect(self.refresh)
 

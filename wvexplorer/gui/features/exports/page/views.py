@@ -62,7 +62,9 @@ class View:
         picture = self._picture
         codes, presence = crowd_codes(rows, picture, self._look), picture.layout.presence
         first = picture.labelled_first if picture.selected is None else picture.selected
-        ranks = 1 + first[rows].astype(int)  # 0 is never labelled, and 2 first
+        ranks = 1 + first[rows].astype(int)  # 0 is never labelled, and the highest first
+        if (foreground := picture.layout.foreground) is not None:
+            ranks[np.isin(rows, foreground)] = 3
         ranks[[is_unsuitable(picture.words[row]) for row in rows.tolist()]] = 0
         faded = None if presence is None else 255 * np.nan_to_num(presence[rows])
         place_of = {row: place for place, row in enumerate(rows.tolist())}
@@ -81,6 +83,8 @@ class View:
     def _words_in_use(self) -> Mask:
         scene, picture, posed = self.scene, self._picture, self._posed
         used = my_words(scene)
+        if picture.layout.foreground is not None:
+            used[picture.layout.foreground[:_FEW_IN_VIEW]] = True
         seen = in_view(picture.layout.coordinates, self._camera or picture.home)
         if seen.sum() <= _FEW_IN_VIEW:
             used |= seen
@@ -130,6 +134,7 @@ class View:
                 [{"name": each.name, "at": each.spot, "colour": each.colour} for each in named]
                 for named in (named_regions(picture, closely, look) for closely in (False, True))
             ],
+            "hasBackdrop": picture.layout.foreground is not None,
             "isWordy": picture.space.holds_items,
             "angle": picture.angle,
             "rings": fit.rings or None,
