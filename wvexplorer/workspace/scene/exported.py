@@ -5,7 +5,9 @@ worked out afterwards can name one. Those that are left keep their places and th
 """
 
 from collections.abc import Callable, Iterable
+from copy import copy
 from dataclasses import replace
+from itertools import compress
 
 import numpy as np
 
@@ -25,6 +27,8 @@ from wvexplorer.workspace.state.state import Axes, State
 class _Exported(Scene):
     rows_drawn: Scene | None = None
     """Where the map shows uses or documents, the scene of those."""
+    featured = None
+    """What a filter leaves is never a faint backdrop."""
 
     @property
     def drawn(self) -> Scene:
@@ -113,13 +117,17 @@ def _space_of(rows: Ints, whole: Space) -> Space:
     # Cached properties that a few of the rows could not tell.
     vars(space).update(noun=whole.noun, holds_items=whole.holds_items)
     vars(space).update(frequencies=None if times is None else times[rows])
+    ranking = whole.embedding.ranking
+    space.embedding.lexicon.ranking = replace(ranking, rows=ranking.places[rows].argsort())
     return space
 
 
 def _layout_of(rows: Ints, whole: Layout) -> Layout:
     presence = None if whole.presence is None else whole.presence[rows]
     coordinates = whole.all_coordinates[:, rows]
-    return replace(whole, coordinates=coordinates, presence=presence, unfiltered=None)
+    return replace(
+        whole, coordinates=coordinates, presence=presence, unfiltered=None, featured=None
+    )
 
 
 def _as_before(now: Colours | None, before: Colours | None, rows: Ints) -> Colours | None:
@@ -144,8 +152,12 @@ def _senses_of(allowed: Mask, senses: SenseMap, space: Space) -> SenseMap:
         names.append(name if name and name not in names else f"{name} ({number})".strip())
     groups = division.groups[allowed]
     column = [names[group] if group >= 0 else "" for group in groups.tolist()]
+    found = copy(senses.found)
+    found.passages = list(compress(found.passages, allowed))
+    found.columns = {name: list(compress(cells, allowed)) for name, cells in found.columns.items()}
     return replace(
         senses,
+        found=found,
         division=replace(division, members=members, words=words, names=names, groups=groups),
         space=replace(space, metadata=space.metadata | {SENSE: column}),
     )
