@@ -7,10 +7,10 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QComboBox, QLineEdit, QPlainTextEdit
 
 from tests.gui.figures import exported_texts
+from wvexplorer.gui.features.relations.charts import fan
 from wvexplorer.gui.features.relations.panel import RelationsPanel
 from wvexplorer.gui.features.relations.sections import Answers, Components
 from wvexplorer.model.vectors.embedding import Embedding
-from wvexplorer.workspace.reports.relation import fan
 from wvexplorer.workspace.state import edits
 
 

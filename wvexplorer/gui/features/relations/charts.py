@@ -1,5 +1,8 @@
 """A relation's three pictures: histograms of cosines, their heat map, and the fan of arrows."""
 
+from collections.abc import Sequence
+from dataclasses import dataclass
+
 import numpy as np
 from PySide6.QtCore import QRectF
 from PySide6.QtGui import QPainter
@@ -10,10 +13,50 @@ from wvexplorer.gui.plotting.matrices import Matrices, Matrix
 from wvexplorer.gui.plotting.painting import write
 from wvexplorer.gui.plotting.shapes import Bars, Curve, Name, Names, arrow
 from wvexplorer.gui.widgets.basic import number
-from wvexplorer.workspace.reports.relation import BINS, RelationFigures
+from wvexplorer.model.arrays import Floats
+from wvexplorer.model.linalg.measures import unit_length
+from wvexplorer.model.linalg.pca import principal_components
+from wvexplorer.model.progress import Progress, silent
+from wvexplorer.model.vectors.embedding import Embedding
+from wvexplorer.model.vectors.relation import RelationReport, analyse
 from wvexplorer.workspace.state.state import Pair
 
 _MOST_PAIRS = 200
+_BINS = 40
+
+
+@dataclass(frozen=True, eq=False)
+class RelationFigures:
+    report: RelationReport
+    true_shares: Floats
+    """Of the cosines between offsets, in equal bins from -1 to 1."""
+    shuffled_shares: Floats
+    fan: Floats
+
+
+def relation_figures(
+    embedding: Embedding, pairs: Sequence[Pair], progress: Progress = silent
+) -> RelationFigures:
+    report = analyse(embedding, pairs, progress)
+    true, shuffled = (
+        np.histogram(cosines, _BINS, (-1, 1))[0] / max(len(cosines), 1)
+        for cosines in (report.true_cosines, report.shuffled_cosines)
+    )
+    return RelationFigures(report, true, shuffled, fan(report.offsets, report.mean_offset))
+
+
+def fan(offsets: Floats, mean: Floats) -> Floats:
+    """Offsets x 2, with the mean along x. Each keeps its true length and angle to the mean.
+
+    A projection would narrow the fan. Only the side is chosen, by the first component of the rest.
+    """
+    direction = unit_length(mean)
+    along = offsets @ direction
+    rest = offsets - np.outer(along, direction)
+    across = np.linalg.norm(rest, axis=1)
+    if len(offsets) > 1:
+        across *= np.where(rest @ principal_components(rest[:200], 1).directions[0] < 0, -1, 1)
+    return np.stack([along, across], axis=1)
 
 
 class Histograms(Chart):
@@ -27,12 +70,12 @@ class Histograms(Chart):
         ticks = {tick: number(tick, 1) for tick in (-1, -0.5, 0, 0.5, 1)}
         look, self._colour = self.begin("Cosine between two arrows", None, ticks), colour
         edges, true, shuffled = (
-            np.linspace(-1, 1, BINS + 1),
+            np.linspace(-1, 1, _BINS + 1),
             figures.true_shares,
             figures.shuffled_shares,
         )
         bars = Bars(
-            np.column_stack([edges[1:] - 1 / BINS, true]), look.category(colour), 1.85 / BINS
+            np.column_stack([edges[1:] - 1 / _BINS, true]), look.category(colour), 1.85 / _BINS
         )
         # An outline, so that the two differ in any colour and in print.
         outline = np.column_stack([edges.repeat(2), np.pad(shuffled.repeat(2), 1)])

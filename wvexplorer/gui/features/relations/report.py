@@ -5,14 +5,20 @@ from functools import partial
 from PySide6.QtGui import QWheelEvent
 from PySide6.QtWidgets import QTabBar
 
+from wvexplorer.analyses.relation import p_text, verdict
 from wvexplorer.gui import theme
 from wvexplorer.gui.context import Context
-from wvexplorer.gui.features.relations.charts import Fan, Histograms, OffsetCosines
+from wvexplorer.gui.features.relations.charts import (
+    Fan,
+    Histograms,
+    OffsetCosines,
+    RelationFigures,
+    relation_figures,
+)
 from wvexplorer.gui.panel import Panel
 from wvexplorer.gui.widgets.basic import Finding, boxed, button, column, label, number, row, say
 from wvexplorer.gui.widgets.table import TableColumn, TableRow, TableView
 from wvexplorer.model.vectors.relation import Candidate, PairReport, find_more_pairs
-from wvexplorer.workspace.reports.relation import RelationFigures, p_text, relation_figures, verdict
 from wvexplorer.workspace.scene.scene import Scene
 from wvexplorer.workspace.state import edits
 from wvexplorer.workspace.state.relation_edits import missing_note
