@@ -97,13 +97,14 @@ def test_stability_and_the_baseline_need_the_text(command, saved):
         assert wv.compare("example:pets", "example:pets").baseline is None
 
 
-def test_case_is_ignored_by_default_and_that_is_said(tmp_path):
+def test_a_word_as_written_wins_and_a_list_in_another_case_is_said_to_be(tmp_path):
     words = ["Man", "man", "woman", "brother", "sister", "other"]
     table = wv.Embedding(words, [[0, 1, -1], [1, 0, 0], [1, 1, 0], [0, 0, 1], [0, 1, 1], [1, 0, 2]])
     (questions := tmp_path / "q.txt").write_text(": family\nman woman brother sister\n")
-    with pytest.warns(UserWarning, match="'Man' comes first in the table, so it stood for 'man'"):
-        assert wv.evaluate(table, questions).analogies.accuracy == 0
-    assert wv.evaluate(table, questions, match_case=True).analogies.accuracy == 1
+    assert wv.evaluate(table, questions).analogies.accuracy == 1
+    questions.write_text(": family\nMAN WOMAN BROTHER SISTER\n")
+    with pytest.warns(UserWarning, match="Read MAN as man, WOMAN as woman"):
+        assert wv.evaluate(table, questions).analogies.replaced["SISTER"] == "sister"
 
 
 def test_metadata_comes_from_the_file_or_the_text_and_is_saved(tmp_path, command):

@@ -19,6 +19,7 @@ from wvexplorer.model.progress import Progress, silent
 
 if TYPE_CHECKING:
     from wvexplorer.model.text.tokens import Tokens
+    from wvexplorer.model.vector_table import VectorTable
     from wvexplorer.spaces.key import Key
     from wvexplorer.spaces.memo import Memo
     from wvexplorer.spaces.space import Space
@@ -147,6 +148,12 @@ class Run:
     def note_missing(self, words: Sequence[str]) -> None:
         if words:
             self.note(f"No vector for {abridged(words)}.")
+
+    def note_replaced(self, table: VectorTable, replaced: Mapping[str, str]) -> None:
+        from wvexplorer.model.vectors.spelling import replaced_note
+
+        if note := replaced_note(table, replaced):
+            self.note(note)
 
     def open(self, given: Any, settings: Settings) -> Space:
         space: Space = given

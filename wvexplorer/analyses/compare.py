@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
+from statistics import fmean
 from typing import TYPE_CHECKING, Any
 
 from wvexplorer.analyses import ANY_SOURCE, Argument, Run, command, pick
@@ -15,7 +16,7 @@ from wvexplorer.model.recipe import METHODS, chosen_settings
 from wvexplorer.model.results import Listing, Rows
 
 if TYPE_CHECKING:
-    from wvexplorer.model.analysis.changes import Change
+    from wvexplorer.model.analysis.shared import WordShift
     from wvexplorer.spaces.space import Space
 
 
@@ -34,8 +35,10 @@ class Comparison(Listing):
     overlap: float | None
     baseline: float | None
     """The overlap of two builds that differ by chance alone. None without a text."""
-    words: Rows[Change] = field(repr=False)
+    words: Rows[WordShift] = field(repr=False)
     measures: Rows[Measure] = field(repr=False)
+    replaced: dict[str, str] = field(repr=False)
+    """For each word of the first that the second spells otherwise, its spelling there."""
 
     figures = ("overlap", "baseline")
     table = "words"
@@ -43,7 +46,9 @@ class Comparison(Listing):
 
 def _output(found: Comparison, per_word: bool = False) -> object:
     if per_word:
-        return pick(found, "overlap baseline", words="word score distance overlap baseline")
+        return pick(
+            found, "overlap baseline replaced", words="word score distance overlap baseline"
+        )
     return pick(found.measures, "group subject measure first second note")
 
 
@@ -80,8 +85,8 @@ def compare(
 ) -> Comparison:
     """Two embeddings or sources, on the words that they share. The settings are for sources."""
     from wvexplorer.formats.lists.pairs import shipped_relations
-    from wvexplorer.model.analysis import changes, comparison
-    from wvexplorer.model.analysis.shared import share
+    from wvexplorer.model.analysis import comparison
+    from wvexplorer.model.analysis.shared import rank_shifts, same_text_baseline, share
 
     relations = shipped_relations() if pairs is None else dict([read_relation(run, pairs)])
     test = read_tests(run, analogies, similarity, analogy_columns, similarity_columns)
@@ -94,22 +99,23 @@ def compare(
         *comparison.relation_rows(shared, relations, progress),
         *comparison.score_rows(shared, asked, rated, top, progress, match_case),
     ]
-    found = changes.changes(shared, progress=progress) if len(shared.words) > 1 else None
-    builds = [space.build for space in spaces]
-    if found and baseline and any(builds):
+    words = rank_shifts(shared, progress) if len(shared.words) > 1 else Rows()
+    overlap = fmean(each.overlap for each in words) if words else None
+    builds, by_chance = [space.build for space in spaces], None
+    if words and baseline and any(builds):
         try:
-            same_text = changes.same_text_baseline(shared, builds, progress)
+            same_text = same_text_baseline(shared, builds, progress)
         except InputError as error:
             run.note(f"There is no baseline. {error}")
         else:
-            found, rows = found.beside(same_text), comparison.with_baseline(rows, same_text)
+            words = Rows(replace(each, baseline=same_text.overlaps[each.word]) for each in words)
+            rows, by_chance = comparison.with_baseline(rows, same_text), same_text.mean
     measures = Rows(
         Measure(row.group, row.subject, row.measure, row.values[0], row.values[1], row.note)
         for row in rows
     )
-    if found is None:
-        return Comparison(None, None, Rows(), measures)
-    return Comparison(found.overlap, found.baseline, found.words, measures)
+    run.note_replaced(spaces[1].embedding, shared.replaced)
+    return Comparison(overlap, by_chance, words, measures, shared.replaced)
 
 
 def build_seconds(space: Space) -> float | None:

@@ -26,7 +26,9 @@ _AN_END = "a word, several as a,b,c, or a file of them"
     Argument(
         "LISTS...", "a file of four lists, a ready-made test's name, or X Y A B as files or a,b,c"
     ),
-    output=lambda found: pick(found, "effect_size p_value missing", words="word group association"),
+    output=lambda found: pick(
+        found, "effect_size p_value missing replaced", words="word group association"
+    ),
 )
 def weat(run: Run, /, vectors: Any, lists: Sequence[str], **settings: Any) -> Weat:
     if len(lists) not in (1, 4):
@@ -35,6 +37,7 @@ def weat(run: Run, /, vectors: Any, lists: Sequence[str], **settings: Any) -> We
     embedding = run.open(vectors, settings).embedding
     found = embedding.weat(*(test or [words_named(embedding, each) for each in lists]))
     run.note_missing(found.missing)
+    run.note_replaced(embedding, found.replaced)
     return found
 
 
@@ -71,7 +74,7 @@ def _both_ends(found: Projection, k: int | None = None) -> object:
     rows = list(found)
     if k and len(rows) > 2 * k:
         del rows[k:-k]
-    return {"missing": found.missing, "words": pick(rows, "word position cosine")}
+    return pick(found, "missing replaced") | {"words": pick(rows, "word position cosine")}
 
 
 @command(
@@ -90,6 +93,7 @@ def project(
     ends = words_named(embedding, low), words_named(embedding, high)
     found = embedding.project(*ends, words_named(embedding, *words) if words else None)
     run.note_missing(found.missing)
+    run.note_replaced(embedding, found.replaced)
     return found
 
 

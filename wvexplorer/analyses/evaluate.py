@@ -26,8 +26,8 @@ TEST_ARGUMENTS = (
     Argument("--similarity FILE", "word pairs with ratings"),
     Argument("--analogy-columns A,B,C,ANSWER", "of the analogy file, by name or number"),
     Argument("--similarity-columns A,B,RATING", "of the similarity file, by name or number"),
-    Argument("--top N", "use only the first N words"),
-    Argument("--match-case", "take words as written, not in any case"),
+    Argument("--top N", "use only the N commonest words"),
+    Argument("--match-case", "never read a word in another case"),
 )
 _TALLY = "accuracy correct answered total coverage"
 
@@ -63,9 +63,9 @@ class Evaluation(Listing):
 def _output(found: Evaluation) -> object:
     scores = {}
     if found.analogies:
-        scores["analogies"] = pick(found.analogies, _TALLY, sections=f"name {_TALLY}")
+        scores["analogies"] = pick(found.analogies, f"{_TALLY} replaced", sections=f"name {_TALLY}")
     if found.similarity:
-        scores["similarity"] = pick(found.similarity, "spearman answered total coverage")
+        scores["similarity"] = pick(found.similarity, "spearman answered total coverage replaced")
     return scores
 
 
@@ -92,23 +92,19 @@ def evaluate(
 ) -> Evaluation:
     """Scores on files of questions and of ratings, or without either on the shipped relations."""
     from wvexplorer.formats.files.columns import listed
-    from wvexplorer.model.analysis.evaluation import case_note
 
     test = read_tests(run, analogies, similarity, analogy_columns, similarity_columns)
     if not (analogies or similarity):
         test = shipped_test()
     embedding = run.open(vectors, settings).embedding
     found = score(embedding, test, top, method, match_case, run.progress)
-    respelled: dict[str, str] = {}
     for name, each in (("analogies", found.analogies), ("similarity", found.similarity)):
         if each:
-            respelled |= each.respelled
+            run.note_replaced(embedding, each.replaced)
             if not each.answered:
                 run.note(f"No item of the {name} test has vectors for all of its words.")
             if each.missing:
                 run.note(f"The {name} test lacks vectors for {listed(each.missing, 8)}.")
-    if respelled:
-        run.note(f"{case_note(respelled)} Match case to ask as written.")
     return found
 
 

@@ -29,7 +29,7 @@ _WEAK, _STRONG = 0.2, 0.5
     Argument("PAIRS", PAIRS_HELP),
     output=lambda found: pick(
         found,
-        "consistency interval p_value pairing accuracy missing",
+        "consistency interval p_value pairing accuracy missing replaced",
         pairs="source target length cosine rank predicted",
     ),
     numbers={
@@ -89,6 +89,7 @@ def usable_pairs(run: Run, embedding: Embedding, name: str, pairs: Iterable[Pair
             f"No pair in {name} has vectors for both of its words; missing: {missing}."
         )
     run.note_missing(located.missing)
+    run.note_replaced(embedding, located.replaced)
     return list(located.given)
 
 

@@ -55,7 +55,7 @@ def emit(result: Any, as_json: bool) -> None:
         emit(figures, as_json=False)
         gap = "\n" if figures else ""
         for key, value in result.items():
-            if value and isinstance(value, list | dict) and key != "missing":
+            if value and isinstance(value, list | dict) and key not in ("missing", "replaced"):
                 print(gap + key.capitalize())
                 gap = "\n"
                 emit(value, as_json=False)

@@ -71,7 +71,8 @@ class Opener:
         """Always a linear one: t-SNE would smear arrows, and takes a while."""
         if state.source != ATLAS:
             return edits.feature(state, self.words_that_fit())
-        capitals = shipped_relations()["capital"][:_FIRST_ARROWS]
+        first = shipped_relations()["capital"][:_FIRST_ARROWS]
+        capitals = [(country.lower(), city.lower()) for country, city in first]
         return replace(edits.show_relation(state, "capital", capitals), panel="relations")
 
     def _announce(self, space: Space) -> None:

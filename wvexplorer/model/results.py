@@ -80,6 +80,8 @@ def _html_table(cells: Cells) -> str:
 def _text(value: object) -> str:
     if value is None:
         return "undefined"
+    if isinstance(value, dict):
+        return ", ".join(f"{_text(key)}: {_text(item)}" for key, item in value.items())
     if isinstance(value, list | tuple):
         is_interval = len(value) == 2 and isinstance(value[0], float)
         return (" to " if is_interval else ", ").join(map(_text, value))

@@ -138,4 +138,4 @@ def test_no_file_fails_with_another_error(tmp_path, data):
 def test_a_dozen_relations_are_shipped():
     relations = shipped_relations()
     assert len(relations) >= 12
-    assert ("france", "paris") in relations["capital"]
+    assert ("France", "Paris") in relations["capital"]

@@ -106,12 +106,12 @@ def test_a_file_is_not_said_to_be_by_frequency_and_its_case_can_be_matched(
     (tmp_path / "v.vec").write_text("6 3\n" + rows, "utf-8")
     app.open(tmp_path / "v.vec")
     app.store.set("hide", commonest=4)
-    view = score(app, pick_file, tmp_path / "q.txt", ": family\nman woman brother sister\n")
-    assert view.title.text() == "q.txt: 0.0% right" and "stood for 'man'" in app.texts()
+    view = score(app, pick_file, tmp_path / "q.txt", ": family\nMAN WOMAN BROTHER SISTER\n")
+    assert view.title.text() == "q.txt: 100.0% right" and "Read MAN as man" in app.texts()
     app.press("Options")
     assert "commonest" not in app.texts().lower() and "First words" in app.texts(view)
     app.press("Match case")
-    assert view.title.text() == "q.txt: 100.0% right" and "stood for" not in app.texts()
+    assert "% right" not in view.title.text() and "Read MAN" not in app.texts()
 
 
 def test_a_bias_test_is_ready_made_typed_or_imported(atlas, pick_file, tmp_path):

@@ -126,7 +126,9 @@ def test_an_added_arrow_joins_a_relation_that_it_fits_or_a_new_one(app):
     app.drag("india", "moscow")
     assert app.state.relation("my capital").pairs[-1] == ("india", "moscow")
     app.act("relation-capital")
-    assert set(app.state.relation("capital").pairs) <= set(shipped_relations()["capital"])
+    assert set(app.state.relation("capital").pairs) <= {
+        (a.lower(), b.lower()) for a, b in shipped_relations()["capital"]
+    }
 
 
 def test_axes_of_meaning_stay_for_typed_and_isolated_words(atlas):

@@ -4,7 +4,7 @@ import json
 
 from wvexplorer.formats.lists.pairs import shipped_relations
 
-SHIPPED = {pair for pairs in shipped_relations().values() for pair in pairs}
+SHIPPED = {(a.lower(), b.lower()) for pairs in shipped_relations().values() for a, b in pairs}
 
 
 def made_in(state):

@@ -1,12 +1,10 @@
 import numpy as np
 import pytest
-from hypothesis import given
-from hypothesis import strategies as st
 from scipy.spatial.distance import correlation
 from sklearn.metrics.pairwise import cosine_similarity
 from sklearn.neighbors import NearestNeighbors
 
-from wvexplorer.model.analysis.changes import changes, neighbor_lists
+from wvexplorer.model.analysis import shared as sharing
 from wvexplorer.model.analysis.comparison import (
     distance_rows,
     relation_rows,
@@ -14,7 +12,7 @@ from wvexplorer.model.analysis.comparison import (
     summary_rows,
 )
 from wvexplorer.model.analysis.evaluation import Question, Rating
-from wvexplorer.model.analysis.shared import align, share
+from wvexplorer.model.analysis.shared import align, neighbor_lists, rank_shifts, share
 from wvexplorer.model.errors import InputError, UnknownWordError
 from wvexplorer.model.progress import silent
 from wvexplorer.model.vectors.embedding import Embedding
@@ -33,20 +31,21 @@ def on_circle(**degrees):
     return Embedding(degrees, np.column_stack([np.cos(angles), np.sin(angles)]))
 
 
-def test_shared_words_ignore_case_but_prefer_the_same_spelling():
-    first = random_embedding("Turkey turkey paris Rome only new_york")
-    second = random_embedding(["New York", "rome", "turkey", "Paris", "PARIS", "other"], dim=3)
+def test_two_cased_tables_share_words_as_written():
+    first = random_embedding("Turkey turkey lily Rome dog new_york")
+    second = random_embedding(["new york", "Rome", "turkey", "Lily", "dog"], dim=3)
     shared = share([first, second])
-    assert shared.words == ["turkey", "paris", "Rome", "new_york"]
-    assert [rows.tolist() for rows in shared.rows] == [[1, 2, 3, 5], [2, 3, 1, 0]]
-    assert np.array_equal(shared.embeddings[1]["paris"], second["Paris"])
-    assert share([first, second], match_case=True).words == ["turkey"]
+    assert shared.words == ["turkey", "Rome", "dog", "new_york"]
+    assert [rows.tolist() for rows in shared.rows] == [[1, 3, 4, 5], [2, 1, 4, 0]]
+    assert shared.replaced == {"new_york": "new york"}
 
 
-def test_against_a_lower_case_table_the_first_spelling_is_shared():
-    cased, lower = random_embedding("French dog french Dog"), random_embedding("dog french")
-    assert share([cased, lower]).words == ["French", "dog"]
-    assert share([lower, cased]).rows[1].tolist() == [1, 0]
+def test_against_a_lower_case_table_the_word_as_written_still_wins():
+    cased = random_embedding("French PARIS dog french Paris Dog")
+    lower = random_embedding("dog french paris")
+    assert share([cased, lower]).words == ["dog", "french", "Paris"]
+    assert share([lower, cased]).rows[1].tolist() == [2, 3, 4]
+    assert share([lower, cased], match_case=True).words == ["dog", "french"]
 
 
 def test_a_word_needs_a_usable_vector_everywhere():
@@ -62,29 +61,32 @@ def test_nothing_to_compare_is_explained():
         share([random_embedding("a b"), random_embedding("c")])
     lone = share([random_embedding("a b"), random_embedding("a c")])
     with pytest.raises(InputError, match="Only 'a' is shared"):
-        changes(lone)
+        rank_shifts(lone)
     assert [row.measure for row in summary_rows(lone, ())] == ["words", "dimensions"]
 
 
-def test_unshared_neighbours_are_listed_but_do_not_count():
+def test_unshared_neighbours_are_listed_but_do_not_count(monkeypatch):
     first = on_circle(cat=0, kitten=1, dog=10, cow=20, car=90)
     shared = share([first, on_circle(cat=0, car=5, dog=10, cow=80)])
-    found = neighbor_lists(shared, "CAT", k=2)
+    assert neighbor_lists(shared, "cat").overlap == 1
+    monkeypatch.setattr(sharing, "NEAREST", 2)
+    found = neighbor_lists(shared, "CAT")
     assert [[near.word for near in side] for side in found.lists] == [
         ["kitten", "dog", "cow"],
         ["car", "dog"],
     ]
     assert (found.word, found.common, found.overlap) == ("cat", ["dog"], 0.5)
-    assert neighbor_lists(shared, "cat", k=50).overlap == 1
     assert found.unshared == ({"kitten"}, set())
-    alone = neighbor_lists(shared, "kitten", k=1)
+    alone = neighbor_lists(shared, "kitten")
     assert (alone.lists[0][0].word, alone.lists[1], alone.overlap) == ("cat", [], None)
     with pytest.raises(UnknownWordError, match="on neither side"):
         neighbor_lists(shared, "qq")
 
 
-@given(st.integers(1, 20), st.integers(0, 99))
-def test_changes_agree_with_scikit_learn_and_scipy(k, seed):
+@pytest.mark.parametrize(("k", "seed"), [(1, 0), (10, 1), (20, 2)])
+def test_shifts_agree_with_scikit_learn_and_scipy(k, seed, monkeypatch):
+    monkeypatch.setattr(sharing, "NEAREST", k)
+    monkeypatch.setattr(sharing, "LEADING", 25)
     embeddings = [random_embedding(WORDS, 3 + n, seed + n) for n in range(2)]
     first, second = (
         NearestNeighbors(n_neighbors=k, metric="cosine").fit(e.vectors).kneighbors()[1]
@@ -92,23 +94,23 @@ def test_changes_agree_with_scikit_learn_and_scipy(k, seed):
     )
     expected = {word: len({*first[n]} & {*second[n]}) / k for n, word in enumerate(WORDS[:25])}
     shared = share(embeddings)
-    found = changes(shared, k, leading=25)
-    assert {change.word: change.overlap for change in found.words} == expected
-    assert found.overlap == pytest.approx(np.mean(list(expected.values())))
-    assert neighbor_lists(shared, "w3", k).overlap == expected["w3"]
+    found = rank_shifts(shared)
+    assert {change.word: change.overlap for change in found} == expected
+    assert neighbor_lists(shared, "w3").overlap == expected["w3"]
     cosines = [cosine_similarity(each.vectors[:25]) for each in embeddings]
     distances = [correlation(*(np.delete(each[n], n) for each in cosines)) for n in range(25)]
-    scores = dict(zip(WORDS, distances - np.median(distances), strict=False))
-    assert {change.word: change.score for change in found.words} == pytest.approx(scores, abs=1e-5)
+    lost = 1 - np.array(list(expected.values()))
+    scores = dict(zip(WORDS, (distances - np.median(distances)) * lost, strict=False))
+    assert {change.word: change.score for change in found} == pytest.approx(scores, abs=1e-5)
 
 
 def test_words_that_moved_come_first_though_rare_ones_are_noisier():
     random = np.random.default_rng(0)
-    true, words = random.normal(size=(800, 20)), [f"w{n}" for n in range(800)]
+    true, words = random.normal(size=(800, 20)), [f"w{n:03}" for n in range(800)]
     first, second = true + np.linspace(0.1, 1, 800)[:, None] * random.normal(size=(2, 800, 20))
 
     def ranked():
-        found = changes(share([Embedding(words, first), Embedding(words, second)])).words
+        found = rank_shifts(share([Embedding(words, first), Embedding(words, second)]))
         return [int(change.word[1:]) for change in found]
 
     assert abs(np.corrcoef(ranked(), range(800))[0, 1]) < 0.15
@@ -161,4 +163,4 @@ def test_cancel_gets_through():
     with pytest.raises(TimeoutError):
         share(embeddings, cancel)
     with pytest.raises(TimeoutError):
-        changes(share(embeddings), progress=cancel)
+        rank_shifts(share(embeddings), progress=cancel)

@@ -48,13 +48,15 @@ def test_analogy_scores_equal_gensims(table, top, tmp_path):
         ),
         "utf-8",
     )
-    accuracy, expected = in_gensim(table).evaluate_word_analogies(str(path), restrict_vocab=top)
+    accuracy, expected = in_gensim(table).evaluate_word_analogies(
+        str(path), restrict_vocab=top, case_insensitive=False
+    )
     score = score_analogies(table, sections, top=top)
     assert 0 < score.accuracy == accuracy < 1
     assert {"s15", "t15"} <= set(score.missing)
     for ours, theirs in zip(score.sections, expected[:-1], strict=True):
         wrong = [(*w.question[:3], *w.question.expected) for w in ours.wrong]
-        assert [tuple(map(str.upper, words)) for words in wrong] == theirs["incorrect"]
+        assert wrong == theirs["incorrect"]
         assert ours.coverage == (len(theirs["correct"]) + len(wrong)) / 56
 
 
@@ -97,7 +99,9 @@ def test_similarity_equals_gensims(table, top, tmp_path):
     ratings = [Rating(f"s{i}", f"t{j}", random.integers(5)) for i in range(16) for j in range(8)]
     path = tmp_path / "ratings.tsv"
     path.write_text("".join(f"{a}\t{b}\t{number}\n" for a, b, number in ratings), "utf-8")
-    _, spearman, skipped = in_gensim(table).evaluate_word_pairs(str(path), restrict_vocab=top)
+    _, spearman, skipped = in_gensim(table).evaluate_word_pairs(
+        str(path), restrict_vocab=top, case_insensitive=False
+    )
     score = score_similarity(table, ratings, top=top)
     assert score.spearman == pytest.approx(spearman[0])
     assert score.coverage == pytest.approx(1 - skipped / 100)
@@ -117,18 +121,9 @@ def test_progress_can_cancel(table):
         score_analogies(table, questions_from_relations({"all": PAIRS}), progress=cancel)
 
 
-def test_matching_case_agrees_with_gensim(tmp_path):
-    words = [f"{side}{i}" for side in "STst" for i in range(8)]
-    random = np.random.default_rng(0)
-    sources = random.normal(size=(8, 9))
-    vectors = [*random.normal(size=(16, 9)), *sources, *(sources + random.normal(1, size=(8, 9)))]
-    questions = questions_from_pairs(PAIRS[:9])
-    lines = (" ".join([*question[:3], *question.expected]) for question in questions)
-    (tmp_path / "q.txt").write_text(": all\n" + "\n".join(lines), "utf-8")
-    keyed = KeyedVectors(9)
-    keyed.add_vectors(words, vectors)
-    expected = keyed.evaluate_word_analogies(tmp_path / "q.txt", case_insensitive=False)[0]
-    embedding, sections = Embedding(words, vectors), {"all": questions}
-    exact, loose = (score_analogies(embedding, sections, match_case=on) for on in (True, False))
-    assert exact.accuracy == expected > loose.accuracy
-    assert not exact.respelled and loose.respelled["s0"] == "S0"
+def test_each_section_is_a_list_of_its_own_and_match_case_never_folds():
+    table = Embedding(["A", "B", "C", "D", "e", "f", "g", "h", "I"], np.eye(9))
+    sections = {"names": [Question(*"abc", ("d",))], "verbs": [Question(*"efg", ("i",))] * 9}
+    score = score_analogies(table, sections)
+    assert (score.answered, score.missing, score.replaced["a"]) == (1, ["i"], "A")
+    assert score_analogies(table, sections, match_case=True).answered == 0

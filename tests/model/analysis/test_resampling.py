@@ -5,9 +5,8 @@ import pytest
 from sklearn.neighbors import NearestNeighbors
 
 from wvexplorer.analyses.stability import stable_neighbors
-from wvexplorer.model.analysis.changes import changes, same_text_baseline
 from wvexplorer.model.analysis.resampling import passage_starts, rebuilds, redealt
-from wvexplorer.model.analysis.shared import share
+from wvexplorer.model.analysis.shared import rank_shifts, same_text_baseline, share
 from wvexplorer.model.build.pipeline import build_from_documents
 from wvexplorer.model.errors import InputError
 from wvexplorer.model.recipe import Recipe
@@ -82,7 +81,8 @@ def test_the_baseline_is_what_two_samples_give_and_a_real_change_falls_below_it(
     def overlaps(first, second):
         builds = [built(first), built(second)]
         shared = share([each.embedding for each in builds])
-        return changes(shared).overlap, same_text_baseline(shared, builds).mean
+        overlap = np.mean([each.overlap for each in rank_shifts(shared)])
+        return overlap, same_text_baseline(shared, builds).mean
 
     broad = [EVERY_WORD[:44], EVERY_WORD[44:]]
     overlap, baseline = overlaps(sentences(broad, 500), sentences(broad, 500, seed=1))

@@ -70,7 +70,7 @@ def test_words_are_found_as_people_type_them(monkeypatch):
     monkeypatch.setattr(lexicon, "_PART", 3)
     words = Lexicon(["the", "Paris", "Turkey", "turkey", "new_york", "café", "parish", "PARIS"])
     typed = ["paris", "PARIS", "turkey", "TURKEY", "New York", "cafe\u0301", "rome"]
-    assert [words.find(word) for word in typed] == [1, 7, 3, 2, 4, 5, None]
+    assert [words.find(word) for word in typed] == [1, 7, 3, 3, 4, 5, None]
     assert words.completions("par") == ["Paris", "parish", "PARIS"]
     assert words.completions("new y") == ["new_york"]
 

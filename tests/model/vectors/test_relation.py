@@ -89,15 +89,6 @@ def test_missing_words_are_listed_and_repeats_count_once():
     assert (report.missing, len(report.pairs)) == (["nope", "nix"], 12)
 
 
-def test_a_word_among_proper_names_is_read_as_one():
-    words = ["France", "Italy", "turkey", "Turkey", "Paris", "Rome", "Ankara"]
-    table = Embedding(words, np.eye(7))
-    pairs = [("france", "paris"), ("italy", "rome"), ("turkey", "ankara")]
-    last = table.relation(pairs).pairs[-1]
-    assert (last.source, last.given) == ("Turkey", ("turkey", "ankara"))
-    assert table.relation(pairs[2:]).pairs[0].source == "turkey"
-
-
 def test_undefined_measures_are_none():
     table, pairs = planted()
     for lone in ([], pairs[:1], [("s0", "s0"), pairs[1]]):

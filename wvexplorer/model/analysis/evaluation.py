@@ -1,24 +1,22 @@
 """Scoring vectors on analogy questions and on ratings of word similarity.
 
-By default case is ignored, as is usual for these benchmarks: a word stands for its first spelling
-in the table, any spelling of the right answer counts, and no spelling of an input is an answer.
-That supposes that the commonest comes first. With `match_case`, words count only as written.
+With `top`, only that many of the commonest words are known, or can be an answer. With
+`match_case`, case is never folded.
 """
 
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple, TypeAlias
 
 import numpy as np
 
 from wvexplorer.model.arguments import positive
-from wvexplorer.model.arrays import Floats, Ints
-from wvexplorer.model.linalg.measures import measure
+from wvexplorer.model.arrays import Floats, Ints, Mask
 from wvexplorer.model.progress import Progress, silent
-from wvexplorer.model.text.lexicon import loose_form
 from wvexplorer.model.threads import blocks
 from wvexplorer.model.vectors.analogy import COSMUL_EPSILON, check_method
 from wvexplorer.model.vectors.embedding import Embedding
+from wvexplorer.model.vectors.spelling import Spelling, look_up
 
 QUESTIONS_PER_RELATION = 10_000
 _TERMS_AT_ONCE = 2_000_000
@@ -78,8 +76,8 @@ class AnalogyScore(_Tally):
     sections: list[SectionScore] = field(repr=False)
     missing: list[str] = field(repr=False)
     """The words for whose lack questions were skipped."""
-    respelled: dict[str, str] = field(repr=False)
-    """Words that have a vector as written, with the earlier spelling that stood for each."""
+    replaced: dict[str, str] = field(repr=False)
+    """For each word that the table spells otherwise, the one that stood for it."""
 
 
 @dataclass(frozen=True)
@@ -92,7 +90,7 @@ class SimilarityScore:
     """The answered ones, spelled as in the vocabulary."""
     cosines: list[float] = field(repr=False)
     missing: list[str] = field(repr=False)
-    respelled: dict[str, str] = field(repr=False)
+    replaced: dict[str, str] = field(repr=False)
 
     @property
     def coverage(self) -> float:
@@ -135,44 +133,30 @@ def score_analogies(
     progress: Progress = silent,
     match_case: bool = False,
 ) -> AnalogyScore:
-    """With `top`, only that many of the first words are known, or can be an answer."""
-    method = check_method(method)
-    words = dict.fromkeys(w for qs in sections.values() for q in qs for w in (*q[:3], *q.expected))
-    rows = _spellings(embedding, words, top, match_case, progress)
-    spelled = {word: embedding.words[found[0]] for word, found in rows.items() if found}
-    missing: dict[str, None] = {}
-    asked: dict[str, list[Question]] = {name: [] for name in sections}
+    """Each section is a list of its own, since one may be of names and the next of verbs."""
+    method, known = check_method(method), _known(embedding, top)
+    spelling, missing, asked = Spelling(), list[str](), dict[str, list[Question]]()
     for name, questions in sections.items():
-        for question in questions:
-            lacking = [word for word in question[:3] if word not in spelled]
-            if spelled.keys().isdisjoint(question.expected):
-                lacking += question.expected or ("",)
-            if lacking:
-                missing.update(dict.fromkeys(lacking))
-            else:
-                asked[name].append(question)
+        words = (word for each in questions for word in (*each[:3], *each.expected))
+        found = look_up(embedding, words, False if match_case else None, known)
+        spelled = {word: embedding.words[row] for word, row in found.rows.items()}
+        spelling, asked[name] = spelling | found, []
+        for a, b, c, expected in questions:
+            right = tuple(spelled[word] for word in expected if word in spelled)
+            lacking = [word for word in (a, b, c) if word not in spelled]
+            if right and not lacking:
+                asked[name].append(Question(spelled[a], spelled[b], spelled[c], right))
+            missing += lacking if right else [*lacking, *expected]
 
-    inputs = [word for questions in asked.values() for q in questions for word in q[:3]]
-    numbers = {word: number for number, word in enumerate(dict.fromkeys(inputs))}
-    triples = np.array([numbers[word] for word in inputs], np.intp).reshape(-1, 3)
-    size = min(top or len(embedding), len(embedding))
-    best = _best_rows(embedding, size, [rows[w] for w in numbers], triples, method, progress)
-
-    answers = iter(best.tolist())
+    inputs = [embedding.index(w) for questions in asked.values() for q in questions for w in q[:3]]
+    best = _best_rows(embedding, known, np.array(inputs, np.intp), method, progress)
+    answers = (embedding.words[row] if row >= 0 else None for row in best.tolist())
     scores = []
     for name, questions in asked.items():
         wrong = [
-            WrongAnswer(
-                Question(
-                    spelled[a],
-                    spelled[b],
-                    spelled[c],
-                    tuple(spelled[word] for word in expected if word in spelled),
-                ),
-                embedding.words[row] if row >= 0 else None,
-            )
-            for (a, b, c, expected), row in zip(questions, answers, strict=False)
-            if not any(row in rows[word] for word in expected)
+            WrongAnswer(question, answer)
+            for question, answer in zip(questions, answers, strict=False)
+            if answer not in question.expected
         ]
         answered = len(questions)
         scores.append(
@@ -183,8 +167,8 @@ def score_analogies(
         answered=sum(score.answered for score in scores),
         correct=sum(score.correct for score in scores),
         sections=scores,
-        missing=list(missing),
-        respelled=_respelled(embedding, rows),
+        missing=list(dict.fromkeys(missing)),
+        replaced=spelling.replaced,
     )
 
 
@@ -196,100 +180,56 @@ def score_similarity(
     match_case: bool = False,
 ) -> SimilarityScore:
     """Spearman's rank correlation between the ratings and the cosines."""
-    words = dict.fromkeys(word for rating in ratings for word in rating[:2])
-    rows = _spellings(embedding, words, top, match_case, progress)
+    words = (word for rating in ratings for word in rating[:2])
+    found = look_up(embedding, words, False if match_case else None, _known(embedding, top))
     answered, cosines = [], []
     for number, (a, b, similarity) in enumerate(ratings):
         if number % 1_000 == 0:
             progress("Comparing ratings", number / len(ratings))
-        if rows[a] and rows[b]:
+        if a in found.rows and b in found.rows:
+            pair = embedding.words[found.rows[a]], embedding.words[found.rows[b]]
             # One fixed order, so that (a, b) and (b, a) tie exactly.
-            cosine = measure(*embedding.vectors[sorted((rows[a][0], rows[b][0]))]).cosine
-            cosines.append(cosine or 0.0)
-            answered.append(
-                Rating(embedding.words[rows[a][0]], embedding.words[rows[b][0]], similarity)
-            )
+            cosines.append(embedding.distance(*sorted(pair)).cosine or 0.0)
+            answered.append(Rating(*pair, similarity))
     given = [rating.similarity for rating in answered]
     spearman = None
     if len(set(given)) > 1 and len(set(cosines)) > 1:
         from scipy.stats import spearmanr
 
         spearman = float(spearmanr(given, cosines).statistic)
-    missing = [word for word, found in rows.items() if not found]
-    respelled = _respelled(embedding, rows)
     return SimilarityScore(
-        spearman, len(ratings), len(answered), answered, cosines, missing, respelled
+        spearman, len(ratings), len(answered), answered, cosines, found.missing, found.replaced
     )
 
 
-def _spellings(
-    embedding: Embedding,
-    words: Mapping[str, None],
-    top: int | None,
-    match_case: bool,
-    progress: Progress,
-) -> dict[str, list[int]]:
-    """For each word, the usable rows among the first `top` that spell it, in order."""
-    if top is not None:
-        positive("top", top)
-    form: Callable[[str], str] = str if match_case else loose_form
-    rows: dict[str, list[int]] = {form(word): [] for word in words}
-    size = min(top or len(embedding), len(embedding))
-    for part in blocks(size, 50_000):
-        progress("Looking up words", part.start / size)
-        for row, loose in enumerate(map(form, embedding.words[part]), part.start):
-            if loose in rows and embedding.usable[row]:
-                rows[loose].append(row)
-    return {word: rows[form(word)] for word in words}
-
-
-def _respelled(embedding: Embedding, rows: Mapping[str, list[int]]) -> dict[str, str]:
-    return {
-        word: embedding.words[found[0]]
-        for word, found in rows.items()
-        if embedding.lexicon.exact(word) in found[1:]
-    }
-
-
-def case_note(respelled: Mapping[str, str]) -> str:
-    """Says so if ignoring case changed which vectors were asked about."""
-    if not respelled:
-        return ""
-    (written, used), count = next(iter(respelled.items())), len(respelled)
-    more = f", and likewise for {count - 1:,} more" if count > 1 else ""
-    return (
-        f"Case matters here: '{used}' comes first in the table, so it stood for '{written}'{more}."
-    )
+def _known(embedding: Embedding, top: int | None) -> Mask:
+    if top is None:
+        return embedding.usable
+    return embedding.usable & (embedding.ranking.places < positive("top", top))
 
 
 def _best_rows(
-    embedding: Embedding,
-    size: int,
-    spellings: list[list[int]],
-    triples: Ints,
-    method: str,
-    progress: Progress,
+    embedding: Embedding, known: Mask, inputs: Ints, method: str, progress: Progress
 ) -> Ints:
-    """The best of the first `size` rows for each (a, b, c) of indices into `spellings`, or -1.
+    """The best known row, or -1, for each question. `inputs` has its rows a, b and c in turn.
 
     Every method ranks x by f(x, b) + f(x, c) - f(x, a). Many questions share few words, so f is
     computed once for each word, and a question costs two additions per x, not a dot product.
     """
+    asked, numbers = np.unique(inputs, return_inverse=True)
+    triples, candidates = numbers.reshape(-1, 3), np.flatnonzero(known)
     winners, best = np.full(len(triples), -1), np.full(len(triples), -np.inf, np.float32)
     if not len(triples):
         return winners
-    asked = [rows[0] for rows in spellings]
-    owners, own_rows = np.array([(i, row) for i, rows in enumerate(spellings) for row in rows]).T
     width = min(1_024, max(16, _TERMS_AT_ONCE // len(asked)))
     chunks = [(part, *triples[part].T) for part in blocks(len(triples), _SUMS_AT_ONCE // width)]
-    inputs = embedding.vectors[asked] if method == "euclidean" else embedding.unit_rows(asked)
-    for part in blocks(size, width):
-        progress("Answering analogies", part.start / size)
-        added, taken = _terms(embedding, inputs, part, method)
-        inside = (own_rows >= part.start) & (own_rows < part.stop)
-        for terms in (added, taken):
-            terms[owners[inside], own_rows[inside] - part.start] = -np.inf
-            terms[:, ~embedding.usable[part]] = -np.inf
+    points = embedding.vectors[asked] if method == "euclidean" else embedding.unit_rows(asked)
+    for part in blocks(len(candidates), width):
+        progress("Answering analogies", part.start / len(candidates))
+        rows = candidates[part]
+        added, taken = _terms(embedding, points, rows, method)
+        _, word, itself = np.intersect1d(asked, rows, assume_unique=True, return_indices=True)
+        added[word, itself] = taken[word, itself] = -np.inf
         columns, highest = np.empty_like(winners), np.empty_like(best)
         for chunk, a, b, c in chunks:
             sums = taken[a]
@@ -298,18 +238,18 @@ def _best_rows(
             columns[chunk] = sums.argmax(axis=1)
             highest[chunk] = sums[np.arange(len(sums)), columns[chunk]]
         better = highest > best
-        winners[better], best[better] = part.start + columns[better], highest[better]
+        winners[better], best[better] = rows[columns[better]], highest[better]
     return winners
 
 
-def _terms(embedding: Embedding, inputs: Floats, part: slice, method: str) -> tuple[Floats, Floats]:
-    """Inputs x rows of `part`: what an input adds to a row's score as b or c, and as a."""
+def _terms(embedding: Embedding, inputs: Floats, rows: Ints, method: str) -> tuple[Floats, Floats]:
+    """Inputs x rows: what an input adds to a row's score as b or c, and as a."""
     with np.errstate(all="ignore"):
-        terms = inputs @ embedding.vectors[part].T
+        terms = inputs @ embedding.vectors[rows].T
         if method == "euclidean":
-            terms -= embedding.norms[part] ** 2 / 2
+            terms -= embedding.norms[rows] ** 2 / 2
         else:
-            terms /= embedding.norms[part]
+            terms /= embedding.norms[rows]
         if method == "3cosmul":
             shifted = np.maximum((1 + terms) / 2, 1e-30)
             return np.log(shifted), -np.log(shifted + COSMUL_EPSILON)

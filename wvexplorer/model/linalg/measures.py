@@ -5,8 +5,14 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from wvexplorer.model.arrays import Floats, Ints
+from wvexplorer.model.arrays import Floats, Ints, Mask
+from wvexplorer.model.progress import Progress, silent
 from wvexplorer.model.results import Result
+from wvexplorer.model.threads import blocks, single_threaded_blas, threaded_map
+
+NEAREST = 10
+"""The length of a list of neighbours that is compared with another."""
+_COSINES_AT_ONCE, _MOST_QUERIES = 16_000_000, 256
 
 
 @dataclass(frozen=True)
@@ -64,3 +70,39 @@ def top_rows(scores: Floats, k: int) -> Ints:
     floor = np.partition(sample, -k)[-k]
     rows = np.flatnonzero(scores >= floor if floor > -np.inf else scores > floor)
     return rows[np.argsort(-scores[rows], kind="stable")[:k]]
+
+
+def nearest_rows(
+    vectors: Floats, rows: Ints, k: int, among: Mask | None = None, progress: Progress = silent
+) -> Ints:
+    """Rows x `k`: for each of `rows`, the other vectors that are nearest by cosine, best first.
+
+    Only those that `among` marks can be found. A zero or broken vector has no neighbours and is
+    none. Where they run out, a list is filled with -1.
+    """
+    with np.errstate(all="ignore"):
+        norms = np.sqrt(np.einsum("ij,ij->i", vectors, vectors))
+    usable = np.isfinite(norms) & (norms > 0)
+    candidates = np.flatnonzero(usable if among is None else usable & among)
+    is_dense = 2 * len(candidates) > len(vectors)  # then multiplying by all is cheaper than a copy
+    searched, lengths = vectors if is_dense else vectors[candidates], norms[candidates]
+    place_of = np.full(len(vectors), -1)
+    place_of[candidates] = np.arange(len(candidates))
+    nearest = np.full((len(rows), k), -1)
+
+    def search(part: slice) -> None:
+        with np.errstate(all="ignore"):
+            products = unit_length(vectors[rows[part]]) @ searched.T
+        for row, line, found in zip(rows[part], products, nearest[part], strict=True):
+            if usable[row]:
+                cosines = (line[candidates] if len(line) > len(candidates) else line) / lengths
+                if place_of[row] >= 0:
+                    cosines[place_of[row]] = -np.inf
+                best = candidates[top_rows(cosines, k)]
+                found[: len(best)] = best
+
+    parts = blocks(len(rows), min(_MOST_QUERIES, _COSINES_AT_ONCE // max(len(searched), 1)))
+    with single_threaded_blas:
+        for done, _ in enumerate(threaded_map(search, parts)):
+            progress("Finding neighbours", done / len(parts))
+    return nearest

@@ -5,14 +5,11 @@ from dataclasses import dataclass
 import numpy as np
 
 from wvexplorer.model.arrays import Floats, Ints
-from wvexplorer.model.linalg.measures import top_rows
+from wvexplorer.model.linalg.measures import NEAREST, nearest_rows
 from wvexplorer.model.progress import Progress, silent
-from wvexplorer.model.threads import blocks, single_threaded_blas, threaded_map
 from wvexplorer.model.vector_table import VectorTable
 
-NEAREST = 10
 _SAMPLE = 2_000
-_COSINES_AT_ONCE = 16_000_000
 
 
 @dataclass(frozen=True, eq=False)
@@ -41,23 +38,8 @@ class TrueNeighbours:
 def true_neighbours(table: VectorTable, rows: Ints, progress: Progress = silent) -> TrueNeighbours:
     """`rows` are the usable words that are on the map, in order."""
     sample = np.random.default_rng(0).choice(len(rows), min(len(rows), _SAMPLE), replace=False)
-    k, vectors = min(NEAREST, len(rows) - 1), table.vectors[: rows[-1] + 1]
-    is_dense = 2 * len(rows) > len(vectors)  # then multiplying by all is cheaper than a copy
-    vectors, norms = vectors if is_dense else vectors[rows], table.norms[rows]
-
-    def nearest(part: slice) -> list[Ints]:
-        with np.errstate(all="ignore"):
-            products = table.unit_rows(rows[sample[part]]) @ vectors.T
-        found = []
-        for own, line in zip(sample[part], products, strict=True):
-            cosines = (line[rows] if len(line) > len(rows) else line) / norms
-            cosines[own] = -np.inf
-            found.append(top_rows(cosines, k))
-        return found
-
-    found: list[Ints] = []
-    with single_threaded_blas:
-        for lists in threaded_map(nearest, blocks(len(sample), _COSINES_AT_ONCE // len(vectors))):
-            progress("Checking the map", len(found) / len(sample))
-            found += lists
-    return TrueNeighbours(rows, sample, np.array(found))
+    places = np.full(len(table), -1)
+    places[rows] = np.arange(len(rows))
+    k = min(NEAREST, len(rows) - 1)
+    nearest = nearest_rows(table.vectors, rows[sample], k, places >= 0, progress)
+    return TrueNeighbours(rows, sample, places[nearest])

@@ -8,7 +8,7 @@ from scipy.sparse import csr_array
 
 from wvexplorer.model.arrays import Floats, Ints, Mask
 from wvexplorer.model.items import are_sentences, label_of
-from wvexplorer.model.linalg.measures import unit_length
+from wvexplorer.model.linalg.measures import nearest_rows, unit_length
 from wvexplorer.model.linalg.pca import principal_components
 from wvexplorer.model.text.telling_words import name_texts, one_of_each_stem
 from wvexplorer.model.threads import blocks, single_threaded_blas
@@ -90,10 +90,9 @@ def smoothed(unit: Floats) -> Floats:
     Plain k-means cuts through groups of neighbours, which then lie scattered over any map.
     """
     count = len(unit)
-    nearest = np.empty((count, _NEIGHBOURS + 1), np.intp)
-    for block in blocks(count, 500):
-        cosines = unit[block] @ unit.T
-        nearest[block] = np.argpartition(cosines, -_NEIGHBOURS - 1)[:, -_NEIGHBOURS - 1 :]
+    own = np.arange(count)[:, None]
+    found = nearest_rows(unit, own[:, 0], _NEIGHBOURS)
+    nearest = np.hstack([own, np.where(found < 0, own, found)])
     starts = np.arange(count + 1) * nearest.shape[1]
     links = csr_array((np.ones(nearest.size, np.float32), nearest.ravel(), starts), (count, count))
     links, features = links + links.T, unit

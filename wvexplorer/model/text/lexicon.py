@@ -17,16 +17,21 @@ _PREFIX = r"(?:/?(?:\w+/)+|\w+[:#]|▁)?"
 _TAG = r"(?:[_|/#.-](?:[A-Z]{1,6}\$?|[nvarj]|noun|verb|adj|adv)(?:[./#]\d+)?|[#%][\d:]+|</w>)?"
 
 
-def loose_form(word: str) -> str:
-    """What is left of a word once case, accent encoding and apostrophe style are ignored."""
+def plain_form(word: str) -> str:
+    """What is left of a word once accent encoding, apostrophe style and spacing are ignored."""
     if not word.isascii():
-        word = unicodedata.normalize("NFC", word).replace("’", "'").replace("İ", "i")
+        word = unicodedata.normalize("NFC", word).replace("’", "'")
         word = word.replace("׳", "'").replace("״", '"')
-    return word.lower().replace(" ", "_")
+    return word.replace(" ", "_")
+
+
+def loose_form(word: str) -> str:
+    """The plain form, without case."""
+    return plain_form(word).replace("İ", "i").lower()
 
 
 class Lexicon:
-    """Words in row order. Of several that match, the exact spelling wins, then the earliest."""
+    """Words in row order."""
 
     def __init__(self, words: Sequence[str]) -> None:
         self.words = words
@@ -53,20 +58,32 @@ class Lexicon:
             together = "\n".join(self.words[part])
             if loose_form(together) != together:
                 for row, word in enumerate(self.words[part], part.start):
-                    if (loose := loose_form(word)) != word:
-                        rows.setdefault(loose, row)
+                    loose = loose_form(word)
+                    # `Paris` sorts after `PARIS`, and so wins in whatever order the rows are.
+                    if loose != word and word >= self.words[rows.get(loose, row)]:
+                        rows[loose] = row
         return rows
+
+    @cached_property
+    def has_one_case(self) -> bool:
+        """A few tokens such as <UNK> do not count."""
+        few = len(self.words) // 100
+        with_capitals = sum(word != word.lower() for word in self.words)
+        return with_capitals <= few or sum(word != word.upper() for word in self.words) <= few
 
     def exact(self, word: str) -> int | None:
         return self._rows.get(word)
 
     def find(self, word: str) -> int | None:
-        """The row of `word`; `paris` finds `Paris`, and `new york` finds `new_york`."""
-        if (row := self._rows.get(word)) is not None:
-            return row
-        loose = loose_form(word.strip())
-        matches = (self._rows.get(loose), self._respelled_rows.get(loose))
-        return min((row for row in matches if row is not None), default=None)
+        """The row of one typed word: as written, or else in the spelling with fewest capitals.
+
+        So `paris` finds `Paris`, and `new york` finds `new_york`. For lists, see `look_up`.
+        """
+        if word in self._rows:
+            return self._rows[word]
+        plain, loose = plain_form(word.strip()), loose_form(word.strip())
+        row = self._rows.get(plain, self._rows.get(loose))
+        return self._respelled_rows.get(loose) if row is None else row
 
     @cached_property
     def _search_texts(self) -> list[str]:

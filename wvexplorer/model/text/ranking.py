@@ -93,7 +93,9 @@ def _looks_sorted(words: Sequence[str], language: str) -> bool:
     early = (np.argsort(-known, kind="stable")[:count] < count).mean()
     # Only of a whole table can it be said that it lacks them.
     lacks_stop_words = len(words) <= _JUDGED and np.count_nonzero(known > 0.005) < 5
-    return bool(early >= (_SORTED_WITHOUT_STOP_WORDS if lacks_stop_words else _SORTED))
+    enough = _SORTED_WITHOUT_STOP_WORDS if lacks_stop_words else _SORTED
+    # In a small table, any order has a fifth of them early.
+    return bool(early >= max(enough, 2.5 * count / len(known)))
 
 
 def _language_of_table(words: Sequence[str]) -> str:

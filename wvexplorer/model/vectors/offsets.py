@@ -1,9 +1,11 @@
 """The arithmetic on a relation's offsets, each of which is target - source of unit vectors."""
 
+from collections.abc import Iterator
+
 import numpy as np
 
 from wvexplorer.model.arrays import Floats, Ints, Mask
-from wvexplorer.model.linalg.measures import unit_length
+from wvexplorer.model.linalg.measures import top_rows, unit_length
 from wvexplorer.model.progress import Progress
 from wvexplorer.model.threads import blocks
 from wvexplorer.model.vector_table import VectorTable
@@ -12,6 +14,7 @@ from wvexplorer.model.vector_table import VectorTable
 NO_LENGTH = 1e-6
 _SHUFFLES = 50
 _PAIRS_PER_SHUFFLE = 300
+_SEARCHED_WORDS, _CANDIDATES = 100_000, 2_500
 
 
 def cosines_between(offsets: Floats) -> Floats:
@@ -34,6 +37,11 @@ def mean_of_others(rows: Floats) -> Floats:
     """For each row, the mean of the rest; a lone row has only itself."""
     means: Floats = (rows.sum(axis=0) - rows) / (len(rows) - 1) if len(rows) > 1 else rows
     return means
+
+
+def likeness_to_others(rows: Floats) -> Floats:
+    """Each row's cosine to the mean of the rest."""
+    return row_cosines(rows, mean_of_others(rows))
 
 
 def pairing_score(
@@ -92,3 +100,48 @@ def odd_ones(agreement: Floats) -> Mask:
     spread = 1.4826 * np.median(np.abs(agreement - usual))
     odd: Mask = (agreement < usual - np.clip(2.5 * spread, 0.15, 0.4)) & (len(agreement) > 2)
     return odd
+
+
+def similar_pairs(
+    embedding: VectorTable, given_sources: Ints, given_targets: Ints, progress: Progress
+) -> Iterator[tuple[str, str, float]]:
+    """Source, target and the cosine of their offset to the given pairs' mean offset, best first.
+
+    A parallel offset alone finds any word of the sources' kind with any of the targets' kind, so
+    a candidate must also have each end of the right kind, and its ends must belong together.
+    """
+    ends = embedding.unit_rows(given_sources), embedding.unit_rows(given_targets)
+    offsets = ends[1] - ends[0]
+    step = offsets.mean(axis=0)
+    direction = unit_length(step)
+
+    progress("Finding pairs", 0)
+    searched = embedding.commonest(_SEARCHED_WORDS)
+    centres = unit_length(np.stack([end.mean(axis=0) for end in ends]))
+    like = embedding.products(centres)[:, searched] / embedding.norms[searched]
+    source_rows, target_rows = (searched[top_rows(side, _CANDIDATES)] for side in like)
+    sources, targets = embedding.unit_rows(source_rows), embedding.unit_rows(target_rows)
+
+    progress("Finding pairs", 0.3)
+    nearness = (sources + step) @ targets.T
+    nearness[source_rows[:, None] == target_rows] = -np.inf
+    partner = nearness.argmax(axis=1)
+    targets, target_rows = targets[partner], target_rows[partner]
+    progress("Finding pairs", 0.8)
+    parallel = unit_length(targets - sources) @ direction
+    fit = (
+        _share_of_usual(parallel, likeness_to_others(offsets), 1.5)
+        * _share_of_usual(row_cosines(sources, targets), row_cosines(*ends), 1.1)
+        * _share_of_usual(sources @ centres[0], likeness_to_others(ends[0]))
+        * _share_of_usual(targets @ centres[1], likeness_to_others(ends[1]))
+    )
+    for i in np.argsort(-fit, kind="stable"):
+        if fit[i] > 0:
+            cosine = min(1.0, float(parallel[i]))
+            yield embedding.words[source_rows[i]], embedding.words[target_rows[i]], cosine
+
+
+def _share_of_usual(values: Floats, among_given: Floats, most: float = 1.0) -> Floats:
+    """Capped, so that excelling in one respect cannot make up for failing in another."""
+    usual = float(np.median(among_given))
+    return np.clip(values / usual, 0, most) if usual > 0.05 else np.ones_like(values)

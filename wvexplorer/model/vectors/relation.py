@@ -25,8 +25,9 @@ from wvexplorer.model.vectors.offsets import (
     pairing_score,
     rank_targets,
     row_cosines,
+    similar_pairs,
 )
-from wvexplorer.model.vectors.pair_search import similar_pairs
+from wvexplorer.model.vectors.spelling import Spelling, look_up
 
 Pair: TypeAlias = tuple[str, str]
 
@@ -62,6 +63,8 @@ class RelationReport(Listing):
     """Each pair that has vectors, once, spelled as in the vocabulary."""
     missing: list[str]
     """Words without a usable vector, as they were given."""
+    replaced: dict[str, str]
+    """For each word that the table spells otherwise, the one that stood for it."""
     offsets: Floats = field(repr=False)
     """One row for each of `pairs`."""
     mean_offset: Floats = field(repr=False)
@@ -71,7 +74,7 @@ class RelationReport(Listing):
     shuffled_cosines: Floats = field(repr=False)
     """Of all the shuffles together, so compare shares rather than counts."""
 
-    figures = ("consistency", "interval", "p_value", "pairing", "accuracy", "missing")
+    figures = ("consistency", "interval", "p_value", "pairing", "accuracy", "missing", "replaced")
     table = "pairs"
 
 
@@ -92,6 +95,7 @@ class LocatedPairs:
     """False where an offset has no length, as for a word paired with itself."""
     given: list[Pair]
     missing: list[str]
+    replaced: dict[str, str]
 
 
 def locate(embedding: VectorTable, pairs: Iterable[Pair]) -> LocatedPairs:
@@ -101,45 +105,31 @@ def locate(embedding: VectorTable, pairs: Iterable[Pair]) -> LocatedPairs:
     given = [_two_words(pair) for pair in islice(pairs, MAX_PAIRS + 1)]
     if len(given) > MAX_PAIRS:
         raise InputError(f"A relation can have at most {MAX_PAIRS:,} pairs.")
-    sides = [_rows_of_side(embedding, [pair[side] for pair in given]) for side in (0, 1)]
-    found: dict[tuple[int | None, ...], Pair] = {}
+    starts, ends = spell_sides(embedding, given)
+    found: dict[tuple[int, int], Pair] = {}
     missing: dict[str, None] = {}
-    for pair, rows in zip(given, zip(*sides, strict=True), strict=True):
-        missing.update((word, None) for word, row in zip(pair, rows, strict=True) if row is None)
-        if None not in rows:
-            found.setdefault(rows, pair)
+    for pair in given:
+        lacking = [w for w, side in zip(pair, (starts, ends), strict=True) if w not in side.rows]
+        missing.update(dict.fromkeys(lacking))
+        if not lacking:
+            found.setdefault((starts.rows[pair[0]], ends.rows[pair[1]]), pair)
     sources, targets = np.array(list(found), np.intp).reshape(-1, 2).T
     offsets = embedding.unit_rows(targets) - embedding.unit_rows(sources)
     moving = np.linalg.norm(offsets, axis=1) > NO_LENGTH
     offsets[~moving] = 0
-    return LocatedPairs(sources, targets, offsets, moving, list(found.values()), list(missing))
+    kept, replaced = list(found.values()), starts.replaced | ends.replaced
+    return LocatedPairs(sources, targets, offsets, moving, kept, list(missing), replaced)
+
+
+def spell_sides(embedding: VectorTable, pairs: Sequence[Pair]) -> tuple[Spelling, Spelling]:
+    """The sources are one list and the targets another, as with countries and currencies."""
+    return look_up(embedding, (a for a, _ in pairs)), look_up(embedding, (b for _, b in pairs))
 
 
 def respell(embedding: VectorTable, pairs: Sequence[Pair]) -> list[Pair]:
     """The pairs in the spelling that they are measured in. Unknown words stay as they are."""
-    sources, targets = (
-        [
-            word if row is None else embedding.words[row]
-            for word, row in zip(words, _rows_of_side(embedding, words), strict=True)
-        ]
-        for words in ([pair[side] for pair in pairs] for side in (0, 1))
-    )
-    return list(zip(sources, targets, strict=True))
-
-
-def _rows_of_side(embedding: VectorTable, words: list[str]) -> list[int | None]:
-    """Among words that the table has only with a capital, `turkey` is `Turkey`, not the bird."""
-    rows = [embedding.lexicon.find(word) for word in words]
-    gained_capital = [
-        word.islower() and embedding.words[row][:1].isupper()
-        for word, row in zip(words, rows, strict=True)
-        if row is not None
-    ]
-    if 2 * sum(gained_capital) > len(gained_capital):
-        for i, word in enumerate(words):
-            if word.islower() and (row := embedding.lexicon.exact(word.capitalize())) is not None:
-                rows[i] = row
-    return [row if row is not None and embedding.usable[row] else None for row in rows]
+    starts, ends = spell_sides(embedding, pairs)
+    return [(starts.replaced.get(a, a), ends.replaced.get(b, b)) for a, b in pairs]
 
 
 def _two_words(pair: object) -> Pair:
@@ -204,6 +194,7 @@ def analyse(
             for i in range(count)
         ),
         missing=located.missing,
+        replaced=located.replaced,
         offsets=located.offsets,
         mean_offset=mean,
         offset_cosines=offset_cosines,
@@ -215,7 +206,7 @@ def analyse(
 def find_more_pairs(
     embedding: VectorTable, pairs: Iterable[Pair], k: int = 20, progress: Progress = silent
 ) -> list[Candidate]:
-    """New pairs among the first words that resemble these, best first, no word twice."""
+    """New pairs among the commonest words that resemble these, best first, no word twice."""
     positive("k", k)
     located = locate(embedding, pairs)
     if not located.moving.any():

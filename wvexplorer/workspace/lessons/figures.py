@@ -23,6 +23,7 @@ from wvexplorer.model.projection.faithfulness import NEAREST
 from wvexplorer.model.projection.planes import Plane
 from wvexplorer.model.vector_table import Metric
 from wvexplorer.model.vectors import relation
+from wvexplorer.model.vectors.spelling import look_up
 from wvexplorer.spaces.steps.uses import SenseMap
 from wvexplorer.workspace.reports.counts import Evidence, evidence_of
 from wvexplorer.workspace.reports.documents import axis_rows, document_unit
@@ -99,8 +100,7 @@ def _answer(scene: Scene) -> str:
 def _agreement(by_chance: bool, scene: Scene) -> str:
     """How often the nearest of the other grouped words is in a word's own group."""
     embedding, groups = scene.embedding, reversed(list(enumerate(scene.state.groups)))
-    found = ((embedding.lexicon.find(word), n) for n, group in groups for word in group.words)
-    group_of = {row: n for row, n in found if row is not None and embedding.usable[row]}
+    group_of = {row: n for n, g in groups for row in look_up(embedding, g.words).rows.values()}
     if not 1 < len(group_of) <= _MOST_GROUPED:
         raise InputError(f"This takes groups of 2 to {_MOST_GROUPED:,} words in all.")
     labels, size = np.array(list(group_of.values())), len(group_of)

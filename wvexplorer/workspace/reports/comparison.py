@@ -9,7 +9,6 @@ import numpy as np
 
 from wvexplorer.analyses.evaluate import read_test, shipped_test
 from wvexplorer.model.analysis import comparison
-from wvexplorer.model.analysis.comparison import Row
 from wvexplorer.model.analysis.shared import Shared, align
 from wvexplorer.model.linalg.procrustes import align_layout
 from wvexplorer.model.progress import Progress
@@ -85,7 +84,9 @@ def measured_pairs(scene: Scene) -> list[Pair]:
     return list(combinations(words[-MEASURED_WORDS:], 2))
 
 
-def scores(shared: Shared, files: Sequence[str], match_case: bool, progress: Progress) -> list[Row]:
+def scores(
+    shared: Shared, files: Sequence[str], match_case: bool, progress: Progress
+) -> list[comparison.ComparedFigure]:
     """The table's rows for the ready-made relations' analogies, and for the user's files."""
     analogies, similarity = {"Ready-made relations": shipped_test().sections}, {}
     for path in files:

@@ -9,6 +9,7 @@ import numpy as np
 from wvexplorer.model.arrays import Floats, Ints
 from wvexplorer.model.columns import Column
 from wvexplorer.model.projection.regions import Grouping
+from wvexplorer.model.vectors.spelling import look_up
 from wvexplorer.workspace.scene.lookup import Lookup
 
 CATEGORIES = 20
@@ -50,9 +51,8 @@ def colour_words(scene: Lookup) -> Colours | None:
     if colouring.by == "groups":
         labels = [""] * len(embedding)
         for group in reversed(scene.state.groups):
-            for row in map(embedding.lexicon.find, group.words):
-                if row is not None:
-                    labels[row] = group.name
+            for row in look_up(embedding, group.words).rows.values():
+                labels[row] = group.name
         colours = _by_label("Groups", labels, [group.name for group in scene.state.groups])
         all_coloured = scene.shown is not None and all(compress(labels, scene.shown))
         return (

@@ -112,7 +112,8 @@ def telling_axes(embedding: Embedding, pairs: Sequence[Pair]) -> Axes:
 def readable_start(embedding: Embedding, pairs: Sequence[Pair]) -> list[Pair]:
     """The first pairs, up to a dozen that can be drawn."""
     spelled = respell(embedding, pairs)
-    known = [i for i, pair in enumerate(spelled) if all(word in embedding for word in pair)]
+    drawable = set(locate(embedding, spelled).given)
+    known = [i for i, pair in enumerate(spelled) if pair in drawable]
     return spelled[: known[READABLE_PAIRS]] if len(known) > READABLE_PAIRS + 2 else spelled
 
 

@@ -54,6 +54,7 @@ def _work_in(state: State) -> set[object]:
         work.add(lists)
     for relation in state.relations:
         # The start of a shipped relation is one click away.
-        if relation.pairs != shipped_relations().get(relation.name, ())[: len(relation.pairs)]:
+        shipped = shipped_relations().get(relation.name, ())[: len(relation.pairs)]
+        if str(relation.pairs).lower() != str(shipped).lower():
             work.add((relation.name, relation.pairs))
     return work | {state.source.text} if state.source.text else work

@@ -1,6 +1,7 @@
 """The Compare view's neighbours and table. Each draws what the view hands it."""
 
 from collections.abc import Sequence
+from statistics import fmean
 
 from PySide6.QtWidgets import QHeaderView, QWidget
 
@@ -10,7 +11,7 @@ from wvexplorer.gui.features.compare import commands
 from wvexplorer.gui.widgets.basic import button, column, label, number, row, stretched
 from wvexplorer.gui.widgets.table import Cell, TableColumn, TableRow, TableView
 from wvexplorer.model.analysis import comparison
-from wvexplorer.model.analysis.changes import Baseline, Changes, NeighborLists
+from wvexplorer.model.analysis.shared import Baseline, NeighborLists, WordShift
 from wvexplorer.model.vector_table import Neighbor
 from wvexplorer.workspace.state.edits import select
 
@@ -22,8 +23,8 @@ _CHANGED_WORDS = 50
 _CHANGE_COLUMNS = (
     TableColumn(
         "Score",
-        "How much more its cosines to the other words changed than those of the words around it in "
-        "the table. 0 is usual.",
+        "How much more its cosines to the other words changed than those of words about as common, "
+        "times the share of its neighbours that it lost. Content words come first.",
         2,
     ),
     TableColumn("Overlap", "The share of its ten nearest that it has in both.", 0, True),
@@ -50,11 +51,10 @@ class NeighboursPage(QWidget):
     def draw_lists(self, names: Sequence[str], word: str, found: NeighborLists | None) -> None:
         if found and found.overlap is not None:
             shared = len(found.lists[0]) - len(found.unshared[0])
+            aside = " Words that one side lacks do not count." if any(found.unshared) else ""
             self.summary.setText(
                 f"{found.word}: {len(found.common)} of {shared} neighbours are in both lists (✓), "
-                f"an overlap of {found.overlap:.0%}."
-                + " Words that one side lacks do not count."
-                * any(found.unshared)
+                f"an overlap of {found.overlap:.0%}.{aside}"
             )
         else:
             why = f"'{word}' is not among the shared words. " if word else ""
@@ -65,24 +65,27 @@ class NeighboursPage(QWidget):
             )
             table.show_rows([TableColumn(names[side]), TableColumn("Cosine", decimals=3)], rows)
 
-    def draw_changes(self, leading: str, changes: Changes, baseline: Baseline | str) -> None:
+    def draw_shifts(self, leading: str, shifts: list[WordShift], baseline: Baseline | str) -> None:
         """`baseline` may be what to say in its place."""
-        if self._listed == (listed := (leading, changes, baseline)):
+        if self._listed == (leading, shifts, baseline):
             return
-        self._listed, shown = listed, 3
+        self._listed, by_chance = (leading, shifts, baseline), {}
         if isinstance(baseline, Baseline):
-            changes, shown = changes.beside(baseline), 4
+            by_chance = baseline.overlaps
             baseline = f"Builds of the same text keep {baseline.mean:.0%} ({baseline.method})."
         self.overall.setText(
-            f"The {leading} shared words keep {changes.overlap:.0%} of "
+            f"The {leading} shared words keep {fmean(each.overlap for each in shifts):.0%} of "
             f"their neighbours on average. {baseline}"
         )
+        steadiest = sorted(shifts, key=lambda each: (-each.overlap, each.distance))
+        shown = 4 if by_chance else 3
         for table, title, words in (
-            (self.most, "Changed most", changes.words[:_CHANGED_WORDS]),
-            (self.least, "Changed least", changes.words[::-1][:_CHANGED_WORDS]),
+            (self.most, "Changed most", shifts[:_CHANGED_WORDS]),
+            (self.least, "Changed least", steadiest[:_CHANGED_WORDS]),
         ):
             rows = [
-                TableRow((c.word, c.score, c.overlap, c.baseline)[:shown], c.word) for c in words
+                TableRow((w.word, w.score, w.overlap, by_chance.get(w.word))[:shown], w.word)
+                for w in words
             ]
             table.show_rows([TableColumn(title), *_CHANGE_COLUMNS][:shown], rows)
 
@@ -125,7 +128,9 @@ class TablePage(QWidget):
         )
         self.setLayout(column(self.table, stretched(row(self.caption, files), 1)))
 
-    def draw(self, names: Sequence[str], shared: int, rows: Sequence[comparison.Row]) -> None:
+    def draw(
+        self, names: Sequence[str], shared: int, rows: Sequence[comparison.ComparedFigure]
+    ) -> None:
         self.table.show_rows(
             [
                 TableColumn("Figure"),
@@ -139,7 +144,7 @@ class TablePage(QWidget):
         self.caption.setText(" ".join([f"Measured on the {shared:,} shared words.", *hints]))
 
 
-def _title(line: comparison.Row) -> str:
+def _title(line: comparison.ComparedFigure) -> str:
     if line.measure == "seconds":
         return "Seconds to build"
     measure = line.measure.replace("spearman", "Spearman").replace("euclidean", "Euclidean")

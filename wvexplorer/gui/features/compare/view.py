@@ -18,14 +18,15 @@ from wvexplorer.gui.panel import Panel
 from wvexplorer.gui.theme import GAP, MARGIN
 from wvexplorer.gui.widgets.basic import boxed, button, check_box, column, label, row
 from wvexplorer.model.analysis import comparison
-from wvexplorer.model.analysis.changes import (
+from wvexplorer.model.analysis.shared import (
     Baseline,
     NeighborLists,
-    changes,
+    Shared,
     neighbor_lists,
+    rank_shifts,
     same_text_baseline,
+    share,
 )
-from wvexplorer.model.analysis.shared import Shared, keeps_case, share
 from wvexplorer.model.progress import Progress
 from wvexplorer.model.recipe import METHODS
 from wvexplorer.model.vectors.embedding import Embedding
@@ -71,7 +72,7 @@ class CompareView(Panel):
         )
         self.match_case = check_box(
             "Match case",
-            "Pair and score words only as written. Otherwise case is ignored.",
+            "Never pair or score a word in another case, such as paris as Paris.",
             lambda on: self.store.set_in("scoring", "match case", match_case=on),
         )
         self.message = label(kind="hint")
@@ -140,7 +141,6 @@ class CompareView(Panel):
         if len(keys) == 2:  # the same training may be on both sides, at different epochs
             embeddings[1] = spaces[1].embedding
         last, match_case = spaces[-1], scene.state.scoring.match_case
-        self.match_case.setVisible(match_case or any(map(keeps_case, embeddings)))
         # The copy has a memo of its own, so the two maps do not evict each other's results.
         found = self._ask(
             "share",
@@ -150,6 +150,7 @@ class CompareView(Panel):
         if found is None:
             return "Matching words…"
         (shared, other), titles = found, names(spaces)
+        self.match_case.setVisible(match_case or bool(shared.replaced))
         if scene.embedding is not own.embedding:
             titles[keys.index(own.key)] += f", epoch {scene.state.epoch}"
         if wanted.page == "maps":
@@ -215,11 +216,11 @@ class CompareView(Panel):
     def _draw_neighbours(
         self, scene: Scene, titles: list[str], shared: Shared, spaces: list[Space]
     ) -> QWidget | str:
-        moved = self._ask("changes", shared, lambda progress: changes(shared, progress=progress))
+        moved = self._ask("changes", shared, partial(rank_shifts, shared))
         if moved is None:
             return "Comparing neighbours…"
         baseline = self._baseline(shared, spaces)
-        self.neighbours.draw_changes(scene.space.the_first(len(moved.words)), moved, baseline)
+        self.neighbours.draw_shifts(scene.space.the_first(len(moved)), moved, baseline)
         word = scene.state.selection[-1] if scene.state.selection else ""
         found: NeighborLists | None = None
         if word and any(_has_direction(each, word) for each in shared.originals):

@@ -9,6 +9,7 @@ from wvexplorer.gui.panel import Panel
 from wvexplorer.gui.widgets import dialogs
 from wvexplorer.gui.widgets.basic import Choice, label, row, stretched
 from wvexplorer.model.analysis.document_map import OPENING, TELLING
+from wvexplorer.model.vectors.spelling import look_up
 from wvexplorer.spaces.steps.uses import SENSE, SENTENCE
 from wvexplorer.workspace.scene.colours import CATEGORIES
 from wvexplorer.workspace.scene.scene import Scene
@@ -99,7 +100,7 @@ def _take_groups(context: Context, origin: str, text: str) -> None:
     context.store.edit("groups", lambda state: edits.set_groups(state, groups))
     assert context.store.scene
     known, notes = context.store.scene.embedding, []
-    if missing := [word for group in groups for word in group.words if word not in known]:
+    if missing := [word for group in groups for word in look_up(known, group.words).missing]:
         listed = ", ".join(missing[:12]) + "…" * (len(missing) > 12)
         notes.append(f"Without a vector here ({len(missing):,}): {listed}.")
     if len(groups) > CATEGORIES:

@@ -13,7 +13,8 @@ from wvexplorer.gui.widgets import dialogs
 from wvexplorer.gui.widgets.basic import boxed, column, label, row
 from wvexplorer.gui.widgets.boxes import TextBox
 from wvexplorer.model.errors import InputError
-from wvexplorer.model.vectors.relation import respell
+from wvexplorer.model.vectors.relation import respell, spell_sides
+from wvexplorer.model.vectors.spelling import replaced_note
 from wvexplorer.workspace.state import edits, relation_edits
 from wvexplorer.workspace.state.state import Axes, State
 
@@ -107,13 +108,15 @@ def _take(
     if found.first_row and (found.header or len(found.pairs) > 1):
         flip = partial(_read_and_take, context, read, not found.header, without_first_row)
         offers.append(("Read it as a pair" if found.header else "Read it as a header", flip))
-    words = dict.fromkeys(word for pair in found.pairs for word in pair)
+    starts, ends = spell_sides(embedding, found.pairs)
+    spelling = starts | ends
     count = len(found.pairs)
     sentences = [
         f"Read {count:,} pair{'s' * (count != 1)}"
         + (f" in {len(found.lists):,} relations." if len(found.lists) > 1 else "."),
         found.assumption if offers else "",
         *found.notes,
-        relation_edits.missing_note([word for word in words if word not in embedding]),
+        relation_edits.missing_note(spelling.missing),
+        replaced_note(embedding, spelling.replaced),
     ]
     context.banner.note(" ".join(filter(None, sentences)), offers, "pairs")

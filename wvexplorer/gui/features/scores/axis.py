@@ -19,6 +19,7 @@ from wvexplorer.gui.widgets.basic import (
 from wvexplorer.gui.widgets.table import TableColumn, TableRow, TableView
 from wvexplorer.model.limits import MAX_LIST_WORDS
 from wvexplorer.model.vectors.directions import Projection
+from wvexplorer.model.vectors.spelling import replaced_note
 from wvexplorer.workspace.background_results import or_reason
 from wvexplorer.workspace.reports.scores import AxisWords, axis_words, chosen_axis
 from wvexplorer.workspace.scene.layout import AxisTitle
@@ -96,7 +97,9 @@ class AxisPage(Panel):
             f"Where the {which} word{'s lie' if count > 1 else ' lies'} between the two ends. "
             "Zero is half way."
         )
-        say(self.missing, missing_note(found.missing))
+        assert self.store.scene
+        replaced = replaced_note(self.store.scene.embedding, found.replaced)
+        say(self.missing, f"{missing_note(found.missing)} {replaced}".strip())
         look, words = theme.current(), [(each.word, each.position) for each in found.words]
         series = [Series("", words, look.accent)]
         if count > 2 * _AT_EACH_END + 4:

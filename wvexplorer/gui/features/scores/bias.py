@@ -25,6 +25,7 @@ from wvexplorer.gui.widgets.basic import (
 )
 from wvexplorer.gui.widgets.table import TableColumn, TableRow, TableView
 from wvexplorer.model.vectors.directions import Weat
+from wvexplorer.model.vectors.spelling import replaced_note
 from wvexplorer.workspace.background_results import or_reason
 from wvexplorer.workspace.reports.scores import bias_lists, typed_lists
 from wvexplorer.workspace.scene.layout import AxisTitle
@@ -108,7 +109,9 @@ class BiasPage(Panel):
         size = number(found.effect_size, 2)
         self.finding.show_finding(bias_verdict(found, lists), size, "effect size", _EFFECT_SIZE)
         self.statistics.setText(f"p-value {p_text(found.p_value)}. {_P_VALUE} {_EFFECT_SIZE}")
-        say(self.missing, missing_note(found.missing))
+        assert self.store.scene
+        replaced = replaced_note(self.store.scene.embedding, found.replaced)
+        say(self.missing, f"{missing_note(found.missing)} {replaced}".strip())
         names = {"x": lists[0].name, "y": lists[1].name}
         series = [
             Series(

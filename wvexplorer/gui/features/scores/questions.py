@@ -39,13 +39,13 @@ from wvexplorer.model.analysis.evaluation import (
     AnalogyScore,
     SimilarityScore,
     WrongAnswer,
-    case_note,
 )
 from wvexplorer.model.errors import InputError
 from wvexplorer.model.limits import MAX_WORDS
 from wvexplorer.model.progress import Progress
 from wvexplorer.model.vectors.analogy import METHOD_TIP, METHOD_TITLES
 from wvexplorer.model.vectors.embedding import Embedding
+from wvexplorer.model.vectors.spelling import replaced_note
 from wvexplorer.workspace.scene.scene import Scene
 from wvexplorer.workspace.state import edits, relation_edits
 from wvexplorer.workspace.state.state import Axes
@@ -111,9 +111,7 @@ class QuestionsPage(Panel):
         )
         self.top.setMaximumWidth(80)
         self.top_title, self.case_note = label(wrap=False), label(kind="warning")
-        tip = (
-            "Take words only as written. Otherwise each stands for its first spelling in the table."
-        )
+        tip = "Never read a word in another case, such as paris as Paris."
         self.match_case = check_box("Match case", tip, lambda on: change(match_case=on))
         self.title, self.summary = label(kind="title"), label()
         self.missing, self.details_title = ElidedLabel("hint"), ElidedLabel("heading")
@@ -175,8 +173,7 @@ class QuestionsPage(Panel):
             self.case_note.hide()
             self._lower.hide()
             return
-        note = case_note(outcome.respelled)
-        say(self.case_note, note and f"{note} Under Options, tick Match case to ask as written.")
+        say(self.case_note, replaced_note(scene.embedding, outcome.replaced))
         self.missing.setText(relation_edits.missing_note(outcome.missing))
         self.missing.setVisible(bool(outcome.missing))
         if isinstance(outcome, AnalogyScore):
