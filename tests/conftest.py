@@ -29,3 +29,11 @@ def private_folders(tmp_path_factory, monkeypatch):
     home = tmp_path_factory.mktemp("home")
     monkeypatch.setenv("WVEXPLORER_HOME", str(home))
     return home
+
+
+@pytest.fixture
+def tiny_budgets(monkeypatch):
+    """A budget such as 1MB is not refused, and sends even a short text by way of the disk."""
+    monkeypatch.setattr("wvexplorer.model.work.work.Work.check", lambda *_, **__: None)
+    monkeypatch.setattr("wvexplorer.model.work.work._LEAST_TEXT_BYTES", 2**15)
+    monkeypatch.setattr("wvexplorer.model.build.bands._FEWEST_CELLS", 2**13)

@@ -28,6 +28,7 @@ from wvexplorer.spaces.changed_text import text_fingerprint
 from wvexplorer.spaces.key import source_at
 from wvexplorer.spaces.load import Request, load, read_tokens, request_for
 
+pytestmark = pytest.mark.usefixtures("tiny_budgets")
 LINES = prose(900, 200).splitlines()
 TIGHT = Recipe(memory="1MB", dim=5)
 ROWS = [{"id": n, "text": f'{line}\n"So", {n}.'} for n, line in enumerate(LINES)]
@@ -152,11 +153,12 @@ def test_the_working_files_go_with_the_space(source, litter):
 def test_the_window_takes_the_files_over_from_its_worker(source, litter, monkeypatch):
     monkeypatch.setattr(background, "HEAVY_BYTES", 0)
     monkeypatch.setattr(background, "HEAVY_TOKENS", 0)
-    first = background.load_in_background(Request(source, TIGHT), silent)
-    wider = Recipe(memory="1MB", dim=5, window=7)
+    source.paths[0].write_text("\n".join(LINES * 20), "utf-8")  # too long for this budget
+    first = background.load_in_background(Request(source, Recipe(memory="300MB", dim=5)), silent)
+    wider = Recipe(memory="300MB", dim=5, window=7)
     second = background.load_in_background(request_for(source, wider, first), silent)
     del first
-    assert stored.folder_of(second.build.tokens.ids) and litter().count("values") == 1
+    assert stored.folder_of(second.build.tokens.ids) and litter().count("ids") == 1
     np.testing.assert_allclose(
         second.embedding.vectors, wv.build(source.paths, dim=5, window=7).vectors, atol=1e-6
     )

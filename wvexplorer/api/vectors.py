@@ -18,9 +18,9 @@ from wvexplorer.api.sources import (
     unused_in_memory,
 )
 from wvexplorer.formats.files.inputs import Location, is_workspace_name, local_path
+from wvexplorer.model.build.bands import arrays_of
 from wvexplorer.model.build.counts import count_tokens
 from wvexplorer.model.build.plan import make_plan
-from wvexplorer.model.build.weighting import Weigher
 from wvexplorer.model.vectors.embedding import Embedding
 from wvexplorer.spaces.load import work_for
 from wvexplorer.spaces.space import Space, handed_over
@@ -56,10 +56,14 @@ def count(run: Caller, /, corpus: Corpus, **recipe: Any) -> CountMatrix:
     source, chosen = corpus_key(corpus, recipe | {"preset": recipe.get("preset") or "textbook"})
     with work_for(chosen) as work:
         tokens = run.read_tokens(source, chosen, work)
-        counts = count_tokens(tokens, make_plan(chosen, tokens).counting, run.progress, work)
-    matrix = counts.matrix
-    if chosen.weighting:
-        matrix = Weigher(counts, chosen.weighting).matrix(run.progress)
+        plan = make_plan(chosen, tokens)
+        counts = count_tokens(tokens, plan.counting, run.progress, work)
+        matrix = counts.matrix
+        if chosen.weighting:
+            work.reserve(
+                3 * sum(each.nbytes for each in arrays_of(matrix)), remedy="lower max_words"
+            )
+            matrix = plan.factoring.weigher(counts).matrix(run.progress)
     return CountMatrix(list(counts.rows), list(counts.columns), matrix)
 
 

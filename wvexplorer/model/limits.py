@@ -1,6 +1,9 @@
 """The stated limits, and quick refusals for work past them."""
 
 import re
+from collections.abc import Iterator
+from contextlib import suppress
+from pathlib import Path, PurePosixPath
 
 from wvexplorer.model.errors import InputError
 
@@ -22,11 +25,38 @@ MAX_CARRIED_BYTES = 500_000
 MAX_LESSON_STEPS = 200
 MAX_STEP_CHARACTERS = 1_000
 
+_OWN_GROUPS, _GROUPS = Path("/proc/self/cgroup"), Path("/sys/fs/cgroup")
+_GROUP_FILES = {
+    "": ("memory.max", "memory.current", ("active_file", "inactive_file")),
+    "memory": (
+        "memory.limit_in_bytes",
+        "memory.usage_in_bytes",
+        ("total_active_file", "total_inactive_file"),
+    ),
+}
+
 
 def free_memory() -> int:
+    """On the machine, and within the limits of a container or batch job."""
     import psutil
 
-    return int(psutil.virtual_memory().available)
+    return min([int(psutil.virtual_memory().available), *_free_in_control_groups()])
+
+
+def _free_in_control_groups() -> Iterator[int]:
+    """Linux limits a process by its own group and by each above it, in version 2 or version 1."""
+    for line in _OWN_GROUPS.read_text().splitlines() if _OWN_GROUPS.exists() else ():
+        _, controller, name = line.split(":", 2)
+        if controller not in _GROUP_FILES:
+            continue
+        limit, used, cached = _GROUP_FILES[controller]
+        for group in (PurePosixPath(name), *PurePosixPath(name).parents):
+            folder = _GROUPS / controller / group.relative_to("/")
+            with suppress(OSError, ValueError):  # not mounted here, or a limit of "max"
+                room = int((folder / limit).read_text()) - int((folder / used).read_text())
+                # Cached files count as used, but give way.
+                facts = dict(map(str.split, (folder / "memory.stat").read_text().splitlines()))
+                yield max(0, room + sum(int(facts.get(each, 0)) for each in cached))
 
 
 def require_memory(needed_bytes: float, work: str, remedy: str) -> None:

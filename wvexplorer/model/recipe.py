@@ -51,10 +51,16 @@ class Recipe:
     language: str = "auto"
     memory: str | None = None
     scheduler: str | None = None
+    smoothing: float | None = None
+    as_in: Literal["0.1"] | None = None
+    """Not a setting: files of that version get it, so that they rebuild as they did. It draws the
+    subsample at random, lowers any text's `min_count`, and gives Textbook the default formulas."""
 
     def __post_init__(self) -> None:
         for name, setting in SETTINGS.items():
             setting.check(name, getattr(self, name))
+        if self.as_in not in (None, "0.1"):
+            raise InputError(f"as_in must be '0.1', not {self.as_in!r}.")
         if self.memory is not None:
             memory_bytes(self.memory)
         if self.scheduler and not re.fullmatch(r"(\w+://)?[^\s/]+:[0-9]{1,5}", self.scheduler):
@@ -145,7 +151,7 @@ SETTINGS: Mapping[str, Setting] = {
     ),
     "subsample": Setting(
         "Subsample",
-        "Randomly thin out words whose share of the text is above this; 0 keeps all.",
+        "Thin out words whose share of the text is above this; 0 keeps all.",
         bounds=(0, 1),
         whole=False,
     ),
@@ -153,6 +159,12 @@ SETTINGS: Mapping[str, Setting] = {
         "Weighting",
         "Raw counts, their logarithm, how much more than chance (ppmi), or tfidf.",
         ("count", "log", "ppmi", "tfidf"),
+    ),
+    "smoothing": Setting(
+        "Smoothing",
+        "The power on context counts in PPMI: below 1, rare contexts weigh less.",
+        bounds=(0.01, 1),
+        whole=False,
     ),
     "dim": Setting("Dimensions", "How many numbers each word gets.", (), (1, MAX_DIMENSIONS)),
     "rank": Setting(
@@ -180,8 +192,7 @@ SETTINGS: Mapping[str, Setting] = {
     "seed": Setting("Seed", "The same seed gives the same result.", (), (0, 2**31 - 1)),
     "memory": Setting(
         "Memory",
-        "How much a build may use for text and counts, such as 2GB; the rest goes by way of the "
-        "disk. The program and the vectors come on top.",
+        "The most that a build may use, such as 2GB. Text and counts beyond it go on disk.",
     ),
     "scheduler": Setting(
         "Cluster",
@@ -195,7 +206,7 @@ OF_THE_MACHINE = ("memory", "scheduler")
 
 def recipe_from(keywords: Mapping[str, object]) -> Recipe:
     """A recipe from keywords as people pass them: None is the default, a typo is explained."""
-    for name in keywords.keys() - SETTINGS.keys():
+    for name in keywords.keys() - {*SETTINGS, "as_in"}:
         near = difflib.get_close_matches(name, SETTINGS, 1)
         raise InputError(
             f"'{name}' is not a setting." + (f" Did you mean {near[0]}?" if near else "")

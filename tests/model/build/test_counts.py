@@ -1,14 +1,17 @@
 import math
 from collections import Counter
+from itertools import compress, product
 
 import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
+from scipy.stats import binom
 from sklearn.feature_extraction.text import CountVectorizer
 
 from wvexplorer.model.build import counts as module
-from wvexplorer.model.build.counts import count_tokens, survivors
+from wvexplorer.model.build import shards
+from wvexplorer.model.build.counts import count_tokens
 from wvexplorer.model.build.plan import make_plan
 from wvexplorer.model.build.weighting import Weigher
 from wvexplorer.model.errors import InputError
@@ -55,15 +58,18 @@ SENTENCES = st.lists(
 )
 
 
+SHAPES = st.fixed_dictionaries(
+    {
+        "window": st.integers(1, 9),
+        "direction": st.sampled_from(["both", "left", "right"]),
+        "decay": st.sampled_from(["flat", "linear", "harmonic"]),
+    }
+)
+
+
 @given(
     SENTENCES,
-    st.fixed_dictionaries(
-        {
-            "window": st.integers(1, 9),
-            "direction": st.sampled_from(["both", "left", "right"]),
-            "decay": st.sampled_from(["flat", "linear", "harmonic"]),
-        }
-    ),
+    SHAPES,
     st.sampled_from(["sentence", "document"]),
     st.integers(1, 3),
     st.none() | st.integers(1, 5),
@@ -94,14 +100,77 @@ def test_counts_equal_a_naive_loop(
     assert cells(counts) == pytest.approx(naive(segments, rows, rows[:max_contexts], **shape))
 
 
+def on_average(sentences, counts, subsample, **shape):
+    """By brute force: the counts of every way to thin out each sentence, times its chance."""
+    flat, found = Counter(word for sentence in sentences for word in sentence), Counter()
+    for sentence in sentences:
+        chances = [
+            min(1, math.sqrt(subsample * flat.total() / flat[word])) if word in counts.rows else 1
+            for word in sentence
+        ]
+        for kept in product([False, True], repeat=len(sentence)):
+            chance = math.prod(
+                p if is_kept else 1 - p for p, is_kept in zip(chances, kept, strict=True)
+            )
+            thinned = [list(compress(sentence, kept))]
+            for cell, value in naive(thinned, counts.rows, counts.columns, **shape).items():
+                found[cell] += chance * value
+    return {cell: value for cell, value in found.items() if value}
+
+
+@given(
+    st.lists(st.lists(st.sampled_from("aaaabbcde"), min_size=1, max_size=7), max_size=3),
+    SHAPES,
+    st.sampled_from([0.01, 0.2]),
+    st.none() | st.integers(1, 3),
+    st.sampled_from([(), ("b",)]),
+    st.integers(1, 60),
+)
+def test_subsampled_counts_are_the_mean_of_all_draws(
+    monkeypatch, sentences, shape, subsample, max_contexts, stopwords, shard
+):
+    monkeypatch.setattr(module, "_PAIRS_PER_SHARD", shard)
+    monkeypatch.setattr(shards, "_NEGLIGIBLE", 1e-9)
+    sentences = [*sentences, ["a", "c"]]
+    settings = {"subsample": subsample, "max_contexts": max_contexts, "stopwords": stopwords}
+    counts = counted(". ".join(map(" ".join, sentences)), boundary="sentence", **settings, **shape)
+    assert counts.matrix.has_canonical_format
+    assert cells(counts) == pytest.approx(
+        on_average(sentences, counts, subsample, **shape), rel=1e-5
+    )
+
+
+@pytest.mark.parametrize("window", [1, 5, 17, 40])
+def test_a_subsampled_pair_is_dropped_only_by_the_stated_rule(window):
+    """Between x and y stand n words, each of which survives with chance p."""
+    for n, p in product(range(1, 11 * window + 1, max(1, window // 4)), [0.02, 0.6]):
+        text = f"x {'the ' * n}y"
+        counts = counted(text, window=window, decay="linear", subsample=p**2 * n / (n + 2))
+        mean = binom.pmf(range(window), n, p) @ np.linspace(1, 1 / window, window)
+        is_kept = mean >= 0.1 / window and n < 10 * window
+        both = min(1, p**2 * n)
+        assert cells(counts).get(("x", "y"), 0) == pytest.approx(is_kept * both * mean, rel=1e-4)
+
+
+def test_subsampled_documents_are_counts_times_chances():
+    found = cells(counted("a a a b\na a a c", context="document", subsample=3 / 16))
+    assert found == {
+        ("a", "line 1"): 1.5,
+        ("a", "line 2"): 1.5,
+        ("b", "line 1"): 1,
+        ("c", "line 2"): 1,
+    }
+
+
 @given(SENTENCES, st.integers(0, 5), st.integers(1, 20))
-def test_subsampling_closes_gaps_but_keeps_boundaries(monkeypatch, sentences, seed, block):
+def test_an_old_recipe_still_draws_its_subsample(monkeypatch, sentences, seed, block):
     monkeypatch.setattr(module, "_LOTTERY_BLOCK", block)
     text = ". ".join(map(" ".join, sentences))
-    counts = counted(text, window=2, subsample=0.05, seed=seed, boundary="sentence")
-    lottery = survivors(tokenize([Document("", text)]), counts.vocabulary, counts.settings)
-    kept = iter(np.concatenate([mask for _, mask in lottery]))
-    thinned = [[word for word in sentence if next(kept)] for sentence in sentences]
+    counts = counted(text, window=2, subsample=0.05, seed=seed, boundary="sentence", as_in="0.1")
+    flat = Counter(word for sentence in sentences for word in sentence)
+    draws = iter(np.random.default_rng(seed).random(flat.total(), np.float32))
+    chances = {word: math.sqrt(0.05 * flat.total() / times) for word, times in flat.items()}
+    thinned = [[word for word in sentence if next(draws) < chances[word]] for sentence in sentences]
     assert cells(counts) == naive(thinned, counts.rows, counts.rows, 2)
 
 

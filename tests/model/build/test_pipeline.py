@@ -8,11 +8,14 @@ from sklearn.metrics.pairwise import cosine_similarity
 
 from wvexplorer.formats.examples.catalogue import example_documents
 from wvexplorer.model.build import factoring
-from wvexplorer.model.build.pipeline import build, build_from_documents
+from wvexplorer.model.build.counts import count_tokens
+from wvexplorer.model.build.pipeline import Stages, build, build_from_documents
+from wvexplorer.model.build.plan import make_plan
 from wvexplorer.model.errors import InputError
 from wvexplorer.model.linalg import sparse_product
 from wvexplorer.model.recipe import Recipe, recipe_from
 from wvexplorer.model.text.document import Document
+from wvexplorer.model.text.tokenize import tokenize
 
 THREE = "I like deep learning. I like NLP. I enjoy flying."
 
@@ -33,13 +36,14 @@ def test_textbook_vectors_have_the_cosines_of_the_count_rows():
     np.testing.assert_allclose(cosine_similarity(result.embedding.vectors), expected, atol=1e-6)
 
 
-def test_the_same_input_and_seed_give_the_same_result():
+def test_the_seed_does_not_change_a_subsampled_build():
     documents = example_documents("atlas")[:3]
     first, again, other = (
         build_from_documents(documents, Recipe(subsample=1e-3, seed=seed)).embedding.vectors
         for seed in (1, 1, 2)
     )
-    assert np.array_equal(first, again) and not np.array_equal(first, other)
+    assert np.array_equal(first, again)
+    np.testing.assert_allclose(cosine_similarity(first), cosine_similarity(other), atol=0.01)
 
 
 @pytest.mark.parametrize(
@@ -64,13 +68,22 @@ def test_weights_in_16_bits_give_the_plain_factors(monkeypatch, weighting, compi
     documents, recipe = example_documents("atlas"), Recipe(weighting=weighting)
     plain = build_from_documents(documents, recipe)
     monkeypatch.setattr(factoring, "_COMPACT_CELLS", 0)
-    monkeypatch.setattr(sparse_product, "_COMPILED_CELLS", compiled_from)
+    monkeypatch.setattr(sparse_product, "COMPILED_CELLS", compiled_from)
     compact = build(replace(plain.stages_for(recipe), factors=None), recipe)
     assert not compact.factors.exact
     assert compact.factors.total_square == pytest.approx(plain.factors.total_square, rel=1e-4)
     assert compact.factors.singular_values == pytest.approx(plain.factors.singular_values, rel=1e-4)
     ours, theirs = (cosine_similarity(each.embedding.vectors[:300]) for each in (compact, plain))
     np.testing.assert_allclose(ours, theirs, atol=2e-3)
+
+
+@pytest.mark.parametrize(
+    ("lines", "as_in", "words"), [(90, None, 275), (2_600, None, 5), (2_600, "0.1", 7_805)]
+)
+def test_min_count_falls_only_for_a_short_text(lines, as_in, words):
+    text = "\n".join(f"order a{n} of b{n} was sent to c{n}." for n in range(lines))
+    tokens, recipe = tokenize([Document("", text)]), Recipe(as_in=as_in)
+    assert len(count_tokens(tokens, make_plan(recipe, tokens).counting).rows) == words
 
 
 def test_more_dimensions_than_words_gives_as_many_as_there_are():
@@ -113,6 +126,7 @@ def test_a_bad_setting_is_named(settings, cause):
 
 
 def test_work_that_cannot_fit_in_memory_names_the_setting(monkeypatch):
+    stages = Stages(built(THREE).tokens)
     monkeypatch.setattr(psutil, "virtual_memory", lambda: SimpleNamespace(available=1000))
     with pytest.raises(InputError, match="lower dim or max_words"):
-        built(THREE)
+        build(stages, Recipe())

@@ -29,7 +29,7 @@ def counted(*texts, **options):
 def assert_hits_add_up(tokens, counts, size=None):
     concordance, expected = Concordance(tokens, counts), counts.matrix.toarray()[:size, :size]
     for (row, column), count in np.ndenumerate(expected):
-        assert concordance.cell(row, column).weights.sum() == pytest.approx(count)
+        assert concordance.cell(row, column).weights.sum() == pytest.approx(count, rel=1e-5)
 
 
 @pytest.mark.parametrize("context", ["word", "document"])
@@ -43,6 +43,7 @@ def assert_hits_add_up(tokens, counts, size=None):
             "decay": st.sampled_from(["flat", "linear", "harmonic"]),
             "boundary": st.sampled_from(["sentence", "line", "document"]),
             "subsample": st.sampled_from([0, 0.1]),
+            "as_in": st.sampled_from([None, "0.1"]),
             "stopwords": st.sampled_from([(), ("b",)]),
             "max_contexts": st.sampled_from([None, 2]),
             "document": st.sampled_from(["line", "file"]),

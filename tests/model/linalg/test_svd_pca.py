@@ -34,8 +34,8 @@ def test_small_matrices_agree_with_lapack(shape, dim, power, seed):
 @pytest.mark.parametrize("compiled_from", [0, np.inf])
 def test_the_iterative_solver_agrees_with_lapack_and_repeats(monkeypatch, compiled_from):
     monkeypatch.setattr(sparse_product, "_CELLS_AT_ONCE", 5000)
-    monkeypatch.setattr(sparse_product, "_COMPILED_CELLS", compiled_from)
-    monkeypatch.setattr(lanczos, "_COMPILED_NUMBERS", compiled_from)
+    monkeypatch.setattr(sparse_product, "COMPILED_CELLS", compiled_from)
+    monkeypatch.setattr(lanczos, "COMPILED_NUMBERS", compiled_from)
     random = np.random.default_rng(0)
     rates = random.gamma(0.2, size=(1500, 12)) @ random.gamma(0.2, size=(12, 700)) * 0.1
     dense = random.poisson(rates).astype(float)
@@ -54,7 +54,7 @@ def test_the_iterative_solver_agrees_with_lapack_and_repeats(monkeypatch, compil
 @pytest.mark.parametrize("compiled_from", [0, np.inf])
 @pytest.mark.parametrize("room", [None, 96])
 def test_a_flat_spectrum_converges_with_or_without_restarts(monkeypatch, room, compiled_from):
-    monkeypatch.setattr(lanczos, "_COMPILED_NUMBERS", compiled_from)
+    monkeypatch.setattr(lanczos, "COMPILED_NUMBERS", compiled_from)
     if room:
         monkeypatch.setattr(lanczos, "capacity", lambda *_: room)
     monkeypatch.setattr(lanczos, "_ENTRIES_AT_ONCE", 130)
@@ -99,7 +99,7 @@ def test_a_long_thin_matrix(shape):
 @given(SHAPES, st.sampled_from([16, 48]), SEEDS)
 def test_the_compiled_product_equals_the_plain_one(monkeypatch, shape, width, seed):
     monkeypatch.setattr(sparse_product, "_CELLS_AT_ONCE", 30)
-    monkeypatch.setattr(sparse_product, "_COMPILED_CELLS", 0)
+    monkeypatch.setattr(sparse_product, "COMPILED_CELLS", 0)
     random = np.random.default_rng(seed)
     matrix = sparse.csr_array(random.poisson(0.4, shape).astype(np.float32))
     dense = random.random((shape[1], width), np.float32)
@@ -109,7 +109,7 @@ def test_the_compiled_product_equals_the_plain_one(monkeypatch, shape, width, se
 
 @given(st.integers(1, 9), st.integers(1, 3), st.sampled_from([np.float32, np.uint16]), SEEDS)
 def test_a_product_in_strips_equals_the_first_bit_for_bit(monkeypatch, rows, threads, kind, seed):
-    monkeypatch.setattr(sparse_product, "_COMPILED_CELLS", 0)
+    monkeypatch.setattr(sparse_product, "COMPILED_CELLS", 0)
     random = np.random.default_rng(seed)
     matrix = sparse.csr_array(random.poisson(0.01, (rows, 3 * 8192 + seed)).astype(kind))
     matrix.data[::5] = 0

@@ -55,7 +55,8 @@ def test_tokens(monkeypatch, tmp_path, texts, size, as_bytes, phrases):
         patch.setattr(tokens, "_STRIDE", size)
         patch.setattr(chunks, "_LOOK_AHEAD", size + 16)
         held = [EncodedText(text.encode(), "utf-8") if as_bytes else text for text in texts]
-        work = Work(128 * size, root=tmp_path)
+        work = Work(root=tmp_path)
+        work.text_bytes = 8 * size
         assert (
             described(tokenize([Document("", text) for text in held], options, work=work)) == whole
         )
@@ -65,6 +66,7 @@ def test_tokens(monkeypatch, tmp_path, texts, size, as_bytes, phrases):
     "chosen",
     [
         {"subsample": 1e-3},
+        {"subsample": 1e-3, "as_in": "0.1"},
         {"direction": "left", "weighting": "tfidf", "decay": "harmonic"},
         {"context": "document", "document": "line", "weighting": "log"},
         {"max_contexts": 850, "weighting": "count"},
@@ -73,7 +75,7 @@ def test_tokens(monkeypatch, tmp_path, texts, size, as_bytes, phrases):
     ],
     ids=str,
 )
-def test_counts_vectors_and_the_way_back(monkeypatch, tmp_path, chosen):
+def test_counts_vectors_and_the_way_back(tiny_budgets, monkeypatch, tmp_path, chosen):
     monkeypatch.setattr(counting, "_PAIRS_PER_SHARD", 4_000)
     monkeypatch.setattr(counting, "_BYTES_PER_SHARD", 200_000)
     monkeypatch.setattr(counting, "_DOUBLE_PRECISION_TOKENS", 0)
@@ -93,8 +95,9 @@ def test_counts_vectors_and_the_way_back(monkeypatch, tmp_path, chosen):
     assert again.weights.sum() == pytest.approx(spilled.counts.matrix[3, 0], rel=1e-5)
 
 
-def test_a_wide_window_spills_the_counts_of_a_text_that_fits(tmp_path):
+def test_a_wide_window_spills_the_counts_of_a_text_that_fits(tiny_budgets, tmp_path):
     recipe, work = Recipe(window=40, boundary="document", dim=5), Work(8_000_000, root=tmp_path)
+    work.text_bytes = 2**20
     built = build(tokenize_for(DOCUMENTS, recipe, silent, work), recipe, work=work)
     assert folder_of(built.counts.matrix.data) and not folder_of(built.tokens.ids)
     plain = build(replace(built.stages_for(recipe), counts=None, factors=None), recipe)

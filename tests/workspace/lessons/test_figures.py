@@ -36,8 +36,8 @@ def test_counts_and_ratios_by_hand():
     assert said("{count ice solid} {count ice gas} {frequency ice} {tokens}", scene) == "2 0 3 13"
     assert said("{probability solid ice} {ratio solid ice steam}", scene) == "0.667 2.00"
     assert said("{ratio gas steam ice} {ratio ice ice steam}", scene) == "∞ ?"
-    chance = 3**0.75 / (4 * 3**0.75 + 2**0.75)
-    assert said("{weight ice solid}", scene) == f"{math.log(2 / 3 / chance):.2f}"
+    chance = 3 / (4 * 3 + 2)
+    assert said("{weight ice solid}", scene) == f"{math.log2(2 / 3 / chance):.2f}"
 
 
 def test_the_svds_figures_match_lapack():

@@ -27,12 +27,12 @@ def test_version_1_sets_up_what_it_says():
         "There are … words in {braces}. … <b>not bold</b>"
     )
     assert first.source.paths == [FOLDER / "drinks.txt"]
-    assert first.recipe == Recipe("textbook", window=1, stopwords=("the",))
+    assert first.recipe == Recipe("textbook", window=1, stopwords=("the",), as_in="0.1")
     assert (first.active_relation, first.active_pairs) == ("pairs", (("tea", "coffee"),))
     assert (first.axes, first.camera) == (Axes("pair", ("tea", "coffee")), Camera(0, 1, 2, 3.5))
     assert (first.view, first.panel, first.counts.cell) == ("counts", "explain", ("tea", "hot"))
 
-    assert second.recipe == Recipe("textbook", dim=2, stopwords=("the",))
+    assert second.recipe == Recipe("textbook", dim=2, stopwords=("the",), as_in="0.1")
     assert (second.counts.cell, second.counts.weighted, second.camera) == (None, True, None)
     assert (second.selection, second.unit, second.metric) == (first.selection, False, "euclidean")
     assert (second.colouring.by, second.isolated) == ("groups", (("tea", "coffee", "hot"),))
@@ -151,5 +151,5 @@ def test_a_table_changes_only_what_it_names_and_auto_unsets():
     second = 'recipe = { dim = 7 }\ncommonest = "auto"\ngeometry = { compared = ["c"] }'
     lesson = parse_lesson(f'{START}{first}\n[[step]]\ntext = "Two."\n{second}', FOLDER)
     state = lesson.steps[1].state
-    assert (state.recipe, state.commonest) == (Recipe("textbook", window=3, dim=7), None)
+    assert (state.recipe.window, state.recipe.dim, state.commonest) == (3, 7, None)
     assert (state.geometry.page, state.geometry.compared) == ("pca", ("c",))

@@ -6,12 +6,12 @@ from textwrap import shorten
 
 import numpy as np
 
-from wvexplorer.model.analysis.documents import document_table
+from wvexplorer.model.analysis.documents import FEWER_DOCUMENTS, document_table, table_bytes
 from wvexplorer.model.arrays import Floats, Sparse
 from wvexplorer.model.build.pipeline import Build
+from wvexplorer.model.build.plan import least_memory
 from wvexplorer.model.errors import InputError
 from wvexplorer.model.items import distinct_names
-from wvexplorer.model.limits import require_memory
 from wvexplorer.model.linalg.measures import unit_length
 from wvexplorer.model.progress import Progress, silent
 from wvexplorer.model.text.content_words import content_words, is_unsuitable
@@ -57,8 +57,11 @@ def map_documents(
     tokens, units = built.tokens, cut_into(built.tokens, unit)
     if len(units.names) < 2:
         raise InputError(f"This text is a single {unit}: choose a smaller kind of document.")
-    require_memory(12 * len(units.names) * vectors.dim, "A map of these documents", "use fewer")
-    table = document_table(tokens, built.counts.settings, unit, progress)
+    work, documents = tokens.budget.work(built.held_bytes), len(units.names)
+    cells = min(len(tokens), documents * len(vectors))
+    needed = 1.5 * table_bytes(cells, documents) + 4 * vectors.dim * (3 * documents + len(vectors))
+    work.reserve(needed, least_memory(built.plan, tokens)[1], FEWER_DOCUMENTS)
+    table = document_table(tokens, built.counts.settings, unit, progress, work)
     weights, having = table.by_document.copy(), np.maximum(np.diff(table.by_word.indptr), 1)
     rarities = np.log(len(table.names) / having)
     weights.data = (1 + np.log(weights.data)) * rarities[weights.indices]

@@ -18,8 +18,10 @@ from wvexplorer.model.text.units import DocumentUnit, Units, cut_into
 from wvexplorer.model.threads import blocks
 from wvexplorer.model.vector_table import Metric
 from wvexplorer.model.vectors.embedding import Embedding
+from wvexplorer.model.work.work import Work
 
 _NUMBERS_AT_ONCE = 1_000_000
+FEWER_DOCUMENTS = "choose a larger kind of document"
 
 
 @dataclass(frozen=True, eq=False)
@@ -62,11 +64,19 @@ class DocumentTable:
 
 
 def document_table(
-    tokens: Tokens, settings: CountSettings, unit: DocumentUnit, progress: Progress = silent
+    tokens: Tokens,
+    settings: CountSettings,
+    unit: DocumentUnit,
+    progress: Progress = silent,
+    work: Work | None = None,
 ) -> DocumentTable:
     """Plain counts of the words that `settings` keeps, in the same rows."""
-    plain = replace(settings, context="document", document=unit, subsample=0, max_contexts=None)
-    counts = count_tokens(tokens, plain, progress)
+    plain = replace(
+        settings, context="document", document=unit, subsample=0, draw=None, max_contexts=None
+    )
+    work = work or tokens.budget.work()
+    counts = count_tokens(tokens, plain, progress, work)
+    work.reserve(table_bytes(counts.matrix.nnz, len(counts.columns)), remedy=FEWER_DOCUMENTS)
     by_word = counts.matrix.astype(np.float32)
     by_document = by_word.T.tocsr()
     units = cut_into(tokens, unit)
@@ -81,6 +91,11 @@ def document_table(
         lengths,
         *_categories(tokens, unit, units),
     )
+
+
+def table_bytes(cells: int, documents: int) -> float:
+    """A `DocumentTable` is all in memory."""
+    return 28 * cells + 300 * documents
 
 
 def _categories(tokens: Tokens, unit: DocumentUnit, units: Units) -> tuple[list[str], Ints]:

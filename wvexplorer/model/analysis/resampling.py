@@ -10,13 +10,16 @@ import numpy as np
 
 from wvexplorer.model.arrays import Ints
 from wvexplorer.model.build.pipeline import Build, Stages, follow_plan
+from wvexplorer.model.build.plan import BYTES_PER_TOKEN, least_memory
 from wvexplorer.model.errors import InputError
 from wvexplorer.model.progress import Progress, silent
 from wvexplorer.model.text.document import Cells
-from wvexplorer.model.text.tokens import BREAK_BITS, Boundary, Tokens
+from wvexplorer.model.text.tokens import Boundary, Tokens
 from wvexplorer.model.text.units import cut_into
 from wvexplorer.model.threads import single_threaded_blas, threaded_map
 from wvexplorer.model.vectors.embedding import Embedding
+from wvexplorer.model.work.stored import ArrayWriter, folder_of, scan
+from wvexplorer.model.work.work import Work
 
 _PASSAGE_TOKENS, _LONGEST_PASSAGE, _FEWEST_PASSAGES = 100, 1_000, 20
 # A longer text keeps all cores busy by itself, and several builds of it would take much memory.
@@ -29,14 +32,19 @@ def rebuilds(built: Build, numbers: range, progress: Progress = silent) -> Itera
     built = _with_plain_documents(built)
     tokens, counting, done = built.tokens, built.plan.counting, 0
     starts = passage_starts(tokens, counting.boundary)
+    # The caller still has the last rebuild's vectors while the next is made.
+    work = tokens.budget.work(built.held_bytes + built.embedding.vectors.nbytes)
+    work.reserve(*least_memory(built.plan, tokens))
 
     def rebuild(number: int) -> Embedding:
-        random = np.random.default_rng([counting.seed, number])
+        random = np.random.default_rng([built.plan.factoring.seed, number])
         drawn = random.integers(len(starts), size=len(starts))
         text = _joined(tokens, starts, drawn, counting.boundary)
-        return _built_like(built, text, lambda *_: progress(_STAGE, done / len(numbers)))
+        return _built_like(built, text, lambda *_: progress(_STAGE, done / len(numbers)), work)
 
-    threads = 1 if len(tokens) > _SIDE_BY_SIDE_TOKENS else None
+    threads = (
+        1 if len(tokens) > _SIDE_BY_SIDE_TOKENS else work.threads(BYTES_PER_TOKEN * len(tokens))
+    )
     for embedding in threaded_map(rebuild, numbers, threads):
         done += 1
         yield embedding
@@ -47,16 +55,19 @@ def redealt(first: Build, second: Build, progress: Progress = silent) -> Iterato
     first, second = _with_plain_documents(first), _with_plain_documents(second)
     own = [passage_starts(each.tokens, each.plan.counting.boundary) for each in (first, second)]
     starts = np.concatenate([own[0], own[1] + len(first.tokens)])
-    order = np.random.default_rng(first.plan.counting.seed).permutation(len(starts))
+    order = np.random.default_rng(first.plan.factoring.seed).permutation(len(starts))
     filled = np.cumsum(np.diff(starts, append=len(first.tokens) + len(second.tokens))[order])
     hands = np.split(
         order, [min(int(np.searchsorted(filled, len(first.tokens))) + 1, len(order) - 1)]
     )
-    done = 0.0
+    done, work = (
+        0.0,
+        first.tokens.budget.work(first.held_bytes + second.held_bytes + second.tokens.held_bytes),
+    )
     for built, drawn in zip((first, second), hands, strict=True):
         pooled = _pooled(first.tokens, second.tokens, built.tokens)
         text = _joined(pooled, starts, drawn, built.plan.counting.boundary)
-        yield _built_like(built, text, lambda *_: progress(_STAGE, done))  # noqa: B023
+        yield _built_like(built, text, lambda *_: progress(_STAGE, done), work)  # noqa: B023
         done += 0.5
 
 
@@ -72,28 +83,31 @@ def _with_plain_documents(built: Build) -> Build:
     return replace(built, tokens=tokens, plan=plan)
 
 
-def _built_like(built: Build, text: Tokens, progress: Progress) -> Embedding:
+def _built_like(built: Build, text: Tokens, progress: Progress, work: Work) -> Embedding:
     plan = replace(built.plan, factoring=replace(built.plan.factoring, rank=built.plan.dim))
     with single_threaded_blas:
-        again = follow_plan(Stages(text), plan, progress)
-    vectors, occurs = again.embedding.vectors, np.bincount(text.ids, minlength=len(text.types)) > 0
-    vectors[~occurs[again.counts.vocabulary.row_of_type >= 0]] = 0
+        again = follow_plan(Stages(text), plan, progress, work=work.beside(text.array_bytes))
+    vectors = again.embedding.vectors
+    vectors[text.tally()[again.counts.vocabulary.row_of_type >= 0] == 0] = 0
     return Embedding(built.embedding.lexicon, vectors)
 
 
 def _pooled(first: Tokens, second: Tokens, like: Tokens) -> Tokens:
     """One text after the other, in the words of `like`. Any other word is one that is left out."""
     numbers, unknown = {word: number for number, word in enumerate(like.types)}, len(like.types)
-    ids = [
-        np.array([numbers.get(word, unknown) for word in text.types], np.int32)[text.ids]
-        for text in (first, second)
-    ]
+    folder = folder_of(first.ids) or folder_of(second.ids)
+    ids, breaks = ArrayWriter(np.int32, folder), ArrayWriter(np.uint8, folder)
+    for text in (first, second):
+        renumbered = np.array([numbers.get(word, unknown) for word in text.types], np.int32)
+        for part in scan(text.ids, text.breaks):
+            ids.add(renumbered[text.ids[part]])
+            breaks.add(text.breaks[part])
     return replace(
         like,
         types=[*like.types, ""],
         frequencies=np.append(like.frequencies, 0),
-        ids=np.concatenate(ids),
-        breaks=np.concatenate([first.breaks, second.breaks]),
+        ids=ids.done(),
+        breaks=breaks.done(),
         document_starts=np.append(first.document_starts, second.document_starts + len(first)),
         document_names=Cells.of([*first.document_names, *second.document_names]),
     )
@@ -119,13 +133,6 @@ def passage_starts(tokens: Tokens, boundary: Boundary) -> Ints:
 
 
 def _joined(tokens: Tokens, starts: Ints, drawn: Ints, boundary: Boundary) -> Tokens:
-    """The drawn passages, each in its document. The frequencies stay, and so the vocabulary."""
+    """The drawn passages, each in its document."""
     drawn = np.sort(drawn)
-    lengths = np.diff(starts, append=len(tokens))[drawn]
-    places = np.append(0, np.cumsum(lengths))
-    positions = np.repeat(starts[drawn] - places[:-1], lengths) + np.arange(places[-1])
-    breaks = tokens.breaks[positions]
-    breaks[places[:-1]] |= BREAK_BITS[boundary]
-    breaks[0] = tokens.breaks[0]
-    documents = places[np.searchsorted(starts[drawn], tokens.document_starts)]
-    return replace(tokens, ids=tokens.ids[positions], breaks=breaks, document_starts=documents)
+    return tokens.excerpt(starts[drawn], np.diff(starts, append=len(tokens))[drawn], boundary)

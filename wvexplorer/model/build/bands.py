@@ -1,5 +1,6 @@
 """Sparse matrices on disk. They are made, added up and read in bands of rows."""
 
+import operator
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any
@@ -26,7 +27,9 @@ from wvexplorer.model.work.work import Work
 Band = Sequence[Held]
 """Some rows of a matrix: where each starts, their columns, and their values."""
 
-_MOST_CELLS = 2**24
+Add = Callable[[Sparse, Sparse], Sparse]
+
+_FEWEST_CELLS, _MOST_CELLS = 2**20, 2**24
 
 
 def arrays_of(matrix: Sparse) -> tuple[Array, Array, Array]:
@@ -39,6 +42,11 @@ def matrix_of(band: Band, width: int) -> Sparse:
     return Sparse((values, columns.astype(np.int32, copy=False), starts), (len(starts) - 1, width))
 
 
+def matrix_bytes(matrix: Sparse) -> int:
+    """In memory."""
+    return sum(each.nbytes for each in arrays_of(matrix) if not folder_of(each))
+
+
 def band_of(matrix: Sparse, rows: slice) -> Band:
     starts = matrix.indptr[rows.start : rows.stop + 1]
     cells = slice(starts[0], starts[-1])
@@ -46,7 +54,9 @@ def band_of(matrix: Sparse, rows: slice) -> Band:
 
 
 def band_cells(work: Work) -> int:
-    return min(_MOST_CELLS, work.memory // work.threads // 64)
+    """A power of two, so that a second try cuts the bands alike."""
+    cells = max(_FEWEST_CELLS, int(work.spare / work.threads() / 64))
+    return min(_MOST_CELLS, 1 << cells.bit_length() - 1)
 
 
 def in_bands(matrix: Sparse) -> Iterator[tuple[slice, Sparse]]:
@@ -59,17 +69,17 @@ def in_bands(matrix: Sparse) -> Iterator[tuple[slice, Sparse]]:
         release(matrix.indices, matrix.data)
 
 
-def add_up(matrices: Iterable[Sparse]) -> Sparse:
+def add_up(matrices: Iterable[Sparse], add: Add = operator.add) -> Sparse:
     """Pairs, then pairs of pairs. A cell is copied log(n) times rather than n, and the rounding
     is the same if runs of 2, 4, 8 ... have been added up elsewhere."""
     sums: list[Sparse] = []
     for done, matrix in enumerate(matrices, 1):
         for _ in range((done & -done).bit_length() - 1):
-            matrix = sums.pop() + matrix
+            matrix = add(sums.pop(), matrix)
         sums.append(matrix)
     total = sums.pop()
     while sums:
-        total = sums.pop() + total
+        total = add(sums.pop(), total)
     return total
 
 

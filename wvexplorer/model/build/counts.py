@@ -8,7 +8,7 @@ from typing import Literal, TypeAlias
 import numpy as np
 
 from wvexplorer.model.arrays import Floats, Ints, Mask, Sparse
-from wvexplorer.model.build.bands import add_up_on_disk, finished_sum
+from wvexplorer.model.build.bands import add_up_on_disk, finished_sum, matrix_bytes
 from wvexplorer.model.build.shards import Direction, ShardCounter, count_run
 from wvexplorer.model.cached import cached_property
 from wvexplorer.model.errors import InputError
@@ -19,8 +19,8 @@ from wvexplorer.model.text.tokens import Boundary, Tokens
 from wvexplorer.model.text.units import DocumentUnit, Units, cut_into
 from wvexplorer.model.threads import blocks
 from wvexplorer.model.work.scratch import Scratch, array_writer
-from wvexplorer.model.work.stored import Array, Stored, by_place, folder_of, scan
-from wvexplorer.model.work.work import IN_MEMORY, Work
+from wvexplorer.model.work.stored import Array, Stored, by_place, scan
+from wvexplorer.model.work.work import COMPILER_BYTES, IN_MEMORY, Work
 
 Context: TypeAlias = Literal["word", "document"]
 Decay: TypeAlias = Literal["flat", "linear", "harmonic"]
@@ -86,7 +86,9 @@ class CountSettings:
     max_contexts: int | None
     stopwords: tuple[str, ...]
     subsample: float
-    seed: int
+    draw: int | None = None
+    """The seed of the random subsample that version 0.1 drew. Without one, the counts are what
+    subsampling gives on average."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -123,16 +125,22 @@ def count_tokens(
     )
     weights = distance_weights(0 if units else window, settings.decay).astype(precision)
     direction = None if units else settings.direction
-    counter = ShardCounter(shape, max(1, _PAIRS_PER_SHARD // window), weights, direction)
+    chances = None
+    if settings.subsample and settings.draw is None:
+        chances = survival_chances(tokens, settings.subsample)[vocabulary.row_of_type >= 0]
+    counter = ShardCounter(shape, max(1, _PAIRS_PER_SHARD // window), weights, direction, chances)
     stage = "Counting words" if units else "Counting pairs"
     report = partial(progress, stage)
 
-    size = 8 * int(np.minimum(vocabulary.frequencies * window, len(columns)).sum())
-    if work.spills(np.inf if folder_of(tokens.ids) else size, work.memory / 4):
+    compiler = 0 if chances is None else COMPILER_BYTES
+    work.reserve(counting_bytes(len(tokens), len(columns), settings), tokens.held_bytes + compiler)
+    cells = most_cells(tokens, vocabulary.frequencies, len(columns), settings)
+    size = 5 * len(tokens) + 24 * cells
+    if work.scheduler or not work.fits(size):
         ids = by_place(tokens.ids)
         scratch = work.scratch((ids.path, settings) if isinstance(ids, Stored) else None)
         if (matrix := finished_sum(scratch, shape)) is None:
-            text = _surviving_text(tokens, vocabulary, settings, units, scratch, report)
+            text = _text_to_count(tokens, vocabulary, settings, units, scratch, report)
             arguments = _runs(counter, *text, work)
             del text
             runs = list(work.shards(stage, count_run, arguments, scratch, report))
@@ -140,11 +148,26 @@ def count_tokens(
             stage = "Adding up"
             matrix = add_up_on_disk(stage, runs, shape, work, scratch, partial(progress, stage))
     else:
-        rows, marks = _surviving_text(tokens, vocabulary, settings, units, None, report)
-        remedy = "lower window, max_words or max_contexts"
-        require_memory(min(size, 8 * len(rows) * window), "Counting", remedy)
-        matrix = counter.count(rows, marks, len(rows), work.threads, report)
+        rows, marks = _text_to_count(tokens, vocabulary, settings, units, None, report)
+        require_memory(size / 3, "Counting", "lower window, max_words or max_contexts")
+        matrix = counter.count(rows, marks, len(rows), work.threads(), report)
+        work.take(matrix_bytes(matrix))
     return Counts(settings, vocabulary, columns, matrix)
+
+
+def counting_bytes(length: int, columns: int, settings: CountSettings) -> float:
+    """The least that counting `length` tokens needs: one shard's pairs, and the columns' names."""
+    pairs = length * (1 if settings.context == "document" else settings.window)
+    return 45 * min(pairs, _PAIRS_PER_SHARD) + 100 * columns
+
+
+def most_cells(tokens: Tokens, frequencies: Ints, columns: int, settings: CountSettings) -> int:
+    """A bound on the counts that are not zero. Closed gaps bring in about half as many again."""
+    contexts = (
+        1 if settings.context == "document" else settings.window * (3 if settings.subsample else 2)
+    )
+    share = len(tokens) / max(tokens.frequencies.sum(), 1)  # below 1 in an excerpt
+    return int(np.minimum(frequencies * share * contexts, columns).sum())
 
 
 def distance_weights(window: int, decay: Decay) -> Floats:
@@ -155,20 +178,31 @@ def distance_weights(window: int, decay: Decay) -> Floats:
     return 1 / distances if decay == "harmonic" else np.ones(window)
 
 
-def survivors(
+def survival_chances(tokens: Tokens, subsample: float) -> Floats:
+    """By type, the chance that subsampling keeps a token: sqrt(subsample / share), at most 1."""
+    shares = np.maximum(tokens.frequencies, 1) / tokens.frequencies.sum()
+    chances: Floats = np.minimum(np.sqrt((subsample or 1) / shares), 1)
+    return chances
+
+
+def drawn_tokens(
     tokens: Tokens, vocabulary: Vocabulary, settings: CountSettings
 ) -> Iterator[tuple[slice, Mask]]:
-    """Block by block, the positions that subsampling keeps: each with chance sqrt(t / share)."""
-    chances = np.ones(len(tokens.types), np.float32)
-    if settings.subsample:
-        counted = vocabulary.row_of_type >= 0
-        chances[counted] = np.sqrt(settings.subsample * len(tokens) / vocabulary.frequencies)
-    random = np.random.default_rng(settings.seed)
+    """Block by block, the positions that `settings.draw` keeps; without one, all."""
+    chances = survival_chances(tokens, settings.subsample).astype(np.float32)
+    chances[vocabulary.row_of_type < 0] = 1
+    random = np.random.default_rng(settings.draw)
     for part in scan(tokens.ids, tokens.breaks, size=_LOTTERY_BLOCK):
-        yield part, random.random(part.stop - part.start, np.float32) < chances[tokens.ids[part]]
+        if settings.draw is None:
+            yield part, np.ones(part.stop - part.start, bool)
+        else:
+            yield (
+                part,
+                random.random(part.stop - part.start, np.float32) < chances[tokens.ids[part]],
+            )
 
 
-def _surviving_text(
+def _text_to_count(
     tokens: Tokens,
     vocabulary: Vocabulary,
     settings: CountSettings,
@@ -176,11 +210,11 @@ def _surviving_text(
     scratch: Scratch | None,
     report: Callable[[float], None],
 ) -> tuple[Ints, Array]:
-    """The row and the mark of each surviving token, as `ShardCounter` takes them."""
+    """The row and the mark of each token, as `ShardCounter` takes them."""
     rows = array_writer(scratch, "text-rows", np.int32)
     marks = array_writer(scratch, "text-marks", np.int32 if units else bool)
     segment = last_kept_segment = 0
-    for part, kept in survivors(tokens, vocabulary, settings):
+    for part, kept in drawn_tokens(tokens, vocabulary, settings):
         report(0)
         rows.add(vocabulary.row_of_type[tokens.ids[part][kept]])
         if units:
@@ -198,13 +232,13 @@ def _runs(
     counter: ShardCounter, rows: Ints, marks: Array, work: Work
 ) -> dict[str, tuple[object, ...]]:
     """The arguments for runs of 1, 2, 4 ... shards: as many as a thread has the memory to add."""
-    most = min(_LONGEST_RUN, work.memory // work.threads // _BYTES_PER_SHARD)
+    most = min(_LONGEST_RUN, int(work.spare / work.threads() / _BYTES_PER_SHARD))
     if cluster := work.cluster():
         most = min(most, len(rows) // counter.shard_length // cluster.threads)
     length = counter.shard_length << max(0, most.bit_length() - 1)
     runs: dict[str, tuple[object, ...]] = {}
     for part in blocks(len(rows), length) or [slice(0, 0)]:
-        reaching = slice(part.start, part.stop + len(counter.weights))
+        reaching = slice(part.start, part.stop + counter.reach)
         text = by_place(rows[reaching]), by_place(marks[reaching])
         runs[f"run-{part.start}-{part.stop}"] = counter, *text, part.stop - part.start
     return runs

@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 from functools import partial
-from typing import Any
 
 import numpy as np
 
@@ -17,13 +16,13 @@ from wvexplorer.model.build.bands import (
 )
 from wvexplorer.model.build.counts import Counts
 from wvexplorer.model.build.plan import FactorSettings
-from wvexplorer.model.build.weighting import Formula, Weigher
+from wvexplorer.model.build.weighting import Formula, Weighting
 from wvexplorer.model.errors import InputError
 from wvexplorer.model.linalg.sparse_product import SparseProduct, square_sum
 from wvexplorer.model.linalg.svd import (
     STAGE,
+    THREAD_BYTES,
     Factors,
-    basis_bytes,
     factorize,
     is_exact,
     iterated_factors,
@@ -31,22 +30,33 @@ from wvexplorer.model.linalg.svd import (
 from wvexplorer.model.progress import Progress, silent
 from wvexplorer.model.threads import row_blocks
 from wvexplorer.model.work.cluster import Cluster
-from wvexplorer.model.work.stored import Array, folder_of, read
+from wvexplorer.model.work.stored import Array, Stored, read
 from wvexplorer.model.work.work import Work
 
 _WEIGHTING = "Weighting"
 _COMPACT_CELLS = 40_000_000
 
 
-def factor(counts: Counts, settings: FactorSettings, work: Work, progress: Progress) -> Factors:
-    matrix, weigher = counts.matrix, Weigher(counts, settings.weighting)
+def factor(
+    counts: Counts,
+    settings: FactorSettings,
+    work: Work,
+    progress: Progress,
+    by_column: bool = False,
+) -> Factors:
+    """With `by_column`, the factors of the transpose, on this machine."""
+    matrix, weigher = counts.matrix, settings.weigher(counts)
     step = weigher.compact_step() if matrix.nnz > _COMPACT_CELLS else None
-    folder = work.folder_for(basis_bytes(matrix.shape[0], settings.rank), work.memory / 2)
     exact = is_exact(matrix.shape, settings.rank)
+    # The weights, their transpose, and the copies that make products quick.
+    is_usual = counts.is_symmetric and matrix.dtype == np.float32 and settings.weighting != "count"
+    copies = (24 if is_usual else 56) * matrix.nnz
+    if not (folder := work.folder_for(copies)) and not work.scheduler:
+        work.take(copies)
     cluster, flipped, scratch = None if exact else work.cluster(), None, None
     if counts.is_symmetric:
         flipped = matrix
-    elif work.spills(16 * matrix.nnz, work.memory / 4) and not exact:
+    elif (folder or cluster) and (by_column or not exact):
         scratch, report = work.scratch(), partial(progress, _WEIGHTING)
         flipped = transposed_on_disk(_WEIGHTING, matrix, work, scratch, report)
 
@@ -61,15 +71,19 @@ def factor(counts: Counts, settings: FactorSettings, work: Work, progress: Progr
             progress(stage, done)
 
         factors = iterated_factors(
-            forward, backward, matrix.shape[0], total_square, rank, settings.seed, noting, folder
+            forward, backward, matrix.shape, total_square, rank, settings.seed, noting, work
         )
     else:
-        weighted = weigher.in_place_of_counts(progress, step=step)
-        if folder_of(weighted.data) or not weighted.data.any():
-            _require_weights(square_sum(weighted), settings)
+        threads = work.threads(THREAD_BYTES)
+        weighted = weigher.in_place_of_counts(progress, None, step, folder, threads)
+        _require_weights(square_sum(weighted), settings)
         if flipped is not None:
-            flipped = weigher.in_place_of_counts(progress, flipped, step)
-        factors = factorize(weighted, settings.rank, settings.seed, progress, flipped, folder)
+            flipped = weigher.in_place_of_counts(progress, flipped, step, folder, threads)
+        if by_column:
+            weighted, flipped = weighted.T.tocsr() if flipped is None else flipped, weighted
+        factors = factorize(
+            weighted, settings.rank, settings.seed, progress, flipped, work, not folder
+        )
     if scratch:
         scratch.remove()
     return factors.of_multiple(step or 1)
@@ -103,7 +117,8 @@ class _OnWorkers:
         )
         cells = min(4 * band_cells(work), counts.nnz // (2 * cluster.threads) + 1)
         scales = cluster.share(formula.of_row), cluster.share(formula.of_column)
-        weigh = partial(_weigh_band, formula.weighting, *scales, step, self._width)
+        kind = formula.weighting, formula.by_the_book
+        weigh = partial(_weigh_band, *kind, *scales, step, self._width)
         calls = [
             partial(weigh, band_of(counts, rows), rows.start) for rows in row_blocks(counts, cells)
         ]
@@ -122,15 +137,17 @@ class _OnWorkers:
 
 
 def _weigh_band(
-    weighting: Any,
-    of_row: Any,
-    of_column: Any,
+    weighting: Weighting,
+    by_the_book: bool,
+    of_row: Stored,
+    of_column: Stored,
     step: float | None,
     width: int,
     band: Band,
     first: int,
 ) -> Sequence[Array]:
-    formula, counts = Formula(weighting, read(of_row), read(of_column)), matrix_of(band, width)
+    formula = Formula(weighting, read(of_row), read(of_column), by_the_book)
+    counts = matrix_of(band, width)
     counts.data = formula.rows(first, *arrays_of(counts), step)
     weighted = counts.copy()
     weighted.eliminate_zeros()

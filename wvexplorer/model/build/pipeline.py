@@ -7,9 +7,10 @@ from dataclasses import dataclass, field, replace
 import numpy as np
 
 from wvexplorer.model.arrays import Floats
+from wvexplorer.model.build.bands import matrix_bytes
 from wvexplorer.model.build.counts import Counts, count_tokens
 from wvexplorer.model.build.factoring import factor
-from wvexplorer.model.build.plan import Plan, make_plan, token_options
+from wvexplorer.model.build.plan import Plan, least_memory, likely_memory, make_plan, token_options
 from wvexplorer.model.errors import InputError
 from wvexplorer.model.linalg.svd import Factors
 from wvexplorer.model.progress import Progress, silent
@@ -20,7 +21,7 @@ from wvexplorer.model.text.tokens import Tokens
 from wvexplorer.model.train.settings import Epoch, Trained, TrainSettings
 from wvexplorer.model.vectors.embedding import Embedding
 from wvexplorer.model.work.stored import ArrayWriter, folder_of, scan
-from wvexplorer.model.work.work import IN_MEMORY, Work
+from wvexplorer.model.work.work import IN_MEMORY, OverBudgetError, Work
 
 EpochWatcher = Callable[[Counts, Epoch], None]
 
@@ -47,6 +48,12 @@ class Build:
     """By stage, how long it took when it was last done."""
     notes: tuple[str, ...] = ()
 
+    @property
+    def held_bytes(self) -> float:
+        """What it takes of the memory beside its tokens."""
+        factors = self.factors.left.nbytes if self.factors else 0
+        return matrix_bytes(self.counts.matrix) + factors + self.embedding.vectors.nbytes
+
     def stages_for(self, recipe: Recipe) -> Stages | None:
         """The stages that `recipe` would not change, or None if even the tokens would."""
         if token_options(recipe) != self.tokens.options:
@@ -69,7 +76,11 @@ def tokenize_for(
     work: Work = IN_MEMORY,
 ) -> Stages:
     started = time.perf_counter()
-    tokens = tokenize(documents, token_options(recipe), progress, work=work)
+    try:
+        tokens = tokenize(documents, token_options(recipe), progress, work=work)
+    except OverBudgetError as error:  # name what the whole build needs, not just its start
+        needed = max(error.needed, likely_memory(documents, recipe))
+        raise OverBudgetError(error.budget, needed, error.remedy) from None
     return Stages(tokens, seconds={"tokens": time.perf_counter() - started})
 
 
@@ -86,6 +97,8 @@ def build(
     watch: EpochWatcher | None = None,
     work: Work = IN_MEMORY,
 ) -> Build:
+    if stages.tokens.budget != work.budget:
+        stages = replace(stages, tokens=replace(stages.tokens, budget=work.budget))
     built = follow_plan(stages, make_plan(recipe, stages.tokens), progress, watch, work)
     return replace(built, notes=_notes(recipe, built.tokens, built.counts, built.embedding))
 
@@ -99,7 +112,10 @@ def follow_plan(
 ) -> Build:
     tokens, counts, factors = stages.tokens, stages.counts, stages.factors
     seconds = dict(stages.seconds)
-    if counts is None:
+    work.reserve(*least_memory(plan, tokens))
+    if counts:
+        work.take(matrix_bytes(counts.matrix))
+    else:
         started = time.perf_counter()
         counts = count_tokens(tokens, plan.counting, progress, work)
         seconds["counts"] = time.perf_counter() - started

@@ -1,6 +1,7 @@
 """Counting one shard of a text. Each cell is packed into an integer, and sorting brings equal
 cells together."""
 
+import operator
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import Literal, TypeAlias
@@ -8,11 +9,18 @@ from typing import Literal, TypeAlias
 import numpy as np
 
 from wvexplorer.model.arrays import Floats, Ints, Sparse
-from wvexplorer.model.build.bands import add_up, arrays_of
+from wvexplorer.model.build.bands import Add, add_up, arrays_of
 from wvexplorer.model.threads import blocks, threaded_map
 from wvexplorer.model.work.stored import Array, Held, read
 
 Direction: TypeAlias = Literal["both", "left", "right"]
+
+_NEGLIGIBLE, _WINDOWS_REACHED = 0.1, 10
+
+
+def negligible(weights: Floats) -> tuple[float, int]:
+    """The mean weight below which a subsampled pair is dropped, and the distance beyond which."""
+    return _NEGLIGIBLE * float(weights[-1]), _WINDOWS_REACHED * len(weights)
 
 
 @dataclass(frozen=True, eq=False)
@@ -25,6 +33,15 @@ class ShardCounter:
     weights: Floats
     """By distance. There are none in a word-by-document matrix."""
     direction: Direction | None
+    chances: Floats | None
+    """By row, the chance that subsampling keeps a token; None if all are kept."""
+
+    @property
+    def reach(self) -> int:
+        """How far apart a pair can stand."""
+        if self.chances is None or self.direction is None:
+            return len(self.weights)
+        return negligible(self.weights)[1]
 
     def count(
         self,
@@ -37,11 +54,17 @@ class ShardCounter:
         """What the first `length` tokens add; those that follow are only their contexts."""
 
         def count_shard(part: slice) -> Sparse:
-            reaching = slice(part.start, part.stop + len(self.weights))
-            shard, own_marks = read(rows[reaching]).astype(np.int64), read(marks[reaching])
+            reaching = slice(part.start, part.stop + self.reach)
+            shard, own_marks = read(rows[reaching]), read(marks[reaching])
+            length = part.stop - part.start
             if self.direction is None:
-                return self._in_documents(shard, own_marks)
-            return self._pairs(shard, own_marks, part.stop - part.start)
+                return self._in_documents(shard.astype(np.int64), own_marks)
+            if self.chances is None:
+                return self._pairs(shard.astype(np.int64), own_marks, length)
+            from wvexplorer.model.compiled.expected_pairs import expected_counts
+
+            window = self.weights, *negligible(self.weights), self.direction
+            return expected_counts(shard, own_marks, length, self.chances, self.shape[1], *window)
 
         def reported(done: int, matrix: Sparse) -> Sparse:
             report(done / len(shards))
@@ -49,13 +72,17 @@ class ShardCounter:
 
         shards = blocks(length, self.shard_length) or [slice(0, 0)]
         counted = threaded_map(count_shard, shards, threads)
-        total = add_up(reported(*each) for each in enumerate(counted, 1))
-        return _mirrored(total) if self.direction == "both" else total
+        add: Add = operator.add
+        if self.chances is not None and self.direction:
+            from wvexplorer.model.compiled.expected_pairs import add
+        total = add_up((reported(*each) for each in enumerate(counted, 1)), add)
+        return _mirrored(total, add) if self.direction == "both" else total
 
     def _in_documents(self, rows: Ints, columns: Ints) -> Sparse:
         bits = self.shape[1].bit_length()
         cells = np.sort((rows << bits | columns)[(rows >= 0) & (columns < self.shape[1])])
-        return _from_sorted(cells, np.ones(len(cells)), bits, self.shape)
+        values = np.ones(len(cells)) if self.chances is None else self.chances[cells >> bits]
+        return _from_sorted(cells, values, bits, self.shape)
 
     def _pairs(self, shard: Ints, begins: Array, length: int) -> Sparse:
         (size, width), window = self.shape, len(self.weights)
@@ -83,12 +110,12 @@ def count_run(counter: ShardCounter, rows: Held, marks: Held, length: int) -> Se
     return arrays_of(counter.count(rows, marks, length))
 
 
-def _mirrored(lower: Sparse) -> Sparse:
+def _mirrored(lower: Sparse, add: Add) -> Sparse:
     """A lower triangle plus its transpose, so that a word beside itself counts twice."""
     size, width = lower.shape
     upper = (lower if width == size else lower[:width]).T.tocsr()
     row_starts = np.pad(upper.indptr, (0, size - width), "edge")
-    return lower + Sparse((upper.data, upper.indices, row_starts), shape=lower.shape)
+    return add(lower, Sparse((upper.data, upper.indices, row_starts), shape=lower.shape))
 
 
 def _from_sorted(cells: Ints, values: Floats, column_bits: int, shape: tuple[int, int]) -> Sparse:

@@ -1,21 +1,22 @@
 """From counts to weights: raw, log, PPMI and TF-IDF."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from pathlib import Path
 from typing import Literal, TypeAlias
 
 import numpy as np
 
 from wvexplorer.model.arrays import Floats, Ints, Sparse
-from wvexplorer.model.build.bands import in_bands
+from wvexplorer.model.build.bands import arrays_of, band_of, in_bands, matrix_of
 from wvexplorer.model.build.counts import Counts
 from wvexplorer.model.cached import cached_property
 from wvexplorer.model.progress import Progress, silent
 from wvexplorer.model.threads import row_blocks, threaded_map
-from wvexplorer.model.work.stored import Array, ArrayWriter, folder_of, release, scan
+from wvexplorer.model.work.stored import Array, ArrayWriter, release, scan
 
 Weighting: TypeAlias = Literal["count", "log", "ppmi", "tfidf"]
 
-CONTEXT_SMOOTHING = 0.75
+USUAL_SMOOTHING = 0.75
 _CELLS_AT_ONCE = 500_000
 _MOST_STEPS = 65_000
 
@@ -27,16 +28,20 @@ class Formula:
     weighting: Weighting
     of_row: Floats
     of_column: Floats
+    by_the_book: bool
 
     def transposed(self) -> "Formula":
-        return Formula(self.weighting, self.of_column, self.of_row)
+        return replace(self, of_row=self.of_column, of_column=self.of_row)
 
     def cells(self, values: Floats, rows: Ints, columns: Ints) -> Floats:
         if self.weighting in ("count", "log"):
             return np.log1p(values) if self.weighting == "log" else values
         both = self.of_row[rows] * self.of_column[columns]
         if self.weighting == "ppmi":
-            return np.log(np.maximum(values / both, 1).astype(values.dtype))
+            ratios = np.maximum(values / both, 1).astype(values.dtype)
+            return np.log2(ratios) if self.by_the_book else np.log(ratios)
+        if self.by_the_book:  # a fraction of a count must not weigh less than nothing
+            values = np.maximum(1 + np.log10(values), 0)
         return (values * both).astype(values.dtype)
 
     def rows(
@@ -54,6 +59,10 @@ class Weigher:
 
     counts: Counts
     weighting: Weighting
+    smoothing: float = USUAL_SMOOTHING
+    """The power on the contexts' totals in PPMI."""
+    by_the_book: bool = False
+    """As in Jurafsky and Martin: PPMI in bits, and TF-IDF as (1 + log10 count) log10(N / df)."""
 
     @cached_property
     def row_totals(self) -> Floats:
@@ -72,8 +81,8 @@ class Weigher:
 
     @cached_property
     def context_chances(self) -> Floats:
-        """P(j), from context counts raised to 0.75."""
-        smoothed = self.column_totals**CONTEXT_SMOOTHING
+        """P(j), from context counts raised to `smoothing`."""
+        smoothed = self.column_totals**self.smoothing
         chances: Floats = smoothed / (smoothed.sum() or 1)
         return chances
 
@@ -92,18 +101,19 @@ class Weigher:
             having = np.zeros(matrix.shape[1], np.int64)
             for part in scan(matrix.indices):
                 having += np.bincount(matrix.indices[part], minlength=len(having))
-        return np.log(documents / np.maximum(having, 1))
+        log = np.log10 if self.by_the_book else np.log
+        return log(documents / np.maximum(having, 1))
 
     @cached_property
     def formula(self) -> Formula:
         if self.weighting == "ppmi":
-            return Formula("ppmi", self.row_totals, self.context_chances)
+            return Formula("ppmi", self.row_totals, self.context_chances, self.by_the_book)
         ones: list[Floats] = [np.ones(size) for size in self.counts.matrix.shape]
         of_row, of_column = ones
         if self.weighting == "tfidf":
             by_row = self.counts.settings.context == "document"
             of_row, of_column = (self.idf, of_column) if by_row else (of_row, self.idf)
-        return Formula(self.weighting, of_row, of_column)
+        return Formula(self.weighting, of_row, of_column, self.by_the_book)
 
     def cells(self, values: Floats, rows: Ints, columns: Ints) -> Floats:
         """The weights of non-zero counts `values`, which stand at (`rows`, `columns`)."""
@@ -121,6 +131,15 @@ class Weigher:
         weighted.eliminate_zeros()
         return weighted
 
+    def times(self, dense: Floats) -> Floats:
+        """The weighted matrix times `dense`, without holding the former."""
+        matrix, products = self.counts.matrix, []
+        for rows in row_blocks(matrix, _CELLS_AT_ONCE):
+            band = matrix_of(band_of(matrix, rows), matrix.shape[1])
+            band.data = self.formula.rows(rows.start, *arrays_of(band), None).astype(dense.dtype)
+            products.append(band @ dense)
+        return np.concatenate(products)
+
     def compact_step(self) -> float | None:
         """A unit in which every weight fits 16 bits; None if the weights' range is too wide."""
         if self.weighting == "log":
@@ -128,7 +147,8 @@ class Weigher:
             return float(np.log1p(max(values[part].max() for part in scan(values)))) / _MOST_STEPS
         if self.weighting == "ppmi":  # P(j given i) is at most 1
             rarest = self.context_chances[self.context_chances > 0].min()
-            return float(-np.log(rarest)) / _MOST_STEPS
+            log = np.log2 if self.by_the_book else np.log
+            return float(-log(rarest)) / _MOST_STEPS
         return None
 
     def in_place_of_counts(
@@ -136,17 +156,20 @@ class Weigher:
         progress: Progress = silent,
         transposed: Sparse | None = None,
         step: float | None = None,
+        folder: Path | None = None,
+        threads: int | None = None,
     ) -> Sparse:
         """The weighted matrix on the counts' own index arrays, so its zeros are stored too.
 
         Given the `transposed` counts, which symmetric ones are themselves, it is its transpose.
-        With a `compact_step`, the cells are whole numbers of it, in half the memory.
+        With a `compact_step`, the cells are whole numbers of it, in half the memory. With a
+        `folder`, they are mapped from there.
         """
         counts = self.counts.matrix if transposed is None else transposed
         if self.weighting == "count":
             return counts
         formula = self.formula if transposed is None else self.formula.transposed()
-        weights = ArrayWriter(np.uint16 if step else counts.dtype, folder_of(counts.data))
+        weights = ArrayWriter(np.uint16 if step else counts.dtype, folder)
 
         def weigh(part: slice) -> Array:
             starts = counts.indptr[part.start : part.stop + 1]
@@ -155,7 +178,7 @@ class Weigher:
             release(*cells)
             return weighed
 
-        for weighed in threaded_map(weigh, row_blocks(counts, _CELLS_AT_ONCE)):
+        for weighed in threaded_map(weigh, row_blocks(counts, _CELLS_AT_ONCE), threads):
             weights.add(weighed)
             progress("Weighting", weights.length / max(counts.nnz, 1))
         return Sparse((weights.done(), counts.indices, counts.indptr), shape=counts.shape)

@@ -6,6 +6,7 @@ from dataclasses import replace
 import numpy as np
 
 from wvexplorer.model.arrays import Floats, Ints, Mask
+from wvexplorer.model.build.plan import BYTES_PER_TOKEN
 from wvexplorer.model.change.significance import corrected, p_values
 from wvexplorer.model.change.slices import (
     LEVEL,
@@ -45,8 +46,10 @@ def rank_change(
     """`offer` gets early rankings, which have no p-values."""
     table: list[tuple[Floats, Floats]] = []
     dealt_totals: list[Floats] = []
-    is_long = len(space.kept) > _LONG_TEXT
+    is_long = len(space.tokens) > _LONG_TEXT
     planned = _LONG_TEXT_DEALS if is_long else DEALS
+    # Each slice's vectors, as they are and in a shuffle.
+    space = replace(space, work=space.work.beside(3 * len(slicing.names) * space.whole.nbytes))
 
     def report(*_: object) -> None:
         progress("Dealing at random", len(table) / (planned + 1))
@@ -67,11 +70,12 @@ def rank_change(
             "text."
         )
     lexicon, measured = space.counts.vocabulary.lexicon, _measured(vectors, times)
-    vectors, uses = unit_length(vectors * space.scales), _uses(space, slicing)
-    slices = Slices(slicing.names, lexicon, vectors, space.whole, measured, uses, totals)
+    vectors = unit_length(vectors * space.scales)
+    slices = Slices(slicing.names, lexicon, vectors, space.whole, measured, times, totals)
     while True:
         # A long text keeps all cores busy by itself, and two deals would take twice the memory.
-        numbers, threads = range(len(table) - 1, planned), 1 if is_long else None
+        numbers = range(len(table) - 1, planned)
+        threads = 1 if is_long else space.work.threads(BYTES_PER_TOKEN * len(space.tokens))
         for figures, totals in threaded_map(measure, numbers, threads):
             dealt_totals.append(totals)
             table.append(figures)
@@ -95,14 +99,6 @@ def _figures(vectors: Floats, times: Ints) -> tuple[Floats, Floats]:
     measured, rarity = _measured(vectors, times), 1 / np.maximum(times, 1)
     rarities = mean_over_pairs(measured, lambda a, b: rarity[a] + rarity[b])
     return mean_distances(vectors[..., :CHANGE_DIM], measured), rarities
-
-
-def _uses(space: SharedBasis, slicing: Slicing) -> Ints:
-    """Before subsampling."""
-    tokens, parts = space.tokens, slicing.documents
-    inside = (np.repeat(parts.owners == n, parts.sizes) for n in range(len(slicing.names)))
-    by_type = np.array([np.bincount(tokens.ids[i], minlength=len(tokens.types)) for i in inside])
-    return by_type[:, space.counts.vocabulary.row_of_type >= 0]
 
 
 def _rank(

@@ -5,7 +5,6 @@ from dataclasses import dataclass
 import numpy as np
 
 from wvexplorer.model.arrays import Floats, Ints, Sparse
-from wvexplorer.model.build.weighting import CONTEXT_SMOOTHING
 from wvexplorer.model.change.control import deal
 from wvexplorer.model.change.slices import Ranking, Slices
 from wvexplorer.model.change.slicing import Slicing
@@ -94,11 +93,11 @@ def cosines_with_band(
     slices, dealt_totals = ranking.slices, ranking.dealt_totals
     if slices.context_totals is None or dealt_totals is None:
         return plain_cosines(slices, a, b)
-    parts, concordance = slicing.dealt, Concordance(space.thinned, space.counts)
+    parts, concordance = slicing.dealt, Concordance(space.tokens, space.counts)
     rows = []
     for row in (a, b):
         hits = concordance.added_by(concordance.occurrences(row))
-        cells = parts.at(space.kept[hits.words]), hits.columns
+        cells = parts.at(hits.words), hits.columns
         rows.append(Sparse((hits.weights, cells), shape=(len(parts.sizes), len(space.basis))))
     having = np.flatnonzero(np.diff(rows[0].indptr) + np.diff(rows[1].indptr))
     rows = [each[having] for each in rows]
@@ -125,17 +124,17 @@ def cosines_with_band(
 
 def _cosines(space: SharedBasis, rows: list[Sparse], times: np.ndarray, totals: Floats) -> Floats:
     """For each row of how many `times` each document counts, unless that leaves a word out."""
-    chances = totals**CONTEXT_SMOOTHING
+    chances = totals**space.factoring.smoothing
     chances /= np.maximum(chances.sum(axis=1, keepdims=True), 1e-9)
     vectors = []
     for by_document in rows:
         counts = (Sparse(times.astype(float)) @ by_document).tocsr()
-        if space.weighting == "ppmi":
+        if space.factoring.weighting == "ppmi":
             lines = np.repeat(np.arange(len(times)), np.diff(counts.indptr))
             # A window can reach from one passage into the next, to a context that this one lacks.
             expected = counts.sum(axis=1)[lines] * np.maximum(chances[lines, counts.indices], 1e-9)
             counts.data = np.log(np.maximum(counts.data / expected, 1))
-        elif space.weighting == "log":
+        elif space.factoring.weighting == "log":
             counts.data = np.log1p(counts.data)
         vectors.append(unit_length(counts @ space.basis * space.scales))
     both = vectors[0].any(axis=1) & vectors[1].any(axis=1)

@@ -37,6 +37,9 @@ class ChunkTable:
         )
         return numbers[:found].copy()
 
+    def __len__(self) -> int:
+        return self._count
+
     def distinct(self) -> list[str]:
         pool = self._pool[: self._starts[self._count]]
         return str(pool.data, "utf-8", "surrogatepass").split("\n")[:-1]

@@ -110,6 +110,19 @@ def multiply_add(context: Any, builder: Any, a: Any, b: Any, c: Any) -> Any:
     return _call(builder, f"llvm.fmuladd.v{LANES}f32", _VECTOR, [a, b, c])
 
 
+@_operation(_LANES(_LANES, _LANES, _LANES))
+def towards_next(context: Any, builder: Any, a: Any, b: Any, share: Any) -> Any:
+    """Each lane of a, moved by `share` of the way to the next lane; after a's last comes b."""
+    nexts = builder.shuffle_vector(a, b, ir.VectorType(_INT, LANES)(list(range(1, LANES + 1))))
+    rest = builder.fmul(a, builder.fsub(_VECTOR([1.0] * LANES), share))
+    return _call(builder, f"llvm.fmuladd.v{LANES}f32", _VECTOR, [share, nexts, rest], False)
+
+
+@_operation(types.float32(_LANES))
+def first_lane(context: Any, builder: Any, lanes: Any) -> Any:
+    return builder.extract_element(lanes, _INT(0))
+
+
 @_operation(_LANES(_LANES, _LANES))
 def over_root(context: Any, builder: Any, a: Any, b: Any) -> Any:
     """a / sqrt(b)."""

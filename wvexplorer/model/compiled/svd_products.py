@@ -46,25 +46,26 @@ def cut_into_strips(
             starts[strip, row] = before
     free = starts[:, 0].copy()
     for cell in range(np.uintp(row_starts[0]), np.uintp(row_starts[-1])):
-        if values[cell] != 0:
-            own, place = divmod(np.uint32(columns[cell]), STRIP)
-            places[free[own]], kept[free[own]] = place, values[cell]
-            free[own] += 1
+        own, place = divmod(np.uint32(columns[cell]), STRIP)
+        # Zeros go to the last place, which they leave unused: skipping them would mispredict.
+        at = np.uintp(free[own] if values[cell] != 0 else len(kept) - 1)
+        places[at], kept[at] = place, values[cell]
+        free[own] += values[cell] != 0
 
 
 @kernel
-def project(old: Floats, first: int, new: Floats, shares: Floats) -> None:
+def project(old: Floats, new: Floats, shares: Floats) -> None:
     """shares = old @ new, where BLAS would copy the long vectors first.
 
-    `old` has a multiple of eight rows. `new` has a row for each of their entries from `first` on.
+    `old` has a multiple of eight rows.
     """
     for j in range(0, len(old), 4):
         a = b = c = d = spread(0)
         coming = min(j + 4, len(old) - 4)
         for i in range(len(new)):
-            at, entry = np.uintp(first + i), load(new, i, 0)
+            at, entry = np.uintp(i), load(new, i, 0)
             if not i & 3:
-                prefetch(old, coming + (i >> 2 & 3), first + (i & -LANES))
+                prefetch(old, coming + (i >> 2 & 3), i & -LANES)
             a = multiply_add(spread(old[j, at]), entry, a)
             b = multiply_add(spread(old[j + 1, at]), entry, b)
             c = multiply_add(spread(old[j + 2, at]), entry, c)
@@ -76,12 +77,12 @@ def project(old: Floats, first: int, new: Floats, shares: Floats) -> None:
 
 
 @kernel
-def add_mixes(old: Floats, first: int, new: Floats, shares: Floats) -> None:
+def add_mixes(old: Floats, new: Floats, shares: Floats) -> None:
     """new += old.T @ shares"""
     for j in range(0, len(old), 8):
         mixes = _four(shares, j) + _four(shares, j + 4)  # a tuple stays in registers
         for i in range(len(new)):
-            at, entry = np.uintp(first + i), load(new, i, 0)
+            at, entry = np.uintp(i), load(new, i, 0)
             for k in range(8):
                 entry = multiply_add(spread(old[j + k, at]), mixes[k], entry)
             store(new, i, 0, entry)

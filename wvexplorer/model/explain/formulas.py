@@ -1,12 +1,14 @@
 """The arithmetic behind a cell and a pair of words, and the contexts that weigh most in it."""
 
+import math
 import unicodedata
 from dataclasses import dataclass
 
 import numpy as np
 
 from wvexplorer.model.arrays import Floats, Ints
-from wvexplorer.model.build.weighting import CONTEXT_SMOOTHING, Weigher
+from wvexplorer.model.build.counts import Counts
+from wvexplorer.model.build.weighting import Weigher
 
 WEIGHT_NAMES = {"count": "Count", "log": "Log count", "ppmi": "PPMI", "tfidf": "TF-IDF"}
 CELL_NAMES = WEIGHT_NAMES | {"count": "counts", "log": "log counts"}
@@ -26,6 +28,23 @@ def isolated(word: str) -> str:
     return f"\N{LEFT-TO-RIGHT MARK}{word}\N{LEFT-TO-RIGHT MARK}" if turned else word
 
 
+def subsampling_steps(counts: Counts, chances: Floats, row: int, column: int) -> list[str]:
+    """A cell's count from its words' `chances`, which are by row, of surviving subsampling."""
+    count, own = counts.matrix[row, column], chances[row]
+    kept = f"Subsampling keeps “{isolated(counts.rows[row])}” with chance {figure(own)}"
+    if not count:
+        return []
+    if counts.settings.context == "document":
+        return [f"{kept}: count = {figure(own)} × {figure(count / own)} = {figure(count)}"]
+    other = chances[column]
+    weights = figure(count / own / other)
+    return [
+        f"{kept} and “{isolated(counts.columns[column])}” with {figure(other)}",
+        f"Their meetings weigh {weights} in all, on average over which words between them are kept",
+        f"Count = {figure(own)} × {figure(other)} × {weights} = {figure(count)}",
+    ]
+
+
 def cell_steps(weigher: Weigher, row: int, column: int) -> list[str]:
     """From one cell's count to its weight."""
     counts = weigher.counts
@@ -42,19 +61,36 @@ def cell_steps(weigher: Weigher, row: int, column: int) -> list[str]:
         total = len(counts.columns if by_document else counts.rows)
         idf = weigher.idf[row if by_document else column]
         having = f"documents have “{word}”" if by_document else f"rows have “{context}”"
-        some = round(total / np.exp(idf))
+        log, base, tf = "ln", math.e, shown
+        if weigher.by_the_book:
+            log, base, tf = "log₁₀", 10, f"(1 + log₁₀ {shown})" if count > 0.1 else "0"
+        some = round(total / base**idf)
         return [
-            f"{some:,} of {total:,} {having}: IDF = ln({total:,} / {some:,}) = {figure(idf)}",
-            f"{name} = {shown} × {figure(idf)} = {weight}",
+            f"{some:,} of {total:,} {having}: IDF = {log}({total:,} / {some:,}) = {figure(idf)}",
+            f"{name} = {tf} × {figure(idf)} = {weight}",
         ]
-    total, chance = weigher.row_totals[row], figure(weigher.context_chances[column])
-    given, power = figure(count / total), CONTEXT_SMOOTHING
-    smoothed = figure((weigher.column_totals**power).sum())
+    power, chance = weigher.smoothing, figure(weigher.context_chances[column])
+    own, whole = figure(weigher.column_totals[column]), (weigher.column_totals**power).sum()
+    of_context = f"P({context}) = column total / total = {own} / {figure(whole)} = {chance}"
+    if power != 1:
+        of_context = (
+            f"P({context}) = column total^{power:g} / sum of all such = "
+            f"{own}^{power:g} / {figure(whole)} = {chance}"
+        )
+    in_row, total = weigher.row_totals[row], weigher.row_totals.sum()
+    if not weigher.by_the_book:
+        given = figure(count / in_row)
+        return [
+            f"P({context} | {word}) = count / row total = {shown} / {figure(in_row)} = {given}",
+            of_context,
+            f"{name} = max(0, ln({given} / {chance})) = {weight}",
+        ]
+    joint, of_word = figure(count / total), figure(in_row / total)
     return [
-        f"P({context} | {word}) = count / row total = {shown} / {figure(total)} = {given}",
-        f"P({context}) = column total^{power} / sum of all such = "
-        f"{figure(weigher.column_totals[column])}^{power} / {smoothed} = {chance}",
-        f"{name} = max(0, ln({given} / {chance})) = {weight}",
+        f"P({word}, {context}) = count / total = {shown} / {figure(total)} = {joint}",
+        f"P({word}) = row total / total = {figure(in_row)} / {figure(total)} = {of_word}",
+        of_context,
+        f"{name} = max(0, log₂({joint} / ({of_word} × {chance}))) = {weight}",
     ]
 
 

@@ -6,13 +6,13 @@ Block Lanczos, fully reorthogonalised, with thick restarts to bound the memory.
 import math
 from collections.abc import Callable
 from pathlib import Path
-from typing import TypeAlias
+from typing import Any, TypeAlias
 
 import numpy as np
 
 from wvexplorer.model.arrays import Floats
 from wvexplorer.model.errors import InputError
-from wvexplorer.model.threads import blocks, core_count, threaded_map
+from wvexplorer.model.threads import blocks, threaded_map
 from wvexplorer.model.work.stored import empty, release
 
 Product: TypeAlias = Callable[[Floats], Floats]
@@ -22,10 +22,10 @@ BLOCK = 16
 """A cache line of float32. Wider blocks need more products to converge."""
 TOLERANCE = 4e-3
 """Of |A y - value y| / value, for every pair. A value's own error is about the square of that."""
-_ENTRIES_AT_ONCE = 2048
-_PARTS_HELD = 48
+# Not a power of two, or a panel's rows would all compete for the same lines of the cache.
+_ENTRIES_AT_ONCE = 2064
 # Below this, loading numba would take longer than it saves.
-_COMPILED_NUMBERS = 15_000_000
+COMPILED_NUMBERS = 15_000_000
 _MOST_RESTARTS = 100
 
 
@@ -41,6 +41,7 @@ def leading_eigenpairs(
     random: np.random.Generator,
     report: Callable[[float], None],
     folder: Path | None = None,
+    threads: int = 1,
 ) -> tuple[Floats, Floats]:
     """The `rank` highest eigenvalues, falling, and their vectors as columns.
 
@@ -52,7 +53,7 @@ def leading_eigenpairs(
     most = capacity(rank, block)
     if size < most + 2 * block:
         return _from_whole_matrix(multiply, size, start.dtype, rank, report)
-    basis = _Basis(empty((most + block, size), start.dtype, folder), block, random)
+    basis = _Basis(start, most + block, random, folder, threads)
     latest, _ = basis.extend(multiply(start), 0)
     # Q^T A Q, for the basis Q. Only its upper triangle is kept up.
     projected = np.zeros((most, most))
@@ -104,15 +105,32 @@ def _from_whole_matrix(
 
 
 class _Basis:
-    """Orthonormal vectors: the first `count` of `rows`. Cores share the work by entries."""
+    """Up to `room` orthonormal vectors, of which there are `count`.
 
-    def __init__(self, rows: Floats, block: int, random: np.random.Generator) -> None:
-        self.rows, self.count, self._random = rows, 0, random
-        size = rows.shape[1]
-        # Starting threads for a few parts takes longer than they save.
-        self._parts = blocks(size, _ENTRIES_AT_ONCE if size > 6 * _ENTRIES_AT_ONCE else size)
-        self._project, self._add_mixes = _project, _add_mixes
-        if rows.size >= _COMPILED_NUMBERS and rows.dtype == np.float32 and block == BLOCK:
+    They are cut by entries into panels (room x entries). Cores share out the panels, and of a basis
+    on disk only those in hand are in memory.
+    """
+
+    def __init__(
+        self,
+        like: Floats,
+        room: int,
+        random: np.random.Generator,
+        folder: Path | None,
+        threads: int,
+    ) -> None:
+        self.count, self._random, self._threads = 0, random, threads
+        (self._size, block), self._precision = like.shape, like.dtype
+        # Starting threads for a few panels takes longer than they save.
+        is_small = self._size <= 6 * _ENTRIES_AT_ONCE and not folder
+        cells = empty((room * self._size,), like.dtype, folder)
+        self._panels = [
+            (part, cells[room * part.start : room * part.stop].reshape(room, -1))
+            for part in blocks(self._size, self._size if is_small else _ENTRIES_AT_ONCE)
+        ]
+        self._project: Callable[..., object] = np.matmul
+        self._add_mixes = _add_mixes
+        if cells.size >= COMPILED_NUMBERS and like.dtype == np.float32 and block == BLOCK:
             from wvexplorer.model.compiled.svd_products import add_mixes, project
 
             self._project, self._add_mixes = project, add_mixes
@@ -122,7 +140,7 @@ class _Basis:
 
         But for rounding, they are already orthogonal to the vectors before `coupled`.
         """
-        (size, width), new = columns.shape, np.ascontiguousarray(columns, self.rows.dtype)
+        (size, width), new = columns.shape, np.ascontiguousarray(columns, self._precision)
         shares = np.zeros((self.count + width, width))
         old_shares, new_shares = shares[: self.count], shares[self.count :]
         old_shares[coupled:], new_shares[:], lengths = self._orthonormalise(new, coupled)
@@ -137,8 +155,8 @@ class _Basis:
             if lengths.min() > 0.5:
                 break
             lost = lengths < 1e-5
-        newest = self.rows[self.count : self.count + width]
-        self._each(lambda part: np.positive(new[part].T, out=newest[:, part]))
+        newest = slice(self.count, self.count + width)
+        self._each(lambda part, panel: np.copyto(panel[newest], new[part].T))
         self.count += width
         return new, shares
 
@@ -148,15 +166,15 @@ class _Basis:
         Returns the columns as mixes of those vectors and of the new columns, and the remainder's
         singular values. Going through its Gram matrix is several times faster than QR.
         """
-        old = self.rows[first : self.count]
+        old = slice(first, self.count)
 
-        def project(part: slice) -> Floats:
-            shares = np.empty((len(old), new.shape[1]), new.dtype)
-            self._project(old, part.start, new[part], shares)
+        def project(part: slice, panel: Floats) -> Floats:
+            shares = np.empty((self.count - first, new.shape[1]), new.dtype)
+            self._project(panel[old], new[part], shares)
             return shares
 
-        def subtract(part: slice) -> Floats:
-            self._add_mixes(old, part.start, new[part], negated)
+        def subtract(part: slice, panel: Floats) -> Floats:
+            self._add_mixes(panel[old], new[part], negated)
             precise = new[part].astype(np.float64)
             return precise.T @ precise
 
@@ -164,39 +182,41 @@ class _Basis:
         squares, turn = np.linalg.eigh(np.sum(self._each(subtract), axis=0))
         lengths = np.sqrt(np.maximum(squares, 1e-14 * squares[-1]) * (squares[-1] > 1e-60))
         transform = (turn / np.where(lengths > 0, lengths, np.inf)).astype(new.dtype)
-        self._each(lambda part: np.matmul(new[part], transform, out=new[part]))
+        self._each(lambda part, _: np.matmul(new[part], transform, out=new[part]))
         return -negated, (turn * lengths).T, lengths
 
     def combinations(self, mixes: Floats) -> Floats:
         """The vectors that the columns of `mixes` describe, as columns."""
-        old, mixes = self.rows[: len(mixes)], mixes.astype(self.rows.dtype)
-        made = np.empty((old.shape[1], mixes.shape[1]), old.dtype)
-        self._each(lambda part: np.matmul(old[:, part].T, mixes, out=made[part]))
+        mixes = mixes.astype(self._precision)
+        made = np.empty((self._size, mixes.shape[1]), self._precision)
+        self._each(lambda part, panel: np.matmul(panel[: len(mixes)].T, mixes, out=made[part]))
         return made
 
     def restart(self, mixes: Floats) -> None:
         """Keep only these combinations, and the block that they do not use."""
-        (held, kept), rows = mixes.shape, self.rows
-        mixes = mixes.T.astype(rows.dtype)
-        self._each(lambda part: np.matmul(mixes, rows[:held, part], out=rows[:kept, part]))
-        rows[kept : kept + self.count - held] = rows[held : self.count]
+        (held, kept), mixes = mixes.shape, mixes.T.astype(self._precision)
+
+        def combine(_: slice, panel: Floats) -> None:
+            panel[:kept] = mixes @ panel[:held]
+            panel[kept : kept + self.count - held] = panel[held : self.count]
+
+        self._each(combine)
         self.count += kept - held
 
-    def _each(self, work: Callable[[slice], Floats]) -> list[Floats]:
-        results = []
-        for held in blocks(len(self._parts), _PARTS_HELD):
-            parts = self._parts[held]
-            # A few long runs, since each handing over waits for Python's lock.
-            runs = [parts[each] for each in blocks(len(parts), -(-len(parts) // core_count()))]
-            for done in threaded_map(lambda run: list(map(work, run)), runs):
-                results += done
-            release(self.rows)
-        return results
+    def _each(self, work: Callable[[slice, Floats], Any]) -> list[Any]:
+        """`work` of each panel, which is given its entries too."""
+
+        def run(numbers: slice) -> list[Any]:
+            results = []
+            for part, panel in self._panels[numbers]:
+                results.append(work(part, panel))
+                release(panel)
+            return results
+
+        # A few long runs, since each handing over waits for Python's lock.
+        runs = blocks(len(self._panels), -(-len(self._panels) // self._threads))
+        return [each for done in threaded_map(run, runs, self._threads) for each in done]
 
 
-def _project(old: Floats, first: int, new: Floats, shares: Floats) -> None:
-    np.matmul(old[:, first : first + len(new)], new, out=shares)
-
-
-def _add_mixes(old: Floats, first: int, new: Floats, shares: Floats) -> None:
-    new += old[:, first : first + len(new)].T @ shares
+def _add_mixes(old: Floats, new: Floats, shares: Floats) -> None:
+    new += old.T @ shares

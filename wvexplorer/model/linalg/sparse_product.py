@@ -9,32 +9,35 @@ from wvexplorer.model.arrays import Floats, Ints, Sparse
 from wvexplorer.model.cached import cached_property
 from wvexplorer.model.progress import Progress
 from wvexplorer.model.threads import blocks, core_count, row_blocks, runs_of, threaded_map
-from wvexplorer.model.work.stored import folder_of, release, scan
+from wvexplorer.model.work.stored import release, scan
 
-_CELLS_AT_ONCE, _MAPPED_CELLS_AT_ONCE = 400_000, 4_000_000
+_CELLS_AT_ONCE, _MAPPED_CELLS_AT_ONCE = 400_000, 1_000_000
 # Below this, loading numba would take longer than it saves.
-_COMPILED_CELLS = 2_000_000
+COMPILED_CELLS = 2_000_000
 # Starting on a row in a strip takes as long as so many cells.
 _ROW_COST = 6
 
 
 class SparseProduct:
-    """Multiplies `matrix` by blocks of 16, 32, ... columns, in the block's precision."""
+    """Multiplies `matrix` by blocks of 16, 32, ... columns, in the block's precision.
 
-    def __init__(self, matrix: Sparse, progress: Progress, threads: int | None = None) -> None:
+    Unless it `may_copy` the matrix, it holds only a part of a mapped one at a time.
+    """
+
+    def __init__(
+        self, matrix: Sparse, progress: Progress, threads: int | None = None, may_copy: bool = True
+    ) -> None:
         self._matrix, self._progress = matrix, progress
-        self._threads, self._is_mapped = threads, bool(folder_of(matrix.data))
-        self._parts = row_blocks(
-            matrix, _MAPPED_CELLS_AT_ONCE if self._is_mapped else _CELLS_AT_ONCE
-        )
+        self._threads, self._may_copy = threads, may_copy
+        self._parts = row_blocks(matrix, _CELLS_AT_ONCE if may_copy else _MAPPED_CELLS_AT_ONCE)
         self._pieces: list[Sparse] = []
         self._products = 0
 
     def __call__(self, dense: Floats) -> Floats:
-        if dense.dtype == np.float32 and self._matrix.nnz >= _COMPILED_CELLS:
+        if dense.dtype == np.float32 and self._matrix.nnz >= COMPILED_CELLS:
             return self._compiled(dense)
         dense = np.ascontiguousarray(dense)
-        if self._is_mapped:
+        if not self._may_copy:
             return self._joined(lambda part: self._piece(part, dense.dtype) @ dense, self._parts)
         if not self._pieces or self._pieces[0].dtype != dense.dtype:
             self._pieces = [self._piece(part, dense.dtype) for part in self._parts]
@@ -56,7 +59,7 @@ class SparseProduct:
         from wvexplorer.model.compiled.svd_products import add_products
 
         matrix, nothing = self._matrix, np.empty((0, 0), np.float32)
-        as_they_are = matrix.dtype == np.uint16 or self._is_mapped
+        as_they_are = matrix.dtype == np.uint16 or not self._may_copy
         values = matrix.data if as_they_are else np.asarray(matrix.data, np.float32)
         no_rows = matrix.indptr[:1], matrix.indices, values, nothing, nothing
         call_compiling(add_products, self._progress, *no_rows)
@@ -73,7 +76,7 @@ class SparseProduct:
         matrix, values = self._matrix, self._values
         strips = -(-matrix.shape[1] // STRIP)
         costs = matrix.indptr + _ROW_COST * strips * np.arange(len(matrix.indptr))
-        if self._is_mapped or strips < 3 or costs[-1] > min(2 * matrix.nnz, 2**31):
+        if not self._may_copy or strips < 3 or costs[-1] > min(2 * matrix.nnz, 2**31):
             return []
 
         def cut(rows: slice) -> tuple[slice, Ints, Ints, Floats]:
@@ -97,7 +100,7 @@ class SparseProduct:
         def by_rows(part: slice) -> None:
             row_starts = matrix.indptr[part.start : part.stop + 1]
             add_products(row_starts, matrix.indices, values, aligned, product[part])
-            if self._is_mapped:
+            if not self._may_copy:
                 cells = slice(row_starts[0], row_starts[-1])
                 release(matrix.indices[cells], values[cells])
 

@@ -2,20 +2,26 @@
 
 import math
 from dataclasses import dataclass, replace
-from pathlib import Path
 
 import numpy as np
 
 from wvexplorer.model.arrays import Floats, Sparse
 from wvexplorer.model.limits import require_memory
-from wvexplorer.model.linalg.lanczos import BLOCK, Product, capacity, leading_eigenpairs
-from wvexplorer.model.linalg.sparse_product import SparseProduct, square_sum
+from wvexplorer.model.linalg.lanczos import (
+    BLOCK,
+    COMPILED_NUMBERS,
+    Product,
+    capacity,
+    leading_eigenpairs,
+)
+from wvexplorer.model.linalg.sparse_product import COMPILED_CELLS, SparseProduct, square_sum
 from wvexplorer.model.progress import Progress, silent
 from wvexplorer.model.threads import blocks, single_threaded_blas, threaded_map
-from wvexplorer.model.work.stored import folder_of
+from wvexplorer.model.work.work import IN_MEMORY, Work
 
 STAGE = "Factoring"
-_REMEDY = "lower dim or max_words"
+THREAD_BYTES = 25_000_000
+"""What a thread holds while it weighs or multiplies a part of a matrix."""
 # In multiply-adds. LAPACK does this in about a third of a second.
 _EXACT_WORK = 5e8
 _ROWS_AT_ONCE = 8192
@@ -61,47 +67,59 @@ def factorize(
     seed: int = 0,
     progress: Progress = silent,
     transposed: Sparse | None = None,
-    folder: Path | None = None,
+    work: Work = IN_MEMORY,
+    may_copy: bool = True,
 ) -> Factors:
-    """Pass the `transposed` matrix if it is at hand, since making it is slow, and a `folder` to
-    keep the solver's vectors there."""
+    """Pass the `transposed` matrix if it is at hand, since making it is slow."""
     progress(STAGE, 0)
-    (rows, columns), rank = matrix.shape, min(rank, *matrix.shape)
+    rank = min(rank, *matrix.shape)
+    work.reserve(solver_bytes(matrix.shape, rank))
     if is_exact(matrix.shape, rank):
-        require_memory(32 * rows * columns, "The SVD", _REMEDY)
         left, values = _exact(matrix, rank)
         return Factors(left * leading_signs(left), values, square_sum(matrix), True)
-    if not folder_of(matrix.data):
-        require_memory(_solver_bytes(rows, rank, folder) + 20 * matrix.nnz, "The SVD", _REMEDY)
+    if may_copy:
+        require_memory(20 * matrix.nnz, "The SVD", "lower the window or max_words")
     transposed = matrix.T.tocsr() if transposed is None else transposed
-    products = SparseProduct(matrix, progress), SparseProduct(transposed, progress)
-    return iterated_factors(*products, rows, square_sum(matrix), rank, seed, progress, folder)
+    forward, backward = (
+        SparseProduct(each, progress, work.threads(THREAD_BYTES), may_copy)
+        for each in (matrix, transposed)
+    )
+    total_square = square_sum(matrix)
+    return iterated_factors(
+        forward, backward, matrix.shape, total_square, rank, seed, progress, work
+    )
 
 
 def is_exact(shape: tuple[int, int], rank: int) -> bool:
     return shape[0] * shape[1] * min(shape) <= _EXACT_WORK or rank > 0.8 * min(shape)
 
 
-def basis_bytes(rows: int, rank: int) -> int:
-    return 4 * rows * capacity(rank)
+def uses_compiler(shape: tuple[int, int], rank: int, cells: int) -> bool:
+    is_large = cells >= COMPILED_CELLS or shape[0] * (capacity(rank) + BLOCK) >= COMPILED_NUMBERS
+    return is_large and not is_exact(shape, rank)
 
 
-def _solver_bytes(rows: int, rank: int, folder: Path | None) -> int:
-    return 4 * rows * rank + (0 if folder else basis_bytes(rows, rank))
+def solver_bytes(shape: tuple[int, int], rank: int, itemsize: int = 4, block: int = BLOCK) -> float:
+    """The least that the SVD needs, with the matrix and the solver's basis on disk."""
+    (rows, columns), side = shape, min(shape)
+    if is_exact(shape, min(rank, side)):
+        return 36 * rows * columns + 56 * side**2
+    factors = (4 if itemsize == 4 else 12) * rows * rank
+    products = itemsize * block * (4 * rows + 3 * columns)
+    return factors + products + 48 * capacity(rank, block) ** 2 + 1.5 * THREAD_BYTES
 
 
 def iterated_factors(
     forward: Product,
     backward: Product,
-    rows: int,
+    shape: tuple[int, int],
     total_square: float,
     rank: int,
     seed: int,
     progress: Progress,
-    folder: Path | None,
+    work: Work,
 ) -> Factors:
     """Of a matrix X that can lie anywhere: `forward` multiplies by X, and `backward` by X^T."""
-    require_memory(_solver_bytes(rows, rank, folder), "The SVD", _REMEDY)
     # X is taken at length 1, so that its square fits single precision.
     length = math.sqrt(total_square) or 1.0
 
@@ -111,7 +129,7 @@ def iterated_factors(
             block /= length
         return block
 
-    left, values = left_factors(gram, rows, rank, seed, progress, folder)
+    left, values = left_factors(gram, shape, rank, seed, progress, work)
     left *= leading_signs(left).astype(left.dtype)
     return Factors(left, values * length, total_square, False)
 
@@ -136,17 +154,28 @@ def _exact(matrix: Sparse, rank: int) -> tuple[Floats, Floats]:
 
 
 def left_factors(
-    gram: Product, rows: int, rank: int, seed: int, progress: Progress, folder: Path | None = None
+    gram: Product, shape: tuple[int, int], rank: int, seed: int, progress: Progress, work: Work
 ) -> tuple[Floats, Floats]:
     """U and S of the matrix X, where `gram` multiplies a block by X X^T."""
     random = np.random.default_rng(seed)
     precision: type[np.floating] = np.float32
-    block = BLOCK
+    rows, block = shape[0], BLOCK
     while True:
+        itemsize = np.dtype(precision).itemsize
+        work.reserve(solver_bytes(shape, rank, itemsize, block))
+        basis = itemsize * rows * capacity(rank, block)
+        if not (folder := work.folder_for(basis)):
+            require_memory(basis, "The SVD", "lower dim or max_words")
         start = random.standard_normal((rows, block)).astype(precision)
         with single_threaded_blas:
             squares, left = leading_eigenpairs(
-                gram, start, rank, random, lambda share: progress(STAGE, share), folder
+                gram,
+                start,
+                rank,
+                random,
+                lambda share: progress(STAGE, share),
+                folder,
+                work.threads(THREAD_BYTES),
             )
         resolved = squares > _ROUNDINGS * np.finfo(precision).eps * squares[0]
         if precision is np.float32 and not resolved.all():
@@ -155,6 +184,7 @@ def left_factors(
             block = -(-rank // BLOCK) * BLOCK
         else:
             break
+        del left
     left *= resolved
     # Rounding noise in an empty row would become a direction once it is scaled to length 1.
     left[~gram(start).any(axis=1)] = 0

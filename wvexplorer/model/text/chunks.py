@@ -14,7 +14,7 @@ from wvexplorer.model.text.document import DOCUMENT_END, Document, EncodedText, 
 from wvexplorer.model.text.tokens import BLANK_LINE_CHUNK
 from wvexplorer.model.work.scratch import Scratch, array_writer
 from wvexplorer.model.work.stored import read
-from wvexplorer.model.work.work import Work
+from wvexplorer.model.work.work import COMPILER_BYTES, Work
 
 if TYPE_CHECKING:
     from wvexplorer.model.compiled.chunk_table import ChunkTable
@@ -24,15 +24,23 @@ Shard: TypeAlias = list[tuple[Text, bool, bool]]
 """Parts of texts, each with whether it is of joined rows, and whether its text ends there."""
 
 STAGE = "Finding words"
+LESS_TEXT = "use less text"
 LINE_CHUNK, _DOCUMENT_CHUNK, _ = MARK_CHUNKS = (0, 1, BLANK_LINE_CHUNK)
 
 _PIECE_CHARACTERS = 300_000
 _COMPILED_CHARACTERS = 15_000_000
 _SHARDS_IN_MEMORY = 8
 _LOOK_AHEAD = 4096
+_SAMPLE_PIECES, _SAMPLE_PIECE = 1_000, 2_000
 # Stand-ins that carry a line's and a document's end through `str.split`.
 _LINE_END, _DOCUMENT_END, _BLANK_LINE_END = "\0", DOCUMENT_END, "\0\0"
 _WORD_END = re.compile(r"(?<=\S)\s")
+
+
+def tokenizing_bytes(chunks: float, characters: float, length: int) -> float:
+    """For a text of this `length`, whose distinct `chunks` have so many `characters` in all."""
+    compiler = COMPILER_BYTES if length >= _COMPILED_CHARACTERS else 0
+    return compiler + min(60e6, 30 * length) + 220 * chunks + 12 * characters
 
 
 def number_chunks(
@@ -41,6 +49,7 @@ def number_chunks(
     """The distinct chunks in order of appearance, and the text as their numbers."""
     total = sum(len(each.text) for each in documents)
     compiled = total >= _COMPILED_CHARACTERS
+    work.check(tokenizing_bytes(0, 0, total), remedy=LESS_TEXT)
     table = _new_table(compiled, progress)
     size = work.text_bytes // _SHARDS_IN_MEMORY
     shards = {
@@ -55,6 +64,7 @@ def number_chunks(
         numbers[line_ends[1:] & line_ends[:-1]] = BLANK_LINE_CHUNK
         after_line_end = bool(line_ends[-1])
         stream.add(numbers)
+        work.check(tokenizing_bytes(len(table), 0, total), remedy=LESS_TEXT)
 
     def report(done: float) -> None:
         progress(STAGE, 0.4 * done)
@@ -70,8 +80,22 @@ def number_chunks(
             pieces = _cut_at_word_ends(str(read(distinct).data, "utf-8", "surrogatepass"))
             add(np.concatenate(list(map(table.number, pieces)))[read(numbers)])
     chunks = table.distinct()
+    work.check(tokenizing_bytes(len(chunks), sum(map(len, chunks)), total), remedy=LESS_TEXT)
     chunks[: len(MARK_CHUNKS)] = [""] * len(MARK_CHUNKS)
     return chunks, stream.done()
+
+
+def sample_of(documents: Sequence[Document]) -> list[Document]:
+    """Pieces from all over a text, of about 2 MB together."""
+    step = sum(len(each.text) for each in documents) // _SAMPLE_PIECES + 1
+    pieces, start = [], 0
+    for document in documents:
+        places = range(start, len(document.text), step)
+        for place in places:
+            stop = min(place + min(step, _SAMPLE_PIECE), len(document.text))
+            pieces.append(Document("", _part(document.text, place // 4 * 4, stop)))  # UTF-16 too
+        start += len(places) * step - len(document.text)
+    return pieces
 
 
 def _number_shard(shard: Shard, compiled: bool) -> tuple[Ints, Ints]:
@@ -152,6 +176,9 @@ class _ChunkDict:
     def number(self, text: str) -> Ints:
         chunks = text.split()
         return np.fromiter(map(self._numbers.__getitem__, chunks), np.int32, len(chunks))
+
+    def __len__(self) -> int:
+        return len(self._numbers)
 
     def distinct(self) -> list[str]:
         return list(self._numbers)

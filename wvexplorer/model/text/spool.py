@@ -49,7 +49,7 @@ class Spool:
         return EncodedText(Stored(self._file.name, start, stop - start), "utf-8")
 
     def _has_room(self, size: int) -> bool:
-        return not self._work.spills(self._size + size, self._work.text_bytes)
+        return not self._work.spills_text(self._size + size)
 
     def _append(self, data: bytes) -> tuple[int, int]:
         self._scratch = self._scratch or self._work.scratch("text", resumes=False)

@@ -23,6 +23,7 @@ from wvexplorer.model.text.tokens import (
     Tokens,
     Written,
     by_falling_frequency,
+    count_numbers,
 )
 from wvexplorer.model.threads import blocks, threaded_map
 from wvexplorer.model.work.scratch import Scratch, array_writer
@@ -30,7 +31,7 @@ from wvexplorer.model.work.stored import release, scan
 from wvexplorer.model.work.work import IN_MEMORY, Work
 
 _CHUNKS_AT_ONCE = 30_000
-_STREAM_BLOCK = 1_000_000
+_STREAM_BLOCK, _BLOCK_BYTES = 250_000, 20_000_000
 _SAMPLE_CHUNKS = 2_000
 
 # A chunk spells out as events: a token's number, or minus the break bits of a boundary.
@@ -51,7 +52,7 @@ def tokenize(
     the same content resumes from them.
     """
     options = options or TokenOptions()
-    is_long = work.spills(sum(len(each.text) for each in documents), work.text_bytes)
+    is_long = work.spills_text(sum(len(each.text) for each in documents))
     scratch = work.scratch((content_hash(documents), options, rules)) if is_long else None
     chunks, stream = number_chunks(documents, work, scratch, progress)
     rules = rules or rules_for(options, _sample(chunks, stream))
@@ -71,7 +72,7 @@ def tokenize(
     order, places = by_falling_frequency(frequencies)
     events[is_token] = places[events[is_token]]
     ids, breaks, document_starts = _expand(
-        stream, events, first_events, event_counts, scratch, progress
+        stream, events, first_events, event_counts, scratch, work.threads(_BLOCK_BYTES), progress
     )
     about = describe(documents, scratch)
     tokens = Tokens(
@@ -95,6 +96,7 @@ def tokenize(
             stream=stream,
             joined=np.empty(0, np.int64),
         ),
+        budget=work.budget,
     )
     return join_phrases(tokens, scratch, progress) if options.phrases else tokens
 
@@ -112,10 +114,7 @@ def _tally(stream: Ints, events: Ints, event_counts: Ints, types: int) -> tuple[
     """Each event's chunk, how often each chunk is used, and how often each token is."""
     size, is_token = len(event_counts), events >= 0
     owners = np.repeat(np.arange(size), event_counts)
-    uses = sum(
-        (np.bincount(stream[part], minlength=size) for part in scan(stream)),
-        np.zeros(size, np.int64),
-    )
+    uses = count_numbers(stream, size)
     frequencies = np.bincount(events[is_token], uses[owners[is_token]], types)
     return owners, uses, frequencies.astype(np.int64)
 
@@ -150,6 +149,7 @@ def _expand(
     first_events: Ints,
     event_counts: Ints,
     scratch: Scratch | None,
+    threads: int,
     progress: Progress,
 ) -> tuple[Ints, Ints, Ints]:
     """Replace each chunk by its events: token ids, break bits, and where documents start."""
@@ -165,7 +165,7 @@ def _expand(
     ids, breaks = array_writer(scratch, "ids", np.int32), array_writer(scratch, "breaks", np.uint8)
     document_starts: list[Ints] = [np.zeros(1, np.int64)]
     pending, parts = -_DOCUMENT, blocks(len(stream), _STREAM_BLOCK)
-    for done, (part_ids, positions, bits) in enumerate(threaded_map(expand, parts)):
+    for done, (part_ids, positions, bits) in enumerate(threaded_map(expand, parts, threads)):
         progress(STAGE, 0.9 + 0.1 * done / len(parts))
         part_breaks = np.zeros(len(part_ids) + 1, np.uint8)
         part_breaks[0] = pending

@@ -1,7 +1,7 @@
 """A corpus as numbers: its tokens, its boundaries, and the way back to the written text."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import pairwise
 from typing import Literal, TypeAlias
 
@@ -12,7 +12,9 @@ from wvexplorer.model.cached import cached_property
 from wvexplorer.model.text.document import Cells
 from wvexplorer.model.text.lexicon import Lexicon
 from wvexplorer.model.text.patterns import Rules, Tokenizer
-from wvexplorer.model.work.stored import scan
+from wvexplorer.model.threads import blocks
+from wvexplorer.model.work.stored import ArrayWriter, folder_of, release, scan
+from wvexplorer.model.work.work import Budget
 
 Boundary: TypeAlias = Literal["sentence", "line", "document"]
 
@@ -20,6 +22,7 @@ Boundary: TypeAlias = Literal["sentence", "line", "document"]
 BREAK_BITS: dict[Boundary, int] = {"sentence": 1, "line": 2, "document": 4}
 BLANK_LINE_CHUNK = 2
 _STRIDE = 1024
+_COPIED_AT_ONCE = 2**19
 
 
 @dataclass(frozen=True)
@@ -112,9 +115,21 @@ class Tokens:
     document_columns: dict[str, Cells]
     """Metadata: for each column's title, one value for each document."""
     written: Written
+    budget: Budget
 
     def __len__(self) -> int:
         return len(self.ids)
+
+    @property
+    def array_bytes(self) -> int:
+        """Of those arrays by position that are in memory."""
+        return sum(each.nbytes for each in (self.ids, self.breaks) if not folder_of(each))
+
+    @property
+    def held_bytes(self) -> float:
+        """What it takes of the memory in all."""
+        distinct = distinct_bytes(len(self.types), len(self.written.token_counts))
+        return distinct + 2 * self.array_bytes + self.document_starts.nbytes
 
     @cached_property
     def lexicon(self) -> Lexicon:
@@ -130,7 +145,7 @@ class Tokens:
         """Lines, for text with next to no sentence punctuation; else sentences."""
         return "line" if self.closing_marks * 100 < len(self) else "sentence"
 
-    def begins(self, boundary: Boundary, part: slice = slice(None)) -> Mask:
+    def begins(self, boundary: Boundary, part: slice | Ints = slice(None)) -> Mask:
         """For each position, whether a sentence, line or document begins there."""
         begins: Mask = (self.breaks[part] & BREAK_BITS[boundary]) != 0
         return begins
@@ -155,12 +170,52 @@ class Tokens:
         found = (part.start + np.flatnonzero(holds(part)) for part in scan(array))
         return np.concatenate([np.empty(0, np.intp), *found])
 
+    def excerpt(self, starts: Ints, lengths: Ints, boundary: Boundary) -> "Tokens":
+        """These stretches, whose `starts` rise, end to end and with a `boundary` before each.
+
+        It is for counting. The frequencies stay, and so the vocabulary; `written` no longer fits.
+        """
+        starts, lengths = starts[lengths > 0], lengths[lengths > 0]
+        places = np.append(0, np.cumsum(lengths))
+        ids, breaks = (ArrayWriter(a.dtype, folder_of(a)) for a in (self.ids, self.breaks))
+        for part in blocks(places[-1], _COPIED_AT_ONCE):
+            stretches = slice(
+                places.searchsorted(part.start, "right") - 1, places.searchsorted(part.stop)
+            )
+            sizes = np.diff(
+                places[stretches.start : stretches.stop + 1].clip(part.start, part.stop)
+            )
+            offsets = np.arange(part.start, part.stop) - np.repeat(places[stretches], sizes)
+            positions = np.repeat(starts[stretches], sizes) + offsets
+            ids.add(self.ids[positions])
+            breaks.add(self.breaks[positions] | np.uint8(BREAK_BITS[boundary]) * (offsets == 0))
+            release(self.ids, self.breaks)
+        documents = places[np.searchsorted(starts, self.document_starts)]
+        return replace(self, ids=ids.done(), breaks=breaks.done(), document_starts=documents)
+
+    def tally(self) -> Ints:
+        """How often each type occurs in `ids`. Only in an `excerpt` is that not `frequencies`."""
+        return count_numbers(self.ids, len(self.types))
+
     def document_at(self, positions: Ints) -> Ints:
         return np.searchsorted(self.document_starts, positions, "right") - 1
 
     def frequency(self, word: str) -> int:
         found = self.lexicon.find(word)
         return 0 if found is None else int(self.frequencies[found])
+
+
+def distinct_bytes(types: float, chunks: float) -> float:
+    """The memory that a text's distinct words hold, with the gaps that tokenising leaves there."""
+    return 150 * types + 60 * chunks
+
+
+def count_numbers(numbers: Ints, size: int) -> Ints:
+    """`np.bincount` for an array that may be mapped."""
+    counts = np.zeros(size, np.int64)
+    for part in scan(numbers):
+        np.add.at(counts, numbers[part], 1)
+    return counts
 
 
 def by_falling_frequency(frequencies: Ints) -> tuple[Ints, Ints]:

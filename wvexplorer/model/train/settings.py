@@ -58,6 +58,14 @@ class Trained:
     """GloVe only: log count and fitted value, (n, 2), for a random sample of the counts."""
 
 
+def training_bytes(settings: TrainSettings, words: int, length: int, cells: int) -> float:
+    """The least that training needs, for a text of this `length` and counts of so many `cells`."""
+    table = 4 * words * (settings.dim + 16)
+    if settings.method == "glove":
+        return 6 * table + 32 * min(cells, 2**23) + 30e6
+    return 4 * table + 32 * words + length // 8 + min(20 * length, 100e6) + 30e6
+
+
 def default_settings(method: Method, token_count: int) -> TrainSettings:
     """Settings that suit a corpus of this size: a small one is read more often, in larger steps."""
     size = max(token_count, 1)

@@ -23,7 +23,7 @@ from wvexplorer.model.threads import blocks
 
 Array: TypeAlias = NDArray[Any]
 
-SCANNED = 2**22
+SCANNED = 2**20
 # The system may map this much around a page that is read.
 _LARGE_PAGE = 2**21
 

@@ -1,14 +1,16 @@
 """A build's budget, working files and workers. The same shard functions run on any of them."""
 
+import math
 import secrets
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
 from typing import Any, TypeAlias
 
 from wvexplorer.model.cached import cached_property
 from wvexplorer.model.errors import InputError
-from wvexplorer.model.limits import LEAST_MEMORY
+from wvexplorer.model.limits import free_memory, require_memory
 from wvexplorer.model.progress import Progress
 from wvexplorer.model.threads import core_count, threaded_map
 from wvexplorer.model.work.cluster import Cluster, ClusterError
@@ -18,18 +20,47 @@ from wvexplorer.model.work.stored import Array, Held, save, saved, writing
 Shard: TypeAlias = Callable[..., Sequence[Array]]
 """From arguments that can be sent to a worker, to arrays of one dimension."""
 
-_SHARE_OF_FREE = 0.5
-_MOST_TEXT_BYTES = 2**27
-_BYTES_PER_THREAD = 400_000_000
+PROGRAM_BYTES, COMPILER_BYTES = 120_000_000, 170_000_000
+"""What Python and the libraries take, and what numba adds once it has compiled a kernel."""
+_LEAST_TEXT_BYTES, _MOST_TEXT_BYTES = 2**20, 2**27
+_SHARD_BYTES = 150_000_000
+_REMEDY = "lower dim or max_words"
+
+
+class OverBudgetError(InputError):
+    def __init__(self, budget: float, needed: float, remedy: str = _REMEDY) -> None:
+        self.budget, self.needed, self.remedy = budget, needed, remedy
+        super().__init__(
+            f"This needs about {size_text(needed)} of memory, and the budget is "
+            f"{budget / 1e6:,.0f}MB: raise memory to that, or {remedy}."
+        )
+
+
+@dataclass(frozen=True)
+class Budget:
+    """What a text was read under. It holds for everything that is made from that text later."""
+
+    memory: int | None = None
+    root: str | None = None
+
+    def work(self, beside: float = 0) -> "Work":
+        """On this machine."""
+        return Work(self.memory, None, Path(self.root) if self.root else None).beside(beside)
 
 
 class Work:
-    """Without a `root` for working files, everything stays in memory."""
+    """The budget is for the whole process, by estimate. Each stage reserves the least that it can
+    do with. The rest is `spare`: for more threads, and for arrays that could also lie on disk.
+
+    Without a `root` for working files, everything stays in memory.
+    """
 
     def __init__(
         self, memory: int | None = None, scheduler: str | None = None, root: Path | None = None
     ) -> None:
         self._asked, self.scheduler, self._root = memory, scheduler, root
+        self.budget = Budget(memory, str(root) if root else None)
+        self._beside = self._held = self._reserved = self._taken = 0.0
         self._cluster: Cluster | None = None
         self._scratches: list[Scratch] = []
         self._is_resumed = False
@@ -52,27 +83,60 @@ class Work:
 
     @cached_property
     def memory(self) -> int:
-        import psutil
+        """What to size the work for. If none was asked for, the least may take all that is free."""
+        free = PROGRAM_BYTES + free_memory()
+        return min(self._asked, free) if self._asked else free // 2
 
-        free = psutil.virtual_memory().available
-        return self._asked or max(LEAST_MEMORY, int(_SHARE_OF_FREE * free))
+    def beside(self, held: float) -> "Work":
+        """For one more build on this machine, while `held` bytes of earlier results stay."""
+        work = Work(self._asked, None, self._root)
+        work.memory, work._held, work._beside = self.memory, self._held, self._beside + held
+        return work
+
+    def check(self, needed: float, held: float = 0, remedy: str = _REMEDY) -> None:
+        """Refuse unless `needed` bytes fit beside the program and the `held` ones."""
+        total = PROGRAM_BYTES + self._beside + max(self._held, held) + self._taken + needed
+        if self._asked and total > self._asked:
+            # In a larger budget, some of what is now on disk would stay in memory.
+            raise OverBudgetError(self._asked, total * (1.05 if self._scratches else 1), remedy)
+        require_memory(needed, "This", remedy)
+
+    def reserve(self, needed: float, held: float = 0, remedy: str = _REMEDY) -> None:
+        """`check`, and keep that much out of `spare`. Stages take turns, so the largest counts."""
+        self.check(needed, held, remedy)
+        if self._root:
+            self._held, self._reserved = max(self._held, held), max(self._reserved, needed)
 
     @property
-    def threads(self) -> int:
-        return max(1, min(core_count(), self.memory // _BYTES_PER_THREAD))
+    def spare(self) -> float:
+        used = PROGRAM_BYTES + self._beside + self._held + self._reserved + self._taken
+        return max(0, self.memory - used)
 
-    @property
+    def fits(self, size: float) -> bool:
+        """Whether so much more may be in memory. A quarter of `spare` is left for threads."""
+        return not self._root or size <= 0.75 * self.spare
+
+    def take(self, size: float) -> None:
+        """Count what `fits` and is going to stay."""
+        self._taken += size if self._root else 0
+
+    def threads(self, each: float = _SHARD_BYTES) -> int:
+        """The first thread's bytes are reserved; the others need `each` of `spare`."""
+        return min(core_count(), 1 + int(self.spare / 4 / each))
+
+    @cached_property
     def text_bytes(self) -> int:
         """How much text may stay in memory. A power of two, so that a second try cuts it alike."""
-        return min(_MOST_TEXT_BYTES, 1 << (self.memory // 16).bit_length() - 1)
+        share = max(_LEAST_TEXT_BYTES, (self.memory - PROGRAM_BYTES - COMPILER_BYTES) // 24)
+        return min(_MOST_TEXT_BYTES, 1 << share.bit_length() - 1)
 
-    def spills(self, size: float, room: float) -> bool:
-        """Whether to go by way of the disk. Workers on a cluster read everything from there."""
-        return self._root is not None and bool(self.scheduler or size > room)
+    def spills_text(self, size: int) -> bool:
+        """Workers on a cluster read everything from the disk."""
+        return self._root is not None and bool(self.scheduler or size > self.text_bytes)
 
-    def folder_for(self, size: float, room: float) -> Path | None:
-        """Where to map an array that only this machine uses, if it is larger than `room`."""
-        if not self._root or size <= room:
+    def folder_for(self, size: float) -> Path | None:
+        """Where to map an array that only this machine uses; None if it `fits`."""
+        if not self._root or self.fits(size):
             return None
         with writing(self._root):
             self._root.mkdir(0o700, parents=True, exist_ok=True)
@@ -104,7 +168,7 @@ class Work:
         """Each result in order. A `scratch` keeps them by name, and spares those that it has."""
         results: Iterable[Any]
         if scratch is None:
-            threads = self.threads if len(arguments) > 1 else 1
+            threads = self.threads() if len(arguments) > 1 else 1
             results = threaded_map(lambda each: function(*each), arguments.values(), threads)
         else:
             paths = {scratch.folder / name: each for name, each in arguments.items()}
@@ -113,7 +177,7 @@ class Work:
             if cluster := self.cluster():
                 finished = cluster.map(stage, calls, lambda: report(done / len(arguments)))
             else:
-                finished = threaded_map(lambda call: call(), calls, self.threads)
+                finished = threaded_map(lambda call: call(), calls, self.threads())
             results = (next(finished) if path in due else saved(path) for path in paths)
         done = 0
         report(0)
@@ -127,4 +191,10 @@ def _and_save(function: Shard, path: Path, *arguments: Any) -> Sequence[Held]:
     return saved(path)
 
 
-IN_MEMORY = Work(memory=2**60)
+def size_text(size: float) -> str:
+    """As `memory` takes it, rounded up."""
+    return f"{math.ceil(size / 1e7) * 10}MB" if size < 2e9 else f"{math.ceil(size / 1e8) / 10:g}GB"
+
+
+IN_MEMORY = Work()
+IN_MEMORY.memory = 2**60

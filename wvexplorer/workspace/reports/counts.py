@@ -1,5 +1,7 @@
 """The counts and the text behind a build, as the Counts view and Explain ask for them."""
 
+from dataclasses import replace
+
 import numpy as np
 
 from wvexplorer.model.arrays import Floats
@@ -7,7 +9,13 @@ from wvexplorer.model.build.pipeline import Build
 from wvexplorer.model.build.weighting import Weigher
 from wvexplorer.model.cached import cached_property
 from wvexplorer.model.explain.concordance import Concordance
-from wvexplorer.model.explain.formulas import WEIGHT_NAMES, cell_steps, figure, isolated
+from wvexplorer.model.explain.formulas import (
+    WEIGHT_NAMES,
+    cell_steps,
+    figure,
+    isolated,
+    subsampling_steps,
+)
 from wvexplorer.model.text.lexicon import Lexicon
 from wvexplorer.model.text.passages import Passage, passage, written_text
 from wvexplorer.spaces.space import Space
@@ -25,11 +33,11 @@ class Evidence:
         self.tokens, self.counts = built.tokens, built.counts
         self.words = built.embedding.lexicon
         self.concordance = Concordance(built.tokens, built.counts)
-        weighting = built.plan.factoring.weighting
-        self.raw = Weigher(built.counts, "count")
-        self.weighted = Weigher(built.counts, "ppmi" if weighting == "count" else weighting)
+        used = built.plan.factoring.weigher(built.counts)
+        self.raw = replace(used, weighting="count")
+        self.weighted = replace(used, weighting="ppmi") if used.weighting == "count" else used
         self.weight_name = WEIGHT_NAMES[self.weighted.weighting]
-        self.used = self.raw if weighting == "count" else self.weighted
+        self.used = self.raw if used.weighting == "count" else used
         """What the SVD was taken of."""
         self.keeps_cosines = built.factors is not None and (
             built.plan.power == 1 and built.plan.dim >= min(built.counts.matrix.shape)
@@ -68,10 +76,13 @@ class Evidence:
         return title + _first_of(len(hits.words)), passages
 
     def cell_steps(self, row: int, column: int, weighted: bool) -> list[str]:
-        """From count to weight, unless neither the recipe nor the view has any weights."""
-        return (
-            cell_steps(self.weighted, row, column) if weighted or self.used is not self.raw else []
-        )
+        """What subsampling does to the count; then its weight, if the recipe or view has any."""
+        steps, settings = [], self.counts.settings
+        if settings.subsample and settings.draw is None:
+            steps = subsampling_steps(self.counts, self.concordance.chances, row, column)
+        if weighted or self.used is not self.raw:
+            steps += cell_steps(self.weighted, row, column)
+        return steps
 
     def word_listing(self, row: int) -> Listing:
         positions = self.concordance.occurrences(row)

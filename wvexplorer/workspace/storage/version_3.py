@@ -16,7 +16,8 @@ class Source(v2.Source, frozen=True):
 
 
 class Recipe(v2.Recipe, frozen=True):
-    pass
+    smoothing: float | None = None
+    as_in: str | None = None
 
 
 class Comparing(v2.Comparing, frozen=True):
@@ -52,4 +53,4 @@ def from_version_2(state: Json) -> Json:
 
 
 def _key_from_version_2(source: Json, recipe: Json) -> tuple[Json, Json]:
-    return source, recipe
+    return source, recipe | {"as_in": "0.1"}

@@ -16,7 +16,6 @@ from wvexplorer.gui.widgets.basic import (
     row,
     stretched,
 )
-from wvexplorer.model.build.weighting import Weigher
 from wvexplorer.model.explain.formulas import CELL_NAMES
 from wvexplorer.model.explain.worked_steps import WorkedSvd, work_svd
 from wvexplorer.workspace.scene.scene import Scene
@@ -61,7 +60,7 @@ class MatricesPage(ExplainingPage):
             )
             return
         self.show_content()
-        svd = work_svd(Weigher(counts, plan.factoring.weighting).matrix())
+        svd = work_svd(plan.factoring.weigher(counts).matrix())
         rank, words, contexts = plan.dim, counts.rows, counts.columns
         numbers = [str(place + 1) for place in range(len(svd.values))]
         self.cut.show_value(rank, min(counts.matrix.shape))

@@ -17,7 +17,6 @@ from wvexplorer.gui.theme import MARGIN
 from wvexplorer.gui.widgets.basic import button, column, label, number, plain_tip, row, stretched
 from wvexplorer.model.arrays import Floats
 from wvexplorer.model.build.pipeline import Build
-from wvexplorer.model.build.weighting import Weigher
 from wvexplorer.model.explain.spectrum import (
     Cuts,
     Spectrum,
@@ -210,7 +209,7 @@ def _known_spectrum(built: Build) -> Spectrum:
 def _matrix_cuts(built: Build, progress: Progress) -> Cuts:
     spectrum = _known_spectrum(built)
     if len(spectrum.values) < min(spectrum.shape) and can_complete(spectrum.shape):
-        weighted = Weigher(built.counts, built.plan.factoring.weighting).matrix(progress)
+        weighted = built.plan.factoring.weigher(built.counts).matrix(progress)
         spectrum = whole_spectrum(weighted)
     return suggest_cuts(spectrum)
 

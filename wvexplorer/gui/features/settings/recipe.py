@@ -28,13 +28,22 @@ from wvexplorer.workspace.scene.scene import Scene
 _COMMON = ("method", "preset", "window", "weighting", "dim", "epochs")
 _MORE = (
     *("context", "document", "direction", "decay", "boundary", "min_count", "max_words"),
-    *("max_contexts", "stopwords", "subsample", "power", "negative", "learning_rate", "x_max"),
+    *(
+        "max_contexts",
+        "stopwords",
+        "subsample",
+        "smoothing",
+        "power",
+        "negative",
+        "learning_rate",
+        "x_max",
+    ),
     *("alpha", "threads", "seed", "language", "tokenizer", "keep_case", "phrases"),
     *OF_THE_MACHINE,
 )
 _TRAINED = ("skipgram", "cbow", "glove")
 _ONLY_FOR_METHODS = {
-    **dict.fromkeys(("weighting", "power", "context"), ("svd",)),
+    **dict.fromkeys(("weighting", "smoothing", "power", "context"), ("svd",)),
     **dict.fromkeys(("epochs", "learning_rate", "threads"), _TRAINED),
     **dict.fromkeys(("x_max", "alpha"), ("glove",)),
     **dict.fromkeys(("decay", "max_contexts"), ("svd", "glove")),
@@ -156,7 +165,9 @@ class RecipePanel(Panel):
     def _change(self, name: str, value: Any) -> None:
         changes = {name: getattr(Recipe(), name) if value is None else value}
         if name == "preset":  # settings changed by hand would mask the preset's
-            changes |= dict.fromkeys(("min_count", "subsample", "weighting", "power"))
+            changes |= dict.fromkeys(
+                ("min_count", "subsample", "weighting", "smoothing", "power", "as_in")
+            )
             changes["decay"] = self.store.wanted[0].starting_recipe(value).decay
         elif name == "method":
             changes |= {"context": "word", "learning_rate": None, "epochs": None}

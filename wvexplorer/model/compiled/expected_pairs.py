@@ -1,0 +1,196 @@
+"""Counting what subsampling gives on average, a row of the matrix at a time."""
+
+from typing import Any
+
+import numpy as np
+from numba.cpython.unsafe.numbers import trailing_zeros
+
+from wvexplorer.model.arrays import Floats, Ints, Mask, Sparse
+from wvexplorer.model.compiled.jit import inlined, kernel, zero_table
+from wvexplorer.model.compiled.simd import (
+    LANES,
+    first_lane,
+    load,
+    prefetch,
+    spread,
+    store,
+    towards_next,
+)
+
+_CELLS_AT_ONCE = 500_000
+_ONE = np.uint64(1)
+
+
+def expected_counts(
+    rows: Ints,
+    begins: Mask,
+    length: int,
+    chances: Floats,
+    width: int,
+    weights: Floats,
+    least: float,
+    reach: int,
+    direction: str,
+) -> Sparse:
+    """Words x `width`, of the pairs that begin in the first `length` tokens.
+
+    `rows` and `begins` are by token, `chances` by row and `weights` by distance. Pairs are at most
+    `reach` places apart, and have a mean weight of `least` or more. For both directions, this is
+    the lower triangle, with each pair once.
+    """
+    size = len(chances)
+    # Side by side, to be fetched together: the chance, negative after a boundary, and the row.
+    packed = np.empty((len(rows), 2), np.float32)
+    packed[:, 0] = np.append(chances, 1).astype(np.float32)[rows]
+    packed[begins, 0] *= -1
+    packed.view(np.int32)[:, 1] = rows
+    text = packed, packed.view(np.int32), length
+    table = zero_table(2, len(weights) + LANES)
+    table[1, : len(weights)] = weights
+    sides = -1 if direction != "right" else 1, 1 if direction != "left" else -1
+    rule = chances, width, table, np.float32(least), reach, *sides
+    by_row = _places_by_row(rows, size)
+    cells = np.empty(width + _CELLS_AT_ONCE, np.int32), np.empty(width + _CELLS_AT_ONCE)
+    starts, columns, values, first = np.zeros(size + 1, np.int32), [], [], 0
+    while first < size:
+        stop = _count_rows(first, *by_row, *text, *rule, starts, *cells)
+        filled, first = starts[stop] - starts[first], stop
+        columns.append(cells[0][:filled].copy())
+        values.append(cells[1][:filled].astype(weights.dtype))
+    return Sparse((np.concatenate(values), np.concatenate(columns), starts), shape=(size, width))
+
+
+def add(a: Sparse, b: Sparse) -> Sparse:
+    """a + b, for sorted columns. scipy's sum branches on every cell, which is much slower."""
+    if a.nnz + b.nnz >= 2**31:
+        return a + b
+    starts, columns = np.zeros(len(a.indptr), np.int32), np.empty(a.nnz + b.nnz, np.int32)
+    values = np.empty(len(columns), a.dtype)
+    _merge(a.indptr, a.indices, a.data, b.indptr, b.indices, b.data, starts, columns, values)
+    return Sparse((values[: starts[-1]], columns[: starts[-1]], starts), shape=a.shape)
+
+
+@kernel
+def _merge(
+    a_starts: Ints,
+    a_columns: Ints,
+    a: Floats,
+    b_starts: Ints,
+    b_columns: Ints,
+    b: Floats,
+    starts: Ints,
+    columns: Ints,
+    values: Floats,
+) -> None:
+    i = j = n = np.uintp(0)
+    for row in range(1, len(starts)):
+        a_end, b_end = np.uintp(a_starts[row]), np.uintp(b_starts[row])
+        while i < a_end and j < b_end:
+            from_a, from_b = a_columns[i] <= b_columns[j], b_columns[j] <= a_columns[i]
+            columns[n] = min(a_columns[i], b_columns[j])
+            values[n] = a[i] * np.float32(from_a) + b[j] * np.float32(from_b)
+            i, j, n = i + np.uintp(from_a), j + np.uintp(from_b), n + _ONE
+        while i < a_end:
+            columns[n], values[n], i, n = a_columns[i], a[i], i + _ONE, n + _ONE
+        while j < b_end:
+            columns[n], values[n], j, n = b_columns[j], b[j], j + _ONE, n + _ONE
+        starts[row] = n
+
+
+@kernel
+def _places_by_row(rows: Ints, size: int) -> tuple[Ints, Ints]:
+    """Row r stands at `places[firsts[r] : firsts[r + 1]]`."""
+    firsts, places = np.zeros(size + 2, np.int32), np.empty(len(rows), np.int32)
+    for row in rows:
+        firsts[row + 1] += 1
+    for row in range(size + 1):
+        firsts[row + 1] += firsts[row]
+    for place in range(len(rows) - 1, -1, -1):
+        firsts[rows[place] + 1] -= 1
+        places[firsts[rows[place] + 1]] = place
+    return firsts[1:], places
+
+
+@kernel
+def _count_rows(
+    first: int,
+    firsts: Ints,
+    places: Ints,
+    text: Floats,
+    rows: Ints,
+    length: int,
+    chances: Floats,
+    width: int,
+    table: Floats,
+    least: float,
+    reach: int,
+    first_side: int,
+    last_side: int,
+    starts: Ints,
+    columns: Ints,
+    values: Floats,
+) -> int:
+    """Fill `starts`, `columns` and `values` from row `first` on. Returns the row to go on with.
+
+    `table[1]` holds the weights. On the way from a word, lane k of `near`, and beyond its lanes
+    `table[0, k]`, is the mean weight of the place reached, had k more tokens survived between.
+    """
+    # A bit for each column in use, and one for every 64 of those, give the columns in order.
+    used, coarse = np.zeros(width // 64 + 1, np.uint64), np.zeros(width // 4096 + 1, np.uint64)
+    sums, lanes, filled = np.zeros(width), table.shape[1] - LANES, 0
+    met, means = np.empty(reach + 1, np.uint32), np.empty(reach + 1, np.float32)
+    for row in range(first, len(chances)):
+        if filled + width > len(columns):
+            return row
+        for number in range(firsts[row], firsts[row + 1]):
+            place, coming = places[number], places[min(number + 4, len(places) - 1)]
+            prefetch(text, coming - 6, 0)
+            prefetch(text, coming, 0)
+            prefetch(text, coming + 6, 0)
+            for side in range(first_side, last_side + 1, 2):
+                wanted = np.uint32(
+                    width if first_side == last_side else min(width, row + (side > 0))
+                )
+                near, count = load(table, 1, 0), np.uintp(0)
+                for k in range(LANES, lanes, LANES):
+                    store(table, 0, k, load(table, 1, k))
+                room = place if side < 0 else len(rows) - 1 - place if place < length else 0
+                for distance in range(1, min(reach, room) + 1):
+                    other = np.uintp(place + side * distance)
+                    if (text[other + np.uintp(side < 0), 0] < 0) | (first_lane(near) < least):
+                        break
+                    # Written, then kept or not, since a branch could not be predicted.
+                    met[count], means[count] = rows[other, 1], first_lane(near)
+                    is_own = (side > 0) | (other < np.uintp(length))
+                    count += np.uintp((np.uint32(rows[other, 1]) < wanted) & is_own)
+                    chance = spread(abs(text[other, 0]))
+                    near = towards_next(near, load(table, 0, LANES), chance)
+                    for k in range(LANES, lanes, LANES):
+                        moved = towards_next(load(table, 0, k), load(table, 0, k + LANES), chance)
+                        store(table, 0, k, moved)
+                for n in range(count):
+                    sums[met[n]] += means[n]
+                    _set_bit(used, np.uintp(met[n]))
+                    _set_bit(coarse, np.uintp(met[n] >> 6))
+        for group in range(len(coarse) if firsts[row] < firsts[row + 1] else 0):
+            while coarse[group]:
+                word = _take_bit(coarse, group)
+                while used[word]:
+                    found = columns[filled] = _take_bit(used, word)
+                    values[filled] = sums[found] * chances[row] * chances[found]
+                    sums[found], filled = 0, filled + 1
+        starts[row + 1] = starts[first] + filled
+    return len(chances)
+
+
+@inlined
+def _set_bit(bits: Ints, number: Any) -> None:
+    bits[number >> np.uintp(6)] |= _ONE << (number & np.uintp(63))
+
+
+@inlined
+def _take_bit(bits: Ints, word: int) -> Any:
+    """Clear the lowest bit of `bits[word]`, and give its number among all the bits."""
+    lowest: Any = trailing_zeros(bits[word])  # type: ignore[call-arg]
+    bits[word] &= bits[word] - _ONE
+    return 64 * word + np.intp(lowest)
