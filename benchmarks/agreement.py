@@ -16,7 +16,7 @@ from wvexplorer.model.linalg.measures import top_rows, unit_length
 from wvexplorer.model.linalg.svd import Factors, factorize
 from wvexplorer.model.recipe import Recipe
 from wvexplorer.spaces.key import source_at
-from wvexplorer.spaces.load import read_tokens
+from wvexplorer.spaces.load import Request, read_tokens
 
 
 def arpack(matrix, rank: int, kept: Path | None) -> Factors:
@@ -44,7 +44,7 @@ def main() -> None:
     parser = corpus_parser(__doc__)
     parser.add_argument("--keep", type=Path, metavar="NPZ", help="where to keep ARPACK's result")
     options = parser.parse_args()
-    stages = read_tokens(source_at(options.corpus), Recipe())[0]
+    stages = read_tokens(Request(source_at(options.corpus), Recipe()))[0]
     built = build(stages, Recipe())
     rank, power = built.factors.rank, built.plan.power
     matrix = Weigher(built.counts, "ppmi").matrix()

@@ -32,7 +32,7 @@ from wvexplorer.model.linalg.svd import factorize
 from wvexplorer.model.recipe import Recipe
 from wvexplorer.model.threads import core_count
 from wvexplorer.spaces.key import source_at
-from wvexplorer.spaces.load import read_tokens
+from wvexplorer.spaces.load import Request, read_tokens
 
 BUILDS = {
     "SVD (default)": {},
@@ -50,7 +50,7 @@ def our_build(settings: dict, options: argparse.Namespace):
 
 
 def gensim_build(method: str, options: argparse.Namespace):
-    tokens = read_tokens(source_at(options.corpus), Recipe())[0].tokens
+    tokens = read_tokens(Request(source_at(options.corpus), Recipe()))[0].tokens
     meter = Meter()
     recipe = replace(training.RECIPES[method], threads=core_count())
     embedding = training.run_gensim(tokens, recipe, meter)
@@ -122,7 +122,7 @@ def compare_parts(options: argparse.Namespace) -> None:
     from gensim.models import KeyedVectors
     from sklearn.decomposition import PCA, TruncatedSVD
 
-    built = build(read_tokens(source_at(options.corpus), Recipe())[0], Recipe())
+    built = build(read_tokens(Request(source_at(options.corpus), Recipe()))[0], Recipe())
     embedding, rank, power = built.embedding, built.embedding.dim, built.plan.power
     matrix = Weigher(built.counts, "ppmi").matrix()
 

@@ -15,8 +15,9 @@ import psutil
 
 from wvexplorer.formats.lists.questions import read_analogies, read_similarity
 from wvexplorer.model.analysis.evaluation import score_analogies, score_similarity
+from wvexplorer.model.recipe import Recipe
 from wvexplorer.spaces.key import source_at
-from wvexplorer.spaces.load import read_documents
+from wvexplorer.spaces.load import Request, read_documents
 
 SCORED_WORDS = 30_000
 
@@ -35,7 +36,7 @@ def allow_no_display() -> None:
 
 
 def text_of(corpus: list) -> str:
-    texts = (document.text for document in read_documents(source_at(corpus))[0])
+    texts = (document.text for document in read_documents(Request(source_at(corpus), Recipe()))[0])
     return "\n\n".join(each if isinstance(each, str) else each.decoded() for each in texts)
 
 

@@ -11,9 +11,9 @@ import docx
 
 from wvexplorer.model.progress import silent
 from wvexplorer.model.recipe import Recipe
-from wvexplorer.spaces.background import load_in_background
 from wvexplorer.spaces.key import Source
 from wvexplorer.spaces.load import Request
+from wvexplorer.spaces.worker import load_in_background
 
 DIST = Path(sys.argv[1] if sys.argv[1:] else "dist").resolve()
 APP, COMMAND = {

@@ -12,7 +12,7 @@ from pathlib import Path
 
 from wvexplorer.gui.shell import app
 from wvexplorer.model.recipe import Recipe
-from wvexplorer.spaces.key import Source
+from wvexplorer.spaces.key import Key, Source
 
 IMAGES = Path(__file__).parent / "images"
 GPT2 = "hf:openai-community/gpt2"
@@ -97,7 +97,7 @@ def main() -> None:
     # Last, since opening anything after training asks whether to save it.
     camera.open("example:atlas")
     camera.act("view-compare")
-    camera.set("comparing", others=((Source(("example:atlas",)), Recipe(method="skipgram")),))
+    camera.set("comparing", others=(Key(Source(("example:atlas",)), Recipe(method="skipgram")),))
     camera.take("compare")
     camera.store.jobs.close()
 

@@ -7,7 +7,6 @@ from wvexplorer.spaces import cache as module
 from wvexplorer.spaces.cache import SpaceCache
 from wvexplorer.spaces.key import Source
 from wvexplorer.spaces.load import Request, load
-from wvexplorer.spaces.space import SAMPLE_NOTE
 
 FIRST = load(Request(Source(text="a b c. b c a."), Recipe()))
 SECOND, THIRD = (replace(FIRST, recipe=Recipe(seed=seed)) for seed in (1, 2))
@@ -51,9 +50,3 @@ def test_what_the_state_names_stays_whatever_the_budget(monkeypatch):
     cache.put(SECOND)
     cache.put(THIRD)
     assert [cache.get(each.key) for each in (FIRST, SECOND, THIRD)] == [FIRST, None, THIRD]
-
-
-def test_a_new_recipe_starts_from_the_latest_build_of_the_whole_text():
-    cache = holding(FIRST, replace(SECOND, build=None), replace(THIRD, unfinished=SAMPLE_NOTE))
-    assert cache.latest(FIRST.source) is FIRST
-    assert cache.latest(Source(text="x y")) is None

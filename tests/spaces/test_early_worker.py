@@ -5,7 +5,7 @@ import pytest
 from wvexplorer.jobs.spawn import started_early, waiting
 from wvexplorer.model.progress import silent
 from wvexplorer.model.recipe import Recipe
-from wvexplorer.spaces import FIRST_SOURCE, WORKER, background
+from wvexplorer.spaces import FIRST_SOURCE, WORKER, worker
 from wvexplorer.spaces.key import Source
 from wvexplorer.spaces.load import Request, load
 
@@ -20,9 +20,9 @@ def no_process_is_left():
 
 
 def test_the_first_atlas_comes_from_the_process_and_is_the_usual_one(monkeypatch):
-    monkeypatch.delattr(background, "load")
+    monkeypatch.delattr(worker, "load")
     with started_early(WORKER, FIRST_SOURCE):
-        early = background.load_in_background(ATLAS, silent)
+        early = worker.load_in_background(ATLAS, silent)
         assert not waiting
     usual = load(ATLAS)
     assert early.embedding.words == usual.embedding.words and early.reading == usual.reading
@@ -31,7 +31,7 @@ def test_the_first_atlas_comes_from_the_process_and_is_the_usual_one(monkeypatch
 
 def test_another_recipe_is_built_as_asked():
     with started_early(WORKER, FIRST_SOURCE):
-        space = background.load_in_background(Request(ATLAS.source, Recipe(dim=7)), silent)
+        space = worker.load_in_background(Request(ATLAS.source, Recipe(dim=7)), silent)
     assert space.embedding.dim == 7
 
 
@@ -40,7 +40,7 @@ def test_the_atlas_is_built_here_if_the_process_has_died():
     with started_early(WORKER, FIRST_SOURCE):
         (child,) = set(psutil.Process().children()) - before
         child.kill()
-        assert "paris" in background.load_in_background(ATLAS, silent).embedding
+        assert "paris" in worker.load_in_background(ATLAS, silent).embedding
 
 
 def test_a_process_that_is_never_asked_is_stopped():

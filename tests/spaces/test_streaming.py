@@ -23,8 +23,7 @@ from wvexplorer.model.text import chunks
 from wvexplorer.model.train import glove
 from wvexplorer.model.train.settings import default_settings
 from wvexplorer.model.work import scratch, stored
-from wvexplorer.spaces import background
-from wvexplorer.spaces.changed_text import text_fingerprint
+from wvexplorer.spaces import worker
 from wvexplorer.spaces.key import source_at
 from wvexplorer.spaces.load import Request, load, read_tokens, request_for
 
@@ -86,7 +85,7 @@ def test_a_file_that_is_streamed_reads_as_it_does_whole(tmp_path, monkeypatch, n
                 archive.add(tmp_path / each, each)
 
     def read(recipe):
-        stages, reading = read_tokens(source_at([tmp_path / name]), recipe)
+        stages, reading = read_tokens(Request(source_at([tmp_path / name]), recipe))
         found = stages.tokens
         assert bool(stored.folder_of(found.ids)) == (recipe is TIGHT)
         arrays = found.ids.tolist(), found.breaks.tolist()
@@ -142,7 +141,7 @@ def test_glove_shuffles_the_same_pairs_on_disk(source, monkeypatch):
 
 def test_the_working_files_go_with_the_space(source, litter):
     space = load(Request(source, TIGHT))
-    assert text_fingerprint(space) == text_fingerprint(load(Request(source, Recipe(dim=5))))
+    assert space.text_fingerprint == load(Request(source, Recipe(dim=5))).text_fingerprint
     twin = load(Request(source, TIGHT))
     del space
     assert "ids" in litter() and twin.build.tokens.ids.any()
@@ -151,12 +150,12 @@ def test_the_working_files_go_with_the_space(source, litter):
 
 
 def test_the_window_takes_the_files_over_from_its_worker(source, litter, monkeypatch):
-    monkeypatch.setattr(background, "HEAVY_BYTES", 0)
-    monkeypatch.setattr(background, "HEAVY_TOKENS", 0)
+    monkeypatch.setattr(worker, "HEAVY_BYTES", 0)
+    monkeypatch.setattr(worker, "HEAVY_TOKENS", 0)
     source.paths[0].write_text("\n".join(LINES * 20), "utf-8")  # too long for this budget
-    first = background.load_in_background(Request(source, Recipe(memory="300MB", dim=5)), silent)
+    first = worker.load_in_background(Request(source, Recipe(memory="300MB", dim=5)), silent)
     wider = Recipe(memory="300MB", dim=5, window=7)
-    second = background.load_in_background(request_for(source, wider, first), silent)
+    second = worker.load_in_background(request_for(source, wider, first), silent)
     del first
     assert stored.folder_of(second.build.tokens.ids) and litter().count("ids") == 1
     np.testing.assert_allclose(

@@ -8,9 +8,9 @@ import pytest
 
 from wvexplorer.model.errors import InputError
 from wvexplorer.model.recipe import Recipe
-from wvexplorer.spaces import changed_text as module
+from wvexplorer.spaces import resolver as module
 from wvexplorer.spaces.cache import SpaceCache
-from wvexplorer.spaces.key import Source, source_at
+from wvexplorer.spaces.key import Key, Source, source_at
 from wvexplorer.spaces.load import load
 from wvexplorer.spaces.space import SAMPLE_NOTE
 from wvexplorer.workspace.state import edits
@@ -80,7 +80,7 @@ def test_a_state_is_only_ever_paired_with_its_own_space(store):
     store.change_recipe("window", window=3)
     wait(store)
     assert {state.recipe.window for state, _ in seen} == {1, 3}
-    assert all((state.source, state.recipe) == space.key for state, space in seen)
+    assert all(state.key == space.key for state, space in seen)
 
 
 def test_undo_of_a_load_comes_from_the_cache(store):
@@ -142,7 +142,7 @@ def test_edits_made_on_a_preview_outlive_it(store, outcome, ending, new_source):
 @pytest.mark.parametrize("is_cached", [False, True])
 def test_edits_made_on_the_way_to_a_bookmark_come_along(store, is_cached):
     if is_cached:
-        store.switch("build", (PETS, Recipe(window=4, dim=2)))
+        store.switch("build", Key(PETS, Recipe(window=4, dim=2)))
         wait(store)
         store.undo()
     store.visit(Bookmark("mark", replace(store.state, recipe=Recipe(window=4), commonest=5)))
@@ -156,7 +156,7 @@ def test_edits_made_on_the_way_to_a_bookmark_come_along(store, is_cached):
 def test_an_edit_while_an_undo_is_loading_leaves_it_redoable(store):
     store.change_recipe("window", window=2)
     wait(store)
-    store.cache = SpaceCache()
+    store.cache = store.resolver.cache = SpaceCache()
     store.undo()
     draw(store)
     wait(store)
@@ -192,7 +192,7 @@ def test_a_recipe_changed_on_an_undos_preview_keeps_what_that_brought_back(store
     outcome.put(None)
     store.open(WEATHER)
     wait(store)
-    store.cache = SpaceCache()
+    store.cache = store.resolver.cache = SpaceCache()
     store.undo()
     wait(store, lambda: store.state.points)
     store.change_recipe("window", window=3)

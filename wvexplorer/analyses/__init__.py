@@ -126,9 +126,9 @@ class Text(NamedTuple):
 
 
 def text_of(space: Space) -> Text:
-    if not space.build:
+    if not space.tokens:
         raise InputError("There is no text behind these vectors.")
-    return Text(space.key, space.build.tokens, space.memo)
+    return Text(space.origin.key, space.tokens, space.origin.memo)
 
 
 class Run:

@@ -22,10 +22,11 @@ def _output(found: Embedding, json: bool) -> object:
 @command("list the documents of a corpus with their metadata", CORPORA, output=_output)
 def documents(run: Run, /, corpus: Corpus, unit: str | None = None, **settings: Any) -> Embedding:
     """A vector for each document, under its plain name, with its metadata."""
-    from wvexplorer.spaces.steps.documents import documents_of
+    from wvexplorer.spaces.space import Making
+    from wvexplorer.spaces.steps.documents import Documents
 
     space = run.open_corpus(corpus, settings)
-    found = documents_of(space, space.embedding, str(unit or usual_unit(space)), run.progress)
+    found = space.after(Documents(str(unit or usual_unit(space))), Making(run.progress))
     found.embedding.metadata.update(found.metadata)
     return found.embedding
 

@@ -16,6 +16,7 @@ from wvexplorer.formats.files.inputs import Location, local_path
 from wvexplorer.model.errors import InputError
 from wvexplorer.spaces import gate
 from wvexplorer.spaces.key import has_scheme
+from wvexplorer.spaces.resolver import resolve
 from wvexplorer.spaces.space import Space
 from wvexplorer.workspace.reports.documents import show_documents
 from wvexplorer.workspace.scene.scene import Scene
@@ -159,15 +160,15 @@ def plot(
 def _with_its_text(run: Caller, state: State, space: Space) -> tuple[State, Space]:
     """A workspace's text is read again only if its map shows documents or uses of a word."""
     of_text = any(asked.kind in ("documents", "uses") for asked in state.trail)
-    if space.build or not (of_text or any(point.kind == "document" for point in state.points)):
+    if space.tokens or not (of_text or any(point.kind == "document" for point in state.points)):
         return state, space
-    from wvexplorer.spaces.changed_text import with_text
-    from wvexplorer.workspace.storage.contents import as_reread
+    from wvexplorer.workspace.storage.saved_text import as_reread, with_text
 
     if withheld := gate.wanted(state.source.locations):
         raise gate.WithheldError(withheld)
     with suppress(InputError):
-        if space.reading.is_corpus and (whole := with_text(space, run.progress)):
-            return as_reread(space, whole, state), whole
+        if space.reading.is_corpus and (whole := with_text(space.origin, run.progress)):
+            state = as_reread(space.origin, whole, state)
+            return state, resolve(state.key, {whole.key: whole}, run.progress)
     run.note(f"{state.source.title} is missing or has changed, so its texts are not drawn.")
     return state, space

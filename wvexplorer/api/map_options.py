@@ -76,9 +76,8 @@ def set_up(
         except UnknownWordError as error:
             raise space.unknown(error.word) from None
     scene = Scene(state, space)
-    for found in (scene.uses, scene.documents):
-        if isinstance(found, str):
-            raise InputError(found)
+    if isinstance(scene.other_rows, str):
+        raise InputError(scene.other_rows)
     drawn = scene.drawn
     if drawn.senses:
         run.note(*drawn.senses.found.uses.notes)

@@ -3,6 +3,7 @@
 import os
 from collections.abc import Iterable, Mapping
 from dataclasses import replace
+from functools import cached_property
 from pathlib import Path
 from typing import Any
 from weakref import WeakKeyDictionary
@@ -10,6 +11,7 @@ from weakref import WeakKeyDictionary
 from wvexplorer.analyses import Corpus, Run, Settings, Text, abridged
 from wvexplorer.formats.files.columns import ROLES
 from wvexplorer.formats.files.inputs import Location, local_path
+from wvexplorer.formats.files.sources import Probe
 from wvexplorer.formats.lists.rows import read_text
 from wvexplorer.formats.lists.stop_words import parse_stop_words
 from wvexplorer.model.arguments import positive
@@ -23,8 +25,9 @@ from wvexplorer.model.vectors.embedding import Embedding
 from wvexplorer.model.work.work import Work
 from wvexplorer.spaces import gate
 from wvexplorer.spaces import load as loading
-from wvexplorer.spaces.key import EXAMPLE, HUB, MEMORY, Key, Source, source_at
+from wvexplorer.spaces.key import EXAMPLE, HUB, MEMORY, Key, Source, Step, source_at
 from wvexplorer.spaces.memo import Memo
+from wvexplorer.spaces.resolver import resolve
 from wvexplorer.spaces.space import Reading, Space, handed_over
 from wvexplorer.workspace.state.state import State
 
@@ -57,14 +60,26 @@ class Caller(Run):
         return State(*space.key), space
 
     def open_corpus(self, given: Any, settings: Settings) -> Space:
-        return self.load(*corpus_key(given, settings))[1]
+        return self.load(*self.corpus_key(given, settings))[1]
 
     def read(self, given: Any, settings: Settings) -> Text:
-        key = corpus_key(given, settings)
-        return Text(key, self.read_tokens(*key), Memo())
+        key = self.corpus_key(given, settings)
+        return Text(key, self.read_tokens(key.source, key.recipe), Memo())
+
+    def corpus_key(self, given: Corpus, settings: Settings) -> Key:
+        key = interpret(given, settings)
+        title = key.source.title
+        if self._look_at(key.source) is None:
+            raise InputError(f"{title} is a saved workspace, not text.")
+        if not self._is_text(key.source):
+            raise InputError(
+                f"{title} is taken for vectors, not text; if it is text, set kind to corpus."
+            )
+        return key
 
     def read_tokens(self, source: Source, recipe: Recipe, work: Work | None = None) -> Tokens:
-        stages, reading = loading.read_tokens(source, recipe, self.progress, work=work)
+        request = loading.Request(source, recipe, self._look_at(source))
+        stages, reading = loading.read_tokens(request, self.progress, work=work)
         self.note(*reading.notes, *token_notes(recipe, stages.tokens))
         self._note_on_text(source, reading)
         return stages.tokens
@@ -76,7 +91,7 @@ class Caller(Run):
         if isinstance(given, Iterable) and not is_one:
             given = list(given)
         parts = given if isinstance(given, list) else [given]
-        if not (parts and _are_vectors(parts, settings)):
+        if not (parts and self._are_vectors(parts, settings)):
             return self.read(given, settings)
         spaces = []
         for number, part in enumerate(parts, 1):
@@ -86,8 +101,17 @@ class Caller(Run):
             spaces.append(space)
         return spaces
 
-    def load(self, source: Source, recipe: Recipe) -> tuple[State, Space]:
-        if holds_workspace(source):
+    def load(
+        self, source: Source, recipe: Recipe, steps: tuple[Step, ...] = ()
+    ) -> tuple[State, Space]:
+        state, space = self._load(source, recipe)
+        key = state.key.then(*steps)
+        known = {space.origin.key: space.origin}
+        return state.with_key(key), resolve(key, known, self.progress) if steps else space
+
+    def _load(self, source: Source, recipe: Recipe) -> tuple[State, Space]:
+        found = self._look_at(source)
+        if found is None:
             from wvexplorer.workspace.storage.wvx import open_workspace
 
             if len(source.locations) > 1:
@@ -96,7 +120,7 @@ class Caller(Run):
             self.note(*space.notes)
             self._note_unused(source, recipe, "opens as it was saved", READING_OPTIONS)
             return state, space
-        space = loading.load(loading.Request(source, recipe), self.progress)
+        space = loading.load(loading.Request(source, recipe, found), self.progress)
         self.note(*space.notes)
         if space.reading.is_corpus:
             self._note_on_text(source, space.reading)
@@ -106,6 +130,26 @@ class Caller(Run):
                 others = ["member", "columns", *_TEXT_OPTIONS]
             self._note_unused(source, recipe, "holds finished vectors", others)
         return State(source, recipe), space
+
+    def _look_at(self, source: Source) -> Probe | None:
+        """Once for each source. None for a workspace."""
+        if source not in self._probes:
+            self._probes[source] = None if holds_workspace(source) else loading.look_at(source)
+        return self._probes[source]
+
+    @cached_property
+    def _probes(self) -> dict[Source, Probe | None]:
+        return {}
+
+    def _is_text(self, source: Source) -> bool:
+        found = self._look_at(source)
+        return found is not None and found.kind == "corpus"
+
+    def _are_vectors(self, parts: list[Any], settings: Settings) -> bool:
+        if any(map(is_in_memory, parts)):
+            return True
+        is_named = isinstance(parts[0], str | os.PathLike)
+        return is_named and not self._is_text(interpret(parts[0], settings).source)
 
     def _note_on_text(self, source: Source, reading: Reading) -> None:
         if reading.skipped:
@@ -157,18 +201,7 @@ def interpret(given: Corpus, keywords: Settings) -> Key:
     else:
         source = Source(text="\n\n".join(map(_line, items)))
         settings = {"tokenizer": "spaces", "boundary": "line", "document": "line", **settings}
-    return source, source.usual_recipe(**settings)
-
-
-def corpus_key(given: Corpus, settings: Settings) -> Key:
-    source, recipe = interpret(given, settings)
-    if holds_workspace(source):
-        raise InputError(f"{source.title} is a saved workspace, not text.")
-    if not loading.is_corpus(source):
-        raise InputError(
-            f"{source.title} is taken for vectors, not text; if it is text, set kind to corpus."
-        )
-    return source, recipe
+    return Key(source, source.usual_recipe(**settings))
 
 
 def holds_workspace(source: Source) -> bool:
@@ -193,15 +226,6 @@ def as_embedding(vectors: Any) -> Embedding:
     if not hasattr(vectors, "index_to_key"):
         raise InputError(f"Expected an Embedding or KeyedVectors, not {type(vectors).__name__}.")
     return Embedding(map(str, vectors.index_to_key), vectors.vectors)
-
-
-def _are_vectors(parts: list[Any], settings: Settings) -> bool:
-    if any(map(is_in_memory, parts)):
-        return True
-    if not isinstance(parts[0], str | os.PathLike):
-        return False
-    source = interpret(parts[0], settings)[0]
-    return holds_workspace(source) or not loading.is_corpus(source)
 
 
 def _locations(given: list[Location]) -> list[Location]:
@@ -268,3 +292,7 @@ def _line(tokens: object) -> str:
         if all(isinstance(word, str) for word in words):
             return " ".join("_".join(word.split()) for word in words)
     raise InputError("A corpus is a path, a list of paths, or a list of lists of strings.")
+
+
+def corpus_key(given: Corpus, settings: Settings) -> tuple[Source, Recipe]:
+    return Caller().corpus_key(given, settings)[:2]

@@ -38,9 +38,7 @@ def all_commands() -> dict[str, Command]:
 
 @command("make vectors from text and save them", CORPORA, _OUTPUT)
 def build(run: Caller, /, corpus: list[str], path: str, **settings: Any) -> None:
-    from wvexplorer.api.sources import corpus_key
-
-    corpus_key(corpus, settings)  # refuses vectors
+    run.corpus_key(corpus, settings)  # refuses vectors
     convert(run, corpus, path, **settings)
 
 
@@ -54,11 +52,11 @@ def convert(run: Caller, /, vectors: str | list[str], path: str, **settings: Any
     target = _writable(run, path, vectors, settings)
     if not is_workspace_name(target):
         format_for(target)
-    source, recipe = interpret(vectors, settings)
-    state, space = run.load(source, recipe)
+    key = interpret(vectors, settings)
+    state, space = run.load(*key)
     others = []
-    if is_workspace_name(target) and holds_workspace(source):  # its bookmarks need theirs
-        contents = read_workspace(source.paths[0], run.progress)
+    if is_workspace_name(target) and holds_workspace(key.source):  # its bookmarks need theirs
+        contents = read_workspace(key.source.paths[0], run.progress)
         others = [each for each in contents.spaces if each is not contents.active]
     write(run, target, state, space, others)
     words, dim = space.embedding.vectors.shape

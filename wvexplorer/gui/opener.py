@@ -15,7 +15,8 @@ from wvexplorer.model.errors import InputError
 from wvexplorer.model.recipe import Recipe
 from wvexplorer.model.vectors.embedding import Embedding
 from wvexplorer.spaces import FIRST_SOURCE
-from wvexplorer.spaces.key import HUB, Source, source_at
+from wvexplorer.spaces.key import HUB, Source, Step, is_missing, source_at
+from wvexplorer.spaces.load import look_at
 from wvexplorer.spaces.space import Space, handed_over
 from wvexplorer.workspace.event import Event
 from wvexplorer.workspace.state import edits
@@ -48,14 +49,16 @@ class Opener:
         self._store.loaded.connect(self._announce)
         self._store.load_failed.connect(self._explain)
 
-    def open(self, source: Source, recipe: Recipe | None = None) -> None:
+    def open(
+        self, source: Source, recipe: Recipe | None = None, steps: tuple[Step, ...] = ()
+    ) -> None:
         self._context.banner.hide()
         self._told = None
         if recipe is None and source.text is not None:
             recipe = source.starting_recipe()
         with self._context.banner.reporting():
             if not any(takes(source) for takes in reversed(self.takers)):
-                self._store.open(source, recipe, self._first_picture)
+                self._store.open(source, recipe, self._first_picture, steps)
 
     def open_locations(self, locations: Iterable[str | Path]) -> None:
         if (source := source_at(locations)).locations:
@@ -122,13 +125,8 @@ class Opener:
 
     def _other_readings(self, source: Source, error: InputError) -> list[Offer]:
         """A text that was taken for vectors or for figures can be overruled."""
-        from wvexplorer.formats.recognise import recognise
-
-        paths = source.paths
-        try:
-            mistaken = source.kind == "auto" and bool(paths) and recognise(paths[0]) == "vectors"
-        except InputError:
-            return []
+        is_open = source.kind == "auto" and bool(source.paths) and not is_missing(source.locations)
+        mistaken = is_open and look_at(source).kind != "corpus"
         as_text = partial(self.open, replace(source, kind="corpus"))
         return [("Read as text", as_text)] if mistaken or "--kind corpus" in str(error) else []
 

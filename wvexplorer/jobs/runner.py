@@ -53,6 +53,7 @@ class _Job:
     handlers: dict[str, Callable[[Any], None]]
     quiet: bool
     cancelled: Callable[[], object] | None
+    inputs: object
 
 
 class Runner:
@@ -79,7 +80,11 @@ class Runner:
         interim: Callable[[Any], None] = lambda _: None,
         quiet: bool = False,
         cancelled: Callable[[], object] | None = None,
+        inputs: object = None,
     ) -> None:
+        """A job of this name that is already running for the same `inputs` runs on instead."""
+        if inputs is not None and self.is_running(name) and self.inputs_of(name) == inputs:
+            return
         self.cancel(name)
         task = Task(self._post)
         handlers: dict[str, Callable[[Any], None]] = {
@@ -87,7 +92,7 @@ class Runner:
             "failed": failed,
             "interim": interim,
         }
-        self._jobs[name] = _Job(task, handlers, quiet, cancelled)
+        self._jobs[name] = _Job(task, handlers, quiet, cancelled, inputs)
         self._threads = [running for running in self._threads if running.is_alive()]
         unwinding = [
             running
@@ -129,6 +134,9 @@ class Runner:
 
     def is_running(self, name: str | None = None) -> bool:
         return name in self._jobs if name else bool(self._jobs)
+
+    def inputs_of(self, name: str) -> object:
+        return self._jobs[name].inputs if name in self._jobs else None
 
     def shown(self) -> dict[str, Task]:
         """The running jobs that deserve a progress bar, oldest first."""

@@ -1,4 +1,4 @@
-"""From a source and a recipe to a space, and keeping spaces at hand."""
+"""A space is a source and its steps: naming one, making it, and keeping it at hand."""
 
 FIRST_SOURCE = "example:atlas"
 WORKER = f"{__name__}.worker"

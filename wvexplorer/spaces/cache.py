@@ -1,10 +1,13 @@
-"""Spaces kept at hand, so that undo and going back to a recipe are immediate."""
+"""Spaces kept at hand, so that undo and going back to a recipe are immediate.
+
+These have no steps. Each remembers what was last derived from it.
+"""
 
 from collections.abc import Callable, Collection
 from dataclasses import replace
 
-from wvexplorer.spaces.key import Key, Source
-from wvexplorer.spaces.space import SAMPLE_NOTE, Space
+from wvexplorer.spaces.key import Key
+from wvexplorer.spaces.space import Space
 
 BUDGET_BYTES = 600_000_000
 MOST_KEPT = 300
@@ -39,11 +42,9 @@ class SpaceCache:
         """Free all but a few of the pinned spaces that are not needed, and say which went."""
         return self._trim(self._pinned, MOST_SPARE_PINNED, SPARE_PINNED_BYTES)
 
-    def latest(self, source: Source) -> Space | None:
-        """What a new recipe for `source` follows on from: a build, or else saved vectors."""
-        kept = [*self._pinned.values(), *self._recent.values()]
-        own = [each for each in kept if each.source == source and each.unfinished != SAMPLE_NOTE]
-        return max(reversed(own), key=lambda each: each.build is not None, default=None)
+    def spaces(self) -> list[Space]:
+        """The latest last."""
+        return [*self._pinned.values(), *self._recent.values()]
 
     def change(self, change: Callable[[Space], Space]) -> None:
         self._recent, self._pinned = (
@@ -59,7 +60,7 @@ class SpaceCache:
 
         self._recent = {key: old for key, old in self._recent.items() if not is_outdated(old)}
         for old in filter(is_outdated, list(self._pinned.values())):
-            self._pinned[old.key] = replace(old, build=None) if old.build else old
+            self._pinned[old.key] = replace(old, build=None, corpus=None) if old.tokens else old
 
     def _trim(self, kept: dict[Key, Space], most: int, budget: int) -> set[Key]:
         spare, dropped = [key for key in kept if key not in self.needed], set()

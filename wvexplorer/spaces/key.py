@@ -1,11 +1,21 @@
-"""Where words come from, and how to read it."""
+"""What names a space: its source, the recipe that makes it, and the steps that follow."""
 
 import os
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, fields, is_dataclass, replace
 from functools import cache
 from pathlib import Path
-from typing import Annotated, Any, Literal, TypeVar, cast, get_args, get_type_hints
+from typing import (
+    Annotated,
+    Any,
+    ClassVar,
+    Literal,
+    NamedTuple,
+    TypeVar,
+    cast,
+    get_args,
+    get_type_hints,
+)
 
 from wvexplorer.formats.examples.catalogue import EXAMPLES
 from wvexplorer.model.recipe import Recipe, recipe_from
@@ -29,8 +39,6 @@ class Source:
     label_column: str | None = None
     encoding: str | None = None
     keep_markup: bool = False
-    old_readers: bool = False
-    """Read as for a workspace of version 1: no PDF, Word, workbook or reshaped JSON."""
     columns: tuple[tuple[str, str], ...] = ()
     """Columns of a table of vectors, each with the role that the user gave it."""
 
@@ -76,8 +84,39 @@ class Source:
         )
 
 
-Key = tuple[Source, Recipe]
-"""What names a space."""
+class Step:
+    """Derives one space from another. Each is a frozen dataclass in a file of `steps/`.
+
+    One with a field `kind` can be among a state's `steps`, and is saved with all its fields.
+    """
+
+    is_instant: ClassVar[bool] = False
+    """Whether it is quick enough for the window to take without a job."""
+
+    def derive(self, parent: Any, making: Any) -> Any:
+        """From the parent `Space` and a `Making` to the new `Space`."""
+        raise NotImplementedError
+
+
+class Key(NamedTuple):
+    source: Source
+    recipe: Recipe = Recipe()
+    """How vectors are built from the source, if it is text."""
+    steps: tuple[Step, ...] = ()
+
+    @property
+    def origin(self) -> "Key":
+        """That of the space before any step."""
+        return Key(self.source, self.recipe)
+
+    @property
+    def origins(self) -> list["Key"]:
+        """Its own, and those of any other spaces that its steps need."""
+        named = (value for step in self.steps for value in vars(step).values())
+        return [self.origin, *(o for key in named if isinstance(key, Key) for o in key.origins)]
+
+    def then(self, *steps: Step) -> "Key":
+        return self._replace(steps=self.steps + steps)
 
 
 def source_at(locations: Iterable[str | os.PathLike[str]], **options: Any) -> Source:
@@ -103,7 +142,9 @@ Value = TypeVar("Value")
 def relocated(value: Value, move: Relocation) -> Value:
     """A state, a key or a part of one, with every `Location` in it moved."""
     moved: Any = value
-    if isinstance(value, tuple):
+    if isinstance(value, Key):
+        moved = Key(relocated(value.source, move), value.recipe, relocated(value.steps, move))
+    elif isinstance(value, tuple):
         moved = tuple(relocated(each, move) for each in value)
     elif is_dataclass(value) and not isinstance(value, type):
         changes = {}
@@ -138,7 +179,11 @@ def _fields_with_locations(record: type) -> dict[str, object]:
     """Those that may hold any, however deep. The rest, such as a long selection, are passed by."""
 
     def may_hold(kind: object) -> bool:
-        return kind == Location or is_dataclass(kind) or any(map(may_hold, get_args(kind)))
+        return (
+            kind in (Location, Key, Step)
+            or is_dataclass(kind)
+            or any(map(may_hold, get_args(kind)))
+        )
 
     kinds = get_type_hints(record, include_extras=True)
     return {each.name: kinds[each.name] for each in fields(record) if may_hold(kinds[each.name])}

@@ -1,72 +1,112 @@
-"""From a source and a recipe to space. The window, the commands and the API all come here."""
+"""Making the first space of a source, in this process: reading vectors, or building them."""
 
 import hashlib
-from contextlib import AbstractContextManager, nullcontext
-from dataclasses import dataclass
+import os
+from collections.abc import Callable
+from contextlib import AbstractContextManager, nullcontext, suppress
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from wvexplorer.formats.examples.catalogue import example_documents
 from wvexplorer.formats.files.folders import cache_folder
-from wvexplorer.model.build.pipeline import EpochWatcher, Stages, build, tokenize_for
+from wvexplorer.formats.files.sources import Probe
+from wvexplorer.model.build.counts import Counts
+from wvexplorer.model.build.pipeline import Stages, build, tokenize_for
 from wvexplorer.model.errors import InputError
 from wvexplorer.model.limits import memory_bytes
 from wvexplorer.model.progress import Progress, silent
 from wvexplorer.model.recipe import Recipe
 from wvexplorer.model.text.document import Document
 from wvexplorer.model.text.spool import Spool
+from wvexplorer.model.train.settings import Epoch
 from wvexplorer.model.work.work import IN_MEMORY, Work
 from wvexplorer.spaces.gate import require_allowed
-from wvexplorer.spaces.key import EXAMPLE, HUB, MEMORY, Source
+from wvexplorer.spaces.key import EXAMPLE, HUB, MEMORY, Source, is_missing
 from wvexplorer.spaces.space import Reading, Space
 
 # The readers are imported where they are used: the first start needs none of them.
+
+_MOST_BYTES_HASHED = 2**30
 
 
 @dataclass(frozen=True, eq=False)
 class Request:
     source: Source
     recipe: Recipe
+    probe: Probe | None = None
+    """What the source was found to be, if it has been looked at."""
+    stamp: str = ""
     stages: Stages | None = None
     """Stages of an earlier build of the same source that still hold, with its `reading`."""
     reading: Reading | None = None
 
+    @property
+    def found(self) -> Probe:
+        return self.probe or look_at(self.source)
+
+
+@dataclass(frozen=True, eq=False)
+class TrainingBegins:
+    """Comes once, before the first epoch, so that epochs need carry only their vectors."""
+
+    stages: Stages
+    reading: Reading
+
+
+def look_at(source: Source) -> Probe:
+    """The one place where a source is recognised. Pass the result on."""
+    require_allowed(source.locations)
+    if title := source.named(MEMORY):
+        raise InputError(f"'{title}' was handed over by a program, and cannot be read again.")
+    if source.named(HUB) is not None:
+        return Probe("model", source.locations)
+    if not source.paths:
+        return Probe("corpus", (), size=len(source.text or ""))
+    from wvexplorer.formats.probe import probe
+
+    return probe(source.paths, source.kind)
+
 
 def request_for(source: Source, recipe: Recipe, earlier: Space | None = None) -> Request:
-    if earlier and earlier.build and earlier.source == source:
-        return Request(source, recipe, earlier.build.stages_for(recipe), earlier.reading)
-    return Request(source, recipe)
+    """It starts from the stages of an `earlier` space of this source, if its files are unchanged
+    or gone."""
+    built = earlier.build if earlier else None
+    stages = built.stages_for(recipe) if built else None
+    if earlier and stages and is_missing(source.locations):
+        return Request(source, recipe, Probe("corpus", ()), earlier.stamp, stages, earlier.reading)
+    found = look_at(source)
+    request = Request(source, recipe, found, _stamp(found))
+    if earlier and stages and earlier.stamp == request.stamp:
+        return replace(request, stages=stages, reading=earlier.reading)
+    return request
 
 
 def load(
     request: Request,
     progress: Progress = silent,
-    watch: EpochWatcher | None = None,
-    work: Work | None = None,
+    watch: Callable[[TrainingBegins | Epoch], None] | None = None,
 ) -> Space:
     source, recipe = request.source, request.recipe
-    if not (request.stages or is_corpus(source)):
-        return _load_vectors(source, recipe, progress)
-    with _using(work, recipe) as work:
+    if not (request.stages or request.stamp):
+        found = request.found
+        request = replace(request, probe=found, stamp=_stamp(found))
+    if not request.stages and request.found.kind != "corpus":
+        return replace(_read_vectors(request, progress), stamp=request.stamp)
+    with work_for(recipe) as work:
         progress = work.noting_resumption(progress)
         if request.stages and request.reading:
             stages, reading = request.stages, request.reading
         else:
-            stages, reading = read_tokens(source, recipe, progress, work=work)
-        built = build(stages, recipe, progress, watch, work)
-    return Space(source, recipe, built.embedding, reading, built)
+            stages, reading = read_tokens(request, progress, work=work)
 
+        def on_epoch(counts: Counts, epoch: Epoch) -> None:
+            assert watch
+            if epoch.number == 0:
+                watch(TrainingBegins(Stages(stages.tokens, counts, None, stages.seconds), reading))
+            watch(epoch)
 
-def is_corpus(source: Source) -> bool:
-    require_allowed(source.locations)
-    if title := source.named(MEMORY):
-        raise InputError(f"'{title}' was handed over by a program, and cannot be read again.")
-    if not source.paths:
-        return source.named(HUB) is None
-    if source.kind != "auto" or source.old_readers:
-        return source.kind != "vectors"
-    from wvexplorer.formats.recognise import vector_paths
-
-    return not vector_paths(source.paths)
+        built = build(stages, recipe, progress, on_epoch if watch else None, work)
+    return Space(source, recipe, built.embedding, reading, built, stamp=request.stamp)
 
 
 def work_for(recipe: Recipe) -> Work:
@@ -74,66 +114,46 @@ def work_for(recipe: Recipe) -> Work:
     return Work(memory, recipe.scheduler, cache_folder().absolute() / "builds")
 
 
-def _using(work: Work | None, recipe: Recipe) -> AbstractContextManager[Work]:
-    return nullcontext(work) if work else work_for(recipe)
-
-
 def read_tokens(
-    source: Source,
-    recipe: Recipe,
+    request: Request,
     progress: Progress = silent,
     sample_bytes: int | None = None,
     work: Work | None = None,
 ) -> tuple[Stages, Reading]:
     """A sample is read in memory, on this machine. `work` is that of a build which goes on."""
-    with _using(IN_MEMORY if sample_bytes else work, recipe) as used:
+    given = IN_MEMORY if sample_bytes else work
+    using: AbstractContextManager[Work] = nullcontext(given) if given else work_for(request.recipe)
+    with using as used:
         used.cluster()  # so that a wrong address is told at once
         with Spool(used) as spool:
-            documents, reading = read_documents(source, progress, sample_bytes, spool)
-            return tokenize_for(documents, recipe, progress, used), reading
-
-
-def files_stamp(source: Source) -> str:
-    """Of the names, sizes and dates of its files."""
-    if not source.paths:
-        return ""
-    from wvexplorer.formats.corpus.reader import corpus_files
-
-    digest = hashlib.sha256()
-    for name, path in corpus_files(source.paths, []).items():
-        try:
-            facts = path.stat()
-        except OSError:  # reading it will say what is wrong
-            continue
-        digest.update(f"{name} {facts.st_size} {facts.st_mtime_ns}\n".encode())
-    return digest.hexdigest()
+            documents, reading = read_documents(request, progress, sample_bytes, spool)
+            return tokenize_for(documents, request.recipe, progress, used), reading
 
 
 def read_documents(
-    source: Source,
+    request: Request,
     progress: Progress = silent,
     sample_bytes: int | None = None,
     spool: Spool | None = None,
 ) -> tuple[list[Document], Reading]:
+    source = request.source
     if not source.locations:
         return [Document(source.title, (source.text or "")[:sample_bytes])], Reading()
     if (name := source.named(EXAMPLE)) is not None:
         return example_documents(name), Reading("Model-written teaching text")
-    from wvexplorer.formats.corpus.reader import read_corpus
-    from wvexplorer.formats.recognise import without_figures
+    from wvexplorer.formats.corpus.reader import read_corpus, without_figures
 
     corpus = read_corpus(
-        source.paths,
+        request.found,
         text_column=source.text_column,
         label_column=source.label_column,
         encoding=source.encoding,
         keep_markup=source.keep_markup,
-        old_readers=source.old_readers,
         sample_bytes=sample_bytes,
         spool=spool,
         progress=progress,
     )
-    if source.kind == "auto" and not source.old_readers:
+    if source.kind == "auto":
         corpus = without_figures(corpus)
     return corpus.documents, Reading(
         notes=corpus.notes,
@@ -145,25 +165,40 @@ def read_documents(
     )
 
 
-def _load_vectors(source: Source, recipe: Recipe, progress: Progress) -> Space:
+def _stamp(found: Probe) -> str:
+    """Differs once the files do. A text goes by its bytes, since an edit can keep size and date."""
+    by_content = found.kind == "corpus" and found.size <= _MOST_BYTES_HASHED
+    digest = hashlib.sha256()
+    for name, path in found.members.items():
+        with suppress(OSError):  # reading it will say what is wrong
+            facts = os.stat(path)  # noqa: PTH116
+            digest.update(f"{name} {facts.st_size}\n".encode())
+            if not by_content:
+                digest.update(f"{facts.st_mtime_ns} {facts.st_ctime_ns}".encode())
+            elif Path(path).is_file():  # a pipe can be read only once
+                with Path(path).open("rb") as file:
+                    digest.update(hashlib.file_digest(file, "sha256").digest())
+    return digest.hexdigest() if found.members else ""
+
+
+def _read_vectors(request: Request, progress: Progress) -> Space:
     from wvexplorer.formats.hub.download import download_file, names_a_file
-    from wvexplorer.formats.hub.token_table import is_model_folder, read_token_table
-    from wvexplorer.formats.recognise import vector_paths
+    from wvexplorer.formats.hub.token_table import read_token_table
+    from wvexplorer.formats.probe import probe
     from wvexplorer.formats.vectors.reader import read_vectors
 
-    location, limit = source.locations[0], source.limit
-    if len(source.paths) > 1:
-        location = str((vector_paths(source.paths) or source.paths)[0])
-    if source.named(HUB) is not None and names_a_file(location):
-        location = str(download_file(location, progress))
-    if location.startswith(HUB) or is_model_folder(Path(location)):
+    source, found = request.source, request.found
+    location = found.paths[0]
+    if names_a_file(location):
+        found = probe([download_file(location, progress)], "vectors")
+    if found.kind == "model":
         file = read_token_table(
-            location, all_tokens=source.all_tokens, limit=limit, progress=progress
+            location, all_tokens=source.all_tokens, limit=source.limit, progress=progress
         )
     else:
         file = read_vectors(
-            Path(location),
-            limit=limit,
+            found,
+            limit=source.limit,
             member=source.member,
             encoding=source.encoding,
             columns=source.roles,
@@ -175,4 +210,4 @@ def _load_vectors(source: Source, recipe: Recipe, progress: Progress) -> Space:
     if len(source.locations) > 1:
         notes += (f"Vector files open one at a time, so this is {Path(location).name} alone.",)
     reading = Reading(file.format, is_corpus=False, notes=notes, roles=file.columns)
-    return Space(source, recipe, file.embedding, reading, metadata=file.metadata)
+    return Space(source, request.recipe, file.embedding, reading, metadata=file.metadata)

@@ -1,7 +1,11 @@
-"""What a source and a recipe give: the arrays behind a state."""
+"""What a key names: labelled vectors, and whatever lies behind them."""
 
-from collections.abc import Sequence
+import hashlib
+import json
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, replace
+from functools import partial
+from typing import Any
 
 import numpy as np
 
@@ -14,6 +18,7 @@ from wvexplorer.model.cached import cached_property
 from wvexplorer.model.columns import Column
 from wvexplorer.model.errors import InputError, UnknownWordError
 from wvexplorer.model.items import are_items, are_sentences, label_of
+from wvexplorer.model.progress import Progress, silent
 from wvexplorer.model.recipe import Recipe
 from wvexplorer.model.text.content_words import content_words
 from wvexplorer.model.text.document import Document
@@ -23,7 +28,8 @@ from wvexplorer.model.text.tokenize import tokenize
 from wvexplorer.model.text.tokens import Tokens
 from wvexplorer.model.train.settings import Epoch
 from wvexplorer.model.vectors.embedding import Embedding
-from wvexplorer.spaces.key import MEMORY, Key, Relocation, Source, relocated
+from wvexplorer.model.work.stored import scan
+from wvexplorer.spaces.key import MEMORY, Key, Relocation, Source, Step, relocated
 from wvexplorer.spaces.memo import Memo
 
 _COUNT_COLUMNS = ("count", "counts", "freq", "frequency")
@@ -68,17 +74,26 @@ class Space:
     losses: tuple[float, ...] = ()
     """Of the training behind a saved workspace's vectors."""
     stamp: str = ""
-    """Of the sizes and dates that the source's files had when the window read them."""
+    """Of the source's files when they were read, to tell whether they have changed."""
     change: str = ""
     """Says so if those files were not what they had been."""
     neighbour_maps: dict[str, Floats] = field(default_factory=dict)
     """The finished ones, by a name for their settings. They are saved with the workspace."""
     rows_are: str = ""
     """Such as "use", where the rows are made from a text and are not its words."""
+    corpus: Tokens | None = None
+    """The text behind saved vectors, where the counts that made them cannot be had again."""
+    steps: tuple[Step, ...] = ()
+    parent: "Space | None" = None
+    """What the last of the steps derived it from."""
+    detail: Any = None
+    """What that step found besides the vectors, for its panel."""
 
     def __post_init__(self) -> None:
         """The words get their ranking here, where it is known whether they have counts."""
         lexicon = self.embedding.lexicon
+        if self._has_parents_rows:
+            return
         if self.reading.is_corpus:
             lexicon.ranking = Ranking(np.arange(len(lexicon.words)), "counts")
         elif self.frequencies is not None:
@@ -94,6 +109,8 @@ class Space:
     def content_words(self) -> Mask:
         """Those that the map prefers as labels and names."""
         words = self.embedding.words
+        if self.parent and self._has_parents_rows:
+            return self.parent.content_words
         if self.noun != "word":
             return np.ones(len(words), bool)
         return content_words(words, self.embedding.ranking.rows)
@@ -160,7 +177,67 @@ class Space:
 
     @property
     def key(self) -> Key:
-        return self.source, self.recipe
+        return Key(self.source, self.recipe, self.steps)
+
+    @property
+    def origin(self) -> "Space":
+        """The space before any step, which is the one that is cached and saved."""
+        return self.parent.origin if self.parent else self
+
+    def after(self, step: Step, making: "Making") -> "Space":
+        """The space that `step` derives from this one. The last of each kind is remembered."""
+        derive: Callable[[], Space] = partial(step.derive, self, making)
+        return self.memo.get(type(step).__name__, step, derive)
+
+    def at_hand(self, steps: Sequence[Step]) -> "Space | None":
+        """The space after these steps, unless one of them has still to be worked out."""
+        space = self
+        for step in steps:
+            if not (step.is_instant or space.memo.has(type(step).__name__, step)):
+                return None
+            space = space.after(step, Making())
+        return space
+
+    def with_vectors(self, step: Step, vectors: Floats, detail: object = None) -> "Space":
+        """What a step gives that keeps the rows, and the text behind them."""
+        embedding = Embedding(self.embedding.lexicon, vectors)
+        steps = (*self.steps, step)
+        return replace(self, embedding=embedding, steps=steps, parent=self, detail=detail)
+
+    def with_rows(
+        self,
+        step: Step,
+        embedding: Embedding,
+        metadata: dict[str, list[str]],
+        rows_are: str,
+        detail: object = None,
+    ) -> "Space":
+        """What a step gives whose rows are something else, such as a "document" each."""
+        reading = Reading(f"{rows_are.capitalize()}s", is_corpus=False)
+        rows = Space(
+            self.source, self.recipe, embedding, reading, None, metadata, rows_are=rows_are
+        )
+        return replace(rows, steps=(*self.steps, step), parent=self, detail=detail)
+
+    @property
+    def _has_parents_rows(self) -> bool:
+        return self.parent is not None and self.parent.embedding.lexicon is self.embedding.lexicon
+
+    @property
+    def tokens(self) -> Tokens | None:
+        """The corpus, which may be there without its counts."""
+        return self.build.tokens if self.build else self.corpus
+
+    @property
+    def text_fingerprint(self) -> str:
+        return fingerprint_of(self.build.tokens) if self.build else self.fingerprint
+
+    @property
+    def earlier_epoch(self) -> int | None:
+        """The epoch that these vectors are from, unless it is the last."""
+        if isinstance(self.detail, Epoch):
+            return self.detail.number
+        return self.parent.earlier_epoch if self.parent else None
 
     @property
     def epochs_done(self) -> int:
@@ -184,8 +261,8 @@ class Space:
     def tokens_of(self, text: str) -> Tokens:
         """A sentence, cut as the corpus was. It is too short to tell its own language."""
         options = token_options(self.recipe)
-        if self.build:
-            rules = self.build.tokens.rules
+        if self.tokens:
+            rules = self.tokens.rules
         else:
             rules = rules_for(options, [*self.embedding.words[:50], *text.split()])
         rules = replace(rules, segment=rules.segment or rules_for(options, text.split()).segment)
@@ -215,6 +292,33 @@ class Space:
             why = f"is too rare to keep: only the {settings.max_words:,} commonest words are kept"
         often = "once" if times == 1 else f"{times:,} times"
         return UnknownWordError(word, reason=f"is in the text {often}, but {why}")
+
+
+Offer = Callable[[Space], None]
+
+
+def _nothing_else(key: Key) -> Space:
+    raise InputError(f"{key.source.title} is not at hand.")
+
+
+@dataclass(frozen=True)
+class Making:
+    """What a step is given besides its parent."""
+
+    progress: Progress = silent
+    resolve: Callable[[Key], Space] = _nothing_else
+    """Gives any other space that it needs."""
+    offer: Offer | None = None
+    """Takes an early result, if anyone is watching."""
+
+
+def fingerprint_of(tokens: Tokens) -> str:
+    """Of the tokens and their breaks, so that moving or re-encoding the text changes nothing."""
+    digest = hashlib.sha256(json.dumps(tokens.types).encode())
+    for array, dtype in ((tokens.ids, "<i4"), (tokens.breaks, "u1")):
+        for part in scan(array):
+            digest.update(np.ascontiguousarray(array[part], dtype).data)
+    return digest.hexdigest()
 
 
 def handed_over(embedding: Embedding, title: str) -> Space:

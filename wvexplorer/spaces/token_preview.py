@@ -6,8 +6,9 @@ from itertools import pairwise
 from wvexplorer.model.errors import InputError
 from wvexplorer.model.progress import Progress, silent
 from wvexplorer.model.recipe import Recipe
+from wvexplorer.model.text.tokens import Tokens
 from wvexplorer.spaces.key import Source
-from wvexplorer.spaces.load import is_corpus, read_tokens
+from wvexplorer.spaces.load import Request, look_at, read_tokens
 from wvexplorer.spaces.space import Reading
 
 _BYTES = 100_000
@@ -33,10 +34,14 @@ class Sample:
 
 
 def sample_of(source: Source, recipe: Recipe, progress: Progress = silent) -> Sample:
-    if not is_corpus(source):
+    request = Request(source, recipe, look_at(source))
+    if request.found.kind != "corpus":
         raise InputError(f"{source.title} holds vectors, so there is no text to preview.")
-    stages, reading = read_tokens(source, recipe, progress, _BYTES)
-    tokens = stages.tokens
+    stages, reading = read_tokens(request, progress, _BYTES)
+    return start_of(stages.tokens, recipe, reading)
+
+
+def start_of(tokens: Tokens, recipe: Recipe, reading: Reading) -> Sample:
     boundary = tokens.natural_boundary if recipe.boundary == "auto" else recipe.boundary
     edges = [*tokens.starts(boundary).tolist(), len(tokens)][: _SENTENCES + 1]
     sentences = (

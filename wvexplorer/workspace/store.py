@@ -10,13 +10,12 @@ from wvexplorer.jobs.runner import Runner
 from wvexplorer.model.errors import InputError
 from wvexplorer.model.progress import Progress, silent
 from wvexplorer.model.recipe import Recipe
-from wvexplorer.spaces.cache import SpaceCache
-from wvexplorer.spaces.key import Key, Relocation, Source, locations_in, relocated
+from wvexplorer.spaces.key import Key, Relocation, Source, Step, locations_in, relocated
+from wvexplorer.spaces.resolver import Resolver
 from wvexplorer.spaces.space import Space
 from wvexplorer.workspace.event import Event
-from wvexplorer.workspace.map_jobs import DOCUMENTS, NEIGHBOUR_MAP, USES, MapJobs
+from wvexplorer.workspace.map_jobs import NEIGHBOUR_MAP, OTHER_ROWS, MapJobs
 from wvexplorer.workspace.scene.scene import Scene, plane_inputs
-from wvexplorer.workspace.scene_loading import load_scene
 from wvexplorer.workspace.state.carry_over import carry_over
 from wvexplorer.workspace.state.edits import for_new_source, set_layout
 from wvexplorer.workspace.state.history import History
@@ -60,6 +59,8 @@ class Store:
         self.changed: Event[[]] = Event()
         self.activity: Event[[]] = Event()
         """A job started, made progress or ended."""
+        self.previewed: Event[[Space]] = Event()
+        """The first interim space of a load is showing."""
         self.loaded: Event[[Space]] = Event()
         self.problem: Event[[Exception]] = Event()
         self.load_failed: Event[[Source, Exception]] = Event()
@@ -70,9 +71,10 @@ class Store:
         self.set_aside: Scene | None = None
         """The user's own work, while a lesson is showing in its place."""
         self.jobs = Runner(wake, self.activity.emit)
-        self.cache = SpaceCache()
+        self.resolver = Resolver(self.jobs)
+        self.cache = self.resolver.cache
         self._map_jobs = MapJobs(
-            self.jobs, self.cache, lambda: self._commit(self.history), self._fail_map_job
+            self.jobs, self.resolver, lambda: self._commit(self.history), self._fail_map_job
         )
         self._loading: _Loading | None = None
 
@@ -82,7 +84,7 @@ class Store:
 
     @property
     def wanted(self) -> Key:
-        """The source and recipe being loaded, or else those in use."""
+        """Of the space that is being loaded, or else of the one in use."""
         return self._loading.key if self._loading else self.state.key
 
     @property
@@ -92,8 +94,8 @@ class Store:
     @property
     def is_training(self) -> bool:
         """Whether epochs of the load that runs are showing."""
-        space = self.scene.space if self.scene else None
-        return bool(self._loading and space and space.epochs and space.key == self.wanted)
+        has_interim = self._loading is not None and self._loading.before is not None
+        return has_interim and self.scene is not None and bool(self.scene.space.epochs)
 
     def edit(self, label: str, edit: Edit, merge: bool = False) -> None:
         """Make an edit that can be undone; `label` completes "Undo ...". It keeps the space."""
@@ -120,9 +122,15 @@ class Store:
     def look_in(self, part: str, **fields: Any) -> None:
         self.look(**{part: replace(getattr(self.state, part), **fields)})
 
-    def open(self, source: Source, recipe: Recipe | None = None, then: Edit = _unchanged) -> None:
+    def open(
+        self,
+        source: Source,
+        recipe: Recipe | None = None,
+        then: Edit = _unchanged,
+        steps: tuple[Step, ...] = (),
+    ) -> None:
         """Read a source afresh and show it on a clean map, with the edit `then` applied."""
-        key = source, recipe or source.usual_recipe()
+        key = Key(source, recipe or source.usual_recipe(), steps)
         self.switch(f"open {source.title}", key, lambda s: then(for_new_source(s)), fresh=True)
 
     def switch(
@@ -133,11 +141,11 @@ class Store:
         merge: bool = False,
         fresh: bool = False,
     ) -> None:
-        """Go on with another source or recipe, keeping the selection, arrows and axes."""
+        """Go on with another source, recipe or steps, keeping the selection, arrows and axes."""
 
         def move(history: History) -> History:
-            state = replace(history.present, source=key[0], recipe=key[1], epoch=None, camera=None)
-            state = replace(then(state), source=key[0], recipe=key[1])
+            state = then(replace(history.present.with_key(key), epoch=None, camera=None))
+            state = state.with_key(key)
             if self.scene is None or state == history.present:
                 return history.amended(state)
             return history.after(label, state, merge)
@@ -145,10 +153,9 @@ class Store:
         self._travel(key, move, fresh, then)
 
     def change_recipe(self, label: str, merge: bool = False, **settings: Any) -> None:
-        source, recipe = self.wanted
         built = self.scene.space.build if self.scene else None
         try:
-            changed = replace(recipe, **settings)
+            changed = replace(self.wanted.recipe, **settings)
             if settings.keys() == {"dim"} and built and built.factors:
                 changed = replace(changed, rank=built.rank_to_keep(changed))
         except InputError as error:
@@ -157,7 +164,7 @@ class Store:
             return
         # If a new source is still loading, it is to arrive on a clean map all the same.
         then = self._loading.then if self._loading else _unchanged
-        self.switch(label, (source, changed), then, merge)
+        self.switch(label, self.wanted._replace(recipe=changed), then, merge)
 
     def go_to(
         self,
@@ -172,7 +179,7 @@ class Store:
             return
         self._abandon_load()
         for each in (*others, space):
-            self.cache.pin(each)  # it may differ from what is showing under the same key
+            self.cache.pin(each.origin)  # it may differ from what is showing under the same key
         is_step = self.scene is not None and state != self.state
         history = self.history.after(label, state) if is_step else self.history.amended(state)
         self._note_needs(state)
@@ -184,12 +191,12 @@ class Store:
         """Files have been found in another place, which holds for every step of undo."""
         self._abandon_load()
         self.cache.change(lambda space: space.relocated(move))
-        space = self.scene.space.relocated(move) if self.scene else None
+        space = self.scene.space.origin.relocated(move) if self.scene else None
         self._commit(self.history.mapped(lambda state: relocated(state, move)), space)
 
     def spaces_of(self, scene: Scene) -> list[Space]:
-        """Those at hand that its state names, its own first."""
-        return [scene.space, *filter(None, map(self.cache.get, scene.state.keys[1:]))]
+        """The origins at hand of those that its state names, its own first."""
+        return [scene.space.origin, *filter(None, map(self.cache.get, scene.state.keys[1:]))]
 
     def visit(self, mark: Bookmark) -> None:
         self.go_to(f"go to {mark.name}", replace(mark.state, bookmarks=self.state.bookmarks))
@@ -251,7 +258,7 @@ class Store:
         name = next(reversed(self.jobs.shown()), None)
         if name == LOAD:
             self.cancel_load()
-        elif name in (NEIGHBOUR_MAP, USES, DOCUMENTS):
+        elif name in (NEIGHBOUR_MAP, OTHER_ROWS):
             self._leave_map(name)
         elif name:
             self.jobs.cancel(name)
@@ -262,43 +269,43 @@ class Store:
 
     def keep_interim(self) -> None:
         """Stop training, and keep the epochs done so far as the result."""
-        if self._loading and self._loading.before and self.scene and self.scene.space.epochs:
+        if self.is_training and self.scene:
             self.jobs.cancel(LOAD)
+            self.cache.put(self.scene.space.origin)
             self._finish_load(self.scene.space)
 
     def _travel(self, key: Key, move: Move, fresh: bool = False, then: Edit = _unchanged) -> None:
         start = self._loading.start if self._loading and then is not _unchanged else None
         self._abandon_load()
-        showing = self.scene.space if self.scene and self.scene.space.key == key else None
-        if space := None if fresh else showing or self.cache.get(key):
+        showing = self.scene.space.origin if self.scene else None
+        if fresh or not (showing and showing.key == key.origin):
+            showing = None
+        space = showing.at_hand(key.steps) if showing else self.resolver.at_hand(key)
+        if space and not fresh:
             history = move(self.history)
             self._commit(carry_over(start, self.state, history) if start else history, space)
             return
         self._loading = _Loading(key, move, then, start or self.state)
-        earlier = None if fresh else self.cache.latest(key[0])
-        self.jobs.start(
-            LOAD,
-            partial(load_scene, earlier, move(self.history).present),
-            self._finish_load,
-            self._fail_load,
-            self._show_interim,
-        )
+        prepare = partial(_prepare, move(self.history).present)
+        finish, fail, show = self._finish_load, self._fail_load, self._show_interim
+        self.resolver.start(LOAD, key, finish, fail, show, prepare, fresh, beside=showing)
         self._commit(self.history)
 
     def _show_interim(self, space: Space) -> None:
         loading = self._loading
         assert loading
-        history = self.history
-        if loading.before is None:
-            loading.before = history, self.scene.space if self.scene else None
-            history = self._arrival(loading)
-            loading.shown = history.present
+        if loading.before:
+            self._commit(self.history, space)
+            return
+        loading.before = self.history, self.scene.space if self.scene else None
+        history = self._arrival(loading)
+        loading.shown = history.present
         self._commit(history, space)
+        self.previewed.emit(space)
 
     def _finish_load(self, space: Space) -> None:
         loading, self._loading = self._loading, None
         assert loading
-        self.cache.put(space)
         history = self.history if loading.before else self._arrival(loading)
         if loading.before and not space.epochs:  # a preview's plane is not the final one
             history = history.amended(replace(history.present, camera=None))
@@ -317,14 +324,14 @@ class Store:
         if trained and (done := trained.epochs_done):
             title = "Keep the first epoch" if done == 1 else f"Keep the {done} finished epochs"
             self.ways_on.append((title, partial(self._take_unfinished, loading, trained)))
-        if loading.key[1].scheduler:  # the cluster may be back
+        if loading.key.recipe.scheduler:  # the cluster may be back
             retry = partial(self._travel, loading.key, loading.move, then=loading.then)
             self.ways_on.append(("Try again", retry))
-        self.load_failed.emit(loading.key[0], error)
+        self.load_failed.emit(loading.key.source, error)
 
     def _take_unfinished(self, loading: _Loading, space: Space) -> None:
         self._abandon_load()
-        self.cache.put(space)
+        self.cache.put(space.origin)
         self._commit(loading.move(self.history), space)
 
     def _abandon_load(self) -> None:
@@ -334,7 +341,7 @@ class Store:
             history, space = loading.before
             if space or all_work(self.state) == all_work(loading.shown):  # else nowhere to go
                 self.history = carry_over(loading.shown, self.state, history)
-                self.scene = Scene(self.state, space, waits=False) if space else None
+                self.scene = self._scene_of(space) if space else None
 
     def _note_needs(self, state: State) -> None:
         states = [state, self.set_aside.state] if self.set_aside else [state]
@@ -346,22 +353,38 @@ class Store:
         self._note_needs(self.state)
         space = space or (earlier.space if earlier else None)
         if space:
-            self.scene = Scene(self.state, space, waits=False)
+            self.scene = self._scene_of(space)
             self._map_jobs.follow(self.scene, earlier, self.is_loading)
         self.changed.emit()
+
+    def _scene_of(self, space: Space) -> Scene:
+        in_use = self.resolver.derived(space.origin, self.state.steps_to_words)
+        return Scene(self.state, in_use, waits=False)
 
     def _leave_map(self, job: str) -> None:
         """Stop asking for the map that this job will not bring."""
         if job == NEIGHBOUR_MAP:
             self.edit("cancel the map", lambda s: replace(set_layout(s, "pca"), trail=s.trail))
-        elif job == USES and self.state.uses.vectors:  # the text's own vectors are still there
+        elif job == OTHER_ROWS and self.state.uses_word and self.state.uses.vectors:
+            # The text's own vectors are still there.
             self.set_in("uses", "change the vectors", vectors=None)
-        elif job in (USES, DOCUMENTS):
+        elif job == OTHER_ROWS:
             self.edit("go back", back)
 
     def _fail_map_job(self, name: str, error: Exception) -> None:
         self._leave_map(name)
         self.problem.emit(error)
+
+
+def _prepare(state: State, space: Space) -> None:
+    """In the job, so that the window need not wait. `state` is the one that it is likely to get."""
+    scene = Scene(state, space, waits=False)
+    if space.epochs:  # the store turns each epoch's map to match the last
+        _ = scene.fitted_layout
+    else:
+        scene.prepare()
+    if not space.unfinished:
+        space.embedding.lexicon.prepare_search()
 
 
 def _looking_afresh(before: State, after: State) -> State:

@@ -6,7 +6,7 @@ from PySide6.QtTest import QTest
 from tests.gui.figures import exported_texts
 from wvexplorer.gui.features.compare import commands
 from wvexplorer.model.recipe import Recipe
-from wvexplorer.spaces.key import Source
+from wvexplorer.spaces.key import Key, Source
 from wvexplorer.workspace.state import edits
 
 WORDS = [f"w{letter}" for letter in "abcdefghijklmnopqrst"]
@@ -143,7 +143,7 @@ def test_chance_stands_beside_the_overlap_and_no_neighbour_is_hidden(app):
     source = Source(("example:library",))
     app.store.open(source, Recipe(dim=10, max_words=80))
     app.settle()
-    commands.compare_with(app.window.context, (source, Recipe(dim=10, max_words=30)))
+    commands.compare_with(app.window.context, Key(source, Recipe(dim=10, max_words=30)))
     app.store.look_in("comparing", page="neighbours")
     app.settle()
     page = app.window.views.page("compare").neighbours

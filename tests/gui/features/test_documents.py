@@ -9,6 +9,7 @@ from PySide6.QtTest import QTest
 from tests.gui.pages import drag, figures, go
 from wvexplorer.gui.features.documents.matrix_page import DocumentSource
 from wvexplorer.gui.features.words.panel import WordsPanel
+from wvexplorer.spaces.key import Key
 
 
 def test_short_and_long_texts_are_far_by_distance_and_close_by_angle(app):
@@ -69,7 +70,9 @@ def test_the_matrix_of_a_table_by_rows_and_by_labels(app, pick_file, tmp_path):
         "label,text\ngood,a fine film and a fine cast\nbad,a dull film\ngood,fine music all along\n"
     )
     app.open(str(path))
-    app.store.switch("label", (replace(app.state.source, label_column="label"), app.state.recipe))
+    app.store.switch(
+        "label", Key(replace(app.state.source, label_column="label"), app.state.recipe)
+    )
     app.settle()
     page = go(app, "documents-matrix")
     app.search("fine")

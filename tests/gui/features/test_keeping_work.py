@@ -15,7 +15,7 @@ from wvexplorer.formats.files import atomic
 from wvexplorer.gui.features.lessons.editor import LessonEditor
 from wvexplorer.gui.features.workspace_files.autosave import Autosave
 from wvexplorer.gui.shell.window import Window
-from wvexplorer.spaces import background
+from wvexplorer.spaces import worker
 from wvexplorer.workspace.state import edits
 from wvexplorer.workspace.state.state import Point
 from wvexplorer.workspace.storage import wvx
@@ -111,7 +111,7 @@ def test_a_cancelled_restore_leaves_the_copy_and_offers_it_again(
     pets.settle()
     crash(pets, vectors=False)
     app = new_window(text_file)
-    rebuild = gate(monkeypatch, background, "load")
+    rebuild = gate(monkeypatch, worker, "load")
     click(app, "Restore")
     qtbot.wait(100)
     app.window.status.cancel.click()
@@ -430,8 +430,8 @@ def test_the_epochs_so_far_outlast_a_quit_a_crash_and_the_worker(
     qtbot.waitUntil(lambda: any(private_folders.rglob("vectors.wvx")))
     (copy,) = private_folders.rglob("vectors.wvx")
     assert "Trained for" in wvx.read_workspace(copy).active.unfinished
-    for worker in psutil.Process().children():
-        worker.kill()
+    for child in psutil.Process().children():
+        child.kill()
     app.settle()
     assert app.state.recipe.method == "svd" and "stopped from outside" in app.banner
     click(app, "finished epochs")

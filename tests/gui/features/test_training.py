@@ -7,7 +7,7 @@ from PySide6.QtTest import QTest
 from tests.gui.figures import exported_texts
 from wvexplorer.gui.features import training
 from wvexplorer.model.recipe import Recipe
-from wvexplorer.spaces.key import Source
+from wvexplorer.spaces.key import Key, Source
 
 WORDS = [f"w{letter}" for letter in "abcdefghijklmnopqrst"]
 TEXT = Source(text=" ".join(np.random.default_rng(0).choice(WORDS, 600)))
@@ -36,7 +36,7 @@ def test_training_is_scrubbed_and_replayed(app, monkeypatch, pick_file, tmp_path
     app.settle()
     assert "diverged" in app.banner
     assert app.state.recipe.learning_rate is None
-    app.store.switch("change", (TEXT, replace(app.state.recipe, method="svd")))
+    app.store.switch("change", Key(TEXT, replace(app.state.recipe, method="svd")))
     app.settle()
     assert not shown.isVisible()
 

@@ -24,7 +24,7 @@ from wvexplorer.gui.shell import app as application
 from wvexplorer.gui.shell.window import Window
 from wvexplorer.gui.widgets import dialogs
 from wvexplorer.model.errors import InputError
-from wvexplorer.spaces import changed_text
+from wvexplorer.spaces import resolver
 from wvexplorer.spaces.load import load
 from wvexplorer.spaces.space import SAMPLE_NOTE
 from wvexplorer.workspace.state import edits
@@ -288,7 +288,7 @@ class User:
         dialogs.save_path = save_path
         dialogs.open_paths = lambda *_: []
         dialogs.open_path = dialogs.open_folder = lambda *_: None
-        changed_text.load_in_background = slow_load
+        resolver.load_in_background = slow_load
         view.GLIDE_MS = 1
 
 

@@ -10,14 +10,14 @@ from wvexplorer.formats.examples.catalogue import example_documents
 from wvexplorer.gui.features.settings.recipe import RecipePanel
 from wvexplorer.jobs import process
 from wvexplorer.jobs.spawn import spawn
-from wvexplorer.spaces import background
+from wvexplorer.spaces import worker
 
 
 @pytest.fixture
 def heavy(atlas, tmp_path, monkeypatch):
     """A text that is built in a process of its own, with a preview."""
-    monkeypatch.setattr(background, "HEAVY_BYTES", 1000)
-    monkeypatch.setattr(background, "SAMPLE_BYTES", 3000)
+    monkeypatch.setattr(worker, "HEAVY_BYTES", 1000)
+    monkeypatch.setattr(worker, "SAMPLE_BYTES", 3000)
     path = tmp_path / "long.txt"
     path.write_text("\n".join(document.text for document in example_documents("atlas")), "utf-8")
     return path
@@ -98,7 +98,7 @@ def test_of_twenty_quick_changes_the_last_wins(app):
 def test_an_unexpected_exception_gives_a_report_and_loses_nothing(atlas, monkeypatch):
     atlas.search("cat")
     before = atlas.state
-    monkeypatch.setattr(background, "load", lambda *_: 1 / 0)
+    monkeypatch.setattr(worker, "load", lambda *_: 1 / 0)
     atlas.open("example:pets")
     atlas.press("Show report")
     atlas.press("Copy report")

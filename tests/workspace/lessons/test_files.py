@@ -124,7 +124,7 @@ VALUES = st.recursive(
 @settings(max_examples=600)
 @given(st.sampled_from([*SETTINGS, "title", "question"]), VALUES, st.sampled_from("12"))
 def test_any_value_gives_a_state_or_an_error_that_names_its_field(field, value, version):
-    start = START.replace("1", version if field in setting_names(1) else "2")
+    start = START.replace("1", version if field in setting_names(int(version)) else "3")
     try:
         lesson = parse_lesson(f'{start}[[step]]\ntext = "Two."\n{field} = {value}\n', FOLDER)
     except InputError as error:

@@ -35,7 +35,7 @@ def test_version_2_sets_up_what_it_says(steps):
     assert (around.trail, around.selection) == ((Asked("word", ("tea",)),), ("tea",))
     assert analogy.trail == (Asked("analogy", ("tea", "hot", "milk")),)
     assert (solid.trail, solid.layout, solid.turn) == ((), "3d", (10, 20))
-    assert (whole.key, whole.turn) == ((around.source, Recipe(dim=2, as_in="0.1")), (30, 20))
+    assert (whole.key, whole.turn) == ((around.source, Recipe(dim=2, as_in="0.1"), ()), (30, 20))
     assert (whole.layout, whole.selection, whole.panel) == ("tsne", ("milk",), "relations")
     own = read_workspace(WORKSPACE).state
     assert (saved.key, saved.relations, saved.metric) == (own.key, own.relations, "euclidean")

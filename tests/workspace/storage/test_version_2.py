@@ -8,7 +8,7 @@ import numpy as np
 import pytest
 
 from wvexplorer.model.recipe import Recipe
-from wvexplorer.spaces.key import Source, paths_in, source_at
+from wvexplorer.spaces.key import Key, Source, paths_in, source_at
 from wvexplorer.spaces.load import Request, load
 from wvexplorer.spaces.space import SAMPLE_NOTE
 from wvexplorer.workspace.state.state import Bookmark, State
@@ -52,7 +52,9 @@ def test_version_2_opens_whole():
     contents = read_workspace(VERSION_2)
     with zipfile.ZipFile(VERSION_2) as archive:
         saved = json.loads(archive.read("state.json"))
-    assert holds(state_to_json(state_from_json(saved, 2)), saved)
+    migrated = state_from_json(saved, 2)
+    assert saved["source"].pop("old_readers") and migrated.source.keep_markup
+    assert holds(state_to_json(migrated), saved)
     assert [each.key for each in contents.spaces] == list(contents.state.keys[:2])
     assert contents.active.neighbour_maps["a map"].tolist() == np.arange(12).reshape(2, 6).tolist()
     assert contents.active.losses == (2, 1)
@@ -61,7 +63,7 @@ def test_version_2_opens_whole():
 def test_the_one_comparison_of_version_1_becomes_the_first_of_several():
     compared = {"comparing": {"other": [{"text": "a b"}, {"window": 2}], "page": "table"}}
     state = state_from_json(compared | {"bookmarks": [{"name": "b", "state": compared}]}, 1)
-    expected = CompareSettings(((Source(text="a b"), Recipe(window=2, as_in="0.1")),), "table")
+    expected = CompareSettings((Key(Source(text="a b"), Recipe(window=2, as_in="0.1")),), "table")
     assert state.comparing == state.bookmarks[0].state.comparing == expected
     assert state_from_json({}, 1).comparing.others == ()
 

@@ -23,6 +23,9 @@ def fields_in(kind, place="", above=()):
         for field in () if kind.cls in above else kind.fields:
             yield f"{place}{field.name}", field
             yield from fields_in(field.type, f"{place}{field.name}.", (*above, kind.cls))
+    if isinstance(kind, inspect.NamedTupleType):
+        for field in kind.fields:
+            yield from fields_in(field.type, place, above)
     for name in ("types", "item_types"):
         for inner in getattr(kind, name, ()):
             yield from fields_in(inner, place, above)

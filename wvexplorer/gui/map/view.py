@@ -173,7 +173,7 @@ class MapView(Canvas):
             return
         painter.setPen(QColor(look.muted))
         painter.setFont(look.font(16))
-        waiting = f"Opening {self.store.wanted[0].title}…"
+        waiting = f"Opening {self.store.wanted.source.title}…"
         empty = "Drop a text or a file of vectors here, or choose one of the Examples."
         flags = Qt.AlignmentFlag.AlignCenter | Qt.TextFlag.TextWordWrap
         painter.drawText(self.area, flags, waiting if self.store.is_loading else empty)

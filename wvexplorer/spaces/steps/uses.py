@@ -3,7 +3,7 @@
 from dataclasses import dataclass, replace
 
 from wvexplorer.model.analysis.senses import Divider, Division
-from wvexplorer.model.analysis.uses import Uses
+from wvexplorer.model.analysis.uses import Uses, find_uses
 from wvexplorer.model.cached import cached_property
 from wvexplorer.model.errors import InputError
 from wvexplorer.model.progress import Progress, silent
@@ -11,13 +11,30 @@ from wvexplorer.model.projection.regions import Grouping
 from wvexplorer.model.text.passages import Passage, passage
 from wvexplorer.model.text.units import columns_at
 from wvexplorer.model.vectors.embedding import Embedding
-from wvexplorer.spaces.key import Key
-from wvexplorer.spaces.space import Reading, Space
+from wvexplorer.spaces.key import Key, Step
+from wvexplorer.spaces.space import Making, Reading, Space
 
 SENSE, SENTENCE, DOCUMENT = "sense", "sentence", "document"
 _CHARACTERS_BESIDE = 12
 _CENTRAL, _SHORT = 25, 40
 _LEAST_LEAD = 0.02
+
+
+@dataclass(frozen=True)
+class UsesOf(Step):
+    word: str
+    vectors: Key | None = None
+    """Those of the words around each use; None for the parent's own."""
+
+    def derive(self, parent: Space, making: Making) -> Space:
+        """Its `detail` is the `WordUses`, which sorts them into groups."""
+        if parent.tokens is None:
+            title = parent.source.title
+            raise InputError(f"{title} has no text behind it, so there are no uses to show.")
+        table = making.resolve(self.vectors) if self.vectors else parent
+        uses = find_uses(parent.tokens, self.word, table.embedding)
+        found = WordUses(parent.key, uses, making.progress)
+        return parent.with_rows(self, found.space.embedding, found.space.metadata, "use", found)
 
 
 class WordUses:
@@ -43,7 +60,9 @@ class WordUses:
             raise InputError(
                 "Every use of this word has the same words around it: nothing differs."
             )
-        self._space = Space(*key, embedding, reading, None, own | theirs, rows_are="use")
+        self.space = Space(
+            key.source, key.recipe, embedding, reading, None, own | theirs, rows_are="use"
+        )
         self._divider, self._divided = Divider(uses), dict[int | None, "SenseMap"]()
 
     def divided(self, k: int | None) -> "SenseMap":
@@ -52,7 +71,7 @@ class WordUses:
             division = self._divider.divide(k)
             names = [*division.names, ""]
             senses = {SENSE: [names[group] for group in division.groups.tolist()]}
-            space = replace(self._space, metadata=self._space.metadata | senses)
+            space = replace(self.space, metadata=self.space.metadata | senses)
             self._divided[k] = SenseMap(self, division, space)
         return self._divided[k]
 

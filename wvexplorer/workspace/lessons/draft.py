@@ -123,7 +123,7 @@ def _draft_step(step: Step) -> DraftStep:
 
 def workspace_for(state: State, playing: Workspace | None, file: Path | None) -> Workspace | None:
     """The file that a step with this view must name, if its vectors cannot be had otherwise."""
-    if playing and state.key in playing.held:
+    if playing and state.key.origin in playing.held:
         return playing
     if state.source.named(MEMORY) is None and not is_missing(state.source.locations):
         return None

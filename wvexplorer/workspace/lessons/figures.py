@@ -305,7 +305,7 @@ def _uses(scene: Scene) -> SenseMap:
     waiting = Scene(scene.state, scene.space)
     if senses := scene.drawn.senses or waiting.drawn.senses:
         return senses
-    raise InputError(str(waiting.uses or "The map does not show the uses of a word."))
+    raise InputError(str(waiting.other_rows or "The map does not show the uses of a word."))
 
 
 def _changes(scene: Scene) -> object:

@@ -3,12 +3,12 @@
 from functools import partial
 
 from wvexplorer.model.progress import Progress
-from wvexplorer.spaces.changed_text import with_text
 from wvexplorer.spaces.key import MEMORY, is_missing
 from wvexplorer.spaces.space import Space
 from wvexplorer.workspace.lessons.lesson import Lesson, Step
 from wvexplorer.workspace.lessons.sources import Workspace
 from wvexplorer.workspace.state.history import History
+from wvexplorer.workspace.storage.saved_text import with_text
 from wvexplorer.workspace.store import Store
 
 _READING = "read a lesson's workspace"
@@ -47,17 +47,15 @@ class Player:
         if workspace and self._is_reading:
             store.run(_READING, partial(_spaces_in, workspace), partial(self._take, workspace))
             store.cancel_load()
-        elif workspace and state.key in workspace.held:
+        elif workspace and state.key.origin in workspace.held:
             self._restore(History(state), self._held[workspace])
-        elif (
-            store.is_loading and store.scene and store.wanted == store.scene.space.key == state.key
-        ):
+        elif store.is_loading and store.wanted == store.state.key == state.key and store.scene:
             store.look(**vars(state))  # training goes on, where `restore` would start it again
         else:
             store.restore(History(state))
             space = store.scene.space if store.scene and not store.is_loading else None
-            if space and space.reading.is_corpus and not space.build:
-                store.switch("read again", space.key, fresh=True)  # the user's saved vectors
+            if space and space.reading.is_corpus and not space.tokens:
+                store.switch("read again", state.key, fresh=True)  # the user's saved vectors
 
     def leave(self) -> None:
         """At once, with nothing read again. If nothing was open before, the step stays."""
@@ -74,7 +72,7 @@ class Player:
         """These very spaces, though others may be at hand under the same keys."""
         for space in reversed(spaces):
             self._store.cache.put(space)
-        active = next((each for each in spaces if each.key == history.present.key), None)
+        active = next((each for each in spaces if each.key == history.present.key.origin), None)
         self._store.restore(history, active)
 
 

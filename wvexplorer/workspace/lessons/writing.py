@@ -9,8 +9,8 @@ from typing import NamedTuple
 
 import tomli_w
 
-from wvexplorer.formats.corpus.reader import corpus_files
 from wvexplorer.formats.files.atomic import atomic_write
+from wvexplorer.formats.files.sources import files_among
 from wvexplorer.model.errors import InputError
 from wvexplorer.model.limits import MAX_CARRIED_BYTES, MAX_LESSON_BYTES
 from wvexplorer.spaces.gate import released, remember
@@ -110,7 +110,7 @@ class _Luggage:
         if is_missing(paths):
             return None
         try:
-            files = list(corpus_files(list(map(Path, paths)), []).values())
+            files = list(map(Path, files_among(list(map(Path, paths)))[0].values()))
             if not files or (size := sum(file.stat().st_size for file in files)) > self._room:
                 return None
             top = Path(os.path.commonpath([Path(path).parent for path in paths]))

@@ -27,7 +27,7 @@ _ANCHOR_WORDS = 2_000
 
 
 def method_keys(key: Key) -> list[Key]:
-    return [(key[0], with_method(key[1], method)) for method in METHODS]
+    return [key._replace(recipe=with_method(key.recipe, method)) for method in METHODS]
 
 
 @dataclass(frozen=True, eq=False)

@@ -36,8 +36,8 @@ def figure_caption(scene: Scene, of_map: bool = True) -> str:
             for name, value in chosen.items()
         )
         sentences.append(f"Recipe: {', '.join(settings)}, otherwise the defaults")
-    if embedding is not space.embedding:
-        sentences.append(f"After epoch {scene.state.epoch}")
+    if space.earlier_epoch is not None:
+        sentences.append(f"After epoch {space.earlier_epoch}")
     if space.unfinished:
         sentences.append(space.unfinished)
     if of_map:
@@ -183,7 +183,7 @@ def _vectors(space: Space, workspace: Path | None) -> list[str]:
 
 def _corpus(space: Space) -> list[str]:
     """The lines that define `corpus` and `settings`."""
-    source, recipe = space.key
+    source, recipe = space.source, space.recipe
     settings = _options(source) | chosen_settings(recipe)
     if source.usual_recipe(**chosen_settings(recipe)) != recipe:
         settings["preset"] = recipe.preset  # sets an example's own recipe aside

@@ -19,7 +19,10 @@ from wvexplorer.workspace.state.state import Filter, Point, State
 def ask_text(scene: Scene, text: str) -> State:
     """Raises InputError, or UnknownWordError, if `text` is no question about these words."""
     embedding = scene.embedding
-    documents, wanted = scene.state.view == "map" and scene.documents, Filter(text=text)
+    documents, wanted = (
+        scene.state.view == "map" and scene.state.mapped_unit and scene.other_rows,
+        Filter(text=text),
+    )
     if isinstance(documents, Space) and matching(documents, wanted).any():
         return edits.set_filter(scene.state, wanted)
     if found := _found_among_items(scene, text):

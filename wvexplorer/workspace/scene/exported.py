@@ -48,7 +48,7 @@ def exported(scene: Scene) -> Scene:
     cut = drawn.space.memo.get("exported", inputs, lambda: _with_only(allowed, drawn))
     if drawn is scene:
         return cut
-    around = _Exported(replace(cut.state, trail=state.trail[-1:], epoch=state.epoch), scene.space)
+    around = _Exported(replace(cut.state, trail=state.trail[-1:]), scene.space)
     around.rows_drawn = cut
     return around
 
@@ -88,8 +88,6 @@ def _with_only(allowed: Mask, whole: Scene) -> Scene:
     scene = _Exported(state, senses.space if senses else space)
     scene.senses, scene.passing = senses, None
     scene.shown = None if whole.shown is None else whole.shown[rows]
-    if whole.embedding is not whole.space.embedding:  # an earlier epoch
-        scene.embedding = Embedding(space.embedding.words, whole.embedding.vectors[rows])
     scene.points = {
         name: replace(term, parts=tuple(new_row[list(term.parts)].tolist()))
         for name, term in whole.points.items()
@@ -111,6 +109,8 @@ def _space_of(rows: Ints, whole: Space) -> Space:
         embedding=Embedding([words[row] for row in numbers], vectors[rows]),
         metadata={name: [cells[row] for row in numbers] for name, cells in whole.metadata.items()},
         build=None,
+        corpus=None,
+        parent=None,
         epochs=(),
         neighbour_maps={},
     )

@@ -10,7 +10,6 @@ from wvexplorer.model.errors import InputError
 from wvexplorer.model.linalg.measures import top_rows
 from wvexplorer.model.text.content_words import most_telling
 from wvexplorer.model.vector_table import Neighbor
-from wvexplorer.model.vectors.embedding import Embedding
 from wvexplorer.spaces.space import Space
 from wvexplorer.workspace.scene.filters import passing
 from wvexplorer.workspace.scene.terms import Term, point_term, word_term
@@ -27,17 +26,9 @@ class Lookup:
     """Values are worked out when first asked for, and kept for as long as their inputs hold."""
 
     def __init__(self, state: State, space: Space) -> None:
-        self.state, self.space = state, space
+        """`space` is the one in use: after the state's steps, at its epoch."""
+        self.state, self.space, self.embedding = state, space, space.embedding
         self._memo = space.memo
-
-    @cached_property
-    def embedding(self) -> Embedding:
-        space = self.space
-        epoch = next((e for e in space.epochs[:-1] if e.number == self.state.epoch), None)
-        if epoch is None:
-            return space.embedding
-        words = space.embedding.lexicon
-        return self._memo.get("epoch", epoch.number, lambda: Embedding(words, epoch.vectors))
 
     @cached_property
     def points(self) -> dict[str, Term]:

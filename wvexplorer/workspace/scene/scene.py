@@ -1,20 +1,22 @@
 """A state together with its space, and everything that follows from the two."""
 
 from collections.abc import Callable
+from functools import partial
 from typing import TypeVar
 
 import numpy as np
 
 from wvexplorer.model.arrays import Floats, Ints
 from wvexplorer.model.cached import cached_property
+from wvexplorer.model.errors import InputError
 from wvexplorer.model.progress import Progress, silent
 from wvexplorer.model.projection.faithfulness import true_neighbours
 from wvexplorer.model.projection.regions import Grouping, find_regions, named_by_texts
 from wvexplorer.model.vectors.analogy import Solution
-from wvexplorer.spaces.space import Space
+from wvexplorer.spaces.resolver import resolve
+from wvexplorer.spaces.space import Making, Space
 from wvexplorer.spaces.steps.uses import SenseMap, WordUses
 from wvexplorer.workspace.scene.colours import Colours, chosen_categories, colour_words, named
-from wvexplorer.workspace.scene.documents import documents_inputs, documents_or_reason
 from wvexplorer.workspace.scene.layout import Layout
 from wvexplorer.workspace.scene.lookup import Lookup
 from wvexplorer.workspace.scene.neighbour_layout import (
@@ -27,11 +29,11 @@ from wvexplorer.workspace.scene.question import Question, question_in, solution_
 from wvexplorer.workspace.scene.question_layouts import lay_out_question
 from wvexplorer.workspace.scene.solid_layout import seen_from
 from wvexplorer.workspace.scene.terms import Term
-from wvexplorer.workspace.scene.uses import uses_inputs, uses_or_reason
 from wvexplorer.workspace.state.edits import for_other_rows
 from wvexplorer.workspace.state.state import State
 
 LIT_NEIGHBOURS = 10
+REFUSAL = "why there are no other rows"
 Value = TypeVar("Value")
 
 
@@ -51,36 +53,33 @@ class Scene(Lookup):
         """Set in the scene of a word's uses."""
 
     @cached_property
-    def uses(self) -> WordUses | str | None:
-        """Those that the trail asks for, or why there are none; None until that is known."""
-        if not self.state.uses_word:
+    def other_rows(self) -> Space | str | None:
+        """The uses or documents that the trail asks for, or why there are none; None until that
+        is known."""
+        step, space = self.state.step_to_other_rows, self.space
+        if step is None:
             return None
-        return self._slowly("uses", uses_inputs(self), lambda: uses_or_reason(self))
+        found: Space | str | None = space.at_hand([step]) or self._memo.peek(REFUSAL, step)
+        if found or not self._waits:
+            return found
+        try:
+            return space.after(step, Making(resolve=partial(resolve, known={})))
+        except InputError as error:
+            return str(error)
 
     @property
     def drawn(self) -> "Scene":
         """What the map shows: this scene, or one whose rows are not the words."""
-        return self._of_uses or self._of_documents or self
+        return self._of_other_rows or self
 
     @cached_property
-    def documents(self) -> Space | str | None:
-        """Those that the trail asks for, or why there are none; None until that is known."""
-        if not self.state.mapped_unit:
+    def _of_other_rows(self) -> "Scene | None":
+        rows, senses = self.other_rows, None
+        if not isinstance(rows, Space):
             return None
-        return self._slowly("documents", documents_inputs(self), lambda: documents_or_reason(self))
-
-    @cached_property
-    def _of_documents(self) -> "Scene | None":
-        if not isinstance(self.documents, Space):
-            return None
-        return Scene(for_other_rows(self.state), self.documents, self._waits)
-
-    @cached_property
-    def _of_uses(self) -> "Scene | None":
-        if not isinstance(self.uses, WordUses):
-            return None
-        senses = self.uses.divided(self.state.uses.groups)
-        scene = Scene(for_other_rows(self.state), senses.space, self._waits)
+        if isinstance(rows.detail, WordUses):
+            senses = rows.detail.divided(self.state.uses.groups)
+        scene = Scene(for_other_rows(self.state), senses.space if senses else rows, self._waits)
         scene.senses = senses
         return scene
 

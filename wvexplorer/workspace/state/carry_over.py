@@ -7,7 +7,7 @@ from wvexplorer.workspace.state.history import History
 from wvexplorer.workspace.state.state import State
 
 _NAMED = ("relations", "points", "groups", "bookmarks")
-_OF_THE_SPACE = ("source", "recipe", "epoch", "camera")
+_OF_THE_SPACE = ("source", "recipe", "steps", "epoch", "camera")
 _LOOKS = {"tool", "view", "panel", "table_is_open"}
 
 

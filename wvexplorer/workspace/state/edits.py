@@ -189,7 +189,7 @@ def set_groups(state: State, groups: Iterable[Group]) -> State:
 
 def for_other_rows(state: State) -> State:
     """For a map of something other than the words: the same look, without what names words."""
-    bare = replace(feature(state, None), trail=(), axes=Axes(), isolated=(), epoch=None)
+    bare = replace(feature(state, None), trail=(), axes=Axes(), isolated=())
     return replace(bare, points=(), relations=(), selected_pairs=())
 
 

@@ -3,11 +3,14 @@
 A new field also gets a line in the newest `storage/version_N.py`, and a renamed one a migration.
 """
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Literal, TypeAlias
 
 from wvexplorer.model.recipe import METHODS, Recipe
-from wvexplorer.spaces.key import Key, Source
+from wvexplorer.spaces.key import Key, Source, Step
+from wvexplorer.spaces.steps.documents import Documents
+from wvexplorer.spaces.steps.epoch import AtEpoch
+from wvexplorer.spaces.steps.uses import UsesOf
 from wvexplorer.workspace.state.tab_settings import (
     CompareSettings,
     CountsSettings,
@@ -137,6 +140,8 @@ class UsesSettings:
 class State:
     source: Source = field(default_factory=Source)
     recipe: Recipe = field(default_factory=Recipe)
+    steps: tuple[Step, ...] = ()
+    """What is done to the vectors once they are made, in order."""
     epoch: int | None = None
     """An earlier epoch of training to look at, in place of the result."""
 
@@ -186,18 +191,34 @@ class State:
 
     @property
     def key(self) -> Key:
-        """Of the active space."""
-        return self.source, self.recipe
+        """Of the active space, at the end of training."""
+        return Key(self.source, self.recipe, self.steps)
+
+    @property
+    def steps_to_words(self) -> tuple[Step, ...]:
+        """From the vectors as they were made to those in use."""
+        return self.steps if self.epoch is None else (AtEpoch(self.epoch), *self.steps)
+
+    @property
+    def step_to_other_rows(self) -> Step | None:
+        """From there to what the map shows in place of words."""
+        if self.uses_word:
+            return UsesOf(self.uses_word, self.uses.vectors)
+        return Documents(self.mapped_unit) if self.mapped_unit else None
 
     @property
     def keys(self) -> tuple[Key, ...]:
-        """Of every space that this names, the active one first. A workspace holds them all."""
+        """The origins of every space that this names, its own first. A workspace holds them."""
         keys = [self.key, *self.comparing.others]
-        keys += [self.uses.vectors] if self.uses.vectors and self.uses_word else []
+        if self.uses.vectors and self.uses_word:
+            keys.append(self.uses.vectors)
         if self.comparing.all_methods:
-            keys += [(self.source, with_method(self.recipe, method)) for method in METHODS]
+            keys += [Key(self.source, with_method(self.recipe, method)) for method in METHODS]
         keys += [key for mark in self.bookmarks for key in mark.state.keys]
-        return tuple(dict.fromkeys(keys))
+        return tuple(dict.fromkeys(origin for key in keys for origin in key.origins))
+
+    def with_key(self, key: Key) -> "State":
+        return replace(self, source=key.source, recipe=key.recipe, steps=key.steps)
 
     @property
     def uses_word(self) -> str:

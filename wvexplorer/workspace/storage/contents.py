@@ -2,7 +2,6 @@
 
 import hashlib
 import json
-from collections.abc import Callable
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -11,7 +10,8 @@ from wvexplorer.model.errors import InputError
 from wvexplorer.model.progress import Progress
 from wvexplorer.model.vectors.embedding import Embedding
 from wvexplorer.spaces.gate import WithheldError, released, wanted
-from wvexplorer.spaces.key import Key, Relocation, is_missing, relocated
+from wvexplorer.spaces.key import Relocation, is_missing, relocated
+from wvexplorer.spaces.resolver import resolve
 from wvexplorer.spaces.space import Space
 from wvexplorer.workspace.state.state import State
 
@@ -37,7 +37,7 @@ class Contents:
 
     @property
     def active(self) -> Space | None:
-        return next((each for each in self.spaces if each.key == self.state.key), None)
+        return next((each for each in self.spaces if each.key == self.state.key.origin), None)
 
     @property
     def needs_missing_files(self) -> bool:
@@ -47,7 +47,7 @@ class Contents:
         spaces = tuple(space.relocated(move) for space in self.spaces)
         return replace(self, state=relocated(self.state, move), spaces=spaces)
 
-    def with_active(self, load: Callable[[Key, Progress], Space], progress: Progress) -> "Contents":
+    def with_active(self, progress: Progress) -> "Contents":
         """With the active space loaded from its source, if it is not held."""
         source = self.state.source
         if self.active:
@@ -59,7 +59,7 @@ class Contents:
                 f"The workspace links to {released(source.locations)[0]}, which is not there: "
                 "put it beside the workspace."
             )
-        space = load(self.state.key, progress)
+        space = resolve(self.state.key.origin, {}, progress)
         if self.link and not _is_as_linked(space, self.link):
             note = f"{source.title} has changed since this workspace was saved."
             space = replace(space, change=note)
@@ -82,10 +82,3 @@ def vectors_fingerprint(embedding: Embedding) -> str:
     digest = hashlib.sha256(json.dumps(list(embedding.words)).encode())
     digest.update(np.ascontiguousarray(embedding.vectors, "<f4").data)
     return digest.hexdigest()
-
-
-def as_reread(saved: Space, space: Space, state: State) -> State:
-    """With the rules that `space` was found with in place of `saved`'s, in bookmarks too."""
-    marks = tuple(replace(m, state=as_reread(saved, space, m.state)) for m in state.bookmarks)
-    source, recipe = space.key if state.key == saved.key else state.key
-    return replace(state, source=source, recipe=recipe, bookmarks=marks)

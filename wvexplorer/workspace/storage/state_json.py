@@ -10,6 +10,8 @@ import msgspec
 
 from wvexplorer.model.errors import InputError
 from wvexplorer.model.recipe import OF_THE_MACHINE
+from wvexplorer.spaces.key import Step
+from wvexplorer.spaces.steps import saved_steps
 from wvexplorer.workspace.state.state import State
 from wvexplorer.workspace.state.unsaved import without_hidden_work
 from wvexplorer.workspace.storage import version_1, version_2, version_3
@@ -46,13 +48,15 @@ def state_to_json(state: State) -> Any:
     return _without_defaults(_convert(data, VERSIONS[-1][0], strict=False))
 
 
-def _drop_the_machine(state: Json) -> None:
-    others = filter(None, (*state["comparing"]["others"], state["uses"]["vectors"]))
-    for recipe in (state["recipe"], *(other[1] for other in others)):
+def _drop_the_machine(saved: object) -> None:
+    """From every recipe, however deep."""
+    if isinstance(saved, dict):
         for name in OF_THE_MACHINE:
-            recipe.pop(name, None)  # a recipe that was read from a file has none
-    for mark in state["bookmarks"]:
-        _drop_the_machine(mark["state"])
+            saved.pop(name, None)
+        saved = list(saved.values())
+    if isinstance(saved, list | tuple):
+        for each in saved:
+            _drop_the_machine(each)
 
 
 def state_to_view(state: State) -> Json:
@@ -71,7 +75,7 @@ def state_from_view(view: object) -> State:
 
 def _convert(data: object, kind: type, strict: bool = True) -> Any:
     try:
-        return msgspec.convert(data, kind, strict=strict)
+        return msgspec.convert(data, kind, strict=strict, dec_hook=_step_from_json)
     except RecursionError as error:
         raise InputError("The state is nested too deeply.") from error
     except ValueError as error:
@@ -83,7 +87,17 @@ def _convert(data: object, kind: type, strict: bool = True) -> Any:
         raise InputError(f"The state is not valid: {reason}.") from error
 
 
+def _step_from_json(_: type, saved: Json) -> Step:
+    step = saved_steps().get(str(saved.get("kind")))
+    if step is None or saved.keys() - step.__dataclass_fields__.keys():  # type: ignore[attr-defined]
+        raise ValueError(f"{saved} is not a known step")
+    _drop_the_machine(saved)  # no file may name a cluster to connect to
+    return msgspec.convert(saved, step, dec_hook=_step_from_json)
+
+
 def _without_defaults(value: object) -> object:
+    if isinstance(value, version_3.Key) and not value.steps:
+        value = value[:2]
     if isinstance(value, msgspec.Struct):
         held = ((field, getattr(value, field.name)) for field in _fields(type(value)))
         return {field.name: _without_defaults(v) for field, v in held if v != field.default}

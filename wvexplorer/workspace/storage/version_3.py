@@ -3,7 +3,7 @@
 Where that is not what an older file meant, `from_version_2` writes the older value out.
 """
 
-from typing import Any
+from typing import Any, NamedTuple
 
 from wvexplorer.workspace.storage import version_1 as v1
 from wvexplorer.workspace.storage import version_2 as v2
@@ -11,8 +11,9 @@ from wvexplorer.workspace.storage import version_2 as v2
 Json = dict[str, Any]
 
 
-class Source(v2.Source, frozen=True):
-    pass
+class Source(v1.Source, frozen=True):
+    keep_markup: bool = False
+    columns: tuple[tuple[str, str], ...] = ()
 
 
 class Recipe(v2.Recipe, frozen=True):
@@ -20,17 +21,25 @@ class Recipe(v2.Recipe, frozen=True):
     as_in: str | None = None
 
 
+class Key(NamedTuple):
+    source: Source
+    recipe: Recipe
+    steps: tuple[Json, ...] = ()
+    """Each has its `kind` and every one of its settings, so none has a default here."""
+
+
 class Comparing(v2.Comparing, frozen=True):
-    others: tuple[tuple[Source, Recipe], ...] = ()
+    others: tuple[Key, ...] = ()  # type: ignore[assignment]
 
 
 class Uses(v2.Uses, frozen=True):
-    vectors: tuple[Source, Recipe] | None = None
+    vectors: Key | None = None  # type: ignore[assignment]
 
 
 class State(v2.State, frozen=True):
-    source: Source = Source()
+    source: Source = Source()  # type: ignore[assignment]
     recipe: Recipe = Recipe()
+    steps: tuple[Json, ...] = ()
     comparing: Comparing = Comparing()
     uses: Uses = Uses()
     bookmarks: tuple["Bookmark", ...] = ()  # type: ignore[assignment]
@@ -53,4 +62,7 @@ def from_version_2(state: Json) -> Json:
 
 
 def _key_from_version_2(source: Json, recipe: Json) -> tuple[Json, Json]:
+    source = dict(source)
+    if source.pop("old_readers"):  # the rest of what it meant is in `saved_text._older_readings`
+        source |= {"keep_markup": True, "kind": source["kind"].replace("auto", "corpus")}
     return source, recipe | {"as_in": "0.1"}

@@ -19,10 +19,9 @@ from wvexplorer.model.errors import InputError
 from wvexplorer.model.limits import MAX_DIMENSIONS, MAX_WORDS
 from wvexplorer.model.progress import Progress, silent
 from wvexplorer.model.vectors.embedding import Embedding
-from wvexplorer.spaces.changed_text import text_fingerprint
 from wvexplorer.spaces.gate import Gate, gate_of, is_trusted, remember
 from wvexplorer.spaces.key import HUB, Key, is_missing, locations_in, relocated
-from wvexplorer.spaces.load import Request, load
+from wvexplorer.spaces.resolver import resolve
 from wvexplorer.spaces.space import SAMPLE_NOTE, Reading, Space
 from wvexplorer.workspace.state.state import State
 from wvexplorer.workspace.storage import members, paths
@@ -54,6 +53,7 @@ class _Entry(msgspec.Struct):
     unfinished: str = ""
     losses: tuple[float, ...] = ()
     neighbour_maps: tuple[str, ...] = ()
+    stamp: str = ""
 
 
 class _Other(_Entry, kw_only=True):
@@ -107,7 +107,7 @@ def save_workspace(
 
     With `replaces`, a file that has other checksums is left as it is.
     """
-    folder = Path(os.path.abspath(path)).parent  # noqa: PTH100 (keeps links)
+    folder, space = Path(os.path.abspath(path)).parent, space.origin  # noqa: PTH100 (keeps links)
 
     def as_json(each: State) -> object:
         return state_to_json(relocated(each, partial(paths.portable, folder)))
@@ -166,7 +166,7 @@ def _read_index(
     gate = gate or gate_of(folder, _digest(saved_state, saved_manifest), is_trusted(path))
     move = cache(partial(paths.found, folder, gate.saved_in or manifest.folder, gate))
     state = relocated(state_from_json(saved_state, version), move)
-    held = [] if manifest.linked else [_Held("", manifest, state.key)]
+    held = [] if manifest.linked else [_Held("", manifest, state.key.origin)]
     for number, other in enumerate(manifest.others, 1):
         key = state_from_json(other.state, version).key
         held.append(_Held(f"{number}/", other, relocated(key, move)))
@@ -192,10 +192,12 @@ def _reading(path: Location) -> Iterator[zipfile.ZipFile]:
 
 
 def open_workspace(path: Location, progress: Progress = silent) -> tuple[State, Space]:
-    """The state and its active space."""
-    contents = read_workspace(path, progress, others=False)
-    contents = contents.with_active(lambda key, report: load(Request(*key), report), progress)
-    return contents.state, contents.spaces[0]
+    """The state, and the space that it has in use."""
+    state, _ = read_state(path)
+    contents = read_workspace(path, progress, others=bool(state.key.origins[1:]))
+    contents = contents.with_active(progress)
+    known = {space.key: space for space in contents.spaces}
+    return contents.state, resolve(contents.state.key, known, progress)
 
 
 def _checksums(archive: zipfile.ZipFile) -> Checksums:
@@ -219,12 +221,13 @@ def _write_space(
     maps = dict(space.neighbour_maps)  # a job may add one meanwhile
     for number, points in enumerate(maps.values(), 1):
         members.write_array(archive, f"{folder}map-{number}.npy", points, progress)
-    fingerprint = text_fingerprint(space) if is_held else vectors_fingerprint(embedding)
+    fingerprint = space.text_fingerprint if is_held else vectors_fingerprint(embedding)
     entry = _Entry(not is_held, fingerprint, reading.is_corpus, reading.format, space.unfinished)
     entry.losses = tuple(
         map(float, built.training.losses if built and built.training else space.losses)
     )
     entry.neighbour_maps = tuple(maps)
+    entry.stamp = space.stamp if reading.is_corpus else ""
     return msgspec.structs.asdict(entry)
 
 
@@ -254,13 +257,15 @@ def _read_space(
     if any(points.shape != (2, len(embedding)) for points in maps.values()):
         raise ValueError("a neighbour map does not match the words")
     return Space(
-        *key,
+        key.source,
+        key.recipe,
         embedding,
         Reading(entry.source_format, entry.from_text),
         metadata=metadata,
         unfinished=entry.unfinished,
         fingerprint=entry.fingerprint,
         losses=entry.losses,
+        stamp=entry.stamp,
         neighbour_maps=maps,
     )
 

@@ -10,7 +10,7 @@ from wvexplorer.gui.context import Context
 from wvexplorer.gui.features.compare import commands
 from wvexplorer.gui.widgets import dialogs
 from wvexplorer.model.recipe import METHODS, Recipe
-from wvexplorer.spaces.key import EXAMPLE, Source
+from wvexplorer.spaces.key import EXAMPLE, Key, Source
 from wvexplorer.workspace.state.tab_settings import with_method
 
 MENU = "Analyse/Compare with"
@@ -50,7 +50,7 @@ def _add_recipes(context: Context) -> None:
 
         def run() -> None:
             source, recipe = store.state.source, store.state.recipe
-            commands.compare_with(context, (source, vary(recipe) if vary else recipe))
+            commands.compare_with(context, Key(source, vary(recipe) if vary else recipe))
 
         def differs() -> bool:
             recipe = store.state.recipe

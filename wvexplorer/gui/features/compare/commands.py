@@ -33,7 +33,7 @@ def compare_with_source(context: Context, source: Source) -> None:
 def _key_for(context: Context, source: Source) -> Key:
     """Another text is built by the current recipe, so that only the text differs."""
     own = bool(source.paths) and has_text(context)
-    return source, context.store.state.recipe if own else source.usual_recipe()
+    return Key(source, context.store.state.recipe if own else source.usual_recipe())
 
 
 def compare_with_file(context: Context) -> None:

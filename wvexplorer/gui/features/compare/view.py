@@ -12,7 +12,6 @@ from wvexplorer.gui.context import Context
 from wvexplorer.gui.features.compare import chooser, commands
 from wvexplorer.gui.features.compare.change.page import ChangePage
 from wvexplorer.gui.features.compare.maps import MapsPage
-from wvexplorer.gui.features.compare.others import other_space
 from wvexplorer.gui.features.compare.pages import NeighboursPage, TablePage
 from wvexplorer.gui.panel import Panel
 from wvexplorer.gui.theme import GAP, MARGIN
@@ -118,9 +117,9 @@ class CompareView(Panel):
             self.match_case.hide()
             return self.change
         if wanted.all_methods and wanted.page == "table" and own.build:
-            keys = method_keys(own.key)
+            keys = method_keys(scene.state.key)
         elif wanted.other:
-            keys = [own.key, wanted.other]
+            keys = [scene.state.key, wanted.other]
         else:
             self.results.clear()
             self.match_case.hide()
@@ -130,16 +129,17 @@ class CompareView(Panel):
             )
         spaces = []
         for key in keys:
-            if (space := other_space(self, "compare-load", own, key)) is None:
-                if key[0] != own.source:
-                    return f"Opening {key[0].title}…"
-                return f"Building {METHODS[key[1].method]}…"
+            if (space := self.results.space("compare-load", key, own)) is None:
+                if key.source != own.source:
+                    return f"Opening {key.source.title}…"
+                return f"Building {METHODS[key.recipe.method]}…"
             spaces.append(space)
         self.results.forget("compare-load")
 
-        embeddings = [scene.embedding if m is own else m.embedding for m in spaces]
-        if len(keys) == 2:  # the same training may be on both sides, at different epochs
-            embeddings[1] = spaces[1].embedding
+        # The same training may be on both sides, at different epochs.
+        in_use = keys.index(scene.state.key)
+        spaces[in_use] = own
+        embeddings = [space.embedding for space in spaces]
         last, match_case = spaces[-1], scene.state.scoring.match_case
         # The copy has a memo of its own, so the two maps do not evict each other's results.
         found = self._ask(
@@ -151,8 +151,8 @@ class CompareView(Panel):
             return "Matching words…"
         (shared, other), titles = found, names(spaces)
         self.match_case.setVisible(match_case or bool(shared.replaced))
-        if scene.embedding is not own.embedding:
-            titles[keys.index(own.key)] += f", epoch {scene.state.epoch}"
+        if own.earlier_epoch is not None:
+            titles[in_use] += f", epoch {own.earlier_epoch}"
         if wanted.page == "maps":
             return self._draw_maps(scene, titles, shared, other)
         if wanted.page == "neighbours":

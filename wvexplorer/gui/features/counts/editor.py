@@ -88,7 +88,7 @@ class LiveText(Panel):
         if not self._is_filling:
             self._refused_by = None
             self._sent = self._opener.draft = Source(text=self.box.toPlainText())
-            self.store.switch("typing", (self._sent, self.store.wanted[1]), merge=True)
+            self.store.switch("typing", self.store.wanted._replace(source=self._sent), merge=True)
             if not self.store.is_loading:  # a text that was counted before
                 self._opener.draft = None
                 self.refresh(force=True)

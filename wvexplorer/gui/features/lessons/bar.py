@@ -145,7 +145,7 @@ class LessonBar(QFrame):
     def _scene_to_measure(self, player: Player) -> Scene | None:
         """None while the window still shows what came before the step."""
         scene = self._store.scene
-        if scene and scene.space.key == self._store.wanted:
+        if scene and scene.state.key == self._store.wanted:
             return scene if player.has_arrived() else None
         return None
 

@@ -13,7 +13,8 @@ from wvexplorer.gui.opener import Opener
 from wvexplorer.gui.widgets import dialogs
 from wvexplorer.gui.widgets.menus import always
 from wvexplorer.model.errors import InputError
-from wvexplorer.spaces.key import EXAMPLE, Source
+from wvexplorer.spaces.key import EXAMPLE, Paths, Source
+from wvexplorer.spaces.space import SAMPLE_NOTE, Space
 
 
 def install(context: Context, opener: Opener, settings: QSettings) -> None:
@@ -67,6 +68,7 @@ def install(context: Context, opener: Opener, settings: QSettings) -> None:
 
 def _install_preview(context: Context, opener: Opener) -> None:
     store = context.store
+    offered: Paths = ()
 
     def has_corpus() -> object:
         return store.is_loading or (store.scene and store.scene.space.reading.is_corpus)
@@ -76,16 +78,20 @@ def _install_preview(context: Context, opener: Opener) -> None:
 
         show_preview(context)
 
-    def offer(source: Source) -> bool:
-        if source.paths:
+    def offer(space: Space) -> None:
+        """Once for a large corpus, as its first picture comes, or for a table."""
+        nonlocal offered
+        is_worth_it = space.unfinished == SAMPLE_NOTE or space.reading.text_column
+        if is_worth_it and space.source.paths and space.source.locations != offered:
             from wvexplorer.gui.features.opening.preview import offer_preview
 
-            offer_preview(context, source)
-        return False
+            offer_preview(context, space)
+        offered = space.source.locations
 
     tip = "See how the text is read and cut into words, and change that"
     context.menus.section("File", 11, has_corpus).add("preview", "Preview the &tokens…", tip, show)
-    opener.takers.append(offer)
+    context.store.previewed.connect(offer)
+    context.store.loaded.connect(offer)
 
     def has_vectors() -> object:
         space = store.scene and store.scene.space

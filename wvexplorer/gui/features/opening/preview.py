@@ -1,6 +1,5 @@
 """How a source is read, shown and open to change: a text's tokens, or a table's columns."""
 
-from contextlib import suppress
 from dataclasses import replace
 from functools import partial
 from textwrap import shorten
@@ -10,19 +9,15 @@ from PySide6.QtWidgets import QFormLayout, QPlainTextEdit, QWidget
 from shiboken6 import isValid
 
 from wvexplorer.formats.files.columns import DIMENSION, LABEL, METADATA, ROLES
-from wvexplorer.formats.recognise import unpacked_size
 from wvexplorer.gui.context import Context
 from wvexplorer.gui.widgets.basic import Choice, boxed, check_box, column, label, row
 from wvexplorer.gui.widgets.column_roles import ColumnRoles
 from wvexplorer.gui.widgets.dialogs import FormDialog
 from wvexplorer.model.errors import InputError
-from wvexplorer.model.progress import Progress
 from wvexplorer.model.recipe import SETTINGS
-from wvexplorer.spaces import background
-from wvexplorer.spaces.key import Source
-from wvexplorer.spaces.load import is_corpus
+from wvexplorer.spaces.key import Key
 from wvexplorer.spaces.space import Space
-from wvexplorer.spaces.token_preview import Sample, sample_of
+from wvexplorer.spaces.token_preview import Sample, sample_of, start_of
 from wvexplorer.workspace.background_results import or_reason
 from wvexplorer.workspace.state.edits import for_new_source
 
@@ -42,32 +37,17 @@ ENCODINGS = {
     "Chinese (Big5)": "cp950",
     "Korean (Windows-949)": "cp949",
 }
-_TABLES = {".csv", ".tsv", ".tab", ".jsonl", ".ndjson", ".json", ".parquet", ".xlsx"}
 _HINT = "Labels name the points, dimensions place them, and metadata can colour them."
 
 
-def offer_preview(context: Context, source: Source) -> None:
-    """For a large corpus or a table, say in the banner how it is being read."""
-
-    def work(progress: Progress) -> Sample | None:
-        is_table = any(
-            suffix.lower() in _TABLES for path in source.paths for suffix in path.suffixes
-        )
-        with suppress(InputError):  # the build itself says what is wrong
-            if is_corpus(source) and (
-                is_table or unpacked_size(source.paths) > background.HEAVY_BYTES
-            ):
-                return sample_of(source, source.usual_recipe(), progress)
-        return None
-
-    def show(sample: Sample | None) -> None:
-        is_wanted = context.store.wanted[0] == source and not context.banner.isVisible()
-        if sample and sample.sentences and is_wanted:
-            start = shorten(sample.sentences[0], 70, placeholder=" …")
-            offer = "Preview and change…", partial(show_preview, context)
-            context.banner.note(f"{sample.choices} It begins: {start}", [offer], "preview")
-
-    context.store.run("offer a preview", work, show, quiet=True)
+def offer_preview(context: Context, space: Space) -> None:
+    """Say in the banner how a text was read, and how it begins."""
+    assert space.tokens
+    sample = start_of(space.tokens, space.recipe, space.reading)
+    if sample.sentences and not context.banner.isVisible():
+        start = shorten(sample.sentences[0], 70, placeholder=" …")
+        offer = "Preview and change…", partial(show_preview, context)
+        context.banner.note(f"{sample.choices} It begins: {start}", [offer], "preview")
 
 
 def show_preview(context: Context) -> None:
@@ -81,7 +61,7 @@ class PreviewForm(QWidget):
     def __init__(self, context: Context) -> None:
         super().__init__()
         self._store = context.store
-        self._source, self._recipe = context.store.wanted
+        self._source, self._recipe, self._steps = context.store.wanted
         self.encoding = Choice(
             "How the file's bytes become letters; change it if accents look wrong",
             partial(self._change_source, "encoding"),
@@ -120,7 +100,7 @@ class PreviewForm(QWidget):
         self._read()
 
     def apply(self) -> None:
-        store, key = self._store, (self._source, self._recipe)
+        store, key = self._store, Key(self._source, self._recipe, self._steps)
         if key != store.wanted:
             is_new = store.state.source.locations != self._source.locations
             store.switch("change the reading", key, for_new_source if is_new else lambda same: same)
@@ -179,7 +159,9 @@ def show_columns(context: Context, space: Space) -> None:
         kept = [each for each in source.columns if each[0] not in dict(changes)]
         chosen = replace(source, encoding=encodings[-1], columns=(*kept, *changes))
         if chosen != source:
-            context.store.switch("change the reading", (chosen, space.recipe))
+            context.store.switch(
+                "change the reading", context.store.state.key._replace(source=chosen)
+            )
 
     parts: list[QWidget] = [label(_HINT, "hint"), roles] if roles else []
     content = boxed(column(*parts, row(label("Encoding", wrap=False), encoding, None)))

@@ -15,7 +15,6 @@ from wvexplorer.gui.widgets import dialogs
 from wvexplorer.gui.widgets.basic import Choice, ElidedLabel, boxed, button, column, label, say
 from wvexplorer.gui.widgets.passages import passage_html
 from wvexplorer.model.analysis.senses import MOST_SENSES
-from wvexplorer.model.recipe import Recipe
 from wvexplorer.spaces.key import Key, Source, source_at
 from wvexplorer.spaces.steps.uses import SENSE, SenseMap
 from wvexplorer.workspace.scene.scene import Scene
@@ -43,7 +42,7 @@ def install(context: Context, under_word: QBoxLayout) -> None:
 def word_with_uses(scene: Scene) -> str:
     """The one word that is selected, if there is a text to find it in."""
     is_one_word = len(scene.selected) == 1 and scene.selected[0].row is not None
-    return scene.selected[0].name if is_one_word and scene.space.build else ""
+    return scene.selected[0].name if is_one_word and scene.space.tokens else ""
 
 
 def show_uses(store: Store) -> None:
@@ -79,7 +78,7 @@ class SensesPanel(Panel):
         return (
             scene.space,
             scene.selected,
-            scene.uses,
+            scene.other_rows,
             state.uses,
             state.uses_word,
             state.colouring,
@@ -104,16 +103,16 @@ class SensesPanel(Panel):
         )
         if senses:
             self.about.setText(" ".join(senses.remarks))
-        elif isinstance(scene.uses, str):
-            self.about.setText(scene.uses)
+        elif isinstance(scene.other_rows, str):
+            self.about.setText(scene.other_rows)
         else:
             lacking = "The uses need the text, which has not been read."
-            self.about.setText("Finding the uses…" if scene.space.build else lacking)
+            self.about.setText("Finding the uses…" if scene.space.tokens else lacking)
 
     def _choose_vectors(self, key: Key | str | None) -> None:
         if key == _FILE:
             path = dialogs.open_path(self, "Vectors for the words around each use")
-            key = (source_at([path]), Recipe()) if path else self.store.state.uses.vectors
+            key = Key(source_at([path])) if path else self.store.state.uses.vectors
         self._change("vectors", vectors=key)
         self.refresh(force=True)
 
@@ -134,10 +133,10 @@ class SensesPanel(Panel):
 def _vector_options(chosen: Key | None) -> list[tuple[str, object]]:
     options: dict[object, str] = {None: "This text's own"}
     for each in DOWNLOADS:
-        key = Source((each.location,), member=each.usual_member), Recipe()
+        key = Key(Source((each.location,), member=each.usual_member))
         options[key] = each.title if key == chosen else f"Download: {each.title} ({each.size})"
     if chosen:
-        options.setdefault(chosen, chosen[0].title)
+        options.setdefault(chosen, chosen.source.title)
     return [*((title, key) for key, title in options.items()), ("From a file…", _FILE)]
 
 

@@ -49,7 +49,7 @@ class SourcePanel(Panel):
         self.keep_markup = check_box(
             "Keep markup",
             "Count tags, links, times and licences as words too.",
-            lambda checked: self._reread(keep_markup=checked, old_readers=False),
+            lambda checked: self._reread(keep_markup=checked),
         )
         self.kind = Choice(
             "Say whether the file holds a text or vectors.",
@@ -93,7 +93,7 @@ class SourcePanel(Panel):
         is_model = reading.is_token_table or source.all_tokens
         self.all_tokens.setVisible(is_model)
         self.all_tokens.setChecked(source.all_tokens)
-        keeps_markup = source.keep_markup or source.old_readers
+        keeps_markup = source.keep_markup
         self.keep_markup.setVisible(reading.is_corpus and (reading.has_markup or keeps_markup))
         self.keep_markup.setChecked(keeps_markup)
         self._kind_row.setVisible(bool(source.paths) and not is_model)
@@ -113,8 +113,8 @@ class SourcePanel(Panel):
             self.settings.set_open(is_in_lesson)  # its steps ask for settings to be changed
 
     def _reread(self, **options: Any) -> None:
-        source, recipe = self.store.wanted
-        self.store.switch("read again", (replace(source, **options), recipe))
+        wanted = self.store.wanted
+        self.store.switch("read again", wanted._replace(source=replace(wanted.source, **options)))
 
 
 def _details(space: Space) -> list[str]:

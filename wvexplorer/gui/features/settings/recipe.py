@@ -92,7 +92,7 @@ class RecipePanel(Panel):
         return scene.space, self.store.wanted
 
     def redraw(self, scene: Scene) -> None:
-        space, recipe = scene.space, self.store.wanted[1]
+        space, recipe = scene.space, self.store.wanted.recipe
         built = space.build if space.unfinished != SAMPLE_NOTE else None
         used = built.plan.values() if built else {}
         for name, control in self.controls.items():
@@ -168,26 +168,26 @@ class RecipePanel(Panel):
             changes |= dict.fromkeys(
                 ("min_count", "subsample", "weighting", "smoothing", "power", "as_in")
             )
-            changes["decay"] = self.store.wanted[0].starting_recipe(value).decay
+            changes["decay"] = self.store.wanted.source.starting_recipe(value).decay
         elif name == "method":
             changes |= {"context": "word", "learning_rate": None, "epochs": None}
         self.store.change_recipe(f"change {SETTINGS[name].title.lower()}", **changes)
         self.refresh(force=True)
 
     def _reset(self) -> None:
-        self.store.switch("reset the settings", (self.store.wanted[0], self._usual))
+        self.store.switch("reset the settings", self.store.wanted._replace(recipe=self._usual))
 
     @property
     def _usual(self) -> Recipe:
-        source, recipe = self.store.wanted
-        return source.starting_recipe(recipe.preset)
+        wanted = self.store.wanted
+        return wanted.source.starting_recipe(wanted.recipe.preset)
 
     def _choose_stop_words(self, choice: object) -> None:
         def take(text: str) -> None:
             self._change("stopwords", parse_stop_words(text, "The list"))
 
         if choice == "typed":
-            listed = self.store.wanted[1].stopwords
+            listed = self.store.wanted.recipe.stopwords
             known = "" if isinstance(listed, str) else " ".join(listed)
             hint = "Words to leave out, separated by spaces, commas or lines."
             dialogs.ask_text(self, "Stop words", hint, take, "Use these", known)

@@ -168,6 +168,8 @@ class Neighbours(Panel):
 
 
 def _finished_build(scene: Scene) -> Build | None:
-    """The build behind the vectors shown, unless they are a preview or an earlier epoch."""
+    """The build behind the vectors shown, unless they are a preview or derived from it."""
     space = scene.space
-    return None if space.unfinished or scene.embedding is not space.embedding else space.build
+    return (
+        None if space.unfinished or space.embedding is not space.origin.embedding else space.build
+    )

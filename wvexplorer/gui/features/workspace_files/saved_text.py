@@ -5,11 +5,10 @@ from functools import cache, partial
 from wvexplorer.gui.context import Context
 from wvexplorer.gui.features.workspace_files.locating import TOPIC, ask_where
 from wvexplorer.gui.features.workspace_files.workspace_file import WorkspaceFile
-from wvexplorer.spaces.changed_text import with_text
 from wvexplorer.spaces.gate import wanted
 from wvexplorer.spaces.key import MEMORY, Paths, Relocation, Source, is_missing, paths_in, relocated
 from wvexplorer.spaces.space import Space
-from wvexplorer.workspace.storage.contents import as_reread
+from wvexplorer.workspace.storage.saved_text import as_reread, with_text
 
 _READING = "read the text"
 
@@ -33,9 +32,9 @@ class SavedText:
         store = self._store
         if not store.scene or store.is_loading or store.set_aside:
             return None
-        space = store.scene.space
+        space = store.scene.space.origin
         has_text = space.reading.is_corpus and space.source.named(MEMORY) is None
-        return space if has_text and space.build is None else None
+        return space if has_text and space.tokens is None else None
 
     def _read_if_at_hand(self) -> None:
         if (saved := self._lacking()) is not self._tried:
@@ -52,13 +51,13 @@ class SavedText:
             self._store.go_to(_READING, self._store.state, space)
             return
         source = saved.source
-        rebuild = partial(self._store.switch, "rebuild", saved.key, fresh=True)
+        rebuild = partial(self._store.switch, "rebuild", self._store.state.key, fresh=True)
         offers = [("Rebuild from it", rebuild)]
         if source.paths:
             offers.append(("Choose another…", partial(self._ask, source.locations, "")))
         self._context.banner.problem(
-            f"{source.title} has changed since this workspace was saved, so its counts do not "
-            "match the saved vectors.",
+            f"{source.title} has changed since this workspace was saved, or is now read "
+            "differently, so its counts do not match the saved vectors.",
             offers,
             "load",
         )

@@ -16,9 +16,9 @@ from wvexplorer.gui.widgets import dialogs
 from wvexplorer.model.errors import InputError
 from wvexplorer.model.progress import Progress
 from wvexplorer.model.vectors.embedding import Embedding
-from wvexplorer.spaces.changed_text import load_after
 from wvexplorer.spaces.gate import released, wanted
 from wvexplorer.spaces.key import Key, Paths, Relocation, Source, locations_in
+from wvexplorer.spaces.resolver import resolve
 from wvexplorer.spaces.space import Space
 from wvexplorer.workspace.event import Event
 from wvexplorer.workspace.scene.scene import Scene
@@ -60,7 +60,7 @@ class WorkspaceFile(QObject):
     def file_of_vectors(self) -> Path | None:
         """The workspace's file, if it holds the very vectors that are showing."""
         scene = self._store.scene
-        return self.path if scene and scene.embedding in self._saved_vectors else None
+        return self.path if scene and scene.space.origin.embedding in self._saved_vectors else None
 
     @property
     def is_modified(self) -> bool:
@@ -274,10 +274,10 @@ class WorkspaceFile(QObject):
 def _prepared(read: Reader, progress: Progress) -> Contents:
     contents = read(progress)
     if not contents.needs_missing_files:
-        contents = contents.with_active(partial(load_after, None), progress)
-        assert contents.active
-        contents.active.embedding.lexicon.prepare_search()
-        Scene(contents.state, contents.active).prepare()
+        contents = contents.with_active(progress)
+        space = resolve(contents.state.key, {s.key: s for s in contents.spaces}, progress)
+        space.embedding.lexicon.prepare_search()
+        Scene(contents.state, space).prepare()
     return contents
 
 

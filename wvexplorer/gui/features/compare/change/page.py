@@ -10,7 +10,6 @@ from wvexplorer.gui.context import Context
 from wvexplorer.gui.features.compare.change.ranked import RankedWords
 from wvexplorer.gui.features.compare.change.timeline import Timeline
 from wvexplorer.gui.features.compare.change.word import WordPages
-from wvexplorer.gui.features.compare.others import other_space
 from wvexplorer.gui.panel import Panel
 from wvexplorer.gui.panels.explaining_page import NoText
 from wvexplorer.gui.theme import MARGIN
@@ -135,8 +134,8 @@ class ChangePage(Panel):
     def _rank_files(self, scene: Scene) -> Ranking | str:
         spaces, match_case = [scene.space], scene.state.scoring.match_case
         for key in scene.state.comparing.others:
-            if (space := other_space(self, "change-load", scene.space, key)) is None:
-                return f"Opening {key[0].title}…"
+            if (space := self.results.space("change-load", key, scene.space)) is None:
+                return f"Opening {key.source.title}…"
             spaces.append(space)
         self.results.forget("change-load")
         work = or_reason(partial(change.rank_files, spaces, match_case))

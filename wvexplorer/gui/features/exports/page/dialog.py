@@ -22,7 +22,7 @@ def export_page(context: Context, lesson: Lesson | None) -> None:
     assert store.scene
     subject, at_hand = lesson or store.scene, store.spaces_of(store.scene)
     if lesson:
-        at_hand += filter(None, (store.cache.get(step.state.key) for step in lesson.steps))
+        at_hand += filter(None, (store.cache.get(step.state.key.origin) for step in lesson.steps))
     look = theme.DARK if theme.current().name == "dark" else theme.LIGHT
 
     def prepare(progress: Progress) -> tuple[Page, int]:

@@ -6,10 +6,9 @@ from pathlib import Path
 
 from wvexplorer.model.errors import InputError
 from wvexplorer.model.progress import Progress
-from wvexplorer.spaces.background import load_in_background
 from wvexplorer.spaces.gate import WithheldError
 from wvexplorer.spaces.key import Key
-from wvexplorer.spaces.load import request_for
+from wvexplorer.spaces.resolver import resolve
 from wvexplorer.spaces.space import Space
 from wvexplorer.workspace.lessons.lesson import Lesson, Step
 from wvexplorer.workspace.lessons.sources import Workspace
@@ -33,7 +32,8 @@ class Itinerary:
 
     def __init__(self, at_hand: Iterable[Space], progress: Progress) -> None:
         # Copies have memos of their own, so the window's remembers what it did.
-        self._spaces = {each.key: replace(each) for each in at_hand if not each.unfinished}
+        origins = (each.origin for each in at_hand if not each.unfinished)
+        self._spaces = {each.key: replace(each) for each in origins}
         self._workspaces: dict[Workspace | Path, dict[Key, Space]] = {}
         self._progress = progress
         self.notes: list[str] = []
@@ -48,7 +48,7 @@ class Itinerary:
         if filters and marks:
             self.notes.append("The map's filters apply to its bookmarks too.")
         for mark in marks:
-            held_in = None if mark.state.key in self._spaces else workspace
+            held_in = None if mark.state.key.origin in self._spaces else workspace
             imposed = filters if mark.state.source.locations == locations else ()
             yield from self._stop(mark.name, mark.state, held_in, imposed=imposed)
         self._note_other_tabs("bookmarks", [mark.state for mark in marks])
@@ -70,7 +70,9 @@ class Itinerary:
             return
         state = replace(state, filters=tuple(dict.fromkeys(state.filters + imposed)))
         try:
-            whole = Scene(state, self._space(state.key, workspace))
+            whole = Scene(
+                state, self._space(state.key._replace(steps=state.steps_to_words), workspace)
+            )
             for each in imposed:
                 matching(whole.drawn.space, each)  # raises if these rows lack its column
             scene = exported(whole)
@@ -88,12 +90,8 @@ class Itinerary:
             else:
                 held = workspace.read(self._progress)
             self._workspaces[workspace] = {each.key: each for each in held}
-        if workspace and key in self._workspaces[workspace]:
-            return self._workspaces[workspace][key]
-        if key not in self._spaces:
-            earlier = next((d for d in self._spaces.values() if d.source == key[0]), None)
-            self._spaces[key] = load_in_background(request_for(*key, earlier), self._progress)
-        return self._spaces[key]
+        known = self._spaces | self._workspaces[workspace] if workspace else self._spaces
+        return resolve(key, known, self._progress)
 
     def _note_other_tabs(self, kind: str, states: list[State]) -> None:
         if others := sum(state.view != "map" for state in states):
