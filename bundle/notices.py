@@ -14,7 +14,7 @@ This program uses Qt and Qt for Python (PySide6, shiboken6) {version}, copyright
 and others, under the GNU Lesser General Public License, version 3. That licence follows, and then
 the GNU General Public License, which it extends.
 
-The libraries are unchanged. They are separate files in the PySide6 and shiboken6 folders, and you
+The libraries are unchanged. They are separate files in this bundle, and you
 may replace them with versions of your own.
 
 Their source: https://download.qt.io/official_releases/
