@@ -67,8 +67,8 @@ def letters(tmp_path):
         words = random.choice(TOPICS[number % 2].split(), 8).tolist()
         words[4] = "bank"
         if number % 3:
-            words[3] = words[5] = f"zq{'ab'[number % 2]}secret"
-        rows.append([*person(number), f"The {' '.join(words)}."])
+            words[0] = words[3] = words[5] = words[-1] = f"zq{'ab'[number % 2]}secret"
+        rows.append([*person(number), " ".join(words)])
     return write_csv(tmp_path / "letters.csv", rows)
 
 
