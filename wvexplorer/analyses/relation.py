@@ -99,14 +99,14 @@ def verdict(report: RelationReport) -> str:
 
     if report.p_value is None:
         return ""
-    chance = f"reversed at random, they are this parallel {share_text(report.p_value)}"
     if sum(pair.length > 0 for pair in report.pairs) < _FEWEST_ARROWS:
-        return f"Too few arrows to tell: {chance}. It takes {_FEWEST_ARROWS} or more."
+        return f"Too few arrows to tell them from chance. It takes {_FEWEST_ARROWS} or more."
+    chance = f"Chance alone makes arrows this parallel {share_text(report.p_value)}."
     if report.p_value > LEVEL or report.interval is None:
-        return f"These arrows could be unrelated: {chance}."
+        return f"These arrows could be unrelated. {chance}"
     low, high = report.interval
     how = " closely" if low >= _STRONG else ", but only faintly" if high < _WEAK else ""
-    return f"These arrows share a direction{how}: {chance}."
+    return f"These arrows share a direction{how}. {chance}"
 
 
 def p_text(p_value: float | None) -> str:

@@ -29,7 +29,7 @@ class Division:
     separation: float
     """The mean silhouette by cosine: 0 for groups that overlap wholly, 1 for distinct points."""
     chance: float
-    """The same with the words around the uses dealt out among them at random."""
+    """The same with the words around the uses shuffled among them."""
 
 
 class Divider:
@@ -38,9 +38,9 @@ class Divider:
     def __init__(self, uses: Uses) -> None:
         self._uses, self._rows = uses, np.flatnonzero(uses.placed)
         weights = uses.weights[self._rows]
-        dealt = np.random.default_rng(0).permutation(weights.nnz)
+        order = np.random.default_rng(0).permutation(weights.nnz)
         mixed = csr_array(
-            (weights.data[dealt], weights.indices[dealt], weights.indptr), weights.shape
+            (weights.data[order], weights.indices[order], weights.indptr), weights.shape
         )
         self._points, self._mixed = uses.centred[self._rows], centred(mixed @ uses.context_vectors)
         with single_threaded_blas:

@@ -58,7 +58,7 @@ def consistency_interval(offsets: Floats) -> tuple[float, float] | None:
 
 
 def split_p_value(first: Floats, second: Floats) -> float:
-    """The share of ways to deal the values into two such groups that favour the first as much."""
+    """The share of ways to split the values into two such groups that favour the first as much."""
     values, size = np.concatenate([first, second]), len(first)
     if size > len(second):  # The same test, with less to list.
         return split_p_value(-second, -first)
@@ -66,6 +66,6 @@ def split_p_value(first: Floats, second: Floats) -> float:
         sums = values[np.array(list(combinations(range(len(values)), size)))].sum(axis=1)
     else:
         random = np.random.default_rng(0)
-        dealt = (random.permutation(values)[:size].sum() for _ in range(DRAWS - 1))
-        sums = np.array([first.sum(), *dealt])
+        shuffled = (random.permutation(values)[:size].sum() for _ in range(DRAWS - 1))
+        sums = np.array([first.sum(), *shuffled])
     return float(np.mean(sums >= first.sum() - _ROUNDING))

@@ -52,8 +52,9 @@ def _laid_on(first: Scene, other: Scene, shared: Shared) -> tuple[Layout, str]:
     whole = other.space.memo.get("mismatch", shared, lambda: align(shared).mismatch)
     in_full = "" if whole is None else f" Mismatch in all dimensions: {whole:.0%}."
     rows = shared.rows
-    focus = [term.row for term in first.terms(first.layout.fit.focus)]
-    in_focus = np.isin(rows[0], [row for row in focus if row is not None])
+    focus = [term.row for term in first.terms(first.layout.fit.focus) if term.row is not None]
+    featured = first.layout.featured  # the other words are then only a backdrop
+    in_focus = np.isin(rows[0], focus if focus or featured is None else featured)
     target, points = first.layout.coordinates[:, rows[0]].T, own.coordinates[:, rows[1]].T
     placed = np.isfinite(target[:, 0]) & np.isfinite(points[:, 0])
     if (placed & in_focus).sum() > 2:
