@@ -66,12 +66,12 @@ class Changes(Rows["WordChange"]):
             found.append(InSlice(name, count, rate, tuple(each.word for each in near), x, y))
         return found
 
-    def cosines(self, a: str, b: str) -> Rows[PairCosine]:
+    def cosines(self, a: str, b: str, progress: Progress = silent) -> Rows[PairCosine]:
         from wvexplorer.model.change.over_time import cosines_with_band, plain_cosines
 
         rows = self._row(a), self._row(b)
         if self._text:
-            return Rows(cosines_with_band(*self._text, self.ranking, *rows))
+            return Rows(cosines_with_band(*self._text, self.ranking, *rows, progress))
         return Rows(plain_cosines(self.ranking.slices, *rows))
 
     def sentences(self, word: str, near: str | None = None) -> Rows[Sentence]:
@@ -185,13 +185,13 @@ def change(
     cuts, only = typed_cuts(cuts), typed_list(only)
     opened = run.read_or_open_each(corpus, settings)
     if isinstance(opened, list):
-        ranking = rank_files(opened, False, run.progress)
+        found = rank_files(opened, False, run.progress)
         if by or cuts or only:
             run.note("Each file is a slice, so by, cuts and only had no effect.")
-        run.note(ranking.verdict)
-        return Changes(ranking)
+        run.note(found.summary)
+        return found
     slicing = slicing_of(opened, str(by or ""), cuts, only)
-    method = opened.key[1].method
+    method = opened.key.recipe.method
     if method != "svd":
         run.note(f"Slices are always counted and factored, so {method} was not used.")
     run.note(*slicing.notes)
@@ -211,7 +211,7 @@ def slicing_of(text: Text, by: str, cuts: tuple[str, ...], only: tuple[str, ...]
     by = by or next(iter(columns_to_split(text)), "")
     if not by:
         raise InputError(no_columns())
-    asked = text.tokens, by, cuts, only, text.key[1].seed
+    asked = text.tokens, by, cuts, only, text.key.recipe.seed
     return text.memo.get("slicing", asked, lambda: split(*asked))
 
 
@@ -225,7 +225,7 @@ def rank_slices(
     from wvexplorer.model.change.control import rank_change
     from wvexplorer.model.change.space import shared_space
 
-    tokens, recipe = text.tokens, text.key[1]
+    tokens, recipe = text.tokens, text.key.recipe
     shared = text.memo.get("space", tokens, lambda: shared_space(tokens, recipe, progress))
 
     def result(ranking: Ranking) -> Changes:
@@ -237,7 +237,7 @@ def rank_slices(
     return text.memo.get("changes", slicing, rank)
 
 
-def rank_files(spaces: Sequence[Space], match_case: bool, progress: Progress = silent) -> Ranking:
+def rank_files(spaces: Sequence[Space], match_case: bool, progress: Progress = silent) -> Changes:
     """In the order given, or that of their years if each has one in its name."""
     from wvexplorer.model.change.slices import rank_aligned
     from wvexplorer.model.text.metadata import plain_names
@@ -249,7 +249,8 @@ def rank_files(spaces: Sequence[Space], match_case: bool, progress: Progress = s
     if all(years):
         order.sort(key=years.__getitem__)
     embeddings = [spaces[number].embedding for number in order]
-    return rank_aligned([titles[number] for number in order], embeddings, match_case, progress)
+    titles = [titles[number] for number in order]
+    return Changes(rank_aligned(titles, embeddings, match_case, progress))
 
 
 def word_verdict(ranking: Ranking, word: str) -> str:

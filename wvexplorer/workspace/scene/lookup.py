@@ -4,6 +4,7 @@ from collections.abc import Iterable, Sequence
 
 import numpy as np
 
+from wvexplorer.formats.lists.words import parse_words
 from wvexplorer.model.arrays import Floats, Ints, Mask
 from wvexplorer.model.cached import cached_property
 from wvexplorer.model.errors import InputError
@@ -96,8 +97,6 @@ class Lookup:
 
     def end_words(self, meaning: Meaning) -> tuple[list[str], list[str]]:
         """Those at the low and the high end of an axis that have a place on the map."""
-        from wvexplorer.formats.lists.words import parse_words  # the start needs no reader
-
         if relation := self.state.relation(meaning.relation):
             pairs = self.drawable(relation.pairs)
             return [pair[0] for pair in pairs], [pair[1] for pair in pairs]
