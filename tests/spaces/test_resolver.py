@@ -7,15 +7,21 @@ import numpy as np
 import pytest
 
 from wvexplorer.formats import probe
+from wvexplorer.model.build import plan
 from wvexplorer.model.errors import InputError
+from wvexplorer.model.progress import silent
 from wvexplorer.model.recipe import Recipe
-from wvexplorer.spaces import resolver
+from wvexplorer.spaces import worker
 from wvexplorer.spaces.key import Key, Source, Step, source_at
+from wvexplorer.spaces.load import Request, load
 from wvexplorer.spaces.resolver import resolve
 from wvexplorer.spaces.space import SAMPLE_NOTE
 from wvexplorer.spaces.steps import saved_steps
 from wvexplorer.spaces.steps.documents import Documents
 from wvexplorer.spaces.steps.uses import UsesOf
+from wvexplorer.workspace.lessons.draft import Draft, DraftStep
+from wvexplorer.workspace.lessons.lesson import read_lesson
+from wvexplorer.workspace.lessons.writing import save_lesson
 from wvexplorer.workspace.state.state import State
 from wvexplorer.workspace.state.tab_settings import CompareSettings
 from wvexplorer.workspace.storage.saved_text import with_text
@@ -116,8 +122,27 @@ def test_saved_work_keeps_its_text_when_the_tokeniser_changes(text, tmp_path):
     by_other_rules = replace(space, build=None, fingerprint="of other tokens")
     save_workspace(tmp_path / "w.wvx", State(*space.key), by_other_rules)
     saved = read_workspace(tmp_path / "w.wvx").active
-    found = with_text(saved, resolver.silent)
+    found = with_text(saved, silent)
     assert found.build is None and found.embedding is saved.embedding
     assert len(resolve(found.key.then(UsesOf("the")), {found.key: found}).embedding) == 4
     text.write_text(TEXT + " More.")
-    assert with_text(saved, resolver.silent) is None
+    assert with_text(saved, silent) is None
+
+
+@pytest.mark.parametrize("method", ["svd", "glove"])
+def test_a_new_default_leaves_saved_work_alone(text, tmp_path, monkeypatch, method):
+    key = Key(source_at([text]), Recipe(method=method))
+    space = load(Request(key.source, key.recipe))
+    save_workspace(tmp_path / "w.wvx", State(*key), space)
+    step = DraftStep(State(*space.key), text="Look.")
+    save_lesson(Draft(steps=[step]), tmp_path / "lesson.toml")
+
+    monkeypatch.setattr(plan, "_min_count", lambda *_: 2)
+    monkeypatch.setattr(worker, "_is_heavy", lambda _: False)
+    assert len(resolve(key, {}).embedding) < len(space.embedding)
+    saved = read_workspace(tmp_path / "w.wvx").active
+    assert saved.key == key and with_text(saved, silent).build.plan == space.build.plan
+    (step,) = read_lesson(tmp_path / "lesson.toml").steps
+    assert resolve(step.state.key, {}).build.plan == space.build.plan
+    changed = saved.key._replace(recipe=replace(saved.recipe, window=2))
+    assert resolve(changed, {}).build.plan.counting.min_count == 2

@@ -64,7 +64,7 @@ class Caller(Run):
 
     def read(self, given: Any, settings: Settings) -> Text:
         key = self.corpus_key(given, settings)
-        return Text(key, self.read_tokens(key.source, key.recipe), Memo())
+        return Text(key, self.read_tokens(key), Memo())
 
     def corpus_key(self, given: Corpus, settings: Settings) -> Key:
         key = interpret(given, settings)
@@ -77,7 +77,8 @@ class Caller(Run):
             )
         return key
 
-    def read_tokens(self, source: Source, recipe: Recipe, work: Work | None = None) -> Tokens:
+    def read_tokens(self, key: Key, work: Work | None = None) -> Tokens:
+        source, recipe = key.source, key.recipe
         request = loading.Request(source, recipe, self._look_at(source))
         stages, reading = loading.read_tokens(request, self.progress, work=work)
         self.note(*reading.notes, *token_notes(recipe, stages.tokens))
@@ -292,7 +293,3 @@ def _line(tokens: object) -> str:
         if all(isinstance(word, str) for word in words):
             return " ".join("_".join(word.split()) for word in words)
     raise InputError("A corpus is a path, a list of paths, or a list of lists of strings.")
-
-
-def corpus_key(given: Corpus, settings: Settings) -> tuple[Source, Recipe]:
-    return Caller().corpus_key(given, settings)[:2]

@@ -11,7 +11,6 @@ from wvexplorer.analyses import Corpus
 from wvexplorer.api.sources import (
     Caller,
     as_embedding,
-    corpus_key,
     interpret,
     is_in_memory,
     origins,
@@ -53,9 +52,10 @@ def build(run: Caller, /, corpus: Corpus, **recipe: Any) -> Embedding:
 
 def count(run: Caller, /, corpus: Corpus, **recipe: Any) -> CountMatrix:
     """The word-by-context matrix; by default, the raw counts that one gets by hand."""
-    source, chosen = corpus_key(corpus, recipe | {"preset": recipe.get("preset") or "textbook"})
+    key = run.corpus_key(corpus, recipe | {"preset": recipe.get("preset") or "textbook"})
+    chosen = key.recipe
     with work_for(chosen) as work:
-        tokens = run.read_tokens(source, chosen, work)
+        tokens = run.read_tokens(key, work)
         plan = make_plan(chosen, tokens)
         counts = count_tokens(tokens, plan.counting, run.progress, work)
         matrix = counts.matrix

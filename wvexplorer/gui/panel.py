@@ -1,5 +1,7 @@
 """The base of everything that shows part of the scene."""
 
+from typing import Literal
+
 from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QWidget
 
@@ -18,6 +20,9 @@ class Panel(QWidget):
     when that arrives.
     """
 
+    needs: Literal["embedding", "tokens", "build"] = "embedding"
+    """The part of a `Space` that it cannot be drawn without: vectors, the corpus, or its counts."""
+
     def __init__(self, context: Context) -> None:
         super().__init__()
         self.context, self.store = context, context.store
@@ -32,11 +37,19 @@ class Panel(QWidget):
     def redraw(self, scene: Scene) -> None:
         raise NotImplementedError
 
+    def show_lacking(self) -> None:
+        """In place of `redraw`, while the space lacks what this `needs`."""
+        raise NotImplementedError
+
     def refresh(self, force: bool = False) -> None:
         scene = self.store.scene
         if force:
             self._drawn_for = None
         if scene is None or not self.isVisible():
+            return
+        if getattr(scene.space, self.needs) is None:
+            self._drawn_for = None
+            self.show_lacking()
             return
         inputs = self.depends_on(scene), theme.current()
         if inputs != self._drawn_for:

@@ -3,8 +3,8 @@
 import difflib
 import re
 from collections.abc import Mapping
-from dataclasses import dataclass, fields
-from typing import Literal, TypeAlias
+from dataclasses import dataclass, field, fields, replace
+from typing import Any, Literal, TypeAlias
 
 from wvexplorer.model.errors import InputError
 from wvexplorer.model.languages import CODES, language_named
@@ -56,6 +56,10 @@ class Recipe:
     """Not a setting: files of that version get it, so that they rebuild as they did. It draws the
     subsample at random, lowers any text's `min_count`, and gives Textbook the default formulas."""
 
+    resolved: dict[str, Any] | None = field(default=None, init=False, compare=False, repr=False)
+    """Not a setting: what those left open came to for a text of so many `tokens`. It is saved, so
+    that a default can change and leave saved work alone. Changing any setting drops it."""
+
     def __post_init__(self) -> None:
         for name, setting in SETTINGS.items():
             setting.check(name, getattr(self, name))
@@ -69,6 +73,23 @@ class Recipe:
             )
         if self.context == "document" and self.method != "svd":
             raise InputError(f"The {self.method} method needs words as contexts, not documents.")
+
+    def resolved_to(self, used: Mapping[str, object], tokens: int) -> "Recipe":
+        """An equal recipe that remembers the values `used`."""
+        copy = replace(self)
+        object.__setattr__(copy, "resolved", self._left_open(used) | {"tokens": tokens})
+        return copy
+
+    def as_resolved(self, tokens: int) -> "Recipe":
+        """With the remembered values as if they had been chosen, if they are for this text."""
+        if not self.resolved or self.resolved.get("tokens") != tokens:
+            return self
+        return replace(self, **self._left_open(self.resolved))
+
+    def _left_open(self, values: Mapping[str, object]) -> dict[str, Any]:
+        names = (name for name in SETTINGS if getattr(self, name) in (None, "auto"))
+        skipped = (*OF_THE_MACHINE, "threads", "stopwords", "language")
+        return {n: values[n] for n in names if n not in skipped and values.get(n) is not None}
 
 
 @dataclass(frozen=True)
@@ -225,7 +246,7 @@ def recipe_from(keywords: Mapping[str, object]) -> Recipe:
 def chosen_settings(recipe: Recipe) -> dict[str, object]:
     """The settings that differ from the defaults, as keywords."""
     return {
-        field.name: getattr(recipe, field.name)
-        for field in fields(recipe)
-        if getattr(recipe, field.name) != field.default
+        each.name: getattr(recipe, each.name)
+        for each in fields(recipe)
+        if each.init and getattr(recipe, each.name) != each.default
     }

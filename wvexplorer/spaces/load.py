@@ -106,6 +106,7 @@ def load(
             watch(epoch)
 
         built = build(stages, recipe, progress, on_epoch if watch else None, work)
+    recipe = recipe.resolved_to(built.plan.values(), len(built.tokens))
     return Space(source, recipe, built.embedding, reading, built, stamp=request.stamp)
 
 

@@ -134,6 +134,7 @@ class _Training:
         plan, trained = make_plan(recipe, stages.tokens), Trained(epoch.vectors, self._losses)
         built = Build(plan, stages.tokens, stages.counts, None, trained, embedding, {}, ())
         note = f"Trained for {epoch.number} of {epoch.total} epochs"
+        recipe = recipe.resolved_to(plan.values(), len(stages.tokens))
         space = Space(source, recipe, embedding, self._begun.reading, built)
         return replace(space, epochs=self.epochs, unfinished=note, stamp=self._request.stamp)
 

@@ -353,6 +353,9 @@ class Store:
         self._note_needs(self.state)
         space = space or (earlier.space if earlier else None)
         if space:
+            if space.recipe is not self.state.recipe and space.recipe == self.state.recipe:
+                # The space's knows what its settings came to, which bookmarks and lessons keep.
+                self.history = history.amended(replace(self.state, recipe=space.recipe))
             self.scene = self._scene_of(space)
             self._map_jobs.follow(self.scene, earlier, self.is_loading)
         self.changed.emit()

@@ -40,7 +40,12 @@ def test_version_1_sets_up_what_it_says():
     assert (second.comparing.other[1].method, second.comparing.other[1].dim) == ("glove", 2)
     assert second.comparing.questions == (str(FOLDER / "pairs.csv"),)
 
-    assert (third.recipe, third.view, third.selection, third.unit) == (Recipe(), "map", (), True)
+    assert (third.recipe, third.view, third.selection, third.unit) == (
+        Recipe(as_in="0.1"),
+        "map",
+        (),
+        True,
+    )
     assert [relation.name for relation in third.relations] == ["gender", "capital", "mine"]
     assert len(third.relation("capital").pairs) == 2
     assert third.axes.x == Meaning("man", "woman")

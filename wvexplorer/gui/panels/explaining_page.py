@@ -35,15 +35,18 @@ class NoText(Panel):
         return scene.space
 
     def redraw(self, scene: Scene) -> None:
-        is_saved = scene.space.reading.is_corpus
-        self.find_text.setVisible(is_saved)
-        self.message.setText(
-            f"A saved workspace holds the vectors but not the text, so there are no "
-            f"{self._missing} until that has been read."
-            if is_saved
-            else f"These are ready-made vectors with no text behind them, so there are no "
-            f"{self._missing}. Open a text or an example."
-        )
+        space = scene.space
+        self.find_text.setVisible(space.reading.is_corpus and not space.tokens)
+        if space.tokens:
+            why = "This text is no longer read as it was when these vectors were saved"
+            then = ". Read it again to rebuild them."
+        elif space.reading.is_corpus:
+            why = "A saved workspace holds the vectors but not the text"
+            then = " until that has been read."
+        else:
+            why = "These are ready-made vectors with no text behind them"
+            then = ". Open a text or an example."
+        self.message.setText(f"{why}, so there are no {self._missing}{then}")
 
 
 class ExplainingPage(Panel):
@@ -66,7 +69,7 @@ class ExplainingPage(Panel):
     def show_content(self) -> None:
         self._stack.setCurrentWidget(self._content)
 
-    def show_no_text(self) -> None:
+    def show_lacking(self) -> None:
         self._stack.setCurrentWidget(self._no_text)
 
     def show_reason(self, text: str, example: str = "") -> None:

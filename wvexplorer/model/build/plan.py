@@ -65,6 +65,7 @@ def token_options(recipe: Recipe) -> TokenOptions:
 
 
 def make_plan(recipe: Recipe, tokens: Tokens) -> Plan:
+    recipe = recipe.as_resolved(len(tokens))
     textbook = recipe.preset == "textbook"
     by_words = recipe.context == "word"
     training = _training(recipe, len(tokens))

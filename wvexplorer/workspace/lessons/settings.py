@@ -64,7 +64,8 @@ def _as_saved(name: str, setup: Setup, value: object) -> Json:
 def _changed_recipe(setup: Setup, recipe: Json, value: object) -> Json:
     known = _RECORDS[setup.version].Recipe.__struct_fields__
     only(changes := typed(value, Json), known, "setting")
-    return {name: each for name, each in (recipe | changes).items() if each != AUTO}
+    changed = recipe | {"resolved": AUTO} | changes  # that was for the settings as they were
+    return {name: each for name, each in changed.items() if each != AUTO}
 
 
 def _recipe(setup: Setup, value: object) -> Json:

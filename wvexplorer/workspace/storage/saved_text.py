@@ -67,8 +67,9 @@ def _older_readings(request: Request) -> Iterator[Request]:
 
 def _rebuilt(saved: Space, request: Request, progress: Progress) -> Space | None:
     # Training does not repeat exactly, and only the counts are wanted of it.
-    recipe = request.recipe
-    quick = recipe if recipe.method == "svd" else replace(recipe, epochs=1)
+    quick = recipe = request.recipe
+    if recipe.method != "svd":
+        quick = replace(recipe.as_resolved((recipe.resolved or {}).get("tokens", 0)), epochs=1)
     fresh, kept = load_in_background(replace(request, recipe=quick), progress), saved.embedding
     built = fresh.build
     if built is None or fingerprint_of(built.tokens) != saved.fingerprint:

@@ -19,6 +19,7 @@ class Source(v1.Source, frozen=True):
 class Recipe(v2.Recipe, frozen=True):
     smoothing: float | None = None
     as_in: str | None = None
+    resolved: Json | None = None
 
 
 class Key(NamedTuple):

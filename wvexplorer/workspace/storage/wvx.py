@@ -109,6 +109,9 @@ def save_workspace(
     """
     folder, space = Path(os.path.abspath(path)).parent, space.origin  # noqa: PTH100 (keeps links)
 
+    if state.recipe == space.recipe:
+        state = replace(state, recipe=space.recipe)  # which knows what its settings came to
+
     def as_json(each: State) -> object:
         return state_to_json(relocated(each, partial(paths.portable, folder)))
 

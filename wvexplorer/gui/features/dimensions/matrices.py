@@ -24,6 +24,8 @@ _LARGEST = 60
 
 
 class MatricesPage(ExplainingPage):
+    needs = "build"
+
     def __init__(self, context: Context) -> None:
         super().__init__(context, "matrices to show")
         self.cut, self.grids = Cut(context), Matrices("svd")
@@ -44,9 +46,7 @@ class MatricesPage(ExplainingPage):
 
     def redraw(self, scene: Scene) -> None:
         built = scene.space.build
-        if built is None:
-            self.show_no_text()
-            return
+        assert built
         if built.factors is None:
             self.show_reason("These vectors come from no SVD. Under Settings, choose that method.")
             return

@@ -61,7 +61,7 @@ class DocumentSource(Panel):
             page.show_content()
             return table
         if scene.space.build is None:
-            page.show_no_text()
+            page.show_lacking()
         else:
             page.show_reason(table or COUNTING, "library" if table else "")
         return None
