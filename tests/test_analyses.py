@@ -4,13 +4,18 @@ import re
 import subprocess
 import sys
 import typing
+from dataclasses import replace
 from pathlib import Path
 
 import pytest
 
 import wvexplorer as wv
-from wvexplorer.analyses import analyses
+from wvexplorer.analyses import Run, analyses
+from wvexplorer.analyses.change import change
+from wvexplorer.api.sources import Caller
 from wvexplorer.cli import main
+from wvexplorer.workspace.reports.provenance import python_script
+from wvexplorer.workspace.scene.scene import Scene
 
 ROOT = Path(__file__).parents[1]
 
@@ -103,3 +108,12 @@ def test_method_is_taken_in_both_senses(capsys):
     table = wv.build("example:pets", method="cbow", epochs=1, threads=1)
     best = table.analogy("cat", "dog", "milk", method="3cosmul")[0]
     assert json.loads(capsys.readouterr().out)[0] == {"word": best.word, "score": best.score}
+
+
+@pytest.mark.filterwarnings("ignore:Too small")
+def test_the_script_of_the_change_page_prints_its_table(qapp, tmp_path, monkeypatch, capsys):
+    monkeypatch.chdir(tmp_path)
+    state, space = Caller().open_with_state("example:gazette", {})
+    wanted = replace(state.comparing, page="change", by="year", cuts=("2010",))
+    exec(python_script(Scene(replace(state, view="compare", comparing=wanted), space)), {})
+    assert str(change(Run(), space, "year", [2010])) in capsys.readouterr().out

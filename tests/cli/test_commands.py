@@ -161,6 +161,8 @@ def test_a_single_word(run):
         ("relation abc.txt capital", "No pair"),
         ("counts abc.txt --stopwords empty.txt", "no stop words"),
         ("counts abc.txt example:pets", "give it alone"),
+        ("plot lesson.toml --where a=b -o page.html", "leave out --where"),
+        ("change abc.txt --near b", "needs --word"),
         ("counts ~absent.txt", "does not exist"),
     ],
 )

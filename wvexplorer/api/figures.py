@@ -43,7 +43,7 @@ class Style:
 
 
 @dataclass(frozen=True, eq=False)
-class Figure:
+class MapFigure:
     """It is drawn when it is saved, or shown in a notebook."""
 
     _scene: Scene = field(repr=False)
@@ -134,7 +134,7 @@ def plot(
     only_my_words: bool = False,
     page_words: int | None = None,
     **settings: Any,
-) -> Figure:
+) -> MapFigure:
     """The map of an Embedding or a source, which is saved if there is a `path`."""
     sizes = {"width": width, "height": height, "scale": scale, "font_size": font_size or 1}
     for name, size in sizes.items():
@@ -151,7 +151,7 @@ def plot(
     state = with_uses(state, uses, k, uses_vectors)
     state, space = _with_its_text(run, state, space)
     state = set_up(run, state, space, words, pairs, about, axes, layout, separation, colour, where)
-    figure = Figure(Scene(state, space), style, workspace_named(vectors))
+    figure = MapFigure(Scene(state, space), style, workspace_named(vectors))
     if path is not None:
         run.note(*figure._write(local_path(path)))
     return figure

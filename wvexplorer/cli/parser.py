@@ -33,7 +33,7 @@ _READING = (
 )
 
 
-class _Parser(argparse.ArgumentParser):
+class _CommandParser(argparse.ArgumentParser):
     """What is not given is left out, so that the function's own default holds."""
 
     def __init__(self, name: str, **more: Any) -> None:
@@ -43,7 +43,7 @@ class _Parser(argparse.ArgumentParser):
         self.exit(2, f"wvexplorer: {message} (see {self.prog} --help)\n")
 
 
-class _WindowParser(_Parser):
+class _WindowParser(_CommandParser):
     def format_help(self) -> str:
         listing = "".join(f"\n  {name:<11}{each.purpose}" for name, each in _commands().items())
         self.description = (
@@ -84,7 +84,7 @@ def _commands() -> dict[str, Command]:
 
 
 def _parse_command(name: str, command: Command, arguments: list[str]) -> dict[str, Any]:
-    parser = _Parser(f"wvexplorer {name}", description=command.purpose)
+    parser = _CommandParser(f"wvexplorer {name}", description=command.purpose)
     defaults = {
         each.name: each.default for each in inspect.signature(command.function).parameters.values()
     }
@@ -132,7 +132,7 @@ class _Method(argparse.Action):
         setattr(namespace, "build_method" if builds else "method", values)
 
 
-def _add_source_flags(parser: _Parser, taken: Container[str] = ()) -> None:
+def _add_source_flags(parser: _CommandParser, taken: Container[str] = ()) -> None:
     reading = parser.add_argument_group("reading")
     for argument in _READING:
         _add(reading, argument)

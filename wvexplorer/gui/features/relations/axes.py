@@ -83,7 +83,7 @@ class _MeaningRow(QWidget):
         self._kind = Choice(
             "The difference of two words, or a relation's mean offset.",
             self._follow,
-            [(name or "Two words", name) for name in self._names],
+            [(name or "Words", name) for name in self._names],
         )
         self._kind.setMinimumContentsLength(10)
         chosen = meaning.relation if meaning.relation in self._names else ""
