@@ -16,9 +16,8 @@ from wvexplorer.spaces.space import Space
 from wvexplorer.workspace.event import Event
 from wvexplorer.workspace.map_jobs import NEIGHBOUR_MAP, OTHER_ROWS, MapJobs
 from wvexplorer.workspace.scene.scene import Scene, plane_inputs
-from wvexplorer.workspace.state.carry_over import carry_over
 from wvexplorer.workspace.state.edits import for_new_source, set_layout
-from wvexplorer.workspace.state.history import History
+from wvexplorer.workspace.state.history import History, carry_over
 from wvexplorer.workspace.state.state import Bookmark, State
 from wvexplorer.workspace.state.trail import back
 from wvexplorer.workspace.state.unsaved import all_work

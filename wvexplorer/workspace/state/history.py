@@ -1,20 +1,24 @@
-"""Undo and redo, as lists of whole states."""
+"""Undo and redo, as lists of whole states, and keeping the edits made during a load."""
 
 from collections.abc import Callable
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, fields, replace
+from typing import Any
 
 from wvexplorer.workspace.state.state import State
 
-Step = tuple[str, State]
+Entry = tuple[str, State]
+_NAMED = ("relations", "points", "groups", "bookmarks")
+_OF_THE_SPACE = ("source", "recipe", "steps", "epoch", "camera")
+_LOOKS = {"tool", "view", "panel", "table_is_open"}
 
 
 @dataclass(frozen=True)
 class History:
-    """Each step is a state with the name of the edit that leads from the earlier to the later."""
+    """Each entry is a state with the name of the edit that leads from the earlier to the later."""
 
     present: State
-    past: tuple[Step, ...] = ()
-    future: tuple[Step, ...] = ()
+    past: tuple[Entry, ...] = ()
+    future: tuple[Entry, ...] = ()
 
     def after(self, label: str, state: State, merge: bool = False) -> "History":
         """With `merge`, a run of edits of one name, such as a drag, is undone as one."""
@@ -40,3 +44,26 @@ class History:
     def redone(self) -> "History":
         label, state = self.future[-1]
         return History(state, (*self.past, (label, self.present)), self.future[:-1])
+
+
+def carry_over(before: State, edited: State, history: History) -> History:
+    """`history`, with a step for what changed from `before` to `edited`.
+
+    To another source, only the user's own work comes along.
+    """
+    present, changes = history.present, dict[str, Any]()
+    for name in (field.name for field in fields(State)):
+        old, new = getattr(before, name), getattr(edited, name)
+        if new == old or name in _OF_THE_SPACE:
+            continue
+        if name in _NAMED:
+            gone = {each.name for each in old} - {each.name for each in new}
+            kept = {each.name: each for each in getattr(present, name) if each.name not in gone}
+            changes[name] = tuple((kept | {e.name: e for e in new if e not in old}).values())
+        elif name == "active_relation" or edited.source == present.source:
+            changes[name] = new
+    state = replace(present, **changes)
+    if state == present or changes.keys() <= _LOOKS:
+        return history.amended(state)
+    # They were made before an Undo took effect, so they do not give up what it took out.
+    return replace(history.after("edits made while loading", state), future=history.future)

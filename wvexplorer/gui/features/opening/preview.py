@@ -1,7 +1,8 @@
 """How a source is read, shown and open to change: a text's tokens, or a table's columns."""
 
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from functools import partial
+from itertools import pairwise
 from textwrap import shorten
 from typing import Any
 
@@ -14,10 +15,12 @@ from wvexplorer.gui.widgets.basic import Choice, boxed, check_box, column, label
 from wvexplorer.gui.widgets.column_roles import ColumnRoles
 from wvexplorer.gui.widgets.dialogs import FormDialog
 from wvexplorer.model.errors import InputError
-from wvexplorer.model.recipe import SETTINGS
-from wvexplorer.spaces.key import Key
-from wvexplorer.spaces.space import Space
-from wvexplorer.spaces.token_preview import Sample, sample_of, start_of
+from wvexplorer.model.progress import Progress, silent
+from wvexplorer.model.recipe import SETTINGS, Recipe
+from wvexplorer.model.text.tokens import Tokens
+from wvexplorer.spaces.key import Key, Source
+from wvexplorer.spaces.load import Request, look_at, read_tokens
+from wvexplorer.spaces.space import Reading, Space
 from wvexplorer.workspace.background_results import or_reason
 from wvexplorer.workspace.state.edits import for_new_source
 
@@ -38,6 +41,47 @@ ENCODINGS = {
     "Korean (Windows-949)": "cp949",
 }
 _HINT = "Labels name the points, dimensions place them, and metadata can colour them."
+
+
+_BYTES = 100_000
+_SENTENCES, _TOKENS = 30, 60
+
+
+@dataclass(frozen=True)
+class Sample:
+    sentences: tuple[str, ...]
+    """Each is what lies between two boundaries, with dots between its tokens."""
+    boundary: str
+    reading: Reading
+
+    @property
+    def choices(self) -> str:
+        encodings = ", ".join(filter(None, self.reading.encodings))
+        column = self.reading.text_column
+        return (
+            f"Read as {encodings or 'text'}"
+            + (f", from the column '{column}'" if column else "")
+            + f"; windows stop at the end of a {self.boundary}."
+        )
+
+
+def sample_of(source: Source, recipe: Recipe, progress: Progress = silent) -> Sample:
+    request = Request(source, recipe, look_at(source))
+    if request.found.kind != "corpus":
+        raise InputError(f"{source.title} holds vectors, so there is no text to preview.")
+    stages, reading = read_tokens(request, progress, _BYTES)
+    return start_of(stages.tokens, recipe, reading)
+
+
+def start_of(tokens: Tokens, recipe: Recipe, reading: Reading) -> Sample:
+    boundary = tokens.natural_boundary if recipe.boundary == "auto" else recipe.boundary
+    edges = [*tokens.starts(boundary).tolist(), len(tokens)][: _SENTENCES + 1]
+    sentences = (
+        " · ".join(tokens.types[each] for each in tokens.ids[start:end][:_TOKENS].tolist())
+        + " …" * (end - start > _TOKENS)
+        for start, end in pairwise(edges)
+    )
+    return Sample(tuple(sentences), boundary, reading)
 
 
 def offer_preview(context: Context, space: Space) -> None:
