@@ -39,6 +39,8 @@ cli.main(sys.argv[1:])
 
 def seconds(checkout: Path, home: str, source: str) -> float:
     variables = os.environ | {"PYTHONPATH": str(checkout), "WVEXPLORER_HOME": home}
+    # As in an installed app, the modules are compiled once.
+    variables |= {"PYTHONDONTWRITEBYTECODE": "", "PYTHONPYCACHEPREFIX": f"{home}/compiled"}
     command = [sys.executable, "-c", UNTIL_A_MAP_IS_PAINTED, source]
     run = subprocess.run(command, cwd=checkout, env=variables, capture_output=True, timeout=600)
     if run.returncode:

@@ -1,10 +1,14 @@
 """Which of a table's words are the commonest, whatever order its file had them in."""
 
+import gzip
 import unicodedata
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from importlib.util import find_spec
+from pathlib import Path
 from typing import Literal
 
+import msgspec
 import numpy as np
 
 from wvexplorer.model.arrays import Floats, Ints, Mask
@@ -61,7 +65,7 @@ def rank_words(words: Sequence[str]) -> Ranking:
     language = _language_of_table(words)
     if language != "en" and _looks_sorted(words, language):
         return Ranking(as_given, "file")
-    shares = _shares(words, _frequency_list(language, "best"))
+    shares = _shares(words, _frequency_list(language, "large" if len(words) > _JUDGED else "small"))
     if np.count_nonzero(shares) < min(len(words) / 2, _ENOUGH_KNOWN):  # genes, products, numbers
         return Ranking(as_given, "nothing")
     # Ties go by the alphabet, so that the file's order has no say at all.
@@ -70,11 +74,23 @@ def rank_words(words: Sequence[str]) -> Ranking:
     return Ranking(alphabetical[np.argsort(-shares[alphabetical], kind="stable")], "list")
 
 
-def _frequency_list(language: str, size: Literal["small", "best"]) -> Mapping[str, float]:
-    """Each word's share of running text. A small list ends at one in a million."""
-    import wordfreq
+def _list_files(size: Literal["small", "large"]) -> dict[str, Path]:
+    """wordfreq's, by language. Importing it would delay the first picture by 0.1 s."""
+    package = find_spec("wordfreq")
+    assert package and package.submodule_search_locations
+    files = Path(package.submodule_search_locations[0], "data").glob(f"{size}_*.msgpack.gz")
+    return {file.name.split(".")[0].removeprefix(f"{size}_"): file for file in files}
 
-    return wordfreq.get_frequency_dict(language, size)
+
+def _frequency_list(language: str, size: Literal["small", "large"]) -> Mapping[str, float]:
+    """Each word's share of running text. A small list ends at one in a million."""
+    file = _list_files(size).get(language) or _list_files("small")[language]
+    # After a header, its nth list holds the words whose share is 10 ** (-n / 100).
+    _, *lists = msgspec.msgpack.decode(gzip.decompress(file.read_bytes()))
+    shares: dict[str, float] = {}
+    for number, words in enumerate(lists):
+        shares.update(dict.fromkeys(words, 10 ** (-number / 100)))
+    return shares
 
 
 def _shares(words: Sequence[str], listed: Mapping[str, float]) -> Floats:
@@ -101,8 +117,6 @@ def _looks_sorted(words: Sequence[str], language: str) -> bool:
 def _language_of_table(words: Sequence[str]) -> str:
     """Stop words suggest three, since all the lists would take a second to read. Of those and
     English, it is the one whose list knows most of a sample."""
-    import wordfreq
-
     sample = words[:: len(words) // _SAMPLE + 1]
 
     def known(language: str) -> float:
@@ -110,12 +124,12 @@ def _language_of_table(words: Sequence[str]) -> str:
 
     if known("en") > 0.5:
         return "en"
-    present, has_list = set(words), wordfreq.available_languages("small")
+    present, has_list = set(words), _list_files("small")
     found = {
         _LIST_CODES.get(code, code): len(common_words(name) & present) / len(common_words(name))
         for name, code in CODES.items()
     }
-    suggested = sorted(found.keys() & has_list, key=lambda code: (-found[code], code))
+    suggested = sorted(found.keys() & has_list.keys(), key=lambda code: (-found[code], code))
     return max(["en", *suggested[:3]], key=known)
 
 
