@@ -146,9 +146,10 @@ class _Composer:
             name = self.mark(term, "selected")
             self.lines.append(Line(ORIGIN, name, "vector", text=f"length {number(norm, 2)}"))
         apart = f"distance {number(distance.euclidean, 2)}"
+        if self.scene.state.trail:
+            apart = f"cosine {number(distance.cosine, 2)}, {apart}"
         self.lines.append(Line(a.name, b.name, "measure", text=apart))
-        angle = f"{number(distance.angle, 1)}°"
-        return f"{angle}, cosine {number(distance.cosine, 2)}" if self.scene.state.trail else angle
+        return f"{number(distance.angle, 1)}°"
 
     def add_measures(self) -> None:
         selected = self.scene.selected

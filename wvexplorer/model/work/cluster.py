@@ -1,6 +1,5 @@
 """Running shard functions on a `dask.distributed` cluster whose machines share a folder."""
 
-import asyncio
 import logging
 import sys
 import time
@@ -185,6 +184,8 @@ class Cluster:
 
 def _ask_versions(address: str) -> dict[str, str]:
     """The scheduler's. A `Client` that meets another version fails obscurely, and cannot close."""
+    import asyncio
+
     import distributed
 
     async def ask() -> Any:
