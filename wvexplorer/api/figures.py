@@ -86,7 +86,7 @@ def save_page(
     subject: "Scene | Lesson", path: Path, style: Style, workspace: Path | None = None
 ) -> list[str]:
     """Returns notes on what was left out."""
-    from wvexplorer.gui.shell.display import require_qt
+    from wvexplorer.gui.shell.app import require_qt
 
     require_qt()
     from wvexplorer.gui import theme

@@ -2,9 +2,10 @@ from dataclasses import replace
 
 import numpy as np
 import pytest
-from PySide6.QtWidgets import QMessageBox
+from PySide6.QtWidgets import QFileDialog, QMessageBox
 
 from wvexplorer.gui.features.workspace_files.autosave import KEEP_AFTER_MS
+from wvexplorer.gui.features.workspace_files.workspace_file import LINKED
 from wvexplorer.model.recipe import Recipe
 from wvexplorer.model.vectors.embedding import Embedding
 from wvexplorer.spaces.key import Source, source_at
@@ -129,3 +130,29 @@ def test_work_is_offered_back_after_a_crash(app, private_folders):
     assert np.array_equal(app.scene.embedding.vectors, lost.embedding.vectors)
     assert not folder.exists()
     assert len(list(private_folders.rglob("state.json"))) == 1
+
+
+def test_one_save_offers_a_link_as_a_type_of_file(app, monkeypatch, tmp_path):
+    rows = np.random.default_rng(0).normal(size=(200, 100)).round(4)
+    text = "".join(f"w{n} {' '.join(map(str, row))}\n" for n, row in enumerate(rows))
+    (tmp_path / "v.txt").write_text(text)
+    app.open(tmp_path / "v.txt")
+
+    def saves():
+        (menu := app.window.menus.menu("File")).aboutToShow.emit()
+        return [each.text() for each in menu.actions() if "Save" in each.text()]
+
+    def choose(dialog):
+        if (tmp_path / "copy.wvx").exists():
+            dialog.selectNameFilter(LINKED)
+            dialog.selectFile(str(tmp_path / "link.wvx"))
+        else:
+            dialog.selectFile(str(tmp_path / "copy.wvx"))
+        return True
+
+    monkeypatch.setattr(QFileDialog, "exec", choose)
+    assert saves() == ["&Save"]
+    app.act("save")
+    assert saves() == ["&Save", "Save &as…"]
+    app.act("save-as")
+    assert (tmp_path / "link.wvx").stat().st_size < 8_000 < (tmp_path / "copy.wvx").stat().st_size

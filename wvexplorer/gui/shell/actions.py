@@ -1,18 +1,23 @@
-"""The window's own actions: undo, its panels and theme, and help."""
+"""The window's own actions: undo, its panels, theme and text size, About, and error reports."""
 
+import platform
 import sys
+import traceback
 from dataclasses import replace
 from functools import partial
 
+import PySide6
 from PySide6.QtCore import QSettings, Qt
-from PySide6.QtGui import QGuiApplication
-from PySide6.QtWidgets import QMessageBox, QWidget
+from PySide6.QtGui import QFontDatabase, QGuiApplication
+from PySide6.QtWidgets import QApplication, QMessageBox, QPlainTextEdit, QWidget
 
 from wvexplorer.formats.files.folders import RESOURCES
 from wvexplorer.gui import theme
 from wvexplorer.gui.context import Context
 from wvexplorer.gui.panels.pages import Pages
 from wvexplorer.gui.panels.search import SearchBox
+from wvexplorer.gui.widgets.basic import boxed, column, label
+from wvexplorer.gui.widgets.dialogs import FormDialog
 from wvexplorer.gui.widgets.menus import always
 from wvexplorer.version import __version__
 from wvexplorer.workspace.state import edits, trail
@@ -129,3 +134,21 @@ def add_help(context: Context) -> None:
 
     menu = context.menus.section("Help", 10, always)
     menu.add("about", "&About wvexplorer", "Version and licences", about)
+
+
+def error_report(error: BaseException) -> str:
+    return (
+        f"wvexplorer {__version__}, Python {platform.python_version()}, "
+        f"PySide6 {PySide6.__version__}, {platform.platform()}\n\n"
+        + "".join(traceback.format_exception(error))
+    )
+
+
+def show_report(parent: QWidget, text: str) -> None:
+    view = QPlainTextEdit(text, readOnly=True)
+    view.setFont(QFontDatabase.systemFont(QFontDatabase.SystemFont.FixedFont))
+    content = boxed(column(label("This is a fault in wvexplorer, not in your work.", "hint"), view))
+    copy = QApplication.clipboard().setText
+    dialog = FormDialog(parent, "Error report", content, lambda: copy(text), "Copy report")
+    dialog.resize(720, 420)
+    dialog.open()

@@ -37,7 +37,7 @@ from wvexplorer.gui.map.view import MapView
 from wvexplorer.gui.opener import Opener
 from wvexplorer.gui.panels.pages import Pages
 from wvexplorer.gui.panels.search import SearchBox
-from wvexplorer.gui.shell import actions, crash
+from wvexplorer.gui.shell import actions
 from wvexplorer.gui.shell.bars import Status, ToolBar
 from wvexplorer.gui.widgets.banner import Banner
 from wvexplorer.gui.widgets.basic import boxed, column, scrolling, stretched
@@ -148,13 +148,13 @@ class Window(QMainWindow):
         if isinstance(error, InputError):
             self.banner.problem(str(error))
             return
-        text = crash.report_text(error)
+        text = actions.error_report(error)
         print(text, file=sys.stderr)
         message = (
             f"Something unexpected went wrong ({type(error).__name__}). Your work is still here."
         )
         self.banner.problem(
-            message, [("Show report", partial(crash.show_report, self, text))], "crash"
+            message, [("Show report", partial(actions.show_report, self, text))], "crash"
         )
 
     def resizeEvent(self, event: QResizeEvent) -> None:

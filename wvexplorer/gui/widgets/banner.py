@@ -6,10 +6,10 @@ from functools import partial
 from pathlib import Path
 
 from PySide6.QtCore import QEvent, QObject, Signal
-from PySide6.QtWidgets import QFrame, QPushButton, QToolButton, QWidget
+from PySide6.QtWidgets import QFrame, QPushButton, QWidget
 
 from wvexplorer.gui.theme import MARGIN
-from wvexplorer.gui.widgets.basic import button, label, row
+from wvexplorer.gui.widgets.basic import button, label, row, tool_button
 from wvexplorer.model.errors import InputError
 from wvexplorer.model.explain.formulas import isolated
 
@@ -29,10 +29,7 @@ class Banner(QFrame):
         self.message = label()
         self.buttons: list[QPushButton] = []
         self.topic = ""
-        close = QToolButton()
-        close.setText("✕")
-        close.setToolTip("Dismiss this message")
-        close.clicked.connect(self.hide)
+        close = tool_button("✕", "Dismiss this message", self.hide)
         self._offers = row()
         layout = row(self.message, self._offers, close)
         layout.setStretch(0, 1)
@@ -78,8 +75,9 @@ class Banner(QFrame):
         self.topic = topic
         self.setProperty("kind", kind)
         self.style().polish(self)
-        shortened = text[:_MOST_CHARACTERS] + "…" * (len(text) > _MOST_CHARACTERS)
-        self.message.setText(isolated(shortened))
+        if len(text) > _MOST_CHARACTERS:
+            text = text[:_MOST_CHARACTERS] + "…"
+        self.message.setText(isolated(text))
         for old in self.buttons:
             old.hide()
             old.deleteLater()

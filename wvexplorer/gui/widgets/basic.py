@@ -1,4 +1,4 @@
-"""Labels, buttons and layouts. Whatever they are given is shown as text, never as markup."""
+"""Labels, buttons and layouts. They show what they are given as text, not as markup."""
 
 import html
 from collections.abc import Callable, Iterable
@@ -14,6 +14,7 @@ from PySide6.QtWidgets import (
     QHBoxLayout,
     QLabel,
     QLayout,
+    QLineEdit,
     QMenu,
     QPushButton,
     QScrollArea,
@@ -54,6 +55,13 @@ def label(text: str = "", kind: LabelKind = "", wrap: bool = True, tip: str = ""
     return made
 
 
+def rich_label(tip: str = "") -> QLabel:
+    """For HTML of our own, in which the user's text must be escaped."""
+    made = label(tip=tip)
+    made.setTextFormat(Qt.TextFormat.RichText)
+    return made
+
+
 def say(target: QLabel, text: str) -> None:
     """Set a label's text, and hide it if there is none."""
     target.setText(text)
@@ -68,10 +76,18 @@ def button(text: str, tip: str, run: Callable[[], object]) -> QPushButton:
     return made
 
 
-def menu_button(text: str, tip: str, menu: QMenu) -> QToolButton:
+def tool_button(text: str, tip: str, run: Callable[[], object] | None = None) -> QToolButton:
+    """A button without a frame."""
     made = QToolButton()
-    made.setText(f"{text} ▾")
     made.setToolTip(plain_tip(tip))
+    made.setText(text)
+    if run:
+        made.clicked.connect(lambda: run())
+    return made
+
+
+def menu_button(text: str, tip: str, menu: QMenu) -> QToolButton:
+    made = tool_button(f"{text} ▾", tip)
     made.setMenu(menu)
     made.setPopupMode(QToolButton.ToolButtonPopupMode.InstantPopup)
     return made
@@ -81,6 +97,14 @@ def check_box(text: str, tip: str, run: Callable[[bool], object]) -> QCheckBox:
     made = QCheckBox(text.replace("&", "&&"))
     made.setToolTip(plain_tip(tip))
     made.clicked.connect(lambda: run(made.isChecked()))
+    return made
+
+
+def line_edit(name: str, tip: str, empty: str = "") -> QLineEdit:
+    """`name` is for screen readers, and `empty` stands in it while it is."""
+    made = QLineEdit(placeholderText=empty)
+    made.setAccessibleName(name)
+    made.setToolTip(plain_tip(tip))
     return made
 
 
@@ -200,11 +224,9 @@ class Fold(QWidget):
     def __init__(self, title: str, tip: str, content: QWidget, is_open: bool = False) -> None:
         super().__init__()
         self._title, self.content = title, content
-        self.toggle = QToolButton()
+        self.toggle = tool_button("", tip, lambda: self.set_open(self.toggle.isChecked()))
         self.toggle.setCheckable(True)
         self.toggle.setProperty("kind", "fold")
-        self.toggle.setToolTip(plain_tip(tip))
-        self.toggle.clicked.connect(lambda: self.set_open(self.toggle.isChecked()))
         self.setLayout(column(row(self.toggle, None), content))
         self.set_open(is_open)
 

@@ -11,6 +11,7 @@ from PySide6.QtWidgets import (
     QDialogButtonBox,
     QFileDialog,
     QLineEdit,
+    QMessageBox,
     QWidget,
 )
 
@@ -37,15 +38,33 @@ def open_folder(parent: QWidget, title: str) -> Path | None:
     return _remembered(QFileDialog.getExistingDirectory(parent, title, _last_folder()))
 
 
-def save_path(parent: QWidget, title: str, suggestion: str, kind: str) -> Path | None:
-    """A name typed without a suffix gets the suggestion's."""
-    dialog = QFileDialog(parent, title, _last_folder(), kind)
+def save_path(
+    parent: QWidget,
+    title: str,
+    suggestion: str,
+    kinds: str,
+    take_kind: Callable[[str], object] = lambda _: None,
+) -> Path | None:
+    """A name typed without a suffix gets the suggestion's. Several `kinds` have ";;" between."""
+    dialog = QFileDialog(parent, title, _last_folder(), kinds)
     dialog.setAcceptMode(QFileDialog.AcceptMode.AcceptSave)
     dialog.setDefaultSuffix(Path(suggestion).suffix)
     dialog.selectFile(re.sub(r'[\\/:*?"<>|]', "-", suggestion))
     chosen = dialog.selectedFiles()[0] if dialog.exec() else ""
+    take_kind(dialog.selectedNameFilter())
     dialog.deleteLater()
     return _remembered(chosen)
+
+
+def ask_to_save(parent: QWidget, question: str, detail: str = "") -> int:
+    """The answer is QMessageBox's Save, Discard or Cancel."""
+    answer = QMessageBox.StandardButton
+    buttons = answer.Save | answer.Discard | answer.Cancel
+    box = QMessageBox(QMessageBox.Icon.Question, "wvexplorer", question, buttons, parent)
+    box.setInformativeText(detail)
+    given = box.exec()
+    box.deleteLater()
+    return given
 
 
 def room_on_screen(window: QWidget) -> QSize:

@@ -3,13 +3,19 @@
 import html
 from functools import partial
 
-from PySide6.QtWidgets import QLineEdit
-
 from wvexplorer.gui import theme
 from wvexplorer.gui.context import Context
 from wvexplorer.gui.panel import Panel
 from wvexplorer.gui.panels.explaining_page import NoText
-from wvexplorer.gui.widgets.basic import Choice, ElidedLabel, column, label, plain_tip, row, say
+from wvexplorer.gui.widgets.basic import (
+    Choice,
+    ElidedLabel,
+    column,
+    label,
+    line_edit,
+    row,
+    say,
+)
 from wvexplorer.gui.widgets.passages import Passages
 from wvexplorer.gui.widgets.table import TableColumn, TableRow, TableView
 from wvexplorer.model.explain.formulas import FEW_TERMS, formulas, isolated, listed
@@ -40,9 +46,8 @@ class ExplainPanel(Panel):
             lambda basis: look(formulas=basis),
             [("on the vectors", "vectors"), ("on the counts", "counts")],
         )
-        self.probes = QLineEdit()
-        self.probes.setPlaceholderText("Probe words k, or leave empty to find some")
-        self.probes.setToolTip(plain_tip("Words to compare the two on, with spaces or commas."))
+        tip = "Words to compare the two on, with spaces or commas."
+        self.probes = line_edit("Probe words", tip, "Probe words k, or leave empty to find some")
         self.probes.editingFinished.connect(self._send_probes)
         self.main = TableView("contexts", "Click a context for its sentences.")
         self.apart = TableView("distinguishing contexts", "Click a context for its sentences.")

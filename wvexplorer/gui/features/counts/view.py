@@ -10,14 +10,12 @@ from wvexplorer.gui.context import Context
 from wvexplorer.gui.features.counts.editor import LiveText
 from wvexplorer.gui.map.view import MapView
 from wvexplorer.gui.opener import Opener
-from wvexplorer.gui.panel import Panel
-from wvexplorer.gui.panels.explaining_page import NoText
+from wvexplorer.gui.panels.explaining_page import ExplainingPage
 from wvexplorer.gui.plotting.heat_map import HeatMap, export_grid
 from wvexplorer.gui.theme import GAP, current
 from wvexplorer.gui.widgets.basic import (
     Choice,
     ElidedLabel,
-    boxed,
     check_box,
     column,
     row,
@@ -31,9 +29,9 @@ from wvexplorer.workspace.reports.counts import Evidence, Listing, editable_text
 from wvexplorer.workspace.scene.scene import Scene
 
 
-class CountsPage(Panel):
+class CountsPage(ExplainingPage):
     def __init__(self, context: Context, opener: Opener) -> None:
-        super().__init__(context)
+        super().__init__(context, "counts to show")
         look = partial(self.store.look_in, "counts")
         self._grid_for: object = None
         self._told: object = None
@@ -74,20 +72,17 @@ class CountsPage(Panel):
             splitter.setChildrenCollapsible(False)
             splitter.setHandleWidth(GAP)
             splitter.setSizes(sizes)
-        layout = stretched(column(controls, both, self.caption, margin=GAP), 0, 1)
-        self._content, self.no_text = boxed(layout), NoText(context, "counts to show")
-        self.setLayout(column(self._content, self.no_text))
-        self.no_text.hide()
+        self.set_content(stretched(column(controls, both, self.caption, margin=GAP), 0, 1))
 
     def depends_on(self, scene: Scene) -> object:
         return scene.space, scene.state.counts, scene.state.selection
 
     def redraw(self, scene: Scene) -> None:
         evidence, view = evidence_of(scene.space), scene.state.counts
-        self.no_text.setVisible(evidence is None)
-        self._content.setVisible(evidence is not None)
         if evidence is None:
+            self.show_lacking()
             return
+        self.show_content()
         editable = editable_text(scene.space) is not None
         self.with_text.setVisible(editable)
         self.with_text.setChecked(view.editor)

@@ -4,8 +4,6 @@ from collections.abc import Callable
 from functools import partial
 from typing import Literal
 
-from PySide6.QtWidgets import QLineEdit
-
 from wvexplorer.gui.context import Context
 from wvexplorer.gui.features.documents.matrix_page import COUNTING, DocumentSource
 from wvexplorer.gui.map.view import MapView
@@ -17,7 +15,7 @@ from wvexplorer.gui.widgets.basic import (
     button,
     column,
     label,
-    plain_tip,
+    line_edit,
     row,
     stretched,
 )
@@ -48,10 +46,8 @@ class DocumentMapPage(Panel):
     def __init__(self, context: Context, source: DocumentSource) -> None:
         super().__init__(context)
         self._source = source
-        self.sentence = QLineEdit()
-        self.sentence.setAccessibleName("Sentence")
-        self.sentence.setPlaceholderText("Type a sentence and press Enter")
-        self.sentence.setToolTip(plain_tip("It is drawn and measured like a word."))
+        tip = "It is drawn and measured like a word."
+        self.sentence = line_edit("Sentence", tip, "Type a sentence and press Enter")
         self.sentence.setMaxLength(MAX_EXPRESSION_LENGTH)
         self.sentence.returnPressed.connect(self._place_sentence)
         self.pooling = Choice(

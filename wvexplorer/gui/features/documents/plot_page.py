@@ -6,7 +6,7 @@ from functools import partial
 import numpy as np
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QResizeEvent
-from PySide6.QtWidgets import QBoxLayout, QLineEdit
+from PySide6.QtWidgets import QBoxLayout
 
 from wvexplorer.gui import theme
 from wvexplorer.gui.context import Context
@@ -21,8 +21,9 @@ from wvexplorer.gui.widgets.basic import (
     button,
     column,
     label,
+    line_edit,
     number,
-    plain_tip,
+    rich_label,
     row,
     stretched,
 )
@@ -50,10 +51,9 @@ class DocumentPlotPage(ExplainingPage):
         self._words: list[str] = []
         self._pair: list[str] = []
         self._drawn: dict[str, Floats] = {}
-        self.words = [QLineEdit(), QLineEdit()]
+        tip = "Type the word whose count is drawn along this axis."
+        self.words = [line_edit(name, tip) for name in ("Word across", "Word upwards")]
         for axis, box in enumerate(self.words):
-            box.setAccessibleName(("Word across", "Word upwards")[axis])
-            box.setToolTip(plain_tip("Type the word whose count is drawn along this axis."))
             box.editingFinished.connect(partial(self._type_word, axis))
         self.use_selected = button(
             "Use selected words",
@@ -69,8 +69,7 @@ class DocumentPlotPage(ExplainingPage):
         self.chart.pressed.connect(self._pick)
         self.measures = TableView("document measures", fit_rows=3)
         self.counts = [label(kind="figure", wrap=False, tip="Its two counts.") for _ in range(2)]
-        self.legend = label(tip="The colour of each category.")
-        self.legend.setTextFormat(Qt.TextFormat.RichText)
+        self.legend = rich_label("The colour of each category.")
         self.note = label(kind="hint")
         across, up = self.words
         top = row(
@@ -143,7 +142,9 @@ class DocumentPlotPage(ExplainingPage):
             f'<font color="{colour(n)}">●&nbsp;{html.escape(name)}</font>'
             for n, name in list(names.items())[:_IN_LEGEND]
         ]
-        self.legend.setText(" &nbsp;".join(shown + ["…"] * (len(names) > _IN_LEGEND)))
+        if len(names) > _IN_LEGEND:
+            shown.append("…")
+        self.legend.setText(" &nbsp;".join(shown))
         self.legend.setVisible(len(table.categories) > 1 and bool(shown))
 
     def _type_word(self, axis: int) -> None:

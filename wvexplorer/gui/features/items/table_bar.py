@@ -1,20 +1,28 @@
 """The bar under the map, with the filters, and the table that it opens."""
 
+from collections.abc import Iterator
 from functools import partial
 
 import numpy as np
 from PySide6.QtCore import QTimer
 from PySide6.QtGui import QResizeEvent
-from PySide6.QtWidgets import QBoxLayout, QLineEdit, QMenu, QSizePolicy, QToolButton
+from PySide6.QtWidgets import QBoxLayout, QMenu, QSizePolicy
 
 from wvexplorer.formats.files.spreadsheet import write_table
-from wvexplorer.gui.features.items.listed_rows import ListedRows
 from wvexplorer.gui.map.view import MapView
 from wvexplorer.gui.panel import Panel
 from wvexplorer.gui.theme import MARGIN
 from wvexplorer.gui.widgets import dialogs
-from wvexplorer.gui.widgets.basic import ElidedLabel, button, column, menu_button, plain_tip, row
-from wvexplorer.gui.widgets.table import TableView
+from wvexplorer.gui.widgets.basic import (
+    ElidedLabel,
+    button,
+    column,
+    line_edit,
+    menu_button,
+    row,
+    tool_button,
+)
+from wvexplorer.gui.widgets.table import Cell, LazyRows, TableColumn, TableRow, TableView
 from wvexplorer.model.arrays import Ints
 from wvexplorer.model.progress import Progress
 from wvexplorer.spaces.space import Space
@@ -29,6 +37,58 @@ _WIDEST = 150
 _MANY = 20_000
 _REST_MS = 120
 """The table follows once the map has been still for so long, which keeps panning smooth."""
+
+
+class ListedRows(LazyRows):
+    """Each carries its row of the embedding as its key."""
+
+    def __init__(self, space: Space, rows: Ints) -> None:
+        self.space, self.rows = space, rows
+        is_quoted = space.rows_are == "use" and space.texts is not space.embedding.words
+        self._names: list[str | None] = [*[None] * (not is_quoted), *space.metadata]
+        """None is the label. One that we cut from a column's text would say nothing more."""
+
+    @property
+    def columns(self) -> list[TableColumn]:
+        title = "Word" if self.space.noun == "word" else "Label"
+        texts, columns = self.space.texts, self.space.metadata
+        words = self.space.embedding.words
+        return [
+            TableColumn(name or title, wide=(words if name is None else columns[name]) is texts)
+            for name in self._names
+        ]
+
+    def __len__(self) -> int:
+        return len(self.rows)
+
+    def row_at(self, place: int) -> TableRow:
+        row, space = int(self.rows[place]), self.space
+        cells = [space.label(row) if n is None else space.metadata[n][row] for n in self._names]
+        return TableRow(cells, row)
+
+    def ordered(self, column: int, descending: bool) -> "ListedRows":
+        """Missing values come last either way."""
+        if not 0 <= column < len(self._names):
+            return self
+        name = self._names[column]
+        chosen = self.space.label_column if name is None else self.space.column(name)
+        keys = chosen.sort_keys[self.rows]
+        order = np.argsort(-keys if descending else keys, kind="stable")
+        return ListedRows(self.space, self.rows[order])
+
+    def cells(self, progress: Progress) -> Iterator[list[Cell]]:
+        """With the header. Numbers go as numbers, or a spreadsheet would take -1 for a formula."""
+        yield [column.title for column in self.columns]
+        columns = [None if name is None else self.space.column(name) for name in self._names]
+        numeric = {n: c.numbers for n, c in enumerate(columns) if c and c.kind == "number"}
+        for place, position in enumerate(self.rows.tolist()):
+            if place % 5_000 == 0:
+                progress("Writing the table", place / len(self))
+            cells = list(self.row_at(place).cells)
+            for n, numbers in numeric.items():
+                if (number := float(numbers[position])) < 0:
+                    cells[n] = int(number) if number.is_integer() else number
+            yield cells
 
 
 class RowTable(TableView):
@@ -72,14 +132,11 @@ class TableBar(Panel):
     def __init__(self, main_map: MapView, map_column: QBoxLayout) -> None:
         super().__init__(main_map.context)
         self._map, self._column = main_map, map_column
-        self.toggle, self.summary = QToolButton(), ElidedLabel("hint")
+        self.summary = ElidedLabel("hint")
+        self.toggle = tool_button("", "List the rows that are in view or selected.", self.switch)
         self.toggle.setProperty("kind", "fold")
-        self.toggle.setToolTip(plain_tip("List the rows that are in view or selected."))
-        self.toggle.clicked.connect(self.switch)
-        self.finder = QLineEdit()
-        self.finder.setPlaceholderText("Find text")
-        self.finder.setAccessibleName("Find text in labels and columns")
-        self.finder.setToolTip(plain_tip("Show only the rows with this in a label or a column."))
+        tip = "Show only the rows with this in a label or a column."
+        self.finder = line_edit("Find text in labels and columns", tip, "Find text")
         self.finder.setFixedWidth(130)
         self.finder.editingFinished.connect(self._find)
         self.filters = QMenu(self)

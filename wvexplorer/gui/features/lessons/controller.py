@@ -1,16 +1,16 @@
-"""Keeps the lesson, its bar and the presentation in step."""
+"""Keeps the lesson, its file, its bar and the presentation in step."""
 
+from collections.abc import Callable
 from dataclasses import replace
 from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from PySide6.QtCore import QObject, QSettings, QTimer
+from PySide6.QtCore import QFileSystemWatcher, QObject, QSettings, QTimer
 from PySide6.QtWidgets import QBoxLayout
 
 from wvexplorer.gui import theme
 from wvexplorer.gui.features.lessons.presentation import PresentationStrip
-from wvexplorer.gui.features.lessons.watcher import Watcher
 from wvexplorer.gui.map.cameras import camera_for
 from wvexplorer.gui.map.view import MapView
 from wvexplorer.gui.opener import Opener
@@ -28,6 +28,7 @@ if TYPE_CHECKING:  # lessons are read and played by modules that would slow the 
 
 _ROOM_FOR_ALL = 1250
 """In a narrower window, the tabs with charts and tables need the right panel's room."""
+_QUIET_MS = 150
 
 
 class LessonController(QObject):
@@ -44,7 +45,7 @@ class LessonController(QObject):
         self._context, self._store = context, context.store
         self._map, self._around_views, self._screen = main_map, around_views, full_screen
         self._opener, self._settings = opener, settings
-        self._watcher = Watcher(self, self._reload)
+        self._watcher = _Watcher(self, self._reload)
         self.reloaded: Event[[Lesson]] = Event()
         """With the lesson as it was before its file changed."""
         self.player: Player | None = None
@@ -241,3 +242,37 @@ class LessonController(QObject):
             self._has_to_frame = False
             if self._map.picture:
                 self._store.look(camera=camera_for(scene, self._map.renderer.viewport))
+
+
+class _Watcher(QObject):
+    """Notices that a file has changed, however an editor saves it."""
+
+    def __init__(self, parent: QObject, changed: Callable[[Path], None]) -> None:
+        super().__init__(parent)
+        self.path: Path | None = None
+        self._changed, self._seen = changed, _stamp(None)
+        self._system = QFileSystemWatcher(self)
+        self._timer = QTimer(self, singleShot=True, interval=_QUIET_MS)
+        self._timer.timeout.connect(self._look)
+        for signal in (self._system.fileChanged, self._system.directoryChanged):
+            signal.connect(lambda _: self._timer.start())
+
+    def watch(self, path: Path | None) -> None:
+        """As it is now. Its folder too, since many editors replace a file with a new one."""
+        if watched := self._system.files() + self._system.directories():
+            self._system.removePaths(watched)
+        self.path, self._seen = path, _stamp(path)
+        if path:
+            self._system.addPaths([str(path), str(path.parent)])
+
+    def _look(self) -> None:
+        if (path := self.path) and _stamp(path) not in (None, self._seen):
+            self.watch(path)
+            self._changed(path)
+
+
+def _stamp(path: Path | None) -> tuple[int, int] | None:
+    try:
+        return ((status := path.stat()).st_mtime_ns, status.st_size) if path else None
+    except OSError:
+        return None

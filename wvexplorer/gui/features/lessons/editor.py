@@ -182,11 +182,7 @@ class LessonEditor(QWidget):
     def may_discard(self, after_saving: Callable[[], object] = lambda: None) -> bool:
         if not self._is_unsaved:
             return True
-        buttons = _Answer.Save | _Answer.Discard | _Answer.Cancel
-        question = "Save the lesson that you are writing?"
-        box = QMessageBox(QMessageBox.Icon.Question, "wvexplorer", question, buttons, self)
-        answer = box.exec()
-        box.deleteLater()
+        answer = dialogs.ask_to_save(self, "Save the lesson that you are writing?")
         if answer == _Answer.Save:
             if self._loose:
                 self._add(self._loose)

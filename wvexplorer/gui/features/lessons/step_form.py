@@ -8,7 +8,7 @@ from PySide6.QtGui import QKeyEvent, QKeySequence, QTextCursor, QTextDocument
 from PySide6.QtWidgets import QFormLayout, QMenu, QPlainTextEdit, QToolButton, QWidget
 
 from wvexplorer.gui.theme import GAP
-from wvexplorer.gui.widgets.basic import Choice, check_box, column, menu_button, plain_tip, row
+from wvexplorer.gui.widgets.basic import Choice, check_box, column, menu_button, row, tool_button
 from wvexplorer.workspace.lessons.draft import DraftStep
 from wvexplorer.workspace.lessons.figures import FIGURES
 from wvexplorer.workspace.lessons.text import suggested, written
@@ -127,12 +127,8 @@ class StepForm(QWidget):
             self._edit(**{name: self.boxes[name].toPlainText()})
 
     def _tool(self, title: str, key: str, run: Callable[[], None]) -> QToolButton:
-        made = QToolButton()
-        made.setText(title)
-        made.setToolTip(plain_tip(f"{title} ({key})" if key else "Make these lines a list"))
-        made.clicked.connect(lambda: run())
         self._keys[key] = run
-        return made
+        return tool_button(title, f"{title} ({key})" if key else "Make these lines a list", run)
 
     def _insert(self, text: str, selected: str = "") -> None:
         """In place of the selection, and then select the first `selected` in it."""

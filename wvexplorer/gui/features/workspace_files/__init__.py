@@ -8,7 +8,6 @@ from wvexplorer.gui.features.workspace_files.autosave import Autosave
 from wvexplorer.gui.features.workspace_files.saved_text import SavedText
 from wvexplorer.gui.features.workspace_files.workspace_file import WorkspaceFile
 from wvexplorer.gui.opener import Opener
-from wvexplorer.workspace.storage.wvx import can_link
 
 
 def install(
@@ -31,7 +30,13 @@ def install(
 
     menu = context.menus.section("File", 11)
     tip = "Look for the text and other files that this work uses, asking where they are if need be"
-    menu.add("find-text", "Find &missing files…", tip, text.find)
+    menu.add(
+        "find-text",
+        "Find &missing files…",
+        tip,
+        text.find,
+        when=lambda: file.saved or text.lacking(),
+    )
     tip = "Bring back the work of a window that did not close properly"
     menu.add(
         "restore", "Restore &unsaved work…", tip, autosave.offer, when=lambda: autosave.waiting
@@ -40,7 +45,14 @@ def install(
     tip = "Save the vectors and all that you have set up in one file, or the lesson being written"
     menu.add("save", "&Save", tip, save, "Save")
     tip = "Save the workspace under another name"
-    menu.add("save-as", "Save workspace &as…", tip, file.save_as, "Ctrl+Shift+S")
-    menu = context.menus.section("File", 20, lambda: store.scene and can_link(store.scene.space))
-    tip = "Save a small workspace that names the file of vectors and does not copy it"
-    menu.add("save-linked", "Save with a &link to the vectors…", tip, lambda: file.save_as(True))
+    menu.add("save-as", "Save &as…", tip, file.save_as, "Ctrl+Shift+S")
+
+    def list_save_as() -> None:
+        """Until there is a file, Save asks for one too. The key works all the same."""
+        save, save_as = context.menus.actions["save"], context.menus.actions["save-as"]
+        menu.menu.removeAction(save_as)
+        if file.path or store.set_aside:
+            lines = menu.menu.actions()
+            menu.menu.insertAction(lines[lines.index(save) + 1], save_as)
+
+    menu.menu.aboutToShow.connect(list_save_as)

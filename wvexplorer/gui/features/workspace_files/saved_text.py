@@ -27,7 +27,7 @@ class SavedText:
         if not (self._ask_for_missing() or self._tried):
             self._context.banner.note("Every file that this work uses is in its place.", (), TOPIC)
 
-    def _lacking(self) -> Space | None:
+    def lacking(self) -> Space | None:
         """The space that is showing, if it lacks its text and is not about to be replaced."""
         store = self._store
         if not store.scene or store.is_loading or store.set_aside:
@@ -37,7 +37,7 @@ class SavedText:
         return space if has_text and space.tokens is None else None
 
     def _read_if_at_hand(self) -> None:
-        if (saved := self._lacking()) is not self._tried:
+        if (saved := self.lacking()) is not self._tried:
             self._tried = saved
             self._store.jobs.cancel(_READING)
             if saved and not is_missing(saved.source.locations):

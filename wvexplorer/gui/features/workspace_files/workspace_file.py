@@ -5,7 +5,7 @@ from collections.abc import Callable, Sequence
 from functools import partial
 from pathlib import Path
 
-from PySide6.QtCore import QObject, Qt
+from PySide6.QtCore import QObject
 from PySide6.QtWidgets import QMessageBox
 
 from wvexplorer.gui.context import Context
@@ -28,7 +28,7 @@ from wvexplorer.workspace.state.unsaved import all_work, has_unsaved_work
 from wvexplorer.workspace.storage import wvx
 from wvexplorer.workspace.storage.contents import Checksums, Contents
 
-LINK_FROM_BYTES = 100_000_000
+LINKED = "Small workspace with a link to the vectors (*.wvx)"
 OPENING = "open workspace"
 _Answer = QMessageBox.StandardButton
 Reader = Callable[[Progress], Contents]
@@ -164,24 +164,20 @@ class WorkspaceFile(QObject):
         else:
             self.save_as(then=then)
 
-    def save_as(self, link: bool = False, then: Callable[[], object] = lambda: None) -> None:
+    def save_as(self, then: Callable[[], object] = lambda: None) -> None:
+        """Vectors that have a file of their own can be linked to, as another type of file."""
         assert self._store.scene
-        linkable = filter(wvx.can_link, self._store.spaces_of(self._store.scene))
-        size = sum(space.embedding.vectors.nbytes for space in linkable)
-        if not link and size > LINK_FROM_BYTES:
-            answer = self._ask(
-                f"These vectors take {size / 1e6:,.0f} MB. Save a link to them in place of a copy?",
-                "A link keeps the file small, but needs the vectors to be there when it is opened.",
-                _Answer.Yes | _Answer.No,
-            )
-            if answer not in (_Answer.Yes, _Answer.No):
-                return
-            link = answer == _Answer.Yes
         name = Path(self.path or self._store.state.source.title).stem + wvx.SUFFIX
-        if path := dialogs.save_path(
-            self._context.parent, "Save workspace", name, "Workspace (*.wvx)"
-        ):
-            self._write(path, link, then)
+        ask = partial(dialogs.save_path, self._context.parent, "Save workspace", name)
+        linkable = filter(wvx.can_link, self._store.spaces_of(self._store.scene))
+        chosen: list[str] = []
+        if size := sum(space.embedding.vectors.nbytes for space in linkable):
+            copy = f"Workspace with a copy of the vectors, {size / 1e6:,.1f} MB (*.wvx)"
+            path = ask(f"{copy};;{LINKED}", chosen.append)
+        else:
+            path = ask("Workspace (*.wvx)")
+        if path:
+            self._write(path, LINKED in chosen, then)
 
     def may_discard(self, after_saving: Callable[[], object]) -> bool:
         """If this is False because of a save, `after_saving` is called once that has been made."""
@@ -193,11 +189,8 @@ class WorkspaceFile(QObject):
         if not (self.is_modified and self._store.scene):
             return True
         lost = "Trained vectors and changes" if self._unsaved_training else "Changes"
-        answer = self._ask(
-            "Save your work first?",
-            f"{lost} that are not saved in a workspace will be lost.",
-            _Answer.Save | _Answer.Discard,
-        )
+        detail = f"{lost} that are not saved in a workspace will be lost."
+        answer = dialogs.ask_to_save(self._context.parent, "Save your work first?", detail)
         if answer == _Answer.Save:
             self._context.menus.trigger("leave-lesson")
             self._store.keep_interim()  # or each further epoch would be unsaved again
@@ -208,15 +201,6 @@ class WorkspaceFile(QObject):
         if may := self.may_discard(partial(self._context.menus.trigger, "quit")):
             self.closing.emit()
         return may
-
-    def _ask(self, question: str, detail: str, answers: QMessageBox.StandardButton) -> int:
-        icon, buttons = QMessageBox.Icon.Question, answers | _Answer.Cancel
-        box = QMessageBox(icon, "wvexplorer", question, buttons, self._context.parent)
-        box.setTextFormat(Qt.TextFormat.PlainText)
-        box.setInformativeText(detail)
-        answer = box.exec()
-        box.deleteLater()
-        return answer
 
     def _write(
         self, path: Path, link: bool, then: Callable[[], object], is_checked: bool = False
@@ -242,7 +226,7 @@ class WorkspaceFile(QObject):
         def failed(error: Exception) -> None:
             if not isinstance(error, InputError):
                 raise error
-            offers = [("Save as…", partial(self.save_as, False, then))]
+            offers = [("Save as…", partial(self.save_as, then))]
             if isinstance(error, wvx.ChangedOnDiskError):
                 self._is_only_here = True
                 self._follow_state()
