@@ -50,7 +50,7 @@ def cluster():
 
 
 @pytest.fixture
-def path(tmp_path, monkeypatch):
+def path(tmp_path, monkeypatch, tiny_budgets):
     monkeypatch.setattr(counts, "_PAIRS_PER_SHARD", 10_000)
     (tmp_path / "a.txt").write_text(prose(2_000), "utf-8")
     return tmp_path / "a.txt"
@@ -70,9 +70,9 @@ def agreement(one, other):
     return np.mean([len(nearest(one, w) & nearest(other, w)) for w in one.words[:200]]) / 10
 
 
-@pytest.mark.parametrize("direction", ["both", "left"])
-def test_it_gives_what_one_machine_does(cluster, path, caplog, direction):
-    settings = SETTINGS | {"direction": direction}
+@pytest.mark.parametrize("chosen", [{"subsample": 1e-3}, {"direction": "left"}], ids=str)
+def test_it_gives_what_one_machine_does(cluster, path, caplog, chosen):
+    settings = SETTINGS | chosen
     here = load(Request(source_at([path]), Recipe(**settings | {"memory": None})))
     with caplog.at_level(logging.INFO, "wvexplorer.cluster"):
         recipe = Recipe(scheduler=cluster.scheduler_address, **settings)

@@ -34,7 +34,7 @@ def test_a_cell_tells_its_story_and_a_header_selects(app, page):
     assert "PPMI" not in page.story.toPlainText()
     app.choose(page.values, "PPMI")
     story = page.story.toPlainText()
-    assert "2 / 5 = 0.4" in story
+    assert "log₂(0.1 / (0.25 × 0.2))) = 1" in story
     assert "The dog drinks water." in story
     QTest.keyClick(page.heat, Qt.Key.Key_Down)
     assert app.state.counts.cell == ("cat", "dog")
