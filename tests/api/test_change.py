@@ -25,7 +25,7 @@ def test_the_function_and_the_command_agree(capsys):
     with pytest.warns(UserWarning, match="Too small"):
         found = wv.change("example:gazette", by="year", cuts=[1950, 2010])
     assert [each.word for each in found if each.p_value <= 0.05] == ["broadcast", "mouse"]
-    assert printed() == plain(found)
+    assert printed() == printed("--group", "none") == plain(found) and found.group is None
     assert printed("--word", "mouse") == plain(found.follow("Mouse"))
     assert printed("--word", "bread", "--near", "river") == plain(found.cosines("bread", "river"))
     met = found.sentences("mouse", "keyboard")
@@ -44,7 +44,7 @@ def test_vectors_in_memory_or_in_files_have_no_control(tmp_path):
     for given, names in ((sides, ["vectors 1", "vectors 2"]), (paths, ["of-1950", "of-1990"])):
         with pytest.warns(UserWarning, match="no control"):
             found = wv.change(given)
-        assert (found.slices, found[0].word, found[0].score) == (names, "w0", None)
+        assert (found.slices, found[0].word, found[0].p_value) == (names, "w0", None)
     with pytest.raises(wv.InputError, match="single slice"):
         wv.change(paths[0])
 

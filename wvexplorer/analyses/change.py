@@ -4,21 +4,19 @@ from __future__ import annotations
 
 import csv
 import re
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
 
-from wvexplorer.analyses import Argument, LiveNumber, Run, Text, command, from_one, pick, shown
+from wvexplorer.analyses import Argument, LiveNumber, Run, command, from_one, pick, shown
 from wvexplorer.analyses.compare import names
 from wvexplorer.model.errors import InputError, UnknownWordError
 from wvexplorer.model.progress import Progress, silent
 from wvexplorer.model.results import Rows
 
 if TYPE_CHECKING:
-    from wvexplorer.model.change.over_time import PairCosine
-    from wvexplorer.model.change.slices import Ranking, WordChange
-    from wvexplorer.model.change.slicing import Slicing
-    from wvexplorer.model.change.space import SharedBasis
+    from wvexplorer.model.change.following import PairCosine
+    from wvexplorer.model.change.ranking import ChangeRanking, WordChange
     from wvexplorer.spaces.space import Space
 
 _WORDS_PRINTED = 30
@@ -43,16 +41,16 @@ class Sentence:
 
 
 class Changes(Rows["WordChange"]):
-    """Most changed first. Any word that the slices share can be followed."""
+    """Content words first, and findings before the rest. Any shared word can be followed."""
 
-    def __init__(self, ranking: Ranking, text: tuple[SharedBasis, Slicing] | None = None) -> None:
+    def __init__(self, ranking: ChangeRanking) -> None:
         super().__init__(ranking.words)
-        self.ranking, self._text = ranking, text
-        self.slices, self.summary = list(ranking.slices.names), ranking.verdict
+        self.ranking, self.slices, self.summary = ranking, ranking.slices.names, ranking.verdict
+        self.group = ranking.split.group if ranking.split else None
+        """The column whose groups were shuffled whole; None for single documents."""
 
     def follow(self, word: str) -> Rows[InSlice]:
-        from wvexplorer.model.change.neighbours import neighbours_in_slices, path_of
-        from wvexplorer.model.change.over_time import PER
+        from wvexplorer.model.change.following import PER, neighbours_in_slices, path_of
 
         slices, row = self.ranking.slices, self._row(word)
         lists, found = neighbours_in_slices(slices, row), Rows[InSlice]()
@@ -60,33 +58,30 @@ class Changes(Rows["WordChange"]):
         for number, (name, near) in enumerate(zip(self.slices, lists, strict=True)):
             x, y = path.steps[number].tolist() if path and near else (None, None)
             count = rate = None
-            if self._text and slices.uses is not None:
+            if self.ranking.split and slices.uses is not None:
                 count = int(slices.uses[number, row])
-                rate = count / int(self._text[1].sizes[number]) * PER
+                rate = count / int(self.ranking.split.sizes[number]) * PER
             found.append(InSlice(name, count, rate, tuple(each.word for each in near), x, y))
         return found
 
-    def cosines(self, a: str, b: str, progress: Progress = silent) -> Rows[PairCosine]:
-        from wvexplorer.model.change.over_time import cosines_with_band, plain_cosines
+    def cosines(self, a: str, b: str) -> Rows[PairCosine]:
+        from wvexplorer.model.change.following import cosines_with_band
 
-        rows = self._row(a), self._row(b)
-        if self._text:
-            return Rows(cosines_with_band(*self._text, self.ranking, *rows, progress))
-        return Rows(plain_cosines(self.ranking.slices, *rows))
+        return Rows(cosines_with_band(self.ranking, self._row(a), self._row(b)))
 
     def sentences(self, word: str, near: str | None = None) -> Rows[Sentence]:
         """All of the word's, slice by slice; or just those with `near` in its window."""
-        from wvexplorer.model.change.over_time import in_slice, positions_of, together
+        from wvexplorer.model.change.following import in_slice, positions_of, together
         from wvexplorer.model.text.passages import passage
 
-        if not self._text:
+        shared, split, found = self.ranking.basis, self.ranking.split, Rows[Sentence]()
+        if not (shared and split):
             raise InputError("There is no text behind these vectors, so there are no sentences.")
-        (shared, slicing), found = self._text, Rows[Sentence]()
         tokens, words = shared.tokens, self.ranking.slices.lexicon.words
         at, others = (positions_of(tokens, words[self._row(w)]) for w in (word, near or word))
         window = shared.counts.settings.window if near else 0
         for number, name in enumerate(self.slices):
-            for pair in together(tokens, in_slice(slicing, at, number), others, window):
+            for pair in together(tokens, in_slice(split, at, number), others, window):
                 quoted = passage(tokens, *pair)
                 found.append(Sentence(name, quoted.origin, quoted.text))
         return found
@@ -129,7 +124,7 @@ def _scored(found: Changes, word: str) -> WordChange:
     lexicon = found.ranking.slices.lexicon
     row = lexicon.find(word)
     if row is None or lexicon.words[row] not in found.ranking.by_word:
-        raise InputError(word_verdict(found.ranking, word))
+        raise InputError(found.ranking.verdict_on(word))
     return found.ranking.by_word[lexicon.words[row]]
 
 
@@ -152,6 +147,7 @@ def _nearest_in(found: Changes, word: str, number: str) -> str:
     Argument("--by COLUMN", "what to split by, such as year, or 'random halves'"),
     Argument("--cuts CUT...", "where each period but the first begins", bare=True),
     Argument("--only VALUE...", "the categories to compare", bare=True),
+    Argument("--group COLUMN", "shuffle whole groups, such as author; 'none' for documents"),
     Argument("-k N", f"how many words to list ({_WORDS_PRINTED}; in JSON, all)"),
     Argument("--word WORD", "follow this word from slice to slice"),
     Argument("--near WORD", "give its cosine to this second word", needs="word"),
@@ -166,7 +162,7 @@ def _nearest_in(found: Changes, word: str, number: str) -> str:
             "Its p-value", lambda found, word: shown(_scored(found, word).p_value, ".3f")
         ),
         "findings": LiveNumber(
-            "Number of words that changed", lambda found: f"{found.ranking.findings:,}"
+            "Number of words that changed", lambda found: f"{len(found.ranking.findings):,}"
         ),
         "frequency-in": LiveNumber("How often a word occurs in a slice", _frequency_in),
         "nearest-in": LiveNumber("Nearest word in a slice", _nearest_in),
@@ -179,67 +175,39 @@ def change(
     by: str | None = None,
     cuts: Any = None,
     only: Any = None,
+    group: str | None = "auto",
     **settings: Any,
 ) -> Changes:
-    """Split a corpus by a column, at `cuts` or into the categories `only`; or align vectors."""
-    cuts, only = typed_cuts(cuts), typed_list(only)
+    """Split a corpus by a column, at `cuts` or into the categories `only`; or compare vectors.
+
+    To measure chance, whole groups of the column `group` are shuffled among the slices. By default
+    it is one that is nested in them, as author is in party. With None, documents are shuffled.
+    """
+    from wvexplorer.spaces.steps.slices import Slices
+
+    group = None if str(group).lower() == "none" else str(group)
+    step = Slices(str(by or ""), typed_cuts(cuts), typed_list(only), group)
     opened = run.read_or_open_each(corpus, settings)
     if isinstance(opened, list):
-        found = rank_files(opened, False, run.progress)
-        if by or cuts or only:
-            run.note("Each file is a slice, so by, cuts and only had no effect.")
-        run.note(found.summary)
-        return found
-    slicing = slicing_of(opened, str(by or ""), cuts, only)
-    method = opened.key.recipe.method
-    if method != "svd":
-        run.note(f"Slices are always counted and factored, so {method} was not used.")
-    run.note(*slicing.notes)
-    return rank_slices(opened, slicing, run.progress)
+        ranking = rank_spaces(opened, False, run.progress)
+        if step != Slices():
+            run.note("Each file is a slice, so by, cuts, only and group had no effect.")
+        run.note(ranking.verdict)
+        return Changes(ranking)
+    recipe = opened.key.recipe
+    ranking = step.rank(opened.tokens, recipe, opened.memo, run.progress)
+    if recipe.method != "svd":
+        run.note(f"Slices are always counted and factored, so {recipe.method} was not used.")
+    assert ranking.split
+    run.note(*ranking.split.notes)
+    return Changes(ranking)
 
 
-def columns_to_split(text: Text) -> list[str]:
-    """The likeliest first."""
-    from wvexplorer.model.change.slicing import slice_columns
-
-    return text.memo.get("slice columns", text.tokens, lambda: slice_columns(text.tokens))
-
-
-def slicing_of(text: Text, by: str, cuts: tuple[str, ...], only: tuple[str, ...]) -> Slicing:
-    from wvexplorer.model.change.slicing import no_columns, split
-
-    by = by or next(iter(columns_to_split(text)), "")
-    if not by:
-        raise InputError(no_columns())
-    asked = text.tokens, by, cuts, only, text.key.recipe.seed
-    return text.memo.get("slicing", asked, lambda: split(*asked))
-
-
-def rank_slices(
-    text: Text,
-    slicing: Slicing,
-    progress: Progress = silent,
-    offer: Callable[[Changes], None] = lambda _: None,
-) -> Changes:
-    """`offer` gets early results, which have no p-values yet."""
-    from wvexplorer.model.change.control import rank_change
-    from wvexplorer.model.change.space import shared_space
-
-    tokens, recipe = text.tokens, text.key.recipe
-    shared = text.memo.get("space", tokens, lambda: shared_space(tokens, recipe, progress))
-
-    def result(ranking: Ranking) -> Changes:
-        return Changes(ranking, (shared, slicing))
-
-    def rank() -> Changes:
-        return result(rank_change(shared, slicing, progress, lambda early: offer(result(early))))
-
-    return text.memo.get("changes", slicing, rank)
-
-
-def rank_files(spaces: Sequence[Space], match_case: bool, progress: Progress = silent) -> Changes:
+def rank_spaces(
+    spaces: Sequence[Space], match_case: bool, progress: Progress = silent
+) -> ChangeRanking:
     """In the order given, or that of their years if each has one in its name."""
-    from wvexplorer.model.change.slices import rank_aligned
+    from wvexplorer.model.change.ranking import rank_files
     from wvexplorer.model.text.metadata import plain_names
 
     if len(spaces) < 2:
@@ -249,31 +217,7 @@ def rank_files(spaces: Sequence[Space], match_case: bool, progress: Progress = s
     if all(years):
         order.sort(key=years.__getitem__)
     embeddings = [spaces[number].embedding for number in order]
-    titles = [titles[number] for number in order]
-    return Changes(rank_aligned(titles, embeddings, match_case, progress))
-
-
-def word_verdict(ranking: Ranking, word: str) -> str:
-    from wvexplorer.model.change.control import FEWEST_USES
-
-    slices = ranking.slices
-    row = slices.lexicon.find(word)
-    if row is None:
-        return f"'{word}' is not among the {len(slices.whole):,} words that are compared."
-    word = slices.lexicon.words[row]
-    found = ranking.by_word.get(word)
-    if found is None:
-        if not ranking.is_final:
-            return f"{word}: its score is still to come."
-        rare = f"is too rare to score: that takes {FEWEST_USES} uses in each of two slices"
-        return f"{word} {'is past the words that are ranked' if slices.uses is None else rare}."
-    if found.score is None:
-        return f"{word}: distance {found.distance:.2f}, without a control."
-    text = f"{word}: change {found.score:.2f}"
-    if found.p_value is None:
-        return f"{text} so far."
-    p = "p < 0.001" if found.p_value < 0.001 else f"p = {found.p_value:.3f}"
-    return f"{text}, {'more than' if found.is_finding else 'which may be'} chance ({p})."
+    return rank_files([titles[number] for number in order], embeddings, match_case, progress)
 
 
 def typed_list(given: Any) -> tuple[str, ...]:

@@ -16,6 +16,7 @@ from wvexplorer.formats.lists.rows import read_text
 from wvexplorer.formats.lists.words import parse_groups
 from wvexplorer.model.errors import InputError, UnknownWordError
 from wvexplorer.model.projection.planes import COMPONENTS
+from wvexplorer.model.vectors.spelling import look_up
 from wvexplorer.spaces.space import Space
 from wvexplorer.workspace.scene.asking import ask_text
 from wvexplorer.workspace.scene.filters import describe_filters, matching, passing
@@ -125,11 +126,12 @@ def _with_words(run: Run, state: State, space: Space, words: list[str], pairs: A
 
 def _known(run: Run, space: Space, words: Sequence[str]) -> list[str]:
     """Those that have a vector, of which there must be one. A note lists the others."""
-    known = [word for word in words if word in space.embedding]
-    if not known:
+    found = look_up(space.embedding, words)
+    if not found.rows:
         raise space.unknown(words[0] if words else "")
-    run.note_missing([word for word in words if word not in space.embedding])
-    return known
+    run.note_missing(found.missing)
+    run.note_replaced(space.embedding, found.replaced)
+    return list(found.rows)
 
 
 def _relation(run: Run, space: Space, pairs: Any) -> Relation:
@@ -197,7 +199,7 @@ def _with_colour(run: Run, state: State, space: Space, colour: Any) -> State:
             )
         colour = parse_groups(read_text(path), path.name)
     groups = [Group(str(name), tuple(map(str, _listed(words)))) for name, words in colour.items()]
-    missing = [word for group in groups for word in group.words if word not in space.embedding]
+    missing = [word for each in groups for word in look_up(space.embedding, each.words).missing]
     run.note_missing(missing)
     return edits.set_groups(state, groups)
 

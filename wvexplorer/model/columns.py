@@ -15,7 +15,7 @@ from wvexplorer.model.errors import InputError
 
 Kind = Literal["number", "date", "text"]
 
-_MISSING = frozenset(["", "na", "n/a", "nan", "nat", "null", "none", "-", "?", "unknown"])
+MISSING = frozenset(["", "na", "n/a", "nan", "nat", "null", "none", "-", "?", "unknown"])
 _READABLE_SHARE = 0.9
 _SAMPLE = 200
 _EPOCH = datetime(1970, 1, 1)
@@ -34,7 +34,7 @@ class Column:
         self.distinct = list(dict.fromkeys(values))
         place_of = {value: place for place, value in enumerate(self.distinct)}
         self.codes: Ints = np.fromiter(map(place_of.__getitem__, values), np.int32, len(values))
-        filled = (value for value in self.distinct if value.strip().lower() not in _MISSING)
+        filled = (value for value in self.distinct if value.strip().lower() not in MISSING)
         sample = [value for value, _ in zip(filled, range(_SAMPLE), strict=False)]
         self.kind: Kind
         self.kind, self._read, self._doubt = _recognise(sample)
@@ -55,7 +55,7 @@ class Column:
         if self.kind == "text":
             return self._doubt and f"The column '{self.name}' is taken as text: {self._doubt}."
         places = np.flatnonzero(np.isnan(self._distinct_numbers)).tolist()
-        odd = [place for place in places if self.distinct[place].strip().lower() not in _MISSING]
+        odd = [place for place in places if self.distinct[place].strip().lower() not in MISSING]
         count = int(np.isin(self.codes, odd).sum())
         if not count:
             return ""

@@ -10,7 +10,7 @@ from tests.gui.driver import LEFT
 from tests.gui.figures import exported_texts
 from tests.gui.pages import drag
 from wvexplorer.gui.widgets import dialogs
-from wvexplorer.model.change import control
+from wvexplorer.model.change.split import Split
 from wvexplorer.workspace.storage.wvx import open_workspace, save_workspace
 
 
@@ -89,13 +89,13 @@ def test_two_words_get_a_band(app, page, pick_file, tmp_path):
 
 
 def test_early_results_stay_after_cancel_and_can_be_finished(app, page, monkeypatch, qtbot):
-    go_on, deal = threading.Event(), control.deal
+    go_on, shuffle = threading.Event(), Split.shuffle
 
-    def slow(slicing, seed, number):
+    def slow(split, seed, number):
         assert number < 12 or go_on.wait(60)
-        return deal(slicing, seed, number)
+        return shuffle(split, seed, number)
 
-    monkeypatch.setattr(control, "deal", slow)
+    monkeypatch.setattr(Split, "shuffle", slow)
     app.store.set_in("comparing", "split", cuts=("2010",))
     qtbot.waitUntil(lambda: "Early results" in app.texts(page), timeout=60_000)
     app.store.jobs.cancel("change")
@@ -103,6 +103,18 @@ def test_early_results_stay_after_cancel_and_can_be_finished(app, page, monkeypa
     assert page.ranked.table.rows
     app.press("Go on")
     assert "differ more than" in app.texts(page)
+
+
+def test_what_is_shuffled_is_shown_and_can_be_chosen(app, tmp_path):
+    said = ["The cat sat on a mat.", "A dog ran to the cat.", "The mat lay by a dog."]
+    rows = (f"{'ab'[n % 2]},author {n % 12},{said[n % 3] * 3}" for n in range(48))
+    (tmp_path / "t.csv").write_text("party,author,text\n" + "\n".join(rows), "utf-8")
+    app.open(tmp_path / "t.csv")
+    app.act("compare-change")
+    page = app.window.views.page("compare").change
+    assert page.group.currentText() == "by author" and "groups by author" in app.texts(page)
+    app.choose(page.group, "documents")
+    assert app.state.comparing.group is None and "when documents are" in app.texts(page)
 
 
 def test_several_files_are_slices_without_a_control(app, tmp_path, monkeypatch):
@@ -116,7 +128,7 @@ def test_several_files_are_slices_without_a_control(app, tmp_path, monkeypatch):
     monkeypatch.setattr(dialogs, "open_paths", lambda *_: paths)
     app.act("compare-files")
     page = app.window.views.page("compare").change
-    assert "There is no control" in app.texts(page)
+    assert "there is no control" in app.texts(page)
     assert app.shown(page.ranked.table)[0][0] == "word0"
     assert page.word.neighbours.cells()[0] == ["1950", "1970", "1990"]
     assert "word0 1970" in page.word.path.label_places()

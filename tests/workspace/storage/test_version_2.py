@@ -63,7 +63,8 @@ def test_version_2_opens_whole():
 def test_the_one_comparison_of_version_1_becomes_the_first_of_several():
     compared = {"comparing": {"other": [{"text": "a b"}, {"window": 2}], "page": "table"}}
     state = state_from_json(compared | {"bookmarks": [{"name": "b", "state": compared}]}, 1)
-    expected = CompareSettings((Key(Source(text="a b"), Recipe(window=2, as_in="0.1")),), "table")
+    other = Key(Source(text="a b"), Recipe(window=2, as_in="0.1"))
+    expected = CompareSettings((other,), "table", group=None)
     assert state.comparing == state.bookmarks[0].state.comparing == expected
     assert state_from_json({}, 1).comparing.others == ()
 

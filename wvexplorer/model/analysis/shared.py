@@ -176,11 +176,11 @@ def rank_shifts(shared: Shared, progress: Progress = silent) -> Rows[WordShift]:
     overlaps = np.mean([_overlap(*pair) for pair in combinations(lists, 2)], axis=0)
     profiles = [_profiles(each, len(overlaps)) for each in shared.embeddings]
     gaps = [np.square(a - b).sum(axis=1) / 2 for a, b in combinations(profiles, 2)]
-    distances = np.mean(gaps, axis=0, dtype=np.float64)
+    distances = np.array(gaps, np.float64).mean(axis=0)
     distances[distances < 1e-9] = 0
     around = (slice(max(row - _PEERS, 0), row + _PEERS + 1) for row in range(len(distances)))
     scores = (distances - [np.median(distances[peers]) for peers in around]) * (1 - overlaps)
-    order = np.lexsort((-scores, ~content_words(shared.words[:LEADING])))
+    order = np.lexsort((-scores, ~content_words(shared.words[:LEADING], letters=2)))
     return Rows(
         WordShift(shared.words[n], float(scores[n]), float(distances[n]), float(overlaps[n]))
         for n in order.tolist()

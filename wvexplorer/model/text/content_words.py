@@ -39,10 +39,11 @@ def is_unsuitable(word: str) -> bool:
     return _UNSUITABLE.fullmatch(word) is not None
 
 
-def content_words(words: Sequence[str], ranked: Ints | None = None) -> Mask:
+def content_words(words: Sequence[str], ranked: Ints | None = None, letters: int = 3) -> Mask:
     """Past the 60,000 commonest none is told apart, since those are seldom labelled anyway.
 
-    `ranked` has the rows commonest first, if `words` does not.
+    `ranked` has the rows commonest first, if `words` does not. A word in ASCII needs `letters`
+    letters: a map can do without `ai` and `tv`, but a list of changed words cannot.
     """
     content = np.ones(len(words), bool)
     rows = (np.arange(len(words)) if ranked is None else ranked)[:_CONSIDERED]
@@ -50,7 +51,9 @@ def content_words(words: Sequence[str], ranked: Ints | None = None) -> Mask:
     # In Chinese one character is a word; in a table of English it is a scrap.
     shortest = 2 if 2 * sum(map(str.isascii, words[:200])) > len(words[:200]) else 1
     empty = _EMPTY | stop_words(language_of(map(str.lower, words[:100])))
-    content[rows] = [word.lower() not in empty and _is_word(word, shortest) for word in words]
+    content[rows] = [
+        word.lower() not in empty and _is_word(word, shortest, letters) for word in words
+    ]
     return content
 
 
@@ -63,7 +66,7 @@ def most_telling(words: Sequence[str], rows: Ints, content: Mask, count: int) ->
     return np.array(list(islice(suitable, count)), np.intp)
 
 
-def _is_word(word: str, shortest: int) -> bool:
+def _is_word(word: str, shortest: int, letters: int) -> bool:
     if not word.isascii():
         return len(word) >= shortest and any(map(str.isalpha, word))
-    return len(word) > 2 and word[0].isalpha()
+    return len(word) >= letters and word[0].isalpha()

@@ -17,9 +17,8 @@ from wvexplorer.analyses.senses import senses_on
 from wvexplorer.model.analysis.documents import DocumentTable, document_table
 from wvexplorer.model.build.pipeline import Build
 from wvexplorer.model.errors import InputError
-from wvexplorer.model.linalg.measures import Distance, measure
+from wvexplorer.model.linalg.measures import NEAREST, Distance, measure
 from wvexplorer.model.linalg.svd import Factors
-from wvexplorer.model.projection.faithfulness import NEAREST
 from wvexplorer.model.projection.planes import Plane
 from wvexplorer.model.vector_table import Metric
 from wvexplorer.model.vectors import relation
@@ -310,7 +309,7 @@ def _uses(scene: Scene) -> SenseMap:
 
 def _changes(scene: Scene) -> object:
     wanted = scene.state.comparing
-    return change(Run(), scene.space, wanted.by, wanted.cuts, wanted.only)
+    return change(Run(), scene.space.origin, wanted.by, wanted.cuts, wanted.only, wanted.group)
 
 
 # By the heading of the editor's menu. Each function takes the scene, and then the author's words.

@@ -9,7 +9,7 @@ import numpy as np
 from wvexplorer.analyses.documents import usual_unit
 from wvexplorer.model.analysis.documents import DocumentTable
 from wvexplorer.model.arrays import Floats
-from wvexplorer.model.change.slicing import slice_columns
+from wvexplorer.model.change.split import slice_columns
 from wvexplorer.model.errors import InputError
 from wvexplorer.model.linalg.measures import unit_length
 from wvexplorer.model.text.lexicon import Lexicon

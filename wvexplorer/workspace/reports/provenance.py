@@ -7,9 +7,9 @@ from itertools import combinations
 from pathlib import Path
 from pprint import pformat
 
-from wvexplorer.analyses import analyses, text_of
-from wvexplorer.analyses.change import columns_to_split
+from wvexplorer.analyses import analyses
 from wvexplorer.analyses.evaluate import read_test
+from wvexplorer.model.change.split import slice_columns
 from wvexplorer.model.errors import InputError
 from wvexplorer.model.recipe import chosen_settings
 from wvexplorer.model.vectors.embedding import Embedding
@@ -124,14 +124,15 @@ def _on_tabs(scene: Scene) -> Iterator[str]:
             yield _call(name, *words[len(words) - count :])
     if (state.view, state.comparing.page) == ("compare", "change") and _has_slices(scene):
         asked = {name: getattr(state.comparing, name) or None for name in ("by", "cuts", "only")}
-        yield _call("change", **asked)
+        group = state.comparing.group or "none"
+        yield _call("change", **asked, group=None if group == "auto" else group)
 
 
 def _has_slices(scene: Scene) -> bool:
     wanted = scene.state.comparing
-    if not scene.space.build or (wanted.others and not wanted.by):
+    if not scene.space.tokens or (wanted.others and not wanted.by):
         return False
-    return bool(wanted.by or columns_to_split(text_of(scene.space)))
+    return bool(wanted.by or slice_columns(scene.space.tokens))
 
 
 def _selected_words(scene: Scene) -> list[str]:

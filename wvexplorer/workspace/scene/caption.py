@@ -1,6 +1,6 @@
 """The sentences that keep a picture honest: what it was fitted to, and what it hides."""
 
-from wvexplorer.model.projection.faithfulness import NEAREST
+from wvexplorer.model.linalg.measures import NEAREST
 from wvexplorer.model.vectors.relation import consistency
 from wvexplorer.workspace.scene.scene import Scene
 

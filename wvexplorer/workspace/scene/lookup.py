@@ -11,6 +11,7 @@ from wvexplorer.model.errors import InputError
 from wvexplorer.model.linalg.measures import top_rows
 from wvexplorer.model.text.content_words import most_telling
 from wvexplorer.model.vector_table import Neighbor
+from wvexplorer.model.vectors.relation import spell_sides
 from wvexplorer.spaces.space import Space
 from wvexplorer.workspace.scene.filters import passing
 from wvexplorer.workspace.scene.terms import Term, point_term, word_term
@@ -80,12 +81,9 @@ class Lookup:
 
     def drawable(self, pairs: Iterable[Pair]) -> list[Pair]:
         """The pairs whose words both have a place on the map."""
-        find, usable = self.embedding.lexicon.find, self.embedding.usable
-        return [
-            pair
-            for pair in dict.fromkeys(pairs)
-            if all((row := find(word)) is not None and usable[row] for word in pair)
-        ]
+        distinct = list(dict.fromkeys(pairs))
+        starts, ends = spell_sides(self.embedding, distinct)
+        return [(a, b) for a, b in distinct if a in starts.rows and b in ends.rows]
 
     def ends(self, pairs: Sequence[Pair], unit: bool | None = None) -> tuple[Floats, Floats]:
         """The vectors of the sources and the targets of drawable pairs."""

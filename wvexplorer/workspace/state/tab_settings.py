@@ -97,6 +97,8 @@ class CompareSettings:
     """Where each period but the first begins, as typed."""
     only: tuple[str, ...] = ()
     """The categories that are slices. With neither these nor cuts, they are chosen to suit."""
+    group: str | None = "auto"
+    """The column whose groups are shuffled whole. With None, single documents are."""
     word_page: Literal["path", "neighbours", "pair"] = "path"
     quoted: tuple[str, str, str] | None = None
     """The word, the slice, and perhaps a second word, whose sentences are listed."""

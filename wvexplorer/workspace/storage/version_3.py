@@ -31,6 +31,7 @@ class Key(NamedTuple):
 
 class Comparing(v2.Comparing, frozen=True):
     others: tuple[Key, ...] = ()  # type: ignore[assignment]
+    group: str | None = "auto"
 
 
 class Uses(v2.Uses, frozen=True):
@@ -54,6 +55,7 @@ class Bookmark(v1.Bookmark, frozen=True):
 def from_version_2(state: Json) -> Json:
     source, recipe = _key_from_version_2(state["source"], state["recipe"])
     comparing, uses = dict(state["comparing"]), dict(state["uses"])
+    comparing["group"] = None  # documents were shuffled one by one
     comparing["others"] = [_key_from_version_2(*key) for key in comparing["others"]]
     if uses["vectors"]:
         uses["vectors"] = _key_from_version_2(*uses["vectors"])

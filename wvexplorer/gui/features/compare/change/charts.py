@@ -13,8 +13,7 @@ from wvexplorer.gui.plotting.chart import Chart
 from wvexplorer.gui.plotting.painting import write
 from wvexplorer.gui.plotting.shapes import Area, Curve, Dots, Name, Names, Strokes
 from wvexplorer.gui.plotting.viewport import Viewport
-from wvexplorer.model.change.neighbours import Path
-from wvexplorer.model.change.over_time import PairCosine
+from wvexplorer.model.change.following import PairCosine, Path
 
 _REACH, _CAPTION = 12, 18
 
@@ -120,7 +119,7 @@ class PairChart(Chart):
                 [(each.chance,) for each in found],
             )
         )
-        key = "Band: 95%. Dashes: with text dealt at random" * bool(len(chance))
+        key = "Band: 95%. Dashes: with the text shuffled" if len(chance) else ""
         look = self.begin(
             key if len(line) else "They are never both common enough", "Cosine", ticks
         )
@@ -133,7 +132,8 @@ class PairChart(Chart):
             ends = np.repeat(chance, 2, axis=0) + np.tile([(-0.3, 0), (0.3, 0)], (len(chance), 1))
             self.draw(Strokes(ends, look.muted, 1.5, dashed=True))
         if len(line):
-            self.draw(*[Curve(line, look.accent, 2)] * is_ordered)
+            if is_ordered:
+                self.draw(Curve(line, look.accent, 2))
             self.draw(*(Dots(place, look.category(int(place[0])), 11) for place in line))
             self.draw(Names([Name(f"{place[1]:z.2f}", place, look.text) for place in line], line))
         heights = [0.0, 0.1, *(y for part in (line, band, chance) for row in part for y in row[1:])]

@@ -1,19 +1,26 @@
-"""The words that changed most."""
+"""Beside the followed word: the words that changed most, or its sentences."""
 
 from collections.abc import Callable, Sequence
 
+import numpy as np
 from PySide6.QtWidgets import QWidget
 
 from wvexplorer.gui import theme
 from wvexplorer.gui.widgets.basic import column, label, stretched
 from wvexplorer.gui.widgets.table import Cell, TableColumn, TableRow, TableView
-from wvexplorer.model.change.slices import Ranking, WordChange
+from wvexplorer.model.change import following
+from wvexplorer.model.change.ranking import ChangeRanking, WordChange
+from wvexplorer.model.explain.formulas import isolated
+from wvexplorer.model.text.passages import passage
+from wvexplorer.workspace.reports.counts import Listing
 
-_DISTANCE = TableColumn("Distance", "Cosine distance: the mean over the pairs of slices.", 2)
+_MOST_QUOTED = 30
+_QUOTED_REACH = 80  # words on each side, so that nearly every sentence can be quoted whole
+_SCORE = TableColumn("Score", "How much more it moved than words about as common. 0 is usual.", 2)
 _CHANGE = TableColumn(
     "Change",
-    "Its cosine distance between the slices, over the mean of that distance when the documents "
-    "are dealt to them at random. 1 is no change.",
+    "Its cosine distance between the slices, over the mean of that distance when the text "
+    "is shuffled among them. 1 is no change.",
     2,
 )
 
@@ -31,17 +38,17 @@ _P = _PValue("p", "Corrected for the number of words. Those over 0.05 are grey."
 class _Words(TableView):
     """It shows the total of a word's uses, and copies and exports them slice by slice."""
 
-    ranking: Ranking | None = None
+    ranking: ChangeRanking | None = None
 
     def cells(self, selected_only: bool = False) -> list[Sequence[Cell]]:
         header, *rows = super().cells(selected_only)
-        if not (self.ranking and self.ranking.deals):
+        if not (self.ranking and self.ranking.shuffles):
             return [header, *rows]
         found = (self.ranking.by_word[str(line[0])] for line in rows)
         more = [
             (*line, each.distance, *each.counts) for line, each in zip(rows, found, strict=True)
         ]
-        return [(*header, _DISTANCE.title, *self.ranking.slices.names), *more]
+        return [(*header, "Distance", *self.ranking.slices.names), *more]
 
 
 class RankedWords(QWidget):
@@ -52,24 +59,48 @@ class RankedWords(QWidget):
         self.table.on_pick(pick)
         self.setLayout(stretched(column(self.verdict, self.table), 0, 1))
 
-    def draw(self, ranking: Ranking, word: str) -> None:
+    def draw(self, ranking: ChangeRanking, word: str) -> None:
         look = theme.current()
         if self._drawn != (ranking, look):
             self._drawn, self.table.ranking = (ranking, look), ranking
             self.verdict.setText(ranking.verdict)
             figures = [_CHANGE, _P, TableColumn("Uses", "In all the slices.", 0)]
             self.table.show_rows(
-                [TableColumn("Word"), *(figures if ranking.deals else [_DISTANCE])],
-                [_row(each, ranking.slices.names, look) for each in ranking.findings_first],
+                [TableColumn("Word"), *(figures if ranking.shuffles else [_SCORE])],
+                [_row(each, ranking.slices.names, look) for each in ranking.words],
             )
         self.table.select_keys([word])
 
 
 def _row(found: WordChange, names: Sequence[str], look: theme.Theme) -> TableRow:
-    if found.score is None:
-        return TableRow((found.word, found.distance), found.word)
+    if not found.counts:
+        return TableRow((found.word, found.score), found.word)
     tip = "\n".join(f"{name}: {n:,}" for name, n in zip(names, found.counts, strict=True))
     cells = found.word, found.score, found.p_value, sum(found.counts)
     return TableRow(
         cells, found.word, None if found.is_finding else look.muted, f"{found.word}\n{tip}"
     )
+
+
+def sentences(ranking: ChangeRanking, word: str, name: str, other: str) -> list[Listing]:
+    """Of one word in a slice; or of two where they meet, and then of each."""
+    assert ranking.basis and ranking.split
+    tokens, split = ranking.basis.tokens, ranking.split
+    number, window = split.names.index(name), ranking.basis.counts.settings.window
+    places = {
+        each: following.in_slice(split, following.positions_of(tokens, each), number)
+        for each in filter(None, (word, other))
+    }
+    found: dict[str, Sequence[tuple[int, ...]]] = {}
+    if other:
+        met = following.together(tokens, places[word], places[other], window)
+        found[f"“{isolated(word)}” near “{isolated(other)}”"] = met
+    found |= {f"“{isolated(each)}”": at[:, None].tolist() for each, at in places.items()}
+    listings, most = [], _MOST_QUOTED // (3 if other else 1)
+    for title, spots in found.items():
+        chosen = np.linspace(0, len(spots) - 1, min(most, len(spots))).round().astype(int)
+        times = {0: "never", 1: "once"}.get(len(spots), f"{len(spots):,} times")
+        sample = f" ({most} shown, evenly spread)" if len(spots) > most else ""
+        quoted = [passage(tokens, spots[n][0], spots[n][-1], reach=_QUOTED_REACH) for n in chosen]
+        listings.append((f"{title} in {name}: {times}{sample}", quoted))
+    return listings

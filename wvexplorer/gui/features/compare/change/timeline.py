@@ -12,8 +12,8 @@ from wvexplorer.gui.plotting.chart import Chart
 from wvexplorer.gui.plotting.painting import CENTRE, write
 from wvexplorer.gui.plotting.shapes import Area, Bars, Dots, Strokes
 from wvexplorer.model.arrays import Floats, Ints
-from wvexplorer.model.change.over_time import PER, along_column
-from wvexplorer.model.change.slicing import MOST_SLICES, Slicing
+from wvexplorer.model.change.following import PER, along_column
+from wvexplorer.model.change.split import MOST_SLICES, Split
 
 _GRIP, _HEADROOM = 8, 1.3
 
@@ -29,7 +29,7 @@ class Timeline(Chart):
             "How often the word occurs. Click a slice for its sentences. Drag a cut to move it, "
             "and double-click to add or remove one.",
         )
-        self._slicing: Slicing | None = None
+        self._split: Split | None = None
         self._word = ""
         self._uses: Ints = np.zeros(0, np.int64)
         self._values: Floats = np.zeros(0)
@@ -40,13 +40,13 @@ class Timeline(Chart):
         self.box.dragged.connect(self._take_drag)
         self.box.hovered.connect(self._take_hover)
 
-    def show_uses(self, slicing: Slicing, word: str, uses: Ints) -> None:
+    def show_uses(self, split: Split, word: str, uses: Ints) -> None:
         """`uses` are by document. Without a word, the bars are the amounts of text."""
-        if slicing is not self._slicing:
-            numbers = slicing.column.numbers if slicing.column else np.zeros(0)
+        if split is not self._split:
+            numbers = split.column.numbers if split.column else np.zeros(0)
             self._values = np.unique(numbers[~np.isnan(numbers)])
-            self._cuts, self._held = list(slicing.cuts), None
-        self._slicing, self._word, self._uses = slicing, word, uses
+            self._cuts, self._held = list(split.cuts), None
+        self._split, self._word, self._uses = split, word, uses
         self._redraw()
 
     def edges(self) -> list[float]:
@@ -55,18 +55,18 @@ class Timeline(Chart):
         return list((self._values[after - 1] + self._values[after]) / 2)
 
     def _redraw(self) -> None:
-        slicing, ticks = self._slicing, None
-        assert slicing
-        if column := slicing.column:
-            values, words, uses = along_column(slicing, self._uses)
+        split, ticks = self._split, None
+        assert split
+        if column := split.column:
+            values, words, uses = along_column(split, self._uses)
             owners, width = np.digitize(values, self._cuts), float(np.median(np.diff(values)))
             bounds = [self._values[0] - width, *self.edges(), self._values[-1] + width]
             if column.kind == "date":
                 ticks = {at: column.show(at) for at in np.linspace(values[0], values[-1], 7)[1::2]}
         else:
-            owners, documents = np.arange(len(slicing.names)), slicing.documents
+            owners, documents = np.arange(len(split.names)), split.documents
             totals = np.bincount(documents.owners + 1, self._uses, len(owners) + 1)[1:]
-            values, words, uses = (each.astype(float) for each in (owners, slicing.sizes, totals))
+            values, words, uses = (each.astype(float) for each in (owners, split.sizes, totals))
             width, bounds, ticks = 0.7, list(np.arange(len(values) + 1) - 0.5), {}
         heights = uses / words * PER if self._word else words / 1000
         look = self.begin("", "per 10,000" if self._word else "1,000 words", ticks)
@@ -91,7 +91,7 @@ class Timeline(Chart):
                 if self._word
                 else f"{words[inside].sum():,.0f} words"
             )
-            name = slicing.names[number]
+            name = split.names[number]
             if column and self._held is not None:
                 name = f"from {column.show(self._values[self._values >= low][0])}"
             self._titles.append((low, high, name, amount))
@@ -152,5 +152,5 @@ class Timeline(Chart):
         self._redraw()
 
     def _send(self, cuts: list[float]) -> None:
-        assert self._slicing and self._slicing.column
-        self.cut.emit(tuple(map(self._slicing.column.show, cuts)))
+        assert self._split and self._split.column
+        self.cut.emit(tuple(map(self._split.column.show, cuts)))

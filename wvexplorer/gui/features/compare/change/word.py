@@ -11,9 +11,8 @@ from wvexplorer.gui.features.compare.change.charts import PairChart, PathChart
 from wvexplorer.gui.panels.pages import Pages
 from wvexplorer.gui.widgets.basic import boxed, column, label, plain_tip, row, stretched
 from wvexplorer.gui.widgets.table import TableColumn, TableRow, TableView
-from wvexplorer.model.change.neighbours import Near, neighbours_in_slices, path_of
-from wvexplorer.model.change.over_time import PairCosine
-from wvexplorer.model.change.slices import Slices
+from wvexplorer.model.change.following import Near, PairCosine, neighbours_in_slices, path_of
+from wvexplorer.model.change.ranking import SliceVectors
 from wvexplorer.workspace.state.edits import select
 
 
@@ -23,7 +22,7 @@ class WordPages(QWidget):
         super().__init__()
         self._context, self._quote = context, quote
         self._word = self._other_word = ""
-        self._slices: Slices | None = None
+        self._slices: SliceVectors | None = None
         self._lists: list[list[Near]] = []
         self.verdict, self.path, self.pair = label(kind="figure"), PathChart(), PairChart()
         self.path.picked.connect(self._pick)
@@ -52,7 +51,7 @@ class WordPages(QWidget):
             self.tabs.page(name)
         self.setLayout(stretched(column(self.verdict, self.tabs), 0, 1))
 
-    def draw(self, slices: Slices, word: str, verdict: str, is_ordered: bool) -> None:
+    def draw(self, slices: SliceVectors, word: str, verdict: str, is_ordered: bool) -> None:
         place = slices.lexicon.find(word)
         self._slices, self._word = slices, word
         self._lists = [] if place is None else neighbours_in_slices(slices, place)
@@ -65,7 +64,8 @@ class WordPages(QWidget):
         is_roomy = len(self._lists) <= 4
         rows = [
             TableRow(
-                [_cell(found, rank, is_roomy) for found in self._lists], fills=fills * is_roomy
+                [_cell(found, rank, is_roomy) for found in self._lists],
+                fills=fills if is_roomy else [],
             )
             for rank in range(max(map(len, self._lists), default=0))
         ]
@@ -108,5 +108,6 @@ class WordPages(QWidget):
 
 def _cell(found: list[Near], rank: int, with_cosine: bool) -> str:
     if rank < len(found):
-        return found[rank].word + f"  {found[rank].cosine:z.2f}" * with_cosine
+        near = found[rank]
+        return f"{near.word}  {near.cosine:z.2f}" if with_cosine else near.word
     return "" if rank or found else "(too rare)"

@@ -4,12 +4,13 @@ import numpy as np
 import pytest
 from scipy.stats import false_discovery_control
 
-from wvexplorer.model.change import control, over_time
-from wvexplorer.model.change.neighbours import neighbours_in_slices, path_of
-from wvexplorer.model.change.significance import corrected, p_values
-from wvexplorer.model.change.slices import rank_aligned
-from wvexplorer.model.change.slicing import RANDOM_HALVES, split
-from wvexplorer.model.change.space import shared_space
+import wvexplorer as wv
+from wvexplorer.model.change import following
+from wvexplorer.model.change import ranking as control
+from wvexplorer.model.change.basis import shared_basis
+from wvexplorer.model.change.following import neighbours_in_slices, path_of
+from wvexplorer.model.change.ranking import corrected, p_values, rank_files
+from wvexplorer.model.change.split import RANDOM_HALVES, split_corpus
 from wvexplorer.model.recipe import Recipe
 from wvexplorer.model.text.document import Document
 from wvexplorer.model.text.tokenize import tokenize
@@ -34,8 +35,8 @@ def corpus(seed, slices=2, change=lambda word, random: word, dim=8):
     tokens = tokenize(documents)
     return (
         texts,
-        shared_space(tokens, Recipe(window=2, dim=dim, decay="flat")),
-        split(tokens, "era"),
+        shared_basis(tokens, Recipe(window=2, dim=dim, decay="flat")),
+        split_corpus(tokens, "era"),
     )
 
 
@@ -54,8 +55,8 @@ def unit(rows):
 
 
 def test_scores_neighbours_and_cosines_match_a_dense_calculation():
-    texts, space, slicing = corpus(0, slices=3, dim=40)
-    ranking, words = control.rank_change(space, slicing), space.counts.rows
+    texts, space, split = corpus(0, slices=3, dim=40)
+    ranking, words = control.rank_change(space, split), space.counts.rows
     _, values, right = np.linalg.svd(by_hand(texts, words))
 
     def project(owners):
@@ -69,8 +70,8 @@ def test_scores_neighbours_and_cosines_match_a_dense_calculation():
         return np.mean([1 - (a * b).sum(axis=1) for a, b in pairs], axis=0)
 
     real = project(np.arange(60) % 3)
-    dealt = [project(control.deal(slicing, 0, n).owners) for n in range(ranking.deals)]
-    expected = distances(real) / np.mean(list(map(distances, dealt)), axis=0)
+    shuffled = [project(split.shuffle(0, n).owners) for n in range(ranking.shuffles)]
+    expected = distances(real) / np.mean(list(map(distances, shuffled)), axis=0)
     assert [ranking.by_word[word].score for word in words] == pytest.approx(expected, rel=1e-3)
     counted = [sum(line.count(words[0]) for t in texts[n::3] for line in t) for n in range(3)]
     assert list(ranking.by_word[words[0]].counts) == counted
@@ -82,11 +83,11 @@ def test_scores_neighbours_and_cosines_match_a_dense_calculation():
     lists = neighbours_in_slices(ranking.slices, 0, 3)
     nearest = np.argsort(-cosines(real), axis=1)[:, 1:4]
     assert [[words.index(near.word) for near in found] for found in lists] == nearest.tolist()
-    pair = over_time.cosines_with_band(space, slicing, ranking, 0, other := nearest[0, 0])
+    pair = following.cosines_with_band(ranking, 0, other := nearest[0, 0])
     assert [each.cosine for each in pair] == pytest.approx(cosines(real)[:, other], abs=1e-3)
-    chance = np.mean([cosines(each)[:, other] for each in dealt], axis=0)
+    chance = np.mean([cosines(each)[:, other] for each in shuffled], axis=0)
     assert [each.chance for each in pair] == pytest.approx(chance, abs=1e-3)
-    spread = np.std([cosines(each)[:, other] for each in dealt])
+    spread = np.std([cosines(each)[:, other] for each in shuffled])
     assert all(1.5 * spread < each.cosine - each.low < 5 * spread for each in pair)
 
 
@@ -97,9 +98,9 @@ def test_planted_changes_are_found_and_a_word_that_only_gets_rare_is_not():
         is_thinned = word in ("oxa", "pxa", "qxa") and random.random() < 0.85
         return "" if is_thinned else swaps.get(word, word)
 
-    _, space, slicing = corpus(1, change=change)
+    _, space, split = corpus(1, change=change)
     early = []
-    ranking = control.rank_change(space, slicing, offer=early.append)
+    ranking = control.rank_change(space, split, offer=early.append)
     # Their neighbours' company has changed too, and may rank among them.
     assert all(ranking.by_word[word].is_finding for word in ("kxa", "lxa", "nxb"))
     assert ranking.words[0].word in ("kxa", "lxa")
@@ -116,22 +117,22 @@ def test_planted_changes_are_found_and_a_word_that_only_gets_rare_is_not():
 
 def test_random_halves_give_no_findings_and_say_so():
     _, space, _ = corpus(2)
-    halves = (split(space.tokens, RANDOM_HALVES, seed=seed) for seed in range(3))
+    halves = (split_corpus(space.tokens, RANDOM_HALVES, seed=seed) for seed in range(3))
     for ranking in (control.rank_change(space, each) for each in halves):
         assert ranking.verdict.startswith("No findings")
         assert np.mean([each.score for each in ranking.words]) == pytest.approx(1, abs=0.15)
 
 
-def test_a_long_text_deals_on_only_if_a_lone_word_needs_it(monkeypatch):
+def test_a_long_text_shuffles_on_only_if_a_lone_word_needs_it(monkeypatch):
     monkeypatch.setattr(control, "_LONG_TEXT", 0)
-    assert control.rank_change(*corpus(3)[1:]).deals == 8
+    assert control.rank_change(*corpus(3)[1:]).shuffles == 8
     monkeypatch.setattr(control, "p_values", lambda distances, _: lone(*distances.shape))
     ranking = control.rank_change(*corpus(3)[1:])
-    assert (ranking.deals, ranking.findings) == (24, 1)
+    assert (ranking.shuffles, len(ranking.findings)) == (24, 1)
 
 
 def lone(rows, words):
-    """One word beats every deal of every word."""
+    """One word beats every shuffle of every word."""
     return np.r_[1 / (1 + (rows - 1) * words), np.ones(words - 1)]
 
 
@@ -156,7 +157,49 @@ def test_files_are_aligned_whatever_their_turn_and_width():
         Embedding(words[::-1], moved[::-1]),
         Embedding(words, -vectors),
     ]
-    ranking = rank_aligned("abc", sides)
+    ranking = rank_files("abc", sides)
     assert ranking.words[0].word == "word0"
-    assert [each.distance for each in ranking.words[:2]] == pytest.approx([4 / 3, 0], abs=0.01)
+    assert ranking.words[0].distance == pytest.approx(4 / 3) and ranking.words[1].distance < 0.05
+    assert ranking.slices.vectors[0, 1:] == pytest.approx(ranking.slices.vectors[1, 1:], abs=0.02)
     assert "no control" in ranking.verdict
+    compared = [(each.word, each.score) for each in wv.compare(*sides[:2]).words]
+    assert compared == [(each.word, each.score) for each in rank_files("ab", sides[:2]).words]
+
+
+def test_content_words_come_first_and_then_findings():
+    swaps = {"kxa": "we", "lxa": "s"}
+    pairs = {"kxa": "lxa", "lxa": "kxa", "mxa": "nxa", "nxa": "mxa"}
+    texts, _, _ = corpus(1, change=lambda word, _: pairs.get(word, word))
+    prose = (". ".join(" ".join(swaps.get(w, w) for w in line) for line in t) for t in texts)
+    tokens = tokenize(
+        [Document(str(n), t, metadata={"era": str(n % 2)}) for n, t in enumerate(prose)]
+    )
+    ranking = control.rank_change(shared_basis(tokens, Recipe(dim=30)), split_corpus(tokens, "era"))
+    assert {each.word for each in ranking.words[:2]} == {"mxa", "nxa"}
+    assert {each.word for each in ranking.words[-2:] if each.is_finding} == {"we", "s"}
+    flags = [each.is_finding for each in ranking.words[:-2]]
+    assert flags == sorted(flags, reverse=True) and "listed last: 2" in ranking.verdict
+
+
+def test_made_up_parties_give_findings_only_if_authors_are_ignored():
+    random, documents = np.random.default_rng(1), []
+    for author in range(12):
+        # Each has the words in topics of their own, a little unlike everyone else's.
+        own = np.array(TOPICS)
+        own[:, :3] = random.permuted(own[:, :3], axis=0)
+        for number in range(5):
+            text = ". ".join(
+                " ".join(random.choice(own[n], 6)) for n in random.integers(8, size=60)
+            )
+            metadata = {"party": "ab"[author % 2], "author": f"author {author}"}
+            documents.append(Document(f"{author} {number}", text, metadata=metadata))
+    tokens = tokenize(documents)
+    basis = shared_basis(tokens, Recipe(dim=8))
+    grouped, plain = (
+        control.rank_change(basis, split_corpus(tokens, "party", group=each))
+        for each in ("auto", None)
+    )
+    assert len(plain.findings) > 5 and not grouped.findings
+    assert "whole groups by author" in grouped.verdict
+    bands = [following.cosines_with_band(each, 0, 1)[0] for each in (grouped, plain)]
+    assert bands[0].cosine == bands[1].cosine and bands[0].low != bands[1].low

@@ -9,15 +9,14 @@ from wvexplorer.model.build.counts import Counts, count_tokens
 from wvexplorer.model.build.factoring import factor
 from wvexplorer.model.build.plan import FactorSettings, least_memory, make_plan
 from wvexplorer.model.build.weighting import Weighting
-from wvexplorer.model.change.slices import MOST_WORDS
-from wvexplorer.model.change.slicing import Parts
+from wvexplorer.model.change.split import Parts
 from wvexplorer.model.linalg.measures import unit_length
 from wvexplorer.model.progress import Progress, silent
 from wvexplorer.model.recipe import Recipe
 from wvexplorer.model.text.tokens import Tokens
 from wvexplorer.model.work.work import Work
 
-_USUAL_DIM = 100
+MOST_WORDS, _USUAL_DIM = 30_000, 100
 
 
 @dataclass(frozen=True, eq=False)
@@ -54,7 +53,7 @@ class SharedBasis:
         return weigher.times(basis), times, weigher.column_totals
 
 
-def shared_space(tokens: Tokens, recipe: Recipe, progress: Progress = silent) -> SharedBasis:
+def shared_basis(tokens: Tokens, recipe: Recipe, progress: Progress = silent) -> SharedBasis:
     """It is always counted and factored, since training a slice 24 times over would take long."""
     words = recipe.max_words or MOST_WORDS
     plan = make_plan(replace(recipe, method="svd", context="word", max_words=words), tokens)
