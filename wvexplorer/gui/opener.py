@@ -87,7 +87,9 @@ class Opener:
             self.opened.emit(source.locations)
         notes = space.notes
         if skipped := len(space.reading.skipped):
-            notes += (f"Files that gave no text were skipped ({skipped:,}); Details lists them.",)
+            notes += (
+                f"Files without text were skipped ({skipped:,}). Settings > Details lists them.",
+            )
         told, self._told = self._told, (source, notes)
         if told == self._told:
             return
