@@ -166,19 +166,14 @@ def test_files_are_aligned_whatever_their_turn_and_width():
     assert compared == [(each.word, each.score) for each in rank_files("ab", sides[:2]).words]
 
 
-def test_content_words_come_first_and_then_findings():
-    swaps = {"kxa": "we", "lxa": "s"}
-    pairs = {"kxa": "lxa", "lxa": "kxa", "mxa": "nxa", "nxa": "mxa"}
-    texts, _, _ = corpus(1, change=lambda word, _: pairs.get(word, word))
-    prose = (". ".join(" ".join(swaps.get(w, w) for w in line) for line in t) for t in texts)
-    tokens = tokenize(
-        [Document(str(n), t, metadata={"era": str(n % 2)}) for n, t in enumerate(prose)]
-    )
-    ranking = control.rank_change(shared_basis(tokens, Recipe(dim=30)), split_corpus(tokens, "era"))
-    assert {each.word for each in ranking.words[:2]} == {"mxa", "nxa"}
-    assert {each.word for each in ranking.words[-2:] if each.is_finding} == {"we", "s"}
-    flags = [each.is_finding for each in ranking.words[:-2]]
-    assert flags == sorted(flags, reverse=True) and "listed last: 2" in ranking.verdict
+def test_content_words_come_first_and_then_findings(monkeypatch):
+    monkeypatch.setitem(globals(), "TOPICS", [["we", *TOPICS[0][1:]], *TOPICS[1:]])
+    swaps = {"we": "lxa", "lxa": "we", "mxb": "nxb"}
+    ranking = control.rank_change(*corpus(1, change=lambda word, _: swaps.get(word, word))[1:])
+    assert (ranking.words[0].word, ranking.words[-1].word) == ("lxa", "we")
+    assert ranking.words[-1].is_finding and "listed last: 1, such as “we”" in ranking.verdict
+    flags = [each.is_finding for each in ranking.words[:-1]]
+    assert flags == sorted(flags, reverse=True)
 
 
 def test_made_up_parties_give_findings_only_if_authors_are_ignored():

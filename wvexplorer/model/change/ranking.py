@@ -279,14 +279,17 @@ def p_values(distances: Floats, rarities: Floats) -> Floats:
     across, up = (each[1:] - np.nanmean(each[1:], axis=0) for each in (rarities, logs))
     slopes = among_peers(across * up) / np.maximum(among_peers(across**2), 1e-9)
     logs = logs - slopes.clip(0, 1) * rarities
-    scores = np.empty_like(logs)
-    for row in range(len(logs)):
-        others = np.delete(logs, row, axis=0)
+    # A word that did change is near 0 in an even shuffle. As logs, those would swell its spread.
+    roots = np.exp(logs / 3)
+    roots /= np.nanmean(roots, axis=0)
+    scores = np.empty_like(roots)
+    for row in range(len(roots)):
+        others = np.delete(roots, row, axis=0)
         count, mean = np.isfinite(others).sum(axis=0), np.nanmean(others, axis=0)
         squares = (others - mean) ** 2
         usual = among_peers(squares) / among_peers(count[None] - 1.0)
         spread = (np.nansum(squares, axis=0) + _PEERS_WEIGHT * usual) / (count - 1 + _PEERS_WEIGHT)
-        scores[row] = (logs[row] - mean) / np.sqrt(np.maximum(spread, 1e-12) * (1 + 1 / count))
+        scores[row] = (roots[row] - mean) / np.sqrt(np.maximum(spread, 1e-12) * (1 + 1 / count))
     pool = np.sort(scores[1:][np.isfinite(scores[1:])])
     found = np.empty(len(order))
     found[order] = (1 + len(pool) - np.searchsorted(pool, scores[0] - 1e-6)) / (1 + len(pool))
