@@ -185,11 +185,13 @@ def _style_sheet(t: Theme) -> str:
     QToolButton:checked, QPushButton:checked {{ background: {t.tint}; color: {t.accent}; }}
     QToolButton:focus, QPushButton:focus, QPushButton:default {{ border-color: {t.accent}; }}
     QToolButton[kind="fold"] {{ background: none; color: {t.accent}; padding: 3px 0; }}
-    QLineEdit[kind="search"] {{ border: 1px solid {t.line}; border-radius: 6px; padding: 4px 8px;
-        background: {t.canvas}; }}
-    QLineEdit[kind="search"]:focus {{ border-color: {t.accent}; }}
+    QLineEdit, QPlainTextEdit {{ border: 1px solid {t.line}; background: {t.canvas}; }}
+    QLineEdit {{ border-radius: 3px; padding: 2px; }}
+    QLineEdit:focus, QPlainTextEdit:focus {{ border-color: {t.accent}; }}
+    QLineEdit[kind="search"] {{ border-radius: 6px; padding: 4px 8px; }}
+    QAbstractSpinBox QLineEdit {{ border: none; padding: 0; }}
     QTabWidget::pane {{ border: none; border-top: 1px solid {t.line}; }}
-    QTabBar {{ qproperty-drawBase: 0; }}
+    QTabBar {{ qproperty-drawBase: 0; qproperty-usesScrollButtons: 0; qproperty-elideMode: 1; }}
     QTabBar::tab {{ padding: 6px 10px; color: {t.muted}; border-bottom: 2px solid transparent; }}
     QTabBar::tab:selected {{ color: {t.text}; border-bottom-color: {t.accent}; }}
     QTabBar::tab:hover, QTabBar::tab:focus {{ color: {t.accent}; }}
@@ -229,7 +231,9 @@ def _style_sheet(t: Theme) -> str:
     Banner[kind="note"] {{ border: 1px solid {t.accent}; border-radius: 6px; }}
     Banner[kind="problem"] {{ border: 1px solid {t.warning}; border-radius: 6px;
         background: {t.warning_tint}; }}
-    QFileDialog #backButton {{ qproperty-text: "←"; qproperty-toolButtonStyle: 1; }}
-    QFileDialog #forwardButton {{ qproperty-text: "→"; qproperty-toolButtonStyle: 1; }}
-    QFileDialog #toParentButton {{ qproperty-text: "↑"; qproperty-toolButtonStyle: 1; }}
+    QDialogButtonBox {{ dialogbuttonbox-buttons-have-icons: 0; }}
+    QFileDialog QToolButton {{ padding: 0; }}
+    QFileDialog #backButton {{ qproperty-text: "◀"; qproperty-toolButtonStyle: 1; }}
+    QFileDialog #forwardButton {{ qproperty-text: "▶"; qproperty-toolButtonStyle: 1; }}
+    QFileDialog #toParentButton {{ qproperty-text: "▲"; qproperty-toolButtonStyle: 1; }}
     """

@@ -182,7 +182,7 @@ def answer_rightly(app, box, question):
 def test_every_step_shows_what_it_says(atlas, name):
     check = globals()[name.partition("-")[2]]  # the function named like the file
     window, lesson, before = atlas.window, LESSONS[name], atlas.store.history
-    menu = window.menus.menu("Learn")
+    menu = window.menus.menu("Learn/Lessons")
     menu.aboutToShow.emit()
     next(each for each in menu.actions() if each.text().endswith(lesson.title)).trigger()
     atlas.settle()
@@ -192,7 +192,7 @@ def test_every_step_shows_what_it_says(atlas, name):
         assert bar.count.text() == f"{number} of {len(lesson.steps)}"
         assert (state.source, state.recipe) == (step.state.source, step.state.recipe)
         assert window.views.currentIndex() == VIEWS.index(step.state.view)
-        assert window.panels.tabText(window.panels.currentIndex()).lower() == state.panel in PANELS
+        assert window.panels.currentIndex() == PANELS.index(state.panel)
         assert len(atlas.scene.selected) == len(step.state.selection)
         assert len(atlas.scene.drawable(state.visible_pairs)) == len(state.visible_pairs)
         assert not {"?", "…"} & {p.shown for p in bar.filled if isinstance(p, Figure)}, text

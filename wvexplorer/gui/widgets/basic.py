@@ -197,6 +197,7 @@ class Choice(QComboBox):
         self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
         self.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
         self.setMinimumContentsLength(7)
+        self.setMinimumWidth(60)  # it gives way in a narrow panel
         self.set_options(options)
         self.activated.connect(lambda index: run(self._options[index][1]))
 

@@ -95,13 +95,16 @@ class SenseMap:
     @property
     def remarks(self) -> list[str]:
         division, uses = self.division, self.found.uses
-        parted = f"Separation {division.separation:z.2f}, by chance {division.chance:z.2f}."
-        is_weak = division.separation < division.chance + _LEAST_LEAD
-        return [
-            *[f"{uses.total:,} uses."] * (uses.total == len(uses.positions)),
-            *uses.notes,
-            *[parted, *["That is hardly more."] * is_weak] * (len(division.names) > 1),
-        ]
+        remarks = [f"{uses.total:,} uses."] if uses.total == len(uses.positions) else []
+        remarks += uses.notes
+        if len(division.names) > 1:
+            remarks.append(
+                f"The groups stand apart by {division.separation:z.2f} on a scale from 0 to 1. "
+                f"Chance alone gives {division.chance:z.2f}."
+            )
+            if division.separation < division.chance + _LEAST_LEAD:
+                remarks.append("So they may mean nothing.")
+        return remarks
 
 
 def _excerpt(quoted: Passage) -> str:

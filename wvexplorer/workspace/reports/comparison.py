@@ -75,7 +75,7 @@ def _laid_on(first: Scene, other: Scene, shared: Shared) -> tuple[Layout, str]:
     here = "" if moved.mismatch is None else f" Mismatch here: {moved.mismatch:.0%}."
     return (
         replace(own, coordinates=np.ascontiguousarray(moved.apply(own.coordinates.T).T)),
-        f"{start} The right map is turned and scaled onto the left by {len(anchors):,} of them."
+        f"{start} The right map is turned and scaled to match the left on {len(anchors):,} of them."
         f"{here}{in_full}",
     )
 

@@ -68,7 +68,7 @@ def describe_answer(scene: Scene) -> tuple[str, str] | None:
         title += f" (not {expected[0]})"
     notes = ["The plane was fitted to these words."]
     if solution.is_nearest_neighbor:
-        notes.append(f"{best} is the word nearest to {start} anyway.")
+        notes.append(f"“{best}” is the word nearest to “{start}” anyway.")
     elif (first := solution.ranking[0]).is_input:
-        notes.append(f"{first.word} itself is nearer, but is not allowed.")
+        notes.append(f"“{first.word}” is nearer, but is part of the question.")
     return title, " ".join(notes)

@@ -23,8 +23,8 @@ def install(context: Context, views: Pages) -> None:
         "compare-change", "C&hange over time", tip, lambda: commands.show_change(context)
     )
     chooser.add_actions(context)
-    menu = section(lambda: commands.has_text(context))
-    tip = "Build SVD, skip-gram, CBOW and GloVe on this text, and compare them in one table"
+    menu = context.menus.section(chooser.MENU, 60, lambda: commands.has_text(context))
+    tip = "Build SVD, both kinds of word2vec and GloVe on this text, and compare them in one table"
     menu.add("compare-methods", "&All four methods", tip, lambda: commands.compare_methods(context))
     menu = section(lambda: commands.is_comparing(context))
     tip = "Add scores on files of analogy questions or similarity ratings"

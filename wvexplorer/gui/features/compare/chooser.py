@@ -62,8 +62,8 @@ def _add_recipes(context: Context) -> None:
     for method, title in METHODS.items():
         add(f"methods-{method}", f"{title} on this text", tip, partial(with_method, method=method))
     tip = "Raw counts and a plain SVD, on this text"
-    add("textbook", "The textbook recipe", tip, lambda now: Recipe("textbook", window=now.window))
+    add("textbook", "The textbook settings", tip, lambda now: Recipe("textbook", window=now.window))
     tip = "See how much is due to chance"
     add("seed", "Another seed", tip, lambda now: replace(now, seed=int(not now.seed)))
-    tip = "Keep these vectors on the right, then change the recipe"
-    add("recipe", "This recipe, while I change it", tip, None)
+    tip = "Keep these vectors on the right, then change the settings"
+    add("recipe", "These settings, while I change them", tip, None)

@@ -47,7 +47,6 @@ class CountsPage(ExplainingPage):
         )
         for choice in (self.values, self.words):
             choice.setSizeAdjustPolicy(Choice.SizeAdjustPolicy.AdjustToContents)
-            choice.setMinimumWidth(80)
         self.with_text = check_box(
             "Text", "Show the text, to be edited.", lambda on: look(editor=on)
         )

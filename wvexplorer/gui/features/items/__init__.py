@@ -4,7 +4,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QBoxLayout, QGridLayout
 
 from wvexplorer.gui.context import Context
-from wvexplorer.gui.features.items.table_bar import TableBar
+from wvexplorer.gui.features.items.table_bar import TableBar, title_of
 from wvexplorer.gui.map.view import MapView
 from wvexplorer.gui.panel import Panel
 from wvexplorer.gui.theme import GAP
@@ -63,7 +63,7 @@ class Details(Panel):
                 widget.hide()
                 widget.deleteLater()
         for line, (name, value) in enumerate(facts):
-            title = label(name, "hint")
+            title = label(title_of(space, name), "hint")
             title.setMaximumWidth(round(0.4 * self.width()))
             title.setAlignment(Qt.AlignmentFlag.AlignTop)
             self._grid.addWidget(title, line, 0)

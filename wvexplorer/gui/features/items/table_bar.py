@@ -23,6 +23,7 @@ from wvexplorer.gui.widgets.basic import (
     tool_button,
 )
 from wvexplorer.gui.widgets.table import Cell, LazyRows, TableColumn, TableRow, TableView
+from wvexplorer.model.analysis.document_map import TELLING
 from wvexplorer.model.arrays import Ints
 from wvexplorer.model.progress import Progress
 from wvexplorer.spaces.space import Space
@@ -37,6 +38,11 @@ _WIDEST = 150
 _MANY = 20_000
 _REST_MS = 120
 """The table follows once the map has been still for so long, which keeps panning smooth."""
+
+
+def title_of(space: Space, column: str) -> str:
+    """Saved filters and programs know the documents' keywords by another name."""
+    return "keywords" if space.noun == "document" and column == TELLING else column
 
 
 class ListedRows(LazyRows):
@@ -54,7 +60,10 @@ class ListedRows(LazyRows):
         texts, columns = self.space.texts, self.space.metadata
         words = self.space.embedding.words
         return [
-            TableColumn(name or title, wide=(words if name is None else columns[name]) is texts)
+            TableColumn(
+                title_of(self.space, name) if name else title,
+                wide=(words if name is None else columns[name]) is texts,
+            )
             for name in self._names
         ]
 
@@ -230,7 +239,7 @@ class TableBar(Panel):
         self.filters.clear()
         for name in space.metadata:
             ask = partial(ask_for_filter, self.context, space, name)
-            self.filters.addAction(f"{name.replace('&', '&&')}…", ask)
+            self.filters.addAction(f"{title_of(space, name).replace('&', '&&')}…", ask)
 
 
 def _index_columns(space: Space, progress: Progress) -> None:

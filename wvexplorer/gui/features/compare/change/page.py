@@ -79,6 +79,7 @@ class ChangePage(Panel):
         self.message.setMargin(3 * MARGIN)
         self.message.setAlignment(Qt.AlignmentFlag.AlignCenter)
         self._found = boxed(stretched(row(self._left, self.word), 2, 3))
+        self._left.setMinimumWidth(245)  # or the words give way to their figures
         self._stack = QStackedWidget()
         for page in (self.message, self._found, self._no_text):
             self._stack.addWidget(page)

@@ -19,8 +19,8 @@ _QUOTED_REACH = 80  # words on each side, so that nearly every sentence can be q
 _SCORE = TableColumn("Score", "How much more it moved than words about as common. 0 is usual.", 2)
 _CHANGE = TableColumn(
     "Change",
-    "Its cosine distance between the slices, over the mean of that distance when the text "
-    "is shuffled among them. 1 is no change.",
+    "How many times further it moved than it does by chance, with the text shuffled among the "
+    "slices. 1 is no change.",
     2,
 )
 
