@@ -7,8 +7,6 @@ import sys
 import tempfile
 from pathlib import Path
 
-import docx
-
 from wvexplorer.model.progress import silent
 from wvexplorer.model.recipe import Recipe
 from wvexplorer.spaces.key import Source
@@ -47,10 +45,8 @@ def check() -> None:
     # These need their libraries' own data files.
     Path("russian.txt").write_text(RUSSIAN * 9, "cp1251")
     Path("thai.txt").write_text("แมวนั่งบนเสื่อ หมานั่งบนพรม " * 9, "utf-8")
-    document = docx.Document()
-    document.add_paragraph("The cat sat on the mat.")
-    document.save("word.docx")
-    for name, word in (("russian.txt", "кошка"), ("thai.txt", "แมว,"), ("word.docx", "mat")):
+    Path("twice.txt").write_text("The cafÃ© sat on the mat.", "utf-8")
+    for name, word in (("russian.txt", "кошка"), ("thai.txt", "แมว,"), ("twice.txt", "café")):
         assert word in run(f"counts {name}")
     assert "dimensions" in run("counts map.pdf")
 

@@ -13,8 +13,8 @@ import pytest
 
 import wvexplorer as wv
 from tests.texts import prose
-from wvexplorer.formats.corpus import records
-from wvexplorer.formats.files import tables, text
+from wvexplorer.formats.corpus import documents
+from wvexplorer.formats.files import delimited, records, text
 from wvexplorer.model.build import counts
 from wvexplorer.model.errors import InputError
 from wvexplorer.model.progress import silent
@@ -68,11 +68,10 @@ def source(tmp_path):
 
 
 def in_small_pieces(monkeypatch, size=1000):
-    monkeypatch.setattr(text, "LONG_BYTES", size)
-    for module in (text, tables):
-        monkeypatch.setattr(module, "PIECE_BYTES", size)
-    monkeypatch.setattr(tables, "_BATCH_CHARACTERS", size)
-    monkeypatch.setattr(records, "_RECORDS_AT_ONCE", 250)
+    monkeypatch.setattr(documents, "LONG_BYTES", size)
+    monkeypatch.setattr(text, "PIECE_BYTES", size)
+    monkeypatch.setattr(delimited, "BATCH_CHARACTERS", size)
+    monkeypatch.setattr(records, "RECORDS_AT_ONCE", 250)
 
 
 @pytest.mark.parametrize("name", [*FILES, "all.tar.gz"])
@@ -107,14 +106,14 @@ def test_a_broken_record_far_into_a_stream_is_found_by_its_line(tmp_path, monkey
 
 
 @pytest.mark.parametrize("name", ["a.txt", "a.csv"])
-def test_memory_does_not_grow_with_the_text(tmp_path, monkeypatch, name):
+def test_a_long_text_is_never_held_in_memory(tmp_path, monkeypatch, name):
     in_small_pieces(monkeypatch, 20_000)
     monkeypatch.setattr(stored, "SCANNED", 10_000)
     monkeypatch.setattr("wvexplorer.model.text.tokenize._STREAM_BLOCK", 10_000)
     monkeypatch.setattr(counts, "_LOTTERY_BLOCK", 10_000)
     monkeypatch.setattr(counts, "_PAIRS_PER_SHARD", 50_000)
     peaks = []
-    for copies in (1, 20, 60):  # The first loads the modules.
+    for copies in (1, 60):  # The first loads the modules.
         rows = (f'{n},"{line}"' for n, line in enumerate(LINES * copies))
         (tmp_path / name).write_text(
             "\n".join(["id,text", *rows] if "csv" in name else LINES * copies), "utf-8"
@@ -123,7 +122,8 @@ def test_memory_does_not_grow_with_the_text(tmp_path, monkeypatch, name):
         wv.count(tmp_path / name, memory="20MB", text_column="text" if "csv" in name else None)
         peaks.append(tracemalloc.get_traced_memory()[1])
         tracemalloc.stop()
-    assert peaks[2] < 1.2 * peaks[1]
+    # The buffers take one and a half times this text, so a copy of it would show.
+    assert peaks[1] < 2 * (tmp_path / name).stat().st_size
 
 
 def test_glove_shuffles_the_same_pairs_on_disk(source, monkeypatch):

@@ -25,8 +25,8 @@ from wvexplorer.formats.vectors.folder import (
     lists_beside,
     vector_files,
 )
+from wvexplorer.formats.vectors.identify import identify
 from wvexplorer.formats.vectors.reader import probe_vectors
-from wvexplorer.formats.vectors.readers import identify
 from wvexplorer.model.errors import InputError
 
 _MEMBERS_SEEN = 12

@@ -9,7 +9,7 @@ from typing import Any
 
 import numpy as np
 
-from wvexplorer.formats.files.columns import Column as FileColumn
+from wvexplorer.formats.files.columns import FileColumn
 from wvexplorer.formats.hub.catalogue import TOKEN_TABLE
 from wvexplorer.model.arrays import Floats, Ints, Mask
 from wvexplorer.model.build.pipeline import Build

@@ -1,6 +1,8 @@
+import io
 import json
 import random
 import re
+import zipfile
 from contextlib import suppress
 
 import openpyxl
@@ -10,8 +12,9 @@ import wvexplorer as wv
 from tests.formats.corpus import samples
 from tests.formats.corpus.rows import documents_of
 from tests.formats.corpus.samples import LABELS, MARKED_UP, TABLES, TEXTS, WORDS
-from wvexplorer.formats.corpus import lines, pdf, word, xml_text
+from wvexplorer.formats.corpus import frames, pdf, tagged, xml_text
 from wvexplorer.formats.corpus.reader import read_corpus
+from wvexplorer.formats.files import workbooks
 from wvexplorer.formats.probe import probe
 from wvexplorer.model.errors import InputError
 from wvexplorer.model.text.tokenize import tokenize
@@ -73,7 +76,7 @@ def test_texts_joined_to_a_gutenberg_book_are_kept_and_the_loss_is_counted(read)
 
 
 def test_a_long_text_is_cleaned_too(read, monkeypatch):
-    monkeypatch.setattr("wvexplorer.formats.files.text.LONG_BYTES", 10)
+    monkeypatch.setattr("wvexplorer.formats.corpus.documents.LONG_BYTES", 10)
     assert words(read("a.txt", MARKED_UP["books.txt"])) == WORDS
 
 
@@ -177,10 +180,10 @@ def test_refusals_name_the_cause(read, name, content, message):
     [
         (pdf, "MAX_BYTES", "a.pdf"),
         (pdf, "MAX_PAGES", "a.pdf"),
-        (word, "MAX_XML_BYTES", "a.docx"),
+        (xml_text, "MAX_BYTES", "a.docx"),
         (xml_text, "MAX_BYTES", "tei.xml"),
-        (lines, "MAX_SUBTITLE_BYTES", "a.srt"),
-        (lines, "MAX_CONLL_BYTES", "a.conllu"),
+        (frames, "MAX_SUBTITLE_BYTES", "a.srt"),
+        (tagged, "MAX_BYTES", "a.conllu"),
     ],
 )
 def test_limits(read, monkeypatch, module, limit, name):
@@ -241,3 +244,41 @@ def test_a_damaged_file_gives_text_or_our_own_error(read, name):
         with suppress(InputError):
             corpus = read(name, mutated((MARKED_UP | TABLES)[name].encode(), seed))
             assert all(text.encode() for text in texts(corpus))
+
+
+def test_a_quotation_that_runs_over_the_rows_of_a_tsv_does_not_merge_them(read):
+    said = ['"Go on', "and on", 'and stop."', "Then rest"]
+    assert texts(read("a.tsv", "text\tn\n" + "".join(f"{text}\t1\n" for text in said))) == said
+    assert texts(read("a.tsv", 'n\ttext\tm\n1\t"Go\non"\t2\n3\tStop\t4\n')) == ["Go\non", "Stop"]
+
+
+def test_references_are_not_the_text_and_are_named(read):
+    cited = "Roe A., On hens, 3, pp. 1-9 (1999); " * 3
+    corpus = read("a.csv", "Summary,References\n" + samples.each(f'{{}},"{cited}"\n') + "Total,3\n")
+    assert texts(corpus) == TEXTS and "'References'" in corpus.notes[1]
+
+
+def test_a_stray_cell_far_from_the_table_is_moved_closer(tmp_path, monkeypatch):
+    monkeypatch.setattr(workbooks, "MAX_CELLS", 1_000)
+    book = openpyxl.Workbook()
+    for row in [["Label", "Text"], *zip(LABELS, TEXTS, strict=True)]:
+        book.active.append(row)
+    book.active["XFD1048576"] = "x"
+    book.save(tmp_path / "a.xlsx")
+    assert texts(read_corpus([tmp_path / "a.xlsx"])) == TEXTS
+
+
+def test_a_strict_word_document_with_a_broken_link(read):
+    strict = "http://purl.oclc.org/ooxml/wordprocessingml/main"
+    body = samples.each("<p><r><t>{}</t></r></p>")
+    with zipfile.ZipFile(saved := io.BytesIO(), "w") as archive:
+        archive.writestr("[Content_Types].xml", "<Types/>")
+        archive.writestr("word/_rels/document.xml.rels", '<R><L Target="../NULL"/></R>')
+        archive.writestr("word/document.xml", f'<document xmlns="{strict}">{body}</document>')
+    assert words(read("a.docx", saved.getvalue())) == WORDS
+
+
+@pytest.mark.parametrize("text", ["Кошка спит дома. ", "猫在家里睡觉。", "Le café est prêt. "])
+def test_an_invalid_byte_well_into_utf8_changes_nothing_else(read, text):
+    corpus = read("a.txt", text.encode() * 50 + b"\xff" + text.encode())
+    assert texts(corpus) == [f"{text * 50}\ufffd{text}"] and "not valid utf-8" in corpus.notes[0]

@@ -1,6 +1,8 @@
+import json
 import sys
 
 import numpy as np
+import pyarrow as pa
 import pytest
 
 from tests.formats.vectors.samples import (
@@ -11,16 +13,17 @@ from tests.formats.vectors.samples import (
     TIDY,
     VECTORS,
     WORDS,
+    V,
     joined,
+    lines,
     npy,
     parquet,
     rows,
     workbook,
 )
-from wvexplorer.formats.files import workbooks
+from wvexplorer.formats.files import records, text, workbooks
 from wvexplorer.formats.files.packing import MemberChoiceError
 from wvexplorer.formats.probe import probe
-from wvexplorer.formats.vectors import json_file
 from wvexplorer.formats.vectors.reader import read_vectors
 from wvexplorer.model.errors import InputError
 
@@ -177,7 +180,8 @@ def test_texts_with_a_few_numbers_stay_texts(save):
 
 def test_limits_and_the_missing_extra_are_named(save, monkeypatch):
     monkeypatch.setattr(workbooks, "MAX_CELLS", 10)
-    monkeypatch.setattr(json_file, "MAX_BYTES", 10)
+    monkeypatch.setattr(records, "MAX_VALUE_BYTES", 10)
+    monkeypatch.setattr(text, "PIECE_BYTES", 10)
     monkeypatch.setitem(sys.modules, "pyarrow", None)
     for shape, message in (
         ("Excel", "10 cells"),
@@ -186,3 +190,61 @@ def test_limits_and_the_missing_extra_are_named(save, monkeypatch):
     ):
         with pytest.raises(InputError, match=message):
             read_vectors(save(TABLES[shape], shape))
+
+
+@pytest.mark.parametrize("title", ["Total", "mean", "Yhteensä"])
+def test_a_row_of_totals_is_no_word(save, title):
+    last = VECTORS.mean(axis=0) if title == "mean" else VECTORS.sum(axis=0)
+    table = [["word", *V], *rows(lambda i, w, n, v: [w, *v])]
+    assert title in check(save(joined([*table, [title, *last]]))).notes[0]
+    check(save(joined([*table, [title, *VECTORS[0]]])), [*WORDS, title], [*VECTORS, VECTORS[0]])
+
+
+def test_vectors_deep_in_a_record_or_in_parquets_own_types(save):
+    def answer(word, vector):
+        body = {"data": [{"index": 0, "embedding": vector}]}
+        reply = {"status_code": 200, "body": body}
+        return json.dumps({"id": f"r{WORDS.index(word)}", "custom_id": word, "response": reply})
+
+    check(save(lines(answer)))
+    check(save(parquet(word=WORDS, v=pa.FixedShapeTensorArray.from_numpy_ndarray(VECTORS))))
+    check(save(parquet(word=WORDS, v=[{"type": 1, "values": each} for each in LISTS])))
+
+
+def test_a_title_that_is_also_a_word_does_not_hide_the_header(save):
+    check(save("king,vector\n" + lines(lambda word, vector: f'{word},"{vector}"')))
+
+
+SENTENCES = [f"We spoke of {word}, at length" for word in WORDS]
+
+
+@pytest.mark.parametrize("name", ["docs.csv", "docs.jsonl", "docs.parquet", "said.txt", "d.xlsx"])
+def test_an_array_takes_its_labels_from_the_one_table_of_its_length(save, tmp_path, name):
+    table = [["id", "text"], *map(list, enumerate(SENTENCES, 100))]
+    content = {
+        "docs.csv": "id,text\n" + "".join(f'{n},"{text}"\n' for n, text in table[1:]),
+        "docs.jsonl": "".join(json.dumps({"text": text}) + "\n" for text in SENTENCES),
+        "docs.parquet": parquet(text=SENTENCES),
+        "said.txt": "\n".join(SENTENCES),
+        "d.xlsx": workbook(Sheet=table),
+    }
+    save(content[name], name)
+    path = save(npy(VECTORS), "out.npy")
+    check(tmp_path, SENTENCES)
+    save("too\nshort\n", "other.txt")
+    check(path, SENTENCES)
+    save("\n".join(WORDS), "other.txt")
+    with pytest.raises(InputError, match=r"other.txt.* would each fit"):
+        read_vectors(path)
+
+
+def test_an_npz_keeps_all_its_arrays(tmp_path):
+    np.savez(tmp_path / "a.npz", e=VECTORS, labels=list("abababab"), ids=range(8), texts=SENTENCES)
+    assert check(tmp_path / "a.npz", SENTENCES).metadata["labels"] == list("abababab")
+
+
+def test_sentences_beside_vectors_that_were_cut_are_refused(save):
+    path = save("text,v\n" + "".join(f'"{text}",[0.1 0.2 ... 0.3]\n' for text in SENTENCES))
+    assert probe([path]).kind == "vectors"
+    with pytest.raises(InputError, match=r"cut the vectors to '\.\.\.'"):
+        read_vectors(path)

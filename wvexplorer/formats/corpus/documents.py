@@ -1,92 +1,198 @@
-"""One file as documents, one at a time."""
+"""One file as documents: which format it has, and what frames its text."""
 
-from collections.abc import Callable, Iterator
-from dataclasses import dataclass, replace
+import re
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass, field, replace
+from itertools import chain
 
+from wvexplorer.formats.corpus import fields, frames, html, pdf, tagged, xml_text
 from wvexplorer.formats.corpus.cleaning import SAMPLE_CHARACTERS, Cleaner
-from wvexplorer.formats.corpus.readers import reader_for
-from wvexplorer.formats.corpus.rows import Rows
-from wvexplorer.formats.files.packing import FileError, Member
-from wvexplorer.formats.files.tables import Table
-from wvexplorer.formats.files.text import TextFile
+from wvexplorer.formats.corpus.rows import TextColumns, is_table_of_texts, without_orange_header
+from wvexplorer.formats.files import records, tables
+from wvexplorer.formats.files.columns import Table
+from wvexplorer.formats.files.packing import FileError
+from wvexplorer.formats.files.text import HTML_SUFFIXES, TextFile, is_html
 from wvexplorer.model.text.document import Document, EncodedText
 from wvexplorer.model.text.spool import Spool
 
+LONG_BYTES = 2**25
+"""A longer plain text is never held whole."""
 _SIDE_TABLE_BYTES = 2**24
+_SAMPLE_LINES = 1_000
+_PAGE_PARTS = (".css", ".js", ".svg")
+_SEVERAL = re.compile(r"""[}\]],?\s*+[{\[]\s*+"|\A[^\n]*+\n +["{]""")
+"""What tells JSON under another name from a text that begins with a little of it."""
+Part = str | EncodedText | Table
+"""A text is a document, and so is a table's row."""
 
 
-@dataclass(frozen=True)
-class Choices:
-    text_column: str | None = None
-    label_column: str | None = None
-    encoding: str | None = None
-    keep_markup: bool = False
-    old_readers: bool = False
-
-    @property
-    def columns(self) -> list[str]:
-        return [column for column in (self.text_column, self.label_column) if column]
-
-
+@dataclass
 class FileReading:
-    """Once `documents` has run out, `file` has the notes, and `rows` the columns of a table."""
+    """Once `documents` has run out, `file` has the notes, and `columns` those of a table."""
 
-    def __init__(
-        self,
-        member: Member,
-        choices: Choices,
-        at_most: int | None,
-        report: Callable[[float], None],
-        spool: Spool,
-    ) -> None:
-        self._choices = choices
-        self.rows: Rows | None = None
-        self.table: Table | None = None
-        """The file as one table, if it is small enough to be a list of other files."""
-        self.file = TextFile(
-            member,
-            at_most,
-            report,
-            None if member.is_sheet else choices.encoding,
-            choices.columns,
-            keep_markup=choices.keep_markup,
-            old_readers=choices.old_readers,
-            spool=spool,
-        )
+    file: TextFile
+    spool: Spool
+    text_column: str | None
+    label_column: str | None
+    tables: list[Table] | None
+    """If given, it is filled with a table that is small enough to be a list of other files."""
+    columns: TextColumns | None = field(default=None, init=False)
 
     def documents(self) -> Iterator[Document]:
-        file, choices, name, count = self.file, self._choices, self.file.member.name, 0
-        if choices.old_readers and file.member.is_sheet:
-            raise FileError(name, "is a workbook, which the older rules do not read")
-        for part in reader_for(file).read(file):
-            whole = Document(name, "", name, name.rpartition("/")[0], file.encoding or "")
+        file, name, count = self.file, self.file.name, 0
+        for part in self._parts():
+            whole = Document(name, "", name, name.rpartition("/")[0])
             if isinstance(part, Table):
-                rows = self.rows or Rows.of(part, file, choices.text_column, choices.label_column)
-                self.table = None if self.rows or file.size > _SIDE_TABLE_BYTES else part
-                self.rows = rows
-                for document in rows.documents(part, whole, file.spool):
+                self.columns = self.columns or TextColumns.of(
+                    part, file, self.text_column, self.label_column
+                )
+                if run := self.columns.document(part, whole, self.spool):
                     count += 1
-                    file.report_again()
-                    yield document
-            elif text := self._cleaned(part):
-                count, text = count + 1, file.spool.keep(text)
-                yield replace(whole, name=name + f" part {count}" * (count > 1), text=text)
-        if not count and self.rows:
-            raise FileError(
-                name, f"has no text in the column '{self.rows.columns[self.rows.text]}'"
-            )
+                    yield run
+            elif part and not (isinstance(part, str) and part.isspace()):
+                count += 1
+                yield replace(
+                    whole,
+                    name=f"{name} part {count}" if count > 1 else name,
+                    text=self.spool.keep(part),
+                )
+        if not count and self.columns:
+            raise FileError(name, f"has no text in the column '{self.columns.text_name}'")
+        if not count and file.encoding:
+            raise FileError(name, "has no text, only markup" if file.start.strip() else "is empty")
         if not count:
-            raise FileError(name, "has no text" + ", only markup" * bool(file.encoding))
+            raise FileError(name, "has no text")
 
-    def _cleaned(self, text: str | EncodedText) -> str | EncodedText:
+    def _parts(self) -> Iterable[Part]:
+        """The first format that fits. Binary ones go first: `start` refuses what is not text."""
+        file, suffix = self.file, self.file.member.suffix
+        if pdf.is_pdf(file):
+            return self._prose(pdf.read_pdf(file))
+        if xml_text.is_word(file):
+            return self._prose(xml_text.read_word(file))
+        if tables.is_parquet(file.member):
+            return self._table()
+        if suffix in records.SUFFIXES or (records.is_json(file) and _SEVERAL.search(file.start)):
+            return self._table()
+        if suffix in _PAGE_PARTS:
+            raise FileError(file.name, "is a part of a web page, not its text")
+        if suffix in HTML_SUFFIXES or is_html(file.start[:2000]):
+            return self._prose(html.html_text(file.text(), file.keep_in_touch))
+        if suffix in (".md", ".markdown"):
+            return self._prose(html.markdown_text(file.text(), file.keep_in_touch))
+        if not file.keep_markup and suffix != ".csv" and tagged.token_place(file):
+            return self._cleaned(tagged.read_tagged(file))
+        if is_table_of_texts(file):
+            return self._table()
+        if not file.keep_markup and (marked := self._marked_up()):
+            return marked
+        if not file.at_most and file.start and file.size > LONG_BYTES * file.done:
+            return self._long_prose()
+        return self._prose("".join(file.decoded()))
+
+    def _marked_up(self) -> Iterable[Part] | None:
+        """The formats that are plain text to those who keep the markup."""
+        file, suffix = self.file, self.file.member.suffix
+        if suffix in (".srt", ".vtt", ".ass", ".ssa") or frames.subtitle_format(file):
+            text = file.text(frames.MAX_SUBTITLE_BYTES, "subtitles")
+            lines, frame = list(frames.subtitle_lines(file, text)), frames.Frame()
+            frame.find_speakers(lines[:_SAMPLE_LINES], is_stamped=True)
+            return self._cleaned(self._turns(frame, lines, lambda: len(text)))
+        if suffix in (".xml", ".tei") or xml_text.is_xml(file):
+            return self._cleaned(xml_text.read_xml(file))
+        if tag := fields.record_tag(file.start):
+            return self._records(
+                "the tags round each record",
+                fields.tagged_records(file.pieces(), tag),
+                lambda: file.size,
+            )
+        if fields.has_labels(file.start):
+            return self._records("labels", fields.labelled_records(file.lines()), lambda: file.size)
+        return None
+
+    def _table(self) -> Iterator[Part]:
+        file, batches = self.file, tables.read_table(self.file)
+        if (first := next(batches, None)) is None:
+            raise FileError(
+                file.name, "has no rows" if not file.encoding or file.start.strip() else "is empty"
+            )
+        first = without_orange_header(first, file)
+        if not file.keep_markup and (
+            joined := tagged.from_token_table(file, first, batches, self.text_column)
+        ):
+            self.text_column = None
+            yield from joined
+            return
+        for table in chain([first], batches):
+            if self.tables is not None:
+                self.tables = [*self.tables, table] if file.size <= _SIDE_TABLE_BYTES else None
+            yield table
+
+    def _cleaned(self, parts: Iterable[Part]) -> Iterator[Part]:
+        return (
+            self._cleaner(part).clean(part) if isinstance(part, str) else part for part in parts
+        )
+
+    def _cleaner(self, start: str) -> Cleaner:
+        return Cleaner.suited_to(start[:SAMPLE_CHARACTERS], self.file)
+
+    def _prose(self, text: str) -> Iterable[Part]:
+        text = self._cleaner(text).clean(text)
+        return self._unframed(text[: 2**18], lambda: text.splitlines(), lambda: len(text)) or [text]
+
+    def _long_prose(self) -> Iterable[Part]:
+        file, cleaner = self.file, self._cleaner(self.file.start)
+        if cleaner.needs_whole(file.start):
+            return self._prose(file.text())
+
+        def lines() -> Iterator[str]:
+            return chain.from_iterable(cleaner.clean(piece).splitlines() for piece in file.pieces())
+
+        if parts := self._unframed(file.start[: 2**18], lines, lambda: file.size):
+            return parts
+        return [
+            self.spool.joined(
+                map(cleaner.clean, file.pieces()) if cleaner.changes else file.decoded()
+            )
+        ]
+
+    def _unframed(
+        self, start: str, lines: Callable[[], Iterable[str]], size: Callable[[], int]
+    ) -> Iterator[Part] | None:
+        """None unless a frame repeats in the `start` of the text."""
         if self.file.keep_markup:
-            return text
-        start = text if isinstance(text, str) else next(text.pieces(2**20), "")
-        cleaner = Cleaner.suited_to(start[:SAMPLE_CHARACTERS], self.file.markup)
-        if isinstance(text, str):
-            return cleaner.clean(text)
-        if not cleaner.changes(start):
-            return text
-        if any(map(cleaner.reaches_far, self.file.pieces())):
-            return cleaner.clean(self.file.text())
-        return self.file.spool.joined(map(cleaner.clean, self.file.pieces()))
+            return None
+        sample = [line[:300] + line[300:][-1:] for line in start.splitlines()[:_SAMPLE_LINES]]
+        frame = frames.Frame.of_text(sample)
+        if not (frame and frame.stamp) and (keys := fields.Keys.of_text(sample)):
+            return self._records("the fields of each record", keys.records(lines()), size)
+        return self._turns(frame, frame.lines(lines()), size) if frame else None
+
+    def _turns(
+        self, frame: frames.Frame, lines: Iterable[frames.Line], size: Callable[[], int]
+    ) -> Iterator[Part]:
+        if frame.has_columns:
+            yield from self._records("times and speakers", frame.turns(lines), size)
+        else:
+            texts = (turn["text"] for turn in self._counted("times", frame.turns(lines), size))
+            yield (
+                self.spool.joined(f"{text}\n" for text in texts)
+                if self.file.size > LONG_BYTES * self.file.done
+                else "\n".join(texts)
+            )
+
+    def _records(
+        self, kind: str, found: Iterable[fields.Record], size: Callable[[], int]
+    ) -> Iterator[Table]:
+        """Their text is under "text", unless the file names its own."""
+        return records.tables_of(self.file, self._counted(kind, found, size))
+
+    def _counted(
+        self, kind: str, found: Iterable[fields.Record], size: Callable[[], int]
+    ) -> Iterator[fields.Record]:
+        kept = 0
+        for record in found:
+            if text := record.get("text", max(record.values(), key=len, default="")):
+                kept += len(text)
+                yield record
+        self.file.left_out[kind] += max(0, size() - kept)

@@ -3,7 +3,6 @@
 import re
 import threading
 from collections import Counter
-from collections.abc import Iterator
 from contextlib import closing
 from itertools import chain
 
@@ -22,7 +21,7 @@ def is_pdf(file: TextFile) -> bool:
     return bool(re.match(rb"(?:\xef\xbb\xbf)?\s*%PDF-", file.member.head))
 
 
-def read_pdf(file: TextFile) -> Iterator[str]:
+def read_pdf(file: TextFile) -> str:
     name = file.member.name
     pages = _pages(file)
     blank = sum(not page for page in pages)
@@ -38,7 +37,7 @@ def read_pdf(file: TextFile) -> Iterator[str]:
         file.notes.append(
             f"{name} has no text on {blank:,} of {len(pages):,} pages; scans need OCR."
         )
-    yield text
+    return text
 
 
 def _pages(file: TextFile) -> list[list[str]]:
@@ -82,7 +81,7 @@ def _without_running_lines(pages: list[list[str]], file: TextFile) -> list[list[
     ]
     if running:
         lost = sum(map(len, chain(*pages))) - sum(map(len, chain(*kept)))
-        file.markup["page numbers and running heads"] += lost
+        file.left_out["page numbers and running heads"] += lost
     return kept
 
 

@@ -9,10 +9,9 @@ from functools import partial
 from itertools import groupby
 from pathlib import Path
 
-from wvexplorer.formats.corpus.documents import Choices, FileReading
-from wvexplorer.formats.corpus.rows import ON_COLUMNS
-from wvexplorer.formats.corpus.side_table import MOST_TABLES, with_side_tables
-from wvexplorer.formats.files import decoding
+from wvexplorer.formats.corpus.documents import FileReading
+from wvexplorer.formats.corpus.rows import ON_COLUMNS, with_side_table
+from wvexplorer.formats.files.columns import Table
 from wvexplorer.formats.files.packing import (
     HEAD,
     FileError,
@@ -24,8 +23,8 @@ from wvexplorer.formats.files.packing import (
     unpack,
 )
 from wvexplorer.formats.files.sources import Probe, files_among
-from wvexplorer.formats.files.tables import Table
-from wvexplorer.formats.vectors.readers import identify
+from wvexplorer.formats.files.text import TextFile, standard_name
+from wvexplorer.formats.vectors.identify import identify
 from wvexplorer.model.errors import InputError
 from wvexplorer.model.progress import Progress, silent
 from wvexplorer.model.text.document import Document, EncodedText
@@ -33,7 +32,14 @@ from wvexplorer.model.text.spool import Spool
 
 _STARTS_AS_VECTORS = re.compile(rb"\S{1,200}[ \t]-?\d[\d.e+-]*\s")
 _NUMBERS, _WORDS = re.compile(r"\d++(?:[.,]\d++)?"), re.compile(r"[^\W\d_]+")
-_PAGE_PARTS = (".css", ".js", ".svg")
+_MOST_SIDE_TABLES = 10
+"""Among more tables, none is taken to describe the files: they are the corpus."""
+# Tags, times, escapes, JSON's keys and parts of speech. <s> and <unk> are words to their writers.
+_NOT_WORDS = re.compile(
+    r"<(?!/?s>|unk>|UNK>)/?[A-Za-z][^<>\n]{0,200}>|\d++[:/.-]\d++[:/.-][\d.:]++|\d++:\d++|\\\w++|&#?\w++;"
+    r'|[%=][0-9A-F]{2}\w*+|"\w++":|\b(?:[BI]-[A-Z]++|NN\w?|VB\w?|DT|JJ|PRP|NOUN|VERB|ADJ|ADP|DET|PUNCT)\b'
+)
+ON_ODD_TOKENS = "Among the commonest tokens are tags, times or escapes rather than words:"
 
 
 @dataclass(frozen=True)
@@ -57,7 +63,6 @@ def read_corpus(
     label_column: str | None = None,
     encoding: str | None = None,
     keep_markup: bool = False,
-    old_readers: bool = False,
     sample_bytes: int | None = None,
     spool: Spool | None = None,
     progress: Progress = silent,
@@ -75,8 +80,8 @@ def read_corpus(
     for path in paths:
         if not os.path.exists(path):  # noqa: PTH110 (Path.exists raises on an overlong name)
             raise FileError(str(path), "does not exist")
-    encoding = decoding.standard_name(encoding) if encoding else None
-    choices = Choices(text_column, label_column, encoding, keep_markup or old_readers, old_readers)
+    encoding = standard_name(encoding) if encoding else None
+    choices = _Choices(text_column, label_column, encoding, keep_markup)
     reader = _Reader(choices, sample_bytes, spool or Spool())
     reader.problems += (FileError(*each) for each in source.skipped.items())
     files = {name: Path(path) for name, path in source.members.items()}
@@ -113,16 +118,29 @@ def without_figures(corpus: Corpus) -> Corpus:
 
 
 def _is_mostly_numbers(documents: Sequence[Document]) -> bool:
-    """Whether the documents of one file are figures rather than words, by evenly spread samples."""
+    sample = _sample(documents)
+    numbers, words = _NUMBERS.findall(sample), _WORDS.findall(sample)
+    return len(numbers) > max(12, len(words)) and len("".join(numbers)) > len("".join(words))
+
+
+def _odd_tokens(documents: Sequence[Document]) -> list[str]:
+    """The last guard, for a layout that no reader knows: frequent tokens that are no words."""
+    sample = _sample(documents)
+    commonest = Counter(re.findall(r"\w+", sample.lower())).most_common(10)
+    odd = Counter(re.findall(r"\w+", " ".join(_NOT_WORDS.findall(sample)).lower()))
+    found = [token for token, count in commonest if 2 * odd[token] > count > 3]
+    return found if len(found) > 2 or (commonest[:1] and commonest[0][0] in found) else []
+
+
+def _sample(documents: Sequence[Document]) -> str:
+    """Evenly spread."""
     samples = []
     for document in documents[:: len(documents) // 50 + 1]:
         text = document.text if isinstance(document.text, str) else _middle(document.text)
         samples += [
             text[start : start + 300] for start in range(0, len(text), len(text) // 8 + 300)
         ]
-    sample = " ".join(samples)
-    numbers, words = _NUMBERS.findall(sample), _WORDS.findall(sample)
-    return len(numbers) > max(12, len(words)) and len("".join(numbers)) > len("".join(words))
+    return " ".join(samples)
 
 
 def _middle(text: EncodedText) -> str:
@@ -134,9 +152,21 @@ def _part(report: Callable[[float], None], start: float, share: float) -> Callab
     return lambda done: report(start + done * share)
 
 
+@dataclass(frozen=True)
+class _Choices:
+    text_column: str | None
+    label_column: str | None
+    encoding: str | None
+    keep_markup: bool
+
+    @property
+    def columns(self) -> list[str]:
+        return [column for column in (self.text_column, self.label_column) if column]
+
+
 @dataclass
 class _Reader:
-    choices: Choices
+    choices: _Choices
     budget: int | None
     spool: Spool
     bytes_read: int = 0
@@ -145,10 +175,10 @@ class _Reader:
     problems: list[FileError] = field(default_factory=list)
     notes: dict[str, list[str]] = field(default_factory=dict)
     """Each without the name that it starts with, and the names that it was said of."""
-    markup: Counter[str] = field(default_factory=Counter)
+    left_out: Counter[str] = field(default_factory=Counter)
     columns: list[str] = field(default_factory=list)
     column_used: str | None = None
-    tables: list[Table] = field(default_factory=list)
+    tables: dict[str, list[Table]] = field(default_factory=dict)
 
     @property
     def has_enough(self) -> bool:
@@ -165,11 +195,10 @@ class _Reader:
                     start, end = count / (count + 100), (count + 1) / (count + 101)
                     part = _part(report, start, end - start) if member.archived else report
                     try:
-                        if not (alone or self.choices.old_readers):
+                        if not alone:
                             self._refuse_vectors(shown, member)
-                        self.documents += self._read(
-                            member if shown == member.name else replace(member, name=shown), part
-                        )
+                        named = member if shown == member.name else replace(member, name=shown)
+                        self.documents += self._read(named, part, alone and not member.archived)
                     except FileError as error:
                         self.problems.append(error)
                     if self.has_enough:
@@ -188,26 +217,37 @@ class _Reader:
             self.word_lists.add(f"{name.rpartition('.')[0]}_metadata.tsv")
             raise FileError(name, "is a file of vectors")
 
-    def _read(self, member: Member, report: Callable[[float], None]) -> list[Document]:
+    def _read(self, member: Member, report: Callable[[float], None], alone: bool) -> list[Document]:
         name = member.name
         if member.archived and is_hidden(name):
             raise FileError(name, "is hidden")
-        if member.suffix in _PAGE_PARTS:
-            raise FileError(name, "is a part of a web page, not its text")
         at_most = None if self.budget is None else max(4096, self.budget - self.bytes_read)
         if at_most is None:
             check_unpacked_size(name, self.bytes_read + member.stored_size)
-        reading = FileReading(member, self.choices, at_most, report, self.spool)
-        documents = list(reading.documents())
-        self.bytes_read += reading.file.size
-        self.markup.update(reading.file.markup)
-        for note in dict.fromkeys(reading.file.notes):
-            self.notes.setdefault(note.removeprefix(name), []).append(name * note.startswith(name))
-        if reading.table and len(self.tables) <= MOST_TABLES and not self.choices.old_readers:
-            self.tables.append(reading.table)
-        if rows := reading.rows:
-            self.columns += rows.columns
-            self.column_used = self.column_used or rows.columns[rows.text]
+        choices = self.choices
+        encoding = None if member.is_sheet else choices.encoding
+        file = TextFile(member, at_most, report, encoding, choices.columns, choices.keep_markup)
+        may_describe = not alone and len(self.tables) <= _MOST_SIDE_TABLES
+        reading = FileReading(
+            file,
+            self.spool,
+            choices.text_column,
+            choices.label_column,
+            [] if may_describe else None,
+        )
+        # The encoding is settled only where the text stops being ASCII.
+        documents = [replace(d, encoding=file.encoding or "") for d in list(reading.documents())]
+        self.bytes_read += file.size
+        self.left_out.update(file.left_out)
+        for note in dict.fromkeys(file.notes):
+            self.notes.setdefault(note.removeprefix(name), []).append(
+                name if note.startswith(name) else ""
+            )
+        if reading.tables:
+            self.tables[name] = reading.tables
+        if reading.columns:
+            self.columns += reading.columns.names
+            self.column_used = self.column_used or reading.columns.text_name
         return documents
 
     def corpus(self, paths: Sequence[Path]) -> Corpus:
@@ -220,26 +260,36 @@ class _Reader:
                 f"There is no text in {where}" + (f": {telling[0]}" if telling else ".")
             )
         notes = [
-            names[0] + f" (and {len(names) - 1:,} more)" * bool(names[0] and names[1:]) + note
+            f"{names[0]} (and {len(names) - 1:,} more){note}"
+            if names[0] and names[1:]
+            else names[0] + note
             for note, names in self.notes.items()
         ]
-        if len(self.tables) <= MOST_TABLES:
-            self.documents, joined = with_side_tables(self.documents, self.tables)
-            if joined and len(joined) == len(self.tables):  # none was read for its text
-                self.columns, self.column_used = [], None
-                notes = [note for note in notes if not note.startswith(ON_COLUMNS)]
-            notes += joined
+        described = 0
+        for name, tables in self.tables.items() if len(self.tables) <= _MOST_SIDE_TABLES else ():
+            if found := with_side_table(self.documents, name, tables):
+                self.documents, note = found
+                notes.append(note)
+                described += 1
+        if described and described == len(self.tables):  # None was read for its text.
+            self.columns, self.column_used = [], None
+            notes = [note for note in notes if not note.startswith(ON_COLUMNS)]
+        if not self.choices.keep_markup and (odd := _odd_tokens(self.documents)):
+            notes.append(
+                f"{ON_ODD_TOKENS} {', '.join(odd)}. Choose another text column, "
+                "make them stop words, or save the text alone."
+            )
         if self.choices.columns and not self.columns:
             notes.append("No table was read, so the choice of columns had no effect.")
-        if self.markup:
-            kinds = "; ".join(f"{kind} ({size:,} characters)" for kind, size in self.markup.items())
+        if self.left_out:
+            kinds = "; ".join(
+                f"{kind} ({size:,} characters)" for kind, size in self.left_out.items()
+            )
             notes.append(f"Left out: {kinds}. Set keep markup to count it all.")
-        if self.choices.old_readers:
-            notes.append("The text was read by the older rules that its workspace was saved with.")
         skipped = tuple(f"{e.args[0]}: {e.reason.removeprefix('is ')}" for e in self.problems)
         columns = tuple(dict.fromkeys(self.columns))
         return Corpus(
-            self.documents, skipped, columns, self.column_used, tuple(notes), bool(self.markup)
+            self.documents, skipped, columns, self.column_used, tuple(notes), bool(self.left_out)
         )
 
 
@@ -257,7 +307,3 @@ def _without_top_folder(documents: list[Document]) -> list[Document]:
         )
         for document in documents
     ]
-
-
-def corpus_files(paths: Sequence[Path], _: object) -> dict[str, Path]:
-    return {name: Path(path) for name, path in files_among(paths)[0].items()}

@@ -1,16 +1,20 @@
-"""XML: TEI, lists of records, and any other kind. Expat reads no entity or DTD from outside."""
+"""XML: Word, TEI, OCR, lists of records and the rest. Expat reads no entity or DTD from outside."""
 
 import html.entities
+import io
 import re
+import zipfile
+import zlib
 from collections.abc import Iterator
-from xml.etree.ElementTree import Element, ParseError, TreeBuilder, XMLParser
+from xml.etree.ElementTree import Element, ParseError, TreeBuilder, XMLParser, fromstring
 from xml.parsers.expat import ErrorString
 
-from wvexplorer.formats.files import tables
+from wvexplorer.formats.files.columns import Table
 from wvexplorer.formats.files.packing import FileError
-from wvexplorer.formats.files.text import TextFile
+from wvexplorer.formats.files.records import tables_of
+from wvexplorer.formats.files.text import TextFile, too_large
 
-MAX_BYTES = 200 * 2**20
+MAX_BYTES, MAX_WORD_BYTES = 200 * 2**20, 500 * 2**20
 _STEP = 2**18
 _DECLARATION = re.compile(r"<\?xml\s[^<>]*>")
 _TEI = ("TEI", "TEI.2", "teiCorpus", "bncDoc")
@@ -19,7 +23,22 @@ _CHOICES = {"choice", "subst", "app"}
 _SUPERSEDED = {"sic", "orig", "abbr", "am"}
 # What lies in these runs on, unless it is a block itself.
 _RUNNING = {"p", "para", "l", "s", "ab", "head", "seg", "hi", "w", "u", *_CHOICES}
-_JOIN, _BLOCK = "\0", "\f"  # which no XML can hold
+_JOIN, _BLOCK, _SPEAKER = "\0", "\f", "\2"  # which no XML can hold
+_SPEECHES = {"sp", "u", "SPEECH", "speech", "Turn"}
+_WORD_ELEMENTS, _WORD_ATTRIBUTES = (
+    ("w", "word", "tok", "token", "t"),
+    ("form", "word", "orth", "text"),
+)
+_NOT_READ = {
+    "mediawiki": "a MediaWiki dump: run WikiExtractor on it first",
+    "mets": "a METS list of scanned pages: open the ALTO or PAGE files that it names",
+    "DjVuXML": "DjVu's OCR: export it as plain text with djvutxt",
+    "ANNOTATION_DOCUMENT": "an ELAN file: export its tiers from ELAN as tab-delimited text",
+}
+_IN_WORD = {"tab": " ", "ptab": " ", "br": "\n", "cr": "\n", "noBreakHyphen": "-", "p": "\n\n"}
+# A second copy of a text box, text that was moved away or deleted, and the reading above a kanji.
+_UNREAD_IN_WORD = ("Fallback", "moveFrom", "del", "rt", "pPr")
+_WORD_PART = re.compile(r"word/(?:document\d*|footnotes|endnotes)\.xml")
 _APART = {
     **dict.fromkeys(("p", "ab", "head", "div", "lg", "sp", "speaker", "item", "note"), _BLOCK),
     **dict.fromkeys(("title", "para", "cell", "td", "li", "list", "stage", "STAGEDIR"), _BLOCK),
@@ -33,19 +52,102 @@ def is_xml(file: TextFile) -> bool:
     return bool(_DECLARATION.match(start) or re.match(r"<(TEI|teiCorpus)\b", start))
 
 
-def read_xml(file: TextFile) -> Iterator[str | tables.Table]:
-    file.require_at_most(MAX_BYTES, "XML")
-    root = _parse(file)
-    file.markup["XML tags"] += len(file.text()) - sum(map(len, root.itertext()))
-    if root.tag == "mediawiki":
-        raise FileError(file.member.name, "is a MediaWiki dump: run WikiExtractor on it first")
-    if root.tag in _TEI or root.find(".//teiHeader") is not None:
-        for work in root.findall(".//TEI") or [root]:
-            yield _text(work, file, is_tei=True)
-    elif records := _records(root):
-        yield tables.table_of(file.member.name, records)
+def is_word(file: TextFile) -> bool:
+    return any(part.startswith("word/document") for part in file.member.parts)
+
+
+def read_word(file: TextFile) -> str:
+    """The body with its tables and text boxes, then the notes."""
+    kind, pieces = "a Word document", list[str]()
+    data = file.whole(MAX_WORD_BYTES, kind)
+    try:
+        archive = zipfile.ZipFile(io.BytesIO(data))
+        parts = [entry for entry in archive.infolist() if _WORD_PART.fullmatch(entry.filename)]
+        if sum(entry.file_size for entry in parts) > MAX_BYTES:
+            raise too_large(file.name, MAX_BYTES, f"the text of {kind}")
+        parts.sort(key=lambda entry: ("notes" in entry.filename, "end" in entry.filename))
+        stack: list[Element | str] = [
+            fromstring(archive.read(entry), XMLParser(target=_Builder()))
+            for entry in reversed(parts)
+        ]
+    except FileError:
+        raise
+    except (
+        zipfile.BadZipFile,
+        zlib.error,
+        ParseError,
+        EOFError,
+        RuntimeError,
+        ValueError,
+        LookupError,
+    ) as error:
+        raise FileError(file.name, f"is {kind} that is damaged: save it again in Word") from error
+    while stack:
+        if isinstance(element := stack.pop(), str):
+            pieces.append(element)
+            if len(pieces) % 10_000 == 0:
+                file.keep_in_touch()
+        elif element.tag == "t":
+            pieces.append(element.text or "")
+        elif element.tag not in _UNREAD_IN_WORD:
+            stack += [_IN_WORD.get(element.tag, ""), *reversed(element)]
+            if element.tag == "txbxContent":
+                pieces.append("\n\n")
+    text = "".join(pieces).strip()
+    file.size = len(text)
+    return text[: file.at_most]
+
+
+def read_xml(file: TextFile) -> Iterator[str | Table]:
+    source = file.text(MAX_BYTES, "XML")
+    root = _parse(file, source)
+    if root.find(".//charParams") is not None:
+        raise FileError(file.name, "is FineReader's OCR: export it as plain text, ALTO or PDF")
+    if root.tag in _NOT_READ:
+        raise FileError(file.name, f"is {_NOT_READ[root.tag]}")
+    file.left_out["XML tags"] += len(source) - sum(map(len, root.itertext()))
+    for word in (
+        each for each in root.iter() if each.tag in _WORD_ELEMENTS and not (each.text or "").strip()
+    ):
+        if form := next(filter(None, map(word.get, _WORD_ATTRIBUTES)), None):
+            word.text, word[:], word.tag = form, [], "w"
+    is_tei = root.tag in _TEI or root.find(".//teiHeader") is not None
+    if root.tag in ("alto", "PcGts"):
+        yield _scanned(root)
+    elif not is_tei and (records := _records(root)):
+        yield from tables_of(file, records)
     else:
-        yield _text(root, file, is_tei=False)
+        texts = [_text(work, file, is_tei) for work in root.findall(".//TEI") or [root]]
+        if any(_SPEAKER in text for text in texts):
+            yield from tables_of(file, _speeches(texts))
+        else:
+            yield from texts
+
+
+def _scanned(root: Element) -> str:
+    """OCR's lines. ALTO has their words in attributes, and PAGE repeats them at every level."""
+
+    def line_text(line: Element) -> str:
+        words = (" " * (part.tag == "String") + part.get("CONTENT", "") for part in line)
+        whole = line.findtext("TextEquiv/Unicode") or " ".join(
+            each.text or "" for each in line.iterfind("Word/TextEquiv[1]/Unicode")
+        )
+        return whole or "".join(words).strip()
+
+    blocks = (each for each in root.iter() if each.tag in ("TextBlock", "TextRegion"))
+    return "\n\n".join(
+        "\n".join(map(line_text, block.iterfind("TextLine"))).strip()
+        or block.findtext("TextEquiv/Unicode", "")
+        for block in blocks
+    )
+
+
+def _speeches(texts: list[str]) -> Iterator[dict[str, str]]:
+    for text in texts:
+        parts = ["", *text.split(_SPEAKER)]
+        for speaker, said in zip(parts[::2], parts[1::2], strict=True):
+            if said.strip():
+                yield {"speaker": speaker.strip(" .:#\n"), "text": said}
 
 
 class _Builder(TreeBuilder):
@@ -59,21 +161,20 @@ class _Builder(TreeBuilder):
         return element
 
 
-def _parse(file: TextFile) -> Element:
-    text = _DECLARATION.sub(lambda found: "\n" * found[0].count("\n"), file.text())
+def _parse(file: TextFile, text: str) -> Element:
+    text = _DECLARATION.sub(lambda found: "\n" * found[0].count("\n"), text)
     # Corpora often lack a root. Naming a DTD, which is never read, lets &mdash; be looked up.
     wrapped = "<!DOCTYPE" not in text[:_STEP]
-    text = (
-        f'<!DOCTYPE all SYSTEM "none"><all>{text}' + "</all>" * (not file.cut) if wrapped else text
-    )
+    if wrapped:
+        text = f'<!DOCTYPE all SYSTEM "none"><all>{text}{"" if file.is_cut else "</all>"}'
     builder = _Builder()
     parser = XMLParser(target=builder)
     parser.entity.update({name.rstrip(";"): c for name, c in html.entities.html5.items()})
     try:
         for start in range(0, len(text), _STEP):
             parser.feed(text[start : start + _STEP])
-            file.parsing(start / len(text) / 2)
-        if not file.cut:
+            file.keep_in_touch()
+        if not file.is_cut:
             parser.close()
     except ParseError as error:
         raise FileError(
@@ -111,7 +212,7 @@ def _text(root: Element, file: TextFile, is_tei: bool) -> str:
             pieces.append(item)
             continue
         if len(pieces) % 1000 < 3:
-            file.parsing(0.75)
+            file.keep_in_touch()
         element, runs_on = item
         tag = element.tag
         edge = _APART.get(tag, "" if runs_on else _BLOCK)
@@ -121,15 +222,31 @@ def _text(root: Element, file: TextFile, is_tei: bool) -> str:
             edge = ""
         is_choice = is_tei and tag in _CHOICES
         inside = (runs_on and not edge) or tag in _RUNNING or _has_own_text(element)
+        names = (
+            [child for child in element if child.tag.lower() == "speaker"]
+            if tag in _SPEECHES
+            else []
+        )
+        who = (
+            "".join(names[0].itertext()) if names else element.get("who") or element.get("speaker")
+        )
+        if tag in _SPEECHES and who:
+            file.left_out["speakers"] += sum(
+                len(text) for name in names for text in name.itertext()
+            )
+            pieces.append(f"{_SPEAKER}{who}{_SPEAKER}")
+            stack.append(_SPEAKER * 2)
         stack.append(edge)
         for child in reversed(element):
             stack.append("" if is_choice else _spaced(child.tail))
+            if child in names:
+                continue
             if not (is_tei and child.tag in _APPARATUS) and not (
                 is_choice and child.tag in _SUPERSEDED
             ):
                 stack.append((child, inside))
             elif size := sum(map(len, child.itertext())):
-                file.markup["TEI's header, notes and variant readings"] += size
+                file.left_out["TEI's header, notes and variant readings"] += size
         stack.append("" if is_choice else _spaced(element.text))
         pieces.append(edge)
     text = re.sub(r"\s{2,}|\f", _widest_gap, "".join(pieces))

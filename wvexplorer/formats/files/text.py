@@ -1,27 +1,84 @@
-"""A file and how to read it. Its text is decoded when it is first asked for, and only once."""
+"""From a file's bytes to its text, a piece at a time."""
 
 import codecs
-import math
+import re
 from collections import Counter
 from collections.abc import Callable, Generator, Iterator, Sequence
 from contextlib import closing
-from dataclasses import dataclass, field, replace
-from itertools import chain, islice
+from dataclasses import dataclass, field
+from itertools import chain
 
-from wvexplorer.formats.files import decoding
 from wvexplorer.formats.files.packing import HEAD, FileError, Member
 from wvexplorer.model.cached import cached_property
+from wvexplorer.model.errors import InputError
 from wvexplorer.model.limits import require_memory
-from wvexplorer.model.text.document import EncodedText
-from wvexplorer.model.text.spool import Spool
 
-LONG_BYTES = 2**25
-PIECE_BYTES = 2**22
-_PIECES_TO_TELL = 4
+PIECE_BYTES = 2**20
+HTML_SUFFIXES = (".html", ".htm", ".xhtml")
+WIDE_MARKS = (codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE, codecs.BOM_UTF32_BE)
+# Left to choose among all that it knows, the library misreads Western text with few accents.
+_ENCODINGS = [
+    *("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-32", "iso8859-2", "mac-roman", "cp874"),
+    *("cp1250", "cp1251", "cp1252", "cp1253", "cp1254", "cp1255", "cp1256", "cp1257"),
+    *("koi8-r", "koi8-u", "cp866", "cp932", "euc_jis_2004", "gb18030", "big5hkscs", "cp949"),
+]
+# The library rules out UTF-8 for one invalid byte among those that it sees, so it sees few.
+_BYTES_SEEN = 400
+_LONG_ASCII = re.compile(rb"([\0-\x7f]{20})[\0-\x7f]+([\0-\x7f]{20})")
+_OFFICE = "an office document: save it as DOCX, XLSX, PDF or plain text first"
+_NOT_TEXT = {
+    rb"%PDF-": "a PDF, which opens only as a corpus",
+    rb"\x89PNG|\xff\xd8\xff|GIF8[79]a|II\*\0|MM\0\*|RIFF....WEBP": "an image, not text",
+    rb"\xd0\xcf\x11\xe0|\{\\rtf": _OFFICE,
+    rb"PAR1\x15": "a Parquet table: save it as CSV or JSON Lines first",
+    rb"PK\x03\x04|7z\xbc\xaf|Rar!\x1a|\x28\xb5\x2f\xfd": "an archive that must be unpacked first",
+}
+_CONTROL_CODES = re.compile(rb"[\x00-\x08\x0e-\x19]")
+
+
+def detect(name: str, data: bytes) -> str:
+    import chardet
+
+    if not data.startswith(WIDE_MARKS):
+        # The space keeps the library from taking a text that starts with "BMW" for a bitmap.
+        data = b" " + _LONG_ASCII.sub(rb"\1 \2", data, count=20)
+    found = chardet.detect(
+        data, max_bytes=_BYTES_SEEN, include_encodings=_ENCODINGS, compat_names=False
+    )["encoding"]
+    if found is None:
+        raise FileError(name, "is not text in any usual encoding")
+    return "utf-8" if found in ("ascii", "utf-8-sig") else found
+
+
+def standard_name(encoding: str) -> str:
+    try:
+        b"text".decode(encoding, "replace")
+        return codecs.lookup(encoding).name
+    except (LookupError, ValueError) as error:
+        raise InputError(
+            f"'{encoding}' is not a known encoding: try utf-8, utf-16, cp1252 or cp1251."
+        ) from error
+
+
+def known_binary(member: Member) -> str | None:
+    """What this file is, if it is of a kind that people open by mistake."""
+    kinds = (kind for mark, kind in _NOT_TEXT.items() if re.match(mark, member.head, re.S))
+    return _OFFICE if member.parts else next(kinds, None)
+
+
+def is_html(start: str) -> bool:
+    prologue = r"\s*(?:<\?xml[^>]*>\s*)?(?:<!--[^>]*>\s*)*"
+    return bool(re.match(prologue + r"<(!doctype\s+html|html|head|body)[\s>]", start, re.I))
+
+
+def too_large(name: str, limit: int, kind: str) -> FileError:
+    return FileError(name, f"is past the limit of {limit >> 20:,} MB for {kind}: split it")
 
 
 @dataclass
 class TextFile:
+    """A file, how the user wants it read, and what there is to tell them afterwards."""
+
     member: Member
     at_most: int | None = None
     """The bytes to take for a sample."""
@@ -30,136 +87,130 @@ class TextFile:
     """The user's, and once the text is read, the one that was used."""
     wanted: Sequence[str] = ()
     """The columns that the user has named."""
-    notes: list[str] = field(default_factory=list)
-    size: int = 0
     keep_markup: bool = False
-    markup: Counter[str] = field(default_factory=Counter)
-    """The characters that were left out, by their kind."""
-    old_readers: bool = False
-    """Whether to read it as it was read for a workspace of version 1."""
-    spool: Spool = field(default_factory=Spool)
-    _share_parsed: float = 0
+    errors: str = "replace"
+    """What becomes of invalid bytes, as in `bytes.decode`."""
+    notes: list[str] = field(default_factory=list)
+    left_out: Counter[str] = field(default_factory=Counter)
+    """Characters, by their kind."""
+    size: int = 0
+    done: float = 0
+    """The share of the file that has been read."""
 
     @property
-    def cut(self) -> bool:
+    def name(self) -> str:
+        return self.member.name
+
+    @property
+    def is_cut(self) -> bool:
         """Whether this is a sample, which may end in the middle of a row."""
         return self.size == self.at_most
 
     @cached_property
-    def content(self) -> str | EncodedText:
-        """A long text goes to the spool, to be decoded a piece at a time."""
-        name, given = self.member.name, self.encoding
-        decoding.require_text(self.member, given)
-        is_empty = is_valid = True
+    def start(self) -> str:
+        """The first piece, by which formats are told apart."""
+        with closing(self.decoded()) as pieces:
+            start = next(pieces, "")
+        return _with_line_feeds(start)
 
-        def checked(piece: str) -> str:
-            nonlocal is_empty, is_valid
-            is_empty &= not piece or piece.isspace()
-            is_valid &= "\ufffd" not in piece
-            return piece
-
-        content: str | EncodedText
+    def decoded(self) -> Generator[str, None, None]:
+        """The text in pieces that may end anywhere. Line ends are as they were saved."""
+        self._require_text()
         with closing(self._parts()) as parts:
-            first = list(islice(parts, LONG_BYTES // PIECE_BYTES + 1))
-            if self.at_most is None and self.size > LONG_BYTES:
-                content = self.spool.joined(map(checked, self._long_pieces(chain(first, parts))))
-            else:
-                data = b"".join(chain(first, parts))
-                data = decoding.whole_characters(data) if self.cut else data
-                content = checked(EncodedText(data, self._settle_encoding(data)).decoded())
-        encoding = self.encoding or ""
-        if is_empty:
-            raise FileError(name, "is empty")
-        if not is_valid:
-            self.notes.append(f"{name} has characters that are not valid {encoding}.")
-        if not given and not encoding.startswith("utf"):
-            self.notes.append(
-                f"{name} is not UTF-8 and was read as {encoding}; if letters look wrong, "
-                "set the encoding (--encoding, or File > Preview the tokens)."
-            )
-        return content
-
-    def _settle_encoding(self, start: bytes) -> str:
-        encoding = self.encoding or decoding.detect(self.member.name, start, self.old_readers)
-        self.encoding = encoding
-        # Python reads these without a byte-order mark only all at once, not piece by piece.
-        unmarked = encoding in ("utf-16", "utf-32") and not start.startswith(decoding.WIDE_MARKS)
-        return f"{encoding}-le" if unmarked else encoding
-
-    def _parts(self) -> Generator[bytes, None, None]:
-        self.size, most = 0, math.inf if self.at_most is None else self.at_most
-        size = PIECE_BYTES if len(self.member.head) == HEAD else min(HEAD, PIECE_BYTES)
-        with self.member.open() as stream:
-            while part := stream.read(int(min(size, most - self.size))):
-                self.size = stream.position
-                self.report(stream.done / 2)
-                yield part
-
-    def _long_pieces(self, rest: Iterator[bytes]) -> Iterator[str]:
-        """The encoding is told from the stretch in which the text stops being ASCII."""
-        part = b""
-        while not self.encoding and (part := next(rest, b"")) and part.isascii():
-            yield part.decode()
-        start = b"".join([part, *islice(rest, _PIECES_TO_TELL)])
-        is_all = len(start) <= PIECE_BYTES * (_PIECES_TO_TELL - 1)
-        if not (start or self.encoding):
-            self.encoding = "utf-8"
-        encoding = self._settle_encoding(start if is_all else decoding.whole_characters(start))
-        pieces = codecs.iterdecode(chain([start], rest), encoding, "replace")
-        yield next(pieces, "").removeprefix("\ufeff")
-        yield from pieces
+            part = b""
+            while not self.encoding and (part := next(parts, b"")) and part.isascii():
+                yield part.decode()
+            decoder = self._decoder(part := part + next(parts, b""))
+            is_valid = True
+            for text in chain(
+                [decoder.decode(part).removeprefix("\ufeff")], map(decoder.decode, parts)
+            ):
+                if is_valid and self.errors == "replace" and "\ufffd" in text:
+                    is_valid = False
+                    self.note(f"{self.name} has characters that are not valid {self.encoding}.")
+                yield text
 
     def pieces(self) -> Iterator[str]:
-        """The text in order, cut after line ends. Only a long one is cut at all."""
-        if isinstance(content := self.content, str):
-            yield content
-            return
+        """The text in pieces of whole lines, which end in line feeds."""
         held: list[str] = []
-        for done, piece in enumerate(content.pieces(PIECE_BYTES)):
-            self.parsing(done * PIECE_BYTES / len(content))
+        for piece in self.decoded():
             if cut := piece.rfind("\n") + 1 or piece.rfind("\r", 0, -1) + 1:
-                yield "".join([*held, piece[:cut]])
+                yield _with_line_feeds("".join([*held, piece[:cut]]))
                 held = []
             held.append(piece[cut:])
-        yield "".join(held)
+            if len(held) % 16 == 0:
+                require_memory(4 * PIECE_BYTES * len(held), f"Reading {self.name}", "split it")
+        if rest := "".join(held):
+            yield _with_line_feeds(rest)
 
-    @property
-    def is_long(self) -> bool:
-        return not isinstance(self.content, str)
+    def lines(self) -> Iterator[str]:
+        """Without their ends. Unlike `str.splitlines`, this does not split at U+0085."""
+        return chain.from_iterable(piece.removesuffix("\n").split("\n") for piece in self.pieces())
 
-    @cached_property
-    def start(self) -> str:
-        if self.at_most is None and self.member.stored_size > LONG_BYTES:  # It may be refused.
-            return replace(self, at_most=2**20, notes=[]).start
-        content = self.content
-        return content[: 2**20] if isinstance(content, str) else next(content.pieces(2**20))
-
-    def text(self) -> str:
-        if not isinstance(self.content, str):
-            # The bytes, and the text at up to two bytes a character.
-            require_memory(3 * len(self.content), f"Reading {self.member.name}", "split it")
-            self.content = self.content.decoded()
-        return self.content
-
-    def require_at_most(self, limit: int, kind: str) -> None:
-        if self.member.stored_size > limit or len(self.content) > limit:
-            raise too_large(self.member.name, limit, kind)
+    def text(self, limit: int | None = None, kind: str = "") -> str:
+        """All of it, for a `kind` of file that has this limit in bytes."""
+        pieces = []
+        for piece in self.pieces():
+            if limit and max(self.size, self.member.stored_size * (not self.at_most)) > limit:
+                raise too_large(self.name, limit, kind)
+            pieces.append(piece)
+            if len(pieces) % 16 == 0:  # The pieces and their join, at up to two bytes a character.
+                require_memory(3 * self.size / self.done, f"Reading {self.name}", "split it")
+        return "".join(pieces)
 
     def whole(self, limit: int, kind: str) -> bytes:
         """For a binary format, which even a sample needs all of."""
-        member = self.member
-        if member.stored_size > limit or len(data := member.read(limit + 1)) > limit:
-            raise too_large(member.name, limit, kind)
+        if self.member.stored_size > limit or len(data := self.member.read(limit + 1)) > limit:
+            raise too_large(self.name, limit, kind)
         return data
 
-    def parsing(self, done: float) -> None:
-        self._share_parsed = done
-        self.report(0.5 + done / 2)
+    def note(self, sentence: str) -> None:
+        if sentence not in self.notes:
+            self.notes.append(sentence)
 
-    def report_again(self) -> None:
-        """So that Cancel is noticed."""
-        self.parsing(self._share_parsed)
+    def keep_in_touch(self) -> None:
+        """Call this during long parsing, so that Cancel is noticed."""
+        self.report(self.done)
+
+    def _require_text(self) -> None:
+        head = self.member.head[:4096]
+        if kind := known_binary(self.member):
+            raise FileError(self.name, f"is {kind}")
+        is_wide = head.startswith(WIDE_MARKS) or (self.encoding or "").startswith(
+            ("utf-16", "utf-32")
+        )
+        if not is_wide and len(_CONTROL_CODES.findall(head)) > 2 + len(head) / 200:
+            raise FileError(
+                self.name,
+                "is not text (or it is UTF-16 without a byte-order mark: set the encoding)",
+            )
+
+    def _decoder(self, start: bytes) -> codecs.IncrementalDecoder:
+        """`start` is the stretch in which the text stops being ASCII."""
+        if not self.encoding:
+            self.encoding = detect(self.name, start) if start else "utf-8"
+            if not self.encoding.startswith("utf"):
+                self.note(
+                    f"{self.name} is not valid UTF-8 and was read as {self.encoding}; if letters "
+                    "look wrong, set the encoding (--encoding, or File > Preview the tokens)."
+                )
+        # Python reads these without a byte-order mark only all at once, not piece by piece.
+        is_unmarked = self.encoding in ("utf-16", "utf-32") and not start.startswith(WIDE_MARKS)
+        codec = f"{self.encoding}-le" if is_unmarked else self.encoding
+        return codecs.getincrementaldecoder(codec)(self.errors)
+
+    def _parts(self) -> Generator[bytes, None, None]:
+        head = self.member.head
+        if len(head) < HEAD or (self.at_most and self.at_most <= HEAD):
+            self.size, self.done = len(head[: self.at_most]), 1
+            yield head[: self.at_most]
+            return
+        with self.member.open() as stream:
+            while part := stream.read(min(PIECE_BYTES, (self.at_most or 2**62) - stream.position)):
+                self.size, self.done = stream.position, stream.done
+                self.report(self.done)
+                yield part
 
 
-def too_large(name: str, limit: int, kind: str) -> FileError:
-    return FileError(name, f"is past the limit of {limit >> 20:,} MB for {kind}: split it")
+def _with_line_feeds(text: str) -> str:
+    return text.replace("\r\n", "\n").replace("\r", "\n") if "\r" in text else text

@@ -10,7 +10,7 @@ import numpy as np
 from wvexplorer.formats.hub import download, safetensors
 from wvexplorer.formats.hub.catalogue import TOKEN_TABLE
 from wvexplorer.formats.hub.tokenizer import TOKENIZER_FILES, classify, name_tokens, read_vocabulary
-from wvexplorer.formats.vectors.rows import Rows, VectorFile, finish
+from wvexplorer.formats.vectors.rows import RawVectors, VectorFile, finish
 from wvexplorer.model.arguments import positive
 from wvexplorer.model.errors import InputError
 from wvexplorer.model.progress import Progress, silent
@@ -80,7 +80,7 @@ def read_token_table(
         notes.append(
             f"The tokens share {len(tensor.matrix):,} vectors, so many point the same way."
         )
-    return finish(origin, Rows(TOKEN_TABLE, vectors, names, notes, metadata), progress)
+    return finish(origin, RawVectors(TOKEN_TABLE, vectors, names, notes, metadata), progress)
 
 
 def _source(location: str, progress: Progress) -> tuple[str, FirstOf]:

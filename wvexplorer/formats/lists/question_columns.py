@@ -6,7 +6,7 @@ import unicodedata
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from wvexplorer.formats.files.columns import IGNORED, Column, first_cells, listed, pick, quoted
+from wvexplorer.formats.files.columns import IGNORED, FileColumn, first_cells, listed, pick, quoted
 from wvexplorer.formats.lists.rows import Row, usual_width
 from wvexplorer.model.errors import InputError
 
@@ -45,10 +45,10 @@ class QuestionTable:
         return RATING_ROLES if len(self.places) == 3 else ANALOGY_ROLES
 
     @property
-    def columns(self) -> tuple[Column, ...]:
+    def columns(self) -> tuple[FileColumn, ...]:
         roles = dict(zip(self.places, self.roles, strict=True))
         return tuple(
-            Column(
+            FileColumn(
                 name, roles.get(i, IGNORED), first_cells([cell(row, i) for row in self.rows[:9]])
             )
             for i, name in enumerate(self.names)

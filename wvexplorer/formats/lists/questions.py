@@ -6,7 +6,7 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Literal, TypeAlias
 
-from wvexplorer.formats.files.columns import IGNORED, Column
+from wvexplorer.formats.files.columns import IGNORED, FileColumn
 from wvexplorer.formats.lists.pairs import holds_questions, pairs_in, question_rows
 from wvexplorer.formats.lists.question_columns import QuestionTable, cell, number, question_table
 from wvexplorer.formats.lists.rows import bad_row, files_in, read_text, split_rows, usual_width
@@ -22,7 +22,7 @@ class QuestionFile:
 
     sections: dict[str, list[Question]] = field(default_factory=dict)
     ratings: list[Rating] = field(default_factory=list)
-    columns: tuple[Column, ...] = ()
+    columns: tuple[FileColumn, ...] = ()
     notes: tuple[str, ...] = ()
     """Sentences on what was read and what was left out."""
 
@@ -44,7 +44,7 @@ def read_questions(
     return QuestionFile(sections, notes=tuple(dict.fromkeys(notes)))
 
 
-def columns_of(path: str | os.PathLike[str]) -> tuple[Column, ...]:
+def columns_of(path: str | os.PathLike[str]) -> tuple[FileColumn, ...]:
     """Those of a file that could not be read as questions, for the user to choose among."""
     try:
         rows = split_rows(read_text(path))

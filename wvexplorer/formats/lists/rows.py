@@ -10,9 +10,9 @@ from itertools import islice
 from pathlib import Path
 from typing import NamedTuple
 
-from wvexplorer.formats.files.decoding import WIDE_MARKS, decode, known_binary
 from wvexplorer.formats.files.packing import HEAD, in_memory, unpack
 from wvexplorer.formats.files.spreadsheet import FORMULA_START
+from wvexplorer.formats.files.text import WIDE_MARKS, TextFile, known_binary
 from wvexplorer.model.errors import InputError
 
 MAX_LIST_BYTES = 50 * 2**20
@@ -59,7 +59,7 @@ def read_text(path: str | os.PathLike[str]) -> str:
         raise InputError(f"{whole.name} is {kind}: save it as plain text or CSV first.")
     if b"\0" in data and not data.startswith(WIDE_MARKS):
         raise InputError(f"{whole.name} is not a text file: save it as text or CSV first.")
-    return decode(whole.name, data)[0]
+    return "".join(TextFile(member).decoded())
 
 
 def _check_size(path: object, data: bytes) -> None:

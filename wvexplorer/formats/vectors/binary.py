@@ -6,14 +6,14 @@ from functools import partial
 import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 
+from wvexplorer.formats.files.columns import counted
 from wvexplorer.formats.files.packing import FileError, Member
 from wvexplorer.formats.vectors.rows import (
     GrowingMatrix,
     Match,
     Options,
-    Rows,
+    RawVectors,
     check_shape,
-    counted,
     decode_words,
     guessed_encoding,
     too_few,
@@ -53,7 +53,9 @@ def _is_binary(header: re.Match[bytes], head: bytes) -> bool:
     return 0 < count * size < 200 and bool(re.fullmatch(records, body, re.S))
 
 
-def _read(header: re.Match[bytes], member: Member, options: Options, progress: Progress) -> Rows:
+def _read(
+    header: re.Match[bytes], member: Member, options: Options, progress: Progress
+) -> RawVectors:
     name, limit = member.name, options.limit
     words: list[bytes] = []
     notes: list[str] = []
@@ -101,7 +103,9 @@ def _read(header: re.Match[bytes], member: Member, options: Options, progress: P
                 f"{dim} float32 values in its header: correct the header or download it again",
             )
     encoding = options.encoding or guessed_encoding(name, words, notes) or "utf-8"
-    return Rows("word2vec binary", matrix.array(), decode_words(words, notes, encoding), notes)
+    return RawVectors(
+        "word2vec binary", matrix.array(), decode_words(words, notes, encoding), notes
+    )
 
 
 def _plain_records(

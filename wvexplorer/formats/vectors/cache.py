@@ -18,7 +18,7 @@ import msgspec
 import numpy as np
 
 from wvexplorer.formats.files.atomic import atomic_write
-from wvexplorer.formats.files.columns import Column
+from wvexplorer.formats.files.columns import FileColumn
 from wvexplorer.formats.files.folders import cache_folder
 from wvexplorer.formats.vectors.rows import VectorFile
 from wvexplorer.model.arrays import Floats
@@ -39,7 +39,7 @@ class _Description(msgspec.Struct):
     format: str
     notes: tuple[str, ...]
     metadata: dict[str, list[str]]
-    columns: tuple[Column, ...]
+    columns: tuple[FileColumn, ...]
     content: list[int]
 
 

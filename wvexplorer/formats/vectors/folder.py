@@ -15,14 +15,21 @@ from wvexplorer.formats.files.packing import (
     names_in,
     stored_size,
 )
-from wvexplorer.formats.vectors.readers import identify, is_npz
-from wvexplorer.formats.vectors.word_lists import is_named_as_word_list, word_list_names
+from wvexplorer.formats.vectors import npy
+from wvexplorer.formats.vectors.identify import identify, is_npz
+from wvexplorer.formats.vectors.word_lists import (
+    is_named_as_word_list,
+    read_list,
+    tables_beside,
+    word_list_names,
+)
+from wvexplorer.model.progress import silent
 
 PROJECTOR_CONFIG = "projector_config.pbtxt"
 _MOST_FILES = 2_000
 """A folder with more is a corpus."""
 _FILES_OPENED = 24
-_LONGEST_NOTES = 20_000
+_LONGEST_NOTES, _LONGEST_TABLE = 20_000, 2**26
 _WRAPPING = re.compile(r"readme|licen|copying|config|events\.|checkpoint|.*\.(?:pbtxt|log|sh|py)$")
 
 
@@ -56,7 +63,7 @@ def vector_files(files: Sequence[Path]) -> list[Path]:
             if match.convincing:
                 (readable if callable(match.read) or is_npz(member) else unreadable).add(path)
                 # Metadata with columns of numbers can pass for vectors.
-                lists.update(beside if match.bare else ())
+                lists.update(each for each in beside if match.bare and _belongs(each, member))
             elif holds_text(member):
                 texts.add(path)
     texts -= lists
@@ -72,13 +79,27 @@ def vector_files(files: Sequence[Path]) -> list[Path]:
     return [path for path in files if path in found]
 
 
+def _belongs(path: Path, matrix: Member) -> bool:
+    """A table that is not named as an array's list is one only if it has the same length."""
+    if not matrix.head.startswith(npy.MAGIC) or word_list_names(matrix.name, [path.name]):
+        return True
+    with suppress(FileError):
+        if stored_size(path) < _LONGEST_TABLE:
+            count = npy.row_count(matrix)
+            columns, _ = read_list(file_member(path), count, None, silent)
+            return len(next(iter(columns.values()))) == count
+    return False
+
+
 def lists_beside(path: Path) -> list[Path]:
     """The files that may name the rows of this matrix, the likeliest first."""
     for folder in path.parents[:3]:
         config = folder / PROJECTOR_CONFIG
         if os.path.isfile(config) and (metadata := projector_pairs(config).get(path)):  # noqa: PTH113
             return [metadata]
-    return [path.parent / name for name in word_list_names(path.name, names_in(path.parent))]
+    names = names_in(path.parent)
+    found = word_list_names(path.name, names) or tables_beside(path.name, names)
+    return [path.parent / name for name in found]
 
 
 def projector_pairs(config: Path) -> dict[Path, Path | None]:

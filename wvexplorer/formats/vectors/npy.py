@@ -9,7 +9,14 @@ import numpy as np
 from wvexplorer.formats.files.columns import DIMENSION
 from wvexplorer.formats.files.packing import CHUNK, FileError, Member, Stream
 from wvexplorer.formats.vectors.roles import SAMPLE_ROWS, find_roles
-from wvexplorer.formats.vectors.rows import STAGE, Match, Options, Rows, check_memory, check_shape
+from wvexplorer.formats.vectors.rows import (
+    STAGE,
+    Match,
+    Options,
+    RawVectors,
+    check_memory,
+    check_shape,
+)
 from wvexplorer.model import limits
 from wvexplorer.model.errors import InputError
 from wvexplorer.model.progress import Progress
@@ -39,11 +46,11 @@ def match(member: Member, _: bool) -> Match | None:
         f"is a NumPy array of {dtype.name} with the shape {shape}, "
         "but vectors need one row of numbers for each word"
     )
-    is_word_list = len(shape) == 1 and dtype.kind in "USO"
+    is_word_list = len(shape) <= 1
     return Match(_PICKLED if dtype.hasobject else reason, not is_word_list, bare=True)
 
 
-def _read(member: Member, options: Options, progress: Progress) -> Rows:
+def _read(member: Member, options: Options, progress: Progress) -> RawVectors:
     with member.open() as stream:
         header = _header(stream)
         count, dim = header.shape
@@ -58,10 +65,12 @@ def _read(member: Member, options: Options, progress: Progress) -> Rows:
             with np.errstate(over="ignore", invalid="ignore"):
                 part[:] = values[:, : part.shape[1]]
             progress(STAGE, lines.start / len(target))
-    return _without_other_columns(member.name, Rows("NumPy .npy", matrix, total=count), options)
+    return _without_other_columns(
+        member.name, RawVectors("NumPy .npy", matrix, total=count), options
+    )
 
 
-def _without_other_columns(name: str, rows: Rows, options: Options) -> Rows:
+def _without_other_columns(name: str, rows: RawVectors, options: Options) -> RawVectors:
     """An array made from a whole data frame has its index or its counts among the dimensions."""
     matrix = rows.vectors
     sample = [list(map(str, row)) for row in matrix[: 2**13 // matrix.shape[1] + 8].tolist()]
@@ -77,12 +86,17 @@ def _without_other_columns(name: str, rows: Rows, options: Options) -> Rows:
     return rows
 
 
+def row_count(member: Member) -> int:
+    with member.open() as stream:
+        return next(iter(_header(stream).shape), 0)
+
+
 def read_words(member: Member, progress: Progress) -> list[str]:
     with member.open() as stream:
         header = _header(stream)
         if header.dtype.hasobject:
             raise FileError(member.name, _PICKLED)
-        if len(header.shape) != 1 or header.dtype.kind not in "US" or not header.dtype.itemsize:
+        if len(header.shape) != 1 or header.dtype.kind not in "USiuf" or not header.dtype.itemsize:
             raise FileError(member.name, "is not an array of words")
         words: list[str] = []
         step = max(1, 4 * CHUNK // header.dtype.itemsize)
@@ -90,6 +104,8 @@ def read_words(member: Member, progress: Progress) -> list[str]:
             part = _values(stream, header, min(step, header.shape[0] - start))
             if header.dtype.kind == "S":
                 words += [word.decode(errors="replace") for word in part.tolist()]
+            elif header.dtype.kind != "U":
+                words += map(str, part)
             else:
                 codes = part.view(header.dtype.str[0] + "u4")
                 if np.any((codes > 0x10FFFF) | (codes >> 11 == 0xD800 >> 11)):

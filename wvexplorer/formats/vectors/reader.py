@@ -5,7 +5,6 @@ from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 
-from wvexplorer.formats.files.decoding import standard_name
 from wvexplorer.formats.files.packing import (
     FileError,
     Member,
@@ -17,13 +16,19 @@ from wvexplorer.formats.files.packing import (
     unpacked_name,
 )
 from wvexplorer.formats.files.sources import Probe
+from wvexplorer.formats.files.text import standard_name
 from wvexplorer.formats.vectors import binary, cache
 from wvexplorer.formats.vectors.folder import PROJECTOR_CONFIG, lists_beside, offered_in
-from wvexplorer.formats.vectors.joining import add_words
-from wvexplorer.formats.vectors.readers import identify, is_npz
+from wvexplorer.formats.vectors.identify import identify, is_npz
 from wvexplorer.formats.vectors.roles import Chosen, require_columns
-from wvexplorer.formats.vectors.rows import Options, Rows, VectorFile, finish
-from wvexplorer.formats.vectors.word_lists import is_named_as_word_list, word_list_names
+from wvexplorer.formats.vectors.rows import Options, RawVectors, VectorFile, finish
+from wvexplorer.formats.vectors.word_lists import (
+    add_arrays,
+    add_words,
+    is_named_as_word_list,
+    tables_beside,
+    word_list_names,
+)
 from wvexplorer.model.arguments import positive
 from wvexplorer.model.errors import InputError
 from wvexplorer.model.progress import Progress, silent
@@ -127,7 +132,7 @@ def _choose_file(folder: Path, files: list[str], wanted: str | None) -> str:
 
 def _read(
     whole: Member, lists: list[Member], wanted: str | None, options: Options, progress: Progress
-) -> Rows:
+) -> RawVectors:
     """Unpack, recognise, read. `lists` may hold the words of a bare matrix."""
     with unpack(whole) as found:
         members, single = {}, None
@@ -139,23 +144,36 @@ def _read(
                 members[member.name] = member
         if single is None:
             chosen = _choose(whole.name, list(members.values()), wanted, progress)
-            if not chosen.is_sheet:
-                lists = [members[name] for name in word_list_names(chosen.name, members)]
-            if only_arrays := all(m.suffix == ".npy" for m in members.values()):
-                # In an .npz the words may go by any name.
-                lists += [m for m in members.values() if not identify(m, False).convincing]
-            rows = _read(chosen, lists, None, options, progress)
-            rows.format = "NumPy .npz" if only_arrays else rows.format
-            return rows
-    read = identify(single, bool(lists)).read
-    if isinstance(read, str):
-        raise FileError(whole.name, read)
-    rows = read(single, options, progress)
+            if all(member.suffix == ".npy" for member in members.values()):
+                arrays = [each for each in members.values() if not identify(each, False).convincing]
+                if arrays:
+                    rows = add_arrays(
+                        _read_one(chosen, True, options, progress),
+                        chosen.name,
+                        arrays,
+                        options,
+                        progress,
+                    )
+                    return replace(rows, format="NumPy .npz")
+            elif not chosen.is_sheet:
+                names = word_list_names(chosen.name, members) or tables_beside(chosen.name, members)
+                lists = [members[name] for name in names]
+            return _read(chosen, lists, None, options, progress)
+    rows = _read_one(single, bool(lists), options, progress)
     if not rows.words and len(rows.vectors):
-        add_words(rows, whole.name, lists, options, progress)
+        rows = add_words(rows, whole.name, lists, options, progress)
     if wanted:
         rows.notes.append(f"{whole.name} is not an archive, so member had no effect.")
     return rows
+
+
+def _read_one(
+    member: Member, has_word_list: bool, options: Options, progress: Progress
+) -> RawVectors:
+    read = identify(member, has_word_list).read
+    if isinstance(read, str):
+        raise FileError(member.name, read)
+    return read(member, options, progress)
 
 
 def _choose(name: str, members: list[Member], wanted: str | None, progress: Progress) -> Member:
@@ -198,9 +216,3 @@ def _which(name: str, choices: Sequence[str], wanted: str | None) -> MemberChoic
     return MemberChoiceError(
         f"{name} {problem}: choose one of {', '.join(choices[:20])} with --member.", choices
     )
-
-
-def is_word2vec_binary(path: Path) -> bool:
-    with suppress(OSError, InputError):
-        return probe_vectors(path).is_quick
-    return False

@@ -9,18 +9,19 @@ from wvexplorer.formats.files.columns import (
     IGNORED,
     LABEL,
     METADATA,
-    Column,
+    WORD_TITLES,
+    FileColumn,
+    column_names,
     first_cells,
     listed,
     pick,
     quoted,
+    vector_in,
 )
 from wvexplorer.formats.files.packing import FileError
-from wvexplorer.formats.files.tables import column_names
-from wvexplorer.formats.vectors.cells import Cells, numbered_family, vector_in
-from wvexplorer.formats.vectors.unlike import outsized, unlike
+from wvexplorer.formats.vectors.unlike import Sample, numbered_family, outsized, unlike
+from wvexplorer.model import limits
 
-WORD_TITLES = ("word", "words", "token", "tokens", "term", "lemma", "key", "name", "label", "text")
 PROSE_DIMENSIONS = 16
 """With fewer numbers than this beside each sentence, a table is a corpus."""
 SAMPLE_ROWS = 60
@@ -32,13 +33,15 @@ _DIMENSION_TITLE = re.compile(r"dim|dimension|component|index|variable")
 
 @dataclass
 class Roles:
-    columns: list[Column]
+    columns: list[FileColumn]
     convincing: bool = False
     """False for what could as well be a corpus, such as sentences that each end in a rating."""
     words_across: list[str] = field(default_factory=list)
     """The header, if it holds the words and each row is a dimension."""
     may_be_long: bool = False
     """Whether each row may hold just one number of a word's vector."""
+    has_lists: bool = False
+    """Whether each vector stands in one cell."""
     warning: str = ""
 
     def having(self, role: str) -> list[int]:
@@ -52,6 +55,21 @@ class Roles:
     @property
     def metadata(self) -> dict[str, int]:
         return {self.columns[place].name: place for place in self.having(METADATA)}
+
+    @property
+    def texts(self) -> list[int]:
+        """The places of the label, if there is one, and of the metadata."""
+        return self.having(LABEL) + self.having(METADATA)
+
+    def rows_to_read(self, name: str, limit: int | None) -> int | None:
+        """All of them, unless a row is a word."""
+        if len(self.words_across) > limits.MAX_DIMENSIONS:
+            raise FileError(
+                name,
+                f"has its words in the header, where the limit is {limits.MAX_DIMENSIONS:,}: "
+                "transpose it, so that each word has a row",
+            )
+        return None if self.words_across or self.may_be_long else limit
 
     def overruled(self, name: str, chosen: Chosen) -> "Roles":
         columns = with_roles(self.columns, chosen)
@@ -79,7 +97,9 @@ class Roles:
         return notes + [self.warning] * bool(self.warning)
 
 
-def with_roles(columns: Sequence[Column], chosen: Chosen, by_number: bool = True) -> list[Column]:
+def with_roles(
+    columns: Sequence[FileColumn], chosen: Chosen, by_number: bool = True
+) -> list[FileColumn]:
     """A new label column makes metadata of the old one."""
     columns, names = list(columns), [column.name for column in columns]
     for wanted, role in chosen:
@@ -91,7 +111,7 @@ def with_roles(columns: Sequence[Column], chosen: Chosen, by_number: bool = True
     return columns
 
 
-def require_columns(name: str, columns: Sequence[Column], chosen: Chosen) -> None:
+def require_columns(name: str, columns: Sequence[FileColumn], chosen: Chosen) -> None:
     names = [column.name for column in columns]
     for wanted, role in chosen:
         if not (found := pick(names, wanted)):
@@ -107,7 +127,7 @@ def find_roles(
 
     A `plain` layout is one that trainers write, where only the clearest signs count.
     """
-    cells = [Cells(column) for column in zip(*rows, strict=True)]
+    cells = [Sample(column) for column in zip(*rows, strict=True)]
     has_titles = bool(titles)
     titles = ["" if _NO_TITLE.fullmatch(t.lower()) else t for t in titles] or [""] * len(cells)
     numeric = [
@@ -137,8 +157,9 @@ def find_roles(
             widest = max(vectors, key=lambda i: ("." in cells[i].filled[0], sizes[i]))
             roles |= dict.fromkeys(numeric, (METADATA, "beside the vectors"))
             roles |= dict.fromkeys(vectors, (IGNORED, "more vectors")) | {widest: (DIMENSION, "")}
-            is_embedding = sizes[widest] >= PROSE_DIMENSIONS and "." in cells[widest].filled[0]
-            result.convincing = is_embedding or not prose
+            first = cells[widest].filled[0]
+            is_embedding = "..." in first or (sizes[widest] >= PROSE_DIMENSIONS and "." in first)
+            result.convincing, result.has_lists = is_embedding or not prose, True
         else:
             reasons = unlike(titles, cells, numeric, label, plain)
             for i, reason in reasons.items():
@@ -163,7 +184,7 @@ def find_roles(
     for i, name in enumerate(column_names(titles)):
         name = "matrix " * is_bare + name
         role, reason = roles.get(i, (METADATA if titles[i] else IGNORED, "empty"))
-        result.columns.append(Column(name, role, first_cells(cells[i].all), reason))
+        result.columns.append(FileColumn(name, role, first_cells(cells[i].all), reason))
     while (
         result.columns
         and result.columns[-1].role == IGNORED
@@ -175,7 +196,7 @@ def find_roles(
 
 def _label(
     titles: Sequence[str],
-    cells: list[Cells],
+    cells: list[Sample],
     numeric: list[int],
     textual: list[int],
     has_word_list: bool,
@@ -198,12 +219,16 @@ def _label(
         return titled[0]
     if is_single:
         return min(titled + textual, key=lambda i: cells[i].is_numbered)
+    # An id that a program made up, such as req_81, is the last resort.
+    textual = sorted(
+        textual, key=lambda i: folded[i] == "id" and not "".join(cells[i].all).isalpha()
+    )
     # A column whose values keep recurring is a class.
     most = max(cells[i].distinct for i in textual if cells[i].words <= 3 or i == textual[0])
     return next(i for i in titled + textual if 2 * cells[i].distinct > most)
 
 
-def _is_transposed(titles: Sequence[str], cells: list[Cells], textual: list[int]) -> bool:
+def _is_transposed(titles: Sequence[str], cells: list[Sample], textual: list[int]) -> bool:
     first = cells[0]
     if set(textual) - {0} or 2 * len(numbered_family(titles)) >= len(titles) - 1:
         return False
@@ -216,7 +241,7 @@ def _is_transposed(titles: Sequence[str], cells: list[Cells], textual: list[int]
     )
 
 
-def _names_dimensions(title: str, cells: Cells) -> bool:
+def _names_dimensions(title: str, cells: Sample) -> bool:
     is_named = bool(_DIMENSION_TITLE.fullmatch(title.lower())) and not cells.counts_rows
     return is_named or (
         cells.is_numbered and not cells.numbers and 2 * cells.distinct <= len(cells.all)
@@ -224,7 +249,7 @@ def _names_dimensions(title: str, cells: Cells) -> bool:
 
 
 def _are_coordinates(
-    cells: list[Cells], dimensions: list[int], texts: int, label: int | None
+    cells: list[Sample], dimensions: list[int], texts: int, label: int | None
 ) -> bool:
     """One whole number on each line is more likely a label, a count or a year."""
     fractional = sum(2 * cells[i].fractions > len(cells[i].all) for i in dimensions)
@@ -235,6 +260,6 @@ def _are_coordinates(
     return len(dimensions) >= max(2, texts) or (fractional > 1 and is_word)
 
 
-def _described(column: Column) -> str:
+def _described(column: FileColumn) -> str:
     name = quoted(column.name)
     return f"{name} ({column.reason})" if column.reason else name

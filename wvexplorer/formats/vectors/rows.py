@@ -7,9 +7,9 @@ from itertools import compress, filterfalse
 
 import numpy as np
 
-from wvexplorer.formats.files.columns import LABEL, Column
-from wvexplorer.formats.files.decoding import detect
+from wvexplorer.formats.files.columns import LABEL, FileColumn, counted
 from wvexplorer.formats.files.packing import FileError, Member
+from wvexplorer.formats.files.text import detect
 from wvexplorer.model import limits
 from wvexplorer.model.arrays import Floats
 from wvexplorer.model.items import are_sentences, distinct_names
@@ -34,7 +34,7 @@ class Options:
 
 
 @dataclass
-class Rows:
+class RawVectors:
     """What a reader gives: a file's contents before duplicates are dropped."""
 
     format: str
@@ -48,14 +48,23 @@ class Rows:
     """Further columns by name, with one value for each word."""
     total: int | None = None
     """The rows of a bare matrix, with those past the limit, if that is known."""
-    columns: list[Column] = field(default_factory=list)
+    columns: list[FileColumn] = field(default_factory=list)
+
+    @property
+    def is_from_trainer(self) -> bool:
+        """If so, each row is a word, spelt exactly."""
+        return self.format.startswith(("word2vec", "GloVe", "fastText"))
+
+    def keep_first(self, count: int) -> None:
+        self.words, self.vectors = self.words[:count], self.vectors[:count].copy()
+        self.metadata = {title: cells[:count] for title, cells in self.metadata.items()}
 
 
 @dataclass(frozen=True)
 class Match:
     """What a format says of a file that it knows."""
 
-    read: Callable[[Member, Options, Progress], Rows] | str
+    read: Callable[[Member, Options, Progress], RawVectors] | str
     """A string says why the file cannot be read."""
     convincing: bool = True
     """Whether the file is meant as vectors. If not, it is read as such only on request."""
@@ -69,7 +78,7 @@ class VectorFile:
     format: str
     notes: tuple[str, ...]
     metadata: dict[str, list[str]]
-    columns: tuple[Column, ...]
+    columns: tuple[FileColumn, ...]
     """Empty unless the file is a table."""
 
 
@@ -134,10 +143,6 @@ def too_few(name: str, promised: int, found: int) -> FileError:
     )
 
 
-def counted(count: int, noun: str) -> str:
-    return f"{count:,} {noun}{'' if count == 1 else 's'}"
-
-
 def guessed_encoding(name: str, words: Iterable[bytes], notes: list[str]) -> str | None:
     """None for UTF-8, in which trainers may cut a long word inside a character."""
     words = list(words)
@@ -172,15 +177,9 @@ def decode_words(raw: Sequence[bytes], notes: list[str], encoding: str = "utf-8"
     return words
 
 
-def trimmed(words: list[str]) -> list[str]:
-    """A table's words without spaces around them, unless those tell tokens apart."""
-    bare = [word.strip(" ") or word for word in words]
-    return bare if bare != words and len(set(bare)) == len(set(words)) else words
-
-
-def _holds_items(rows: Rows, repeats: int) -> bool:
+def _holds_items(rows: RawVectors, repeats: int) -> bool:
     """Among words a repeat is a slip. Among sentences or products, or in bulk, it is meant."""
-    if not rows.columns or rows.format.startswith(("word2vec", "GloVe", "fastText")):
+    if not rows.columns or rows.is_from_trainer:
         return False
     title = next((column.name for column in rows.columns if column.role == LABEL), "")
     return (
@@ -190,7 +189,7 @@ def _holds_items(rows: Rows, repeats: int) -> bool:
     )
 
 
-def finish(name: str, rows: Rows, progress: Progress) -> VectorFile:
+def finish(name: str, rows: RawVectors, progress: Progress) -> VectorFile:
     words, vectors, metadata, notes = rows.words, rows.vectors, rows.metadata, rows.notes
     progress("Checking words", 0)
     lexicon = Lexicon(words)

@@ -1,124 +1,442 @@
 """Vectors written as text: GloVe, word2vec, fastText, CSV, TSV and the Projector's matrix."""
 
 import re
-from dataclasses import replace
+from collections import Counter
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, replace
 from functools import partial
-from itertools import chain
+from itertools import chain, islice
+from statistics import median_high
 
-from wvexplorer.formats.files.columns import DIMENSION
-from wvexplorer.formats.files.packing import CHUNK, FileError, Member
-from wvexplorer.formats.vectors.layout import Layout, find_layout
-from wvexplorer.formats.vectors.line_parser import LineParser
-from wvexplorer.formats.vectors.lines import (
-    cells,
-    decimals,
-    is_blank,
-    row_blocks,
+from wvexplorer.formats.files import delimited
+from wvexplorer.formats.files.columns import (
+    DIMENSION,
+    LABEL,
+    MISSING,
+    FileColumn,
+    Table,
+    cell_text,
+    counted,
+    first_cells,
+    is_number,
+    is_vector,
 )
-from wvexplorer.formats.vectors.reshape import by_word, rows_to_read
+from wvexplorer.formats.files.delimited import ONE_COLUMN, SPACES, Layout, split_cells
+from wvexplorer.formats.files.packing import CHUNK, HEAD, FileError, Member
+from wvexplorer.formats.files.text import WIDE_MARKS, TextFile
+from wvexplorer.formats.vectors import table
+from wvexplorer.formats.vectors.roles import SAMPLE_ROWS, Roles, find_roles
 from wvexplorer.formats.vectors.rows import (
-    GrowingMatrix,
+    STAGE,
     Match,
     Options,
-    Rows,
+    RawVectors,
     check_shape,
-    counted,
     decode_words,
     guessed_encoding,
     too_few,
-    trimmed,
 )
 from wvexplorer.model.progress import Progress
 
 SUFFIXES = (".vec", ".glove", ".npy", ".npz")
 """A file with one of these is meant as vectors, whatever it holds."""
+_PROMISE = re.compile(r"[ \t]*([1-9][0-9]{0,14})[ \t]+([0-9]{1,15})[ \t]*")
+_FRACTION = re.compile(r"\d[.,]\d")
+_LISTED = re.compile(
+    r"""\s*+(?:[({\[]*+(?:'([^'\n]{0,200})'|"([^"\n]{0,200})")|([^\n\t,;\[]{1,200}?|[,;\[]))"""
+    r"(?:[ \t]*+(?:[:=,]|->)[ \t]*+|[ \t]++)"
+    r"((?:[\w.]{1,20}\()?\[[^\]]*+\])(?:,\s*+\w++=[\w.]++)?[)},\]]*+"
+)
+_WITH_COMMAS = re.compile(r"\s*+(\S*[^\s,;]|[,;]) ++(-?\d++\.\d*+(?:e[-+]?\d++)?,[^\n]*+)")
+_IN_CELLS = "Table of vectors"
+_ROWS_AT_ONCE = 1_000
+
+
+@dataclass
+class _Plan:
+    layout: Layout
+    roles: Roles
+    promise: tuple[int, int] | None = None
+    """The words and dimensions in word2vec's header."""
 
 
 def match(member: Member, has_word_list: bool) -> Match | None:
-    if (layout := find_layout(member, has_word_list)) is None:
+    head = member.head
+    digits = len(head) - len(head.translate(None, b"0123456789"))
+    is_wide = 10 * digits > len(head) and (head.count(b"\n") < 20 or 0 < head.count(b"[") < 20)
+    file = _opened(member, None, CHUNK if is_wide else HEAD)
+    try:
+        if not digits:
+            return None
+        if pattern := _printed_pattern(file.start):
+            roles = find_roles(
+                [], list(islice(_printed(file.start, "", pattern), SAMPLE_ROWS)), False
+            )
+            return Match(partial(_read_printed, pattern), roles.convincing)
+        plan = _plan(delimited.first_lines(file), has_word_list)
+    except FileError:
         return None
-    roles = layout.roles
-    convincing = roles.convincing or member.suffix in SUFFIXES
-    bare = convincing and roles.label is None and not roles.words_across
-    return Match(partial(_read, layout, has_word_list), convincing, bare)
+    if plan is None:
+        return None
+    convincing = plan.roles.convincing or member.suffix in SUFFIXES
+    is_bare = convincing and plan.roles.label is None and not plan.roles.words_across
+    if plan.roles.has_lists:
+        return Match(partial(table.read_any_table, _IN_CELLS, has_word_list), convincing, is_bare)
+    return Match(partial(_read, plan, has_word_list), convincing, is_bare)
+
+
+def _opened(member: Member, encoding: str | None, at_most: int | None = None) -> TextFile:
+    """Invalid bytes are kept, since only the words can tell another encoding from a cut word."""
+    usual = None if member.head.startswith(WIDE_MARKS) else "utf-8"
+    errors = "surrogateescape" if usual and not (encoding or at_most) else "replace"
+    return TextFile(member, at_most, encoding=encoding or usual, errors=errors)
+
+
+def _plan(lines: list[str], has_word_list: bool) -> _Plan | None:
+    """None if the lines hold no numbers to speak of."""
+    filled = [number for number, line in enumerate(lines) if line.strip(" \t,;")]
+    header = _PROMISE.fullmatch(lines[filled[0]]) if len(filled) > 1 else None
+    if header and has_word_list and list(map(is_number, lines[filled[1]].split())) == [True, True]:
+        header = None  # The first row of a bare matrix with two columns.
+    body = [""] * (filled[0] + 1) + lines[filled[0] + 1 :] if header else lines
+    body = body[: filled[SAMPLE_ROWS]] if len(filled) > SAMPLE_ROWS and "[" not in body[1] else body
+    layout = delimited.find_layout(body, ",")
+    rows = layout.sample[-9:] or [[]]
+    is_table = layout.delimiter != ONE_COLUMN
+    last = [split_cells(line, SPACES) for line in body if line.strip()][-9:] or [[]]
+    in_cells = median_high(sum(map(is_number, row)) for row in rows) if is_table else 0
+    in_lists = is_table and not header and median_high(any(map(is_vector, row)) for row in rows)
+    if in_lists or in_cells >= max(1, median_high(map(_trailing_numbers, last))):
+        roles = _table_roles(layout, has_word_list, bool(header))
+    elif median_high(map(_trailing_numbers, last)):
+        layout = delimited.with_header(Layout(SPACES), body)
+        if not header and _is_spaced_table(layout, last):
+            roles = _table_roles(layout, has_word_list, False)
+        else:
+            layout = delimited.with_header(Layout(SPACES, has_quotes=False), body)
+            roles = _spaced_roles(layout, has_word_list, int(header[2]) if header else None)
+    else:
+        return None
+    if not (dim := len(roles.having(DIMENSION))):
+        return None
+    if not header:
+        return _Plan(layout, roles)
+    promise = int(header[1]), int(header[2])
+    if dim == 1 and (
+        promise[1] != 1 or len(filled) - 1 not in (promise[0], *range(SAMPLE_ROWS, len(filled)))
+    ):
+        layout.first_line = filled[0] + 1
+        layout.notes.append("The first line looks like a header, but was read as a word.")
+        roles.convincing |= all(len(row) == 2 and is_number(row[1]) for row in last)
+        return _Plan(layout, roles)
+    roles.convincing = True
+    return _Plan(layout, roles, promise)
+
+
+def _table_roles(layout: Layout, has_word_list: bool, is_promised: bool) -> Roles:
+    titles = layout.titles if sum(map(bool, layout.titles)) > 1 else []
+    rows = [
+        row + [""] * (layout.width - len(row))
+        for row in layout.sample[:SAMPLE_ROWS]
+        if len(row) <= layout.width
+    ]
+    is_bare = not is_promised and _is_bare(rows, has_word_list)
+    roles = find_roles(
+        titles, rows, is_bare and has_word_list, is_promised or (is_bare and not titles)
+    )
+    roles.convincing &= 2 * len(rows) >= len(layout.sample[:SAMPLE_ROWS])
+    return roles
+
+
+def _is_spaced_table(layout: Layout, last: list[list[str]]) -> bool:
+    """As R's `write.table` and pandas write. In GloVe's text, a word may hold spaces."""
+    rows, width = layout.sample, layout.width
+    if width < 3 or not rows or sum(len(row) == width for row in rows) < 0.9 * len(rows):
+        return False
+    is_quoted = len(last) > 1 and all(re.match('".', row[0]) for row in last)
+    is_numbered = any(all(row[0] == str(i) for i, row in enumerate(rows, n)) for n in (0, 1))
+    return is_quoted or bool(layout.header) or (is_numbered and not is_number(rows[0][1]))
+
+
+def _spaced_roles(layout: Layout, has_word_list: bool, promised_dim: int | None) -> Roles:
+    if not (data := layout.sample[:SAMPLE_ROWS]):
+        return Roles([])
+    is_bare = promised_dim is None and _is_bare(data, has_word_list)
+    counts = [_trailing_numbers(row if is_bare else row[1:]) for row in data]
+    usual = [count for count, _ in Counter(counts).most_common(2)]
+    is_close = counts.count(usual[0]) <= counts.count(usual[-1]) + 1
+    dim = promised_dim if promised_dim and promised_dim in usual and is_close else usual[0]
+    if not dim:
+        return Roles([])
+    rows = [
+        row[-dim:] if is_bare else [" ".join(row[:-dim]), *row[-dim:]]
+        for row, count in zip(data, counts, strict=True)
+        if count == dim
+    ]
+    layout.width, layout.header = len(rows[0]), []
+    roles = find_roles([], rows, is_bare, plain=True)
+    if (
+        promised_dim
+        or roles.label != (None if is_bare else 0)
+        or len(roles.columns) != layout.width
+    ):
+        roles = Roles(
+            [
+                FileColumn(
+                    f"column {i + 1}", DIMENSION if i or is_bare else LABEL, first_cells(cells)
+                )
+                for i, cells in enumerate(zip(*rows, strict=True))
+            ]
+        )
+    fitting = sum(0 < count >= len(row) - 3 for row, count in zip(data, counts, strict=True))
+    # One whole number on each line is more likely a label, a count or a year.
+    fractions = sum(bool(_FRACTION.search(row[-1])) for row in data)
+    roles.convincing = fitting > 0.6 * len(data) and (dim > 1 or 2 * fractions > len(data))
+    return roles
+
+
+def _is_bare(rows: list[list[str]], has_word_list: bool) -> bool:
+    """All numbers. Without a word list, whole numbers in front are names, as of graph nodes."""
+    if sum(all(is_number(cell) for cell in row if cell.strip()) for row in rows) < 0.9 * len(rows):
+        return False
+    return has_word_list or any(len(row) < 2 or re.search(r"\d[.,e]", row[0]) for row in rows)
+
+
+def _trailing_numbers(cells: Sequence[str]) -> int:
+    return next((i for i, cell in enumerate(reversed(cells)) if not is_number(cell)), len(cells))
 
 
 def _read(
-    layout: Layout, has_word_list: bool, member: Member, options: Options, progress: Progress
-) -> Rows:
+    plan: _Plan, has_word_list: bool, member: Member, options: Options, progress: Progress
+) -> RawVectors:
+    file, name = _opened(member, options.encoding), member.name
     if options.encoding:
-        layout = find_layout(member, has_word_list, options.encoding) or layout
-    name, promised, notes = member.name, layout.promised, list(layout.notes)
-    if promised is not None and layout.promised_dim != layout.dim:
+        plan = _plan(delimited.first_lines(file), has_word_list) or plan
+    file.report, file.notes = partial(progress, STAGE), list(plan.layout.notes)
+    promised, dim = plan.promise or (0, 0)
+    if plan.promise and dim != (found := len(plan.roles.having(DIMENSION))):
         raise FileError(
             name,
-            f"promises {layout.promised_dim} dimensions in its header, but line {layout.skip + 1} "
-            f"starts rows of {counted(layout.dim, 'number')}: correct the header or remove it",
+            f"promises {dim} dimensions in its header, but line {plan.layout.first_line} "
+            f"starts rows of {counted(found, 'number')}: correct the header or remove it",
         )
-    roles = layout.roles.overruled(name, options.columns)
-    layout, limit = replace(layout, roles=roles), rows_to_read(name, roles, options.limit)
-    check_shape(name, min(promised or 0, limit or promised or 0), layout.dim)
-    matrix = GrowingMatrix(name, layout.dim, limit, progress)
-    parser = LineParser(name, layout)
-    with member.open() as stream:
-        seen, last = 0, b""
-        for block in row_blocks(stream, CHUNK, options.encoding):
-            lines = [
-                (number, line)
-                for number, line in enumerate(block, seen + 1)
-                if number > layout.skip and not is_blank(line)
-            ][: matrix.room]
-            seen, last = seen + len(block), block[-1]
-            is_end = len(block) == 1 and stream.done == 1
-            matrix.extend(parser.parse(lines, is_end) if lines else b"", stream.done)
-            if not matrix.room:
-                break
-    if promised is not None and len(matrix) < promised and matrix.room:
-        raise too_few(name, promised, len(matrix))
-    if promised is not None and len(matrix) > promised:
-        notes.append(
-            f"The header promises only {counted(promised, 'word')}; the rest were read too."
-        )
-    if matrix.room and _ends_mid_number(last, layout):
-        notes.append("The file may be cut off: its last number is short and has no line end.")
-    if parser.spaced:
-        example = parser.spaced[0].decode(errors="replace")
-        notes.append(
-            f"Read {counted(len(parser.spaced), 'word')} with a space, such as '{example}'."
-        )
+    check_shape(name, min(promised, options.limit or promised), dim)
+    roles = plan.roles.overruled(name, options.columns)
+    blocks = _Lines(file, plan.layout, roles).blocks(roles.rows_to_read(name, options.limit))
+    dim = len(roles.having(DIMENSION))
+    rows = table.gather(file, _format(member, plan, roles), roles, dim, blocks, options.limit)
+    if rows.total is not None and rows.total < promised:
+        raise too_few(name, promised, rows.total)
+    if plan.promise and len(rows.vectors) > promised:
+        file.note(f"The header promises only {counted(promised, 'word')}; the rest were read too.")
 
-    texts = chain(parser.words, *parser.extras.values())
-    if roles.words_across and "\ufffd" in "".join(roles.words_across):
-        texts = chain(member.head.split())
-    guesses: list[str] = []
-    if not options.encoding and (encoding := guessed_encoding(name, texts, guesses)):
-        rows = _read(layout, has_word_list, member, replace(options, encoding=encoding), progress)
-        rows.notes += guesses
-        return rows
-    words = decode_words(parser.words, notes)
-    if len(words) > 2 and all(re.search(r"\w[,;|]-?\d+\.\d+\Z", word) for word in words[:9]):
-        raise FileError(
-            name, f"has two separators, as in '{words[0][-40:]}': use one for words and numbers"
+    if not options.encoding:
+        raw = [word.encode(errors="surrogateescape") for word in rows.words]
+        cells = (cell.encode(errors="surrogateescape") for cell in chain(*rows.metadata.values()))
+        sample = (
+            member.head.split() if "\ufffd" in "".join(roles.words_across) else chain(raw, cells)
         )
-    words = trimmed(words) if layout.delimiter and promised is None else words
-    metadata = {title: decode_words(raw, []) for title, raw in parser.extras.items()}
-    total = len(matrix) if matrix.room else None
-    rows = Rows(_format(member, layout), matrix.array(), words, notes, metadata, total)
-    return by_word(name, rows, roles, options.limit)
+        notes: list[str] = []
+        if encoding := guessed_encoding(name, sample, notes):
+            rows = _read(plan, has_word_list, member, replace(options, encoding=encoding), progress)
+            return replace(rows, notes=rows.notes + notes)
+        rows.words = decode_words(raw, rows.notes)
+        rows.metadata = {
+            title: list(map(cell_text, cells)) for title, cells in rows.metadata.items()
+        }
+    mixed = [word for word in rows.words[:9] if re.search(r".[,;|\[]-?\d+\.\d+\Z", word)]
+    if len(mixed) > 2:
+        raise FileError(name, f"has two separators, as in '{mixed[0][-40:]}': use only one")
+    return table.by_word(name, rows, roles, options.limit)
 
 
-def _format(member: Member, layout: Layout) -> str:
+def _format(member: Member, plan: _Plan, roles: Roles) -> str:
+    delimiter = plan.layout.delimiter
     if member.is_sheet:
         return "Spreadsheet"
-    if layout.roles.label is None and not layout.roles.words_across:
-        return "Projector TSV" if layout.delimiter == b"\t" else "Text matrix"
-    if layout.promised is not None:
+    if roles.label is None and not roles.words_across:
+        return "Projector TSV" if delimiter == "\t" else "Text matrix"
+    if plan.promise:
         return "fastText text" if member.suffix == ".vec" else "word2vec text"
-    return {None: "GloVe text", b"\t": "TSV", b" ": "Text table"}.get(layout.delimiter, "CSV")
+    if delimiter == SPACES:
+        return "Text table" if plan.layout.has_quotes else "GloVe text"
+    return "TSV" if delimiter == "\t" else "CSV"
 
 
-def _ends_mid_number(last_line: bytes, layout: Layout) -> bool:
-    lengths = [decimals(cell) for cell in cells(last_line, layout.delimiter)[-layout.dim :]]
-    if layout.roles.columns[-1].role != DIMENSION:
-        return False
-    return len(lengths) > 4 and lengths[-1] < min(lengths[:-1])
+class _Lines:
+    """A piece of plain lines is parsed all at once. Any other goes row by row, and is mended."""
+
+    def __init__(self, file: TextFile, layout: Layout, roles: Roles) -> None:
+        self.file, self.layout, self.roles = file, layout, roles
+        self.dimensions, self.texts = roles.having(DIMENSION), roles.texts
+        values = " ".join(row[i] for row in layout.sample for i in self.dimensions if i < len(row))
+        self.has_decimal_commas = bool(re.search(r"\d,\d", values)) and not re.search(
+            r"\d\.\d", values
+        )
+        if self.has_decimal_commas:
+            file.note("Commas in numbers were read as decimal points.")
+        self.spaced: list[str] = []
+        self.is_unfinished = False
+        """Whether this is a last line without a line end."""
+
+    def blocks(self, limit: int | None) -> Iterator[table.Block]:
+        room, pieces = limit or 2**62, self._pieces()
+        for number, lines in pieces:
+            if block := self._all_at_once(lines[:room]):
+                room -= len(block[1])
+                yield block
+                continue
+            numbered: Iterable[tuple[int, str]] = list(enumerate(lines, number))
+            # After an odd quotation mark, a cell may go on in the next piece.
+            if self.layout.has_quotes and "".join(lines).count('"') % 2:
+                numbered = chain(
+                    numbered, (each for n, rest in pieces for each in enumerate(rest, n))
+                )
+            rows = self._mended(numbered)
+            while batch := list(islice(rows, min(room, _ROWS_AT_ONCE))):
+                room -= len(batch)
+                yield self._row_by_row(batch)
+        if self.spaced:
+            count = counted(len(self.spaced), "word")
+            self.file.note(f"Read {count} with a space, such as {self.spaced[0]!r}.")
+
+    def _pieces(self) -> Iterator[tuple[int, list[str]]]:
+        """Lines, with the number of the first."""
+        number, first = 1, self.layout.first_line
+        for piece in self.file.pieces():
+            piece = piece.replace("\t", " ") if self.layout.delimiter == SPACES else piece
+            *lines, last = piece.split("\n")
+            if last:
+                lines, self.is_unfinished = [last], True
+                decimals = [
+                    len(cell.partition(".")[2])
+                    for cell in split_cells(last, self.layout.delimiter)[-len(self.dimensions) :]
+                ]
+                if (
+                    len(decimals) > 4
+                    and decimals[-1] < min(decimals[:-1])
+                    and self.dimensions[-1] == self.layout.width - 1
+                ):
+                    self.file.note(
+                        "The file may be cut off: its last number is short and has no line end."
+                    )
+            yield max(first, number), lines[max(0, first - number) :]
+            number += len(lines)
+
+    def _all_at_once(self, lines: list[str]) -> table.Block | None:
+        """For lines that end in their dimensions."""
+        delimiter, first = self.layout.delimiter, self.dimensions[0]
+        if self.dimensions != list(range(first, self.layout.width)) or self.has_decimal_commas:
+            return None
+        rows = [line.split(delimiter, first) for line in lines if line]
+        if min(map(len, rows), default=0) <= first:
+            return None
+        if delimiter == SPACES and first and not all(row[0] for row in rows):
+            return None
+        matrix = table.parse_numbers([row[-1] for row in rows], delimiter, len(self.dimensions))
+        columns = [[row[place] for row in rows] for place in self.texts]
+        if self.layout.has_quotes:
+            columns = [list(map(_unquoted, cells)) for cells in columns]
+        return None if matrix is None else (columns, matrix)
+
+    def _mended(self, lines: Iterable[tuple[int, str]]) -> Iterator[delimited.NumberedRow]:
+        """Each row as wide as the table."""
+        delimiter, width, dim = self.layout.delimiter, self.layout.width, len(self.dimensions)
+        is_spaced = delimiter == SPACES and self.roles.label == 0
+        indented = (
+            {number for number, line in lines if line[:2] == "  "}
+            if is_spaced and isinstance(lines, list)
+            else ()
+        )
+        for number, row in delimited.split_rows(lines, self.layout):
+            spare = len(row) - width
+            if spare == -1 and number in indented and is_number(row[0]):
+                row.insert(0, " ")  # The word is a space.
+            elif spare > 0 and self.roles.label == 0 and not _is_coordinate(row, spare, delimiter):
+                # Written without quoting, so the delimiter is part of the word.
+                row[: spare + 1] = [delimiter.join(row[: spare + 1])]
+                self.spaced += row[:1] if is_spaced else []
+            row += [""] * (width - len(row))
+            found = sum(bool(row[place].strip()) for place in self.dimensions) + len(row) - width
+            if found != dim and (found or delimiter == SPACES or len(row) > width):
+                raise self._error(number, f"has {counted(found, 'number')} instead of {dim}")
+            yield number, row
+
+    def _row_by_row(self, rows: list[delimited.NumberedRow]) -> table.Block:
+        numbers = [
+            [
+                "nan" if (cell := row[place].strip()) in MISSING else cell
+                for place in self.dimensions
+            ]
+            for _, row in rows
+        ]
+        if self.has_decimal_commas:
+            numbers = [[cell.replace(",", ".") for cell in row] for row in numbers]
+        matrix = table.parse_numbers(list(map("\t".join, numbers)), "\t", len(self.dimensions))
+        if matrix is None:
+            number, cell = next(
+                (number, cell)
+                for (number, _), row in zip(rows, numbers, strict=True)
+                if table.parse_numbers(["\t".join(row)], "\t", len(row)) is None
+                for cell in row
+                if table.parse_numbers([cell], "\t", 1) is None
+            )
+            raise self._error(number, f"has {cell[:30]!r} where a number belongs")
+        return [[row[place] for _, row in rows] for place in self.texts], matrix
+
+    def _error(self, line: int, fault: str) -> FileError:
+        advice = "so mend or remove that line"
+        if self.is_unfinished:
+            advice = "and the file ends there, so it is probably cut off: download it again"
+        return FileError(
+            self.file.name, f"is a text file of vectors, but line {line} {fault}, {advice}"
+        )
+
+
+def _unquoted(cell: str) -> str:
+    is_quoted = len(cell) > 2 and cell[0] == cell[-1] == '"'
+    return cell[1:-1].replace('""', '"') if is_quoted else cell
+
+
+def _is_coordinate(row: list[str], place: int, delimiter: str) -> bool:
+    """Tells one number too many from the end of a word such as `route 66` or `web 2.0`."""
+    if delimiter != SPACES or not is_number(row[place]):
+        return is_number(row[place])
+    own, *others = (len(cell.partition(".")[2]) for cell in row[place:])
+    return own > 2 or row[place].startswith("-") or 2 * others.count(own) >= len(others)
+
+
+def _printed_pattern(start: str) -> re.Pattern[str] | None:
+    """For `word [0.1 0.2]`, where NumPy may have wrapped the list over several lines."""
+    if re.match(r".*\t\[.*\]\n", start):  # A table.
+        return None
+    for pattern in (_LISTED, _WITH_COMMAS):
+        first = pattern.match(start)
+        is_whole_row = first and re.match(r""" *(\n|\Z)| [("']""", start[first.end() :][:9])
+        is_followed = first and (
+            pattern.match(start, first.end()) or not start[first.end() :].strip()
+        )
+        if first and is_whole_row and is_followed and is_vector(first.groups()[-1]):
+            return pattern
+    return None
+
+
+def _printed(text: str, name: str, pattern: re.Pattern[str]) -> Iterator[list[str]]:
+    position = 0
+    while found := pattern.match(text, position):
+        *word, numbers = found.groups("")
+        yield ["".join(word), numbers]
+        position = found.end()
+    if name and (rest := text[position:].lstrip()):
+        line = text.count("\n", 0, len(text) - len(rest)) + 1
+        raise FileError(name, f"has no word and list of numbers on line {line}: mend or remove it")
+
+
+def _read_printed(
+    pattern: re.Pattern[str], member: Member, options: Options, progress: Progress
+) -> RawVectors:
+    file = TextFile(member, None, partial(progress, STAGE), options.encoding)
+    rows = _printed(file.text(), file.name, pattern)
+    batches = iter(lambda: list(islice(rows, _ROWS_AT_ONCE)), [])
+    tables = (Table.of_rows(["", ""], batch) for batch in batches)
+    return table.from_tables(file, _IN_CELLS, tables, False, options)

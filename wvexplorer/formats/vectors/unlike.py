@@ -1,20 +1,97 @@
-"""The columns of numbers that are unlike the others, and so are no dimensions."""
+"""What a column's first cells are like, and which columns of numbers are unlike dimensions."""
 
 import re
+from collections import Counter
 from collections.abc import Sequence
+from dataclasses import dataclass
 from itertools import takewhile
+from statistics import median_high
 
-from wvexplorer.formats.vectors.cells import Cells, numbered_family
+import numpy as np
+
+from wvexplorer.formats.files.columns import MISSING, NUMBER, is_vector
+from wvexplorer.model.cached import cached_property
 
 _NAMED = re.compile(r"id|index|row|rank|counts?|freq|frequency|cluster|group|class|label|category")
 _NAMED_IF_WHOLE = re.compile(r"n|year|total|.+[_ .](?:id|count|freq)")
 _FEWEST_ROWS = 5
 """In fewer rows, whole or large numbers may be chance."""
 _OTHER_SCALE, _SUSPECT_SCALE, _AMOUNT_SCALE = 10, 5, 3
+_NUMBERED = re.compile(r"(\D{0,20}?)[\W_]?(\d{1,6})\]?")
+
+
+def numbered_family(names: Sequence[str]) -> list[int]:
+    """The places of the largest group of names such as `V1`, `V2`, or `0`, `1`."""
+    found = (_NUMBERED.fullmatch(name.strip()) for name in names)
+    stems = [match[1].casefold() if match else None for match in found]
+    counts = Counter(stem for stem in stems if stem is not None).most_common(1)
+    return [i for i, stem in enumerate(stems) if counts and stem == counts[0][0]]
+
+
+@dataclass
+class Sample:
+    """The first cells of one column."""
+
+    all: Sequence[str]
+
+    @cached_property
+    def filled(self) -> list[str]:
+        return [cell for cell in map(str.strip, self.all) if cell not in MISSING]
+
+    @cached_property
+    def numbers(self) -> list[str]:
+        return list(filter(NUMBER.fullmatch, self.filled))
+
+    @cached_property
+    def values(self) -> np.ndarray:
+        values = np.array([float(cell.replace(",", ".")) for cell in self.numbers])
+        return np.compress(np.abs(values) < 1e38, values)
+
+    @cached_property
+    def fractions(self) -> int:
+        """How many are not whole. A float32 above a million is whole for lack of digits."""
+        if self.is_written_whole:
+            return 0
+        return int(np.count_nonzero((self.values % 1 != 0) | (np.abs(self.values) > 2**24)))
+
+    @cached_property
+    def is_written_whole(self) -> bool:
+        return all(cell.lstrip("+-").isdecimal() for cell in self.numbers)
+
+    @property
+    def size(self) -> float:
+        return float(np.sqrt(np.mean(self.values**2))) if len(self.values) else 0.0
+
+    @property
+    def counts_rows(self) -> bool:
+        return (
+            len(self.values) == len(self.all) > 1
+            and not self.fractions
+            and bool(np.all(np.diff(self.values) == 1))
+            and (self.values[0] in (0, 1) or len(self.values) > 4)
+        )
+
+    @property
+    def holds_vectors(self) -> bool:
+        return 2 * sum(map(is_vector, self.filled[:20])) > len(self.filled[:20])
+
+    @property
+    def is_numbered(self) -> bool:
+        """Whether these are names such as `V1`, `V2`."""
+        return len(numbered_family(self.all)) == len(self.all)
+
+    @property
+    def words(self) -> int:
+        """How many a usual cell has."""
+        return median_high(len(cell.split()) for cell in self.all)
+
+    @property
+    def distinct(self) -> int:
+        return len(set(self.all))
 
 
 def unlike(
-    titles: Sequence[str], cells: list[Cells], numeric: list[int], label: int | None, plain: bool
+    titles: Sequence[str], cells: list[Sample], numeric: list[int], label: int | None, plain: bool
 ) -> dict[int, str]:
     """Each with the reason. The signs are tried from the surest to the weakest."""
     found = {i: "row numbers" for i in numeric if i < (label or 0) and cells[i].counts_rows}
@@ -87,7 +164,7 @@ def unlike(
     return found
 
 
-def outsized(cells: list[Cells], dimensions: list[int]) -> int | None:
+def outsized(cells: list[Sample], dimensions: list[int]) -> int | None:
     """A dimension that may be none, though the signs are too weak to leave it out."""
     if len(dimensions) < 3 or len(cells[0].all) < _FEWEST_ROWS:
         return None
@@ -95,6 +172,6 @@ def outsized(cells: list[Cells], dimensions: list[int]) -> int | None:
     return first if cells[first].size > _SUSPECT_SCALE * cells[second].size else None
 
 
-def _are_fractions(columns: list[Cells]) -> bool:
+def _are_fractions(columns: list[Sample]) -> bool:
     """As in an embedding, and unlike in a table of counts or a sparse one."""
     return sum(c.fractions for c in columns) > 0.8 * sum(len(c.values) for c in columns)

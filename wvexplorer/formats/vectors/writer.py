@@ -12,7 +12,7 @@ import msgspec
 import numpy as np
 
 from wvexplorer.formats.files.atomic import atomic_write
-from wvexplorer.formats.vectors.rows import counted
+from wvexplorer.formats.files.columns import counted
 from wvexplorer.model.arrays import Floats
 from wvexplorer.model.errors import InputError
 from wvexplorer.model.limits import MAX_NPZ_WORD_LENGTH

@@ -22,7 +22,7 @@ class ColumnRoles(QWidget):
 
     def __init__(
         self,
-        columns: Sequence[files.Column],
+        columns: Sequence[files.FileColumn],
         roles: Sequence[str],
         single: Collection[str],
         spare: str,

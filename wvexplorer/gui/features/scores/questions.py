@@ -9,7 +9,7 @@ from PySide6.QtCore import QRectF
 from PySide6.QtGui import QPainter
 
 from wvexplorer.analyses.evaluate import read_test, score, shipped_test
-from wvexplorer.formats.files.columns import IGNORED, Column
+from wvexplorer.formats.files.columns import IGNORED, FileColumn
 from wvexplorer.formats.lists.question_columns import ANALOGY_ROLES, RATING_ROLES
 from wvexplorer.formats.lists.questions import QuestionFile, columns_of
 from wvexplorer.gui import theme
@@ -247,7 +247,7 @@ class QuestionsPage(Panel):
         self.store.edit("show on the map", lambda _: state)
 
 
-def choose_columns(context: Context, columns: Sequence[Column]) -> None:
+def choose_columns(context: Context, columns: Sequence[FileColumn]) -> None:
     form = ColumnRoles(columns, (*_ROLES, IGNORED), _ROLES, IGNORED)
 
     def apply() -> None:

@@ -1,16 +1,26 @@
-"""The table of vector formats, and of the files that are brought in their place."""
+"""Which format of vectors a file has, or what it is that was brought in their place."""
 
 import re
 from collections.abc import Callable
+from functools import partial
 
 import numpy as np
 
-from wvexplorer.formats.files.decoding import known_binary
-from wvexplorer.formats.files.markup import HTML_SUFFIXES, is_html
-from wvexplorer.formats.files.packing import Member
-from wvexplorer.formats.vectors import binary, json_file, npy, one_cell, parquet, text
+from wvexplorer.formats.files.packing import CHUNK, HEAD, FileError, Member
+from wvexplorer.formats.files.tables import is_parquet, read_table
+from wvexplorer.formats.files.text import HTML_SUFFIXES, WIDE_MARKS, TextFile, is_html, known_binary
+from wvexplorer.formats.vectors import binary, npy, table, text
+from wvexplorer.formats.vectors.roles import PROSE_DIMENSIONS
 from wvexplorer.formats.vectors.rows import Match
 
+_JSON = re.compile(
+    rb"(?:\xef\xbb\xbf)?(?:(?://|```)[^\n]*+\n)?"  # A comment on top is refused by its line.
+    rb'\s*+(?:(?:\[\s*+)?\{\s*+"|\[\s*+\[\s*+["\d-])'
+)
+_STRING = re.compile(rb'"((?:[^"\\]|\\.)*+)(?:"(\s*+:)?|\\?\Z)', re.S)
+_FRACTION = rb"-?\d++[.e][-+\de]++"
+_VALUE = re.compile(rb"[:,\[]\s*+%s" % _FRACTION)
+_EMBEDDING = re.compile(rb"\[(?:\s*+%s\s*+,){%d}" % (_FRACTION, PROSE_DIMENSIONS - 1))
 _UNREADABLE = {
     rb"\x80[\x02-\x05]|ccopy_reg\n|\(dp\d\n": (
         "is a pickle, such as gensim's save() writes, and is never opened because it can run code: "
@@ -85,6 +95,47 @@ def _raw_numbers(member: Member) -> Match | None:
     return None
 
 
+def _parquet(member: Member, has_word_list: bool) -> Match | None:
+    if not is_parquet(member):
+        return None
+    try:
+        first = next(read_table(TextFile(member)), None)
+    except FileError as error:
+        return Match(error.reason, convincing=False)
+    roles = table.roles_of(first, has_word_list) if first else None
+    if not roles:
+        return Match("has no rows", convincing=False)
+    is_bare = roles.convincing and roles.label is None and not roles.words_across
+    return Match(partial(table.read_any_table, "Parquet", has_word_list), roles.convincing, is_bare)
+
+
+def _json(member: Member, has_word_list: bool) -> Match | None:
+    """It goes by the share of numbers, since no part of one large value can be parsed."""
+    head = member.head
+    head = head[2:].replace(b"\0", b"") if head.startswith(WIDE_MARKS) else head
+    if not _JSON.match(head):
+        return None
+    convincing = _is_numbers(head)
+    is_lines = re.match(rb"\s*+[^\n]+[\]}][ \r]*+\n\s*+[\[{]", member.head)
+    if not (convincing or is_lines) and len(member.head) == HEAD:
+        later = member.read(16 * CHUNK)[-HEAD:]  # The words may all come first.
+        convincing = 3 * sum(map(len, _VALUE.findall(later))) > len(later)
+    return Match(partial(table.read_any_table, "JSON", has_word_list), convincing)
+
+
+def _is_numbers(head: bytes) -> bool:
+    head = re.sub(rb'"(-?\d++\.[-+\de]++)"(?!\s*+:)', rb"\1", head)
+    texts = [text for text, colon in _STRING.findall(head) if not colon]
+    rest = _STRING.sub(b":", head)
+    fractions, lengths = len(_VALUE.findall(rest)), [len(text.split()) for text in texts]
+    if not texts and re.search(rb":\s*\[\s*-?\d+\s*,", rest):
+        return True
+    if fractions and re.search(rb'"(variable|dimension)"', head) and b'"value"' in head:
+        return True  # A long table.
+    is_prose = 2 * sum(length > 3 for length in lengths) > len(lengths)
+    return bool(_EMBEDDING.search(rest)) or fractions >= max(2, sum(lengths) * (1 + is_prose))
+
+
 def _web_page(member: Member, has_word_list: bool) -> Match | None:
     start = member.head[:2000].decode("utf-8-sig", "replace")
     is_download = bool(_DOWNLOAD_NAME.search(member.name))
@@ -101,13 +152,12 @@ def _web_page(member: Member, has_word_list: bool) -> Match | None:
 
 
 # Each is told whether a word list lies beside the file. The first to know the file reads it.
-READERS: tuple[Callable[[Member, bool], Match | None], ...] = (
+_FORMATS: tuple[Callable[[Member, bool], Match | None], ...] = (
     npy.match,
     binary.match,
-    parquet.match,
+    _parquet,
     _unreadable,
-    json_file.match,
-    one_cell.match,
+    _json,
     _web_page,
     text.match,
 )
@@ -115,7 +165,7 @@ READERS: tuple[Callable[[Member, bool], Match | None], ...] = (
 
 def identify(member: Member, has_word_list: bool) -> Match:
     other = Match(_OTHER if member.head.strip() else "is empty", member.suffix in text.SUFFIXES)
-    return next(filter(None, (match(member, has_word_list) for match in READERS)), other)
+    return next(filter(None, (match(member, has_word_list) for match in _FORMATS)), other)
 
 
 def is_npz(member: Member) -> bool:

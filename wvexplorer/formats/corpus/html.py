@@ -4,7 +4,6 @@ import re
 from collections.abc import Callable
 from html.parser import HTMLParser
 
-HTML_SUFFIXES = (".html", ".htm", ".xhtml")
 _STEP = 2**17
 # Ends a tag, quotation or comment left open, which the parser would scan again from each "<" in it.
 _CLOSER = "<!--\"'-->"
@@ -20,39 +19,34 @@ BLOCKS = set(
 _FRONT_MATTER = re.compile(r"\A---\r?\n\w[\w-]*:.*?\n---\r?\n", re.S)
 
 
-def is_html(start: str) -> bool:
-    prologue = r"\s*(?:<\?xml[^>]*>\s*)?(?:<!--[^>]*>\s*)*"
-    return bool(re.match(prologue + r"<(!doctype\s+html|html|head|body)[\s>]", start, re.I))
-
-
-def html_text(html: str, report: Callable[[float], None]) -> str:
+def html_text(html: str, keep_in_touch: Callable[[], None]) -> str:
     """Blocks are set apart by blank lines, so that no window runs from a heading into the text."""
     parser = _VisibleText()
     for start in range(0, len(html), _STEP):
         parser.feed(html[start : start + _STEP])
-        report(start / len(html))
+        keep_in_touch()
     parser.feed(_CLOSER)
     parser.close()
     return re.sub(r" ?\n(?: ?(\n))?\s*", r"\n\1", "".join(parser.pieces)).strip()
 
 
-def markdown_text(markdown: str, report: Callable[[float], None]) -> str:
+def markdown_text(markdown: str, keep_in_touch: Callable[[], None]) -> str:
     from markdown_it import MarkdownIt
 
     renderer = MarkdownIt("commonmark", {"breaks": True}).enable(["table", "strikethrough"])
     # The parser takes no callback, but it tries its rules in turn on every block and span.
     steps = 0
 
-    def keep_in_touch(*_: object) -> bool:
+    def rule(*_: object) -> bool:
         nonlocal steps
         steps += 1
         if steps % 1000 == 0:
-            report(0)
+            keep_in_touch()
         return False
 
-    renderer.block.ruler.before("table", "progress", keep_in_touch)
-    renderer.inline.ruler.before("text", "progress", keep_in_touch)
-    return html_text(renderer.render(_FRONT_MATTER.sub("", markdown)), report)
+    renderer.block.ruler.before("table", "progress", rule)
+    renderer.inline.ruler.before("text", "progress", rule)
+    return html_text(renderer.render(_FRONT_MATTER.sub("", markdown)), keep_in_touch)
 
 
 class _VisibleText(HTMLParser):
