@@ -8,6 +8,7 @@ import itertools
 import json
 import multiprocessing
 import os
+import shutil
 import sys
 import tempfile
 import time
@@ -18,6 +19,7 @@ from random import Random
 COUNTS = (
     *("actions", "during a job", "saves", "exports", "cancels"),
     *("kills", "starts", "restores", "recoveries"),
+    *("in a lesson", "saved lessons", "during training", "with a neighbour map"),
 )
 
 
@@ -28,6 +30,7 @@ def run(folder, actions, kills, seed=0):
     from wvexplorer.cli import main
 
     (folder / "pets.txt").write_text(TEXT, "ascii")
+    shutil.copy(Path(__file__).with_name("lesson.toml"), folder)
     main(["build", str(folder / "pets.txt"), "-o", str(folder / "blank.wvx")])
     (folder / "blank.wvx").chmod(0o444)
     for path in (package := Path(wvexplorer.__file__).parent).glob("[gw]*/**/[!_]*.py"):

@@ -23,15 +23,17 @@ from tests.gui.driver import LEFT
 from wvexplorer.model.recipe import SETTINGS
 
 # These leave the window or the work, use the network or take seconds; they have their own tests.
-SKIPPED = ("quit", "about", "download-", "compare-methods", "lesson-", "present", "example-atlas")
-SKIPPED += ("layout-tsne", "add-step", "restore", "help", "manual")
-SLOW_CHOICES = ("Skip-gram", "CBOW", "GloVe", "MiniLM", "GPT-2", "atlas", "four", "Get real")
-SLOW_CHOICES += (
-    "Neighbours",
-    "neighbour map",
-    "Restore",
-    "Discard",
-)  # the user answers the last two
+SKIPPED = (
+    "quit",
+    "about",
+    "download-",
+    "example-atlas",
+    "compare-example-atlas",
+    "restore",
+    "help",
+)
+SLOW_CHOICES = ("MiniLM", "GPT-2", "GloVe 6B", "Hugging Face", "atlas", "Get real")
+SLOW_CHOICES += ("Restore", "Discard")  # the user answers these
 ODD_TEXTS = ("", " ", "<b>x</b>", "=1+1", "nan", "0", "1", "2", "3", "7", "(", "a,b", "世界", "-")
 CONTROLS = (
     *(QAbstractButton, QComboBox, QAbstractSpinBox, QLineEdit, QPlainTextEdit),
@@ -40,8 +42,8 @@ CONTROLS = (
 
 
 class Clicker:
-    def __init__(self, app, random):
-        self.app, self.random = app, random
+    def __init__(self, app, random, note):
+        self.app, self.random, self.note = app, random, note
         self.actions = [n for n in app.window.menus.actions if not n.startswith(SKIPPED)]
 
     def step(self):
@@ -68,6 +70,7 @@ class Clicker:
     def choose_action(self):
         name = self.random.choice(self.actions)
         if self.app.window.menus.actions[name].isEnabled():
+            self.note(name)
             self.app.act(name)
 
     def search(self):
@@ -100,6 +103,7 @@ class Clicker:
             if not isinstance(each.parent(), QAbstractSpinBox)
         ]
         control = self.random.choice(controls)
+        self.note(getattr(control, "text", control.accessibleName)() or type(control).__name__)
         if isinstance(control, QComboBox):
             titles = map(control.itemText, range(control.count()))
             if quick := [title for title in titles if is_quick(title)]:

@@ -7,8 +7,9 @@ import sys
 import time
 import traceback
 from collections import deque
-from contextlib import suppress
+from contextlib import contextmanager, suppress
 from dataclasses import replace
+from pathlib import Path
 from random import Random
 
 import numpy as np
@@ -19,15 +20,18 @@ from PySide6.QtWidgets import QApplication, QDialog, QInputDialog, QLineEdit, QM
 from tests.gui.driver import TEXT, Driver
 from tests.gui.random_use.clicks import Clicker, open_dialog
 from tests.gui.random_use.model import Model, made_in
+from wvexplorer.gui.features.lessons.editor import LessonEditor
 from wvexplorer.gui.map import view
 from wvexplorer.gui.shell import app as application
 from wvexplorer.gui.shell.window import Window
 from wvexplorer.gui.widgets import dialogs
 from wvexplorer.model.errors import InputError
-from wvexplorer.spaces import resolver
+from wvexplorer.spaces import resolver, worker
 from wvexplorer.spaces.load import load
 from wvexplorer.spaces.space import SAMPLE_NOTE
+from wvexplorer.workspace.lessons.lesson import read_lesson
 from wvexplorer.workspace.state import edits
+from wvexplorer.workspace.state.history import History
 from wvexplorer.workspace.state.state import Bookmark, Group, Point
 from wvexplorer.workspace.storage import autosave, wvx
 
@@ -59,7 +63,7 @@ class Impatient(Driver):
 class User:
     def __init__(self, folder, seed, tally):
         self.folder, self.random, self.tally = folder, Random(seed), tally
-        self.model, self.promised, self.recent = Model(folder / "model.json"), {}, deque(maxlen=12)
+        self.model, self.promised, self.recent = Model(folder / "model.json"), {}, deque(maxlen=30)
         self.is_careful = True
         """Meanwhile no load fails, and each question is answered with Discard."""
         self._stand_in_for_dialogs_and_slow_loads()
@@ -67,7 +71,16 @@ class User:
         self.window.resize(1280, 720)
         self.window.show()
         self.app, self.store = Impatient(self.window, None), self.window.store
-        self.clicker = Clicker(self.app, self.random)
+        self.clicker = Clicker(self.app, self.random, self.recent.append)
+
+    @property
+    def in_lesson(self):
+        return self.store.set_aside is not None
+
+    @property
+    def own_history(self):
+        """What is made within a lesson's step goes with the step. The user's own work waits."""
+        return History(self.store.set_aside.state) if self.in_lesson else self.store.history
 
     def recover(self):
         """All that was made is offered back, or else is in a saved workspace."""
@@ -86,12 +99,12 @@ class User:
             assert whole, f"Neither saved nor offered: {self.model.made}"
             self.window.opener.open_locations(whole[:1])
         self.app.wait()
-        self.model.check(self.store.history)
+        self.model.check(self.own_history)
         self.tally("recoveries")
         for older in autosave.abandoned():  # from a kill just after Restore
             autosave.discard(older)
         # Before the autosave hears of it, so that a kill never finds the model ahead of the copy.
-        self.window.changed.connect(lambda: self.model.check(self.store.history))
+        self.window.changed.connect(lambda: self.model.check(self.own_history))
         self.is_careful = False
 
     def offer(self, title):
@@ -104,6 +117,10 @@ class User:
             self.make: 12,
             self.pause: 14,
             self.change_recipe: 6,
+            self.train: 1.5,
+            self.switch_layout: 1.5,
+            self.follow_lesson: 6 if self.in_lesson else 0.6,
+            self.write_lesson: 0.6,
             self.cancel: 7,
             self.undo: 3,
             self.save: 3,
@@ -116,16 +133,19 @@ class User:
             move = self.start_afresh
         if open_dialog():
             move = self.click
-        self.recent.append(move.__name__)
+        self.recent.append(move.__name__ + " (in a lesson)" * self.in_lesson)
         self.tally("during a job", self.store.jobs.is_running())
+        self.tally("in a lesson", self.in_lesson)
+        self.tally("during training", self.store.is_training)
+        self.tally("with a neighbour map", bool(self.store.scene.space.neighbour_maps))
         self.window.setUpdatesEnabled(number % PAINT_EVERY == 0)
         move()
         self.app.settle()
-        self.model.check(self.store.history)
+        self.model.check(self.own_history)
         if self.store.is_loading:
             # What an Undo's preview brings back goes again if its load fails or is cancelled.
-            self.model.undoable |= made_in(self.store.state) - self.model.made
-        self.model.add(made_in(self.store.state))
+            self.model.undoable |= made_in(self.own_history.present) - self.model.made
+        self.model.add(made_in(self.own_history.present))
         assert not self.app.banner.startswith("Something unexpected")
         if not self.store.is_loading:
             self.model.undoable = set()
@@ -145,6 +165,8 @@ class User:
             if path.suffix == ".wvx":
                 assert made <= made_in(wvx.read_workspace(path, others=False).state)
                 self.tally("saves")
+            elif path.suffix == ".toml":
+                assert read_lesson(path).steps
             else:
                 path.unlink()
                 self.tally("exports")
@@ -172,15 +194,65 @@ class User:
             lambda state: edits.add_point(state, Point(name, "sentence", f"{a} {b}")),
             add_mark,
         )
-        before = made_in(self.store.state)
+        before = made_in(self.own_history.present)
         self.store.edit("make", self.random.choice(ways))
-        self.model.add(made_in(self.store.state) - before)
+        self.model.add(made_in(self.own_history.present) - before)
 
     def pause(self):
         time.sleep(self.random.uniform(0, 0.004))
 
     def change_recipe(self):
         self.store.change_recipe("recipe", window=self.random.randint(1, 40))
+
+    def train(self):
+        method = self.random.choice(("skipgram", "cbow", "glove", "svd", "svd", "svd"))
+        self.store.change_recipe("method", method=method, epochs=self.random.randint(4, 12))
+        while self.store.is_loading and not self.store.is_training and self.random.random() < 0.99:
+            self.pause()
+            self.app.settle()
+
+    def switch_layout(self):
+        self.window.menus.trigger(self.random.choice(("layout-tsne", "layout-tsne", "layout-pca")))
+        if self.random.random() < 0.3:
+            self.app.wait()
+
+    def follow_lesson(self):
+        if self.in_lesson:
+            moves = "next-step", "next-step", "previous-step", "reset-step", "leave-lesson"
+            self.window.menus.trigger(self.random.choice(moves))
+        else:
+            self.window.opener.open_locations([self.random.choice([*self.folder.glob("*.toml")])])
+
+    def write_lesson(self):
+        """A step that is added, written and saved is in the file."""
+        with self._taking_care():
+            self._stop_writing()
+            self.app.act("add-step")
+            editor = self.window.findChild(LessonEditor)
+            if not (editor and editor.draft.steps):  # its vectors would have to be saved first
+                assert self.app.banner
+                return
+            editor.form.boxes["text"].insertPlainText(text := f"Step {self.random.random()}.")
+            self.asked = None
+            self.app.act("save")
+            self.app.wait()
+            assert self.asked, editor.problem.text()
+            assert len(read_lesson(self.asked).steps) == 1 and text in self.asked.read_text("utf-8")
+            self.tally("saved lessons")
+
+    def _stop_writing(self):
+        if editor := self.window.findChild(LessonEditor):
+            editor.finish()
+        self.window.menus.trigger("leave-lesson")
+        self.app.wait()
+
+    @contextmanager
+    def _taking_care(self):
+        self.is_careful = True
+        self.app.wait()
+        yield
+        self.app.wait()
+        self.is_careful = False
 
     def cancel(self):
         if self.store.jobs.is_writing:
@@ -212,19 +284,21 @@ class User:
         self._open(self.random.choice(places))
 
     def start_afresh(self):
-        self.is_careful = True
-        self.app.wait()
-        self._open(self.folder / "blank.wvx")
-        self.app.wait()
-        self.is_careful = False
+        with self._taking_care():
+            self._open(self.folder / "blank.wvx")
 
     def _open(self, place):
         if self.store.jobs.is_writing:  # it would be opened later, when nothing has been agreed
             return
         if not self.window.isWindowModified():  # nothing is asked, so all must be in a file
-            states = (wvx.read_workspace(path).state for path in self.folder.glob("*.wvx"))
-            assert any(self.model.made <= made_in(state) for state in states)
+            saved = [wvx.read_workspace(path) for path in self.folder.glob("*.wvx")]
+            assert any(self.model.made <= made_in(each.state) for each in saved)
+            own = (self.store.set_aside or self.store.scene).space.origin
+            if own.recipe.method != "svd" and not own.unfinished:  # training does not repeat
+                held = (space.embedding.vectors for each in saved for space in each.spaces)
+                assert any(np.array_equal(each, own.embedding.vectors) for each in held)
             self.model.discarded |= self.model.made
+        self.recent.append(Path(place).name)
         self.window.opener.open_locations([place])
 
     def edit_the_text(self):
@@ -240,6 +314,7 @@ class User:
         for dialog in self.window.findChildren(QDialog):
             dialog.reject()
         self.app.wait()
+        self._stop_writing()
         self._write("save-as")
         self.app.wait()
         path, state, vectors = self.asked, self.store.state, self.store.scene.embedding.vectors
@@ -255,23 +330,28 @@ class User:
         assert not list(self.folder.rglob("state.json"))
 
     def _stand_in_for_dialogs_and_slow_loads(self):
-        def answer(_):
+        def answer(box):
+            if not box.button(Answer.Discard):  # a lesson or workspace asks to read a file
+                return self.random.choice((Answer.Yes, Answer.No))
             chosen = (
                 Answer.Discard if self.is_careful or self.random.random() < 0.5 else Answer.Cancel
             )
+            self.recent.append(f"{box.text()} {chosen.name}")
             if chosen == Answer.Discard:
-                self.model.discarded |= self.model.made | made_in(self.store.state)
+                self.model.discarded |= self.model.made | made_in(self.own_history.present)
             return chosen
 
         def save_path(_parent, _title, suggestion, _kind):
             suffix = os.path.splitext(suggestion)[1]  # noqa: PTH122
-            self.asked = (
-                self.folder / f"{self.random.randrange(3 if suffix == '.wvx' else 20)}{suffix}"
-            )
+            name = self.random.randrange(3 if suffix in (".wvx", ".toml") else 20)
+            # A copy of a lesson's step is not to replace the user's own file.
+            self.asked = self.folder / f"{'step' if self.in_lesson else ''}{name}{suffix}"
             return self.asked
 
         def slow_load(request, progress, offer=None):
             """Like a large text's: it shows a preview, takes its time, and may fail."""
+            if request.recipe.method != "svd":
+                return worker.load_in_background(request, progress, offer)
             space, luck = load(request, progress), Random(f"{request.recipe}{time.time()}")
             if offer and not self.is_careful:
                 if luck.random() < 0.7:
@@ -283,6 +363,20 @@ class User:
                     raise InputError("This load failed.")
             return space
 
+        def slow_worker(_module, request, _kind, progress, _types, follow):
+            """It trains on the job's thread, and may die between two epochs."""
+
+            def watch(message):
+                follow(message)
+                if not self.is_careful:
+                    time.sleep(0.01)
+                    if luck.random() < 0.03:
+                        raise InputError("The worker has stopped.")
+
+            luck = Random(time.time())
+            return load(request, progress, watch)
+
+        worker.call_in_process, worker.FRAME_SECONDS = slow_worker, 0
         QMessageBox.exec = answer
         QInputDialog.getInt = lambda *_: (5, True)
         dialogs.save_path = save_path
@@ -301,7 +395,14 @@ def live(folder, seed, actions, counts, names):
 
     def fail(*error):
         traceback.print_exception(*error)
-        print("Seed", seed, "after", *(user.recent if user else ()), file=sys.stderr, flush=True)
+        print(
+            "Seed",
+            seed,
+            "after",
+            ", ".join(user.recent if user else ()),
+            file=sys.stderr,
+            flush=True,
+        )
         os._exit(1)
 
     def act():
