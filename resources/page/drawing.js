@@ -136,7 +136,7 @@ class Frame {
     const opacity = (row) =>
       (codes?.[row] ? colouredInk : ink) *
       (presence ? 0.16 + (0.84 * presence[row]) / 255 : 1) *
-      (hasBackdrop && ranks[row] < 3 ? (this.isClose ? 0.5 : 0.15) : 1);
+      (hasBackdrop && ranks[row] < 3 ? (this.isClose ? 0.5 : 0.1) : 1);
     if (this.rows.length > MOST_DISCS) return this.drawSpecks(pen, opacity);
     for (const row of this.rows.toReversed()) {
       pen.fillStyle = palette[codes?.[row] ?? 0];

@@ -7,8 +7,8 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QLineEdit, QListWidget
 
 from wvexplorer.gui.features.items.table_bar import TableBar
-from wvexplorer.gui.features.map_controls.appearance import ColourChoice
-from wvexplorer.gui.map.hover import hover_text
+from wvexplorer.gui.features.map_controls.colouring import ColourChoice
+from wvexplorer.gui.map.gestures import hover_text
 
 TOPICS = ("We walked along the river to the", "She paid her <b>money</b> into the")
 LONG = "and then " * 60 + "it ended."

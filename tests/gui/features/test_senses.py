@@ -4,10 +4,10 @@ from PySide6.QtCore import QPoint
 from PySide6.QtWidgets import QApplication
 
 import wvexplorer as wv
-from wvexplorer.gui.features.map_controls.appearance import ColourChoice
+from wvexplorer.gui.features.map_controls.colouring import ColourChoice
 from wvexplorer.gui.features.map_controls.map_bar import MapBar
 from wvexplorer.gui.features.senses import SensesPanel
-from wvexplorer.gui.map.hover import hover_text
+from wvexplorer.gui.map.gestures import hover_text
 from wvexplorer.spaces.key import Source
 
 FIELD = ["cat", "cheese", "barn", "tail", "owl", "grain", "nest", "whiskers"]

@@ -12,8 +12,8 @@ from PySide6.QtWidgets import QInputDialog, QPlainTextEdit
 from scipy.optimize import isotonic_regression
 
 from wvexplorer.gui import theme
-from wvexplorer.gui.features.map_controls.appearance import ColourChoice
-from wvexplorer.gui.map import crowd_frame, view
+from wvexplorer.gui.features.map_controls.colouring import ColourChoice
+from wvexplorer.gui.map import crowd, view
 from wvexplorer.gui.map.mark_labels import spread_out
 from wvexplorer.gui.map.picture import PREDICTED
 from wvexplorer.gui.map.renderer import MapRenderer
@@ -53,8 +53,8 @@ def test_a_huge_crowd_that_is_shifted_looks_as_if_drawn_afresh(crowded, monkeypa
         small = image.scaled(24, 24, mode=Qt.TransformationMode.SmoothTransformation)
         return np.array([[small.pixelColor(x, y).red() for x in range(24)] for y in range(24)])
 
-    monkeypatch.setattr(crowd_frame, "_HUGE", 1_000)
-    monkeypatch.setattr(crowd_frame, "_FRONT", 13_000)
+    monkeypatch.setattr(crowd, "_HUGE", 1_000)
+    monkeypatch.setattr(crowd, "_FRONT", 13_000)
     view = crowded.window.map
     view.zoom(1.2)
     for step in [(3, 0), (90, 41), (-500, 0), (330, -60)]:
@@ -62,9 +62,7 @@ def test_a_huge_crowd_that_is_shifted_looks_as_if_drawn_afresh(crowded, monkeypa
         shifted, renderer = blurred(), view.renderer
         front, rows = renderer.crowd_frame.front.rows, renderer.crowd.rows
         assert min(13_000, len(rows)) <= len(front) and (front == rows[: len(front)]).all()
-        renderer.crowd_frame = crowd_frame.CrowdFrame(
-            renderer.picture, renderer.viewport, renderer.theme
-        )
+        renderer.crowd_frame = crowd.CrowdFrame(renderer.picture, renderer.viewport, renderer.theme)
         assert np.abs(shifted - blurred()).max() < 12
     assert len(front) < len(rows)
 

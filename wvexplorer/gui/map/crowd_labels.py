@@ -5,9 +5,9 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 
 import numpy as np
-from PySide6.QtCore import QPointF
+from PySide6.QtCore import QPointF, QRectF
 
-from wvexplorer.gui.map.crowd import Crowd, readable_colours
+from wvexplorer.gui.map.crowd import CANDIDATES, Crowd, readable_colours
 from wvexplorer.gui.map.picture import Picture
 from wvexplorer.gui.plotting.labels import (
     AROUND,
@@ -28,7 +28,6 @@ from wvexplorer.model.text.content_words import is_unsuitable
 
 FEW_WORDS = 150
 _FEW_ITEMS, _MOST_AVOIDED = 25, 3_000
-CANDIDATES = 40_000
 _MOST_TRIED = 500
 _LEAST_PRESENCE = 0.5
 _PLENTY = 500
@@ -92,7 +91,8 @@ class CrowdLabeller:
             for row, label in labels.items():
                 label.colour = inks[colours.codes[row]]
         self._keep_places(labels)
-        self.placer.take_dots(pixels.tolist(), radius - 1.5)
+        for x, y in (pixels - radius / 2).tolist() if labels else ():
+            self.placer.take(QRectF(x, y, radius, radius))
         for row, label in labels.items():
             sides = [_SIDES[choice] for choice in sides_of[row]]
             self._place(row, label, self._last_side_first(row, sides), radius + 1, _STEPS)

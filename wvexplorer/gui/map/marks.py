@@ -1,4 +1,4 @@
-"""How the map's marks, lines and angle look."""
+"""How the map's marks, lines and angle look, and the rings or spokes that stand in for axes."""
 
 import math
 from dataclasses import replace
@@ -7,13 +7,17 @@ from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QPainter, QPen, QPolygonF
 
 from wvexplorer.gui.map.picture import Line, Mark, Picture
+from wvexplorer.gui.plotting.labels import AROUND, ON_TOP, Label, LabelPlacer, typeface
 from wvexplorer.gui.plotting.painting import paint_dots, paint_line, pen
 from wvexplorer.gui.plotting.viewport import Spot, Viewport
 from wvexplorer.gui.theme import Theme, translucent
+from wvexplorer.workspace.scene.layout import Fit
 
 _RADII = {"selected": 6.0, "answer": 5.5, "predicted": 5.0, "origin": 2.5}
 _DASHES = {"offset": [4.0, 2.5], "side": [4.0, 4.0], "gap": [1.0, 2.0]}
 _WIDTHS = {"arrow": 1.9, "offset": 2.2, "side": 1.0, "gap": 1.8, "measure": 1.6, "vector": 2.2}
+_LARGEST_RING = 20_000
+_RING_LABEL_ANGLES = (90, 270, 80, 100, 260, 280, 60, 120, 240, 300, 20, 160, 200, 340)
 
 
 def with_own_highlights(theme: Theme, picture: Picture) -> Theme:
@@ -106,3 +110,34 @@ def distance_to_segment(pixel: Spot, start: Spot, end: Spot) -> float:
     along = ((pixel[0] - start[0]) * run + (pixel[1] - start[1]) * rise) / (run**2 + rise**2 or 1)
     along = min(1, max(0, along))
     return math.dist(pixel, (start[0] + run * along, start[1] + rise * along))
+
+
+def paint_guides(painter: QPainter, fit: Fit, viewport: Viewport, theme: Theme) -> None:
+    centre = viewport.pixel((0, 0))
+    painter.setBrush(Qt.BrushStyle.NoBrush)
+    painter.setPen(pen(theme.line, theme.scale))
+    for cosine in fit.rings:
+        if (radius := (1 - cosine) * viewport.scale) < _LARGEST_RING:
+            painter.drawEllipse(QPointF(*centre), radius, radius)
+    for _, x, y in fit.spokes:
+        ink, end = pen(translucent(theme.muted, 0.7), 1.2 * theme.scale), viewport.pixel((x, y))
+        paint_line(painter, centre, end, viewport, ink, 9 * theme.scale)
+        behind = pen(translucent(theme.muted, 0.4), theme.scale, (2, 3))
+        paint_line(painter, centre, viewport.pixel((-x, -y)), viewport, behind)
+
+
+def guide_labels(fit: Fit, viewport: Viewport, placer: LabelPlacer, theme: Theme) -> list[Label]:
+    face, placed = typeface(theme, 12), []
+    for name, x, y in fit.spokes:
+        label = Label(name, viewport.pixel((x, y)), face, theme.muted)
+        if viewport.holds(label.point) and placer.place(label, AROUND, 4):
+            placed.append(label)
+    for cosine in fit.rings:
+        for angle in _RING_LABEL_ANGLES:
+            spoke = QLineF.fromPolar(1 - cosine, -angle)
+            text = f"cosine {cosine:zg}".replace("-", "−")
+            label = Label(text, viewport.pixel((spoke.dx(), spoke.dy())), face, theme.muted)
+            if placer.place(label, (ON_TOP,), 0):
+                placed.append(label)
+                break
+    return placed

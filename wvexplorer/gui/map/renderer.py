@@ -14,10 +14,8 @@ from PySide6.QtGui import QPaintEngine, QPainter
 
 from wvexplorer.gui.map import marks
 from wvexplorer.gui.map.cameras import resting_camera
-from wvexplorer.gui.map.crowd import Crowd, code_colours, crowd_codes, crowd_image
-from wvexplorer.gui.map.crowd_frame import CrowdFrame
+from wvexplorer.gui.map.crowd import Crowd, CrowdFrame, code_colours, crowd_codes, crowd_image
 from wvexplorer.gui.map.crowd_labels import FEW_WORDS, CrowdLabeller, Places
-from wvexplorer.gui.map.guides import guide_labels, paint_guides
 from wvexplorer.gui.map.legend import Legend
 from wvexplorer.gui.map.mark_labels import MarkLabeller
 from wvexplorer.gui.map.picture import ORIGIN, Picture
@@ -95,7 +93,7 @@ class MapRenderer:
         painter.translate(self.plot.topLeft())
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
         self._paint_crowd(painter)
-        paint_guides(painter, picture.layout.fit, self.viewport, theme)
+        marks.paint_guides(painter, picture.layout.fit, self.viewport, theme)
         self._paint_crowd_labels(painter)
         if picture.angle:
             marks.paint_angle(painter, *self._angle_corners, theme)
@@ -204,7 +202,7 @@ class MapRenderer:
         if centre or not picture.space.holds_items:  # ten sentences would bury the map
             placed += labeller.place([mark for mark in named if mark.role == "near"])
         placed += [name.label for name in self.region_names]
-        placed += guide_labels(fit, self.viewport, placer, theme)
+        placed += marks.guide_labels(fit, self.viewport, placer, theme)
         crowd = CrowdLabeller(picture, self.viewport, placer, theme, before, is_steady)
         crowd.label(self._front, self.crowd_frame.featured)
         self._last_labelled = crowd.places, self.viewport.scale, picture.layout

@@ -81,10 +81,6 @@ class LabelPlacer:
         if box.right() > 0 and box.left() < self._width and not box.isEmpty():
             self._take(box.left(), box.top(), box.width(), box.height())
 
-    def take_dots(self, pixels: Iterable[Spot], radius: float) -> None:
-        for x, y in pixels:
-            self.take(QRectF(x - radius, y - radius, 2 * radius, 2 * radius))
-
     def take_points(self, pixels: Iterable[Spot]) -> None:
         for x, y in pixels:
             if 0 <= x < self._width and 0 <= y < self._height:
@@ -127,15 +123,13 @@ class LabelPlacer:
         return None
 
     def has_room(self, box: QRectF) -> bool:
-        bounds = box.left(), box.top(), box.width(), box.height()
-        return self._holds(*bounds) and self._is_free(*bounds)
+        left, top, width, height = box.left(), box.top(), box.width(), box.height()
+        is_inside = 0 <= left <= self._width - width and 0 <= top <= self._height - height
+        return is_inside and self._is_free(left, top, width, height)
 
     def _take(self, left: float, top: float, width: float, height: float) -> None:
         bits, rows = self._cells(left, top, width, height)
         self._rows[rows] = [taken | bits for taken in self._rows[rows]]
-
-    def _holds(self, left: float, top: float, width: float, height: float) -> bool:
-        return 0 <= left <= self._width - width and 0 <= top <= self._height - height
 
     def _is_free(self, left: float, top: float, width: float, height: float) -> bool:
         bits, rows = self._cells(left, top, width, height)

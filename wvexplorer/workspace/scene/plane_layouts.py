@@ -102,9 +102,11 @@ def _fit_to_shown_words(scene: Lookup) -> Fit:
 
 def mapped_words(scene: Lookup) -> str:
     """Says which they are, as in "the 120 commonest words"."""
-    space, count = scene.space, len(scene.mapped_rows)
+    space, count, total = scene.space, len(scene.mapped_rows), len(scene.embedding)
     if scene.featured is not None:
         which = f"the {space.the_first(count)}"
+    elif scene.shown is None and count < total:
+        return f"{count:,} of the {total:,} {space.noun}s (the rest have no usable vector)"
     elif scene.shown is None:
         which = f"all {count:,}"
     elif scene.state.isolated:
@@ -113,11 +115,6 @@ def mapped_words(scene: Lookup) -> str:
         which = f"the {space.the_first(count)}"
     else:
         which = f"the first {count:,}"
-    left_out = len(scene.embedding) - count if which.startswith("all") else 0
-    if left_out:
-        return (
-            f"{count:,} of the {len(scene.embedding):,} {space.noun}s (the rest have no direction)"
-        )
     return f"{which} {space.noun}s"
 
 

@@ -108,12 +108,12 @@ def fit_axes(state: State, axes: Axes) -> State:
     return replace(set_layout(state, layout), axes=axes, trail=())
 
 
-def set_layout(state: State, layout: LayoutName) -> State:
+def set_layout(state: State, layout: LayoutName, words_that_fit: int = FIRST_FEATURED) -> State:
     axes = Axes() if layout == "3d" and not state.axes.are_components else state.axes
     trail = state.trail if state.other_rows else ()  # those have every layout
     # A plane of all words is a blob, while t-SNE is at its best with many.
     if (layout == "tsne") != (state.layout == "tsne"):
-        state = replace(state, featured=None if layout == "tsne" else FIRST_FEATURED)
+        state = replace(state, featured=None if layout == "tsne" else words_that_fit)
     return replace(state, layout=layout, axes=axes, trail=trail, camera=None)
 
 

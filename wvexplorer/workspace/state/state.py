@@ -20,6 +20,7 @@ from wvexplorer.workspace.state.tab_settings import (
 )
 
 Pair: TypeAlias = tuple[str, str]
+AxesKind: TypeAlias = Literal["all", "words", "arrows", "relation", "meaning", "pair"]
 
 
 @dataclass(frozen=True)
@@ -62,7 +63,7 @@ class Axes:
     Arrows or a relation with `terms` hold still: they stay fitted to those sources and targets.
     """
 
-    kind: Literal["all", "words", "arrows", "relation", "meaning", "pair"] = "all"
+    kind: AxesKind = "all"
     terms: tuple[str, ...] = ()
     components: tuple[int, int] = (0, 1)
     """Counted from 0."""

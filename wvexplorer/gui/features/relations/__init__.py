@@ -1,4 +1,4 @@
-"""Relations, the analogy that the selection asks, and the planes that show them."""
+"""Relations, how parallel their arrows are, and the analogy that the selection asks."""
 
 from functools import partial
 
@@ -6,7 +6,7 @@ from PySide6.QtWidgets import QBoxLayout, QWidget
 
 from wvexplorer.formats.files.folders import RESOURCES
 from wvexplorer.gui.context import Context
-from wvexplorer.gui.features.relations import axes, commands, pair_input
+from wvexplorer.gui.features.relations import commands
 from wvexplorer.gui.features.relations.sections import Answers, Components
 from wvexplorer.gui.panels.pages import Pages
 from wvexplorer.gui.widgets.basic import scrolling
@@ -38,15 +38,14 @@ def install(context: Context, panels: Pages, under_word: QBoxLayout) -> None:
     menu = menus.section(commands.EDITING, when=lambda: store.state.active_pairs)
     tip = "Search the vocabulary for other pairs with this offset"
     menu.add("find-pairs", "Find &more pairs", tip, find_more)
-    axes.add_actions(context)
 
 
 def _add_adding(context: Context) -> None:
     menu, tip = context.menus.section(commands.ADDING), "Type or paste pairs of words"
-    menu.add("type-pairs", "&Type pairs…", tip, lambda: pair_input.type_pairs(context), "Ctrl+T")
+    menu.add("type-pairs", "&Type pairs…", tip, lambda: commands.type_pairs(context), "Ctrl+T")
     tip = "Start an empty relation, and draw its arrows on the map"
     menu.add("new-relation", "&Draw a new relation…", tip, lambda: commands.new_relation(context))
-    read = partial(pair_input.import_pairs, context)
+    read = partial(commands.import_pairs, context)
     tip = "Read two columns, a Google analogy file or a BATS file"
     menu.add("import-pairs", "&Import pairs…", tip, read)
     tip = "Read one relation from each file"

@@ -1,6 +1,5 @@
-"""Choosing the planes that need more than one click."""
+"""Choosing what the map's plane is fitted to."""
 
-from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
 
@@ -15,44 +14,73 @@ from wvexplorer.model.errors import InputError
 from wvexplorer.model.projection.planes import COMPONENTS
 from wvexplorer.workspace.scene.scene import Scene
 from wvexplorer.workspace.state import edits
-from wvexplorer.workspace.state.state import Axes, Meaning
+from wvexplorer.workspace.state.state import Axes, AxesKind, Meaning
+
+_KINDS: dict[AxesKind, tuple[str, str]] = {
+    "all": ("PCA of the commonest words", "As many as the slider above the map says"),
+    "words": ("PCA of the selection", "Fit the axes to two or more selected words"),
+    "arrows": ("PCA of the arrows", "Fit the axes to the words that the arrows join"),
+    "relation": (
+        "The relation's plane",
+        "Its mean arrow across, and the first component of the rest up",
+    ),
+    "meaning": (
+        "Axes of meaning…",
+        "Let each axis run from one word to another, or along a relation",
+    ),
+    "pair": (
+        "Two words' own plane",
+        "Draw the two selected vectors at their true angle and distance",
+    ),
+}
 
 
 def add_actions(context: Context) -> None:
-    store, menu = context.store, context.menus.section("View/Axes", 20)
+    store, menu = context.store, context.menus.section("View/Axes", 10)
 
-    def add(
-        kind: str, title: str, tip: str, run: Callable[[], None], key: str, when: Condition
-    ) -> None:
-        menu.add(
-            f"axes-{kind}", title, tip, run, key, when, lambda: store.state.axes_in_view == kind
-        )
+    def selected() -> int:
+        return len(store.scene.selected) if store.scene else 0
 
-    def use_pair() -> None:
-        use_axes(context, Axes("pair", store.state.selection))
+    def use(kind: AxesKind) -> None:
+        if kind == "meaning":
+            ask_meanings(context)
+        else:
+            use_axes(
+                context, Axes(kind, store.state.selection if kind in ("words", "pair") else ())
+            )
 
-    def has_two() -> object:
-        return store.scene and len(store.scene.selected) == 2
+    def is_used(kind: AxesKind) -> bool:
+        return store.state.axes_in_view == kind
 
+    conditions: dict[AxesKind, Condition] = {
+        "words": lambda: selected() > 1,
+        "arrows": lambda: store.state.visible_pairs,
+        "relation": lambda: store.state.active_pairs,
+        "pair": lambda: selected() == 2,
+    }
+    for key, (kind, (title, tip)) in enumerate(_KINDS.items(), 4):
+        when, checked = conditions.get(kind), partial(is_used, kind)
+        menu.add(f"axes-{kind}", title, tip, partial(use, kind), f"Ctrl+{key}", when, checked)
     tip = "Show any two of the first ten principal components"
     menu.add("axes-components", "Other components…", tip, lambda: ask_components(context))
-    tip = "Across is the current relation's mean offset, and up the first component of the rest"
-    use = partial(use_axes, context, Axes("relation"))
-    add("relation", "The relation's plane", tip, use, "Ctrl+7", lambda: store.state.active_pairs)
-    tip = "Let each axis run from one word to another, or along a relation"
-    add("meaning", "Axes of meaning…", tip, lambda: ask_meanings(context), "Ctrl+8", menu.when)
-    tip = "Draw the two selected vectors from the origin, at their true angle and distance"
-    add("pair", "Two words' own plane", tip, use_pair, "Ctrl+9", has_two)
+
+    def scale() -> None:
+        store.set("scaling", unit=not store.state.unit)
+
+    menu = context.menus.section("View", 19)
+    tip = "Draw every vector at length 1, so that the map shows directions and not frequency"
+    menu.add("unit", "&Unit-length vectors", tip, scale, checked=lambda: store.state.unit)
 
 
 def use_axes(context: Context, axes: Axes) -> None:
-    context.store.edit("change axes", lambda s: replace(edits.fit_axes(s, axes), view="map"))
+    view = "compare" if context.store.state.view == "compare" else "map"
+    context.store.edit("change axes", lambda s: replace(edits.fit_axes(s, axes), view=view))
 
 
 def ask_components(context: Context) -> None:
     scene = context.store.scene
     assert scene
-    axes = scene.state.axes if scene.state.axes.kind in ("all", "words", "arrows") else Axes()
+    axes = scene.state.axes if scene.state.axes.are_components else Axes()
     options = [(f"PC{n + 1}", n) for n in range(min(COMPONENTS, max(2, scene.embedding.dim)))]
     form, choices = QFormLayout(), []
     for title, number in zip(("Across", "Up"), axes.components, strict=True):

@@ -25,6 +25,22 @@ COLOURINGS = {
 }
 
 
+def add_actions(context: Context) -> None:
+    def is_used(colouring: Colouring) -> bool:
+        return context.store.state.colouring == colouring
+
+    menu = context.menus.section("View/Colour by", 20)
+    for title, colouring in COLOURINGS.items():
+        tip, use = f"Colour the words by {title.lower()}", partial(colour_by, context, colouring)
+        menu.add(f"colour-{colouring.by}", title, tip, use, checked=partial(is_used, colouring))
+    menu, read = context.menus.section("View/Colour by", 30), partial(import_groups, context)
+    tip = "Name groups of words to colour; the selection is offered as one"
+    menu.add("type-groups", "Edit groups…", tip, lambda: type_groups(context), "Ctrl+G")
+    menu.add("import-groups", "Groups from a file…", "Colour by a file of word,group rows", read)
+    tip = "Colour some 300 English words by model-labelled parts of speech"
+    menu.add("parts-of-speech", "Parts of speech", tip, partial(read, shipped=True))
+
+
 class ColourChoice(Panel):
     def __init__(self, context: Context) -> None:
         super().__init__(context)
