@@ -152,7 +152,8 @@ def likely_memory(documents: Sequence[Document], recipe: Recipe) -> float:
     stage, held = least_memory(make_plan(recipe, whole), whole)
     held += distinct_bytes(types, chunks) - whole.held_bytes
     characters = chunks * len(sample.written.text) / len(sample.written.token_counts)
-    return PROGRAM_BYTES + max(tokenizing_bytes(chunks, characters, length), stage + held)
+    needed = PROGRAM_BYTES + max(tokenizing_bytes(chunks, characters, length), stage + held)
+    return needed if times == 1 else 1.08 * needed  # rather too much than a second refusal
 
 
 def _stop_words(recipe: Recipe, tokens: Tokens) -> tuple[str, ...]:

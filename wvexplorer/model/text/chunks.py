@@ -31,7 +31,7 @@ _PIECE_CHARACTERS = 300_000
 _COMPILED_CHARACTERS = 15_000_000
 _SHARDS_IN_MEMORY = 8
 _LOOK_AHEAD = 4096
-_SAMPLE_PIECES, _SAMPLE_PIECE = 1_000, 2_000
+_SAMPLE_PIECES, _SAMPLE_PIECE = 1_000, 1_000
 # Stand-ins that carry a line's and a document's end through `str.split`.
 _LINE_END, _DOCUMENT_END, _BLANK_LINE_END = "\0", DOCUMENT_END, "\0\0"
 _WORD_END = re.compile(r"(?<=\S)\s")
@@ -86,7 +86,7 @@ def number_chunks(
 
 
 def sample_of(documents: Sequence[Document]) -> list[Document]:
-    """Pieces from all over a text, of about 2 MB together."""
+    """Pieces from all over a text, of about 1 MB together."""
     step = sum(len(each.text) for each in documents) // _SAMPLE_PIECES + 1
     pieces, start = [], 0
     for document in documents:

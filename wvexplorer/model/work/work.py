@@ -20,7 +20,7 @@ from wvexplorer.model.work.stored import Array, Held, save, saved, writing
 Shard: TypeAlias = Callable[..., Sequence[Array]]
 """From arguments that can be sent to a worker, to arrays of one dimension."""
 
-PROGRAM_BYTES, COMPILER_BYTES = 120_000_000, 170_000_000
+PROGRAM_BYTES, COMPILER_BYTES = 120_000_000, 140_000_000
 """What Python and the libraries take, and what numba adds once it has compiled a kernel."""
 _LEAST_TEXT_BYTES, _MOST_TEXT_BYTES = 2**20, 2**27
 _SHARD_BYTES = 150_000_000
