@@ -81,3 +81,31 @@ def test_items_are_told_from_words():
     assert are_items(distinct_names(["bank"] * 3))
     assert are_items(["The bank was shut.", "She sat on the bank."])
     assert not are_items(["new york", "c#", "1"])
+
+
+@pytest.mark.parametrize(
+    "value",
+    [
+        "Thu Jan 13 10:05:00 +0000 2000",
+        "Thu, 13 Jan 2000 10:05:00 -0800 (PST)",
+        "January 13th, 2000 Thursday",
+        "1/13/00, 9:05 PM",
+        "13.01.00",
+        "13-Jan-00",
+        "947757900",
+        "947757900000",
+    ],
+)
+def test_dates_as_mail_chats_and_programs_write_them(value):
+    column = Column("created", [value, "n.d."])
+    assert column.show(column.numbers[0]) == "2000-01-13"
+    assert np.isnan(column.numbers[1]) and not column.remark
+
+
+def test_what_only_looks_like_a_date():
+    assert Column("population", ["947757900"]).kind == "number"
+    for values in (["1.2.10", "3.14.15"], ["May", "June"], ["10:30", "9:15"], ["1990s", "2000s"]):
+        assert Column("date", values).kind == "text"
+    early = [f"1/2/2023 10:{n // 60:02}:{n % 60:02}" for n in range(300)]
+    column = Column("date", [*early, "13/2/2023"])
+    assert column.show(column.numbers[0]) == "2023-02-01"

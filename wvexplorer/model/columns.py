@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable, Sequence
 from contextlib import suppress
 from datetime import datetime, timedelta
-from functools import partial
+from functools import lru_cache, partial
 from typing import Literal
 
 import numpy as np
@@ -16,14 +16,18 @@ from wvexplorer.model.errors import InputError
 Kind = Literal["number", "date", "text"]
 
 MISSING = frozenset(["", "na", "n/a", "nan", "nat", "null", "none", "-", "?", "unknown"])
+MISSING |= {"n.d.", "n.d", "n. d.", "s.d.", "s.f.", "o.j.", "undated", "no date"}
 _READABLE_SHARE = 0.9
 _SAMPLE = 200
 _EPOCH = datetime(1970, 1, 1)
 _DECORATION = re.compile(r"[\s$€£¥%]")
 _THOUSANDS = re.compile(r"[-+]?[1-9]\d{0,2}(,\d{3})+(\.\d*)?")
 _ZERO_PADDED = re.compile(r"0\d+")
-_DATE_PATTERNS = ("%Y %m %d", "%Y %m", "%d %B %Y", "%d %b %Y", "%B %d %Y", "%b %d %Y", "%B %Y")
-_DAY_FIRST, _MONTH_FIRST = "%d %m %Y", "%m %d %Y"
+_TIME = re.compile(r"\d\d?:\d\d(?::[\d.]+)?(?:\s?[ap]\.?m\.?)?(?:\s?[-+]\d\d:?\d\d)?", re.I)
+_YEAR_LAST = re.compile(r"\s*(\d\d?)([./-]) ?(\d\d?)\2 ?(\d\d|\d{4})\b")
+_HAS_YEAR = re.compile(r"\b\d{4}\b|\b\d\d[./-]\d\d[./-]\d\d\b|\d[/-]\w+[/-]\d\d\b")
+_TITLE_OF_TIMES = re.compile(r"(?i)date|time|created|published|posted|epoch|utc|_at$|^ts$")
+_UNIX_SECONDS = (2e8, 4e9)
 
 
 class Column:
@@ -37,7 +41,7 @@ class Column:
         filled = (value for value in self.distinct if value.strip().lower() not in MISSING)
         sample = [value for value, _ in zip(filled, range(_SAMPLE), strict=False)]
         self.kind: Kind
-        self.kind, self._read, self._doubt = _recognise(sample)
+        self.kind, self._read, self._doubt = _recognise(name, sample, self.distinct)
 
     @cached_property
     def _distinct_numbers(self) -> Floats:
@@ -128,7 +132,9 @@ class Column:
         )
 
 
-def _recognise(sample: list[str]) -> tuple[Kind, Callable[[str], float], str]:
+def _recognise(
+    name: str, sample: list[str], distinct: list[str]
+) -> tuple[Kind, Callable[[str], float], str]:
     """The kind, how to read one value, and why it is text if it looks like something else."""
 
     def share(read: Callable[[str], float]) -> float:
@@ -138,20 +144,27 @@ def _recognise(sample: list[str]) -> tuple[Kind, Callable[[str], float], str]:
         return "text", _nothing, ""
     has_decimal_commas = any("," in v and not _THOUSANDS.search(v) for v in sample)
     if share(number := partial(_number, has_decimal_commas)) >= _READABLE_SHARE:
+        middle = np.nanmedian([number(value) for value in sample])
+        for scale in (1, 1e3, 1e6, 1e9) if _TITLE_OF_TIMES.search(name) else ():
+            if _UNIX_SECONDS[0] < middle / scale < _UNIX_SECONDS[1]:
+                return "date", partial(_unix_time, scale), ""
         return "number", number, ""
-    dates = {name: partial(_date, name) for name in ("", *_DATE_PATTERNS, _DAY_FIRST, _MONTH_FIRST)}
-    sample = [value[:40] for value in sample]
-    shares = {name: share(read) for name, read in dates.items()}
-    best = max(shares, key=shares.__getitem__)
-    if best == _DAY_FIRST and shares[_MONTH_FIRST] == shares[best] >= _READABLE_SHARE:
-        doubt = f"in '{sample[0]}' the day or the month could come first, so write 1861-03-04"
-        return "text", _nothing, doubt
-    if shares[best] >= _READABLE_SHARE:
-        return "date", dates[best], ""
-    if shares[best] < 0.3:
+    # Which of 3/4/1861 is the day shows only where it is over 12.
+    found = (
+        filter(None, map(_YEAR_LAST.match, distinct)) if any(map(_YEAR_LAST.match, sample)) else ()
+    )
+    pairs = {(int(each[1]), int(each[3])) for each in found}
+    is_day_first, is_month_first = (any(pair[i] > 12 for pair in pairs) for i in (0, 1))
+    date = partial(_date, is_day_first)
+    if (readable := share(date)) < 0.3:
         return "text", _nothing, ""
-    odd = next(value for value in sample if np.isnan(dates[best](value)))
-    return "text", _nothing, f"too many of its dates cannot be read, such as '{odd}'"
+    if readable < _READABLE_SHARE:
+        odd = next(value for value in sample if np.isnan(date(value)))
+        return "text", _nothing, f"too many of its dates cannot be read, such as '{odd[:40]}'"
+    if is_day_first == is_month_first and any(first != second for first, second in pairs):
+        doubt = f"in '{sample[0][:40]}' the day or the month could come first, so write 1861-03-04"
+        return "text", _nothing, doubt
+    return "date", date, ""
 
 
 def _nothing(text: str) -> float:
@@ -170,15 +183,32 @@ def _number(has_decimal_commas: bool, text: str) -> float:
         return np.nan
 
 
-def _date(pattern: str, text: str) -> float:
-    """Without a pattern it is ISO 8601. Patterns have spaces for any separator, and no time."""
+def _unix_time(scale: float, text: str) -> float:
+    seconds = _number(False, text) / scale
+    return seconds / (24 * 60 * 60) if 0 < seconds < 2 * _UNIX_SECONDS[1] else np.nan
+
+
+def _date(is_day_first: bool, text: str) -> float:
+    """Only ISO 8601 keeps its time of day. Without theirs, the others are few and quick to read."""
     try:
-        if pattern:
-            parts = re.split(r"[\s,./-]+", text.strip())
-            parts = [part for part in parts if ":" not in part and part not in ("AM", "PM")]
-            moment = datetime.strptime(" ".join(parts), pattern)
-        else:
-            moment = datetime.fromisoformat(text.strip())
+        moment = datetime.fromisoformat(text.strip())
     except ValueError:
-        return np.nan
+        return _day(is_day_first, _TIME.sub(" ", text)) if len(text) < 50 else np.nan
     return (moment.replace(tzinfo=None) - _EPOCH) / timedelta(days=1)
+
+
+@lru_cache(maxsize=2**16)
+def _day(is_day_first: bool, text: str) -> float:
+    if not _HAS_YEAR.search(text):
+        return np.nan
+    from dateutil.parser import parse
+
+    text = re.sub(r"\b(?:UTC?|GMT|Z|[A-Z]{1,2}[SD]T|CET)\b|[()]", " ", text).strip(" ,")
+    is_day_first &= bool(_YEAR_LAST.match(text))
+    try:
+        day = parse(text, default=datetime(1, 1, 1), dayfirst=is_day_first, ignoretz=True)
+        if day.year > datetime.now().year + 1 and str(day.year) not in text:
+            day = day.replace(year=day.year - 100)  # A year of two digits is in the past.
+    except (ValueError, ArithmeticError):
+        return np.nan
+    return (day.date() - _EPOCH.date()).days if day.year > 1 else np.nan
