@@ -5,7 +5,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 
 import numpy as np
-from PySide6.QtCore import QPointF, QRectF
+from PySide6.QtCore import QRectF
 
 from wvexplorer.gui.map.crowd import CANDIDATES, Crowd, readable_colours
 from wvexplorer.gui.map.picture import Picture
@@ -60,9 +60,12 @@ class CrowdLabeller:
     before: Places
     is_steady: bool
     places: Places = field(default_factory=dict)
+    _reserved: dict[int, QRectF] = field(default_factory=dict)
 
     def label(self, crowd: Crowd, featured: Crowd | None) -> None:
         picture = self.picture
+        if self.is_steady:
+            self._reserve_last_places()
         if featured is None or picture.labelled_only is not None or picture.selected is not None:
             self._label_some(crowd)
             return
@@ -150,18 +153,25 @@ class CrowdLabeller:
             if row not in taken and not is_unsuitable(picture.words[row])
         }
 
+    def _reserve_last_places(self) -> None:
+        """Those that no mark has taken."""
+        marked = {mark.row for mark in self.picture.marks}
+        spots = self.picture.layout.coordinates[:, list(self.before)].T.tolist()
+        for (row, (last, _)), spot in zip(self.before.items(), spots, strict=True):
+            x, y = self.viewport.pixel(spot)
+            box = last.box.translated(x - last.point[0], y - last.point[1])
+            if row not in marked and self.placer.has_room(box):
+                self._reserved[row] = box
+        for box in self._reserved.values():  # only now: neighbours stand closer than cells can tell
+            self.placer.take(box)
+
     def _keep_places(self, labels: dict[int, Label]) -> None:
-        """Those whose last places no mark has taken go there, and leave `labels`."""
-        kept = []
-        for row, (last, side) in self.before.items() if self.is_steady else ():
-            if (label := labels.get(row)) and label.face is last.face:
-                label.box = last.box.translated(QPointF(*label.point) - QPointF(*last.point))
-                if self.placer.has_room(label.box):
-                    label.tethered = last.tethered
-                    self.places[row] = labels.pop(row), side
-                    kept.append(label)
-        for label in kept:  # only now, since neighbours stand closer than the cells can tell
-            self.placer.take(label.box)
+        """Those with a reserved place go there, and leave `labels`."""
+        for row, box in self._reserved.items():
+            if label := labels.pop(row, None):
+                last, side = self.before[row]
+                label.face, label.box, label.tethered = last.face, box, last.tethered
+                self.places[row] = label, side
 
     def _last_side_first(self, row: int, sides: Sequence[Side]) -> tuple[Side, ...]:
         return (self.before[row][1], *sides) if row in self.before else tuple(sides)
