@@ -12,19 +12,23 @@ from wvexplorer.version import __version__ as __version__
 if TYPE_CHECKING:
     from wvexplorer.analyses.change import change as _change
     from wvexplorer.analyses.compare import compare as _compare
+    from wvexplorer.analyses.debias import debias as _debias
     from wvexplorer.analyses.documents import documents as _documents
     from wvexplorer.analyses.evaluate import evaluate as _evaluate
     from wvexplorer.analyses.senses import senses as _senses
     from wvexplorer.analyses.stability import stability as _stability
+    from wvexplorer.analyses.translate import align as _align
     from wvexplorer.api import figures, public, vectors
     from wvexplorer.api.matrices import pca, svd
     from wvexplorer.api.vectors import show
     from wvexplorer.model.vectors.embedding import Embedding
 
+    align = public(_align)
     build = public(vectors.build)
     change = public(_change)
     compare = public(_compare)
     count = public(vectors.count)
+    debias = public(_debias)
     documents = public(_documents)
     evaluate = public(_evaluate)
     load = public(vectors.load)
@@ -37,10 +41,12 @@ __all__ = [
     "Embedding",
     "InputError",
     "UnknownWordError",
+    "align",
     "build",
     "change",
     "compare",
     "count",
+    "debias",
     "documents",
     "evaluate",
     "load",

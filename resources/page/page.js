@@ -123,6 +123,7 @@ function listNeighbours() {
       distance = euclidean(term.length, other.length, cosine);
     const rows = [
       ["Cosine", figure(cosine, decimals())],
+      ["Of two random words", figure(table.meanCosine, decimals())],
       ["Angle", `${figure(degrees(cosine), 0)}°`],
       ["Euclidean distance", figure(distance, decimals())],
     ];
@@ -159,6 +160,7 @@ function listNeighbours() {
       grid(["Nearest words", sorter("Cosine", "cosine"), sorter("Euclidean", "euclidean")], rows),
       { id: "neighbours" },
     ),
+    note(`Two random words have a cosine of ${figure(table.meanCosine, 2)}.`),
   );
   return near;
 }

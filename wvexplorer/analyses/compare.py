@@ -101,7 +101,7 @@ def compare(
     ]
     words = rank_shifts(shared, progress) if len(shared.words) > 1 else Rows()
     overlap = fmean(each.overlap for each in words) if words else None
-    builds, by_chance = [space.build for space in spaces], None
+    builds, by_chance = [space.own_build for space in spaces], None
     if words and baseline and any(builds):
         try:
             same_text = same_text_baseline(shared, builds, progress)
@@ -137,6 +137,8 @@ def names(spaces: Sequence[Space]) -> list[str]:
         if one_source and len(same_method) > 1:
             differing = (n for n in own if any(each.get(n) != own[n] for each in settings))
             parts += [f"{name} {own[name]}" for name in differing]
+        if any(each.listed_steps != space.listed_steps for each in spaces):
+            parts += list(map(str, space.listed_steps)) or ["no steps"]
         if space.unfinished:
             parts.append("unfinished")
         made.append(", ".join(parts) or space.source.title)

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import math
 import os
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from typing import TYPE_CHECKING, Any
 
 from wvexplorer.analyses import SOURCE, Argument, Run, command, pick
@@ -17,28 +17,32 @@ if TYPE_CHECKING:
     from wvexplorer.model.vectors.directions import Projection, Weat
     from wvexplorer.model.vectors.embedding import Embedding
 
+LISTS_HELP = "a file of four lists, a ready-made test's name, or X Y A B as files or a,b,c"
 _AN_END = "a word, several as a,b,c, or a file of them"
 
 
 @command(
     "test four word lists for a biased association",
     SOURCE,
-    Argument(
-        "LISTS...", "a file of four lists, a ready-made test's name, or X Y A B as files or a,b,c"
-    ),
+    Argument("LISTS...", LISTS_HELP),
     output=lambda found: pick(
         found, "effect_size p_value missing replaced", words="word group association"
     ),
 )
 def weat(run: Run, /, vectors: Any, lists: Sequence[str], **settings: Any) -> Weat:
-    if len(lists) not in (1, 4):
-        raise InputError(f"Give four lists, or one file or test that has them, not {len(lists)}.")
-    test = [list(each.words) for each in _read_test(run, lists[0])] if len(lists) == 1 else []
     embedding = run.open(vectors, settings).embedding
-    found = embedding.weat(*(test or [words_named(embedding, each) for each in lists]))
+    found = embedding.weat(*four_lists(run, embedding, lists))
     run.note_missing(found.missing)
     run.note_replaced(embedding, found.replaced)
     return found
+
+
+def four_lists(run: Run, embedding: Embedding, lists: Sequence[Iterable[str]]) -> list[list[str]]:
+    if len(lists) == 1:
+        return [list(each.words) for each in _read_test(run, str(lists[0]))]
+    if len(lists) != 4:
+        raise InputError(f"Give four lists, or one file or test that has them, not {len(lists)}.")
+    return [words_named(embedding, each) if isinstance(each, str) else list(each) for each in lists]
 
 
 def _read_test(run: Run, name: str) -> list[WordList]:

@@ -11,6 +11,7 @@ from wvexplorer.model.results import Rows
 
 if TYPE_CHECKING:
     from wvexplorer.model.build.pipeline import Build
+    from wvexplorer.spaces.key import Step
 
 
 @dataclass(frozen=True)
@@ -38,17 +39,21 @@ def stability(run: Run, /, corpus: Corpus, word: str, **settings: Any) -> Rows[S
     times = int(space.build.counts.vocabulary.frequencies[space.row(word)])
     if times < RARE:
         run.note(f"'{word}' occurs too rarely to trust its neighbours (count: {times}).")
-    return stable_neighbors(space.build, word, run.progress)
+    return stable_neighbors(space.build, word, run.progress, space.listed_steps)
 
 
-def stable_neighbors(built: Build, word: str, progress: Progress = silent) -> Rows[StableNeighbor]:
-    """The word's ten nearest in `built`, nearest first."""
+def stable_neighbors(
+    built: Build, word: str, progress: Progress = silent, steps: tuple[Step, ...] = ()
+) -> Rows[StableNeighbor]:
+    """The word's ten nearest in `built` after these transforms, nearest first."""
     from wvexplorer.model.analysis.resampling import rebuilds
     from wvexplorer.model.analysis.stability import NEAREST, REBUILDS, times_near
+    from wvexplorer.spaces.steps.transforms import replayed
 
-    embedding, counts = built.embedding, built.counts.vocabulary.frequencies
+    embedding, counts = replayed(steps, built.embedding), built.counts.vocabulary.frequencies
     nearest, found = embedding.neighbors(word, NEAREST), Rows[StableNeighbor]()
-    times = times_near(rebuilds(built, range(REBUILDS), progress), embedding.index(word))
+    others = (replayed(steps, each) for each in rebuilds(built, range(REBUILDS), progress))
+    times = times_near(others, embedding.index(word))
     for near in nearest:
         count = int(counts[embedding.index(near.word)])
         found.append(StableNeighbor(near.word, times[near.word] / REBUILDS, near.cosine, count))

@@ -10,8 +10,9 @@ from typing import Concatenate, ParamSpec, TypeVar, get_type_hints
 from wvexplorer.analyses import analyses
 from wvexplorer.api import vectors
 from wvexplorer.api.sources import Caller
-from wvexplorer.model.results import Result
+from wvexplorer.model.results import Result, Rows
 from wvexplorer.model.vectors.embedding import Embedding
+from wvexplorer.model.vectors.translation import Aligned, Translation
 
 Arguments = ParamSpec("Arguments")
 Found = TypeVar("Found")
@@ -48,8 +49,16 @@ def public(function: Callable[Concatenate[Caller, Arguments], Found]) -> Callabl
             vars(found)["notes"] = run.notes  # which a frozen dataclass allows too
         return found
 
-    # An analysis names `Embedding` without importing it.
-    types = get_type_hints(function, localns={"Embedding": Embedding})
+    # An analysis names these without importing them.
+    types = get_type_hints(
+        function,
+        localns={
+            "Embedding": Embedding,
+            "Aligned": Aligned,
+            "Rows": Rows,
+            "Translation": Translation,
+        },
+    )
     parameters = list(inspect.signature(function).parameters.values())[1:]
     typed = [each.replace(annotation=types[each.name]) for each in parameters]
     vars(call)["__signature__"] = inspect.Signature(typed, return_annotation=types["return"])

@@ -144,7 +144,7 @@ def plot(
     style = replace(style, only_my_words=only_my_words, page_words=page_words)
     state, space = run.open_with_state(vectors, settings)
     if view is not None:
-        state = replace(state_from_view(view), source=state.source, recipe=state.recipe)
+        state = state_from_view(view).with_key(state.key)
     elif not workspace_named(vectors):
         state = feature(state, FIRST_FEATURED)
     state = show_documents(Scene(state, space)) if documents else state

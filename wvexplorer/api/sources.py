@@ -9,6 +9,7 @@ from typing import Any
 from weakref import WeakKeyDictionary
 
 from wvexplorer.analyses import Corpus, Run, Settings, Text, abridged
+from wvexplorer.analyses.relation import read_relation, usable_pairs
 from wvexplorer.formats.files.columns import ROLES
 from wvexplorer.formats.files.inputs import Location, local_path
 from wvexplorer.formats.files.sources import Probe
@@ -22,6 +23,7 @@ from wvexplorer.model.text.stopwords import stop_words
 from wvexplorer.model.text.tokenize import token_notes
 from wvexplorer.model.text.tokens import Tokens
 from wvexplorer.model.vectors.embedding import Embedding
+from wvexplorer.model.vectors.relation import two_words
 from wvexplorer.model.work.work import Work
 from wvexplorer.spaces import gate
 from wvexplorer.spaces import load as loading
@@ -29,6 +31,7 @@ from wvexplorer.spaces.key import EXAMPLE, HUB, MEMORY, Key, Source, Step, sourc
 from wvexplorer.spaces.memo import Memo
 from wvexplorer.spaces.resolver import resolve
 from wvexplorer.spaces.space import Reading, Space, handed_over
+from wvexplorer.spaces.steps.transforms import Centre, DropTop, RemoveDirection, Whiten
 from wvexplorer.workspace.state.state import State
 
 _VECTOR_OPTIONS = ("limit", "member", "all_tokens", "columns")
@@ -64,6 +67,8 @@ class Caller(Run):
 
     def read(self, given: Any, settings: Settings) -> Text:
         key = self.corpus_key(given, settings)
+        if key.steps:
+            self.note("This is measured on the text, so the steps had no effect.")
         return Text(key, self.read_tokens(key), Memo())
 
     def corpus_key(self, given: Corpus, settings: Settings) -> Key:
@@ -106,6 +111,9 @@ class Caller(Run):
         self, source: Source, recipe: Recipe, steps: tuple[Step, ...] = ()
     ) -> tuple[State, Space]:
         state, space = self._load(source, recipe)
+        for step in steps:
+            if isinstance(step, RemoveDirection):
+                usable_pairs(self, space.embedding, step.name or "the step", step.pairs)
         key = state.key.then(*steps)
         known = {space.origin.key: space.origin}
         return state.with_key(key), resolve(key, known, self.progress) if steps else space
@@ -173,6 +181,7 @@ class Caller(Run):
 def interpret(given: Corpus, keywords: Settings) -> Key:
     settings = {name: value for name, value in keywords.items() if value is not None}
     is_trusted = settings.pop("trust", False)
+    steps = _steps(settings.pop("steps", ()))
     if "build_method" in settings:  # for a function whose own `method` means another thing
         settings["method"] = settings.pop("build_method")
     options = {name: settings.pop(name) for name in READING_OPTIONS if name in settings}
@@ -202,7 +211,30 @@ def interpret(given: Corpus, keywords: Settings) -> Key:
     else:
         source = Source(text="\n\n".join(map(_line, items)))
         settings = {"tokenizer": "spaces", "boundary": "line", "document": "line", **settings}
-    return Key(source, source.usual_recipe(**settings))
+    return Key(source, source.usual_recipe(**settings), steps)
+
+
+def _steps(given: Any) -> tuple[Step, ...]:
+    """Each is written as after --step, or is a list of pairs whose direction is to go."""
+    steps: list[Step] = []
+    for written in given if isinstance(given, list | tuple) else [given]:
+        if isinstance(written, list | tuple):
+            steps.append(RemoveDirection(tuple(map(two_words, written))))
+            continue
+        kind, _, argument = str(written).strip().partition(":")
+        kind = kind.lower().replace("_", "-").replace("center", "centre")
+        if kind in ("centre", "whiten", "drop-top") and not argument:
+            steps.append({"centre": Centre, "whiten": Whiten, "drop-top": DropTop}[kind]())
+        elif kind == "drop-top" and argument.isdecimal() and len(argument) < 9:
+            steps.append(DropTop(positive("The number of components", int(argument))))
+        elif kind == "remove" and argument:
+            name, pairs = read_relation(Run(), argument)
+            steps.append(RemoveDirection(pairs, name))
+        else:
+            raise InputError(
+                f"A step is centre, drop-top:N, whiten or remove:PAIRS, not '{written}'."
+            )
+    return tuple(steps)
 
 
 def holds_workspace(source: Source) -> bool:

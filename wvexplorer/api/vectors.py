@@ -20,6 +20,7 @@ from wvexplorer.formats.files.inputs import Location, is_workspace_name, local_p
 from wvexplorer.model.build.bands import arrays_of
 from wvexplorer.model.build.counts import count_tokens
 from wvexplorer.model.build.plan import make_plan
+from wvexplorer.model.errors import InputError
 from wvexplorer.model.vectors.embedding import Embedding
 from wvexplorer.spaces.load import work_for
 from wvexplorer.spaces.space import Space, handed_over
@@ -53,6 +54,8 @@ def build(run: Caller, /, corpus: Corpus, **recipe: Any) -> Embedding:
 def count(run: Caller, /, corpus: Corpus, **recipe: Any) -> CountMatrix:
     """The word-by-context matrix; by default, the raw counts that one gets by hand."""
     key = run.corpus_key(corpus, recipe | {"preset": recipe.get("preset") or "textbook"})
+    if key.steps:
+        raise InputError("Steps change vectors, not counts: leave them out.")
     chosen = key.recipe
     with work_for(chosen) as work:
         tokens = run.read_tokens(key, work)
@@ -124,5 +127,6 @@ def metadata_of(space: Space) -> dict[str, list[Any]]:
 
 def _handed_out(space: Space) -> Embedding:
     space.embedding.metadata.update(metadata_of(space))
-    origins[space.embedding] = space.source, space.recipe, space.reading
+    if not space.steps:  # or a caption would give a recipe for other vectors
+        origins[space.embedding] = space.source, space.recipe, space.reading
     return space.embedding

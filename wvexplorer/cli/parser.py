@@ -28,6 +28,12 @@ _READING = (
     Argument("--encoding NAME", "the encoding of the file, such as cp1252"),
     Argument("--keep-markup", "count tags, links and licences as words"),
     Argument(
+        "--step STEP",
+        "change the vectors: centre, drop-top:N, whiten or remove:PAIRS; may be repeated",
+        dest="steps",
+        action="append",
+    ),
+    Argument(
         "--trust", "let a workspace or lesson read files outside its own folder, and download"
     ),
 )

@@ -9,10 +9,12 @@ from numpy.typing import ArrayLike
 
 from wvexplorer.model.arguments import positive
 from wvexplorer.model.arrays import Floats, Ints, Mask
+from wvexplorer.model.cached import cached_property
 from wvexplorer.model.errors import InputError, UnknownWordError
-from wvexplorer.model.limits import free_memory
+from wvexplorer.model.limits import free_memory, require_memory
 from wvexplorer.model.linalg.compact import CompactCopy
 from wvexplorer.model.linalg.measures import Distance, measure, top_rows, unit_length
+from wvexplorer.model.linalg.pca import Components, principal_components, streamed_components
 from wvexplorer.model.progress import Progress, silent
 from wvexplorer.model.text.lexicon import Lexicon
 from wvexplorer.model.text.ranking import Ranking
@@ -24,6 +26,7 @@ _BLOCKS_AT_ONCE = 100
 # Below this a pass takes a millisecond or two, and loading numba would never pay.
 _COMPACT_NUMBERS = 10_000_000
 _SPARE = 8
+NUMBERS_AT_ONCE = 1_000_000
 
 
 @dataclass(frozen=True)
@@ -63,6 +66,7 @@ class VectorTable:
         self.usable: Mask = np.isfinite(self.norms) & (self.norms > 0)
         self._unusable_rows = np.flatnonzero(~self.usable)
         self._compact: CompactCopy | None = None
+        self._components: Components | None = None
 
     @property
     def dim(self) -> int:
@@ -75,6 +79,37 @@ class VectorTable:
     def commonest(self, count: int | None = None) -> Ints:
         """The rows of so many usable words, or of all, the commonest first."""
         return self.ranking.among(self.usable)[:count]
+
+    @cached_property
+    def mean_cosine(self) -> float | None:
+        """Over all pairs of different usable words; None if there is no pair."""
+        count, total = np.count_nonzero(self.usable), np.zeros(self.dim)
+        for part in blocks(len(self), _CACHED_NUMBERS // self.dim):
+            rows = slice(None) if self.usable[part].all() else self.usable[part]
+            total += (1 / self.norms[part][rows]) @ self.vectors[part][rows]
+        # The square of a sum of unit vectors holds every cosine, and a 1 for each vector.
+        return float((total @ total - count) / (count * (count - 1))) if count > 1 else None
+
+    def components(self, progress: Progress = silent) -> Components:
+        """All principal components of the usable vectors as stored. They are worked out once."""
+        if self._components:
+            return self._components
+        rows = np.flatnonzero(self.usable)
+        needed = 4 * 8 * min(len(rows), self.dim) * self.dim
+        require_memory(needed, "Finding the components", "use fewer dimensions")
+
+        def parts() -> Iterator[Ints]:
+            for part in blocks(len(rows), max(NUMBERS_AT_ONCE // self.dim, self.dim)):
+                progress("Finding components", part.start / len(rows))
+                yield rows[part]
+
+        if len(rows) < self.dim:
+            self._components = principal_components(self.vectors[rows], self.dim)
+        else:
+            self._components = streamed_components(
+                parts(), self.dim, lambda part: self.vectors[part].astype(np.float64)
+            )
+        return self._components
 
     def __len__(self) -> int:
         return len(self.words)

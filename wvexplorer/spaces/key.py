@@ -92,10 +92,32 @@ class Step:
 
     is_instant: ClassVar[bool] = False
     """Whether it is quick enough for the window to take without a job."""
+    family: ClassVar[str] = ""
+    """Steps of one family share their place in a space's memo. By default a class is its own."""
+
+    @property
+    def parts(self) -> tuple["Step", ...]:
+        """The steps of a key that it stands for."""
+        return (self,)
+
+    def joined_with(self, following: "Step") -> "Step | None":
+        """One step that does the work of both, if there is one."""
+        return None
 
     def derive(self, parent: Any, making: Any) -> Any:
         """From the parent `Space` and a `Making` to the new `Space`."""
         raise NotImplementedError
+
+
+def joined(steps: Iterable[Step]) -> list[Step]:
+    """The same work in as few steps as can do it."""
+    fewest: list[Step] = []
+    for step in steps:
+        if fewest and (both := fewest[-1].joined_with(step)):
+            fewest[-1] = both
+        else:
+            fewest.append(step)
+    return fewest
 
 
 class Key(NamedTuple):

@@ -9,7 +9,7 @@ from wvexplorer.model.build.plan import token_options
 from wvexplorer.model.errors import InputError
 from wvexplorer.model.progress import Progress, silent
 from wvexplorer.spaces.cache import SpaceCache
-from wvexplorer.spaces.key import Key, Step
+from wvexplorer.spaces.key import Key, Step, joined
 from wvexplorer.spaces.load import Request, read_tokens, request_for
 from wvexplorer.spaces.space import SAMPLE_NOTE, Making, Offer, Space, fingerprint_of
 from wvexplorer.spaces.worker import load_in_background
@@ -91,7 +91,7 @@ def resolve(
 
     def after_steps(space: Space) -> Space:
         making = Making(progress, partial(resolve, known=known, progress=progress), offer)
-        for step in key.steps:
+        for step in joined(key.steps):
             space = space.after(step, making)
         return space
 

@@ -4,8 +4,8 @@ import hashlib
 import json
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, replace
-from functools import partial
 from typing import Any
+from weakref import WeakValueDictionary
 
 import numpy as np
 
@@ -29,7 +29,7 @@ from wvexplorer.model.text.tokens import Tokens
 from wvexplorer.model.train.settings import Epoch
 from wvexplorer.model.vectors.embedding import Embedding
 from wvexplorer.model.work.stored import scan
-from wvexplorer.spaces.key import MEMORY, Key, Relocation, Source, Step, relocated
+from wvexplorer.spaces.key import MEMORY, Key, Relocation, Source, Step, joined, relocated
 from wvexplorer.spaces.memo import Memo
 
 _COUNT_COLUMNS = ("count", "counts", "freq", "frequency")
@@ -85,14 +85,14 @@ class Space:
     """The text behind saved vectors, where the counts that made them cannot be had again."""
     steps: tuple[Step, ...] = ()
     parent: "Space | None" = None
-    """What the last of the steps derived it from."""
+    """What the last of the steps, or the last run of transforms, derived it from."""
     detail: Any = None
     """What that step found besides the vectors, for its panel."""
 
     def __post_init__(self) -> None:
         """The words get their ranking here, where it is known whether they have counts."""
         lexicon = self.embedding.lexicon
-        if self._has_parents_rows:
+        if self.has_parents_rows:
             return
         if self.reading.is_corpus:
             lexicon.ranking = Ranking(np.arange(len(lexicon.words)), "counts")
@@ -109,7 +109,7 @@ class Space:
     def content_words(self) -> Mask:
         """Those that the map prefers as labels and names."""
         words = self.embedding.words
-        if self.parent and self._has_parents_rows:
+        if self.parent and self.has_parents_rows:
             return self.parent.content_words
         if self.noun != "word":
             return np.ones(len(words), bool)
@@ -184,24 +184,47 @@ class Space:
         """The space before any step, which is the one that is cached and saved."""
         return self.parent.origin if self.parent else self
 
+    @property
+    def listed_steps(self) -> tuple[Step, ...]:
+        """Those that the user added, unlike an epoch or a word's uses."""
+        return tuple(step for step in self.steps if hasattr(step, "kind"))
+
+    @property
+    def own_build(self) -> Build | None:
+        """The build, unless steps have changed the vectors that it gave."""
+        return None if self.listed_steps else self.build
+
+    @property
+    def before_steps(self) -> str:
+        """For a view that follows the vectors back to counts, which know nothing of steps."""
+        steps = ", ".join(map(str, self.listed_steps))
+        return f"This explains the vectors before their steps ({steps})." if steps else ""
+
+    @cached_property
+    def _in_use(self) -> "WeakValueDictionary[Step, Space]":
+        """What was derived from it and is still held, as by the map or by Compare."""
+        return WeakValueDictionary()
+
     def after(self, step: Step, making: "Making") -> "Space":
-        """The space that `step` derives from this one. The last of each kind is remembered."""
-        derive: Callable[[], Space] = partial(step.derive, self, making)
-        return self.memo.get(type(step).__name__, step, derive)
+        """The space that `step` derives from this one. The last of each family is kept."""
+        space = self._in_use[step] = self._in_use.get(step) or step.derive(self, making)
+        self.memo.put(step.family or type(step).__name__, step, space)
+        return space
 
     def at_hand(self, steps: Sequence[Step]) -> "Space | None":
         """The space after these steps, unless one of them has still to be worked out."""
         space = self
-        for step in steps:
-            if not (step.is_instant or space.memo.has(type(step).__name__, step)):
+        for step in joined(steps):
+            found = space.after(step, Making()) if step.is_instant else space._in_use.get(step)
+            if found is None:
                 return None
-            space = space.after(step, Making())
+            space = found
         return space
 
     def with_vectors(self, step: Step, vectors: Floats, detail: object = None) -> "Space":
         """What a step gives that keeps the rows, and the text behind them."""
         embedding = Embedding(self.embedding.lexicon, vectors)
-        steps = (*self.steps, step)
+        steps = (*self.steps, *step.parts)
         return replace(self, embedding=embedding, steps=steps, parent=self, detail=detail)
 
     def with_rows(
@@ -220,7 +243,7 @@ class Space:
         return replace(rows, steps=(*self.steps, step), parent=self, detail=detail)
 
     @property
-    def _has_parents_rows(self) -> bool:
+    def has_parents_rows(self) -> bool:
         return self.parent is not None and self.parent.embedding.lexicon is self.embedding.lexicon
 
     @property

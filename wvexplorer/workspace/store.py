@@ -13,6 +13,7 @@ from wvexplorer.model.recipe import Recipe
 from wvexplorer.spaces.key import Key, Relocation, Source, Step, locations_in, relocated
 from wvexplorer.spaces.resolver import Resolver
 from wvexplorer.spaces.space import Space
+from wvexplorer.spaces.steps.translate import RotateOnto
 from wvexplorer.workspace.event import Event
 from wvexplorer.workspace.map_jobs import NEIGHBOUR_MAP, OTHER_ROWS, MapJobs
 from wvexplorer.workspace.scene.scene import Scene, plane_inputs
@@ -150,6 +151,13 @@ class Store:
             return history.after(label, state, merge)
 
         self._travel(key, move, fresh, then)
+
+    def add_step(self, step: Step, then: Edit = _unchanged) -> None:
+        """A rotation onto another language stays last, and takes the place of any other."""
+        steps = (*self.wanted.steps, step)
+        own = [each for each in steps if not isinstance(each, RotateOnto)]
+        rotations = [each for each in steps if isinstance(each, RotateOnto)]
+        self.switch("add a step", self.wanted._replace(steps=(*own, *rotations[-1:])), then)
 
     def change_recipe(self, label: str, merge: bool = False, **settings: Any) -> None:
         built = self.scene.space.build if self.scene else None

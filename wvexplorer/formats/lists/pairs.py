@@ -67,12 +67,14 @@ class PairFile:
         return f"The first row ({', '.join(self.first_row)}) was read as {role}."
 
 
-def read_pairs(path: str | os.PathLike[str], header: bool | None = None) -> PairFile:
+def read_pairs(
+    path: str | os.PathLike[str], header: bool | None = None, most: int = MAX_PAIRS
+) -> PairFile:
     """A file, or a folder with one list in each file."""
     path = Path(path)
     if not path.is_dir():
-        return pairs_in(split_rows(read_text(path)), path.stem, path.name, header)
-    files = {file.name: read_pairs(file, header) for file in files_in(path)}
+        return pairs_in(split_rows(read_text(path)), path.stem, path.name, header, most)
+    files = {file.name: read_pairs(file, header, most) for file in files_in(path)}
     return PairFile(
         tuple(found for file in files.values() for found in file.lists),
         notes=tuple(
@@ -137,7 +139,9 @@ def question_rows(
     return list(rows[start:]), _title_notes(rows[:start])
 
 
-def pairs_in(rows: Sequence[Row], name: str, origin: str, header: bool | None) -> PairFile:
+def pairs_in(
+    rows: Sequence[Row], name: str, origin: str, header: bool | None, most: int = MAX_PAIRS
+) -> PairFile:
     """`name` is for a list without a name of its own, and `origin` is for messages."""
     if not rows:
         raise InputError(f"There are no pairs in {origin}: write two words on each line.")
@@ -146,7 +150,7 @@ def pairs_in(rows: Sequence[Row], name: str, origin: str, header: bool | None) -
     if table or holds_questions(rows):
         questions, notes = question_rows(rows, origin, table)
         halves = [(row, row.cells[i], row.cells[i + 1]) for row in questions for i in (0, 2)]
-        return PairFile(_lists(halves, name, origin, False), notes=tuple(notes))
+        return PairFile(_lists(halves, name, origin, False, most), notes=tuple(notes))
 
     width = max(2, usual_width(rows))
     start = _first_of_width(rows, width)
@@ -168,7 +172,7 @@ def pairs_in(rows: Sequence[Row], name: str, origin: str, header: bool | None) -
     if header and len(rows) == 1:
         raise InputError(f"There are no pairs in {origin}, only a header.")
     # Our own exports name their columns, and a slash in them is part of the word.
-    lists = _lists(found[header:], name, origin, may_be_bats=not _named_columns(rows[0]))
+    lists = _lists(found[header:], name, origin, not _named_columns(rows[0]), most)
     return PairFile(lists, first_row, header, tuple(notes))
 
 
@@ -203,7 +207,7 @@ def _title_notes(rows: Sequence[Row]) -> list[str]:
 
 
 def _lists(
-    found: Sequence[tuple[Row, str, str]], name: str, origin: str, may_be_bats: bool
+    found: Sequence[tuple[Row, str, str]], name: str, origin: str, may_be_bats: bool, most: int
 ) -> tuple[PairList, ...]:
     pairs: dict[str, dict[Pair, None]] = {}
     alternatives: dict[str, dict[str, tuple[str, ...]]] = {}
@@ -214,6 +218,6 @@ def _lists(
             if others:
                 alternatives.setdefault(section, {})[source] = tuple(others)
         pairs.setdefault(section, {})[source, target] = None
-        if len(pairs[section]) > MAX_PAIRS:
-            raise InputError(f"A list can have {MAX_PAIRS:,} pairs, and {origin} has more.")
+        if len(pairs[section]) > most:
+            raise InputError(f"A list can have {most:,} pairs, and {origin} has more.")
     return tuple(PairList(key, tuple(pairs[key]), alternatives.get(key, {})) for key in pairs)

@@ -7,14 +7,16 @@ from wvexplorer.gui.plotting.viewport import Spot
 from wvexplorer.gui.widgets.basic import number
 from wvexplorer.model.arrays import Floats
 from wvexplorer.model.linalg.measures import measure
+from wvexplorer.model.vectors.translation import Aligned
 from wvexplorer.workspace.scene.caption import describe_answer, describe_kept
 from wvexplorer.workspace.scene.question import ANSWERS_DRAWN
 from wvexplorer.workspace.scene.scene import LIT_NEIGHBOURS, Scene
 from wvexplorer.workspace.scene.terms import Term
 
 _MOST_SELECTED_WITH_NEIGHBOURS = 20
-_MOST_ARROWS = 200
+_MOST_ARROWS, _LINKED_WORDS = 200, 1_000
 _FEWEST_WITH_NAMES = 500
+_NOTABLE_COSINE = 0.05
 
 
 def picture_of(scene: Scene) -> Picture:
@@ -53,6 +55,7 @@ class _Composer:
             is_neighbour = self.fit.rings and term.name != self.fit.focus[0]
             if not is_neighbour or scene.passing is None or scene.passing[term.row]:
                 self.mark(term, "near" if is_neighbour else "target")
+        self.add_dictionary()
         regions = list(zip(scene.regions or (), scene.region_anchors, strict=True))
         colours = scene.colours
         if scene.selected_in_crowd is not None and regions:  # it would be lost among their colours
@@ -104,6 +107,20 @@ class _Composer:
                 some = f" ({len(drawn):,} of {len(pairs):,} drawn)" * (len(drawn) < len(pairs))
                 self.relations.append((relation.name + some, relation.colour))
 
+    def add_dictionary(self) -> None:
+        """On the map of two languages, lines join the pairs that the rotation was fitted to."""
+        scene = self.scene
+        if isinstance(aligned := scene.space.detail, Aligned) and self.fit.is_of_all_words:
+            # An export's scene has only some of the rows, so they go by their names.
+            words, places = scene.embedding.words, scene.layout.coordinates
+            rows = scene.embedding.ranking.among(np.isfinite(places[0]))
+            rows = rows if scene.layout.featured is None else scene.layout.featured
+            placed = (row for row in rows[:_LINKED_WORDS].tolist() if np.isfinite(places[0, row]))
+            spots = {words[row]: (float(places[0, row]), float(places[1, row])) for row in placed}
+            for pair in aligned.links(spots)[:_MOST_ARROWS]:
+                self.spots |= {word: spots[word] for word in pair}
+                self.lines.append(Line(*pair, "side"))
+
     def add_analogy(self) -> None:
         """The parallelogram, its predicted corner, and the gap from there to the best answer."""
         scene = self.scene
@@ -147,14 +164,20 @@ class _Composer:
             self.lines.append(Line(ORIGIN, name, "vector", text=f"length {number(norm, 2)}"))
         apart = f"distance {number(distance.euclidean, 2)}"
         if self.scene.state.trail:
-            apart = f"cosine {number(distance.cosine, 2)}, {apart}"
+            apart = f"{self.cosine_text(distance.cosine)}, {apart}"
         self.lines.append(Line(a.name, b.name, "measure", text=apart))
         return f"{number(distance.angle, 1)}°"
+
+    def cosine_text(self, cosine: float | None) -> str:
+        """With that of two random words, unless it is about the 0 that readers expect."""
+        mean = self.scene.embedding.mean_cosine or 0
+        baseline = f" (random: {number(mean, 2)})" if abs(mean) >= _NOTABLE_COSINE else ""
+        return f"cosine {number(cosine, 2)}{baseline}"
 
     def add_measures(self) -> None:
         selected = self.scene.selected
         if len(selected) == 2 and all(term.name in self.spots for term in selected):
             a, b = selected
             if not (self.fit.from_origin and {a.name, b.name} == set(self.fit.focus)):
-                text = f"cosine {number(measure(a.vector, b.vector).cosine, 2)}"
+                text = self.cosine_text(measure(a.vector, b.vector).cosine)
                 self.lines.append(Line(a.name, b.name, "measure", text=text))

@@ -75,7 +75,7 @@ class Picture:
     @cached_property
     def has_arrows(self) -> bool:
         """With arrows on the map, the crowd steps back."""
-        return any(line.kind != "measure" for line in self.lines)
+        return any(line.kind not in ("measure", "side") for line in self.lines)
 
     @property
     def axes(self) -> Axes:
@@ -117,11 +117,11 @@ class Picture:
         before, after = earlier.layout.coordinates, self.layout.coordinates
         coordinates = np.where(np.isnan(before), after, before + (after - before) * share)
         spots = dict(self.spots)
-        for mark in self.marks:
-            start = earlier.spots.get(mark.name)
-            if start is None and mark.row is not None and np.isfinite(before[0, mark.row]):
-                start = tuple(before[:, mark.row].tolist())
+        for name, (x, y) in self.spots.items():
+            start, row = earlier.spots.get(name), self.space.embedding.lexicon.exact(name)
+            if start is None and row is not None and np.isfinite(before[0, row]):
+                start = tuple(before[:, row].tolist())
             if start:
-                (x, y), (x0, y0) = spots[mark.name], start
-                spots[mark.name] = x0 + (x - x0) * share, y0 + (y - y0) * share
+                x0, y0 = start
+                spots[name] = x0 + (x - x0) * share, y0 + (y - y0) * share
         return replace(self, layout=replace(self.layout, coordinates=coordinates), spots=spots)

@@ -14,6 +14,7 @@ from wvexplorer.gui.map.picture import Picture
 from wvexplorer.gui.map.renderer import MapRenderer
 from wvexplorer.gui.plotting.canvas import Canvas
 from wvexplorer.gui.plotting.viewport import between
+from wvexplorer.model.arrays import Floats
 from wvexplorer.workspace.scene.exported import exported
 from wvexplorer.workspace.scene.scene import Scene
 from wvexplorer.workspace.state.state import Camera
@@ -86,14 +87,28 @@ class MapView(Canvas):
         moved = self.picture.layout is not laid_out and state.turn == self._turn
         self._turn = state.turn  # turning follows the hand at once
         if earlier and same_words and (moved or state.camera != self._camera):
-            self._glide_from = earlier.picture if moved else None, earlier.viewport.camera
-            self._glide.stop()
-            self._glide.setDuration(GLIDE_MS)
-            self._glide.start()
+            self._start_gliding(earlier.picture if moved else None, earlier.viewport.camera)
         elif not same_words:
             self._stop_gliding()
         self._camera = state.camera
         self._repaint()
+
+    def glide_from(self, coordinates: Floats, milliseconds: int) -> None:
+        """Move the words from these places (axes x words) to where they are."""
+        picture = self.picture
+        if picture and self.isVisible():
+            rows = {name: picture.space.embedding.lexicon.exact(name) for name in picture.spots}
+            spots = {n: tuple(coordinates[:, r].tolist()) for n, r in rows.items() if r is not None}
+            layout = replace(picture.layout, coordinates=coordinates)
+            camera = self._camera or self.home(self.area)
+            assert camera
+            self._start_gliding(replace(picture, layout=layout, spots=spots), camera, milliseconds)
+
+    def _start_gliding(self, picture: Picture | None, camera: Camera, time: int = GLIDE_MS) -> None:
+        self._glide_from = picture, camera
+        self._glide.stop()
+        self._glide.setDuration(time)
+        self._glide.start()
 
     @property
     def is_gliding(self) -> bool:

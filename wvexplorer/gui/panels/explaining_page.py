@@ -40,6 +40,8 @@ class NoText(Panel):
         if space.tokens:
             why = "This text is no longer read as it was when these vectors were saved"
             then = ". Read it again to rebuild them."
+        elif not space.has_parents_rows and space.parent:
+            why, then = "These are the words of two spaces", ". Take that step out to see them."
         elif space.reading.is_corpus:
             why = "A saved workspace holds the vectors but not the text"
             then = " until that has been read."

@@ -29,6 +29,7 @@ from wvexplorer.gui.features import (
     scores,
     senses,
     settings,
+    steps,
     training,
     words,
     workspace_files,
@@ -108,6 +109,7 @@ class Window(QMainWindow):
         opening.install(context, opener, self.settings)
         workspace_files.install(context, opener, self._may_close, self._show_file)
         settings.install(context, self._left_column)
+        steps.install(self.map, self._left_column, under_word)
         map_controls.install(self.map, opener, self._left_column, self._map_column)
         bookmarks.install(context)
         help.install(context, views, panels)

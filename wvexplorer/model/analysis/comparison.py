@@ -9,6 +9,7 @@ from wvexplorer.model.analysis.shared import Baseline, Shared, overlaps_with_fir
 from wvexplorer.model.linalg.measures import NEAREST
 from wvexplorer.model.progress import Progress, silent
 from wvexplorer.model.text.lexicon import loose_form
+from wvexplorer.model.vectors.geometry import geometry
 from wvexplorer.model.vectors.relation import Pair, analyse
 
 
@@ -16,7 +17,7 @@ from wvexplorer.model.vectors.relation import Pair, analyse
 class ComparedFigure:
     """One line of the table, with a value for each embedding: None where it is undefined."""
 
-    group: Literal["build", "agreement", "distance", "relation", "analogies", "similarity"]
+    group: Literal["build", "agreement", "shape", "distance", "relation", "analogies", "similarity"]
     subject: str
     """The word pair, relation or question set, if the row is about one."""
     measure: str
@@ -40,6 +41,12 @@ def summary_rows(
         means = (None, *(float(shares.mean()) for shares in found))
         note = f"with the first; {min(NEAREST, size - 1)} nearest of {len(found[0]):,} words"
         rows.append(ComparedFigure("agreement", "", "neighbour overlap", means, note))
+        shapes = [geometry(embedding, progress) for embedding in each]
+        cosines = tuple(shape.mean_cosine for shape in shapes)
+        rows.append(ComparedFigure("shape", "", "mean cosine", cosines, "all pairs of words"))
+        shares = tuple(shape.hubs[0].share for shape in shapes)
+        note = "; ".join(shape.hubs[0].word for shape in shapes)
+        rows.append(ComparedFigure("shape", "", "worst hub's share", shares, note))
     return rows
 
 

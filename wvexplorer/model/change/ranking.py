@@ -14,7 +14,7 @@ from wvexplorer.model.change.basis import MOST_WORDS, SharedBasis
 from wvexplorer.model.change.split import Parts, Split
 from wvexplorer.model.errors import InputError
 from wvexplorer.model.linalg.measures import unit_length
-from wvexplorer.model.linalg.procrustes import procrustes
+from wvexplorer.model.linalg.procrustes import normalised, procrustes
 from wvexplorer.model.progress import Progress, silent
 from wvexplorer.model.results import Rows
 from wvexplorer.model.text.content_words import content_words
@@ -142,7 +142,7 @@ def rank_files(
     """Finished vectors, ranked as in a comparison. For the paths, each is turned onto the last
     of the widest by their commonest words."""
     shared = share(embeddings, progress, match_case)
-    units = [each.unit_rows(slice(MOST_WORDS)) for each in shared.embeddings]
+    units = [normalised(each.vectors[:MOST_WORDS]) for each in shared.embeddings]
     target = max(reversed(units), key=lambda unit: unit.shape[1])
     vectors = np.array([procrustes(unit[:LEADING], target[:LEADING]).apply(unit) for unit in units])
     lexicon, whole = Lexicon(shared.words[:MOST_WORDS]), unit_length(vectors.mean(axis=0))

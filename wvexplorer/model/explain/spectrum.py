@@ -7,9 +7,7 @@ import numpy as np
 
 from wvexplorer.model.arrays import Floats, Sparse
 from wvexplorer.model.errors import InputError
-from wvexplorer.model.linalg.pca import principal_components, streamed_components
 from wvexplorer.model.progress import Progress, silent
-from wvexplorer.model.threads import blocks
 from wvexplorer.model.vectors.embedding import Embedding
 
 FEWEST_VALUES = 10
@@ -62,17 +60,7 @@ def vector_spectrum(embedding: Embedding, progress: Progress = silent) -> Spectr
     rows, dim = np.flatnonzero(embedding.usable), embedding.dim
     if min(len(rows), dim) > MOST_VALUES:
         raise InputError(f"The spectrum is worked out for up to {MOST_VALUES:,} dimensions.")
-
-    def block(part: slice) -> Floats:
-        progress("Finding components", part.start / len(rows))
-        return embedding.vectors[rows[part]].astype(np.float64)
-
-    if len(rows) < dim:
-        components = principal_components(embedding.vectors[rows], dim)
-    else:
-        parts = blocks(len(rows), _NUMBERS_AT_ONCE // dim)
-        components = streamed_components(map(block, parts), dim)
-    squares = components.variances * (len(rows) - 1)
+    squares = embedding.components(progress).variances * (len(rows) - 1)
     return Spectrum(np.sqrt(squares), float(squares.sum()), (len(rows), dim))
 
 

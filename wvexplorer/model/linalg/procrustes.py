@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from wvexplorer.model.arrays import Floats
+from wvexplorer.model.arrays import Floats, Mask
 from wvexplorer.model.errors import InputError
 
 
@@ -25,6 +25,26 @@ class Alignment:
         kind = np.result_type(points.dtype, np.float32)
         moved: Floats = points @ (self.scale * self.rotation).astype(kind) + self.shift.astype(kind)
         return moved
+
+
+def normalised(vectors: Floats) -> Floats:
+    """A copy of the rows at length 1, centred, and at length 1 again: how every space is prepared
+    for alignment (Artetxe, Labaka and Agirre 2018). Zero and broken rows come back as zeros."""
+    vectors = np.array(vectors, np.result_type(vectors.dtype, np.float32))
+
+    def scale() -> Mask:
+        with np.errstate(all="ignore"):
+            norms = np.sqrt(np.einsum("ij,ij->i", vectors, vectors))
+            np.divide(vectors, norms[:, None], out=vectors)
+        usable: Mask = np.isfinite(norms) & (norms > 0)
+        vectors[~usable] = 0
+        return usable
+
+    usable = scale()
+    vectors -= vectors.sum(axis=0, dtype=np.float64) / max(np.count_nonzero(usable), 1)
+    vectors[~usable] = 0
+    scale()
+    return vectors
 
 
 def procrustes(source: Floats, target: Floats) -> Alignment:

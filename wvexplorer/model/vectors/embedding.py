@@ -14,7 +14,9 @@ from wvexplorer.model.results import Rows
 from wvexplorer.model.vector_table import Metric, Neighbor, VectorTable
 from wvexplorer.model.vectors import directions, expression
 from wvexplorer.model.vectors.analogy import Answer, solve
+from wvexplorer.model.vectors.geometry import Geometry, geometry
 from wvexplorer.model.vectors.relation import RelationReport, analyse
+from wvexplorer.model.vectors.transforms import AffineMap
 
 Words: TypeAlias = Iterable[str] | str
 _SEARCHES_BEFORE_COPY = 10
@@ -72,6 +74,31 @@ class Embedding(VectorTable):
     ) -> directions.Projection:
         """`words`, or all, ranked along the axis from one word or list of words to another."""
         return directions.project(self, negative, positive, words)
+
+    def geometry(self) -> Geometry:
+        """The mean cosine of two words, the first component's share of the variance, and hubs."""
+        return geometry(self)
+
+    def centre(self) -> "Embedding":
+        """The vectors less their mean."""
+        return self._after(AffineMap.identity(self).centred())
+
+    def drop_top(self, k: int = 3) -> "Embedding":
+        """The vectors centred, and less their projections on the `k` leading components."""
+        return self._after(AffineMap.identity(self).without_top(k))
+
+    def whiten(self) -> "Embedding":
+        """The vectors centred, with a variance of 1 in every direction."""
+        return self._after(AffineMap.identity(self).whitened())
+
+    def remove_direction(self, pairs: Iterable[tuple[str, str]]) -> "Embedding":
+        """The vectors less their projections on the direction in which these pairs differ."""
+        return self._after(AffineMap.identity(self).without_direction(pairs))
+
+    def _after(self, fitted: AffineMap) -> "Embedding":
+        changed = Embedding(self.lexicon, fitted.vectors())
+        changed.metadata.update(self.metadata)
+        return changed
 
     def _count_search(self) -> None:
         """A program that has asked several times will probably go on."""

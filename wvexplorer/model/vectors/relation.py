@@ -102,7 +102,7 @@ def locate(embedding: VectorTable, pairs: Iterable[Pair]) -> LocatedPairs:
     """The rows and offsets of the distinct pairs that have vectors. This is cheap."""
     if isinstance(pairs, str) or not isinstance(pairs, Iterable):
         raise InputError(f"A relation must be a list of pairs of words, not {pairs!r}.")
-    given = [_two_words(pair) for pair in islice(pairs, MAX_PAIRS + 1)]
+    given = [two_words(pair) for pair in islice(pairs, MAX_PAIRS + 1)]
     if len(given) > MAX_PAIRS:
         raise InputError(f"A relation can have at most {MAX_PAIRS:,} pairs.")
     starts, ends = spell_sides(embedding, given)
@@ -132,7 +132,7 @@ def respell(embedding: VectorTable, pairs: Sequence[Pair]) -> list[Pair]:
     return [(starts.replaced.get(a, a), ends.replaced.get(b, b)) for a, b in pairs]
 
 
-def _two_words(pair: object) -> Pair:
+def two_words(pair: object) -> Pair:
     words = list(pair) if isinstance(pair, Iterable) and not isinstance(pair, str) else []
     if len(words) != 2 or not all(isinstance(word, str) for word in words):
         raise InputError(f"A pair must be two words, not {pair!r}.")

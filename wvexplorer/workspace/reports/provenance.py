@@ -2,7 +2,7 @@
 
 import inspect
 import textwrap
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from itertools import combinations
 from pathlib import Path
 from pprint import pformat
@@ -13,13 +13,16 @@ from wvexplorer.model.change.split import slice_columns
 from wvexplorer.model.errors import InputError
 from wvexplorer.model.recipe import chosen_settings
 from wvexplorer.model.vectors.embedding import Embedding
-from wvexplorer.spaces.key import MEMORY, Source
+from wvexplorer.spaces.key import MEMORY, Source, Step
 from wvexplorer.spaces.space import Space
+from wvexplorer.spaces.steps.transforms import Transform
+from wvexplorer.spaces.steps.translate import RotateOnto
 from wvexplorer.workspace.reports.scores import axis_words, bias_lists
 from wvexplorer.workspace.scene.caption import describe_plane
 from wvexplorer.workspace.scene.filters import describe_filters
 from wvexplorer.workspace.scene.scene import Scene
 from wvexplorer.workspace.storage.state_json import state_to_view
+from wvexplorer.workspace.storage.wvx import read_state
 
 _MOST_WORDS_MEASURED = 4
 _LONGEST_LINE = 72
@@ -29,7 +32,7 @@ def figure_caption(scene: Scene, of_map: bool = True) -> str:
     space, embedding = scene.space, scene.embedding
     size = f"{len(embedding):,} {space.noun}s in {embedding.dim:,} dimensions"
     sentences = [f"{space.source.title}: {size}"]
-    if space.reading.is_corpus:
+    if space.origin.reading.is_corpus:
         chosen = {"method": space.recipe.method} | chosen_settings(space.recipe)
         settings = (
             f"{name} {f'({len(value)} words)' if isinstance(value, tuple) else value}"
@@ -38,6 +41,8 @@ def figure_caption(scene: Scene, of_map: bool = True) -> str:
         sentences.append(f"Recipe: {', '.join(settings)}, otherwise the defaults")
     if space.earlier_epoch is not None:
         sentences.append(f"After epoch {space.earlier_epoch}")
+    if space.listed_steps:
+        sentences.append(f"Steps: {', '.join(map(str, space.listed_steps))}")
     if space.unfinished:
         sentences.append(space.unfinished)
     if of_map:
@@ -61,7 +66,10 @@ def python_script(
     state = scene.state
     figure = f"'wvexplorer-map.svg', view=view, width={size[0]}, height={size[1]}"
     if state.other_rows:  # uses and documents need the text
-        loading, calls = _corpus(scene.space), [_uses(scene)] if state.uses_word else []
+        loading, calls = (
+            _corpus(scene.space, state.steps),
+            [_uses(scene)] if state.uses_word else [],
+        )
         if state.mapped_unit:
             loading.append("d = " + _call("documents", unit=state.mapped_unit))
         drawing = f"wv.plot(corpus, {figure}, **settings)"
@@ -161,8 +169,7 @@ def _scoring(scene: Scene) -> str:
 def _uses(scene: Scene) -> str:
     settings, vectors = scene.state.uses, None
     if settings.vectors:
-        other = settings.vectors[0]
-        vectors = _Code(f"wv.load({other.locations[0]!r}{_keywords(_options(other))})")
+        vectors = _Code(_loading(settings.vectors.source, {}))
     return _call("senses", scene.state.uses_word, vectors=vectors, k=settings.groups)
 
 
@@ -174,18 +181,38 @@ class _Code(str):
 
 def _vectors(space: Space, workspace: Path | None) -> list[str]:
     """The lines that define `e`."""
-    if workspace:
-        return [f"e = wv.load({str(workspace)!r})"]
-    if space.reading.is_corpus:
-        return [*_corpus(space), "e = wv.build(corpus, **settings)"]
-    options = _keywords(_options(space.source))
-    return [f"e = wv.load({space.source.locations[0]!r}{options})"]
+    steps = space.listed_steps
+    saved = read_state(workspace)[0].steps if workspace else ()
+    if workspace and steps[: len(saved)] == saved:  # it opens with the steps that it was saved with
+        steps = steps[len(saved) :]
+        lines = [f"e = wv.load({str(workspace)!r}{_keywords(_transforms(steps))})"]
+    elif space.origin.reading.is_corpus or space.source.text or chosen_settings(space.recipe):
+        built = f"e = wv.build(corpus, **settings{_keywords(_transforms(steps))})"
+        lines = [*_corpus(space), built]
+    else:
+        lines = [f"e = {_loading(space.source, _transforms(steps))}"]
+    for step in steps:
+        if isinstance(step, RotateOnto):
+            target = _loading(step.target.source, chosen_settings(step.target.recipe))
+            pairs = pformat(step.pairs and list(step.pairs), width=92, compact=True)
+            lines += [f"pairs = {pairs}", f"a = wv.align(e, {target}, pairs)", "e = a.both"]
+    return lines
 
 
-def _corpus(space: Space) -> list[str]:
+def _loading(source: Source, settings: Mapping[str, object]) -> str:
+    paths = source.locations[0] if len(source.locations) == 1 else list(source.locations)
+    return f"wv.load({paths!r}{_keywords({**_options(source), **settings})})"
+
+
+def _transforms(steps: Iterable[Step]) -> dict[str, object]:
+    written = [step.written for step in steps if isinstance(step, Transform)]
+    return {"steps": written} if written else {}
+
+
+def _corpus(space: Space, steps: Iterable[Step] = ()) -> list[str]:
     """The lines that define `corpus` and `settings`."""
     source, recipe = space.source, space.recipe
-    settings = _options(source) | chosen_settings(recipe)
+    settings = _options(source) | chosen_settings(recipe) | _transforms(steps)
     if source.usual_recipe(**chosen_settings(recipe)) != recipe:
         settings["preset"] = recipe.preset  # sets an example's own recipe aside
     if source.locations:

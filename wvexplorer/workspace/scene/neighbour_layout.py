@@ -22,7 +22,7 @@ def neighbour_map_name(scene: Lookup) -> str:
     """Saved workspaces hold their maps under these names."""
 
     def name() -> str:
-        return hashlib.sha256(json.dumps(settings).encode()).hexdigest()[:16]
+        return hashlib.sha256(json.dumps(settings, default=repr).encode()).hexdigest()[:16]
 
     state = scene.state
     settings: list[object] = [
@@ -33,6 +33,7 @@ def neighbour_map_name(scene: Lookup) -> str:
     ]
     if state.featured:
         settings.append(state.featured)
+    settings += scene.space.listed_steps
     return scene.space.memo.get("neighbour map's name", settings, name)
 
 

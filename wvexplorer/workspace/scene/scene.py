@@ -264,6 +264,7 @@ class Scene(Lookup):
     def prepare(self) -> None:
         """Do what drawing this scene cannot do without; meant for a background job."""
         _ = self.layout, self.colours, self.points, self.space.content_words
+        _ = self.embedding.mean_cosine
 
     def borrow_map(self, earlier: "Scene") -> None:
         """Show an earlier map of the same words until this scene's own has been prepared."""

@@ -28,7 +28,7 @@ class CountsSettings:
 
 @dataclass(frozen=True)
 class GeometrySettings:
-    page: Literal["spectrum", "ends", "matrices", "pca"] = "spectrum"
+    page: Literal["spectrum", "shape", "ends", "matrices", "pca"] = "spectrum"
     """The page of the Dimensions view. The cut itself is the recipe's `dim`."""
     dimension: int = 0
     """The one whose two ends are listed in full, counted from 0."""

@@ -26,8 +26,8 @@ VERSIONS: list[tuple[type[msgspec.Struct], Callable[[Json], Json]]] = [
     (version_3.State, dict),
 ]
 _NOT_ON_THE_MAP = (
-    *("source", "recipe", "epoch", "tool", "view", "panel", "table_is_open", "bookmarks"),
-    *("counts", "geometry", "comparing", "scoring"),
+    *("source", "recipe", "steps", "epoch", "tool", "view", "panel", "table_is_open"),
+    *("bookmarks", "counts", "geometry", "comparing", "scoring"),
 )
 _fields = cache(msgspec.structs.fields)
 

@@ -210,7 +210,9 @@ class CompareView(Panel):
         return self.maps if self._mapped is shared else "Aligning the maps…"
 
     def _baseline(self, shared: Shared, spaces: list[Space]) -> Baseline | str:
-        work = or_reason(partial(same_text_baseline, shared, [each.build for each in spaces]))
+        if all(each.listed_steps for each in spaces):
+            return ""
+        work = or_reason(partial(same_text_baseline, shared, [each.own_build for each in spaces]))
         return self._ask("baseline", shared, work) or ""
 
     def _draw_neighbours(

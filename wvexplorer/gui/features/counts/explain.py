@@ -54,7 +54,9 @@ class ExplainPanel(Panel):
         self.text = Passages("The text as written, or the working of the formulas.")
         self.text.setPlaceholderText("Click a context to read its sentences.")
         self.no_text = NoText(context, "contexts or sentences to show")
-        layout = column(self.title, row(self.topic, self.basis), self.probes, self.note)
+        self.caveat = label(kind="warning")
+        choices = row(self.topic, self.basis)
+        layout = column(self.title, choices, self.probes, self.caveat, self.note)
         layout.setContentsMargins(*[theme.MARGIN] * 4)
         for part, share in ((self.main, 40), (self.apart, 30), (self.text, 45), (self.no_text, 40)):
             layout.addWidget(part, share)
@@ -84,6 +86,8 @@ class ExplainPanel(Panel):
             (self.no_text, len(terms) == 1 and not evidence),
         ):
             widget.setVisible(shown)
+        is_of_counts = counted and (topic, view.formulas) != ("formulas", "vectors")
+        say(self.caveat, scene.space.before_steps if is_of_counts else "")
         self.topic.show_value(topic)
         self.basis.show_value(view.formulas)
         if _split(self.probes.text()) != view.probes:

@@ -1,4 +1,4 @@
-"""The Dimensions tab: the spectrum, each dimension's ends, the SVD and PCA in numbers."""
+"""The Dimensions tab: spectrum, shape, each dimension's ends, the SVD and PCA in numbers."""
 
 from PySide6.QtWidgets import QWidget
 
@@ -8,11 +8,13 @@ from wvexplorer.gui.panels.pages import Pages
 
 def install(context: Context, views: Pages) -> None:
     def create() -> QWidget:
-        from wvexplorer.gui.features.dimensions import ends, matrices, pca, spectrum
+        from wvexplorer.gui.features.dimensions import ends, matrices, pca, shape, spectrum
 
         tabs = Pages(context, "geometry.page")
         tip = "The singular values: how much each dimension holds, and how many to keep"
         tabs.add("spectrum", "Spectrum", tip, lambda: spectrum.SpectrumPage(context))
+        tip = "How alike any two words are, and which words are everyone's neighbours"
+        tabs.add("shape", "Shape", tip, lambda: shape.ShapePage(context))
         tip = "The highest and the lowest words on each dimension"
         tabs.add("ends", "Top words", tip, lambda: ends.EndsPage(context))
         tip = "X, U, S, Vᵀ and the reconstruction, for a small matrix"

@@ -83,9 +83,9 @@ def _note(scene: Scene) -> str:
     text = (
         "The SVD puts the strongest dimensions first. The first tends to follow how common a word "
         "is, and later ones set one group against another. Which end is high is a convention."
-        if built and built.factors
-        else "Unless vectors come from an SVD, their dimensions have no order and seldom a meaning "
-        "of their own: the whole space could be turned without changing a distance."
+        if built and built.factors and not scene.space.listed_steps
+        else "Unless vectors come straight from an SVD, their dimensions have no order and seldom "
+        "a meaning of their own: the space could be turned without changing a distance."
     )
     if len(scene.embedding) > _COMMONEST:
         text += f" Only the {scene.space.the_first(_COMMONEST)} words are listed."

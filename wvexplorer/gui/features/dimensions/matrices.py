@@ -64,7 +64,7 @@ class MatricesPage(ExplainingPage):
         rank, words, contexts = plan.dim, counts.rows, counts.columns
         numbers = [str(place + 1) for place in range(len(svd.values))]
         self.cut.show_value(rank, min(counts.matrix.shape))
-        self.errors.setText(_errors(svd, rank, plan.power))
+        self.errors.setText(f"{_errors(svd, rank, plan.power)} {scene.space.before_steps}".strip())
         whole = Matrix(f"X ({CELL_NAMES[plan.factoring.weighting]})", svd.matrix, words, contexts)
         rebuilt = Matrix(f"U S Vᵀ at rank {rank}", svd.rebuilt(rank), words, contexts)
         left = Matrix("U", svd.left, words, numbers, (None, rank))

@@ -14,7 +14,16 @@ from wvexplorer.gui.panels.explaining_page import ExplainingPage
 from wvexplorer.gui.plotting.chart import Chart
 from wvexplorer.gui.plotting.shapes import Bars, Dots, Name, Names, Strokes
 from wvexplorer.gui.theme import MARGIN
-from wvexplorer.gui.widgets.basic import button, column, label, number, plain_tip, row, stretched
+from wvexplorer.gui.widgets.basic import (
+    button,
+    column,
+    label,
+    number,
+    plain_tip,
+    row,
+    say,
+    stretched,
+)
 from wvexplorer.model.arrays import Floats
 from wvexplorer.model.build.pipeline import Build
 from wvexplorer.model.explain.spectrum import (
@@ -93,6 +102,7 @@ class SpectrumPage(ExplainingPage):
             chart.pressed.connect(self._drag)
             chart.dragged.connect(self._drag)
         self.summary, self.advice = label(), label(kind="hint")
+        self.caveat = label(kind="warning")
         self.rules = [
             button(name, tip, partial(self._take_suggestion, place))
             for place, (name, tip) in enumerate(_RULES.items())
@@ -102,7 +112,13 @@ class SpectrumPage(ExplainingPage):
         self.summary.setAlignment(Qt.AlignmentFlag.AlignTop)
         charts = stretched(row(column(self.values, self.shares), self.map), 1, 1)
         layout = column(
-            self.cut, self.summary, charts, self.advice, row(*self.rules, None), margin=MARGIN
+            self.cut,
+            self.summary,
+            charts,
+            self.caveat,
+            self.advice,
+            row(*self.rules, None),
+            margin=MARGIN,
         )
         self.set_content(stretched(layout, 0, 0, 1))
 
@@ -121,6 +137,7 @@ class SpectrumPage(ExplainingPage):
         self.summary.setText(
             _cut_summary(spectrum, dim) if factored else _own_summary(scene, spectrum)
         )
+        say(self.caveat, scene.space.before_steps if factored else "")
         self._show_suggestions(self._suggestions(scene), factored)
         kept = dim if factored else len(spectrum.values)
         if factored:
@@ -229,7 +246,9 @@ def _cut_summary(spectrum: Spectrum, dim: int) -> str:
 def _own_summary(scene: Scene, spectrum: Spectrum) -> str:
     space = scene.space
     origin = (
-        "These vectors were trained without an SVD"
+        "These vectors have been through steps"
+        if space.listed_steps
+        else "These vectors were trained without an SVD"
         if space.build
         else "The text behind this saved workspace has not been read"
         if space.reading.is_corpus

@@ -13,8 +13,9 @@ from wvexplorer.gui.opener import Opener
 from wvexplorer.gui.widgets import dialogs
 from wvexplorer.gui.widgets.menus import always
 from wvexplorer.model.errors import InputError
-from wvexplorer.spaces.key import EXAMPLE, Paths, Source
+from wvexplorer.spaces.key import EXAMPLE, HUB, Paths, Source
 from wvexplorer.spaces.space import SAMPLE_NOTE, Space
+from wvexplorer.spaces.steps.transforms import DropTop
 
 
 def install(context: Context, opener: Opener, settings: QSettings) -> None:
@@ -49,14 +50,19 @@ def install(context: Context, opener: Opener, settings: QSettings) -> None:
         run = partial(opener.open_locations, [EXAMPLE + name])
         menu.add(f"example-{name}", example.title, example.description, run)
 
+    def get(source: Source) -> None:
+        """A model's table is at its best without its top components. ORG/MODEL/FILE is no model."""
+        is_model = (source.named(HUB) or "").count("/") < 2
+        opener.open(source, steps=(DropTop(),) if is_model else ())
+
     menu = menus.section("File/Open/Download vectors", 10, always)
     for each in DOWNLOADS:
         title = f"{each.title}  ({each.size}, {each.licence})"
-        run = partial(opener.open_locations, [each.location])
+        run = partial(get, Source((each.location,)))
         menu.add(f"download-{each.title}", title, each.description, run)
     tip = "Download the word vectors of any model on Hugging Face"
     ask = partial(dialogs.ask_for_model, parent, "Get a model's vectors")
-    menu.add("download-other", "Another model…", tip, lambda: ask(opener.open))
+    menu.add("download-other", "Another model…", tip, lambda: ask(get))
 
     def reload() -> None:
         store.switch("read again", store.wanted, fresh=True)

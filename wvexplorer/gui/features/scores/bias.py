@@ -8,6 +8,7 @@ from wvexplorer.formats.lists.bias import LETTERS, WordList, as_typed, parse_lis
 from wvexplorer.formats.lists.rows import read_text
 from wvexplorer.gui import theme
 from wvexplorer.gui.context import Context
+from wvexplorer.gui.features.scores.debiasing import Debiasing
 from wvexplorer.gui.features.scores.word_lists import Series, WordBox, WordDots, chart_or_table
 from wvexplorer.gui.panel import Panel
 from wvexplorer.gui.widgets import dialogs
@@ -81,7 +82,8 @@ class BiasPage(Panel):
             lambda word: self.store.edit("select", lambda s: edits.select(s, [word]))
         )
         self.body = chart_or_table(self.chart, self.table)
-        found = column(self.finding, self.missing, self.body, None, label(_CAUTION, "hint"))
+        self.debiasing, caution = Debiasing(context), label(_CAUTION, "hint")
+        found = column(self.finding, self.missing, self.body, None, self.debiasing, caution)
         found.setStretchFactor(self.body, 1000)
         self.setLayout(stretched(row(boxed(inputs), boxed(found), margin=theme.MARGIN), 1, 2))
 

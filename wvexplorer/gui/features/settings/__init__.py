@@ -81,11 +81,11 @@ class SourcePanel(Panel):
         return scene.space, self.store.is_loading, self.store.set_aside is None
 
     def redraw(self, scene: Scene) -> None:
-        space = scene.space
+        space = scene.space.origin
         source, reading = space.source, space.reading
         self.title.setText(source.title)
         self.title.setToolTip(plain_tip("\n".join(source.locations[:20])))
-        size, dim = len(space.embedding), space.embedding.dim
+        size, dim = len(scene.embedding), scene.embedding.dim
         credit = f"{reading.format}\n" if source.named(EXAMPLE) else ""  # it is model-written
         self.summary.setText(f"{credit}{size:,} {space.noun}s\n{dim:,} dimensions")
         say(self.unfinished, space.unfinished)

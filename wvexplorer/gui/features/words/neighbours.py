@@ -14,6 +14,7 @@ from wvexplorer.gui.widgets.basic import (
     button,
     column,
     label,
+    number,
     row,
     say,
 )
@@ -25,10 +26,12 @@ from wvexplorer.model.build.pipeline import Build
 from wvexplorer.model.errors import InputError
 from wvexplorer.model.limits import require_memory
 from wvexplorer.model.vectors.embedding import Embedding
+from wvexplorer.spaces.steps.transforms import replayed
 from wvexplorer.workspace.scene.lookup import NEIGHBOURS
 from wvexplorer.workspace.scene.scene import LIT_NEIGHBOURS, Scene
 
-COSINE_TIP = "The cosine of the angle between the vectors: 1 is the same direction, 0 unrelated."
+COSINE_TIP = "The cosine of the angle between the vectors: 1 in one direction, 0 at a right angle."
+BASELINE_TIP = "The mean cosine over all pairs. A cosine says little unless it is well above that."
 EUCLIDEAN_TIP = "The straight-line distance between the stored vectors, in all their dimensions."
 _COLUMNS = {
     "word": TableColumn("Word"),
@@ -51,9 +54,9 @@ _QUICK_NUMBERS = 1_000_000
 class Neighbours(Panel):
     def __init__(self, context: Context) -> None:
         super().__init__(context)
-        self._checked: Build | None = None
+        self._checked: Embedding | None = None
         self._rebuilt: tuple[Embedding, ...] = ()
-        """They serve every word, so they are kept for as long as the build is shown."""
+        """They serve every word, so they are kept for as long as those vectors are shown."""
         self._problem = ""
         self._last: tuple[object, Counter[str], int] = None, Counter(), 0
         self.title, self.rare = ElidedLabel("heading"), label(kind="warning")
@@ -73,7 +76,9 @@ class Neighbours(Panel):
         )
         self.check, self.status = button("Check stability", tip, self._check), label(kind="hint")
         controls = row(self.measure, self.check, None)
-        self.setLayout(column(self.title, self.rare, controls, self.status, self.table))
+        self.baseline = label(kind="hint", tip=BASELINE_TIP)
+        notes = self.status, self.baseline
+        self.setLayout(column(self.title, self.rare, controls, *notes, self.table))
         self.context.changed.connect(self._drop_stale)
         self.store.activity.connect(self.refresh)
 
@@ -88,6 +93,8 @@ class Neighbours(Panel):
         metric, counts, look = scene.state.metric, scene.space.frequencies, theme.current()
         self.measure.show_value(metric)
         self.title.setText(f"Nearest to {focus.name}")
+        mean = number(scene.embedding.mean_cosine, 2)
+        self.baseline.setText(f"Two random {scene.space.noun}s have a cosine of {mean}.")
         is_rare = counts is not None and focus.row is not None and counts[focus.row] < RARE
         say(self.rare, f"{focus.name} is too rare here to trust its neighbours." * bool(is_rare))
         times, done = self._stability(scene, focus.row)
@@ -112,7 +119,7 @@ class Neighbours(Panel):
     def _stability(self, scene: Scene, row: int | None) -> tuple[Counter[str], int]:
         """How often each word was near, and in how many rebuilds."""
         metric = scene.state.metric
-        rebuilt = self._rebuilt if scene.space.build is self._checked else ()
+        rebuilt = self._rebuilt if scene.embedding is self._checked else ()
         applies = row is not None and _finished_build(scene) is not None
         is_running = self.store.jobs.is_running(_JOB)
         is_open = not (is_running or self._problem or len(rebuilt) == REBUILDS)
@@ -136,7 +143,8 @@ class Neighbours(Panel):
 
     def _check(self) -> None:
         assert self.store.scene
-        built = self._checked = self.store.scene.space.build
+        space = self.store.scene.space
+        built, self._checked = space.build, space.embedding
         numbers = range(len(self._rebuilt), REBUILDS)
 
         def work(task: Task) -> None:
@@ -144,7 +152,7 @@ class Neighbours(Panel):
             needed = len(numbers) * built.embedding.vectors.nbytes
             require_memory(needed, "Keeping the rebuilds", "lower dim or max_words")
             for embedding in rebuilds(built, numbers, task):
-                task.offer(embedding)
+                task.offer(replayed(space.listed_steps, embedding))
 
         self.store.jobs.start(_JOB, work, lambda _: None, self._fail, self._take)
 
@@ -159,7 +167,7 @@ class Neighbours(Panel):
 
     def _drop_stale(self) -> None:
         scene = self.store.scene
-        if self._checked and not (scene and scene.space.build is self._checked):
+        if self._checked and not (scene and scene.embedding is self._checked):
             self._checked, self._rebuilt, self._problem = None, (), ""
             self._last = None, Counter(), 0
             self.results.clear()
@@ -168,8 +176,6 @@ class Neighbours(Panel):
 
 
 def _finished_build(scene: Scene) -> Build | None:
-    """The build behind the vectors shown, unless they are a preview or derived from it."""
+    """The build behind the vectors shown, unless they are a preview or an earlier epoch."""
     space = scene.space
-    return (
-        None if space.unfinished or space.embedding is not space.origin.embedding else space.build
-    )
+    return None if space.unfinished or space.earlier_epoch is not None else space.build

@@ -4,7 +4,12 @@ import numpy as np
 from PySide6.QtWidgets import QBoxLayout
 
 from wvexplorer.gui.context import Context
-from wvexplorer.gui.features.words.neighbours import COSINE_TIP, EUCLIDEAN_TIP, Neighbours
+from wvexplorer.gui.features.words.neighbours import (
+    BASELINE_TIP,
+    COSINE_TIP,
+    EUCLIDEAN_TIP,
+    Neighbours,
+)
 from wvexplorer.gui.features.words.start import Start
 from wvexplorer.gui.panel import Panel
 from wvexplorer.gui.plotting.matrices import Matrices, Matrix
@@ -41,7 +46,7 @@ class WordsPanel(Panel):
             "Select nothing (Esc).",
             lambda: self.store.edit("clear selection", edits.clear_selection),
         )
-        self.measures = TableView("measures", fit_rows=6)
+        self.measures = TableView("measures", fit_rows=7)
         self.measures.horizontalHeader().hide()
         self.matrix = Matrices("matrix")
         self.matrix_title, self.neighbours = label(kind="heading"), Neighbours(context)
@@ -85,19 +90,20 @@ class WordsPanel(Panel):
         say(self.about, _about(scene))
         self.measures.setVisible(len(selected) == 2)
         if len(selected) == 2:
-            self._show_measures(*selected)
+            self._show_measures(selected[0], selected[1], scene.embedding.mean_cosine)
         self.matrix.setVisible(len(selected) > 2)
         self.matrix_title.setVisible(len(selected) > 2)
         if len(selected) > 2:
             self._show_matrix(selected[-MATRIX_WORDS:], scene.state.metric)
 
-    def _show_measures(self, a: Term, b: Term) -> None:
+    def _show_measures(self, a: Term, b: Term, baseline: float | None) -> None:
         distance = measure(a.vector, b.vector)
         on_sphere = None
         if distance.cosine is not None:
             on_sphere = measure(unit_length(a.vector), unit_length(b.vector)).euclidean
         rows = [
             TableRow(("Cosine similarity", distance.cosine), tip=COSINE_TIP),
+            TableRow(("Of two random words", baseline), tip=BASELINE_TIP),
             TableRow(
                 ("Cosine distance", distance.cosine_distance), tip="1 minus the cosine similarity."
             ),

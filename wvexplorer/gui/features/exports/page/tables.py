@@ -67,6 +67,7 @@ class Table:
             "numbers": encoded(numbers, f"i{size}"),
             "steps": encoded(steps, "f4"),
             "lengths": encoded(embedding.norms[rows], "f4"),
+            "meanCosine": round(embedding.mean_cosine or 0, 4),
             "about": self._about(len(rows)),
         }
 

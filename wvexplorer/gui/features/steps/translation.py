@@ -1,0 +1,143 @@
+"""Translation: choosing the other language and a dictionary, and what the rotation gives."""
+
+from dataclasses import replace
+from functools import partial
+
+import numpy as np
+from PySide6.QtWidgets import QBoxLayout
+
+from wvexplorer.analyses import Run
+from wvexplorer.analyses.translate import read_dictionary
+from wvexplorer.gui.map.view import MapView
+from wvexplorer.gui.panel import Panel
+from wvexplorer.gui.panels.search import go_to_word
+from wvexplorer.gui.widgets import dialogs
+from wvexplorer.gui.widgets.basic import Choice, Finding, boxed, button, column, label, row
+from wvexplorer.gui.widgets.table import TableColumn, TableRow, TableView
+from wvexplorer.model.errors import InputError
+from wvexplorer.model.vectors.relation import Pair
+from wvexplorer.model.vectors.translation import LANGUAGE, Aligned
+from wvexplorer.spaces.key import Key, source_at
+from wvexplorer.spaces.steps.translate import RotateOnto
+from wvexplorer.workspace.scene.scene import Scene
+from wvexplorer.workspace.state import edits
+from wvexplorer.workspace.state.state import Axes, Colouring, State
+
+_SHOWN, _ROTATION_MS = 5, 2_500
+_COLUMNS = (
+    TableColumn("Translation"),
+    TableColumn("CSLS", "Twice the cosine, less how crowded it is around each of the two.", 3),
+)
+
+
+def install(main_map: MapView, menu_path: str, under_word: QBoxLayout) -> None:
+    context, store = main_map.context, main_map.store
+
+    def choose() -> None:
+        if paths := dialogs.open_paths(context.parent, "Text or vectors in another language"):
+            source = source_at(paths)
+            has_text = store.scene and store.scene.space.origin.reading.is_corpus
+            recipe = replace(store.state.recipe, language="auto") if has_text else None
+            store.add_step(RotateOnto(Key(source, recipe or source.usual_recipe())), _on_one_map)
+
+    tip = "Rotate these vectors onto those of another language, and show both on one map"
+    context.menus.section(menu_path, 50).add("translate", "T&ranslate into…", tip, choose)
+    store.loaded.connect(lambda _: _animate(main_map))
+    under_word.insertWidget(0, Translations(main_map))
+
+
+def _on_one_map(state: State) -> State:
+    state = edits.fit_axes(replace(edits.clear_selection(state), isolated=()), Axes())
+    return replace(state, colouring=Colouring("column", LANGUAGE), view="map", panel="words")
+
+
+def _animate(main_map: MapView) -> None:
+    """From where the source's words lie before the rotation."""
+    scene = main_map.store.scene
+    if not (scene and isinstance(scene.space.detail, Aligned) and scene.layout.fit.plane):
+        return
+    source, plane = scene.space.detail.source, scene.layout.fit.plane
+    axes, shared = plane.directions[:2].astype(np.float32), min(source.dim, scene.embedding.dim)
+    before = axes[:, :shared] @ source.vectors[:, :shared].T - (axes @ plane.origin)[:, None]
+    start = scene.layout.coordinates.copy()
+    np.copyto(own := start[:, : len(source)], before, where=np.isfinite(own))
+    main_map.glide_from(start, _ROTATION_MS)
+
+
+class Translations(Panel):
+    def __init__(self, main_map: MapView) -> None:
+        super().__init__(main_map.context)
+        self.statistics = label(kind="hint")
+        self.finding = Finding(self.statistics)
+        self.dictionary = Choice("The pairs that the rotation is fitted to.", self._choose)
+        tip = "Watch the first language turn onto the second. Lines join the dictionary's pairs."
+        self.replay = button("Replay", tip, partial(_animate, main_map))
+        self.table = TableView("translations", "Double-click a word to go to it.", _SHOWN)
+        self.table.chosen_row.connect(lambda word: go_to_word(self.store, word))
+        self._about = boxed(column(self.finding, row(self.dictionary, self.replay)))
+        self.setLayout(column(self._about, self.table))
+        self._about.hide()
+        self.table.hide()
+
+    def depends_on(self, scene: Scene) -> object:
+        return scene.space, scene.focus, scene.layout.fit.plane is None
+
+    def redraw(self, scene: Scene) -> None:
+        found, focus = scene.space.detail, scene.focus
+        is_aligned = isinstance(found, Aligned)
+        has_word = bool(is_aligned and focus and focus.row is not None and focus.vector.any())
+        self._about.setVisible(is_aligned and not focus)
+        self.table.setVisible(has_word)
+        if not is_aligned:
+            self.results.clear()
+            return
+        self._show_precision(found)
+        self.replay.setVisible(scene.layout.fit.plane is not None)
+        if focus and has_word:
+            work = partial(found.translate_row, focus.row, _SHOWN)
+            answers = self.results.get("translations", (found, focus.row), lambda _: work())
+            rows = [TableRow((each.word, each.score), name) for name, each in answers or ()]
+            self.table.show_rows(_COLUMNS, rows)
+
+    def _show_precision(self, found: Aligned) -> None:
+        count = len(found.dictionary)
+        used = f"{count:,} identical spellings" if found.is_by_spelling else f"{count:,} pairs"
+        options = [(used, ""), ("A dictionary file…", "file"), ("My arrows", "arrows")]
+        if not found.is_by_spelling:
+            options.append(("Identical spellings", "spellings"))
+        self.dictionary.set_options(options)
+        self.dictionary.show_value("")
+        sentence = found.warning or "Both languages are on the map. Click a word to translate it."
+        self.finding.fold.setVisible(bool(found.tested))
+        if not found.tested:
+            self.finding.show_finding(sentence)
+            return
+        chance = f"{100 * (found.chance or 0):.2g}%"
+        name = f"of held-out words translated rightly; chance is {chance}"
+        self.finding.show_finding(sentence, f"{found.precision_at_1:.0%}", name)
+        self.statistics.setText(
+            f"Precision at 1 is {found.precision_at_1:.0%}, and at 5 {found.precision_at_5:.0%}, "
+            f"on {found.tested:,} words of the dictionary that a first fit did not see."
+        )
+
+    def _choose(self, kind: str) -> None:
+        self.dictionary.show_value("")
+        with self.context.banner.reporting():
+            if kind == "spellings":
+                self._fit_to(None)
+            elif kind == "arrows":
+                self._fit_to(self._arrows())
+            elif kind and (path := dialogs.open_path(self, "A dictionary in two columns")):
+                self._fit_to(read_dictionary(Run(), path))
+
+    def _arrows(self) -> tuple[Pair, ...]:
+        scene = self.store.scene
+        assert scene
+        if pairs := scene.space.detail.across(scene.drawable(scene.state.visible_pairs)):
+            return tuple(pairs)
+        raise InputError("First draw arrows from words to their translations, with the Arrow tool.")
+
+    def _fit_to(self, pairs: tuple[Pair, ...] | None) -> None:
+        key = self.store.state.key
+        steps = (replace(s, pairs=pairs) if isinstance(s, RotateOnto) else s for s in key.steps)
+        self.store.switch("change the dictionary", key._replace(steps=tuple(steps)))
