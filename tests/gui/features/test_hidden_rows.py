@@ -214,6 +214,10 @@ def test_bookmarks_and_lesson_steps(app, letters, pick_file, tmp_path, capsys):
     assert not secrets_in(text_in(page))
     assert re.search("|".join(" ".join(TOPICS).split()), data_in(page)["views"][0]["text"])
 
+    letters.unlink()  # without the uses, the map would fall back on everyone's words
+    for source in (lesson, saved):
+        assert main(["plot", str(source), "-o", str(tmp_path / "never.html")]) == 1
+
 
 def test_with_nothing_left_an_export_says_so(app, staff):
     app.open(staff)

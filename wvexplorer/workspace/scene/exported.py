@@ -42,6 +42,9 @@ class _Exported(Scene):
 def exported(scene: Scene) -> Scene:
     """The scene itself if it hides nothing. Raises InputError if it hides everything."""
     drawn, state = scene.drawn, scene.state
+    if state.filters and state.other_rows and drawn is scene:
+        # The words that stand in for them come from every row, and the filters do not fit those.
+        raise InputError(str(scene.other_rows or "Wait until the map is ready."))
     if (allowed := rows_to_export(drawn)) is None:
         return scene
     inputs = drawn.state, drawn.layout

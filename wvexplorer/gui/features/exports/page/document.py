@@ -1,10 +1,11 @@
-"""Putting the page together, with as many words as are asked for."""
+"""Putting a page together: which views it has, and as many words as are asked for."""
 
 import base64
 import hashlib
 import html
 import json
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from dataclasses import replace
 from pathlib import Path
 from string import Template
 
@@ -12,18 +13,26 @@ import numpy as np
 
 from wvexplorer.formats.files.atomic import atomic_write
 from wvexplorer.formats.files.folders import RESOURCES
-from wvexplorer.gui.features.exports.page.stops import Itinerary, Stop
 from wvexplorer.gui.features.exports.page.tables import Table
-from wvexplorer.gui.features.exports.page.views import View
+from wvexplorer.gui.features.exports.page.views import Stop, View
 from wvexplorer.gui.theme import Theme
 from wvexplorer.model.arguments import positive
 from wvexplorer.model.errors import InputError
 from wvexplorer.model.limits import MAX_PAGE_BYTES
 from wvexplorer.model.progress import Progress, silent
 from wvexplorer.model.vectors.embedding import Embedding
+from wvexplorer.spaces.gate import WithheldError
+from wvexplorer.spaces.key import Key
+from wvexplorer.spaces.resolver import resolve
 from wvexplorer.spaces.space import Space
-from wvexplorer.workspace.lessons.lesson import Lesson
+from wvexplorer.workspace.lessons.lesson import Lesson, Step
+from wvexplorer.workspace.lessons.sources import Workspace
+from wvexplorer.workspace.scene.exported import exported
+from wvexplorer.workspace.scene.filters import matching
 from wvexplorer.workspace.scene.scene import Scene
+from wvexplorer.workspace.state.state import Filter, State
+from wvexplorer.workspace.storage.saved_text import with_text
+from wvexplorer.workspace.storage.wvx import read_workspace
 
 _USUAL_COUNTS = (20_000, 15_000, 10_000, 7_000, 5_000, 3_000, 2_000, 1_000, 500)
 _USUAL_BYTES = 10_000_000
@@ -39,7 +48,7 @@ class Page:
         workspace: Path | None = None,
         progress: Progress = silent,
     ) -> None:
-        itinerary = Itinerary(at_hand, progress)
+        itinerary = _Itinerary(at_hand, progress)
         if isinstance(subject, Lesson):
             self.title, stops = subject.title, itinerary.of_lesson(subject)
         else:
@@ -112,6 +121,81 @@ class Page:
             digest="sha256-" + base64.b64encode(hashlib.sha256(script.encode()).digest()).decode(),
         )
         return page.encode(errors="backslashreplace")
+
+
+class _Itinerary:
+    """Finds each stop's vectors, and notes the stops that have to be left out."""
+
+    def __init__(self, at_hand: Iterable[Space], progress: Progress) -> None:
+        # Copies have memos of their own, so the window's remembers what it did.
+        origins = (each.origin for each in at_hand if not each.unfinished)
+        self._spaces = {each.key: replace(each) for each in origins}
+        self._workspaces: dict[Workspace | Path, dict[Key, Space]] = {}
+        self._progress = progress
+        self.notes: list[str] = []
+
+    def of_map(self, scene: Scene, workspace: Path | None = None) -> Iterator[Stop]:
+        """`workspace` holds the bookmarks' vectors, if they are not at hand."""
+        whole = Scene(scene.state, scene.space)
+        yield Stop("The map", exported(whole))
+        marks, locations = scene.state.bookmarks, scene.state.source.locations
+        # A bookmark may be older than the filters, and would give away what they hide.
+        filters = () if whole.drawn.passing is None else scene.state.filters
+        if filters and marks:
+            self.notes.append("The map's filters apply to its bookmarks too.")
+        for mark in marks:
+            held_in = None if mark.state.key.origin in self._spaces else workspace
+            imposed = filters if mark.state.source.locations == locations else ()
+            yield from self._stop(mark.name, mark.state, held_in, imposed=imposed)
+        self._note_other_tabs("bookmarks", [mark.state for mark in marks])
+
+    def of_lesson(self, lesson: Lesson) -> Iterator[Stop]:
+        for number, step in enumerate(lesson.steps, 1):
+            yield from self._stop(step.title or f"Step {number}", step.state, step.workspace, step)
+        self._note_other_tabs("steps", [step.state for step in lesson.steps])
+
+    def _stop(
+        self,
+        title: str,
+        state: State,
+        workspace: Workspace | Path | None,
+        step: Step | None = None,
+        imposed: tuple[Filter, ...] = (),
+    ) -> Iterator[Stop]:
+        if state.view != "map":
+            return
+        state = replace(state, filters=tuple(dict.fromkeys(state.filters + imposed)))
+        try:
+            whole = Scene(state, self._space(state, workspace))
+            for each in imposed:
+                matching(whole.drawn.space, each)  # raises if these rows lack its column
+            scene = exported(whole)
+        except WithheldError:
+            raise
+        except InputError as error:
+            self.notes.append(f"'{title}' is left out. {error}")
+        else:
+            yield Stop(title, scene, step)
+
+    def _space(self, state: State, workspace: Workspace | Path | None) -> Space:
+        if workspace and workspace not in self._workspaces:
+            if isinstance(workspace, Path):
+                held = read_workspace(workspace, self._progress).spaces
+            else:
+                held = workspace.read(self._progress)
+            self._workspaces[workspace] = {each.key: each for each in held}
+        known = self._spaces | self._workspaces[workspace] if workspace else self._spaces
+        key = state.key._replace(steps=state.steps_to_words)
+        saved = known.get(key.origin)
+        if state.other_rows and saved and saved.reading.is_corpus and saved.tokens is None:
+            known[key.origin] = with_text(saved, self._progress) or saved
+        return resolve(key, known, self._progress)
+
+    def _note_other_tabs(self, kind: str, states: list[State]) -> None:
+        if others := sum(state.view != "map" for state in states):
+            self.notes.append(
+                f"Left out, being on other tabs: {others} of the {len(states)} {kind}."
+            )
 
 
 def _same(one: Embedding, other: Embedding) -> bool:

@@ -2,13 +2,12 @@
 
 import re
 from collections.abc import Callable
-from dataclasses import asdict
+from dataclasses import asdict, dataclass
 from typing import Any
 
 import numpy as np
 from PySide6.QtCore import QRectF
 
-from wvexplorer.gui.features.exports.page.stops import Stop
 from wvexplorer.gui.features.exports.page.tables import encoded, evened_out
 from wvexplorer.gui.features.exports.printed_map import in_view, my_words, tight_camera
 from wvexplorer.gui.map import marks
@@ -25,8 +24,10 @@ from wvexplorer.model.linalg.measures import unit_length
 from wvexplorer.model.progress import Progress
 from wvexplorer.model.text.content_words import is_unsuitable
 from wvexplorer.workspace.lessons import question
+from wvexplorer.workspace.lessons.lesson import Step
 from wvexplorer.workspace.lessons.text import Filled, as_html, as_plain, fill
 from wvexplorer.workspace.scene.caption import describe_plane
+from wvexplorer.workspace.scene.scene import Scene
 from wvexplorer.workspace.state.state import Camera
 
 Json = dict[str, Any]
@@ -36,6 +37,14 @@ Keep = Callable[[str], int]
 _FEW_IN_VIEW = 2_000
 _LAPTOP = QRectF(0, 0, 900, 560)
 _LEVELS = 65_534
+
+
+@dataclass(frozen=True)
+class Stop:
+    title: str
+    scene: Scene
+    """Without the rows that it hides."""
+    step: Step | None = None
 
 
 class View:
