@@ -1,6 +1,5 @@
 """What the user asks for. A setting left at None is chosen to suit the corpus."""
 
-import difflib
 import re
 from collections.abc import Mapping
 from dataclasses import dataclass, field, fields, replace
@@ -228,6 +227,8 @@ OF_THE_MACHINE = ("memory", "scheduler")
 def recipe_from(keywords: Mapping[str, object]) -> Recipe:
     """A recipe from keywords as people pass them: None is the default, a typo is explained."""
     for name in keywords.keys() - {*SETTINGS, "as_in"}:
+        import difflib  # --help need not wait for it
+
         near = difflib.get_close_matches(name, SETTINGS, 1)
         raise InputError(
             f"'{name}' is not a setting." + (f" Did you mean {near[0]}?" if near else "")

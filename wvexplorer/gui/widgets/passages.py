@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QTextBrowser
 from wvexplorer.gui import theme
 from wvexplorer.gui.widgets.basic import outline_focus, plain_tip
 from wvexplorer.model.text.passages import Passage
-from wvexplorer.workspace.reports.counts import Listing
+from wvexplorer.workspace.reports.counts import Quotes
 
 
 def passage_html(passage: Passage, look: theme.Theme) -> str:
@@ -32,7 +32,7 @@ class Passages(QTextBrowser):
         self.setTabChangesFocus(True)
         self.setMinimumSize(100, 70)
 
-    def show_listings(self, listings: Sequence[Listing], steps: Sequence[str] = ()) -> None:
+    def show_listings(self, listings: Sequence[Quotes], steps: Sequence[str] = ()) -> None:
         look, lines = theme.current(), []
         for title, passages in listings:
             lines.append(f"<b>{html.escape(title)}</b>")

@@ -1,6 +1,6 @@
 """The counts and the text behind a build, as the Counts view and Explain ask for them."""
 
-from dataclasses import replace
+from dataclasses import dataclass, field, replace
 
 import numpy as np
 
@@ -10,22 +10,32 @@ from wvexplorer.model.build.weighting import Weigher
 from wvexplorer.model.cached import cached_property
 from wvexplorer.model.explain.concordance import Concordance
 from wvexplorer.model.explain.formulas import (
+    CELL_NAMES,
     WEIGHT_NAMES,
     cell_steps,
     figure,
     isolated,
+    overlap,
+    probability_ratio,
+    strongest,
     subsampling_steps,
+    telling_probes,
 )
 from wvexplorer.model.text.lexicon import Lexicon
 from wvexplorer.model.text.passages import Passage, passage, written_text
 from wvexplorer.spaces.space import Space
+from wvexplorer.workspace.state.tab_settings import CountsSettings
 
 MOST_PASSAGES = 100
 MOST_EDITED_TOKENS = 1_500
 _MOST_EDITED_CHARACTERS = 50_000
 _LIGHT_TOKENS = 20_000
+MOST_CONTEXTS = 50
+_DOUBT = 3
 
-Listing = tuple[str, list[Passage]]
+Quotes = tuple[str, list[Passage]]
+"""A title, and the sentences under it."""
+Line = tuple[str | float | None, ...]
 
 
 class Evidence:
@@ -61,7 +71,7 @@ class Evidence:
     def row(self, row: int, weigher: Weigher) -> Floats:
         return np.asarray(weigher.rows(np.array([row])).toarray()[0], np.float64)
 
-    def cell_listing(self, row: int, column: int) -> Listing:
+    def cell_listing(self, row: int, column: int) -> Quotes:
         hits, counts = self.concordance.cell(row, column), self.counts
         link = "with" if counts.settings.context == "word" else "in"
         word, context = isolated(counts.rows[row]), isolated(counts.columns[column])
@@ -84,7 +94,7 @@ class Evidence:
             steps += cell_steps(self.weighted, row, column)
         return steps
 
-    def word_listing(self, row: int) -> Listing:
+    def word_listing(self, row: int) -> Quotes:
         positions = self.concordance.occurrences(row)
         title = f"“{isolated(self.counts.rows[row])}” occurs {_times(len(positions))}"
         passages = [passage(self.tokens, at) for at in positions[:MOST_PASSAGES].tolist()]
@@ -106,6 +116,75 @@ def editable_text(space: Space) -> str | None:
     if max(len(tokens), len(tokens.written.stream)) > MOST_EDITED_TOKENS:
         return None
     return space.memo.get("written", None, lambda: written_text(tokens))
+
+
+@dataclass(frozen=True)
+class ContextReport:
+    note: str = ""
+    main: list[Line] = field(default_factory=list)
+    apart: list[Line] = field(default_factory=list)
+    listings: list[Quotes] = field(default_factory=list)
+
+
+def one_word(evidence: Evidence, row: int, view: CountsSettings) -> ContextReport:
+    counts, weights = evidence.row(row, evidence.raw), evidence.row(row, evidence.weighted)
+    # PPMI alone would put first whatever rare word happened to stand nearby once.
+    order = strongest(weights * counts / (counts + _DOUBT) + 1e-9 * counts, MOST_CONTEXTS)
+    lines: list[Line] = [(evidence.counts.columns[n], counts[n], weights[n]) for n in order]
+    cell = evidence.cell(view.cell)
+    listings = [evidence.cell_listing(*cell)] if cell and cell[0] == row else []
+    note = f"Its strongest contexts by {evidence.weight_name}, with rare meetings marked down."
+    return ContextReport(note, lines, listings=[*listings, evidence.word_listing(row)])
+
+
+def shared_contexts(evidence: Evidence, rows: list[int], view: CountsSettings) -> ContextReport:
+    a, b = (evidence.row(row, evidence.used) for row in rows)
+    parts, names = overlap(a, b), evidence.counts.columns
+    kind = CELL_NAMES[evidence.used.weighting]
+    caveat = " The vectors match that only at power 1, with all dimensions."
+    note = (
+        f"Their shared contexts add up to a cosine of {parts.shared.sum():.3f} between their "
+        f"rows of {kind}.{'' if evidence.keeps_cosines else caveat}"
+        if parts.shared.any()
+        else f"Their rows of {kind} share no context."
+    )
+    shared = strongest(parts.shared, MOST_CONTEXTS)
+    apart = strongest(abs(parts.leaning) * (a != b) - 1e-12, MOST_CONTEXTS)
+    return ContextReport(
+        note,
+        [(names[n], a[n], b[n], parts.shared[n]) for n in shared],
+        [(names[n], a[n], b[n]) for n in apart],
+        _sentences(evidence, rows, view),
+    )
+
+
+def ratios(evidence: Evidence, rows: list[int], view: CountsSettings) -> ContextReport:
+    a, b = (evidence.row(row, evidence.raw) for row in rows)
+    typed = {probe: evidence.column(probe) for probe in view.probes}
+    found = [column for column in typed.values() if column is not None]
+    own = [n for row in rows if (n := evidence.column(evidence.counts.rows[row])) is not None]
+    lines: list[Line] = []
+    for column in found if typed else telling_probes(a, b, own):
+        given_a, given_b, ratio = probability_ratio(a, b, column)
+        shown = "∞" if given_a and not given_b else ratio
+        lines.append((evidence.counts.columns[column], given_a, given_b, shown))
+    first, second = (isolated(evidence.counts.rows[row]) for row in rows)
+    note = (
+        f"A ratio well above 1 ties k to a = {first}, and well below 1 to b = {second}. Near 1, k "
+        f"goes with both or neither. Row totals: {figure(a.sum())} and {figure(b.sum())}."
+    )
+    if unknown := [probe for probe, column in typed.items() if column is None]:
+        note += f" Not among the contexts: {', '.join(unknown)}."
+    return ContextReport(note, lines, listings=_sentences(evidence, rows, view))
+
+
+def _sentences(evidence: Evidence, rows: list[int], view: CountsSettings) -> list[Quotes]:
+    """Both words with the chosen context, the shorter list first so that both are in reach."""
+    cell = evidence.cell(view.cell)
+    if not cell or cell[0] not in rows:
+        return []
+    listings = (evidence.cell_listing(row, cell[1]) for row in rows)
+    return sorted(listings, key=lambda listing: len(listing[1]))
 
 
 def _times(count: int) -> str:

@@ -19,8 +19,14 @@ from wvexplorer.gui.widgets.basic import (
 from wvexplorer.gui.widgets.passages import Passages
 from wvexplorer.gui.widgets.table import TableColumn, TableRow, TableView
 from wvexplorer.model.explain.formulas import FEW_TERMS, formulas, isolated, listed
-from wvexplorer.workspace.reports import word_contexts
-from wvexplorer.workspace.reports.counts import Evidence, evidence_of
+from wvexplorer.workspace.reports.counts import (
+    ContextReport,
+    Evidence,
+    evidence_of,
+    one_word,
+    ratios,
+    shared_contexts,
+)
 from wvexplorer.workspace.scene.scene import Scene
 from wvexplorer.workspace.scene.terms import Term
 
@@ -95,12 +101,12 @@ class ExplainPanel(Panel):
         if topic == "formulas":
             self._show_formulas(terms, rows, counted if view.formulas == "counts" else None)
         elif counted:
-            explain = word_contexts.contexts if topic == "contexts" else word_contexts.ratios
+            explain = shared_contexts if topic == "contexts" else ratios
 
-            def work(_: object) -> word_contexts.ContextReport:
+            def work(_: object) -> ContextReport:
                 if is_pair:
                     return explain(counted, rows, view)
-                return word_contexts.one_word(counted, rows[0], view)
+                return one_word(counted, rows[0], view)
 
             inputs = self.depends_on(scene)
             if found := self.results.get("explain", inputs, work, at_once=counted.is_light):
@@ -108,7 +114,7 @@ class ExplainPanel(Panel):
         else:
             say(self.note, "Select another word to work through the formulas." if terms else _EMPTY)
 
-    def _show_report(self, report: word_contexts.ContextReport, columns: list[TableColumn]) -> None:
+    def _show_report(self, report: ContextReport, columns: list[TableColumn]) -> None:
         say(self.note, report.note)
         self.text.show_listings(report.listings)
         self.main.setVisible(bool(report.main))

@@ -25,7 +25,7 @@ from wvexplorer.gui.widgets.passages import Passages
 from wvexplorer.model.build.weighting import Weigher
 from wvexplorer.model.explain.formulas import figure
 from wvexplorer.model.explain.matrix_tiles import grid_of
-from wvexplorer.workspace.reports.counts import Evidence, Listing, editable_text, evidence_of
+from wvexplorer.workspace.reports.counts import Evidence, Quotes, editable_text, evidence_of
 from wvexplorer.workspace.scene.scene import Scene
 
 
@@ -127,7 +127,7 @@ class CountsPage(ExplainingPage):
         self.caption.setText(" ".join(sentences))
 
     def _tell(self, evidence: Evidence, cell: tuple[int, int] | None, weighted: bool) -> None:
-        def work(_: object) -> tuple[list[Listing], Sequence[str]]:
+        def work(_: object) -> tuple[list[Quotes], Sequence[str]]:
             if cell is None:
                 return [], []
             return [evidence.cell_listing(*cell)], evidence.cell_steps(*cell, weighted)

@@ -12,7 +12,7 @@ from wvexplorer.model.change import following
 from wvexplorer.model.change.ranking import ChangeRanking, WordChange
 from wvexplorer.model.explain.formulas import isolated
 from wvexplorer.model.text.passages import passage
-from wvexplorer.workspace.reports.counts import Listing
+from wvexplorer.workspace.reports.counts import Quotes
 
 _MOST_QUOTED = 30
 _QUOTED_REACH = 80  # words on each side, so that nearly every sentence can be quoted whole
@@ -82,7 +82,7 @@ def _row(found: WordChange, names: Sequence[str], look: theme.Theme) -> TableRow
     )
 
 
-def sentences(ranking: ChangeRanking, word: str, name: str, other: str) -> list[Listing]:
+def sentences(ranking: ChangeRanking, word: str, name: str, other: str) -> list[Quotes]:
     """Of one word in a slice; or of two where they meet, and then of each."""
     assert ranking.basis and ranking.split
     tokens, split = ranking.basis.tokens, ranking.split
