@@ -13,7 +13,7 @@ from wvexplorer.formats.files.inputs import local_path
 from wvexplorer.model.errors import InputError
 
 if TYPE_CHECKING:
-    from wvexplorer.formats.lists.bias import WordList
+    from wvexplorer.formats.lists.words import WordList
     from wvexplorer.model.vectors.directions import Projection, Weat
     from wvexplorer.model.vectors.embedding import Embedding
 
@@ -46,8 +46,8 @@ def four_lists(run: Run, embedding: Embedding, lists: Sequence[Iterable[str]]) -
 
 
 def _read_test(run: Run, name: str) -> list[WordList]:
-    from wvexplorer.formats.lists.bias import parse_lists, shipped_tests
     from wvexplorer.formats.lists.rows import read_text
+    from wvexplorer.formats.lists.words import parse_lists, shipped_tests
 
     path = local_path(name)
     if os.path.isfile(path):  # noqa: PTH113
@@ -103,8 +103,8 @@ def project(
 
 def words_named(embedding: Embedding, *given: str) -> list[str]:
     """Each is a word, several with commas between, or a file of them."""
-    from wvexplorer.formats.lists.bias import parse_list
     from wvexplorer.formats.lists.rows import read_text
+    from wvexplorer.formats.lists.words import parse_list
 
     words: list[str] = []
     for each in given:

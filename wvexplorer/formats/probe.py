@@ -7,17 +7,16 @@ from functools import cache
 from itertools import islice
 from pathlib import Path
 
+from wvexplorer.formats.files.inputs import Probe as Probe
+from wvexplorer.formats.files.inputs import files_among, is_hidden
 from wvexplorer.formats.files.packing import (
     CHUNK,
     Member,
     file_member,
-    is_hidden,
     stored_size,
     unpack,
     unpacked_name,
 )
-from wvexplorer.formats.files.sources import Probe as Probe
-from wvexplorer.formats.files.sources import files_among
 from wvexplorer.formats.hub.token_table import is_model_folder
 from wvexplorer.formats.vectors.folder import (
     PROJECTOR_CONFIG,

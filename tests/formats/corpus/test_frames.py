@@ -5,7 +5,7 @@ import re
 import pytest
 
 from tests.formats.corpus.rows import columns_of, documents_of
-from wvexplorer.formats.corpus.reader import ON_ODD_TOKENS, read_corpus
+from wvexplorer.formats.corpus.reader import read_corpus
 from wvexplorer.model.errors import InputError
 from wvexplorer.model.text.tokenize import tokenize
 
@@ -280,4 +280,4 @@ def test_what_is_not_read_is_named(read):
     with pytest.raises(InputError, match="FineReader"):
         read("a.xml", "<document><line><charParams>a</charParams></line></document>")
     corpus = read("a.txt", each("{} at 10:3{n}:00 <seg n=1> </seg> ") * 3)
-    assert corpus.notes[-1].startswith(ON_ODD_TOKENS) and "seg, 10" in corpus.notes[-1]
+    assert corpus.odd_tokens[:2] == ("seg", "10") and "seg, 10" in corpus.notes[-1]

@@ -1,6 +1,6 @@
 import pytest
 
-from wvexplorer.formats.lists.bias import as_typed, parse_list, parse_lists, shipped_tests
+from wvexplorer.formats.lists.words import as_typed, parse_list, parse_lists, shipped_tests
 from wvexplorer.model.errors import InputError
 
 LISTS = [

@@ -27,6 +27,8 @@ CAPITALS = (("france", "paris"), ("italy", "rome"))
         "My capitals,\nfrance,paris\nitaly,rome",
         ",source,target\n0,france,paris\n1,italy,rome",
         "target,length,source\nparis,1.1,france\nrome,1.2,italy",
+        "category,country,capital\neurope,france,paris\nsouth,italy,rome",
+        "cap,france,paris\ncap,italy,rome\ncap,italy,rome\ncap,france,paris",
         ",france,paris\n,italy,rome",
         "france paris italy rome\nitaly rome france paris",
     ],

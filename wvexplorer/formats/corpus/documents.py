@@ -9,7 +9,7 @@ from wvexplorer.formats.corpus import fields, frames, html, pdf, tagged, xml_tex
 from wvexplorer.formats.corpus.cleaning import SAMPLE_CHARACTERS, Cleaner
 from wvexplorer.formats.corpus.rows import TextColumns, is_table_of_texts, without_orange_header
 from wvexplorer.formats.files import records, tables
-from wvexplorer.formats.files.columns import Table
+from wvexplorer.formats.files.columns import Table, listed
 from wvexplorer.formats.files.packing import FileError
 from wvexplorer.formats.files.text import HTML_SUFFIXES, TextFile, is_html
 from wvexplorer.model.text.document import Document, EncodedText
@@ -20,7 +20,7 @@ LONG_BYTES = 2**25
 _SIDE_TABLE_BYTES = 2**24
 _SAMPLE_LINES = 1_000
 _PAGE_PARTS = (".css", ".js", ".svg")
-_SEVERAL = re.compile(r"""[}\]],?\s*+[{\[]\s*+"|\A[^\n]*+\n +["{]""")
+_SEVERAL = re.compile(r"""[}\]],?\s*+[{\["]|\A[^\n]*+\n +["{]""")
 """What tells JSON under another name from a text that begins with a little of it."""
 Part = str | EncodedText | Table
 """A text is a document, and so is a table's row."""
@@ -37,15 +37,14 @@ class FileReading:
     tables: list[Table] | None
     """If given, it is filled with a table that is small enough to be a list of other files."""
     columns: TextColumns | None = field(default=None, init=False)
+    _is_table: bool = False
 
     def documents(self) -> Iterator[Document]:
         file, name, count = self.file, self.file.name, 0
         for part in self._parts():
             whole = Document(name, "", name, name.rpartition("/")[0])
             if isinstance(part, Table):
-                self.columns = self.columns or TextColumns.of(
-                    part, file, self.text_column, self.label_column
-                )
+                self.columns = self.columns or self._columns_of(part)
                 if run := self.columns.document(part, whole, self.spool):
                     count += 1
                     yield run
@@ -62,6 +61,16 @@ class FileReading:
             raise FileError(name, "has no text, only markup" if file.start.strip() else "is empty")
         if not count:
             raise FileError(name, "has no text")
+
+    def _columns_of(self, table: Table) -> TextColumns:
+        chosen, others = self.text_column, [name for name in table.names if name != "text"]
+        if not (self._is_table or chosen) and "text" in table.titles:  # We made the rows.
+            chosen = "text"
+            if others:
+                self.file.note(
+                    f"{self.file.name} was read as rows, with the columns {listed(others)}."
+                )
+        return TextColumns.of(table, self.file, chosen, self.label_column)
 
     def _parts(self) -> Iterable[Part]:
         """The first format that fits. Binary ones go first: `start` refuses what is not text."""
@@ -123,6 +132,7 @@ class FileReading:
             self.text_column = None
             yield from joined
             return
+        self._is_table = True
         for table in chain([first], batches):
             if self.tables is not None:
                 self.tables = [*self.tables, table] if file.size <= _SIDE_TABLE_BYTES else None

@@ -12,17 +12,17 @@ from pathlib import Path
 from wvexplorer.formats.corpus.documents import FileReading
 from wvexplorer.formats.corpus.rows import ON_COLUMNS, with_side_table
 from wvexplorer.formats.files.columns import Table
+from wvexplorer.formats.files.inputs import Probe, files_among, is_hidden
 from wvexplorer.formats.files.packing import (
     HEAD,
     FileError,
     Member,
     check_unpacked_size,
     file_member,
-    is_hidden,
+    in_memory,
     stored_size,
     unpack,
 )
-from wvexplorer.formats.files.sources import Probe, files_among
 from wvexplorer.formats.files.text import TextFile, standard_name
 from wvexplorer.formats.vectors.identify import identify
 from wvexplorer.model.errors import InputError
@@ -36,10 +36,10 @@ _MOST_SIDE_TABLES = 10
 """Among more tables, none is taken to describe the files: they are the corpus."""
 # Tags, times, escapes, JSON's keys and parts of speech. <s> and <unk> are words to their writers.
 _NOT_WORDS = re.compile(
-    r"<(?!/?s>|unk>|UNK>)/?[A-Za-z][^<>\n]{0,200}>|\d++[:/.-]\d++[:/.-][\d.:]++|\d++:\d++|\\\w++|&#?\w++;"
-    r'|[%=][0-9A-F]{2}\w*+|"\w++":|\b(?:[BI]-[A-Z]++|NN\w?|VB\w?|DT|JJ|PRP|NOUN|VERB|ADJ|ADP|DET|PUNCT)\b'
+    r"<(?!/?s>|unk>|UNK>)/?[A-Za-z][^<>\n]{0,200}>|\d++[:/.-]\d++[:/.-][\d.:]++|\d++:\d++"
+    r'|\\\w++|&#?\w++;|[%=][0-9A-F]{2}\w*+|"\w++":'
+    r"|\b(?:[BI]-[A-Z]++|NN\w?|VB\w?|DT|JJ|PRP|NOUN|VERB|ADJ|ADP|DET|PUNCT)\b"
 )
-ON_ODD_TOKENS = "Among the commonest tokens are tags, times or escapes rather than words:"
 
 
 @dataclass(frozen=True)
@@ -54,6 +54,8 @@ class Corpus:
     """Sentences on what was assumed."""
     has_markup: bool = False
     """Whether any was left out."""
+    odd_tokens: tuple[str, ...] = ()
+    """Those of the commonest tokens that are tags, times or escapes, if they are many."""
 
 
 def read_corpus(
@@ -81,8 +83,9 @@ def read_corpus(
         if not os.path.exists(path):  # noqa: PTH110 (Path.exists raises on an overlong name)
             raise FileError(str(path), "does not exist")
     encoding = standard_name(encoding) if encoding else None
-    choices = _Choices(text_column, label_column, encoding, keep_markup)
-    reader = _Reader(choices, sample_bytes, spool or Spool())
+    reader = _Reader(
+        text_column, label_column, encoding, keep_markup, sample_bytes, spool or Spool()
+    )
     reader.problems += (FileError(*each) for each in source.skipped.items())
     files = {name: Path(path) for name, path in source.members.items()}
     sizes = list(map(stored_size, files.values()))
@@ -97,6 +100,17 @@ def read_corpus(
         before += size
     progress("Reading text", 1)
     return reader.corpus(paths)
+
+
+def read_records(
+    text: str, text_column: str | None, label_column: str | None, keep_markup: bool
+) -> Corpus:
+    """From a table in JSON that a program has handed over."""
+    reader = _Reader(text_column, label_column, "utf-8", keep_markup, None, Spool())
+    reader.documents = reader.read(
+        in_memory("Your table", text.encode(errors="replace")), lambda _: None, alone=True
+    )
+    return reader.corpus([])
 
 
 def without_figures(corpus: Corpus) -> Corpus:
@@ -123,13 +137,13 @@ def _is_mostly_numbers(documents: Sequence[Document]) -> bool:
     return len(numbers) > max(12, len(words)) and len("".join(numbers)) > len("".join(words))
 
 
-def _odd_tokens(documents: Sequence[Document]) -> list[str]:
+def _odd_tokens(documents: Sequence[Document]) -> tuple[str, ...]:
     """The last guard, for a layout that no reader knows: frequent tokens that are no words."""
     sample = _sample(documents)
     commonest = Counter(re.findall(r"\w+", sample.lower())).most_common(10)
     odd = Counter(re.findall(r"\w+", " ".join(_NOT_WORDS.findall(sample)).lower()))
-    found = [token for token, count in commonest if 2 * odd[token] > count > 3]
-    return found if len(found) > 2 or (commonest[:1] and commonest[0][0] in found) else []
+    found = tuple(token for token, count in commonest if 2 * odd[token] > count > 3)
+    return found if len(found) > 2 or (found and found[0] == commonest[0][0]) else ()
 
 
 def _sample(documents: Sequence[Document]) -> str:
@@ -152,21 +166,12 @@ def _part(report: Callable[[float], None], start: float, share: float) -> Callab
     return lambda done: report(start + done * share)
 
 
-@dataclass(frozen=True)
-class _Choices:
+@dataclass
+class _Reader:
     text_column: str | None
     label_column: str | None
     encoding: str | None
     keep_markup: bool
-
-    @property
-    def columns(self) -> list[str]:
-        return [column for column in (self.text_column, self.label_column) if column]
-
-
-@dataclass
-class _Reader:
-    choices: _Choices
     budget: int | None
     spool: Spool
     bytes_read: int = 0
@@ -198,7 +203,7 @@ class _Reader:
                         if not alone:
                             self._refuse_vectors(shown, member)
                         named = member if shown == member.name else replace(member, name=shown)
-                        self.documents += self._read(named, part, alone and not member.archived)
+                        self.documents += self.read(named, part, alone and not member.archived)
                     except FileError as error:
                         self.problems.append(error)
                     if self.has_enough:
@@ -217,32 +222,25 @@ class _Reader:
             self.word_lists.add(f"{name.rpartition('.')[0]}_metadata.tsv")
             raise FileError(name, "is a file of vectors")
 
-    def _read(self, member: Member, report: Callable[[float], None], alone: bool) -> list[Document]:
+    def read(self, member: Member, report: Callable[[float], None], alone: bool) -> list[Document]:
         name = member.name
         if member.archived and is_hidden(name):
             raise FileError(name, "is hidden")
         at_most = None if self.budget is None else max(4096, self.budget - self.bytes_read)
         if at_most is None:
             check_unpacked_size(name, self.bytes_read + member.stored_size)
-        choices = self.choices
-        encoding = None if member.is_sheet else choices.encoding
-        file = TextFile(member, at_most, report, encoding, choices.columns, choices.keep_markup)
-        may_describe = not alone and len(self.tables) <= _MOST_SIDE_TABLES
-        reading = FileReading(
-            file,
-            self.spool,
-            choices.text_column,
-            choices.label_column,
-            [] if may_describe else None,
-        )
+        wanted = [column for column in (self.text_column, self.label_column) if column]
+        encoding = None if member.is_sheet else self.encoding
+        file = TextFile(member, at_most, report, encoding, wanted, self.keep_markup)
+        tables: list[Table] | None = None if alone or len(self.tables) > _MOST_SIDE_TABLES else []
+        reading = FileReading(file, self.spool, self.text_column, self.label_column, tables)
         # The encoding is settled only where the text stops being ASCII.
         documents = [replace(d, encoding=file.encoding or "") for d in list(reading.documents())]
         self.bytes_read += file.size
         self.left_out.update(file.left_out)
         for note in dict.fromkeys(file.notes):
-            self.notes.setdefault(note.removeprefix(name), []).append(
-                name if note.startswith(name) else ""
-            )
+            subject = name if note.startswith(name) else ""
+            self.notes.setdefault(note.removeprefix(name), []).append(subject)
         if reading.tables:
             self.tables[name] = reading.tables
         if reading.columns:
@@ -274,12 +272,12 @@ class _Reader:
         if described and described == len(self.tables):  # None was read for its text.
             self.columns, self.column_used = [], None
             notes = [note for note in notes if not note.startswith(ON_COLUMNS)]
-        if not self.choices.keep_markup and (odd := _odd_tokens(self.documents)):
+        if odd := () if self.keep_markup else _odd_tokens(self.documents):
             notes.append(
-                f"{ON_ODD_TOKENS} {', '.join(odd)}. Choose another text column, "
-                "make them stop words, or save the text alone."
+                f"Among the commonest tokens are tags, times or escapes: {', '.join(odd)}. "
+                "Make them stop words, choose another text column, or save the text alone."
             )
-        if self.choices.columns and not self.columns:
+        if (self.text_column or self.label_column) and not self.columns:
             notes.append("No table was read, so the choice of columns had no effect.")
         if self.left_out:
             kinds = "; ".join(
@@ -289,7 +287,13 @@ class _Reader:
         skipped = tuple(f"{e.args[0]}: {e.reason.removeprefix('is ')}" for e in self.problems)
         columns = tuple(dict.fromkeys(self.columns))
         return Corpus(
-            self.documents, skipped, columns, self.column_used, tuple(notes), bool(self.left_out)
+            self.documents,
+            skipped,
+            columns,
+            self.column_used,
+            tuple(notes),
+            bool(self.left_out),
+            odd,
         )
 
 

@@ -23,6 +23,7 @@ from wvexplorer.model.text.spool import Spool
 _LINE_BREAK_TAG = re.compile(r"<br ?/?>", re.IGNORECASE)
 ON_COLUMNS = ("The text was taken", "The labels were taken", "That is only")
 """How the notes on the choice of columns begin."""
+_SEVERAL_WORDS = re.compile(r"(?: [^\W\d]++){2}|[\u3040-\u9fff]{9}")
 _LABEL_TITLES = ("label", "category")
 _SAMPLE_ROWS, _WIDEST = 200, 5_000
 _MOST_COLUMNS, _LONGEST_CELL = 100, 200
@@ -148,7 +149,7 @@ def _likely_text(table: Table, samples: list[list[str]]) -> int:
 def _on_other_text(names: list[str], samples: list[list[str]], text: int) -> list[str]:
     """A note if other columns hold much of the table's prose."""
     sizes = [
-        sum(len(cell) for cell in cells if cell.count(" ") > 2 or place == text)
+        sum(len(cell) for cell in cells if place == text or _SEVERAL_WORDS.search(cell))
         for place, cells in enumerate(samples)
     ]
     if sizes[text] >= 0.8 * sum(sizes):

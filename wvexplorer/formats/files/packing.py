@@ -18,6 +18,7 @@ from pathlib import Path, PurePosixPath
 from typing import IO, Any, cast
 
 from wvexplorer.formats.files import workbooks
+from wvexplorer.formats.files.inputs import is_hidden
 from wvexplorer.model import limits
 from wvexplorer.model.cached import cached_property
 from wvexplorer.model.errors import InputError
@@ -160,14 +161,6 @@ class Member:
 
 def unpacked_name(name: str) -> str:
     return re.sub(r"\.(gz|bz2|xz)$", "", name, flags=re.IGNORECASE)
-
-
-def is_hidden(name: str) -> bool:
-    """Whether this path in a folder or an archive is the system's own, not the user's."""
-    return any(
-        (part.startswith(".") and part != "..") or part in ("__MACOSX", "desktop.ini", "Thumbs.db")
-        for part in PurePosixPath(name).parts
-    )
 
 
 def check_unpacked_size(name: str, size: int) -> None:

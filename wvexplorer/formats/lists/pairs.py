@@ -9,10 +9,15 @@ from pathlib import Path
 
 from wvexplorer.formats.files.folders import RESOURCES
 from wvexplorer.formats.files.spreadsheet import write_table
-from wvexplorer.formats.lists.question_columns import QuestionTable, cell, question_table
+from wvexplorer.formats.lists.question_columns import (
+    SECTION_TITLE,
+    QuestionTable,
+    cell,
+    question_table,
+)
 from wvexplorer.formats.lists.rows import (
     SPACE,
-    Row,
+    ListLine,
     bad_row,
     files_in,
     read_text,
@@ -104,7 +109,7 @@ def shipped_relations() -> Mapping[str, tuple[Pair, ...]]:
     }
 
 
-def holds_questions(rows: Sequence[Row]) -> bool:
+def holds_questions(rows: Sequence[ListLine]) -> bool:
     """Whether these are analogies of four words each, rather than pairs."""
     return usual_width(rows) == 4 and (
         rows[-1].section is not None
@@ -114,8 +119,8 @@ def holds_questions(rows: Sequence[Row]) -> bool:
 
 
 def question_rows(
-    rows: Sequence[Row], origin: str, table: QuestionTable | None
-) -> tuple[list[Row], list[str]]:
+    rows: Sequence[ListLine], origin: str, table: QuestionTable | None
+) -> tuple[list[ListLine], list[str]]:
     """The rows of four words, and notes on the other columns or on the titles above them."""
     if table:
         narrowed = []
@@ -140,7 +145,7 @@ def question_rows(
 
 
 def pairs_in(
-    rows: Sequence[Row], name: str, origin: str, header: bool | None, most: int = MAX_PAIRS
+    rows: Sequence[ListLine], name: str, origin: str, header: bool | None, most: int = MAX_PAIRS
 ) -> PairFile:
     """`name` is for a list without a name of its own, and `origin` is for messages."""
     if not rows:
@@ -155,8 +160,7 @@ def pairs_in(
     width = max(2, usual_width(rows))
     start = _first_of_width(rows, width)
     rows, notes = rows[start:], _title_notes(rows[:start])
-    numbered = width > 2 and all(_is_numbered(row.cells[0]) for row in rows[1:] if row.cells)
-    columns = _named_columns(rows[0]) or ((1, 2) if numbered and len(rows) > 1 else (0, 1))
+    columns = _named_columns(rows[0]) or _word_columns(rows, width)
     found = []
     for row in rows:
         words = [row.cells[i] if i < len(row.cells) else "" for i in columns]
@@ -184,7 +188,7 @@ def _is_numbered(cell: str) -> bool:
     return bool(re.fullmatch(r"-?[0-9]+(?:[.,][0-9]*)?", cell))
 
 
-def _named_columns(row: Row) -> tuple[int, int] | None:
+def _named_columns(row: ListLine) -> tuple[int, int] | None:
     names = [title.lower() for title in row.cells]
     if {"source", "target"} <= set(names):
         return names.index("source"), names.index("target")
@@ -193,7 +197,20 @@ def _named_columns(row: Row) -> tuple[int, int] | None:
     return None
 
 
-def _first_of_width(rows: Sequence[Row], width: int) -> int:
+def _word_columns(rows: Sequence[ListLine], width: int) -> tuple[int, int]:
+    """The first two that are not numbers or a class, such as the name of a relation."""
+
+    def is_other(place: int) -> tuple[bool, bool]:
+        title, *cells = (cell(row, place) for row in rows)
+        is_class = SECTION_TITLE.fullmatch(title.lower()) or 2 * len(set(cells)) <= len(cells)
+        is_numbers = bool(cells) and all(map(_is_numbered, cells))
+        return is_numbers, bool(is_class) and not _is_column_name(title)
+
+    first, second = sorted(sorted(range(width), key=is_other)[:2])
+    return first, second
+
+
+def _first_of_width(rows: Sequence[ListLine], width: int) -> int:
     """Where the table starts. Lines above it that are shaped otherwise are titles."""
     for start, row in enumerate(rows[: _MOST_TITLE_ROWS + 1]):
         is_phrase = row.separator == SPACE != rows[-1].separator and not row.text.islower()
@@ -202,12 +219,12 @@ def _first_of_width(rows: Sequence[Row], width: int) -> int:
     return 0
 
 
-def _title_notes(rows: Sequence[Row]) -> list[str]:
+def _title_notes(rows: Sequence[ListLine]) -> list[str]:
     return [f"Line {row.number} ({row.text[:60]}) was skipped as a title." for row in rows]
 
 
 def _lists(
-    found: Sequence[tuple[Row, str, str]], name: str, origin: str, may_be_bats: bool, most: int
+    found: Sequence[tuple[ListLine, str, str]], name: str, origin: str, may_be_bats: bool, most: int
 ) -> tuple[PairList, ...]:
     pairs: dict[str, dict[Pair, None]] = {}
     alternatives: dict[str, dict[str, tuple[str, ...]]] = {}

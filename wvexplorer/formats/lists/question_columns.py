@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from wvexplorer.formats.files.columns import IGNORED, FileColumn, first_cells, listed, pick, quoted
-from wvexplorer.formats.lists.rows import Row, usual_width
+from wvexplorer.formats.lists.rows import ListLine, usual_width
 from wvexplorer.model.errors import InputError
 
 RATING_ROLES = ("word 1", "word 2", "rating")
@@ -26,14 +26,14 @@ _OTHER_NUMBERS = re.compile(
     r"\b(?:id|idx|index|no|nr|number|item|pair|row|unnamed|sd|std|stdev|variance|n|count|freq\w*"
     r"|year|fold|raters?)\b|^#$"
 )
-_SECTION_TITLE = re.compile(r"type|category|relation|section|group")
+SECTION_TITLE = re.compile(r"type|category|relation|section|group")
 _TAG = re.compile(r"[nvarjs]|noun|verb|adj|adv|[A-Z$]{1,5}(?:_[A-Z$]+)*")
 _SAMPLE = 200
 
 
 @dataclass(frozen=True)
 class QuestionTable:
-    rows: list[Row]
+    rows: list[ListLine]
     """Without titles and the header."""
     names: list[str]
     places: tuple[int, ...]
@@ -63,18 +63,18 @@ class QuestionTable:
         return f"The words are from {', '.join(words)} and the {self.roles[-1]}s from {last}."
 
 
-def cell(row: Row, column: int) -> str:
+def cell(row: ListLine, column: int) -> str:
     return row.cells[column] if column < len(row.cells) else ""
 
 
-def number(row: Row, column: int) -> float | None:
+def number(row: ListLine, column: int) -> float | None:
     text = unicodedata.normalize("NFKC", cell(row, column).replace("−", "-"))
     value = float(text.replace(",", ".")) if _NUMBER.fullmatch(text) else math.nan
     return value if math.isfinite(value) else None
 
 
 def question_table(
-    rows: Sequence[Row], origin: str, chosen: Sequence[str] = ()
+    rows: Sequence[ListLine], origin: str, chosen: Sequence[str] = ()
 ) -> QuestionTable | None:
     """None for a list of pairs, and for plain lines of four words."""
     rows = _with_gaps(rows)
@@ -94,7 +94,7 @@ def question_table(
     titles = [_plain(title) for title in titles]
     cells = [[cell(row, i) for row in sample] for i in range(width)]
     textual = [i for i in range(width) if i not in numeric]
-    section = next((i for i in textual if _SECTION_TITLE.fullmatch(titles[i])), None)
+    section = next((i for i in textual if SECTION_TITLE.fullmatch(titles[i])), None)
     if chosen:
         places = _chosen(origin, names, chosen)
         return QuestionTable(rows, names, places, None if section in places else section)
@@ -132,7 +132,7 @@ def question_table(
     )
 
 
-def _with_gaps(rows: Sequence[Row]) -> list[Row]:
+def _with_gaps(rows: Sequence[ListLine]) -> list[ListLine]:
     """Tabs that line columns up count as one, but in a short row each one parts two cells."""
     width = max((len(row.cells) for row in rows[:_SAMPLE] if row.separator == "\t"), default=0)
     return [
@@ -144,8 +144,8 @@ def _with_gaps(rows: Sequence[Row]) -> list[Row]:
 
 
 def _split_header(
-    rows: list[Row], width: int, numeric: list[int], chosen: Sequence[str]
-) -> tuple[list[str], list[Row]]:
+    rows: list[ListLine], width: int, numeric: list[int], chosen: Sequence[str]
+) -> tuple[list[str], list[ListLine]]:
     """Titles and one header may come first; a broken first row must not pass for either."""
     for i, row in enumerate(rows[:20]):
         has_numbers = any(number(row, column) is not None for column in numeric)
@@ -173,7 +173,9 @@ def _split_header(
     return [""] * width, rows
 
 
-def _rating(titles: list[str], rows: list[Row], numeric: list[int], words: list[int]) -> int | None:
+def _rating(
+    titles: list[str], rows: list[ListLine], numeric: list[int], words: list[int]
+) -> int | None:
     named = [i for i in numeric if not _OTHER_NUMBERS.search(titles[i])]
     for pattern in _RATING_TITLES:
         for column in named:
@@ -185,7 +187,7 @@ def _rating(titles: list[str], rows: list[Row], numeric: list[int], words: list[
     return min(after + before[::-1], key=lambda i: _numbers_rows(rows, i), default=None)
 
 
-def _numbers_rows(rows: list[Row], column: int) -> bool:
+def _numbers_rows(rows: list[ListLine], column: int) -> bool:
     """Whether these are whole numbers that only rise, or the rows' numbers in another order."""
     values = [value for row in rows if (value := number(row, column)) is not None]
     if not values or any(value % 1 for value in values) or len(set(values)) < len(values):

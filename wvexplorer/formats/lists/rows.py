@@ -12,7 +12,7 @@ from typing import NamedTuple
 
 from wvexplorer.formats.files.packing import HEAD, in_memory, unpack
 from wvexplorer.formats.files.spreadsheet import FORMULA_START
-from wvexplorer.formats.files.text import WIDE_MARKS, TextFile, known_binary
+from wvexplorer.formats.files.text import TextFile, known_binary
 from wvexplorer.model.errors import InputError
 
 MAX_LIST_BYTES = 50 * 2**20
@@ -28,7 +28,7 @@ _EXPORT_HEADER = re.compile(r"source([,\t])target[\r\n]")
 _SAMPLE = 200
 
 
-class Row(NamedTuple):
+class ListLine(NamedTuple):
     number: int
     text: str
     cells: list[str]
@@ -38,33 +38,22 @@ class Row(NamedTuple):
 
 
 def read_text(path: str | os.PathLike[str]) -> str:
+    """Of a workbook's first sheet, a compressed file's contents, or the file itself."""
     try:
-        with Path(path).open("rb") as file:
+        with Path(path).open("rb") as file:  # It may be a pipe.
             # In parts: Windows would set the whole limit aside for each small file.
-            parts = iter(partial(file.read, HEAD), b"")
-            data = b"".join(islice(parts, MAX_LIST_BYTES // HEAD + 1))
+            data = b"".join(islice(iter(partial(file.read, HEAD), b""), MAX_LIST_BYTES // HEAD + 1))
     except OSError as error:
         raise InputError(f"Cannot read {path}: {error.strerror or error}.") from error
-    _check_size(path, data)
     whole = in_memory(Path(path).name, data)
     with unpack(whole) as members:
-        # A workbook's first sheet, a compressed file's contents, or the file itself.
         member = next(iter(members), whole)
         if member.archived and not member.is_sheet:
             raise InputError(f"{whole.name} is an archive: unpack it first.")
-        data = member.read(MAX_LIST_BYTES + 1)
-    _check_size(path, data)
-    if kind := known_binary(member):
-        kind = re.split("[,:]", kind)[0]
-        raise InputError(f"{whole.name} is {kind}: save it as plain text or CSV first.")
-    if b"\0" in data and not data.startswith(WIDE_MARKS):
-        raise InputError(f"{whole.name} is not a text file: save it as text or CSV first.")
-    return "".join(TextFile(member).decoded())
-
-
-def _check_size(path: object, data: bytes) -> None:
-    if len(data) > MAX_LIST_BYTES:
-        raise InputError(f"{path} is larger than the {MAX_LIST_BYTES >> 20} MB a list may have.")
+        if kind := known_binary(member):
+            kind = re.split("[,:]", kind)[0]
+            raise InputError(f"{whole.name} is {kind}: save it as plain text or CSV first.")
+        return TextFile(member).text(MAX_LIST_BYTES, "a list")
 
 
 def files_in(folder: Path) -> list[Path]:
@@ -81,7 +70,7 @@ def files_in(folder: Path) -> list[Path]:
     return files
 
 
-def split_rows(text: str) -> list[Row]:
+def split_rows(text: str) -> list[ListLine]:
     """The rows of `text`, without empty ones and comments. Empty cells at the end are dropped."""
     lines: list[tuple[int, str, str | None]] = []
     section = None
@@ -109,18 +98,18 @@ def split_rows(text: str) -> list[Row]:
             cells = _cells(line, used)
             if len(cells) > 1 and not (used == SPACE == separator and _has_separator(cells)):
                 break
-        rows.append(Row(number, line.strip(), cells, used, section))
+        rows.append(ListLine(number, line.strip(), cells, used, section))
     filled = (list(map(bool, row.cells)) for row in rows if len(row.cells) > 1)
     margin = min((cells.index(True) for cells in filled), default=0)
     return [row._replace(cells=row.cells[margin:]) for row in rows] if margin else rows
 
 
-def usual_width(rows: Sequence[Row]) -> int:
+def usual_width(rows: Sequence[ListLine]) -> int:
     """The commonest number of cells; of equally common ones, that nearest the end."""
     return Counter(len(row.cells) for row in reversed(rows)).most_common(1)[0][0] if rows else 0
 
 
-def bad_row(name: str, row: Row, expected: str) -> InputError:
+def bad_row(name: str, row: ListLine, expected: str) -> InputError:
     shown = row.text if len(row.text) <= 60 else row.text[:60] + "…"
     return InputError(f"Line {row.number} of {name} should hold {expected}, but reads '{shown}'.")
 

@@ -6,12 +6,11 @@ from collections.abc import Sequence
 from contextlib import suppress
 from pathlib import Path, PurePosixPath
 
-from wvexplorer.formats.files.inputs import outputs_in
+from wvexplorer.formats.files.inputs import is_hidden, outputs_in
 from wvexplorer.formats.files.packing import (
     FileError,
     Member,
     file_member,
-    is_hidden,
     names_in,
     stored_size,
 )

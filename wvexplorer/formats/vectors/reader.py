@@ -5,17 +5,16 @@ from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 
+from wvexplorer.formats.files.inputs import Probe, is_hidden
 from wvexplorer.formats.files.packing import (
     FileError,
     Member,
     MemberChoiceError,
     file_member,
-    is_hidden,
     names_in,
     unpack,
     unpacked_name,
 )
-from wvexplorer.formats.files.sources import Probe
 from wvexplorer.formats.files.text import standard_name
 from wvexplorer.formats.vectors import binary, cache
 from wvexplorer.formats.vectors.folder import PROJECTOR_CONFIG, lists_beside, offered_in

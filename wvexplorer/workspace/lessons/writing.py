@@ -10,7 +10,7 @@ from typing import NamedTuple
 import tomli_w
 
 from wvexplorer.formats.files.atomic import atomic_write
-from wvexplorer.formats.files.sources import files_among
+from wvexplorer.formats.files.inputs import files_among
 from wvexplorer.model.errors import InputError
 from wvexplorer.model.limits import MAX_CARRIED_BYTES, MAX_LESSON_BYTES
 from wvexplorer.spaces.gate import released, remember

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from wvexplorer.formats.lists.bias import LETTERS, WordList, as_typed, parse_list, shipped_tests
+from wvexplorer.formats.lists.words import LETTERS, WordList, as_typed, parse_list, shipped_tests
 from wvexplorer.model.limits import MAX_LIST_WORDS
 from wvexplorer.model.vectors.directions import Projection
 from wvexplorer.model.vectors.embedding import Embedding

@@ -2,8 +2,8 @@
 
 from dataclasses import replace
 
-from wvexplorer.formats.lists.bias import as_typed, shipped_tests
 from wvexplorer.formats.lists.pairs import shipped_relations
+from wvexplorer.formats.lists.words import as_typed, shipped_tests
 from wvexplorer.workspace.state.state import Bookmark, State
 
 

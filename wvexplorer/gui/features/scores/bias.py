@@ -4,8 +4,8 @@ from functools import partial
 
 from wvexplorer.analyses.directions import bias_verdict
 from wvexplorer.analyses.relation import p_text
-from wvexplorer.formats.lists.bias import LETTERS, WordList, as_typed, parse_lists, shipped_tests
 from wvexplorer.formats.lists.rows import read_text
+from wvexplorer.formats.lists.words import LETTERS, WordList, as_typed, parse_lists, shipped_tests
 from wvexplorer.gui import theme
 from wvexplorer.gui.context import Context
 from wvexplorer.gui.features.scores.debiasing import Debiasing
