@@ -7,9 +7,7 @@ from typing import TYPE_CHECKING, Any
 from wvexplorer.analyses import CORPORA, Corpus, Run, command
 
 if TYPE_CHECKING:
-    from wvexplorer.model.text.units import DocumentUnit
     from wvexplorer.model.vectors.embedding import Embedding
-    from wvexplorer.spaces.space import Space
 
 
 def _output(found: Embedding, json: bool) -> object:
@@ -23,20 +21,9 @@ def _output(found: Embedding, json: bool) -> object:
 def documents(run: Run, /, corpus: Corpus, unit: str | None = None, **settings: Any) -> Embedding:
     """A vector for each document, under its plain name, with its metadata."""
     from wvexplorer.spaces.space import Making
-    from wvexplorer.spaces.steps.documents import Documents
+    from wvexplorer.spaces.steps.documents import Documents, usual_unit
 
     space = run.open_corpus(corpus, settings)
     found = space.after(Documents(str(unit or usual_unit(space))), Making(run.progress))
     found.embedding.metadata.update(found.metadata)
     return found.embedding
-
-
-def usual_unit(space: Space) -> DocumentUnit:
-    """What counts as one document of a space that has its text, unless the user says."""
-    from wvexplorer.model.analysis.document_map import reading_unit
-
-    built = space.build
-    assert built
-    if space.recipe.document != "auto":
-        return space.recipe.document
-    return space.memo.get("reading unit", built, lambda: reading_unit(built))

@@ -32,7 +32,7 @@ class StableNeighbor:
 )
 def stability(run: Run, /, corpus: Corpus, word: str, **settings: Any) -> Rows[StableNeighbor]:
     """The word's ten nearest, each with the share of rebuilds from resampled text that keep it."""
-    from wvexplorer.model.analysis.stability import RARE
+    from wvexplorer.model.analysis.resampling import RARE
 
     space = run.open_corpus(corpus, settings)
     assert space.build
@@ -46,8 +46,8 @@ def stable_neighbors(
     built: Build, word: str, progress: Progress = silent, steps: tuple[Step, ...] = ()
 ) -> Rows[StableNeighbor]:
     """The word's ten nearest in `built` after these transforms, nearest first."""
-    from wvexplorer.model.analysis.resampling import rebuilds
-    from wvexplorer.model.analysis.stability import NEAREST, REBUILDS, times_near
+    from wvexplorer.model.analysis.resampling import REBUILDS, rebuilds, times_near
+    from wvexplorer.model.linalg.measures import NEAREST
     from wvexplorer.spaces.steps.transforms import replayed
 
     embedding, counts = replayed(steps, built.embedding), built.counts.vocabulary.frequencies

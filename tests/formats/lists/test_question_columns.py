@@ -3,11 +3,11 @@ import pytest
 from tests.formats.vectors.samples import workbook
 from wvexplorer.formats.lists.pairs import parse_pairs
 from wvexplorer.formats.lists.questions import parse_questions, read_questions
-from wvexplorer.model.analysis.evaluation import Question, Rating
+from wvexplorer.model.analysis.evaluation import Analogy, Rating
 from wvexplorer.model.errors import InputError
 
 RATED = [Rating("cat", "dog", 9), Rating("king", "queen", 8.5), Rating("man", "rome", 1)]
-ASKED = [Question("he", "she", "boy", ("girl",)), Question("man", "woman", "king", ("queen",))]
+ASKED = [Analogy("he", "she", "boy", ("girl",)), Analogy("man", "woman", "king", ("queen",))]
 
 
 def rated(header, row):

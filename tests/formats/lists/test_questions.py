@@ -10,7 +10,7 @@ from wvexplorer.formats.lists.questions import (
     read_questions,
     read_similarity,
 )
-from wvexplorer.model.analysis.evaluation import Question, Rating
+from wvexplorer.model.analysis.evaluation import Analogy, Rating
 from wvexplorer.model.errors import InputError
 
 
@@ -33,21 +33,21 @@ def test_google_format(tmp_path, between):
     path.write_text(": family\r\n" + rows.replace(f":{between}", ": "), "utf-8-sig", newline="")
     assert question_kind(path) == "analogies"
     assert read_analogies(path) == {
-        "family": [Question("he", "she", "boy", ("girl",))],
-        "capital": [Question("France", "Paris", "Italy", ("Rome",))],
+        "family": [Analogy("he", "she", "boy", ("girl",))],
+        "capital": [Analogy("France", "Paris", "Italy", ("Rome",))],
     }
 
 
 def test_questions_without_sections_are_named_after_the_file():
-    assert parse_analogies("a b c d", "mine.txt") == {"mine": [Question("a", "b", "c", ("d",))]}
+    assert parse_analogies("a b c d", "mine.txt") == {"mine": [Analogy("a", "b", "c", ("d",))]}
     assert len(parse_analogies("word1,word2,word3,word4\nhe,she,boy,girl", "x")["x"]) == 1
 
 
 def test_bats_file_and_folder(tmp_path):
     (tmp_path / "young.txt").write_text("cat\tkitten\nbear\tcub/baby\n")
     expected = [
-        Question("cat", "kitten", "bear", ("cub", "baby")),
-        Question("bear", "cub", "cat", ("kitten",)),
+        Analogy("cat", "kitten", "bear", ("cub", "baby")),
+        Analogy("bear", "cub", "cat", ("kitten",)),
     ]
     assert question_kind(tmp_path) == question_kind(tmp_path / "young.txt") == "analogies"
     assert read_analogies(tmp_path) == read_analogies(tmp_path / "young.txt") == {"young": expected}

@@ -6,6 +6,7 @@ import pytest
 from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
 
+import wvexplorer as wv
 from tests.gui.pages import drag, figures, go
 from wvexplorer.gui.features.documents.matrix_page import DocumentSource
 from wvexplorer.gui.features.words.panel import WordsPanel
@@ -50,12 +51,13 @@ def test_documents_and_sentences_are_measured_like_words(app):
     app.type_into(page.sentence, "Star light")
     embedding = app.scene.embedding
     assert app.scene.focus.vector == pytest.approx((embedding["star"] + embedding["light"]) / 2)
-    name, cosine, _ = app.shown(page.nearest)[0]
+    name, cosine = app.shown(page.nearest)[0]
     assert name in ("a-star", "reading-the-sky")
     app.click_row(page.nearest, 0, double=True)
     assert app.state.selection == ("“Star light”", f"[{name}]")
     assert app.shown(app.window.findChild(WordsPanel).measures)[0][1] == cosine
-    assert name not in [line[0] for line in app.shown(page.nearest)]
+    on_their_map = wv.documents("example:library").neighbors(name, 11)
+    assert [line[0] for line in app.shown(page.nearest)] == [near.word for near in on_their_map]
     app.choose(page.pooling, "Sum")
     assert app.scene.selected[0].vector == pytest.approx(embedding["star"] + embedding["light"])
     app.type_into(page.sentence, "xyzzy")

@@ -11,7 +11,7 @@ from wvexplorer.model.analysis.comparison import (
     score_rows,
     summary_rows,
 )
-from wvexplorer.model.analysis.evaluation import Question, Rating
+from wvexplorer.model.analysis.evaluation import Analogy, Rating
 from wvexplorer.model.analysis.shared import align, neighbor_lists, rank_shifts, share
 from wvexplorer.model.errors import InputError, UnknownWordError
 from wvexplorer.model.progress import silent
@@ -132,7 +132,7 @@ def test_the_table_by_hand():
     second = on_circle(man=0, woman=60, king=90, queen=270, rock=120)
     shared = share([first, second])
     relations = {"gender": [("man", "woman"), ("king", "queen"), ("boy", "girl")]}
-    analogies = {"set": {"all": [Question("man", "woman", "king", ("queen",))]}}
+    analogies = {"set": {"all": [Analogy("man", "woman", "king", ("queen",))]}}
     ratings = {"rated": [Rating("king", "queen", 9), Rating("man", "woman", 5)]}
     rows = [
         *distance_rows(shared, [("man", "woman"), ("man", "decoy")]),

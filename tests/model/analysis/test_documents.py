@@ -1,12 +1,14 @@
 import numpy as np
 import pytest
 from sklearn.feature_extraction.text import CountVectorizer
-from sklearn.metrics.pairwise import cosine_similarity, euclidean_distances
+from sklearn.metrics.pairwise import cosine_similarity
+from sklearn.preprocessing import normalize
 
 from wvexplorer.formats.examples.catalogue import example_documents
-from wvexplorer.model.analysis.documents import document_space, document_table
+from wvexplorer.model.analysis.documents import document_table, map_documents
 from wvexplorer.model.build.pipeline import build_from_documents
 from wvexplorer.model.recipe import Recipe
+from wvexplorer.model.vectors.embedding import Embedding
 
 
 @pytest.fixture(scope="module")
@@ -34,22 +36,11 @@ def test_a_category_is_the_sum_of_its_files_and_a_line_knows_its_category(librar
     assert np.bincount(lines.category_numbers, lines.lengths).tolist() == table.lengths.tolist()
 
 
-@pytest.mark.parametrize("pooling", ["mean", "sum"])
-@pytest.mark.parametrize("metric", ["cosine", "euclidean"])
-def test_nearest_documents(library, metric, pooling):
+def test_a_document_is_a_centred_tfidf_sum_of_the_words_that_have_vectors(library):
     built, counts = library
-    embedding = built.embedding
-    table = document_table(built.tokens, built.counts.settings, "file")
-    pooled = counts @ embedding.vectors.astype(float)
-    if pooling == "mean":
-        pooled /= (counts @ embedding.usable)[:, None]
-    query = embedding["water"]
-    cosines, distances = (
-        cosine_similarity([query], pooled)[0],
-        euclidean_distances([query], pooled)[0],
-    )
-    order = np.argsort(-cosines if metric == "cosine" else distances)[:3]
-    found = document_space(table, embedding).nearest(query, 3, metric, pooling)
-    assert [near.name for near in found] == [table.names[number] for number in order]
-    assert [near.cosine for near in found] == pytest.approx(cosines[order], abs=1e-5)
-    assert [near.euclidean for near in found] == pytest.approx(distances[order], rel=1e-4)
+    words = Embedding(built.embedding.words[:9:-1], built.embedding.vectors[:9:-1])
+    counts = counts[:, :9:-1]
+    weights = (np.log(np.maximum(counts, 1)) + (counts > 0)) * np.log(12 / (counts > 0).sum(axis=0))
+    sums = normalize(weights @ normalize(words.vectors))
+    found, _ = map_documents(built.tokens, built.plan, words, "file")
+    assert found.vectors == pytest.approx(sums - sums.mean(axis=0), abs=1e-5)

@@ -4,7 +4,7 @@ from gensim.models import KeyedVectors
 
 from wvexplorer.model.analysis.evaluation import (
     QUESTIONS_PER_RELATION,
-    Question,
+    Analogy,
     Rating,
     questions_from_pairs,
     questions_from_relations,
@@ -66,7 +66,7 @@ def test_each_method_answers_as_for_a_single_analogy(table, method):
     table = Embedding(
         [*lower, "zero", "nan"], [*map(table.__getitem__, lower), [0] * 20, [np.nan] * 20]
     )
-    questions = [Question(f"x{i}", f"x{i + 1}", f"x{i + 2}", (f"x{i}",)) for i in range(80)]
+    questions = [Analogy(f"x{i}", f"x{i + 1}", f"x{i + 2}", (f"x{i}",)) for i in range(80)]
     (section,) = score_analogies(table, {"all": questions}, method=method).sections
     expected = [table.analogy(*q[:3], 1, method)[0].word for q in questions]
     assert [wrong.predicted for wrong in section.wrong] == expected
@@ -74,7 +74,7 @@ def test_each_method_answers_as_for_a_single_analogy(table, method):
 
 def test_any_alternative_is_right():
     table = Embedding("abcde", [[1, 0, 0], [0, 1, 0], [1, 0, 1], [0, 1, 1], [1, 0, -1]])
-    asked = [Question("a", "b", "c", d) for d in [("e", "d"), ("?", "d"), ("e",), ("?",)]]
+    asked = [Analogy("a", "b", "c", d) for d in [("e", "d"), ("?", "d"), ("e",), ("?",)]]
     score = score_analogies(table, {"all": asked, "empty": []})
     assert (score.total, score.answered, score.correct, score.missing) == (4, 3, 2, ["?"])
     assert (score.sections[1].accuracy, score.sections[1].coverage) == (None, 0)
@@ -85,8 +85,8 @@ def test_any_alternative_is_right():
 
 def test_questions_from_pairs():
     assert questions_from_pairs([("a", "b"), ("c", "d"), ("a", "b")], {"c": ["e"]}) == [
-        Question("a", "b", "c", ("d", "e")),
-        Question("c", "d", "a", ("b",)),
+        Analogy("a", "b", "c", ("d", "e")),
+        Analogy("c", "d", "a", ("b",)),
     ]
     assert questions_from_pairs([]) == questions_from_pairs([("a", "b")]) == []
     many = questions_from_pairs((f"s{i}", f"t{i}") for i in range(5000))
@@ -123,7 +123,7 @@ def test_progress_can_cancel(table):
 
 def test_each_section_is_a_list_of_its_own_and_match_case_never_folds():
     table = Embedding(["A", "B", "C", "D", "e", "f", "g", "h", "I"], np.eye(9))
-    sections = {"names": [Question(*"abc", ("d",))], "verbs": [Question(*"efg", ("i",))] * 9}
+    sections = {"names": [Analogy(*"abc", ("d",))], "verbs": [Analogy(*"efg", ("i",))] * 9}
     score = score_analogies(table, sections)
     assert (score.answered, score.missing, score.replaced["a"]) == (1, ["i"], "A")
     assert score_analogies(table, sections, match_case=True).answered == 0

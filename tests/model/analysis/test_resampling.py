@@ -5,7 +5,7 @@ import pytest
 from sklearn.neighbors import NearestNeighbors
 
 from wvexplorer.analyses.stability import stable_neighbors
-from wvexplorer.model.analysis.resampling import passage_starts, rebuilds, redealt
+from wvexplorer.model.analysis.resampling import mixed_rebuilds, passage_starts, rebuilds
 from wvexplorer.model.analysis.shared import rank_shifts, same_text_baseline, share
 from wvexplorer.model.build.pipeline import build_from_documents
 from wvexplorer.model.errors import InputError
@@ -65,7 +65,7 @@ def test_chapters_keep_their_own_passages():
     )
     recipe = Recipe(context="document", document="chapter")
     whole = build_from_documents([Document("", "\n\n".join(chapters))], recipe)
-    for again in (*rebuilds(whole, range(3)), *redealt(whole, whole)):
+    for again in (*rebuilds(whole, range(3)), *mixed_rebuilds(whole, whole)):
         assert again.distance("d0", "d1").cosine == pytest.approx(1)
         assert again.distance("d0", "e0").cosine == pytest.approx(0, abs=1e-5)
 

@@ -5,7 +5,7 @@ import pytest
 from sklearn.metrics import adjusted_rand_score, silhouette_score
 
 from wvexplorer.formats.examples.catalogue import example_documents
-from wvexplorer.model.analysis.senses import Divider
+from wvexplorer.model.analysis.senses import SenseFinder
 from wvexplorer.model.analysis.uses import find_uses
 from wvexplorer.model.build.pipeline import build, tokenize_for
 from wvexplorer.model.errors import InputError
@@ -46,7 +46,7 @@ def test_a_use_is_a_weighted_mean_of_unit_vectors_by_hand():
     first = np.array([a / 2**0.5, b, 0.3 * c / 3**0.5, 0])
     np.testing.assert_allclose(uses.vectors[0], first / first.sum(), atol=1e-6)
     np.testing.assert_allclose(uses.vectors[2:], [[1, 0, 0, 0], [0, 1, 0, 0], [0] * 4], atol=1e-6)
-    assert Divider(uses).divide(2).groups[-1] == -1
+    assert SenseFinder(uses).divide(2).groups[-1] == -1
     assert "near 1 of them" in uses.notes[0]
 
 
@@ -57,7 +57,7 @@ def test_without_punctuation_lines_stand_alone():
 
 def test_two_unrelated_words_merged_into_one_come_apart(merged):
     uses, were = merged
-    division = Divider(uses).divide(2)
+    division = SenseFinder(uses).divide(2)
     assert adjusted_rand_score(were, division.groups) > 0.85
     reference = silhouette_score(uses.centred, division.groups, metric="cosine")
     assert division.separation == pytest.approx(reference, abs=1e-4)
@@ -72,7 +72,7 @@ def test_words_at_random_part_no_better_than_chance():
     words = [f"w{number}" for number in range(300)]
     text = "\n".join(" ".join(["x", *random.choice(words, 10)]) for _ in range(300))
     table = VectorTable(words, random.normal(size=(300, 30)))
-    division = Divider(find_uses(tokens_of(text), "x", table)).divide()
+    division = SenseFinder(find_uses(tokens_of(text), "x", table)).divide()
     assert division.separation == pytest.approx(division.chance, abs=0.015)
 
 
@@ -85,7 +85,7 @@ def test_many_uses_are_sampled_in_corpus_order():
 
 
 def test_uses_that_are_all_alike_are_one_group():
-    division = Divider(find_uses(tokens_of(*["a x b."] * 60), "x", AXES)).divide(3)
+    division = SenseFinder(find_uses(tokens_of(*["a x b."] * 60), "x", AXES)).divide(3)
     assert (len(division.names), division.separation) == (1, 0)
 
 
@@ -97,4 +97,4 @@ def test_refusals_name_the_cause():
     with pytest.raises(InputError, match="0 stand near a word that has a vector"):
         find_uses(tokens_of("p x q x r x."), "x", AXES)
     with pytest.raises(InputError, match="1 to 12 groups"):
-        Divider(find_uses(tokens_of("a x b x c x."), "x", AXES)).divide(13)
+        SenseFinder(find_uses(tokens_of("a x b x c x."), "x", AXES)).divide(13)

@@ -10,7 +10,7 @@ from wvexplorer.formats.files.columns import IGNORED, FileColumn
 from wvexplorer.formats.lists.pairs import holds_questions, pairs_in, question_rows
 from wvexplorer.formats.lists.question_columns import QuestionTable, cell, number, question_table
 from wvexplorer.formats.lists.rows import bad_row, files_in, read_text, split_rows, usual_width
-from wvexplorer.model.analysis.evaluation import Question, Rating, questions_from_pairs
+from wvexplorer.model.analysis.evaluation import Analogy, Rating, questions_from_pairs
 from wvexplorer.model.errors import InputError
 
 Kind: TypeAlias = Literal["analogies", "similarity"]
@@ -20,7 +20,7 @@ Kind: TypeAlias = Literal["analogies", "similarity"]
 class QuestionFile:
     """Holds either analogies or ratings."""
 
-    sections: dict[str, list[Question]] = field(default_factory=dict)
+    sections: dict[str, list[Analogy]] = field(default_factory=dict)
     ratings: list[Rating] = field(default_factory=list)
     columns: tuple[FileColumn, ...] = ()
     notes: tuple[str, ...] = ()
@@ -34,7 +34,7 @@ def read_questions(
     path = Path(path)
     if kind == "similarity" or not path.is_dir():
         return parse_questions(read_text(path), path.name, kind, columns)
-    sections: dict[str, list[Question]] = {}
+    sections: dict[str, list[Analogy]] = {}
     notes: list[str] = []
     for file in files_in(path):
         found = parse_questions(read_text(file), file.name, "analogies", columns)
@@ -54,7 +54,7 @@ def columns_of(path: str | os.PathLike[str]) -> tuple[FileColumn, ...]:
     return tuple(replace(column, role=IGNORED) for column in table.columns) if table else ()
 
 
-def read_analogies(path: str | os.PathLike[str]) -> dict[str, list[Question]]:
+def read_analogies(path: str | os.PathLike[str]) -> dict[str, list[Analogy]]:
     return read_questions(path, "analogies").sections
 
 
@@ -77,12 +77,12 @@ def parse_questions(
         raise InputError(
             f"{origin} holds no ratings: each line needs two words and a number{advice}."
         )
-    sections: dict[str, list[Question]] = {}
+    sections: dict[str, list[Analogy]] = {}
     if table or holds_questions(rows):
         found, notes = question_rows(rows, origin, table)
         for row in found:
             a, b, c, d = row.cells
-            sections.setdefault(row.section or name, []).append(Question(a, b, c, (d,)))
+            sections.setdefault(row.section or name, []).append(Analogy(a, b, c, (d,)))
     elif rows:
         file = pairs_in(rows, name, origin, None)
         notes = [*file.notes, file.assumption * file.header]

@@ -1,27 +1,39 @@
-"""Documents as columns of word counts, and as the sum or mean of their words' vectors."""
+"""Documents as columns of word counts, and as vectors with plain names and metadata."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from itertools import islice
-from typing import Literal
+from itertools import islice, pairwise
+from textwrap import shorten
 
 import numpy as np
 
 from wvexplorer.model.arrays import Floats, Ints, Sparse
 from wvexplorer.model.build.counts import CountSettings, count_tokens
+from wvexplorer.model.build.plan import Plan, least_memory
+from wvexplorer.model.errors import InputError
 from wvexplorer.model.explain.matrix_tiles import Grid
-from wvexplorer.model.linalg.measures import Distance, measure, top_rows
+from wvexplorer.model.items import distinct_names
+from wvexplorer.model.linalg.measures import Distance, measure, unit_length
 from wvexplorer.model.progress import Progress, silent
+from wvexplorer.model.text.content_words import content_words, is_unsuitable
+from wvexplorer.model.text.metadata import plain_names, title_column
+from wvexplorer.model.text.passages import passage
 from wvexplorer.model.text.stopwords import ENGLISH
 from wvexplorer.model.text.tokens import Tokens
-from wvexplorer.model.text.units import DocumentUnit, Units, cut_into
-from wvexplorer.model.threads import blocks
-from wvexplorer.model.vector_table import Metric
+from wvexplorer.model.text.units import (
+    DocumentUnit,
+    Units,
+    chapters,
+    cut_into,
+    paragraph_starts,
+    unit_columns,
+)
 from wvexplorer.model.vectors.embedding import Embedding
 from wvexplorer.model.work.work import Work
 
-_NUMBERS_AT_ONCE = 1_000_000
-FEWER_DOCUMENTS = "choose a larger kind of document"
+TELLING, OPENING, LENGTH = "telling words", "opening", "words"
+_TELLING_WORDS, _OPENING_CHARACTERS, _MOST_OPENINGS = 12, 60, 20_000
+_FEWER_DOCUMENTS = "choose a larger kind of document"
 
 
 @dataclass(frozen=True, eq=False)
@@ -76,7 +88,7 @@ def document_table(
     )
     work = work or tokens.budget.work()
     counts = count_tokens(tokens, plain, progress, work)
-    work.reserve(table_bytes(counts.matrix.nnz, len(counts.columns)), remedy=FEWER_DOCUMENTS)
+    work.reserve(_table_bytes(counts.matrix.nnz, len(counts.columns)), remedy=_FEWER_DOCUMENTS)
     by_word = counts.matrix.astype(np.float32)
     by_document = by_word.T.tocsr()
     units = cut_into(tokens, unit)
@@ -93,7 +105,7 @@ def document_table(
     )
 
 
-def table_bytes(cells: int, documents: int) -> float:
+def _table_bytes(cells: int, documents: int) -> float:
     """A `DocumentTable` is all in memory."""
     return 28 * cells + 300 * documents
 
@@ -110,54 +122,80 @@ def _categories(tokens: Tokens, unit: DocumentUnit, units: Units) -> tuple[list[
     return list(known), numbers
 
 
-@dataclass(frozen=True)
-class NearDocument:
-    name: str
-    cosine: float | None
-    euclidean: float
+def reading_unit(tokens: Tokens, counting: CountSettings) -> DocumentUnit:
+    """The recipe's, except that one text of prose is cut where its author cut it."""
+    if counting.document != "line" or counting.context == "document" or counting.boundary == "line":
+        return counting.document
+    if chapters(tokens).headings:
+        return "chapter"
+    paragraphs = len(paragraph_starts(tokens))
+    return "paragraph" if 2 < paragraphs < len(tokens.starts("line")) else "line"
 
 
-@dataclass(frozen=True, eq=False)
-class DocumentSpace:
-    """Documents among word vectors. Only their lengths are kept: there may be a million."""
+def map_documents(
+    tokens: Tokens,
+    plan: Plan,
+    words: Embedding,
+    unit: DocumentUnit,
+    progress: Progress = silent,
+    held_bytes: float = 0,
+) -> tuple[Embedding, dict[str, list[str]]]:
+    """A row for each document, in the order of `cut_into`, and their columns of metadata.
 
-    table: DocumentTable
-    embedding: Embedding
-    sum_norms: Floats
-    sizes: Floats
-    """How many of each document's words have a vector."""
+    Each is the TF-IDF weighted sum of its words' unit vectors, at length 1, less the mean. Plain
+    sums would be mostly common words, and all point the same way.
+    """
+    units = cut_into(tokens, unit)
+    count = len(units.names)
+    if count < 2:
+        raise InputError(f"This text is a single {unit}: choose a smaller kind of document.")
+    work, cells = tokens.budget.work(held_bytes), min(len(tokens), count * len(words))
+    needed = 1.5 * _table_bytes(cells, count) + 4 * words.dim * (3 * count + len(words))
+    work.reserve(needed, least_memory(plan, tokens)[1], _FEWER_DOCUMENTS)
+    table = document_table(tokens, plan.counting, unit, progress, work)
+    # Saved vectors may lack words that the text has.
+    rows = np.array([-1 if row is None else row for row in map(words.lexicon.exact, table.words)])
+    rarities = np.log(count / np.maximum(np.diff(table.by_word.indptr), 1)) * (rows >= 0)
+    weights = table.by_document.copy()
+    weights.data = (1 + np.log(weights.data)) * rarities[weights.indices]
+    sums = unit_length(weights.astype(np.float32) @ words.unit_rows(rows))
+    has_words = sums.any(axis=1)
+    if not has_words.any():
+        raise InputError("These documents all have the same words, so nothing sets them apart.")
+    sums[has_words] -= sums[has_words].mean(axis=0)
 
-    def nearest(
-        self, vector: Floats, count: int, metric: Metric, pooling: Literal["mean", "sum"]
-    ) -> list[NearDocument]:
-        table, vectors = self.table, self.embedding.vectors
-        if metric == "cosine" and not vector.any():
-            return []
-        scales = 1 / np.maximum(self.sizes, 1) if pooling == "mean" else np.ones(len(self.sizes))
-        dots, norms = (table.by_document @ (vectors @ vector)) * scales, self.sum_norms * scales
-        scores = dots / np.where(norms > 0, norms, 1) if metric == "cosine" else 2 * dots - norms**2
-        # Single precision picks a few too many candidates; double precision puts them in order.
-        chosen = top_rows(np.where(norms > 0, scores, -np.inf), count + 8)
-        pooled = (table.by_document[chosen] @ vectors) * scales[chosen, None]
-        found = [
-            NearDocument(table.names[number], distance.cosine, distance.euclidean)
-            for number, each in zip(chosen.tolist(), pooled, strict=True)
-            for distance in [measure(vector, each)]
-        ]
-        found.sort(
-            key=lambda near: near.euclidean if metric == "euclidean" else -(near.cosine or 0)
+    columns = unit_columns(tokens, units)
+    sizes = np.diff(units.starts, append=len(tokens))
+    can_tell = content_words(table.words) & ~np.array(list(map(is_unsuitable, table.words)))
+    own = {
+        TELLING: _telling_words(table.by_document, rarities * can_tell, table.words, progress),
+        LENGTH: [f"{size:.0f}" for size in np.bincount(units.owners, sizes)],
+    }
+    if len(units.names) <= _MOST_OPENINGS:
+        starts = dict(
+            zip(units.owners[sizes > 0][::-1], units.starts[sizes > 0][::-1], strict=True)
         )
-        return found[:count]
+        own[OPENING] = [""] * len(units.names)
+        for done, (owner, start) in enumerate(starts.items()):
+            progress("Mapping the documents", done / len(starts))
+            own[OPENING][owner] = shorten(
+                passage(tokens, int(start)).text, _OPENING_CHARACTERS, placeholder=" …"
+            )
+    names = units.names if unit == "category" else plain_names(units.names)
+    title = title_column(columns)
+    if title and unit in ("file", "row"):
+        names = [given or name for given, name in zip(columns[title], names, strict=True)]
+    columns |= {title: values for title, values in own.items() if title not in columns}
+    return Embedding(distinct_names(names), sums), columns
 
 
-def document_space(
-    table: DocumentTable, embedding: Embedding, progress: Progress = silent
-) -> DocumentSpace:
-    """`embedding` has the table's words, in the same rows."""
-    norms = np.empty(len(table.names))
-    for part in blocks(len(norms), _NUMBERS_AT_ONCE // embedding.dim):
-        progress("Adding up documents", part.start / len(norms))
-        sums = table.by_document[part] @ embedding.vectors
-        norms[part] = np.linalg.norm(sums.astype(np.float64), axis=1)
-    sizes = table.by_document @ embedding.usable.astype(np.float64)
-    return DocumentSpace(table, embedding, norms, sizes)
+def _telling_words(
+    counts: Sparse, worth: Floats, words: list[str], progress: Progress
+) -> list[str]:
+    scores, found = counts.data * worth[counts.indices], []
+    for number, (start, stop) in enumerate(pairwise(counts.indptr.tolist())):
+        if number % 1000 == 0:
+            progress("Finding telling words", number / counts.shape[0])
+        best = start + np.argsort(-scores[start:stop], kind="stable")[:_TELLING_WORDS]
+        found.append(", ".join(words[row] for row in counts.indices[best[scores[best] > 0]]))
+    return found

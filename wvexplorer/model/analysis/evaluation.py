@@ -23,7 +23,7 @@ _TERMS_AT_ONCE = 2_000_000
 _SUMS_AT_ONCE = 64_000
 
 
-class Question(NamedTuple):
+class Analogy(NamedTuple):
     """A is to B as C is to any of `expected`."""
 
     a: str
@@ -38,12 +38,12 @@ class Rating(NamedTuple):
     similarity: float
 
 
-Sections: TypeAlias = Mapping[str, Sequence[Question]]
+Sections: TypeAlias = Mapping[str, Sequence[Analogy]]
 
 
 @dataclass(frozen=True)
 class WrongAnswer:
-    question: Question
+    question: Analogy
     """Spelled as in the vocabulary, with only the expected words that are in it."""
     predicted: str | None
     """None if there is no word besides the inputs."""
@@ -99,7 +99,7 @@ class SimilarityScore:
 
 def questions_from_pairs(
     pairs: Iterable[tuple[str, str]], alternatives: Mapping[str, Sequence[str]] | None = None
-) -> list[Question]:
+) -> list[Analogy]:
     """Each pair against each other one, or against the next few if that would be too many.
 
     `alternatives` gives further right targets for a source.
@@ -112,7 +112,7 @@ def questions_from_pairs(
     count = len(distinct)
     partners = min(count - 1, max(1, QUESTIONS_PER_RELATION // max(count, 1)))
     return [
-        Question(a, b, c, targets[c])
+        Analogy(a, b, c, targets[c])
         for i, (a, b) in enumerate(distinct)
         for j in sorted((i + step) % count for step in range(1, partners + 1))
         if (c := distinct[j][0]) != a
@@ -121,7 +121,7 @@ def questions_from_pairs(
 
 def questions_from_relations(
     relations: Mapping[str, Iterable[tuple[str, str]]],
-) -> dict[str, list[Question]]:
+) -> dict[str, list[Analogy]]:
     return {name: questions_from_pairs(pairs) for name, pairs in relations.items()}
 
 
@@ -135,7 +135,7 @@ def score_analogies(
 ) -> AnalogyScore:
     """Each section is a list of its own, since one may be of names and the next of verbs."""
     method, known = check_method(method), _known(embedding, top)
-    spelling, missing, asked = Spelling(), list[str](), dict[str, list[Question]]()
+    spelling, missing, asked = Spelling(), list[str](), dict[str, list[Analogy]]()
     for name, questions in sections.items():
         words = (word for each in questions for word in (*each[:3], *each.expected))
         found = look_up(embedding, words, False if match_case else None, known)
@@ -145,7 +145,7 @@ def score_analogies(
             right = tuple(spelled[word] for word in expected if word in spelled)
             lacking = [word for word in (a, b, c) if word not in spelled]
             if right and not lacking:
-                asked[name].append(Question(spelled[a], spelled[b], spelled[c], right))
+                asked[name].append(Analogy(spelled[a], spelled[b], spelled[c], right))
             missing += lacking if right else [*lacking, *expected]
 
     inputs = [embedding.index(w) for questions in asked.values() for q in questions for w in q[:3]]

@@ -1,9 +1,11 @@
 """Builds from passages drawn at random, with the words and settings of an earlier build.
 
-A word that was not drawn gets a zero vector.
+They show how far neighbours survive (Antoniak and Mimno 2018). A word that was not drawn gets a
+zero vector.
 """
 
-from collections.abc import Iterator
+from collections import Counter
+from collections.abc import Iterable, Iterator
 from dataclasses import replace
 
 import numpy as np
@@ -12,15 +14,20 @@ from wvexplorer.model.arrays import Ints
 from wvexplorer.model.build.pipeline import Build, Stages, follow_plan
 from wvexplorer.model.build.plan import BYTES_PER_TOKEN, least_memory
 from wvexplorer.model.errors import InputError
+from wvexplorer.model.linalg.measures import NEAREST
 from wvexplorer.model.progress import Progress, silent
 from wvexplorer.model.text.document import Cells
 from wvexplorer.model.text.tokens import Boundary, Tokens
 from wvexplorer.model.text.units import cut_into
 from wvexplorer.model.threads import single_threaded_blas, threaded_map
+from wvexplorer.model.vector_table import Metric
 from wvexplorer.model.vectors.embedding import Embedding
 from wvexplorer.model.work.stored import ArrayWriter, folder_of, scan
 from wvexplorer.model.work.work import Work
 
+REBUILDS = 20
+RARE = 20
+"""A word that occurs less often is too rare to trust."""
 _PASSAGE_TOKENS, _LONGEST_PASSAGE, _FEWEST_PASSAGES = 100, 1_000, 20
 # A longer text keeps all cores busy by itself, and several builds of it would take much memory.
 _SIDE_BY_SIDE_TOKENS = 1_000_000
@@ -50,21 +57,31 @@ def rebuilds(built: Build, numbers: range, progress: Progress = silent) -> Itera
         yield embedding
 
 
-def redealt(first: Build, second: Build, progress: Progress = silent) -> Iterator[Embedding]:
-    """Both again, once the passages of their two texts have been dealt between them at random."""
+def times_near(rebuilt: Iterable[Embedding], row: int, metric: Metric = "cosine") -> Counter[str]:
+    """How often each word is among the ten nearest to `row`."""
+    return Counter(
+        near.word
+        for embedding in rebuilt
+        if embedding.usable[row]
+        for near in embedding.neighbors(embedding.words[row], NEAREST, metric)
+    )
+
+
+def mixed_rebuilds(first: Build, second: Build, progress: Progress = silent) -> Iterator[Embedding]:
+    """Both again, once the passages of their two texts have been shuffled between them."""
     first, second = _with_plain_documents(first), _with_plain_documents(second)
     own = [passage_starts(each.tokens, each.plan.counting.boundary) for each in (first, second)]
     starts = np.concatenate([own[0], own[1] + len(first.tokens)])
     order = np.random.default_rng(first.plan.factoring.seed).permutation(len(starts))
     filled = np.cumsum(np.diff(starts, append=len(first.tokens) + len(second.tokens))[order])
-    hands = np.split(
+    halves = np.split(
         order, [min(int(np.searchsorted(filled, len(first.tokens))) + 1, len(order) - 1)]
     )
     done, work = (
         0.0,
         first.tokens.budget.work(first.held_bytes + second.held_bytes + second.tokens.held_bytes),
     )
-    for built, drawn in zip((first, second), hands, strict=True):
+    for built, drawn in zip((first, second), halves, strict=True):
         pooled = _pooled(first.tokens, second.tokens, built.tokens)
         text = _joined(pooled, starts, drawn, built.plan.counting.boundary)
         yield _built_like(built, text, lambda *_: progress(_STAGE, done), work)  # noqa: B023

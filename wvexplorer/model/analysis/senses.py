@@ -19,7 +19,7 @@ _FEWEST_TO_SMOOTH = 50
 
 
 @dataclass(frozen=True, eq=False)
-class Division:
+class SenseGroups:
     members: list[Ints]
     """For each group, the largest first, its uses from the most typical down."""
     words: list[list[str]]
@@ -32,7 +32,7 @@ class Division:
     """The same with the words around the uses shuffled among them."""
 
 
-class Divider:
+class SenseFinder:
     """Keeps what does not depend on the number of groups, so that another comes quickly."""
 
     def __init__(self, uses: Uses) -> None:
@@ -46,7 +46,7 @@ class Divider:
         with single_threaded_blas:
             self._features, self._mixed_features = map(_features, (self._points, self._mixed))
 
-    def divide(self, k: int | None = None) -> Division:
+    def divide(self, k: int | None = None) -> SenseGroups:
         """Into `k` groups, or as many as there are distinct uses; without `k`, the clearest."""
         if k is not None and positive("k", k) > MOST_SENSES:
             raise InputError(f"There can be 1 to {MOST_SENSES} groups, not {k}.")
@@ -64,11 +64,13 @@ class Divider:
         for number, (rows, telling) in enumerate(zip(members, words, strict=True)):
             groups[rows], name = number, name_of(telling)
             names.append(name if name and name not in names else f"{name} ({number + 1})".strip())
-        return Division(members, words, names, groups, silhouette(points, best), chance)
+        return SenseGroups(members, words, names, groups, silhouette(points, best), chance)
 
 
 def _features(points: Floats) -> Floats:
-    return smoothed(points) if len(points) >= _FEWEST_TO_SMOOTH and points.any() else points
+    """Smoothing points that are all alike would only magnify rounding errors."""
+    are_alike = (points == points[:1]).all()
+    return points if are_alike or len(points) < _FEWEST_TO_SMOOTH else smoothed(points)
 
 
 def silhouette(unit: Floats, groups: list[Ints]) -> float:

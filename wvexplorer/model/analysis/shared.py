@@ -9,7 +9,7 @@ from itertools import combinations
 
 import numpy as np
 
-from wvexplorer.model.analysis.resampling import rebuilds, redealt
+from wvexplorer.model.analysis.resampling import mixed_rebuilds, rebuilds
 from wvexplorer.model.arrays import Floats, Ints
 from wvexplorer.model.build.pipeline import Build
 from wvexplorer.model.errors import InputError, UnknownWordError
@@ -215,7 +215,7 @@ def same_text_baseline(
         pair = [each.vectors[rows] for each in rebuilds(first, range(2), progress)]
     else:
         method = "both texts, with their passages shuffled"
-        one, other = redealt(first, last, progress)
+        one, other = mixed_rebuilds(first, last, progress)
         pair = [one.vectors[rows], other.vectors[last_rows]]
     embeddings = [Embedding(shared.embeddings[0].lexicon, vectors) for vectors in pair]
     (overlap,) = overlaps_with_first(embeddings, progress)

@@ -42,7 +42,7 @@ class Near:
 
 
 @dataclass(frozen=True, eq=False)
-class Path:
+class WordPath:
     """As in Hamilton, Leskovec and Jurafsky 2016: the word moves; its neighbours stand still."""
 
     steps: dict[int, Floats]
@@ -69,7 +69,7 @@ def neighbours_in_slices(slices: SliceVectors, row: int, k: int = NEAREST) -> li
     return lists
 
 
-def path_of(slices: SliceVectors, row: int, lists: list[list[Near]]) -> Path | None:
+def path_of(slices: SliceVectors, row: int, lists: list[list[Near]]) -> WordPath | None:
     """On the PCA of its vectors and its neighbours', which count equally as two groups."""
     steps = [number for number, found in enumerate(lists) if found]
     if not steps:
@@ -88,7 +88,7 @@ def path_of(slices: SliceVectors, row: int, lists: list[list[Near]]) -> Path | N
         own, others = own * (-1, 1), others * (-1, 1)
     kept = float(found.variances.sum() / (found.total_variance or 1))
     homes_or_none = [home[0] if len(home) == 1 else None for home in homes]
-    return Path(dict(zip(steps, own, strict=True)), words, others, homes_or_none, kept)
+    return WordPath(dict(zip(steps, own, strict=True)), words, others, homes_or_none, kept)
 
 
 def positions_of(tokens: Tokens, word: str) -> Ints:

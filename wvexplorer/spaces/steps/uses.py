@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, replace
 
-from wvexplorer.model.analysis.senses import Divider, Division
+from wvexplorer.model.analysis.senses import SenseFinder, SenseGroups
 from wvexplorer.model.analysis.uses import Uses, find_uses
 from wvexplorer.model.cached import cached_property
 from wvexplorer.model.errors import InputError
@@ -63,7 +63,7 @@ class WordUses:
         self.space = Space(
             key.source, key.recipe, embedding, reading, None, own | theirs, rows_are="use"
         )
-        self._divider, self._divided = Divider(uses), dict[int | None, "SenseMap"]()
+        self._divider, self._divided = SenseFinder(uses), dict[int | None, "SenseMap"]()
 
     def divided(self, k: int | None) -> "SenseMap":
         """All of them share one embedding, and so one neighbour map."""
@@ -79,7 +79,7 @@ class WordUses:
 @dataclass(frozen=True, eq=False)
 class SenseMap:
     found: WordUses
-    division: Division
+    division: SenseGroups
     space: Space
 
     @cached_property

@@ -1,20 +1,18 @@
 """What the Documents view shows for a state, and the edits that put texts on the map."""
 
-from collections.abc import Iterable
 from dataclasses import replace
 from typing import Literal
 
 import numpy as np
 
-from wvexplorer.analyses.documents import usual_unit
 from wvexplorer.model.analysis.documents import DocumentTable
 from wvexplorer.model.arrays import Floats
 from wvexplorer.model.change.split import slice_columns
 from wvexplorer.model.errors import InputError
 from wvexplorer.model.linalg.measures import unit_length
 from wvexplorer.model.text.lexicon import Lexicon
-from wvexplorer.model.text.metadata import plain_names
 from wvexplorer.model.text.units import DocumentUnit
+from wvexplorer.spaces.steps.documents import usual_unit
 from wvexplorer.workspace.scene.scene import Scene
 from wvexplorer.workspace.state import edits, trail
 from wvexplorer.workspace.state.state import Axes, Point, State
@@ -23,7 +21,7 @@ from wvexplorer.workspace.state.tab_settings import GeometrySettings
 
 def document_unit(scene: Scene) -> DocumentUnit | None:
     """What counts as one document; None if there is no text."""
-    if scene.space.build is None:
+    if scene.space.tokens is None:
         return None
     asked = scene.state.geometry.document_unit
     return usual_unit(scene.space) if asked == "auto" else asked
@@ -48,18 +46,9 @@ def compared_documents(view: GeometrySettings, table: DocumentTable, counts: Flo
     return chosen
 
 
-def short_names(names: Iterable[str]) -> dict[str, str]:
-    full = list(names)
-    return dict(zip(full, plain_names(full), strict=True))
-
-
-def document_points(state: State, table: DocumentTable, names: Iterable[str]) -> list[Point]:
-    """Their names are in square brackets, which keeps them apart from words."""
-    short = short_names(table.names) if table.unit == "file" else {}
-    return [
-        Point(f"[{short.get(name, name)}]", "document", name, table.unit, state.geometry.pooling)
-        for name in names
-    ]
+def document_point(label: str, name: str, unit: DocumentUnit) -> Point:
+    """Its label is put in square brackets, which keeps it apart from words."""
+    return Point(f"[{label}]", "document", name, unit, "tfidf")
 
 
 def sentence_point(state: State, text: str) -> Point:
@@ -75,10 +64,10 @@ def skipped_words(scene: Scene, sentence: str) -> list[str]:
 
 def show_documents(scene: Scene) -> State:
     """Their own map, coloured by the likeliest column."""
-    built, unit = scene.space.build, document_unit(scene)
-    if not (built and unit):
+    tokens, unit = scene.space.tokens, document_unit(scene)
+    if not (tokens and unit):
         raise InputError("There is no text behind these vectors, so there are no documents.")
-    columns = [title for title in slice_columns(built.tokens) if title != "file"]
+    columns = [title for title in slice_columns(tokens) if title != "file"]
     return trail.show_documents(scene.state, unit, next(iter(columns), ""))
 
 
@@ -93,9 +82,9 @@ def remove_points(state: State, *kinds: str) -> State:
 
 
 def set_pooling(state: State, pooling: Literal["mean", "sum"]) -> State:
-    """For the sentences and documents on the map, and for those to come."""
+    """For the sentences on the map, and for those to come."""
     points = tuple(
-        point if point.kind == "expression" else replace(point, pooling=pooling)
+        replace(point, pooling=pooling) if point.kind == "sentence" else point
         for point in state.points
     )
     return replace(state, points=points, geometry=replace(state.geometry, pooling=pooling))

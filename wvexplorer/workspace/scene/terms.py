@@ -1,17 +1,18 @@
 """The vectors of terms: words, and the points that are measured like words."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 
 import numpy as np
 
-from wvexplorer.model.arrays import Floats, Ints
-from wvexplorer.model.build.pipeline import Build
+from wvexplorer.model.arrays import Floats
 from wvexplorer.model.errors import InputError
 from wvexplorer.model.linalg.measures import unit_length
-from wvexplorer.model.text.units import Units, cut_into
+from wvexplorer.model.text.units import DocumentUnit, Units, cut_into
 from wvexplorer.model.vectors import expression
 from wvexplorer.model.vectors.embedding import Embedding
-from wvexplorer.spaces.space import Space
+from wvexplorer.spaces.space import Making, Space
+from wvexplorer.spaces.steps.documents import Documents
 from wvexplorer.workspace.state.state import Point
 
 
@@ -44,9 +45,25 @@ def point_term(point: Point, space: Space, embedding: Embedding, unit: bool) -> 
     if point.kind == "expression":
         return _expression_term(point, embedding, unit)
     if point.kind == "sentence":
-        rows = _sentence_rows(point.text, space, embedding)
-    else:
-        rows = _document_rows(point, space)
+        tokens = space.tokens_of(point.text)
+        found = (embedding.lexicon.find(tokens.types[number]) for number in tokens.ids)
+        return _pooled(point, embedding, found)
+    if space.tokens is None:
+        raise InputError(f"{point.name} is a document, and this source has no text behind it.")
+    tokens, units = space.tokens, units_of(space, point.unit)
+    if point.text not in units.numbers:
+        raise InputError(f"This text has no document named {point.text}.")
+    number = units.numbers[point.text]
+    if point.pooling == "tfidf":
+        direction = space.after(Documents(point.unit), Making()).embedding.unit_rows([number])[0]
+        return Term(point.name, direction * embedding.norms[embedding.usable].mean(), direction)
+    # Files of versions 1 and 2 pool a document as they do a sentence.
+    words = (tokens.types[each] for part in units.stretches(number) for each in tokens.ids[part])
+    return _pooled(point, embedding, map(embedding.lexicon.exact, words))
+
+
+def _pooled(point: Point, embedding: Embedding, found: Iterable[int | None]) -> Term:
+    rows = np.array([row for row in found if row is not None], np.intp)
     distinct, times = np.unique(rows[embedding.usable[rows]], return_counts=True)
     if not len(distinct):
         raise InputError(f"None of the words in {point.name} has a vector.")
@@ -61,23 +78,7 @@ def _expression_term(point: Point, embedding: Embedding, unit: bool) -> Term:
     return Term(point.name, vector, result, parts=tuple(rows))
 
 
-def _sentence_rows(text: str, space: Space, embedding: Embedding) -> Ints:
-    tokens = space.tokens_of(text)
-    found = (embedding.lexicon.find(tokens.types[number]) for number in tokens.ids)
-    return np.array([row for row in found if row is not None], np.intp)
-
-
-def _document_rows(point: Point, space: Space) -> Ints:
-    built = space.build
-    if built is None:
-        raise InputError(f"{point.name} is a document, and this source has no text behind it.")
-    units = space.memo.get("units", point.unit, lambda: cut_into(built.tokens, point.unit))
-    if point.text not in units.numbers:
-        raise InputError(f"This text has no document named {point.text}.")
-    return _rows_of(built, units, units.numbers[point.text])
-
-
-def _rows_of(built: Build, units: Units, document: int) -> Ints:
-    ids = np.concatenate([built.tokens.ids[stretch] for stretch in units.stretches(document)])
-    rows: Ints = built.counts.vocabulary.row_of_type[ids]
-    return rows[rows >= 0]
+def units_of(space: Space, unit: DocumentUnit) -> Units:
+    tokens = space.tokens
+    assert tokens
+    return space.memo.get("units", unit, lambda: cut_into(tokens, unit))

@@ -42,7 +42,8 @@ class Point:
     text: str
     """The arithmetic, the sentence, or the document's name."""
     unit: Literal["file", "chapter", "paragraph", "line", "row", "category"] = "file"
-    pooling: Literal["mean", "sum"] = "mean"
+    pooling: Literal["mean", "sum", "tfidf"] = "mean"
+    """With `tfidf`, a document has the direction that it has on the map of documents."""
 
 
 @dataclass(frozen=True)

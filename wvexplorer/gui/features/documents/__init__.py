@@ -21,7 +21,7 @@ def install(context: Context, views: Pages) -> None:
         tip = "Documents as arrows on the counts of two words"
         tabs.add("plot", "On two words", tip, partial(plot_page.DocumentPlotPage, context, source))
         tip = "Documents and sentences on the map of words, and the nearest documents"
-        tabs.add("map", "Among words", tip, partial(map_page.DocumentMapPage, context, source))
+        tabs.add("map", "Among words", tip, partial(map_page.DocumentMapPage, context))
         return boxed(stretched(column(source, tabs), 0, 1))
 
     def map_documents() -> None:

@@ -1,11 +1,9 @@
 """Documents and sentences among the words, and the documents nearest to what is selected."""
 
 from collections.abc import Callable
-from functools import partial
 from typing import Literal
 
 from wvexplorer.gui.context import Context
-from wvexplorer.gui.features.documents.matrix_page import COUNTING, DocumentSource
 from wvexplorer.gui.map.view import MapView
 from wvexplorer.gui.panel import Panel
 from wvexplorer.gui.theme import MARGIN
@@ -20,38 +18,30 @@ from wvexplorer.gui.widgets.basic import (
     stretched,
 )
 from wvexplorer.gui.widgets.table import TableColumn, TableRow, TableView
-from wvexplorer.model.analysis.documents import (
-    DocumentSpace,
-    DocumentTable,
-    NearDocument,
-    document_space,
-)
 from wvexplorer.model.limits import MAX_EXPRESSION_LENGTH
+from wvexplorer.model.progress import Progress
+from wvexplorer.spaces.space import Making
+from wvexplorer.spaces.steps.documents import Documents
 from wvexplorer.workspace.background_results import or_reason
 from wvexplorer.workspace.reports import documents
 from wvexplorer.workspace.scene.scene import Scene
-from wvexplorer.workspace.scene.terms import point_term
+from wvexplorer.workspace.scene.terms import point_term, units_of
 from wvexplorer.workspace.state import edits, trail
-from wvexplorer.workspace.state.state import State
+from wvexplorer.workspace.state.state import Point, State
 
 _LISTED = 30
-_COLUMNS = (
-    TableColumn("Document"),
-    TableColumn("Cosine", decimals=3),
-    TableColumn("Euclid.", "Euclidean distance", 2),
-)
+_COLUMNS = TableColumn("Document"), TableColumn("Cosine", decimals=3)
 
 
 class DocumentMapPage(Panel):
-    def __init__(self, context: Context, source: DocumentSource) -> None:
+    def __init__(self, context: Context) -> None:
         super().__init__(context)
-        self._source = source
         tip = "It is drawn and measured like a word."
         self.sentence = line_edit("Sentence", tip, "Type a sentence and press Enter")
         self.sentence.setMaxLength(MAX_EXPRESSION_LENGTH)
         self.sentence.returnPressed.connect(self._place_sentence)
         self.pooling = Choice(
-            "A text's vector is the mean or the sum of its words' vectors. Both point the same "
+            "A sentence's vector is the mean or the sum of its words' vectors. Both point the same "
             "way, so cosines and a map of unit vectors stay as they are.",
             self._pool,
             [("Mean", "mean"), ("Sum", "sum")],
@@ -78,48 +68,39 @@ class DocumentMapPage(Panel):
 
     def depends_on(self, scene: Scene) -> object:
         state = scene.state
-        found = self._source.table(scene), self._find(scene)
-        return found, scene.selected, state.points, state.geometry.pooling
+        return self._find(scene), scene.selected, state.points, state.geometry.pooling
 
     def redraw(self, scene: Scene) -> None:
-        table, found, focus = self._source.table(scene), self._find(scene), scene.focus
+        found, focus = self._find(scene), scene.focus
         self.pooling.show_value(scene.state.geometry.pooling)
         self.remove.setVisible(any(point.kind != "expression" for point in scene.state.points))
         self.title.setText(f"Documents nearest to {focus.name}" if focus else "Nearest documents")
-        near = found if isinstance(found, list) else []
-        short = documents.short_names(each.name for each in near)
-        lines = [TableRow((short[n.name], n.cosine, n.euclidean), n.name, tip=n.name) for n in near]
-        self.nearest.show_rows(_COLUMNS, lines)
-        if not isinstance(table, DocumentTable):
-            self.note.setText(table or COUNTING)
-        elif focus is None:
-            self.note.setText("Select a word or a document, or type a sentence.")
-        elif found is None:
-            self.note.setText("Measuring the documents…")
-        else:
-            self.note.setText(
-                f"Each of the {len(table.names):,} documents is the {scene.state.geometry.pooling} "
-                "of its words' vectors."
-            )
+        self.nearest.show_rows(_COLUMNS, [] if isinstance(found, str) else found)
+        about = "Each document is the sum of its words' vectors, weighted by tf-idf and centred."
+        self.note.setText(found if isinstance(found, str) else about)
 
-    def _find(self, scene: Scene) -> list[NearDocument] | str | None:
-        table, focus, state = self._source.table(scene), scene.focus, scene.state
-        if not (isinstance(table, DocumentTable) and focus):
-            return None
-        embedding, metric, pooling = scene.embedding, state.metric, state.geometry.pooling
-        work = or_reason(partial(document_space, table, embedding))
-        vectors = self.results.get("document vectors", (table, embedding), work)
-        if not isinstance(vectors, DocumentSpace):
-            return vectors
-        placed = (p for p in state.points if p.kind == "document" and p.unit == table.unit)
+    def _find(self, scene: Scene) -> list[TableRow] | str:
+        """The nearest documents, each with the point that would place it; or why there are none."""
+        space, focus, unit = scene.space, scene.focus, documents.document_unit(scene)
+        if unit is None:
+            return "There is no text behind these vectors, so there are no documents."
+        if focus is None or not focus.vector.any():
+            return "Select a word or a document, or type a sentence."
+        placed = (p for p in scene.state.points if p.kind == "document" and p.unit == unit)
         itself = next((point.text for point in placed if point.name == focus.name), None)
 
-        def others(_: object) -> list[NearDocument]:
-            found = vectors.nearest(focus.vector, _LISTED + 1, metric, pooling)
-            return [near for near in found if near.name != itself][:_LISTED]
+        def work(progress: Progress) -> list[TableRow]:
+            table, rows = space.after(Documents(unit), Making(progress)).embedding, []
+            for near in table.nearest(focus.vector, _LISTED + 1):
+                name = units_of(space, unit).names[table.index(near.word)]
+                point = documents.document_point(near.word, name, unit)
+                if name != itself:
+                    rows.append(TableRow((near.word, near.cosine), point, tip=name))
+            return rows[:_LISTED]
 
-        inputs = vectors, focus.vector.tobytes(), itself, metric, pooling
-        return self.results.get("nearest documents", inputs, or_reason(others))
+        inputs = space, unit, focus.vector.tobytes(), itself
+        found = self.results.get("nearest documents", inputs, or_reason(work))
+        return "Measuring the documents…" if found is None else found
 
     def _place_sentence(self) -> None:
         scene, text = self.store.scene, self.sentence.text()
@@ -134,17 +115,11 @@ class DocumentMapPage(Panel):
                 self._place("place a sentence", lambda state: edits.add_point(state, point))
                 self.sentence.clear()
 
-    def _add_one(self, name: str) -> None:
-        if table := self._table():
-            (point,) = documents.document_points(self.store.state, table, [name])
-            self._place("add a document", lambda state: edits.add_point(state, point))
+    def _add_one(self, point: Point) -> None:
+        self._place("add a document", lambda state: edits.add_point(state, point))
 
     def _pool(self, pooling: Literal["mean", "sum"]) -> None:
         self._place("change pooling", lambda state: documents.set_pooling(state, pooling))
-
-    def _table(self) -> DocumentTable | None:
-        table = self._source.table(self.store.scene) if self.store.scene else None
-        return table if isinstance(table, DocumentTable) else None
 
     def _place(self, what: str, edit: Callable[[State], State]) -> None:
         """Long documents take a while to add up, so that is done before the state changes."""

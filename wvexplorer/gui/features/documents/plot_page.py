@@ -31,7 +31,8 @@ from wvexplorer.gui.widgets.table import TableColumn, TableRow, TableView
 from wvexplorer.model.analysis.documents import DocumentTable
 from wvexplorer.model.arrays import Floats, Ints
 from wvexplorer.model.linalg.measures import Distance, measure, top_rows
-from wvexplorer.workspace.reports.documents import axis_rows, compared_documents, short_names
+from wvexplorer.model.text.metadata import plain_names
+from wvexplorer.workspace.reports.documents import axis_rows, compared_documents
 from wvexplorer.workspace.scene.scene import Scene
 
 _DRAWN, _PICKING_PIXELS = 500, 24
@@ -120,7 +121,7 @@ class DocumentPlotPage(ExplainingPage):
             choice.set_options(options)
             choice.show_value(name)
             tip.setText("({:.0f}, {:.0f})".format(*self._drawn[name]))
-        short = short_names(self._drawn)
+        short = dict(zip(self._drawn, plain_names(self._drawn), strict=True))
         here, whole = measure(*counts[pair]), table.distance(*pair)
         measures = ("Angle, °", "angle"), ("Cosine", "cosine"), ("Euclidean", "euclidean")
         lines = [

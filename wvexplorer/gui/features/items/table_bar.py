@@ -23,7 +23,7 @@ from wvexplorer.gui.widgets.basic import (
     tool_button,
 )
 from wvexplorer.gui.widgets.table import Cell, LazyRows, TableColumn, TableRow, TableView
-from wvexplorer.model.analysis.document_map import TELLING
+from wvexplorer.model.analysis.documents import TELLING
 from wvexplorer.model.arrays import Ints
 from wvexplorer.model.progress import Progress
 from wvexplorer.spaces.space import Space

@@ -8,7 +8,7 @@ from wvexplorer.gui.context import Context
 from wvexplorer.gui.panel import Panel
 from wvexplorer.gui.widgets import dialogs
 from wvexplorer.gui.widgets.basic import Choice, label, row, stretched
-from wvexplorer.model.analysis.document_map import OPENING, TELLING
+from wvexplorer.model.analysis.documents import OPENING, TELLING
 from wvexplorer.model.vectors.spelling import look_up
 from wvexplorer.spaces.steps.uses import SENSE, SENTENCE
 from wvexplorer.workspace.scene.colours import CATEGORIES

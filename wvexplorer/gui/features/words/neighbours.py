@@ -20,11 +20,11 @@ from wvexplorer.gui.widgets.basic import (
 )
 from wvexplorer.gui.widgets.table import Cell, ShareBars, TableColumn, TableRow, TableView
 from wvexplorer.jobs.runner import Task
-from wvexplorer.model.analysis.resampling import rebuilds
-from wvexplorer.model.analysis.stability import NEAREST, RARE, REBUILDS, times_near
+from wvexplorer.model.analysis.resampling import RARE, REBUILDS, rebuilds, times_near
 from wvexplorer.model.build.pipeline import Build
 from wvexplorer.model.errors import InputError
 from wvexplorer.model.limits import require_memory
+from wvexplorer.model.linalg.measures import NEAREST
 from wvexplorer.model.vectors.embedding import Embedding
 from wvexplorer.spaces.steps.transforms import replayed
 from wvexplorer.workspace.scene.lookup import NEIGHBOURS

@@ -13,7 +13,7 @@ from wvexplorer.gui.plotting.chart import Chart
 from wvexplorer.gui.plotting.painting import write
 from wvexplorer.gui.plotting.shapes import Area, Curve, Dots, Name, Names, Strokes
 from wvexplorer.gui.plotting.viewport import Viewport
-from wvexplorer.model.change.following import PairCosine, Path
+from wvexplorer.model.change.following import PairCosine, WordPath
 
 _REACH, _CAPTION = 12, 18
 
@@ -34,7 +34,7 @@ class PathChart(Chart):
         self.pressed.connect(self._pick)
 
     def show_path(
-        self, word: str, names: Sequence[str], path: Path | None, is_ordered: bool
+        self, word: str, names: Sequence[str], path: WordPath | None, is_ordered: bool
     ) -> None:
         look, self._meanings = self.begin(None, None), {}
         self._names, self.figure_name = Names([], np.zeros((0, 2))), f"path of {word}"
