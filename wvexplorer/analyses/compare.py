@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
-from statistics import fmean
 from typing import TYPE_CHECKING, Any
 
 from wvexplorer.analyses import ANY_SOURCE, Argument, Run, command, pick
@@ -100,7 +99,7 @@ def compare(
         *comparison.score_rows(shared, asked, rated, top, progress, match_case),
     ]
     words = rank_shifts(shared, progress) if len(shared.words) > 1 else Rows()
-    overlap = fmean(each.overlap for each in words) if words else None
+    overlap = sum(each.overlap for each in words) / len(words) if words else None
     builds, by_chance = [space.own_build for space in spaces], None
     if words and baseline and any(builds):
         try:
