@@ -15,7 +15,7 @@ from pathlib import Path
 from harness import corpus_parser
 
 ON_THE_CORPUS = ("building", "training", "agreement", "waiting", "scaling", "layouts", "change")
-ON_RANDOM_VECTORS = ("loading", "map", "items", "page")
+ON_RANDOM_VECTORS = ("loading", "map", "items", "page", "transforms")
 # Rare enough for all their uses to be drawn, without which the groups are not scored.
 MERGED_WORDS = "anchor:silence", "hammer:winter"
 TINY = {
@@ -26,6 +26,7 @@ TINY = {
     "loading": "--words 2000",
     "map": "--words 2000",
     "items": "2000",
+    "transforms": "--words 2000",
 }
 
 

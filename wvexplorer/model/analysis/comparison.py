@@ -9,7 +9,7 @@ from wvexplorer.model.analysis.shared import Baseline, Shared, overlaps_with_fir
 from wvexplorer.model.linalg.measures import NEAREST
 from wvexplorer.model.progress import Progress, silent
 from wvexplorer.model.text.lexicon import loose_form
-from wvexplorer.model.vectors.geometry import geometry
+from wvexplorer.model.vectors.geometry import hubs
 from wvexplorer.model.vectors.relation import Pair, analyse
 
 
@@ -41,11 +41,10 @@ def summary_rows(
         means = (None, *(float(shares.mean()) for shares in found))
         note = f"with the first; {min(NEAREST, size - 1)} nearest of {len(found[0]):,} words"
         rows.append(ComparedFigure("agreement", "", "neighbour overlap", means, note))
-        shapes = [geometry(embedding, progress) for embedding in each]
-        cosines = tuple(shape.mean_cosine for shape in shapes)
+        cosines = tuple(embedding.mean_cosine for embedding in each)
         rows.append(ComparedFigure("shape", "", "mean cosine", cosines, "all pairs of words"))
-        shares = tuple(shape.hubs[0].share for shape in shapes)
-        note = "; ".join(shape.hubs[0].word for shape in shapes)
+        worst = [hubs(embedding, progress)[0] for embedding in each]
+        shares, note = tuple(hub.share for hub in worst), "; ".join(hub.word for hub in worst)
         rows.append(ComparedFigure("shape", "", "worst hub's share", shares, note))
     return rows
 

@@ -15,7 +15,7 @@ from wvexplorer.model.build.pipeline import Build
 from wvexplorer.model.errors import InputError, UnknownWordError
 from wvexplorer.model.limits import require_memory
 from wvexplorer.model.linalg.measures import NEAREST, nearest_rows, unit_length
-from wvexplorer.model.linalg.procrustes import Alignment, procrustes
+from wvexplorer.model.linalg.procrustes import Alignment, normalised, procrustes
 from wvexplorer.model.progress import Progress, silent
 from wvexplorer.model.results import Rows
 from wvexplorer.model.text.content_words import content_words
@@ -135,9 +135,9 @@ def _matches(first: Embedding, other: Embedding, match_case: bool) -> Ints:
 def align(shared: Shared) -> Alignment:
     """The rotation of the second embedding into the first's space, by the commonest words.
 
-    It is fitted to unit vectors, so that long ones have no more say than short ones.
+    It is fitted to normalised vectors, as for translation.
     """
-    first, second = (each.unit_rows(slice(0, _ALIGNED_WORDS)) for each in shared.embeddings[:2])
+    first, second = (normalised(each.vectors[:_ALIGNED_WORDS]) for each in shared.embeddings[:2])
     with single_threaded_blas:
         return procrustes(second, first)
 

@@ -4,7 +4,7 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
-from wvexplorer.model.arrays import Floats
+from wvexplorer.model.arrays import Floats, Ints
 from wvexplorer.model.errors import InputError
 from wvexplorer.model.linalg.measures import NEAREST, nearest_rows
 from wvexplorer.model.progress import Progress, silent
@@ -45,14 +45,21 @@ def geometry(table: VectorTable, progress: Progress = silent) -> Geometry:
         raise InputError("It takes two words with vectors to measure the shape of a space.")
     components, rows = table.components(progress), table.commonest()
     shares = components.variances[:_COMPONENTS] / (components.total_variance or 1)
-    sample = np.random.default_rng(0).permutation(rows)[:SAMPLE]
+    unit = table.unit_rows(_sample(table)[:500])
+    cosines = (unit @ unit.T)[np.triu_indices(len(unit), 1)].clip(-1, 1)
+    worst, fair = hubs(table, progress), min(NEAREST, len(rows) - 1) / len(rows)
+    return Geometry(
+        table.mean_cosine, float(shares[0]), tuple(shares.tolist()), worst, fair, cosines
+    )
+
+
+def hubs(table: VectorTable, progress: Progress = silent) -> Rows[Hub]:
+    rows, sample = table.commonest(), _sample(table)
     nearest = nearest_rows(table.vectors, sample, NEAREST, progress=progress)
     times = np.bincount(nearest[nearest >= 0], minlength=len(table))
     worst = rows[np.argsort(-times[rows], kind="stable")[:_HUBS]]
-    hubs = Rows(Hub(table.words[row], int(times[row]) / len(sample)) for row in worst.tolist())
-    unit = table.unit_rows(sample[:500])
-    cosines = (unit @ unit.T)[np.triu_indices(len(unit), 1)].clip(-1, 1)
-    fair = min(NEAREST, len(rows) - 1) / len(rows)
-    return Geometry(
-        table.mean_cosine, float(shares[0]), tuple(shares.tolist()), hubs, fair, cosines
-    )
+    return Rows(Hub(table.words[row], int(times[row]) / len(sample)) for row in worst.tolist())
+
+
+def _sample(table: VectorTable) -> Ints:
+    return np.random.default_rng(0).permutation(table.commonest())[:SAMPLE]

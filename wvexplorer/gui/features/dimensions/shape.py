@@ -40,7 +40,7 @@ class ShapePage(ExplainingPage):
 
     def redraw(self, scene: Scene) -> None:
         work = or_reason(partial(geometry, scene.embedding))
-        found = self.results.get("shape", scene.embedding, work, quiet=False)
+        found = self.results.get("shape", scene.embedding, work)
         if not isinstance(found, Geometry):
             self.show_reason(found or "Measuring the shape of the space…")
             return

@@ -1,11 +1,9 @@
 """Under the bias test: what it gave before a direction was removed, and what bias is left."""
 
-from wvexplorer.analyses.relation import p_text
 from wvexplorer.gui.context import Context
 from wvexplorer.gui.panel import Panel
 from wvexplorer.gui.widgets.basic import Finding, button, column, label, number, row, say
 from wvexplorer.model.analysis.debiasing import BiasLeft, bias_left
-from wvexplorer.model.vectors.directions import Weat
 from wvexplorer.spaces.steps.transforms import RemoveDirection
 from wvexplorer.workspace.background_results import or_reason
 from wvexplorer.workspace.reports.scores import bias_lists
@@ -40,12 +38,16 @@ class Debiasing(Panel):
         before, lists = earlier.embedding, [each.words for each in bias_lists(scene.state.scoring)]
         work = or_reason(lambda _: (before.weat(*lists), after.weat(*lists)))
         if isinstance(tests := self.results.get("both tests", (after, lists), work), tuple):
-            say(self.effects, f"Effect size before: {_effect(tests[0])}. Now: {_effect(tests[1])}.")
+            then, now = (number(each.effect_size, 2) for each in tests)
+            say(self.effects, f"Effect size before: {then}. Now: {now}.")
         check = or_reason(lambda _: bias_left(before, after, step.pairs))
-        if isinstance(left := self.results.get("bias left", after, check), BiasLeft):
+        left = self.results.get("bias left", after, check)
+        self.finding.setVisible(bool(left))
+        self.finding.fold.setVisible(isinstance(left, BiasLeft))
+        if isinstance(left, BiasLeft):
             self._show(left)
-        elif left:
-            say(self.effects, f"{self.effects.text() if tests else ''} {left}")
+        else:
+            self.finding.show_finding(left or "")
 
     def _show(self, left: BiasLeft) -> None:
         verdict = (
@@ -60,8 +62,3 @@ class Debiasing(Panel):
             f"{left.projection_before:.2f} on it, and now have {left.projection_after:.2f}. "
             "K-means then divides them in two, without being told their ends."
         )
-        self.finding.show()
-
-
-def _effect(found: Weat) -> str:
-    return f"{number(found.effect_size, 2)} (p-value {p_text(found.p_value)})"

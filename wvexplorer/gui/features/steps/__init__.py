@@ -12,7 +12,6 @@ from wvexplorer.gui.map.view import MapView
 from wvexplorer.gui.panel import Panel
 from wvexplorer.gui.widgets import dialogs
 from wvexplorer.gui.widgets.basic import (
-    ElidedLabel,
     button,
     column,
     label,
@@ -110,9 +109,9 @@ class _Line(QWidget):
     def __init__(self, store: Store, place: int) -> None:
         super().__init__()
         self._store, self._place = store, place
-        self.title = ElidedLabel()
+        self.title = label()
         self.count = NumberBox("How many components to remove.", self._change, (1, MAX_DIMENSIONS))
-        self.count.setMaximumWidth(70)
+        self.count.setFixedWidth(self.fontMetrics().horizontalAdvance("000") + 30)
         self.remove = tool_button("✕", "Take this step out.", lambda: self._put("take out a step"))
         self.remove.setAccessibleName("Take this step out")
         self.setLayout(stretched(row(self.title, self.count, self.remove), 1))
