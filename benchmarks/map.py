@@ -136,6 +136,7 @@ def main() -> None:
     window.setWindowState(Qt.WindowState.WindowNoState)
     window.resize(*SIZE)
     opening = seconds_to_a_map(window, path)
+    window.store.look(featured=None)  # all words, with their regions' names
     come_to_rest(window)
     view, embedding = window.map, window.store.scene.embedding
 

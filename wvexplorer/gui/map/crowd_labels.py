@@ -156,9 +156,9 @@ class CrowdLabeller:
     def _reserve_last_places(self) -> None:
         """Those that no mark has taken."""
         marked = {mark.row for mark in self.picture.marks}
-        spots = self.picture.layout.coordinates[:, list(self.before)].T.tolist()
-        for (row, (last, _)), spot in zip(self.before.items(), spots, strict=True):
-            x, y = self.viewport.pixel(spot)
+        pixels = self.viewport.pixels(self.picture.layout.coordinates[:, list(self.before)])
+        points = np.column_stack(pixels).tolist()
+        for (row, (last, _)), (x, y) in zip(self.before.items(), points, strict=True):
             box = last.box.translated(x - last.point[0], y - last.point[1])
             if row not in marked and self.placer.has_room(box):
                 self._reserved[row] = box

@@ -4,7 +4,9 @@ import gzip
 import unicodedata
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from functools import partial
 from importlib.util import find_spec
+from itertools import repeat
 from pathlib import Path
 from typing import Literal
 
@@ -94,8 +96,8 @@ def _frequency_list(language: str, size: Literal["small", "large"]) -> Mapping[s
 
 
 def _shares(words: Sequence[str], listed: Mapping[str, float]) -> Floats:
-    folded = (unicodedata.normalize("NFC", word).casefold() for word in words)
-    return np.fromiter((listed.get(word, 0) for word in folded), float, len(words))
+    folded = map(str.casefold, map(partial(unicodedata.normalize, "NFC"), words))
+    return np.fromiter(map(listed.get, folded, repeat(0)), float, len(words))
 
 
 def _looks_sorted(words: Sequence[str], language: str) -> bool:
@@ -122,7 +124,7 @@ def _language_of_table(words: Sequence[str]) -> str:
     def known(language: str) -> float:
         return float((_shares(sample, _frequency_list(language, "small")) > 0).mean())
 
-    if known("en") > 0.5:
+    if known("en") > (0.5 if len(words) < _JUDGED else 0.3):  # the list has 29,000 words
         return "en"
     present, has_list = set(words), _list_files("small")
     found = {
