@@ -13,8 +13,7 @@ import numpy as np
 
 from wvexplorer.formats.files.atomic import atomic_write
 from wvexplorer.formats.files.folders import RESOURCES
-from wvexplorer.gui.features.exports.page.tables import Table
-from wvexplorer.gui.features.exports.page.views import Stop, View
+from wvexplorer.gui.features.exports.page.views import Stop, Table, View
 from wvexplorer.gui.theme import Theme
 from wvexplorer.model.arguments import positive
 from wvexplorer.model.errors import InputError

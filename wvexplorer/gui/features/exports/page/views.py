@@ -1,14 +1,16 @@
-"""A stop of the page as its script wants it: the map's picture, in colours, and a step's text."""
+"""What a page's script draws from: each view's picture and text, and the vectors, packed small."""
 
+import base64
 import re
 from collections.abc import Callable
 from dataclasses import asdict, dataclass
 from typing import Any
 
 import numpy as np
+from numpy.typing import ArrayLike
 from PySide6.QtCore import QRectF
+from scipy.fft import dct
 
-from wvexplorer.gui.features.exports.page.tables import encoded, evened_out
 from wvexplorer.gui.features.exports.printed_map import in_view, my_words, tight_camera
 from wvexplorer.gui.map import marks
 from wvexplorer.gui.map.cameras import camera_for
@@ -23,6 +25,7 @@ from wvexplorer.model.arrays import Floats, Ints, Mask
 from wvexplorer.model.linalg.measures import unit_length
 from wvexplorer.model.progress import Progress
 from wvexplorer.model.text.content_words import is_unsuitable
+from wvexplorer.model.threads import blocks
 from wvexplorer.workspace.lessons import question
 from wvexplorer.workspace.lessons.lesson import Step
 from wvexplorer.workspace.lessons.text import Filled, as_html, as_plain, fill
@@ -37,6 +40,9 @@ Keep = Callable[[str], int]
 _FEW_IN_VIEW = 2_000
 _LAPTOP = QRectF(0, 0, 900, 560)
 _LEVELS = 65_534
+_MOST_PRECISE_NUMBERS = 1_000_000
+_FEW_DIMENSIONS = 32
+"""With fewer, too few rounding errors cancel for one byte to hold a cosine to .01."""
 
 
 @dataclass(frozen=True)
@@ -83,9 +89,9 @@ class View:
         ]
         return self._fixed | {
             "places": [_saved_axis(axis[rows], keep) for axis in picture.layout.coordinates],
-            "codes": None if codes is None else keep(encoded(codes, "u1")),
-            "presence": None if faded is None else keep(encoded(faded, "u1")),
-            "ranks": keep(encoded(ranks, "u1")),
+            "codes": None if codes is None else keep(_encoded(codes, "u1")),
+            "presence": None if faded is None else keep(_encoded(faded, "u1")),
+            "ranks": keep(_encoded(ranks, "u1")),
             "points": points,
         }
 
@@ -169,7 +175,7 @@ class View:
             "points": [
                 {
                     "name": term.name,
-                    "unit": evened_out(unit_length(term.vector)).astype(float).round(5).tolist(),
+                    "unit": _evened_out(unit_length(term.vector)).astype(float).round(5).tolist(),
                     "length": float(np.linalg.norm(term.vector)),
                     "parts": term.parts,
                 }
@@ -178,12 +184,75 @@ class View:
         }
 
 
+class Table:
+    """The vectors that some of a page's views share."""
+
+    def __init__(self, scene: Scene) -> None:
+        self.embedding, self._space = scene.embedding, scene.space
+        self.in_use = np.zeros(len(self.embedding), bool)
+
+    def rows(self, count: int) -> Ints:
+        """All that are in use, and then the commonest, up to `count` in all."""
+        chosen = self.in_use & self.embedding.usable
+        others = self.embedding.ranking.among(self.embedding.usable & ~chosen)
+        chosen[others[: max(count - int(chosen.sum()), 0)]] = True
+        return self.embedding.ranking.among(chosen)
+
+    def bytes_each(self, rows: Ints) -> int:
+        dim = self.embedding.dim
+        return 2 if len(rows) * dim <= _MOST_PRECISE_NUMBERS or dim < _FEW_DIMENSIONS else 1
+
+    def encoded_size(self, rows: Ints) -> int:
+        return 4 * -(-len(rows) * self.embedding.dim * self.bytes_each(rows) // 3)
+
+    def saved(self, rows: Ints, with_numbers: bool) -> Json:
+        """Without numbers it is quick, and shorter by exactly `encoded_size`."""
+        embedding, size = self.embedding, self.bytes_each(rows)
+        numbers = np.zeros((len(rows) * with_numbers, embedding.dim), f"i{size}")
+        steps = np.zeros(len(rows))
+        for part in blocks(len(numbers), 5_000):
+            unit = _evened_out(embedding.unit_rows(rows[part]))
+            whole = np.rint(unit * np.iinfo(numbers.dtype).max / abs(unit).max(1, keepdims=True))
+            numbers[part], steps[part] = whole, 1 / np.linalg.norm(whole, axis=1)
+        return {
+            "words": [embedding.words[row] for row in rows.tolist()],
+            "dim": embedding.dim,
+            "bytes": size,
+            "numbers": _encoded(numbers, f"i{size}"),
+            "steps": _encoded(steps, "f4"),
+            "lengths": _encoded(embedding.norms[rows], "f4"),
+            "meanCosine": round(embedding.mean_cosine or 0, 4),
+            "about": self._about(len(rows)),
+        }
+
+    def _about(self, count: int) -> str:
+        embedding = self.embedding
+        about = f"{len(embedding):,} {self._space.noun}s in {embedding.dim:,} dimensions"
+        if count < embedding.usable.sum():
+            about += f". This page holds {count:,} of them, and finds its answers among those"
+        return ". ".join(filter(None, (about, self._space.unfinished, "Made with wvexplorer.")))
+
+
+def _encoded(values: ArrayLike, kind: str) -> str:
+    return base64.b64encode(np.asarray(values).astype(f"<{kind}").tobytes()).decode()
+
+
+def _evened_out(vectors: Floats) -> Floats:
+    """A rotation, so it changes no cosine or distance.
+
+    It spreads the few large components that most vectors have, which would make rounding coarse.
+    """
+    signs = np.random.default_rng(0).choice(np.array([-1, 1], np.float32), vectors.shape[-1])
+    turned: Floats = dct(vectors * signs, norm="ortho")
+    return turned
+
+
 def _saved_axis(values: Floats, keep: Keep) -> Json:
     """In 16 bits, where 0 is a word that is not on the map."""
     finite = values[np.isfinite(values)].astype(float)
     low, step = (finite.min(), np.ptp(finite) / _LEVELS or 1) if len(finite) else (0, 1)
     levels = np.nan_to_num(1 + np.rint((values.astype(float) - low) / step))
-    return {"low": float(low), "step": float(step), "levels": keep(encoded(levels, "u2"))}
+    return {"low": float(low), "step": float(step), "levels": keep(_encoded(levels, "u2"))}
 
 
 def _saved_question(posed: question.Question[Filled]) -> Json:
