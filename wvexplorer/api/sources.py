@@ -17,8 +17,7 @@ from wvexplorer.formats.lists.rows import read_text
 from wvexplorer.formats.lists.stop_words import parse_stop_words
 from wvexplorer.model.arguments import positive
 from wvexplorer.model.errors import InputError
-from wvexplorer.model.languages import CODES, language_named
-from wvexplorer.model.recipe import Recipe, chosen_settings
+from wvexplorer.model.recipe import CODES, Recipe, chosen_settings, language_named
 from wvexplorer.model.text.stopwords import stop_words
 from wvexplorer.model.text.tokenize import token_notes
 from wvexplorer.model.text.tokens import Tokens

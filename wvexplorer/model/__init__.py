@@ -1,1 +1,1 @@
-"""Arrays in, arrays out: no files and no Qt."""
+"""The arithmetic. It reads none of the user's files, and only `work` writes any."""

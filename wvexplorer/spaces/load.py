@@ -16,8 +16,7 @@ from wvexplorer.model.errors import InputError
 from wvexplorer.model.limits import memory_bytes
 from wvexplorer.model.progress import Progress, silent
 from wvexplorer.model.recipe import Recipe
-from wvexplorer.model.text.document import Document
-from wvexplorer.model.text.spool import Spool
+from wvexplorer.model.text.document import Document, Spool
 from wvexplorer.model.train.settings import Epoch
 from wvexplorer.model.work.work import IN_MEMORY, Work
 from wvexplorer.spaces.gate import require_allowed

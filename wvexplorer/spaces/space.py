@@ -22,9 +22,8 @@ from wvexplorer.model.progress import Progress, silent
 from wvexplorer.model.recipe import Recipe
 from wvexplorer.model.text.content_words import content_words
 from wvexplorer.model.text.document import Document
-from wvexplorer.model.text.guessing import rules_for
 from wvexplorer.model.text.ranking import Ranking, rank_by_counts
-from wvexplorer.model.text.tokenize import tokenize
+from wvexplorer.model.text.tokenize import rules_for, tokenize
 from wvexplorer.model.text.tokens import Tokens
 from wvexplorer.model.train.settings import Epoch
 from wvexplorer.model.vectors.embedding import Embedding

@@ -7,8 +7,7 @@ import stopwordsiso
 import wvexplorer as wv
 from wvexplorer.model.build.pipeline import build_from_documents
 from wvexplorer.model.errors import InputError
-from wvexplorer.model.languages import CODES
-from wvexplorer.model.recipe import recipe_from
+from wvexplorer.model.recipe import CODES, recipe_from
 from wvexplorer.model.text.document import Document
 from wvexplorer.model.text.passages import passage, position_spans, written_text
 from wvexplorer.model.text.tokenize import tokenize

@@ -216,15 +216,6 @@ def test_glove_fits_low_rank_log_counts_with_fewer_columns_than_rows():
     assert np.flatnonzero(~trained.vectors.any(axis=1)).tolist() == [25]
 
 
-def test_tables_too_large_for_memory_are_refused():
-    words = 20_000_000
-    frequencies = np.broadcast_to(1, words)
-    with pytest.raises(InputError, match="GB of memory"):
-        train_word2vec(np.arange(2), np.arange(1), frequencies, TrainSettings("cbow", 32_768))
-    with pytest.raises(InputError, match="GB of memory"):
-        train_glove(csr_array((words, 2)), TrainSettings("glove", 32_768))
-
-
 @pytest.mark.parametrize(
     ("name", "value"),
     [

@@ -12,8 +12,7 @@ from wvexplorer.formats.files import records, tables
 from wvexplorer.formats.files.columns import Table, listed
 from wvexplorer.formats.files.packing import FileError
 from wvexplorer.formats.files.text import HTML_SUFFIXES, TextFile, is_html
-from wvexplorer.model.text.document import Document, EncodedText
-from wvexplorer.model.text.spool import Spool
+from wvexplorer.model.text.document import Document, EncodedText, Spool
 
 LONG_BYTES = 2**25
 """A longer plain text is never held whole."""

@@ -27,8 +27,7 @@ from wvexplorer.formats.files.text import TextFile, standard_name
 from wvexplorer.formats.vectors.identify import identify
 from wvexplorer.model.errors import InputError
 from wvexplorer.model.progress import Progress, silent
-from wvexplorer.model.text.document import Document, EncodedText
-from wvexplorer.model.text.spool import Spool
+from wvexplorer.model.text.document import Document, EncodedText, Spool
 
 _STARTS_AS_VECTORS = re.compile(rb"\S{1,200}[ \t]-?\d[\d.e+-]*\s")
 _NUMBERS, _WORDS = re.compile(r"\d++(?:[.,]\d++)?"), re.compile(r"[^\W\d_]+")

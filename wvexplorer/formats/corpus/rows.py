@@ -14,10 +14,10 @@ from wvexplorer.model.text.document import (
     Document,
     EncodedText,
     RowCells,
+    Spool,
     joined_cells,
     joined_rows,
 )
-from wvexplorer.model.text.spool import Spool
 
 # Scraped reviews are full of these, which would make "br" one of the commonest words.
 _LINE_BREAK_TAG = re.compile(r"<br ?/?>", re.IGNORECASE)

@@ -9,9 +9,8 @@ import numpy as np
 from wvexplorer.model.build.counts import Counts, CountSettings, Decay, counting_bytes, most_cells
 from wvexplorer.model.build.weighting import USUAL_SMOOTHING, Weigher, Weighting
 from wvexplorer.model.errors import InputError
-from wvexplorer.model.languages import CODES
 from wvexplorer.model.linalg.svd import solver_bytes, uses_compiler
-from wvexplorer.model.recipe import Recipe
+from wvexplorer.model.recipe import CODES, Recipe
 from wvexplorer.model.text.chunks import sample_of, tokenizing_bytes
 from wvexplorer.model.text.document import Document
 from wvexplorer.model.text.stopwords import stop_words

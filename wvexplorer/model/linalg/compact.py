@@ -20,7 +20,7 @@ _SHORTEST = 1e-15
 
 class CompactCopy:
     def __init__(self, vectors: Floats, norms: Floats, progress: Progress) -> None:
-        from wvexplorer.model.compiled.byte_rows import round_rows
+        from wvexplorer.model.compiled.shortlists import round_rows
 
         (count, dim), usable = vectors.shape, np.isfinite(norms) & (norms > 0)
         self._codes = np.zeros((count, -(-dim // 32) * 32), np.int8)
@@ -43,7 +43,7 @@ class CompactCopy:
 
     def upper_bounds(self, unit: Floats) -> Floats:
         """No row's cosine to this unit vector is higher; -inf for a row that has none."""
-        from wvexplorer.model.compiled.byte_rows import upper_bounds
+        from wvexplorer.model.compiled.shortlists import upper_bounds
 
         query = np.zeros((1, self._codes.shape[1]), np.int16)
         query[0, : len(unit)] = np.rint(unit * _QUERY_STEPS)

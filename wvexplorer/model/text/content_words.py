@@ -7,8 +7,7 @@ from itertools import islice
 import numpy as np
 
 from wvexplorer.model.arrays import Ints, Mask
-from wvexplorer.model.text.guessing import language_of
-from wvexplorer.model.text.stopwords import ENGLISH, stop_words
+from wvexplorer.model.text.stopwords import ENGLISH, language_of, stop_words
 
 _CONSIDERED, _MOST_READ = 60_000, 2_000
 _EMPTY = ENGLISH | frozenset(

@@ -1,7 +1,8 @@
-"""The unit in which text reaches the tokeniser, and the cells that stand beside it."""
+"""Texts on their way to the tokeniser, and the cells that stand beside them."""
 
 import codecs
 import hashlib
+import io
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
 from itertools import chain
@@ -10,7 +11,9 @@ import numpy as np
 
 from wvexplorer.model.arrays import Ints
 from wvexplorer.model.cached import cached_property
-from wvexplorer.model.work.stored import Stored, release, scan
+from wvexplorer.model.work.scratch import Scratch, array_writer
+from wvexplorer.model.work.stored import ArrayWriter, Stored, release, scan
+from wvexplorer.model.work.work import IN_MEMORY, Work
 
 DOCUMENT_END = "\1"
 CELL_END = "\0"
@@ -147,3 +150,45 @@ class Cells:
         text = str(data.data, "utf-8")
         release(data)
         return text.split(CELL_END)[:-1]
+
+
+class Spool:
+    """Keeps texts between reading and tokenising: in memory while there is room, then in a file."""
+
+    def __init__(self, work: Work = IN_MEMORY) -> None:
+        self._work, self._size = work, 0
+        self._scratch: Scratch | None = None
+        self._file: ArrayWriter | None = None
+
+    def __enter__(self) -> "Spool":
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        if self._file and self._scratch:
+            self._file.close()
+            self._scratch.remove()
+
+    def keep(self, text: str | EncodedText) -> str | EncodedText:
+        if isinstance(text, EncodedText):
+            return text
+        if self._work.spills_text(self._size + len(text)):
+            return self.joined([text])
+        self._size += len(text)
+        return text
+
+    def joined(self, pieces: Iterable[str]) -> EncodedText:
+        held, length, file = io.BytesIO(), 0, None
+        for piece in pieces:
+            size = held.write(piece.encode(errors="replace"))
+            length, self._size = length + size, self._size + size
+            if self._work.spills_text(self._size):
+                file = self._opened()
+                file.add(np.frombuffer(held.getvalue(), np.uint8))
+                held = io.BytesIO()
+        return EncodedText(file.last(length) if file else held.getvalue(), "utf-8")
+
+    def _opened(self) -> ArrayWriter:
+        if not self._file:
+            self._scratch = self._work.scratch("text", resumes=False)
+            self._file = array_writer(self._scratch, "text", np.uint8)
+        return self._file

@@ -15,7 +15,7 @@ import numpy as np
 
 from wvexplorer.model.arrays import Floats, Ints, Mask
 from wvexplorer.model.cached import cached_property
-from wvexplorer.model.languages import CODES
+from wvexplorer.model.recipe import CODES
 from wvexplorer.model.text.stopwords import common_words
 
 _FEWEST_WORDS = 100

@@ -1,8 +1,13 @@
-"""Function words, in lower case and with straight apostrophes, as tokens are."""
+"""Function words, spelt as tokens are, and telling a text's language by them."""
 
+from collections import Counter
+from collections.abc import Iterable
 from functools import cache
 
-from wvexplorer.model.languages import CODES
+from wvexplorer.model.recipe import CODES
+
+# Running text has 30 to 60% of function words; Turkish, which glues them on, has about 20%.
+_SURELY_ENGLISH, _LEAST_SHARE = 0.3, 0.1
 
 _DETERMINERS = """
 a all an another any both each either every few many more most much neither no other own same
@@ -63,3 +68,21 @@ def common_words(language: str) -> frozenset[str]:
     import stopwordsiso
 
     return frozenset(stopwordsiso.stopwords(CODES[language]))
+
+
+def language_of(tokens: Iterable[str]) -> str:
+    """The one whose stop words cover most of the text."""
+    words = Counter(word for word in tokens if word[:1].isalpha())
+    total = words.total()
+    if sum(words[word] for word in ENGLISH) >= _SURELY_ENGLISH * total:
+        return "english"
+    for word, times in list(words.items()):
+        elided, apostrophe, rest = word.partition("'")
+        if apostrophe and len(elided) <= 4 and len(rest) > 2:
+            words.update({elided: times, rest: times})
+    covered = {
+        name: sum(words[word] for word in words.keys() & common_words(name))
+        for name in ("english", *CODES)
+    }
+    best = max(covered, key=covered.__getitem__)
+    return best if covered[best] >= _LEAST_SHARE * total else "unknown"

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from itertools import count
 
 import numpy as np
+import regex
 
 from wvexplorer.model.arrays import Ints
 from wvexplorer.model.errors import InputError
@@ -12,11 +13,11 @@ from wvexplorer.model.progress import Progress, silent
 from wvexplorer.model.recipe import Recipe
 from wvexplorer.model.text.chunks import LINE_CHUNK, MARK_CHUNKS, STAGE, number_chunks
 from wvexplorer.model.text.document import Document, content_hash
-from wvexplorer.model.text.guessing import lacks_spaces, rules_for
 from wvexplorer.model.text.hyphens import line_end_splits, rejoin
 from wvexplorer.model.text.metadata import describe
-from wvexplorer.model.text.patterns import Rules, closes_sentence
+from wvexplorer.model.text.patterns import UNSPACED, Rules, closes_sentence
 from wvexplorer.model.text.phrases import join_phrases
+from wvexplorer.model.text.stopwords import language_of
 from wvexplorer.model.text.tokens import (
     Boundary,
     TokenOptions,
@@ -37,6 +38,7 @@ _SAMPLE_CHUNKS = 2_000
 # A chunk spells out as events: a token's number, or minus the break bits of a boundary.
 _SENTENCE, _LINE, _BLANK_LINE, _DOCUMENT = -1, -2, -3, -7
 _FEW_STRETCHES = 10
+_SEGMENTED = ("chinese", "japanese", "thai")
 
 
 def tokenize(
@@ -224,3 +226,29 @@ def require_running_text(tokens: Tokens, boundary: Boundary) -> None:
         unit = "row" if tokens.has_rows else "document"
         remedy = f"give each {unit} a whole sentence or text, or choose another text column"
     raise InputError(f"Each {unit} holds one word, so no word has neighbours to count: {remedy}.")
+
+
+def rules_for(options: TokenOptions, sample: Sequence[str]) -> Rules:
+    """`sample` is runs between white space, as often as the text has them."""
+    language, text = options.language, " ".join(sample)
+    segment = (
+        options.tokenizer == "words"
+        and language != "none"
+        and (language in _SEGMENTED or (not text.isascii() and lacks_spaces(sample)))
+    )
+    if language == "auto":
+        language = language_of(Rules(language="unknown", segment=segment).matches(text))
+        # Without its own letters, a text is not spelt so that I stands for ı. Tokens that the
+        # user has made stay as they are.
+        if language == "turkish" and (options.tokenizer == "spaces" or "ı" not in text):
+            language = "unknown"
+    return Rules(options.tokenizer, options.keep_case, language, segment)
+
+
+def lacks_spaces(sample: Sequence[str]) -> bool:
+    """Whether Chinese, Thai and the like come in runs that are longer than their words."""
+    letters = regex.compile(f"[{UNSPACED}]")
+    runs = [found for chunk in sample if (found := letters.findall(chunk))]
+    # A word is about two characters of Chinese or Japanese, and five letters of the others.
+    words = sum(0.5 if letter >= "\u2e80" else 0.2 for run in runs for letter in run)
+    return words > 1.75 * len(runs)

@@ -11,7 +11,6 @@ from numpy.typing import NDArray
 from wvexplorer.model.arrays import Floats, Sparse
 from wvexplorer.model.compiled import jit
 from wvexplorer.model.errors import InputError
-from wvexplorer.model.limits import require_memory
 from wvexplorer.model.progress import Progress, silent
 from wvexplorer.model.threads import blocks
 from wvexplorer.model.train import loop
@@ -102,12 +101,6 @@ def train_glove(
     if contexts > words:
         raise ValueError("The columns must be the first of the words in the rows.")
     width = jit.padded_width(dim)
-    held = _RUN if folder_of(counts.data) else counts.nnz
-    require_memory(
-        held * CELL.itemsize + 4 * width * (4 * words + 2 * contexts),
-        f"Training {words:,} words in {dim:,} dimensions on {counts.nnz:,} pairs",
-        "lower dim, max_words or the window",
-    )
     rng = np.random.default_rng(settings.seed)
     cells = shuffled_cells(counts, settings, rng, progress)
     if not len(cells):

@@ -9,7 +9,6 @@ import numpy as np
 from wvexplorer.model.arrays import Floats, Ints
 from wvexplorer.model.compiled import jit
 from wvexplorer.model.errors import InputError
-from wvexplorer.model.limits import require_memory
 from wvexplorer.model.progress import Progress, silent
 from wvexplorer.model.threads import blocks
 from wvexplorer.model.train import loop
@@ -97,12 +96,6 @@ def train_word2vec(
         raise ValueError("A token's row lies outside the vocabulary.")
     width = jit.padded_width(dim)
     noise_size = max(min(len(rows) * negative, 1 << 21), 8 * words, 1 << 14)
-    held = 0 if folder_of(rows) else len(rows) + len(starts)
-    require_memory(
-        4 * (4 * words * width + 4 * held + noise_size),
-        f"Training {words:,} words in {dim:,} dimensions",
-        "lower dim or max_words",
-    )
     stream = _with_boundaries(rows, starts)
     if not _has_pairs(stream, settings.window):
         raise InputError(loop.NO_PAIRS)

@@ -190,6 +190,9 @@ class ArrayWriter:
                 )
 
     def __del__(self) -> None:
+        self.close()
+
+    def close(self) -> None:
         with suppress(OSError):  # after a failed write, closing tries it again
             self._file.close()
 
@@ -197,6 +200,13 @@ class ArrayWriter:
         with writing(self._folder or Path()):
             self._file.write(np.ascontiguousarray(part, self._dtype).view(np.uint8).data)
         self.length += len(part)
+
+    def last(self, length: int) -> Stored:
+        """The values added last to a named file, which can be read back at once."""
+        with writing(self._folder or Path()):
+            self._file.flush()
+        whole = Stored(str(self._path), 0, self.length, np.dtype(self._dtype).str)
+        return whole[self.length - length :]
 
     def done(self) -> Array:
         file, self._file = self._file, io.BytesIO()

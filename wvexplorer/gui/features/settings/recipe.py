@@ -202,6 +202,11 @@ class RecipePanel(Panel):
 
 
 def _applies(name: str, recipe: Recipe) -> bool:
+    if name == "smoothing" and (
+        recipe.weighting in ("log", "tfidf")
+        or (recipe.context == "document" and not recipe.weighting)
+    ):
+        return False
     return (
         recipe.method in _ONLY_FOR_METHODS.get(name, (recipe.method,))
         and _ONLY_FOR_CONTEXT.get(name, recipe.context) == recipe.context
