@@ -125,6 +125,14 @@ def test_a_message_keeps_its_date_and_its_further_lines(read):
     assert columns_of(corpus.documents)["date"][:2] == ["11/02/2023", "12/02/2023"]
 
 
+def test_a_message_may_start_with_a_quotation(read):
+    corpus = read("a.txt", each("1{n}/02/2023, 09:0{n} - {who}: “{}”\n"))
+    assert words(corpus) == WORDS
+    assert (
+        f"({6 * len('11/02/2023, 09:01 - : ') + len(''.join(PEOPLE)) + 6} char" in corpus.notes[-1]
+    )
+
+
 def test_a_sentence_runs_through_one_speakers_cues(read):
     cues = ["Ann: We went", "Ann: to town", "Bo: Why", "Bo: then"]
     text = "".join(f"00:0{n}.000 --> 00:0{n}.900\n{cue}\n\n" for n, cue in enumerate(cues))

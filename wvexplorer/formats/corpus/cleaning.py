@@ -9,7 +9,7 @@ from functools import partial
 from wvexplorer.formats.corpus.html import BLOCKS, html_text
 from wvexplorer.formats.files.text import TextFile
 
-SAMPLE_CHARACTERS = 20_000
+_SAMPLE_CHARACTERS = 20_000
 
 _GUTENBERG = re.compile(
     r"\*\*\* ?(START|END) OF TH(?:E|IS) (?:COPYRIGHTED )?PROJECT GUTENBERG[^*]{0,400}\*{0,3}"
@@ -66,8 +66,8 @@ class Cleaner:
     """By what they leave out."""
 
     @classmethod
-    def suited_to(cls, sample: str, file: TextFile, are_cells: bool = False) -> "Cleaner":
-        cleaner = cls(file, {}, {})
+    def suited_to(cls, start: str, file: TextFile, are_cells: bool = False) -> "Cleaner":
+        cleaner, sample = cls(file, {}, {}), start[:_SAMPLE_CHARACTERS]
         if file.keep_markup:
             return cleaner
         if _is_escaped(sample):

@@ -1,12 +1,12 @@
 """One file as documents: which format it has, and what frames its text."""
 
 import re
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field, replace
 from itertools import chain
 
 from wvexplorer.formats.corpus import fields, frames, html, pdf, tagged, xml_text
-from wvexplorer.formats.corpus.cleaning import SAMPLE_CHARACTERS, Cleaner
+from wvexplorer.formats.corpus.cleaning import Cleaner
 from wvexplorer.formats.corpus.rows import TextColumns, is_table_of_texts, without_orange_header
 from wvexplorer.formats.files import records, tables
 from wvexplorer.formats.files.columns import Table, listed
@@ -49,11 +49,8 @@ class FileReading:
                     yield run
             elif part and not (isinstance(part, str) and part.isspace()):
                 count += 1
-                yield replace(
-                    whole,
-                    name=f"{name} part {count}" if count > 1 else name,
-                    text=self.spool.keep(part),
-                )
+                numbered = f"{name} part {count}" if count > 1 else name
+                yield replace(whole, name=numbered, text=self.spool.keep(part))
         if not count and self.columns:
             raise FileError(name, f"has no text in the column '{self.columns.text_name}'")
         if not count and file.encoding:
@@ -94,9 +91,11 @@ class FileReading:
             return self._table()
         if not file.keep_markup and (marked := self._marked_up()):
             return marked
-        if not file.at_most and file.start and file.size > LONG_BYTES * file.done:
-            return self._long_prose()
-        return self._prose("".join(file.decoded()))
+        return self._long_prose() if self._is_long else self._prose("".join(file.decoded()))
+
+    @property
+    def _is_long(self) -> bool:
+        return not self.file.at_most and self.file.size > LONG_BYTES * self.file.done > 0
 
     def _marked_up(self) -> Iterable[Part] | None:
         """The formats that are plain text to those who keep the markup."""
@@ -105,29 +104,21 @@ class FileReading:
             text = file.text(frames.MAX_SUBTITLE_BYTES, "subtitles")
             lines, frame = list(frames.subtitle_lines(file, text)), frames.Frame()
             frame.find_speakers(lines[:_SAMPLE_LINES], is_stamped=True)
-            return self._cleaned(self._turns(frame, lines, lambda: len(text)))
+            return self._cleaned(self._turns(frame, lines))
         if suffix in (".xml", ".tei") or xml_text.is_xml(file):
             return self._cleaned(xml_text.read_xml(file))
         if tag := fields.record_tag(file.start):
-            return self._records(
-                "the tags round each record",
-                fields.tagged_records(file.pieces(), tag),
-                lambda: file.size,
-            )
+            return self._rows("the tags round records", fields.tagged_records(file.pieces(), tag))
         if fields.has_labels(file.start):
-            return self._records("labels", fields.labelled_records(file.lines()), lambda: file.size)
+            return self._rows("labels", fields.labelled_records(file.lines()))
         return None
 
     def _table(self) -> Iterator[Part]:
         file, batches = self.file, tables.read_table(self.file)
         if (first := next(batches, None)) is None:
-            raise FileError(
-                file.name, "has no rows" if not file.encoding or file.start.strip() else "is empty"
-            )
+            raise FileError(file.name, "has no rows" if file.member.head.strip() else "is empty")
         first = without_orange_header(first, file)
-        if not file.keep_markup and (
-            joined := tagged.from_token_table(file, first, batches, self.text_column)
-        ):
+        if joined := tagged.from_token_table(file, first, batches, self.text_column):
             self.text_column = None
             yield from joined
             return
@@ -138,70 +129,48 @@ class FileReading:
             yield table
 
     def _cleaned(self, parts: Iterable[Part]) -> Iterator[Part]:
-        return (
-            self._cleaner(part).clean(part) if isinstance(part, str) else part for part in parts
-        )
-
-    def _cleaner(self, start: str) -> Cleaner:
-        return Cleaner.suited_to(start[:SAMPLE_CHARACTERS], self.file)
+        for part in parts:
+            yield Cleaner.suited_to(part, self.file).clean(part) if isinstance(part, str) else part
 
     def _prose(self, text: str) -> Iterable[Part]:
-        text = self._cleaner(text).clean(text)
-        return self._unframed(text[: 2**18], lambda: text.splitlines(), lambda: len(text)) or [text]
+        text = Cleaner.suited_to(text, self.file).clean(text)
+        self.file.characters = len(text)
+        return self._unframed(text, [text]) or [text]
 
     def _long_prose(self) -> Iterable[Part]:
-        file, cleaner = self.file, self._cleaner(self.file.start)
+        file, cleaner = self.file, Cleaner.suited_to(self.file.start, self.file)
         if cleaner.needs_whole(file.start):
             return self._prose(file.text())
+        pieces = map(cleaner.clean, file.pieces())
+        parts = self._unframed(file.start, pieces)
+        return parts or [self.spool.joined(pieces if cleaner.changes else file.decoded())]
 
-        def lines() -> Iterator[str]:
-            return chain.from_iterable(cleaner.clean(piece).splitlines() for piece in file.pieces())
-
-        if parts := self._unframed(file.start[: 2**18], lines, lambda: file.size):
-            return parts
-        return [
-            self.spool.joined(
-                map(cleaner.clean, file.pieces()) if cleaner.changes else file.decoded()
-            )
-        ]
-
-    def _unframed(
-        self, start: str, lines: Callable[[], Iterable[str]], size: Callable[[], int]
-    ) -> Iterator[Part] | None:
+    def _unframed(self, start: str, pieces: Iterable[str]) -> Iterator[Part] | None:
         """None unless a frame repeats in the `start` of the text."""
         if self.file.keep_markup:
             return None
-        sample = [line[:300] + line[300:][-1:] for line in start.splitlines()[:_SAMPLE_LINES]]
+        sample = start[: 2**18].splitlines()[:_SAMPLE_LINES]
+        lines = chain.from_iterable(map(str.splitlines, pieces))
         frame = frames.Frame.of_text(sample)
         if not (frame and frame.stamp) and (keys := fields.Keys.of_text(sample)):
-            return self._records("the fields of each record", keys.records(lines()), size)
-        return self._turns(frame, frame.lines(lines()), size) if frame else None
+            return self._rows("the fields of each record", keys.records(lines))
+        return self._turns(frame, frame.lines(lines)) if frame else None
 
-    def _turns(
-        self, frame: frames.Frame, lines: Iterable[frames.Line], size: Callable[[], int]
-    ) -> Iterator[Part]:
+    def _turns(self, frame: frames.Frame, lines: Iterable[frames.Line]) -> Iterator[Part]:
         if frame.has_columns:
-            yield from self._records("times and speakers", frame.turns(lines), size)
-        else:
-            texts = (turn["text"] for turn in self._counted("times", frame.turns(lines), size))
-            yield (
-                self.spool.joined(f"{text}\n" for text in texts)
-                if self.file.size > LONG_BYTES * self.file.done
-                else "\n".join(texts)
-            )
+            yield from self._rows("times and speakers", frame.turns(lines))
+            return
+        texts = (turn["text"] for turn in self._counted("times", frame.turns(lines)))
+        yield self.spool.joined(f"{t}\n" for t in texts) if self._is_long else "\n".join(texts)
 
-    def _records(
-        self, kind: str, found: Iterable[fields.Record], size: Callable[[], int]
-    ) -> Iterator[Table]:
-        """Their text is under "text", unless the file names its own."""
-        return records.tables_of(self.file, self._counted(kind, found, size))
+    def _rows(self, kind: str, found: Iterable[fields.Record]) -> Iterator[Table]:
+        return records.tables_of(self.file, self._counted(kind, found))
 
-    def _counted(
-        self, kind: str, found: Iterable[fields.Record], size: Callable[[], int]
-    ) -> Iterator[fields.Record]:
+    def _counted(self, kind: str, found: Iterable[fields.Record]) -> Iterator[fields.Record]:
+        """Those that have text. All else in the file is of this `kind`, and was left out."""
         kept = 0
         for record in found:
             if text := record.get("text", max(record.values(), key=len, default="")):
                 kept += len(text)
                 yield record
-        self.file.left_out[kind] += max(0, size() - kept)
+        self.file.left_out[kind] += max(0, self.file.characters - kept)

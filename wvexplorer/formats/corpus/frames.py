@@ -21,7 +21,7 @@ DATE = (
     r"\d{1,4}[./-] ?\d\d?[./-] ?\d{1,4}\.?|\d{4}年\d\d?月\d\d?日"
     r"|[A-Z][a-z]{2,8}\.? \d\d?,? \d{4}|\d\d?\.? [^\W\d]{3,10}\.?,? \d{4}"
 )
-_HOUR = rf",?[ T](?:[^\W\d]{{1,4}}\.? ?)?(?P<hour>\d\d?[:.]\d\d(?:[:.][\d.]++)?{_HALF})Z?"
+_HOUR = rf",?[\sT]++(?:[^\W\d]{{1,4}}\.? ?)?(?P<hour>\d\d?[:.]\d\d(?:[:.][\d.]++)?{_HALF})Z?"
 _UNTIL = r"(?: ?(?:-*>|[-–,]) ?[\d:.,]++s?)?"
 _STAMP = (
     rf"(?:(?P<date>{DATE})(?:{_HOUR})?"
@@ -37,8 +37,9 @@ _STAMPS = (
 _VERSE = re.compile(r"\s*\d+:\d\s")
 _ASIDE = r"(?: ?[(\[][^()\[\]]{0,60}[)\]])?"
 _COLON = re.compile(
-    rf"[\s*_>\[-]*+(?P<name>[^:：]{{1,40}}?)[*_\]]*+{_ASIDE} ?(?:：|:[*_]*+(?!\S))\s*+(?![“「«])"
+    rf"[\s*_>\[-]*+(?P<name>[^:：]{{1,40}}?)[*_\]]*+{_ASIDE} ?(?:：|:[*_]*+(?!\S))\s*+"
 )
+_QUOTE = re.compile("[“「«„]")
 _BRACKETS = re.compile(r"\s*+[<\[(][@+ ]?(?P<name>[^<>\[\]()]{1,40})[>\])]:?\s++(?=\S)")
 # Before a full stop or a wide gap, or alone on its line.
 _BARE = re.compile(
@@ -78,6 +79,7 @@ class Frame:
 
     @classmethod
     def of_text(cls, sample: Sequence[str]) -> "Frame | None":
+        sample = [line[:300] for line in sample]
         filled = [line for line in sample if line.strip()]
         if len(filled) < 3:
             return None
@@ -101,7 +103,7 @@ class Frame:
             return
         head, is_dated = Line("", False), ""
         for text in texts:
-            found = self.stamp.match(text)
+            found = self.stamp.match(text) or _STAMPS[0].fullmatch(text)
             if found and _is_stamp(found):
                 name, text = found.groupdict().get("name"), text[found.end() :]
                 time = found["hour"] or found["time"] or ""
@@ -116,7 +118,12 @@ class Frame:
         has_voices, best = any(line.speaker for line in lines), 0
         for pattern in () if has_voices else (_COLON, _BRACKETS, _BARE):
             found = (pattern.match(line.text) for line in lines if line.opens or pattern is _COLON)
-            said = [match["name"] for match in found if match]
+            # Prose has a quotation after its colon.
+            said = [
+                m["name"]
+                for m in found
+                if m and (is_stamped or not _QUOTE.match(m.string, m.end()))
+            ]
             # Those in a chat may call themselves anything.
             if pattern is _BARE or len(said) < (0.6 if is_stamped else 0.9) * openings:
                 said = list(filter(_is_name, said))
@@ -143,11 +150,8 @@ class Frame:
             if is_new or len(said) == _LONGEST_TURN:
                 yield from self._record(head, said)
                 head, said = line if is_new else head, []
-            said.append(
-                "\n" + line.text
-                if line.opens and not (line.time or self.stamp) and said
-                else line.text
-            )
+            is_paragraph = line.opens and said and not (line.time or self.stamp)
+            said.append("\n" + line.text if is_paragraph else line.text)
         yield from self._record(head, said)
 
     def _without_speaker(self, line: Line) -> Line:
@@ -163,9 +167,10 @@ class Frame:
         return line._replace(text=line.text[found.end() :], speaker=name) if is_speaker else line
 
     def _record(self, head: Line, said: list[str]) -> Iterator[dict[str, str]]:
-        if head.date and self.speaker:
-            # Without a sender, it is the app's own notice.
-            said = [_PLACEHOLDER.sub("", text) for text in said] if head.speaker else []
+        if head.date and self.is_everywhere:
+            # A line without a sender is the app's own.
+            is_notice = not head.speaker and len(said) == 1 and ":" not in said[0]
+            said = [] if is_notice else [_PLACEHOLDER.sub("", text.strip()) for text in said]
         if text := "\n".join(said).strip():
             cells = {
                 "speaker": (head.speaker or "").strip(" \u200e\u202a\u202c~\u202f"),

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 
-from wvexplorer.formats.corpus.cleaning import SAMPLE_CHARACTERS, Cleaner, decoded_once
+from wvexplorer.formats.corpus.cleaning import Cleaner, decoded_once
 from wvexplorer.formats.corpus.tagged import TOKEN_TITLES, is_prose
 from wvexplorer.formats.files import delimited
 from wvexplorer.formats.files.columns import SUMMARY, TEXT_TITLES, Table, cell_text, listed, pick
@@ -87,7 +87,7 @@ class TextColumns:
             file.notes += _on_other_text(names, samples, text)
         if not label_column and label is not None:
             file.note(f"The labels were taken from the column '{names[label]}'.")
-        cells = "\n".join(cell[:1000] for cell in samples[text])[:SAMPLE_CHARACTERS]
+        cells = "\n".join(cell[:1000] for cell in samples[text])
         return cls(names, text, label, Cleaner.suited_to(cells, file, are_cells=True))
 
     @property

@@ -112,7 +112,7 @@ def from_token_table(
 ) -> Iterator[str | Table] | None:
     """As udpipe, spacyr and tidytext write. None for any other table."""
     place = first.titled(TOKEN_TITLES)
-    if place is None or len(first.titles) > 100:
+    if place is None or file.keep_markup or len(first.titles) > 100:
         return None
     columns = [first.texts(i, slice(_SAMPLE)) for i in range(len(first.titles))]
     titles, count = [title.lower() for title in first.titles], len(columns[place])
@@ -174,7 +174,7 @@ def _documents(file: TextFile, tokens: Iterator[_Token]) -> Iterator[str | Table
             yield {title: cell for title, cell in document if title} | {
                 "text": "\n\n".join(sentences)
             }
-        file.left_out["the tags beside each token"] += max(0, file.size - kept)
+        file.left_out["the tags beside each token"] += max(0, file.characters - kept)
 
     found = records()
     first = next(found, {"text": ""})

@@ -44,7 +44,7 @@ def _read_parquet(file: TextFile) -> Iterator[Table]:
                 batch.validate(full=True)
                 pairs = zip(batch.schema.names, batch.columns, strict=True)
                 leaves = [leaf for title, column in pairs for leaf in _leaves(title, column)]
-                file.size += batch.nbytes
+                file.size = file.characters = file.size + batch.nbytes
                 file.done = min(1, file.done + len(batch) / max(1, about.num_rows))
                 yield Table([title for title, _ in leaves], [_cells(part) for _, part in leaves])
                 file.keep_in_touch()

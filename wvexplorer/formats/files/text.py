@@ -94,6 +94,8 @@ class TextFile:
     left_out: Counter[str] = field(default_factory=Counter)
     """Characters, by their kind."""
     size: int = 0
+    characters: int = 0
+    """The bytes that have been read, and the text that they gave."""
     done: float = 0
     """The share of the file that has been read."""
 
@@ -116,17 +118,11 @@ class TextFile:
     def decoded(self) -> Generator[str, None, None]:
         """The text in pieces that may end anywhere. Line ends are as they were saved."""
         self._require_text()
+        self.characters = 0
         with closing(self._parts()) as parts:
-            part = b""
-            while not self.encoding and (part := next(parts, b"")) and part.isascii():
-                yield part.decode()
-            decoder = self._decoder(part := part + next(parts, b""))
-            is_valid = True
-            for text in chain(
-                [decoder.decode(part).removeprefix("\ufeff")], map(decoder.decode, parts)
-            ):
-                if is_valid and self.errors == "replace" and "\ufffd" in text:
-                    is_valid = False
+            for text in self._decode(parts):
+                self.characters += len(text)
+                if self.errors == "replace" and "\ufffd" in text:
                     self.note(f"{self.name} has characters that are not valid {self.encoding}.")
                 yield text
 
@@ -185,8 +181,12 @@ class TextFile:
                 "is not text (or it is UTF-16 without a byte-order mark: set the encoding)",
             )
 
-    def _decoder(self, start: bytes) -> codecs.IncrementalDecoder:
-        """`start` is the stretch in which the text stops being ASCII."""
+    def _decode(self, parts: Iterator[bytes]) -> Iterator[str]:
+        """The encoding is told from the stretch in which the text stops being ASCII."""
+        start = b""
+        while not self.encoding and (start := next(parts, b"")) and start.isascii():
+            yield start.decode()
+        start += next(parts, b"")
         if not self.encoding:
             self.encoding = detect(self.name, start) if start else "utf-8"
             if not self.encoding.startswith("utf"):
@@ -197,7 +197,9 @@ class TextFile:
         # Python reads these without a byte-order mark only all at once, not piece by piece.
         is_unmarked = self.encoding in ("utf-16", "utf-32") and not start.startswith(WIDE_MARKS)
         codec = f"{self.encoding}-le" if is_unmarked else self.encoding
-        return codecs.getincrementaldecoder(codec)(self.errors)
+        decoder = codecs.getincrementaldecoder(codec)(self.errors)
+        yield decoder.decode(start).removeprefix("\ufeff")
+        yield from map(decoder.decode, parts)
 
     def _parts(self) -> Generator[bytes, None, None]:
         head = self.member.head

@@ -69,9 +69,8 @@ def match(member: Member, has_word_list: bool) -> Match | None:
         if not digits:
             return None
         if pattern := _printed_pattern(file.start):
-            roles = find_roles(
-                [], list(islice(_printed(file.start, "", pattern), SAMPLE_ROWS)), False
-            )
+            rows = list(islice(_printed(file.start, "", pattern), SAMPLE_ROWS))
+            roles = find_roles([], rows, False)
             return Match(partial(_read_printed, pattern), roles.convincing)
         plan = _plan(delimited.first_lines(file), has_word_list)
     except FileError:
@@ -122,9 +121,8 @@ def _plan(lines: list[str], has_word_list: bool) -> _Plan | None:
     if not header:
         return _Plan(layout, roles)
     promise = int(header[1]), int(header[2])
-    if dim == 1 and (
-        promise[1] != 1 or len(filled) - 1 not in (promise[0], *range(SAMPLE_ROWS, len(filled)))
-    ):
+    fits = promise == (len(filled) - 1, 1) or (promise[1] == 1 and len(filled) > SAMPLE_ROWS)
+    if dim == 1 and not fits:
         layout.first_line = filled[0] + 1
         layout.notes.append("The first line looks like a header, but was read as a word.")
         roles.convincing |= all(len(row) == 2 and is_number(row[1]) for row in last)
@@ -175,19 +173,12 @@ def _spaced_roles(layout: Layout, has_word_list: bool, promised_dim: int | None)
     ]
     layout.width, layout.header = len(rows[0]), []
     roles = find_roles([], rows, is_bare, plain=True)
-    if (
-        promised_dim
-        or roles.label != (None if is_bare else 0)
-        or len(roles.columns) != layout.width
-    ):
-        roles = Roles(
-            [
-                FileColumn(
-                    f"column {i + 1}", DIMENSION if i or is_bare else LABEL, first_cells(cells)
-                )
-                for i, cells in enumerate(zip(*rows, strict=True))
-            ]
-        )
+    is_plain = roles.label == (None if is_bare else 0) and len(roles.columns) == layout.width
+    if promised_dim or not is_plain:
+        roles = Roles([])
+        for number, cells in enumerate(zip(*rows, strict=True), 1):
+            role = DIMENSION if number > 1 or is_bare else LABEL
+            roles.columns.append(FileColumn(f"column {number}", role, first_cells(cells)))
     fitting = sum(0 < count >= len(row) - 3 for row, count in zip(data, counts, strict=True))
     # One whole number on each line is more likely a label, a count or a year.
     fractions = sum(bool(_FRACTION.search(row[-1])) for row in data)
@@ -233,9 +224,8 @@ def _read(
     if not options.encoding:
         raw = [word.encode(errors="surrogateescape") for word in rows.words]
         cells = (cell.encode(errors="surrogateescape") for cell in chain(*rows.metadata.values()))
-        sample = (
-            member.head.split() if "\ufffd" in "".join(roles.words_across) else chain(raw, cells)
-        )
+        is_header_unread = "\ufffd" in "".join(roles.words_across)
+        sample = member.head.split() if is_header_unread else chain(raw, cells)
         notes: list[str] = []
         if encoding := guessed_encoding(name, sample, notes):
             rows = _read(plan, has_word_list, member, replace(options, encoding=encoding), progress)
@@ -270,12 +260,11 @@ class _Lines:
         self.file, self.layout, self.roles = file, layout, roles
         self.dimensions, self.texts = roles.having(DIMENSION), roles.texts
         values = " ".join(row[i] for row in layout.sample for i in self.dimensions if i < len(row))
-        self.has_decimal_commas = bool(re.search(r"\d,\d", values)) and not re.search(
-            r"\d\.\d", values
-        )
+        self.has_decimal_commas = {*re.findall(r"\d([.,])\d", values)} == {","}
         if self.has_decimal_commas:
             file.note("Commas in numbers were read as decimal points.")
         self.spaced: list[str] = []
+        self.indented: set[int] = set()
         self.is_unfinished = False
         """Whether this is a last line without a line end."""
 
@@ -287,6 +276,7 @@ class _Lines:
                 yield block
                 continue
             numbered: Iterable[tuple[int, str]] = list(enumerate(lines, number))
+            self.indented = {n for n, line in numbered if line.startswith("  ")}
             # After an odd quotation mark, a cell may go on in the next piece.
             if self.layout.has_quotes and "".join(lines).count('"') % 2:
                 numbered = chain(
@@ -308,20 +298,15 @@ class _Lines:
             *lines, last = piece.split("\n")
             if last:
                 lines, self.is_unfinished = [last], True
-                decimals = [
-                    len(cell.partition(".")[2])
-                    for cell in split_cells(last, self.layout.delimiter)[-len(self.dimensions) :]
-                ]
-                if (
-                    len(decimals) > 4
-                    and decimals[-1] < min(decimals[:-1])
-                    and self.dimensions[-1] == self.layout.width - 1
-                ):
-                    self.file.note(
-                        "The file may be cut off: its last number is short and has no line end."
-                    )
+                self._check_last(split_cells(last, self.layout.delimiter))
             yield max(first, number), lines[max(0, first - number) :]
             number += len(lines)
+
+    def _check_last(self, cells: list[str]) -> None:
+        decimals = [len(cell.partition(".")[2]) for cell in cells[self.dimensions[0] :]]
+        is_short = len(decimals) > 4 and decimals[-1] < min(decimals[:-1])
+        if is_short and self.dimensions[-1] == self.layout.width - 1:
+            self.file.note("The file may be cut off: its last number is short and has no line end.")
 
     def _all_at_once(self, lines: list[str]) -> table.Block | None:
         """For lines that end in their dimensions."""
@@ -343,14 +328,9 @@ class _Lines:
         """Each row as wide as the table."""
         delimiter, width, dim = self.layout.delimiter, self.layout.width, len(self.dimensions)
         is_spaced = delimiter == SPACES and self.roles.label == 0
-        indented = (
-            {number for number, line in lines if line[:2] == "  "}
-            if is_spaced and isinstance(lines, list)
-            else ()
-        )
         for number, row in delimited.split_rows(lines, self.layout):
             spare = len(row) - width
-            if spare == -1 and number in indented and is_number(row[0]):
+            if spare == -1 and is_spaced and number in self.indented and is_number(row[0]):
                 row.insert(0, " ")  # The word is a space.
             elif spare > 0 and self.roles.label == 0 and not _is_coordinate(row, spare, delimiter):
                 # Written without quoting, so the delimiter is part of the word.
@@ -363,13 +343,8 @@ class _Lines:
             yield number, row
 
     def _row_by_row(self, rows: list[delimited.NumberedRow]) -> table.Block:
-        numbers = [
-            [
-                "nan" if (cell := row[place].strip()) in MISSING else cell
-                for place in self.dimensions
-            ]
-            for _, row in rows
-        ]
+        cells = ([row[place].strip() for place in self.dimensions] for _, row in rows)
+        numbers = [["nan" if cell in MISSING else cell for cell in row] for row in cells]
         if self.has_decimal_commas:
             numbers = [[cell.replace(",", ".") for cell in row] for row in numbers]
         matrix = table.parse_numbers(list(map("\t".join, numbers)), "\t", len(self.dimensions))
