@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QComboBox, QLineEdit, QPlainTextEdit
 from tests.gui.figures import exported_texts
 from wvexplorer.gui.features.relations.charts import fan
 from wvexplorer.gui.features.relations.panel import RelationsPanel
-from wvexplorer.gui.features.relations.sections import Answers, Components
+from wvexplorer.gui.features.relations.sections import Answers, VectorColours
 from wvexplorer.model.vectors.embedding import Embedding
 from wvexplorer.workspace.state import edits
 
@@ -102,7 +102,7 @@ def test_answers_grey_the_inputs_and_become_an_arrow(atlas):
     answers = atlas.window.findChild(Answers)
     assert "italy (given)" in [row[1] for row in atlas.shown(answers.table)]
     atlas.press("The vector as colours")
-    assert atlas.window.findChild(Components).strip.isVisible()
+    assert atlas.window.findChild(VectorColours).strip.isVisible()
     atlas.choose(answers.method, "3CosMul")
     atlas.press("Draw this arrow")
     assert atlas.state.active_pairs == (("italy", "rome"),)

@@ -8,7 +8,7 @@ from typing import Literal
 import numpy as np
 from PySide6.QtCore import QMarginsF, QRectF
 
-from wvexplorer.gui.plotting.axes import Axes
+from wvexplorer.gui.plotting.axes import PlotAxes
 from wvexplorer.gui.plotting.viewport import Spot, Viewport, camera_around
 from wvexplorer.gui.theme import Theme
 from wvexplorer.model.arrays import Ints, Mask
@@ -78,8 +78,8 @@ class Picture:
         return any(line.kind not in ("measure", "side") for line in self.lines)
 
     @property
-    def axes(self) -> Axes:
-        return Axes(titles[0], titles[1]) if (titles := self.layout.fit.titles) else Axes()
+    def axes(self) -> PlotAxes:
+        return PlotAxes(titles[0], titles[1]) if (titles := self.layout.fit.titles) else PlotAxes()
 
     def plot_in(self, area: QRectF, theme: Theme) -> QRectF:
         """The footer has its room even while it is empty, so that its arrival moves nothing."""

@@ -33,7 +33,7 @@ def ticks(low: float, high: float, pixels: float, theme: Theme) -> dict[float, s
 
 
 @dataclass(frozen=True)
-class Axes:
+class PlotAxes:
     """An axis without a title is left out; one with an empty title shows only its ticks."""
 
     across: AxisTitle | None = None

@@ -10,7 +10,7 @@ from PySide6.QtCore import QPointF, QRectF, Qt, Signal
 from PySide6.QtGui import QPainter, QResizeEvent
 
 from wvexplorer.gui import theme
-from wvexplorer.gui.plotting.axes import Axes
+from wvexplorer.gui.plotting.axes import PlotAxes
 from wvexplorer.gui.plotting.canvas import Canvas
 from wvexplorer.gui.plotting.shapes import Names, Shape
 from wvexplorer.gui.plotting.viewport import Viewport
@@ -26,7 +26,7 @@ class Chart(Canvas):
     def __init__(self, name: str, tip: str, spare: Literal["around", "beyond"] | None = None):
         """With `spare`, both axes have one scale, and it says where the room left over goes."""
         super().__init__(name, tip)
-        self.axes, self._spare, self._region = Axes(), spare, np.array([(0.0, 0.0), (1.0, 1.0)])
+        self.axes, self._spare, self._region = PlotAxes(), spare, np.array([(0.0, 0.0), (1.0, 1.0)])
         self.shapes: list[Shape | Names] = []
         self.setMinimumSize(160, 120)
         self.box.scene().setMoveDistance(1)  # a line that is dragged follows from the first pixel
@@ -38,7 +38,7 @@ class Chart(Canvas):
     ) -> theme.Theme:
         """Clear it and title its axes; None leaves one out. Returns the theme to draw with."""
         x, y = (None if title is None else AxisTitle(title) for title in (across, up))
-        self.axes, self.shapes = Axes(x, y, True, ticks), []
+        self.axes, self.shapes = PlotAxes(x, y, True, ticks), []
         return theme.current()
 
     def draw(self, *shapes: Shape | Names) -> None:

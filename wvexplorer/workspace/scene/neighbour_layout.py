@@ -12,6 +12,7 @@ from wvexplorer.model.progress import Progress, silent
 from wvexplorer.model.projection.neighbour_map import NeighbourMapper
 from wvexplorer.workspace.scene.layout import Fit, Layout
 from wvexplorer.workspace.scene.lookup import Lookup
+from wvexplorer.workspace.scene.plane_layouts import mapped_words
 from wvexplorer.workspace.scene.terms import Term
 
 _MOST_KEPT = 12
@@ -71,9 +72,6 @@ def neighbour_layout(scene: Lookup, coordinates: Floats, is_settled: bool) -> La
             known[key] = hosts[np.argsort(apart[np.argmin(apart @ by_rank)])[:3]].mean(axis=0)
         return known[key]
 
-    caption = (
-        f"t-SNE of {np.count_nonzero(placed):,} {scene.space.noun}s. "
-        "Distances between groups mean little"
-    )
+    caption = f"t-SNE of {mapped_words(scene)}. Distances between groups mean little"
     fit = Fit(None, (), caption, is_of_all_words=True)
     return Layout(fit, coordinates, None, place, is_settled, featured=scene.featured)

@@ -1,14 +1,33 @@
-"""The analogy that the selection or the trail asks, if either does."""
+"""The question that the selection or the trail asks, and the picture that is made for it."""
 
-from dataclasses import dataclass
+import math
+from dataclasses import dataclass, replace
 
+import numpy as np
+
+from wvexplorer.model.arrays import Floats
 from wvexplorer.model.errors import InputError
+from wvexplorer.model.linalg.measures import top_rows, unit_length
+from wvexplorer.model.projection.around import surround
+from wvexplorer.model.projection.planes import analogy_plane
 from wvexplorer.model.vectors.analogy import Solution, solve, solve_with_relation
 from wvexplorer.model.vectors.expression import as_analogy
+from wvexplorer.workspace.scene.layout import AxisTitle, Fit, Layout
 from wvexplorer.workspace.scene.lookup import Lookup
+from wvexplorer.workspace.scene.plane_layouts import (
+    fit_to_pair,
+    fit_to_terms,
+    on_plane,
+    with_both_axes,
+)
+from wvexplorer.workspace.scene.terms import Term
 from wvexplorer.workspace.state.state import Asked, Pair
 
 ANSWERS, ANSWERS_DRAWN = 8, 3
+AROUND, _ITEMS_AROUND = 30, 12
+_LONGEST_NAME = 40
+_BEHIND = 300
+"""So many further words show faintly beyond them."""
 
 
 @dataclass(frozen=True)
@@ -71,3 +90,76 @@ def _answer(scene: Lookup, question: Question) -> Solution | None:
         return solve_with_relation(scene.embedding, question.pairs, question.start, ANSWERS)
     except InputError:  # an unknown word or a zero vector, which the Words panel explains
         return None
+
+
+def lay_out_question(scene: Lookup, asked: Asked) -> Layout | None:
+    """None where the words that it needs are not at hand."""
+    if asked.kind in ("word", "uses"):  # until the uses are there
+        return _around(scene, scene.term(asked.terms[0]))
+    if asked.kind == "documents":  # the words, until those are there
+        return None
+    if asked.kind == "pair":
+        fit = fit_to_pair(scene, asked.terms)
+    elif asked.kind == "words":
+        fit = fit_to_terms(scene, asked.terms, "chosen", (0, 1))
+    else:
+        fit = _fit_to_analogy(scene, asked)
+    return on_plane(scene, fit) if fit else None
+
+
+def _around(scene: Lookup, centre: Term | None) -> Layout | None:
+    if centre is None or not centre.vector.any():
+        return None
+    embedding, cosines = scene.embedding, scene.leading_cosines(centre, AROUND + _BEHIND)
+    rows = top_rows(cosines, AROUND + _BEHIND)
+    rows = rows[rows != centre.row]
+    near, behind = np.split(rows, [_ITEMS_AROUND if scene.space.holds_items else AROUND])
+    if not len(near):
+        return None
+    unit = embedding.unit_rows(near)
+    around = surround(unit_length(centre.vector), unit)
+    coordinates = np.full((2, len(embedding)), np.nan, np.float32)
+    coordinates[:, near] = around.place_neighbours(unit)
+    coordinates[:, behind] = around.place(embedding.unit_rows(behind))
+    if centre.row is not None:
+        coordinates[:, centre.row] = 0
+
+    def place(term: Term) -> Floats:
+        return around.place(unit_length(term.vector)[None])[:, 0]
+
+    radius = max(1 - float(cosines[near[-1]]), 0.01)
+    name = centre.name[:_LONGEST_NAME] + "…" * (len(centre.name) > _LONGEST_NAME)
+    caption = (
+        f"{name} and its {len(near)} nearest, each at its true cosine distance from the "
+        "centre, with similar words side by side"
+    )
+    focus = centre.name, *(embedding.words[row] for row in near.tolist())
+    fit = Fit(None, (), caption, focus, radius=radius, rings=_rings(radius))
+    return Layout(fit, coordinates, np.full(len(embedding), 0.2, np.float32), place)
+
+
+def _rings(radius: float) -> tuple[float, ...]:
+    steps = (0.002, 0.005, 0.01, 0.02, 0.05, 0.1, 0.2, 0.5)
+    step = next((step for step in steps if radius / step <= 5), steps[-1])
+    return tuple(round(1 - n * step, 3) for n in range(1, math.floor(radius / step + 0.3) + 1))
+
+
+def _fit_to_analogy(scene: Lookup, asked: Asked) -> Fit | None:
+    question = question_of(scene, asked)
+    solution = solution_to(scene, question)
+    if not (solution and solution.answers):
+        return None
+    answers = [answer.word for answer in solution.answers[:ANSWERS_DRAWN]]
+    unit = scene.state.unit
+    sources, targets = scene.ends([question.example] if question.example else question.pairs)
+    start, best = (term.drawn(unit) for term in scene.terms([question.start, answers[0]]))
+    plane = analogy_plane(sources.mean(axis=0), targets.mean(axis=0), start, best, unit)
+    if not plane.directions.any():
+        return None
+    own = [term.name for term in scene.terms([*asked.terms[:3], answers[0]])]
+    given = "" if question.example else f"the mean of {scene.state.active_relation}, "
+    caption = f"these very words ({given}{', '.join(dict.fromkeys(own))}), which flatters them"
+    others = (term.name for term in scene.terms([*answers, *asked.terms[3:]]))
+    titles = AxisTitle("Along the two arrows"), AxisTitle("From one pair to the other")
+    fit = Fit(plane, titles, caption, tuple(dict.fromkeys([*own, *others])))
+    return replace(fit, plane=with_both_axes(scene, plane))

@@ -24,10 +24,8 @@ from wvexplorer.workspace.scene.neighbour_layout import (
     neighbour_layout,
     neighbour_map_name,
 )
-from wvexplorer.workspace.scene.plane_layouts import held_still, lay_out_plane
-from wvexplorer.workspace.scene.question import Question, question_in, solution_to
-from wvexplorer.workspace.scene.question_layouts import lay_out_question
-from wvexplorer.workspace.scene.solid_layout import seen_from
+from wvexplorer.workspace.scene.plane_layouts import held_still, lay_out_plane, seen_from
+from wvexplorer.workspace.scene.question import Question, lay_out_question, question_in, solution_to
 from wvexplorer.workspace.scene.terms import Term
 from wvexplorer.workspace.state.edits import for_other_rows
 from wvexplorer.workspace.state.state import State

@@ -7,7 +7,7 @@ from PySide6.QtWidgets import QBoxLayout, QWidget
 from wvexplorer.formats.files.folders import RESOURCES
 from wvexplorer.gui.context import Context
 from wvexplorer.gui.features.relations import commands
-from wvexplorer.gui.features.relations.sections import Answers, Components
+from wvexplorer.gui.features.relations.sections import Answers, VectorColours
 from wvexplorer.gui.panels.pages import Pages
 from wvexplorer.gui.widgets.basic import scrolling
 
@@ -32,7 +32,7 @@ def install(context: Context, panels: Pages, under_word: QBoxLayout) -> None:
 
     panels.add("relations", "Arrows", "How parallel the arrows really are", create)
     under_word.addWidget(Answers(context))
-    under_word.addWidget(Components(context))
+    under_word.addWidget(VectorColours(context))
     _add_adding(context)
     _add_editing(context)
     menu = menus.section(commands.EDITING, when=lambda: store.state.active_pairs)

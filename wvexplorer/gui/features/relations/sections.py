@@ -114,7 +114,7 @@ class Answers(Panel):
             self.store.edit("draw arrow", lambda s: relation_edits.add_arrow(s, words, pair))
 
 
-class Components(Panel):
+class VectorColours(Panel):
     def __init__(self, context: Context) -> None:
         super().__init__(context)
         tip = "One stripe for each dimension: blue is negative, red positive, on one scale."
