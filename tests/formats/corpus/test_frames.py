@@ -73,6 +73,9 @@ SPOKEN = {
     "discord.txt": each("{who} — 02/1{n}/2023 9:00 AM\n{}\n"),
     "exporter.txt": each("[02/1{n}/2023 9:00 AM] {who}\n{}\n\n"),
     "irc.log": each("[09:0{n}] <{who}> {}\n"),
+    "slack.txt": each("{who}\n  9:0{n} AM\n{}\n"),
+    "f4.txt": each("{who}: {} #00:00:0{n}-3#\n\n"),
+    "debate.txt": each("{n}. {who} (Leeds) (Lab): {}\n\n"),
     "interview.txt": each("{who}: {}\n"),
     "interview.md": each("**{who}:** {}\n\n"),
     "play.txt": each("{WHO}.\n{}\n\n"),
@@ -161,6 +164,10 @@ FRAMED = {
     "mail.txt": each("From: al{n}\nSubject: hens\n\n{}\n\n"),
     "reviews.txt": each("product/id: B{n}\nreview/score: {n}.0\nreview/text: {}\n\n"),
     "refs.ris": each("TY  - JOUR\nAU  - Roe\nAU  - Li\nPY  - 200{n}\nAB  - {}\nER  - \n\n"),
+    "refs.txt": each("PT J\nAU Roe, I\nAB {}\nPY 200{n}\nER\n\n"),
+    "leipzig.txt": each("{n}\t{}\n"),
+    "mecab.txt": tokens("{0}\t名詞,一般,{0}", "EOS\n"),
+    "headless.csv": tokens('"{}",{tag}'),
     "tweets.js": "window.A.b = [" + each('{{"t": {{"id": "{n}", "full_text": "{}"}}}},')[:-1] + "]",
     "bio.txt": tokens("{}\tO"),
     "bio spaced.txt": tokens("{} B-{tag}"),
@@ -247,6 +254,10 @@ def test_prose_and_verse_stay_whole(read, text):
     corpus = read("a.txt", text)
     assert [each.text for each in corpus.documents] == [text]
     assert not corpus.has_markup
+
+
+def test_an_entitys_semicolon_parts_no_cells(read):
+    assert words(read("a.txt", each("{who}&#39;s {}\n", ["It", "He"] * 3))).startswith("it's the")
 
 
 def test_a_speech_in_verse_keeps_its_first_line(read):

@@ -151,9 +151,9 @@ class FileReading:
             return None
         sample = start[: 2**18].splitlines()[:_SAMPLE_LINES]
         lines = chain.from_iterable(map(str.splitlines, pieces))
-        frame = frames.Frame.of_text(sample)
-        if not (frame and frame.stamp) and (keys := fields.Keys.of_text(sample)):
+        if keys := fields.Keys.of_text(sample):
             return self._rows("the fields of each record", keys.records(lines))
+        frame = frames.Frame.of_text(sample)
         return self._turns(frame, frame.lines(lines)) if frame else None
 
     def _turns(self, frame: frames.Frame, lines: Iterable[frames.Line]) -> Iterator[Part]:

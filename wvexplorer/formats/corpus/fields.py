@@ -17,7 +17,10 @@ _FIRST_TAG = re.compile(rf"\s*+(?:<![^>]*+>\s*+)?<([A-Za-z][\w.-]*+){_INSIDE_TAG
 _ELEMENT = re.compile(rf"<([A-Za-z][\w.-]*+){_INSIDE_TAG}>(.*?)</\1>", re.S)
 _ANY_TAG = re.compile(r"</?[A-Za-z][^<>\n]{0,200}>")
 ATTRIBUTE = re.compile(r'(?<![\w:-])([\w:-]++)="([^"]*+)"')
-_KEYED = re.compile(r"\s*+([^\W\d_][\w/ -]{0,30}?)(?: ?:\s++|(?<=[A-Z]{2}) {0,2}- )(?=\S)")
+# As in "Byline: Ada", or in the "AU  - Ada" and "AU Ada" of bibliographies.
+_KEYED = re.compile(
+    r"\s*+(?:([^\W\d_][\w/ -]{0,30}?) ?:\s|([A-Z][A-Z\d]{1,3})(?: {0,2}-)? )\s*+(?=\S)"
+)
 _DATE_LINE = re.compile(rf"(?:\w+, )?({DATE})(?:,? [\w:, ]{{0,25}})?")
 _SENTENCE_ENDS = tuple('.!?…。！？"”')
 
@@ -142,7 +145,7 @@ class Keys:
 def _keyed(line: str) -> tuple[str, str]:
     """A key ends in a colon. A short line without one has its own shape for a key."""
     if found := _KEYED.match(line):
-        return f"{found[1]}:", line[found.end() :].strip()
+        return f"{found[1] or found[2]}:", line[found.end() :].strip()
     line = line.strip()
     if len(line) > 80 or line.endswith((*_SENTENCE_ENDS, ":")):
         return "", line

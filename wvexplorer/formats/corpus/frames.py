@@ -6,7 +6,7 @@ import warnings
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
-from itertools import chain, groupby, islice
+from itertools import chain, groupby, islice, pairwise
 from typing import NamedTuple
 
 from wvexplorer.formats.files.packing import FileError
@@ -34,10 +34,12 @@ _STAMPS = (
         r"(?:[\])]\**:?|:(?=\s)|\s*$)\s*+"
     ),
 )
+_INNER_STAMP = re.compile(rf"[\[(#](?:[^\W\d]{{2}} )?{_TIME}(?:-\d)?[\])#]")
 _VERSE = re.compile(r"\s*\d+:\d\s")
-_ASIDE = r"(?: ?[(\[][^()\[\]]{0,60}[)\]])?"
+_ASIDE = r"(?: ?[(\[][^()\[\]]{0,60}[)\]]){0,2}"
 _COLON = re.compile(
-    rf"[\s*_>\[-]*+(?P<name>[^:：]{{1,40}}?)[*_\]]*+{_ASIDE} ?(?:：|:[*_]*+(?!\S))\s*+"
+    rf"[\s*_>#\[-]*+(?:\d{{1,4}}\.?\s++(?=[^\W\d]))?(?P<name>[^:：]{{1,40}}?)[*_\]]*+{_ASIDE}"
+    r" ?(?:：|:[*_]*+(?!\S))\s*+"
 )
 _QUOTE = re.compile("[“「«„]")
 _BRACKETS = re.compile(r"\s*+[<\[(][@+ ]?(?P<name>[^<>\[\]()]{1,40})[>\])]:?\s++(?=\S)")
@@ -46,7 +48,7 @@ _BARE = re.compile(
     r"[\s_*]*+(?P<name>(?:(?i:mrs?|ms|dr|st|mme|m)\. )?+[^\W\d][\w'’ -]{0,30}?)[_*]*+"
     rf"{_ASIDE}(?:\.[_*]*+\s*+[-—–]++\s*|\.[_*]*+\s++|\.?[_*\s]*+$|\t|  +)"
 )
-_PARTICLES = {"de", "da", "di", "du", "del", "van", "von", "der", "la", "al", "bin", "to", "and"}
+_PARTICLE = re.compile("d[aeiu]|del|der|v[ao]n|la|al|bin|to|and|of|for")
 _NO_NAME = re.compile(
     r"(?:.* )?[IVXL]+|(?i:(?:act|scene|chapter|part|book|step|figure|table|example) .*"
     r"|note|tip|warning|caution|example|see also|yes|no|oh|well)"
@@ -76,6 +78,8 @@ class Frame:
     is_everywhere: bool = False
     """Whether so many lines have a speaker that a name needs no second use to be one."""
     has_columns: bool = False
+    is_name_above: bool = False
+    """Whether the speaker stands on the line above the time."""
 
     @classmethod
     def of_text(cls, sample: Sequence[str]) -> "Frame | None":
@@ -93,6 +97,9 @@ class Frame:
             if count >= max(2 if is_first else 3, least):
                 frame.stamp = stamp
                 break
+        above = [a for a, b in pairwise(filled) if frame.stamp and _STAMPS[0].fullmatch(b)]
+        if len(set(above)) < len(above) > len(filled) / 8 and all(map(_is_name, above)):
+            frame.stamp, frame.is_name_above = _STAMPS[1], True
         frame.find_speakers(list(frame.lines(sample)), bool(frame.stamp))
         return frame if frame.stamp or frame.speaker else None
 
@@ -102,7 +109,7 @@ class Frame:
             yield from _paragraphs(texts)
             return
         head, is_dated = Line("", False), ""
-        for text in texts:
+        for text in _with_names_joined(texts) if self.is_name_above else texts:
             found = self.stamp.match(text) or _STAMPS[0].fullmatch(text)
             if found and _is_stamp(found):
                 name, text = found.groupdict().get("name"), text[found.end() :]
@@ -171,7 +178,7 @@ class Frame:
             # A line without a sender is the app's own.
             is_notice = not head.speaker and len(said) == 1 and ":" not in said[0]
             said = [] if is_notice else [_PLACEHOLDER.sub("", text.strip()) for text in said]
-        if text := "\n".join(said).strip():
+        if text := _INNER_STAMP.sub("", "\n".join(said)).strip():
             cells = {
                 "speaker": (head.speaker or "").strip(" \u200e\u202a\u202c~\u202f"),
                 "date": head.date,
@@ -192,6 +199,17 @@ def _paragraphs(texts: Iterable[str]) -> Iterator[Line]:
         opens = not text.strip()
 
 
+def _with_names_joined(texts: Iterable[str]) -> Iterator[str]:
+    held = ""
+    for text in filter(str.strip, texts):
+        if _STAMPS[0].fullmatch(text) and _is_name(held):
+            held = f"{held} {text}"
+        else:
+            yield held
+            held = text
+    yield held
+
+
 def _is_stamp(found: re.Match[str]) -> bool:
     return "name" not in found.re.groupindex or _is_name(found["name"])
 
@@ -202,7 +220,7 @@ def _is_name(name: str) -> bool:
         return False
     if name.upper() == name.lower():  # A script without capitals, or a telephone number.
         return len(name) <= 20 and len(words) <= 4 and not name.isdecimal()
-    return not words[0].islower() and all(not w.islower() or w in _PARTICLES for w in words)
+    return not words[0].islower() and all(not w.islower() or _PARTICLE.fullmatch(w) for w in words)
 
 
 _CUE_TIME = r"\d{1,2}:\d\d?(?::\d\d?)?[.,]\d{1,3}"

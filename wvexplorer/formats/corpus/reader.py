@@ -157,7 +157,7 @@ def _sample(documents: Sequence[Document]) -> str:
 
 
 def _middle(text: EncodedText) -> str:
-    start = len(text) // 8 * 4
+    start = len(text) // 8 * 4 if len(text) > HEAD else 0
     return EncodedText(bytes(text.data[start : start + HEAD]), text.encoding).decoded()
 
 

@@ -39,7 +39,8 @@ def is_table_of_texts(file: TextFile) -> bool:
     top = (cell for line in lines[:10] for cell in re.split("[\t,;|]", line) if cell != line)
     if file.wanted and file.wanted[0].casefold() in {cell.strip('" ').casefold() for cell in top}:
         return True
-    parted = max(sum(gap in line and f"{gap} " not in line for line in lines) for gap in "\t;|,")
+    # Prose has a space after its commas and semicolons, except where one ends an entity.
+    parted = sum(bool(re.search(r"[\t|]|[,;]\S", re.sub(r"&#?\w+;", "", line))) for line in lines)
     if file.keep_markup or len(lines) < 3 or parted < len(lines) / 3:
         return False
     layout = delimited.find_layout(delimited.first_lines(file), "\t")
@@ -48,9 +49,10 @@ def is_table_of_texts(file: TextFile) -> bool:
     if any(title.casefold() in (*TEXT_TITLES, *TOKEN_TITLES) for title in layout.titles):
         return True
     columns = list(zip(*layout.sample[1:], strict=True))
-    has_labels = any(not is_prose(c) and 3 * len(set(c)) <= 2 * len(c) for c in columns)
-    has_ids = layout.delimiter == "\t" and layout.width > 2
-    return not layout.notes and sum(map(is_prose, columns)) == 1 and (has_labels or has_ids)
+    has_labels = any(not is_prose(c) and 3 <= 1.5 * len(set(c)) <= len(c) for c in columns)
+    is_parted = has_labels or layout.delimiter == "\t"
+    is_parted &= all(is_prose(c) or max(map(len, c)) < 40 for c in columns)
+    return is_parted and not layout.notes and sum(map(is_prose, columns)) == 1
 
 
 @dataclass

@@ -19,7 +19,7 @@ SUFFIXES = (".conllu", ".conll", ".vrt")
 _SAMPLE = 300
 _NUMBER = re.compile(r"\d+(?:[-.]\d+)?")
 _TAG = re.compile(r"[A-Z][A-Z\d$_+|=:.,-]*|[BIESLU]-\S+|[_*-]")
-_STRUCTURE = re.compile(r"</?(\w+)[^\t]*>\s*|#(?: [^\t]*|[^\t ]*|begin .*|end .*)")
+_STRUCTURE = re.compile(r"</?(\w+)[^\t]*>\s*|#(?: [^\t]*|[^\t ]*|begin .*|end .*)|EOS")
 _NEW_DOCUMENT = re.compile(r"-DOCSTART-|# ?(?:newdoc|begin document)|<(?:text|doc|article)\b")
 TOKEN_TITLES = ("token", "form", "word", "tokens", "words")
 _DOCUMENT_TITLE = re.compile(r"(?:doc(?:ument)?|book|file|article)[\W_]*(?:id|name)?|title")
@@ -69,9 +69,11 @@ def token_place(file: TextFile) -> tuple[str, int] | None:
     breaks = sum(a.strip() != "" and b[:1] in ("", "<") for a, b in pairwise(lines[:-1]))
     has_sentences = 0 < breaks <= len(rows) / 2 or not set(".。?!").isdisjoint(tokens)
     others = columns[place + 1 :]
-    tags = sum(sum(bool(_TAG.fullmatch(c)) for c in cells) > 0.7 * len(cells) for cells in others)
+    tags = sum(map(_are_tags, others))
     if is_tabbed:
-        has_tags = tags or any(2 * len(set(cells)) <= len(set(tokens)) for cells in others)
+        has_tags = tags or any(
+            2 * len({c[:2] for c in cells}) <= len(set(tokens)) for cells in others
+        )
         is_tagged = has_tags and (
             has_sentences or width == 10 or len(set(tokens)) < 0.9 * len(rows)
         )
@@ -79,6 +81,10 @@ def token_place(file: TextFile) -> tuple[str, int] | None:
         lemmas = sum(sum(map(_start_alike, cells, tokens)) > 0.7 * len(cells) for cells in others)
         is_tagged = tags and has_sentences and 2 * (tags + lemmas) > len(others)
     return (delimiter, place) if is_tagged else None
+
+
+def _are_tags(cells: Sequence[str]) -> bool:
+    return sum(bool(_TAG.fullmatch(cell)) for cell in cells) > 0.7 * len(cells)
 
 
 def _start_alike(first: str, second: str) -> bool:
@@ -94,7 +100,7 @@ def read_tagged(file: TextFile) -> Iterator[str | Table]:
         for number, line in enumerate(file.lines(), 1):
             cells = split_cells(line, delimiter)
             if not line.strip() or (
-                line[0] in "<#-" and (_STRUCTURE.fullmatch(line) or _NEW_DOCUMENT.match(line))
+                line[0] in "<#-E" and (_STRUCTURE.fullmatch(line) or _NEW_DOCUMENT.match(line))
             ):
                 if _NEW_DOCUMENT.match(line):
                     document = (("", str(number)), *ATTRIBUTE.findall(line))
@@ -112,6 +118,12 @@ def from_token_table(
 ) -> Iterator[str | Table] | None:
     """As udpipe, spacyr and tidytext write. None for any other table."""
     place = first.titled(TOKEN_TITLES)
+    if (
+        len(first.titles) > 1
+        and not any(first.titles)
+        and _are_tags(first.texts(-1, slice(_SAMPLE)))
+    ):
+        place = 0
     if place is None or file.keep_markup or len(first.titles) > 100:
         return None
     columns = [first.texts(i, slice(_SAMPLE)) for i in range(len(first.titles))]
@@ -121,8 +133,10 @@ def from_token_table(
     named = [i for i, title in enumerate(titles) if _DOCUMENT_TITLE.fullmatch(title)]
 
     # The sentence and the document stay the same for several rows, and the token does not.
-    if _changes(columns[place]) < 0.7 * count or any(
-        2 * _changes(columns[i]) > count for i in prose
+    if (
+        place in prose
+        or _changes(columns[place]) < 0.7 * count
+        or any(2 * _changes(columns[i]) > count for i in prose)
     ):
         return None
     groups, named = (

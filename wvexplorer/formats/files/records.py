@@ -323,6 +323,8 @@ def _flat(name: str, record: dict[str, Any], above: str = "", depth: int = 0) ->
         else:
             parts: dict[str, list[Any]] = {}
             for item in value:
+                if isinstance(item, dict) and any(isinstance(each, str) for each in value[:9]):
+                    item = item.get("text", item)  # A styled stretch amid plain ones.
                 for title, cell in _flat(name, {key: item}, above, depth + 1).items():
                     parts.setdefault(title, []).append(cell)
             for title, found in parts.items():

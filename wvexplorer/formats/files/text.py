@@ -30,6 +30,8 @@ _NOT_TEXT = {
     rb"%PDF-": "a PDF, which opens only as a corpus",
     rb"\x89PNG|\xff\xd8\xff|GIF8[79]a|II\*\0|MM\0\*|RIFF....WEBP": "an image, not text",
     rb"\xd0\xcf\x11\xe0|\{\\rtf": _OFFICE,
+    rb'File type = "ooTextFile': "a Praat TextGrid: save its tier from Praat as a table",
+    rb"WARC/\d": "a web archive: extract its pages first, for example with warcio",
     rb"PAR1\x15": "a Parquet table: save it as CSV or JSON Lines first",
     rb"PK\x03\x04|7z\xbc\xaf|Rar!\x1a|\x28\xb5\x2f\xfd": "an archive that must be unpacked first",
 }
