@@ -109,6 +109,8 @@ def test_a_broken_record_far_into_a_stream_is_found_by_its_line(tmp_path, monkey
 def test_a_long_text_is_never_held_in_memory(tmp_path, monkeypatch, name):
     in_small_pieces(monkeypatch, 20_000)
     monkeypatch.setattr(stored, "SCANNED", 10_000)
+    monkeypatch.setattr("wvexplorer.model.work.work._LEAST_TEXT_BYTES", 2**20)
+    monkeypatch.setattr("wvexplorer.model.build.bands._FEWEST_CELLS", 2**16)
     monkeypatch.setattr("wvexplorer.model.text.tokenize._STREAM_BLOCK", 10_000)
     monkeypatch.setattr(counts, "_LOTTERY_BLOCK", 10_000)
     monkeypatch.setattr(counts, "_PAIRS_PER_SHARD", 50_000)

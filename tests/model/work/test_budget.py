@@ -49,6 +49,7 @@ def test_vectors_that_cannot_fit_are_refused_before_counting(tmp_path, method):
     assert stages == {"Reading text", "Finding words"}
 
 
+@pytest.mark.filterwarnings("ignore::UserWarning")
 @pytest.mark.parametrize(
     "measure",
     [

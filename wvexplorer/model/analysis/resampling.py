@@ -34,13 +34,17 @@ _SIDE_BY_SIDE_TOKENS = 1_000_000
 _STAGE = "Rebuilding"
 
 
-def rebuilds(built: Build, numbers: range, progress: Progress = silent) -> Iterator[Embedding]:
-    """Each from its own seeded draw of the text's passages, with replacement."""
+def rebuilds(
+    built: Build, numbers: range, progress: Progress = silent, kept: int = 1
+) -> Iterator[Embedding]:
+    """Each from its own seeded draw of the text's passages, with replacement.
+
+    The budget allows for the caller to hold `kept` of them while the next is made.
+    """
     built = _with_plain_documents(built)
     tokens, counting, done = built.tokens, built.plan.counting, 0
     starts = passage_starts(tokens, counting.boundary)
-    # The caller still has the last rebuild's vectors while the next is made.
-    work = tokens.budget.work(built.held_bytes + built.embedding.vectors.nbytes)
+    work = tokens.budget.work(built.held_bytes + kept * built.embedding.vectors.nbytes)
     work.reserve(*least_memory(built.plan, tokens))
 
     def rebuild(number: int) -> Embedding:
@@ -77,10 +81,8 @@ def mixed_rebuilds(first: Build, second: Build, progress: Progress = silent) -> 
     halves = np.split(
         order, [min(int(np.searchsorted(filled, len(first.tokens))) + 1, len(order) - 1)]
     )
-    done, work = (
-        0.0,
-        first.tokens.budget.work(first.held_bytes + second.held_bytes + second.tokens.held_bytes),
-    )
+    held = first.held_bytes + second.held_bytes + second.tokens.held_bytes
+    done, work = 0.0, first.tokens.budget.work(held)
     for built, drawn in zip((first, second), halves, strict=True):
         pooled = _pooled(first.tokens, second.tokens, built.tokens)
         text = _joined(pooled, starts, drawn, built.plan.counting.boundary)

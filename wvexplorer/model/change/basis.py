@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from wvexplorer.model.arrays import Floats, Ints, Sparse
-from wvexplorer.model.build.counts import Counts, count_tokens
+from wvexplorer.model.build.counts import Counts, count_tokens, counting_bytes
 from wvexplorer.model.build.factoring import factor
 from wvexplorer.model.build.plan import FactorSettings, least_memory, make_plan
 from wvexplorer.model.build.weighting import Weighting
@@ -53,7 +53,9 @@ class SharedBasis:
         return weigher.times(basis), times, weigher.column_totals
 
 
-def shared_basis(tokens: Tokens, recipe: Recipe, progress: Progress = silent) -> SharedBasis:
+def shared_basis(
+    tokens: Tokens, recipe: Recipe, progress: Progress = silent, slices: int = 2
+) -> SharedBasis:
     """It is always counted and factored, since training a slice 24 times over would take long."""
     words = recipe.max_words or MOST_WORDS
     plan = make_plan(replace(recipe, method="svd", context="word", max_words=words), tokens)
@@ -64,6 +66,10 @@ def shared_basis(tokens: Tokens, recipe: Recipe, progress: Progress = silent) ->
     plan = replace(plan, counting=replace(plan.counting, draw=None), factoring=factoring, dim=dim)
     work = tokens.budget.work()
     work.reserve(*least_memory(plan, tokens))
+    # Refuse now what ranking these `slices` would refuse later.
+    words = min(words, int(np.count_nonzero(tokens.frequencies >= plan.counting.min_count)))
+    vectors = (2 + 3 * slices) * 4 * words * dim
+    work.check(vectors + tokens.array_bytes + counting_bytes(len(tokens), words, plan.counting))
 
     counts = count_tokens(tokens, plan.counting, progress, work)
     factors = factor(counts, factoring, work, progress, by_column=True)

@@ -57,7 +57,9 @@ class Slices(Step):
 
         def work() -> ChangeRanking:
             split = self.split(tokens, recipe)
-            basis = memo.get("basis", tokens, lambda: shared_basis(tokens, recipe, progress))
+            basis = memo.get(
+                "basis", tokens, lambda: shared_basis(tokens, recipe, progress, len(split.names))
+            )
             return rank_change(basis, split, progress, offer)
 
         return memo.get("change", self, work)

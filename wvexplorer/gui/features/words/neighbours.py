@@ -151,7 +151,7 @@ class Neighbours(Panel):
             assert built
             needed = len(numbers) * built.embedding.vectors.nbytes
             require_memory(needed, "Keeping the rebuilds", "lower dim or max_words")
-            for embedding in rebuilds(built, numbers, task):
+            for embedding in rebuilds(built, numbers, task, kept=REBUILDS):
                 task.offer(replayed(space.listed_steps, embedding))
 
         self.store.jobs.start(_JOB, work, lambda _: None, self._fail, self._take)
