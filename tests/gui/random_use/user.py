@@ -21,6 +21,7 @@ from tests.gui.driver import TEXT, Driver
 from tests.gui.random_use.clicks import Clicker, open_dialog
 from tests.gui.random_use.model import Model, made_in
 from wvexplorer.gui.features.lessons.editor import LessonEditor
+from wvexplorer.gui.features.workspace_files.workspace_file import WorkspaceFile
 from wvexplorer.gui.map import view
 from wvexplorer.gui.shell import app as application
 from wvexplorer.gui.shell.window import Window
@@ -290,7 +291,8 @@ class User:
     def _open(self, place):
         if self.store.jobs.is_writing:  # it would be opened later, when nothing has been agreed
             return
-        if not self.window.isWindowModified():  # nothing is asked, so all must be in a file
+        # Nothing is asked, so all must be in a file. The title's star also counts a lesson's draft.
+        if not self.window.findChild(WorkspaceFile).is_modified:
             saved = [wvx.read_workspace(path) for path in self.folder.glob("*.wvx")]
             assert any(self.model.made <= made_in(each.state) for each in saved)
             own = (self.store.set_aside or self.store.scene).space.origin
