@@ -1,38 +1,53 @@
-import json
-from xml.etree import ElementTree
-
 import numpy as np
+import pandas as pd
+import pyarrow as pa
 import pytest
 
 import wvexplorer as wv
-from wvexplorer.cli import main
+
+TEXTS = ["The miller ground wheat.", "The baker sold bread."]
+WORDS = {"the", "miller", "ground", "wheat", "baker", "sold", "bread"}
+FRAME = pd.DataFrame({"year": [1900, 2000], "said": TEXTS, "who": ["Al", pd.NA]})
+pytestmark = pytest.mark.filterwarnings("ignore::UserWarning")
 
 
-def test_a_document_is_the_centred_weighted_sum_of_its_words(capsys):
-    found, words = wv.documents("example:library"), wv.build("example:library")
-    table = wv.count("example:library", context="document", preset="default")
-    counts = table.matrix.toarray()[[table.rows.index(word) for word in words.words]].T
-    weights = np.where(counts, 1 + np.log(counts.clip(1)), 0) * np.log(12 / (counts > 0).sum(0))
-    sums = weights @ (words.vectors / np.linalg.norm(words.vectors, axis=1)[:, None])
-    sums /= np.linalg.norm(sums, axis=1)[:, None]
-    assert found.vectors == pytest.approx(sums - sums.mean(axis=0), abs=1e-4)
-    assert found.metadata["folder"][found.index("a-star")] == "astronomy"
-    assert main(["documents", "example:library", "--json"]) == 0
-    printed = json.loads(capsys.readouterr().out)
-    assert (printed["words"], printed["metadata"]) == (list(found.words), found.metadata)
+@pytest.mark.parametrize(
+    "given",
+    [
+        TEXTS,
+        [" ".join(TEXTS)],
+        np.array(TEXTS),
+        pd.Series([None, *TEXTS, np.nan, ""]),
+        pd.Series([*TEXTS, None], dtype="string"),
+        FRAME,
+        FRAME.set_index("year"),
+        FRAME[["said"]].to_numpy().tolist(),
+        FRAME.to_numpy(),
+        FRAME.to_dict("list"),
+        FRAME.to_dict("records"),
+        pa.table({"text": TEXTS}),
+        dict(zip("ab", TEXTS, strict=True)),
+        [TEXTS, TEXTS[:1]],
+    ],
+    ids=range(14),
+)
+def test_texts_as_programs_hold_them(given):
+    assert set(wv.count(given, window=1).rows) == WORDS
 
 
-def test_a_book_is_cut_into_chapters_unless_asked_otherwise(tmp_path):
-    topics = (
-        "The ship sailed over\nthe sea. ",
-        "A cook baked the\nbread. ",
-        "Rain fell all\nday. ",
-    )
-    text = "".join(f"Chapter {n}\n\n{topic * 12}\n\n" for n, topic in enumerate(topics, 1))
-    (path := tmp_path / "book.txt").write_text(text, "utf-8")
-    found = wv.documents(path)
-    assert list(found.words) == ["Chapter 1", "Chapter 2", "Chapter 3"]
-    assert "bread" in found.metadata["telling words"][1]
-    assert len(wv.documents(path, document="paragraph")) == 6
-    assert main(["plot", str(path), "--documents", "-o", str(tmp_path / "map.svg")]) == 0
-    assert "Chapter 2" in "".join(ElementTree.parse(tmp_path / "map.svg").getroot().itertext())
+def test_no_window_runs_from_one_text_into_the_next():
+    counts = wv.count(["red fish", "blue fish"], window=2)
+    assert counts.matrix[counts.rows.index("red"), counts.columns.index("blue")] == 0
+
+
+def test_a_frames_other_columns_are_metadata_and_its_text_can_be_chosen():
+    frame = pd.concat([FRAME] * 30)
+    assert list(wv.change(frame, by="year", min_count=1).slices) == ["1900", "2000"]
+    other = frame.assign(title="Of mills")
+    assert set(wv.count(other, text_column="title").rows) == {"of", "mills"}
+
+
+def test_paths_and_tokens_are_not_taken_for_texts():
+    with pytest.raises(wv.InputError, match=r"my file\.txt does not exist"):
+        wv.count(["my file.txt", "other file.txt"])
+    assert "new_york" in wv.count([["new york", "is", "big"], ["so", "big"]]).rows

@@ -25,7 +25,7 @@ if TYPE_CHECKING:
     from wvexplorer.spaces.space import Space
 
 Corpus: TypeAlias = Location | Iterable[Location] | Iterable[Iterable[str]]
-"""A path, several paths, `example:NAME`, or lists of tokens."""
+"""A path, several paths, `example:NAME`, texts, a data frame, or lists of tokens."""
 Settings: TypeAlias = Mapping[str, Any]
 Function = TypeVar("Function", bound=Callable[..., Any])
 

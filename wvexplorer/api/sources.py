@@ -1,7 +1,7 @@
 """From the source and the settings that a program or a command names, to a space."""
 
 import os
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable
 from dataclasses import replace
 from functools import cached_property
 from pathlib import Path
@@ -10,9 +10,9 @@ from weakref import WeakKeyDictionary
 
 from wvexplorer.analyses import Corpus, Run, Settings, Text, abridged
 from wvexplorer.analyses.relation import read_relation, usable_pairs
+from wvexplorer.api import texts
 from wvexplorer.formats.files.columns import ROLES
-from wvexplorer.formats.files.inputs import Location, local_path
-from wvexplorer.formats.files.sources import Probe
+from wvexplorer.formats.files.inputs import Location, Probe, local_path
 from wvexplorer.formats.lists.rows import read_text
 from wvexplorer.formats.lists.stop_words import parse_stop_words
 from wvexplorer.model.arguments import positive
@@ -90,9 +90,7 @@ class Caller(Run):
         return stages.tokens
 
     def read_or_open_each(self, given: Any, settings: Settings) -> Text | list[Space]:
-        is_one = (
-            isinstance(given, str | Mapping) or hasattr(given, "columns") or is_in_memory(given)
-        )
+        is_one = isinstance(given, str) or texts.is_table(given) or is_in_memory(given)
         if isinstance(given, Iterable) and not is_one:
             given = list(given)
         parts = given if isinstance(given, list) else [given]
@@ -156,13 +154,13 @@ class Caller(Run):
     def _are_vectors(self, parts: list[Any], settings: Settings) -> bool:
         if any(map(is_in_memory, parts)):
             return True
-        is_named = isinstance(parts[0], str | os.PathLike)
+        is_named = isinstance(parts[0], str | os.PathLike) and not texts.as_json(parts, parts[:20])
         return is_named and not self._is_text(interpret(parts[0], settings).source)
 
     def _note_on_text(self, source: Source, reading: Reading) -> None:
         if reading.skipped:
             self.note(f"Skipped {abridged(reading.skipped, '; ')}.")
-        if source.paths:
+        if source.paths or reading.columns:
             self._note_unused(source, Recipe(), "was read as text", _VECTOR_OPTIONS)
         else:
             self._note_unused(source, Recipe(), "is not a file", _VECTOR_OPTIONS + _TEXT_OPTIONS)
@@ -193,17 +191,13 @@ def interpret(given: Corpus, keywords: Settings) -> Key:
         options["columns"] = _roles(options["columns"])
     if "stopwords" in settings:
         settings["stopwords"] = _stopwords(settings["stopwords"])
-    if isinstance(given, Mapping) or hasattr(given, "columns"):  # would give only their keys
-        raise InputError(
-            f"A {type(given).__name__} is not a corpus: give lists of tokens, as in "
-            "[text.split() for text in texts], or save it as JSON or CSV and give the path."
-        )
     if isinstance(given, Embedding):
         raise InputError("This needs the text, which vectors do not hold: give the corpus.")
-    items: list[Any] = (
-        list(given) if isinstance(given, Iterable) and not isinstance(given, str) else [given]
-    )
-    if items and all(isinstance(item, str | os.PathLike) for item in items):
+    is_one = isinstance(given, str) or not (isinstance(given, Iterable) or texts.is_table(given))
+    items: list[Any] = [] if texts.is_table(given) else [given] if is_one else list(given)
+    if not is_one and (table := texts.as_json(given, items)):
+        source = Source(text=table, **options)
+    elif items and all(isinstance(item, str | os.PathLike) for item in items):
         source = source_at(_locations(items), **options)
         if is_trusted and source.paths:
             gate.trust(source.paths[0])
@@ -266,8 +260,7 @@ def _locations(given: list[Location]) -> list[Location]:
         raise InputError(f"{named[0]} cannot be combined with other sources: give it alone.")
     for text in (item for item in given if isinstance(item, str) and _is_prose(item)):
         raise InputError(
-            f"{text[:40]!r}… is not the name of a file. To use the text itself, give lists of "
-            "words: [line.split() for line in text.splitlines()]."
+            f"{text[:40]!r}… is not the name of a file. To use the text itself, put it in a list."
         )
     return [*named] or [local_path(item).absolute() for item in given]
 
@@ -314,13 +307,8 @@ def _stopwords(given: Any) -> str | tuple[str, ...]:
 
 
 def _line(tokens: object) -> str:
-    if isinstance(tokens, Mapping):
-        raise InputError(
-            "A dict is not a list of tokens: give each record's words, as in "
-            "[record['text'].split() for record in records], or save the records as JSON."
-        )
     if isinstance(tokens, Iterable) and not isinstance(tokens, str):
         words = list(tokens)
         if all(isinstance(word, str) for word in words):
             return " ".join("_".join(word.split()) for word in words)
-    raise InputError("A corpus is a path, a list of paths, or a list of lists of strings.")
+    raise InputError("A corpus is a path, a data frame, or a list of paths, texts or token lists.")

@@ -9,7 +9,7 @@ from pathlib import Path
 
 from wvexplorer.formats.examples.catalogue import example_documents
 from wvexplorer.formats.files.folders import cache_folder
-from wvexplorer.formats.files.sources import Probe
+from wvexplorer.formats.files.inputs import Probe
 from wvexplorer.model.build.counts import Counts
 from wvexplorer.model.build.pipeline import Stages, build, tokenize_for
 from wvexplorer.model.errors import InputError
@@ -26,6 +26,9 @@ from wvexplorer.spaces.space import Reading, Space
 # The readers are imported where they are used: the first start needs none of them.
 
 _MOST_BYTES_HASHED = 2**30
+
+_TABLE_IN_JSON = '{"columns": ['
+"""How a source's text begins if it holds the texts or the data frame that a program gave."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -137,24 +140,27 @@ def read_documents(
     spool: Spool | None = None,
 ) -> tuple[list[Document], Reading]:
     source = request.source
-    if not source.locations:
-        return [Document(source.title, (source.text or "")[:sample_bytes])], Reading()
+    text = source.text or ""
+    if not (source.locations or text.startswith(_TABLE_IN_JSON)):
+        return [Document(source.title, text[:sample_bytes])], Reading()
     if (name := source.named(EXAMPLE)) is not None:
         return example_documents(name), Reading("Model-written teaching text")
-    from wvexplorer.formats.corpus.reader import read_corpus, without_figures
+    from wvexplorer.formats.corpus.reader import read_corpus, read_records, without_figures
 
-    corpus = read_corpus(
-        request.found,
-        text_column=source.text_column,
-        label_column=source.label_column,
-        encoding=source.encoding,
-        keep_markup=source.keep_markup,
-        sample_bytes=sample_bytes,
-        spool=spool,
-        progress=progress,
-    )
-    if source.kind == "auto":
-        corpus = without_figures(corpus)
+    if not source.locations:
+        corpus = read_records(text, source.text_column, source.label_column, source.keep_markup)
+    else:
+        corpus = read_corpus(
+            request.found,
+            text_column=source.text_column,
+            label_column=source.label_column,
+            encoding=source.encoding,
+            keep_markup=source.keep_markup,
+            sample_bytes=sample_bytes,
+            spool=spool,
+            progress=progress,
+        )
+        corpus = without_figures(corpus) if source.kind == "auto" else corpus
     return corpus.documents, Reading(
         notes=corpus.notes,
         skipped=corpus.skipped,
@@ -162,6 +168,7 @@ def read_documents(
         columns=corpus.columns,
         text_column=corpus.text_column,
         has_markup=corpus.has_markup,
+        odd_tokens=corpus.odd_tokens,
     )
 
 

@@ -49,6 +49,8 @@ class Reading:
     has_markup: bool = False
     roles: tuple[FileColumn, ...] = ()
     """The columns of a table of vectors."""
+    odd_tokens: tuple[str, ...] = ()
+    """Those of the commonest tokens that are tags, times or escapes, if they are many."""
 
     @property
     def is_token_table(self) -> bool:

@@ -4,6 +4,7 @@ import csv
 import re
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
+from functools import partial
 from itertools import chain, islice, tee
 from statistics import median_high, multimode
 
@@ -55,7 +56,7 @@ def read_delimited(file: TextFile) -> Iterator[Table]:
         file.note(f"{file.name} seems to have no header, so its first row was read as data.")
     lines = islice(enumerate(file.lines(), 1), layout.first_line - 1, None)
     batch, size = [], 0
-    for number, row in split_rows(lines, layout, file, file.is_cut):
+    for number, row in split_rows(lines, layout, file, is_cut=bool(file.at_most)):
         if len(row) > layout.width and not file.member.is_sheet:
             raise FileError(
                 file.name,
@@ -133,30 +134,23 @@ def split_cells(line: str, delimiter: str) -> list[str]:
 def _quoted_row(line: str, following: Iterator[str], layout: Layout) -> list[str] | None:
     """None if its quotation marks are only text, as in most TSV files."""
 
-    def parsed(lines: Iterable[str]) -> list[str]:
-        return next(
-            csv.reader(lines, delimiter=layout.delimiter, skipinitialspace=True, strict=True)
-        )
+    delimiter, usual = layout.delimiter, layout.usual_cells
+    reader = partial(csv.reader, delimiter=delimiter, skipinitialspace=True, strict=True)
 
     def is_whole_row(text: str) -> bool:
-        cells = split_cells(text.rstrip("\n"), layout.delimiter)
-        return len(cells) == layout.usual_cells > 1 and (
-            layout.delimiter == "\t" or is_number(cells[-1])
-        )
+        cells = split_cells(text.rstrip("\n"), delimiter)
+        return len(cells) == usual > 1 and (delimiter == "\t" or is_number(cells[-1]))
 
     try:
-        return parsed([line])
+        return next(reader([line]))
     except csv.Error as error:
-        if (
-            "end of data" not in str(error)
-            and len(line.split(layout.delimiter)) == layout.usual_cells
-        ):
+        if "end of data" not in str(error) and len(line.split(delimiter)) == usual:
             return None
     # A cell goes on in the next line only if the two are not rows by themselves.
     ahead, following = tee(following)
     if is_whole_row(line) and is_whole_row(next(filter(str.strip, ahead), line)):
         return None
-    return parsed(chain([line + "\n"], following))
+    return next(reader(chain([line + "\n"], following)))
 
 
 def likely_delimiter(lines: Sequence[str], likeliest: str = ",") -> str:
@@ -210,6 +204,7 @@ def with_header(layout: Layout, lines: Sequence[str], wanted: Sequence[str] = ()
     width = max(multimode(map(len, rows)))
     numbers = median_high(sum(map(is_number, row)) for row in rows[-9:])
     is_prose = any(cell.count(" ") > 2 for row in rows[-9:] for cell in row)
+    is_prose |= not any(map(is_number, rows[0])) and not {*TEXT_TITLES}.isdisjoint(rows[0])
     if 2 * numbers >= width and (numbers >= 16 or not is_prose):
         first, header = _above_numbers(rows, numbers, layout.delimiter)
     else:

@@ -48,10 +48,8 @@ def tables_of(file: TextFile, records: Iterable[dict[str, Any]]) -> Iterator[Tab
             raise FileError(file.name, "is not a table: it needs one JSON object for each row")
         file.keep_in_touch()
         if titles:
-            columns = [[record.get(title) for record in batch] for title in titles]
-            yield Table(
-                [re.sub(r"^column \d+$", "", cell_text(title)) for title in titles], columns
-            )
+            shown = [re.sub(r"^column \d+$", "", cell_text(title)) for title in titles]
+            yield Table(shown, [[record.get(title) for record in batch] for title in titles])
 
 
 def _values(file: TextFile) -> Iterator[Any]:
@@ -65,15 +63,12 @@ def _values(file: TextFile) -> Iterator[Any]:
         try:
             value, end = decoder.raw_decode(text, gap.end())
         except (ValueError, RecursionError) as error:
-            end = len(text)
-            is_short = (
-                "Unterminated" in str(error) or getattr(error, "pos", 0) > end - _LONGEST_ATOM
-            )
+            end, fault = len(text), getattr(error, "pos", gap.end())
+            is_short = "Unterminated" in str(error) or fault > end - _LONGEST_ATOM
             if is_all and is_short and file.is_cut:
                 return
             if is_all or not is_short:
                 # A record that lacks its end is found out only at the start of the next.
-                fault = getattr(error, "pos", gap.end())
                 fault = len(text[:fault].rstrip()) if text[fault : fault + 1] in "{" else fault
                 line = lines_before + text.count("\n", 0, fault) + 1
                 raise FileError(
@@ -100,26 +95,12 @@ def _as_records(first: list[Any], values: Iterator[Any]) -> Iterator[dict[str, A
     if _all(first, list) and len(set(map(len, first))) == 1 and not _is_vector(first[0]):
         kinds = {_kind(cells) for cells in islice(zip(*first[:_SAMPLE], strict=True), _SAMPLE)}
         if len(kinds) > 1:
-            return (
-                {
-                    f"column {n}": cell
-                    for n, cell in enumerate(row if isinstance(row, list) else [row], 1)
-                }
-                for row in values
-            )
-    is_single = _all(first, dict) and all(len(each) == 1 for each in first)
-    if (
-        is_single
-        and len(first) > 1
-        and all(map(_is_vector, (*first[0].values(), *first[1].values())))
-        and first[0].keys() != first[1].keys()
-    ):
-        values = (
-            _keyed("word", *pair)
-            for each in values
-            if isinstance(each, dict)
-            for pair in each.items()
-        )
+            rows = (row if isinstance(row, list) else [row] for row in values)
+            return ({f"column {n}": cell for n, cell in enumerate(row, 1)} for row in rows)
+    if _all(first, dict) and len({*chain(*first)}) > 1 and {*map(len, first)} == {1}:
+        pairs = (pair for each in values if isinstance(each, dict) for pair in each.items())
+        if _is_vector(*first[0].values()):  # As in {"king": [0.1, 0.2]}.
+            return (_keyed("word", *pair) for pair in pairs)
     return (value if isinstance(value, dict) else _alone(value) for value in values)
 
 
@@ -130,18 +111,16 @@ def _unfold(value: Any, file: TextFile, depth: int = 0) -> list[Any]:
     if not isinstance(value, dict) or not value or depth > 10:
         return [value]
     if isinstance(value.get("columns"), list) and _all(value.get("data"), list):
-        rows = [dict(zip(map(str, value["columns"]), row, strict=False)) for row in value["data"]]
-        index = value.get("index")
-        if isinstance(index, list) and len(index) == len(rows):
-            return [_keyed("", key, row) for key, row in zip(index, rows, strict=True)]
-        return rows
+        return _split_orient(value["columns"], value["data"], value.get("index"))
     parts = list(value.values())
-    if _is_word_map(parts):
+    lists = [part for part in parts[:_SAMPLE] if isinstance(part, list)]
+    # Some words may have lost their vector.
+    if 2 * len(lists) > len(parts[:_SAMPLE]) and all(map(_is_vector, filter(None, lists))):
         return [_keyed("word", key, part) for key, part in value.items()]
     if _all(parts, dict) and all(part.keys() & parts[0].keys() for part in parts):
         if _are_columns(value, parts[0], file.wanted):
-            ids = dict.fromkeys(chain(*parts))
-            return [{"": n} | {title: part.get(n) for title, part in value.items()} for n in ids]
+            ids, key = dict.fromkeys(chain(*parts)), "id" if _has_text(value, file.wanted) else ""
+            return [{key: n} | {title: part.get(n) for title, part in value.items()} for n in ids]
         if len(parts) > 1:
             return [_keyed("id", key, part) for key, part in value.items()]
     sizes = {key: 0 if key == "schema" else _size(part) for key, part in value.items()}
@@ -157,20 +136,23 @@ def _unfold(value: Any, file: TextFile, depth: int = 0) -> list[Any]:
         # Beside a table stand its notes or its schema, or more tables such as "train" and "test".
         tables = [key for key in value if _is_like(value[key], value[largest])]
         _note_unread(file, sizes, tables)
+        rows = {key: _unfold(value[key], file, depth + 1) for key in tables}
         if len(tables) == 1:
-            return _unfold(value[largest], file, depth + 1)
-        return [
-            _keyed("part", key, row)
-            for key in tables
-            for row in _unfold(value[key], file, depth + 1)
-        ]
-    if (
-        _are_ids(value)
-        or 2 * sizes[largest] <= sum(sizes.values())
-        or (_kind(parts) == "prose" and _all(parts, str))
-    ):
+            return rows[largest]
+        return [_keyed("part", key, row) for key in tables for row in rows[key]]
+    are_texts = _all(parts, str) and _kind(parts) == "prose"
+    if are_texts or _are_ids(value) or 2 * sizes[largest] <= sum(sizes.values()):
         return [_keyed("id", key, part) for key, part in value.items()]
     return [value]
+
+
+def _split_orient(titles: list[Any], data: list[Any], index: Any) -> list[dict[str, Any]]:
+    rows = [dict(zip(map(str, titles), row, strict=False)) for row in data]
+    if not isinstance(index, list) or len(index) != len(rows):
+        return rows
+    if index == [*range(len(rows))] and _has_text(rows[0], ()):
+        return rows
+    return [_keyed("", key, row) for key, row in zip(index, rows, strict=True)]
 
 
 def _note_unread(file: TextFile, sizes: dict[str, int], read: Collection[str]) -> None:
@@ -181,14 +163,6 @@ def _note_unread(file: TextFile, sizes: dict[str, int], read: Collection[str]) -
         file.note(
             f"{file.name} has about {size:,} more characters, under {names}, which were not read."
         )
-
-
-def _is_word_map(parts: list[Any]) -> bool:
-    """Some words may have lost their vector."""
-    vectors = sum(map(_is_vector, parts[:_SAMPLE]))
-    return 2 * vectors > len(parts[:_SAMPLE]) and not any(
-        _kind(p[:9]) != "numbers" for p in parts[:_SAMPLE] if isinstance(p, list) and len(p) > 1
-    )
 
 
 def _are_columns(outer: dict[str, Any], inner: dict[str, Any], wanted: Sequence[str]) -> bool:
@@ -209,11 +183,8 @@ def _lists_of_cells(value: dict[str, Any], largest: Any, is_record: bool) -> dic
     """The lists that are as long as the largest, if they are a table's columns."""
     if not isinstance(largest, list) or _are_ids(value):
         return {}
-    lists = {
-        key: part
-        for key, part in value.items()
-        if isinstance(part, list) and len(part) == len(largest)
-    }
+    lists = {key: part for key, part in value.items() if isinstance(part, list)}
+    lists = {key: part for key, part in lists.items() if len(part) == len(largest)}
     kinds = {_kind(part) for part in lists.values()}
     if "records" in kinds:
         return {}
@@ -225,10 +196,7 @@ def _lists_of_cells(value: dict[str, Any], largest: Any, is_record: bool) -> dic
 
 def _kind(cells: Sequence[Any]) -> str:
     sample = [cell for cell in cells[:_SAMPLE] if cell is not None]
-    if all(
-        type(cell) in (int, float) or (type(cell) is str and "." in cell and is_number(cell))
-        for cell in sample
-    ):
+    if all(map(_is_number, sample)):
         return "numbers"
     if all(map(_is_vector, sample)):
         return "vectors"
@@ -237,14 +205,15 @@ def _kind(cells: Sequence[Any]) -> str:
     return "prose" if any(" " in text for text in strings_in(sample)) else "words"
 
 
+def _is_number(cell: Any) -> bool:
+    return type(cell) in (int, float) or (type(cell) is str and "." in cell and is_number(cell))
+
+
 def _is_vector(cell: Any) -> bool:
     if isinstance(cell, list) and len(cell) == 1 and isinstance(cell[0], list):
         cell = cell[0]  # A batch of one, as encoders return it.
     return (
-        isinstance(cell, list)
-        and bool(cell)
-        and not isinstance(cell[0], list)
-        and _kind(cell[:3]) == "numbers"
+        isinstance(cell, list) and any(map(_is_number, cell[:1])) and _kind(cell[:3]) == "numbers"
     )
 
 
