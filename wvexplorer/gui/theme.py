@@ -226,6 +226,7 @@ def _style_sheet(t: Theme) -> str:
     QLabel[kind="title"] {{ font-size: {16 * t.scale:.0f}px; font-weight: 600; }}
     QLabel[kind="figure"] {{ font-weight: 600; }}
     QLabel[kind="hint"] {{ color: {t.muted}; }}
+    QLabel[kind="aside"] {{ color: {t.muted}; {"max-height: 0;" if t.is_presenting else ""} }}
     QLabel[kind="warning"] {{ color: {t.warning}; }}
     QFrame[kind="note"] {{ background: {t.tint}; }}
     Banner[kind="note"] {{ border: 1px solid {t.accent}; border-radius: 6px; }}

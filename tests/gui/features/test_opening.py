@@ -101,7 +101,7 @@ def test_markup_and_formulas_stay_text(app, tmp_path, pick_file):
 
 def test_a_model_is_asked_for_by_one_name(atlas, monkeypatch):
     opened = []
-    monkeypatch.setattr(atlas.window.opener, "open", opened.append)
+    monkeypatch.setattr(atlas.window.opener, "open", lambda source, **_: opened.append(source))
     atlas.act("download-other")
     box = atlas.dialog().findChild(QLineEdit)
     atlas.type_into(box, "two words")

@@ -95,6 +95,7 @@ def test_every_page_fits_a_small_window_without_scrolling_sideways(app):
         "scores-questions",
         "scores-bias",
         "scores-axis",
+        "compare",
     ):
         go(app, page)
         bars = [area.horizontalScrollBar() for area in app.window.findChildren(QScrollArea)]

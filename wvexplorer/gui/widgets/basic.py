@@ -26,7 +26,8 @@ from PySide6.QtWidgets import (
 
 from wvexplorer.gui.theme import GAP
 
-LabelKind = Literal["", "heading", "title", "figure", "hint", "warning"]
+LabelKind = Literal["", "heading", "title", "figure", "hint", "aside", "warning"]
+"""An aside is a hint that is left out of a presentation."""
 Item = QWidget | QLayout | None
 
 

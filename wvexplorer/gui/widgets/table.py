@@ -80,7 +80,7 @@ class LazyRows(Sequence[TableRow]):
         return self.row_at(places) if isinstance(places, int) else list(map(self.row_at, places))
 
 
-class _Model(QAbstractTableModel):
+class _TableModel(QAbstractTableModel):
     def __init__(self, parent: QTableView) -> None:
         super().__init__(parent)
         self.columns: Sequence[TableColumn] = ()
@@ -162,7 +162,7 @@ class TableView(QTableView):
         """With `fit_rows`, it is as tall as its rows, up to that many. `name` names its export."""
         super().__init__()
         self._name, self._fit_rows = name, fit_rows
-        self._model = _Model(self)
+        self._model = _TableModel(self)
         self.setModel(self._model)
         self.setAccessibleName(name)
         self.setToolTip(plain_tip(tip))

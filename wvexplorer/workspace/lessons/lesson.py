@@ -11,7 +11,7 @@ from wvexplorer.model.limits import MAX_LESSON_BYTES, MAX_LESSON_STEPS
 from wvexplorer.spaces.gate import gate_of, is_trusted
 from wvexplorer.workspace.lessons.fields import about, only, text_in, typed
 from wvexplorer.workspace.lessons.files import Files, unpack
-from wvexplorer.workspace.lessons.question import Question, parse_question
+from wvexplorer.workspace.lessons.question import StepQuestion, parse_question
 from wvexplorer.workspace.lessons.settings import set_up, setting_names, starts_afresh
 from wvexplorer.workspace.lessons.sources import Setup, Workspace
 from wvexplorer.workspace.lessons.text import Text, escaped, text_field
@@ -29,7 +29,7 @@ class Step:
     needs_panel: bool
     """The right panel is part of what this step shows."""
     frames_selection: bool
-    question: Question[Text] | None = None
+    question: StepQuestion[Text] | None = None
     workspace: Workspace | None = None
     """The file that holds this step's vectors, which are then not built again."""
 

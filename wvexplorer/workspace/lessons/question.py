@@ -22,7 +22,7 @@ Words = TypeVar("Words", Text, Filled)
 
 
 @dataclass(frozen=True)
-class Question(Generic[Words]):
+class StepQuestion(Generic[Words]):
     """Of `Text` as it was read, and of `Filled` once it has been posed."""
 
     kind: Kind
@@ -35,7 +35,7 @@ class Question(Generic[Words]):
     """Shown with the answer."""
 
 
-def parse_question(table: Json) -> Question[Text]:
+def parse_question(table: Json) -> StepQuestion[Text]:
     only(table, ("kind", "ask", "answer", "choices", "within", "hint", "why"))
     with about("kind"):
         only([kind := typed(table.get("kind", ""), str)], get_args(Kind), "kind of question")
@@ -53,14 +53,14 @@ def parse_question(table: Json) -> Question[Text]:
         table = table | {"answer": str(table["answer"])}
     ask, answer = (text_field(table, name, needed=True) for name in ("ask", "answer"))
     hint, why = (text_field(table, name) for name in ("hint", "why"))
-    question = Question(kind, ask, answer, choices, within, hint, why)
+    question = StepQuestion(kind, ask, answer, choices, within, hint, why)
     if all(isinstance(piece, str) for text in (answer, *choices) for piece in text):
         with about("answer"):
             _require_answerable(pose(question, None))
     return question
 
 
-def _require_answerable(posed: Question[Filled]) -> None:
+def _require_answerable(posed: StepQuestion[Filled]) -> None:
     if posed.kind == "number" and right_number(posed) is None:
         raise InputError("It must be a number, or a figure such as {cosine cat dog}.")
     if posed.kind == "choice" and not any(is_right(posed, as_plain(c)) for c in posed.choices):
@@ -68,32 +68,32 @@ def _require_answerable(posed: Question[Filled]) -> None:
 
 
 def pose(
-    question: Question[Text], scene: Scene | None, progress: Progress = silent
-) -> Question[Filled]:
+    question: StepQuestion[Text], scene: Scene | None, progress: Progress = silent
+) -> StepQuestion[Filled]:
     filled: Callable[[Text], Filled] = partial(fill, scene=scene, progress=progress)
     ask, answer, hint, why = map(
         filled, (question.ask, question.answer, question.hint, question.why)
     )
     choices = tuple(map(filled, question.choices))
-    return Question(question.kind, ask, answer, choices, question.within, hint, why)
+    return StepQuestion(question.kind, ask, answer, choices, question.within, hint, why)
 
 
-def why_unanswerable(posed: Question[Filled]) -> str:
+def why_unanswerable(posed: StepQuestion[Filled]) -> str:
     """The reason that the answer has no value here, if it has none."""
     return next((p.problem for p in posed.answer if isinstance(p, Figure) and p.problem), "")
 
 
-def right_words(posed: Question[Filled]) -> set[str]:
+def right_words(posed: StepQuestion[Filled]) -> set[str]:
     """Folded. For a word, any between the answer's commas will do."""
     answer = as_plain(posed.answer)
     return set(map(_folded, [answer, *(answer.split(",") if posed.kind == "word" else ())])) - {""}
 
 
-def right_number(posed: Question[Filled]) -> float | None:
+def right_number(posed: StepQuestion[Filled]) -> float | None:
     return next(iter(_numbers(as_plain(posed.answer))), None)
 
 
-def is_right(posed: Question[Filled], reply: str) -> bool:
+def is_right(posed: StepQuestion[Filled], reply: str) -> bool:
     """A choice is replied to with its plain text. Raises InputError if a number is none."""
     if posed.kind != "number":
         return _folded(reply) in right_words(posed)

@@ -9,7 +9,7 @@ from wvexplorer.model.vectors import expression
 from wvexplorer.spaces.space import Space
 from wvexplorer.workspace.scene.filters import matching, passing
 from wvexplorer.workspace.scene.lookup import Lookup
-from wvexplorer.workspace.scene.question import Question, question_of_selection
+from wvexplorer.workspace.scene.question import AnalogyAsked, question_of_selection
 from wvexplorer.workspace.scene.scene import Scene
 from wvexplorer.workspace.scene.terms import Term, point_term
 from wvexplorer.workspace.state import edits, trail
@@ -76,7 +76,7 @@ def walk_to(scene: Lookup, name: str) -> State:
     return _picture_of(scene, edits.select(scene.state, [name]))
 
 
-def ask_analogy(state: State, question: Question, *expected: str) -> State:
+def ask_analogy(state: State, question: AnalogyAsked, *expected: str) -> State:
     return trail.ask(state, "analogy", *(question.example or ()), question.start, *expected)
 
 

@@ -31,7 +31,7 @@ _BEHIND = 300
 
 
 @dataclass(frozen=True)
-class Question:
+class AnalogyAsked:
     """`example` is to be repeated from `start`; for the method "mean", the mean of `pairs` is."""
 
     example: Pair | None
@@ -40,22 +40,22 @@ class Question:
     pairs: tuple[Pair, ...] = ()
 
 
-def question_in(scene: Lookup) -> Question | None:
+def question_in(scene: Lookup) -> AnalogyAsked | None:
     if question := question_of_selection(scene):
         return question
     trail = scene.state.trail
     return question_of(scene, trail[-1]) if trail and trail[-1].kind == "analogy" else None
 
 
-def question_of(scene: Lookup, asked: Asked) -> Question:
+def question_of(scene: Lookup, asked: Asked) -> AnalogyAsked:
     if len(asked.terms) < 3:
         pairs = tuple(scene.drawable(scene.state.active_pairs))
-        return Question(None, asked.terms[0], "mean", pairs)
+        return AnalogyAsked(None, asked.terms[0], "mean", pairs)
     a, b, c = asked.terms[:3]
-    return Question((a, b), c, scene.state.analogy_method.replace("mean", "3cosadd"))
+    return AnalogyAsked((a, b), c, scene.state.analogy_method.replace("mean", "3cosadd"))
 
 
-def question_of_selection(scene: Lookup) -> Question | None:
+def question_of_selection(scene: Lookup) -> AnalogyAsked | None:
     """One word with a selected (or the only) arrow, or arithmetic of the form b - a + c."""
     state, focus = scene.state, scene.focus
     if len(state.selection) != 1 or focus is None:
@@ -67,22 +67,22 @@ def question_of_selection(scene: Lookup) -> Question | None:
         if not words:
             return None
         a, b, c = (term.name for term in scene.terms(words))
-        return Question((a, b), c, method.replace("mean", "3cosadd"))
+        return AnalogyAsked((a, b), c, method.replace("mean", "3cosadd"))
     if method == "mean" and (pairs := scene.drawable(state.active_pairs)):
-        return Question(None, focus.name, method, tuple(pairs))
+        return AnalogyAsked(None, focus.name, method, tuple(pairs))
     arrows = state.selected_pairs or state.visible_pairs
     drawn = scene.drawable(arrows) if len(arrows) == 1 else []
     if not drawn or focus.row in (term.row for term in scene.terms(drawn[0])):
         return None
-    return Question(drawn[0], focus.name, method.replace("mean", "3cosadd"))
+    return AnalogyAsked(drawn[0], focus.name, method.replace("mean", "3cosadd"))
 
 
-def solution_to(scene: Lookup, question: Question) -> Solution | None:
+def solution_to(scene: Lookup, question: AnalogyAsked) -> Solution | None:
     inputs = scene.embedding, question
     return scene.space.memo.get("solution", inputs, lambda: _answer(scene, question))
 
 
-def _answer(scene: Lookup, question: Question) -> Solution | None:
+def _answer(scene: Lookup, question: AnalogyAsked) -> Solution | None:
     try:
         if question.example:
             a, b = question.example

@@ -25,7 +25,12 @@ from wvexplorer.workspace.scene.neighbour_layout import (
     neighbour_map_name,
 )
 from wvexplorer.workspace.scene.plane_layouts import held_still, lay_out_plane, seen_from
-from wvexplorer.workspace.scene.question import Question, lay_out_question, question_in, solution_to
+from wvexplorer.workspace.scene.question import (
+    AnalogyAsked,
+    lay_out_question,
+    question_in,
+    solution_to,
+)
 from wvexplorer.workspace.scene.terms import Term
 from wvexplorer.workspace.state.edits import for_other_rows
 from wvexplorer.workspace.state.state import State
@@ -236,7 +241,7 @@ class Scene(Lookup):
         return None
 
     @cached_property
-    def question(self) -> Question | None:
+    def question(self) -> AnalogyAsked | None:
         return question_in(self)
 
     @cached_property

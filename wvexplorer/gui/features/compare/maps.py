@@ -61,13 +61,14 @@ class MapsPage(QWidget):
         super().__init__()
         self.first, self.second = LinkedMap(context, "left map"), LinkedMap(context, "right map")
         self.titles = ElidedLabel("figure"), ElidedLabel("figure")
-        self.planes = label(kind="hint"), label(kind="hint")
+        self.planes = label(kind="aside"), label(kind="aside")
         self.caption = label(tip=_MISMATCH_TIP)
         grid = QGridLayout(self)
         grid.setContentsMargins(0, 0, 0, 0)
         grid.setHorizontalSpacing(theme.MARGIN)
         for place, view in enumerate((self.first, self.second)):
             view.linked = self.first, self.second
+            view.setMinimumWidth(180)
             self.planes[place].setAlignment(Qt.AlignmentFlag.AlignTop)
             for line, part in enumerate((self.titles[place], view, self.planes[place])):
                 grid.addWidget(part, line, place)

@@ -62,13 +62,8 @@ class CompareView(Panel):
             lambda index: self.store.look_in("comparing", page=list(_PAGES)[index])
         )
         self.choose = QPushButton("Compare with")
-        self.choose.setToolTip("Choose another method, recipe, text or set of vectors.")
+        self.choose.setToolTip("Choose another method, other settings, a text or vectors.")
         self.choose.setMenu(context.menus.menu(chooser.MENU))
-        self.methods = button(
-            "All four methods",
-            "Build SVD, skip-gram, CBOW and GloVe on this text, and fill the table.",
-            lambda: commands.compare_methods(context),
-        )
         self.match_case = check_box(
             "Match case",
             "Never pair or score a word in another case, such as paris as Paris.",
@@ -89,7 +84,7 @@ class CompareView(Panel):
         self.change = ChangePage(context)
         for page in (self._notice, self.maps, self.neighbours, self.figures, self.change):
             self._stack.addWidget(page)
-        top = row(self.tabs, None, self.match_case, self.choose, self.methods)
+        top = row(self.tabs, None, self.match_case, self.choose)
         self.setLayout(column(top, self._stack, self._offers, margin=GAP))
         self.store.activity.connect(self._notice_stopping)
 
@@ -99,7 +94,6 @@ class CompareView(Panel):
     def redraw(self, scene: Scene) -> None:
         wanted = scene.state.comparing
         self.tabs.setCurrentIndex(list(_PAGES).index(wanted.page))
-        self.methods.setVisible(scene.space.build is not None and wanted.page != "change")
         self.match_case.setChecked(scene.state.scoring.match_case)
         shown = self._draw(scene)
         if isinstance(shown, str):
@@ -124,7 +118,7 @@ class CompareView(Panel):
             self.results.clear()
             self.match_case.hide()
             return (
-                "Choose what to compare with: another method, recipe, text or set of vectors. "
+                "Choose what to compare with: another method, other settings, a text or vectors. "
                 "To compare periods or parts of this text, go to Change."
             )
         spaces = []

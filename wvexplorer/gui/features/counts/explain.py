@@ -6,7 +6,7 @@ from functools import partial
 from wvexplorer.gui import theme
 from wvexplorer.gui.context import Context
 from wvexplorer.gui.panel import Panel
-from wvexplorer.gui.panels.explaining_page import NoText
+from wvexplorer.gui.panels.notices import Notice
 from wvexplorer.gui.widgets.basic import (
     Choice,
     ElidedLabel,
@@ -59,7 +59,7 @@ class ExplainPanel(Panel):
         self.apart = TableView("distinguishing contexts", "Click a context for its sentences.")
         self.text = Passages("The text as written, or the working of the formulas.")
         self.text.setPlaceholderText("Click a context to read its sentences.")
-        self.no_text = NoText(context, "contexts or sentences to show")
+        self.no_text = Notice(context, "contexts or sentences to show")
         self.caveat = label(kind="warning")
         choices = row(self.topic, self.basis)
         layout = column(self.title, choices, self.probes, self.caveat, self.note)

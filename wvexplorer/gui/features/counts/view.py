@@ -10,7 +10,7 @@ from wvexplorer.gui.context import Context
 from wvexplorer.gui.features.counts.editor import LiveText
 from wvexplorer.gui.map.view import MapView
 from wvexplorer.gui.opener import Opener
-from wvexplorer.gui.panels.explaining_page import ExplainingPage
+from wvexplorer.gui.panels.notices import ExplainingPage
 from wvexplorer.gui.plotting.heat_map import HeatMap, export_grid
 from wvexplorer.gui.theme import GAP, current
 from wvexplorer.gui.widgets.basic import (
@@ -51,10 +51,11 @@ class CountsPage(ExplainingPage):
             "Text", "Show the text, to be edited.", lambda on: look(editor=on)
         )
         tip = "Rows are words, and columns their contexts. Click a cell for its arithmetic."
-        self.heat, self.caption = HeatMap(context, "counts", tip), ElidedLabel("hint")
+        self.heat, self.caption = HeatMap(context, "counts", tip), ElidedLabel("aside")
         self.story = Passages("The chosen cell's arithmetic, and the sentences that made it.")
-        self.story.setPlaceholderText("Click a cell to see its arithmetic and its sentences.")
+        self.story.setPlaceholderText("Click a cell.")
         self.editor, self.map = LiveText(context, opener), MapView(context)
+        self.map.setMinimumSize(160, 140)
         self.editor.cells_lit.connect(self._light)
         self.heat.cell_chosen.connect(lambda word, across: look(cell=(word, across)))
         self.heat.grid_shown.connect(self._mark)
@@ -69,7 +70,7 @@ class CountsPage(ExplainingPage):
             splitter.addWidget(first)
             splitter.addWidget(second)
             splitter.setChildrenCollapsible(False)
-            splitter.setHandleWidth(GAP)
+            splitter.setHandleWidth(GAP // 2)
             splitter.setSizes(sizes)
         self.set_content(stretched(column(controls, both, self.caption, margin=GAP), 0, 1))
 
@@ -134,6 +135,7 @@ class CountsPage(ExplainingPage):
 
         inputs = evidence.counts, evidence.used.weighting, cell, weighted
         told = self.results.get("counts-cell", inputs, work, at_once=evidence.is_light or not cell)
+        self.story.setVisible(cell is not None or not current().is_presenting)
         if (told, current()) != self._told:  # keep the scroll
             self._told = told, current()
             self.story.clear()

@@ -3,7 +3,7 @@
 from functools import partial
 
 from wvexplorer.gui.context import Context
-from wvexplorer.gui.panels.explaining_page import ExplainingPage
+from wvexplorer.gui.panels.notices import ExplainingPage
 from wvexplorer.gui.panels.search import go_to_word
 from wvexplorer.gui.theme import MARGIN
 from wvexplorer.gui.widgets.basic import column, label, row, stretched

@@ -3,7 +3,7 @@
 from wvexplorer.formats.files.spreadsheet import write_table
 from wvexplorer.gui.context import Context
 from wvexplorer.gui.features.dimensions.spectrum import Cut
-from wvexplorer.gui.panels.explaining_page import ExplainingPage
+from wvexplorer.gui.panels.notices import ExplainingPage
 from wvexplorer.gui.plotting.matrices import Matrices, Matrix
 from wvexplorer.gui.theme import MARGIN
 from wvexplorer.gui.widgets import dialogs

@@ -5,7 +5,7 @@ from functools import partial
 import numpy as np
 
 from wvexplorer.gui.context import Context
-from wvexplorer.gui.panels.explaining_page import ExplainingPage
+from wvexplorer.gui.panels.notices import ExplainingPage
 from wvexplorer.gui.panels.search import go_to_word
 from wvexplorer.gui.plotting.chart import Chart
 from wvexplorer.gui.plotting.shapes import Bars, Strokes

@@ -10,7 +10,7 @@ from PySide6.QtWidgets import QSlider, QWidget
 from wvexplorer.gui import theme
 from wvexplorer.gui.context import Context
 from wvexplorer.gui.map.view import MapView
-from wvexplorer.gui.panels.explaining_page import ExplainingPage
+from wvexplorer.gui.panels.notices import ExplainingPage
 from wvexplorer.gui.plotting.chart import Chart
 from wvexplorer.gui.plotting.shapes import Bars, Dots, Name, Names, Strokes
 from wvexplorer.gui.theme import MARGIN
@@ -101,7 +101,7 @@ class SpectrumPage(ExplainingPage):
             chart.pressed.connect(self.cut.begin)
             chart.pressed.connect(self._drag)
             chart.dragged.connect(self._drag)
-        self.summary, self.advice = label(), label(kind="hint")
+        self.summary, self.advice = label(), label(kind="aside")
         self.caveat = label(kind="warning")
         self.rules = [
             button(name, tip, partial(self._take_suggestion, place))

@@ -5,7 +5,7 @@ from typing import get_args
 
 from wvexplorer.gui.context import Context
 from wvexplorer.gui.panel import Panel
-from wvexplorer.gui.panels.explaining_page import ExplainingPage
+from wvexplorer.gui.panels.notices import ExplainingPage
 from wvexplorer.gui.plotting.heat_map import HeatMap, export_grid
 from wvexplorer.gui.theme import GAP, MARGIN
 from wvexplorer.gui.widgets.basic import Choice, ElidedLabel, button, column, label, row, stretched

@@ -11,7 +11,7 @@ from PySide6.QtWidgets import QBoxLayout
 from wvexplorer.gui import theme
 from wvexplorer.gui.context import Context
 from wvexplorer.gui.features.documents.matrix_page import DocumentSource
-from wvexplorer.gui.panels.explaining_page import ExplainingPage
+from wvexplorer.gui.panels.notices import ExplainingPage
 from wvexplorer.gui.plotting.chart import Chart
 from wvexplorer.gui.plotting.shapes import Curve, Dots, Name, Names, Strokes, arrow
 from wvexplorer.gui.theme import MARGIN, translucent

@@ -36,13 +36,13 @@ from wvexplorer.model.progress import Progress, silent
 from wvexplorer.workspace.background_results import BackgroundResults
 from wvexplorer.workspace.lessons.lesson import Step
 from wvexplorer.workspace.lessons.player import Player
-from wvexplorer.workspace.lessons.question import Question, is_right, pose, why_unanswerable
+from wvexplorer.workspace.lessons.question import StepQuestion, is_right, pose, why_unanswerable
 from wvexplorer.workspace.lessons.text import Figure, Filled, as_html, as_plain, escaped, fill
 from wvexplorer.workspace.scene.scene import Scene
 
 _MOST_IN_A_ROW = 44
 """Characters of all the choices together."""
-_Said = tuple[Filled, Question[Filled] | None]
+_Said = tuple[Filled, StepQuestion[Filled] | None]
 _MOST_OF_THE_HEIGHT = 0.3
 _SHARE_OF_THE_WIDTH = 0.28
 _LONGEST_LINE = 1150
@@ -65,7 +65,7 @@ class QuestionBox(QWidget):
         """Tab leads from `before` to the answers."""
         super().__init__()
         self._changed, self._settled, self._before = changed, settled, before
-        self._posed: Question[Filled] | None = None
+        self._posed: StepQuestion[Filled] | None = None
         self._is_ready = self._is_revealed = False
         self._given: str | int | None = None
         """What was typed, or the number of the choice."""
@@ -99,7 +99,7 @@ class QuestionBox(QWidget):
         self._given, self._is_revealed = None, False
         self.reply.clear()
 
-    def pose(self, posed: Question[Filled] | None, is_ready: bool) -> None:
+    def pose(self, posed: StepQuestion[Filled] | None, is_ready: bool) -> None:
         """Until it `is_ready`, its figures are still to come."""
         self._posed, self._is_ready = posed, is_ready
         self.setVisible(posed is not None)
@@ -146,7 +146,7 @@ class QuestionBox(QWidget):
         self.pose(self._posed, self._is_ready)
         self._changed()
 
-    def _judge(self, posed: Question[Filled]) -> bool:
+    def _judge(self, posed: StepQuestion[Filled]) -> bool:
         look, given = theme.current(), self._given
         if isinstance(given, int):
             given = self._listed[given] if given < len(self._listed) else None

@@ -11,7 +11,7 @@ from wvexplorer.gui.context import Context
 from wvexplorer.gui.features.relations import commands
 from wvexplorer.gui.features.relations.report import Report
 from wvexplorer.gui.panel import Panel
-from wvexplorer.gui.panels.small_corpus import SmallCorpusNote
+from wvexplorer.gui.panels.notices import SmallCorpusNote
 from wvexplorer.gui.plotting.painting import swatch
 from wvexplorer.gui.widgets.basic import button, column, label, menu_button, plain_tip, row
 from wvexplorer.workspace.scene.scene import Scene

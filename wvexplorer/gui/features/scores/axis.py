@@ -4,36 +4,29 @@ from functools import partial
 
 from wvexplorer.gui import theme
 from wvexplorer.gui.context import Context
-from wvexplorer.gui.features.scores.word_lists import Series, WordBox, WordDots, chart_or_table
-from wvexplorer.gui.panel import Panel
+from wvexplorer.gui.features.scores.word_lists import Series, WordBox, WordListPage
 from wvexplorer.gui.widgets.basic import (
     Choice,
     ElidedLabel,
-    boxed,
     column,
     label,
-    row,
     say,
-    stretched,
 )
-from wvexplorer.gui.widgets.table import TableColumn, TableRow, TableView
+from wvexplorer.gui.widgets.table import TableColumn, TableRow
 from wvexplorer.model.limits import MAX_LIST_WORDS
 from wvexplorer.model.vectors.directions import Projection
-from wvexplorer.model.vectors.spelling import replaced_note
 from wvexplorer.workspace.background_results import or_reason
 from wvexplorer.workspace.reports.scores import AxisWords, axis_words, chosen_axis
 from wvexplorer.workspace.scene.layout import AxisTitle
 from wvexplorer.workspace.scene.scene import Scene
-from wvexplorer.workspace.state import edits
-from wvexplorer.workspace.state.relation_edits import missing_note
 from wvexplorer.workspace.state.state import Meaning
 
 _AT_EACH_END = 13
 
 
-class AxisPage(Panel):
+class AxisPage(WordListPage):
     def __init__(self, context: Context) -> None:
-        super().__init__(context)
+        super().__init__(context, "ranking", "Each word's unit vector, projected on the axis.")
         self._change = partial(self.store.set_in, "scoring", "change the axis")
         self.axis = Choice("Your own words, an axis of the map, or a relation.", self._choose)
         self.axis.setPlaceholderText("Your own words")
@@ -48,16 +41,7 @@ class AxisPage(Panel):
             inputs.addWidget(label(title, "heading"))
             inputs.addWidget(box, share)
         self.title, self.about = ElidedLabel("title"), label(kind="hint")
-        self.missing = label(kind="warning")
-        self.chart = WordDots("ranking", "Each word's unit vector, projected on the axis.")
-        self.table = TableView("ranking", "Click a word to select it.")
-        self.table.on_pick(
-            lambda word: self.store.edit("select", lambda s: edits.select(s, [word]))
-        )
-        self.body = chart_or_table(self.chart, self.table)
-        found = column(self.title, self.about, self.missing, self.body, None)
-        found.setStretchFactor(self.body, 1000)
-        self.setLayout(stretched(row(boxed(inputs), boxed(found), margin=theme.MARGIN), 1, 2))
+        self.lay_out(inputs, [self.title, self.about])
 
     def depends_on(self, scene: Scene) -> object:
         return scene.embedding, scene.state.scoring, scene.state.axes, scene.state.relations
@@ -97,9 +81,7 @@ class AxisPage(Panel):
             f"Where the {which} word{'s lie' if count > 1 else ' lies'} between the two ends. "
             "Zero is half way."
         )
-        assert self.store.scene
-        replaced = replaced_note(self.store.scene.embedding, found.replaced)
-        say(self.missing, f"{missing_note(found.missing)} {replaced}".strip())
+        self.tell_missing(found)
         look, words = theme.current(), [(each.word, each.position) for each in found.words]
         series = [Series("", words, look.accent)]
         if count > 2 * _AT_EACH_END + 4:

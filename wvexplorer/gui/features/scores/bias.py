@@ -1,4 +1,4 @@
-"""The Bias page: WEAT on four lists of words."""
+"""The Bias page: WEAT on four lists of words, and removing the bias."""
 
 from functools import partial
 
@@ -8,31 +8,27 @@ from wvexplorer.formats.lists.rows import read_text
 from wvexplorer.formats.lists.words import LETTERS, WordList, as_typed, parse_lists, shipped_tests
 from wvexplorer.gui import theme
 from wvexplorer.gui.context import Context
-from wvexplorer.gui.features.scores.debiasing import Debiasing
-from wvexplorer.gui.features.scores.word_lists import Series, WordBox, WordDots, chart_or_table
+from wvexplorer.gui.features.scores.word_lists import Series, WordBox, WordListPage
 from wvexplorer.gui.panel import Panel
 from wvexplorer.gui.widgets import dialogs
 from wvexplorer.gui.widgets.basic import (
     Choice,
     Finding,
-    boxed,
     button,
     column,
     label,
     number,
     row,
     say,
-    stretched,
 )
-from wvexplorer.gui.widgets.table import TableColumn, TableRow, TableView
+from wvexplorer.gui.widgets.table import TableColumn, TableRow
+from wvexplorer.model.analysis.debiasing import BiasLeft, bias_left
 from wvexplorer.model.vectors.directions import Weat
-from wvexplorer.model.vectors.spelling import replaced_note
+from wvexplorer.spaces.steps.transforms import RemoveDirection
 from wvexplorer.workspace.background_results import or_reason
 from wvexplorer.workspace.reports.scores import bias_lists, typed_lists
 from wvexplorer.workspace.scene.layout import AxisTitle
 from wvexplorer.workspace.scene.scene import Scene
-from wvexplorer.workspace.state import edits
-from wvexplorer.workspace.state.relation_edits import missing_note
 
 _CAUTION = (
     "This describes these vectors and these lists, not people. "
@@ -50,9 +46,11 @@ _COLUMNS = (
 )
 
 
-class BiasPage(Panel):
+class BiasPage(WordListPage):
     def __init__(self, context: Context) -> None:
-        super().__init__(context)
+        super().__init__(
+            context, "associations", "Each word's association. A dashed line is a mean."
+        )
         self._change = partial(self.store.set_in, "scoring", "change word lists")
         self._tests = [
             (n.replace("-", " ").capitalize(), as_typed(t)) for n, t in shipped_tests().items()
@@ -74,18 +72,9 @@ class BiasPage(Panel):
             inputs.addWidget(label(title, "heading"))
             inputs.addWidget(box, 1)
         inputs.addWidget(button("Import lists…", tip, self._import))
-        self.statistics, self.missing = label(kind="hint"), label(kind="warning")
-        self.finding = Finding(self.statistics)
-        self.chart = WordDots("associations", "Each word's association. A dashed line is a mean.")
-        self.table = TableView("associations", "Click a word to select it.")
-        self.table.on_pick(
-            lambda word: self.store.edit("select", lambda s: edits.select(s, [word]))
-        )
-        self.body = chart_or_table(self.chart, self.table)
-        self.debiasing, caution = Debiasing(context), label(_CAUTION, "hint")
-        found = column(self.finding, self.missing, self.body, None, self.debiasing, caution)
-        found.setStretchFactor(self.body, 1000)
-        self.setLayout(stretched(row(boxed(inputs), boxed(found), margin=theme.MARGIN), 1, 2))
+        self.statistics = label(kind="hint")
+        self.finding, self.debiasing = Finding(self.statistics), Debiasing(context)
+        self.lay_out(inputs, [self.finding], [self.debiasing, label(_CAUTION, "hint")])
 
     def depends_on(self, scene: Scene) -> object:
         return scene.embedding, scene.state.scoring.lists
@@ -111,9 +100,7 @@ class BiasPage(Panel):
         size = number(found.effect_size, 2)
         self.finding.show_finding(bias_verdict(found, lists), size, "effect size", _EFFECT_SIZE)
         self.statistics.setText(f"p-value {p_text(found.p_value)}. {_P_VALUE} {_EFFECT_SIZE}")
-        assert self.store.scene
-        replaced = replaced_note(self.store.scene.embedding, found.replaced)
-        say(self.missing, f"{missing_note(found.missing)} {replaced}".strip())
+        self.tell_missing(found)
         names = {"x": lists[0].name, "y": lists[1].name}
         series = [
             Series(
@@ -136,3 +123,57 @@ class BiasPage(Panel):
         if path := dialogs.open_path(self, "Open four lists of words"):
             with self.context.banner.reporting():
                 self._change(lists=as_typed(parse_lists(read_text(path), path.name)))
+
+
+class Debiasing(Panel):
+    def __init__(self, context: Context) -> None:
+        super().__init__(context)
+        tip = "Take a direction such as he–she from every word, and see whether the bias goes."
+        self.offer = button("Debias…", tip, lambda: context.menus.trigger("remove-direction"))
+        self.effects, self.method = label(kind="heading"), label(kind="hint")
+        self.finding = Finding(self.method, "Gonen and Goldberg's check")
+        self.setLayout(column(row(self.offer, None), self.effects, self.finding))
+
+    def depends_on(self, scene: Scene) -> object:
+        return scene.space, scene.state.scoring.lists
+
+    def redraw(self, scene: Scene) -> None:
+        space, after = scene.space, scene.embedding
+        removals = [(n, s) for n, s in enumerate(space.steps) if isinstance(s, RemoveDirection)]
+        self.offer.setVisible(not removals)
+        self.effects.hide()
+        self.finding.hide()
+        if not (removals and space.has_parents_rows):
+            self.results.clear()
+            return
+        place, step = removals[-1]
+        earlier = self.results.space("biased", space.key._replace(steps=space.steps[:place]), space)
+        if earlier is None:
+            return
+        before, lists = earlier.embedding, [each.words for each in bias_lists(scene.state.scoring)]
+        work = or_reason(lambda _: (before.weat(*lists), after.weat(*lists)))
+        if isinstance(tests := self.results.get("both tests", (after, lists), work), tuple):
+            then, now = (number(each.effect_size, 2) for each in tests)
+            say(self.effects, f"Effect size before: {then}. Now: {now}.")
+        check = or_reason(lambda _: bias_left(before, after, step.pairs))
+        left = self.results.get("bias left", after, check)
+        self.finding.setVisible(bool(left))
+        self.finding.fold.setVisible(isinstance(left, BiasLeft))
+        if isinstance(left, BiasLeft):
+            self._show(left)
+        else:
+            self.finding.show_finding(left or "")
+
+    def _show(self, left: BiasLeft) -> None:
+        verdict = (
+            "The bias is hidden, not gone: the words that leaned most can still be told apart."
+            if left.is_above_chance
+            else "Clustering no longer tells apart the words that leaned most. Another test might."
+        )
+        name = f"sorted rightly by clustering; chance is {left.chance:.0%}"
+        self.finding.show_finding(verdict, f"{left.accuracy:.0%}", name)
+        self.method.setText(
+            f"The {left.words // 2:,} words at each end of the direction had a mean projection of "
+            f"{left.projection_before:.2f} on it, and now have {left.projection_after:.2f}. "
+            "K-means then divides them in two, without being told their ends."
+        )

@@ -15,7 +15,7 @@ from wvexplorer.formats.lists.questions import QuestionFile, columns_of
 from wvexplorer.gui import theme
 from wvexplorer.gui.context import Context
 from wvexplorer.gui.panel import Panel
-from wvexplorer.gui.panels.small_corpus import SmallCorpusNote
+from wvexplorer.gui.panels.notices import SmallCorpusNote
 from wvexplorer.gui.plotting.painting import LEFT, RIGHT, write
 from wvexplorer.gui.widgets.basic import (
     Choice,

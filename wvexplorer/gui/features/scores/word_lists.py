@@ -8,15 +8,22 @@ from typing import NamedTuple
 import numpy as np
 from PySide6.QtCore import QRectF, Qt
 from PySide6.QtGui import QFocusEvent, QKeyEvent, QPainter
-from PySide6.QtWidgets import QPlainTextEdit, QTabWidget, QWidget
+from PySide6.QtWidgets import QLayout, QPlainTextEdit, QTabWidget, QWidget
 
+from wvexplorer.gui.context import Context
+from wvexplorer.gui.panel import Panel
 from wvexplorer.gui.plotting.chart import Chart
 from wvexplorer.gui.plotting.painting import LEFT, RIGHT, write
 from wvexplorer.gui.plotting.shapes import Dots, Strokes
 from wvexplorer.gui.plotting.viewport import Viewport
-from wvexplorer.gui.theme import Theme
-from wvexplorer.gui.widgets.basic import plain_tip
+from wvexplorer.gui.theme import MARGIN, Theme
+from wvexplorer.gui.widgets.basic import boxed, column, label, plain_tip, row, say, stretched
+from wvexplorer.gui.widgets.table import TableView
+from wvexplorer.model.vectors.directions import Projection, Weat
+from wvexplorer.model.vectors.spelling import replaced_note
 from wvexplorer.workspace.scene.layout import AxisTitle
+from wvexplorer.workspace.state import edits
+from wvexplorer.workspace.state.relation_edits import missing_note
 
 _TIP = "Words with spaces or commas between, perhaps after a name and a colon. Enter measures them."
 _SMALLEST_TYPE = 10
@@ -62,11 +69,31 @@ class Series(NamedTuple):
     colour: str
 
 
-def chart_or_table(chart: QWidget, table: QWidget) -> QTabWidget:
-    tabs = QTabWidget()
-    tabs.setTabToolTip(tabs.addTab(chart, "Plot"), "Right-click it to export the figure")
-    tabs.setTabToolTip(tabs.addTab(table, "Table"), "Right-click it to export the numbers")
-    return tabs
+class WordListPage(Panel):
+    """Boxes of words on the left. On the right, a value for each word, as a plot or a table."""
+
+    def __init__(self, context: Context, name: str, tip: str) -> None:
+        super().__init__(context)
+        self.missing = label(kind="warning")
+        self.chart, self.table = WordDots(name, tip), TableView(name, "Click a word to select it.")
+        self.table.on_pick(
+            lambda word: self.store.edit("select", lambda state: edits.select(state, [word]))
+        )
+        self.body = tabs = QTabWidget()
+        tabs.setTabToolTip(tabs.addTab(self.chart, "Plot"), "Right-click it to export the figure")
+        tabs.setTabToolTip(tabs.addTab(self.table, "Table"), "Right-click it to export the numbers")
+
+    def lay_out(
+        self, inputs: QLayout, above: Sequence[QWidget], below: Sequence[QWidget] = ()
+    ) -> None:
+        found = column(*above, self.missing, self.body, None, *below)
+        found.setStretchFactor(self.body, 1000)
+        self.setLayout(stretched(row(boxed(inputs), boxed(found), margin=MARGIN), 1, 2))
+
+    def tell_missing(self, found: Weat | Projection) -> None:
+        assert self.store.scene
+        replaced = replaced_note(self.store.scene.embedding, found.replaced)
+        say(self.missing, f"{missing_note(found.missing)} {replaced}".strip())
 
 
 class WordDots(Chart):

@@ -4,7 +4,6 @@ from functools import partial
 from itertools import chain, filterfalse
 
 import numpy as np
-from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QLineEdit, QStackedWidget
 
 from wvexplorer.analyses.change import rank_spaces, typed_cuts, typed_list
@@ -13,8 +12,7 @@ from wvexplorer.gui.features.compare.change.ranked import RankedWords, sentences
 from wvexplorer.gui.features.compare.change.timeline import Timeline
 from wvexplorer.gui.features.compare.change.word import WordPages
 from wvexplorer.gui.panel import Panel
-from wvexplorer.gui.panels.explaining_page import NoText
-from wvexplorer.gui.theme import MARGIN
+from wvexplorer.gui.panels.notices import Notice
 from wvexplorer.gui.widgets import basic
 from wvexplorer.gui.widgets.basic import boxed, button, column, label, row, say, stretched
 from wvexplorer.gui.widgets.passages import Passages
@@ -72,16 +70,11 @@ class ChangePage(Panel):
         self._quotes, self._left = boxed(column(row(back, None), self.sentences)), QStackedWidget()
         self._left.addWidget(self.ranked)
         self._left.addWidget(self._quotes)
-        self.message, self._no_text = (
-            label(kind="hint"),
-            NoText(context, "slices (but see Compare with > Several files)"),
-        )
-        self.message.setMargin(3 * MARGIN)
-        self.message.setAlignment(Qt.AlignmentFlag.AlignCenter)
+        self.notice = Notice(context, "slices (but see Compare with > Several files)")
         self._found = boxed(stretched(row(self._left, self.word), 2, 3))
         self._left.setMinimumWidth(245)  # or the words give way to their figures
         self._stack = QStackedWidget()
-        for page in (self.message, self._found, self._no_text):
+        for page in (self.notice, self._found):
             self._stack.addWidget(page)
         by = label("Split by", wrap=False), self.by, self._list_title, self.list
         self._top = boxed(stretched(row(*by, self._shuffling, self.retry, None), 0, 0, 0, 100))
@@ -129,8 +122,8 @@ class ChangePage(Panel):
             self._draw_found(scene, found)
             self._stack.setCurrentWidget(self._found)
         else:
-            self.message.setText(found or "")
-            self._stack.setCurrentWidget(self.message if found else self._no_text)
+            self.notice.show_reason(found or "")
+            self._stack.setCurrentWidget(self.notice)
         self._notice_stopping()
 
     def _rank_files(self, scene: Scene) -> ChangeRanking | str:
@@ -214,7 +207,7 @@ class ChangePage(Panel):
         stopped = self.results.stopped()
         self.retry.setVisible(bool(stopped) or is_cut_short)
         if stopped:
-            self.message.setText("The comparison was not finished.")
+            self.notice.show_reason("The comparison was not finished.")
 
     def _go_on(self) -> None:
         self.results.forget(_RANKING)
