@@ -193,9 +193,11 @@ def interpret(given: Corpus, keywords: Settings) -> Key:
         settings["stopwords"] = _stopwords(settings["stopwords"])
     if isinstance(given, Embedding):
         raise InputError("This needs the text, which vectors do not hold: give the corpus.")
-    is_one = isinstance(given, str) or not (isinstance(given, Iterable) or texts.is_table(given))
-    items: list[Any] = [] if texts.is_table(given) else [given] if is_one else list(given)
-    if not is_one and (table := texts.as_json(given, items)):
+    is_table = texts.is_table(given)
+    items: list[Any] = [given]
+    if isinstance(given, Iterable) and not (is_table or isinstance(given, str)):
+        items = list(given)
+    if not isinstance(given, str) and (table := texts.as_json(given, items)):
         source = Source(text=table, **options)
     elif items and all(isinstance(item, str | os.PathLike) for item in items):
         source = source_at(_locations(items), **options)

@@ -68,7 +68,7 @@ def _is_text(cell: Any) -> bool:
 
 
 def _is_filled(item: Any) -> bool:
-    return isinstance(item, os.PathLike | Iterable) and not (_is_text(item) and not item.strip())
+    return bool(item.strip()) if isinstance(item, str) else isinstance(item, os.PathLike | Iterable)
 
 
 def _split(names: list[Any], rows: Iterable[Iterable[Any]]) -> str:

@@ -83,6 +83,8 @@ class TextColumns:
             for column in table.columns
         ]
         text = place_of(text_column) if text_column else _likely_text(table, samples)
+        if not (text_column or any(samples[text])):
+            raise FileError(file.name, f"has no text in the column '{names[text]}', nor in another")
         label = place_of(label_column) if label_column else table.titled(_LABEL_TITLES)
         if not text_column and len(names) > 1:
             file.note(f"The text was taken from the column '{names[text]}'.")
