@@ -255,7 +255,7 @@ def _saved_axis(values: Floats, keep: Keep) -> Json:
     return {"low": float(low), "step": float(step), "levels": keep(_encoded(levels, "u2"))}
 
 
-def _saved_question(posed: question.AnalogyAsked[Filled]) -> Json:
+def _saved_question(posed: question.StepQuestion[Filled]) -> Json:
     return {
         "kind": posed.kind,
         **{name: as_html(getattr(posed, name)) for name in ("ask", "answer", "hint", "why")},
