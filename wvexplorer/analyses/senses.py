@@ -118,7 +118,7 @@ def senses(
     **settings: Any,
 ) -> Senses:
     """Each use of `word` as a vector, in `k` groups. `vectors` stand in for the corpus's own."""
-    from wvexplorer.model.analysis.uses import find_uses
+    from wvexplorer.model.analysis.senses import find_uses
     from wvexplorer.spaces.steps.uses import WordUses
 
     if vectors is None:

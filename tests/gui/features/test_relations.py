@@ -94,7 +94,8 @@ def test_pairs_are_stored_as_they_are_measured(app):
     words = ["turkey", "Turkey", "Ankara", "France", "Paris", "Italy", "Rome"]
     app.window.opener.open_embedding(Embedding(words, np.random.default_rng(0).normal(size=(7, 5))))
     type_pairs(app, "france paris\nitaly rome\nturkey ankara")
-    assert app.state.active_pairs[-1] == ("Turkey", "Ankara")
+    assert app.state.active_pairs == (("France", "Paris"), ("Italy", "Rome"), ("turkey", "Ankara"))
+    assert "Read france as France" in app.banner
 
 
 def test_answers_grey_the_inputs_and_become_an_arrow(atlas):

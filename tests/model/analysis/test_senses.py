@@ -5,8 +5,7 @@ import pytest
 from sklearn.metrics import adjusted_rand_score, silhouette_score
 
 from wvexplorer.formats.examples.catalogue import example_documents
-from wvexplorer.model.analysis.senses import SenseFinder
-from wvexplorer.model.analysis.uses import find_uses
+from wvexplorer.model.analysis.senses import SenseFinder, find_uses
 from wvexplorer.model.build.pipeline import build, tokenize_for
 from wvexplorer.model.errors import InputError
 from wvexplorer.model.progress import silent

@@ -2,8 +2,7 @@
 
 from dataclasses import dataclass, replace
 
-from wvexplorer.model.analysis.senses import SenseFinder, SenseGroups
-from wvexplorer.model.analysis.uses import Uses, find_uses
+from wvexplorer.model.analysis.senses import SenseFinder, SenseGroups, Uses, find_uses
 from wvexplorer.model.cached import cached_property
 from wvexplorer.model.errors import InputError
 from wvexplorer.model.progress import Progress, silent

@@ -7,6 +7,8 @@ from wvexplorer.gui.context import Context
 from wvexplorer.gui.widgets import dialogs
 from wvexplorer.spaces.key import Key, Source, source_at
 
+MENU = "Analyse/Compare with"
+
 
 def has_text(context: Context) -> bool:
     return bool(context.store.scene and context.store.scene.space.build)

@@ -9,8 +9,8 @@ from PySide6.QtWidgets import QPushButton, QStackedWidget, QTabBar, QWidget
 
 from wvexplorer.analyses.compare import build_seconds, names
 from wvexplorer.gui.context import Context
-from wvexplorer.gui.features.compare import chooser, commands
-from wvexplorer.gui.features.compare.change.page import ChangePage
+from wvexplorer.gui.features.compare import commands
+from wvexplorer.gui.features.compare.change import ChangePage
 from wvexplorer.gui.features.compare.maps import MapsPage
 from wvexplorer.gui.features.compare.pages import NeighboursPage, TablePage
 from wvexplorer.gui.panel import Panel
@@ -63,7 +63,7 @@ class CompareView(Panel):
         )
         self.choose = QPushButton("Compare with")
         self.choose.setToolTip("Choose another method, other settings, a text or vectors.")
-        self.choose.setMenu(context.menus.menu(chooser.MENU))
+        self.choose.setMenu(context.menus.menu(commands.MENU))
         self.match_case = check_box(
             "Match case",
             "Never pair or score a word in another case, such as paris as Paris.",
