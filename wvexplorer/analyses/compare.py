@@ -37,7 +37,7 @@ class Comparison(Listing):
     words: Rows[WordShift] = field(repr=False)
     measures: Rows[Measure] = field(repr=False)
     replaced: dict[str, str] = field(repr=False)
-    """For each word of the first that the second spells otherwise, its spelling there."""
+    """The words of the tests, and those of the first in the second, that took another spelling."""
 
     figures = ("overlap", "baseline")
     table = "words"
@@ -114,7 +114,9 @@ def compare(
         for row in rows
     )
     run.note_replaced(spaces[1].embedding, shared.replaced)
-    return Comparison(overlap, by_chance, words, measures, shared.replaced)
+    in_tests = {word: used for row in rows for word, used in row.replaced.items()}
+    run.note_replaced(shared.embeddings[0], in_tests)
+    return Comparison(overlap, by_chance, words, measures, in_tests | shared.replaced)
 
 
 def build_seconds(space: Space) -> float | None:

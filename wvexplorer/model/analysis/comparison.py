@@ -1,7 +1,7 @@
 """The table that sets embeddings side by side, on the words that they share."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Literal
 
 from wvexplorer.model.analysis.evaluation import Rating, Sections, score_analogies, score_similarity
@@ -24,6 +24,8 @@ class ComparedFigure:
     values: tuple[float | None, ...]
     """Counts are ints."""
     note: str = ""
+    replaced: dict[str, str] = field(default_factory=dict)
+    """The subject's words that were read in another spelling."""
 
 
 def summary_rows(
@@ -78,7 +80,9 @@ def relation_rows(
         note = f"{len(reports[0].pairs):,} of {max(given, len(reports[0].pairs)):,} pairs"
         for measure in ("consistency", "pairing", "accuracy", "p_value"):
             values = tuple(getattr(report, measure) for report in reports)
-            rows.append(ComparedFigure("relation", name, measure, values, note))
+            rows.append(
+                ComparedFigure("relation", name, measure, values, note, reports[0].replaced)
+            )
     return rows
 
 
@@ -94,13 +98,11 @@ def score_rows(
     for name, sections in analogies.items():
         scores = [score_analogies(e, sections, top, "3cosadd", progress, match_case) for e in each]
         note = f"{scores[0].answered:,} of {scores[0].total:,} questions"
-        rows.append(
-            ComparedFigure("analogies", name, "accuracy", tuple(s.accuracy for s in scores), note)
-        )
+        values = tuple(score.accuracy for score in scores)
+        rows.append(ComparedFigure("analogies", name, "accuracy", values, note, scores[0].replaced))
     for name, ratings in similarity.items():
         rated = [score_similarity(e, ratings, top, progress, match_case) for e in each]
         note = f"{rated[0].answered:,} of {rated[0].total:,} pairs"
-        rows.append(
-            ComparedFigure("similarity", name, "spearman", tuple(s.spearman for s in rated), note)
-        )
+        values = tuple(score.spearman for score in rated)
+        rows.append(ComparedFigure("similarity", name, "spearman", values, note, rated[0].replaced))
     return rows
