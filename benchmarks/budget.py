@@ -20,7 +20,7 @@ def run(command: list[str], budget: str, cap: int) -> str:
     program = [sys.executable, "-m", "wvexplorer", *command, "--memory", budget]
     quiet = {"stdout": subprocess.DEVNULL, "stderr": subprocess.PIPE, "text": True}
     with subprocess.Popen(program, preexec_fn=capped, **quiet) as process:
-        told = process.stderr.read().strip()
+        told = process.stderr.read().strip() or "stopped"
         _, status, used = os.wait4(process.pid, 0)
     seconds, outcome = used.ru_utime + used.ru_stime, told.splitlines()[-1] if status else "done"
     print(f"{budget:>7}: peak {used.ru_maxrss * 1024 / 1e6:5,.0f} MB, {seconds:5.1f} s, {outcome}")
