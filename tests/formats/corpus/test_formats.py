@@ -1,6 +1,5 @@
 import io
 import json
-import random
 import re
 import zipfile
 from contextlib import suppress
@@ -10,28 +9,13 @@ import pytest
 
 import wvexplorer as wv
 from tests.formats.corpus import samples
-from tests.formats.corpus.rows import documents_of
+from tests.formats.corpus.rows import documents_of, mutated, words
 from tests.formats.corpus.samples import LABELS, MARKED_UP, TABLES, TEXTS, WORDS
 from wvexplorer.formats.corpus import frames, pdf, tagged, xml_text
 from wvexplorer.formats.corpus.reader import read_corpus
 from wvexplorer.formats.files import workbooks
 from wvexplorer.formats.probe import probe
 from wvexplorer.model.errors import InputError
-from wvexplorer.model.text.tokenize import tokenize
-
-
-@pytest.fixture
-def read(tmp_path):
-    def read(name, content, **options):
-        (tmp_path / name).write_bytes(content if isinstance(content, bytes) else content.encode())
-        return read_corpus([tmp_path / name], **options)
-
-    return read
-
-
-def words(corpus):
-    tokens = tokenize(corpus.documents)
-    return " ".join(tokens.types[number] for number in tokens.ids)
 
 
 def texts(corpus):
@@ -226,16 +210,6 @@ def test_a_guessed_encoding_is_noted_once_with_the_setting(tmp_path, text, encod
 def test_the_keyword_keeps_markup(tmp_path):
     (path := tmp_path / "a.txt").write_text(MARKED_UP["penn.txt"], "utf-8")
     assert wv.count(path, keep_markup=True).rows[0] == "nn"
-
-
-def mutated(content, seed):
-    chance, data = random.Random(seed), bytearray(content)
-    for _ in range(chance.randint(1, 3)):
-        at, source = chance.randrange(len(data) + 1), chance.randrange(len(content))
-        marks = [b"", b"\n", b"\t", b"[]", b"{}", b"null", b'""', b"-", b"\xff", b"&#0;", b"<"]
-        new = chance.choice([*marks, *[content[source : source + chance.randint(1, 30)]] * 5])
-        data[at : at + chance.choice([0, 1, 1, 8])] = new
-    return bytes(data)
 
 
 @pytest.mark.parametrize("name", MARKED_UP | TABLES)

@@ -1,13 +1,13 @@
 """Model-written samples of what frames a text, and of texts that only seem to have a frame."""
 
+import os
 import re
+from contextlib import suppress
 
 import pytest
 
-from tests.formats.corpus.rows import columns_of, documents_of
-from wvexplorer.formats.corpus.reader import read_corpus
+from tests.formats.corpus.rows import columns_of, documents_of, mutated, words
 from wvexplorer.model.errors import InputError
-from wvexplorer.model.text.tokenize import tokenize
 
 SAID = [
     "The kettle is on the stove.",
@@ -36,20 +36,6 @@ def tokens(pattern, between="\n", above=""):
         )
         sentences.append(above + "\n".join(lines) + "\n")
     return between.join(sentences)
-
-
-@pytest.fixture
-def read(tmp_path):
-    def read(name, content, **options):
-        (tmp_path / name).write_bytes(content if isinstance(content, bytes) else content.encode())
-        return read_corpus([tmp_path / name], **options)
-
-    return read
-
-
-def words(corpus):
-    found = tokenize(corpus.documents)
-    return " ".join(found.types[number] for number in found.ids)
 
 
 SPOKEN = {
@@ -256,6 +242,11 @@ def test_prose_and_verse_stay_whole(read, text):
     assert not corpus.has_markup
 
 
+def test_a_column_that_counts_words_holds_no_tokens(read):
+    table = "words,text\n" + each("{who},我们明天去图书馆看书{n}\n", "898989")
+    assert read("a.csv", table).text_column == "text" and "我们" in words(read("a.csv", table))
+
+
 def test_an_entitys_semicolon_parts_no_cells(read):
     assert words(read("a.txt", each("{who}&#39;s {}\n", ["It", "He"] * 3))).startswith("it's the")
 
@@ -300,3 +291,11 @@ def test_what_is_not_read_is_named(read):
         read("a.xml", "<document><line><charParams>a</charParams></line></document>")
     corpus = read("a.txt", each("{} at 10:3{n}:00 <seg n=1> </seg> ") * 3)
     assert corpus.odd_tokens[:2] == ("seg", "10") and "seg, 10" in corpus.notes[-1]
+
+
+def test_a_damaged_file_gives_text_or_our_own_error(read):
+    for name, content in (SPOKEN | FRAMED).items():
+        for seed in range(int(os.environ.get("WVEXPLORER_MUTATIONS", 3))):
+            with suppress(InputError):
+                corpus = read(name, mutated(content.encode(), seed))
+                assert all(each.text.encode() for each in documents_of(corpus))

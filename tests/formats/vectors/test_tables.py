@@ -220,7 +220,7 @@ SENTENCES = [f"We spoke of {word}, at length" for word in WORDS]
 
 @pytest.mark.parametrize("name", ["docs.csv", "docs.jsonl", "docs.parquet", "said.txt", "d.xlsx"])
 def test_an_array_takes_its_labels_from_the_one_table_of_its_length(save, tmp_path, name):
-    table = [["id", "text"], *map(list, enumerate(SENTENCES, 100))]
+    table = [["id", "text"], *map(list, zip([3, 1, 0, 2, 7, 6, 5, 4], SENTENCES, strict=True))]
     content = {
         "docs.csv": "id,text\n" + "".join(f'{n},"{text}"\n' for n, text in table[1:]),
         "docs.jsonl": "".join(json.dumps({"text": text}) + "\n" for text in SENTENCES),

@@ -45,21 +45,21 @@ def record_tag(start: str) -> str | None:
 
 
 def tagged_records(pieces: Iterable[str], tag: str) -> Iterator[Record]:
-    opening = re.compile(rf"(?m)^[ \t]*+(<{re.escape(tag)}{_INSIDE_TAG}>)")
+    opening = re.compile(rf"(<{re.escape(tag)}{_INSIDE_TAG}>)")
     head, body = "", list[str]()
     for piece in chain(pieces, [f"\n<{tag}>"]):
         first, *parts = opening.split(piece)
         body.append(first)
         for next_head, text in zip(parts[::2], parts[1::2], strict=True):
             if head:
-                yield dict(ATTRIBUTE.findall(head)) | _elements(
-                    "".join(body).replace(f"</{tag}>", "").strip()
-                )
+                inside = "".join(body).replace(f"</{tag}>", "").strip()
+                yield dict(ATTRIBUTE.findall(head)) | _elements(inside)
             head, body = next_head, [text]
 
 
 def _elements(body: str) -> Record:
-    if not body.startswith("<") or _ELEMENT.sub("", body).strip():
+    is_unclosed = body.count("<") - 2 * body.count("</") > 100  # Each would cost a search.
+    if is_unclosed or not body.startswith("<") or _ELEMENT.sub("", body).strip():
         return {"text": body}
     record: Record = defaultdict(str)
     for name, text in _ELEMENT.findall(body):
@@ -73,8 +73,10 @@ class Keys:
 
     fields: set[str]
     """Their values are short, and become columns."""
-    others: set[str]
-    """Keys before running text, and lines that are the same in most records."""
+    leads: set[str]
+    """Keys before running text."""
+    fixed: set[str]
+    """The shapes of lines that are the same in most records."""
     edge: str
     is_edge_last: bool
     """Whether the `edge` closes a record instead of opening it."""
@@ -91,31 +93,28 @@ class Keys:
             if key.endswith(":") and len(found) > 1 and not _are_sentences(found)
         }
         records = max(multimode(short.values()), default=0)
-        regular = {key for key, count in short.items() if abs(count - records) <= 1 + records / 10}
+        once = {
+            key for key in values if key and abs(len(values[key]) - records) <= 1 + records / 10
+        }
+        regular = len(once & short.keys())
         # Unlike speakers, fields stand together, and most of the text is elsewhere.
         together = sum(a != b and {a, b} <= short.keys() for (a, _), (b, _) in pairwise(lines))
-        if len(regular) < 2 or len(regular) + records < 5 or together < 0.8 * records:
+        if regular < 2 or regular + records < 5 or together < 0.8 * records:
             return None
         fields = {key for key, count in short.items() if count >= records / 4}
-        others = {key for key, found in values.items() if key and len(found) >= max(2, records / 2)}
-        others = {
-            key for key in others - fields if key.endswith(":") or len(values[key]) <= records + 1
-        }
-        texts = [
-            len(value) * (key not in fields and (key.endswith(":") or key not in others))
-            for key, value in lines
-        ]
+        common = {key for key in values if key and len(values[key]) >= max(2, records / 2)} - fields
+        leads = {key for key in common if key.endswith(":")}
+        fixed = {key for key in common - leads if len(values[key]) <= records + 1}
+        texts = [0 if key in fields or key in fixed else len(value) for key, value in lines]
         if sum(texts) < 2 * max(sum(map(len, values[key])) for key in fields):
             return None
-        once = {
-            key for key in regular | others if abs(len(values[key]) - records) <= 1 + records / 10
-        }
+        once &= fields | leads | fixed
         places = [place for place, (key, _) in enumerate(lines) if key in once]
         first = lines[places[0]][0]
         again = next(place for place in places[1:] if lines[place][0] == first)
         last = max(place for place in places if place < again)
         is_edge_last = places[0] > 0 and sum(texts[places[0] : last]) > sum(texts[last:again])
-        return cls(fields, others, lines[last][0] if is_edge_last else first, is_edge_last)
+        return cls(fields, leads, fixed, lines[last][0] if is_edge_last else first, is_edge_last)
 
     def records(self, lines: Iterable[str]) -> Iterator[Record]:
         record: Record = {}
@@ -129,13 +128,12 @@ class Keys:
                 title = key.removesuffix(":").lower()
                 title = "text field" if title == "text" else title
                 record[title] = f"{record[title]}; {value}" if title in record else value
-            elif title and line[:1].isspace() and line.strip() and key not in self.others:
+            elif title and line[:1].isspace() and line.strip() and key not in self.fixed:
                 record[title] += " " + line.strip()  # A field goes on in an indented line.
             else:
                 title = ""
-                text.append(
-                    line if key not in self.others else f"\n{value}" if key.endswith(":") else ""
-                )
+                if key not in self.fixed:
+                    text.append(f"\n{value}" if key in self.leads else line)
             if key == self.edge and self.is_edge_last:
                 yield record | {"text": "\n".join(text).strip()}
                 record, text = {}, []

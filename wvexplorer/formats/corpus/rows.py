@@ -147,7 +147,9 @@ def _likely_text(table: Table, samples: list[list[str]]) -> int:
         words, numbers = len(re.findall(r"[^\W\d]+", text)), len(re.findall(r"\d+", text))
         sizes.append(words / 10 if 8 * numbers > words else words)
     named = table.titled(TEXT_TITLES)
-    return named if named is not None and sizes[named] else sizes.index(max(sizes))
+    if named is not None and (sizes[named] or not any(sizes)):
+        return named
+    return sizes.index(max(sizes))
 
 
 def _on_other_text(names: list[str], samples: list[list[str]], text: int) -> list[str]:

@@ -8,7 +8,7 @@ from statistics import multimode
 from typing import NamedTuple
 
 from wvexplorer.formats.corpus.fields import ATTRIBUTE
-from wvexplorer.formats.files.columns import Table, pick
+from wvexplorer.formats.files.columns import Table, is_number, pick
 from wvexplorer.formats.files.delimited import SPACES, split_cells
 from wvexplorer.formats.files.packing import FileError
 from wvexplorer.formats.files.records import tables_of
@@ -19,8 +19,9 @@ SUFFIXES = (".conllu", ".conll", ".vrt")
 _SAMPLE = 300
 _NUMBER = re.compile(r"\d+(?:[-.]\d+)?")
 _TAG = re.compile(r"[A-Z][A-Z\d$_+|=:.,-]*|[BIESLU]-\S+|[_*-]")
-_STRUCTURE = re.compile(r"</?(\w+)[^\t]*>\s*|#(?: [^\t]*|[^\t ]*|begin .*|end .*)|EOS")
+_STRUCTURE = re.compile(r"</?(\w+)[^\t]*>\s*|#(?: [^\t]*|[^\t ]*|begin .*|end .*)|EOS|-DOCSTART-.*")
 _NEW_DOCUMENT = re.compile(r"-DOCSTART-|# ?(?:newdoc|begin document)|<(?:text|doc|article)\b")
+_SEVERAL_WORDS = re.compile(r"\S +\S|[\u3040-\u9fff]{8}")
 TOKEN_TITLES = ("token", "form", "word", "tokens", "words")
 _DOCUMENT_TITLE = re.compile(r"(?:doc(?:ument)?|book|file|article)[\W_]*(?:id|name)?|title")
 _SENTENCE_TITLE = re.compile(
@@ -47,44 +48,42 @@ def token_place(file: TextFile) -> tuple[str, int] | None:
     place = 0
     # The token may follow its number, and that the name of its document.
     for number, cells in enumerate(columns[: min(3, width - 1)]):
-        if cells[0] in ("0", "1", "1-2") and (not number or len(set(columns[0])) < len(cells) / 9):
-            place = (
-                number + 1
-                if 2 * sum(bool(_NUMBER.fullmatch(c)) for c in cells) >= len(cells)
-                else place
-            )
+        are_numbers = cells[0] in ("0", "1", "1-2") and _most(map(_NUMBER.fullmatch, cells[::2]))
+        if are_numbers and (not number or len(set(columns[0])) < len(cells) / 9):
+            place = number + 1
     if file.member.suffix in SUFFIXES or file.start.startswith("-DOCSTART-"):
         return delimiter, place
-    if (
-        width < place + 2
-        or len(columns[0]) < max(3, 0.9 * len(rows))
-        or any(map(is_prose, columns))
-    ):
+    if width < place + 2 or len(columns[0]) < max(3, 0.9 * len(rows)):
         return None
-    tokens, is_tabbed = columns[place], delimiter == "\t"
+    tokens, others = columns[place], columns[place + 1 :]
     is_header = any(cell.lower() in TOKEN_TITLES for cell in rows[0]) and not rows[0][-1].isupper()
-    if is_header or _changes(tokens) < 0.6 * len(tokens) or "".join(tokens).isupper():
+    if is_header or any(map(is_prose, columns)) or not _are_tokens(tokens):
         return None
     # A lexicon has tags too, but no sentences.
     breaks = sum(a.strip() != "" and b[:1] in ("", "<") for a, b in pairwise(lines[:-1]))
     has_sentences = 0 < breaks <= len(rows) / 2 or not set(".。?!").isdisjoint(tokens)
-    others = columns[place + 1 :]
-    tags = sum(map(_are_tags, others))
-    if is_tabbed:
-        has_tags = tags or any(
-            2 * len({c[:2] for c in cells}) <= len(set(tokens)) for cells in others
-        )
-        is_tagged = has_tags and (
-            has_sentences or width == 10 or len(set(tokens)) < 0.9 * len(rows)
-        )
+    tags, types = sum(map(_are_tags, others)), len(set(tokens))
+    if delimiter == "\t":
+        has_tags = tags or any(2 * len({c[:2] for c in cells}) <= types for cells in others)
+        is_tagged = has_tags and (has_sentences or width == 10 or types < 0.9 * len(rows))
     else:  # Short lines of prose are parted by spaces too, so all else must be tags or the lemma.
-        lemmas = sum(sum(map(_start_alike, cells, tokens)) > 0.7 * len(cells) for cells in others)
+        lemmas = sum(_most(map(_start_alike, cells, tokens)) for cells in others)
         is_tagged = tags and has_sentences and 2 * (tags + lemmas) > len(others)
     return (delimiter, place) if is_tagged else None
 
 
+def _are_tokens(cells: Sequence[str]) -> bool:
+    is_other = is_prose(cells) or "".join(cells).isupper() or _most(map(is_number, cells))
+    return not is_other and _changes(cells) >= 0.6 * len(cells)
+
+
 def _are_tags(cells: Sequence[str]) -> bool:
-    return sum(bool(_TAG.fullmatch(cell)) for cell in cells) > 0.7 * len(cells)
+    return _most(map(_TAG.fullmatch, cells))
+
+
+def _most(tests: Iterable[object]) -> bool:
+    passed = list(map(bool, tests))
+    return sum(passed) > 0.7 * len(passed)
 
 
 def _start_alike(first: str, second: str) -> bool:
@@ -99,9 +98,7 @@ def read_tagged(file: TextFile) -> Iterator[str | Table]:
         sentence = 0
         for number, line in enumerate(file.lines(), 1):
             cells = split_cells(line, delimiter)
-            if not line.strip() or (
-                line[0] in "<#-E" and (_STRUCTURE.fullmatch(line) or _NEW_DOCUMENT.match(line))
-            ):
+            if not line.strip() or _STRUCTURE.fullmatch(line):
                 if _NEW_DOCUMENT.match(line):
                     document = (("", str(number)), *ATTRIBUTE.findall(line))
                 sentence += not line.startswith("<") or line.startswith(("</s", "</p"))
@@ -118,11 +115,7 @@ def from_token_table(
 ) -> Iterator[str | Table] | None:
     """As udpipe, spacyr and tidytext write. None for any other table."""
     place = first.titled(TOKEN_TITLES)
-    if (
-        len(first.titles) > 1
-        and not any(first.titles)
-        and _are_tags(first.texts(-1, slice(_SAMPLE)))
-    ):
+    if not any(first.titles) and _are_tags(first.texts(-1, slice(_SAMPLE))):
         place = 0
     if place is None or file.keep_markup or len(first.titles) > 100:
         return None
@@ -133,15 +126,10 @@ def from_token_table(
     named = [i for i, title in enumerate(titles) if _DOCUMENT_TITLE.fullmatch(title)]
 
     # The sentence and the document stay the same for several rows, and the token does not.
-    if (
-        place in prose
-        or _changes(columns[place]) < 0.7 * count
-        or any(2 * _changes(columns[i]) > count for i in prose)
-    ):
+    steady = [i for i, cells in enumerate(columns) if 2 * _changes(cells) <= count]
+    if not _are_tokens(columns[place]) or not {*prose} <= {*steady}:
         return None
-    groups, named = (
-        [i for i in each if 2 * _changes(columns[i]) <= count] for each in (groups + prose, named)
-    )
+    groups, named = [i for i in groups + prose if i in steady], [i for i in named if i in steady]
     if not (groups or named or len(set(columns[place])) < 0.9 * count):
         return None
     # Where there are documents, what never changes within one describes it.
@@ -154,18 +142,15 @@ def from_token_table(
     if chosen and (picked := pick(first.names, chosen)) and picked[0] not in prose:
         place = picked[0]
     numbers = first.titled(["token_id"])
-    file.note(
-        f"{file.name} has a token in each row, so '{first.names[place]}' was joined into sentences."
-    )
+    names = first.names
+    file.note(f"{file.name} has a token in each row, so '{names[place]}' was joined up.")
 
     def tokens() -> Iterator[_Token]:
         sentence: tuple[str, ...] = ()
         for table in chain([first], rest):
             wanted = [place, place if numbers is None else numbers, *about, *groups]
             for form, number, *cells in zip(*map(table.texts, wanted), strict=True):
-                document = tuple(
-                    (first.names[i], cell) for i, cell in zip(about, cells, strict=False)
-                )
+                document = tuple(zip((names[i] for i in about), cells, strict=False))
                 # Some name a sentence only in its first row.
                 sentence = tuple(cells[len(about) :]) if any(cells[len(about) :]) else sentence
                 yield _Token(document, sentence, "" if numbers is None else number, form)
@@ -185,9 +170,8 @@ def _documents(file: TextFile, tokens: Iterator[_Token]) -> Iterator[str | Table
                 if file.size > MAX_BYTES:
                     raise too_large(file.name, MAX_BYTES, "tagged text")
             kept += sum(map(len, sentences))
-            yield {title: cell for title, cell in document if title} | {
-                "text": "\n\n".join(sentences)
-            }
+            about = {title: cell for title, cell in document if title}
+            yield about | {"text": "\n\n".join(sentences)}
         file.left_out["the tags beside each token"] += max(0, file.characters - kept)
 
     found = records()
@@ -218,4 +202,4 @@ def _changes(cells: Sequence[object]) -> int:
 
 
 def is_prose(cells: Sequence[str]) -> bool:
-    return 2 * sum(" " in cell.strip() for cell in cells) > len(cells)
+    return 2 * sum(bool(_SEVERAL_WORDS.search(cell)) for cell in cells) > len(cells)

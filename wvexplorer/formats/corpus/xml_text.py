@@ -4,13 +4,12 @@ import html.entities
 import io
 import re
 import zipfile
-import zlib
 from collections.abc import Iterator
 from xml.etree.ElementTree import Element, ParseError, TreeBuilder, XMLParser, fromstring
 from xml.parsers.expat import ErrorString
 
 from wvexplorer.formats.files.columns import Table
-from wvexplorer.formats.files.packing import FileError
+from wvexplorer.formats.files.packing import DAMAGE, FileError
 from wvexplorer.formats.files.records import tables_of
 from wvexplorer.formats.files.text import TextFile, too_large
 
@@ -72,15 +71,7 @@ def read_word(file: TextFile) -> str:
         ]
     except FileError:
         raise
-    except (
-        zipfile.BadZipFile,
-        zlib.error,
-        ParseError,
-        EOFError,
-        RuntimeError,
-        ValueError,
-        LookupError,
-    ) as error:
+    except (*DAMAGE, ParseError, RuntimeError, LookupError) as error:
         raise FileError(file.name, f"is {kind} that is damaged: save it again in Word") from error
     while stack:
         if isinstance(element := stack.pop(), str):
@@ -106,10 +97,9 @@ def read_xml(file: TextFile) -> Iterator[str | Table]:
     if root.tag in _NOT_READ:
         raise FileError(file.name, f"is {_NOT_READ[root.tag]}")
     file.left_out["XML tags"] += len(source) - sum(map(len, root.itertext()))
-    for word in (
-        each for each in root.iter() if each.tag in _WORD_ELEMENTS and not (each.text or "").strip()
-    ):
-        if form := next(filter(None, map(word.get, _WORD_ATTRIBUTES)), None):
+    for word in [each for each in root.iter() if each.tag in _WORD_ELEMENTS]:
+        form = next(filter(None, map(word.get, _WORD_ATTRIBUTES)), None)
+        if form and not (word.text or "").strip():
             word.text, word[:], word.tag = form, [], "w"
     is_tei = root.tag in _TEI or root.find(".//teiHeader") is not None
     if root.tag in ("alto", "PcGts"):
@@ -128,18 +118,17 @@ def _scanned(root: Element) -> str:
     """OCR's lines. ALTO has their words in attributes, and PAGE repeats them at every level."""
 
     def line_text(line: Element) -> str:
-        words = (" " * (part.tag == "String") + part.get("CONTENT", "") for part in line)
-        whole = line.findtext("TextEquiv/Unicode") or " ".join(
-            each.text or "" for each in line.iterfind("Word/TextEquiv[1]/Unicode")
-        )
-        return whole or "".join(words).strip()
+        parts = [each.text or "" for each in line.iterfind("Word/TextEquiv[1]/Unicode")]
+        for part in line:  # A hyphen is a part of its own.
+            parts += [" " if part.tag == "String" else "", part.get("CONTENT", "")]
+        gap = " " if root.tag == "PcGts" else ""
+        return line.findtext("TextEquiv/Unicode") or gap.join(parts).strip()
 
-    blocks = (each for each in root.iter() if each.tag in ("TextBlock", "TextRegion"))
-    return "\n\n".join(
-        "\n".join(map(line_text, block.iterfind("TextLine"))).strip()
-        or block.findtext("TextEquiv/Unicode", "")
-        for block in blocks
-    )
+    blocks = []
+    for block in (each for each in root.iter() if each.tag in ("TextBlock", "TextRegion")):
+        lines = "\n".join(map(line_text, block.iterfind("TextLine"))).strip()
+        blocks.append(lines or block.findtext("TextEquiv/Unicode", ""))
+    return "\n\n".join(blocks)
 
 
 def _speeches(texts: list[str]) -> Iterator[dict[str, str]]:
@@ -178,7 +167,7 @@ def _parse(file: TextFile, text: str) -> Element:
             parser.close()
     except ParseError as error:
         raise FileError(
-            file.member.name,
+            file.name,
             f"is not XML that can be read ({ErrorString(error.code)} on line "
             f"{error.position[0]}): mend it, or keep the markup to read it as plain text",
         ) from error
@@ -222,28 +211,14 @@ def _text(root: Element, file: TextFile, is_tei: bool) -> str:
             edge = ""
         is_choice = is_tei and tag in _CHOICES
         inside = (runs_on and not edge) or tag in _RUNNING or _has_own_text(element)
-        names = (
-            [child for child in element if child.tag.lower() == "speaker"]
-            if tag in _SPEECHES
-            else []
-        )
-        who = (
-            "".join(names[0].itertext()) if names else element.get("who") or element.get("speaker")
-        )
-        if tag in _SPEECHES and who:
-            file.left_out["speakers"] += sum(
-                len(text) for name in names for text in name.itertext()
-            )
-            pieces.append(f"{_SPEAKER}{who}{_SPEAKER}")
+        if tag in _SPEECHES and (speaker := _taken_speaker(element, file)):
+            pieces.append(f"{_SPEAKER}{speaker}{_SPEAKER}")
             stack.append(_SPEAKER * 2)
         stack.append(edge)
         for child in reversed(element):
             stack.append("" if is_choice else _spaced(child.tail))
-            if child in names:
-                continue
-            if not (is_tei and child.tag in _APPARATUS) and not (
-                is_choice and child.tag in _SUPERSEDED
-            ):
+            is_superseded = is_choice and child.tag in _SUPERSEDED
+            if not (is_superseded or (is_tei and child.tag in _APPARATUS)):
                 stack.append((child, inside))
             elif size := sum(map(len, child.itertext())):
                 file.left_out["TEI's header, notes and variant readings"] += size
@@ -251,6 +226,15 @@ def _text(root: Element, file: TextFile, is_tei: bool) -> str:
         pieces.append(edge)
     text = re.sub(r"\s{2,}|\f", _widest_gap, "".join(pieces))
     return re.sub(r"[-¬]?\s{0,2}\x00[\x00\s]*", "", text).strip()
+
+
+def _taken_speaker(speech: Element, file: TextFile) -> str:
+    names = []
+    for child in (each for each in speech if each.tag.lower() == "speaker"):
+        names.append("".join(child.itertext()))
+        file.left_out["speakers"] += len(names[-1])
+        child.text, child[:] = "", []
+    return " & ".join(names) or speech.get("who") or speech.get("speaker", "")
 
 
 def _spaced(text: str | None) -> str:

@@ -32,7 +32,7 @@ _DECOMPRESSORS: dict[bytes, Callable[[IO[bytes]], Any]] = {
     rb"BZh[1-9](1AY&SY|\x17rE8P)": bz2.open,
     rb"\xfd7zXZ\x00": lzma.open,
 }
-_DAMAGE = (
+DAMAGE = (
     EOFError,
     OSError,
     OverflowError,
@@ -276,7 +276,7 @@ def _explained(name: str) -> Iterator[None]:
         raise FileError(
             name, "has a password or a compression that cannot be read: unpack it first"
         ) from error
-    except _DAMAGE as error:
+    except DAMAGE as error:
         if isinstance(error, OSError) and error.errno:
             raise FileError(name, f"cannot be read: {error.strerror}") from error
         raise FileError(

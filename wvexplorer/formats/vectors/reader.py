@@ -65,9 +65,10 @@ def read_vectors(
         notes.append(f"The vectors are from {name}.")
     whole = file_member(path)
     entry = None if found.is_quick else _cache_entry(path, options, member)
-    content = cache.content_of([path, *lists_beside(path)]) if entry else []
+    beside = lists_beside(path)
+    content = cache.content_of([path, *beside]) if entry else []
     if not (result := entry and cache.load(entry, content)):
-        lists = [file_member(found) for found in lists_beside(path) if found.is_file()]
+        lists = [file_member(each) for each in beside if each.is_file()]
         rows = _read(whole, lists, member, options, progress)
         if rows.columns:
             require_columns(path.name, rows.columns, columns)
@@ -146,13 +147,8 @@ def _read(
             if all(member.suffix == ".npy" for member in members.values()):
                 arrays = [each for each in members.values() if not identify(each, False).convincing]
                 if arrays:
-                    rows = add_arrays(
-                        _read_one(chosen, True, options, progress),
-                        chosen.name,
-                        arrays,
-                        options,
-                        progress,
-                    )
+                    rows = _read_one(chosen, True, options, progress)
+                    rows = add_arrays(rows, chosen.name, arrays, options, progress)
                     return replace(rows, format="NumPy .npz")
             elif not chosen.is_sheet:
                 names = word_list_names(chosen.name, members) or tables_beside(chosen.name, members)

@@ -125,10 +125,8 @@ def add_arrays(
             table[member.name.removesuffix(".npy")] = npy.read_words(member, progress)
         except FileError as error:
             errors.append(error)
-    count = rows.total or 0
-    table = {title: cells for title, cells in table.items() if len(cells) == count} or dict(
-        [*table.items()][:1]
-    )
+    fitting = {title: cells for title, cells in table.items() if len(cells) == rows.total}
+    table = fitting or dict([*table.items()][:1])
     if errors and all("".join(cells[:99]).isdecimal() for cells in table.values()):
         raise errors[0]
     return _joined(rows, matrix, "the other array", table, [], options)
@@ -186,13 +184,8 @@ def _joined(
     metadata = rows.metadata | ({} if list(table) == ["row"] and name.endswith(".json") else table)
     if table and not notes:
         notes.append(f"The labels are from '{label}'.")
-    return replace(
-        rows,
-        words=words,
-        metadata=metadata,
-        notes=rows.notes + notes,
-        columns=rows.columns + columns,
-    )
+    rows = replace(rows, notes=rows.notes + notes, columns=rows.columns + columns)
+    return replace(rows, words=words, metadata=metadata)
 
 
 def _by_row_number(
@@ -215,10 +208,11 @@ def _by_row_number(
         padding = [""] * (first == 1 and count == size + 1)
         if numbers == sorted(numbers) and not padding:
             return None
-        # The Projector's metadata is in the matrix's order, and counts fall to 1.
+        # Counts fall to 1. The Projector's metadata and tables of texts are in the matrix's order.
         is_count = first == 1 and size > 2 and numbers == sorted(numbers, reverse=True)
         is_projectors = "meta" in PurePosixPath(name).name.lower() and "column " not in label
-        if not is_row and (is_projectors or is_count):
+        is_any_table = not (is_named_as_word_list(name) or name.endswith(".txt"))
+        if not is_row and (is_projectors or is_count or is_any_table):
             notes.append(
                 f"The words were taken in the order of their lines, not of '{title}': "
                 "if that column holds row numbers, give it the title 'row'."
