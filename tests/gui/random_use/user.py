@@ -37,6 +37,7 @@ from wvexplorer.workspace.state.state import Bookmark, Group, Point
 from wvexplorer.workspace.storage import autosave, wvx
 
 Answer = QMessageBox.StandardButton
+TRAINERS = "skipgram", "cbow", "glove"
 MOST_MADE = 25
 PAINT_EVERY = 25
 HANG_SECONDS = 200
@@ -118,8 +119,10 @@ class User:
             self.make: 12,
             self.pause: 14,
             self.change_recipe: 6,
-            self.train: 1.5,
-            self.switch_layout: 1.5,
+            self.switch_method: 1,
+            self.see_training: 0.4,
+            self.switch_layout: 1,
+            self.see_neighbour_map: 0.4,
             self.follow_lesson: 6 if self.in_lesson else 0.6,
             self.write_lesson: 0.6,
             self.cancel: 7,
@@ -130,6 +133,8 @@ class User:
             self.edit_the_text: 0.3,
         }
         (move,) = self.random.choices(list(moves), list(moves.values()))
+        if number < 3:  # so that even a short run has each
+            move = (self.write_lesson, self.see_neighbour_map, self.see_training)[number]
         if len(self.model.made) > MOST_MADE:
             move = self.start_afresh
         if open_dialog():
@@ -205,17 +210,24 @@ class User:
     def change_recipe(self):
         self.store.change_recipe("recipe", window=self.random.randint(1, 40))
 
-    def train(self):
-        method = self.random.choice(("skipgram", "cbow", "glove", "svd", "svd", "svd"))
-        self.store.change_recipe("method", method=method, epochs=self.random.randint(4, 12))
-        while self.store.is_loading and not self.store.is_training and self.random.random() < 0.99:
+    def switch_method(self, methods=(*TRAINERS, "svd", "svd", "svd")):
+        method, epochs = self.random.choice(methods), self.random.randint(8, 20)
+        self.store.change_recipe("method", method=method, epochs=epochs)
+
+    def see_training(self):
+        """The next actions come while the epochs go by."""
+        self.switch_method(TRAINERS)
+        while self.store.is_loading and not self.store.is_training:
             self.pause()
             self.app.settle()
+        self.tally("during training", self.store.is_training)
 
     def switch_layout(self):
-        self.window.menus.trigger(self.random.choice(("layout-tsne", "layout-tsne", "layout-pca")))
-        if self.random.random() < 0.3:
-            self.app.wait()
+        self.window.menus.trigger(self.random.choice(("layout-tsne", "layout-pca")))
+
+    def see_neighbour_map(self):
+        self.window.menus.trigger("layout-tsne")
+        self.app.wait()
 
     def follow_lesson(self):
         if self.in_lesson:
