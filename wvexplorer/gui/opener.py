@@ -74,6 +74,7 @@ class Opener:
         """Always a linear one: t-SNE would smear arrows, and takes a while."""
         if state.source != ATLAS:
             return edits.feature(state, self.words_that_fit())
+        state = edits.feature(state, None)  # its commonest words are only its sentences' frames
         first = shipped_relations()["capital"][:_FIRST_ARROWS]
         capitals = [(country.lower(), city.lower()) for country, city in first]
         return replace(edits.show_relation(state, "capital", capitals), panel="relations")

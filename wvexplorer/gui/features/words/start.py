@@ -122,6 +122,8 @@ def suggestions(scene: Scene) -> list[Suggestion]:
         for row in rows.tolist()
         if embedding.words[row].isalpha() and len(embedding.words[row]) <= _LONGEST_WORD
     ]
+    stems = [embedding.words[row][:4].lower() for row in plain]
+    plain[1:] = [row for row, stem in zip(plain, stems, strict=True) if stem != stems[0]]
     if len(plain) < 2:
         return []
     unit = embedding.unit_rows(plain)
