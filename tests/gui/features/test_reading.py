@@ -13,6 +13,15 @@ MILL = (
 )
 
 
+def test_tags_among_the_commonest_tokens_bring_a_question(app, tmp_path):
+    (tmp_path / "t.txt").write_text("The cat <seg id=7> sat on a mat </seg> by a dog. " * 30)
+    app.open(tmp_path / "t.txt")
+    assert "seg" in app.banner and "How should this text be read?" in app.banner
+    app.press("Without them")
+    assert "cat" in app.scene.embedding and "seg" not in app.scene.embedding
+    assert "commonest" not in app.banner
+
+
 def test_markup_can_be_kept(app, tmp_path):
     (tmp_path / "a.txt").write_text(MARKED_UP["penn.txt"], "utf-8")
     app.open(tmp_path / "a.txt")

@@ -97,6 +97,10 @@ def _install_preview(context: Context, opener: Opener) -> None:
 
             offer_preview(context, space)
         offered = space.source.locations
+        if space.reading.odd_tokens and space.build and not space.unfinished:
+            from wvexplorer.gui.features.opening.preview import ask_about_odd_tokens
+
+            ask_about_odd_tokens(context, space)
 
     tip = "See how the text is read and cut into words, and change that"
     context.menus.section("File", 11, has_corpus).add("preview", "Preview the &tokens…", tip, show)

@@ -94,6 +94,25 @@ def offer_preview(context: Context, space: Space) -> None:
         context.banner.note(f"{sample.choices} It begins: {start}", [offer], "preview")
 
 
+def ask_about_odd_tokens(context: Context, space: Space) -> None:
+    """The last guard, for a layout that no reader knows."""
+    assert space.build
+    stopped = space.build.plan.counting.stopwords
+    odd = tuple(token for token in space.reading.odd_tokens if token not in stopped)
+
+    def leave_out() -> None:
+        recipe = replace(space.recipe, stopwords=(*stopped, *odd))
+        context.store.switch("leave out tokens", space.key._replace(recipe=recipe))
+
+    if odd:
+        context.banner.note(
+            f"Among the commonest tokens are tags, times or escapes: {', '.join(odd)}. "
+            "How should this text be read?",
+            [("Without them", leave_out), ("Preview and change…", partial(show_preview, context))],
+            "load",
+        )
+
+
 def show_preview(context: Context) -> None:
     form = PreviewForm(context)
     dialog = FormDialog(context.parent, "Preview the tokens", form, form.apply, "Use these")
