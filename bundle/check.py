@@ -28,7 +28,7 @@ def run(line: str) -> str:
 
 def check() -> None:
     licences = (DIST / "wvexplorer" / "LICENSES.txt").read_text("utf-8")
-    for part in ("GNU LESSER GENERAL PUBLIC", "GNU GENERAL PUBLIC", "\nPython 3", "\nnumpy "):
+    for part in ("GNU LESSER GENERAL PUBLIC", "GNU GENERAL PUBLIC", "\nnumpy ", "\nwordfreq "):
         assert part in licences, f"the notices lack {part.strip()}"
 
     run("build example:atlas -o atlas.wvx")

@@ -66,7 +66,8 @@ analysis = Analysis(
     excludes=UNWANTED,
     module_collection_mode=as_source,
 )
-carried = [source for _, source, _ in (*analysis.pure, *analysis.binaries, *analysis.scripts)]
+parts = *analysis.pure, *analysis.binaries, *analysis.datas, *analysis.scripts
+carried = [source for _, source, _ in parts]
 licences = Path(workpath, "LICENSES.txt")
 licences.write_text(notices(ROOT / "LICENSE", filter(None, carried)), "utf-8")
 analysis.datas.append(("wvexplorer/resources/LICENSES.txt", str(licences), "DATA"))  # for About
