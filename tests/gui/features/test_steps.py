@@ -11,7 +11,7 @@ from tests.model.vectors.test_translation import languages, pairs
 from wvexplorer.gui.features.compare.pages import TablePage
 from wvexplorer.gui.features.dimensions.shape import ShapePage
 from wvexplorer.gui.features.steps import StepsPanel
-from wvexplorer.gui.features.steps.translation import Translations
+from wvexplorer.gui.features.steps.translation import Rotation, Translations
 from wvexplorer.spaces.steps.transforms import DropTop, Whiten
 from wvexplorer.workspace.scene.neighbour_layout import neighbour_map_name
 from wvexplorer.workspace.state import edits
@@ -94,7 +94,7 @@ def test_two_languages_share_the_map(app, tmp_path, pick_file, monkeypatch):
     app.open(tmp_path / "alpha.vec")
     pick_file(tmp_path / "beta.vec")
     app.act("translate")
-    panel = app.window.findChild(Translations)
+    panel = app.window.findChild(Rotation)
     assert "needs a dictionary" in app.texts(panel)
     assert app.scene.colours.categories == ("alpha", "beta")
 
@@ -107,7 +107,7 @@ def test_two_languages_share_the_map(app, tmp_path, pick_file, monkeypatch):
     app.qtbot.mouseClick(panel.replay, Qt.MouseButton.LeftButton)
     assert app.window.map.is_gliding
     app.search("b99")
-    assert app.shown(panel.table)[0][0] == "a99"
+    assert app.shown(app.window.findChild(Translations).table)[0][0] == "a99"
     assert app.scene.embedding.analogy("a1", "b1", "a99")[0].word == "b99"
 
     shown = app.scene.embedding
@@ -126,3 +126,11 @@ def test_two_languages_share_the_map(app, tmp_path, pick_file, monkeypatch):
     app.choose(panel.dictionary, "My arrows")
     assert app.state.steps[0].pairs == (("a7", "b7"), *pairs(3))
     assert "too small" in app.texts(panel)
+
+
+def test_a_downloaded_model_opens_without_its_top_components(atlas, monkeypatch):
+    opened = []
+    monkeypatch.setattr(atlas.window.opener, "open", lambda _, steps: opened.append(steps))
+    for title in ("GPT-2", "GloVe 6B"):
+        atlas.act(f"download-{title}")
+    assert opened == [(DropTop(3),), ()]

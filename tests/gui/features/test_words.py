@@ -37,6 +37,7 @@ def test_two_clicks_give_the_distances(first_start):
     assert shown == pytest.approx(
         {
             "Cosine similarity": cosine,
+            "Of two random words": app.scene.embedding.mean_cosine,
             "Cosine distance": 1 - cosine,
             "Angle in degrees": np.degrees(np.arccos(cosine)),
             "Euclidean, as stored": euclidean_distances(pair)[0, 1],

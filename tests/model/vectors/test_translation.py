@@ -91,8 +91,8 @@ def test_identical_spellings_serve_and_keep_their_language():
     b = wv.Embedding([w.replace("b", "a") if int(w[1:]) < 40 else w for w in b.words], b.vectors)
     found = wv.align(a, b)
     assert found.translate("a99")[0].word == "b99"
-    assert found.both.neighbors("a5")[0].word == "a5@target"
-    assert found.across([("a5@target", "a6"), ("a1", "a2")]) == [("a6", "a5")]
+    assert found.both.neighbors("a5")[0].word == "a5@ta"
+    assert found.across([("a5@ta", "a6"), ("a1", "a2")]) == [("a6", "a5")]
 
 
 def test_too_little_is_said_plainly():

@@ -30,6 +30,8 @@ class AffineMap:
     table: VectorTable
     centre: Floats
     matrix: Floats
+    removed: Floats | None
+    """Orthonormal rows, while taking these out is all that `matrix` does. That is far quicker."""
 
     @classmethod
     def identity(cls, table: VectorTable) -> "AffineMap":
@@ -37,7 +39,7 @@ class AffineMap:
             raise InputError("Every one of these vectors is zero or not a number.")
         needed = table.vectors.nbytes + 5 * 8 * table.dim**2
         require_memory(needed, "The transform", "use fewer words or dimensions")
-        return cls(table, np.zeros(table.dim), np.eye(table.dim))
+        return cls(table, np.zeros(table.dim), np.eye(table.dim), np.empty((0, table.dim)))
 
     def centred(self, progress: Progress = silent) -> "AffineMap":
         # Centring comes first or changes nothing, since a linear map keeps a mean of zero.
@@ -62,7 +64,8 @@ class AffineMap:
     def whitened(self, progress: Progress = silent) -> "AffineMap":
         """Centred, with a variance of 1 in every direction that has any, and not turned (ZCA)."""
         centred, (spreads, directions) = self.centred(progress), self._components()
-        return replace(centred, matrix=self.matrix @ (directions.T / spreads) @ directions)
+        matrix = self.matrix @ (directions.T / spreads) @ directions
+        return replace(centred, matrix=matrix, removed=None)
 
     def without_direction(self, pairs: Iterable[Pair]) -> "AffineMap":
         if self.table.dim == 1:
@@ -92,10 +95,15 @@ class AffineMap:
         """The whole table. A zero or broken vector stays as it is."""
         table, moved = self.table, np.empty_like(self.table.vectors)
         centre, matrix = self.centre.astype(np.float32), self.matrix.astype(np.float32)
+        removed = None if self.removed is None else self.removed.astype(np.float32)
 
         def fill(part: slice) -> None:
             with np.errstate(all="ignore"):
-                np.matmul(table.vectors[part] - centre, matrix, out=moved[part])
+                if removed is None:
+                    np.matmul(table.vectors[part] - centre, matrix, out=moved[part])
+                else:
+                    rows = np.subtract(table.vectors[part], centre, out=moved[part])
+                    rows -= (rows @ removed.T).dot(removed)
 
         parts = blocks(len(table), NUMBERS_AT_ONCE // table.dim)
         with single_threaded_blas:
@@ -105,7 +113,9 @@ class AffineMap:
         return moved
 
     def _without(self, directions: Floats) -> "AffineMap":
-        return replace(self, matrix=self.matrix - self.matrix @ directions.T @ directions)
+        matrix = self.matrix - self.matrix @ directions.T @ directions
+        removed = None if self.removed is None else np.vstack([self.removed, directions])
+        return replace(self, matrix=matrix, removed=removed)
 
     def _components(self) -> tuple[Floats, Floats]:
         """The falling standard deviations and the directions of the vectors after this map."""

@@ -101,15 +101,17 @@ class Aligned(Result):
     def both(self) -> Embedding:
         """The source's rows and then the target's, with the column `language`.
 
-        A word of the target that the source has too is named as in `nation@french`.
+        A word of the target that the source has too is named as in `nation@fr`.
         """
-        names = list(self.source.words)
+        names, (first, second) = list(self.source.words), (n.split("_") for n in self.names)
+        telling = next((part for part in second if part not in first), self.names[1])
+        mark = telling[:2] if telling.isalpha() else telling
         for word in self.target.words:
             name = word
             while self.source.lexicon.exact(name) is not None or (
                 name != word and self.target.lexicon.exact(name) is not None
             ):
-                name += f"@{self.names[1]}"
+                name += f"@{mark}"
             names.append(name)
         both = Embedding(names, np.vstack([self.vectors.vectors, self.target.vectors]))
         places = np.concatenate([self.source.ranking.places, self.target.ranking.places])

@@ -16,7 +16,9 @@ from wvexplorer.model.arrays import Ints, Mask
 from wvexplorer.model.errors import InputError
 from wvexplorer.model.text.telling_words import name_of
 from wvexplorer.model.vectors.embedding import Embedding
+from wvexplorer.spaces.key import Step
 from wvexplorer.spaces.space import Space
+from wvexplorer.spaces.steps.transforms import RemoveDirection
 from wvexplorer.spaces.steps.uses import SENSE, SenseMap
 from wvexplorer.workspace.scene.colours import Colours
 from wvexplorer.workspace.scene.layout import Layout
@@ -114,6 +116,7 @@ def _space_of(rows: Ints, whole: Space) -> Space:
         build=None,
         corpus=None,
         parent=None,
+        steps=tuple(map(_naming_no_word, whole.steps)),
         epochs=(),
         neighbour_maps={},
     )
@@ -123,6 +126,12 @@ def _space_of(rows: Ints, whole: Space) -> Space:
     ranking = whole.embedding.ranking
     space.embedding.lexicon.ranking = replace(ranking, rows=ranking.places[rows].argsort())
     return space
+
+
+def _naming_no_word(step: Step) -> Step:
+    """A caption calls a direction without a name after its first pair."""
+    is_nameless = isinstance(step, RemoveDirection) and not step.name
+    return RemoveDirection((), "a direction") if is_nameless else step
 
 
 def _layout_of(rows: Ints, whole: Layout) -> Layout:

@@ -82,6 +82,11 @@ def _copy_python(main_map: MapView, opener: Opener) -> None:
             "The script would quote the whole text, with what the filters hide: save the text as "
             "a file, and open that."
         )
+    if shown is not scene and any(getattr(step, "pairs", ()) for step in scene.state.steps):
+        raise InputError(
+            "The script would list the pairs of a step, which may name what the filters hide: "
+            "click Show all first."
+        )
     size = max(main_map.width(), SIDES[0]), max(main_map.height(), SIDES[0])
     QApplication.clipboard().setText(python_script(shown, saved, size))
     context.banner.note(

@@ -55,8 +55,8 @@ def install(main_map: MapView, left: QBoxLayout, under_word: QBoxLayout) -> None
     take = partial(_remove_typed, store)
     ask = partial(dialogs.ask_text, context.parent, title, _PAIRS_HINT, take, "Remove", "he she\n")
     menu.add("remove-direction", "Remove a &direction…", tip, ask)
-    translation.install(main_map, MENU, under_word)
     left.addWidget(StepsPanel(context))
+    translation.install(main_map, MENU, left, under_word)
 
 
 def _remove_typed(store: Store, text: str) -> None:

@@ -8,11 +8,12 @@ from PySide6.QtWidgets import QBoxLayout
 
 from wvexplorer.analyses import Run
 from wvexplorer.analyses.translate import read_dictionary
+from wvexplorer.gui.context import Context
 from wvexplorer.gui.map.view import MapView
 from wvexplorer.gui.panel import Panel
 from wvexplorer.gui.panels.search import go_to_word
 from wvexplorer.gui.widgets import dialogs
-from wvexplorer.gui.widgets.basic import Choice, Finding, boxed, button, column, label, row
+from wvexplorer.gui.widgets.basic import Choice, Finding, boxed, button, column, label
 from wvexplorer.gui.widgets.table import TableColumn, TableRow, TableView
 from wvexplorer.model.errors import InputError
 from wvexplorer.model.vectors.relation import Pair
@@ -24,13 +25,15 @@ from wvexplorer.workspace.state import edits
 from wvexplorer.workspace.state.state import Axes, Colouring, State
 
 _SHOWN, _ROTATION_MS = 5, 2_500
+_FEATURED = 60
+"""Fewer than usual, since a word and its translation compete for the same room."""
 _COLUMNS = (
     TableColumn("Translation"),
     TableColumn("CSLS", "Twice the cosine, less how crowded it is around each of the two.", 3),
 )
 
 
-def install(main_map: MapView, menu_path: str, under_word: QBoxLayout) -> None:
+def install(main_map: MapView, menu_path: str, left: QBoxLayout, under_word: QBoxLayout) -> None:
     context, store = main_map.context, main_map.store
 
     def choose() -> None:
@@ -43,11 +46,13 @@ def install(main_map: MapView, menu_path: str, under_word: QBoxLayout) -> None:
     tip = "Rotate these vectors onto those of another language, and show both on one map"
     context.menus.section(menu_path, 50).add("translate", "T&ranslate into…", tip, choose)
     store.loaded.connect(lambda _: _animate(main_map))
-    under_word.insertWidget(0, Translations(main_map))
+    left.addWidget(Rotation(main_map))
+    under_word.insertWidget(0, Translations(context))
 
 
 def _on_one_map(state: State) -> State:
-    state = edits.fit_axes(replace(edits.clear_selection(state), isolated=()), Axes())
+    state = edits.fit_axes(replace(edits.clear_selection(state), isolated=(), filters=()), Axes())
+    state = edits.feature(state, _FEATURED)
     return replace(state, colouring=Colouring("column", LANGUAGE), view="map", panel="words")
 
 
@@ -65,39 +70,54 @@ def _animate(main_map: MapView) -> None:
 
 
 class Translations(Panel):
+    """Of the selected word."""
+
+    def __init__(self, context: Context) -> None:
+        super().__init__(context)
+        self.table = TableView("translations", "Double-click a word to go to it.", _SHOWN)
+        self.table.chosen_row.connect(lambda word: go_to_word(self.store, word))
+        self.setLayout(column(self.table))
+        self.table.hide()
+
+    def depends_on(self, scene: Scene) -> object:
+        return scene.space, scene.focus
+
+    def redraw(self, scene: Scene) -> None:
+        found, number = scene.space.detail, scene.focus.row if scene.focus else None
+        if isinstance(found, Aligned) and number is not None and scene.embedding.usable[number]:
+            work = partial(found.translate_row, number, _SHOWN)
+            answers = self.results.get("translations", (found, number), lambda _: work())
+            rows = [TableRow((each.word, each.score), name) for name, each in answers or ()]
+            self.table.show_rows(_COLUMNS, rows)
+            self.table.show()
+        else:
+            self.results.clear()
+            self.table.hide()
+
+
+class Rotation(Panel):
+    """Its dictionary, and how well it translates."""
+
     def __init__(self, main_map: MapView) -> None:
         super().__init__(main_map.context)
         self.statistics = label(kind="hint")
         self.finding = Finding(self.statistics)
         self.dictionary = Choice("The pairs that the rotation is fitted to.", self._choose)
         tip = "Watch the first language turn onto the second. Lines join the dictionary's pairs."
-        self.replay = button("Replay", tip, partial(_animate, main_map))
-        self.table = TableView("translations", "Double-click a word to go to it.", _SHOWN)
-        self.table.chosen_row.connect(lambda word: go_to_word(self.store, word))
-        self._about = boxed(column(self.finding, row(self.dictionary, self.replay)))
-        self.setLayout(column(self._about, self.table))
-        self._about.hide()
-        self.table.hide()
+        self.replay = button("Replay the rotation", tip, partial(_animate, main_map))
+        heading = label("Dictionary", "heading")
+        self._body = boxed(column(heading, self.dictionary, self.finding, self.replay))
+        self.setLayout(column(self._body))
+        self._body.hide()
 
     def depends_on(self, scene: Scene) -> object:
-        return scene.space, scene.focus, scene.layout.fit.plane is None
+        return scene.space, scene.layout.fit.plane is None, scene.state.view
 
     def redraw(self, scene: Scene) -> None:
-        found, focus = scene.space.detail, scene.focus
-        is_aligned = isinstance(found, Aligned)
-        has_word = bool(is_aligned and focus and focus.row is not None and focus.vector.any())
-        self._about.setVisible(is_aligned and not focus)
-        self.table.setVisible(has_word)
-        if not is_aligned:
-            self.results.clear()
-            return
-        self._show_precision(found)
-        self.replay.setVisible(scene.layout.fit.plane is not None)
-        if focus and has_word:
-            work = partial(found.translate_row, focus.row, _SHOWN)
-            answers = self.results.get("translations", (found, focus.row), lambda _: work())
-            rows = [TableRow((each.word, each.score), name) for name, each in answers or ()]
-            self.table.show_rows(_COLUMNS, rows)
+        self._body.setVisible(isinstance(scene.space.detail, Aligned))
+        self.replay.setVisible(scene.layout.fit.plane is not None and scene.state.view == "map")
+        if isinstance(scene.space.detail, Aligned):
+            self._show_precision(scene.space.detail)
 
     def _show_precision(self, found: Aligned) -> None:
         count = len(found.dictionary)
@@ -107,13 +127,13 @@ class Translations(Panel):
             options.append(("Identical spellings", "spellings"))
         self.dictionary.set_options(options)
         self.dictionary.show_value("")
-        sentence = found.warning or "Both languages are on the map. Click a word to translate it."
+        sentence = found.warning or "Click a word to translate it."
         self.finding.fold.setVisible(bool(found.tested))
         if not found.tested:
             self.finding.show_finding(sentence)
             return
         chance = f"{100 * (found.chance or 0):.2g}%"
-        name = f"of held-out words translated rightly; chance is {chance}"
+        name = f"right, on unseen words; chance is {chance}"
         self.finding.show_finding(sentence, f"{found.precision_at_1:.0%}", name)
         self.statistics.setText(
             f"Precision at 1 is {found.precision_at_1:.0%}, and at 5 {found.precision_at_5:.0%}, "

@@ -5,8 +5,19 @@ from functools import cache, partial
 from wvexplorer.gui.context import Context
 from wvexplorer.gui.features.workspace_files.locating import TOPIC, ask_where
 from wvexplorer.gui.features.workspace_files.workspace_file import WorkspaceFile
+from wvexplorer.model.progress import Progress
 from wvexplorer.spaces.gate import wanted
-from wvexplorer.spaces.key import MEMORY, Paths, Relocation, Source, is_missing, paths_in, relocated
+from wvexplorer.spaces.key import (
+    MEMORY,
+    Paths,
+    Relocation,
+    Source,
+    Step,
+    is_missing,
+    paths_in,
+    relocated,
+)
+from wvexplorer.spaces.resolver import resolve
 from wvexplorer.spaces.space import Space
 from wvexplorer.workspace.storage.saved_text import as_reread, with_text
 
@@ -41,7 +52,8 @@ class SavedText:
             self._tried = saved
             self._store.jobs.cancel(_READING)
             if saved and not is_missing(saved.source.locations):
-                self._store.run(_READING, partial(with_text, saved), partial(self._take, saved))
+                work = partial(_reread, saved, self._store.state.steps, self._store.cache.spaces())
+                self._store.run(_READING, work, partial(self._take, saved))
 
     def _take(self, saved: Space, space: Space | None) -> None:
         if space:
@@ -80,6 +92,15 @@ class SavedText:
             self._file.saved = relocated(self._file.saved, move)
         self._store.relocate(move)
         self._ask_for_missing()
+
+
+def _reread(
+    saved: Space, steps: tuple[Step, ...], others: list[Space], progress: Progress
+) -> Space | None:
+    """Its steps are taken here too, or the window would wait for them."""
+    if space := with_text(saved, progress):
+        resolve(space.key.then(*steps), {each.key: each for each in (*others, space)}, progress)
+    return space
 
 
 def _is_lost(paths: Paths) -> bool:

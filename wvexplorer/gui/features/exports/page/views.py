@@ -228,6 +228,8 @@ class Table:
     def _about(self, count: int) -> str:
         embedding = self.embedding
         about = f"{len(embedding):,} {self._space.noun}s in {embedding.dim:,} dimensions"
+        if steps := self._space.listed_steps:
+            about += f". Steps: {', '.join(map(str, steps))}"
         if count < embedding.usable.sum():
             about += f". This page holds {count:,} of them, and finds its answers among those"
         return ". ".join(filter(None, (about, self._space.unfinished, "Made with wvexplorer.")))
