@@ -80,6 +80,8 @@ def set_up(
     if isinstance(scene.other_rows, str):
         raise InputError(scene.other_rows)
     drawn = scene.drawn
+    for each in state.filters:  # or a saved one that no longer fits would hide nothing
+        matching(drawn.space, each)
     if drawn.senses:
         run.note(*drawn.senses.found.uses.notes)
     if colour is not None:

@@ -18,6 +18,9 @@ from wvexplorer.cli import main
 from wvexplorer.formats.vectors.writer import WRITERS
 from wvexplorer.gui import theme
 from wvexplorer.gui.features.exports.printout import Printout
+from wvexplorer.model.recipe import Recipe
+from wvexplorer.spaces.key import Source
+from wvexplorer.spaces.load import Request, load
 from wvexplorer.workspace.state import trail
 from wvexplorer.workspace.state.state import (
     Axes,
@@ -28,7 +31,9 @@ from wvexplorer.workspace.state.state import (
     Meaning,
     Point,
     Relation,
+    State,
 )
+from wvexplorer.workspace.storage.wvx import save_workspace
 
 pytestmark = pytest.mark.filterwarnings("ignore::UserWarning")
 
@@ -229,3 +234,10 @@ def test_with_nothing_left_an_export_says_so(app, staff):
     app.act("export-figure")
     app.qtbot.waitUntil(lambda: "The filters leave no" in app.texts(app.dialog()))
     app.dialog().reject()
+
+
+def test_a_saved_filter_that_no_longer_fits_stops_a_command(tmp_path, capsys):
+    space = load(Request(Source(("example:pets",)), Recipe()))
+    save_workspace(saved := tmp_path / "w.wvx", State(*space.key, filters=CONSENTING), space)
+    assert main(["plot", str(saved), "-o", str(tmp_path / "page.html")]) == 1
+    assert "no column 'consent'" in capsys.readouterr().err

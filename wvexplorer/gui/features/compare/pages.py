@@ -48,7 +48,13 @@ class NeighboursPage(QWidget):
         layout = column(self.summary, row(*self.lists), self.overall, row(self.most, self.least))
         self.setLayout(stretched(layout, 0, 3, 0, 2))
 
-    def draw_lists(self, names: Sequence[str], word: str, found: NeighborLists | None) -> None:
+    def draw_lists(
+        self,
+        names: Sequence[str],
+        mean_cosines: Sequence[float | None],
+        word: str,
+        found: NeighborLists | None,
+    ) -> None:
         if found and found.overlap is not None:
             shared = len(found.lists[0]) - len(found.unshared[0])
             aside = " Words that one side lacks do not count." if any(found.unshared) else ""
@@ -63,7 +69,9 @@ class NeighboursPage(QWidget):
             rows = (
                 [_neighbour_row(found, side, near) for near in found.lists[side]] if found else []
             )
-            table.show_rows([TableColumn(names[side]), TableColumn("Cosine", decimals=3)], rows)
+            title = f"Cosine (random: {number(mean_cosines[side], 2)})"
+            cosine = TableColumn(title, "In brackets: the cosine of two random words.", 3)
+            table.show_rows([TableColumn(names[side]), cosine], rows)
 
     def draw_shifts(self, leading: str, shifts: list[WordShift], baseline: Baseline | str) -> None:
         """`baseline` may be what to say in its place."""

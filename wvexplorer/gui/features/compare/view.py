@@ -224,7 +224,8 @@ class CompareView(Panel):
             found = self.results.get("compare-lists", (shared, word), lambda _: work())
             if found is None and self._stack.currentWidget() is self.neighbours:
                 return self.neighbours  # the last lists stay for the moment that it takes
-        self.neighbours.draw_lists(titles, word, found)
+        means = [each.mean_cosine for each in shared.originals]
+        self.neighbours.draw_lists(titles, means, word, found)
         return self.neighbours
 
     def _notice_stopping(self) -> None:

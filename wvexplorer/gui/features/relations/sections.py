@@ -95,8 +95,15 @@ class Answers(Panel):
             ],
         )
         best, gap = self._best(), solution.gap
-        note = f"{best} is the word nearest to {start} anyway, so the arrow added nothing."
-        say(self.note, note if solution.is_nearest_neighbor else "")
+        notes = []
+        if solution.is_nearest_neighbor:
+            notes.append(
+                f"{best} is the word nearest to {start} anyway, so the arrow added nothing."
+            )
+        if score == "Cosine":
+            mean = number(scene.embedding.mean_cosine, 2)
+            notes.append(f"Two random {scene.space.noun}s have a cosine of {mean}.")
+        say(self.note, " ".join(notes))
         if gap and gap.angle is not None:
             say(self.gap, f"The predicted point misses {best} by {number(gap.angle, 0)}°.")
         else:
