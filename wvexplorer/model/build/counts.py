@@ -87,8 +87,7 @@ class CountSettings:
     stopwords: tuple[str, ...]
     subsample: float
     draw: int | None = None
-    """The seed of the random subsample that version 0.1 drew. Without one, the counts are what
-    subsampling gives on average."""
+    """The seed of a random subsample. Without one, the counts are its mean over all draws."""
 
 
 @dataclass(frozen=True, eq=False)

@@ -72,6 +72,8 @@ def make_plan(recipe: Recipe, tokens: Tokens) -> Plan:
     size = len(tokens) if by_words and not textbook else 0
     subsample = next(rate for least, rate in _SUBSAMPLE_FROM_TOKENS.items() if size >= least)
     subsample = training.subsample if training else _given(recipe.subsample, subsample)
+    # word2vec draws for itself, and its counts only show what one such draw is like.
+    is_drawn = recipe.as_in or recipe.method in ("skipgram", "cbow")
     counting = CountSettings(
         context=recipe.context,
         document=natural_unit(tokens) if recipe.document == "auto" else recipe.document,
@@ -84,7 +86,7 @@ def make_plan(recipe: Recipe, tokens: Tokens) -> Plan:
         max_contexts=recipe.max_contexts,
         stopwords=_stop_words(recipe, tokens),
         subsample=subsample,
-        draw=recipe.seed if recipe.as_in and subsample else None,
+        draw=recipe.seed if is_drawn and subsample else None,
     )
     words = int(np.count_nonzero(tokens.frequencies >= counting.min_count))
     # Textbook vectors of a small text keep every dimension, so their cosines are the count rows'.
