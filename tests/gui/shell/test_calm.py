@@ -139,4 +139,15 @@ def test_a_presented_plot_has_most_of_the_height_and_no_caption(atlas):
     atlas.keys("F11")
     window = atlas.window
     assert window.map.renderer.plot.height() >= 0.7 * window.height()
-    assert window.findChild(LessonBar).question.isVisible() and not window.status.caption.text()
+    bar = window.findChild(LessonBar)
+    assert bar.area.width() > 0.85 * bar.width()
+    assert bar.question.isVisible() and not window.status.caption.text()
+
+
+def test_a_message_without_offers_gets_its_width(app):
+    banner = app.window.banner
+    for offers in ([], [("Undo", print)], []):
+        banner.note("These rows were read as a chat between two people.", offers)
+        app.settle()
+        assert banner.message.width() >= banner.fontMetrics().horizontalAdvance(app.banner)
+        banner.hide()

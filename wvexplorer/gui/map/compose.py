@@ -164,7 +164,7 @@ class _Composer:
             self.lines.append(Line(ORIGIN, name, "vector", text=f"length {number(norm, 2)}"))
         apart = f"distance {number(distance.euclidean, 2)}"
         if self.scene.state.trail:
-            apart = f"{self.cosine_text(distance.cosine)}, {apart}"
+            apart = f"cosine {number(distance.cosine, 2)}, {apart}"
         self.lines.append(Line(a.name, b.name, "measure", text=apart))
         return f"{number(distance.angle, 1)}°"
 

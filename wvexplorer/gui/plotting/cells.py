@@ -97,7 +97,9 @@ def paint_numbers(painter: QPainter, box: QRectF, texts: Sequence[Sequence[str]]
     def fitting(texts: Sequence[Sequence[str]]) -> float:
         painter.setFont(look.font(_LARGEST_TYPE))
         widest = painter.fontMetrics().horizontalAdvance(max(chain(*texts), key=len))
-        return min(tallest, _LARGEST_TYPE * (layout.cell.width() - 2) / max(widest, 20))
+        filling = _LARGEST_TYPE * (layout.cell.width() - 2) / max(widest, 20)
+        # Where the type can spare it, a gap keeps the numbers from running together.
+        return min(tallest, filling, max(0.85 * filling, 11))
 
     if fitting(texts) < min(tallest, 11):
         texts = shortened(texts)

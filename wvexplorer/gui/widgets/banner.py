@@ -5,7 +5,7 @@ from contextlib import contextmanager
 from functools import partial
 from pathlib import Path
 
-from PySide6.QtCore import QEvent, QObject, Signal
+from PySide6.QtCore import QEvent, QObject, QTimer, Signal
 from PySide6.QtWidgets import QFrame, QPushButton, QWidget
 
 from wvexplorer.gui.theme import MARGIN
@@ -26,6 +26,9 @@ class Banner(QFrame):
     def __init__(self, window: QWidget) -> None:
         super().__init__(window)
         self._line = window
+        # Resized in the middle of Qt's own laying out, it would keep its old layout.
+        self._later = QTimer(self, singleShot=True, interval=0)
+        self._later.timeout.connect(self._place)
         self.message = label()
         self.buttons: list[QPushButton] = []
         self.topic = ""
@@ -44,7 +47,7 @@ class Banner(QFrame):
 
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
         if event.type() in (QEvent.Type.Resize, QEvent.Type.LayoutRequest, QEvent.Type.Show):
-            self._place()
+            self._later.start()
         if watched is self and event.type() in (QEvent.Type.Show, QEvent.Type.Hide):
             self.toggled.emit(self.isVisible())
         return False

@@ -133,7 +133,9 @@ def one_word(evidence: Evidence, row: int, view: CountsSettings) -> ContextRepor
     lines: list[Line] = [(evidence.counts.columns[n], counts[n], weights[n]) for n in order]
     cell = evidence.cell(view.cell)
     listings = [evidence.cell_listing(*cell)] if cell and cell[0] == row else []
-    note = f"Its strongest contexts by {evidence.weight_name}, with rare meetings marked down."
+    note = (
+        f"Its strongest contexts by {evidence.weight_name}. Those seen only a few times rank lower."
+    )
     return ContextReport(note, lines, listings=[*listings, evidence.word_listing(row)])
 
 
@@ -141,10 +143,10 @@ def shared_contexts(evidence: Evidence, rows: list[int], view: CountsSettings) -
     a, b = (evidence.row(row, evidence.used) for row in rows)
     parts, names = overlap(a, b), evidence.counts.columns
     kind = CELL_NAMES[evidence.used.weighting]
-    caveat = " The vectors match that only at power 1, with all dimensions."
+    caveat = " The vectors compress these rows, so their cosine differs."
     note = (
-        f"Their shared contexts add up to a cosine of {parts.shared.sum():.3f} between their "
-        f"rows of {kind}.{'' if evidence.keeps_cosines else caveat}"
+        f"Their rows of {kind} have a cosine of {parts.shared.sum():.3f}, to which each shared "
+        f"context adds a part.{'' if evidence.keeps_cosines else caveat}"
         if parts.shared.any()
         else f"Their rows of {kind} share no context."
     )

@@ -24,9 +24,9 @@ _SAMPLE = 40
 _MISSING_NAMED = 40
 
 
-def missing_note(words: list[str]) -> str:
-    more = len(words) - _MISSING_NAMED
-    named = ", ".join(words[:_MISSING_NAMED]) + (f" and {more:,} more" if more > 0 else "")
+def missing_note(words: list[str], most: int = _MISSING_NAMED) -> str:
+    more = len(words) - most
+    named = ", ".join(words[:most]) + (f" and {more:,} more" if more > 0 else "")
     return f"No vector for: {named}." if words else ""
 
 

@@ -55,7 +55,7 @@ class MatricesPage(ExplainingPage):
             self.show_reason(
                 f"This matrix of {len(counts.rows):,} × {len(counts.columns):,} is too large to "
                 f"write out. Open a shorter text, or set Max. words to {_LARGEST} or fewer under "
-                "Settings, More.",
+                "Settings > More.",
                 "pets",
             )
             return

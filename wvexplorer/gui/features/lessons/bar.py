@@ -6,7 +6,7 @@ from functools import partial
 from itertools import pairwise
 from string import ascii_uppercase
 
-from PySide6.QtCore import QEvent, QObject, Qt
+from PySide6.QtCore import QEvent, QObject, Qt, QTimer
 from PySide6.QtWidgets import (
     QBoxLayout,
     QFrame,
@@ -201,6 +201,9 @@ class LessonBar(QFrame):
         self.area.setStyleSheet("QScrollArea { background: transparent }")
         for widget in (self._content, self.area.viewport()):
             widget.setAutoFillBackground(False)
+        # Resized in the middle of Qt's own laying out, it would keep its old layout.
+        self._later = QTimer(self, singleShot=True, interval=0)
+        self._later.timeout.connect(self._fit)
         for watched in (self._content, context.parent):
             watched.installEventFilter(self)
         layout = stretched(column(self._top, self.area), 0, 1)
@@ -213,7 +216,7 @@ class LessonBar(QFrame):
 
     def eventFilter(self, _: QObject, event: QEvent) -> bool:
         if event.type() in (QEvent.Type.Resize, QEvent.Type.LayoutRequest):
-            self._fit()
+            self._later.start()
         return False
 
     def focusNextPrevChild(self, is_next: bool) -> bool:

@@ -23,7 +23,7 @@ from wvexplorer.workspace.event import Event
 
 if TYPE_CHECKING:  # lessons are read and played by modules that would slow the start
     from wvexplorer.gui.features.lessons.bar import LessonBar
-    from wvexplorer.workspace.lessons.lesson import Lesson
+    from wvexplorer.workspace.lessons.lesson import Lesson, Step
     from wvexplorer.workspace.lessons.player import Player
 
 _ROOM_FOR_ALL = 1250
@@ -130,17 +130,16 @@ class LessonController(QObject):
 
     def present(self) -> None:
         """Start the presentation, or end it."""
-        needs_panel = bool(self.player and self.player.step.needs_panel)
         self.strip.set_on(not self._screen.is_on)
         if self._screen.is_on:
             self._screen.stop()
-            if needs_panel:
-                self._screen.panel.show()
+            if self.player:
+                self._show_panel(self.player.step)
             self._context.menus.refresh()
         else:
             self.bookmark = None
             self._context.banner.dismiss("hint")
-            self._screen.start(needs_panel)
+            self._screen.start(bool(self.player and self.player.step.needs_panel))
             self._rest_keyboard()
 
     def can_step(self, by: int) -> bool:
@@ -220,7 +219,10 @@ class LessonController(QObject):
         self._has_to_frame = self.player.lesson.steps[number].frames_selection
         self.player.go(number)
         self._note_place()
-        step, width = self.player.step, self._screen.window.width() / theme.current().scale
+        self._show_panel(self.player.step)
+
+    def _show_panel(self, step: "Step") -> None:
+        width = self._screen.window.width() / theme.current().scale
         if self._screen.is_on or step.needs_panel:
             self._screen.panel.setVisible(step.needs_panel)
         elif width < _ROOM_FOR_ALL:

@@ -27,6 +27,7 @@ from wvexplorer.workspace.state.relation_edits import missing_note
 
 _TIP = "Words with spaces or commas between, perhaps after a name and a colon. Enter measures them."
 _SMALLEST_TYPE = 10
+_MOST_NAMED = 4
 
 
 class WordBox(QPlainTextEdit):
@@ -93,7 +94,8 @@ class WordListPage(Panel):
     def tell_missing(self, found: Weat | Projection) -> None:
         assert self.store.scene
         replaced = replaced_note(self.store.scene.embedding, found.replaced)
-        say(self.missing, f"{missing_note(found.missing)} {replaced}".strip())
+        say(self.missing, f"{missing_note(found.missing, _MOST_NAMED)} {replaced}".strip())
+        self.missing.setToolTip(plain_tip(missing_note(found.missing)))
 
 
 class WordDots(Chart):
