@@ -23,6 +23,7 @@ TINY = {
     "scaling": "--times 1 2",
     "layouts": "--alone --words 2000",
     "change": "--slices 2",
+    "encoding": "--rows 1000 --sentences 50",
     "loading": "--words 2000",
     "map": "--words 2000",
     "items": "2000",
@@ -32,7 +33,7 @@ TINY = {
 
 def main() -> None:
     parser = corpus_parser(__doc__)
-    names = (*ON_THE_CORPUS, "senses", *ON_RANDOM_VECTORS)
+    names = (*ON_THE_CORPUS, "senses", "encoding", *ON_RANDOM_VECTORS)
     parser.add_argument("--only", nargs="+", choices=names, default=names)
     parser.add_argument("--tiny", action="store_true", help="only to see that all of them run")
     options = parser.parse_args()
@@ -41,6 +42,7 @@ def main() -> None:
         if files := getattr(options, flag):
             given += [f"--{flag}", *files]
     arguments = dict.fromkeys(ON_THE_CORPUS, given) | {"senses": [given[0], *MERGED_WORDS]}
+    arguments["encoding"] = given[:1]
     failed, environment = [], dict(os.environ)
     with tempfile.TemporaryDirectory() as folder:
         # An installed program has its bytecode; without it, each start would compile everything.

@@ -23,7 +23,7 @@ HOOKED = {"llvmlite", "numba", "numpy", "pyqtgraph", "pyside6-essentials", "scip
 # Our dependencies import these if they can, and a developer's environment has them.
 UNWANTED = [
     *("gensim", "hypothesis", "IPython", "matplotlib", "mypy", "openpyxl", "pandas", "PIL"),
-    *("pytest", "safetensors", "sklearn", "tensorflow", "tkinter", "torch"),
+    *("pytest", "safetensors", "sklearn", "tensorflow", "tkinter", "torch", "transformers"),
     *("dask", "distributed"),  # a cluster needs the same Python as its client
     "readline",  # under the GPL, and only Python's own prompt uses it
 ]

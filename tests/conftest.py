@@ -1,4 +1,5 @@
 import os
+import sys
 from pathlib import Path
 
 import pytest
@@ -28,7 +29,9 @@ def private_folders(tmp_path_factory, monkeypatch):
     """No test reads or writes the user's cache, settings or unsaved work."""
     home = tmp_path_factory.mktemp("home")
     monkeypatch.setenv("WVEXPLORER_HOME", str(home))
-    return home
+    yield home
+    if encoding := sys.modules.get("wvexplorer.spaces.encoding"):
+        encoding.unload()
 
 
 @pytest.fixture

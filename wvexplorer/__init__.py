@@ -14,6 +14,7 @@ if TYPE_CHECKING:
     from wvexplorer.analyses.compare import compare as _compare
     from wvexplorer.analyses.debias import debias as _debias
     from wvexplorer.analyses.documents import documents as _documents
+    from wvexplorer.analyses.documents import encode as _encode
     from wvexplorer.analyses.evaluate import evaluate as _evaluate
     from wvexplorer.analyses.senses import senses as _senses
     from wvexplorer.analyses.stability import stability as _stability
@@ -30,6 +31,7 @@ if TYPE_CHECKING:
     count = public(vectors.count)
     debias = public(_debias)
     documents = public(_documents)
+    encode = public(_encode)
     evaluate = public(_evaluate)
     load = public(vectors.load)
     plot = public(figures.plot)
@@ -48,6 +50,7 @@ __all__ = [
     "count",
     "debias",
     "documents",
+    "encode",
     "evaluate",
     "load",
     "pca",

@@ -59,6 +59,7 @@ ANY_SOURCE = "a corpus (file or folder), a vector file, a .wvx file, example:NAM
 SOURCE = Argument("SOURCE", ANY_SOURCE, dest="vectors")
 CORPUS = Argument("CORPUS", "a text file, a folder or example:NAME")
 CORPORA = Argument("CORPUS...", "text files, folders or example:NAME")
+LAYER = Argument("--layer N", "the model's layer, from 0 for its input (the last)", type=int)
 
 
 class LiveNumber(NamedTuple):

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Any
 
 from wvexplorer.analyses import (
     CORPUS,
+    LAYER,
     Argument,
     Corpus,
     LiveNumber,
@@ -95,6 +96,8 @@ def _first(found: Senses, number: str, column: str) -> str:
     GROUPS,
     Argument("--vectors SOURCE", VECTORS_HELP),
     Argument("--most N", "draw this many uses at most"),
+    Argument("--model MODEL", "a transformer that reads each use, as hf:ORG/MODEL or a folder"),
+    LAYER,
     output=_output,
     numbers={
         "senses": LiveNumber("Number of groups", lambda found: str(len(found.senses))),
@@ -115,12 +118,29 @@ def senses(
     k: int | None = None,
     *,
     most: int = MOST_USES,
+    model: Any = None,
+    layer: int | None = None,
     **settings: Any,
 ) -> Senses:
-    """Each use of `word` as a vector, in `k` groups. `vectors` stand in for the corpus's own."""
-    from wvexplorer.model.analysis.senses import find_uses
-    from wvexplorer.spaces.steps.uses import WordUses
+    """Each use of `word` as a vector, in `k` groups. `vectors` stand in for the corpus's own.
 
+    With a `model`, a use is the word's vector in its sentence at `layer`, by default the last.
+    """
+    from wvexplorer.model.analysis.senses import find_uses
+    from wvexplorer.spaces.encoding import encode, model_at
+    from wvexplorer.spaces.steps.uses import WordUses, to_read
+
+    if model is not None:
+        if vectors is not None:
+            raise InputError("Give either vectors or a model, not both.")
+        text = run.read(corpus, settings)
+        uses = find_uses(text.tokens, word, None, most)
+        encoded = encode(model_at(model), "word", to_read(uses), layer, run.progress)
+        found = WordUses.by_model(text.key, uses, encoded, layer, run.progress)
+        run.note(*found.uses.notes)
+        return senses_on(found.divided(k))
+    if layer is not None:
+        raise InputError("A layer is one of a model's: give the model too.")
     if vectors is None:
         space = run.open_corpus(corpus, settings)
         text = text_of(space)

@@ -12,6 +12,7 @@ from wvexplorer.api import vectors
 from wvexplorer.api.sources import Caller
 from wvexplorer.model.results import Result, Rows
 from wvexplorer.model.vectors.embedding import Embedding
+from wvexplorer.model.vectors.texts import Hit, TextEmbedding
 from wvexplorer.model.vectors.translation import Aligned, Translation
 
 Arguments = ParamSpec("Arguments")
@@ -55,7 +56,9 @@ def public(function: Callable[Concatenate[Caller, Arguments], Found]) -> Callabl
         localns={
             "Embedding": Embedding,
             "Aligned": Aligned,
+            "Hit": Hit,
             "Rows": Rows,
+            "TextEmbedding": TextEmbedding,
             "Translation": Translation,
         },
     )

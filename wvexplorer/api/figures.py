@@ -18,7 +18,7 @@ from wvexplorer.spaces import gate
 from wvexplorer.spaces.key import has_scheme
 from wvexplorer.spaces.resolver import resolve
 from wvexplorer.spaces.space import Space
-from wvexplorer.workspace.reports.documents import show_documents
+from wvexplorer.workspace.scene.asking import show_documents
 from wvexplorer.workspace.scene.scene import Scene
 from wvexplorer.workspace.state.edits import FIRST_FEATURED, feature
 from wvexplorer.workspace.state.state import State

@@ -3,7 +3,7 @@
 import os
 from collections.abc import Iterable
 from dataclasses import replace
-from functools import cached_property
+from functools import cached_property, partial
 from pathlib import Path
 from typing import Any
 from weakref import WeakKeyDictionary
@@ -16,6 +16,7 @@ from wvexplorer.formats.files.inputs import Location, Probe, local_path
 from wvexplorer.formats.lists.rows import read_text
 from wvexplorer.formats.lists.stop_words import parse_stop_words
 from wvexplorer.model.arguments import positive
+from wvexplorer.model.arrays import Floats
 from wvexplorer.model.errors import InputError
 from wvexplorer.model.recipe import CODES, Recipe, chosen_settings, language_named
 from wvexplorer.model.text.stopwords import stop_words
@@ -26,6 +27,7 @@ from wvexplorer.model.vectors.relation import two_words
 from wvexplorer.model.work.work import Work
 from wvexplorer.spaces import gate
 from wvexplorer.spaces import load as loading
+from wvexplorer.spaces.encoding import in_pieces
 from wvexplorer.spaces.key import EXAMPLE, HUB, MEMORY, Key, Source, Step, source_at
 from wvexplorer.spaces.memo import Memo
 from wvexplorer.spaces.resolver import resolve
@@ -113,7 +115,16 @@ class Caller(Run):
                 usable_pairs(self, space.embedding, step.name or "the step", step.pairs)
         key = state.key.then(*steps)
         known = {space.origin.key: space.origin}
-        return state.with_key(key), resolve(key, known, self.progress) if steps else space
+        space = resolve(key, known, self.progress) if steps else space
+        if space.reading.is_token_table:
+            space.embedding.compose = partial(self._compose, space)
+        return state.with_key(key), space
+
+    def _compose(self, space: Space, word: str) -> Floats:
+        found = in_pieces(space, word)
+        self.note(f"'{word}' is the mean of its pieces: {' + '.join(found.pieces[0])}.")
+        vector: Floats = found.vectors[0]
+        return vector
 
     def _load(self, source: Source, recipe: Recipe) -> tuple[State, Space]:
         found = self._look_at(source)

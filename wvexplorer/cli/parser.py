@@ -98,7 +98,8 @@ def _parse_command(name: str, command: Command, arguments: list[str]) -> dict[st
         _add(parser, argument, defaults.get(argument.dest))
     if command.output:
         _add(parser, Argument("--json", "print JSON instead of a table"))
-    _add_source_flags(parser, taken=[each.dest for each in command.arguments])
+    if command.function.__code__.co_flags & inspect.CO_VARKEYWORDS:  # it takes `**settings`
+        _add_source_flags(parser, taken=[each.dest for each in command.arguments])
     given = vars(parser.parse_intermixed_args(arguments))
     for argument in command.arguments:
         if argument.dest in given:

@@ -1,14 +1,38 @@
 """The base of everything that shows part of the scene."""
 
+from collections.abc import Callable
 from typing import Literal
 
 from PySide6.QtGui import QShowEvent
-from PySide6.QtWidgets import QWidget
+from PySide6.QtWidgets import QBoxLayout, QVBoxLayout, QWidget
 
 from wvexplorer.gui import theme
 from wvexplorer.gui.context import Context
 from wvexplorer.workspace.background_results import BackgroundResults
 from wvexplorer.workspace.scene.scene import Scene
+from wvexplorer.workspace.state.state import State
+
+
+def add_on_demand(
+    context: Context,
+    layout: QBoxLayout,
+    when: Callable[[State], object],
+    create: Callable[[], QWidget],
+) -> None:
+    """Show a panel in this place for the states that want it. It is made the first time."""
+    place = QWidget()
+    inner = QVBoxLayout(place)
+    inner.setContentsMargins(0, 0, 0, 0)
+    layout.addWidget(place)
+
+    def follow() -> None:
+        is_wanted = bool(when(context.store.state))
+        if is_wanted and not inner.count():
+            inner.addWidget(create())
+        place.setVisible(is_wanted)
+
+    place.hide()
+    context.changed.connect(follow)
 
 
 class Panel(QWidget):

@@ -18,7 +18,7 @@ import psutil
 
 from wvexplorer.formats.files.packing import MemberChoiceError
 from wvexplorer.jobs import wire
-from wvexplorer.jobs.spawn import PARENT, spawn, stop, waiting
+from wvexplorer.jobs.spawn import PARENT, Child, spawn, stop, waiting
 from wvexplorer.model.errors import InputError
 from wvexplorer.model.progress import Progress
 
@@ -52,18 +52,25 @@ def call_in_process(
     progress: Progress,
     interim_types: tuple[type, ...] = (),
     on_interim: Offer = lambda _: None,
+    idle: list[Child] | None = None,
 ) -> Result:
-    """Run `python -m module`, which calls `serve`, and return its answer to `request`."""
+    """Run `python -m module`, which calls `serve`, and return its answer to `request`.
+
+    With `idle`, the worker is taken from that list, and goes back there once it has answered.
+    """
     mail: queue.SimpleQueue[object] = queue.SimpleQueue()
-    worker = waiting.pop() if waiting else spawn(module)
+    ready, is_kept = waiting if idle is None else idle, False
+    worker = ready.pop() if ready else spawn(module)
     assert worker.stdin and worker.stdout
     requests, answers = worker.stdin, worker.stdout
 
     def talk() -> None:
         try:
             wire.send(requests, wire.pack(request))
-            while True:
-                mail.put(wire.receive(answers, (_Report, _Failure, result_type, *interim_types)))
+            message = None
+            while not isinstance(message, result_type):
+                message = wire.receive(answers, (_Report, _Failure, result_type, *interim_types))
+                mail.put(message)
         except (EOFError, OSError):
             mail.put(InputError(_STOPPED))
         except Exception as error:
@@ -84,11 +91,15 @@ def call_in_process(
                     case Exception() as error:
                         raise error
                     case message if isinstance(message, result_type):
+                        is_kept = idle is not None
                         return message
                     case message:
                         on_interim(message)
     finally:
-        stop(worker)
+        if is_kept:
+            ready.append(worker)
+        else:
+            stop(worker)
         talker.join()
 
 
@@ -102,10 +113,6 @@ def serve(request_type: type[Request], work: Callable[[Request, Progress, Offer]
     """The worker's side of `call_in_process`."""
     answers = os.fdopen(os.dup(1), "wb")
     os.dup2(2, 1)  # whatever a library prints must not end up among the answers
-    try:
-        request = wire.receive(sys.stdin.buffer, (request_type,))
-    except EOFError:  # started early by a parent that has gone
-        return
     threading.Thread(target=_exit_with_parent, daemon=True).start()
     lock = threading.Lock()
 
@@ -118,14 +125,19 @@ def serve(request_type: type[Request], work: Callable[[Request, Progress, Offer]
             except OSError:  # the parent has gone
                 os._exit(0)
 
-    try:
-        send(work(request, lambda stage, done: send(_Report(stage, float(done))), send))
-    except InputError as error:
-        send(_Failure(str(error), members=getattr(error, "members", ())))
-    except MemoryError:
-        send(_Failure("There is not enough memory: ask for fewer words or dimensions."))
-    except Exception:
-        send(_Failure(traceback.format_exc(), expected=False))
+    while True:
+        try:
+            request = wire.receive(sys.stdin.buffer, (request_type,))
+        except EOFError:  # the parent has gone
+            return
+        try:
+            send(work(request, lambda stage, done: send(_Report(stage, float(done))), send))
+        except InputError as error:
+            send(_Failure(str(error), members=getattr(error, "members", ())))
+        except MemoryError:
+            send(_Failure("There is not enough memory: ask for fewer words or dimensions."))
+        except Exception:
+            send(_Failure(traceback.format_exc(), expected=False))
 
 
 def _exit_with_parent() -> None:

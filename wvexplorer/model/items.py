@@ -3,10 +3,41 @@
 import re
 from collections import Counter
 from collections.abc import Sequence
+from typing import NamedTuple
 
 _NUMBERED = re.compile(r" #\d+\Z")
 _SAMPLE = 1_000
 _MOST_WORDS_IN_A_TERM = 3
+
+
+class Marked(NamedTuple):
+    """A word in a text, by its characters."""
+
+    text: str
+    start: int
+    end: int
+
+    @property
+    def word(self) -> str:
+        return self.text[self.start : self.end]
+
+
+def excerpt(marked: Marked, beside: int = 12) -> str:
+    """The word, with those that fit in so many characters on each side."""
+    before, after = marked.text[: marked.start], marked.text[marked.end :].rstrip()
+    if len(before) > beside:
+        before = before[-beside - 1 :].split(" ", 1)[-1]
+    if len(after) > beside:
+        after = after[: beside + 1].rsplit(" ", 1)[0]
+    return f"{before}{marked.word}{after}"
+
+
+def opening(text: str, most: int) -> str:
+    """At most so many characters, cut between words unless the script has no spaces."""
+    if len(text) <= most:
+        return text
+    cut = text.rfind(" ", most // 2, most - 1)
+    return f"{text[: cut if cut > 0 else most - 2]} …"
 
 
 def distinct_names(labels: Sequence[str]) -> list[str]:

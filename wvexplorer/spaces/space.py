@@ -4,7 +4,7 @@ import hashlib
 import json
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, replace
-from typing import Any
+from typing import Any, NamedTuple
 from weakref import WeakValueDictionary
 
 import numpy as np
@@ -26,6 +26,7 @@ from wvexplorer.model.text.ranking import Ranking, rank_by_counts
 from wvexplorer.model.text.tokenize import rules_for, tokenize
 from wvexplorer.model.text.tokens import Tokens
 from wvexplorer.model.train.settings import Epoch
+from wvexplorer.model.transformer import Encoded
 from wvexplorer.model.vectors.embedding import Embedding
 from wvexplorer.model.work.stored import scan
 from wvexplorer.spaces.key import MEMORY, Key, Relocation, Source, Step, joined, relocated
@@ -57,6 +58,16 @@ class Reading:
         return self.format == TOKEN_TABLE
 
 
+class Held(NamedTuple):
+    """Names something that a model has encoded."""
+
+    model: str
+    subject: str
+    """What it is for, such as the uses of a word. A workspace saves those that its state needs."""
+    digest: str
+    """Of the texts."""
+
+
 @dataclass(frozen=True, eq=False)
 class Space:
     source: Source
@@ -80,6 +91,8 @@ class Space:
     """Says so if those files were not what they had been."""
     neighbour_maps: dict[str, Floats] = field(default_factory=dict)
     """The finished ones, by a name for their settings. They are saved with the workspace."""
+    encoded: dict[Held, Encoded] = field(default_factory=dict)
+    """What models have made of its text, and of what was typed."""
     rows_are: str = ""
     """Such as "use", where the rows are made from a text and are not its words."""
     corpus: Tokens | None = None
@@ -276,7 +289,8 @@ class Space:
     @property
     def nbytes(self) -> int:
         """Roughly, for deciding how many to keep."""
-        size = self.embedding.vectors.nbytes + sum(epoch.vectors.nbytes for epoch in self.epochs)
+        parts: list[Embedding | Epoch | Encoded] = [self.embedding, *self.epochs]
+        size = sum(each.vectors.nbytes for each in (*parts, *list(self.encoded.values())))
         if self.build:
             size += 9 * len(self.build.tokens) + 8 * self.build.counts.matrix.nnz
             size += self.build.factors.left.nbytes if self.build.factors else 0
@@ -294,6 +308,8 @@ class Space:
 
     def relocated(self, move: Relocation) -> "Space":
         source = relocated(self.source, move)
+        for name, found in list(self.encoded.items()):
+            self.encoded[name._replace(model=move((name.model,))[0])] = found
         return self if source == self.source else replace(self, source=source)
 
     def row(self, word: str) -> int:

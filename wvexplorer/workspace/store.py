@@ -10,14 +10,15 @@ from wvexplorer.jobs.runner import Runner
 from wvexplorer.model.errors import InputError
 from wvexplorer.model.progress import Progress, silent
 from wvexplorer.model.recipe import Recipe
+from wvexplorer.spaces.encoding import unload
 from wvexplorer.spaces.key import Key, Relocation, Source, Step, locations_in, relocated
 from wvexplorer.spaces.resolver import Resolver
 from wvexplorer.spaces.space import Space
 from wvexplorer.spaces.steps.translate import RotateOnto
 from wvexplorer.workspace.event import Event
-from wvexplorer.workspace.map_jobs import NEIGHBOUR_MAP, OTHER_ROWS, MapJobs
+from wvexplorer.workspace.map_jobs import NEIGHBOUR_MAP, OTHER_ROWS, QUERY, MapJobs, lacking_query
 from wvexplorer.workspace.scene.scene import Scene, plane_inputs
-from wvexplorer.workspace.state.edits import for_new_source, set_layout
+from wvexplorer.workspace.state.edits import for_new_source, remove_queries, set_layout
 from wvexplorer.workspace.state.history import History, carry_over
 from wvexplorer.workspace.state.state import Bookmark, State
 from wvexplorer.workspace.state.trail import back
@@ -258,6 +259,7 @@ class Store:
 
     def close(self) -> None:
         self.jobs.close()
+        unload()
         in_use.pop(id(self), None)
 
     def cancel(self) -> None:
@@ -265,7 +267,7 @@ class Store:
         name = next(reversed(self.jobs.shown()), None)
         if name == LOAD:
             self.cancel_load()
-        elif name in (NEIGHBOUR_MAP, OTHER_ROWS):
+        elif name in (NEIGHBOUR_MAP, OTHER_ROWS, QUERY):
             self._leave_map(name)
         elif name:
             self.jobs.cancel(name)
@@ -373,11 +375,17 @@ class Store:
 
     def _leave_map(self, job: str) -> None:
         """Stop asking for the map that this job will not bring."""
+        state = self.state
         if job == NEIGHBOUR_MAP:
             self.edit("cancel the map", lambda s: replace(set_layout(s, "pca"), trail=s.trail))
-        elif job == OTHER_ROWS and self.state.uses_word and self.state.uses.vectors:
+        elif job == QUERY and self.scene:
+            text = lacking_query(self.scene)
+            self.edit("cancel the search", lambda state: remove_queries(state, text))
+        elif job == OTHER_ROWS and state.uses_word and (state.uses.vectors or state.uses.model):
             # The text's own vectors are still there.
-            self.set_in("uses", "change the vectors", vectors=None)
+            self.set_in("uses", "change the vectors", vectors=None, model="", layer=None)
+        elif job == OTHER_ROWS and state.mapped_unit and state.sentence_model:
+            self.set("change the vectors", sentence_model="")
         elif job == OTHER_ROWS:
             self.edit("go back", back)
 

@@ -5,6 +5,7 @@ import io
 import threading
 import zipfile
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+from pathlib import Path
 
 import huggingface_hub
 import numpy as np
@@ -12,9 +13,12 @@ import pytest
 from huggingface_hub import constants
 from safetensors.numpy import save
 
+from tests.formats.hub import tiny
 from tests.formats.hub.models import shard, write_model
 from wvexplorer.formats.hub.catalogue import DOWNLOADS
 from wvexplorer.formats.hub.download import download_file, names_a_file, split_location
+from wvexplorer.formats.hub.encoder import Encoder
+from wvexplorer.formats.hub.networks import download_size
 from wvexplorer.formats.hub.token_table import read_token_table
 from wvexplorer.model.errors import InputError
 
@@ -196,3 +200,19 @@ def test_only_glove_names_a_file():
     assert [entry.location for entry in DOWNLOADS if names_a_file(entry.location)] == [GLOVE]
     assert not names_a_file("some/local/path")
     assert not names_a_file("hf:org/model/")
+
+
+def test_a_model_tells_its_size_first_and_then_runs_offline(hub, tmp_path):
+    folder = Path(tiny.write_model(tmp_path / "tiny"))
+    hub.files |= {f"org/tiny/{file.name}": file.read_bytes() for file in folder.iterdir()}
+    large = ("model.safetensors", "tokenizer.json")
+    assert download_size("hf:org/tiny") == sum((folder / name).stat().st_size for name in large)
+    assert [name for method, name in hub.requests if method == "GET"] == ["config.json"]
+    expected = Encoder(str(folder)).texts(["the dog"])
+    assert (Encoder("hf:org/tiny").texts(["the dog"]) == expected).all()
+    hub.requests.clear()
+    assert (Encoder("hf:org/tiny").texts(["the dog"]) == expected).all()
+    assert (download_size("hf:org/tiny"), hub.requests) == (0, [])
+    hub.refusal = 403, "GatedRepo"
+    with pytest.raises(InputError, match="is gated"):
+        download_size("hf:org/other")

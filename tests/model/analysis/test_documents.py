@@ -5,7 +5,7 @@ from sklearn.metrics.pairwise import cosine_similarity
 from sklearn.preprocessing import normalize
 
 from wvexplorer.formats.examples.catalogue import example_documents
-from wvexplorer.model.analysis.documents import document_table, map_documents
+from wvexplorer.model.analysis.documents import Described, document_table, map_documents
 from wvexplorer.model.build.pipeline import build_from_documents
 from wvexplorer.model.recipe import Recipe
 from wvexplorer.model.vectors.embedding import Embedding
@@ -42,5 +42,5 @@ def test_a_document_is_a_centred_tfidf_sum_of_the_words_that_have_vectors(librar
     counts = counts[:, :9:-1]
     weights = (np.log(np.maximum(counts, 1)) + (counts > 0)) * np.log(12 / (counts > 0).sum(axis=0))
     sums = normalize(weights @ normalize(words.vectors))
-    found, _ = map_documents(built.tokens, built.plan, words, "file")
+    found = map_documents(Described(built.tokens, "file"), built.plan, words)
     assert found.vectors == pytest.approx(sums - sums.mean(axis=0), abs=1e-5)

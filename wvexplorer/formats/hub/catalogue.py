@@ -1,4 +1,4 @@
-"""The Get vectors menu."""
+"""The vectors and the models that the window offers to download."""
 
 from dataclasses import dataclass
 
@@ -42,3 +42,15 @@ DOWNLOADS = (
         "glove.6B.100d.txt",
     ),
 )
+
+_MINILM = {"hf:sentence-transformers/all-MiniLM-L6-v2": "MiniLM"}
+WORD_MODELS = {
+    "hf:distilbert/distilbert-base-uncased": "DistilBERT",
+    "hf:google-bert/bert-base-uncased": "BERT",
+    "hf:FacebookAI/roberta-base": "RoBERTa",
+    "hf:openai-community/gpt2": "GPT-2",
+} | _MINILM
+"""Transformers that are offered for a word in context, the best default first."""
+SENTENCE_MODELS = _MINILM | {
+    "hf:sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2": "Multilingual MiniLM"
+}

@@ -3,7 +3,7 @@
 import re
 import threading
 import time
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from functools import partial
 from pathlib import Path
@@ -78,15 +78,56 @@ def fetch_first(repository: str, names: Sequence[str], progress: Progress) -> Pa
                 stage = f"Downloading {name} ({size / 1e6:,.0f} MB)"
             bar = _progress_bar(progress, stage, size, cancels)
             file = hub.hf_hub_download(repository, name, token=token, tqdm_class=bar)
-        except hub.errors.RemoteEntryNotFoundError:
-            continue
         except InputError:
             raise
         except Exception as error:
+            if _is_absent(error, repository):
+                continue
             raise cancels[0] if cancels else InputError(_explain(error, repository)) from error
         _remove_partial_files(repository, facts.etag or "", 0)
         return Path(file)
     return None
+
+
+def fetch_optional(repository: str, name: str, progress: Progress) -> Path | None:
+    """That a model lacks the file is noted as the client notes it, so it opens offline."""
+    import huggingface_hub as hub
+
+    if hub.try_to_load_from_cache(repository, name) is hub._CACHED_NO_EXIST:
+        return None
+    path = fetch_first(repository, [name], progress)
+    if path is None and (config := cached(repository, ["config.json"])):
+        mark = config.parents[2] / ".no_exist" / config.parent.name / name
+        with suppress(OSError):
+            mark.parent.mkdir(parents=True, exist_ok=True)
+            mark.touch()
+    return path
+
+
+def bytes_to_fetch(repository: str, names: Iterable[str]) -> int:
+    """Of those of these files that exist and are not in the cache."""
+    import huggingface_hub as hub
+
+    total = 0
+    for name in names:
+        if hub.try_to_load_from_cache(repository, name) is None:
+            try:
+                total += _ask_about(repository, name)[0].size or 1
+            except InputError:
+                raise
+            except Exception as error:
+                if not _is_absent(error, repository):
+                    raise InputError(_explain(error, repository)) from error
+    return total
+
+
+def _is_absent(error: Exception, repository: str) -> bool:
+    """Whether only the file is missing. A mirror's 404 may not say what it did not find."""
+    from huggingface_hub import errors
+
+    if type(error) is errors.HfHubHTTPError and error.response.status_code == 404:
+        return cached(repository, ["config.json"]) is not None
+    return isinstance(error, errors.RemoteEntryNotFoundError)
 
 
 def _ask_about(repository: str, name: str) -> tuple[Any, bool | None]:

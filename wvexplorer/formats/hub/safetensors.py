@@ -1,14 +1,14 @@
-"""The input embedding matrix in a safetensors file.
+"""The tensors in a safetensors file, and the input embedding matrix among them.
 
 The format is an 8-byte length, a JSON header and raw numbers. It is read here because numpy has
 no bfloat16, so that the safetensors package cannot hand such tensors over without PyTorch.
 """
 
 import math
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any, TypeAlias
+from typing import Any, TypeAlias, TypeVar
 
 import msgspec
 import numpy as np
@@ -29,7 +29,9 @@ _STORED_AS = {"F64": "<f8", "F32": "<f4", "F16": "<f2", "BF16": "<u2"}
 _ROW_NUMBERS = {"I64": "<i8", "I32": "<i4", "U64": "<u8", "U32": "<u4", "I16": "<i2", "U16": "<u2"}
 _MAX_HEADER_BYTES = 100_000_000
 _NUMBERS_AT_ONCE = 2_000_000
+_SAMPLE_BYTES = 16_384
 _Array: TypeAlias = np.ndarray[Any, Any]
+Part = TypeVar("Part")
 
 
 class _Index(msgspec.Struct):
@@ -53,12 +55,12 @@ def embedding_name(names: Iterable[str], origin: str) -> str:
     raise InputError(f"{origin} has no table of token vectors under a name that is known here.")
 
 
-def shard_with_embedding(index: Path, origin: str) -> str:
+def read_index(index: Path) -> dict[str, str]:
+    """The shard that holds each tensor."""
     try:
-        shards = msgspec.json.decode(file_member(index).read(), type=_Index).weight_map
+        return msgspec.json.decode(file_member(index).read(), type=_Index).weight_map
     except (msgspec.DecodeError, UnicodeError, RecursionError) as error:
         raise _damaged(index, "it is not an index of shards") from error
-    return shards[embedding_name(shards, origin)]
 
 
 @dataclass(frozen=True)
@@ -87,44 +89,66 @@ class TokenVectors:
         return vectors
 
 
-def find_embedding(path: Path, origin: str) -> TokenVectors:
-    file = file_member(path)
-    size, length = file.stored_size, int.from_bytes(file.head[:8], "little")
-    if file.head.startswith(b"version "):
-        raise InputError(f"{path} is only a Git LFS pointer: run 'git lfs pull' in its folder.")
-    if length > min(size - 8, _MAX_HEADER_BYTES):
-        raise _damaged(path, "it does not start with a whole safetensors header")
-    text = file.read(8 + length)[8:]
-    try:
-        header = msgspec.json.decode(text, type=dict[str, msgspec.Raw])
-        name = embedding_name(header, origin)
-        # Only model2vec calls its matrix just that.
-        wanted = (name, "mapping", "weights") if name == "embeddings" else (name,)
-        entries = {
-            key: msgspec.json.decode(header[key], type=_Entry) for key in wanted if key in header
-        }
-    except (msgspec.DecodeError, UnicodeError, RecursionError) as error:
-        raise _damaged(path, "its safetensors header cannot be read") from error
+class Tensors:
+    """Those of one file, by name."""
 
-    def tensor(key: str, kinds: dict[str, str], axes: int) -> _Array:
-        entry = entries[key]
+    def __init__(self, path: Path, origin: str) -> None:
+        self.path, self._origin, file = path, origin, file_member(path)
+        self._size, self._start = file.stored_size, 8 + int.from_bytes(file.head[:8], "little")
+        if file.head.startswith(b"version "):
+            raise InputError(f"{path} is only a Git LFS pointer: run 'git lfs pull' in its folder.")
+        if self._start > min(self._size, _MAX_HEADER_BYTES):
+            raise _damaged(path, "it does not start with a whole safetensors header")
+        self.header = self._decoded(file.read(self._start)[8:], dict[str, msgspec.Raw])
+        self.header.pop("__metadata__", None)
+
+    def mapped(self, name: str, axes: int, kinds: dict[str, str] = _STORED_AS) -> _Array:
+        entry = self._decoded(self.header[name], _Entry)
         if entry.dtype not in kinds:
             raise InputError(
-                f"{origin} is quantised ({entry.dtype}): open its unquantised version."
+                f"{self._origin} is quantised ({entry.dtype}): open its unquantised version."
             )
         first, last = entry.data_offsets
         needed = math.prod(entry.shape) * np.dtype(kinds[entry.dtype]).itemsize
         if len(entry.shape) != axes or min(entry.shape) < 1 or first < 0 or last - first != needed:
-            raise _damaged(path, f"the size of {key} does not fit its shape")
-        if 8 + length + last > size:
-            raise _damaged(path, f"it is cut off after {size:,} bytes")
-        return np.memmap(path, kinds[entry.dtype], "r", 8 + length + first, entry.shape)
+            raise _damaged(self.path, f"the size of {name} does not fit its shape")
+        if self._start + last > self._size:
+            raise _damaged(self.path, f"it is cut off after {self._size:,} bytes")
+        return np.memmap(self.path, kinds[entry.dtype], "r", self._start + first, entry.shape)
 
-    matrix = tensor(name, _STORED_AS, 2)
+    def read(self, name: str, axes: int) -> Floats:
+        return np.array(_floats(self.mapped(name, axes)), np.float32)
+
+    @property
+    def numbers(self) -> int:
+        return sum(math.prod(self._decoded(each, _Entry).shape) for each in self.header.values())
+
+    def samples(self) -> Iterator[bytes]:
+        """The start of each tensor, which is enough to tell one training from another."""
+        with self.path.open("rb") as file:
+            for each in self.header.values():
+                first, last = self._decoded(each, _Entry).data_offsets
+                if not 0 <= first <= last <= self._size - self._start:
+                    raise _damaged(self.path, f"it is cut off after {self._size:,} bytes")
+                file.seek(self._start + first)
+                yield file.read(min(last - first, _SAMPLE_BYTES))
+
+    def _decoded(self, text: bytes | msgspec.Raw, kind: type[Part]) -> Part:
+        try:
+            return msgspec.json.decode(text, type=kind)
+        except (msgspec.DecodeError, UnicodeError, RecursionError) as error:
+            raise _damaged(self.path, "its safetensors header cannot be read") from error
+
+
+def find_embedding(path: Path, origin: str) -> TokenVectors:
+    file = Tensors(path, origin)
+    name = embedding_name(file.header, origin)
+    matrix = file.mapped(name, 2)
     if (dim := matrix.shape[1]) > MAX_DIMENSIONS:
         raise InputError(f"{origin} has {dim:,} dimensions, and the limit is {MAX_DIMENSIONS:,}.")
-    mapping = tensor("mapping", _ROW_NUMBERS, 1) if "mapping" in entries else None
-    weights = tensor("weights", _STORED_AS, 1) if "weights" in entries else None
+    extras = file.header if name == "embeddings" else ()  # only model2vec calls it just that
+    mapping = file.mapped("mapping", 1, _ROW_NUMBERS) if "mapping" in extras else None
+    weights = file.mapped("weights", 1) if "weights" in extras else None
     found = TokenVectors(matrix, mapping, weights)
     if mapping is not None and not 0 <= mapping.min() <= mapping.max() < len(matrix):
         raise _damaged(path, "its mapping names rows that it does not have")

@@ -2,8 +2,9 @@
 
 from collections import Counter
 from collections.abc import Iterator
+from functools import lru_cache
 from pathlib import Path
-from typing import Annotated, NamedTuple
+from typing import Annotated, Any, NamedTuple
 
 import msgspec
 import regex
@@ -63,6 +64,27 @@ class _Model(msgspec.Struct):
 class _Tokenizer(msgspec.Struct):
     model: _Model
     added_tokens: list[_Added] | None = None
+
+
+@lru_cache(1)
+def load_tokenizer(path: Path, version: object, lowercase: bool = True) -> Any:
+    """One that neither pads nor cuts a text, whatever its file asks for.
+
+    It is kept for as long as `version` stays the same. `lowercase` is for a vocab.txt.
+    """
+    import tokenizers
+
+    made: Any
+    try:
+        if path.name == "vocab.txt":
+            made = tokenizers.BertWordPieceTokenizer(str(path), lowercase=lowercase)
+        else:
+            made = tokenizers.Tokenizer.from_file(str(path))
+    except Exception as error:  # the library raises nothing narrower
+        raise InputError(f"{path} is damaged: delete it and download it again.") from error
+    made.no_padding()
+    made.no_truncation()
+    return made
 
 
 def read_vocabulary(path: Path, added_tokens: Path | None) -> Vocabulary:

@@ -75,7 +75,7 @@ class MapView(Canvas):
         drawn, state = self.scene_to_draw(scene), scene.state
         earlier, laid_out = (self.renderer, self.picture.layout) if self.picture else (None, None)
         kept = drawn.neighbours_kept()
-        inputs = replace(drawn.state, camera=None), drawn.layout, drawn.colours, kept
+        inputs = replace(drawn.state, camera=None), drawn.layout, drawn.colours, kept, drawn.points
         if inputs != self._pictured:
             self._pictured, self.picture = inputs, picture_of(drawn)
             self.gestures.scene_changed(state)

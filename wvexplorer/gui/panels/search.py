@@ -30,7 +30,7 @@ class SearchBox(QLineEdit):
         self._context = context
         self.setProperty("kind", "search")
         self.setAccessibleName("Search")
-        self.setPlaceholderText("A word, several words, or king - man + woman")
+        self.setPlaceholderText("A word, a sentence, or king - man + woman")
         self.setToolTip(plain_tip("\n".join([*_examples("whale", "ship", "sea"), _QUOTES])))
         self.setMaxLength(MAX_EXPRESSION_LENGTH + 1)
         self.setMinimumWidth(180)

@@ -119,7 +119,7 @@ class Window(QMainWindow):
         senses.install(context, under_word)
         items.install(self.map, self._map_column, under_word)
         dimensions.install(context, views)
-        documents.install(context, views)
+        documents.install(context, views, under_word)
         scores.install(context, views)
         compare.install(context, views)
         training.install(context, self._map_column)

@@ -147,11 +147,16 @@ def ask_line(
     box.selectAll()
 
 
-def ask_for_model(parent: QWidget, title: str, take: Callable[[Source], object]) -> None:
+def ask_for_model(
+    parent: QWidget,
+    title: str,
+    take: Callable[[Source], object],
+    use: str = "Only its vector for each word is used.",
+) -> None:
     def take_name(text: str) -> None:
         if len(text.split()) != 1:
             raise InputError("Type one name, such as openai-community/gpt2.")
         take(Source((HUB + text.strip().removeprefix(HUB),)))
 
-    hint = "A model on Hugging Face, as ORG/MODEL. Only its vector for each word is used."
+    hint = f"A model on Hugging Face, as ORG/MODEL. {use}"
     ask_line(parent, title, hint, take_name, "Download")

@@ -3,7 +3,6 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from itertools import islice, pairwise
-from textwrap import shorten
 
 import numpy as np
 
@@ -12,27 +11,32 @@ from wvexplorer.model.build.counts import CountSettings, count_tokens
 from wvexplorer.model.build.plan import Plan, least_memory
 from wvexplorer.model.errors import InputError
 from wvexplorer.model.explain.matrix_tiles import Grid
-from wvexplorer.model.items import distinct_names
+from wvexplorer.model.items import distinct_names, opening
 from wvexplorer.model.linalg.measures import Distance, measure, unit_length
 from wvexplorer.model.progress import Progress, silent
 from wvexplorer.model.text.content_words import content_words, is_unsuitable
+from wvexplorer.model.text.document import Document
+from wvexplorer.model.text.lexicon import Lexicon
 from wvexplorer.model.text.metadata import plain_names, title_column
-from wvexplorer.model.text.passages import passage
 from wvexplorer.model.text.stopwords import ENGLISH
+from wvexplorer.model.text.tokenize import tokenize
 from wvexplorer.model.text.tokens import Tokens
 from wvexplorer.model.text.units import (
     DocumentUnit,
     Units,
+    UnitTexts,
     chapters,
     cut_into,
     paragraph_starts,
     unit_columns,
 )
 from wvexplorer.model.vectors.embedding import Embedding
+from wvexplorer.model.vectors.texts import TextEmbedding
 from wvexplorer.model.work.work import Work
 
-TELLING, OPENING, LENGTH = "telling words", "opening", "words"
-_TELLING_WORDS, _OPENING_CHARACTERS, _MOST_OPENINGS = 12, 60, 20_000
+TELLING, OPENING, LENGTH, PLACE = "telling words", "opening", "words", "place"
+_TELLING_WORDS = 12
+_NAME_CHARACTERS, _OPENING_CHARACTERS, _PASSAGE_CHARACTERS = 40, 60, 240
 _FEWER_DOCUMENTS = "choose a larger kind of document"
 
 
@@ -132,23 +136,51 @@ def reading_unit(tokens: Tokens, counting: CountSettings) -> DocumentUnit:
     return "paragraph" if 2 < paragraphs < len(tokens.starts("line")) else "line"
 
 
+class Described:
+    """The documents in the order of `cut_into`, with their texts, names and columns of metadata.
+
+    With `by_text`, one that has only a number is named by its first words.
+    """
+
+    def __init__(
+        self, tokens: Tokens, unit: DocumentUnit, by_text: bool = True, progress: Progress = silent
+    ) -> None:
+        self.tokens, self.unit, units = tokens, unit, cut_into(tokens, unit)
+        if len(units.names) < 2:
+            raise InputError(f"This text is a single {unit}: choose a smaller kind of document.")
+        self.texts, self.columns = UnitTexts(tokens, units), unit_columns(tokens, units)
+        is_short = unit in ("line", "paragraph") or (unit == "row" and tokens.has_rows)
+        most, openings = _PASSAGE_CHARACTERS if is_short else _OPENING_CHARACTERS, []
+        for number in range(len(units.names)):
+            if number % 1000 == 0:
+                progress("Reading the documents", number / len(units.names))
+            openings.append(opening(self.texts.start_of(number, most // 2), most))
+        sizes = np.bincount(units.owners, np.diff(units.starts, append=len(tokens)))
+        own = {LENGTH: [f"{size:.0f}" for size in sizes], OPENING: openings}
+        names = units.names if unit == "category" else plain_names(units.names)
+        if by_text and is_short:
+            own[PLACE] = names
+            names = [
+                opening(a, _NAME_CHARACTERS) or b for a, b in zip(openings, names, strict=True)
+            ]
+        title = title_column(self.columns)
+        if title and unit in ("file", "row"):
+            names = [given or name for given, name in zip(self.columns[title], names, strict=True)]
+        self.columns |= {name: cells for name, cells in own.items() if name not in self.columns}
+        self.names = distinct_names(names)
+
+
 def map_documents(
-    tokens: Tokens,
+    described: Described,
     plan: Plan,
     words: Embedding,
-    unit: DocumentUnit,
     progress: Progress = silent,
     held_bytes: float = 0,
-) -> tuple[Embedding, dict[str, list[str]]]:
-    """A row for each document, in the order of `cut_into`, and their columns of metadata.
-
-    Each is the TF-IDF weighted sum of its words' unit vectors, at length 1, less the mean. Plain
+) -> TextEmbedding:
+    """Each is the TF-IDF weighted sum of its words' unit vectors, at length 1, less the mean. Plain
     sums would be mostly common words, and all point the same way.
     """
-    units = cut_into(tokens, unit)
-    count = len(units.names)
-    if count < 2:
-        raise InputError(f"This text is a single {unit}: choose a smaller kind of document.")
+    tokens, unit, count = described.tokens, described.unit, len(described.names)
     work, cells = tokens.budget.work(held_bytes), min(len(tokens), count * len(words))
     needed = 1.5 * _table_bytes(cells, count) + 4 * words.dim * (3 * count + len(words))
     work.reserve(needed, least_memory(plan, tokens)[1], _FEWER_DOCUMENTS)
@@ -162,31 +194,23 @@ def map_documents(
     has_words = sums.any(axis=1)
     if not has_words.any():
         raise InputError("These documents all have the same words, so nothing sets them apart.")
-    sums[has_words] -= sums[has_words].mean(axis=0)
+    mean, known = sums[has_words].mean(axis=0), Lexicon(table.words)
+    sums[has_words] -= mean
 
-    columns = unit_columns(tokens, units)
-    sizes = np.diff(units.starts, append=len(tokens))
+    def encode(text: str, _: Progress) -> Floats:
+        query = tokenize([Document("", text)], tokens.options, rules=tokens.rules)
+        total = np.zeros(words.dim, np.float32)
+        for word, times in zip(query.types, query.frequencies.tolist(), strict=True):
+            if (n := known.exact(word)) is not None:
+                total += (1 + np.log(times)) * rarities[n] * words.unit_rows([rows[n]])[0]
+        return unit_length(total) - mean if total.any() else total
+
     can_tell = content_words(table.words) & ~np.array(list(map(is_unsuitable, table.words)))
-    own = {
-        TELLING: _telling_words(table.by_document, rarities * can_tell, table.words, progress),
-        LENGTH: [f"{size:.0f}" for size in np.bincount(units.owners, sizes)],
-    }
-    if len(units.names) <= _MOST_OPENINGS:
-        starts = dict(
-            zip(units.owners[sizes > 0][::-1], units.starts[sizes > 0][::-1], strict=True)
-        )
-        own[OPENING] = [""] * len(units.names)
-        for done, (owner, start) in enumerate(starts.items()):
-            progress("Mapping the documents", done / len(starts))
-            own[OPENING][owner] = shorten(
-                passage(tokens, int(start)).text, _OPENING_CHARACTERS, placeholder=" …"
-            )
-    names = units.names if unit == "category" else plain_names(units.names)
-    title = title_column(columns)
-    if title and unit in ("file", "row"):
-        names = [given or name for given, name in zip(columns[title], names, strict=True)]
-    columns |= {title: values for title, values in own.items() if title not in columns}
-    return Embedding(distinct_names(names), sums), columns
+    telling = _telling_words(table.by_document, rarities * can_tell, table.words, progress)
+    found = TextEmbedding(described.names, sums, described.texts, encode)
+    found.metadata.update(described.columns)
+    found.metadata.setdefault(TELLING, telling)
+    return found
 
 
 def _telling_words(

@@ -41,9 +41,15 @@ class Uses:
     contexts: Ints
     """Places in `tokens.types`."""
     context_vectors: Floats
+    encoded: Floats | None = None
+    """A transformer's vector for each use, in place of the mean of the words around it."""
+    standardised: bool = False
+    """Whether each dimension is first given mean 0 and variance 1 (Timkey and van Schijndel)."""
 
     @cached_property
     def vectors(self) -> Floats:
+        if self.encoded is not None:
+            return self.encoded
         return np.asarray(self.weights @ self.context_vectors, np.float32)
 
     @cached_property
@@ -53,7 +59,27 @@ class Uses:
     @cached_property
     def centred(self) -> Floats:
         """What sets each use apart from the others; zeros for those without a vector."""
-        return centred(self.vectors)
+        if not self.standardised:
+            return centred(self.vectors)
+        spread = self.vectors.std(axis=0)
+        return centred((self.vectors - self.vectors.mean(axis=0)) / np.where(spread, spread, 1))
+
+    def by_chance(self, rows: Ints) -> Floats:
+        """`centred` for these rows, had the word only one sense.
+
+        The words around the uses are shuffled among them. A transformer's vectors give way to one
+        Gaussian cloud with their covariance.
+        """
+        random = np.random.default_rng(0)
+        if self.encoded is not None:
+            mixing = random.standard_normal((len(rows), len(rows)), np.float32)
+            return centred(mixing @ self.centred[rows])
+        weights = self.weights[rows]
+        order = random.permutation(weights.nnz)
+        mixed = csr_array(
+            (weights.data[order], weights.indices[order], weights.indptr), weights.shape
+        )
+        return centred(mixed @ self.context_vectors)
 
     @property
     def notes(self) -> list[str]:
@@ -74,8 +100,8 @@ def centred(vectors: Floats) -> Floats:
     return np.asarray(unit_length(unit - unit[placed].mean(axis=0)) * placed[:, None], np.float32)
 
 
-def find_uses(tokens: Tokens, word: str, table: VectorTable, most: int = MOST_USES) -> Uses:
-    """`table` need not have `word` itself."""
+def find_uses(tokens: Tokens, word: str, table: VectorTable | None, most: int = MOST_USES) -> Uses:
+    """`table` need not have `word` itself. Without one, the vectors are still to be `encoded`."""
     if not isinstance(word, str):
         raise InputError(f"A word must be a string, not {word!r}.")
     number = tokens.lexicon.find(word)
@@ -87,6 +113,14 @@ def find_uses(tokens: Tokens, word: str, table: VectorTable, most: int = MOST_US
     around, nearness = _surroundings(tokens, positions)
     nearness[around == number] = 0
     types, places = np.unique(around, return_inverse=True)
+    cells = np.repeat(np.arange(len(positions)), around.shape[1]), places.ravel()
+    near = csr_array((nearness.astype(np.float32).ravel(), cells), (len(positions), len(types)))
+    if table is None:
+        if total < FEWEST_USES:
+            raise InputError(
+                f"It takes {FEWEST_USES} uses to compare them, and '{word}' has {total}."
+            )
+        return Uses(tokens, word, total, positions, near, near, types, np.zeros((len(types), 0)))
     found = (table.lexicon.find(tokens.types[each]) for each in types.tolist())
     rows = np.array([-1 if row is None else row for row in found])
     shares = tokens.frequencies[types] / len(tokens)
@@ -100,11 +134,8 @@ def find_uses(tokens: Tokens, word: str, table: VectorTable, most: int = MOST_US
             f"It takes {FEWEST_USES} uses to compare them, and '{word}' has {total:,}"
             f"{near_words if placed < total else ''}."
         )
-    cells = np.repeat(np.arange(len(positions)), around.shape[1]), places.ravel()
-    weights, near = (
-        csr_array((each.astype(np.float32).ravel(), cells), (len(positions), len(types)))
-        for each in (values / np.where(sums, sums, 1), nearness)
-    )
+    values = (values / np.where(sums, sums, 1)).astype(np.float32)
+    weights = csr_array((values.ravel(), cells), near.shape)
     weights.eliminate_zeros()
     return Uses(tokens, word, total, positions, weights, near, types, table.unit_rows(rows))
 
@@ -137,7 +168,7 @@ class SenseGroups:
     separation: float
     """The mean silhouette by cosine: 0 for groups that overlap wholly, 1 for distinct points."""
     chance: float
-    """The same with the words around the uses shuffled among them."""
+    """The same for `Uses.by_chance`."""
 
 
 class SenseFinder:
@@ -145,12 +176,7 @@ class SenseFinder:
 
     def __init__(self, uses: Uses) -> None:
         self._uses, self._rows = uses, np.flatnonzero(uses.placed)
-        weights = uses.weights[self._rows]
-        order = np.random.default_rng(0).permutation(weights.nnz)
-        mixed = csr_array(
-            (weights.data[order], weights.indices[order], weights.indptr), weights.shape
-        )
-        self._points, self._mixed = uses.centred[self._rows], centred(mixed @ uses.context_vectors)
+        self._points, self._mixed = uses.centred[self._rows], uses.by_chance(self._rows)
         with single_threaded_blas:
             self._features, self._mixed_features = map(_features, (self._points, self._mixed))
 

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from wvexplorer.model.items import Marked
 from wvexplorer.model.text.tokens import Tokens
 from wvexplorer.model.text.units import origin
 
@@ -22,6 +23,14 @@ class Passage:
     @property
     def text(self) -> str:
         return "".join(run for run, _ in self.pieces).strip()
+
+    @property
+    def marked(self) -> Marked:
+        """Its word, or all of it if the word is not written in one piece."""
+        runs, roles = zip(*self.pieces, strict=True)
+        places = [n for n, role in enumerate(roles) if role == "word"] or [0, len(runs) - 1]
+        start, end = (len("".join(runs[:place])) for place in (places[0], places[-1] + 1))
+        return Marked("".join(runs).rstrip(), start, end)
 
 
 def passage(

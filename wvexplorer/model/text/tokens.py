@@ -20,7 +20,7 @@ Boundary: TypeAlias = Literal["sentence", "line", "document"]
 
 # Bits of `Tokens.breaks`. A document's first token has all three.
 BREAK_BITS: dict[Boundary, int] = {"sentence": 1, "line": 2, "document": 4}
-BLANK_LINE_CHUNK = 2
+DOCUMENT_CHUNK, BLANK_LINE_CHUNK = 1, 2
 _STRIDE = 1024
 _COPIED_AT_ONCE = 2**19
 

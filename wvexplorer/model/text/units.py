@@ -2,8 +2,9 @@
 
 import re
 from collections import Counter
+from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Literal, TypeAlias
+from typing import Any, Literal, TypeAlias
 from weakref import WeakKeyDictionary
 
 import numpy as np
@@ -12,7 +13,8 @@ from wvexplorer.model.arrays import Ints
 from wvexplorer.model.cached import cached_property
 from wvexplorer.model.errors import InputError
 from wvexplorer.model.text.metadata import plain_name
-from wvexplorer.model.text.tokens import BLANK_LINE_CHUNK, Tokens
+from wvexplorer.model.text.tokens import BLANK_LINE_CHUNK, DOCUMENT_CHUNK, Tokens
+from wvexplorer.model.work.stored import scan
 
 DocumentUnit: TypeAlias = Literal["file", "chapter", "paragraph", "line", "row", "category"]
 _HEADS = (
@@ -44,6 +46,48 @@ class Units:
         starts, last = self.starts, len(self.starts) - 1
         owned = np.flatnonzero(self.owners == document)
         return [slice(starts[n], starts[n + 1] if n < last else None) for n in owned]
+
+
+class UnitTexts(Sequence[str]):
+    """Each document as it was written, with single spaces. It is put together when asked for."""
+
+    def __init__(self, tokens: Tokens, units: Units) -> None:
+        self._written = written = tokens.written
+        words = units.starts + np.searchsorted(written.joined, units.starts)
+        # A stretch runs from the line end before its first word to the one after its last.
+        firsts, before = np.full(len(words), len(written.stream)), 0
+        line_ends = [np.array([-1])]
+        for part in scan(written.stream):
+            chunks = written.stream[part]
+            through = before + np.cumsum(written.token_counts[chunks], dtype=np.int64)
+            here = slice(*np.searchsorted(words, [before, through[-1]]))
+            firsts[here] = part.start + np.searchsorted(through, words[here], "right")
+            line_ends.append(part.start + np.flatnonzero(chunks <= BLANK_LINE_CHUNK))
+            before = through[-1]
+        ends = np.concatenate(line_ends)
+        self._edges = np.append(ends[np.searchsorted(ends, firsts) - 1] + 1, len(written.stream))
+        self._stretches = np.argsort(units.owners, kind="stable")
+        self._bounds = np.searchsorted(units.owners[self._stretches], range(len(units.names) + 1))
+
+    def __len__(self) -> int:
+        return len(self._bounds) - 1
+
+    def __getitem__(self, document: Any) -> Any:
+        return self.start_of(range(len(self))[document], None)
+
+    def start_of(self, document: int, most_words: int | None) -> str:
+        written, words = self._written, list[str]()
+        for stretch in self._stretches[self._bounds[document] : self._bounds[document + 1]]:
+            chunks = written.stream[self._edges[stretch] : self._edges[stretch + 1]][:most_words]
+            if len(ends := np.flatnonzero(chunks == DOCUMENT_CHUNK)):
+                chunks = chunks[: ends[0]]  # rows without a word may follow
+            spans = map(
+                slice, written.offsets[chunks].tolist(), written.offsets[chunks + 1].tolist()
+            )
+            words += filter(None, map(written.text.__getitem__, spans))
+            if most_words and len(words) >= most_words:
+                break
+        return " ".join(words)
 
 
 def natural_unit(tokens: Tokens) -> DocumentUnit:

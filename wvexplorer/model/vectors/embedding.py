@@ -1,6 +1,7 @@
 """The class that callers hold: a table of vectors, with the questions that it answers."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
+from contextlib import suppress
 from typing import Any, TypeAlias
 
 import numpy as np
@@ -26,11 +27,19 @@ class Embedding(VectorTable):
     """Word vectors: `words` is a sequence of distinct strings, and `vectors` has a row for each."""
 
     _searches = 0
+    compose: Callable[[str], Floats] | None = None
+    """For a model's input table, gives any other string a vector from its pieces."""
 
     @cached_property
     def metadata(self) -> dict[str, Sequence[Any]]:
         """By column name, one value for each row."""
         return {}
+
+    def __getitem__(self, word: str) -> Floats:
+        if self.compose and isinstance(word, str) and word not in self:
+            with suppress(InputError):
+                return self.compose(word)
+        return super().__getitem__(word)
 
     def neighbors(
         self, word: str | ArrayLike, k: int = 10, metric: Metric = "cosine"
@@ -42,7 +51,8 @@ class Embedding(VectorTable):
         elif expression.is_expression(word, self):
             (vector, own), name = expression.measured(word, self), f"'{word}' gives"
         else:
-            vector, own, name = self[word], [self.index(word)], f"'{word}' has"
+            vector, name = self[word], f"'{word}' has"
+            own = [self.index(word)] if word in self else []
         if metric == "cosine" and not vector.any():
             raise InputError(f"{name} a zero vector, so its cosines are undefined.")
         self._count_search()
@@ -98,6 +108,8 @@ class Embedding(VectorTable):
     def _after(self, fitted: AffineMap) -> "Embedding":
         changed = Embedding(self.lexicon, fitted.vectors())
         changed.metadata.update(self.metadata)
+        if compose := self.compose:
+            changed.compose = lambda word: fitted.apply(compose(word)).astype(np.float32)
         return changed
 
     def _count_search(self) -> None:

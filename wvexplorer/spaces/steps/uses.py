@@ -2,19 +2,25 @@
 
 from dataclasses import dataclass, replace
 
+import numpy as np
+
 from wvexplorer.model.analysis.senses import SenseFinder, SenseGroups, Uses, find_uses
 from wvexplorer.model.cached import cached_property
 from wvexplorer.model.errors import InputError
+from wvexplorer.model.items import Marked, excerpt
 from wvexplorer.model.progress import Progress, silent
 from wvexplorer.model.projection.regions import Grouping
 from wvexplorer.model.text.passages import Passage, passage
 from wvexplorer.model.text.units import columns_at
+from wvexplorer.model.transformer import Encoded, at_layer, checked_layer
 from wvexplorer.model.vectors.embedding import Embedding
-from wvexplorer.spaces.key import Key, Step
+from wvexplorer.spaces.encoding import encode_for
+from wvexplorer.spaces.key import Key, Location, Step
 from wvexplorer.spaces.space import Making, Reading, Space
 
 SENSE, SENTENCE, DOCUMENT = "sense", "sentence", "document"
-_CHARACTERS_BESIDE = 12
+_WORDS_READ = 60
+"""A model reads the sentence, up to so many words on each side."""
 _CENTRAL, _SHORT = 25, 40
 _LEAST_LEAD = 0.02
 
@@ -24,19 +30,58 @@ class UsesOf(Step):
     word: str
     vectors: Key | None = None
     """Those of the words around each use; None for the parent's own."""
+    model: Location = ""
+    """A transformer that reads each use, in place of those vectors."""
+    layer: int | None = None
+
+    @property
+    def subject(self) -> str:
+        return f"uses {self.word}"
 
     def derive(self, parent: Space, making: Making) -> Space:
         """Its `detail` is the `WordUses`, which sorts them into groups."""
-        if parent.tokens is None:
+        tokens, progress = parent.tokens, making.progress
+        if tokens is None:
             title = parent.source.title
             raise InputError(f"{title} has no text behind it, so there are no uses to show.")
-        table = making.resolve(self.vectors) if self.vectors else parent
-        uses = find_uses(parent.tokens, self.word, table.embedding)
-        found = WordUses(parent.key, uses, making.progress)
+        if self.model:
+            uses = find_uses(tokens, self.word, None)
+            marked = parent.memo.get("uses to read", self.word, lambda: to_read(uses))
+            encoded = encode_for(parent, self.subject, self.model, "word", marked, progress)
+            found = WordUses.by_model(parent.key, uses, encoded, self.layer, progress)
+        else:
+            table = making.resolve(self.vectors) if self.vectors else parent
+            found = WordUses(parent.key, find_uses(tokens, self.word, table.embedding), progress)
         return parent.with_rows(self, found.space.embedding, found.space.metadata, "use", found)
 
 
+def to_read(uses: Uses) -> list[Marked]:
+    return [passage(uses.tokens, at, reach=_WORDS_READ).marked for at in uses.positions.tolist()]
+
+
 class WordUses:
+    encoded: Encoded | None = None
+    layer = 0
+
+    @classmethod
+    def by_model(
+        cls, key: Key, uses: Uses, encoded: Encoded, layer: int | None, progress: Progress
+    ) -> "WordUses":
+        layer = checked_layer(layer, encoded.last)
+        vectors = np.ascontiguousarray(encoded.at(layer))
+        found = cls(
+            key, replace(uses, encoded=vectors, standardised=encoded.has_outliers), progress
+        )
+        found.encoded, found.layer = encoded, layer
+        return found
+
+    @property
+    def method(self) -> str:
+        if not self.encoded:
+            return "each use is the mean of the words around it, less the mean of all"
+        scaled = "standardised" if self.uses.standardised else "less the mean of all"
+        return f"each use is the model's vector {at_layer(self.layer)}, {scaled}"
+
     def __init__(self, key: Key, uses: Uses, progress: Progress = silent) -> None:
         self.uses, self.passages = uses, list[Passage]()
         for position in uses.positions.tolist():
@@ -45,7 +90,7 @@ class WordUses:
             self.passages.append(passage(uses.tokens, position))
         self.columns = columns_at(uses.tokens, uses.positions)
         """Of the documents."""
-        names = [f"{_excerpt(each)} #{n}" for n, each in enumerate(self.passages, 1)]
+        names = [f"{excerpt(each.marked)} #{n}" for n, each in enumerate(self.passages, 1)]
         own = {
             SENSE: [],
             SENTENCE: [each.text for each in self.passages],
@@ -104,15 +149,3 @@ class SenseMap:
             if division.separation < division.chance + _LEAST_LEAD:
                 remarks.append("So they may mean nothing.")
         return remarks
-
-
-def _excerpt(quoted: Passage) -> str:
-    """The word and those beside it, as many as fit a label."""
-    runs, roles = zip(*quoted.pieces, strict=True)
-    place = roles.index("word") if "word" in roles else 0
-    before, after = "".join(runs[:place]), "".join(runs[place + 1 :]).rstrip()
-    if len(before) > _CHARACTERS_BESIDE:
-        before = before[-_CHARACTERS_BESIDE - 1 :].split(" ", 1)[-1]
-    if len(after) > _CHARACTERS_BESIDE:
-        after = after[: _CHARACTERS_BESIDE + 1].rsplit(" ", 1)[0]
-    return f"{before}{runs[place]}{after}"

@@ -25,8 +25,9 @@ from wvexplorer.model.vectors import relation
 from wvexplorer.model.vectors.spelling import look_up
 from wvexplorer.spaces.steps.uses import SenseMap
 from wvexplorer.workspace.reports.counts import Evidence, evidence_of
-from wvexplorer.workspace.reports.documents import axis_rows, document_unit
+from wvexplorer.workspace.reports.documents import axis_rows
 from wvexplorer.workspace.reports.pca_steps import cloud_of
+from wvexplorer.workspace.scene.asking import document_unit
 from wvexplorer.workspace.scene.scene import Scene
 from wvexplorer.workspace.scene.terms import Term
 from wvexplorer.workspace.state.state import Pair

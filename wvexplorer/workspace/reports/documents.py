@@ -7,24 +7,13 @@ import numpy as np
 
 from wvexplorer.model.analysis.documents import DocumentTable
 from wvexplorer.model.arrays import Floats
-from wvexplorer.model.change.split import slice_columns
-from wvexplorer.model.errors import InputError
 from wvexplorer.model.linalg.measures import unit_length
 from wvexplorer.model.text.lexicon import Lexicon
 from wvexplorer.model.text.units import DocumentUnit
-from wvexplorer.spaces.steps.documents import usual_unit
 from wvexplorer.workspace.scene.scene import Scene
-from wvexplorer.workspace.state import edits, trail
+from wvexplorer.workspace.state import edits
 from wvexplorer.workspace.state.state import Axes, Point, State
 from wvexplorer.workspace.state.tab_settings import GeometrySettings
-
-
-def document_unit(scene: Scene) -> DocumentUnit | None:
-    """What counts as one document; None if there is no text."""
-    if scene.space.tokens is None:
-        return None
-    asked = scene.state.geometry.document_unit
-    return usual_unit(scene.space) if asked == "auto" else asked
 
 
 def axis_rows(view: GeometrySettings, table: DocumentTable, lexicon: Lexicon) -> list[int]:
@@ -60,15 +49,6 @@ def skipped_words(scene: Scene, sentence: str) -> list[str]:
     """Those that have no vector, and so add nothing."""
     tokens = scene.space.tokens_of(sentence)
     return [word for word in tokens.types if word not in scene.embedding]
-
-
-def show_documents(scene: Scene) -> State:
-    """Their own map, coloured by the likeliest column."""
-    tokens, unit = scene.space.tokens, document_unit(scene)
-    if not (tokens and unit):
-        raise InputError("There is no text behind these vectors, so there are no documents.")
-    columns = [title for title in slice_columns(tokens) if title != "file"]
-    return trail.show_documents(scene.state, unit, next(iter(columns), ""))
 
 
 def remove_points(state: State, *kinds: str) -> State:

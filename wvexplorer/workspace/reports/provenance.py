@@ -51,6 +51,8 @@ def figure_caption(scene: Scene, of_map: bool = True) -> str:
             sentences.append(f"Uses of {scene.state.uses_word}")
             sentences += [f"Vectors from {vectors[0].title}"] if vectors else []
             sentences += [remark.removesuffix(".") for remark in drawn.senses.remarks]
+        if (step := scene.state.step_to_other_rows) and step.model:
+            sentences.append(f"Model: {Source((step.model,)).title}")
         if drawn.space.noun == "document":
             sentences.append(f"Each point is a {scene.state.mapped_unit}")
         if filters := describe_filters(drawn.space, drawn.state.filters):
@@ -65,13 +67,15 @@ def python_script(
     """`workspace` is a file that holds these very vectors, if there is one. `size` is the map's."""
     state = scene.state
     figure = f"'wvexplorer-map.svg', view=view, width={size[0]}, height={size[1]}"
-    if state.other_rows:  # uses and documents need the text
+    if state.uses_word or state.mapped_unit:  # these need the text
         loading, calls = (
             _corpus(scene.space, state.steps),
             [_uses(scene)] if state.uses_word else [],
         )
         if state.mapped_unit:
-            loading.append("d = " + _call("documents", unit=state.mapped_unit))
+            model = state.sentence_model or None
+            loading.append("d = " + _call("documents", unit=state.mapped_unit, model=model))
+            calls = [f"d.search({text!r})" for text in state.queries]
         drawing = f"wv.plot(corpus, {figure}, **settings)"
     else:
         calls = [*_about_words(scene), *_on_tabs(scene)]
@@ -168,6 +172,9 @@ def _scoring(scene: Scene) -> str:
 
 def _uses(scene: Scene) -> str:
     settings, vectors = scene.state.uses, None
+    if settings.model:
+        options = {"k": settings.groups, "model": settings.model, "layer": settings.layer}
+        return _call("senses", scene.state.uses_word, **options)
     if settings.vectors:
         vectors = _Code(_loading(settings.vectors.source, {}))
     return _call("senses", scene.state.uses_word, vectors=vectors, k=settings.groups)

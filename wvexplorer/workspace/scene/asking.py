@@ -1,12 +1,18 @@
 """From what is typed or double-clicked to the state that shows its picture."""
 
+import re
 from dataclasses import replace
 
 import numpy as np
 
+from wvexplorer.model.change.split import slice_columns
 from wvexplorer.model.errors import InputError
+from wvexplorer.model.items import opening
+from wvexplorer.model.text.stopwords import stop_words
+from wvexplorer.model.text.units import DocumentUnit
 from wvexplorer.model.vectors import expression
 from wvexplorer.spaces.space import Space
+from wvexplorer.spaces.steps.documents import usual_unit
 from wvexplorer.workspace.scene.filters import matching, passing
 from wvexplorer.workspace.scene.lookup import Lookup
 from wvexplorer.workspace.scene.question import AnalogyAsked, question_of_selection
@@ -14,6 +20,9 @@ from wvexplorer.workspace.scene.scene import Scene
 from wvexplorer.workspace.scene.terms import Term, point_term
 from wvexplorer.workspace.state import edits, trail
 from wvexplorer.workspace.state.state import Filter, Point, State
+
+_SENTENCE_WORDS, _LONGEST_QUERY_NAME = 3, 60
+_OPERATOR = re.compile(r" [-+*/:] |::")
 
 
 def ask_text(scene: Scene, text: str) -> State:
@@ -23,8 +32,12 @@ def ask_text(scene: Scene, text: str) -> State:
         scene.state.view == "map" and scene.state.mapped_unit and scene.other_rows,
         Filter(text=text),
     )
+    if _is_sentence(scene, text):
+        return _search(scene.state if scene.state.mapped_unit else show_documents(scene), text)
     if isinstance(documents, Space) and matching(documents, wanted).any():
         return edits.set_filter(scene.state, wanted)
+    if documents and not _is_arithmetic(text) and (" " in text or not scene.term(text)):
+        return _search(scene.state, text)
     if found := _found_among_items(scene, text):
         return found
     if scene.term(text):
@@ -38,7 +51,38 @@ def ask_text(scene: Scene, text: str) -> State:
     names = [word for part in listed for word in ([part] if scene.term(part) else part.split())]
     if scene.space.holds_items and not all(map(scene.term, names)):
         raise InputError(f"No label or column contains “{text}”.")
-    return ask_about(scene, *names or [text])
+    return ask_about(_with_pieces(scene, names), *names or [text])
+
+
+def _is_arithmetic(text: str) -> bool:
+    return bool(expression.spoken_analogy(text) or _OPERATOR.search(text))
+
+
+def _is_sentence(scene: Scene, text: str) -> bool:
+    """Among words, that takes a function word and two others; a list of words has a picture."""
+    words, tokens = text.lower().split(), scene.space.tokens
+    if tokens is None or len(words) < _SENTENCE_WORDS or _is_arithmetic(text):
+        return False
+    if scene.state.mapped_unit:
+        return True
+    plain = sum(word in stop_words(tokens.rules.language) for word in words)
+    is_list = text.count(",") >= len(words) - 1
+    return 0 < plain <= len(words) - 2 and scene.state.view == "map" and not is_list
+
+
+def _search(state: State, text: str) -> State:
+    text = " ".join(text.split())
+    point = Point(f"“{opening(text, _LONGEST_QUERY_NAME)}”", "query", text)
+    return replace(edits.add_point(edits.clear_selection(state), point), view="map")
+
+
+def _with_pieces(scene: Lookup, names: list[str]) -> Lookup:
+    """In a model's input table, any string has a vector."""
+    if not scene.space.reading.is_token_table:
+        return scene
+    points = tuple(Point(name, "pieces", name) for name in names if not scene.term(name))
+    kept = tuple(point for point in scene.state.points if point not in points)
+    return Lookup(replace(scene.state, points=kept + points), scene.space)
 
 
 def _found_among_items(scene: Lookup, text: str) -> State | None:
@@ -50,6 +94,23 @@ def _found_among_items(scene: Lookup, text: str) -> State | None:
     if not np.any(passing(space, state.filters)) and not matching(space, wanted).any():
         return None
     return replace(state, table_is_open=True, view="map")
+
+
+def document_unit(scene: Scene) -> DocumentUnit | None:
+    """What counts as one document; None if there is no text."""
+    if scene.space.tokens is None:
+        return None
+    asked = scene.state.geometry.document_unit
+    return usual_unit(scene.space) if asked == "auto" else asked
+
+
+def show_documents(scene: Scene) -> State:
+    """Their own map, coloured by the likeliest column."""
+    tokens, unit = scene.space.tokens, document_unit(scene)
+    if not (tokens and unit):
+        raise InputError("There is no text behind these vectors, so there are no documents.")
+    columns = [title for title in slice_columns(tokens) if title != "file"]
+    return trail.show_documents(scene.state, unit, next(iter(columns), ""))
 
 
 def ask_about(scene: Lookup, *words: str) -> State:

@@ -2,6 +2,7 @@
 
 from wvexplorer.model.linalg.measures import NEAREST
 from wvexplorer.model.vectors.relation import consistency
+from wvexplorer.spaces.steps.in_context import Journey
 from wvexplorer.workspace.scene.scene import Scene
 
 
@@ -13,7 +14,7 @@ def describe_plane(scene: Scene, separator: str = "  ·  ") -> str:
     parts = [
         f"Axes fitted to {fit.caption}",
         "unit-length vectors" if fit.plane.unit else "stored vectors",
-        *["each use is the mean of the words around it, less the mean of all"] * bool(scene.senses),
+        *([scene.senses.found.method] if scene.senses else []),
     ]
     if state.trail:
         return separator.join([*parts, "words far off this plane are faded"])
@@ -40,7 +41,7 @@ def describe_kept(scene: Scene) -> str:
     nearest = min(NEAREST, others)
     if fit.rings:
         return "Only distances from the centre are true, not those between the other words."
-    if kept is None or not nearest:
+    if kept is None or not nearest or isinstance(scene.space.detail, Journey):
         return ""
     count, chance = kept * nearest, nearest * nearest / others
     figure = f"{count:.1f}".removesuffix(".0") if count >= 0.05 else "next to none"

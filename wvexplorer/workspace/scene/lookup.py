@@ -39,7 +39,7 @@ class Lookup:
             "points", (self.embedding, self.state.unit), dict
         )
         for point in self.state.points:
-            if point not in known:
+            if point not in known or (point.kind == "query" and not known[point]):  # a job's
                 try:
                     known[point] = point_term(point, self.space, self.embedding, self.state.unit)
                 except InputError:
@@ -57,7 +57,7 @@ class Lookup:
     def selected(self) -> list[Term]:
         """The last `MOST_TERMS` of the selection that have vectors; a lasso can catch far more."""
         selection = self.state.selection
-        inputs = self.embedding, selection, self.state.points, self.state.unit
+        inputs = self.embedding, selection, tuple(self.points.values()), self.state.unit
         return self._memo.get("selected", inputs, lambda: self.terms(selection[-MOST_TERMS:]))
 
     @cached_property

@@ -62,7 +62,8 @@ def held_still(scene: Lookup, layout: Layout, earlier: Layout) -> Layout:
         return layout
     assert layout.fit.plane
     turn = procrustes(layout.coordinates.T[anchors], earlier.coordinates.T[anchors]).rotation
-    titles = (AxisTitle("The plane of widest spread, kept steady between epochs"), AxisTitle(""))
+    stages = "epochs" if scene.space.epochs else "layers"
+    titles = (AxisTitle(f"The plane of widest spread, kept steady between {stages}"), AxisTitle(""))
     fit = replace(layout.fit, plane=layout.fit.plane.turned(turn), titles=titles)
     return replace(layout, fit=fit, coordinates=(turn.T @ layout.coordinates).astype(np.float32))
 

@@ -10,8 +10,10 @@ from wvexplorer.model.errors import InputError
 from wvexplorer.model.linalg.measures import top_rows, unit_length
 from wvexplorer.model.projection.around import surround
 from wvexplorer.model.projection.planes import analogy_plane
+from wvexplorer.model.transformer import TABLE, at_layer
 from wvexplorer.model.vectors.analogy import Solution, solve, solve_with_relation
 from wvexplorer.model.vectors.expression import as_analogy
+from wvexplorer.spaces.steps.in_context import Journey
 from wvexplorer.workspace.scene.layout import AxisTitle, Fit, Layout
 from wvexplorer.workspace.scene.lookup import Lookup
 from wvexplorer.workspace.scene.plane_layouts import (
@@ -96,7 +98,7 @@ def lay_out_question(scene: Lookup, asked: Asked) -> Layout | None:
     """None where the words that it needs are not at hand."""
     if asked.kind in ("word", "uses"):  # until the uses are there
         return _around(scene, scene.term(asked.terms[0]))
-    if asked.kind == "documents":  # the words, until those are there
+    if asked.kind in ("documents", "context"):  # the words, until those are there
         return None
     if asked.kind == "pair":
         fit = fit_to_pair(scene, asked.terms)
@@ -105,6 +107,14 @@ def lay_out_question(scene: Lookup, asked: Asked) -> Layout | None:
     else:
         fit = _fit_to_analogy(scene, asked)
     return on_plane(scene, fit) if fit else None
+
+
+def lay_out_journey(scene: Lookup, journey: Journey) -> Layout:
+    """All layers share one scale, so that the points are seen to part."""
+    caption = f"PCA of these words' unit vectors {at_layer(journey.layer)}, on one scale for all"
+    radius = max(1.5 * float(np.linalg.norm(journey.places, axis=2).max()), 0.1)
+    fit = Fit(None, (), caption, tuple(scene.embedding.words), radius=radius)
+    return Layout(fit, journey.places[journey.layer - TABLE].T.copy())
 
 
 def _around(scene: Lookup, centre: Term | None) -> Layout | None:

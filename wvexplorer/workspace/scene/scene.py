@@ -1,6 +1,7 @@
 """A state together with its space, and everything that follows from the two."""
 
 from collections.abc import Callable
+from contextlib import suppress
 from functools import partial
 from typing import TypeVar
 
@@ -15,6 +16,7 @@ from wvexplorer.model.projection.regions import Grouping, find_regions, named_by
 from wvexplorer.model.vectors.analogy import Solution
 from wvexplorer.spaces.resolver import resolve
 from wvexplorer.spaces.space import Making, Space
+from wvexplorer.spaces.steps.in_context import Journey
 from wvexplorer.spaces.steps.uses import SenseMap, WordUses
 from wvexplorer.workspace.scene.colours import Colours, chosen_categories, colour_words, named
 from wvexplorer.workspace.scene.layout import Layout
@@ -27,6 +29,7 @@ from wvexplorer.workspace.scene.neighbour_layout import (
 from wvexplorer.workspace.scene.plane_layouts import held_still, lay_out_plane, seen_from
 from wvexplorer.workspace.scene.question import (
     AnalogyAsked,
+    lay_out_journey,
     lay_out_question,
     question_in,
     solution_to,
@@ -36,7 +39,7 @@ from wvexplorer.workspace.state.edits import for_other_rows
 from wvexplorer.workspace.state.state import State
 
 LIT_NEIGHBOURS = 10
-REFUSAL = "why there are no other rows"
+REFUSAL, MEANWHILE = "why there are no other rows", "other rows for now"
 Value = TypeVar("Value")
 
 
@@ -64,7 +67,7 @@ class Scene(Lookup):
             return None
         found: Space | str | None = space.at_hand([step]) or self._memo.peek(REFUSAL, step)
         if found or not self._waits:
-            return found
+            return found or self._memo.peek(MEANWHILE, step)
         try:
             return space.after(step, Making(resolve=partial(resolve, known={})))
         except InputError as error:
@@ -82,6 +85,9 @@ class Scene(Lookup):
             return None
         if isinstance(rows.detail, WordUses):
             senses = rows.detail.divided(self.state.uses.groups)
+        for text in self.state.queries if self._waits else ():
+            with suppress(InputError):
+                rows.detail.queries[text] = rows.detail.vector_of(text)
         scene = Scene(for_other_rows(self.state), senses.space if senses else rows, self._waits)
         scene.senses = senses
         return scene
@@ -128,6 +134,8 @@ class Scene(Lookup):
 
     def _fit(self) -> Layout:
         trail = self.state.trail
+        if isinstance(journey := self.space.detail, Journey):
+            return lay_out_journey(self, journey)
         return (lay_out_question(self, trail[-1]) if trail else None) or lay_out_plane(self)
 
     @property
@@ -279,7 +287,8 @@ def plane_inputs(state: State) -> object:
     """The parts of a state that decide where words fall."""
     shown = state.unit, state.isolated[-1:], state.commonest
     if state.other_rows:
-        return state.trail[-1], state.uses.vectors, state.layout, state.separation
+        vectors = state.uses.vectors, state.uses.model, state.sentence_model, state.context.model
+        return state.trail[-1], vectors, state.layout, state.separation
     if state.trail:
         asked = state.trail[-1]
         points = [point for point in state.points if point.name in asked.terms]

@@ -11,6 +11,8 @@ from wvexplorer.model.linalg.measures import unit_length
 from wvexplorer.model.text.units import DocumentUnit, Units, cut_into
 from wvexplorer.model.vectors import expression
 from wvexplorer.model.vectors.embedding import Embedding
+from wvexplorer.model.vectors.texts import TextEmbedding
+from wvexplorer.spaces.encoding import in_pieces
 from wvexplorer.spaces.space import Making, Space
 from wvexplorer.spaces.steps.documents import Documents
 from wvexplorer.workspace.state.state import Point
@@ -44,6 +46,14 @@ def point_term(point: Point, space: Space, embedding: Embedding, unit: bool) -> 
     """Raises InputError if this embedding cannot place the point."""
     if point.kind == "expression":
         return _expression_term(point, embedding, unit)
+    if point.kind == "query":
+        if not isinstance(space.detail, TextEmbedding) or point.text not in space.detail.queries:
+            raise InputError(f"{point.name} has a place only on the map of documents.")
+        vector = space.detail.queries[point.text]
+        return Term(point.name, vector, unit_length(vector))
+    if point.kind == "pieces":
+        vector = in_pieces(space, point.text).vectors[0]
+        return Term(point.name, vector, unit_length(vector))
     if point.kind == "sentence":
         tokens = space.tokens_of(point.text)
         found = (embedding.lexicon.find(tokens.types[number]) for number in tokens.ids)

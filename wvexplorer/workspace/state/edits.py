@@ -61,6 +61,12 @@ def add_point(state: State, point: Point) -> State:
     return add_to_selection(replace(state, points=(*others, point)), point.name)
 
 
+def remove_queries(state: State, *texts: str) -> State:
+    gone = {each.name for each in state.points if each.kind == "query" and each.text in texts}
+    kept = replace(state, points=tuple(each for each in state.points if each.name not in gone))
+    return select(kept, (name for name in state.selection if name not in gone))
+
+
 def put_relation(state: State, relation: Relation) -> State:
     """Replace the relation of this name, or add it, and make it the active one."""
     if len(relation.pairs) > MAX_PAIRS:
@@ -110,7 +116,7 @@ def fit_axes(state: State, axes: Axes) -> State:
 
 def set_layout(state: State, layout: LayoutName, words_that_fit: int = FIRST_FEATURED) -> State:
     axes = Axes() if layout == "3d" and not state.axes.are_components else state.axes
-    trail = state.trail if state.other_rows else ()  # those have every layout
+    trail = state.trail if state.uses_word or state.mapped_unit else ()  # those have every layout
     # A plane of all words is a blob, while t-SNE is at its best with many.
     if (layout == "tsne") != (state.layout == "tsne"):
         state = replace(state, featured=None if layout == "tsne" else words_that_fit)
@@ -190,7 +196,10 @@ def set_groups(state: State, groups: Iterable[Group]) -> State:
 def for_other_rows(state: State) -> State:
     """For a map of something other than the words: the same look, without what names words."""
     bare = replace(feature(state, None), trail=(), axes=Axes(), isolated=())
-    return replace(bare, points=(), relations=(), selected_pairs=())
+    if state.is_in_context:  # a few points, which have a layout of their own
+        bare = replace(bare, layout="pca")
+    queries = tuple(point for point in state.points if point.kind == "query")
+    return replace(bare, points=queries, relations=(), selected_pairs=())
 
 
 def for_new_source(state: State) -> State:

@@ -7,9 +7,12 @@ from dataclasses import dataclass, field, replace
 from typing import Literal, TypeAlias
 
 from wvexplorer.model.recipe import METHODS, Recipe
-from wvexplorer.spaces.key import Key, Source, Step
+from wvexplorer.spaces.encoding import query_subject
+from wvexplorer.spaces.gate import released
+from wvexplorer.spaces.key import Key, Location, Source, Step
 from wvexplorer.spaces.steps.documents import Documents
 from wvexplorer.spaces.steps.epoch import AtEpoch
+from wvexplorer.spaces.steps.in_context import InContext
 from wvexplorer.spaces.steps.uses import UsesOf
 from wvexplorer.workspace.state.tab_settings import (
     CompareSettings,
@@ -38,9 +41,9 @@ class Point:
     """Something that is not a word but is drawn and measured like one, under `name`."""
 
     name: str
-    kind: Literal["expression", "sentence", "document"]
+    kind: Literal["expression", "sentence", "document", "query", "pieces"]
     text: str
-    """The arithmetic, the sentence, or the document's name."""
+    """The arithmetic, the sentence, or the document's name. A query lies among the documents."""
     unit: Literal["file", "chapter", "paragraph", "line", "row", "category"] = "file"
     pooling: Literal["mean", "sum", "tfidf"] = "mean"
     """With `tfidf`, a document has the direction that it has on the map of documents."""
@@ -86,7 +89,8 @@ class Camera:
     height: float
 
 
-AskedKind: TypeAlias = Literal["word", "pair", "words", "analogy", "uses", "documents"]
+AskedKind: TypeAlias = Literal["word", "pair", "words", "analogy", "uses", "documents", "context"]
+OF_OTHER_ROWS = ("uses", "documents", "context")
 LayoutName: TypeAlias = Literal["pca", "tsne", "3d"]
 
 
@@ -136,6 +140,10 @@ class UsesSettings:
     """None for the number that parts the uses most clearly."""
     vectors: Key | None = None
     """Those of the words around each use; None for the corpus's own."""
+    model: Location = ""
+    """A transformer that reads each use, in place of those vectors."""
+    layer: int | None = None
+    """None for its last."""
 
 
 @dataclass(frozen=True)
@@ -181,6 +189,9 @@ class State:
     """At most one for each column. They hide rows, and move none."""
     table_is_open: bool = False
     uses: UsesSettings = UsesSettings()
+    context: InContext = field(default_factory=InContext)
+    sentence_model: Location = ""
+    """For the map of documents, in place of the vectors of their words."""
 
     tool: Literal["select", "arrow", "lasso"] = "select"
     view: str = "map"
@@ -202,11 +213,30 @@ class State:
         return self.steps if self.epoch is None else (AtEpoch(self.epoch), *self.steps)
 
     @property
-    def step_to_other_rows(self) -> Step | None:
+    def step_to_other_rows(self) -> UsesOf | Documents | InContext | None:
         """From there to what the map shows in place of words."""
         if self.uses_word:
-            return UsesOf(self.uses_word, self.uses.vectors)
-        return Documents(self.mapped_unit) if self.mapped_unit else None
+            return UsesOf(self.uses_word, self.uses.vectors, self.uses.model, self.uses.layer)
+        if self.mapped_unit:
+            return Documents(self.mapped_unit, self.sentence_model)
+        return self.context if self.is_in_context else None
+
+    @property
+    def encodings(self) -> set[tuple[str, str]]:
+        """Each model with a subject that it encodes for this state. A workspace holds those."""
+        found = {each for mark in self.bookmarks for each in mark.state.encodings}
+        if (step := self.step_to_other_rows) and step.model:
+            subjects = [step.subject, *map(query_subject, self.queries)]
+            found |= {(released((step.model,))[0], subject) for subject in subjects}
+        pieces = (query_subject(each.text) for each in self.points if each.kind == "pieces")
+        return found | {
+            (model, each) for each in pieces for model in released(self.source.locations)
+        }
+
+    @property
+    def queries(self) -> list[str]:
+        """Those that the map shows."""
+        return [each.text for each in self.points if each.kind == "query" and self.mapped_unit]
 
     @property
     def keys(self) -> tuple[Key, ...]:
@@ -233,9 +263,15 @@ class State:
         return self.trail[-1].terms[0] if self.trail and self.trail[-1].kind == "documents" else ""
 
     @property
+    def is_in_context(self) -> bool:
+        """Whether the map shows words in typed sentences."""
+        return bool(self.trail) and self.trail[-1].kind == "context"
+
+    @property
     def other_rows(self) -> tuple[str, str] | None:
         """What the map shows in place of words."""
-        return (self.uses_word, self.mapped_unit) if self.uses_word or self.mapped_unit else None
+        is_other = self.trail and self.trail[-1].kind in OF_OTHER_ROWS
+        return (self.trail[-1].kind, self.trail[-1].terms[0]) if is_other else None
 
     def relation(self, name: str) -> Relation | None:
         return next((relation for relation in self.relations if relation.name == name), None)

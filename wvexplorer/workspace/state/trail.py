@@ -4,8 +4,9 @@ from collections.abc import Callable
 from dataclasses import dataclass, replace
 from functools import partial
 
+from wvexplorer.spaces.steps.in_context import InContext
 from wvexplorer.workspace.state import edits
-from wvexplorer.workspace.state.state import Asked, AskedKind, Axes, Colouring, State
+from wvexplorer.workspace.state.state import OF_OTHER_ROWS, Asked, AskedKind, Axes, Colouring, State
 
 _LONGEST = 50
 _WORDS_NAMED = 3
@@ -41,6 +42,13 @@ def show_documents(state: State, unit: str, column: str = "") -> State:
     return replace(state, colouring=colouring, view="map", panel="words")
 
 
+def show_in_context(state: State, context: InContext) -> State:
+    """The first two are selected, which measures them."""
+    state = ask(back(state, 0), "context", context.sentences[0].word)
+    state = edits.select(state, context.names[:2])
+    return replace(state, context=context, view="map", panel="words")
+
+
 def back(state: State, kept: int | None = None) -> State:
     """Keep so many questions, or all but the last. At the start, the selection shows where the
     last one's words lie."""
@@ -48,12 +56,12 @@ def back(state: State, kept: int | None = None) -> State:
     if not 0 <= kept < len(state.trail):
         return state
     left = replace(state, trail=state.trail[:kept], camera=state.trail[kept].camera_left)
-    if not kept and state.mapped_unit:
+    if not kept and (state.mapped_unit or state.is_in_context):
         return edits.clear_selection(left)
     if not kept:
         return edits.select(left, [state.uses_word] if state.uses_word else left.selection)
     asked = left.trail[-1]
-    return edits.select(left, () if asked.kind in ("analogy", "uses", "documents") else asked.terms)
+    return edits.select(left, () if asked.kind in ("analogy", *OF_OTHER_ROWS) else asked.terms)
 
 
 def crumbs(state: State, noun: str = "word") -> list[Crumb]:
@@ -80,6 +88,8 @@ def _title(asked: Asked) -> str:
         return f"Around {terms[0]}"
     if asked.kind == "uses":
         return f"Uses of {terms[0]}"
+    if asked.kind == "context":
+        return f"{terms[0]} in context"
     if asked.kind == "documents":
         return {"file": "Documents", "row": "Documents", "category": "Categories"}.get(
             terms[0], f"{terms[0].capitalize()}s"

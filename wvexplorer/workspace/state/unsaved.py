@@ -4,6 +4,7 @@ from dataclasses import replace
 
 from wvexplorer.formats.lists.pairs import shipped_relations
 from wvexplorer.formats.lists.words import as_typed, shipped_tests
+from wvexplorer.spaces.steps.in_context import InContext
 from wvexplorer.workspace.state.state import Bookmark, State
 
 
@@ -28,6 +29,7 @@ def without_hidden_work(state: State) -> State:
     return replace(
         state,
         relations=tuple(each for each in state.relations if each.visible or each.name in used),
+        context=state.context if state.is_in_context else InContext(),
         groups=state.groups if state.colouring.by == "groups" else (),
         scoring=scoring if scoring.page == "bias" else replace(scoring, lists=None),
     )
@@ -41,14 +43,16 @@ def _is_as_marked(state: State, saved: State, mark: Bookmark) -> bool:
 
 def _set_up(state: State) -> object:
     shown = state.axes, state.unit, state.isolated, state.colouring, state.layout
+    models = state.sentence_model, state.context.model
     wanted = state.comparing
     compared = wanted.others, wanted.by, wanted.cuts, wanted.only
-    return state.key, state.relations, compared, shown, state.featured, state.filters, state.uses
+    rows = state.featured, state.filters, state.uses
+    return state.key, state.relations, compared, shown, models, rows
 
 
 def _work_in(state: State) -> set[object]:
-    placed = (point for point in state.points if point.kind != "expression")  # part of a selection
-    work: set[object] = {*placed, *state.groups, *state.bookmarks}
+    placed = (point for point in state.points if point.kind not in ("expression", "pieces"))
+    work: set[object] = {*placed, *state.groups, *state.bookmarks, *state.context.sentences}
     lists = state.scoring.lists
     if lists and lists not in (as_typed(test) for test in shipped_tests().values()):
         work.add(lists)

@@ -2,17 +2,18 @@
 
 import hashlib
 import json
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 
 import numpy as np
 
 from wvexplorer.model.errors import InputError
 from wvexplorer.model.progress import Progress
+from wvexplorer.model.transformer import Encoded
 from wvexplorer.model.vectors.embedding import Embedding
 from wvexplorer.spaces.gate import WithheldError, released, wanted
 from wvexplorer.spaces.key import Relocation, is_missing, relocated
 from wvexplorer.spaces.resolver import resolve
-from wvexplorer.spaces.space import Space
+from wvexplorer.spaces.space import Held, Space
 from wvexplorer.workspace.state.state import State
 
 Checksums = tuple[tuple[str, int], ...]
@@ -30,6 +31,7 @@ class Contents:
     """By which its gate knows the file."""
     linked_maps: tuple[tuple[str, np.ndarray], ...] = ()
     """The neighbour maps of those vectors."""
+    linked_encoded: dict[Held, Encoded] = field(default_factory=dict)
     lesson: object = None
     """In unsaved work, the JSON of a lesson that was being written."""
     is_unsaved: bool = True
@@ -65,6 +67,7 @@ class Contents:
             space = replace(space, change=note)
         else:
             space.neighbour_maps.update(self.linked_maps)
+        space.encoded.update(self.linked_encoded)
         return replace(self, spaces=(space, *self.spaces))
 
 

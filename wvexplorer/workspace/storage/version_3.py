@@ -36,6 +36,14 @@ class Comparing(v2.Comparing, frozen=True):
 
 class Uses(v2.Uses, frozen=True):
     vectors: Key | None = None  # type: ignore[assignment]
+    model: str = ""
+    layer: int | None = None
+
+
+class Context(v1.Record, frozen=True):
+    sentences: tuple[tuple[str, int, int], ...] = ()
+    model: str = ""
+    layer: int | None = None
 
 
 class State(v2.State, frozen=True):
@@ -44,6 +52,8 @@ class State(v2.State, frozen=True):
     steps: tuple[Json, ...] = ()
     comparing: Comparing = Comparing()
     uses: Uses = Uses()
+    context: Context = Context()
+    sentence_model: str = ""
     bookmarks: tuple["Bookmark", ...] = ()  # type: ignore[assignment]
     featured: v1.Count | None = None
 

@@ -12,17 +12,19 @@ from pathlib import Path
 from typing import NamedTuple
 
 import msgspec
+import numpy as np
 
 from wvexplorer.formats.files.atomic import atomic_write
 from wvexplorer.model.arrays import Floats
 from wvexplorer.model.errors import InputError
 from wvexplorer.model.limits import MAX_DIMENSIONS, MAX_WORDS
 from wvexplorer.model.progress import Progress, silent
+from wvexplorer.model.transformer import Encoded
 from wvexplorer.model.vectors.embedding import Embedding
-from wvexplorer.spaces.gate import Gate, gate_of, is_trusted, remember
-from wvexplorer.spaces.key import HUB, Key, is_missing, locations_in, relocated
+from wvexplorer.spaces.gate import Gate, gate_of, is_trusted, released, remember
+from wvexplorer.spaces.key import HUB, Key, Relocation, is_missing, locations_in, relocated
 from wvexplorer.spaces.resolver import resolve
-from wvexplorer.spaces.space import SAMPLE_NOTE, Reading, Space
+from wvexplorer.spaces.space import SAMPLE_NOTE, Held, Reading, Space
 from wvexplorer.workspace.state.state import State
 from wvexplorer.workspace.storage import members, paths
 from wvexplorer.workspace.storage.contents import Checksums, Contents, vectors_fingerprint
@@ -31,6 +33,7 @@ from wvexplorer.workspace.storage.state_json import VERSIONS, Json, state_from_j
 SUFFIX = ".wvx"
 FORMAT, VERSION = "wvexplorer workspace", len(VERSIONS)
 _MANIFEST, _STATE = "workspace.json", "state.json"
+_ENCODED = "encoded.json"
 _WORDS, _VECTORS, _METADATA = "words.json", "vectors.npy", "metadata.json"
 
 Location = str | os.PathLike[str]
@@ -59,6 +62,19 @@ class _Entry(msgspec.Struct):
 class _Other(_Entry, kw_only=True):
     state: Json
     """Only its source and recipe."""
+
+
+class _Encoded(msgspec.Struct):
+    """About one thing that a model has encoded."""
+
+    model: str
+    subject: str
+    digest: str
+    revision: str
+    stages: int
+    """0 for whole texts."""
+    has_outliers: bool
+    pieces: tuple[tuple[str, ...], ...]
 
 
 class _Manifest(_Entry):
@@ -128,6 +144,7 @@ def save_workspace(
             | {"state": as_json(State(*other.key))}
             for number, other in enumerate(filter(is_held, others), 1)
         ]
+        _write_encoded(archive, [space, *others], state.encodings, folder, progress)
         members.write_json(archive, _MANIFEST, manifest, 1)
         if replaces and os.path.exists(path) and checksums_of(path) != replaces:  # noqa: PTH110
             raise ChangedOnDiskError(Path(path))
@@ -146,10 +163,15 @@ def read_workspace(
         wanted = (each for each in held if others or not each.folder)
         spaces = tuple(_read_space(archive, *each, progress) for each in wanted)
         contents = Contents(state, spaces, checksums=_checksums(archive), digest=gate.digest)
+        encoded = _read_encoded(archive, _mover(Path(path), manifest, gate), progress)
+        for space in spaces:
+            space.encoded.update(encoded)
         if not manifest.linked:
             return contents
         maps = tuple(_read_maps(archive, "", manifest).items())
-        return replace(contents, link=manifest.fingerprint, linked_maps=maps)
+        return replace(
+            contents, link=manifest.fingerprint, linked_maps=maps, linked_encoded=encoded
+        )
 
 
 def read_state(path: Location, gate: Gate | None = None) -> tuple[State, tuple[Key, ...]]:
@@ -167,13 +189,18 @@ def _read_index(
     saved_state = members.read_json(archive, _STATE, Json)
     folder = Path(os.path.abspath(path)).parent  # noqa: PTH100
     gate = gate or gate_of(folder, _digest(saved_state, saved_manifest), is_trusted(path))
-    move = cache(partial(paths.found, folder, gate.saved_in or manifest.folder, gate))
+    move = _mover(path, manifest, gate)
     state = relocated(state_from_json(saved_state, version), move)
     held = [] if manifest.linked else [_Held("", manifest, state.key.origin)]
     for number, other in enumerate(manifest.others, 1):
         key = state_from_json(other.state, version).key
         held.append(_Held(f"{number}/", other, relocated(key, move)))
     return state, held, manifest, gate
+
+
+def _mover(path: Path, manifest: _Manifest, gate: Gate) -> Relocation:
+    folder = Path(os.path.abspath(path)).parent  # noqa: PTH100
+    return cache(partial(paths.found, folder, gate.saved_in or manifest.folder, gate))
 
 
 def _digest(state: object, manifest: Json) -> str:
@@ -278,3 +305,41 @@ def _read_maps(archive: zipfile.ZipFile, folder: str, entry: _Entry) -> dict[str
         name: members.read_array(archive, f"{folder}map-{n}.npy", (2, MAX_WORDS), silent)
         for n, name in enumerate(entry.neighbour_maps, 1)
     }
+
+
+def _write_encoded(
+    archive: zipfile.ZipFile,
+    spaces: list[Space],
+    needed: set[tuple[str, str]],
+    folder: Path,
+    progress: Progress,
+) -> None:
+    held = {name: found for space in spaces for name, found in list(space.encoded.items())}
+    entries = list[_Encoded]()
+    for name, found in held.items():
+        if (name.model, name.subject) in needed:
+            vectors, (model,) = found.vectors, paths.portable(folder, (name.model,))
+            stages = vectors.shape[1] if vectors.ndim == 3 else 0
+            facts = found.revision, stages, found.has_outliers, found.pieces
+            entries.append(_Encoded(model, name.subject, name.digest, *facts))
+            rows = vectors.reshape(-1, vectors.shape[-1])
+            members.write_array(archive, f"encoded-{len(entries)}.npy", rows, progress)
+    if entries:
+        members.write_json(archive, _ENCODED, msgspec.to_builtins(entries))
+
+
+def _read_encoded(
+    archive: zipfile.ZipFile, move: Relocation, progress: Progress
+) -> dict[Held, Encoded]:
+    held: dict[Held, Encoded] = {}
+    if _ENCODED in archive.namelist():
+        for number, each in enumerate(members.read_json(archive, _ENCODED, list[_Encoded]), 1):
+            most = MAX_WORDS, MAX_DIMENSIONS
+            vectors = members.read_array(archive, f"encoded-{number}.npy", most, progress)
+            if each.stages:
+                vectors = vectors.reshape(len(each.pieces), max(each.stages, 2), vectors.shape[1])
+            if not (np.isfinite(vectors).all() and vectors.any()):
+                raise ValueError("a model's vectors are zero or not numbers")
+            name = Held(released(move((each.model,)))[0], each.subject, each.digest)
+            held[name] = Encoded(vectors, each.revision, each.has_outliers, each.pieces)
+    return held

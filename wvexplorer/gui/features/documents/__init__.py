@@ -2,14 +2,16 @@
 
 from functools import partial
 
-from PySide6.QtWidgets import QWidget
+from PySide6.QtWidgets import QBoxLayout, QWidget
 
 from wvexplorer.gui.context import Context
+from wvexplorer.gui.panel import add_on_demand
 from wvexplorer.gui.panels.pages import Pages
 from wvexplorer.gui.widgets.basic import boxed, column, stretched
+from wvexplorer.workspace.scene.asking import show_documents
 
 
-def install(context: Context, views: Pages) -> None:
+def install(context: Context, views: Pages, under_word: QBoxLayout) -> None:
     def create() -> QWidget:
         from wvexplorer.gui.features.documents import map_page, matrix_page, plot_page
 
@@ -25,11 +27,15 @@ def install(context: Context, views: Pages) -> None:
         return boxed(stretched(column(source, tabs), 0, 1))
 
     def map_documents() -> None:
-        from wvexplorer.workspace.reports.documents import show_documents
-
         if scene := context.store.scene:
             context.store.edit("map the documents", lambda _: show_documents(scene))
 
+    def create_search() -> QWidget:
+        from wvexplorer.gui.features.documents.search import SearchPanel
+
+        return SearchPanel(context)
+
+    add_on_demand(context, under_word, lambda state: state.mapped_unit, create_search)
     views.add("documents", "Documents", "Whole texts as vectors", create)
     menu = context.menus.section("Analyse", 50)
     tip = "Give the documents a map of their own, to colour and filter by their metadata"

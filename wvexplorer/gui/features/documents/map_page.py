@@ -24,6 +24,7 @@ from wvexplorer.spaces.space import Making
 from wvexplorer.spaces.steps.documents import Documents
 from wvexplorer.workspace.background_results import or_reason
 from wvexplorer.workspace.reports import documents
+from wvexplorer.workspace.scene.asking import document_unit
 from wvexplorer.workspace.scene.scene import Scene
 from wvexplorer.workspace.scene.terms import point_term, units_of
 from wvexplorer.workspace.state import edits, trail
@@ -81,7 +82,7 @@ class DocumentMapPage(Panel):
 
     def _find(self, scene: Scene) -> list[TableRow] | str:
         """The nearest documents, each with the point that would place it; or why there are none."""
-        space, focus, unit = scene.space, scene.focus, documents.document_unit(scene)
+        space, focus, unit = scene.space, scene.focus, document_unit(scene)
         if unit is None:
             return "There is no text behind these vectors, so there are no documents."
         if focus is None or not focus.vector.any():

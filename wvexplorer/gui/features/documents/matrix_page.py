@@ -13,7 +13,7 @@ from wvexplorer.model.analysis.documents import DocumentTable, document_table
 from wvexplorer.model.explain.formulas import isolated
 from wvexplorer.model.text.units import DocumentUnit
 from wvexplorer.workspace.background_results import or_reason
-from wvexplorer.workspace.reports.documents import document_unit
+from wvexplorer.workspace.scene.asking import document_unit
 from wvexplorer.workspace.scene.scene import Scene
 
 COUNTING = "Counting the words of each document…"

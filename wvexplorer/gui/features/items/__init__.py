@@ -55,6 +55,7 @@ class Details(Panel):
     def redraw(self, scene: Scene) -> None:
         space, selected = scene.drawn.space, scene.drawn.selected
         row = selected[-1].row if 0 < len(selected) <= _MOST_SELECTED else None
+        row = None if scene.state.is_in_context else row  # its own panel has the sentences
         facts = [] if row is None else space.facts(row)
         is_word = space.texts is space.embedding.words and space.noun == "word"
         say(self.text, "" if row is None or is_word else space.texts[row])

@@ -54,7 +54,9 @@ def _add_layouts(context: Context, opener: Opener) -> None:
     def shows(layout: LayoutName) -> bool:
         """A question's picture is none of the three."""
         state = store.state
-        return state.layout == layout and bool(state.other_rows or not state.trail)
+        return state.layout == layout and bool(
+            state.uses_word or state.mapped_unit or not state.trail
+        )
 
     for layout, (title, tip) in _LAYOUTS.items():
         is_used = partial(shows, layout)

@@ -1,16 +1,18 @@
 """A word's uses: the way to their map, and their groups with typical sentences."""
 
 import html
+from collections import Counter
 from dataclasses import replace
 from typing import Any
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QBoxLayout, QFormLayout
+from PySide6.QtWidgets import QBoxLayout, QFormLayout, QWidget
 
-from wvexplorer.formats.hub.catalogue import DOWNLOADS
+from wvexplorer.formats.hub.catalogue import DOWNLOADS, WORD_MODELS
 from wvexplorer.gui import theme
 from wvexplorer.gui.context import Context
-from wvexplorer.gui.panel import Panel
+from wvexplorer.gui.panel import Panel, add_on_demand
+from wvexplorer.gui.panels.models import LayerSlider, choose_model, model_options
 from wvexplorer.gui.widgets import dialogs
 from wvexplorer.gui.widgets.basic import Choice, ElidedLabel, boxed, button, column, label, say
 from wvexplorer.gui.widgets.passages import passage_html
@@ -24,10 +26,12 @@ from wvexplorer.workspace.store import Store
 
 _TYPICAL = 2
 _FILE = "file"
+_VECTORS_TIP = "A transformer that reads each use, or vectors for the words around it."
 _SEPARATION_TIP = (
     "The mean silhouette by cosine: 0 for groups that overlap wholly, 1 for distinct points. "
-    "Chance is the same figure with the words around the uses shuffled. Topics separate "
-    "uses as well as senses do, so read the sentences."
+    "Chance is the same figure with the words around the uses shuffled or, for a transformer, "
+    "for one cloud of the same shape. Topics separate uses as well as senses do, so "
+    "read the sentences."
 )
 
 
@@ -37,6 +41,20 @@ def install(context: Context, under_word: QBoxLayout) -> None:
     menu = context.menus.section("Analyse", 40, lambda: store.scene and word_with_uses(store.scene))
     tip = "Map each occurrence of the selected word, to see its senses"
     menu.add("uses", "&Uses of this word", tip, lambda: show_uses(store), "Ctrl+Shift+U")
+
+    def create() -> QWidget:
+        from wvexplorer.gui.features.senses.in_context import ContextPanel
+
+        return ContextPanel(context)
+
+    def ask() -> None:
+        from wvexplorer.gui.features.senses.in_context import ask_for_sentences
+
+        ask_for_sentences(context)
+
+    add_on_demand(context, under_word, lambda state: state.is_in_context, create)
+    tip = "Follow a word in your own sentences through the layers of a transformer"
+    context.menus.section("Analyse", 41).add("in-context", "A word in &context…", tip, ask)
 
 
 def word_with_uses(scene: Scene) -> str:
@@ -59,7 +77,8 @@ class SensesPanel(Panel):
         self.count = Choice(
             "How many groups to divide the uses into.", lambda k: self._change("groups", groups=k)
         )
-        self.vectors = Choice("The vectors of the words around each use.", self._choose_vectors)
+        self.vectors = Choice(_VECTORS_TIP, self._choose_vectors)
+        self.layer = LayerSlider(0, lambda layer: self._change("layer", layer=layer))
         self.groups = label()
         self.groups.setTextFormat(Qt.TextFormat.RichText)
         self.groups.setTextInteractionFlags(Qt.TextInteractionFlag.TextBrowserInteraction)
@@ -68,7 +87,7 @@ class SensesPanel(Panel):
         form.setSpacing(theme.GAP)
         form.addRow("Groups", self.count)
         form.addRow("Vectors", self.vectors)
-        self._body = boxed(column(self.title, form, self.about, self.groups))
+        self._body = boxed(column(self.title, form, self.layer, self.about, self.groups))
         self.setLayout(column(self.offer, self._body))
         self.offer.hide()
         self._body.hide()
@@ -95,14 +114,22 @@ class SensesPanel(Panel):
         numbers = [(str(k), k) for k in range(1, MOST_SENSES + 1)]
         self.count.set_options([(f"The clearest number{found}", None), *numbers])
         self.count.show_value(settings.groups)
-        self.vectors.set_options(_vector_options(settings.vectors))
-        self.vectors.show_value(settings.vectors)
+        self.vectors.set_options(_vector_options(settings.vectors, settings.model))
+        self.vectors.show_value(settings.model or settings.vectors)
+        encoded = senses and senses.found.encoded
+        self.layer.setVisible(bool(encoded))
+        if encoded:
+            self.layer.show_layer(settings.layer, encoded.last)
         say(
             self.groups,
             _groups_html(senses, scene.drawn.colouring.by == "cluster") if senses else "",
         )
         if senses:
-            self.about.setText(" ".join(senses.remarks))
+            remarks = senses.remarks
+            if encoded:
+                (pieces, _), *_ = Counter(encoded.pieces).most_common(1)
+                remarks.append(f"Its pieces: [{' + '.join(pieces)}].")
+            self.about.setText(" ".join(remarks))
         elif isinstance(scene.other_rows, str):
             self.about.setText(scene.other_rows)
         else:
@@ -110,10 +137,15 @@ class SensesPanel(Panel):
             self.about.setText("Finding the uses…" if scene.space.tokens else lacking)
 
     def _choose_vectors(self, key: Key | str | None) -> None:
-        if key == _FILE:
-            path = dialogs.open_path(self, "Vectors for the words around each use")
-            key = Key(source_at([path])) if path else self.store.state.uses.vectors
-        self._change("vectors", vectors=key)
+        def take(vectors: Key | None, model: str = "") -> None:
+            self._change("vectors", vectors=vectors, model=model, layer=None)
+
+        if not isinstance(key, str):
+            take(key)
+        elif key != _FILE:
+            choose_model(self.context, key, lambda model: take(None, model))
+        elif path := dialogs.open_path(self, "Vectors for the words around each use"):
+            take(Key(source_at([path])))
         self.refresh(force=True)
 
     def _change(self, what: str, **fields: Any) -> None:
@@ -122,7 +154,7 @@ class SensesPanel(Panel):
             unfiltered = edits.set_filter(state, Filter(SENSE))  # its names will be others
             return state if uses == state.uses else replace(unfiltered, uses=uses)
 
-        self.store.edit(f"change the {what}", change)
+        self.store.edit(f"change the {what}", change, merge=what == "layer")
 
     def _show_only(self, number: str) -> None:
         if senses := self.store.scene and self.store.scene.drawn.senses:
@@ -130,14 +162,15 @@ class SensesPanel(Panel):
             self.store.edit("filter", lambda state: edits.pick_category(state, SENSE, name))
 
 
-def _vector_options(chosen: Key | None) -> list[tuple[str, object]]:
-    options: dict[object, str] = {None: "This text's own"}
-    for each in DOWNLOADS:
+def _vector_options(chosen: Key | None, model: str) -> list[tuple[str, object]]:
+    options: dict[object, str] = {}
+    for each in filter(lambda each: each.location not in WORD_MODELS, DOWNLOADS):
         key = Key(Source((each.location,), member=each.usual_member))
         options[key] = each.title if key == chosen else f"Download: {each.title} ({each.size})"
     if chosen:
         options.setdefault(chosen, chosen.source.title)
-    return [*((title, key) for key, title in options.items()), ("From a file…", _FILE)]
+    tables = [*((title, key) for key, title in options.items()), ("From a file…", _FILE)]
+    return [("This text's own", None), *model_options(WORD_MODELS, model), *tables]
 
 
 def _groups_html(senses: SenseMap, is_key: bool) -> str:

@@ -28,9 +28,11 @@ from wvexplorer.gui.widgets.basic import (
 )
 from wvexplorer.gui.widgets.table import TableColumn, TableRow, TableView
 from wvexplorer.model.linalg.measures import cosine_matrix, euclidean_matrix, measure, unit_length
+from wvexplorer.spaces.encoding import in_pieces
 from wvexplorer.workspace.scene.scene import Scene
 from wvexplorer.workspace.scene.terms import Term
 from wvexplorer.workspace.state import edits
+from wvexplorer.workspace.state.state import Point
 
 MATRIX_WORDS = 60
 _UNIT_TIP = "The same, once both vectors are scaled to length 1. It grows with the angle."
@@ -69,14 +71,14 @@ class WordsPanel(Panel):
             len(scene.state.selection),
             scene.state.metric,
             scene.question,
-            scene.state.uses_word,
+            scene.state.other_rows,
             scene.drawn.space,
         )
 
     def redraw(self, scene: Scene) -> None:
         selected = scene.selected
         is_asked = selected or scene.drawn.selected or scene.state.uses_word or scene.solution
-        self.start.setVisible(not is_asked)
+        self.start.setVisible(not (is_asked or scene.state.is_in_context))
         self._top.setVisible(bool(selected))
         # An analogy has its table of answers, which a sum's neighbours would only repeat.
         self._near.setVisible(bool(selected) and not (scene.solution and selected[-1].row is None))
@@ -148,6 +150,9 @@ def _about(scene: Scene) -> str:
     facts = [f"Length {number(float(np.linalg.norm(term.vector)), 2)}."]
     if occurs:
         facts.insert(0, f"Occurs {occurs}.")
+    elif Point(term.name, "pieces", term.name) in scene.state.points:
+        pieces = in_pieces(scene.space, term.name).pieces[0]
+        facts.insert(0, f"The mean of its pieces: {' + '.join(pieces)}.")
     elif term.row is None and term.parts and scene.state.unit:
         facts.insert(0, "Worked out on unit vectors, then scaled to its words' mean length.")
     return " ".join(facts) + (
