@@ -132,7 +132,7 @@ def test_a_very_long_word_does_not_swell_an_npz_file():
     "text", ["The cat sat. " * 500, "The cat sat.\nA dog ran.", "猫" * 5_000], ids=range(3)
 )
 def test_text_in_place_of_a_path_is_explained(text):
-    with pytest.raises(wv.InputError, match="lists of words"):
+    with pytest.raises(wv.InputError, match="put it in a list"):
         wv.build(text)
 
 

@@ -29,6 +29,7 @@ CAPITALS = (("france", "paris"), ("italy", "rome"))
         "target,length,source\nparis,1.1,france\nrome,1.2,italy",
         "category,country,capital\neurope,france,paris\nsouth,italy,rome",
         "cap,france,paris\ncap,italy,rome\ncap,italy,rome\ncap,france,paris",
+        "type,country,capital,note\neurope,france,paris,ok\nsouth,italy,rome,new",
         ",france,paris\n,italy,rome",
         "france paris italy rome\nitaly rome france paris",
     ],

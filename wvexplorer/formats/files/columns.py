@@ -13,7 +13,7 @@ TEXT_TITLES = (
 WORD_TITLES = ("word", "words", "token", "tokens", "term", "lemma", "key", "name", "label", "text")
 MISSING = ("", "NA", "N/A", "#N/A")
 NUMBER = re.compile(
-    r"[-+]?(?:(?:\d++(?:[.,]\d*+)?|[.,]\d++)(?:e[-+]?\d++)?|nan|inf(?:inity)?)", re.I | re.A
+    r"[-−+]?(?:(?:\d++(?:[.,]\d*+)?|[.,]\d++)(?:e[-+]?\d++)?|nan|inf(?:inity)?)", re.I | re.A
 )
 SUMMARY = re.compile(
     r"(?i)\s*(?:grand )?(?:totals?|totaa?l[et]?|sum|summe|gesamt|mean|average):?\s*"

@@ -111,6 +111,8 @@ def shipped_relations() -> Mapping[str, tuple[Pair, ...]]:
 
 def holds_questions(rows: Sequence[ListLine]) -> bool:
     """Whether these are analogies of four words each, rather than pairs."""
+    if rows and rows[0].section is None and SECTION_TITLE.fullmatch(cell(rows[0], 0).lower()):
+        return False
     return usual_width(rows) == 4 and (
         rows[-1].section is not None
         or rows[-1].separator == SPACE

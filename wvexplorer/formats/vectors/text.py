@@ -221,7 +221,8 @@ def _read(
     if plan.promise and len(rows.vectors) > promised:
         file.note(f"The header promises only {counted(promised, 'word')}; the rest were read too.")
 
-    if not options.encoding:
+    written = "".join(chain(roles.words_across, rows.words, *rows.metadata.values()))
+    if not options.encoding and re.search("[\udc80-\udcff\ufffd]", written):
         raw = [word.encode(errors="surrogateescape") for word in rows.words]
         cells = (cell.encode(errors="surrogateescape") for cell in chain(*rows.metadata.values()))
         is_header_unread = "\ufffd" in "".join(roles.words_across)
@@ -264,7 +265,8 @@ class _Lines:
         if self.has_decimal_commas:
             file.note("Commas in numbers were read as decimal points.")
         self.spaced: list[str] = []
-        self.indented: set[int] = set()
+        self.written: dict[int, str] = {}
+        """The lines of this piece, by their numbers."""
         self.is_unfinished = False
         """Whether this is a last line without a line end."""
 
@@ -276,7 +278,7 @@ class _Lines:
                 yield block
                 continue
             numbered: Iterable[tuple[int, str]] = list(enumerate(lines, number))
-            self.indented = {n for n, line in numbered if line.startswith("  ")}
+            self.written = dict(numbered)
             # After an odd quotation mark, a cell may go on in the next piece.
             if self.layout.has_quotes and "".join(lines).count('"') % 2:
                 numbered = chain(
@@ -329,8 +331,10 @@ class _Lines:
         delimiter, width, dim = self.layout.delimiter, self.layout.width, len(self.dimensions)
         is_spaced = delimiter == SPACES and self.roles.label == 0
         for number, row in delimited.split_rows(lines, self.layout):
-            spare = len(row) - width
-            if spare == -1 and is_spaced and number in self.indented and is_number(row[0]):
+            spare, line = len(row) - width, self.written.get(number, delimiter)
+            if len(row) == 1 and line.startswith("```"):  # It was pasted from Markdown.
+                continue
+            if spare == -1 and is_spaced and line.startswith("  ") and is_number(row[0]):
                 row.insert(0, " ")  # The word is a space.
             elif spare > 0 and self.roles.label == 0 and not _is_coordinate(row, spare, delimiter):
                 # Written without quoting, so the delimiter is part of the word.
@@ -338,12 +342,13 @@ class _Lines:
                 self.spaced += row[:1] if is_spaced else []
             row += [""] * (width - len(row))
             found = sum(bool(row[place].strip()) for place in self.dimensions) + len(row) - width
-            if found != dim and (found or delimiter == SPACES or len(row) > width):
+            is_blank = not found and delimiter in line and delimiter != SPACES
+            if found != dim and not (is_blank and len(row) == width):
                 raise self._error(number, f"has {counted(found, 'number')} instead of {dim}")
             yield number, row
 
     def _row_by_row(self, rows: list[delimited.NumberedRow]) -> table.Block:
-        cells = ([row[place].strip() for place in self.dimensions] for _, row in rows)
+        cells = ([row[i].strip().replace("−", "-") for i in self.dimensions] for _, row in rows)
         numbers = [["nan" if cell in MISSING else cell for cell in row] for row in cells]
         if self.has_decimal_commas:
             numbers = [[cell.replace(",", ".") for cell in row] for row in numbers]

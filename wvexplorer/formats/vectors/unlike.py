@@ -44,7 +44,9 @@ class Sample:
 
     @cached_property
     def values(self) -> np.ndarray:
-        values = np.array([float(cell.replace(",", ".")) for cell in self.numbers])
+        values = np.array(
+            [float(cell.replace(",", ".").replace("−", "-")) for cell in self.numbers]
+        )
         return np.compress(np.abs(values) < 1e38, values)
 
     @cached_property
@@ -56,7 +58,7 @@ class Sample:
 
     @cached_property
     def is_written_whole(self) -> bool:
-        return all(cell.lstrip("+-").isdecimal() for cell in self.numbers)
+        return all(cell.lstrip("+-−").isdecimal() for cell in self.numbers)
 
     @property
     def size(self) -> float:
