@@ -26,8 +26,8 @@ class WithheldError(InputError):
     def __init__(self, locations: Iterable[str]) -> None:
         names = ", ".join(each.removeprefix(WITHHELD) for each in locations)
         super().__init__(
-            f"This needs {names}, which did not come with the workspace or lesson. To allow it, "
-            "add --trust (in Python, trust=True), or open the file in the window and choose Allow."
+            f"The workspace or lesson is not allowed to use {names}, which did not come with it. "
+            "Open it again and choose Allow, or give a command --trust (in Python, trust=True)."
         )
 
 

@@ -177,9 +177,15 @@ class Space:
         bare = label_of(name)
         return bare if self.rows_are or self.embedding.lexicon.exact(bare) is not None else name
 
+    @property
+    def columns(self) -> dict[str, list[str]]:
+        """The metadata, less the counts that a workspace keeps of a text's words."""
+        is_of_a_text = self.reading.is_corpus and self.noun == "word"
+        return {} if is_of_a_text and self.metadata.keys() == {"count"} else self.metadata
+
     def facts(self, row: int) -> list[tuple[str, str]]:
         """A row's columns with their values, apart from its text and those that are empty."""
-        others = ((name, each) for name, each in self.metadata.items() if each is not self.texts)
+        others = ((name, each) for name, each in self.columns.items() if each is not self.texts)
         return [(name, values[row]) for name, values in others if values[row]]
 
     def column(self, name: str) -> Column:

@@ -33,7 +33,7 @@ def test_a_lesson_carries_on_only_what_was_allowed(app, home, asked, pick_file, 
     asked.answer = answer
     app.open(lesson(home / "class", *STEPS, 'source = "hf:some/model"'))
     (listed,) = asked
-    assert all(name in listed for name in ("diary.txt", ".keys", "Download some/model"))
+    assert all(name in listed for name in ("diary.txt", ".keys", "download of some/model"))
     app.act("add-step")
     app.qtbot.keyClicks(app.window.findChild(LessonEditor).form.boxes["text"], "Mine.")
     pick_file(out := home / "Desktop/out.toml")

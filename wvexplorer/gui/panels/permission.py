@@ -17,14 +17,8 @@ def ask_to_allow(parent: QWidget, name: str, digest: str, locations: Iterable[st
     asked = wanted(locations)
     if not asked:
         return []
-    lines = [
-        f"Download {each.removeprefix(HUB)} from Hugging Face"
-        if each.startswith(HUB)
-        else f"Read {each}"
-        for each in asked
-    ]
-    lines = [" ".join(line.split()) for line in lines]
-    question = f"{name} asks for something that did not come with it."
+    lines = [f"• {' '.join(_described(each).split())}" for each in asked]
+    question = f"{name} wants to use something that did not come with it:"
     buttons = _Answer.Yes | _Answer.No
     box = QMessageBox(QMessageBox.Icon.Question, "wvexplorer", question, buttons, parent)
     box.setTextFormat(Qt.TextFormat.PlainText)
@@ -34,7 +28,10 @@ def ask_to_allow(parent: QWidget, name: str, digest: str, locations: Iterable[st
     if len(lines) > _MOST_LISTED:
         box.setDetailedText("\n".join(lines))
         lines[_MOST_LISTED:] = [f"… and {len(lines) - _MOST_LISTED:,} more, under Show Details"]
-    warning = "What it reads can end up in anything that you save or export from it."
+    warning = (
+        "Whatever you allow can end up in files that you save or export, and you will not be "
+        f"asked again for {name}."
+    )
     box.setInformativeText("\n".join([*lines, "", warning]))
     answer = box.exec()
     box.deleteLater()
@@ -42,3 +39,9 @@ def ask_to_allow(parent: QWidget, name: str, digest: str, locations: Iterable[st
         return []
     remember(digest, asked)
     return asked
+
+
+def _described(location: str) -> str:
+    if location.startswith(HUB):
+        return f"a download of {location.removeprefix(HUB)} from Hugging Face"
+    return f"your file {location}"

@@ -28,7 +28,7 @@ class _WayToExplain(Panel):
     def redraw(self, scene: Scene) -> None:
         self.button.setVisible(len(scene.selected) == 2)
         has_text = scene.space.build is not None
-        self.button.setText("Why are these two close?" if has_text else "Work through the formulas")
+        self.button.setText("Explain this cosine" if has_text else "Work through the formulas")
 
 
 def install(

@@ -22,7 +22,7 @@ def install(main_map: MapView, map_column: QBoxLayout, under_word: QBoxLayout) -
 
     def follow() -> None:
         space = store.scene.drawn.space if store.scene else None
-        has_more = space and (space.metadata or space.noun != "word")
+        has_more = space and (space.columns or space.noun != "word")
         bar.setVisible(bool(space and (has_more or store.state.table_is_open)))
 
     context.changed.connect(follow)

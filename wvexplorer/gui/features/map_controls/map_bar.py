@@ -161,7 +161,7 @@ class MapBar(Panel):
 
 def _title(scene: Scene, crumb: str, is_first: bool) -> str:
     state, featured = scene.state, scene.drawn.layout.featured
-    if len(state.selected_pairs) == 1 and not (state.selection or state.trail):
+    if len(state.selected_pairs) == 1 and not state.selection:
         return "{} → {}. Now click a third word, for an analogy".format(*state.selected_pairs[0])
     if featured is None:
         return crumb

@@ -87,7 +87,8 @@ class SourcePanel(Panel):
         self.title.setToolTip(plain_tip("\n".join(source.locations[:20])))
         size, dim = len(scene.embedding), scene.embedding.dim
         credit = f"{reading.format}\n" if source.named(EXAMPLE) else ""  # it is model-written
-        self.summary.setText(f"{credit}{size:,} {space.noun}s\n{dim:,} dimensions")
+        kind = "different word" if space.reading.is_corpus and space.noun == "word" else space.noun
+        self.summary.setText(f"{credit}{size:,} {kind}s\n{dim:,} dimensions")
         say(self.unfinished, space.unfinished)
         say(self.details, "\n\n".join(_details(space)))
         is_model = reading.is_token_table or source.all_tokens

@@ -27,7 +27,7 @@ from wvexplorer.spaces.steps.transforms import Centre, DropTop, RemoveDirection,
 from wvexplorer.workspace.scene.scene import Scene
 from wvexplorer.workspace.store import Store
 
-MENU = "Analyse/Add a step"
+MENU = "Analyse/Transform"
 _PAIRS_HINT = "Two words on each line. The direction in which they differ is taken from every word."
 
 
@@ -72,7 +72,7 @@ class StepsPanel(Panel):
         self._list = column()
         self.lines: list[_Line] = []
         tip = "Change the vectors, for every view and measure. A step can be taken out again."
-        self.add = menu_button("Add a step", tip, context.menus.menu(MENU))
+        self.add = menu_button("Transform", tip, context.menus.menu(MENU))
         tip = "See the vectors after the last step beside those before it."
         self.compare = button("Before and after", tip, self._compare)
         tip = "Test for the bias before and after, and see what is left of it."

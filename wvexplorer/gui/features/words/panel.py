@@ -70,6 +70,7 @@ class WordsPanel(Panel):
             scene.drawn.selected,
             len(scene.state.selection),
             scene.state.metric,
+            scene.state.tool,
             scene.question,
             scene.state.other_rows,
             scene.drawn.space,
@@ -155,6 +156,8 @@ def _about(scene: Scene) -> str:
         facts.insert(0, f"The mean of its pieces: {' + '.join(pieces)}.")
     elif term.row is None and term.parts and scene.state.unit:
         facts.insert(0, "Worked out on unit vectors, then scaled to its words' mean length.")
-    return " ".join(facts) + (
-        "" if scene.question else f" Click another {scene.space.noun} to measure."
-    )
+    if scene.state.tool == "arrow" and term.row is not None:
+        facts.append("Click the word that the arrow should point to.")
+    elif not scene.question:
+        facts.append(f"Click another {scene.space.noun} to measure.")
+    return " ".join(facts)

@@ -40,6 +40,14 @@ class Suggestion:
     """The name of a menu's action, if there is no question."""
 
 
+def _hint(scene: Scene) -> str:
+    if scene.space.noun == "word" and len(scene.state.selected_pairs) == 1:
+        return "Click any word, and the selected arrow is copied to start there."
+    if scene.space.noun == "word" and scene.state.tool == "arrow":
+        return "Click the word that the arrow starts from, or drag from it to another."
+    return _HINTS.get(scene.space.noun, "")
+
+
 class Start(Panel):
     def __init__(self, context: Context) -> None:
         super().__init__(context)
@@ -63,11 +71,12 @@ class Start(Panel):
 
     def depends_on(self, scene: Scene) -> object:
         drawn = scene.drawn
-        return drawn.shown_inputs, drawn.find_regions(), drawn.colouring, self.store.is_loading
+        themes = drawn.find_regions(), drawn.colouring, self.store.is_loading
+        return drawn.shown_inputs, themes, _hint(drawn)
 
     def redraw(self, scene: Scene) -> None:
         drawn = scene.drawn
-        self.hint.setText(_HINTS.get(drawn.space.noun, ""))
+        self.hint.setText(_hint(drawn))
         self._suggestions = suggestions(drawn) if drawn.space.noun == "word" else []
         say(self.try_title, "TRY" if self._suggestions else "")
         for place, each in enumerate(self.tries):
