@@ -83,8 +83,7 @@ def draw_chart(results: dict, path: Path) -> None:
     from wvexplorer.gui.shell import app
 
     app.application(headless=True)
-    from wvexplorer.gui.plotting.chart import Chart
-    from wvexplorer.gui.plotting.shapes import Dots, Name, Names
+    from wvexplorer.gui.plotting.chart import Chart, Dots, Name, Names
 
     chart = Chart("quality against time", "")
     look = chart.begin("Seconds (ours include reading and tokenising)", "Mean of the scores")

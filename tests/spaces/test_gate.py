@@ -13,9 +13,8 @@ from wvexplorer.cli import main
 from wvexplorer.formats.hub import download
 from wvexplorer.spaces.gate import WithheldError, wanted
 from wvexplorer.spaces.key import Location, Source, locations_in, relocated
-from wvexplorer.workspace.lessons.draft import draft_of
+from wvexplorer.workspace.lessons.draft import draft_of, save_lesson
 from wvexplorer.workspace.lessons.lesson import read_lesson
-from wvexplorer.workspace.lessons.writing import save_lesson
 from wvexplorer.workspace.storage.wvx import read_workspace
 
 DIARY = "The zyzzyva sat on the mat. A zyzzyva ran to the dog. The dog sat."

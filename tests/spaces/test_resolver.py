@@ -19,9 +19,8 @@ from wvexplorer.spaces.space import SAMPLE_NOTE
 from wvexplorer.spaces.steps import saved_steps
 from wvexplorer.spaces.steps.documents import Documents
 from wvexplorer.spaces.steps.uses import UsesOf
-from wvexplorer.workspace.lessons.draft import Draft, DraftStep
+from wvexplorer.workspace.lessons.draft import Draft, DraftStep, save_lesson
 from wvexplorer.workspace.lessons.lesson import read_lesson
-from wvexplorer.workspace.lessons.writing import save_lesson
 from wvexplorer.workspace.state.state import State
 from wvexplorer.workspace.state.tab_settings import CompareSettings
 from wvexplorer.workspace.storage.saved_text import with_text

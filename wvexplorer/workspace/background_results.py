@@ -4,7 +4,6 @@ from collections.abc import Callable
 from functools import partial
 from typing import TypeVar
 
-from wvexplorer.jobs.runner import Task
 from wvexplorer.model.errors import InputError
 from wvexplorer.model.progress import Progress
 from wvexplorer.spaces.key import Key
@@ -74,11 +73,6 @@ class BackgroundResults:
         self._memo.put(name, inputs, result)
         if not at_once:
             self._arrived()
-
-
-def offering(progress: Progress) -> Callable[[object], None]:
-    """Where work puts an early result, which `get` gives until a better one comes."""
-    return progress.offer if isinstance(progress, Task) else lambda _: None
 
 
 def or_reason(work: Callable[[Progress], Result]) -> Callable[[Progress], Result | str]:

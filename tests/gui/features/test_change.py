@@ -41,7 +41,7 @@ def test_a_changed_word_leads_to_its_sentences_and_exports(app, page, pick_file,
     app.settle()
     header, first, *_ = csv.reader(path.read_text("utf-8-sig").splitlines())
     assert (header[-1], first[0], first[-3:]) == ("2010–2019", "broadcast", ["8"] * 3)
-    click(app, page.word.path, page.word.path.label_places()["keyboard"])
+    click(app, page.word.path, page.word.path.label_boxes()["keyboard"].center())
     assert "“mouse” near “keyboard” in 2010–2019" in page.sentences.toPlainText()
     assert "(gazette row" in page.sentences.toPlainText()
     click(app, page.timeline, page.timeline.pixel(1895, 10))
@@ -131,7 +131,7 @@ def test_several_files_are_slices_without_a_control(app, tmp_path, monkeypatch):
     assert "there is no control" in app.texts(page)
     assert app.shown(page.ranked.table)[0][0] == "word0"
     assert page.word.neighbours.cells()[0] == ["1950", "1970", "1990"]
-    assert "word0 1970" in page.word.path.label_places()
+    assert "word0 1970" in page.word.path.label_boxes()
 
 
 def test_a_search_follows_one_word_unless_two_are_compared(app, page):

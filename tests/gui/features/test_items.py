@@ -54,7 +54,7 @@ def open_filter(app, column):
 def test_every_row_is_a_point_with_its_text_and_metadata(items):
     assert len(in_view(items)) == 120
     assert "each item's 10 nearest" in items.window.map.picture.footer
-    names = [name.label.name for name in items.window.map.renderer.region_names]
+    names = [label.name for label in items.window.map.renderer.region_names]
     assert any("river" in name for name in names)
     assert "bank #2" not in items.labels
     items.search("bank #8")

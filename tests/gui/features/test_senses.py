@@ -42,7 +42,7 @@ def test_uses_are_a_step_of_the_trail_with_named_groups(uses):
     assert [link.text() for link in bar.links[:2]] == ["All words  ›", "Around mouse  ›"]
     assert bar.here.text() == "Uses of mouse"
     assert len(uses.window.map.renderer.crowd.rows) == 60
-    field, desk = (name.label.name for name in uses.window.map.renderer.region_names)
+    field, desk = (label.name for label in uses.window.map.renderer.region_names)
     assert set(field.split(", ")) < set(FIELD)
     assert set(desk.split(", ")) < set(DESK)
     assert "(1990)" in uses.texts(uses.window.findChild(SensesPanel))

@@ -12,7 +12,7 @@ from wvexplorer.workspace.lessons.lesson import read_lesson
 from wvexplorer.workspace.lessons.question import pose
 from wvexplorer.workspace.lessons.settings import PANELS, VIEWS
 from wvexplorer.workspace.lessons.shipped import shipped_lessons
-from wvexplorer.workspace.lessons.text import Figure, as_plain
+from wvexplorer.workspace.lessons.text import FigureValue, as_plain
 from wvexplorer.workspace.scene.scene import Scene
 
 LESSONS = {each.path.stem: read_lesson(each.path) for each in shipped_lessons()}
@@ -195,9 +195,9 @@ def test_every_step_shows_what_it_says(atlas, name):
         assert window.panels.currentIndex() == PANELS.index(state.panel)
         assert len(atlas.scene.selected) == len(step.state.selection)
         assert len(atlas.scene.drawable(state.visible_pairs)) == len(state.visible_pairs)
-        assert not {"?", "…"} & {p.shown for p in bar.filled if isinstance(p, Figure)}, text
+        assert not {"?", "…"} & {p.shown for p in bar.filled if isinstance(p, FigureValue)}, text
         assert (window.width(), window.height(), atlas.banner) == (1280, 720, "")
-        figures.append([value(each.shown) for each in bar.filled if isinstance(each, Figure)])
+        figures.append([value(each.shown) for each in bar.filled if isinstance(each, FigureValue)])
         scenes.append(atlas.scene)
         if step.question:
             answer_rightly(atlas, bar.question, step.question)

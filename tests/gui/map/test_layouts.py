@@ -29,7 +29,7 @@ def themes(app):
 
 def region_names(app):
     assert app.labels
-    return [name.label.name for name in app.window.map.renderer.region_names]
+    return [label.name for label in app.window.map.renderer.region_names]
 
 
 def test_a_poor_pca_says_so_and_tsne_keeps_more(themes):

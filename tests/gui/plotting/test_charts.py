@@ -7,7 +7,7 @@ import pytest
 from tests.gui.pages import go
 from wvexplorer.gui import theme
 from wvexplorer.gui.features.exports.printout import Printout
-from wvexplorer.gui.plotting.shapes import Name, Names
+from wvexplorer.gui.plotting.chart import Name, Names
 from wvexplorer.gui.plotting.viewport import Viewport
 
 

@@ -7,9 +7,8 @@ from scipy.stats import false_discovery_control
 import wvexplorer as wv
 from wvexplorer.model.change import following
 from wvexplorer.model.change import ranking as control
-from wvexplorer.model.change.basis import shared_basis
 from wvexplorer.model.change.following import neighbours_in_slices, path_of
-from wvexplorer.model.change.ranking import corrected, p_values, rank_files
+from wvexplorer.model.change.ranking import corrected, p_values, rank_files, shared_basis
 from wvexplorer.model.change.split import RANDOM_HALVES, split_corpus
 from wvexplorer.model.recipe import Recipe
 from wvexplorer.model.text.document import Document

@@ -9,7 +9,7 @@ from sklearn.neighbors import NearestNeighbors
 from sklearn.preprocessing import normalize
 
 from wvexplorer import Embedding, InputError
-from wvexplorer.model.projection import neighbour_graph, neighbour_map, tsne
+from wvexplorer.model.projection import neighbour_map, tsne
 from wvexplorer.model.projection.around import surround
 
 
@@ -30,18 +30,18 @@ def overlap(first, second):
 
 @given(st.integers(3, 90), st.integers(0, 99))
 def test_the_exact_graph_is_scikit_learns(monkeypatch, count, seed):
-    monkeypatch.setattr(neighbour_graph, "_TILE", 16)
+    monkeypatch.setattr(neighbour_map, "_TILE", 16)
     vectors = np.random.default_rng(seed).normal(size=(count, 5))
     table, k = Embedding(map(str, range(count)), vectors), min(7, count - 1)
-    found = neighbour_graph.neighbour_graph(table, np.arange(count), k)
+    found = neighbour_map.neighbour_graph(table, np.arange(count), k)
     assert overlap(found, nearest(vectors, k, "cosine")) == 1
 
 
 def test_a_large_table_is_searched_approximately_and_laid_out_in_two_stages(monkeypatch):
-    monkeypatch.setattr(neighbour_graph, "MOST_EXACT_WORK", 300**2 * 31)
+    monkeypatch.setattr(neighbour_map, "MOST_EXACT_WORK", 300**2 * 31)
     monkeypatch.setattr(neighbour_map, "FIRST_WORDS", 200)
     table, rows, frames = themed(), np.arange(1, 600), []
-    found = neighbour_graph.neighbour_graph(table, rows, 10)
+    found = neighbour_map.neighbour_graph(table, rows, 10)
     assert overlap(found, nearest(table.vectors[rows], 10, "cosine")) > 0.95
     points = neighbour_map.NeighbourMapper(table, rows).lay_out(watch=frames.append)
     assert [np.isfinite(frames[n][0]).sum() for n in (0, -1)] == [200, 599]

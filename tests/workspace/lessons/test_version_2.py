@@ -6,12 +6,11 @@ from wvexplorer.model.errors import InputError
 from wvexplorer.model.recipe import Recipe
 from wvexplorer.spaces.key import source_at
 from wvexplorer.spaces.load import Request, load
-from wvexplorer.workspace.lessons.draft import Draft, DraftStep, draft_of
+from wvexplorer.workspace.lessons.draft import Draft, DraftStep, draft_of, save_lesson
 from wvexplorer.workspace.lessons.lesson import parse_lesson, read_lesson
 from wvexplorer.workspace.lessons.question import is_right, parse_question, pose
 from wvexplorer.workspace.lessons.shipped import shipped_lessons
 from wvexplorer.workspace.lessons.text import as_html, fill
-from wvexplorer.workspace.lessons.writing import save_lesson
 from wvexplorer.workspace.scene.scene import Scene
 from wvexplorer.workspace.state.state import Asked, State
 from wvexplorer.workspace.storage.wvx import read_workspace

@@ -68,7 +68,6 @@ class _Composer:
         marks = list(self.marks.values())
         return Picture(
             scene.embedding.words,
-            scene.space.content_words,
             scene.layout,
             colours,
             scene.selected_in_crowd,
@@ -104,7 +103,9 @@ class _Composer:
                 end = self.mark(target, "target", relation.colour)
                 self.lines.append(Line(start, end, "arrow", relation.colour, pair, pair in chosen))
             if pairs:
-                some = f" ({len(drawn):,} of {len(pairs):,} drawn)" * (len(drawn) < len(pairs))
+                some = (
+                    f" ({len(drawn):,} of {len(pairs):,} drawn)" if len(drawn) < len(pairs) else ""
+                )
                 self.relations.append((relation.name + some, relation.colour))
 
     def add_dictionary(self) -> None:

@@ -132,7 +132,7 @@ class CrowdLabeller:
     def _candidates(self, crowd: Crowd, cell: Spot | None) -> Ints:
         """Places in the crowd: all, or the last frame's and one for each `cell` of a grid."""
         picture, rows = self.picture, crowd.rows[:CANDIDATES]
-        preferred = (picture.labelled_first if picture.selected is None else picture.selected)[rows]
+        preferred = picture.labelled_first[rows]
         chosen: Ints = np.arange(len(rows))
         if cell:
             chosen = _commonest_per_cell(crowd, self.viewport, cell, preferred)

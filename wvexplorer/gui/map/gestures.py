@@ -16,6 +16,7 @@ from wvexplorer.gui.plotting.canvas import Canvas
 from wvexplorer.gui.plotting.labels import typeface
 from wvexplorer.gui.plotting.viewport import Spot
 from wvexplorer.gui.theme import translucent
+from wvexplorer.model.wording import clipped
 from wvexplorer.workspace.scene import asking
 from wvexplorer.workspace.state import edits, relation_edits
 from wvexplorer.workspace.state.state import Pair, State
@@ -133,9 +134,7 @@ class Gestures:
             self._store.edit("filter", lambda s: edits.pick_category(s, *category, adding))
         elif region := renderer.region_at(pixel):
             words = renderer.picture.words
-            show = partial(
-                edits.show_region, region.label.name, [words[n] for n in region.rows.tolist()]
-            )
+            show = partial(edits.show_region, region.name, [words[n] for n in region.rows.tolist()])
             self._store.edit("isolate", show)
         elif not on_top and (pair := renderer.pair_at(pixel, 3 if term else 6)):
             self._store.edit("select arrow", lambda state: _pick_arrow(state, pair, adding))
@@ -207,7 +206,9 @@ def paint_hovered(painter: QPainter, renderer: MapRenderer, name: str, pixel: Sp
     painter.drawEllipse(QPointF(*pixel), 7 * theme.scale, 7 * theme.scale)
     text, facts = hover_text(renderer, name)
     room = QRectF(0, 0, min(_WIDTH * theme.scale, viewport.width - 2 * _PADDING), viewport.height)
-    parts = [(text, theme.font(14, bold=not facts)), (facts, theme.font(12))][: 1 + bool(facts)]
+    parts = [(text, theme.font(14, bold=not facts))]
+    if facts:
+        parts.append((facts, theme.font(12)))
     wrapped = Qt.TextFlag.TextWordWrap
     sizes = [QFontMetricsF(font).boundingRect(room, wrapped, part) for part, font in parts]
     width, height = max(size.width() for size in sizes), sum(size.height() for size in sizes)
@@ -236,4 +237,4 @@ def hover_text(renderer: MapRenderer, name: str) -> tuple[str, str]:
 
 
 def _cut(text: str, most: int) -> str:
-    return " ".join(text[:most].split()) + "…" * (len(text) > most)
+    return " ".join(clipped(text, most).split())

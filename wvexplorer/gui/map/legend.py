@@ -1,14 +1,19 @@
-"""The key to the colours of words and of relations, in a corner of the map."""
+"""What the map's colours mean: the legend in a corner, and the names of regions on the map."""
 
 import math
+from dataclasses import dataclass
 
+import numpy as np
 from PySide6.QtCore import QPointF, QRectF
 from PySide6.QtGui import QColor, QFontMetricsF, QLinearGradient, QPainter
 
+from wvexplorer.gui.map.crowd import readable_colours
+from wvexplorer.gui.map.picture import Picture
+from wvexplorer.gui.plotting.labels import AROUND, ON_TOP, Label, LabelPlacer, typeface
 from wvexplorer.gui.plotting.painting import LEFT, RIGHT, write
 from wvexplorer.gui.plotting.viewport import Spot, Viewport
 from wvexplorer.gui.theme import Theme, translucent
-from wvexplorer.model.arrays import Floats
+from wvexplorer.model.arrays import Floats, Ints
 from wvexplorer.workspace.scene.colours import Colours
 
 _INSET = 8
@@ -107,3 +112,52 @@ class Legend:
             line.translate(0, self._line)
             for side, text in zip((LEFT, RIGHT), self._colours.ends, strict=True):
                 write(painter, line, text, theme.muted, side)
+
+
+@dataclass(frozen=True, eq=False)
+class NamedRegion:
+    name: str
+    spot: Spot
+    colour: str
+    groups: Ints
+    """For each row of the table, the `number` of its region."""
+    number: int
+
+    @property
+    def rows(self) -> Ints:
+        return np.flatnonzero(self.groups == self.number)
+
+
+def named_regions(picture: Picture, closely: bool, theme: Theme) -> list[NamedRegion]:
+    """Those that still have words on the map, each with a colour that can be read."""
+    if not picture.regions:
+        return []
+    grouping, anchors = picture.regions[-1 if closely else 0]
+    layout, colours = picture.layout, picture.colours
+    palette, coarse = readable_colours(theme, colours), picture.regions[0][0].groups
+    is_in_own_colour = colours and (
+        not (colours.title and grouping.column) or colours.column == grouping.column
+    )
+    named = []
+    for number, row in enumerate(anchors.tolist()):
+        if np.isnan(layout.coordinates[0, grouping.cores[number]]).all():
+            continue
+        spot = tuple(layout.all_coordinates[:, row].tolist())
+        shade = palette[coarse[row] + 1 if is_in_own_colour else 0]
+        named.append(NamedRegion(grouping.names[number], spot, shade, grouping.groups, number))
+    return named
+
+
+def place_region_names(
+    picture: Picture, viewport: Viewport, placer: LabelPlacer, theme: Theme
+) -> dict[Label, NamedRegion]:
+    placed, face = {}, typeface(theme, 15, True)
+    wanted = picture.is_seen_closely(viewport), theme
+    for region in picture.memo.get("regions", wanted, lambda: named_regions(picture, *wanted)):
+        if not viewport.holds(point := viewport.pixel(region.spot)):
+            continue
+        label = Label(region.name, point, face, region.colour)
+        if placer.place(label, (ON_TOP, *AROUND), 2, range(3), (5, 3)):
+            label.tethered = False  # it names no one point
+            placed[label] = region
+    return placed

@@ -1,7 +1,7 @@
 """What is on the map, in the plane's coordinates and before any colour is chosen."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Literal
 
@@ -13,6 +13,7 @@ from wvexplorer.gui.plotting.viewport import Spot, Viewport, camera_around
 from wvexplorer.gui.theme import Theme
 from wvexplorer.model.arrays import Ints, Mask
 from wvexplorer.model.projection.regions import Grouping
+from wvexplorer.spaces.memo import Memo
 from wvexplorer.spaces.space import Space
 from wvexplorer.workspace.scene.colours import Colours
 from wvexplorer.workspace.scene.layout import Layout
@@ -49,7 +50,6 @@ class Line:
 @dataclass(frozen=True, eq=False)
 class Picture:
     words: Sequence[str]
-    labelled_first: Mask
     layout: Layout
     colours: Colours | None
     selected: Mask | None
@@ -71,6 +71,12 @@ class Picture:
     space: Space
     labelled_only: Mask | None = None
     """If given, no other word of the crowd gets a label."""
+    memo: Memo = field(default_factory=Memo, init=False)
+    """For what the frames of a pan or a zoom share."""
+
+    @property
+    def labelled_first(self) -> Mask:
+        return self.space.content_words if self.selected is None else self.selected
 
     @cached_property
     def has_arrows(self) -> bool:

@@ -16,10 +16,9 @@ from wvexplorer.gui.map import marks
 from wvexplorer.gui.map.cameras import resting_camera
 from wvexplorer.gui.map.crowd import Crowd, CrowdFrame, code_colours, crowd_codes, crowd_image
 from wvexplorer.gui.map.crowd_labels import FEW_WORDS, CrowdLabeller, Places
-from wvexplorer.gui.map.legend import Legend
+from wvexplorer.gui.map.legend import Legend, NamedRegion, place_region_names
 from wvexplorer.gui.map.mark_labels import MarkLabeller
 from wvexplorer.gui.map.picture import ORIGIN, Picture
-from wvexplorer.gui.map.region_names import RegionName, place_region_names
 from wvexplorer.gui.plotting.labels import (
     AROUND,
     ON_TOP,
@@ -54,7 +53,7 @@ class MapRenderer:
         self.picture, self.area, self.given_theme = picture, area, theme
         self.theme = theme = marks.with_own_highlights(theme, picture)
         self.plot = picture.plot_in(area, theme)
-        self.region_names: list[RegionName] = []
+        self.region_names: dict[Label, NamedRegion] = {}
         self.viewport = Viewport.showing(camera or resting_camera(picture, area, theme), self.plot)
         self.pixels = {name: self.viewport.pixel(spot) for name, spot in picture.spots.items()}
         self._marks = [
@@ -100,7 +99,7 @@ class MapRenderer:
         for line in picture.lines:
             start, end = self.pixels[line.start], self.pixels[line.end]
             marks.paint_link(painter, line, start, end, self.viewport, theme)
-        names = [name.label for name in self.region_names]
+        names = list(self.region_names)
         paint_labels(painter, names, theme)
         for mark in reversed(self._marks):
             marks.paint_mark(painter, mark, self.pixels[mark.name], theme)
@@ -139,16 +138,16 @@ class MapRenderer:
         marked = [mark.row for mark in self._marks if mark.row is not None]
         return rows[np.isin(rows, [*foreground.tolist(), *labelled, *marked])]
 
-    def region_at(self, pixel: Spot) -> RegionName | None:
-        named = self.region_names if self.labels else ()
-        return next((name for name in named if name.label.box.contains(*pixel)), None)
+    def region_at(self, pixel: Spot) -> NamedRegion | None:
+        named = self.region_names.items() if self.labels else ()
+        return next((region for label, region in named if label.box.contains(*pixel)), None)
 
     def category_at(self, pixel: Spot) -> tuple[str, str] | None:
         """The column and the value of an entry of the legend, or of a name on the map."""
         colours, region = self.picture.colours, self.region_at(pixel)
         if region:
             column = self.picture.regions[0][0].column
-            return (column, region.label.name) if column else None
+            return (column, region.name) if column else None
         value = self.legend.category_at(pixel)
         return (colours.column, value) if colours and colours.column and value else None
 
@@ -201,7 +200,7 @@ class MapRenderer:
             placer.take_points(np.linspace(start, end, steps).tolist())
         if centre or not picture.space.holds_items:  # ten sentences would bury the map
             placed += labeller.place([mark for mark in named if mark.role == "near"])
-        placed += [name.label for name in self.region_names]
+        placed += self.region_names
         placed += marks.guide_labels(fit, self.viewport, placer, theme)
         crowd = CrowdLabeller(picture, self.viewport, placer, theme, before, is_steady)
         crowd.label(self._front, self.crowd_frame.featured)

@@ -4,6 +4,7 @@ import math
 from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass, field, replace
 from functools import partial
+from pathlib import Path
 
 import numpy as np
 from pyqtgraph.GraphicsScene.mouseEvents import MouseClickEvent, MouseDragEvent
@@ -26,9 +27,9 @@ from wvexplorer.gui.context import Context
 from wvexplorer.gui.plotting import cells
 from wvexplorer.gui.plotting.canvas import Canvas
 from wvexplorer.gui.plotting.cells import CellLayout
-from wvexplorer.gui.widgets import dialogs
 from wvexplorer.gui.widgets.basic import button
 from wvexplorer.gui.widgets.figure import fit_into
+from wvexplorer.model.cached import cached_property
 from wvexplorer.model.explain.matrix_tiles import Grid, Tile
 from wvexplorer.model.progress import Progress
 from wvexplorer.spaces.memo import Memo
@@ -60,9 +61,9 @@ class HeatPicture:
     logarithmic: bool
     _memo: Memo = field(default_factory=Memo)
 
-    @property
+    @cached_property
     def largest(self) -> float:
-        return self._memo.get("largest", None, lambda: float(self.overview.values.max()) or 1.0)
+        return float(self.overview.values.max()) or 1.0
 
     @property
     def corner(self) -> QPointF:
@@ -193,11 +194,8 @@ class HeatMap(Canvas):
     def resize_cells(self) -> None:
         if self.picture is None:
             return
-        (height, width), room, scale = (
-            self.cell_layout.shape,
-            self.cell_layout.room,
-            theme.current().scale,
-        )
+        layout, scale = self.cell_layout, theme.current().scale
+        (height, width), room = layout.shape, layout.room
         full = self.maximumViewportSize()  # the same with scroll bars or without
         across, down = full.width() - room.left() - 2, full.height() - room.top() - 2
         whole = min(max(across, 1) / width, max(down, 1) / height, _LARGEST * scale)
@@ -325,15 +323,10 @@ def _short(value: float) -> str:
 
 
 def export_grid(context: Context, name: str, make: Callable[[], Grid]) -> None:
-    if path := dialogs.save_path(context.parent, "Export matrix", f"{name}.csv", "CSV (*.csv)"):
+    def write(path: Path, progress: Progress) -> list[str]:
+        grid = make()
+        write_table(path, grid.table(progress))
+        note = "It is too large for a table, so each line is one cell."
+        return [] if grid.fits_a_table else [note]
 
-        def write(progress: Progress) -> bool:
-            grid = make()
-            write_table(path, grid.table(progress))
-            return grid.fits_a_table
-
-        def tell(as_table: bool) -> None:
-            notes = [] if as_table else ["It is too large for a table, so each line is one cell."]
-            context.banner.saved(path, *notes)
-
-        context.store.write(write, tell)
+    context.export("Export matrix", f"{name}.csv", write)

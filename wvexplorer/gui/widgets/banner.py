@@ -11,7 +11,7 @@ from PySide6.QtWidgets import QFrame, QPushButton, QWidget
 from wvexplorer.gui.theme import MARGIN
 from wvexplorer.gui.widgets.basic import button, label, row, tool_button
 from wvexplorer.model.errors import InputError
-from wvexplorer.model.explain.formulas import isolated
+from wvexplorer.model.wording import clipped, isolated
 
 Offer = tuple[str, Callable[[], object]]
 _MOST_CHARACTERS = 700
@@ -78,9 +78,7 @@ class Banner(QFrame):
         self.topic = topic
         self.setProperty("kind", kind)
         self.style().polish(self)
-        if len(text) > _MOST_CHARACTERS:
-            text = text[:_MOST_CHARACTERS] + "…"
-        self.message.setText(isolated(text))
+        self.message.setText(isolated(clipped(text, _MOST_CHARACTERS)))
         for old in self.buttons:
             old.hide()
             old.deleteLater()

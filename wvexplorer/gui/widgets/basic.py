@@ -11,6 +11,7 @@ from PySide6.QtWidgets import (
     QBoxLayout,
     QCheckBox,
     QComboBox,
+    QFormLayout,
     QHBoxLayout,
     QLabel,
     QLayout,
@@ -19,6 +20,7 @@ from PySide6.QtWidgets import (
     QPushButton,
     QScrollArea,
     QSizePolicy,
+    QSlider,
     QToolButton,
     QVBoxLayout,
     QWidget,
@@ -107,6 +109,23 @@ def line_edit(name: str, tip: str, empty: str = "") -> QLineEdit:
     made.setAccessibleName(name)
     made.setToolTip(plain_tip(tip))
     return made
+
+
+def slider(name: str, tip: str, run: Callable[[int], object]) -> QSlider:
+    """Calls `run` with each place that the user moves it to. `name` is for screen readers."""
+    made = QSlider(Qt.Orientation.Horizontal)
+    made.setAccessibleName(name)
+    made.setToolTip(plain_tip(tip))
+    made.actionTriggered.connect(lambda _: run(made.sliderPosition()))
+    return made
+
+
+def form(*rows: tuple[str, QWidget] | QWidget) -> QFormLayout:
+    """Controls beside their titles, in which & marks a key. One without a title spans the row."""
+    layout = QFormLayout()
+    for each in rows:
+        layout.addRow(*each if isinstance(each, tuple) else [each])
+    return layout
 
 
 def row(*items: Item, margin: int = 0) -> QHBoxLayout:
@@ -207,6 +226,10 @@ class Choice(QComboBox):
             self._options = wanted
             self.clear()
             self.addItems([title for title, _ in wanted])
+
+    @property
+    def value(self) -> Any:
+        return self._options[self.currentIndex()][1]
 
     def show_value(self, value: object) -> None:
         values = [option for _, option in self._options]

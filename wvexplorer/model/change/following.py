@@ -5,8 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from wvexplorer.model.arrays import Floats, Ints, Sparse
-from wvexplorer.model.change.basis import SharedBasis
-from wvexplorer.model.change.ranking import ChangeRanking, SliceVectors
+from wvexplorer.model.change.ranking import ChangeRanking, SharedBasis, SliceVectors
 from wvexplorer.model.change.split import Split
 from wvexplorer.model.explain.concordance import Concordance
 from wvexplorer.model.linalg.measures import NEAREST, nearest_rows, unit_length

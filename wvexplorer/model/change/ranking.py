@@ -1,4 +1,7 @@
-"""Which words changed between slices, scored against the same text shuffled among them."""
+"""Which words changed between slices, scored against the same text shuffled among them.
+
+All slices share one space: their weighted counts, on the whole corpus's singular vectors.
+"""
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, replace
@@ -7,22 +10,28 @@ from itertools import combinations
 import numpy as np
 
 from wvexplorer.model.analysis.shared import LEADING, rank_shifts, share
-from wvexplorer.model.arrays import Floats, Ints, Mask
-from wvexplorer.model.build.plan import BYTES_PER_TOKEN
+from wvexplorer.model.arrays import Floats, Ints, Mask, Sparse
+from wvexplorer.model.build.counts import Counts, count_tokens, counting_bytes
+from wvexplorer.model.build.factoring import factor
+from wvexplorer.model.build.plan import BYTES_PER_TOKEN, FactorSettings, least_memory, make_plan
+from wvexplorer.model.build.weighting import Weighting
 from wvexplorer.model.cached import cached_property
-from wvexplorer.model.change.basis import MOST_WORDS, SharedBasis
 from wvexplorer.model.change.split import Parts, Split
 from wvexplorer.model.errors import InputError
 from wvexplorer.model.linalg.measures import unit_length
 from wvexplorer.model.linalg.procrustes import normalised, procrustes
 from wvexplorer.model.progress import Progress, silent
+from wvexplorer.model.recipe import Recipe
 from wvexplorer.model.results import Rows
 from wvexplorer.model.text.content_words import content_words
 from wvexplorer.model.text.lexicon import Lexicon
+from wvexplorer.model.text.tokens import Tokens
 from wvexplorer.model.threads import threaded_map
 from wvexplorer.model.vectors.chance import LEVEL
 from wvexplorer.model.vectors.embedding import Embedding
+from wvexplorer.model.work.work import Work
 
+MOST_WORDS, _USUAL_DIM = 30_000, 100
 FEWEST_USES = 5
 """A word is measured in the slices where it occurs this often."""
 CHANGE_DIM = 30
@@ -32,6 +41,70 @@ _EARLY_WORDS = 200
 _LONG_TEXT, _LONG_TEXT_SHUFFLES, _FEWEST_SHUFFLES = 2_000_000, 8, 3
 _PEERS, _PEERS_WEIGHT = 200, 10
 """Words of like frequency pool their spread, which counts as much as ten shuffles of one's own."""
+
+
+@dataclass(frozen=True, eq=False)
+class SharedBasis:
+    tokens: Tokens
+    counts: Counts
+    """Its matrix is let go."""
+    factoring: FactorSettings
+    basis: Floats
+    """V: contexts x dimensions."""
+    scales: Floats
+    """S**(power - 1). The whole corpus's weights times V times these are U * S**power."""
+    whole: Floats
+    """Those vectors, at length 1."""
+    work: Work
+    """The budget that is left beside all this."""
+
+    @property
+    def seed(self) -> int:
+        return self.factoring.seed
+
+    def project(
+        self, parts: Parts, number: int, dim: int | None, progress: Progress = silent
+    ) -> tuple[Floats, Ints, Floats]:
+        """A slice's weights times V, how often each word occurs, and its contexts' totals."""
+        settings, inside = self.counts.settings, parts.owners == number
+        text = self.tokens.excerpt(parts.starts[inside], parts.sizes[inside], settings.boundary)
+        times = text.tally()[self.counts.vocabulary.row_of_type >= 0]
+        basis = np.ascontiguousarray(self.basis[:, :dim])
+        if not len(text):
+            return np.zeros_like(self.whole[:, :dim]), times, np.zeros(len(basis))
+        work = self.work.beside(text.array_bytes)
+        weigher = self.factoring.weigher(count_tokens(text, settings, progress, work))
+        return weigher.times(basis), times, weigher.column_totals
+
+
+def shared_basis(
+    tokens: Tokens, recipe: Recipe, progress: Progress = silent, slices: int = 2
+) -> SharedBasis:
+    """It is always counted and factored, since training a slice 24 times over would take long."""
+    words = recipe.max_words or MOST_WORDS
+    plan = make_plan(replace(recipe, method="svd", context="word", max_words=words), tokens)
+    # TF-IDF would weigh a context differently in each slice, by how many words that slice has.
+    weighting: Weighting = "ppmi" if recipe.weighting == "tfidf" else plan.factoring.weighting
+    dim = recipe.dim or min(plan.dim, _USUAL_DIM)
+    factoring = replace(plan.factoring, weighting=weighting, rank=dim)
+    plan = replace(plan, counting=replace(plan.counting, draw=None), factoring=factoring, dim=dim)
+    work = tokens.budget.work()
+    work.reserve(*least_memory(plan, tokens))
+    # Refuse now what ranking these `slices` would refuse later.
+    words = min(words, int(np.count_nonzero(tokens.frequencies >= plan.counting.min_count)))
+    vectors = (2 + 3 * slices) * 4 * words * dim
+    work.check(vectors + tokens.array_bytes + counting_bytes(len(tokens), words, plan.counting))
+
+    counts = count_tokens(tokens, plan.counting, progress, work)
+    factors = factor(counts, factoring, work, progress, by_column=True)
+    values = factors.singular_values[: factors.rank]
+    scales = (np.where(values > 0, values, 1) ** (plan.power - 1)).astype(np.float32)
+    basis = np.ascontiguousarray(factors.left, np.float32)
+    whole = unit_length(factoring.weigher(counts).times(basis) * scales)
+    counts = replace(counts, matrix=Sparse(counts.matrix.shape))
+    return SharedBasis(
+        tokens, counts, factoring, basis, scales, whole, work.beside(basis.nbytes + whole.nbytes)
+    )
 
 
 @dataclass(frozen=True, eq=False)

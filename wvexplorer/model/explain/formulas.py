@@ -1,7 +1,6 @@
 """The arithmetic behind a cell and a pair of words, and the contexts that weigh most in it."""
 
 import math
-import unicodedata
 from dataclasses import dataclass
 
 import numpy as np
@@ -9,6 +8,7 @@ import numpy as np
 from wvexplorer.model.arrays import Floats, Ints
 from wvexplorer.model.build.counts import Counts
 from wvexplorer.model.build.weighting import Weigher
+from wvexplorer.model.wording import isolated as isolated
 
 WEIGHT_NAMES = {"count": "Count", "log": "Log count", "ppmi": "PPMI", "tfidf": "TF-IDF"}
 CELL_NAMES = WEIGHT_NAMES | {"count": "counts", "log": "log counts"}
@@ -20,12 +20,6 @@ _DUST = 2e-7
 def figure(value: float) -> str:
     """Four significant digits, and whole numbers in full."""
     return (f"{value:,.0f}" if abs(value) >= 1000 else f"{value + 0:z.4g}").replace("-", "−")
-
-
-def isolated(word: str) -> str:
-    """A right-to-left word would otherwise turn the figures and words beside it around."""
-    turned = any(unicodedata.bidirectional(each) in ("R", "AL") for each in word)
-    return f"\N{LEFT-TO-RIGHT MARK}{word}\N{LEFT-TO-RIGHT MARK}" if turned else word
 
 
 def subsampling_steps(counts: Counts, chances: Floats, row: int, column: int) -> list[str]:
@@ -98,7 +92,8 @@ def formulas(a: Floats, b: Floats) -> list[tuple[str, str]]:
     """Each measure's formula, and its working. Long sums show their largest terms."""
     a, b = _without_dust(a), _without_dust(b)
     dot, norm_a, norm_b = float(a @ b), float(np.linalg.norm(a)), float(np.linalg.norm(b))
-    dot *= abs(dot) > _DUST * norm_a * norm_b
+    if abs(dot) <= _DUST * norm_a * norm_b:
+        dot = 0
 
     def written(terms: Floats, pattern: str) -> str:
         live = np.flatnonzero(terms)
@@ -131,7 +126,7 @@ def formulas(a: Floats, b: Floats) -> list[tuple[str, str]]:
     ]
 
 
-def listed(vector: Floats) -> str:
+def components(vector: Floats) -> str:
     return f"({', '.join(map(figure, _without_dust(vector).tolist()))})"
 
 
@@ -165,8 +160,8 @@ def overlap(a: Floats, b: Floats) -> Overlap:
     return Overlap(a * b, a - b)
 
 
-def telling_probes(a: Floats, b: Floats, own: list[int], each: int = 3) -> list[int]:
-    """From two rows of counts: contexts that favour a, that favour b, and that go with both.
+def telling_probes(a: Floats, b: Floats, own: list[int]) -> list[int]:
+    """From two rows of counts: three contexts each that favour a, favour b, and go with both.
 
     The columns of the two words themselves, `own`, are passed over.
     Log ratios are divided by their standard error, so that one chance meeting does not win.
@@ -176,7 +171,7 @@ def telling_probes(a: Floats, b: Floats, own: list[int], each: int = 3) -> list[
     evidence = log_ratio / np.sqrt(1 / a_some + 1 / b_some)
     even = np.minimum(a, b) * (np.abs(log_ratio) < 0.3)
     evidence[own] = even[own] = 0
-    found = (strongest(score, each) for score in (evidence * (a > 0), -evidence * (b > 0), even))
+    found = (strongest(score, 3) for score in (evidence * (a > 0), -evidence * (b > 0), even))
     return list(dict.fromkeys(np.concatenate(list(found)).tolist()))
 
 

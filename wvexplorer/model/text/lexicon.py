@@ -2,9 +2,12 @@
 
 import re
 import unicodedata
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import islice
 
+import numpy as np
+
+from wvexplorer.model.arrays import Mask
 from wvexplorer.model.cached import cached_property
 from wvexplorer.model.text.ranking import Ranking, rank_words
 from wvexplorer.model.threads import blocks
@@ -84,6 +87,12 @@ class Lexicon:
         plain, loose = plain_form(word.strip()), loose_form(word.strip())
         row = self._rows.get(plain, self._rows.get(loose))
         return self._respelled_rows.get(loose) if row is None else row
+
+    def mask_of(self, words: Iterable[str]) -> Mask:
+        """By row, whether `find` leads there from one of these words."""
+        mask = np.zeros(len(self.words), bool)
+        mask[[row for row in map(self.find, words) if row is not None]] = True
+        return mask
 
     @cached_property
     def _search_texts(self) -> list[str]:

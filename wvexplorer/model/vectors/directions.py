@@ -13,7 +13,7 @@ from wvexplorer.model.linalg.measures import unit_length
 from wvexplorer.model.results import Listing, Rows
 from wvexplorer.model.vector_table import VectorTable
 from wvexplorer.model.vectors.chance import split_p_value
-from wvexplorer.model.vectors.offsets import NO_LENGTH
+from wvexplorer.model.vectors.relation import NO_LENGTH
 from wvexplorer.model.vectors.spelling import Spelling, look_up
 
 

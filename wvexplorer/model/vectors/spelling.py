@@ -7,11 +7,11 @@ flower `lily` is never measured as the name `Lily`.
 
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
-from itertools import islice
 
 from wvexplorer.model.arrays import Mask
 from wvexplorer.model.text.lexicon import plain_form
 from wvexplorer.model.vector_table import VectorTable
+from wvexplorer.model.wording import listed
 
 _MOST_NAMED = 8
 
@@ -63,6 +63,5 @@ def replaced_note(table: VectorTable, replaced: Mapping[str, str]) -> str:
     """Empty where the table has one case, since a word can then mean only one row."""
     if not replaced or table.lexicon.has_one_case:
         return ""
-    named = ", ".join(f"{word} as {used}" for word, used in islice(replaced.items(), _MOST_NAMED))
-    more = len(replaced) - _MOST_NAMED
-    return f"Read {named} and {more:,} more." if more > 0 else f"Read {named}."
+    readings = [f"{word} as {used}" for word, used in replaced.items()]
+    return f"Read {listed(readings, _MOST_NAMED)}."

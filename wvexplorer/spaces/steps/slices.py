@@ -3,8 +3,7 @@
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 
-from wvexplorer.model.change.basis import shared_basis
-from wvexplorer.model.change.ranking import ChangeRanking, rank_change
+from wvexplorer.model.change.ranking import ChangeRanking, rank_change, shared_basis
 from wvexplorer.model.change.split import AUTO, Split, split_corpus
 from wvexplorer.model.errors import InputError
 from wvexplorer.model.progress import Progress

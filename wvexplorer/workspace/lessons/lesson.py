@@ -10,10 +10,9 @@ from wvexplorer.model.errors import InputError
 from wvexplorer.model.limits import MAX_LESSON_BYTES, MAX_LESSON_STEPS
 from wvexplorer.spaces.gate import gate_of, is_trusted
 from wvexplorer.workspace.lessons.fields import about, only, text_in, typed
-from wvexplorer.workspace.lessons.files import Files, unpack
 from wvexplorer.workspace.lessons.question import StepQuestion, parse_question
 from wvexplorer.workspace.lessons.settings import set_up, setting_names, starts_afresh
-from wvexplorer.workspace.lessons.sources import Setup, Workspace
+from wvexplorer.workspace.lessons.sources import Files, Setup, Workspace, unpack
 from wvexplorer.workspace.lessons.text import Text, escaped, text_field
 from wvexplorer.workspace.state.state import State
 from wvexplorer.workspace.storage.state_json import Json
@@ -22,7 +21,7 @@ VERSION = 3
 
 
 @dataclass(frozen=True)
-class Step:
+class LessonStep:
     title: str
     text: Text
     state: State
@@ -38,7 +37,7 @@ class Step:
 class Lesson:
     title: str
     summary: str
-    steps: tuple[Step, ...]
+    steps: tuple[LessonStep, ...]
     digest: str = field(default="", compare=False)
     """By which its gate knows the file."""
     locations: tuple[str, ...] = field(default=(), compare=False)
@@ -74,7 +73,8 @@ def parse_lesson(
             raise InputError(
                 f"This wvexplorer reads lessons up to version {VERSION}, not {version}."
             )
-    only(data, ("version", "title", "summary", "step", *["files"] * (version > 1)))
+    known = "version", "title", "summary", "step"
+    only(data, known if version == 1 else (*known, "files"))
     title = _line(data, "title", needed=True)
     with about("step"):
         tables = typed(data.get("step", []), list[Json], "tables under [[step]]")
@@ -85,7 +85,7 @@ def parse_lesson(
     gate = gate_of(folder, hashlib.sha256(repr(data).encode()).hexdigest(), trusted, carried)
     gate.allowed.update(allowed)
     setup = Setup(Files(folder, gate, carried), version)
-    steps: list[Step] = []
+    steps: list[LessonStep] = []
     for number, table in enumerate(tables, 1):
         with about(f"step {number}"):
             steps.append(_step(table, steps[-1] if steps else None, setup))
@@ -94,7 +94,7 @@ def parse_lesson(
     )
 
 
-def _step(table: Json, before: Step | None, setup: Setup) -> Step:
+def _step(table: Json, before: LessonStep | None, setup: Setup) -> LessonStep:
     only(table, _fields_of_a_step(VERSION))
     for name in table.keys() - _fields_of_a_step(setup.lesson_version):
         first = next(v for v in range(2, VERSION + 1) if name in _fields_of_a_step(v))
@@ -109,13 +109,15 @@ def _step(table: Json, before: Step | None, setup: Setup) -> Step:
         text = text_field(table, "text", needed="question" not in table)
     with about("question"):
         question = parse_question(typed(table["question"], Json)) if "question" in table else None
-    if before is None and not table.keys() & {"source", "corpus", "state"}:
+    if before is None and not starts_afresh(table):
         raise InputError('The first step needs a corpus or a source, such as "example:pets".')
     state = set_up(setup, table)
     had_panel = before is not None and before.needs_panel and not starts_afresh(table)
     needs_panel = table["panel"] != "none" if "panel" in table else had_panel
     frames = table.get("camera") == "selection"
-    return Step(_line(table, "title"), text, state, needs_panel, frames, question, setup.workspace)
+    return LessonStep(
+        _line(table, "title"), text, state, needs_panel, frames, question, setup.workspace
+    )
 
 
 def _fields_of_a_step(version: int) -> list[str]:

@@ -5,7 +5,7 @@ from functools import partial
 from wvexplorer.model.progress import Progress
 from wvexplorer.spaces.key import MEMORY, is_missing
 from wvexplorer.spaces.space import Space
-from wvexplorer.workspace.lessons.lesson import Lesson, Step
+from wvexplorer.workspace.lessons.lesson import Lesson, LessonStep
 from wvexplorer.workspace.lessons.sources import Workspace
 from wvexplorer.workspace.state.history import History
 from wvexplorer.workspace.storage.saved_text import with_text
@@ -28,7 +28,7 @@ class Player:
         self._own = store.spaces_of(store.scene) if store.scene else []
 
     @property
-    def step(self) -> Step:
+    def step(self) -> LessonStep:
         return self.lesson.steps[self.number]
 
     def has_arrived(self) -> bool:

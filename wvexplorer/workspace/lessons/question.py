@@ -12,7 +12,7 @@ from msgspec import Meta
 from wvexplorer.model.errors import InputError
 from wvexplorer.model.progress import Progress, silent
 from wvexplorer.workspace.lessons.fields import about, only, typed
-from wvexplorer.workspace.lessons.text import Figure, Filled, Text, as_plain, fill, text_field
+from wvexplorer.workspace.lessons.text import FigureValue, Filled, Text, as_plain, fill, text_field
 from wvexplorer.workspace.scene.scene import Scene
 from wvexplorer.workspace.storage.state_json import Json
 
@@ -80,7 +80,7 @@ def pose(
 
 def why_unanswerable(posed: StepQuestion[Filled]) -> str:
     """The reason that the answer has no value here, if it has none."""
-    return next((p.problem for p in posed.answer if isinstance(p, Figure) and p.problem), "")
+    return next((p.problem for p in posed.answer if isinstance(p, FigureValue) and p.problem), "")
 
 
 def right_words(posed: StepQuestion[Filled]) -> set[str]:

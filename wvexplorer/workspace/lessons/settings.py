@@ -11,8 +11,8 @@ from wvexplorer.model.errors import InputError
 from wvexplorer.model.vectors.expression import analogy_text
 from wvexplorer.spaces.key import relocated
 from wvexplorer.workspace.lessons.fields import about, only, typed, words_in
-from wvexplorer.workspace.lessons.files import Files
 from wvexplorer.workspace.lessons.sources import (
+    Files,
     Setup,
     named_source,
     start_from_corpus,

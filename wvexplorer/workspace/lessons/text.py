@@ -30,14 +30,14 @@ class Placeholder:
 
 
 @dataclass(frozen=True)
-class Figure:
+class FigureValue:
     shown: str
     problem: str = ""
     """Why there is no value."""
 
 
 Text: TypeAlias = tuple[str | Placeholder, ...]
-Filled: TypeAlias = tuple[str | Figure, ...]
+Filled: TypeAlias = tuple[str | FigureValue, ...]
 
 
 def text_field(table: dict[str, Any], name: str, needed: bool = False) -> Text:
@@ -75,26 +75,26 @@ def _placeholder(written: str) -> Placeholder:
 
 def fill(text: Text, scene: Scene | None, progress: Progress = silent) -> Filled:
     """Without a scene, each figure is an ellipsis."""
-    filled: list[str | Figure] = []
+    filled: list[str | FigureValue] = []
     for place, piece in enumerate(text):
         progress("Working out figures", place / len(text))
         filled.append(piece if isinstance(piece, str) else _figure(piece, scene))
     return tuple(filled)
 
 
-def _figure(placeholder: Placeholder, scene: Scene | None) -> Figure:
+def _figure(placeholder: Placeholder, scene: Scene | None) -> FigureValue:
     if scene is None:
-        return Figure("…")
+        return FigureValue("…")
     try:
-        return Figure(FIGURES[placeholder.name].show(scene, *placeholder.arguments))
+        return FigureValue(FIGURES[placeholder.name].show(scene, *placeholder.arguments))
     except InputError as error:
-        return Figure("?", str(error))
+        return FigureValue("?", str(error))
 
 
 def as_html(filled: Filled) -> str:
     """Only p, ul, ol, li, em and strong come from the text; b is a figure."""
     marked = "".join(p.replace(_FIGURE, "") if isinstance(p, str) else _FIGURE for p in filled)
-    figures = (f"<b>{html.escape(p.shown)}</b>" for p in filled if isinstance(p, Figure))
+    figures = (f"<b>{html.escape(p.shown)}</b>" for p in filled if isinstance(p, FigureValue))
     return re.sub(_FIGURE, lambda _: next(figures), _MARKDOWN.render(marked).strip())
 
 

@@ -14,7 +14,6 @@ from wvexplorer.model.explain.formulas import (
     WEIGHT_NAMES,
     cell_steps,
     figure,
-    isolated,
     overlap,
     probability_ratio,
     strongest,
@@ -23,6 +22,7 @@ from wvexplorer.model.explain.formulas import (
 )
 from wvexplorer.model.text.lexicon import Lexicon
 from wvexplorer.model.text.passages import Passage, passage, written_text
+from wvexplorer.model.wording import how_often, isolated
 from wvexplorer.spaces.space import Space
 from wvexplorer.workspace.state.tab_settings import CountsSettings
 
@@ -75,7 +75,7 @@ class Evidence:
         hits, counts = self.concordance.cell(row, column), self.counts
         link = "with" if counts.settings.context == "word" else "in"
         word, context = isolated(counts.rows[row]), isolated(counts.columns[column])
-        title = f"“{word}” {link} “{context}”: {_times(len(hits.words))}"
+        title = f"“{word}” {link} “{context}”: {how_often(len(hits.words))}"
         if hits.weights.sum() != len(hits.words):
             title += f", count {figure(hits.weights.sum())}"
         if counts.settings.subsample:
@@ -96,7 +96,7 @@ class Evidence:
 
     def word_listing(self, row: int) -> Quotes:
         positions = self.concordance.occurrences(row)
-        title = f"“{isolated(self.counts.rows[row])}” occurs {_times(len(positions))}"
+        title = f"“{isolated(self.counts.rows[row])}” occurs {how_often(len(positions))}"
         passages = [passage(self.tokens, at) for at in positions[:MOST_PASSAGES].tolist()]
         return title + _first_of(len(positions)), passages
 
@@ -187,10 +187,6 @@ def _sentences(evidence: Evidence, rows: list[int], view: CountsSettings) -> lis
         return []
     listings = (evidence.cell_listing(row, cell[1]) for row in rows)
     return sorted(listings, key=lambda listing: len(listing[1]))
-
-
-def _times(count: int) -> str:
-    return {0: "never", 1: "once"}.get(count, f"{count:,} times")
 
 
 def _first_of(count: int) -> str:

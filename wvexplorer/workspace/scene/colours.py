@@ -47,7 +47,9 @@ def colour_words(scene: Lookup) -> Colours | None:
         cosines = np.where(embedding.usable, scene.focus_cosines, np.nan)
         others = np.delete(cosines, scene.focus.parts) if len(cosines) > 9 else cosines
         low, high = float(np.nanmin(others)), float(np.nanmax(others))
-        return _scale(f"Cosine to {scene.focus.name}", cosines, low, high, "{:.2f}")
+        return _scale(
+            f"Cosine to {scene.focus.name}", cosines, low, high, (f"{low:.2f}", f"{high:.2f}")
+        )
     if colouring.by == "groups":
         labels = [""] * len(embedding)
         for group in reversed(scene.state.groups):
@@ -55,11 +57,9 @@ def colour_words(scene: Lookup) -> Colours | None:
                 labels[row] = group.name
         colours = _by_label("Groups", labels, [group.name for group in scene.state.groups])
         all_coloured = scene.shown is not None and all(compress(labels, scene.shown))
-        return (
-            replace(colours, uncoloured="")
-            if all_coloured and len(scene.state.groups) <= CATEGORIES
-            else colours
-        )
+        if all_coloured and len(scene.state.groups) <= CATEGORIES:
+            return replace(colours, uncoloured="")
+        return colours
     if colouring.by == "column":
         return colour_column(scene.space.column(colouring.column), chosen_categories(scene))
     return None
@@ -68,14 +68,14 @@ def colour_words(scene: Lookup) -> Colours | None:
 def _by_frequency(scene: Lookup) -> Colours:
     if (times := scene.space.frequencies) is not None:
         logs = np.log(np.maximum(times, 1))
-        scale = _scale("Occurrences", logs, logs.min(), logs.max(), "")
-        return Colours(scale.title, scale.codes, ends=(f"{times.min():,}", f"{times.max():,}"))
+        ends = f"{times.min():,}", f"{times.max():,}"
+        return _scale("Occurrences", logs, logs.min(), logs.max(), ends)
     size = len(scene.embedding)
-    scale = _scale("", -np.log(scene.embedding.ranking.places + 1.0), -np.log(size), 0, "")
     if scene.space.rows_are:
-        return _scale("Place in the text", np.arange(1.0, size + 1), 1, size, "{:,}")
+        return _scale("Place in the text", np.arange(1.0, size + 1), 1, size, ("1", f"{size:,}"))
     title = "Place in the table" if scene.space.leading == "first" else "Rank by frequency"
-    return Colours(title, scale.codes, ends=(f"{size:,}", "1"))
+    logs = -np.log(scene.embedding.ranking.places + 1.0)
+    return _scale(title, logs, -np.log(size), 0, (f"{size:,}", "1"))
 
 
 def chosen_categories(scene: Lookup) -> tuple[str, ...]:
@@ -88,9 +88,11 @@ def colour_column(column: Column, chosen: Sequence[str] = ()) -> Colours:
     """Numbers and dates are a scale, unless they are few. Those `chosen` always get a colour."""
     if column.kind != "text" and np.count_nonzero(column.counts) > FEW_CATEGORIES:
         low, high = float(np.nanmin(column.numbers)), float(np.nanmax(column.numbers))
-        scale = _scale(column.name, column.numbers, low, high, "")
-        missing = "no value" * bool(np.isnan(column.numbers).any())
-        return replace(scale, ends=(column.show(low), column.show(high)), uncoloured=missing)
+        scale = _scale(
+            column.name, column.numbers, low, high, (column.show(low), column.show(high))
+        )
+        missing = "no value" if np.isnan(column.numbers).any() else ""
+        return replace(scale, uncoloured=missing)
     names = column.commonest(CATEGORIES)
     if column.kind != "text":
         names.sort(key=lambda name: column.numbers[column.values.index(name)])
@@ -123,7 +125,7 @@ def _by_label(title: str, labels: Sequence[str], names: Sequence[str]) -> Colour
     return Colours(title, codes, tuple(code_of), uncoloured=rest)
 
 
-def _scale(title: str, values: Floats, low: float, high: float, pattern: str) -> Colours:
+def _scale(title: str, values: Floats, low: float, high: float, ends: tuple[str, str]) -> Colours:
     shares = np.clip((values - low) / ((high - low) or 1), 0, 1)
     codes = np.nan_to_num(1 + np.rint(shares * (STEPS - 1)), nan=0).astype(np.uint8)
-    return Colours(title, codes, ends=(pattern.format(low), pattern.format(high)))
+    return Colours(title, codes, ends=ends)

@@ -15,6 +15,7 @@ from wvexplorer.model.linalg.pca import principal_components
 from wvexplorer.model.projection.planes import component_plane, relation_plane
 from wvexplorer.model.vectors.embedding import Embedding
 from wvexplorer.model.vectors.relation import locate, respell
+from wvexplorer.model.wording import listed
 from wvexplorer.workspace.state import edits, trail
 from wvexplorer.workspace.state.state import Axes, Pair, Relation, State
 
@@ -25,9 +26,7 @@ _MISSING_NAMED = 40
 
 
 def missing_note(words: list[str], most: int = _MISSING_NAMED) -> str:
-    more = len(words) - most
-    named = ", ".join(words[:most]) + (f" and {more:,} more" if more > 0 else "")
-    return f"No vector for: {named}." if words else ""
+    return f"No vector for: {listed(words, most)}." if words else ""
 
 
 def change(state: State, name: str, /, **fields: Any) -> State:

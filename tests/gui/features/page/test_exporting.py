@@ -6,8 +6,7 @@ import pytest
 import wvexplorer as wv
 from wvexplorer.cli import main
 from wvexplorer.formats.files.folders import RESOURCES
-from wvexplorer.gui.features.exports.page import document
-from wvexplorer.gui.features.exports.page.dialog import PageForm
+from wvexplorer.gui.features.exports.page import PageForm, document
 from wvexplorer.model.errors import InputError
 from wvexplorer.model.recipe import Recipe
 from wvexplorer.spaces.key import source_at

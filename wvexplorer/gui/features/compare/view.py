@@ -4,7 +4,6 @@ from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
 
-from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QPushButton, QStackedWidget, QTabBar, QWidget
 
 from wvexplorer.analyses.compare import build_seconds, names
@@ -14,8 +13,9 @@ from wvexplorer.gui.features.compare.change import ChangePage
 from wvexplorer.gui.features.compare.maps import MapsPage
 from wvexplorer.gui.features.compare.pages import NeighboursPage, TablePage
 from wvexplorer.gui.panel import Panel
-from wvexplorer.gui.theme import GAP, MARGIN
-from wvexplorer.gui.widgets.basic import boxed, button, check_box, column, label, row
+from wvexplorer.gui.panels.notices import Notice
+from wvexplorer.gui.theme import GAP
+from wvexplorer.gui.widgets.basic import boxed, button, check_box, column, row
 from wvexplorer.model.analysis import comparison
 from wvexplorer.model.analysis.shared import (
     Baseline,
@@ -69,8 +69,6 @@ class CompareView(Panel):
             "Never pair or score a word in another case, such as paris as Paris.",
             lambda on: self.store.set_in("scoring", "match case", match_case=on),
         )
-        self.message = label(kind="hint")
-        self.message.setAlignment(Qt.AlignmentFlag.AlignCenter)
         self.retry = button("Try again", "Go on with the comparison.", self.results.retry)
         self.drop = button(
             "Remove scored files",
@@ -78,7 +76,7 @@ class CompareView(Panel):
             lambda: commands.drop_files(context),
         )
         self._offers = boxed(row(None, self.retry, self.drop, None))
-        self._notice = boxed(column(None, self.message, None, margin=3 * MARGIN))
+        self._notice = Notice(context, "")
         self.maps, self.neighbours = MapsPage(context), NeighboursPage(context)
         self.figures, self._stack = TablePage(context), QStackedWidget()
         self.change = ChangePage(context)
@@ -97,7 +95,7 @@ class CompareView(Panel):
         self.match_case.setChecked(scene.state.scoring.match_case)
         shown = self._draw(scene)
         if isinstance(shown, str):
-            self.message.setText(shown)
+            self._notice.show_reason(shown)
         self._stack.setCurrentWidget(self._notice if isinstance(shown, str) else shown)
         self._notice_stopping()
 
@@ -234,7 +232,7 @@ class CompareView(Panel):
         self._offers.setVisible(stopped)
         self.drop.setVisible(bool(self.store.state.comparing.questions))
         if stopped:
-            self.message.setText(_STOPPED)
+            self._notice.show_reason(_STOPPED)
 
 
 def _has_direction(embedding: Embedding, word: str) -> bool:

@@ -7,18 +7,11 @@ from wvexplorer.gui import theme
 from wvexplorer.gui.context import Context
 from wvexplorer.gui.panel import Panel
 from wvexplorer.gui.panels.notices import Notice
-from wvexplorer.gui.widgets.basic import (
-    Choice,
-    ElidedLabel,
-    column,
-    label,
-    line_edit,
-    row,
-    say,
-)
+from wvexplorer.gui.widgets.basic import Choice, ElidedLabel, column, label, line_edit, row, say
 from wvexplorer.gui.widgets.passages import Passages
 from wvexplorer.gui.widgets.table import TableColumn, TableRow, TableView
-from wvexplorer.model.explain.formulas import FEW_TERMS, formulas, isolated, listed
+from wvexplorer.model.explain.formulas import FEW_TERMS, components, formulas
+from wvexplorer.model.wording import isolated
 from wvexplorer.workspace.reports.counts import (
     ContextReport,
     Evidence,
@@ -137,7 +130,11 @@ class ExplainPanel(Panel):
             f"a is “{first}” and b is “{second}”: {what} with {len(a):,} numbers each. "
             "Terms that are 0 are left out.",
         )
-        steps = [f"<b>a</b> = {listed(a)}<br><b>b</b> = {listed(b)}"] if len(a) <= FEW_TERMS else []
+        steps = (
+            [f"<b>a</b> = {components(a)}<br><b>b</b> = {components(b)}"]
+            if len(a) <= FEW_TERMS
+            else []
+        )
         steps += [f"<b>{name}</b><br>= {html.escape(working)}" for name, working in formulas(a, b)]
         self.text.setHtml("".join(f'<p style="margin:0 0 10px 0">{step}</p>' for step in steps))
 

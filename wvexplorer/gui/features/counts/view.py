@@ -13,23 +13,19 @@ from wvexplorer.gui.opener import Opener
 from wvexplorer.gui.panels.notices import ExplainingPage
 from wvexplorer.gui.plotting.heat_map import HeatMap, export_grid
 from wvexplorer.gui.theme import GAP, current
-from wvexplorer.gui.widgets.basic import (
-    Choice,
-    ElidedLabel,
-    check_box,
-    column,
-    row,
-    stretched,
-)
+from wvexplorer.gui.widgets.basic import Choice, ElidedLabel, check_box, column, row, stretched
 from wvexplorer.gui.widgets.passages import Passages
 from wvexplorer.model.build.weighting import Weigher
 from wvexplorer.model.explain.formulas import figure
 from wvexplorer.model.explain.matrix_tiles import grid_of
+from wvexplorer.model.wording import counted
 from wvexplorer.workspace.reports.counts import Evidence, Quotes, editable_text, evidence_of
 from wvexplorer.workspace.scene.scene import Scene
 
 
 class CountsPage(ExplainingPage):
+    needs = "build"
+
     def __init__(self, context: Context, opener: Opener) -> None:
         super().__init__(context, "counts to show")
         look = partial(self.store.look_in, "counts")
@@ -79,9 +75,7 @@ class CountsPage(ExplainingPage):
 
     def redraw(self, scene: Scene) -> None:
         evidence, view = evidence_of(scene.space), scene.state.counts
-        if evidence is None:
-            self.show_lacking()
-            return
+        assert evidence
         self.show_content()
         editable = editable_text(scene.space) is not None
         self.with_text.setVisible(editable)
@@ -119,7 +113,7 @@ class CountsPage(ExplainingPage):
         self.heat.mark({term.name for term in scene.selected}, names)
         self._light(self.lit)
         kind = "context" if counts.settings.context == "word" else "document"
-        sentences = [f"{_some(len(grid.rows), 'word')} by {_some(len(grid.columns), kind)}."]
+        sentences = [f"{counted(len(grid.rows), 'word')} by {counted(len(grid.columns), kind)}."]
         if view.words == "selected" and grid.weigher:
             sentences.insert(0, "No word is selected, so all are shown.")
         if _is_decayed(evidence) and not view.weighted:
@@ -148,7 +142,7 @@ class CountsPage(ExplainingPage):
         self.heat.marks.lit = places
         if places and self.editor.box.hasFocus():
             self.heat.reveal(places[0][0], [across for _, across in places])
-        self.heat.viewport().update()
+        self.heat.paint_again()
 
 
 def export_counts(context: Context) -> None:
@@ -167,7 +161,3 @@ def _wanted(scene: Scene, evidence: Evidence) -> tuple[Weigher, list[int]]:
 def _is_decayed(evidence: Evidence) -> bool:
     settings = evidence.counts.settings
     return settings.context == "word" and settings.decay != "flat" and settings.window > 1
-
-
-def _some(count: int, noun: str) -> str:
-    return f"{count:,} {noun}{'s' * (count != 1)}"

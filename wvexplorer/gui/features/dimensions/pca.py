@@ -4,16 +4,13 @@ import math
 from functools import partial
 
 import numpy as np
-from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QSlider
 
 from wvexplorer.gui import theme
 from wvexplorer.gui.context import Context
 from wvexplorer.gui.panels.notices import ExplainingPage
-from wvexplorer.gui.plotting.chart import Chart
-from wvexplorer.gui.plotting.shapes import Curve, Dots, Name, Names, Shape, Strokes, arrow
+from wvexplorer.gui.plotting.chart import Chart, Curve, Dots, Name, Names, Shape, Strokes, arrow
 from wvexplorer.gui.theme import MARGIN, translucent
-from wvexplorer.gui.widgets.basic import button, column, label, number, plain_tip, row, stretched
+from wvexplorer.gui.widgets.basic import button, column, label, number, row, slider, stretched
 from wvexplorer.gui.widgets.boxes import NumberBox
 from wvexplorer.gui.widgets.table import TableColumn, TableRow, TableView
 from wvexplorer.model.arrays import Floats
@@ -59,11 +56,8 @@ class PcaPage(ExplainingPage):
             signal.connect(self._point_at)
         for signal in (self.curve.pressed, self.curve.dragged):
             signal.connect(lambda x, _: self._turn(min(max(x, 0), 180)))
-        self.angle = QSlider(Qt.Orientation.Horizontal)
+        self.angle = slider("Angle of the line", "The angle of the line, in degrees.", self._turn)
         self.angle.setRange(0, 180)
-        self.angle.setAccessibleName("Angle of the line")
-        self.angle.setToolTip(plain_tip("The angle of the line, in degrees."))
-        self.angle.actionTriggered.connect(lambda _: self._turn(self.angle.sliderPosition()))
         best = button("Peak", "Turn the line to the first component.", self._turn_to_peak)
         self.text, self.about = label(), label(kind="aside")
         self.variance, self.table = label(kind="figure"), TableView("pca")
@@ -104,7 +98,7 @@ class PcaPage(ExplainingPage):
         titles = [f"Dimension {dimension + 1}" for dimension in chosen]
         self.text.setText(_explanation(step, pca))
         self.table.show_rows(*_numbers(step, pca, names, [f"Dim. {each + 1}" for each in chosen]))
-        drawn = f"; the first {DRAWN:,} are drawn" * (len(pca.points) > DRAWN)
+        drawn = f"; the first {DRAWN:,} are drawn" if len(pca.points) > DRAWN else ""
         self.about.setText(f"The stored vectors of {found.which}{drawn}.")
         stressed = [term.name for term in scene.selected] if len(scene.selected) <= 2 else []
         self._charts.draw_cloud(found, step, titles, stressed)
@@ -209,7 +203,7 @@ class _Charts:
         shapes: list[Shape] = [
             Dots(spots, translucent(look.crowd, 0.8), 8 if len(spots) <= _FEW else 4)
         ]
-        labels = [Name("mean", centre, look.text)] * (step == "points")
+        labels = [Name("mean", centre, look.text)] if step == "points" else []
         spread = pca.components.directions * np.sqrt(pca.components.variances)[:, None]
         axes = _in_frame(step, pca, pca.components.mean + 2 * spread)
         if step not in ("points", "centre"):

@@ -7,8 +7,7 @@ import numpy as np
 from wvexplorer.gui.context import Context
 from wvexplorer.gui.panels.notices import ExplainingPage
 from wvexplorer.gui.panels.search import go_to_word
-from wvexplorer.gui.plotting.chart import Chart
-from wvexplorer.gui.plotting.shapes import Bars, Strokes
+from wvexplorer.gui.plotting.chart import Bars, Chart, Strokes
 from wvexplorer.gui.theme import MARGIN
 from wvexplorer.gui.widgets.basic import button, column, label, number, row, stretched
 from wvexplorer.gui.widgets.table import TableColumn, TableRow, TableView

@@ -5,25 +5,15 @@ from functools import partial
 
 import numpy as np
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QSlider, QWidget
+from PySide6.QtWidgets import QWidget
 
 from wvexplorer.gui import theme
 from wvexplorer.gui.context import Context
 from wvexplorer.gui.map.view import MapView
 from wvexplorer.gui.panels.notices import ExplainingPage
-from wvexplorer.gui.plotting.chart import Chart
-from wvexplorer.gui.plotting.shapes import Bars, Dots, Name, Names, Strokes
+from wvexplorer.gui.plotting.chart import Bars, Chart, Dots, Name, Names, Strokes
 from wvexplorer.gui.theme import MARGIN
-from wvexplorer.gui.widgets.basic import (
-    button,
-    column,
-    label,
-    number,
-    plain_tip,
-    row,
-    say,
-    stretched,
-)
+from wvexplorer.gui.widgets.basic import button, column, label, number, row, say, slider, stretched
 from wvexplorer.model.arrays import Floats
 from wvexplorer.model.build.pipeline import Build
 from wvexplorer.model.explain.spectrum import (
@@ -53,11 +43,9 @@ class Cut(QWidget):
         self._waiting: tuple[Source, int] | None = None
         self._continues = False
         self.kept = label(kind="figure", wrap=False)
-        self.slider = QSlider(Qt.Orientation.Horizontal)
-        self.slider.setAccessibleName("Dimensions kept")
-        self.slider.setToolTip(plain_tip("How many dimensions the word vectors keep."))
+        tip = "How many dimensions the word vectors keep."
+        self.slider = slider("Dimensions kept", tip, self.move_to)
         self.slider.sliderPressed.connect(self.begin)
-        self.slider.actionTriggered.connect(lambda _: self.move_to(self.slider.sliderPosition()))
         self.setLayout(row(self.kept, self.slider))
         context.changed.connect(self._send)
 
@@ -131,7 +119,7 @@ class SpectrumPage(ExplainingPage):
             self.show_reason(spectrum or "Finding the principal components…")
             return
         self.show_content()
-        self._most = len(spectrum.values) * factored
+        self._most = len(spectrum.values) if factored else 0
         self.cut.setVisible(factored)
         self.cut.show_value(dim, len(spectrum.values))
         self.summary.setText(

@@ -12,8 +12,7 @@ from wvexplorer.gui import theme
 from wvexplorer.gui.context import Context
 from wvexplorer.gui.features.documents.matrix_page import DocumentSource
 from wvexplorer.gui.panels.notices import ExplainingPage
-from wvexplorer.gui.plotting.chart import Chart
-from wvexplorer.gui.plotting.shapes import Curve, Dots, Name, Names, Strokes, arrow
+from wvexplorer.gui.plotting.chart import Chart, Curve, Dots, Name, Names, Strokes, arrow
 from wvexplorer.gui.theme import MARGIN, translucent
 from wvexplorer.gui.widgets.basic import (
     Choice,

@@ -5,7 +5,7 @@ from functools import partial
 from typing import TYPE_CHECKING
 
 from PySide6.QtCore import SignalInstance
-from PySide6.QtWidgets import QApplication, QFormLayout, QWidget
+from PySide6.QtWidgets import QApplication, QWidget
 
 from wvexplorer.formats.files.spreadsheet import Cell, write_table
 from wvexplorer.gui.context import Context
@@ -13,7 +13,7 @@ from wvexplorer.gui.map.crowd import crowd_in
 from wvexplorer.gui.map.view import MapView
 from wvexplorer.gui.opener import Opener
 from wvexplorer.gui.widgets import dialogs
-from wvexplorer.gui.widgets.basic import Choice, boxed, label
+from wvexplorer.gui.widgets.basic import Choice, boxed, form, label
 from wvexplorer.gui.widgets.figure import Figure
 from wvexplorer.model.errors import InputError
 from wvexplorer.model.progress import Progress
@@ -46,9 +46,9 @@ def install(
                 figure_dialog.ExportForm(context, figures).ask()
 
     def export_page() -> None:
-        from wvexplorer.gui.features.exports.page import dialog
+        from wvexplorer.gui.features.exports import page
 
-        dialog.export_page(context, playing())
+        page.export_page(context, playing())
 
     requested.connect(hand_out)
     menu = context.menus.section("File/Export", 30)
@@ -113,8 +113,7 @@ def _export_words(main_map: MapView) -> None:
             yield words[row], *(float(f"{value:.7g}") for value in places[:, row].tolist())
 
     context.store.write(
-        lambda progress: write_table(path, rows(progress)),
-        lambda _: context.banner.saved(path),
+        lambda progress: write_table(path, rows(progress)), lambda _: context.banner.saved(path)
     )
 
 
@@ -124,26 +123,23 @@ def _export_vectors(context: Context) -> None:
     whole = context.store.scene
     assert whole
     scene = whole if whole.state.other_rows else exported(whole)
-    embedding, columns, names = scene.embedding, scene.space.metadata, list(WRITERS)
+    embedding, columns = scene.embedding, scene.space.metadata
     titles = [(f"{each.title} ({each.suffix})", name) for name, each in WRITERS.items()]
     formats = Choice("The format that the other tool reads", lambda _: None, titles)
 
     def take() -> None:
-        name = names[formats.currentIndex()]
-        title, suffix = WRITERS[name].title, WRITERS[name].suffix
-        kind = f"{title} (*{suffix})"
-        if path := dialogs.save_path(context.parent, "Export vectors", f"vectors{suffix}", kind):
-            context.store.write(
-                lambda progress: write_vectors(embedding, path, name, progress, columns),
-                lambda notes: context.banner.saved(path, *notes),
-            )
+        name = formats.value
+        context.export(
+            "Export vectors",
+            f"vectors{WRITERS[name].suffix}",
+            lambda path, progress: write_vectors(embedding, path, name, progress, columns),
+            WRITERS[name].title,
+        )
 
-    form = QFormLayout()
     about = f"{len(embedding):,} {scene.space.noun}s in {embedding.dim:,} dimensions"
     if hidden := len(whole.embedding) - len(embedding):
         about += f", without the {hidden:,} that are hidden"
-    form.addRow(label(about, "hint"))
-    form.addRow("&Format", formats)
-    dialog = dialogs.FormDialog(context.parent, "Export vectors", boxed(form), take, "Export…")
+    content = boxed(form(label(about, "hint"), ("&Format", formats)))
+    dialog = dialogs.FormDialog(context.parent, "Export vectors", content, take, "Export…")
     dialog.setMinimumWidth(400)
     dialog.open()

@@ -10,7 +10,6 @@ from PySide6.QtWidgets import (
     QApplication,
     QCheckBox,
     QDoubleSpinBox,
-    QFormLayout,
     QLabel,
     QLineEdit,
     QSpinBox,
@@ -19,7 +18,6 @@ from PySide6.QtWidgets import (
 
 from wvexplorer.gui import theme
 from wvexplorer.gui.context import Context
-from wvexplorer.gui.features.exports.printed_map import map_painter
 from wvexplorer.gui.features.exports.printout import (
     FONT_SIZES,
     SCREEN_DPI,
@@ -27,10 +25,11 @@ from wvexplorer.gui.features.exports.printout import (
     SIDES,
     Paint,
     Printout,
+    map_painter,
 )
 from wvexplorer.gui.map.view import MapView
 from wvexplorer.gui.widgets import dialogs
-from wvexplorer.gui.widgets.basic import Choice, column, label, row
+from wvexplorer.gui.widgets.basic import Choice, column, form, label, row
 from wvexplorer.gui.widgets.figure import Figure
 from wvexplorer.model.errors import InputError
 from wvexplorer.workspace.reports.provenance import figure_caption
@@ -60,7 +59,7 @@ _PRESETS = {
 class ExportForm(QWidget):
     def __init__(self, context: Context, figures: list[Figure]) -> None:
         super().__init__()
-        self._context, self._figures = context, figures
+        self._context = context
         self._soon = QTimer(self, singleShot=True, interval=60)
         self._soon.timeout.connect(self._show_preview)
         names = [(each.figure_name, each) for each in figures]
@@ -109,22 +108,22 @@ class ExportForm(QWidget):
         self._take_preset()
 
     def _lay_out(self) -> None:
-        form = QFormLayout()
-        form.addRow("Fi&gure", self.figure)
-        form.setRowVisible(0, len(self._figures) > 1)
-        form.addRow("&Size", self.preset)
-        form.addRow("&Width", self.across)
-        form.addRow("&Height", self.down)
-        form.addRow("T&ype size", self.font_size)
-        form.addRow("&Title", self.title)
-        for widget in (self.mine, self.caption, self.light):
-            form.addRow("", widget)
-        form.addRow("&Format", self.format)
-        form.addRow("&Resolution", self.dpi)
+        controls = form(
+            ("Fi&gure", self.figure),
+            ("&Size", self.preset),
+            ("&Width", self.across),
+            ("&Height", self.down),
+            ("T&ype size", self.font_size),
+            ("&Title", self.title),
+            *(("", box) for box in (self.mine, self.caption, self.light)),
+            ("&Format", self.format),
+            ("&Resolution", self.dpi),
+        )
+        controls.setRowVisible(0, self.figure.count() > 1)
         self.preset.setMinimumContentsLength(18)
         self.outcome.setAlignment(Qt.AlignmentFlag.AlignCenter)
-        self.setLayout(row(column(form, None), column(self.preview, self.outcome)))
-        form.setContentsMargins(0, 0, theme.MARGIN, 0)
+        self.setLayout(row(column(controls, None), column(self.preview, self.outcome)))
+        controls.setContentsMargins(0, 0, theme.MARGIN, 0)
 
     def ask(self) -> None:
         dialog = dialogs.FormDialog(
@@ -138,19 +137,15 @@ class ExportForm(QWidget):
         self._soon.stop()
 
     @property
-    def _chosen(self) -> Figure:
-        return self._figures[self.figure.currentIndex()]
-
-    @property
     def _look(self) -> theme.Theme:
         is_dark = theme.current().name == "dark" and not self.light.isChecked()
         return theme.DARK if is_dark else theme.LIGHT
 
     def _take_preset(self) -> None:
-        number, size = self.preset.currentIndex(), self._chosen.size()
+        number, size = self.preset.currentIndex(), self.figure.value.size()
         if number >= 0:
             on_screen = _Preset(size.width(), size.height(), SCREEN_FONT_SIZE, "png")
-            preset = (on_screen, *_PRESETS.values())[number]
+            preset = self.preset.value or on_screen
             self.across.setValue(preset.width)
             self.down.setValue(preset.height)
             self.font_size.setValue(preset.font_size)
@@ -159,7 +154,7 @@ class ExportForm(QWidget):
         self._follow()
 
     def _follow(self) -> None:
-        is_png, is_map = self.format.currentIndex() == 0, isinstance(self._chosen, MapView)
+        is_png, is_map = self.format.value == "png", isinstance(self.figure.value, MapView)
         self.dpi.setEnabled(is_png)
         self.mine.setEnabled(is_map)
         sides = QSize(self.across.value(), self.down.value())
@@ -173,7 +168,7 @@ class ExportForm(QWidget):
     def _styled(self) -> Iterator[Printout]:
         """Charts hold their colours, so they are drawn again in the look, and then as they were."""
         printout, changed = self._printout(), self._context.changed
-        if isinstance(self._chosen, MapView) or printout.look == theme.current():
+        if isinstance(self.figure.value, MapView) or printout.look == theme.current():
             yield printout
             return
         try:
@@ -185,7 +180,7 @@ class ExportForm(QWidget):
             self._soon.stop()
 
     def _printout(self) -> Printout:
-        figure, scene = self._chosen, self._context.store.scene
+        figure, scene = self.figure.value, self._context.store.scene
         assert scene
         paint: Paint = figure.paint_figure
         if isinstance(figure, MapView):
@@ -212,8 +207,8 @@ class ExportForm(QWidget):
         self.preview.setPixmap(QPixmap.fromImage(image))
 
     def _export(self) -> None:
-        context, suffix = self._context, list(_FORMATS)[self.format.currentIndex()]
-        name, kind = f"{self._chosen.figure_name}.{suffix}", f"{suffix.upper()} (*.{suffix})"
+        context, suffix = self._context, self.format.value
+        name, kind = f"{self.figure.value.figure_name}.{suffix}", f"{suffix.upper()} (*.{suffix})"
         if not (path := dialogs.save_path(self, "Export figure", name, kind)):
             return
         with self._styled() as printout:

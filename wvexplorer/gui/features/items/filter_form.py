@@ -4,11 +4,11 @@ from collections.abc import Callable
 
 import numpy as np
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QFormLayout, QLineEdit, QListWidget, QListWidgetItem, QWidget
+from PySide6.QtWidgets import QLineEdit, QListWidget, QListWidgetItem, QWidget
 
 from wvexplorer.gui.context import Context
 from wvexplorer.gui.widgets import dialogs
-from wvexplorer.gui.widgets.basic import boxed, column, label
+from wvexplorer.gui.widgets.basic import boxed, column, form, label
 from wvexplorer.model.columns import Column
 from wvexplorer.model.errors import InputError
 from wvexplorer.spaces.space import Space
@@ -25,31 +25,29 @@ def ask_for_filter(context: Context, space: Space, name: str) -> None:
     values, store = space.column(name), context.store
     now = next((each for each in store.state.filters if each.column == name), Filter(name))
     if values.kind != "text" and len(values.distinct) > FEW_CATEGORIES:
-        form, wanted = _range(values, now)
+        controls, wanted = _range(values, now)
     elif len(values.distinct) <= _MOST_LISTED and values.values is not space.texts:
-        form, wanted = _categories(values, now)
+        controls, wanted = _categories(values, now)
     else:
-        form, wanted = _text(now)
+        controls, wanted = _text(now)
 
     def take() -> None:
         if wanted() != Filter(name) and not matching(space, wanted()).any():
             raise InputError(f"No {space.noun} has such a value in the column '{name}'.")
         store.edit("filter", lambda state: edits.set_filter(state, wanted()))
 
-    content = boxed(column(form, *[label(values.remark, "warning")] * bool(values.remark)))
+    remarks = [label(values.remark, "warning")] if values.remark else []
+    content = boxed(column(controls, *remarks))
     dialog = dialogs.FormDialog(context.parent, f"Filter by {name}", content, take, "Filter")
     dialog.setMinimumWidth(360)
     dialog.open()
 
 
 def _range(values: Column, now: Filter) -> Form:
-    form, boxes = QFormLayout(), (QLineEdit(now.low), QLineEdit(now.high))
-    ends = np.nanmin(values.numbers), np.nanmax(values.numbers)
-    for title, box, end in zip(("&From", "&To"), boxes, ends, strict=True):
-        box.setPlaceholderText(values.show(float(end)))
-        form.addRow(title, box)
-    low, high = boxes
-    return boxed(form), lambda: Filter(now.column, low=low.text().strip(), high=high.text().strip())
+    low = QLineEdit(now.low, placeholderText=values.show(float(np.nanmin(values.numbers))))
+    high = QLineEdit(now.high, placeholderText=values.show(float(np.nanmax(values.numbers))))
+    boxes = boxed(form(("&From", low), ("&To", high)))
+    return boxes, lambda: Filter(now.column, low=low.text().strip(), high=high.text().strip())
 
 
 def _categories(values: Column, now: Filter) -> Form:
@@ -77,6 +75,5 @@ def _toggle(item: QListWidgetItem) -> None:
 
 
 def _text(now: Filter) -> Form:
-    form, box = QFormLayout(), QLineEdit(now.text)
-    form.addRow("&Contains", box)
-    return boxed(form), lambda: Filter(now.column, box.text().strip())
+    box = QLineEdit(now.text)
+    return boxed(form(("&Contains", box))), lambda: Filter(now.column, box.text().strip())

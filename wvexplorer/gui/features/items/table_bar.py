@@ -9,10 +9,10 @@ from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QBoxLayout, QMenu, QSizePolicy
 
 from wvexplorer.formats.files.spreadsheet import write_table
+from wvexplorer.gui.context import Context
 from wvexplorer.gui.map.view import MapView
 from wvexplorer.gui.panel import Panel
 from wvexplorer.gui.theme import MARGIN
-from wvexplorer.gui.widgets import dialogs
 from wvexplorer.gui.widgets.basic import (
     ElidedLabel,
     button,
@@ -31,7 +31,6 @@ from wvexplorer.workspace.scene.filters import describe_filters
 from wvexplorer.workspace.scene.scene import Scene
 from wvexplorer.workspace.state import edits
 from wvexplorer.workspace.state.state import Filter
-from wvexplorer.workspace.store import Store
 
 _MAP_SHARE, _TABLE_SHARE = 2, 1
 _WIDEST = 150
@@ -51,7 +50,7 @@ class ListedRows(LazyRows):
     def __init__(self, space: Space, rows: Ints) -> None:
         self.space, self.rows = space, rows
         is_quoted = space.rows_are == "use" and space.texts is not space.embedding.words
-        self._names: list[str | None] = [*[None] * (not is_quoted), *space.metadata]
+        self._names = [*space.metadata] if is_quoted else [None, *space.metadata]
         """None is the label. One that we cut from a column's text would say nothing more."""
 
     @property
@@ -101,9 +100,9 @@ class ListedRows(LazyRows):
 
 
 class RowTable(TableView):
-    def __init__(self, store: Store, main_map: MapView) -> None:
+    def __init__(self, context: Context) -> None:
         super().__init__("rows")
-        self._store, self._banner = store, main_map.context.banner
+        self._context = context
         self._fitted_width = 0
         self.horizontalHeader().setStretchLastSection(True)
         self.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Ignored)
@@ -120,21 +119,19 @@ class RowTable(TableView):
         advance, widths = self.fontMetrics().horizontalAdvance, []
         for place, each in enumerate(columns):
             texts = (each.title + "▾", *(str(row.cells[place])[:80] for row in rows))
-            widths.append(min(max(map(advance, texts)) + 14, _WIDEST * (1 + each.wide)))
+            widths.append(min(max(map(advance, texts)) + 14, 2 * _WIDEST if each.wide else _WIDEST))
         room = self.width() - self.verticalScrollBar().sizeHint().width() - 2 * self.frameWidth()
         spare = max(room - sum(widths), 0)
         for place, (each, width) in enumerate(zip(columns, widths, strict=True)):
-            header.resizeSection(place, width + spare * (each.wide and width >= _WIDEST))
+            header.resizeSection(place, width + spare if each.wide and width >= _WIDEST else width)
 
     def export(self) -> None:
         rows = self.rows
         if not isinstance(rows, ListedRows):  # it has only just been opened
             return
-        if path := dialogs.save_path(self, "Export table", "rows.csv", "CSV (*.csv)"):
-            self._store.write(
-                lambda progress: write_table(path, rows.cells(progress)),
-                lambda _: self._banner.saved(path),
-            )
+        self._context.export(
+            "Export table", "rows.csv", lambda path, report: write_table(path, rows.cells(report))
+        )
 
 
 class TableBar(Panel):
@@ -154,7 +151,7 @@ class TableBar(Panel):
         self.show_all = button(
             "Show all", "Remove the filters.", lambda: self.store.set("show all", filters=())
         )
-        self.table = RowTable(self.store, main_map)
+        self.table = RowTable(self.context)
         self.table.on_pick(self._select)
         self._export = button("Export…", "Save these rows as CSV.", self.table.export)
         line = row(
@@ -185,7 +182,7 @@ class TableBar(Panel):
         self.show_all.setVisible(bool(describe_filters(space, state.filters)))
         self.finder.setText(next((each.text for each in state.filters if not each.column), ""))
         self._column.setStretchFactor(self._map, _MAP_SHARE)
-        self._column.setStretchFactor(self, _TABLE_SHARE * state.table_is_open)
+        self._column.setStretchFactor(self, _TABLE_SHARE if state.table_is_open else 0)
         if len(space.embedding) > _MANY and (state.table_is_open or space.holds_items):
             self.results.get("index the columns", space, partial(_index_columns, space))
         self.timer.start(0)

@@ -34,10 +34,10 @@ from wvexplorer.gui.widgets.basic import (
 from wvexplorer.model.errors import InputError
 from wvexplorer.model.progress import Progress, silent
 from wvexplorer.workspace.background_results import BackgroundResults
-from wvexplorer.workspace.lessons.lesson import Step
+from wvexplorer.workspace.lessons.lesson import LessonStep
 from wvexplorer.workspace.lessons.player import Player
 from wvexplorer.workspace.lessons.question import StepQuestion, is_right, pose, why_unanswerable
-from wvexplorer.workspace.lessons.text import Figure, Filled, as_html, as_plain, escaped, fill
+from wvexplorer.workspace.lessons.text import FigureValue, Filled, as_html, as_plain, escaped, fill
 from wvexplorer.workspace.scene.scene import Scene
 
 _MOST_IN_A_ROW = 44
@@ -182,7 +182,7 @@ class LessonBar(QFrame):
         self.setFocusPolicy(Qt.FocusPolicy.ClickFocus)
         self._store, self._player, run = context.store, player, context.menus.trigger
         self._results = BackgroundResults(self._store, self.refresh)
-        self._step: Step | None = None
+        self._step: LessonStep | None = None
         self._shown: tuple[_Said, bool, theme.Theme] | None = None
         self.filled: Filled = ()
         self.setProperty("kind", "note")
@@ -296,12 +296,12 @@ class LessonBar(QFrame):
         self.filled, posed = said
         show_text(self.text, self.filled)
         self.text.setVisible(bool(self.filled))
-        problems = [p.problem for p in self.filled if isinstance(p, Figure) and p.problem]
+        problems = [p.problem for p in self.filled if isinstance(p, FigureValue) and p.problem]
         tip = " ".join(dict.fromkeys(problems)) or "The figures in bold follow what you change."
         self.text.setToolTip(plain_tip(tip))
         self.question.pose(posed, is_ready)
 
 
-def _said(step: Step, scene: Scene | None, progress: Progress = silent) -> _Said:
+def _said(step: LessonStep, scene: Scene | None, progress: Progress = silent) -> _Said:
     posed = pose(step.question, scene, progress) if step.question else None
     return fill(step.text, scene, progress), posed

@@ -23,7 +23,7 @@ from wvexplorer.workspace.event import Event
 
 if TYPE_CHECKING:  # lessons are read and played by modules that would slow the start
     from wvexplorer.gui.features.lessons.bar import LessonBar
-    from wvexplorer.workspace.lessons.lesson import Lesson, Step
+    from wvexplorer.workspace.lessons.lesson import Lesson, LessonStep
     from wvexplorer.workspace.lessons.player import Player
 
 _ROOM_FOR_ALL = 1250
@@ -221,7 +221,7 @@ class LessonController(QObject):
         self._note_place()
         self._show_panel(self.player.step)
 
-    def _show_panel(self, step: "Step") -> None:
+    def _show_panel(self, step: "LessonStep") -> None:
         width = self._screen.window.width() / theme.current().scale
         if self._screen.is_on or step.needs_panel:
             self._screen.panel.setVisible(step.needs_panel)

@@ -29,13 +29,14 @@ from wvexplorer.model.progress import Progress
 from wvexplorer.workspace.lessons.draft import (
     Draft,
     DraftStep,
+    Saved,
     draft_from_json,
     draft_of,
     draft_to_json,
+    save_lesson,
     workspace_for,
 )
 from wvexplorer.workspace.lessons.lesson import Lesson
-from wvexplorer.workspace.lessons.writing import Saved, save_lesson
 from wvexplorer.workspace.state.unsaved import all_work, without_hidden_work
 from wvexplorer.workspace.storage.wvx import ChangedOnDiskError
 

@@ -3,11 +3,11 @@
 from dataclasses import replace
 from functools import partial
 
-from PySide6.QtWidgets import QFormLayout, QLineEdit, QWidget
+from PySide6.QtWidgets import QLineEdit, QWidget
 
 from wvexplorer.formats.lists.words import parse_words
 from wvexplorer.gui.context import Context
-from wvexplorer.gui.widgets.basic import Choice, boxed, column, label, row
+from wvexplorer.gui.widgets.basic import Choice, boxed, column, form, label, row
 from wvexplorer.gui.widgets.dialogs import FormDialog
 from wvexplorer.gui.widgets.menus import Condition
 from wvexplorer.model.errors import InputError
@@ -45,9 +45,8 @@ def add_actions(context: Context) -> None:
         if kind == "meaning":
             ask_meanings(context)
         else:
-            use_axes(
-                context, Axes(kind, store.state.selection if kind in ("words", "pair") else ())
-            )
+            terms = store.state.selection if kind in ("words", "pair") else ()
+            use_axes(context, Axes(kind, terms))
 
     def is_used(kind: AxesKind) -> bool:
         return store.state.axes_in_view == kind
@@ -82,25 +81,24 @@ def ask_components(context: Context) -> None:
     assert scene
     axes = scene.state.axes if scene.state.axes.are_components else Axes()
     options = [(f"PC{n + 1}", n) for n in range(min(COMPONENTS, max(2, scene.embedding.dim)))]
-    form, choices = QFormLayout(), []
-    for title, number in zip(("Across", "Up"), axes.components, strict=True):
-        choices.append(Choice("PC1 has the most variance, PC2 the next.", lambda _: None, options))
-        choices[-1].setCurrentIndex(min(max(number, 0), len(options) - 1))
-        form.addRow(title, choices[-1])
+    tip = "PC1 has the most variance, PC2 the next."
+    across, up = (Choice(tip, lambda _: None, options) for _ in range(2))
+    for choice, number in zip((across, up), axes.components, strict=True):
+        choice.show_value(min(max(number, 0), len(options) - 1))
 
     def take() -> None:
-        x, y = (choice.currentIndex() for choice in choices)
-        if x == y:
+        if across.value == up.value:
             raise InputError("Choose two different components.")
-        use_axes(context, replace(axes, components=(x, y)))
+        use_axes(context, replace(axes, components=(across.value, up.value)))
 
-    FormDialog(context.parent, "Other components", boxed(form), take, "Show").open()
+    content = boxed(form(("Across", across), ("Up", up)))
+    FormDialog(context.parent, "Other components", content, take, "Show").open()
 
 
 class _MeaningRow(QWidget):
     def __init__(self, scene: Scene, meaning: Meaning, usual: tuple[str, str]) -> None:
         super().__init__()
-        self._names = ["", *(each.name for each in scene.state.relations if each.pairs)]
+        names = ["", *(each.name for each in scene.state.relations if each.pairs)]
         words = (meaning.negative, meaning.positive) if meaning.positive else usual
         self._ends = [QLineEdit(", ".join(end)) for end in scene.end_words(Meaning(*words))]
         for box, end in zip(self._ends, ("low", "high"), strict=True):
@@ -111,10 +109,10 @@ class _MeaningRow(QWidget):
         self._kind = Choice(
             "The difference of two words, or a relation's mean offset.",
             self._follow,
-            [(name or "Words", name) for name in self._names],
+            [(name or "Words", name) for name in names],
         )
         self._kind.setMinimumContentsLength(10)
-        chosen = meaning.relation if meaning.relation in self._names else ""
+        chosen = meaning.relation if meaning.relation in names else ""
         self._kind.show_value(chosen)
         self._follow(chosen)
         self.setLayout(row(self._kind, self._ends[0], label("→", wrap=False), self._ends[1]))
@@ -125,7 +123,7 @@ class _MeaningRow(QWidget):
 
     def meaning(self, scene: Scene) -> Meaning:
         low, high = (box.text().strip() for box in self._ends)
-        if relation := scene.state.relation(self._names[self._kind.currentIndex()]):
+        if relation := scene.state.relation(self._kind.value):
             meaning = Meaning(relation=relation.name)
         elif not (low and high):
             raise InputError("Each axis needs a word at both ends.")
@@ -144,13 +142,11 @@ def ask_meanings(context: Context) -> None:
     assert scene
     x = _MeaningRow(scene, scene.state.axes.x, ("he", "she"))
     y = _MeaningRow(scene, scene.state.axes.y, ("poor", "rich"))
-    form = QFormLayout()
-    form.addRow("Across", x)
-    form.addRow("Up", y)
 
     def take() -> None:
         now = context.store.scene or scene
         use_axes(context, Axes("meaning", x=x.meaning(now), y=y.meaning(now)))
 
     hint = label("Each axis runs from one word to another, or along a relation.", "hint")
-    FormDialog(context.parent, "Axes of meaning", boxed(column(hint, form)), take, "Show").open()
+    content = boxed(column(hint, form(("Across", x), ("Up", y))))
+    FormDialog(context.parent, "Axes of meaning", content, take, "Show").open()

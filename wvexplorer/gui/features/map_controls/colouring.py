@@ -10,6 +10,7 @@ from wvexplorer.gui.widgets import dialogs
 from wvexplorer.gui.widgets.basic import Choice, label, row, stretched
 from wvexplorer.model.analysis.documents import OPENING, TELLING
 from wvexplorer.model.vectors.spelling import look_up
+from wvexplorer.model.wording import listed
 from wvexplorer.spaces.steps.uses import SENSE, SENTENCE
 from wvexplorer.workspace.scene.colours import CATEGORIES
 from wvexplorer.workspace.scene.scene import Scene
@@ -69,24 +70,19 @@ def _colourings(scene: Scene) -> list[tuple[str, Colouring]]:
         del titles[Colouring("groups")], titles[Colouring("column", SENSE)]
         del titles[Colouring("column", SENTENCE)]
     if space.noun == "document":
-        for unsuited in (
-            Colouring("groups"),
-            Colouring("column", TELLING),
-            Colouring("column", OPENING),
-        ):
-            titles.pop(unsuited, None)
+        del titles[Colouring("groups")]
+        for name in (TELLING, OPENING):
+            titles.pop(Colouring("column", name), None)
     return [(title, colouring) for colouring, title in titles.items()]
 
 
 def colour_by(context: Context, colouring: Colouring) -> None:
     context.store.set("colouring", colouring=colouring)
     scene = context.store.scene
-    if (
-        scene
-        and colouring.by == "column"
-        and (remark := scene.drawn.space.column(colouring.column).remark)
-    ):
-        context.banner.note(remark)
+    if scene and colouring.by == "column":
+        remark = scene.drawn.space.column(colouring.column).remark
+        if remark:
+            context.banner.note(remark)
     if colouring.by == "groups" and not context.store.state.groups:
         type_groups(context)
 
@@ -117,8 +113,7 @@ def _take_groups(context: Context, origin: str, text: str) -> None:
     assert context.store.scene
     known, notes = context.store.scene.embedding, []
     if missing := [word for group in groups for word in look_up(known, group.words).missing]:
-        listed = ", ".join(missing[:12]) + "…" * (len(missing) > 12)
-        notes.append(f"Without a vector here ({len(missing):,}): {listed}.")
+        notes.append(f"Without a vector here ({len(missing):,}): {listed(missing)}.")
     if len(groups) > CATEGORIES:
         notes.append(f"Only the first {CATEGORIES} of the {len(groups):,} groups get a colour.")
     if notes:

@@ -20,24 +20,8 @@ from wvexplorer.workspace.state import edits, trail
 _MOST_LINKS, _LINK_WIDTH = 3, 120
 _NOTCHES = 4
 """Of the slider, for each unit of separation."""
-_COUNTS = (
-    20,
-    40,
-    60,
-    80,
-    100,
-    120,
-    160,
-    200,
-    300,
-    500,
-    1_000,
-    2_000,
-    5_000,
-    10_000,
-    30_000,
-    100_000,
-)
+_FEW = 20, 40, 60, 80, 100, 120, 160, 200, 300, 500
+_COUNTS = *_FEW, 1_000, 2_000, 5_000, 10_000, 30_000, 100_000
 _PIXELS_A_WORD = 3_000
 
 
@@ -46,7 +30,7 @@ def words_that_fit(map_view: QWidget) -> int:
     if not map_view.isVisible():
         return edits.FIRST_FEATURED
     room = map_view.width() * map_view.height() / (_PIXELS_A_WORD * theme.current().scale ** 2)
-    return max(n for n in _COUNTS if n <= max(min(room, edits.FIRST_FEATURED), _COUNTS[1]))
+    return max(n for n in _FEW if n <= max(min(room, edits.FIRST_FEATURED), _FEW[1]))
 
 
 class _Slider(QWidget):
@@ -116,7 +100,7 @@ class MapBar(Panel):
             text = link.fontMetrics().elidedText(
                 crumb.title, Qt.TextElideMode.ElideRight, _LINK_WIDTH
             )
-            skipped = " …  ›" * (place == 0 and len(earlier) > _MOST_LINKS)
+            skipped = " …  ›" if place == 0 and len(earlier) > _MOST_LINKS else ""
             link.setText(f"{text.replace('&', '&&')}  ›{skipped}")
             link.setToolTip(plain_tip(f"Back to {crumb.title}. Esc goes back one step."))
         self.here.setText(_title(scene, last.title, is_first=not earlier))

@@ -8,10 +8,9 @@ from PySide6.QtCore import QRectF
 from PySide6.QtGui import QPainter
 
 from wvexplorer.gui import theme
-from wvexplorer.gui.plotting.chart import Chart
+from wvexplorer.gui.plotting.chart import Bars, Chart, Curve, Name, Names, arrow
 from wvexplorer.gui.plotting.matrices import Matrices, Matrix
 from wvexplorer.gui.plotting.painting import write
-from wvexplorer.gui.plotting.shapes import Bars, Curve, Name, Names, arrow
 from wvexplorer.gui.widgets.basic import number
 from wvexplorer.model.arrays import Floats
 from wvexplorer.model.linalg.measures import unit_length

@@ -21,6 +21,7 @@ from wvexplorer.model.errors import InputError
 from wvexplorer.model.vectors.embedding import Embedding
 from wvexplorer.model.vectors.relation import respell, spell_sides
 from wvexplorer.model.vectors.spelling import replaced_note
+from wvexplorer.model.wording import counted
 from wvexplorer.workspace.state import edits, relation_edits
 from wvexplorer.workspace.state.state import Axes, State
 
@@ -56,19 +57,13 @@ def new_relation(context: Context) -> None:
         made = edits.add_pairs(state, (), relation_edits.checked_name(state, name))
         return replace(made, tool="arrow", view="map", panel="relations")
 
-    _ask_name(
-        context,
-        "New relation",
-        relation_edits.unused_name(context.store.state, "My relation"),
-        make,
-    )
+    offered = relation_edits.unused_name(context.store.state, "My relation")
+    _ask_name(context, "New relation", offered, make)
 
 
 def rename_relation(context: Context) -> None:
     old = context.store.state.active_relation
-    _ask_name(
-        context, "Rename relation", old, lambda state, new: relation_edits.rename(state, old, new)
-    )
+    _ask_name(context, "Rename relation", old, lambda s, new: relation_edits.rename(s, old, new))
 
 
 def _ask_name(context: Context, title: str, name: str, edit: Callable[[State, str], State]) -> None:
@@ -112,9 +107,8 @@ def type_pairs(context: Context) -> None:
 
 
 def import_pairs(context: Context, folder: bool = False) -> None:
-    if path := (dialogs.open_folder if folder else dialogs.open_path)(
-        context.parent, "Import pairs"
-    ):
+    ask = dialogs.open_folder if folder else dialogs.open_path
+    if path := ask(context.parent, "Import pairs"):
         _read_and_take(context, partial(read_pairs, path), None)
 
 
@@ -171,10 +165,9 @@ def _take(
         offers.append(("Read it as a pair" if found.header else "Read it as a header", flip))
     starts, ends = spell_sides(embedding, found.pairs)
     spelling = starts | ends
-    count = len(found.pairs)
+    spread = f" in {len(found.lists):,} relations" if len(found.lists) > 1 else ""
     sentences = [
-        f"Read {count:,} pair{'s' * (count != 1)}"
-        + (f" in {len(found.lists):,} relations." if len(found.lists) > 1 else "."),
+        f"Read {counted(len(found.pairs), 'pair')}{spread}.",
         found.assumption if offers else "",
         *found.notes,
         relation_edits.missing_note(spelling.missing),

@@ -19,6 +19,7 @@ from wvexplorer.gui.panel import Panel
 from wvexplorer.gui.widgets.basic import Finding, boxed, button, column, label, number, row, say
 from wvexplorer.gui.widgets.table import TableColumn, TableRow, TableView
 from wvexplorer.model.vectors.relation import Candidate, PairReport, find_more_pairs
+from wvexplorer.model.wording import counted
 from wvexplorer.workspace.scene.scene import Scene
 from wvexplorer.workspace.state import edits
 from wvexplorer.workspace.state.relation_edits import missing_note
@@ -139,10 +140,9 @@ class Report(Panel):
             self.status.hide()
         self.body.setVisible(bool(report.pairs))
         count, given = len(report.pairs), len(scene.state.active_pairs)
-        self.heading.setText(
-            f"{count:,}{f' of {given:,}' * (count < given)} pair{'s' * (given != 1)}, "
-            f"in all {scene.embedding.dim:,} dimensions"
-        )
+        some = f"{count:,} of " if count < given else ""
+        dim = scene.embedding.dim
+        self.heading.setText(f"{some}{counted(given, 'pair')}, in all {dim:,} dimensions")
         figure = "" if report.consistency is None else number(report.consistency, 2)
         tip = "The mean cosine between every two arrows."
         self.finding.show_finding(verdict(report), figure, _CONSISTENCY, tip)
@@ -200,11 +200,12 @@ def _pair_row(pair: PairReport, kept: float | None) -> TableRow:
     name = f"{pair.source} → {pair.target}"
     tip = [name]
     if pair.is_odd:
+        name = f"! {name}"
         tip.append("An odd one: it agrees with the others far less than they do.")
     if pair.rank and pair.rank > 1:
         tip.append(f"The other arrows lead to {pair.predicted}.")
     cosine = "–" if pair.cosine is None else pair.cosine
-    cells = "! " * pair.is_odd + name, pair.length, cosine, pair.rank or "–", kept
+    cells = name, pair.length, cosine, pair.rank or "–", kept
     return TableRow(
         cells, pair.given, theme.current().warning if pair.is_odd else None, "\n".join(tip)
     )

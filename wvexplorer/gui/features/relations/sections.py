@@ -18,7 +18,7 @@ from wvexplorer.gui.widgets.basic import (
     say,
 )
 from wvexplorer.gui.widgets.table import TableColumn, TableRow, TableView
-from wvexplorer.model.vectors.analogy import METHOD_TIP, METHOD_TITLES
+from wvexplorer.model.vectors.analogy import METHOD_TIP, METHOD_TITLES, Answer
 from wvexplorer.workspace.scene.scene import Scene
 from wvexplorer.workspace.state import relation_edits
 
@@ -75,25 +75,14 @@ class Answers(Panel):
             else f"{start} + the mean offset of {scene.state.active_relation}"
         )
         options = [(title, method) for method, title in METHOD_TITLES.items()]
-        self.method.set_options(options + [("Mean offset", "mean")] * (can_follow or not example))
+        if can_follow or not example:
+            options.append(("Mean offset", "mean"))
+        self.method.set_options(options)
         self.method.show_value(question.method)
         score = {"3cosmul": "Score", "euclidean": "Distance"}.get(question.method, "Cosine")
-        self.table.show_rows(
-            (
-                TableColumn("Rank", "Among all words.", 0),
-                TableColumn("Answer"),
-                TableColumn(score, decimals=3),
-            ),
-            [
-                TableRow(cells, None, theme.current().crowd, _INPUT_TIP)
-                if answer.is_input
-                else TableRow(cells, answer.word)
-                for answer in solution.ranking
-                for cells in [
-                    (answer.rank, answer.word + " (given)" * answer.is_input, answer.score)
-                ]
-            ],
-        )
+        rank = TableColumn("Rank", "Among all words.", 0)
+        columns = rank, TableColumn("Answer"), TableColumn(score, decimals=3)
+        self.table.show_rows(columns, list(map(_answer_row, solution.ranking)))
         best, gap = self._best(), solution.gap
         notes = []
         if solution.is_nearest_neighbor:
@@ -119,6 +108,13 @@ class Answers(Panel):
             start = scene.terms([scene.question.start])[0].name
             words, pair = scene.embedding, (start, word)
             self.store.edit("draw arrow", lambda s: relation_edits.add_arrow(s, words, pair))
+
+
+def _answer_row(answer: Answer) -> TableRow:
+    if answer.is_input:
+        cells = answer.rank, f"{answer.word} (given)", answer.score
+        return TableRow(cells, None, theme.current().crowd, _INPUT_TIP)
+    return TableRow((answer.rank, answer.word, answer.score), answer.word)
 
 
 class VectorColours(Panel):

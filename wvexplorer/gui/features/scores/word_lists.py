@@ -12,9 +12,8 @@ from PySide6.QtWidgets import QLayout, QPlainTextEdit, QTabWidget, QWidget
 
 from wvexplorer.gui.context import Context
 from wvexplorer.gui.panel import Panel
-from wvexplorer.gui.plotting.chart import Chart
+from wvexplorer.gui.plotting.chart import Chart, Dots, Strokes
 from wvexplorer.gui.plotting.painting import LEFT, RIGHT, write
-from wvexplorer.gui.plotting.shapes import Dots, Strokes
 from wvexplorer.gui.plotting.viewport import Viewport
 from wvexplorer.gui.theme import MARGIN, Theme
 from wvexplorer.gui.widgets.basic import boxed, column, label, plain_tip, row, say, stretched

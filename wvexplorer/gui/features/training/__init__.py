@@ -3,14 +3,22 @@
 import numpy as np
 from PySide6.QtCore import Qt, QTimer
 from PySide6.QtGui import QHideEvent
-from PySide6.QtWidgets import QBoxLayout, QSlider
+from PySide6.QtWidgets import QBoxLayout
 
 from wvexplorer.gui import theme
 from wvexplorer.gui.context import Context
 from wvexplorer.gui.panel import Panel
-from wvexplorer.gui.plotting.chart import Chart
-from wvexplorer.gui.plotting.shapes import Curve, Dots
-from wvexplorer.gui.widgets.basic import Choice, button, column, label, number, row, stretched
+from wvexplorer.gui.plotting.chart import Chart, Curve, Dots
+from wvexplorer.gui.widgets.basic import (
+    Choice,
+    button,
+    column,
+    label,
+    number,
+    row,
+    slider,
+    stretched,
+)
 from wvexplorer.model.arrays import Floats
 from wvexplorer.model.linalg.measures import unit_length
 from wvexplorer.model.vectors.relation import consistency
@@ -75,9 +83,8 @@ class TrainingStrip(Panel):
         self.keep = button(
             "Stop and keep", "End training now and use this epoch.", self.store.keep_interim
         )
-        self.slider = QSlider(Qt.Orientation.Horizontal)
-        self.slider.setToolTip("Go back to an earlier epoch. Every view follows.")
-        self.slider.actionTriggered.connect(self._scrub)
+        tip = "Go back to an earlier epoch. Every view follows."
+        self.slider = slider("Epoch", tip, self._scrub)
         self.status = label(wrap=False)
         self.status.setMinimumWidth(
             self.fontMetrics().horizontalAdvance("Epoch 000 of 000 · loss 0.000")
@@ -149,9 +156,9 @@ class TrainingStrip(Panel):
         self._timer.stop()
         self.play.setText("Play")
 
-    def _scrub(self) -> None:
+    def _scrub(self, place: int) -> None:
         self._pause()
-        self._go_to(self.slider.sliderPosition())
+        self._go_to(place)
 
     def _step(self) -> None:
         self._go_to(self.slider.value() + 1)

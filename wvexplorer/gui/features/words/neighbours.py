@@ -96,13 +96,17 @@ class Neighbours(Panel):
         mean = number(scene.embedding.mean_cosine, 2)
         self.baseline.setText(f"Two random {scene.space.noun}s have a cosine of {mean}.")
         is_rare = counts is not None and focus.row is not None and counts[focus.row] < RARE
-        say(self.rare, f"{focus.name} is too rare here to trust its neighbours." * bool(is_rare))
+        self.rare.setText(f"{focus.name} is too rare here to trust its neighbours.")
+        self.rare.setVisible(bool(is_rare))
         times, done = self._stability(scene, focus.row)
         is_item = scene.space.holds_items
         names = ["item" if is_item else "word"]
         names += [metric] if done or is_item else ["cosine", "euclidean"]
-        names += ["count"] * (counts is not None) + ["stable"] * bool(done)
-        lit, rows = LIT_NEIGHBOURS * (not scene.solution), []
+        if counts is not None:
+            names.append("count")
+        if done:
+            names.append("stable")
+        lit, rows = 0 if scene.solution else LIT_NEIGHBOURS, []
         for place, near in enumerate(scene.neighbours):
             cells: dict[str, Cell] = vars(near) | {"stable": times[near.word] / max(done, 1)}
             if is_item:
@@ -124,9 +128,12 @@ class Neighbours(Panel):
         is_running = self.store.jobs.is_running(_JOB)
         is_open = not (is_running or self._problem or len(rebuilt) == REBUILDS)
         self.check.setVisible(applies and is_open)
-        count = f"{len(rebuilt)} of " * (len(rebuilt) < REBUILDS) + f"{REBUILDS} rebuilds"
+        count = f"{REBUILDS} rebuilds"
+        if len(rebuilt) < REBUILDS:
+            count = f"{len(rebuilt)} of {count}"
         about = f"How often each stays in the top {NEAREST}, in {count} from resampled text."
-        say(self.status, (self._problem or about * bool(rebuilt or is_running)) * applies)
+        status = self._problem or (about if rebuilt or is_running else "")
+        say(self.status, status if applies else "")
         if row is None or not (applies and rebuilt):
             return Counter(), 0
         asked = self._checked, row, metric

@@ -3,8 +3,7 @@
 from functools import cache, partial
 
 from wvexplorer.gui.context import Context
-from wvexplorer.gui.features.workspace_files.locating import TOPIC, ask_where
-from wvexplorer.gui.features.workspace_files.workspace_file import WorkspaceFile
+from wvexplorer.gui.features.workspace_files.workspace_file import TOPIC, WorkspaceFile, ask_where
 from wvexplorer.model.progress import Progress
 from wvexplorer.spaces.gate import wanted
 from wvexplorer.spaces.key import (

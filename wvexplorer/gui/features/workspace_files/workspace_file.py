@@ -1,4 +1,4 @@
-"""A window's workspace file: opening, saving, and not losing work."""
+"""A window's workspace file: opening, saving, not losing work, and asking where files have gone."""
 
 import weakref
 from collections.abc import Callable, Sequence
@@ -9,15 +9,15 @@ from PySide6.QtCore import QObject
 from PySide6.QtWidgets import QMessageBox
 
 from wvexplorer.gui.context import Context
-from wvexplorer.gui.features.workspace_files.locating import ask_where
 from wvexplorer.gui.opener import Opener
 from wvexplorer.gui.panels.permission import ask_to_allow
 from wvexplorer.gui.widgets import dialogs
 from wvexplorer.model.errors import InputError
 from wvexplorer.model.progress import Progress
 from wvexplorer.model.vectors.embedding import Embedding
+from wvexplorer.model.wording import listed
 from wvexplorer.spaces.gate import released, wanted
-from wvexplorer.spaces.key import Key, Paths, Relocation, Source, locations_in
+from wvexplorer.spaces.key import Key, Paths, Relocation, Source, is_missing, locations_in
 from wvexplorer.spaces.resolver import resolve
 from wvexplorer.spaces.space import Space
 from wvexplorer.workspace.event import Event
@@ -27,11 +27,13 @@ from wvexplorer.workspace.state.state import State
 from wvexplorer.workspace.state.unsaved import all_work, has_unsaved_work
 from wvexplorer.workspace.storage import wvx
 from wvexplorer.workspace.storage.contents import Checksums, Contents
+from wvexplorer.workspace.storage.paths import beside, file_name
 
 LINKED = "Small workspace with a link to the vectors (*.wvx)"
 OPENING = "open workspace"
 _Answer = QMessageBox.StandardButton
 Reader = Callable[[Progress], Contents]
+TOPIC = "files"
 
 
 class WorkspaceFile(QObject):
@@ -268,3 +270,35 @@ def _prepared(read: Reader, progress: Progress) -> Contents:
 def _allowing(allowed: list[str], paths: Paths) -> Paths:
     named = zip(paths, released(paths), strict=True)
     return tuple(whole if whole in allowed else path for path, whole in named)
+
+
+def ask_where(context: Context, old: Paths, why: str, take: Callable[[Relocation], None]) -> None:
+    """Other missing files that lie beside the chosen ones are found with them."""
+    name = listed([file_name(path) for path in old], 1)
+
+    def choose(is_folder: bool) -> None:
+        if is_folder:
+            chosen = list(filter(None, [dialogs.open_folder(context.parent, f"Find {name}")]))
+        else:
+            chosen = dialogs.open_paths(context.parent, f"Find {name}")
+        if not chosen:
+            ask_where(context, old, why, take)
+            return
+        new, near = tuple(map(str, chosen)), chosen[0].parent
+        if is_folder and not is_missing(within := beside(chosen[0], old)):
+            new, near = within, chosen[0]
+        take(partial(_moved, old, new, near))
+
+    offers = [
+        ("Choose files…", partial(choose, False)),
+        ("Choose a folder…", partial(choose, True)),
+    ]
+    context.banner.note(f"Where is {name}? {why}", offers, TOPIC)
+
+
+def _moved(old: Paths, new: Paths, near: Path, paths: Paths) -> Paths:
+    if paths == old:
+        return new
+    return (
+        beside(near, paths) if is_missing(paths) and not is_missing(beside(near, paths)) else paths
+    )

@@ -4,7 +4,7 @@ from functools import partial
 from itertools import chain, filterfalse
 
 import numpy as np
-from PySide6.QtWidgets import QLineEdit, QStackedWidget
+from PySide6.QtWidgets import QStackedWidget
 
 from wvexplorer.analyses.change import rank_spaces, typed_cuts, typed_list
 from wvexplorer.gui.context import Context
@@ -48,10 +48,8 @@ class ChangePage(Panel):
             lambda group: edit("choose what to shuffle", group=group),
         )
         self._shuffling = boxed(row(label("Shuffle", wrap=False), self.group))
-        self.list, self._list_title = QLineEdit(), label(wrap=False)
-        self.list.setAccessibleName("Cuts or categories")
         tip = "Where each new period begins, or the categories to compare, with commas between."
-        self.list.setToolTip(basic.plain_tip(tip))
+        self.list, self._list_title = basic.line_edit("Cuts or categories", tip), label(wrap=False)
         self.list.editingFinished.connect(self._take_list)
         self._list_field = "cuts"
         self.retry = button("Go on", "Finish the comparison that was stopped.", self._go_on)

@@ -5,13 +5,12 @@ from dataclasses import replace
 from itertools import pairwise
 
 import numpy as np
-from PySide6.QtCore import QPointF, QRectF, Qt, Signal
+from PySide6.QtCore import QRectF, Qt, Signal
 from PySide6.QtGui import QFontMetrics, QPainter
 
 from wvexplorer.gui import theme
-from wvexplorer.gui.plotting.chart import Chart
+from wvexplorer.gui.plotting.chart import Area, Chart, Curve, Dots, Name, Names, Strokes
 from wvexplorer.gui.plotting.painting import write
-from wvexplorer.gui.plotting.shapes import Area, Curve, Dots, Name, Names, Strokes
 from wvexplorer.gui.plotting.viewport import Viewport
 from wvexplorer.model.change.following import PairCosine, WordPath
 
@@ -71,15 +70,14 @@ class PathChart(Chart):
     def _lay_out(self, area: QRectF) -> tuple[QRectF, Viewport]:
         return super()._lay_out(area.adjusted(0, 0, 0, -_CAPTION * theme.current().scale))
 
-    def label_places(self) -> dict[str, QPointF]:
+    def label_boxes(self) -> dict[str, QRectF]:
         plot, viewport = self._lay_out(self.area)
         placed = self._names.place(viewport, theme.current())
-        return {label.name: label.box.center() + plot.topLeft() for label in placed}
+        return {label.name: label.box.translated(plot.topLeft()) for label in placed}
 
     def _pick(self, x: float, y: float) -> None:
-        (plot, viewport), spot = self._lay_out(self.area), self.pixel(x, y)
-        placed = self._names.place(viewport, theme.current())
-        hit = [each.name for each in placed if each.box.contains(spot - plot.topLeft())]
+        spot = self.pixel(x, y)
+        hit = [name for name, box in self.label_boxes().items() if box.contains(spot)]
         for name in self._names.names:
             if (self.pixel(*name.place) - spot).manhattanLength() < _REACH:
                 hit.append(name.text)

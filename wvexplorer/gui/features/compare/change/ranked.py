@@ -10,8 +10,8 @@ from wvexplorer.gui.widgets.basic import column, label, stretched
 from wvexplorer.gui.widgets.table import Cell, TableColumn, TableRow, TableView
 from wvexplorer.model.change import following
 from wvexplorer.model.change.ranking import ChangeRanking, WordChange
-from wvexplorer.model.explain.formulas import isolated
 from wvexplorer.model.text.passages import passage
+from wvexplorer.model.wording import how_often, isolated
 from wvexplorer.workspace.reports.counts import Quotes
 
 _MOST_QUOTED = 30
@@ -99,8 +99,7 @@ def sentences(ranking: ChangeRanking, word: str, name: str, other: str) -> list[
     listings, most = [], _MOST_QUOTED // (3 if other else 1)
     for title, spots in found.items():
         chosen = np.linspace(0, len(spots) - 1, min(most, len(spots))).round().astype(int)
-        times = {0: "never", 1: "once"}.get(len(spots), f"{len(spots):,} times")
         sample = f" ({most} shown, evenly spread)" if len(spots) > most else ""
         quoted = [passage(tokens, spots[n][0], spots[n][-1], reach=_QUOTED_REACH) for n in chosen]
-        listings.append((f"{title} in {name}: {times}{sample}", quoted))
+        listings.append((f"{title} in {name}: {how_often(len(spots))}{sample}", quoted))
     return listings

@@ -8,9 +8,8 @@ from PySide6.QtCore import QRectF, Qt, Signal
 from PySide6.QtGui import QPainter
 
 from wvexplorer.gui import theme
-from wvexplorer.gui.plotting.chart import Chart
+from wvexplorer.gui.plotting.chart import Area, Bars, Chart, Dots, Strokes
 from wvexplorer.gui.plotting.painting import CENTRE, write
-from wvexplorer.gui.plotting.shapes import Area, Bars, Dots, Strokes
 from wvexplorer.model.arrays import Floats, Ints
 from wvexplorer.model.change.following import PER, along_column
 from wvexplorer.model.change.split import MOST_SLICES, Split

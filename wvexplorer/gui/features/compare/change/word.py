@@ -3,13 +3,13 @@
 from collections.abc import Callable, Sequence
 
 from PySide6.QtCore import QModelIndex
-from PySide6.QtWidgets import QLineEdit, QWidget
+from PySide6.QtWidgets import QWidget
 
 from wvexplorer.gui import theme
 from wvexplorer.gui.context import Context
 from wvexplorer.gui.features.compare.change.charts import PairChart, PathChart
 from wvexplorer.gui.panels.pages import Pages
-from wvexplorer.gui.widgets.basic import boxed, column, label, plain_tip, row, stretched
+from wvexplorer.gui.widgets.basic import boxed, column, label, line_edit, row, stretched
 from wvexplorer.gui.widgets.table import TableColumn, TableRow, TableView
 from wvexplorer.model.change.following import Near, PairCosine, neighbours_in_slices, path_of
 from wvexplorer.model.change.ranking import SliceVectors
@@ -22,7 +22,6 @@ class WordPages(QWidget):
         super().__init__()
         self._context, self._quote = context, quote
         self._word = self._other_word = ""
-        self._slices: SliceVectors | None = None
         self._lists: list[list[Near]] = []
         self.verdict, self.path, self.pair = label(kind="figure"), PathChart(), PairChart()
         self.path.picked.connect(self._pick)
@@ -38,9 +37,8 @@ class WordPages(QWidget):
         self.neighbours.chosen_row.connect(
             lambda _: self._pick_cell(self.neighbours.currentIndex())
         )
-        self.other, self._and = QLineEdit(), label(wrap=False)
-        self.other.setAccessibleName("Second word")
-        self.other.setToolTip(plain_tip("Type a word and press Enter."))
+        self.other = line_edit("Second word", "Type a word and press Enter.")
+        self._and = label(wrap=False)
         self.other.returnPressed.connect(self._take_other)
         pair = boxed(column(row(self._and, self.other, margin=2), self.pair))
         self.tabs = Pages(context, "comparing.word_page")
@@ -53,7 +51,7 @@ class WordPages(QWidget):
 
     def draw(self, slices: SliceVectors, word: str, verdict: str, is_ordered: bool) -> None:
         place = slices.lexicon.find(word)
-        self._slices, self._word = slices, word
+        self._word = word
         self._lists = [] if place is None else neighbours_in_slices(slices, place)
         self.verdict.setText(verdict)
         path = None if place is None else path_of(slices, place, self._lists)

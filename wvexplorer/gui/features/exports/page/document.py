@@ -13,7 +13,7 @@ import numpy as np
 
 from wvexplorer.formats.files.atomic import atomic_write
 from wvexplorer.formats.files.folders import RESOURCES
-from wvexplorer.gui.features.exports.page.views import Stop, Table, View
+from wvexplorer.gui.features.exports.page.views import PageScene, PageVectors, PageView
 from wvexplorer.gui.theme import Theme
 from wvexplorer.model.arguments import positive
 from wvexplorer.model.errors import InputError
@@ -24,7 +24,7 @@ from wvexplorer.spaces.gate import WithheldError
 from wvexplorer.spaces.key import Key
 from wvexplorer.spaces.resolver import resolve
 from wvexplorer.spaces.space import Space
-from wvexplorer.workspace.lessons.lesson import Lesson, Step
+from wvexplorer.workspace.lessons.lesson import Lesson, LessonStep
 from wvexplorer.workspace.lessons.sources import Workspace
 from wvexplorer.workspace.scene.exported import exported
 from wvexplorer.workspace.scene.filters import matching
@@ -47,29 +47,29 @@ class Page:
         workspace: Path | None = None,
         progress: Progress = silent,
     ) -> None:
-        itinerary = _Itinerary(at_hand, progress)
+        finder = _SceneFinder(at_hand, progress)
         if isinstance(subject, Lesson):
-            self.title, stops = subject.title, itinerary.of_lesson(subject)
+            self.title, scenes = subject.title, finder.of_lesson(subject)
         else:
             # A member of an archive is named with its folders.
             self.title = subject.state.source.title.rsplit("/")[-1]
-            stops = itinerary.of_map(subject, workspace)
-        self._look, self.notes = look, itinerary.notes
-        self._tables: list[Table] = []
-        self.views: list[tuple[int, View]] = []
+            scenes = finder.of_map(subject, workspace)
+        self._look, self.notes = look, finder.notes
+        self._tables: list[PageVectors] = []
+        self.views: list[tuple[int, PageView]] = []
         """Each with the number of its table."""
-        for stop in stops:
+        for shown in scenes:
             progress("Laying out the maps", len(self.views) / (len(self.views) + 3))
-            self._add(stop, progress)
+            self._add(shown, progress)
         if not self.views:
             raise InputError(" ".join(["No step of this lesson can go on a page.", *self.notes]))
 
-    def _add(self, stop: Stop, progress: Progress) -> None:
-        view = View(stop, self._look, progress)
+    def _add(self, shown: PageScene, progress: Progress) -> None:
+        view = PageView(shown, self._look, progress)
         alike = (n for n, t in enumerate(self._tables) if _same(t.embedding, view.scene.embedding))
         number = next(alike, len(self._tables))
         if number == len(self._tables):
-            self._tables.append(Table(view.scene))
+            self._tables.append(PageVectors(view.scene))
         self._tables[number].in_use |= view.in_use
         self.views.append((number, view))
 
@@ -122,8 +122,8 @@ class Page:
         return page.encode(errors="backslashreplace")
 
 
-class _Itinerary:
-    """Finds each stop's vectors, and notes the stops that have to be left out."""
+class _SceneFinder:
+    """Finds the vectors of each bookmark or step, and notes those that have to be left out."""
 
     def __init__(self, at_hand: Iterable[Space], progress: Progress) -> None:
         # Copies have memos of their own, so the window's remembers what it did.
@@ -133,10 +133,10 @@ class _Itinerary:
         self._progress = progress
         self.notes: list[str] = []
 
-    def of_map(self, scene: Scene, workspace: Path | None = None) -> Iterator[Stop]:
+    def of_map(self, scene: Scene, workspace: Path | None = None) -> Iterator[PageScene]:
         """`workspace` holds the bookmarks' vectors, if they are not at hand."""
         whole = Scene(scene.state, scene.space)
-        yield Stop("The map", exported(whole))
+        yield PageScene("The map", exported(whole))
         marks, locations = scene.state.bookmarks, scene.state.source.locations
         # A bookmark may be older than the filters, and would give away what they hide.
         filters = () if whole.drawn.passing is None else scene.state.filters
@@ -145,22 +145,22 @@ class _Itinerary:
         for mark in marks:
             held_in = None if mark.state.key.origin in self._spaces else workspace
             imposed = filters if mark.state.source.locations == locations else ()
-            yield from self._stop(mark.name, mark.state, held_in, imposed=imposed)
+            yield from self._scene(mark.name, mark.state, held_in, imposed=imposed)
         self._note_other_tabs("bookmarks", [mark.state for mark in marks])
 
-    def of_lesson(self, lesson: Lesson) -> Iterator[Stop]:
+    def of_lesson(self, lesson: Lesson) -> Iterator[PageScene]:
         for number, step in enumerate(lesson.steps, 1):
-            yield from self._stop(step.title or f"Step {number}", step.state, step.workspace, step)
+            yield from self._scene(step.title or f"Step {number}", step.state, step.workspace, step)
         self._note_other_tabs("steps", [step.state for step in lesson.steps])
 
-    def _stop(
+    def _scene(
         self,
         title: str,
         state: State,
         workspace: Workspace | Path | None,
-        step: Step | None = None,
+        step: LessonStep | None = None,
         imposed: tuple[Filter, ...] = (),
-    ) -> Iterator[Stop]:
+    ) -> Iterator[PageScene]:
         if state.view != "map":
             return
         state = replace(state, filters=tuple(dict.fromkeys(state.filters + imposed)))
@@ -174,7 +174,7 @@ class _Itinerary:
         except InputError as error:
             self.notes.append(f"'{title}' is left out. {error}")
         else:
-            yield Stop(title, scene, step)
+            yield PageScene(title, scene, step)
 
     def _space(self, state: State, workspace: Workspace | Path | None) -> Space:
         if workspace and workspace not in self._workspaces:

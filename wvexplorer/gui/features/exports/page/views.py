@@ -11,14 +11,13 @@ from numpy.typing import ArrayLike
 from PySide6.QtCore import QRectF
 from scipy.fft import dct
 
-from wvexplorer.gui.features.exports.printed_map import in_view, my_words, tight_camera
+from wvexplorer.gui.features.exports.printout import in_view, my_words, tight_camera
 from wvexplorer.gui.map import marks
 from wvexplorer.gui.map.cameras import camera_for
 from wvexplorer.gui.map.compose import picture_of
 from wvexplorer.gui.map.crowd import code_colours, crowd_codes
-from wvexplorer.gui.map.legend import legend_entries
+from wvexplorer.gui.map.legend import legend_entries, named_regions
 from wvexplorer.gui.map.picture import PREDICTED
-from wvexplorer.gui.map.region_names import named_regions
 from wvexplorer.gui.plotting.viewport import Viewport
 from wvexplorer.gui.theme import Theme
 from wvexplorer.model.arrays import Floats, Ints, Mask
@@ -27,7 +26,7 @@ from wvexplorer.model.progress import Progress
 from wvexplorer.model.text.content_words import is_unsuitable
 from wvexplorer.model.threads import blocks
 from wvexplorer.workspace.lessons import question
-from wvexplorer.workspace.lessons.lesson import Step
+from wvexplorer.workspace.lessons.lesson import LessonStep
 from wvexplorer.workspace.lessons.text import Filled, as_html, as_plain, fill
 from wvexplorer.workspace.scene.caption import describe_plane
 from wvexplorer.workspace.scene.scene import Scene
@@ -46,38 +45,39 @@ _FEW_DIMENSIONS = 32
 
 
 @dataclass(frozen=True)
-class Stop:
+class PageScene:
+    """The map, a bookmark or a lesson's step, before it is laid out."""
+
     title: str
     scene: Scene
     """Without the rows that it hides."""
-    step: Step | None = None
+    step: LessonStep | None = None
 
 
-class View:
-    def __init__(self, stop: Stop, look: Theme, progress: Progress) -> None:
+class PageView:
+    def __init__(self, shown: PageScene, look: Theme, progress: Progress) -> None:
         """This does all that is slow, and does not depend on how many words the page holds."""
-        self.scene = scene = stop.scene.drawn
+        self.scene = scene = shown.scene.drawn
         self._picture = picture = picture_of(scene)
         self._look = marks.with_own_highlights(look, picture)
-        self._camera, step = scene.state.camera, stop.step
+        self._camera, step = scene.state.camera, shown.step
         if step and step.frames_selection:
             self._camera = camera_for(scene, Viewport.showing(picture.home, _LAPTOP))
-        self._text = fill(step.text, stop.scene, progress) if step else ()
-        self._posed = step and step.question and question.pose(step.question, stop.scene, progress)
+        self._text = fill(step.text, shown.scene, progress) if step else ()
+        self._posed = step and step.question and question.pose(step.question, shown.scene, progress)
         self.in_use = self._words_in_use()
         self._fixed = {
-            "title": stop.title,
+            "title": shown.title,
             "text": as_html(self._text),
             "question": _saved_question(self._posed) if self._posed else None,
             **self._drawing(),
-            **self._results(shown=not (step and step.question) or step.needs_panel),
+            **self._results(is_listed=not (step and step.question) or step.needs_panel),
         }
 
     def saved(self, rows: Ints, keep: Keep) -> Json:
         picture = self._picture
         codes, presence = crowd_codes(rows, picture, self._look), picture.layout.presence
-        first = picture.labelled_first if picture.selected is None else picture.selected
-        ranks = 1 + first[rows].astype(int)  # 0 is never labelled, and the highest first
+        ranks = 1 + picture.labelled_first[rows].astype(int)  # 0 gets no label; the highest first
         if (foreground := picture.layout.foreground) is not None:
             ranks[np.isin(rows, foreground)] = 3
         ranks[[is_unsuitable(picture.words[row]) for row in rows.tolist()]] = 0
@@ -109,7 +109,7 @@ class View:
         texts = (posed.ask, posed.answer, posed.hint, posed.why, *posed.choices) if posed else ()
         for text in (self._text, *texts):
             words += re.findall(r"\w+(?:['’-]\w+)*", as_plain(text))
-        used[[row for row in map(scene.embedding.lexicon.find, words) if row is not None]] = True
+        used |= scene.embedding.lexicon.mask_of(words)
         used[[row for term in scene.points.values() for row in term.parts]] = True
         return used
 
@@ -162,14 +162,14 @@ class View:
             "caption": describe_plane(self.scene),
         }
 
-    def _results(self, shown: bool) -> Json:
+    def _results(self, is_listed: bool) -> Json:
         """A question that hides the window's panel hides the page's lists too: they would tell."""
         scene, asked = self.scene, self.scene.question
         analogy = [*asked.example, asked.start] if asked and asked.example else None
         points = [term for term in scene.points.values() if term.vector.any()]
         return {
-            "selection": [term.name for term in scene.selected[-2:]] if shown else [],
-            "analogy": analogy if shown and scene.solution else None,
+            "selection": [term.name for term in scene.selected[-2:]] if is_listed else [],
+            "analogy": analogy if is_listed and scene.solution else None,
             "method": scene.state.analogy_method.replace("mean", "3cosadd"),
             "metric": scene.state.metric,
             "points": [
@@ -184,7 +184,7 @@ class View:
         }
 
 
-class Table:
+class PageVectors:
     """The vectors that some of a page's views share."""
 
     def __init__(self, scene: Scene) -> None:
@@ -208,7 +208,7 @@ class Table:
     def saved(self, rows: Ints, with_numbers: bool) -> Json:
         """Without numbers it is quick, and shorter by exactly `encoded_size`."""
         embedding, size = self.embedding, self.bytes_each(rows)
-        numbers = np.zeros((len(rows) * with_numbers, embedding.dim), f"i{size}")
+        numbers = np.zeros((len(rows) if with_numbers else 0, embedding.dim), f"i{size}")
         steps = np.zeros(len(rows))
         for part in blocks(len(numbers), 5_000):
             unit = _evened_out(embedding.unit_rows(rows[part]))
