@@ -8,7 +8,7 @@ import numpy as np
 from wvexplorer.model.arrays import Floats, Ints
 from wvexplorer.model.build.counts import Counts
 from wvexplorer.model.build.weighting import Weigher
-from wvexplorer.model.wording import isolated as isolated
+from wvexplorer.model.wording import isolated
 
 WEIGHT_NAMES = {"count": "Count", "log": "Log count", "ppmi": "PPMI", "tfidf": "TF-IDF"}
 CELL_NAMES = WEIGHT_NAMES | {"count": "counts", "log": "log counts"}

@@ -9,8 +9,8 @@ from wvexplorer.workspace.scene.scene import Scene
 def describe_plane(scene: Scene, separator: str = "  ·  ") -> str:
     fit, state = scene.layout.fit, scene.state
     if fit.plane is None:
-        arrows = ["an arrow's direction means nothing here"] * bool(state.visible_pairs)
-        return separator.join([fit.caption, *arrows])
+        warning = f"{separator}an arrow's direction means nothing here"
+        return fit.caption + warning if state.visible_pairs else fit.caption
     parts = [
         f"Axes fitted to {fit.caption}",
         "unit-length vectors" if fit.plane.unit else "stored vectors",
@@ -28,7 +28,7 @@ def describe_plane(scene: Scene, separator: str = "  ·  ") -> str:
         here = consistency(scene.offsets(pairs, fit.plane.unit) @ fit.plane.directions.T)
         truly = consistency(scene.offsets(pairs, unit=True))
         if here is not None and truly is not None:
-            of = f" of {chosen.name}" * (len(shown) > 1)
+            of = f" of {chosen.name}" if len(shown) > 1 else ""
             figures = f"{here:z.2f} here, {truly:z.2f}".replace("-", "−")
             parts.append(f"consistency{of} {figures} in all {scene.embedding.dim:,} dimensions")
     return separator.join(parts)

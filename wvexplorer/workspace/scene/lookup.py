@@ -127,8 +127,7 @@ class Lookup:
         def choose() -> Mask | None:
             shown = np.zeros(len(embedding), bool)
             if state.isolated:
-                rows = map(embedding.lexicon.find, state.isolated[-1])
-                shown[[row for row in rows if row is not None]] = True
+                shown = embedding.lexicon.mask_of(state.isolated[-1])
             elif state.commonest and state.commonest < len(embedding):
                 shown[: state.commonest] = True
             shown &= embedding.usable

@@ -182,8 +182,9 @@ def _on_components(
     scene: Lookup, components: Components, chosen: tuple[int, ...]
 ) -> tuple[Plane, tuple[AxisTitle, ...]]:
     plane, shares = component_plane(components, chosen, scene.state.unit)
+    of_what = " of the variance" if len(chosen) == 2 else ""
     return plane, tuple(
-        AxisTitle(f"PC{number + 1} · {share:.1%}" + " of the variance" * (len(chosen) == 2))
+        AxisTitle(f"PC{number + 1} · {share:.1%}{of_what}")
         for number, share in zip(chosen, shares, strict=True)
     )
 

@@ -13,6 +13,7 @@ from wvexplorer.model.projection.planes import analogy_plane
 from wvexplorer.model.transformer import TABLE, at_layer
 from wvexplorer.model.vectors.analogy import Solution, solve, solve_with_relation
 from wvexplorer.model.vectors.expression import as_analogy
+from wvexplorer.model.wording import clipped
 from wvexplorer.spaces.steps.in_context import Journey
 from wvexplorer.workspace.scene.layout import AxisTitle, Fit, Layout
 from wvexplorer.workspace.scene.lookup import Lookup
@@ -138,7 +139,7 @@ def _around(scene: Lookup, centre: Term | None) -> Layout | None:
         return around.place(unit_length(term.vector)[None])[:, 0]
 
     radius = max(1 - float(cosines[near[-1]]), 0.01)
-    name = centre.name[:_LONGEST_NAME] + "…" * (len(centre.name) > _LONGEST_NAME)
+    name = clipped(centre.name, _LONGEST_NAME)
     caption = (
         f"{name} and its {len(near)} nearest, each at its true cosine distance from the "
         "centre, with similar words side by side"

@@ -4,6 +4,7 @@ from collections.abc import Callable
 from dataclasses import dataclass, replace
 from functools import partial
 
+from wvexplorer.model.wording import listed
 from wvexplorer.spaces.steps.in_context import InContext
 from wvexplorer.workspace.state import edits
 from wvexplorer.workspace.state.state import OF_OTHER_ROWS, Asked, AskedKind, Axes, Colouring, State
@@ -68,7 +69,7 @@ def crumbs(state: State, noun: str = "word") -> list[Crumb]:
     """Each with the edit that leads back to it."""
     found = [Crumb(f"All {noun}s", partial(_out_to, 0))]
     for depth, words in enumerate(state.isolated, 1):
-        found.append(Crumb(_listed(words), partial(_out_to, depth)))
+        found.append(Crumb(listed(words, _WORDS_NAMED), partial(_out_to, depth)))
     if state.layout != "tsne" and state.axes.kind != "all":
         found.append(Crumb(_axes_title(state), partial(back, kept=0)))
     for kept, asked in enumerate(state.trail, 1):
@@ -95,16 +96,11 @@ def _title(asked: Asked) -> str:
             terms[0], f"{terms[0].capitalize()}s"
         )
     if asked.kind in ("pair", "words"):
-        return _listed(terms)
+        return listed(terms, _WORDS_NAMED)
     return "{} : {} :: {} : ?".format(*terms) if len(terms) > 2 else f"From {terms[0]}"
 
 
 def _axes_title(state: State) -> str:
     if state.axes.kind in ("words", "pair"):
-        return _listed(state.axes.terms)
+        return listed(state.axes.terms, _WORDS_NAMED)
     return {"arrows": "The arrows", "relation": "The relation"}.get(state.axes.kind, "Meanings")
-
-
-def _listed(terms: tuple[str, ...]) -> str:
-    more = len(terms) - _WORDS_NAMED
-    return ", ".join(terms[:_WORDS_NAMED]) + (f" and {more:,} more" if more > 0 else "")

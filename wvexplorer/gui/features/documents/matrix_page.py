@@ -10,8 +10,8 @@ from wvexplorer.gui.plotting.heat_map import HeatMap, export_grid
 from wvexplorer.gui.theme import GAP, MARGIN
 from wvexplorer.gui.widgets.basic import Choice, ElidedLabel, button, column, label, row, stretched
 from wvexplorer.model.analysis.documents import DocumentTable, document_table
-from wvexplorer.model.explain.formulas import isolated
 from wvexplorer.model.text.units import DocumentUnit
+from wvexplorer.model.wording import isolated
 from wvexplorer.workspace.background_results import or_reason
 from wvexplorer.workspace.scene.asking import document_unit
 from wvexplorer.workspace.scene.scene import Scene

@@ -28,6 +28,7 @@ from wvexplorer.gui.widgets.basic import (
 )
 from wvexplorer.gui.widgets.table import TableColumn, TableRow, TableView
 from wvexplorer.model.linalg.measures import cosine_matrix, euclidean_matrix, measure, unit_length
+from wvexplorer.model.wording import how_often
 from wvexplorer.spaces.encoding import in_pieces
 from wvexplorer.workspace.scene.scene import Scene
 from wvexplorer.workspace.scene.terms import Term
@@ -144,7 +145,7 @@ def _about(scene: Scene) -> str:
     term, counts = selected[-1], scene.space.frequencies
     occurs = ""
     if term.row is not None and counts is not None:
-        occurs = "once" if counts[term.row] == 1 else f"{counts[term.row]:,} times"
+        occurs = how_often(counts[term.row])
     if len(selected) > 1:
         often = occurs and f" {term.name} occurs {occurs}."
         return f"In all {dim:,} dimensions, not on the map.{often}"
