@@ -16,8 +16,7 @@ from wvexplorer.gui import theme
 from wvexplorer.gui.context import Context
 from wvexplorer.gui.panel import Panel
 from wvexplorer.gui.panels.models import LayerSlider, choose_model, model_options
-from wvexplorer.gui.plotting.chart import Chart
-from wvexplorer.gui.plotting.shapes import Curve, Dots, Name, Names
+from wvexplorer.gui.plotting.chart import Chart, Curve, Dots, Name, Names
 from wvexplorer.gui.widgets import dialogs
 from wvexplorer.gui.widgets.basic import (
     Choice,
