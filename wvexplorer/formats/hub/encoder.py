@@ -16,7 +16,7 @@ from wvexplorer.model.progress import Progress, silent
 from wvexplorer.model.threads import core_count, single_threaded_blas, threaded_map
 from wvexplorer.model.transformer import Linear, checked_layer
 
-_TOKENS_AT_ONCE, _FEWEST_AT_ONCE = 1024, 128
+_TOKENS_AT_ONCE, _FEWEST_AT_ONCE = 2048, 64
 _USUAL_LENGTH = 512
 _POOLINGS: dict[str, Callable[[Floats], Any]] = {
     "cls": lambda x: x[0],
@@ -191,7 +191,8 @@ class Encoder:
     ) -> Iterator[tuple[_Window, Floats]]:
         """In batches of similar lengths, one to a core."""
         total, cores = sum(len(window.ids) for window in windows), core_count()
-        most = min(_TOKENS_AT_ONCE, max(_FEWEST_AT_ONCE, total // (2 * cores)))
+        rounds = total // (cores * _TOKENS_AT_ONCE) + 1
+        most = max(_FEWEST_AT_ONCE, total / (cores * rounds))
         batches, size = list[list[_Window]](), most
         for window in sorted(windows, key=lambda window: -len(window.ids)):
             if size >= most:
