@@ -46,6 +46,10 @@ def menu_items(window):
     return [each.text() for each in lines if each.isVisible() and not each.isSeparator()]
 
 
+def lesson(name):
+    return next((RESOURCES / "lessons").glob(f"*-{name}.toml"))
+
+
 def places(window):
     parts = window.search, window.views.tabBar(), window.map, window.left, window.right
     return [(each.mapTo(window, QPoint()), each.size()) for each in parts]
@@ -104,7 +108,7 @@ def test_every_page_fits_a_small_window_without_scrolling_sideways(app):
 
 def test_larger_text_is_remembered_and_a_lesson_never_enlarges_the_window(app):
     app.window.resize(SMALL)
-    app.open(RESOURCES / "lessons" / "1-counting.toml")
+    app.open(lesson("counting"))
     usual = app.window.search.fontMetrics().height()
     app.act("text-larger")
     for _ in range(2):
@@ -121,7 +125,7 @@ def test_larger_text_is_remembered_and_a_lesson_never_enlarges_the_window(app):
 
 @pytest.mark.parametrize("is_presenting", [False, True])
 def test_tab_leads_straight_to_a_questions_answers(app, is_presenting):
-    app.open(RESOURCES / "lessons" / "1-counting.toml")
+    app.open(lesson("counting"))
     if is_presenting:
         app.keys("F11")
     app.keys("Right" if is_presenting else "Space")
@@ -135,7 +139,7 @@ def test_tab_leads_straight_to_a_questions_answers(app, is_presenting):
 
 
 def test_a_presented_plot_has_most_of_the_height_and_no_caption(atlas):
-    atlas.open(RESOURCES / "lessons" / "6-analogies.toml")
+    atlas.open(lesson("analogies"))
     atlas.keys("F11")
     window = atlas.window
     assert window.map.renderer.plot.height() >= 0.7 * window.height()
@@ -151,3 +155,9 @@ def test_a_message_without_offers_gets_its_width(app):
         app.settle()
         assert banner.message.width() >= banner.fontMetrics().horizontalAdvance(app.banner)
         banner.hide()
+
+
+def test_with_nothing_open_the_right_panel_is_empty(app):
+    assert controls(app.window.right) == ["Words", "Arrows"]
+    app.open("example:pets")
+    assert len(controls(app.window.right)) > 2

@@ -280,6 +280,7 @@ class Window(QMainWindow):
         self._left_stack.setVisible(scene is not None)
         self.views.tabBar().setEnabled(scene is not None)
         self.panels.setEnabled(scene is not None)
+        self.panels.current_page().setVisible(scene is not None)
         self.menus.refresh()
         self._after_redraws.start()
         if theme.current().scale != self._sized_for:
