@@ -15,8 +15,8 @@ from harness import Meter, allow_no_display, corpus_parser, in_fresh_process
 from map import come_to_rest, random_embedding
 
 import wvexplorer as wv
-from wvexplorer.model.projection.faithfulness import true_neighbours
 from wvexplorer.model.projection.neighbour_map import NeighbourMapper
+from wvexplorer.model.projection.word_map import true_neighbours
 from wvexplorer.model.threads import core_count
 
 

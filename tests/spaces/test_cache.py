@@ -3,10 +3,10 @@ from dataclasses import replace
 import pytest
 
 from wvexplorer.model.recipe import Recipe
-from wvexplorer.spaces import cache as module
-from wvexplorer.spaces.cache import SpaceCache
+from wvexplorer.spaces import resolver as module
 from wvexplorer.spaces.key import Source
 from wvexplorer.spaces.load import Request, load
+from wvexplorer.spaces.resolver import SpaceCache
 
 FIRST = load(Request(Source(text="a b c. b c a."), Recipe()))
 SECOND, THIRD = (replace(FIRST, recipe=Recipe(seed=seed)) for seed in (1, 2))

@@ -9,9 +9,9 @@ import pytest
 from wvexplorer.model.errors import InputError
 from wvexplorer.model.recipe import Recipe
 from wvexplorer.spaces import resolver as module
-from wvexplorer.spaces.cache import SpaceCache
 from wvexplorer.spaces.key import Key, Source, source_at
 from wvexplorer.spaces.load import load
+from wvexplorer.spaces.resolver import SpaceCache
 from wvexplorer.spaces.space import SAMPLE_NOTE
 from wvexplorer.workspace.state import edits
 from wvexplorer.workspace.state.state import Bookmark, Point, State

@@ -16,6 +16,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple, TypeAlias, TypeVar
 from wvexplorer.formats.files.inputs import Location
 from wvexplorer.model.errors import InputError
 from wvexplorer.model.progress import Progress, silent
+from wvexplorer.model.wording import listed
 
 if TYPE_CHECKING:
     from wvexplorer.model.text.tokens import Tokens
@@ -186,8 +187,7 @@ def pick(found: Any, names: str, **tables: str) -> Any:
 
 
 def abridged(items: Sequence[str], separator: str = ", ") -> str:
-    more = len(items) - _MOST_NAMED
-    return separator.join(items[:_MOST_NAMED]) + (f" and {more:,} more" if more > 0 else "")
+    return listed(items, _MOST_NAMED, separator)
 
 
 def shown(value: float | None, pattern: str = ",.2f") -> str:

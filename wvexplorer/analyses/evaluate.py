@@ -91,7 +91,7 @@ def evaluate(
     **settings: Any,
 ) -> Evaluation:
     """Scores on files of questions and of ratings, or without either on the shipped relations."""
-    from wvexplorer.formats.files.columns import listed
+    from wvexplorer.model.wording import listed
 
     test = read_tests(run, analogies, similarity, analogy_columns, similarity_columns)
     if not (analogies or similarity):

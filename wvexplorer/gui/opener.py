@@ -97,7 +97,7 @@ class Opener:
         if notes:
             show = partial(self._context.menus.trigger, "columns")
             is_table = bool(space.reading.roles and source.paths)
-            banner.note(" ".join(notes), [("Columns…", show)] * is_table, "load")
+            banner.note(" ".join(notes), [("Columns…", show)] if is_table else [], "load")
         elif source == ATLAS and told is None and self._store.state.visible_pairs:
             banner.note(
                 _FIRST_HINT, [("Get real vectors", partial(offer_downloads, self._context))], "hint"

@@ -28,6 +28,7 @@ from wvexplorer.model.text.tokens import Tokens
 from wvexplorer.model.train.settings import Epoch
 from wvexplorer.model.transformer import Encoded
 from wvexplorer.model.vectors.embedding import Embedding
+from wvexplorer.model.wording import how_often
 from wvexplorer.model.work.stored import scan
 from wvexplorer.spaces.key import MEMORY, Key, Relocation, Source, Step, joined, relocated
 from wvexplorer.spaces.memo import Memo
@@ -336,8 +337,7 @@ class Space:
             why = "is left out as a stop word"
         else:
             why = f"is too rare to keep: only the {settings.max_words:,} commonest words are kept"
-        often = "once" if times == 1 else f"{times:,} times"
-        return UnknownWordError(word, reason=f"is in the text {often}, but {why}")
+        return UnknownWordError(word, reason=f"is in the text {how_often(times)}, but {why}")
 
 
 Offer = Callable[[Space], None]

@@ -18,7 +18,7 @@ from wvexplorer.spaces.steps.translate import RotateOnto
 from wvexplorer.workspace.event import Event
 from wvexplorer.workspace.map_jobs import NEIGHBOUR_MAP, OTHER_ROWS, QUERY, MapJobs, lacking_query
 from wvexplorer.workspace.scene.scene import Scene, plane_inputs
-from wvexplorer.workspace.state.edits import for_new_source, remove_queries, set_layout
+from wvexplorer.workspace.state.edits import for_new_source, remove_queries, select, set_layout
 from wvexplorer.workspace.state.history import History, carry_over
 from wvexplorer.workspace.state.state import Bookmark, State
 from wvexplorer.workspace.state.trail import back
@@ -110,6 +110,9 @@ class Store:
 
     def set(self, label: str, **fields: Any) -> None:
         self.edit(label, lambda state: replace(state, **fields))
+
+    def select(self, *terms: str) -> None:
+        self.edit("select", lambda state: select(state, terms))
 
     def look(self, **fields: Any) -> None:
         """Change the camera, tool, view or epoch, which is not worth a step of undo."""

@@ -9,10 +9,11 @@ from wvexplorer.formats.corpus import fields, frames, html, pdf, tagged, xml_tex
 from wvexplorer.formats.corpus.cleaning import Cleaner
 from wvexplorer.formats.corpus.rows import TextColumns, is_table_of_texts, without_orange_header
 from wvexplorer.formats.files import records, tables
-from wvexplorer.formats.files.columns import Table, listed
+from wvexplorer.formats.files.columns import Table
 from wvexplorer.formats.files.packing import FileError
 from wvexplorer.formats.files.text import HTML_SUFFIXES, TextFile, is_html
 from wvexplorer.model.text.document import Document, EncodedText, Spool
+from wvexplorer.model.wording import listed
 
 LONG_BYTES = 2**25
 """A longer plain text is never held whole."""
@@ -156,7 +157,7 @@ class FileReading:
         frame = frames.Frame.of_text(sample)
         return self._turns(frame, frame.lines(lines)) if frame else None
 
-    def _turns(self, frame: frames.Frame, lines: Iterable[frames.Line]) -> Iterator[Part]:
+    def _turns(self, frame: frames.Frame, lines: Iterable[frames.TranscriptLine]) -> Iterator[Part]:
         if frame.has_columns:
             yield from self._rows("times and speakers", frame.turns(lines))
             return

@@ -59,7 +59,7 @@ _PLACEHOLDER = re.compile(
 )
 
 
-class Line(NamedTuple):
+class TranscriptLine(NamedTuple):
     text: str
     opens: bool
     """Whether a speaker is to be expected: it is the first of a cue, a message or a paragraph."""
@@ -103,23 +103,26 @@ class Frame:
         frame.find_speakers(list(frame.lines(sample)), bool(frame.stamp))
         return frame if frame.stamp or frame.speaker else None
 
-    def lines(self, texts: Iterable[str]) -> Iterator[Line]:
+    def lines(self, texts: Iterable[str]) -> Iterator[TranscriptLine]:
         """Without their stamps."""
         if not self.stamp:
             yield from _paragraphs(texts)
             return
-        head, is_dated = Line("", False), ""
+        head, is_dated = TranscriptLine("", False), ""
         for text in _with_names_joined(texts) if self.is_name_above else texts:
             found = self.stamp.match(text) or _STAMPS[0].fullmatch(text)
             if found and _is_stamp(found):
                 name, text = found.groupdict().get("name"), text[found.end() :]
                 time = found["hour"] or found["time"] or ""
-                head, is_dated = Line("", True, name, found["date"] or "", time), found["date"]
+                head, is_dated = (
+                    TranscriptLine("", True, name, found["date"] or "", time),
+                    found["date"],
+                )
             if text.strip() and (is_dated or not text.strip().isdecimal()):  # Not a cue's number.
-                yield Line(text, *head[1:])
-                head = Line("", False)
+                yield TranscriptLine(text, *head[1:])
+                head = TranscriptLine("", False)
 
-    def find_speakers(self, lines: Sequence[Line], is_stamped: bool) -> None:
+    def find_speakers(self, lines: Sequence[TranscriptLine], is_stamped: bool) -> None:
         """They are names that recur, at the start of many of the cues, paragraphs or lines."""
         is_dated, openings = any(line.date for line in lines), sum(line.opens for line in lines)
         has_voices, best = any(line.speaker for line in lines), 0
@@ -149,9 +152,9 @@ class Frame:
                 self.is_everywhere = pattern is not _BARE and len(said) >= 0.7 * openings
         self.has_columns = is_dated or has_voices or bool(self.speaker)
 
-    def turns(self, lines: Iterable[Line]) -> Iterator[dict[str, str]]:
+    def turns(self, lines: Iterable[TranscriptLine]) -> Iterator[dict[str, str]]:
         """A record for each dated message, or for all that one speaker says at a stretch."""
-        head, said = Line("", True, ""), list[str]()
+        head, said = TranscriptLine("", True, ""), list[str]()
         for line in map(self._without_speaker, lines):
             is_new = line.date or (line.speaker is not None and line.speaker != head.speaker)
             if is_new or len(said) == _LONGEST_TURN:
@@ -161,7 +164,7 @@ class Frame:
             said.append("\n" + line.text if is_paragraph else line.text)
         yield from self._record(head, said)
 
-    def _without_speaker(self, line: Line) -> Line:
+    def _without_speaker(self, line: TranscriptLine) -> TranscriptLine:
         found = self.speaker and self.speaker.match(line.text)
         if not found:
             return line
@@ -173,7 +176,7 @@ class Frame:
             is_speaker = line.opens and (bool(line.date) or (is_likely and _is_name(name)))
         return line._replace(text=line.text[found.end() :], speaker=name) if is_speaker else line
 
-    def _record(self, head: Line, said: list[str]) -> Iterator[dict[str, str]]:
+    def _record(self, head: TranscriptLine, said: list[str]) -> Iterator[dict[str, str]]:
         if head.date and self.is_everywhere:
             # A line without a sender is the app's own.
             is_notice = not head.speaker and len(said) == 1 and ":" not in said[0]
@@ -187,7 +190,7 @@ class Frame:
             yield {title: cell for title, cell in cells.items() if cell} | {"text": text}
 
 
-def _paragraphs(texts: Iterable[str]) -> Iterator[Line]:
+def _paragraphs(texts: Iterable[str]) -> Iterator[TranscriptLine]:
     """Where hardly a line is empty, each is a paragraph."""
     rest = iter(texts)
     start = list(islice(rest, 200))
@@ -195,7 +198,7 @@ def _paragraphs(texts: Iterable[str]) -> Iterator[Line]:
     has_gaps, opens = sum(not text.strip() for text in inside) > max(1, len(inside) / 15), True
     for text in chain(start, rest):
         if text.strip():
-            yield Line(text, opens or not has_gaps)
+            yield TranscriptLine(text, opens or not has_gaps)
         opens = not text.strip()
 
 
@@ -240,7 +243,7 @@ def subtitle_format(file: TextFile) -> str | None:
     return next((name for name, mark in _SUBTITLES.items() if mark.match(file.start[:200])), None)
 
 
-def subtitle_lines(file: TextFile, text: str) -> Iterator[Line]:
+def subtitle_lines(file: TextFile, text: str) -> Iterator[TranscriptLine]:
     import pysubs2
 
     kind = subtitle_format(file) or file.member.suffix[1:]
@@ -264,7 +267,7 @@ def subtitle_lines(file: TextFile, text: str) -> Iterator[Line]:
         for place, last in enumerate(new):
             voice, _, said = last.rpartition("\x1e")
             time = pysubs2.time.ms_to_str(cue.start)
-            yield Line(said, not place, voice or cue.name or None, "", time)
+            yield TranscriptLine(said, not place, voice or cue.name or None, "", time)
 
 
 def _padded(time: re.Match[str]) -> str:

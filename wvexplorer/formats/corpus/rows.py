@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 from wvexplorer.formats.corpus.cleaning import Cleaner, decoded_once
 from wvexplorer.formats.corpus.tagged import TOKEN_TITLES, is_prose
 from wvexplorer.formats.files import delimited
-from wvexplorer.formats.files.columns import SUMMARY, TEXT_TITLES, Table, cell_text, listed, pick
+from wvexplorer.formats.files.columns import SUMMARY, TEXT_TITLES, Table, cell_text, pick
 from wvexplorer.formats.files.packing import FileError
 from wvexplorer.formats.files.text import TextFile
 from wvexplorer.model.text.document import (
@@ -18,6 +18,7 @@ from wvexplorer.model.text.document import (
     joined_cells,
     joined_rows,
 )
+from wvexplorer.model.wording import listed
 
 # Scraped reviews are full of these, which would make "br" one of the commonest words.
 _LINE_BREAK_TAG = re.compile(r"<br ?/?>", re.IGNORECASE)

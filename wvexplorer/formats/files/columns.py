@@ -132,15 +132,6 @@ def pick(names: Sequence[str], wanted: str, by_number: bool = True) -> range:
     return range(0)
 
 
-def listed(names: Sequence[str], most: int = 12) -> str:
-    shown = ", ".join(names[:most])
-    return f"{shown} and {len(names) - most:,} more" if len(names) > most else shown
-
-
-def counted(count: int, noun: str) -> str:
-    return f"{count:,} {noun}{'' if count == 1 else 's'}"
-
-
 def quoted(name: str) -> str:
     """A column without a title goes by its number, which needs no quotation marks."""
     return name if re.fullmatch(r"(matrix )?column \d+", name) else f"'{name}'"

@@ -30,7 +30,7 @@ NumberedRow = tuple[int, list[str]]
 
 
 @dataclass
-class Layout:
+class TableLayout:
     delimiter: str
     has_quotes: bool = True
     usual_cells: int = 0
@@ -72,7 +72,7 @@ def read_delimited(file: TextFile) -> Iterator[Table]:
         yield _table(layout, batch)
 
 
-def _table(layout: Layout, rows: list[list[str]]) -> Table:
+def _table(layout: TableLayout, rows: list[list[str]]) -> Table:
     layout.width = max(layout.width, *map(len, rows))  # A sheet may have a cell beside its table.
     return Table.of_rows(layout.titles, [row + [""] * (layout.width - len(row)) for row in rows])
 
@@ -85,7 +85,7 @@ def first_lines(file: TextFile) -> list[str]:
 
 def split_rows(
     lines: Iterable[tuple[int, str]],
-    layout: Layout,
+    layout: TableLayout,
     file: TextFile | None = None,
     is_cut: bool = False,
 ) -> Iterator[NumberedRow]:
@@ -131,7 +131,7 @@ def split_cells(line: str, delimiter: str) -> list[str]:
     return line.split(delimiter)
 
 
-def _quoted_row(line: str, following: Iterator[str], layout: Layout) -> list[str] | None:
+def _quoted_row(line: str, following: Iterator[str], layout: TableLayout) -> list[str] | None:
     """None if its quotation marks are only text, as in most TSV files."""
 
     delimiter, usual = layout.delimiter, layout.usual_cells
@@ -166,7 +166,7 @@ def _regularity(lines: Sequence[str], delimiter: str) -> tuple[float, float]:
     filled = [line for line in lines[:SAMPLE_ROWS] if line.strip()]
     if not any(delimiter in line for line in filled):
         return 0, 0
-    rows = [row for _, row in _sample(lines, Layout(delimiter))]
+    rows = [row for _, row in _sample(lines, TableLayout(delimiter))]
     # An empty last cell counts, if every line has the room for it.
     least = min(0 if '"' in line else line.count(delimiter) + 1 for line in filled)
     widths = [max(len(row), least) for row in rows]
@@ -184,19 +184,21 @@ def _regularity(lines: Sequence[str], delimiter: str) -> tuple[float, float]:
     return share, is_tight + (delimiter != ",") / 2
 
 
-def _sample(lines: Sequence[str], layout: Layout) -> list[NumberedRow]:
+def _sample(lines: Sequence[str], layout: TableLayout) -> list[NumberedRow]:
     widths = (len(split_cells(line, layout.delimiter)) for line in lines[:SAMPLE_ROWS] if line)
     layout.usual_cells = max(multimode(widths), default=0)
     numbered = islice(enumerate(lines, 1), bool(_DECLARED.fullmatch(lines[0])), None)
     return list(islice(split_rows(numbered, layout, is_cut=True), SAMPLE_ROWS))
 
 
-def find_layout(lines: Sequence[str], likeliest: str, wanted: Sequence[str] = ()) -> Layout:
+def find_layout(lines: Sequence[str], likeliest: str, wanted: Sequence[str] = ()) -> TableLayout:
     """`wanted` are titles that the header is known to have."""
-    return with_header(Layout(likely_delimiter(lines, likeliest)), lines, wanted)
+    return with_header(TableLayout(likely_delimiter(lines, likeliest)), lines, wanted)
 
 
-def with_header(layout: Layout, lines: Sequence[str], wanted: Sequence[str] = ()) -> Layout:
+def with_header(
+    layout: TableLayout, lines: Sequence[str], wanted: Sequence[str] = ()
+) -> TableLayout:
     """Fill in a layout that has only its delimiter."""
     numbered = _sample(lines, layout)
     if not (rows := [row for _, row in numbered]):

@@ -8,10 +8,11 @@ from itertools import chain, islice
 from typing import Any
 
 from wvexplorer.formats.files import text as texts
-from wvexplorer.formats.files.columns import TEXT_TITLES, Table, cell_text, is_number, listed
+from wvexplorer.formats.files.columns import TEXT_TITLES, Table, cell_text, is_number
 from wvexplorer.formats.files.packing import FileError
 from wvexplorer.formats.files.text import TextFile, too_large
 from wvexplorer.model import limits
+from wvexplorer.model.wording import listed
 
 MAX_VALUE_BYTES = 2**30
 """One value has to be parsed whole. Records, on lines or in a list, have no such limit."""

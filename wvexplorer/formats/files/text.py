@@ -149,7 +149,8 @@ class TextFile:
         """All of it, for a `kind` of file that has this limit in bytes."""
         pieces = []
         for piece in self.pieces():
-            if limit and max(self.size, self.member.stored_size * (not self.at_most)) > limit:
+            size = self.size if self.at_most else max(self.size, self.member.stored_size)
+            if limit and size > limit:
                 raise too_large(self.name, limit, kind)
             pieces.append(piece)
             if len(pieces) % 16 == 0:  # The pieces and their join, at up to two bytes a character.

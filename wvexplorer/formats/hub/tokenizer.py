@@ -37,7 +37,7 @@ class Token(NamedTuple):
     """word, piece, symbol or special."""
 
 
-class Vocabulary(NamedTuple):
+class TokenVocabulary(NamedTuple):
     rows: dict[str, int]
     """Commonest first, as far as the tokenizer tells."""
     special: set[str]
@@ -87,7 +87,7 @@ def load_tokenizer(path: Path, version: object, lowercase: bool = True) -> Any:
     return made
 
 
-def read_vocabulary(path: Path, added_tokens: Path | None) -> Vocabulary:
+def read_vocabulary(path: Path, added_tokens: Path | None) -> TokenVocabulary:
     data, added, log_probabilities = file_member(path).read(), list[_Added](), list[float]()
     try:
         text = data.decode("utf-8-sig")
@@ -127,10 +127,10 @@ def read_vocabulary(path: Path, added_tokens: Path | None) -> Vocabulary:
     rows: dict[str, int] = {}
     for row in sorted(tokens, key=rarity):
         rows.setdefault(tokens[row], row)
-    return Vocabulary(rows, special, {token.content for token in added}, size)
+    return TokenVocabulary(rows, special, {token.content for token in added}, size)
 
 
-def classify(vocabulary: Vocabulary, progress: Progress) -> Iterator[Token]:
+def classify(vocabulary: TokenVocabulary, progress: Progress) -> Iterator[Token]:
     """Tokenizers mark the start of a word, its end, or a continuation: see which this one does."""
     marks = Counter(
         mark

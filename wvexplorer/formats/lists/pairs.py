@@ -131,7 +131,7 @@ def question_rows(
                 raise bad_row(origin, row, "four words")
             section = row.section if table.section is None else cell(row, table.section)
             narrowed.append(row._replace(cells=words, section=section))
-        return narrowed, [table.note] * bool(table.note)
+        return narrowed, [table.note] if table.note else []
     if rows[-1].section is None:
         start = _first_of_width(rows, 4)
     else:
@@ -167,7 +167,8 @@ def pairs_in(
     for row in rows:
         words = [row.cells[i] if i < len(row.cells) else "" for i in columns]
         if not all(words) or len(row.cells) > (2 if row.separator == SPACE else width):
-            raise bad_row(origin, row, "two words" + " (or four, for an analogy)" * (width > 3))
+            expected = "two words (or four, for an analogy)" if width > 3 else "two words"
+            raise bad_row(origin, row, expected)
         found.append((row, words[0], words[1]))
     if width > 2:
         notes.append(f"Only columns {columns[0] + 1} and {columns[1] + 1} were read.")

@@ -6,9 +6,10 @@ import unicodedata
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from wvexplorer.formats.files.columns import IGNORED, FileColumn, first_cells, listed, pick, quoted
+from wvexplorer.formats.files.columns import IGNORED, FileColumn, first_cells, pick, quoted
 from wvexplorer.formats.lists.rows import ListLine, usual_width
 from wvexplorer.model.errors import InputError
+from wvexplorer.model.wording import listed
 
 RATING_ROLES = ("word 1", "word 2", "rating")
 ANALOGY_ROLES = ("word 1", "word 2", "word 3", "answer")
@@ -155,7 +156,7 @@ def _split_header(
         if not has_numbers and sum(bool(_WORD_TITLE.fullmatch(_plain(t))) for t in below) > 1:
             continue
         # R and pandas give the column of row numbers no title.
-        titles = [""] * (width - len(row.cells)) * (0 in numeric) + row.cells
+        titles = [""] * (width - len(row.cells)) + row.cells if 0 in numeric else row.cells
         named = sum(bool(_WORD_TITLE.fullmatch(_plain(title))) for title in titles)
         has_fraction = any((number(row, column) or 0) % 1 for column in numeric)
         is_header = named > 1 and not has_fraction and any(len(t) > 1 for t in titles[:-1])

@@ -73,7 +73,7 @@ def parse_questions(
             raise InputError(f"{origin} holds similarity ratings, not analogy questions.")
         return QuestionFile({}, _ratings(table, origin), about, tuple(filter(None, notes)))
     if kind == "similarity":
-        advice = ", in columns that --similarity-columns can name" * (usual_width(rows) > 3)
+        advice = ", in columns that --similarity-columns can name" if usual_width(rows) > 3 else ""
         raise InputError(
             f"{origin} holds no ratings: each line needs two words and a number{advice}."
         )

@@ -14,6 +14,7 @@ from wvexplorer.formats.files.packing import HEAD, in_memory, unpack
 from wvexplorer.formats.files.spreadsheet import FORMULA_START
 from wvexplorer.formats.files.text import TextFile, known_binary
 from wvexplorer.model.errors import InputError
+from wvexplorer.model.wording import clipped
 
 MAX_LIST_BYTES = 50 * 2**20
 SPACE = " "
@@ -110,7 +111,7 @@ def usual_width(rows: Sequence[ListLine]) -> int:
 
 
 def bad_row(name: str, row: ListLine, expected: str) -> InputError:
-    shown = row.text if len(row.text) <= 60 else row.text[:60] + "…"
+    shown = clipped(row.text, 60)
     return InputError(f"Line {row.number} of {name} should hold {expected}, but reads '{shown}'.")
 
 

@@ -116,4 +116,5 @@ def _from_table(text: str) -> tuple[str, ...]:
         re.fullmatch(r"[\d.]+", top[i]) if i in numbers else top[i] in columns[i]
         for i in numbers + recurring
     )
-    return parse_words("\n".join([top[others[0]]] * (not has_header) + [*columns[others[0]]]))
+    first = [] if has_header else [top[others[0]]]
+    return parse_words("\n".join([*first, *columns[others[0]]]))

@@ -97,14 +97,16 @@ def _named_lines(rows: Sequence[ListLine]) -> list[WordList]:
     """A list goes on until the next name. Whatever stands above the first is a title."""
     texts = [""]
     for row in rows:
-        texts += [""] * (":" in row.text)
+        if ":" in row.text:
+            texts.append("")
         texts[-1] += row.text.replace('"', "") + "\n"
     return list(map(parse_list, texts[1:]))
 
 
 def _columns(lines: Sequence[str], separator: str) -> list[WordList]:
     # A line's own cells will not do: those of a short column must keep their places.
-    rows = (row for _, row in delimited.split_rows(enumerate(lines), delimited.Layout(separator)))
+    layout = delimited.TableLayout(separator)
+    rows = (row for _, row in delimited.split_rows(enumerate(lines), layout))
     columns = zip_longest(*rows, fillvalue="")
     lists = (WordList(name.strip(), parse_words(" ".join(cells))) for name, *cells in columns)
     return [each for each in lists if each.name]

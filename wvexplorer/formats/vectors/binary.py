@@ -6,7 +6,6 @@ from functools import partial
 import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 
-from wvexplorer.formats.files.columns import counted
 from wvexplorer.formats.files.packing import FileError, Member
 from wvexplorer.formats.vectors.rows import (
     GrowingMatrix,
@@ -20,6 +19,7 @@ from wvexplorer.formats.vectors.rows import (
 )
 from wvexplorer.model.arrays import Floats
 from wvexplorer.model.progress import Progress
+from wvexplorer.model.wording import counted
 
 _HEADER = re.compile(rb"(?:\xef\xbb\xbf)?[ \t]*(\d{1,15})[ \t]+(\d{1,15})[ \t\r]*\n")
 _LONGEST_WORD = 4096

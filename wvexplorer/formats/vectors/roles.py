@@ -13,7 +13,6 @@ from wvexplorer.formats.files.columns import (
     FileColumn,
     column_names,
     first_cells,
-    listed,
     pick,
     quoted,
     vector_in,
@@ -21,6 +20,7 @@ from wvexplorer.formats.files.columns import (
 from wvexplorer.formats.files.packing import FileError
 from wvexplorer.formats.vectors.unlike import Sample, numbered_family, outsized, unlike
 from wvexplorer.model import limits
+from wvexplorer.model.wording import listed
 
 PROSE_DIMENSIONS = 16
 """With fewer numbers than this beside each sentence, a table is a corpus."""
@@ -94,7 +94,7 @@ class Roles:
             notes.append(f"The labels are from {_described(label)}.")
         if others:
             notes.append(f"Not taken as dimensions: {listed([*map(_described, others)], 30)}.")
-        return notes + [self.warning] * bool(self.warning)
+        return [*notes, self.warning] if self.warning else notes
 
 
 def with_roles(
@@ -182,7 +182,7 @@ def find_roles(
     # A word list numbers its own columns.
     is_bare = not has_titles and all(role != LABEL for role, _ in roles.values())
     for i, name in enumerate(column_names(titles)):
-        name = "matrix " * is_bare + name
+        name = f"matrix {name}" if is_bare else name
         role, reason = roles.get(i, (METADATA if titles[i] else IGNORED, "empty"))
         result.columns.append(FileColumn(name, role, first_cells(cells[i].all), reason))
     while (

@@ -7,7 +7,7 @@ from itertools import compress, filterfalse
 
 import numpy as np
 
-from wvexplorer.formats.files.columns import LABEL, FileColumn, counted
+from wvexplorer.formats.files.columns import LABEL, FileColumn
 from wvexplorer.formats.files.packing import FileError, Member
 from wvexplorer.formats.files.text import detect
 from wvexplorer.model import limits
@@ -17,6 +17,7 @@ from wvexplorer.model.progress import Progress
 from wvexplorer.model.text.lexicon import Lexicon
 from wvexplorer.model.threads import blocks
 from wvexplorer.model.vectors.embedding import Embedding
+from wvexplorer.model.wording import counted
 
 STAGE = "Reading vectors"
 _TITLE_OF_WORDS = re.compile(r"(?i)(word|token|term|lemma|vocab|key)s?|column \d+|")
@@ -197,9 +198,10 @@ def finish(name: str, rows: RawVectors, progress: Progress) -> VectorFile:
     if extra and _holds_items(rows, extra):
         labels, words = words, distinct_names(words)
         example = next(name for name, label in zip(words, labels, strict=True) if name != label)
+        ending = example if len(example) <= 40 else f"…{example[-40:]}"
         notes.append(
             f"Kept {counted(extra, 'row')} whose label is repeated or missing, under names such "
-            f"as '{'…' * (len(example) > 40)}{example[-40:]}'."
+            f"as '{ending}'."
         )
     elif extra:
         keep = [bool(word) and lexicon.exact(word) == row for row, word in enumerate(words)]

@@ -20,7 +20,6 @@ from wvexplorer.formats.files.columns import (
     SUMMARY,
     Table,
     cell_text,
-    counted,
     is_vector,
     vector_in,
 )
@@ -31,6 +30,7 @@ from wvexplorer.formats.vectors.roles import SAMPLE_ROWS, Roles, find_roles
 from wvexplorer.formats.vectors.rows import STAGE, GrowingMatrix, Options, RawVectors, check_shape
 from wvexplorer.model.arrays import Floats
 from wvexplorer.model.progress import Progress
+from wvexplorer.model.wording import counted
 
 Block = tuple[Sequence[Sequence[str]], Floats]
 """Some rows: their labels and metadata, a column for each of `Roles.texts`; and their vectors."""

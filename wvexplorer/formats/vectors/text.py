@@ -16,12 +16,11 @@ from wvexplorer.formats.files.columns import (
     FileColumn,
     Table,
     cell_text,
-    counted,
     first_cells,
     is_number,
     is_vector,
 )
-from wvexplorer.formats.files.delimited import ONE_COLUMN, SPACES, Layout, split_cells
+from wvexplorer.formats.files.delimited import ONE_COLUMN, SPACES, TableLayout, split_cells
 from wvexplorer.formats.files.packing import CHUNK, HEAD, FileError, Member
 from wvexplorer.formats.files.text import WIDE_MARKS, TextFile
 from wvexplorer.formats.vectors import table
@@ -37,6 +36,7 @@ from wvexplorer.formats.vectors.rows import (
     too_few,
 )
 from wvexplorer.model.progress import Progress
+from wvexplorer.model.wording import counted
 
 SUFFIXES = (".vec", ".glove", ".npy", ".npz")
 """A file with one of these is meant as vectors, whatever it holds."""
@@ -54,7 +54,7 @@ _ROWS_AT_ONCE = 1_000
 
 @dataclass
 class _Plan:
-    layout: Layout
+    layout: TableLayout
     roles: Roles
     promise: tuple[int, int] | None = None
     """The words and dimensions in word2vec's header."""
@@ -108,11 +108,11 @@ def _plan(lines: list[str], has_word_list: bool) -> _Plan | None:
     if in_lists or in_cells >= max(1, median_high(map(_trailing_numbers, last))):
         roles = _table_roles(layout, has_word_list, bool(header))
     elif median_high(map(_trailing_numbers, last)):
-        layout = delimited.with_header(Layout(SPACES), body)
+        layout = delimited.with_header(TableLayout(SPACES), body)
         if not header and _is_spaced_table(layout, last):
             roles = _table_roles(layout, has_word_list, False)
         else:
-            layout = delimited.with_header(Layout(SPACES, has_quotes=False), body)
+            layout = delimited.with_header(TableLayout(SPACES, has_quotes=False), body)
             roles = _spaced_roles(layout, has_word_list, int(header[2]) if header else None)
     else:
         return None
@@ -131,7 +131,7 @@ def _plan(lines: list[str], has_word_list: bool) -> _Plan | None:
     return _Plan(layout, roles, promise)
 
 
-def _table_roles(layout: Layout, has_word_list: bool, is_promised: bool) -> Roles:
+def _table_roles(layout: TableLayout, has_word_list: bool, is_promised: bool) -> Roles:
     titles = layout.titles if sum(map(bool, layout.titles)) > 1 else []
     rows = [
         row + [""] * (layout.width - len(row))
@@ -146,7 +146,7 @@ def _table_roles(layout: Layout, has_word_list: bool, is_promised: bool) -> Role
     return roles
 
 
-def _is_spaced_table(layout: Layout, last: list[list[str]]) -> bool:
+def _is_spaced_table(layout: TableLayout, last: list[list[str]]) -> bool:
     """As R's `write.table` and pandas write. In GloVe's text, a word may hold spaces."""
     rows, width = layout.sample, layout.width
     if width < 3 or not rows or sum(len(row) == width for row in rows) < 0.9 * len(rows):
@@ -156,7 +156,7 @@ def _is_spaced_table(layout: Layout, last: list[list[str]]) -> bool:
     return is_quoted or bool(layout.header) or (is_numbered and not is_number(rows[0][1]))
 
 
-def _spaced_roles(layout: Layout, has_word_list: bool, promised_dim: int | None) -> Roles:
+def _spaced_roles(layout: TableLayout, has_word_list: bool, promised_dim: int | None) -> Roles:
     if not (data := layout.sample[:SAMPLE_ROWS]):
         return Roles([])
     is_bare = promised_dim is None and _is_bare(data, has_word_list)
@@ -257,7 +257,7 @@ def _format(member: Member, plan: _Plan, roles: Roles) -> str:
 class _Lines:
     """A piece of plain lines is parsed all at once. Any other goes row by row, and is mended."""
 
-    def __init__(self, file: TextFile, layout: Layout, roles: Roles) -> None:
+    def __init__(self, file: TextFile, layout: TableLayout, roles: Roles) -> None:
         self.file, self.layout, self.roles = file, layout, roles
         self.dimensions, self.texts = roles.having(DIMENSION), roles.texts
         values = " ".join(row[i] for row in layout.sample for i in self.dimensions if i < len(row))

@@ -15,11 +15,9 @@ from wvexplorer.formats.files.columns import (
     WORD_TITLES,
     FileColumn,
     column_names,
-    counted,
     first_cells,
-    listed,
 )
-from wvexplorer.formats.files.delimited import ONE_COLUMN, Layout, likely_delimiter, split_rows
+from wvexplorer.formats.files.delimited import ONE_COLUMN, TableLayout, likely_delimiter, split_rows
 from wvexplorer.formats.files.packing import FileError, Member, unpack, unpacked_name
 from wvexplorer.formats.files.tables import is_parquet, read_table
 from wvexplorer.formats.files.text import TextFile
@@ -27,6 +25,7 @@ from wvexplorer.formats.vectors import npy
 from wvexplorer.formats.vectors.roles import with_roles
 from wvexplorer.formats.vectors.rows import Options, RawVectors
 from wvexplorer.model.progress import Progress
+from wvexplorer.model.wording import counted, listed
 
 _LIST_ROLE = (
     r"metadata|meta|wordlist|words|vocabulary|vocab|labels|tokens|keys"
@@ -205,7 +204,7 @@ def _by_row_number(
         if first and count is None:
             raise FileError(name, "counts rows from 1, so its matrix must be read without a limit")
         # Keras counts from 1 and keeps row 0 for padding.
-        padding = [""] * (first == 1 and count == size + 1)
+        padding = [""] if first == 1 and count == size + 1 else []
         if numbers == sorted(numbers) and not padding:
             return None
         # Counts fall to 1. The Projector's metadata and tables of texts are in the matrix's order.
@@ -247,7 +246,7 @@ def _lines(file: TextFile, count: int | None) -> _Columns:
         lines.pop()
     first = lines[0] if lines else ""
     if member.suffix == ".csv" or ("\t" not in first and _all(r".+[,;]\d+|\d+[,;].+", lines)):
-        layout = Layout(likely_delimiter(lines or [""]))
+        layout = TableLayout(likely_delimiter(lines or [""]))
         table = [row for _, row in split_rows(enumerate(lines, 1), layout, file)]
         if layout.delimiter != ONE_COLUMN:  # A title above the table has fewer cells.
             table = table[next((i for i, row in enumerate(table[:9]) if len(row) > 1), 0) :]
@@ -277,7 +276,8 @@ def _lines(file: TextFile, count: int | None) -> _Columns:
         and (is_data or (len(table) == count and not is_titled))
     ):
         has_header = False
-        notes += [f"{member.name} has several columns but no header."] * (not is_data)
+        if not is_data:
+            notes.append(f"{member.name} has several columns but no header.")
     elif width == 1 and len(table) - 1 == count and (is_titled or table[0] in (["0"], ["x"])):
         has_header = True
         notes.append(f"The first line of {member.name} was taken for a header.")

@@ -12,13 +12,13 @@ import msgspec
 import numpy as np
 
 from wvexplorer.formats.files.atomic import atomic_write
-from wvexplorer.formats.files.columns import counted
 from wvexplorer.model.arrays import Floats
 from wvexplorer.model.errors import InputError
 from wvexplorer.model.limits import MAX_NPZ_WORD_LENGTH
 from wvexplorer.model.progress import Progress, silent
 from wvexplorer.model.threads import blocks
 from wvexplorer.model.vectors.embedding import Embedding
+from wvexplorer.model.wording import counted
 
 _AS_SPACES = str.maketrans("\t\n\r", "   ")
 

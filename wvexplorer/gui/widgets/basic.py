@@ -65,6 +65,14 @@ def rich_label(tip: str = "") -> QLabel:
     return made
 
 
+def link_label(run: Callable[[str], object], tip: str = "") -> QLabel:
+    """A `rich_label` that calls `run` with the address of a link that is clicked."""
+    made = rich_label(tip)
+    made.setTextInteractionFlags(Qt.TextInteractionFlag.TextBrowserInteraction)
+    made.linkActivated.connect(run)
+    return made
+
+
 def say(target: QLabel, text: str) -> None:
     """Set a label's text, and hide it if there is none."""
     target.setText(text)
@@ -123,6 +131,7 @@ def slider(name: str, tip: str, run: Callable[[int], object]) -> QSlider:
 def form(*rows: tuple[str, QWidget] | QWidget) -> QFormLayout:
     """Controls beside their titles, in which & marks a key. One without a title spans the row."""
     layout = QFormLayout()
+    layout.setSpacing(GAP)
     for each in rows:
         layout.addRow(*each if isinstance(each, tuple) else [each])
     return layout

@@ -19,7 +19,7 @@ def passage_html(passage: Passage, look: theme.Theme) -> str:
     )
     note, origin = (
         f'<span style="color:{look.muted}">{html.escape(part)}</span>'
-        for part in (passage.note, f"({passage.origin})" * bool(passage.origin))
+        for part in (passage.note, f"({passage.origin})" if passage.origin else "")
     )
     return f"{note} {text} {origin}"
 

@@ -212,12 +212,13 @@ class TableView(QTableView):
         self.verticalHeader().setDefaultSectionSize(line)
         self._fit_columns()
         if self._fit_rows:
-            bar = self.horizontalScrollBar().sizeHint().height() * (len(columns) > 5)
-            bar *= self.horizontalScrollBarPolicy() != Qt.ScrollBarPolicy.ScrollBarAlwaysOff
-            shown = max(1, min(len(rows), self._fit_rows))
-            self.setFixedHeight(
-                header.sizeHint().height() * (not header.isHidden()) + shown * line + bar + 2
-            )
+            height = max(1, min(len(rows), self._fit_rows)) * line + 2
+            if not header.isHidden():
+                height += header.sizeHint().height()
+            may_scroll = self.horizontalScrollBarPolicy() != Qt.ScrollBarPolicy.ScrollBarAlwaysOff
+            if may_scroll and len(columns) > 5:
+                height += self.horizontalScrollBar().sizeHint().height()
+            self.setFixedHeight(height)
 
     def select_keys(self, keys: Sequence[object]) -> None:
         self.clearSelection()

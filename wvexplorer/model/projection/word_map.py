@@ -1,4 +1,4 @@
-"""A map of all of a table's words, and its regions, as a caller of the API gets them."""
+"""A map of all of a table's words and its regions, and how much of the truth any map keeps."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
@@ -7,13 +7,15 @@ import numpy as np
 
 from wvexplorer.model.arrays import Floats, Ints
 from wvexplorer.model.errors import InputError
+from wvexplorer.model.linalg.measures import NEAREST, nearest_rows
 from wvexplorer.model.progress import Progress, silent
-from wvexplorer.model.projection.faithfulness import true_neighbours
 from wvexplorer.model.projection.neighbour_map import MOST_SEPARATION, NeighbourMapper
 from wvexplorer.model.projection.planes import principal_plane
 from wvexplorer.model.projection.regions import find_regions, named_by_texts
 from wvexplorer.model.text.content_words import content_words
 from wvexplorer.model.vector_table import VectorTable
+
+_SAMPLE = 2_000
 
 
 @dataclass(frozen=True, eq=False)
@@ -66,3 +68,36 @@ def _usable_rows(table: VectorTable) -> Ints:
     if not table.usable.any():
         raise InputError("Every one of these vectors is zero or not a number.")
     return np.flatnonzero(table.usable)
+
+
+@dataclass(frozen=True, eq=False)
+class TrueNeighbours:
+    """The nearest by cosine of a seeded `sample`, both as places within `rows`."""
+
+    rows: Ints
+    sample: Ints
+    nearest: Ints
+
+    def kept(self, coordinates: Floats) -> float:
+        """The mean share of them that stay nearest on a map, given as axes x all the words."""
+        from scipy.spatial import KDTree
+
+        if not (k := self.nearest.shape[1]):
+            return 1.0
+        points = coordinates[:, self.rows].T
+        tree = KDTree(points, balanced_tree=False)
+        found = np.asarray(tree.query(points[self.sample], k + 1)[1])
+        # The word itself goes last; among words on one spot it may not have been found at all.
+        order = np.argsort(found == self.sample[:, None], axis=1, kind="stable")[:, :k]
+        on_map = np.take_along_axis(found, order, 1)
+        return float((self.nearest[:, :, None] == on_map[:, None, :]).any(axis=2).mean())
+
+
+def true_neighbours(table: VectorTable, rows: Ints, progress: Progress = silent) -> TrueNeighbours:
+    """`rows` are the usable words that are on the map, in order."""
+    sample = np.random.default_rng(0).choice(len(rows), min(len(rows), _SAMPLE), replace=False)
+    places = np.full(len(table), -1)
+    places[rows] = np.arange(len(rows))
+    k = min(NEAREST, len(rows) - 1)
+    nearest = nearest_rows(table.vectors, rows[sample], k, places >= 0, progress)
+    return TrueNeighbours(rows, sample, places[nearest])

@@ -24,7 +24,7 @@ _TITLES = ("title", "headline")
 _AT_ONCE = 20
 
 
-class Described(NamedTuple):
+class DocumentFacts(NamedTuple):
     names: Cells
     files: Cells
     categories: Cells
@@ -32,7 +32,7 @@ class Described(NamedTuple):
     """Those of tables, then those that the files' names give. A missing value is empty."""
 
 
-def describe(documents: Sequence[Document], scratch: Scratch | None = None) -> Described:
+def describe(documents: Sequence[Document], scratch: Scratch | None = None) -> DocumentFacts:
     """With a value for each row of a table. Given a `scratch`, they are mapped from there."""
     titles = dict.fromkeys(
         title
@@ -55,7 +55,7 @@ def describe(documents: Sequence[Document], scratch: Scratch | None = None) -> D
     whole, count = data.done(), sum(map(_count, documents))
     names, files, categories, *others = (Cells(whole[a:b], count) for a, b in pairwise(edges))
     filled = {t: cells for t, cells in zip(columns, others, strict=True) if not cells.is_blank}
-    return Described(names, files, categories, filled)
+    return DocumentFacts(names, files, categories, filled)
 
 
 def _count(document: Document) -> int:

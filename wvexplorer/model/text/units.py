@@ -129,11 +129,13 @@ def _sections(tokens: Tokens, unit: DocumentUnit) -> Units:
     names, seen = [], Counter[str]()
     documents = tokens.document_names.take(tokens.document_at(starts))
     for start, document in zip(starts.tolist(), documents, strict=True):
-        owner = f"{document}, " * (len(tokens.document_names) > 1)
+        owner = f"{document}, " if len(tokens.document_names) > 1 else ""
         name = owner + (headings.get(start, "Opening") if unit == "chapter" else unit)
         seen[name] += 1
-        number = f" {seen[name]}" if unit == "paragraph" else f" ({seen[name]})" * (seen[name] > 1)
-        names.append(name + number)
+        if unit == "paragraph":
+            names.append(f"{name} {seen[name]}")
+        else:
+            names.append(f"{name} ({seen[name]})" if seen[name] > 1 else name)
     return Units(names, starts, np.arange(len(starts)))
 
 

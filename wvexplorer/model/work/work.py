@@ -155,7 +155,9 @@ class Work:
         return self._scratches[-1]
 
     def noting_resumption(self, progress: Progress) -> Progress:
-        return lambda stage, done: progress(stage + " (resumed)" * self._is_resumed, done)
+        return lambda stage, done: progress(
+            f"{stage} (resumed)" if self._is_resumed else stage, done
+        )
 
     def shards(
         self,

@@ -46,17 +46,17 @@ class InContext(Step):
         return [f"{n}. {_label(each)}" for n, each in enumerate(self.sentences, 1)]
 
     def derive(self, parent: Space, making: Making) -> Space:
-        """Its `detail` is the `Journey`."""
+        """Its `detail` is the `ByLayer`."""
         if not 0 < len(self.sentences) <= MOST_SENTENCES:
             raise InputError(f"Give 1 to {MOST_SENTENCES} sentences, one on each line.")
         parts = (sentence.split("*") for sentence in _UNRELATED.split(". "))
         others = [Marked(f"{a}{word}{b}.", len(a), len(a + word)) for a, word, b in parts]
         marked = [*self.sentences, *others]
         encoded = encode_for(parent, self.subject, self.model, "word", marked, making.progress)
-        journey = Journey(encoded, len(self.sentences), self.layer)
-        embedding = Embedding(self.names, encoded.at(journey.layer)[: len(self.sentences)])
-        embedding.mean_cosine = float(journey.baselines[journey.layer - TABLE])
-        return parent.with_rows(self, embedding, {}, "use", journey)
+        by_layer = ByLayer(encoded, len(self.sentences), self.layer)
+        embedding = Embedding(self.names, encoded.at(by_layer.layer)[: len(self.sentences)])
+        embedding.mean_cosine = float(by_layer.baselines[by_layer.layer - TABLE])
+        return parent.with_rows(self, embedding, {}, "use", by_layer)
 
 
 def _label(marked: Marked) -> str:
@@ -71,7 +71,7 @@ def _label(marked: Marked) -> str:
     return f"{marked.word} ({beside})" if beside else marked.word
 
 
-class Journey:
+class ByLayer:
     """The words through all stages: the input table, layer 0, and so on."""
 
     def __init__(self, encoded: Encoded, count: int, layer: int | None) -> None:

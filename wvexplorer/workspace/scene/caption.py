@@ -2,7 +2,7 @@
 
 from wvexplorer.model.linalg.measures import NEAREST
 from wvexplorer.model.vectors.relation import consistency
-from wvexplorer.spaces.steps.in_context import Journey
+from wvexplorer.spaces.steps.in_context import ByLayer
 from wvexplorer.workspace.scene.scene import Scene
 
 
@@ -41,7 +41,7 @@ def describe_kept(scene: Scene) -> str:
     nearest = min(NEAREST, others)
     if fit.rings:
         return "Only distances from the centre are true, not those between the other words."
-    if kept is None or not nearest or isinstance(scene.space.detail, Journey):
+    if kept is None or not nearest or isinstance(scene.space.detail, ByLayer):
         return ""
     count, chance = kept * nearest, nearest * nearest / others
     figure = f"{count:.1f}".removesuffix(".0") if count >= 0.05 else "next to none"

@@ -14,7 +14,7 @@ from wvexplorer.model.transformer import TABLE, at_layer
 from wvexplorer.model.vectors.analogy import Solution, solve, solve_with_relation
 from wvexplorer.model.vectors.expression import as_analogy
 from wvexplorer.model.wording import clipped
-from wvexplorer.spaces.steps.in_context import Journey
+from wvexplorer.spaces.steps.in_context import ByLayer
 from wvexplorer.workspace.scene.layout import AxisTitle, Fit, Layout
 from wvexplorer.workspace.scene.lookup import Lookup
 from wvexplorer.workspace.scene.plane_layouts import (
@@ -110,12 +110,12 @@ def lay_out_question(scene: Lookup, asked: Asked) -> Layout | None:
     return on_plane(scene, fit) if fit else None
 
 
-def lay_out_journey(scene: Lookup, journey: Journey) -> Layout:
+def lay_out_layer(scene: Lookup, by_layer: ByLayer) -> Layout:
     """All layers share one scale, so that the points are seen to part."""
-    caption = f"PCA of these words' unit vectors {at_layer(journey.layer)}, on one scale for all"
-    radius = max(1.5 * float(np.linalg.norm(journey.places, axis=2).max()), 0.1)
+    caption = f"PCA of these words' unit vectors {at_layer(by_layer.layer)}, on one scale for all"
+    radius = max(1.5 * float(np.linalg.norm(by_layer.places, axis=2).max()), 0.1)
     fit = Fit(None, (), caption, tuple(scene.embedding.words), radius=radius)
-    return Layout(fit, journey.places[journey.layer - TABLE].T.copy())
+    return Layout(fit, by_layer.places[by_layer.layer - TABLE].T.copy())
 
 
 def _around(scene: Lookup, centre: Term | None) -> Layout | None:

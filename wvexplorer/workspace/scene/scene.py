@@ -11,12 +11,12 @@ from wvexplorer.model.arrays import Floats, Ints
 from wvexplorer.model.cached import cached_property
 from wvexplorer.model.errors import InputError
 from wvexplorer.model.progress import Progress, silent
-from wvexplorer.model.projection.faithfulness import true_neighbours
 from wvexplorer.model.projection.regions import Grouping, find_regions, named_by_texts
+from wvexplorer.model.projection.word_map import true_neighbours
 from wvexplorer.model.vectors.analogy import Solution
 from wvexplorer.spaces.resolver import resolve
 from wvexplorer.spaces.space import Making, Space
-from wvexplorer.spaces.steps.in_context import Journey
+from wvexplorer.spaces.steps.in_context import ByLayer
 from wvexplorer.spaces.steps.uses import SenseMap, WordUses
 from wvexplorer.workspace.scene.colours import Colours, chosen_categories, colour_words, named
 from wvexplorer.workspace.scene.layout import Layout
@@ -29,7 +29,7 @@ from wvexplorer.workspace.scene.neighbour_layout import (
 from wvexplorer.workspace.scene.plane_layouts import held_still, lay_out_plane, seen_from
 from wvexplorer.workspace.scene.question import (
     AnalogyAsked,
-    lay_out_journey,
+    lay_out_layer,
     lay_out_question,
     question_in,
     solution_to,
@@ -134,8 +134,8 @@ class Scene(Lookup):
 
     def _fit(self) -> Layout:
         trail = self.state.trail
-        if isinstance(journey := self.space.detail, Journey):
-            return lay_out_journey(self, journey)
+        if isinstance(self.space.detail, ByLayer):
+            return lay_out_layer(self, self.space.detail)
         return (lay_out_question(self, trail[-1]) if trail else None) or lay_out_plane(self)
 
     @property

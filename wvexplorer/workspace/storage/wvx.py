@@ -46,7 +46,7 @@ class ChangedOnDiskError(InputError):
         )
 
 
-class _Entry(msgspec.Struct):
+class _SavedSpace(msgspec.Struct):
     """About one space."""
 
     linked: bool = False
@@ -59,7 +59,7 @@ class _Entry(msgspec.Struct):
     stamp: str = ""
 
 
-class _Other(_Entry, kw_only=True):
+class _Other(_SavedSpace, kw_only=True):
     state: Json
     """Only its source and recipe."""
 
@@ -77,7 +77,7 @@ class _Encoded(msgspec.Struct):
     pieces: tuple[tuple[str, ...], ...]
 
 
-class _Manifest(_Entry):
+class _Manifest(_SavedSpace):
     folder: str = ""
     """Where version 2 was saved. This machine now remembers that, so that no file tells it."""
     others: tuple[_Other, ...] = ()
@@ -85,7 +85,7 @@ class _Manifest(_Entry):
 
 class _Held(NamedTuple):
     folder: str
-    entry: _Entry
+    entry: _SavedSpace
     key: Key
 
 
@@ -252,7 +252,9 @@ def _write_space(
     for number, points in enumerate(maps.values(), 1):
         members.write_array(archive, f"{folder}map-{number}.npy", points, progress)
     fingerprint = space.text_fingerprint if is_held else vectors_fingerprint(embedding)
-    entry = _Entry(not is_held, fingerprint, reading.is_corpus, reading.format, space.unfinished)
+    entry = _SavedSpace(
+        not is_held, fingerprint, reading.is_corpus, reading.format, space.unfinished
+    )
     entry.losses = tuple(
         map(float, built.training.losses if built and built.training else space.losses)
     )
@@ -274,7 +276,7 @@ def _check_version(data: Json) -> int:
 
 
 def _read_space(
-    archive: zipfile.ZipFile, folder: str, entry: _Entry, key: Key, progress: Progress
+    archive: zipfile.ZipFile, folder: str, entry: _SavedSpace, key: Key, progress: Progress
 ) -> Space:
     vectors = members.read_array(archive, folder + _VECTORS, (MAX_WORDS, MAX_DIMENSIONS), progress)
     embedding = Embedding(members.read_json(archive, folder + _WORDS, list[str]), vectors)
@@ -300,7 +302,7 @@ def _read_space(
     )
 
 
-def _read_maps(archive: zipfile.ZipFile, folder: str, entry: _Entry) -> dict[str, Floats]:
+def _read_maps(archive: zipfile.ZipFile, folder: str, entry: _SavedSpace) -> dict[str, Floats]:
     return {
         name: members.read_array(archive, f"{folder}map-{n}.npy", (2, MAX_WORDS), silent)
         for n, name in enumerate(entry.neighbour_maps, 1)

@@ -13,7 +13,6 @@ from wvexplorer.gui.widgets.table import Cell, TableColumn, TableRow, TableView
 from wvexplorer.model.analysis import comparison
 from wvexplorer.model.analysis.shared import Baseline, NeighborLists, WordShift
 from wvexplorer.model.vector_table import Neighbor
-from wvexplorer.workspace.state.edits import select
 
 _HOW_TO_ADD = {
     "distance": "Select two words for their distances.",
@@ -37,14 +36,13 @@ _CHANGE_COLUMNS = (
 class NeighboursPage(QWidget):
     def __init__(self, context: Context) -> None:
         super().__init__()
-        self._store = context.store
         self._listed: object = None
         self.summary, self.overall = label(kind="figure"), label(kind="hint")
         tip = "Click a word to see its neighbours."
         self.lists = TableView("neighbours", tip), TableView("other neighbours", tip)
         self.most, self.least = TableView("changed most", tip), TableView("changed least", tip)
         for table in (*self.lists, self.most, self.least):
-            table.on_pick(self._select)
+            table.on_pick(context.store.select)
         layout = column(self.summary, row(*self.lists), self.overall, row(self.most, self.least))
         self.setLayout(stretched(layout, 0, 3, 0, 2))
 
@@ -96,9 +94,6 @@ class NeighboursPage(QWidget):
                 for w in words
             ]
             table.show_rows([TableColumn(title), *_CHANGE_COLUMNS][:shown], rows)
-
-    def _select(self, word: str) -> None:
-        self._store.edit("select", lambda state: select(state, [word]))
 
 
 def _neighbour_row(found: NeighborLists, side: int, near: Neighbor) -> TableRow:

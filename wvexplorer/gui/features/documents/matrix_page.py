@@ -49,8 +49,7 @@ class DocumentSource(Panel):
 
     def table(self, scene: Scene) -> DocumentTable | str | None:
         built, unit = scene.space.build, document_unit(scene)
-        if not (built and unit):
-            return "There is no text behind these vectors, so there are no documents."
+        assert built and unit
         work = partial(document_table, built.tokens, built.counts.settings, unit)
         return self.results.get("documents", (built.counts, unit), or_reason(work))
 
@@ -60,14 +59,13 @@ class DocumentSource(Panel):
         if isinstance(table, DocumentTable):
             page.show_content()
             return table
-        if scene.space.build is None:
-            page.show_lacking()
-        else:
-            page.show_reason(table or COUNTING, "library" if table else "")
+        page.show_reason(table or COUNTING, "library" if table else "")
         return None
 
 
 class DocumentMatrixPage(ExplainingPage):
+    needs = "build"
+
     def __init__(self, context: Context, source: DocumentSource) -> None:
         super().__init__(context, "documents to count")
         self._source = source

@@ -45,6 +45,8 @@ _MOST_ARROWS, _MOST_LABELS = 40, 14
 
 
 class DocumentPlotPage(ExplainingPage):
+    needs = "build"
+
     def __init__(self, context: Context, source: DocumentSource) -> None:
         super().__init__(context, "documents to plot")
         self._source = source

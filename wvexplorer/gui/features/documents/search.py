@@ -2,9 +2,6 @@
 
 import html
 
-from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QFormLayout
-
 from wvexplorer.formats.hub.catalogue import SENTENCE_MODELS
 from wvexplorer.gui import theme
 from wvexplorer.gui.context import Context
@@ -15,9 +12,10 @@ from wvexplorer.gui.widgets.basic import (
     ElidedLabel,
     button,
     column,
+    form,
     label,
+    link_label,
     number,
-    rich_label,
     row,
     say,
 )
@@ -40,14 +38,11 @@ class SearchPanel(Panel):
     def __init__(self, context: Context) -> None:
         super().__init__(context)
         self.vectors = Choice(_VECTORS_TIP, self._choose)
-        self.title, self.about, self.hits = ElidedLabel("heading"), label(kind="hint"), rich_label()
-        self.hits.setTextInteractionFlags(Qt.TextInteractionFlag.TextBrowserInteraction)
-        self.hits.linkActivated.connect(self._select)
+        self.title, self.about = ElidedLabel("heading"), label(kind="hint")
+        self.hits = link_label(self._select)
         self.remove = button("Remove queries", "Take the typed sentences off the map.", self._clear)
-        form = QFormLayout()
-        form.setSpacing(theme.GAP)
-        form.addRow("Vectors", self.vectors)
-        self.setLayout(column(form, self.title, self.about, self.hits, row(self.remove, None)))
+        choice = form(("Vectors", self.vectors))
+        self.setLayout(column(choice, self.title, self.about, self.hits, row(self.remove, None)))
 
     def depends_on(self, scene: Scene) -> object:
         state = scene.state
@@ -95,8 +90,7 @@ class SearchPanel(Panel):
 
     def _select(self, row: str) -> None:
         if scene := self.store.scene:
-            name = scene.drawn.embedding.words[int(row)]
-            self.store.edit("select", lambda state: edits.select(state, [name]))
+            self.store.select(scene.drawn.embedding.words[int(row)])
 
     def _clear(self) -> None:
         self.store.edit("remove queries", lambda state: edits.remove_queries(state, *state.queries))

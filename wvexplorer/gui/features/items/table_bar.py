@@ -222,7 +222,7 @@ class TableBar(Panel):
         if len(self.store.state.selection) > 1:  # the table lists these, and must not collapse
             self.store.edit("select", lambda state: edits.add_to_selection(state, name))
         else:
-            self.store.edit("select", lambda state: edits.select(state, [name]))
+            self.store.select(name)
 
     def _find(self) -> None:
         wanted = Filter(text=self.finder.text().strip())

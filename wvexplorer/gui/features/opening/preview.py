@@ -48,7 +48,7 @@ _SENTENCES, _TOKENS = 30, 60
 
 
 @dataclass(frozen=True)
-class Sample:
+class TokenSample:
     sentences: tuple[str, ...]
     """Each is what lies between two boundaries, with dots between its tokens."""
     boundary: str
@@ -65,7 +65,7 @@ class Sample:
         )
 
 
-def sample_of(source: Source, recipe: Recipe, progress: Progress = silent) -> Sample:
+def sample_of(source: Source, recipe: Recipe, progress: Progress = silent) -> TokenSample:
     request = Request(source, recipe, look_at(source))
     if request.found.kind != "corpus":
         raise InputError(f"{source.title} holds vectors, so there is no text to preview.")
@@ -73,15 +73,15 @@ def sample_of(source: Source, recipe: Recipe, progress: Progress = silent) -> Sa
     return start_of(stages.tokens, recipe, reading)
 
 
-def start_of(tokens: Tokens, recipe: Recipe, reading: Reading) -> Sample:
+def start_of(tokens: Tokens, recipe: Recipe, reading: Reading) -> TokenSample:
     boundary = tokens.natural_boundary if recipe.boundary == "auto" else recipe.boundary
     edges = [*tokens.starts(boundary).tolist(), len(tokens)][: _SENTENCES + 1]
     sentences = (
         " · ".join(tokens.types[each] for each in tokens.ids[start:end][:_TOKENS].tolist())
-        + " …" * (end - start > _TOKENS)
+        + (" …" if end - start > _TOKENS else "")
         for start, end in pairwise(edges)
     )
-    return Sample(tuple(sentences), boundary, reading)
+    return TokenSample(tuple(sentences), boundary, reading)
 
 
 def offer_preview(context: Context, space: Space) -> None:
@@ -180,15 +180,15 @@ class PreviewForm(QWidget):
         work = or_reason(partial(sample_of, self._source, self._recipe))
         self._store.run("preview", work, self._show, quiet=True)
 
-    def _show(self, sample: Sample | str) -> None:
+    def _show(self, sample: TokenSample | str) -> None:
         if not isValid(self):  # closed meanwhile
             return
         if isinstance(sample, str):
             self.summary.setText(sample)
             self.tokens.clear()
             return
-        more = " The whole text will yield more phrases than its start." * self._recipe.phrases
-        self.summary.setText(sample.choices + more)
+        more = " The whole text will yield more phrases than its start."
+        self.summary.setText(sample.choices + more if self._recipe.phrases else sample.choices)
         self.tokens.setPlainText("\n\n".join(sample.sentences))
         self._show_columns(sample.reading.columns)
 

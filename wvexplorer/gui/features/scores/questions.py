@@ -35,11 +35,7 @@ from wvexplorer.gui.widgets.boxes import NumberBox
 from wvexplorer.gui.widgets.column_roles import ColumnRoles
 from wvexplorer.gui.widgets.dialogs import FormDialog
 from wvexplorer.gui.widgets.table import ShareBars, TableColumn, TableRow, TableView
-from wvexplorer.model.analysis.evaluation import (
-    AnalogyScore,
-    SimilarityScore,
-    WrongAnswer,
-)
+from wvexplorer.model.analysis.evaluation import AnalogyScore, SimilarityScore, WrongAnswer
 from wvexplorer.model.errors import InputError
 from wvexplorer.model.limits import MAX_WORDS
 from wvexplorer.model.progress import Progress
@@ -207,10 +203,9 @@ class QuestionsPage(Panel):
         section = next((each for each in result.sections if each.name == opened), None)
         self._lower.setVisible(section is not None)
         if section:
-            self.details_title.setText(
-                f"{opened}: {len(section.wrong):,} wrong of {section.answered:,}."
-                + " Click one to see it on the map." * bool(section.wrong)
-            )
+            title = f"{opened}: {len(section.wrong):,} wrong of {section.answered:,}."
+            hint = " Click one to see it on the map." if section.wrong else ""
+            self.details_title.setText(title + hint)
             rows = [
                 TableRow(
                     (*each.question[:3], " / ".join(each.question.expected), each.predicted), each

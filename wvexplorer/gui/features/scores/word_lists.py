@@ -21,7 +21,6 @@ from wvexplorer.gui.widgets.table import TableView
 from wvexplorer.model.vectors.directions import Projection, Weat
 from wvexplorer.model.vectors.spelling import replaced_note
 from wvexplorer.workspace.scene.layout import AxisTitle
-from wvexplorer.workspace.state import edits
 from wvexplorer.workspace.state.relation_edits import missing_note
 
 _TIP = "Words with spaces or commas between, perhaps after a name and a colon. Enter measures them."
@@ -76,9 +75,7 @@ class WordListPage(Panel):
         super().__init__(context)
         self.missing = label(kind="warning")
         self.chart, self.table = WordDots(name, tip), TableView(name, "Click a word to select it.")
-        self.table.on_pick(
-            lambda word: self.store.edit("select", lambda state: edits.select(state, [word]))
-        )
+        self.table.on_pick(self.store.select)
         self.body = tabs = QTabWidget()
         tabs.setTabToolTip(tabs.addTab(self.chart, "Plot"), "Right-click it to export the figure")
         tabs.setTabToolTip(tabs.addTab(self.table, "Table"), "Right-click it to export the numbers")

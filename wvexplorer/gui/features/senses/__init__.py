@@ -5,8 +5,7 @@ from collections import Counter
 from dataclasses import replace
 from typing import Any
 
-from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QBoxLayout, QFormLayout, QWidget
+from PySide6.QtWidgets import QBoxLayout, QWidget
 
 from wvexplorer.formats.hub.catalogue import DOWNLOADS, WORD_MODELS
 from wvexplorer.gui import theme
@@ -14,7 +13,17 @@ from wvexplorer.gui.context import Context
 from wvexplorer.gui.panel import Panel, add_on_demand
 from wvexplorer.gui.panels.models import LayerSlider, choose_model, model_options
 from wvexplorer.gui.widgets import dialogs
-from wvexplorer.gui.widgets.basic import Choice, ElidedLabel, boxed, button, column, label, say
+from wvexplorer.gui.widgets.basic import (
+    Choice,
+    ElidedLabel,
+    boxed,
+    button,
+    column,
+    form,
+    label,
+    link_label,
+    say,
+)
 from wvexplorer.gui.widgets.passages import passage_html
 from wvexplorer.model.analysis.senses import MOST_SENSES
 from wvexplorer.spaces.key import Key, Source, source_at
@@ -79,15 +88,9 @@ class SensesPanel(Panel):
         )
         self.vectors = Choice(_VECTORS_TIP, self._choose_vectors)
         self.layer = LayerSlider(0, lambda layer: self._change("layer", layer=layer))
-        self.groups = label()
-        self.groups.setTextFormat(Qt.TextFormat.RichText)
-        self.groups.setTextInteractionFlags(Qt.TextInteractionFlag.TextBrowserInteraction)
-        self.groups.linkActivated.connect(self._show_only)
-        form = QFormLayout()
-        form.setSpacing(theme.GAP)
-        form.addRow("Groups", self.count)
-        form.addRow("Vectors", self.vectors)
-        self._body = boxed(column(self.title, form, self.layer, self.about, self.groups))
+        self.groups = link_label(self._show_only)
+        choices = form(("Groups", self.count), ("Vectors", self.vectors))
+        self._body = boxed(column(self.title, choices, self.layer, self.about, self.groups))
         self.setLayout(column(self.offer, self._body))
         self.offer.hide()
         self._body.hide()
@@ -176,7 +179,7 @@ def _vector_options(chosen: Key | None, model: str) -> list[tuple[str, object]]:
 def _groups_html(senses: SenseMap, is_key: bool) -> str:
     look, division, lines = theme.current(), senses.division, []
     for number, (name, members) in enumerate(zip(division.names, division.members, strict=True)):
-        dot = f'<span style="color:{look.regions[number]}">●</span> ' * is_key
+        dot = f'<span style="color:{look.regions[number]}">●</span> ' if is_key else ""
         lines.append(
             f'<p style="margin:8px 0 0 0">{dot}'
             f'<a href="{number}" style="color:{look.text}; text-decoration:none">'

@@ -8,8 +8,6 @@ from functools import partial
 
 import numpy as np
 import regex
-from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QFormLayout
 
 from wvexplorer.formats.hub.catalogue import WORD_MODELS
 from wvexplorer.gui import theme
@@ -23,9 +21,10 @@ from wvexplorer.gui.widgets.basic import (
     boxed,
     button,
     column,
+    form,
     label,
+    link_label,
     number,
-    rich_label,
     row,
 )
 from wvexplorer.gui.widgets.boxes import TextBox
@@ -33,7 +32,7 @@ from wvexplorer.model.errors import InputError
 from wvexplorer.model.items import Marked
 from wvexplorer.model.text.stopwords import ENGLISH
 from wvexplorer.model.transformer import TABLE
-from wvexplorer.spaces.steps.in_context import MOST_SENTENCES, InContext, Journey
+from wvexplorer.spaces.steps.in_context import MOST_SENTENCES, ByLayer, InContext
 from wvexplorer.workspace.scene.scene import Scene
 from wvexplorer.workspace.state import trail
 
@@ -50,14 +49,14 @@ _LONGEST_SENTENCE = 2_000
 def ask_for_sentences(context: Context) -> None:
     before = context.store.state.context
     box = TextBox("\n".join([each.text for each in before.sentences] or _EXAMPLE))
-    model = Choice("The transformer that reads the sentences.", lambda _: None)
-    model.set_options(options := model_options(WORD_MODELS, before.model))
+    options = model_options(WORD_MODELS, before.model)
+    model = Choice("The transformer that reads the sentences.", lambda _: None, options)
     model.show_value(before.model or next(iter(WORD_MODELS)))
 
     def take() -> None:
         sentences = _marked(box.toPlainText(), before.sentences)
-        chosen = str(options[model.currentIndex()][1])
-        choose_model(context, chosen, partial(_show, context, replace(before, sentences=sentences)))
+        shown = replace(before, sentences=sentences)
+        choose_model(context, model.value, partial(_show, context, shown))
 
     hint = label("One sentence on each line. Afterwards, click the word to follow in each.", "hint")
     content = boxed(column(hint, box, row(label("Model", wrap=False), model, None)))
@@ -102,50 +101,46 @@ class ContextPanel(Panel):
         self.cosine, self.against = label(kind="title", wrap=False), label(kind="hint")
         self.chart = Chart("cosine by layer", "The cosine of the two selected words at each layer.")
         self.chart.setFixedHeight(150)
-        self.sentences = rich_label("Click the word to follow in each sentence.")
-        self.sentences.setTextInteractionFlags(Qt.TextInteractionFlag.TextBrowserInteraction)
-        self.sentences.linkActivated.connect(self._mark)
+        self.sentences = link_label(self._mark, "Click the word to follow in each sentence.")
         self.model = Choice("The transformer that reads the sentences.", self._choose)
         edit = button("Edit sentences…", "Type others.", lambda: ask_for_sentences(context))
-        form = QFormLayout()
-        form.setSpacing(theme.GAP)
-        form.addRow("Model", self.model)
+        choice = form(("Model", self.model))
         self._found = boxed(column(self.layer, self.cosine, self.against, self.chart))
-        self.setLayout(column(form, self._found, self.sentences, row(edit, None)))
+        self.setLayout(column(choice, self._found, self.sentences, row(edit, None)))
 
     def depends_on(self, scene: Scene) -> object:
         return scene.state.context, scene.drawn.space, scene.drawn.selected
 
     def redraw(self, scene: Scene) -> None:
-        shown, journey = scene.state.context, scene.drawn.space.detail
-        journey = journey if isinstance(journey, Journey) else None
+        shown, by_layer = scene.state.context, scene.drawn.space.detail
+        by_layer = by_layer if isinstance(by_layer, ByLayer) else None
         self.model.set_options(model_options(WORD_MODELS, shown.model))
         self.model.show_value(shown.model)
-        self.sentences.setText(_sentences_html(shown.sentences, journey))
-        self._found.setVisible(journey is not None)
-        if journey is None:
+        self.sentences.setText(_sentences_html(shown.sentences, by_layer))
+        self._found.setVisible(by_layer is not None)
+        if by_layer is None:
             return
-        self.layer.show_layer(shown.layer, journey.last)
+        self.layer.show_layer(shown.layer, by_layer.last)
         rows = [term.row for term in scene.drawn.selected if term.row is not None][-2:]
         a, b = rows if len(rows) == 2 else (0, min(1, len(shown.sentences) - 1))
-        cosines, stage = journey.cosines[:, a, b], journey.layer - TABLE
+        cosines, stage = by_layer.cosines[:, a, b], by_layer.layer - TABLE
         self.cosine.setText(f"Cosine {number(cosines[stage], 2)}")
         self.against.setText(
             f"Of the words in sentences {a + 1} and {b + 1}. Two random words have "
-            f"{number(journey.baselines[stage], 2)} here. Select two points to compare others."
+            f"{number(by_layer.baselines[stage], 2)} here. Select two points to compare others."
         )
-        stages = np.arange(TABLE, journey.last + 1)
-        ticks = {float(n): str(n) for n in stages[1:][:: -(-journey.last // 6)][1:]}
+        stages = np.arange(TABLE, by_layer.last + 1)
+        ticks = {float(n): str(n) for n in stages[1:][:: -(-by_layer.last // 6)][1:]}
         look = self.chart.begin("Layer", "Cosine", {TABLE: "table"} | ticks)
-        own, random = np.c_[stages, cosines], np.c_[stages, journey.baselines]
+        own, random = np.c_[stages, cosines], np.c_[stages, by_layer.baselines]
         self.chart.draw(
             Curve(random, look.muted, 1.5),
             Curve(own, look.accent, 2),
             Dots(own[[stage]], look.accent, 9),
             Names([Name("random words", random[len(random) // 2], look.muted)], own),
         )
-        lowest = min(0, cosines.min(), journey.baselines.min())
-        self.chart.show_range((TABLE - 0.7, lowest - 0.05), (journey.last + 0.4, 1.08))
+        lowest = min(0, cosines.min(), by_layer.baselines.min())
+        self.chart.show_range((TABLE - 0.7, lowest - 0.05), (by_layer.last + 0.4, 1.08))
 
     def _go_to(self, layer: int) -> None:
         self.store.look_in("context", layer=layer)
@@ -161,7 +156,7 @@ class ContextPanel(Panel):
         _show(self.context, replace(shown, sentences=tuple(sentences)), shown.model)
 
 
-def _sentences_html(sentences: Sequence[Marked], journey: Journey | None) -> str:
+def _sentences_html(sentences: Sequence[Marked], by_layer: ByLayer | None) -> str:
     look, lines = theme.current(), []
     for place, marked in enumerate(sentences):
         line, done = "", 0
@@ -174,7 +169,7 @@ def _sentences_html(sentences: Sequence[Marked], journey: Journey | None) -> str
                 f"{html.escape(word[0])}</a>"
             )
             done = word.end()
-        pieces = html.escape(f"[{' + '.join(journey.pieces[place])}]") if journey else ""
+        pieces = html.escape(f"[{' + '.join(by_layer.pieces[place])}]") if by_layer else ""
         lines.append(
             f'<p style="margin:0 0 5px 0; color:{look.muted}">{place + 1}. {line} {pieces}</p>'
         )

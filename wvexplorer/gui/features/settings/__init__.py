@@ -132,7 +132,8 @@ def _details(space: Space) -> list[str]:
     if encodings := [name for name in reading.encodings if name]:
         details.append(f"Encoding: {', '.join(encodings)}.")
     if reading.skipped:
-        more = len(reading.skipped) - _MOST_SKIPPED
-        listed = "\n".join(reading.skipped[:_MOST_SKIPPED])
-        details.append(f"Skipped:\n{listed}" + f"\nand {more:,} more" * (more > 0))
+        lines = ["Skipped:", *reading.skipped[:_MOST_SKIPPED]]
+        if len(reading.skipped) > _MOST_SKIPPED:
+            lines.append(f"and {len(reading.skipped) - _MOST_SKIPPED:,} more")
+        details.append("\n".join(lines))
     return details

@@ -24,7 +24,6 @@ from wvexplorer.model.text.content_words import is_unsuitable
 from wvexplorer.spaces.steps.slices import Slices
 from wvexplorer.workspace.background_results import or_reason
 from wvexplorer.workspace.scene.scene import Scene
-from wvexplorer.workspace.state.edits import select
 
 _RANKING = "change"
 _LIGHT_TOKENS, _LAST_SELECTED = 200_000, 10
@@ -58,7 +57,7 @@ class ChangePage(Panel):
         self.timeline.setMaximumHeight(125)
         self.timeline.cut.connect(lambda cuts: edit("move a cut", cuts=cuts, quoted=None))
         self.timeline.slice_clicked.connect(lambda number: self._quote(number, ""))
-        self.ranked, self.word = RankedWords(self._follow), WordPages(context, self._quote)
+        self.ranked, self.word = RankedWords(self.store.select), WordPages(context, self._quote)
         self.sentences = Passages("The sentences behind what you clicked.")
         back = button(
             "‹ Changed words",
@@ -190,15 +189,12 @@ class ChangePage(Panel):
             items = read(self.list.text())
             self.store.set_in("comparing", "split", quoted=None, **{self._list_field: items})
 
-    def _follow(self, word: str) -> None:
-        self.store.edit("select", lambda state: select(state, [word]))
-
     def _quote(self, number: int, other: str) -> None:
         if self._split and self._word:
             quoted = self._word, self._split.names[number], other
             self.store.look_in("comparing", quoted=quoted)
         elif other:  # there is no text behind these vectors
-            self._follow(other)
+            self.store.select(other)
 
     def _notice_stopping(self) -> None:
         is_cut_short = self._is_early and not self.store.jobs.is_running(_RANKING)
