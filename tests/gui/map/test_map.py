@@ -178,8 +178,11 @@ def test_arrows_are_drawn_by_dragging_or_clicking_then_deleted_and_restored(coun
     app.click("japan")
     app.click("tokyo")
     assert app.state.visible_pairs == (("france", "paris"), ("japan", "tokyo"))
+    for country, capital in (("usa", "washington"), ("germany", "berlin")):  # these draw nothing
+        app.click(country)
+        assert app.scene.solution.answers[0].word == capital
+    app.keys("Esc")
 
-    app.press("Select")
     middle = (app.at("france") + app.at("paris")) / 2
     app.click(middle)
     assert app.state.selected_pairs == (("france", "paris"),)

@@ -95,7 +95,8 @@ class _Composer:
         state, chosen = self.scene.state, set(self.scene.state.selected_pairs[:_MOST_ARROWS])
         for relation in state.relations:
             pairs = self.scene.drawable(relation.pairs) if relation.visible else []
-            pairs = [pair for pair in pairs if not self.only or self.only.issuperset(pair)]
+            if self.only:  # one that has just been drawn is selected, and must not vanish
+                pairs = [pair for pair in pairs if self.only.issuperset(pair) or pair in chosen]
             drawn = [pair for n, pair in enumerate(pairs) if n < _MOST_ARROWS or pair in chosen]
             for pair in drawn:
                 source, target = self.scene.terms(pair)

@@ -145,6 +145,7 @@ class Gestures:
             self._store.edit("select", lambda state: edits.click_on(state, term))
         elif self._arrow_from and self._arrow_from != term:
             self._draw_arrow(self._arrow_from, term)
+            self._store.look(tool="select")  # so that each further click asks an analogy
         else:
             self._arrow_from = None if self._arrow_from else term
             chosen = [term] if self._arrow_from else []

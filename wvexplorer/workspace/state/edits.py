@@ -47,6 +47,8 @@ def toggle(state: State, term: str) -> State:
 
 def click_on(state: State, term: str) -> State:
     """The Relations panel gives way, since it says nothing of a word."""
+    if len(state.selected_pairs) == 1 and term not in state.selection:
+        state = select(state, ())  # the selected arrow is copied to each word in turn
     return replace(
         toggle(state, term), panel="words" if state.panel == "relations" else state.panel
     )
