@@ -47,6 +47,21 @@ def test_a_frames_other_columns_are_metadata_and_its_text_can_be_chosen():
     assert set(wv.count(other, text_column="title").rows) == {"of", "mills"}
 
 
+def test_counts_go_into_a_frame_and_show_as_a_matrix():
+    counts = wv.count([["<b>", "cat", "<b>"]], window=1)
+    cells = [{"word": a, "context": b, "value": 2} for a, b in (("<b>", "cat"), ("cat", "<b>"))]
+    assert pd.DataFrame(counts).to_dict("records") == cells
+    assert counts.frequencies == {"<b>": 2, "cat": 1}
+    assert str(counts).splitlines()[1].split() == ["<b>", "0", "2"]
+    assert "<b>" not in counts._repr_html_()
+
+
+def test_one_string_of_prose_is_told_the_remedy():
+    with pytest.raises(wv.InputError, match="put it in a list"):
+        wv.count("The cat sat. The dog ran.")
+    assert wv.count(["The cat sat. The dog ran."]).frequencies["the"] == 2
+
+
 def test_paths_and_tokens_are_not_taken_for_texts():
     with pytest.raises(wv.InputError, match=r"my file\.txt does not exist"):
         wv.count(["my file.txt", "other file.txt"])

@@ -111,6 +111,8 @@ def _output(
     if word:
         return pick(found.follow(word), "slice count per_10000 x y neighbors")
     listed = found[: k or (None if json else _WORDS_PRINTED)]
+    if len(listed) < len(found) and not k:
+        run.note(f"Only the first {len(listed)} words are shown; -k {len(found)} lists them all.")
     return pick(listed, "word score p_value distance counts")
 
 

@@ -283,6 +283,7 @@ def _is_prose(name: str) -> bool:
         "\n" in name
         or any(len(os.fsencode(part)) > _LONGEST_NAME for part in Path(name).parts)
         or len(name) > 4_000
+        or (Path(name).name == name and texts.as_json([name], [name]) is not None)
     )
     return is_odd and not os.path.lexists(name)
 

@@ -2,10 +2,10 @@
 
 import sys
 import warnings
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from wvexplorer.analyses import Corpus
 from wvexplorer.api.sources import (
@@ -21,6 +21,7 @@ from wvexplorer.model.build.bands import arrays_of
 from wvexplorer.model.build.counts import count_tokens
 from wvexplorer.model.build.plan import make_plan
 from wvexplorer.model.errors import InputError
+from wvexplorer.model.results import Cells, Result
 from wvexplorer.model.vectors.embedding import Embedding
 from wvexplorer.spaces.load import work_for
 from wvexplorer.spaces.space import Space, handed_over
@@ -29,16 +30,45 @@ from wvexplorer.workspace.state.state import State
 if TYPE_CHECKING:
     from wvexplorer.gui.opener import Opener
 
+_CORNER = 10
 # In IPython nothing else refers to a window once `show` has returned.
 _windows: list[Any] = []
 
 
-@dataclass(frozen=True, eq=False)
-class CountMatrix:
+class CountCell(NamedTuple):
+    word: str
+    context: str
+    value: float
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class CountMatrix(Result):
+    """It shows its top left corner, and iterates over the cells that are not zero."""
+
     rows: list[str]
     columns: list[str]
     matrix: Any
     """A scipy sparse matrix."""
+    frequencies: dict[str, int]
+    """How often each word of `rows` occurs."""
+
+    def __iter__(self) -> Iterator[CountCell]:
+        cells = self.matrix.tocoo()
+        for row, column, value in zip(cells.row, cells.col, cells.data, strict=True):
+            if value:
+                yield CountCell(self.rows[row], self.columns[column], float(value))
+
+    def __repr__(self) -> str:
+        return str(self)
+
+    def _tables(self) -> list[Cells]:
+        corner = self.matrix[:_CORNER, :_CORNER].toarray()
+        lines = [
+            [word, *(f"{value:.8g}" if value % 1 == 0 else f"{value:.4f}" for value in values)]
+            for word, values in zip(self.rows, corner, strict=False)
+        ]
+        size = f"{len(self.rows):,} x {len(self.columns):,}"
+        return [[[size, *self.columns[:_CORNER]], *lines]]
 
 
 def load(run: Caller, /, source: Corpus, **settings: Any) -> Embedding:
@@ -67,7 +97,8 @@ def count(run: Caller, /, corpus: Corpus, **recipe: Any) -> CountMatrix:
                 3 * sum(each.nbytes for each in arrays_of(matrix)), remedy="lower max_words"
             )
             matrix = plan.factoring.weigher(counts).matrix(run.progress)
-    return CountMatrix(list(counts.rows), list(counts.columns), matrix)
+    frequencies = dict(zip(counts.rows, counts.vocabulary.frequencies.tolist(), strict=True))
+    return CountMatrix(list(counts.rows), list(counts.columns), matrix, frequencies)
 
 
 def save(run: Caller, /, embedding: Embedding, path: Location) -> None:

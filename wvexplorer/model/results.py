@@ -69,7 +69,7 @@ def text_table(rows: Iterable[Sequence[object]]) -> str:
 def _html_table(cells: Cells) -> str:
     from html import escape
 
-    head = "".join(f"<th>{name}</th>" for name in cells[0])
+    head = "".join(f"<th>{escape(_text(name))}</th>" for name in cells[0])
     body = "".join(
         "<tr>" + "".join(f"<td>{escape(_text(value))}</td>" for value in row) + "</tr>"
         for row in cells[1:]

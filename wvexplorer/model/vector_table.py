@@ -44,6 +44,9 @@ class VectorTable:
     with a NaN stay in the table, but are never drawn and never anybody's neighbour.
     """
 
+    second_language: int | None = None
+    """In a table of two languages, the row at which the second begins."""
+
     def __init__(self, words: Iterable[str] | Lexicon, vectors: ArrayLike) -> None:
         if not isinstance(words, Lexicon) and not np.iterable(words):
             raise InputError(f"The words must be a list of strings, not {words!r}.")

@@ -55,8 +55,8 @@ def test_before_stands_beside_after(atlas):
     atlas.act("whiten")
     atlas.press("Before and after")
     rows = {row[0]: row for row in atlas.window.findChild(TablePage).table.cells()}
-    assert rows["Figure"][2:] == ["SVD, Remove top 3, Whiten", "SVD, Remove top 3"]
-    assert rows["Worst hub's share"][3] == before.hubs[0].share
+    assert rows["Figure"][2:] == ["SVD, Remove top 3", "SVD, Remove top 3, Whiten"]
+    assert rows["Worst hub's share"][2] == before.hubs[0].share
     assert atlas.window.store.resolver.at_hand(atlas.state.key) is atlas.scene.space
 
 
@@ -82,6 +82,10 @@ def test_debiasing_is_checked_scripted_and_saved(atlas, tmp_path, monkeypatch):
         expected = wv.debias(raw, [("man", "woman")], "careers-and-gender")
     assert f"{expected.accuracy:.0%}" in atlas.texts()
     assert f"Effect size before: {expected.effect_before:.2f}" in atlas.texts()
+    assert ("The bias remains" in atlas.texts()) == ("lean more to" in atlas.texts())
+    atlas.window.store.set_in("scoring", "axis", page="axis", ends=("man", "woman"))
+    atlas.settle()
+    assert "“Remove man–woman” took this direction away" in atlas.texts()
     shown = atlas.scene.embedding.vectors
     np.testing.assert_allclose(scripted(atlas, tmp_path, monkeypatch).vectors, shown, atol=1e-4)
     save_workspace(tmp_path / "w.wvx", atlas.state, atlas.scene.space)
@@ -108,7 +112,11 @@ def test_two_languages_share_the_map(app, tmp_path, pick_file, monkeypatch):
     assert app.window.map.is_gliding
     app.search("b99")
     assert app.shown(app.window.findChild(Translations).table)[0][0] == "a99"
-    assert app.scene.embedding.analogy("a1", "b1", "a99")[0].word == "b99"
+    both = app.scene.embedding
+    assert both.analogy("a1", "b1", "a99")[0].word == "b99"
+    for question, initials in {"a1 b1 a9": "b", "b1 a1 b9": "a", "a1 a2 b9": "b"}.items():
+        assert {each.word[0] for each in both.analogy(*question.split())} == {initials}
+    assert {each.word[0] for each in both.analogy("a1", "a2", "a9")} == {"a", "b"}
 
     shown = app.scene.embedding
     assert scripted(app, tmp_path, monkeypatch).words == shown.words

@@ -78,7 +78,7 @@ def test_neighbours_sort_copy_and_select(atlas):
     atlas.click_row(table, 2)
     atlas.keys("Ctrl+C")
     header, row = QApplication.clipboard().text().splitlines()
-    assert header == "Word\tCosine\tEuclidean\tCount" and row.startswith(words[2] + "\t")
+    assert header == "Word\tCosine\tCount" and row.startswith(words[2] + "\t")
 
     atlas.click_row(table, 2, double=True)
     assert atlas.state.selection == (words[2],)

@@ -31,6 +31,15 @@ def test_an_unknown_word_gets_near_spellings_and_an_offer_of_real_vectors(atlas)
     assert atlas.state.selection == ("germany",) and not atlas.banner
 
 
+def test_a_lists_known_words_are_shown_and_the_others_named(atlas):
+    atlas.search("king xyzzy woman plugh")
+    assert atlas.state.selection == ("king", "woman")
+    assert "xyzzy" in atlas.banner and "plugh" in atlas.banner
+    atlas.window.search.clear()
+    atlas.search("cat + xyzzy")
+    assert atlas.state.selection == ("king", "woman")
+
+
 def test_a_rare_word_is_explained_and_can_be_kept(app):
     app.open("example:weather")
     app.window.findChild(RecipePanel).fold.set_open(True)

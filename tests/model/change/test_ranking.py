@@ -170,7 +170,7 @@ def test_content_words_come_first_and_then_findings(monkeypatch):
     swaps = {"we": "lxa", "lxa": "we", "mxb": "nxb"}
     ranking = control.rank_change(*corpus(1, change=lambda word, _: swaps.get(word, word))[1:])
     assert (ranking.words[0].word, ranking.words[-1].word) == ("lxa", "we")
-    assert ranking.words[-1].is_finding and "listed last: 1, such as “we”" in ranking.verdict
+    assert ranking.words[-1].is_finding and "“we” is listed last" in ranking.verdict
     flags = [each.is_finding for each in ranking.words[:-1]]
     assert flags == sorted(flags, reverse=True)
 
@@ -194,6 +194,6 @@ def test_made_up_parties_give_findings_only_if_authors_are_ignored():
         for each in ("auto", None)
     )
     assert len(plain.findings) > 5 and not grouped.findings
-    assert "whole groups by author" in grouped.verdict
+    assert "same “author” were kept together" in grouped.verdict
     bands = [following.cosines_with_band(each, 0, 1)[0] for each in (grouped, plain)]
     assert bands[0].cosine == bands[1].cosine and bands[0].low != bands[1].low

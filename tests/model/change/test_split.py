@@ -55,11 +55,11 @@ def test_a_nested_column_is_shuffled_whole():
     books = [f"book {n // 3} {n % 3 > 0}" for n in range(36)]
     tokens = corpus(party=PARTIES, book=books, author=AUTHORS, side=PARTIES, genre="xyz" * 12)
     split = split_corpus(tokens, "party")
-    assert (split.group, split.unit) == ("author", "whole groups by author")
+    assert split.group == "author"
     shuffles = {tuple(split.shuffle(0, n).owners) for n in range(10)}
     assert len(shuffles) > 5 and all(each[::3] == each[1::3] == each[2::3] for each in shuffles)
     assert split_corpus(tokens, "party", group="BOOK").group == "book"
-    assert split_corpus(tokens, "party", group=None).unit == "documents"
+    assert split_corpus(tokens, "party", group=None).units.noun == "documents"
     assert split_corpus(tokens, "genre").group is None
     with pytest.raises(InputError, match="no column 'speaker'"):
         split_corpus(tokens, "party", group="speaker")

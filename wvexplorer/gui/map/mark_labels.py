@@ -24,7 +24,8 @@ class _MarkLabel(Label):
         self.is_important = mark.role in ("selected", "answer")
         self.sides, self.reach = sides, mark_radius(mark, theme) + 2.5
         face = typeface(theme, 15 if self.is_important else 13 if mark.role == "near" else 14, True)
-        colour = theme.text if mark.colour is not None else mark_colour(mark, theme)
+        is_arrows_end = mark.colour is not None and mark.role != "near"
+        colour = theme.text if is_arrows_end else mark_colour(mark, theme)
         super().__init__(
             "predicted" if mark.role == "predicted" else mark.name, point, face, colour
         )

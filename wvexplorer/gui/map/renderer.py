@@ -229,7 +229,14 @@ class MapRenderer:
             if (share := room.width() / (painter.fontMetrics().horizontalAdvance(text) + 9)) < 1:
                 painter.setFont(theme.font(int(size * max(share, 0.85)), bold=size > 12))
             box = QRectF(room.left(), top, room.width(), line)
-            write(painter, box, text, theme.text if size > 12 else theme.muted)
+            colour = theme.text if size > 12 else theme.muted
+            if size > 12 or painter.fontMetrics().horizontalAdvance(text) < room.width():
+                write(painter, box, text, colour)
+            else:
+                words, half = text.split(), painter.fontMetrics().height() * 0.45
+                middle = len(words) // 2
+                write(painter, box.translated(0, -half - 2), " ".join(words[:middle]), colour)
+                write(painter, box.translated(0, half - 2), " ".join(words[middle:]), colour)
 
     def _paint_crowd(self, painter: QPainter) -> None:
         ink = 0.45 if self.picture.has_arrows else 0.8

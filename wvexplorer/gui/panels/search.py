@@ -8,6 +8,7 @@ from PySide6.QtCore import QEvent, QStringListModel, Qt
 from PySide6.QtGui import QKeyEvent, QKeySequence, QMouseEvent
 from PySide6.QtWidgets import QCompleter, QLineEdit
 
+from wvexplorer.analyses import abridged
 from wvexplorer.gui.context import Context
 from wvexplorer.gui.opener import offer_downloads
 from wvexplorer.gui.widgets.banner import Offer
@@ -101,7 +102,10 @@ class SearchBox(QLineEdit):
         try:
             _show(self._context.store, asking.ask_text(scene, text))
         except UnknownWordError as error:
-            self._explain_unknown(scene, error.word, text)
+            known, unknown = asking.known_and_unknown(scene, text)
+            if known:
+                _show(self._context.store, asking.ask_about(scene, *known))
+            self._explain_unknown(scene, error.word, text, unknown[1:])
         except InputError as error:
             banner.problem(str(error), topic="search")
         else:
@@ -113,12 +117,14 @@ class SearchBox(QLineEdit):
             self.setFocus()
             self.selectAll()
 
-    def _explain_unknown(self, scene: Scene, word: str, text: str) -> None:
+    def _explain_unknown(self, scene: Scene, word: str, text: str, others: list[str]) -> None:
         error = scene.space.unknown(word)
         offers: list[Offer] = [
             (near, partial(self.search_for, text.replace(word, near))) for near in error.suggestions
         ]
         message = f"{error.statement} Did you mean one of these?" if offers else error.statement
+        if others:
+            message = f"No vector for {abridged([word, *others])}. {message}"
         built, store = scene.space.build, self._context.store
         if built and 0 < (times := built.tokens.frequency(word)) < built.plan.counting.min_count:
             keep = partial(store.change_recipe, "change min. count", min_count=times)

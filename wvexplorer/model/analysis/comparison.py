@@ -41,12 +41,15 @@ def summary_rows(
     if size > 1:
         found = overlaps_with_first(each, progress)
         means = (None, *(float(shares.mean()) for shares in found))
-        note = f"with the first; {min(NEAREST, size - 1)} nearest of {len(found[0]):,} words"
+        note = f"the {min(NEAREST, size - 1)} nearest to each of {len(found[0]):,} words"
+        if len(each) > 2:
+            note += ", compared with the first column's"
         rows.append(ComparedFigure("agreement", "", "neighbour overlap", means, note))
         cosines = tuple(embedding.mean_cosine for embedding in each)
         rows.append(ComparedFigure("shape", "", "mean cosine", cosines, "all pairs of words"))
         worst = [hubs(embedding, progress)[0] for embedding in each]
-        shares, note = tuple(hub.share for hub in worst), "; ".join(hub.word for hub in worst)
+        shares = tuple(hub.share for hub in worst)
+        note = "the words " + " and ".join(f"“{hub.word}”" for hub in worst)
         rows.append(ComparedFigure("shape", "", "worst hub's share", shares, note))
     return rows
 
@@ -95,14 +98,15 @@ def score_rows(
     match_case: bool = False,
 ) -> list[ComparedFigure]:
     each, rows = shared.embeddings, []
+    among = f", among the {top:,} commonest words" if top and top < len(shared.words) else ""
     for name, sections in analogies.items():
         scores = [score_analogies(e, sections, top, "3cosadd", progress, match_case) for e in each]
-        note = f"{scores[0].answered:,} of {scores[0].total:,} questions"
+        note = f"{scores[0].answered:,} of {scores[0].total:,} questions{among}"
         values = tuple(score.accuracy for score in scores)
         rows.append(ComparedFigure("analogies", name, "accuracy", values, note, scores[0].replaced))
     for name, ratings in similarity.items():
         rated = [score_similarity(e, ratings, top, progress, match_case) for e in each]
-        note = f"{rated[0].answered:,} of {rated[0].total:,} pairs"
+        note = f"{rated[0].answered:,} of {rated[0].total:,} pairs{among}"
         values = tuple(score.spearman for score in rated)
         rows.append(ComparedFigure("similarity", name, "spearman", values, note, rated[0].replaced))
     return rows

@@ -173,16 +173,25 @@ class ChangeRanking:
             return f"Without the text there is no control for chance, so this only ranks {size}."
         if not self.is_final:
             return f"Early results, without p-values. Shuffles so far: {self.shuffles}."
-        chance = f"more than when {self.split.unit} are shuffled"
+        chance, kept = f"more than when {self.split.units.noun} are shuffled", ""
+        if self.split.group:
+            chance = "more than when documents are shuffled"
+            kept = f" Documents with the same “{self.split.group}” were kept together."
         if not count:
-            return f"No findings: none of {size} differs {chance}."
+            return f"No findings: none of {size} differs {chance}.{kept}"
         text = (
             f"{count:,} of {size} {'differs' if count == 1 else 'differ'} {chance} (p ≤ {LEVEL})."
         )
+        text += kept
         row_of, content = self.slices.lexicon.exact, self.slices.content_words
         others = [word for word in self.findings if not content[row_of(word)]]
-        if others:
-            text += f" Function words are listed last: {len(others):,}, such as “{others[0]}”."
+        if len(others) == 1:
+            text += f" The function word “{others[0]}” is listed last."
+        elif others:
+            text += (
+                f" {len(others):,} of the findings are function words, such as “{others[0]}”, "
+                "and are listed last."
+            )
         return text
 
     def verdict_on(self, word: str) -> str:

@@ -84,10 +84,6 @@ class Split:
     def sizes(self) -> Ints:
         return self.documents.totals(len(self.names))
 
-    @property
-    def unit(self) -> str:
-        return f"whole groups by {self.group}" if self.group else self.units.noun
-
     def shuffle(self, seed: int, number: int) -> Parts:
         return self.units.shuffled(self.sizes, np.random.default_rng([seed, 1, number]))
 

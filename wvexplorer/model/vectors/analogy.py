@@ -1,6 +1,6 @@
 """A is to B as C is to what? Every word is ranked, in one pass over the table."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from typing import Literal, TypeAlias, get_args
 
@@ -32,7 +32,7 @@ class Answer:
     score: float
     """Higher is better, except for the Euclidean method, whose score is a distance."""
     rank: int
-    """From 1, among all words, the inputs included."""
+    """From 1, among all words that could answer and the inputs."""
     is_input: bool = False
 
 
@@ -71,6 +71,7 @@ def solve(
     rows = [_usable_row(embedding, word) for word in (a, b, c)]
     unit, stored = embedding.unit_rows(rows), embedding.vectors[rows]
     predicted, predicted_stored = unit[1] - unit[0] + unit[2], stored[1] - stored[0] + stored[2]
+    barred = _wrong_language(embedding, rows[:1], rows[1:2], rows[2])
     if method == "3cosmul":
         cosines = _cosines(embedding, unit)
         like_a, like_b, like_c = (1 + np.clip(cosines, -1, 1)) / 2
@@ -84,7 +85,7 @@ def solve(
         cosines = _leading_cosines(embedding, predicted, rows, k)
         scores = cosines[0]
     points = predicted, predicted_stored
-    return _rank(embedding, scores, cosines[-1], rows, k, points, method == "euclidean")
+    return _rank(embedding, scores, cosines[-1], rows, k, points, barred, method == "euclidean")
 
 
 def solve_with_relation(
@@ -108,7 +109,21 @@ def solve_with_relation(
     predicted = unit + (embedding.unit_rows(targets) - embedding.unit_rows(sources)).mean(axis=0)
     predicted_stored = stored[row] + (stored[targets] - stored[sources]).mean(axis=0)
     scores, like_c = _leading_cosines(embedding, predicted, [row], k)
-    return _rank(embedding, scores, like_c, [row], k, (predicted, predicted_stored))
+    barred = _wrong_language(embedding, sources, targets, row)
+    return _rank(embedding, scores, like_c, [row], k, (predicted, predicted_stored), barred)
+
+
+def _wrong_language(
+    embedding: VectorTable, sources: Iterable[int], targets: Iterable[int], c: int
+) -> slice:
+    """The rows that cannot answer a question across two languages; for any other, none."""
+    if (start := embedding.second_language) is None:
+        return slice(0)
+    (a, *other_a), (b, *other_b) = ({row >= start for row in rows} for rows in (sources, targets))
+    if other_a or other_b or b == (c >= start):
+        return slice(0)
+    is_second = c >= start if a == b else b
+    return slice(start) if is_second else slice(start, None)
 
 
 def _usable_row(embedding: VectorTable, word: str) -> int:
@@ -123,7 +138,7 @@ def _leading_cosines(
 ) -> Sequence[Floats]:
     """To the predicted point and to C, the last input: exact wherever `_rank` looks."""
     c = embedding.unit_rows(inputs[-1:])[0]
-    if not embedding.has_compact_copy:
+    if not embedding.has_compact_copy or embedding.second_language:
         return _cosines(embedding, np.stack([predicted, c]))
     scores = embedding.leading_cosines(predicted, k + len(inputs), inputs)
     return scores, embedding.leading_cosines(c, 1 + len(inputs))
@@ -143,10 +158,13 @@ def _rank(
     input_rows: list[int],
     k: int,
     points: tuple[Floats, Floats],
+    barred: slice,
     as_distance: bool = False,
 ) -> Solution:
     predicted, predicted_stored = points
-    scores[~embedding.usable] = -np.inf
+    of_inputs = scores[input_rows]
+    scores[barred] = scores[~embedding.usable] = -np.inf
+    scores[input_rows] = of_inputs
 
     def answer(row: int, rank: int) -> Answer:
         score = float(scores[row])

@@ -16,6 +16,8 @@ from wvexplorer.model.vectors.chance import split_p_value
 from wvexplorer.model.vectors.relation import NO_LENGTH
 from wvexplorer.model.vectors.spelling import Spelling, look_up
 
+SAME_ENDS = "Both ends of the axis lie in the same direction: choose other words."
+
 
 @dataclass(frozen=True)
 class Association:
@@ -98,7 +100,7 @@ def project(
     )
     low, high = (_unit(embedding, end.rows.values()).mean(axis=0) for end in ends)
     if np.linalg.norm(high - low) < NO_LENGTH:
-        raise InputError("Both ends of the axis lie in the same direction: choose other words.")
+        raise InputError(SAME_ENDS)
     direction, spelling = unit_length(high - low), ends[0] | ends[1]
     if words is None:
         rows = embedding.commonest()

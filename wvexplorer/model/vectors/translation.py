@@ -118,6 +118,7 @@ class Aligned(Result):
         both.lexicon.ranking = Ranking(np.argsort(places, kind="stable"), self.source.ranking.by)
         sizes = len(self.source), len(self.target)
         both.metadata[LANGUAGE] = [self.names[0]] * sizes[0] + [self.names[1]] * sizes[1]
+        both.second_language = sizes[0]
         # The halves become views of the whole, so that each vector is held once.
         self.vectors.vectors, self.target.vectors = np.split(both.vectors, sizes[:1])
         if "_forth" in vars(self):

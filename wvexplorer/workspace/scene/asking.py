@@ -47,11 +47,23 @@ def ask_text(scene: Scene, text: str) -> State:
         return _ask_arithmetic(scene, expression.analogy_text(a, b, c), *expected)
     if expression.is_expression(text, embedding):
         return _ask_arithmetic(scene, text)
-    listed = [part.strip() for part in text.split(",")]
-    names = [word for part in listed for word in ([part] if scene.term(part) else part.split())]
-    if scene.space.holds_items and not all(map(scene.term, names)):
+    names = _listed_names(scene, text)
+    if scene.space.holds_items and not any(map(scene.term, names)):
         raise InputError(f"No label or column contains “{text}”.")
     return ask_about(_with_pieces(scene, names), *names or [text])
+
+
+def known_and_unknown(scene: Lookup, text: str) -> tuple[list[str], list[str]]:
+    """The words of a list. Arithmetic has neither, since a part of it would mean nothing."""
+    if _is_arithmetic(text) or expression.is_expression(text, scene.embedding):
+        return [], []
+    names = list(dict.fromkeys(_listed_names(scene, text)))
+    return list(filter(scene.term, names)), [name for name in names if not scene.term(name)]
+
+
+def _listed_names(scene: Lookup, text: str) -> list[str]:
+    listed = [part.strip() for part in text.split(",")]
+    return [word for part in listed for word in ([part] if scene.term(part) else part.split())]
 
 
 def _is_arithmetic(text: str) -> bool:

@@ -36,6 +36,12 @@ class Colours:
     chosen: tuple[str, ...] = ()
     """Those to which it is."""
 
+    def category_of(self, row: int | None) -> int | None:
+        """Its place in the legend, if it has one."""
+        if row is None or not self.categories or self.codes is None or not self.codes[row]:
+            return None
+        return int(self.codes[row]) - 1
+
 
 def colour_words(scene: Lookup) -> Colours | None:
     colouring, embedding = scene.colouring, scene.embedding

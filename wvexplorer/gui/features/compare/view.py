@@ -112,6 +112,9 @@ class CompareView(Panel):
             keys = method_keys(scene.state.key)
         elif wanted.other:
             keys = [scene.state.key, wanted.other]
+            is_before = wanted.other.then(*scene.state.steps[-1:]) == scene.state.key
+            if is_before and wanted.page != "maps":  # there, the other map is laid on this one
+                keys.reverse()
         else:
             self.results.clear()
             self.match_case.hide()

@@ -1,7 +1,7 @@
 """Documents and sentences among the words, and the documents nearest to what is selected."""
 
 from collections.abc import Callable
-from typing import Literal
+from typing import Literal, NamedTuple
 
 from wvexplorer.gui.context import Context
 from wvexplorer.gui.map.view import MapView
@@ -14,6 +14,7 @@ from wvexplorer.gui.widgets.basic import (
     column,
     label,
     line_edit,
+    number,
     row,
     stretched,
 )
@@ -32,6 +33,12 @@ from wvexplorer.workspace.state.state import Point, State
 
 _LISTED = 30
 _COLUMNS = TableColumn("Document"), TableColumn("Cosine", decimals=3)
+_ABOUT = "Each document is the sum of its words' vectors, weighted by tf-idf and centred."
+
+
+class _Nearest(NamedTuple):
+    rows: list[TableRow]
+    mean_cosine: float | None
 
 
 class DocumentMapPage(Panel):
@@ -76,11 +83,14 @@ class DocumentMapPage(Panel):
         self.pooling.show_value(scene.state.geometry.pooling)
         self.remove.setVisible(any(point.kind != "expression" for point in scene.state.points))
         self.title.setText(f"Documents nearest to {focus.name}" if focus else "Nearest documents")
-        self.nearest.show_rows(_COLUMNS, [] if isinstance(found, str) else found)
-        about = "Each document is the sum of its words' vectors, weighted by tf-idf and centred."
-        self.note.setText(found if isinstance(found, str) else about)
+        self.nearest.show_rows(_COLUMNS, [] if isinstance(found, str) else found.rows)
+        if isinstance(found, str):
+            self.note.setText(found)
+        else:
+            mean = number(found.mean_cosine, 2)
+            self.note.setText(f"Two random documents have a cosine of {mean}. {_ABOUT}")
 
-    def _find(self, scene: Scene) -> list[TableRow] | str:
+    def _find(self, scene: Scene) -> _Nearest | str:
         """The nearest documents, each with the point that would place it; or why there are none."""
         space, focus, unit = scene.space, scene.focus, document_unit(scene)
         if unit is None:
@@ -90,14 +100,14 @@ class DocumentMapPage(Panel):
         placed = (p for p in scene.state.points if p.kind == "document" and p.unit == unit)
         itself = next((point.text for point in placed if point.name == focus.name), None)
 
-        def work(progress: Progress) -> list[TableRow]:
+        def work(progress: Progress) -> _Nearest:
             table, rows = space.after(Documents(unit), Making(progress)).embedding, []
             for near in table.nearest(focus.vector, _LISTED + 1):
                 name = units_of(space, unit).names[table.index(near.word)]
                 point = documents.document_point(near.word, name, unit)
                 if name != itself:
                     rows.append(TableRow((near.word, near.cosine), point, tip=name))
-            return rows[:_LISTED]
+            return _Nearest(rows[:_LISTED], table.mean_cosine)
 
         inputs = space, unit, focus.vector.tobytes(), itself
         found = self.results.get("nearest documents", inputs, or_reason(work))

@@ -14,7 +14,8 @@ from wvexplorer.gui.widgets.basic import (
 )
 from wvexplorer.gui.widgets.table import TableColumn, TableRow
 from wvexplorer.model.limits import MAX_LIST_WORDS
-from wvexplorer.model.vectors.directions import Projection
+from wvexplorer.model.vectors.directions import SAME_ENDS, Projection
+from wvexplorer.spaces.steps.transforms import RemoveDirection
 from wvexplorer.workspace.background_results import or_reason
 from wvexplorer.workspace.reports.scores import AxisWords, axis_words, chosen_axis
 from wvexplorer.workspace.scene.layout import AxisTitle
@@ -73,7 +74,7 @@ class AxisPage(WordListPage):
             self._show(found, wanted, f"{count:,}" if wanted.words else which)
         else:
             self.about.setText("" if found else "Measuring…")
-            say(self.missing, found or "")
+            say(self.missing, _why_no_axis(scene, wanted) if found == SAME_ENDS else found or "")
 
     def _show(self, found: Projection, wanted: AxisWords, which: str) -> None:
         low, high, count = wanted.negative.name, wanted.positive.name, len(found.words)
@@ -108,3 +109,15 @@ class AxisPage(WordListPage):
 
     def _take_ends(self) -> None:
         self._change(relation="", ends=tuple(box.toPlainText() for box in self.ends))
+
+
+def _why_no_axis(scene: Scene, wanted: AxisWords) -> str:
+    ends = {word.lower() for word in (*wanted.negative.words, *wanted.positive.words)}
+    for step in scene.space.steps:
+        pairs = step.pairs if isinstance(step, RemoveDirection) else ()
+        if any({a.lower(), b.lower()} <= ends for a, b in pairs):
+            return (
+                f"The step “{step}” took this direction away, so the two ends now coincide. "
+                "Choose other words, or take the step out with its ✕."
+            )
+    return SAME_ENDS

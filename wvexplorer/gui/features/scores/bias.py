@@ -23,6 +23,7 @@ from wvexplorer.gui.widgets.basic import (
 )
 from wvexplorer.gui.widgets.table import TableColumn, TableRow
 from wvexplorer.model.analysis.debiasing import BiasLeft, bias_left
+from wvexplorer.model.vectors.chance import LEVEL
 from wvexplorer.model.vectors.directions import Weat
 from wvexplorer.spaces.steps.transforms import RemoveDirection
 from wvexplorer.workspace.background_results import or_reason
@@ -152,24 +153,27 @@ class Debiasing(Panel):
             return
         before, lists = earlier.embedding, [each.words for each in bias_lists(scene.state.scoring)]
         work = or_reason(lambda _: (before.weat(*lists), after.weat(*lists)))
+        is_still_found = False
         if isinstance(tests := self.results.get("both tests", (after, lists), work), tuple):
             then, now = (number(each.effect_size, 2) for each in tests)
             say(self.effects, f"Effect size before: {then}. Now: {now}.")
+            is_still_found = tests[1].p_value is not None and tests[1].p_value <= LEVEL
         check = or_reason(lambda _: bias_left(before, after, step.pairs))
         left = self.results.get("bias left", after, check)
         self.finding.setVisible(bool(left))
         self.finding.fold.setVisible(isinstance(left, BiasLeft))
         if isinstance(left, BiasLeft):
-            self._show(left)
+            self._show(left, is_still_found)
         else:
             self.finding.show_finding(left or "")
 
-    def _show(self, left: BiasLeft) -> None:
-        verdict = (
-            "The bias is hidden, not gone: the words that leaned most can still be told apart."
-            if left.is_above_chance
-            else "Clustering no longer tells apart the words that leaned most. Another test might."
-        )
+    def _show(self, left: BiasLeft, is_still_found: bool) -> None:
+        if is_still_found:
+            verdict = "The bias remains: the test above still finds it."
+        elif left.is_above_chance:
+            verdict = "The bias is not gone: the words that leaned most can still be told apart."
+        else:
+            verdict = "Clustering no longer tells the most biased words apart. Another test might."
         name = f"sorted rightly by clustering; chance is {left.chance:.0%}"
         self.finding.show_finding(verdict, f"{left.accuracy:.0%}", name)
         self.method.setText(

@@ -29,8 +29,9 @@ _FEATURED = 60
 """Fewer than usual, since a word and its translation compete for the same room."""
 _COLUMNS = (
     TableColumn("Translation"),
-    TableColumn("CSLS", "Twice the cosine, less how crowded it is around each of the two.", 3),
+    TableColumn("CSLS", "Twice the cosine, less each word's mean cosine to its ten nearest.", 3),
 )
+_CSLS = "CSLS is a cosine score that marks down words which are near to everything."
 
 
 def install(main_map: MapView, menu_path: str, left: QBoxLayout, under_word: QBoxLayout) -> None:
@@ -76,8 +77,9 @@ class Translations(Panel):
         super().__init__(context)
         self.table = TableView("translations", "Double-click a word to go to it.", _SHOWN)
         self.table.chosen_row.connect(lambda word: go_to_word(self.store, word))
-        self.setLayout(column(self.table))
-        self.table.hide()
+        self._body = boxed(column(self.table, label(_CSLS, "hint")))
+        self.setLayout(column(self._body))
+        self._body.hide()
 
     def depends_on(self, scene: Scene) -> object:
         return scene.space, scene.focus
@@ -89,10 +91,10 @@ class Translations(Panel):
             answers = self.results.get("translations", (found, number), lambda _: work())
             rows = [TableRow((each.word, each.score), name) for name, each in answers or ()]
             self.table.show_rows(_COLUMNS, rows)
-            self.table.show()
+            self._body.show()
         else:
             self.results.clear()
-            self.table.hide()
+            self._body.hide()
 
 
 class Rotation(Panel):
@@ -133,12 +135,17 @@ class Rotation(Panel):
             self.finding.show_finding(sentence)
             return
         chance = f"{100 * (found.chance or 0):.2g}%"
-        name = f"right, on unseen words; chance is {chance}"
+        tested = "words spelled alike" if found.is_by_spelling else "dictionary words"
+        name = f"right, of {found.tested:,} held-out {tested}"
         self.finding.show_finding(sentence, f"{found.precision_at_1:.0%}", name)
-        self.statistics.setText(
-            f"Precision at 1 is {found.precision_at_1:.0%}, and at 5 {found.precision_at_5:.0%}, "
-            f"on {found.tested:,} words of the dictionary that a first fit did not see."
+        details = (
+            f"The first answer is right for {found.precision_at_1:.0%} (chance: {chance}). "
+            f"One of the first five is right for {found.precision_at_5:.0%}. "
+            "These words were left out of a trial fit."
         )
+        if found.is_by_spelling:
+            details += " Only the same spelling counts as right. Other words were not tested."
+        self.statistics.setText(details)
 
     def _choose(self, kind: str) -> None:
         self.dictionary.show_value("")

@@ -48,6 +48,8 @@ _COLUMNS = {
     ),
 }
 _JOB = "stability"
+_SHORT_WORD = 8
+"""The letters that fit beside three columns of numbers."""
 _QUICK_NUMBERS = 1_000_000
 
 
@@ -85,7 +87,7 @@ class Neighbours(Panel):
     def depends_on(self, scene: Scene) -> object:
         checking = self._rebuilt, self._problem, self.store.jobs.is_running(_JOB)
         shown = scene.embedding, scene.space, scene.focus, scene.state.metric, scene.question
-        return shown, checking
+        return shown, checking, scene.layout.fit.rings and scene.colours
 
     def redraw(self, scene: Scene) -> None:
         if (focus := scene.focus) is None:
@@ -101,12 +103,14 @@ class Neighbours(Panel):
         times, done = self._stability(scene, focus.row)
         is_item = scene.space.holds_items
         names = ["item" if is_item else "word"]
-        names += [metric] if done or is_item else ["cosine", "euclidean"]
+        is_tight = counts is not None and any(len(n.word) > _SHORT_WORD for n in scene.neighbours)
+        names += [metric] if done or is_item or is_tight else ["cosine", "euclidean"]
         if counts is not None:
             names.append("count")
         if done:
             names.append("stable")
         lit, rows = 0 if scene.solution else LIT_NEIGHBOURS, []
+        legend = scene.colours if scene.layout.fit.rings else None  # as on the map
         for place, near in enumerate(scene.neighbours):
             cells: dict[str, Cell] = vars(near) | {"stable": times[near.word] / max(done, 1)}
             if is_item:
@@ -114,6 +118,9 @@ class Neighbours(Panel):
             if counts is not None:
                 cells["count"] = int(counts[scene.embedding.index(near.word)])
             colour = look.near if place < lit else None
+            category = legend.category_of(scene.embedding.index(near.word)) if legend else None
+            if category is not None:
+                colour = look.category(category)
             rows.append(TableRow([cells[name] for name in names], near.word, colour))
         for place in (2, 3):
             is_share = names[place : place + 1] == ["stable"]
