@@ -18,12 +18,17 @@ from wvexplorer.spaces import FIRST_SOURCE
 from wvexplorer.spaces.key import HUB, Source, Step, is_missing, source_at
 from wvexplorer.spaces.load import look_at
 from wvexplorer.spaces.space import Space, handed_over
+from wvexplorer.spaces.steps.transforms import DropTop
 from wvexplorer.workspace.event import Event
 from wvexplorer.workspace.state import edits
 from wvexplorer.workspace.state.state import State
 
 ATLAS = Source((FIRST_SOURCE,))
 _FIRST_ARROWS = 10
+_TOP_REMOVED = (
+    f"The top {DropTop().count} components were removed, which improves most models' neighbours; "
+    "for the raw vectors, click ✕ under Steps."
+)
 _FIRST_HINT = "Each arrow joins a country to its capital. Click a word, or drop in your own text."
 
 
@@ -94,6 +99,8 @@ class Opener:
         told, self._told = self._told, (source, notes)
         if told == self._told:
             return
+        if source.named(HUB) and self._store.wanted.steps == (DropTop(),):
+            notes = (_TOP_REMOVED, *notes)
         if notes:
             show = partial(self._context.menus.trigger, "columns")
             is_table = bool(space.reading.roles and source.paths)

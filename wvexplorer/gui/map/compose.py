@@ -54,7 +54,9 @@ class _Composer:
         ):
             is_neighbour = self.fit.rings and term.name != self.fit.focus[0]
             if not is_neighbour or scene.passing is None or scene.passing[term.row]:
-                self.mark(term, "near" if is_neighbour else "target")
+                legend = scene.colours if is_neighbour else None
+                colour = legend.category_of(term.row) if legend else None
+                self.mark(term, "near" if is_neighbour else "target", colour)
         self.add_dictionary()
         regions = list(zip(scene.regions or (), scene.region_anchors, strict=True))
         colours = scene.colours

@@ -101,6 +101,8 @@ def menu_button(text: str, tip: str, menu: QMenu) -> QToolButton:
     made = tool_button(f"{text} ▾", tip)
     made.setMenu(menu)
     made.setPopupMode(QToolButton.ToolButtonPopupMode.InstantPopup)
+    # If the menu opens a dialog, Qt never tells the button that the pointer has left it.
+    menu.aboutToHide.connect(lambda: made.setAttribute(Qt.WidgetAttribute.WA_UnderMouse, False))
     return made
 
 

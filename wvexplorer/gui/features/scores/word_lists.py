@@ -16,7 +16,16 @@ from wvexplorer.gui.plotting.chart import Chart, Dots, Strokes
 from wvexplorer.gui.plotting.painting import LEFT, RIGHT, write
 from wvexplorer.gui.plotting.viewport import Viewport
 from wvexplorer.gui.theme import MARGIN, Theme
-from wvexplorer.gui.widgets.basic import boxed, column, label, plain_tip, row, say, stretched
+from wvexplorer.gui.widgets.basic import (
+    boxed,
+    column,
+    label,
+    plain_tip,
+    row,
+    say,
+    scrolling,
+    stretched,
+)
 from wvexplorer.gui.widgets.table import TableView
 from wvexplorer.model.vectors.directions import Projection, Weat
 from wvexplorer.model.vectors.spelling import replaced_note
@@ -26,6 +35,7 @@ from wvexplorer.workspace.state.relation_edits import missing_note
 _TIP = "Words with spaces or commas between, perhaps after a name and a colon. Enter measures them."
 _SMALLEST_TYPE = 10
 _MOST_NAMED = 4
+_LEAST_CHART_HEIGHT = 250
 
 
 class WordBox(QPlainTextEdit):
@@ -85,7 +95,9 @@ class WordListPage(Panel):
     ) -> None:
         found = column(*above, self.missing, self.body, None, *below)
         found.setStretchFactor(self.body, 1000)
-        self.setLayout(stretched(row(boxed(inputs), boxed(found), margin=MARGIN), 1, 2))
+        self.chart.setMinimumHeight(_LEAST_CHART_HEIGHT)
+        results = scrolling(boxed(found))
+        self.setLayout(stretched(row(boxed(inputs), results, margin=MARGIN), 1, 2))
 
     def tell_missing(self, found: Weat | Projection) -> None:
         assert self.store.scene
