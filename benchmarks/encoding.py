@@ -12,6 +12,7 @@ import time
 from pathlib import Path
 
 import numpy as np
+import psutil
 from harness import Meter, text_of
 
 import wvexplorer as wv
@@ -75,17 +76,20 @@ def search(sentences: list[str], options: argparse.Namespace) -> None:
     words = " ".join(sentences).split()
     wv.encode(["The model is loaded first."], f"hf:{MINILM}")
     for rows in (options.rows // 10, options.rows):
-        starts = np.random.default_rng(rows).integers(len(words) - 3, size=rows)
-        texts = [f"{' '.join(words[at : at + 3])} {n}" for n, at in enumerate(starts)]
+        drawn = np.random.default_rng(rows).integers(len(words), size=(rows, 4))
+        texts = [" ".join(words[at] for at in each) for each in drawn]
+        (worker,) = psutil.Process().children()
+        before = sum(worker.cpu_times()[:2]) + time.process_time()
         with Meter() as meter:
             table = wv.encode(texts, f"hf:{MINILM}")
-        answers = []
+        spent, answers = sum(worker.cpu_times()[:2]) + time.process_time() - before, []
         for query in sentences[:30]:
             start = time.perf_counter()
             table.search(f"{rows} {query[:60]}")
             answers.append(1000 * (time.perf_counter() - start))
         print(
-            f"{rows:,} rows: {meter.seconds:.1f} s, "
+            f"{rows:,} rows: {meter.seconds:.1f} s ({spent:.1f} of processor time), "
+            f"a worker of {worker.memory_info().rss / 1e6:.0f} MB, "
             f"{(meter.peak_bytes - meter.start_bytes) / 1e6:.0f} MB for "
             f"{table.vectors.nbytes / 1e6:.0f} MB of vectors; a query takes "
             f"{statistics.median(answers):.0f} ms, at most {max(answers):.0f}"

@@ -117,8 +117,8 @@ def test_shards_old_names_and_a_vocab_file_give_the_same(tmp_path):
 @pytest.mark.parametrize(
     ("config", "message"),
     [
-        ({"model_type": "mpnet"}, r"wvexplorer\[models\]"),
-        ({"position_embedding_type": "relative_key"}, r"wvexplorer\[models\]"),
+        ({"model_type": "mpnet"}, r"install .*\[models\]"),
+        ({"position_embedding_type": "relative_key"}, r"install .*\[models\]"),
         ({"auto_map": {"AutoModel": "own.Model"}}, "code of its own"),
         ({"num_hidden_layers": 3}, "lack something"),
         ({"num_attention_heads": 3}, "do not fit"),

@@ -15,6 +15,8 @@ from wvexplorer.gui.features.senses import SensesPanel
 from wvexplorer.gui.features.senses.in_context import ContextPanel
 from wvexplorer.model.items import Marked
 from wvexplorer.spaces import encoding
+from wvexplorer.workspace.scene.exported import exported
+from wvexplorer.workspace.state.state import Filter
 from wvexplorer.workspace.storage.wvx import save_workspace
 
 FOLDER = "A model's folder…"
@@ -77,6 +79,8 @@ def test_a_word_parts_from_the_table_to_the_last_layer(atlas, model, tmp_path):
     QTest.keyClick(panel.layer.slider, Qt.Key.Key_End)
     atlas.settle()
     assert "Layer 2 of 2" in atlas.texts(panel)
+    atlas.store.set("filter", filters=(Filter(text="river"),))
+    assert exported(atlas.scene).drawn.layout.coordinates.shape == (2, 1)
 
 
 def test_uses_take_a_model_and_a_layer(notes, model):

@@ -85,7 +85,8 @@ def require_runnable(files: ModelFiles) -> None:
     if not (_is_ours(files) or (find_spec("transformers") and find_spec("torch"))):
         raise InputError(
             f"{files.origin} ({files.config.get('model_type')}) is not a plain BERT, DistilBERT, "
-            'RoBERTa or GPT-2. To run it: pip install "wvexplorer[models]".'
+            'RoBERTa or GPT-2: run pip install ".[models]" in your copy of the wvexplorer '
+            "repository."
         )
 
 

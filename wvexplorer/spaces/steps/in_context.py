@@ -1,11 +1,12 @@
 """Words in typed sentences as a space of their own, at one layer of a transformer."""
 
 import re
+from copy import copy
 from dataclasses import dataclass
 
 import numpy as np
 
-from wvexplorer.model.arrays import Floats
+from wvexplorer.model.arrays import Floats, Ints
 from wvexplorer.model.errors import InputError
 from wvexplorer.model.items import Marked
 from wvexplorer.model.linalg.measures import unit_length
@@ -55,7 +56,7 @@ class InContext(Step):
         encoded = encode_for(parent, self.subject, self.model, "word", marked, making.progress)
         by_layer = ByLayer(encoded, len(self.sentences), self.layer)
         embedding = Embedding(self.names, encoded.at(by_layer.layer)[: len(self.sentences)])
-        embedding.mean_cosine = float(by_layer.baselines[by_layer.layer - TABLE])
+        embedding.mean_cosine = by_layer.baseline
         return parent.with_rows(self, embedding, {}, "use", by_layer)
 
 
@@ -85,6 +86,13 @@ class ByLayer:
         self.baselines: Floats = (others @ others.swapaxes(1, 2))[:, first, second].mean(axis=1)
         self.places = _places(own)
         """Stages x words x 2."""
+        self.baseline = float(self.baselines[self.layer - TABLE])
+
+    def only(self, rows: Ints) -> "ByLayer":
+        cut = copy(self)
+        cut.pieces, cut.places = tuple(self.pieces[row] for row in rows), self.places[:, rows]
+        cut.cosines = self.cosines[:, rows][:, :, rows]
+        return cut
 
 
 def _places(stages: Floats) -> Floats:

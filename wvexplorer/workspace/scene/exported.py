@@ -18,6 +18,7 @@ from wvexplorer.model.text.telling_words import name_of
 from wvexplorer.model.vectors.embedding import Embedding
 from wvexplorer.spaces.key import Step
 from wvexplorer.spaces.space import Space
+from wvexplorer.spaces.steps.in_context import ByLayer
 from wvexplorer.spaces.steps.transforms import RemoveDirection
 from wvexplorer.spaces.steps.uses import SENSE, SenseMap
 from wvexplorer.workspace.scene.colours import Colours
@@ -120,6 +121,9 @@ def _space_of(rows: Ints, whole: Space) -> Space:
         epochs=(),
         neighbour_maps={},
     )
+    if isinstance(by_layer := whole.detail, ByLayer):
+        space = replace(space, detail=by_layer.only(rows))
+        space.embedding.mean_cosine = by_layer.baseline
     # Cached properties that a few of the rows could not tell.
     vars(space).update(noun=whole.noun, holds_items=whole.holds_items)
     vars(space).update(frequencies=None if times is None else times[rows])
