@@ -62,8 +62,6 @@ def _config(family):
 
 def write_model(folder, family="bert", seed=0, prefix="", files=(), **config):
     """`files` are further JSON files, by name. Gives the folder's name."""
-    from safetensors.numpy import save_file
-
     # Unlike the newer generators, this one gives the same numbers in every version of numpy.
     normal = np.random.RandomState(seed).standard_normal
     (layers, tables), weights = _shapes(family), {}
@@ -73,8 +71,13 @@ def write_model(folder, family="bert", seed=0, prefix="", files=(), **config):
         weights[f"{name}.weight"] = normal(shape) / 2 + (len(shape) == 1)
         weights[f"{name}.bias"] = normal(shape[-1 if family == "gpt2" else 0]) / 4
     folder.mkdir(parents=True, exist_ok=True)
-    tensors = {prefix + name: each.astype(np.float32) for name, each in weights.items()}
-    save_file(tensors, folder / "model.safetensors", {"format": "pt"})
+    header, data = {"__metadata__": {"format": "pt"}}, b""
+    for name, each in weights.items():
+        span = [len(data), len(data) + 4 * each.size]
+        header[prefix + name] = {"dtype": "F32", "shape": each.shape, "data_offsets": span}
+        data += each.astype("<f4").tobytes()
+    text = json.dumps(header).encode()
+    (folder / "model.safetensors").write_bytes(len(text).to_bytes(8, "little") + text + data)
     tokenizer = Tokenizer(models.WordPiece({token: n for n, token in enumerate(TOKENS)}))
     tokenizer.normalizer = normalizers.BertNormalizer()
     tokenizer.pre_tokenizer = pre_tokenizers.BertPreTokenizer()

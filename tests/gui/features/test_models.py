@@ -112,6 +112,9 @@ def test_a_sentence_finds_passages_with_or_without_a_model(notes, model, tmp_pat
     assert name in notes.labels
     assert set(notes.labels) - {name} <= set(TEXTS)
     assert len(notes.labels) > 1
+    notes.choose(panel.unit, "One line each")
+    assert "line 8" in best()
+    notes.act("undo")
     notes.search("xyzzy plugh frob")
     assert "None of the words" in notes.banner
     assert notes.state.queries == [query]

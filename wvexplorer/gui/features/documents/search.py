@@ -24,8 +24,10 @@ from wvexplorer.model.items import label_of, opening
 from wvexplorer.model.linalg.measures import top_rows
 from wvexplorer.model.vectors.texts import TextEmbedding
 from wvexplorer.workspace.reports.documents import skipped_words
+from wvexplorer.workspace.scene.asking import document_unit
 from wvexplorer.workspace.scene.scene import Scene
-from wvexplorer.workspace.state import edits
+from wvexplorer.workspace.state import edits, trail
+from wvexplorer.workspace.state.state import State
 
 _LISTED, _CHARACTERS, _COLUMNS = 10, 240, 5
 _VECTORS_TIP = (
@@ -41,12 +43,14 @@ class SearchPanel(Panel):
         self.title, self.about = ElidedLabel("heading"), label(kind="hint")
         self.hits = link_label(self._select)
         self.remove = button("Remove queries", "Take the typed sentences off the map.", self._clear)
-        choice = form(("Vectors", self.vectors))
+        self.unit = Choice("What one point is. Shorter passages give closer matches.", self._cut)
+        choice = form(("Points", self.unit), ("Vectors", self.vectors))
         self.setLayout(column(choice, self.title, self.about, self.hits, row(self.remove, None)))
 
     def depends_on(self, scene: Scene) -> object:
         state = scene.state
         return (
+            state.mapped_unit,
             scene.drawn.space,
             scene.drawn.focus,
             state.sentence_model,
@@ -58,6 +62,10 @@ class SearchPanel(Panel):
         drawn, model = scene.drawn, scene.state.sentence_model
         self.vectors.set_options([("This text's own", ""), *model_options(SENTENCE_MODELS, model)])
         self.vectors.show_value(model)
+        shown = scene.state.mapped_unit
+        units = dict.fromkeys([document_unit(scene) or shown, shown, "paragraph", "line"])
+        self.unit.set_options((f"One {unit} each", unit) for unit in units)
+        self.unit.show_value(shown)
         self.remove.setVisible(bool(scene.state.queries))
         focus = drawn.focus if isinstance(drawn.space.detail, TextEmbedding) else None
         if focus is None or not focus.vector.any():
@@ -80,6 +88,13 @@ class SearchPanel(Panel):
             cosines[~drawn.passing] = float("-inf")
         rows = top_rows(cosines, _LISTED).tolist()
         say(self.hits, "".join(_hit_html(drawn, row, cosines[row]) for row in rows))
+
+    def _cut(self, unit: str) -> None:
+        def change(state: State) -> State:
+            queries = [each.name for each in state.points if each.kind == "query"]
+            return edits.select(trail.show_documents(state, unit), queries[-1:])
+
+        self.store.edit("change documents", change)
 
     def _choose(self, option: str) -> None:
         def take(model: str) -> None:
