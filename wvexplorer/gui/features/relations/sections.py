@@ -84,19 +84,15 @@ class Answers(Panel):
         columns = rank, TableColumn("Answer"), TableColumn(score, decimals=3)
         self.table.show_rows(columns, list(map(_answer_row, solution.ranking)))
         best, gap = self._best(), solution.gap
-        notes = []
-        if solution.is_nearest_neighbor:
-            notes.append(
-                f"{best} is the word nearest to {start} anyway, so the arrow added nothing."
-            )
+        note = f"{best} is the word nearest to {start} anyway, so the arrow added nothing."
+        say(self.note, note if solution.is_nearest_neighbor else "")
+        facts = []
+        if gap and gap.angle is not None:
+            facts.append(f"The predicted point misses {best} by {number(gap.angle, 0)}°.")
         if score == "Cosine":
             mean = number(scene.embedding.mean_cosine, 2)
-            notes.append(f"Two random {scene.space.noun}s have a cosine of {mean}.")
-        say(self.note, " ".join(notes))
-        if gap and gap.angle is not None:
-            say(self.gap, f"The predicted point misses {best} by {number(gap.angle, 0)}°.")
-        else:
-            self.gap.hide()
+            facts.append(f"Two random {scene.space.noun}s have a cosine of {mean}.")
+        say(self.gap, " ".join(facts))
 
     def _best(self) -> str | None:
         solution = self.store.scene.solution if self.store.scene else None

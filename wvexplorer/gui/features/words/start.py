@@ -72,7 +72,7 @@ class Start(Panel):
     def depends_on(self, scene: Scene) -> object:
         drawn = scene.drawn
         themes = drawn.find_regions(), drawn.colouring, self.store.is_loading
-        return drawn.shown_inputs, themes, _hint(drawn)
+        return drawn.shown_inputs, themes, _hint(drawn), drawn.state.visible_pairs
 
     def redraw(self, scene: Scene) -> None:
         drawn = scene.drawn
@@ -125,6 +125,8 @@ def suggestions(scene: Scene) -> list[Suggestion]:
     embedding = scene.embedding
     ranked = embedding.ranking.among(scene.shown_or_usable)
     rows = most_telling(embedding.words, ranked, scene.space.content_words, edits.FIRST_FEATURED)
+    if pairs := scene.drawable(scene.state.visible_pairs):  # the picture is about these words
+        rows = np.array([embedding.index(word) for pair in pairs for word in pair])
     # Any other word might be read as arithmetic, or not fit on a button.
     plain = [
         row
