@@ -35,7 +35,7 @@ from wvexplorer.workspace.state.relation_edits import missing_note
 _TIP = "Words with spaces or commas between, perhaps after a name and a colon. Enter measures them."
 _SMALLEST_TYPE = 10
 _MOST_NAMED = 4
-_LEAST_CHART_HEIGHT = 250
+_LEAST_CHART_HEIGHT = 290
 
 
 class WordBox(QPlainTextEdit):
