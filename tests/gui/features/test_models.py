@@ -152,3 +152,9 @@ def test_a_word_that_the_table_lacks_is_made_of_its_pieces(app, model):
     app.search("cheque")
     assert "The mean of its pieces: che + ##que." in app.texts()
     assert "cheque" in app.labels
+
+
+def test_a_list_of_words_is_no_sentence(notes):
+    for listed in ("dog man mouse", "the, dog, man"):
+        notes.search(listed)
+        assert (notes.state.trail[-1].kind, notes.state.points) == ("words", ())

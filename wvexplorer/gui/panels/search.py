@@ -100,7 +100,7 @@ class SearchBox(QLineEdit):
         if scene is None:
             return
         try:
-            _show(self._context.store, asking.ask_text(scene, text))
+            _show(self._context.store, asking.ask_text(scene, text, by_meaning=True))
         except UnknownWordError as error:
             known, unknown = asking.known_and_unknown(scene, text)
             if known:

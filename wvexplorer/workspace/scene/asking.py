@@ -22,17 +22,23 @@ from wvexplorer.workspace.state import edits, trail
 from wvexplorer.workspace.state.state import Filter, Point, State
 
 _SENTENCE_WORDS, _LONGEST_QUERY_NAME = 3, 60
+_FEWEST_TOKENS = 80
+_PRONOUNS = frozenset(("he", "she", "him", "her", "his", "hers", "i", "you", "we", "they"))
+"""They are usual in a list of words, as in "he she king queen"."""
 _OPERATOR = re.compile(r" [-+*/:] |::")
 
 
-def ask_text(scene: Scene, text: str) -> State:
-    """Raises InputError, or UnknownWordError, if `text` is no question about these words."""
+def ask_text(scene: Scene, text: str, by_meaning: bool = False) -> State:
+    """Raises InputError, or UnknownWordError, if `text` is no question about these words.
+
+    With `by_meaning`, a sentence searches the documents.
+    """
     embedding = scene.embedding
     documents, wanted = (
         scene.state.view == "map" and scene.state.mapped_unit and scene.other_rows,
         Filter(text=text),
     )
-    if _is_sentence(scene, text):
+    if by_meaning and _is_sentence(scene, text):
         return _search(scene.state if scene.state.mapped_unit else show_documents(scene), text)
     if isinstance(documents, Space) and matching(documents, wanted).any():
         return edits.set_filter(scene.state, wanted)
@@ -77,8 +83,10 @@ def _is_sentence(scene: Scene, text: str) -> bool:
         return False
     if scene.state.mapped_unit:
         return True
-    plain = sum(word in stop_words(tokens.rules.language) for word in words)
-    is_list = text.count(",") >= len(words) - 1
+    joining = stop_words(tokens.rules.language) - _PRONOUNS
+    plain = sum(word in joining for word in words)
+    # A tiny text is not worth searching, and its function words are there to be looked at.
+    is_list = text.count(",") >= len(words) - 1 or len(tokens) < _FEWEST_TOKENS
     return 0 < plain <= len(words) - 2 and scene.state.view == "map" and not is_list
 
 
