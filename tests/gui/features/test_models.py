@@ -67,6 +67,8 @@ def test_a_word_parts_from_the_table_to_the_last_layer(atlas, model, tmp_path):
     assert "<b>" not in panel.sentences.text()
     first, second = atlas.scene.drawn.embedding.words
     assert atlas.at(first) != atlas.at(second)
+    atlas.store.set("select", selection=(first,))
+    assert {first, second} <= set(atlas.labels)
     QTest.keyClick(panel.layer.slider, Qt.Key.Key_Home)
     atlas.settle()
     assert (panel.cosine.text(), atlas.at(first)) == ("Cosine 1.00", atlas.at(second))

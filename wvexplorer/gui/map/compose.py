@@ -8,6 +8,7 @@ from wvexplorer.gui.widgets.basic import number
 from wvexplorer.model.arrays import Floats
 from wvexplorer.model.linalg.measures import measure
 from wvexplorer.model.vectors.translation import Aligned
+from wvexplorer.spaces.steps.in_context import ByLayer
 from wvexplorer.workspace.scene.caption import describe_answer, describe_kept
 from wvexplorer.workspace.scene.question import ANSWERS_DRAWN
 from wvexplorer.workspace.scene.scene import LIT_NEIGHBOURS, Scene
@@ -26,7 +27,8 @@ def picture_of(scene: Scene) -> Picture:
 class _Composer:
     def __init__(self, scene: Scene) -> None:
         self.scene, self.fit = scene, scene.layout.fit
-        self.only = set(self.fit.focus) if scene.state.trail and self.fit.focus else None
+        is_asked = scene.state.trail or isinstance(scene.space.detail, ByLayer)
+        self.only = set(self.fit.focus) if is_asked and self.fit.focus else None
         """A question's picture has no arrows or neighbours but those among its own words."""
         self.spots: dict[str, Spot] = {}
         self.marks: dict[str, Mark] = {}

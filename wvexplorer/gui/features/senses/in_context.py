@@ -56,6 +56,11 @@ def ask_for_sentences(context: Context) -> None:
     def take() -> None:
         sentences = _marked(box.toPlainText(), before.sentences)
         shown = replace(before, sentences=sentences)
+        # They are kept first, since the model may be refused or may fail to arrive.
+        if context.store.state.is_in_context:
+            _show(context, shown, before.model)
+        else:
+            context.store.set("type sentences", context=shown)
         choose_model(context, model.value, partial(_show, context, shown))
 
     hint = label("One sentence on each line. Afterwards, click the word to follow in each.", "hint")
