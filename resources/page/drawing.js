@@ -21,13 +21,15 @@ const MOST_DISCS = 6000;
 const ruler = document.createElement("canvas").getContext("2d");
 
 class Frame {
-  constructor(picture, camera, width, height) {
-    Object.assign(this, { picture, camera, width, height, taken: [], labels: [] });
+  // If any colours are `chosen`, the crowd keeps only those.
+  constructor(picture, camera, width, height, chosen) {
+    Object.assign(this, { picture, camera, width, height, chosen, taken: [], labels: [] });
     [this.under, this.over] = [[], []];
     this.left = picture.axes ? 40 : 0;
     this.bottom = picture.axes ? height - 40 : height;
     this.rows = [];
     for (let row = 0; row < (picture.x?.length ?? 0); row++) {
+      if (chosen.size && picture.codes && !chosen.has(picture.codes[row])) continue;
       if (this.holds(this.across(picture.x[row]), this.down(picture.y[row]))) this.rows.push(row);
     }
     this.radius = Math.max(
@@ -52,43 +54,56 @@ class Frame {
     return x >= this.left && x < this.width && y >= 0 && y < this.bottom;
   }
 
-  draw(canvas, svg, legendBox, isFine) {
+  draw(canvas, svg, isFine) {
     const { picture } = this;
     canvas.width = this.width * devicePixelRatio;
     canvas.height = this.height * devicePixelRatio;
     const pen = canvas.getContext("2d");
     pen.scale(devicePixelRatio, devicePixelRatio);
-    this.taken.push(legendBox);
     if (picture.axes) this.drawAxes(pen, ...picture.axes);
     this.drawCrowd(pen);
     for (const line of picture.lines) this.drawLine(line);
     const marks = picture.marks.filter((mark) => this.holds(...this.pixel(mark.at))).slice(0, 400);
     for (const mark of marks.toReversed()) this.drawMark(mark);
     for (const mark of marks) if (mark.role !== "origin") this.labelMark(mark);
-    for (const { from, to, text } of picture.lines.filter((line) => line.text)) {
-      const middle = this.pixel([(from[0] + to[0]) / 2, (from[1] + to[1]) / 2]);
-      this.label(text, middle, {
-        colour: ACCENT,
-        bold: true,
-        sides: [[0, 0], ...AROUND],
-        steps: 4,
-      });
-    }
+    for (const line of picture.lines) this.labelLine(line);
     if (picture.angle) this.drawAngle(picture.angle);
-    for (const { name, at, colour } of picture.regions?.[isFine ? 1 : 0] ?? []) {
+    const level = isFine ? 1 : 0;
+    for (const { name, at, colour, number } of picture.regions?.[level] ?? []) {
+      if (this.chosen.size) break;
       this.label(name, this.pixel(at), {
         colour,
         size: 15,
         bold: true,
         sides: [[0, 0], ...AROUND],
         air: 3,
+        theme: { name, level, number },
       });
     }
     this.drawGuides();
     this.labelCrowd();
+    if (picture.onTop) this.drawOnTop(picture.onTop);
     const box = { x: this.left, y: 0, width: this.width - this.left, height: this.bottom };
     const lines = shape("svg", { ...box, viewBox: Object.values(box).join(" ") }, ...this.under); // it clips
     svg.replaceChildren(lines, ...this.over);
+  }
+
+  labelLine({ from, to, text }) {
+    const middle = this.pixel([(from[0] + to[0]) / 2, (from[1] + to[1]) / 2]),
+      sides = [[0, 0], ...AROUND];
+    if (text) this.label(text, middle, { colour: ACCENT, bold: true, sides, steps: 4 });
+  }
+
+  // A word that has a label keeps it, in the mark's colour.
+  drawOnTop({ marks, lines }) {
+    for (const mark of marks) {
+      const label = this.labels.find(({ word }) => word === mark.name);
+      if (label) label.text.setAttribute("fill", mark.colour);
+      else this.labelMark(mark);
+    }
+    for (const line of lines) this.labelLine(line);
+    for (const line of lines) this.drawLine(line);
+    for (const mark of marks.toReversed()) this.drawMark(mark);
   }
 
   drawAxes(pen, acrossTitle, upTitle) {
@@ -343,7 +358,7 @@ class Frame {
   label(
     name,
     [x, y],
-    { colour, size = 13, bold, sides = AROUND, reach = 6, steps = 1, air = 0, word },
+    { colour, size = 13, bold, sides = AROUND, reach = 6, steps = 1, air = 0, word, theme },
   ) {
     if (!this.holds(x, y)) return false;
     const letters = [...name.replace(/ #\d+$/, "")], // which only tells repeated labels apart
@@ -375,7 +390,6 @@ class Frame {
         )
           continue;
         this.taken.push(box);
-        if (word) this.labels.push({ ...box, word });
         if (step || Math.abs(slide) > 0.5) {
           const x2 = Math.max(box.x, Math.min(x, box.x + width)),
             y2 = Math.max(box.y, Math.min(y, box.y + height));
@@ -387,24 +401,29 @@ class Frame {
           "font-size": size,
           "font-weight": weight,
         };
-        return this.over.push(shape("text", { ...place, fill: colour, class: "label" }, text));
+        const written = shape("text", { ...place, fill: colour, class: "label" }, text);
+        this.labels.push({ ...box, word, theme, text: written });
+        return this.over.push(written);
       }
     }
     return false;
   }
 
-  // A label, else the nearest mark or dot within reach.
-  wordAt(x, y, reach) {
-    const label = this.labels.find(
+  labelAt(x, y) {
+    return this.labels.find(
       (box) => x >= box.x && x < box.x + box.width && y >= box.y && y < box.y + box.height,
     );
-    let word = label?.word;
+  }
+
+  // A label, else the nearest mark or dot within reach.
+  wordAt(x, y, reach) {
+    let word = this.labelAt(x, y)?.word;
     const consider = (name, [across, down]) => {
       const distance = Math.hypot(across - x, down - y);
       if (distance < reach) [word, reach] = [name, distance];
     };
     const marks = this.picture.marks.filter((mark) => !["predicted", "origin"].includes(mark.role));
-    if (!label) for (const mark of marks) consider(mark.name, this.pixel(mark.at));
+    if (!word) for (const mark of marks) consider(mark.name, this.pixel(mark.at));
     if (!word) for (const row of this.rows) consider(this.picture.words[row], this.pixelOf(row));
     return word;
   }

@@ -24,6 +24,13 @@ const figure = (value, decimals) =>
     .replace(/^-(?=[0.]*$)/, "")
     .replace("-", "−");
 
+// With as many decimals as the span allows. Where its ends round apart, both are shown.
+function spanned([least, most], decimals = 3) {
+  const sure = Math.max(0, Math.min(decimals, Math.floor(-Math.log10(most - least))));
+  const [low, high] = [least, most].map((value) => figure(value, sure));
+  return low === high ? low : low + (least < 0 ? " to " : "–") + high;
+}
+
 function grid(titles, rows) {
   const line = (tag, cells) => element("tr", {}, ...cells.map((cell) => element(tag, {}, cell)));
   return element("table", {}, line("th", titles), ...rows.map((cells) => line("td", cells)));

@@ -1,9 +1,10 @@
 // The map's camera, and what the mouse, fingers and keys do to it.
 
 class WordMap {
-  constructor(box, onPick) {
+  constructor(box, { pick, open, openTheme }) {
     this.box = box;
     this.pointers = new Map();
+    this.chosenColours = new Set();
     new ResizeObserver(() => this.picture && this.draw()).observe(box);
     box.onpointerdown = (event) => {
       if (event.button !== 0) return;
@@ -16,8 +17,17 @@ class WordMap {
     box.onpointerup = box.onpointercancel = (event) => {
       const isClick =
         this.pointers.delete(event.pointerId) && event.type === "pointerup" && this.travelled < 6;
-      if (isClick)
-        onPick(this.frame.wordAt(...this.spot(event), event.pointerType === "touch" ? 20 : 9));
+      if (!isClick) return;
+      // A double click is about what its first half hit, whatever lies there now.
+      const [x, y] = this.spot(event),
+        last = this.lastClick;
+      if (last && event.timeStamp - last.time < 450 && Math.hypot(x - last.x, y - last.y) < 12)
+        return last.word && open(last.word);
+      const theme = this.frame.labelAt(x, y)?.theme;
+      const word = !theme && this.frame.wordAt(x, y, event.pointerType === "touch" ? 20 : 9);
+      this.lastClick = { x, y, word, time: event.timeStamp };
+      if (theme) openTheme(theme);
+      else pick(word);
     };
     box.addEventListener(
       "wheel",
@@ -62,28 +72,22 @@ class WordMap {
 
   draw() {
     const { box, picture, region } = this,
-      legend = part("#legend"),
       scale = this.scaleFor(region);
-    const legendBox = {
-      x: legend.offsetLeft,
-      y: legend.offsetTop,
-      width: legend.offsetWidth,
-      height: legend.offsetHeight,
-    };
+    this.isWaiting = false;
+    if (!box.clientWidth) return; // a step of another tab hides it
     this.frame = new Frame(
       picture,
       { x: region.x, y: region.y, scale },
       box.clientWidth,
       box.clientHeight,
+      this.chosenColours,
     );
     this.frame.isClose = scale > 1.3 * this.scaleFor(picture.home);
     this.frame.draw(
       part("#map canvas"),
       part("#map svg"),
-      legendBox,
       scale > 1.9 * this.scaleFor(picture.home),
     );
-    this.isWaiting = false;
   }
 
   // Shift by pixels, and zoom about a pixel.
@@ -125,7 +129,9 @@ class WordMap {
   }
 
   hover(event) {
-    this.box.title = this.frame.wordAt(...this.spot(event), 9) ?? "";
+    const spot = this.spot(event);
+    this.box.title =
+      this.frame.labelAt(...spot)?.theme?.name ?? this.frame.wordAt(...spot, 9) ?? "";
     this.box.classList.toggle("pointing", this.box.title !== "");
   }
 }

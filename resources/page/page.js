@@ -2,7 +2,7 @@
 
 const data = JSON.parse(part("#data").textContent),
   tables = [];
-const map = new WordMap(part("#map"), pick),
+const map = new WordMap(part("#map"), { pick, open: openWord, openTheme }),
   search = part("#search input");
 const analogyBoxes = [...document.querySelectorAll("#analogy input")],
   stepChoice = part("#step select");
@@ -12,10 +12,27 @@ let view,
   shown,
   regionLeft,
   metric,
+  playing,
   selection = [];
 
 const show = (...parts) => part("#result").replaceChildren(...parts);
-const decimals = () => (table.bytes === 1 ? 2 : 3); // no more than the stored vectors hold
+const counted = (count) => `${count.toLocaleString("en")} ${table.noun}${count === 1 ? "" : "s"}`;
+const isPhone = () => matchMedia("(max-width: 760px)").matches;
+const MOST_COMPARED = 8,
+  MOST_LISTED = 100;
+
+// It stands beside every answer that was looked for among the page's words.
+function caveat() {
+  const partial = `From only ${table.words.length.toLocaleString("en")} of the ${counted(table.total)}: the app may find others.`;
+  const rounded = "The vectors are rounded, so near ties may change places.";
+  return [table.isPartial && partial, table.bytes === 1 && rounded].filter(Boolean).join(" ");
+}
+
+// The address holds the step, so that reloading and Back keep the reader's place.
+function followAddress() {
+  const number = +location.hash.slice(1) - 1;
+  go(data.views[number] ? number : 0);
+}
 
 function go(number) {
   view = data.views[number];
@@ -23,17 +40,57 @@ function go(number) {
   saved = savedPicture(view, table, data.blobs);
   metric = view.metric;
   search.value = "";
+  search.placeholder =
+    table.noun === "word" ? "A word, two, or king - man + woman" : `Search the ${table.noun}s`;
   stepChoice.value = number;
   part("#previous").disabled = number === 0;
   part("#next").disabled = number === data.views.length - 1;
+  part("#lesson").textContent = view.lesson;
   part("#text").innerHTML = view.text; // made by the app, as in questions.js
   part("#about").textContent = table.about;
+  part("#analogy").hidden = table.noun !== "word";
+  part("#key").open = !isPhone();
   ask(part("#question"), view.question);
+  showStills();
+  map.chosenColours.clear();
   putUp(saved, view.camera ?? view.home);
+  showMap(view.isMap);
   selection = view.selection.map(termNamed).filter(Boolean);
   analogyBoxes.forEach((box, n) => (box.value = view.analogy?.[n] ?? ""));
   if (view.analogy) listAnswers(view.analogy.map(termNamed));
   else listNeighbours();
+  for (const each of [document.documentElement, part("main"), part("aside")]) each.scrollTop = 0;
+}
+
+function showStills() {
+  const stills = view.stills.map(({ title, width, png }) => {
+    const image = element("img", { src: `data:image/png;base64,${png}`, alt: title, width });
+    return button(image, ({ currentTarget }) => currentTarget.classList.toggle("large"));
+  });
+  const about = "A picture of the app, whose controls work only there. Pick it to enlarge it.";
+  if (stills.length) part("#stills").replaceChildren(element("div", {}, ...stills), note(about));
+  else if (view.isMap) part("#stills").replaceChildren();
+  else part("#stills").replaceChildren(note("This step's picture is left out of the page."));
+}
+
+function showMap(isShown) {
+  part("#plot").hidden = !isShown;
+  part("#stills").hidden = isShown && !view.isMap;
+  map.draw();
+}
+
+function showFrame(number) {
+  const frame = view.frames[number];
+  putUp({ ...savedPicture({ ...view, ...frame }, table, data.blobs), isFrame: true });
+  part("#replay input").value = number;
+  part("#replay span").textContent = frame.title;
+}
+
+function play(from = 0) {
+  showFrame(from);
+  if (from + 1 === view.frames.length) return;
+  playing = setTimeout(() => play(from + 1), 450);
+  part("#replay button").textContent = "Pause";
 }
 
 function termNamed(name) {
@@ -44,48 +101,108 @@ function termNamed(name) {
 function putUp(picture, region = picture.home) {
   if (shown === saved) regionLeft = map.region;
   shown = picture;
-  part("#back").hidden = picture === saved;
+  playing = clearTimeout(playing);
+  part("#replay").hidden = !view.frames.length || !(picture === saved || picture.isFrame);
+  part("#replay button").textContent = "Play";
+  part("#replay input").max = view.frames.length - 1;
+  part("#replay input").value = view.frame;
+  part("#replay span").textContent = view.frames[view.frame]?.title;
+  part("#back").hidden = picture === saved && view.isMap;
+  part("#back").textContent =
+    view.isMap && !picture.isFrame ? "← Back to the map" : "← Back to the step";
   part("#headline").hidden = !picture.headline;
   part("#headline h2").textContent = picture.headline?.[0];
   part("#headline p").textContent = picture.headline?.[1];
   part("#kept").textContent = picture.kept;
   part("#caption").textContent = picture.caption;
-  const key = (picture.legend ?? []).map(([symbol, colour, text]) =>
-    element("li", {}, element("span", { style: `color: ${colour}` }, symbol), ` ${text}`),
-  );
-  if (picture.ends) {
-    key.push(
-      element("li", {
-        className: "ramp",
-        style: `background: linear-gradient(to right, ${picture.palette.slice(1, -1)})`,
-      }),
-    );
-    key.push(
-      element(
-        "li",
-        { className: "ends" },
-        ...picture.ends.map((text) => element("span", {}, text)),
-      ),
-    );
-  }
-  part("#legend").replaceChildren(...key);
+  showLegend(picture);
   map.show(picture, region);
+}
+
+function showLegend({ legend = [], ends, palette, colourTitle }) {
+  const chosen = map.chosenColours;
+  const key = legend.map(([symbol, colour, text, code]) => {
+    const parts = [element("span", { style: `color: ${colour}` }, symbol), ` ${text}`];
+    if (code === null || ends) return element("li", {}, ...parts);
+    const toggle = button(element("span", {}, ...parts), () => {
+      if (!chosen.delete(code)) chosen.add(code);
+      toggle.setAttribute("aria-pressed", chosen.has(code));
+      map.draw();
+    });
+    toggle.setAttribute("aria-pressed", chosen.has(code));
+    return element("li", {}, toggle);
+  });
+  if (ends) {
+    const style = `background: linear-gradient(to right, ${palette.slice(1, -1)})`;
+    key.push(element("li", {}, ends[0]), element("li", { className: "ramp", style }));
+    key.push(element("li", {}, ends[1]));
+  }
+  part("#key").hidden = !key.length;
+  part("#key summary").textContent = colourTitle ? `Legend: ${colourTitle}` : "Legend";
+  part("#legend").replaceChildren(...key);
 }
 
 // Each click measures from the word before; one on empty space starts afresh.
 function pick(word) {
   const term = word && termNamed(word);
+  if (shown.isFrame) putUp(saved, regionLeft); // the page has only the step's own vectors
   select(term ? [...selection.filter((each) => each.name !== term.name).slice(-1), term] : []);
+}
+
+function openWord(word) {
+  const term = termNamed(word);
+  if (!term) return;
+  selection = [term];
+  listNeighbours();
+  putUp(pictureAround(table, term, aroundCount()));
+}
+
+const rowsWhere = (test) => [...table.words.keys()].filter(test);
+
+function openTheme({ name, level, number }) {
+  listRows(
+    rowsWhere((row) => saved.groups[level][row] === number + 1),
+    name,
+  );
+}
+
+function rowsContaining(text) {
+  const words = text.toLowerCase().split(" "),
+    all = (row) =>
+      [table.words[row], table.texts?.[row], view.values?.[row]].join("\n").toLowerCase();
+  const whole = rowsWhere((row) => all(row).includes(words.join(" ")));
+  return whole.length ? whole : rowsWhere((row) => words.every((word) => all(row).includes(word)));
+}
+
+function listRows(rows, title) {
+  selection = [];
+  map.chosenColours.clear();
+  putUp(pictureOfRows(saved, rows, title));
+  const listed = rows
+    .filter((row) => table.noun !== "word" || saved.ranks[row])
+    .slice(0, MOST_LISTED)
+    .map((row) => [wordButton({ name: table.words[row], row }), view.values?.[row] ?? ""]);
+  const count =
+    counted(rows.length) + (listed.length < rows.length ? `; here are ${listed.length}` : "");
+  show(
+    element("h2", {}, title),
+    note(table.isPartial ? caveat() : "", "problem"),
+    Object.assign(grid([count, view.values ? view.colourTitle : ""], listed), { id: "found" }),
+  );
 }
 
 function select(terms, bringIntoView = false) {
   selection = terms;
-  if (bringIntoView && shown !== saved) putUp(saved, regionLeft);
-  if (bringIntoView && terms.length === 1 && !placeOf(saved, terms[0]))
-    putUp(pictureAround(table, terms[0], aroundCount()));
+  if (bringIntoView) {
+    map.chosenColours.clear();
+    putUp(saved, shown === saved ? map.region : regionLeft);
+    if (terms.length === 1 && !placeOf(saved, terms[0]))
+      putUp(pictureAround(table, terms[0], aroundCount()));
+  }
   const near = listNeighbours(),
-    cosine = terms.length === 2 && `cosine ${figure(dot(terms[0].unit, terms[1].unit), 2)}`;
-  const picture = withSelection(shown, terms, near, cosine),
+    cosine = terms.length === 2 && `cosine ${spanned(cosineOf(...terms), 2)}`;
+  const under = bringIntoView ? shown : map.picture;
+  const picture = withSelection(under, terms, near, cosine, bringIntoView),
     spots = terms.map((term) => placeOf(picture, term)).filter(Boolean);
   if (!bringIntoView || shown !== saved || !spots.length) return map.show(picture);
   // One word is shown with its nearest half of the neighbours on the map; the rest may be far off.
@@ -104,28 +221,43 @@ function select(terms, bringIntoView = false) {
 }
 
 const aroundCount = () => (map.box.clientWidth < 600 ? 16 : 30);
-const wordButton = ({ name, row }) => button(name, () => select([table.term(row)], true));
+const wordButton = ({ name, row }) =>
+  button(name, () => {
+    showMap(true);
+    select([table.term(row)], true);
+  });
+
+function listPairs() {
+  const terms = selection.slice(0, MOST_COMPARED);
+  const rows = terms.flatMap((a, n) =>
+    terms.slice(n + 1).map((b) => [`${a.name} – ${b.name}`, spanned(cosineOf(a, b))]),
+  );
+  show(
+    element("h2", {}, selection.map((term) => term.name).join(", ")),
+    Object.assign(grid([`In all ${table.dim} dimensions`, "Cosine"], rows), { id: "pairs" }),
+    note(terms.length < selection.length ? `Only the first ${terms.length} are compared.` : ""),
+  );
+  return [];
+}
 
 function listNeighbours() {
+  if (selection.length > 2) return listPairs();
   const term = selection.at(-1),
-    other = selection.at(-2);
+    other = selection.at(-2),
+    nouns = `${table.noun}s`;
   if (!term) {
-    show(
-      note(
-        "Pick a word on the map, or search for one, to see its nearest words. Pick another to measure between the two.",
-      ),
-    );
+    const start = view.isMap ? "Pick a point on the map, or search," : "Search";
+    show(note(`${start} to see the nearest ${nouns}. Take two to measure between them.`));
     return [];
   }
   const measures = [];
   if (other) {
-    const cosine = dot(term.unit, other.unit),
-      distance = euclidean(term.length, other.length, cosine);
+    const cosine = cosineOf(term, other);
     const rows = [
-      ["Cosine", figure(cosine, decimals())],
-      ["Of two random words", figure(table.meanCosine, decimals())],
-      ["Angle", `${figure(degrees(cosine), 0)}°`],
-      ["Euclidean distance", figure(distance, decimals())],
+      ["Cosine", spanned(cosine)],
+      [`Of two random ${nouns}`, figure(table.meanCosine, 2)],
+      ["Angle", `${spanned(angleSpan(cosine), 0)}°`],
+      ["Euclidean distance", spanned(distanceSpan(term.length, other.length, cosine))],
     ];
     measures.push(
       element("h2", {}, `${other.name} and ${term.name}`),
@@ -148,19 +280,29 @@ function listNeighbours() {
       "span",
       {},
       element("span", { className: "bar", style: `width: ${Math.max(0, 48 * each.cosine)}px` }),
-      figure(each.cosine, decimals()),
+      spanned(each.span),
     ),
-    figure(each.distance, decimals()),
+    spanned(each.distance),
   ]);
-  const around = button("Map around it", () => putUp(pictureAround(table, term, aroundCount())));
+  const around = button("Map around it", () => {
+    showMap(true);
+    putUp(pictureAround(table, term, aroundCount()));
+  });
+  const value = view.values?.[term.row];
   show(
     ...measures,
     element("div", { className: "row" }, element("h2", {}, term.name), around),
+    note(value ? `${view.colourTitle}: ${value}` : ""),
+    note(table.texts?.[term.row] ?? "", "passage"),
+    note(caveat(), "problem"),
     Object.assign(
-      grid(["Nearest words", sorter("Cosine", "cosine"), sorter("Euclidean", "euclidean")], rows),
+      grid(
+        [`Nearest ${nouns}`, sorter("Cosine", "cosine"), sorter("Euclidean", "euclidean")],
+        rows,
+      ),
       { id: "neighbours" },
     ),
-    note(`Two random words have a cosine of ${figure(table.meanCosine, 2)}.`),
+    note(`Two random ${nouns} have a cosine of ${figure(table.meanCosine, 2)}.`),
   );
   return near;
 }
@@ -171,70 +313,83 @@ function listAnswers(terms) {
   const score = { "3cosadd": "Cosine", "3cosmul": "Score", euclidean: "Distance" }[view.method];
   const list = grid(
     ["Nearest to the prediction", "Rank", score],
-    solution.ranking.map((each) => [
-      wordButton(each),
-      each.rank.toLocaleString("en"),
-      figure(each.score, decimals()),
-    ]),
+    solution.ranking.map((each) => [wordButton(each), spanned(each.rank, 0), spanned(each.score)]),
   );
   solution.ranking.forEach((each, n) => list.rows[n + 1].classList.toggle("given", each.given));
   show(
     element("h2", {}, `${b} − ${a} + ${c}`),
+    note(caveat(), "problem"),
     Object.assign(list, { id: "answers" }),
-    note("The words of the question are grey: they do not count as answers."),
+    note(`The ${table.noun}s of the question are grey: they do not count as answers.`),
   );
   return solution;
 }
 
 function solve(words) {
-  const terms = termsOrComplaint(words, (word) => table.find(word));
-  if (!terms) return;
+  const terms = words.map((word) => table.find(word) ?? refuseWord(word));
   analogyBoxes.forEach((box, n) => (box.value = terms[n].name));
   selection = [];
   const solution = listAnswers(terms);
-  if (solution.answers.length) putUp(pictureOfAnalogy(terms, solution));
-  part("main").scrollIntoView({ block: "nearest" });
+  if (solution.answers.length) putUp(pictureOfAnalogy(terms, solution, caveat()));
 }
 
-function termsOrComplaint(words, find) {
-  const terms = words.map(find),
-    missing = words.find((_, n) => !terms[n]);
-  if (missing === undefined) return terms;
-  const like = table.startingWith(missing.slice(0, -1) || missing, 5).join(", ");
-  show(
-    note(
-      `“${missing}” is not among this page's words.${like && ` There are: ${like}.`}`,
-      "problem",
-    ),
+function refuseWord(word) {
+  const like = table.startingWith(word.slice(0, -1) || word, 5).join(", ");
+  const held = table.isPartial
+    ? ` It has ${table.words.length.toLocaleString("en")} of ${counted(table.total)}.`
+    : "";
+  refuse(
+    `“${word}” is not among this page's ${table.noun}s.${held}${like && ` There are: ${like}.`}`,
   );
-  part("#result").scrollIntoView({ block: "nearest" });
+}
+
+function addUp(name, sum) {
+  const terms = sum.map(([, word]) => table.find(word) ?? refuseWord(word)),
+    weights = sum.map(([weight]) => weight);
+  const point = table.sum(name, terms, weights, view.isUnit);
+  if (!Number.isFinite(point.length)) refuse("The numbers in the expression are too large.");
+  if (!(point.noise < 0.1))
+    refuse(`${name} comes to zero, which has no direction and no neighbours.`);
+  return point;
 }
 
 function answer(text) {
   if (!text) return select([]);
-  const whole = termNamed(text),
-    sum = text.match(/^(.+?)(?:\s+[-−]\s*|\s*[-−])([^+]+?)\s*\+\s*(.+)$/);
-  const ratio = text.match(/^(.+?)\s*:\s*(.+?)\s*::\s*(.+?)[\s:?]*$/);
-  if (!whole && sum) return solve([sum[2], sum[1], sum[3]]);
-  if (!whole && ratio) return solve(ratio.slice(1));
-  const terms = whole
-    ? [whole]
-    : termsOrComplaint(
-        text
-          .split(/[\s,]+/)
-          .filter(Boolean)
-          .slice(0, 20),
-        termNamed,
-      );
-  if (terms) select(terms, true);
-  if (terms) part("main").scrollIntoView({ block: "nearest" });
+  const has = (name) => view.points.some((each) => each.name === name) || table.rowOf(name) >= 0;
+  const { words, analogy, sum, rows } = readQuery(text, table, has, rowsContaining);
+  if (analogy) return solve(analogy);
+  if (sum) return select([addUp(text, sum)], true);
+  if (rows?.length > 1) return listRows(rows, `Containing “${text}”`);
+  if (rows) return select([table.term(rows[0])], true);
+  const terms = words.map((word) => termNamed(word) ?? refuseWord(word));
+  select([...new Map(terms.map((term) => [term.name, term])).values()], true);
+}
+
+// A refusal takes the last answer away, which would else be read as this one's.
+function attempt(run) {
+  showMap(true);
+  try {
+    run();
+    part("main").scrollIntoView({ block: "nearest" });
+  } catch (error) {
+    if (!(error instanceof Refusal)) throw error;
+    selection = [];
+    backToStep();
+    show(note(error.message, "problem"));
+    part("#result").scrollIntoView({ block: "nearest" });
+  }
+}
+
+function backToStep() {
+  putUp(saved, shown === saved ? map.region : regionLeft);
+  showMap(view.isMap);
 }
 
 function submitted(form, run) {
   part(form).onsubmit = (event) => {
     event.preventDefault();
     if (matchMedia("(pointer: coarse)").matches) document.activeElement.blur(); // the keyboard hides the map
-    run();
+    attempt(run);
   };
 }
 
@@ -242,24 +397,41 @@ submitted("#search", () => answer(search.value.trim()));
 submitted("#analogy", () => solve(analogyBoxes.map((box) => box.value.trim())));
 search.oninput = (event) => {
   if ((event.inputType ?? "insertReplacementText") === "insertReplacementText")
-    return answer(search.value.trim());
+    return attempt(() => answer(search.value.trim()));
   const [, before, last] = search.value.match(/^(.*?)([^\s,+:]*)$/);
   const words = last ? table.startingWith(last, 8) : [];
   part("#completions").replaceChildren(
     ...words.map((word) => element("option", { value: before + word })),
   );
 };
-part("#back").onclick = () => putUp(saved, regionLeft);
+part("#back").onclick = backToStep;
 part("#zoom-in").onclick = () => map.move(0, 0, 1.6);
 part("#zoom-out").onclick = () => map.move(0, 0, 1 / 1.6);
 part("#fit").onclick = () => map.show(map.picture, shown.home);
-part("#previous").onclick = () => go(stepChoice.selectedIndex - 1);
-part("#next").onclick = () => go(stepChoice.selectedIndex + 1);
-stepChoice.onchange = () => go(stepChoice.selectedIndex);
-stepChoice.append(
-  ...data.views.map(({ title }, n) =>
-    element("option", { value: n }, `${n + 1}/${data.views.length}  ${title}`),
-  ),
-);
+part("#replay input").oninput = ({ target }) => showFrame(+target.value);
+part("#replay button").onclick = () => {
+  const at = +part("#replay input").value;
+  if (playing) showFrame(at);
+  else play(shown.isFrame && at + 1 < view.frames.length ? at : 0);
+};
+const turnTo = (number) => {
+  history.pushState(null, "", `#${number + 1}`);
+  go(number);
+};
+part("#previous").onclick = () => turnTo(stepChoice.selectedIndex - 1);
+part("#next").onclick = () => turnTo(stepChoice.selectedIndex + 1);
+stepChoice.onchange = () => turnTo(stepChoice.selectedIndex);
+for (const lesson of new Set(data.views.map((each) => each.lesson))) {
+  const steps = data.views.filter((each) => each.lesson === lesson);
+  const options = steps.map((step, n) =>
+    element(
+      "option",
+      { value: data.views.indexOf(step) },
+      `${n + 1}/${steps.length}  ${step.title}`,
+    ),
+  );
+  stepChoice.append(...(lesson ? [element("optgroup", { label: lesson }, ...options)] : options));
+}
 part("#step").hidden = data.views.length === 1 && !data.views[0].text && !data.views[0].question;
-go(0);
+onhashchange = followAddress;
+followAddress();

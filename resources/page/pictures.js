@@ -10,7 +10,20 @@ function savedPicture(view, table, blobs) {
   const [codes, presence, ranks] = [view.codes, view.presence, view.ranks].map((n) =>
     blob(n, Uint8Array),
   );
-  return { ...view, words: table.words, x, y, codes, presence, ranks };
+  const groups = view.groups.map((n) => blob(n, Uint16Array));
+  return { ...view, words: table.words, x, y, codes, presence, ranks, groups };
+}
+
+// These rows alone, at their places, and each with a label if there is room.
+function pictureOfRows(picture, rows, title) {
+  const x = new Float64Array(picture.x.length).fill(NaN);
+  for (const row of rows) x[row] = picture.x[row];
+  const spots = rows.filter((row) => !isNaN(x[row])).map((row) => [x[row], picture.y[row]]);
+  if (!spots.length) return picture;
+  const home = { ...regionAround(spots, picture.home.height / 8), margin: 40 };
+  const bare = { marks: [], lines: [], regions: null, presence: null, hasBackdrop: false };
+  const ranks = picture.ranks.map((rank) => rank && 2);
+  return { ...picture, ...bare, x, home, ranks, kept: "", headline: [title, ""] };
 }
 
 function placeOf(picture, { name, row }) {
@@ -23,44 +36,38 @@ function placeOf(picture, { name, row }) {
 function regionAround(spots, least = 0) {
   const [[x, width], [y, height]] = [0, 1].map((axis) => {
     const values = spots.map((spot) => spot[axis]),
-      low = Math.min(...values),
-      high = Math.max(...values);
+      low = values.reduce((a, b) => Math.min(a, b)),
+      high = values.reduce((a, b) => Math.max(a, b));
     return [(low + high) / 2, Math.max(high - low, least, 1e-6)];
   });
   return { x, y, width, height, margin: 110 };
 }
 
-// The arrows stay, and so does a question's own picture; an earlier selection goes.
-function withSelection(picture, terms, near, text) {
+// Picked words go on top of the picture, so that every label keeps its place. Those that were
+// searched for come `first`, since the camera moves anyway.
+function withSelection(picture, terms, near, text, first) {
   const isQuestion = picture.rings || picture.headline || picture.angle;
-  const lines = picture.lines.filter((line) => isQuestion || line.kind === "arrow");
-  const ends = new Map(
-    lines.flatMap((line) => [line.from, line.to].map((at) => [String(at), line.colour])),
-  );
-  const kept = picture.marks.flatMap((mark) => {
-    if (isQuestion || ["source", "target", "point"].includes(mark.role)) return [mark];
-    return ends.has(String(mark.at))
-      ? [{ ...mark, role: "target", colour: ends.get(String(mark.at)) }]
-      : [];
-  });
+  const isStale = (mark) => !isQuestion && ["selected", "near"].includes(mark.role);
+  const marks = picture.marks.map((mark) => (isStale(mark) ? { ...mark, colour: MUTED } : mark));
+  const lines = picture.lines.filter((line) => isQuestion || line.kind !== "measure");
   const marksFor = (list, role, colour) =>
     list
       .map((term) => ({ name: term.name, at: placeOf(picture, term), role, colour }))
       .filter((mark) => mark.at);
   const chosen = marksFor(terms, "selected", picture.accent);
-  if (chosen.length === 2)
-    lines.push({
-      from: chosen[0].at,
-      to: chosen[1].at,
-      kind: "measure",
-      colour: picture.accent,
-      text,
-    });
-  const marks = [...chosen, ...kept, ...(isQuestion ? [] : marksFor(near, "near", picture.near))];
+  const added = {
+    marks: [...chosen, ...(isQuestion ? [] : marksFor(near, "near", picture.near))],
+    lines:
+      text && chosen.length === 2
+        ? [{ from: chosen[0].at, to: chosen[1].at, kind: "measure", colour: picture.accent, text }]
+        : [],
+  };
+  if (!first) return { ...picture, marks, lines, onTop: added };
+  const all = [...added.marks, ...marks];
   return {
     ...picture,
-    lines,
-    marks: marks.filter((mark, n) => marks.findIndex((m) => m.name === mark.name) === n),
+    lines: [...lines, ...added.lines],
+    marks: all.filter((mark, n) => all.findIndex((other) => other.name === mark.name) === n),
   };
 }
 
@@ -100,10 +107,12 @@ function pictureAround(table, centre, count) {
 }
 
 // The plane of the parallelogram that is nearest to the three words and the best answer.
-function pictureOfAnalogy(terms, { predicted, answers, ranking }) {
+function pictureOfAnalogy(terms, { answers, ranking }, caveat) {
   const [a, b, c] = terms,
     d = answers[0],
     four = [a, b, c, d].map((term) => term.unit);
+  const predicted = weighted(four, [-1, 1, 1, 0]),
+    noise = four.length * d.noise;
   const along = unitLength(weighted(four, [-1, 1, -1, 1])),
     side = weighted(four, [1, 1, -1, -1]);
   const across = unitLength(weighted([side, along], [1, -dot(side, along)]));
@@ -122,10 +131,9 @@ function pictureOfAnalogy(terms, { predicted, answers, ranking }) {
     mark({ name: "predicted", unit: predicted }, "predicted", ACCENT),
     ...answers.slice(1, 3).map((term) => mark(term, "near", NEAR)),
   ];
-  const miss = `misses by ${figure(degrees(dot(unitLength(predicted), d.unit)), 0)}°`;
-  const caveat = ranking[0].given
-    ? ` ${ranking[0].name} itself is nearer, but is not allowed.`
-    : "";
+  const cosines = cosineSpan(dot(unitLength(predicted), d.unit), noise),
+    miss = `misses by ${spanned(angleSpan(cosines), 0)}°`;
+  const nearer = ranking[0].given ? `${ranking[0].name} itself is nearer, but is not allowed.` : "";
   return {
     marks,
     accent: ACCENT,
@@ -143,7 +151,7 @@ function pictureOfAnalogy(terms, { predicted, answers, ranking }) {
     axes: [{ text: "Along the two arrows" }, { text: "From one pair to the other" }],
     headline: [
       `${a.name} is to ${b.name} as ${c.name} is to ${d.name}`,
-      `The plane was fitted to these words.${caveat}`,
+      `The plane was fitted to these words. ${nearer} ${caveat}`,
     ],
     caption: "Axes fitted to these very words, which flatters them  ·  unit-length vectors",
   };

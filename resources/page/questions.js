@@ -8,11 +8,15 @@ const folded = (text) =>
     .replaceAll("’", "'")
     .toUpperCase()
     .toLowerCase()
-    .replace(/^[ "“”]+|[ "“”]+$/g, "");
+    .replace(/^[ "“”.,;:!?]+|[ "“”.,;:!?]+$/g, "");
+
+// An answer that is only punctuation has to be typed as it is.
+const isSame = (word, reply) =>
+  folded(word) ? folded(word) === folded(reply) : word === reply.trim();
 
 // What it may mean: a comma may part thousands, or be the decimal point.
 function numbersIn(reply) {
-  const text = reply.replaceAll("−", "-").replace(/\s|[%°]+\s*$/g, ""),
+  const text = reply.replaceAll("−", "-").replace(/\s|[%°.]+\s*$/g, ""),
     readings = [text.replaceAll(",", ".")];
   if (/^[-+]?[1-9]\d{0,2}(,\d{3})+(\.\d+)?$/.test(text)) readings.push(text.replaceAll(",", ""));
   return readings.filter((each) => /^[-+]?(\d+\.?\d*|\.\d+)$/.test(each)).map(Number);
@@ -46,7 +50,7 @@ function ask(form, question) {
   form.onsubmit = (event) => {
     event.preventDefault();
     if (question.kind === "word")
-      return judge(question.words.map(folded).includes(folded(input.value)));
+      return judge(question.words.some((word) => isSame(word, input.value)));
     const numbers = numbersIn(input.value);
     if (!numbers.length)
       return verdict.replaceChildren(note("Type a number, such as 0.5.", "problem"));

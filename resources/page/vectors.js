@@ -8,14 +8,9 @@ function unpacked(base64, Kind) {
   return new Kind(bytes.buffer);
 }
 
-const loose = (word) =>
-  word
-    .trim()
-    .normalize("NFC")
-    .replaceAll("’", "'")
-    .replaceAll("İ", "i")
-    .toLowerCase()
-    .replaceAll(" ", "_");
+const plain = (word) =>
+  word.trim().normalize("NFC").replace(/[’׳]/g, "'").replaceAll("״", '"').replaceAll(" ", "_");
+const loose = (word) => plain(word).replaceAll("İ", "i").toLowerCase();
 const dot = (a, b) => a.reduce((sum, value, i) => sum + value * b[i], 0);
 const scaled = (vector, by) => vector.map((value) => value * by);
 const unitLength = (vector) => scaled(vector, 1 / (Math.sqrt(dot(vector, vector)) || 1));
@@ -24,26 +19,81 @@ const weighted = (vectors, weights) =>
 const degrees = (cosine) => (Math.acos(Math.max(-1, Math.min(1, cosine))) * 180) / Math.PI;
 const euclidean = (a, b, cosine) => Math.sqrt(Math.max(0, a * a + b * b - 2 * a * b * cosine));
 
-// A term is a word or a point: {name, unit, length, row, parts}. Its parts are never its neighbours.
+// Vectors are rounded, so a measure is a span: [least, most] of what it can truly be.
+const SIGMAS = 5;
+function cosineSpan(cosine, ...noises) {
+  const error = SIGMAS * Math.hypot(...noises);
+  return [Math.max(-1, cosine - error), Math.min(1, cosine + error)];
+}
+const angleSpan = (cosines) => cosines.map(degrees).reverse();
+const distanceSpan = (a, b, [least, most]) => [
+  Math.max(0, euclidean(a, b, most) - 1e-7 * (a + b)), // lengths have seven digits
+  euclidean(a, b, least) + 1e-7 * (a + b),
+];
+const cosineOf = (a, b) => cosineSpan(dot(a.unit, b.unit), a.noise ?? 0, b.noise ?? 0);
+
+// A term is a word or a point: {name, unit, length, noise, row, parts}. Its noise is the standard
+// error that rounding gives its cosines. Its parts are never its neighbours.
 class Table {
   constructor(saved) {
     Object.assign(this, saved);
-    this.numbers = unpacked(saved.numbers, saved.bytes === 1 ? Int8Array : Int16Array);
-    this.steps = unpacked(saved.steps, Float32Array); // times a row's numbers, its unit vector
+    const Kind = { 1: Int8Array, 2: Int16Array, 4: Int32Array }[saved.bytes];
+    const numbers = (this.numbers = unpacked(saved.numbers, Kind));
+    // Times a row's numbers, its unit vector.
+    this.steps = Float64Array.from(this.words, (_, row) => {
+      let sum = 0;
+      for (let i = row * saved.dim, end = i + saved.dim; i < end; i++) sum += numbers[i] ** 2;
+      return 1 / Math.sqrt(sum);
+    });
     this.lengths = unpacked(saved.lengths, Float32Array);
-    this.forms = this.words.map(loose);
+    this.isPartial = this.words.length < saved.total;
+    // Rows beyond the words are other spellings of them, which were left out.
+    this.spellings = [...this.words, ...saved.leftOut];
+    this.forms = this.spellings.map(loose);
+  }
+
+  noise(row) {
+    return this.steps[row] / Math.sqrt(12);
   }
 
   term(row) {
     const numbers = Float64Array.from(this.numbers.subarray(row * this.dim, (row + 1) * this.dim));
-    const unit = scaled(numbers, this.steps[row]);
-    return { name: this.words[row], unit, length: this.lengths[row], row, parts: [row] };
+    const unit = scaled(numbers, this.steps[row]),
+      name = this.words[row];
+    return { name, unit, length: this.lengths[row], noise: this.noise(row), row, parts: [row] };
+  }
+
+  // As the app does: as written, or else in the spelling with fewest capitals. -1 if there is none.
+  rowOf(word) {
+    const { spellings } = this,
+      form = loose(word);
+    const found = [word, plain(word), form].find((each) => spellings.includes(each));
+    return spellings.indexOf(
+      found ??
+        spellings
+          .filter((_, n) => this.forms[n] === form)
+          .sort()
+          .at(-1),
+    );
   }
 
   find(word) {
-    const exact = this.words.indexOf(word),
-      row = exact < 0 ? this.forms.indexOf(loose(word)) : exact;
-    return row < 0 ? null : this.term(row);
+    const row = this.rowOf(word);
+    return row < 0 || row >= this.words.length ? null : this.term(row);
+  }
+
+  // With `asUnits`, the words count as of length 1, and the sum is scaled by their mean length.
+  sum(name, terms, weights, asUnits) {
+    const sizes = terms.map((term, n) => weights[n] * (asUnits ? 1 : term.length));
+    const vector = weighted(
+        terms.map((term) => term.unit),
+        sizes,
+      ),
+      size = Math.sqrt(dot(vector, vector));
+    const parts = [...new Set(terms.map((term) => term.row))],
+      mean = parts.reduce((sum, row) => sum + this.lengths[row], 0) / parts.length;
+    const noise = terms.reduce((sum, term, n) => sum + Math.abs(term.noise * sizes[n]), 0) / size;
+    return { name, unit: unitLength(vector), length: asUnits ? size * mean : size, noise, parts };
   }
 
   startingWith(start, count) {
@@ -68,44 +118,45 @@ class Table {
       euclidean(term.length, this.lengths[row], cosine),
     );
     const scores = metric === "euclidean" ? scaled(distances, -1) : cosines;
-    return best(scores, count, term.parts).map((row) => ({
-      row,
-      name: this.words[row],
-      cosine: cosines[row],
-      distance: distances[row],
-    }));
+    return best(scores, count, term.parts).map((row) => {
+      const span = cosineSpan(cosines[row], term.noise ?? 0, this.noise(row));
+      const distance = distanceSpan(term.length, this.lengths[row], span);
+      return { row, name: this.words[row], cosine: cosines[row], span, distance };
+    });
   }
 
   // a is to b as c is to what? The three are ranked too, but are not answers.
   analogy(terms, method, count) {
-    const [a, b, c] = terms,
-      units = terms.map((term) => term.unit),
-      given = terms.map((t) => t.row);
-    const predicted = weighted(units, [-1, 1, 1]);
-    let scores;
+    const given = terms.map((term) => term.row),
+      point = this.sum("", terms, [-1, 1, 1], method !== "euclidean");
+    const spans = (term) => {
+      const cosines = this.cosines(term.unit);
+      return (row) => cosineSpan(cosines[row], term.noise, this.noise(row));
+    };
+    let spanOf;
     if (method === "3cosmul") {
-      const [likeA, likeB, likeC] = units.map((unit) => this.cosines(unit).map((x) => (1 + x) / 2));
-      scores = likeA.map((like, row) => (likeB[row] * likeC[row]) / (like + 0.001));
+      const all = terms.map(spans);
+      spanOf = (row) => {
+        const [a, b, c] = all.map((of) => of(row).map((cosine) => (1 + cosine) / 2));
+        return [0, 1].map((end) => (b[end] * c[end]) / (a[1 - end] + 0.001));
+      };
     } else if (method === "euclidean") {
-      const point = weighted(units, [-a.length, b.length, c.length]),
-        far = Math.sqrt(dot(point, point));
-      scores = this.cosines(unitLength(point)).map(
-        (x, row) => -euclidean(far, this.lengths[row], x),
+      const of = spans(point);
+      spanOf = (row) => distanceSpan(point.length, this.lengths[row], of(row));
+    } else spanOf = spans(point);
+    const sign = method === "euclidean" ? -1 : 1;
+    const scores = this.steps.map((_, row) => (sign * spanOf(row).reduce((a, b) => a + b)) / 2);
+    const answers = best(scores, count, given);
+    const ranking = [...new Set([...answers, ...given])].map((row) => {
+      const score = spanOf(row),
+        doubt = (score[1] - score[0]) / 2;
+      const rank = [doubt, -doubt].map((by) =>
+        scores.reduce((ahead, other, n) => ahead + (n !== row && other > scores[row] + by), 1),
       );
-    } else {
-      scores = this.cosines(unitLength(predicted));
-    }
-    const answers = best(scores, count, given),
-      sign = method === "euclidean" ? -1 : 1;
-    const ranking = [...new Set([...answers, ...given])].map((row) => ({
-      row,
-      name: this.words[row],
-      score: sign * scores[row],
-      given: given.includes(row),
-      rank: 1 + scores.reduce((ahead, score) => ahead + (score > scores[row]), 0),
-    }));
-    ranking.sort((x, y) => x.rank - y.rank);
-    return { predicted, ranking, answers: answers.map((row) => this.term(row)) };
+      return { row, name: this.words[row], score, rank, given: given.includes(row) };
+    });
+    ranking.sort((x, y) => scores[y.row] - scores[x.row]);
+    return { ranking, answers: answers.map((row) => this.term(row)) };
   }
 }
 

@@ -40,6 +40,7 @@ class Style:
     font_size: float | None = None
     only_my_words: bool = False
     page_words: int | None = None
+    page_texts: bool = False
 
 
 @dataclass(frozen=True, eq=False)
@@ -65,7 +66,7 @@ class MapFigure:
         app.application(headless=True)
         from wvexplorer.gui.features.exports.printout import save_figure
 
-        options = {name: value for name, value in vars(self._style).items() if name != "page_words"}
+        options = {k: v for k, v in vars(self._style).items() if not k.startswith("page_")}
         save_figure(self._scene, path, **options)
         return []
 
@@ -86,14 +87,21 @@ def save_page(
     subject: "Scene | Lesson", path: Path, style: Style, workspace: Path | None = None
 ) -> list[str]:
     """Returns notes on what was left out."""
-    from wvexplorer.gui.shell.app import require_qt
+    from wvexplorer.gui.shell.app import application, require_qt
 
     require_qt()
     from wvexplorer.gui import theme
     from wvexplorer.gui.features.exports.page.document import Page
 
-    at_hand = [subject.space] if isinstance(subject, Scene) else []
-    page = Page(subject, theme.DARK if style.dark else theme.LIGHT, at_hand, workspace)
+    look = theme.DARK if style.dark else theme.LIGHT
+    if isinstance(subject, Scene):
+        page = Page(subject, look, [subject.space], workspace)
+        page.with_texts = style.page_texts
+    else:
+        application(headless=True)
+        from wvexplorer.gui.shell.stills import take_stills
+
+        take_stills(page := Page([subject], look))
     page.save(path, style.page_words, style.title)
     return page.notes
 
@@ -133,6 +141,7 @@ def plot(
     caption: bool = False,
     only_my_words: bool = False,
     page_words: int | None = None,
+    page_texts: bool = False,
     **settings: Any,
 ) -> MapFigure:
     """The map of an Embedding or a source, which is saved if there is a `path`."""
@@ -141,7 +150,9 @@ def plot(
         if not isinstance(size, Real):
             raise InputError(f"{name} must be a number, not {size!r}.")
     style = Style(int(width), int(height), scale, dark, caption, str(title or ""), font_size)
-    style = replace(style, only_my_words=only_my_words, page_words=page_words)
+    style = replace(
+        style, only_my_words=only_my_words, page_words=page_words, page_texts=page_texts
+    )
     state, space = run.open_with_state(vectors, settings)
     if view is not None:
         state = state_from_view(view).with_key(state.key)

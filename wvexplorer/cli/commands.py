@@ -137,6 +137,7 @@ def metadata(
     Argument("--font-size POINTS", "of the labels (9.75)", type=float),
     Argument("--only-my-words", "label no word that you did not name"),
     Argument("--page-words N", "how many go into a web page"),
+    Argument("--page-texts", "let a web page's readers read each document or item"),
     Argument("--width N", "in pixels (1200)"),
     Argument("--height N", "in pixels (800)"),
     Argument("--scale N", "multiplies a PNG's resolution"),

@@ -5,6 +5,7 @@ from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QByteArray, QSize, Qt, QTimer, Signal
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QIcon, QResizeEvent
@@ -48,6 +49,9 @@ from wvexplorer.gui.widgets.menus import Menus, always
 from wvexplorer.model.errors import InputError
 from wvexplorer.spaces.key import Source
 from wvexplorer.workspace.store import Store
+
+if TYPE_CHECKING:
+    from wvexplorer.gui.features.exports.page.document import Page
 
 _USUAL_SIZE = QSize(1400, 900)
 _LEAST_SIZE = QSize(640, 400)
@@ -132,7 +136,8 @@ class Window(QMainWindow):
             self._left_tabs,
             full_screen,
         )
-        exports.install(context, opener, self.map, (views, panels), self.figure_requested, playing)
+        tabs, requested = (views, panels), self.figure_requested
+        exports.install(context, opener, self.map, tabs, requested, playing, _take_stills)
 
     def _add_own_actions(self) -> None:
         actions.add_editing(self.context, self.search)
@@ -286,3 +291,9 @@ class Window(QMainWindow):
         if theme.current().scale != self._sized_for:
             self._size_panels()
         self.map.paint_again()
+
+
+def _take_stills(page: "Page", goes_on: Callable[[], bool]) -> None:
+    from wvexplorer.gui.shell import stills  # it would slow the start
+
+    stills.take_stills(page, goes_on)

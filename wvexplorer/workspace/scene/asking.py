@@ -26,6 +26,7 @@ _FEWEST_TOKENS = 80
 _PRONOUNS = frozenset(("he", "she", "him", "her", "his", "hers", "i", "you", "we", "they"))
 """They are usual in a list of words, as in "he she king queen"."""
 _OPERATOR = re.compile(r" [-+*/:] |::")
+_TWO_WORDS = re.compile(r"(\S+) +(?:and|or|vs\.?|versus) +(\S+)", re.IGNORECASE)
 
 
 def ask_text(scene: Scene, text: str, by_meaning: bool = False) -> State:
@@ -38,6 +39,9 @@ def ask_text(scene: Scene, text: str, by_meaning: bool = False) -> State:
         scene.state.view == "map" and scene.state.mapped_unit and scene.other_rows,
         Filter(text=text),
     )
+    two = None if scene.state.mapped_unit or scene.term(text) else _TWO_WORDS.fullmatch(text)
+    if two and all(map(scene.term, two.groups())):
+        return ask_about(scene, *two.groups())
     if by_meaning and _is_sentence(scene, text):
         return _search(scene.state if scene.state.mapped_unit else show_documents(scene), text)
     if isinstance(documents, Space) and matching(documents, wanted).any():

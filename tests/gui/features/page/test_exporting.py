@@ -50,6 +50,24 @@ def test_the_lesson_that_is_playing_is_what_goes_out(app, pick_file, tmp_path):
         assert [view["text"] for view in views] == ["<p><b>3</b></p>", "<p><b>2</b></p>"]
 
 
+def test_a_still_can_be_left_out_and_shows_no_hidden_row(app, pick_file, tmp_path):
+    (tmp_path / "a.csv").write_text("consent,text\n" + "yes,The cat drinks.\nno,A dog eats.\n" * 9)
+    (lesson := tmp_path / "lesson.toml").write_text(
+        'version = 3\ntitle = "Counts"\n[[step]]\nsource = "a.csv"\nview = "counts"\ntext = "All"\n'
+        '[[step]]\ntext = "Some"\ntrail = [{ kind = "documents", terms = ["row"] }]\n'
+        'filters = [{ column = "consent", values = ["yes"] }]'
+    )
+    app.open(lesson)
+    pick_file(path := tmp_path / "page.html")
+    for stills in ([1, 0], [0, 0]):
+        app.act("export-page")
+        assert "'Step 2' has no picture" in app.texts(app.dialog())
+        if not any(stills):
+            app.press("Include texts", app.dialog())
+        app.press("Export", app.dialog())
+        assert [len(view["stills"]) for view in data_in(path)["views"]] == stills
+
+
 def test_a_workspaces_bookmarks_use_its_saved_vectors_once(text_file, tmp_path):
     first, second = (load(Request(source_at([text_file]), Recipe(dim=dim))) for dim in (2, 3))
     marks = tuple(Bookmark("Mark", State(*each.key)) for each in (first, second))

@@ -1,5 +1,6 @@
 """The exported page, with real clicks and keys, against what Python works out."""
 
+import re
 from dataclasses import replace
 from itertools import combinations
 
@@ -11,11 +12,15 @@ import wvexplorer as wv
 from tests.gui.figures import greys
 from tests.gui.pages import go
 from wvexplorer.gui import theme
+from wvexplorer.gui.features.exports.page import document, views
 from wvexplorer.gui.features.exports.page.document import Page
 from wvexplorer.gui.features.exports.printout import Printout
 from wvexplorer.gui.opener import ATLAS
+from wvexplorer.gui.shell.stills import take_stills
+from wvexplorer.model.errors import InputError
 from wvexplorer.spaces.space import handed_over
 from wvexplorer.workspace.lessons.lesson import parse_lesson
+from wvexplorer.workspace.scene.asking import ask_text
 from wvexplorer.workspace.scene.scene import Scene
 from wvexplorer.workspace.state.state import Asked, Bookmark, Point, Relation, State
 
@@ -34,7 +39,7 @@ within = 0.1
 hint = "Low."
 [[step]]
 view = "dimensions"
-text = "Not on the map."
+text = "Not on the map.\\n\\nIn the window, drag the line."
 [[step]]
 view = "map"
 [step.question]
@@ -58,10 +63,12 @@ def search(tab, text):
 def rows(tab, table):
     cells = "rows => rows.map(row => [...row.cells].map(cell => cell.textContent))"
     listed = tab.locator(f"#{table} tr").evaluate_all(cells)[1:]
-    return [
-        (name, *(float(each.replace("−", "-").strip("°").replace(",", "")) for each in figures))
-        for name, *figures in listed
-    ]
+    return [(name, *(np.mean(ends(each)) for each in figures)) for name, *figures in listed]
+
+
+def ends(shown):
+    """Of a figure, or of a span such as 0.64–0.65."""
+    return [float(each.replace("−", "-")) for each in re.split("–| to ", shown.strip("°"))]
 
 
 def labels(tab):
@@ -129,7 +136,7 @@ def test_clicks_and_searches_measure_as_the_app_does(visit, atlas_page):
     for word in ("france", "tokyo"):
         tab.mouse.click(*labels(tab)[word])
     true = embedding.distance("france", "tokyo")
-    cosine, angle, euclidean = (value for _, value in rows(tab, "measures"))
+    cosine, _, angle, euclidean = (value for _, value in rows(tab, "measures"))
     assert (cosine, euclidean) == pytest.approx((true.cosine, true.euclidean), abs=1e-3)
     assert angle == round(true.angle)
     search(tab, " Cat ")
@@ -192,9 +199,9 @@ def test_on_a_phone_fingers_pinch_and_tap_and_nothing_scrolls_sideways(visit, at
     assert spread(tab) == pytest.approx(2 * length, rel=0.15)
 
 
-def test_a_lessons_questions(visit, atlas_space, tmp_path):
-    page = Page(parse_lesson(LESSON, tmp_path), theme.DARK, [atlas_space])
-    assert page.notes == ["Left out, being on other tabs: 1 of the 5 steps."]
+def test_a_lessons_steps_and_questions(qapp, visit, atlas_space, tmp_path):
+    page = Page([parse_lesson(LESSON, tmp_path)], theme.DARK, [atlas_space])
+    take_stills(page)
     page.save(tmp_path / "lesson.html")
     tab, distance = visit(tmp_path / "lesson.html"), atlas_space.embedding.distance
 
@@ -218,10 +225,24 @@ def test_a_lessons_questions(visit, atlas_space, tmp_path):
     assert reply("much").startswith("Type a number")
     assert reply(f"{right + 0.08:.3f}".replace(".", ",")).startswith("Right.")
     press("Next")
+    assert tab.inner_text("#text") == "Not on the map."
+    still = tab.get_by_alt_text("The Dimensions tab")
+    assert still.evaluate("image => image.naturalWidth / image.width") >= 2
+    shades = greys(QImage.fromData(still.screenshot()))
+    assert shades.std() > 0.05 * shades.mean()
+    search(tab, "cat")
+    assert "dog" in labels(tab)
+    press("Back to the step")
+    assert still.is_visible()
+    press("Next")
+    tab.reload()
+    tab.go_back()
+    still.wait_for()
+    press("Next")
     assert (press("rome"), press("dog")) == ("Not quite.", "Right.")
     press("Next")
     assert "milk" in labels(tab)
-    assert (reply("road"), reply(" STRASSE")) == ("Not quite.", "Right. Because.")
+    assert (reply("road"), reply(" STRASSE.")) == ("Not quite.", "Right. Because.")
     assert (press("Next"), press("Show the answer")) == ("", "A secret.")
 
 
@@ -245,29 +266,138 @@ def test_an_unsuitable_word_is_labelled_only_when_asked_for(visit, tmp_path):
     assert "whore" in labels(tab)
 
 
-def test_20_000_words_take_under_10_mb_and_keep_their_cosines(visit, tmp_path):
+def test_a_part_of_the_words_says_so_and_shows_no_false_digit(visit, tmp_path, monkeypatch):
+    monkeypatch.setattr(document, "_USUAL_BYTES", 600_000)
+    monkeypatch.setattr(views, "_MOST_NUMBERS", {})
     # As after an SVD, the first few components are by far the largest.
-    vectors = np.random.default_rng(0).standard_normal((21_000, 300), np.float32) / np.arange(
-        1, 301
-    )
-    embedding = wv.Embedding([f"word{row}" for row in range(21_000)], vectors)
+    vectors = 500 * np.random.default_rng(0).normal(size=(2_000, 300)) / np.arange(1, 301)
+    words = ["Walk", "well", "known", *(f"word{row}" for row in range(1_995)), "walk", "well-known"]
+    embedding = wv.Embedding(words, vectors)
+    embedding.lexicon.ranking = replace(embedding.ranking, rows=np.arange(2_000))
     space = handed_over(embedding, "Large")
-    state = State(space.source, commonest=500, selection=("word20999",))
-    page = Page(Scene(state, space), theme.LIGHT)
+    page = Page(Scene(State(space.source, commonest=500), space), theme.LIGHT)
     page.save(path := tmp_path / "large.html")
-    assert page.usual_count() == 20_000
-    assert page.size(20_000) == path.stat().st_size < 10_000_000
+    assert 550_000 < page.size(count := page.usual_count()) == path.stat().st_size <= 600_000
     tab = visit(path)
-    assert "This page holds 20,000 of them" in tab.inner_text("#about")
-    near = embedding.neighbors("word20999")  # which is in use, and so are they
-    assert rows(tab, "neighbours")[0][1] == pytest.approx(near[0].cosine, abs=0.01)
-    for a, b in combinations(("word3", "word19000", "word20999"), 2):
-        search(tab, f"{a} {b}")
-        assert rows(tab, "measures")[0][1] == pytest.approx(
-            embedding.distance(a, b).cosine, abs=0.01
-        )
-    cosines = tab.evaluate("[...table.cosines(table.find('word7').unit)].slice(0, 19000)")
-    assert np.abs(cosines - embedding.cosines(embedding["word7"])[:19_000]).max() < 0.005
+    for typed in ("walk", "well-known", "Walk : word1 :: walk"):
+        search(tab, typed)
+        assert "is not among this page's words" in tab.inner_text("#result")
+    for typed in ("word1 : word2 :: word3", "Walk"):
+        search(tab, typed)
+        assert f"From only {count:,} of the 2,000 words" in tab.inner_text("#result")
+    cells = """pairs => pairs.map(pair => (answer(pair), [1, 4].map(
+        row => part("#measures").rows[row].cells[1].textContent)))"""
+    pairs = list(combinations(words[3:12], 2))
+    for pair, shown in zip(pairs, tab.evaluate(cells, list(map(" ".join, pairs))), strict=True):
+        true = embedding.distance(*pair)
+        for value, text in zip((true.cosine, true.euclidean), shown, strict=True):
+            decimals = len(re.search(r"\.?(\d*)$", text if "." in text else "")[1])
+            assert ends(text)[0] <= round(value, decimals) <= ends(text)[-1]
+        assert np.ptp(ends(shown[0])) < 0.011
+
+
+QUERIES = {
+    " Cat ": ["cat"],
+    "cat dog": ["cat", "dog"],
+    "cat and dog": ["cat", "dog"],
+    "cat, dog, rome": ["cat", "dog", "rome"],
+    "man is to king as woman is to": "man:king:woman",
+    "Man is to King as woman is to what?": "man:king:woman",
+    "man is to king like woman": "man:king:woman",
+    "man : king :: woman : ?": "man:king:woman",
+    "man:king::woman:queen": "man:king:woman",
+    "king + woman - man": "man:king:woman",
+    "king-man+woman": "man:king:woman",
+    "king − man + woman = ?": "man:king:woman",
+    "woman + (king - man)": "man:king:woman",
+    "(cat + rome) / 2": "sum",
+    '2 * "cat" - 0.5 * dog': "sum",
+    "paris-france": "sum",
+    **dict.fromkeys(("cat +", "cat - cat", "cat * dog", "(cat", "cat / 0", "cat + 2", "pariz")),
+}
+
+
+def test_the_page_takes_what_the_window_takes(visit, atlas_page):
+    tab, start = visit(atlas_page[0]), atlas_page[1]
+    ask = "text => attempt(() => answer(text.trim()))"
+    for typed, meant in QUERIES.items():
+        tab.evaluate(ask, typed)
+        if meant is None:
+            with pytest.raises(InputError):
+                ask_text(start, typed.strip())
+            assert tab.locator("#result > *").evaluate_all("all => all.map(p => p.className)") == [
+                "problem"
+            ]
+            assert tab.locator("#headline").is_hidden()
+            continue
+        scene = Scene(ask_text(start, typed.strip()), start.space)
+        if isinstance(meant, list):
+            assert tab.evaluate("selection.map(term => term.name)") == meant
+            assert list(scene.state.selection) == meant
+        elif meant == "sum":
+            shown, true = rows(tab, "neighbours"), scene.neighbours[:10]
+            assert [row[0] for row in shown] == [each.word for each in true]
+            assert shown[0][1:] == pytest.approx((true[0].cosine, true[0].euclidean), abs=1e-3)
+        else:
+            assert ":".join([*scene.question.example, scene.question.start]) == meant
+            assert tab.inner_text("#result h2") == "king − man + woman"
+            assert [row[0] for row in rows(tab, "answers")] == [
+                each.word for each in scene.solution.ranking
+            ]
+
+
+def test_a_theme_opens_and_a_double_click_measures_nothing(visit, atlas_page):
+    tab, themes = visit(atlas_page[0]), atlas_page[1].regions[0]
+    before = labels(tab)
+    tab.mouse.click(*before["france"])
+    assert set(before) <= set(labels(tab))
+    tab.mouse.dblclick(*before["tokyo"])
+    assert tab.locator("#result h2").all_inner_texts() == ["tokyo"]
+    tab.get_by_role("button", name="Back to the map").click()
+    name = next(name for name in themes.names if name in before)
+    tab.mouse.click(*labels(tab)[name])
+    members = np.array(atlas_page[1].embedding.words)[themes.groups == themes.names.index(name)]
+    assert tab.inner_text("#headline h2") == name
+    assert set() < set(labels(tab)) <= set(members)
+
+
+@pytest.mark.filterwarnings("ignore::UserWarning")
+def test_items_are_found_read_and_filtered_on_a_phone(visit, tmp_path):
+    (speeches := tmp_path / "speeches.csv").write_text(
+        "title,party,text\n"
+        "1861-Lincoln,red,The union of these states is perpetual and it must hold.\n"
+        "1865-Lincoln,red,With malice toward none the union of the states will heal.\n"
+        "1933-Roosevelt,blue,The only thing that the states have to fear is fear itself.\n"
+        "1961-Kennedy,blue,Ask not what the states can do and have no fear of it.\n"
+    )
+    path, options = tmp_path / "page.html", {"documents": True, "colour": "party"}
+    wv.plot(speeches, path, **options)
+    assert "perpetual" not in path.read_text("utf-8")
+    wv.plot(speeches, path, page_texts=True, **options)
+    tab = visit(path, phone=True)
+    assert tab.locator("#legend").is_hidden()
+    tab.locator("#key summary").tap()
+    tab.get_by_role("button", name="blue").tap()
+    assert set(labels(tab)) == {"1933-Roosevelt", "1961-Kennedy"}
+    search(tab, "lincoln")
+    assert set(labels(tab)) == {"1861-Lincoln", "1865-Lincoln"}
+    search(tab, "malice")
+    assert "party: red\n\nWith malice toward none" in tab.inner_text("#result")
+    assert "word" not in tab.inner_text("body")
+
+
+def test_training_replays(visit, tmp_path):
+    text = (
+        'version = 3\ntitle = "Training"\n[[step]]\nsource = "example:pets"\ntext = "Watch."\n'
+        'recipe = { method = "skipgram", threads = 1, epochs = 2, dim = 4 }'
+    )
+    Page([parse_lesson(text, tmp_path)], theme.LIGHT).save(tmp_path / "page.html")
+    tab = visit(tmp_path / "page.html")
+    trained = tab.evaluate("[...map.picture.x]")
+    tab.get_by_role("button", name="Play").click()
+    assert tab.evaluate("[...map.picture.x]") != trained
+    tab.get_by_text("Epoch 2").wait_for()
+    assert tab.evaluate("[...map.picture.x]") == pytest.approx(trained, abs=1e-3)
 
 
 def test_a_browser_draws_a_charts_svg_as_the_app_draws_it(visit, app, tmp_path):

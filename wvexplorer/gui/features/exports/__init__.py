@@ -20,6 +20,7 @@ from wvexplorer.model.progress import Progress
 from wvexplorer.workspace.scene.exported import exported
 
 if TYPE_CHECKING:  # lessons are read by modules that would slow the start
+    from wvexplorer.gui.features.exports.page import TakeStills
     from wvexplorer.workspace.lessons.lesson import Lesson
 
 
@@ -30,6 +31,7 @@ def install(
     tabs: Sequence[QWidget],
     requested: SignalInstance,
     playing: Callable[[], "Lesson | None"],
+    take_stills: "TakeStills",
 ) -> None:
     """`requested` carries a figure that was right-clicked, and "export" or "copy"."""
 
@@ -48,7 +50,16 @@ def install(
     def export_page() -> None:
         from wvexplorer.gui.features.exports import page
 
-        page.export_page(context, playing())
+        lesson = playing()
+        page.export_page(context, [lesson] if lesson else [], take_stills)
+
+    def export_course() -> None:
+        from wvexplorer.gui.features.exports import page
+        from wvexplorer.workspace.lessons.lesson import read_lesson
+        from wvexplorer.workspace.lessons.shipped import shipped_lessons
+
+        lessons = [read_lesson(each.path) for each in shipped_lessons()]
+        page.export_page(context, lessons, take_stills)
 
     requested.connect(hand_out)
     menu = context.menus.section("File/Export", 30)
@@ -56,6 +67,8 @@ def install(
     menu.add("export-figure", "&Figure…", tip, partial(hand_out, None, "export"), "Ctrl+E")
     tip = "Save the map, with its bookmarks or the lesson, as one file that any browser opens"
     menu.add("export-page", "We&b page…", tip, export_page)
+    tip = "Save all the lessons that come with the app as one web page"
+    menu.add("export-course", "The whole &course…", tip, export_course)
     tip = "Save the words in view on the map, with their coordinates, as CSV"
     menu.add("export-words", "Visible &words…", tip, lambda: _export_words(main_map))
     tip = "Save the vectors in a format that other tools read"

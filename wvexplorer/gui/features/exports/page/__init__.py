@@ -1,33 +1,52 @@
 """One HTML file to hand out, and its dialog. Its markup, style and script are in resources/page."""
 
-from PySide6.QtWidgets import QLineEdit, QSpinBox, QWidget
+from collections.abc import Callable, Sequence
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QLineEdit, QProgressDialog, QSpinBox, QWidget
 
 from wvexplorer.gui import theme
 from wvexplorer.gui.context import Context
 from wvexplorer.gui.features.exports.page.document import Page, require_small
 from wvexplorer.gui.widgets import dialogs
-from wvexplorer.gui.widgets.basic import form, label
+from wvexplorer.gui.widgets.basic import check_box, form, label
 from wvexplorer.model.limits import MAX_WORDS
 from wvexplorer.model.progress import Progress
+from wvexplorer.model.wording import listed
 from wvexplorer.workspace.lessons.lesson import Lesson
 
 _MEASURING = "measure a page"
+TakeStills = Callable[[Page, Callable[[], bool]], None]
 
 
-def export_page(context: Context, lesson: Lesson | None) -> None:
-    """The lesson that is playing, or else the map and its bookmarks."""
+def export_page(context: Context, lessons: Sequence[Lesson], take_stills: TakeStills) -> None:
+    """These lessons, or else the map and its bookmarks."""
     store = context.store
     assert store.scene
-    subject, at_hand = lesson or store.scene, store.spaces_of(store.scene)
-    if lesson:
-        at_hand += filter(None, (store.cache.get(step.state.key.origin) for step in lesson.steps))
+    subject, at_hand = lessons or store.scene, store.spaces_of(store.scene)
+    keys = (step.state.key.origin for lesson in lessons for step in lesson.steps)
+    at_hand += filter(None, map(store.cache.get, keys))
     look = theme.DARK if theme.current().name == "dark" else theme.LIGHT
 
     def prepare(progress: Progress) -> tuple[Page, int]:
         page = Page(subject, look, at_hand, progress=progress)
         return page, page.usual_count()
 
-    store.run("lay out a page", prepare, lambda made: PageForm(context, *made).ask())
+    def finish(made: tuple[Page, int]) -> None:
+        waiting = QProgressDialog("Taking pictures of the steps…", "Cancel", 0, 0, context.parent)
+        waiting.setWindowModality(Qt.WindowModality.WindowModal)
+        waiting.setWindowTitle("Export web page")
+        if any(view.wanted_stills for _, view in made[0].views):
+            waiting.show()
+        try:
+            take_stills(made[0], lambda: not waiting.wasCanceled())
+            if not waiting.wasCanceled():
+                waiting.hide()
+                PageForm(context, *made).ask()
+        finally:
+            waiting.deleteLater()
+
+    store.run("lay out a page", prepare, finish)
 
 
 class PageForm(QWidget):
@@ -44,13 +63,22 @@ class PageForm(QWidget):
         self.count.setToolTip("Those in use always go in, and then the commonest")
         self.count.valueChanged.connect(self._measure)
         self.file_size = label(kind="figure")
-        views = f"{len(page.views)} views of the map" if len(page.views) > 1 else "the map"
+        views = f"{len(page.views)} views" if len(page.views) > 1 else "the map"
         about = (
             f"One file with {views}, search, neighbours and analogies. "
             "It opens offline in any browser, also on a phone."
         )
         hint, size = label(" ".join([about, *page.notes]), "hint"), ("Size", self.file_size)
-        self.setLayout(form(hint, ("&Title", self.title), ("&Words", self.count), size))
+        noun = max(page.tables, key=lambda table: len(table.embedding)).noun
+        rows: list[tuple[str, QWidget] | QWidget] = [hint, ("&Title", self.title)]
+        rows += [(f"&{noun.title()}s", self.count), size]
+        always, optional = _contents(page)
+        rows.append(label(always, "hint"))
+        if optional:
+            texts = check_box("&Include texts", "Untick it to leave them out", self._set_texts)
+            texts.setChecked(True)
+            rows += [texts, label(optional, "hint")]
+        self.setLayout(form(*rows))
         self._measure()
 
     def ask(self) -> None:
@@ -61,6 +89,10 @@ class PageForm(QWidget):
         dialog.finished.connect(lambda: context.store.jobs.cancel(_MEASURING))
         dialog.resize(440, dialog.heightForWidth(440))
         dialog.open()
+
+    def _set_texts(self, included: bool) -> None:
+        self._page.with_texts = included
+        self._measure()
 
     def _measure(self) -> None:
         page, count, self._size = self._page, self.count.value(), 0
@@ -78,3 +110,13 @@ class PageForm(QWidget):
         self._context.export(
             "Export web page", name, lambda path, _: page.save(path, count, title), "Web page"
         )
+
+
+def _contents(page: Page) -> tuple[str, str]:
+    """What always goes in, and the texts that may be left out."""
+    colours = sorted({f"“{view.colour_column}”" for _, view in page.views if view.colour_column})
+    always = "Labels always go in" + (f", and so does {listed(colours)}." if colours else ".")
+    texts = sorted({f"each {t.noun}'s “{t.text_column}”" for t in page.tables if t.text_column})
+    if any(view.stills for _, view in page.views):
+        texts.append("pictures of other tabs, which may quote the corpus")
+    return always, f"These go in: {'; '.join(texts)}." if texts else ""

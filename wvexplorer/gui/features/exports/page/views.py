@@ -3,8 +3,9 @@
 import base64
 import re
 from collections.abc import Callable
-from dataclasses import asdict, dataclass
-from typing import Any
+from dataclasses import asdict, dataclass, replace
+from functools import cached_property
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -17,20 +18,26 @@ from wvexplorer.gui.map.cameras import camera_for
 from wvexplorer.gui.map.compose import picture_of
 from wvexplorer.gui.map.crowd import code_colours, crowd_codes
 from wvexplorer.gui.map.legend import legend_entries, named_regions
-from wvexplorer.gui.map.picture import PREDICTED
+from wvexplorer.gui.map.picture import PREDICTED, Picture
 from wvexplorer.gui.plotting.viewport import Viewport
 from wvexplorer.gui.theme import Theme
 from wvexplorer.model.arrays import Floats, Ints, Mask
 from wvexplorer.model.linalg.measures import unit_length
 from wvexplorer.model.progress import Progress
 from wvexplorer.model.text.content_words import is_unsuitable
+from wvexplorer.model.text.lexicon import loose_form
+from wvexplorer.model.text.stopwords import stop_words
 from wvexplorer.model.threads import blocks
+from wvexplorer.model.transformer import TABLE
+from wvexplorer.model.wording import clipped, counted
+from wvexplorer.spaces.resolver import resolve
+from wvexplorer.spaces.steps.in_context import ByLayer
 from wvexplorer.workspace.lessons import question
 from wvexplorer.workspace.lessons.lesson import LessonStep
 from wvexplorer.workspace.lessons.text import Filled, as_html, as_plain, fill
 from wvexplorer.workspace.scene.caption import describe_plane
 from wvexplorer.workspace.scene.scene import Scene
-from wvexplorer.workspace.state.state import Camera
+from wvexplorer.workspace.state.state import Camera, Colouring
 
 Json = dict[str, Any]
 Keep = Callable[[str], int]
@@ -39,7 +46,11 @@ Keep = Callable[[str], int]
 _FEW_IN_VIEW = 2_000
 _LAPTOP = QRectF(0, 0, 900, 560)
 _LEVELS = 65_534
-_MOST_PRECISE_NUMBERS = 1_000_000
+_LONGEST_TEXT = 5_000
+_MOST_FRAMES = 30
+_FOR_THE_WINDOW = re.compile(r"<p>In the window, .*?</p>\n?", re.DOTALL)
+_MOST_NUMBERS = {4: 1_000_000, 2: 8_000_000}
+"""On a page that keeps each in so many bytes. Beyond that, one byte has to do."""
 _FEW_DIMENSIONS = 32
 """With fewer, too few rounding errors cancel for one byte to hold a cosine to .01."""
 
@@ -49,14 +60,28 @@ class PageScene:
     """The map, a bookmark or a lesson's step, before it is laid out."""
 
     title: str
+    whole: Scene
     scene: Scene
     """Without the rows that it hides."""
     step: LessonStep | None = None
+    lesson: str = ""
+    """Its title, if the page has several."""
+
+    @property
+    def hides_rows(self) -> bool:
+        return self.scene is not self.whole or bool(self.whole.state.filters)
+
+
+class Still(NamedTuple):
+    title: str
+    width: int
+    png: bytes
 
 
 class PageView:
     def __init__(self, shown: PageScene, look: Theme, progress: Progress) -> None:
         """This does all that is slow, and does not depend on how many words the page holds."""
+        self.whole, state = shown.whole, shown.whole.state
         self.scene = scene = shown.scene.drawn
         self._picture = picture = picture_of(scene)
         self._look = marks.with_own_highlights(look, picture)
@@ -66,15 +91,32 @@ class PageView:
         self._text = fill(step.text, shown.scene, progress) if step else ()
         self._posed = step and step.question and question.pose(step.question, shown.scene, progress)
         self.in_use = self._words_in_use()
+        self.wanted_stills: list[str] = []
+        """The tabs, "view" or "panel", that the page cannot draw itself."""
+        self.stills: list[Still] = []
+        self._frames: dict[str, Picture] = {}
+        frame = 0
+        # Another tab, epoch or layer is worked out from all rows, and could show a hidden one.
+        if step and not shown.hides_rows:
+            if state.view != "map":
+                self.wanted_stills.append("view")
+            else:
+                self._frames, frame = _frames_of(self.whole, progress)
+            if step.needs_panel and state.panel != "words":
+                self.wanted_stills.append("panel")
         self._fixed = {
             "title": shown.title,
-            "text": as_html(self._text),
+            "lesson": shown.lesson,
+            "text": _FOR_THE_WINDOW.sub("", as_html(self._text)),
+            "isMap": state.view == "map",
+            "frame": frame,
             "question": _saved_question(self._posed) if self._posed else None,
-            **self._drawing(),
+            **self._drawing(picture),
+            **self._colouring(),
             **self._results(is_listed=not (step and step.question) or step.needs_panel),
         }
 
-    def saved(self, rows: Ints, keep: Keep) -> Json:
+    def saved(self, rows: Ints, keep: Keep, with_texts: bool) -> Json:
         picture = self._picture
         codes, presence = crowd_codes(rows, picture, self._look), picture.layout.presence
         ranks = 1 + picture.labelled_first[rows].astype(int)  # 0 gets no label; the highest first
@@ -87,13 +129,35 @@ class PageView:
             point | {"parts": [place_of[row] for row in point["parts"] if row in place_of]}
             for point in self._fixed["points"]
         ]
+
+        def places(each: Picture) -> list[Json]:
+            return [_saved_axis(axis[rows], keep) for axis in each.layout.coordinates]
+
+        levels = picture.regions[:1] + picture.regions[-1:]
+        column = self.scene.space.metadata.get(self.colour_column)
         return self._fixed | {
-            "places": [_saved_axis(axis[rows], keep) for axis in picture.layout.coordinates],
+            "places": places(picture),
+            "frames": [
+                self._drawing(each) | {"title": title, "places": places(each)}
+                for title, each in self._frames.items()
+            ],
+            "stills": [
+                each._asdict() | {"png": base64.b64encode(each.png).decode()}
+                for each in self.stills
+                if with_texts
+            ],
+            "groups": [keep(_encoded(level.groups[rows] + 1, "u2")) for level, _ in levels],
+            "values": column and [column[row] for row in rows.tolist()],
             "codes": None if codes is None else keep(_encoded(codes, "u1")),
             "presence": None if faded is None else keep(_encoded(faded, "u1")),
             "ranks": keep(_encoded(ranks, "u1")),
             "points": points,
         }
+
+    @property
+    def colour_column(self) -> str:
+        colouring = self.scene.colouring
+        return colouring.column if colouring.by == "column" else ""
 
     def _words_in_use(self) -> Mask:
         scene, picture, posed = self.scene, self._picture, self._posed
@@ -113,9 +177,24 @@ class PageView:
         used[[row for term in scene.points.values() for row in term.parts]] = True
         return used
 
-    def _drawing(self) -> Json:
-        picture, look, fit = self._picture, self._look, self._picture.layout.fit
-        spots, colours = picture.spots, picture.colours
+    def _colouring(self) -> Json:
+        """An entry of the legend ends in the code of its colour, if it has one."""
+        picture, colours = self._picture, self._picture.colours
+        codes = {name: code for code, name in enumerate(colours.categories, 1)} if colours else {}
+        return {
+            "palette": code_colours(self._look, colours),
+            "legend": [
+                (symbol, colour, text, codes.get(text, 0) if symbol == "●" else None)
+                for symbol, colour, text in legend_entries(colours, picture.relations, self._look)
+                if symbol
+            ],
+            "colourTitle": colours and colours.title,
+            "ends": colours and colours.ends,
+            "caption": describe_plane(self.scene),
+        }
+
+    def _drawing(self, picture: Picture) -> Json:
+        look, fit, spots = self._look, picture.layout.fit, picture.spots
         margin = 25 if fit.spokes or not fit.focus else 110  # pixels, for the outer words' labels
         home = tight_camera(picture, None) or picture.home
         if fit.rings:
@@ -123,7 +202,6 @@ class PageView:
         return {
             "home": asdict(home) | {"margin": margin},
             "camera": self._camera and asdict(self._camera),
-            "palette": code_colours(look, colours),
             "accent": look.accent,
             "near": look.near,
             "marks": [
@@ -146,7 +224,10 @@ class PageView:
                 for line in picture.lines
             ],
             "regions": [
-                [{"name": each.name, "at": each.spot, "colour": each.colour} for each in named]
+                [
+                    {"name": n.name, "at": n.spot, "colour": n.colour, "number": n.number}
+                    for n in named
+                ]
                 for named in (named_regions(picture, closely, look) for closely in (False, True))
             ],
             "hasBackdrop": picture.layout.foreground is not None,
@@ -155,11 +236,8 @@ class PageView:
             "rings": fit.rings or None,
             "spokes": fit.spokes,
             "axes": [asdict(title) for title in fit.titles] or None,
-            "legend": legend_entries(colours, picture.relations, look),
-            "ends": colours and colours.ends,
             "headline": picture.headline,
             "kept": picture.footer,
-            "caption": describe_plane(self.scene),
         }
 
     def _results(self, is_listed: bool) -> Json:
@@ -172,16 +250,44 @@ class PageView:
             "analogy": analogy if is_listed and scene.solution else None,
             "method": scene.state.analogy_method.replace("mean", "3cosadd"),
             "metric": scene.state.metric,
+            "isUnit": scene.state.unit,
             "points": [
                 {
                     "name": term.name,
-                    "unit": _evened_out(unit_length(term.vector)).astype(float).round(5).tolist(),
+                    "unit": _evened_out(term.vector).round(9).tolist(),
                     "length": float(np.linalg.norm(term.vector)),
+                    "noise": 1e-8,  # it was added up in 32 bits
                     "parts": term.parts,
                 }
                 for term in points
             ],
         }
+
+
+def _frames_of(scene: Scene, progress: Progress) -> tuple[dict[str, Picture], int]:
+    """The map at each epoch of training or layer of a model, and which of them the scene shows."""
+    state, origin = replace(scene.state, colouring=Colouring("none")), scene.space.origin
+    if isinstance(layers := scene.drawn.space.detail, ByLayer):
+        own, numbers = layers.layer, list(range(TABLE, layers.last + 1))
+        states = {n: replace(state, context=replace(state.context, layer=n)) for n in numbers}
+        titles = ["Input table" if n == TABLE else f"Layer {n}" for n in numbers]
+    elif len(origin.epochs) > 1 and not (state.other_rows or scene.wants_neighbour_map):
+        own = origin.epochs_done if (earlier := scene.space.earlier_epoch) is None else earlier
+        kept = [epoch.number for epoch in origin.epochs]
+        numbers = sorted({*kept[:: -(-len(kept) // _MOST_FRAMES)], own, kept[-1]})
+        states = {n: replace(state, epoch=n) for n in numbers}
+        titles = [f"Epoch {n}" for n in numbers]
+    else:
+        return {}, 0
+    pictures: list[Picture] = []
+    for each in reversed(states.values()):  # the end has a shape that the others can be turned to
+        progress("Saving the frames", len(pictures) / len(states))
+        space = resolve(origin.key.then(*each.steps_to_words), {origin.key: origin}, progress)
+        frame = Scene(each, space).drawn
+        if pictures and not state.other_rows:
+            frame.hold_still(pictures[0].layout)
+        pictures.insert(0, picture_of(frame))
+    return dict(zip(titles, pictures, strict=True)), numbers.index(own)
 
 
 class PageVectors:
@@ -198,36 +304,67 @@ class PageVectors:
         chosen[others[: max(count - int(chosen.sum()), 0)]] = True
         return self.embedding.ranking.among(chosen)
 
-    def bytes_each(self, rows: Ints) -> int:
+    @property
+    def noun(self) -> str:
+        return self._space.noun
+
+    @property
+    def text_column(self) -> str:
+        """The one in which a row can be read, if its label is not all of its text."""
+        space = self._space
+        return next((name for name, cells in space.metadata.items() if cells is space.texts), "")
+
+    def bytes_each(self, on_page: int) -> int:
+        """`on_page` is how many numbers all the page's tables have together."""
         dim = self.embedding.dim
-        return 2 if len(rows) * dim <= _MOST_PRECISE_NUMBERS or dim < _FEW_DIMENSIONS else 1
+        fitting = (size for size, most in _MOST_NUMBERS.items() if on_page <= most)
+        return next(fitting, 2 if dim < _FEW_DIMENSIONS else 1)
 
-    def encoded_size(self, rows: Ints) -> int:
-        return 4 * -(-len(rows) * self.embedding.dim * self.bytes_each(rows) // 3)
+    def encoded_size(self, rows: Ints, on_page: int) -> int:
+        return 4 * -(-len(rows) * self.embedding.dim * self.bytes_each(on_page) // 3)
 
-    def saved(self, rows: Ints, with_numbers: bool) -> Json:
+    def saved(self, rows: Ints, on_page: int, with_numbers: bool, with_texts: bool) -> Json:
         """Without numbers it is quick, and shorter by exactly `encoded_size`."""
-        embedding, size = self.embedding, self.bytes_each(rows)
+        embedding, size = self.embedding, self.bytes_each(on_page)
         numbers = np.zeros((len(rows) if with_numbers else 0, embedding.dim), f"i{size}")
-        steps = np.zeros(len(rows))
         for part in blocks(len(numbers), 5_000):
-            unit = _evened_out(embedding.unit_rows(rows[part]))
-            whole = np.rint(unit * np.iinfo(numbers.dtype).max / abs(unit).max(1, keepdims=True))
-            numbers[part], steps[part] = whole, 1 / np.linalg.norm(whole, axis=1)
+            unit = _evened_out(embedding.vectors[rows[part]])
+            most = np.iinfo(numbers.dtype).max
+            numbers[part] = np.rint(unit / abs(unit).max(1, keepdims=True) * most)
+        space, texts = self._space, None
+        if with_texts and self.text_column:
+            texts = [clipped(space.texts[row], _LONGEST_TEXT) for row in rows.tolist()]
         return {
             "words": [embedding.words[row] for row in rows.tolist()],
+            "leftOut": self._other_spellings(rows),
+            "total": int(embedding.usable.sum()),
+            "noun": space.noun,
+            "texts": texts,
+            "stopWords": sorted(stop_words(space.tokens.rules.language)) if space.tokens else [],
             "dim": embedding.dim,
             "bytes": size,
             "numbers": _encoded(numbers, f"i{size}"),
-            "steps": _encoded(steps, "f4"),
             "lengths": _encoded(embedding.norms[rows], "f4"),
-            "meanCosine": round(embedding.mean_cosine or 0, 4),
+            "meanCosine": float(embedding.mean_cosine or 0),
             "about": self._about(len(rows)),
         }
 
+    def _other_spellings(self, rows: Ints) -> list[str]:
+        """Words that are left out, and would else be taken for one that is not: walk for Walk."""
+        if len(rows) == len(self.embedding):
+            return []
+        alike = np.isin(self._forms, self._forms[rows])
+        alike[rows] = False
+        return [self.embedding.words[row] for row in np.flatnonzero(alike).tolist()]
+
+    @cached_property
+    def _forms(self) -> Ints:
+        """For each word, a number that its other spellings share."""
+        return np.fromiter((hash(loose_form(word)) for word in self.embedding.words), np.int64)
+
     def _about(self, count: int) -> str:
         embedding = self.embedding
-        about = f"{len(embedding):,} {self._space.noun}s in {embedding.dim:,} dimensions"
+        about = f"{counted(len(embedding), self.noun)} in {embedding.dim:,} dimensions"
         if steps := self._space.listed_steps:
             about += f". Steps: {', '.join(map(str, steps))}"
         if count < embedding.usable.sum():
@@ -240,12 +377,12 @@ def _encoded(values: ArrayLike, kind: str) -> str:
 
 
 def _evened_out(vectors: Floats) -> Floats:
-    """A rotation, so it changes no cosine or distance.
+    """As unit vectors in 64 bits, after a rotation, which changes no cosine.
 
     It spreads the few large components that most vectors have, which would make rounding coarse.
     """
     signs = np.random.default_rng(0).choice(np.array([-1, 1], np.float32), vectors.shape[-1])
-    turned: Floats = dct(vectors * signs, norm="ortho")
+    turned: Floats = dct(unit_length(vectors.astype(np.float64)) * signs, norm="ortho")
     return turned
 
 
