@@ -86,6 +86,7 @@ def test_debiasing_is_checked_scripted_and_saved(atlas, tmp_path, monkeypatch):
     atlas.window.store.set_in("scoring", "axis", page="axis", ends=("man", "woman"))
     atlas.settle()
     assert "“Remove man–woman” took this direction away" in atlas.texts()
+    atlas.act("undo")
     shown = atlas.scene.embedding.vectors
     np.testing.assert_allclose(scripted(atlas, tmp_path, monkeypatch).vectors, shown, atol=1e-4)
     save_workspace(tmp_path / "w.wvx", atlas.state, atlas.scene.space)
