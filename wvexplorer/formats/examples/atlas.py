@@ -32,6 +32,7 @@ _TAKES_AN = re.compile(r"[aeio]|u(?!ni|s[eu]|ga|kr|ru)|hour|honest|heir", re.IGN
 _SENTENCES_PER_PARAGRAPH = 6
 # Dealing wordings afresh for every row would be slow; rows pick among this many deals.
 _DEALS = 3
+_SEASONS = "spring", "summer", "autumn", "winter"
 
 
 def atlas_documents(seed: int = 0) -> list[Document]:
@@ -39,6 +40,25 @@ def atlas_documents(seed: int = 0) -> list[Document]:
     # Only `random()` is promised to stay the same between Python versions, so only it is used.
     chance = random.Random(seed)
     return [_write_topic(path, chance) for path in sorted(FOLDER.glob("*.toml"))]
+
+
+def chronicle_documents(path: Path) -> list[Document]:
+    """Issues of a newspaper, from templates that each belong to some decades."""
+    chance, topics = random.Random(0), tomllib.loads(path.read_text(encoding="utf-8"))["topic"]
+    documents = []
+    for decade in sorted({decade for topic in topics for decade in topic["decades"]}):
+        sentences = [
+            sentence
+            for topic in topics
+            if decade in topic["decades"]
+            for sentence in fill_templates("no\nfacts", topic["sentences"], topic["repeat"], chance)
+        ]
+        sentences = _shuffled(sentences, chance)
+        issues = list(itertools.product(range(decade, decade + 10), _SEASONS))
+        for number, (year, season) in enumerate(issues):
+            name, text = f"{year}-{season}.txt", " ".join(sentences[number :: len(issues)])
+            documents.append(Document(name, text + "\n", file=name))
+    return documents
 
 
 def _write_topic(path: Path, chance: random.Random) -> Document:

@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from dataclasses import dataclass
 
-from wvexplorer.formats.examples.atlas import atlas_documents
+from wvexplorer.formats.examples.atlas import atlas_documents, chronicle_documents
 from wvexplorer.formats.files.folders import RESOURCES
 from wvexplorer.model.errors import InputError
 from wvexplorer.model.text.document import Document
@@ -67,6 +67,13 @@ EXAMPLES: dict[str, Example] = {
             "which two words change their meaning. Choose Analyse > Change over time.",
             {"stopwords": "english", "min_count": 2, "dim": 20},
         ),
+        Example(
+            "chronicle",
+            "Village chronicle",
+            "The same three decades at length: model-written teaching text, filled in from "
+            "templates, and long enough for the test of change to be trusted.",
+            {"stopwords": "english", "dim": 30},
+        ),
     )
 }
 
@@ -77,6 +84,8 @@ def example_documents(name: str) -> list[Document]:
         raise InputError(f"There is no example '{name}'; the examples are {', '.join(EXAMPLES)}.")
     if name == "atlas":
         return atlas_documents()
+    if name == "chronicle":
+        return chronicle_documents(FOLDER / "chronicle.toml")
     # The first start shows the atlas, and need not wait for the readers' libraries.
     from wvexplorer.formats.corpus.reader import read_corpus
 

@@ -135,6 +135,7 @@ class Window(QMainWindow):
             self._around_views,
             self._left_tabs,
             full_screen,
+            lessons.Controls(full_screen, self.toolbar, self.left, views),
         )
         tabs, requested = (views, panels), self.figure_requested
         exports.install(context, opener, self.map, tabs, requested, playing, _take_stills)

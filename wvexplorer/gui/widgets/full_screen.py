@@ -36,15 +36,14 @@ class FullScreen:
     def is_on(self) -> bool:
         return self._usual is not None
 
-    @property
-    def usually_shows_panel(self) -> bool:
-        return self._usual.shown[self.panel] if self._usual else not self.panel.isHidden()
+    def usually_shows(self, part: QWidget) -> bool:
+        return self._usual.shown[part] if self._usual else not part.isHidden()
 
-    def show_panel_usually(self, shown: bool) -> None:
+    def show_usually(self, part: QWidget, shown: bool) -> None:
         """Show or hide it for the time after the full screen."""
         if self._usual:
-            self._usual.shown[self.panel] = shown
-        self.panel.setVisible(shown and not self._usual)
+            self._usual.shown[part] = shown
+        part.setVisible(shown and not self._usual)
 
     def start(self, with_panel: bool) -> None:
         window, look = self.window, theme.current()

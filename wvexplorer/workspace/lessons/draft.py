@@ -51,6 +51,7 @@ class DraftStep:
     within: str = ""
     hint: str = ""
     why: str = ""
+    controls: tuple[str, ...] | None = None
 
     def said(self) -> Json:
         """The fields that say and ask something, as a lesson's file has them."""
@@ -70,7 +71,7 @@ class DraftStep:
     def preview(self) -> tuple[LessonStep, str]:
         """As much of the step as can be read, and the first mistake in it."""
         step = LessonStep(self.title, (), self.state, self.needs_panel, self.frames_selection)
-        step, table = replace(step, workspace=self.workspace), self.said()
+        step, table = replace(step, workspace=self.workspace, controls=self.controls), self.said()
         try:
             step = replace(step, text=(escaped(" ".join(self.text.split())),))
             step = replace(step, text=text_field(table, "text"))
@@ -87,12 +88,20 @@ class Draft:
     title: str = "My lesson"
     summary: str = ""
     steps: list[DraftStep] = field(default_factory=list)
+    minutes: int = 0
+    learnt: str = ""
+    """One sentence a line."""
+
+    @property
+    def sentences_learnt(self) -> tuple[str, ...]:
+        return tuple(line for line in self.learnt.splitlines() if line.strip())
 
     def copy(self) -> "Draft":
         return replace(self, steps=list(self.steps))
 
     def preview(self) -> Lesson:
-        return Lesson(self.title, self.summary, tuple(step.preview()[0] for step in self.steps))
+        steps = tuple(step.preview()[0] for step in self.steps)
+        return Lesson(self.title, self.summary, steps, self.minutes, self.sentences_learnt)
 
 
 def draft_to_json(draft: Draft) -> Json:
@@ -113,18 +122,22 @@ def draft_from_json(data: Any) -> Draft:
     def step_of(state: Json, workspace: str | None, held: list[Json], **said: Any) -> DraftStep:
         keys = tuple(state_from_json(each, data["version"]).key for each in held)
         file = Workspace(Path(workspace), keys) if workspace else None
+        if said.get("controls") is not None:
+            said["controls"] = tuple(said["controls"])
         return DraftStep(state_from_json(state, data["version"]), file, **said)
 
-    return Draft(data["title"], data["summary"], [step_of(**each) for each in data["steps"]])
+    steps, learnt = [step_of(**each) for each in data["steps"]], data.get("learnt", "")
+    return Draft(data["title"], data["summary"], steps, data.get("minutes", 0), learnt)
 
 
 def draft_of(lesson: Lesson) -> Draft:
-    return Draft(lesson.title, lesson.summary, [_draft_step(step) for step in lesson.steps])
+    steps = [_draft_step(step) for step in lesson.steps]
+    return Draft(lesson.title, lesson.summary, steps, lesson.minutes, "\n".join(lesson.learnt))
 
 
 def _draft_step(step: LessonStep) -> DraftStep:
     view = step.state, step.workspace, step.needs_panel, step.frames_selection
-    draft = DraftStep(*view, step.title, written(step.text))
+    draft = DraftStep(*view, step.title, written(step.text), controls=step.controls)
     if not (question := step.question):
         return draft
     return replace(
@@ -174,6 +187,10 @@ def save_lesson(draft: Draft, path: Path, replaces: bytes | None = None) -> Save
     befores = [None, *draft.steps]
     steps = [_table(*pair, carried) for pair in zip(draft.steps, befores, strict=False)]
     data: Json = {"version": VERSION, "title": draft.title, "summary": draft.summary}
+    if draft.minutes:
+        data["minutes"] = draft.minutes
+    if draft.sentences_learnt:
+        data["learnt"] = draft.sentences_learnt
     dumped = partial(tomli_w.dumps, multiline_strings=True)
     # One at a time, or short steps would be squeezed into single lines.
     parts = ["[[step]]\n" + dumped({"step": step}).removeprefix("[step]\n") for step in steps]
@@ -207,6 +224,8 @@ def _table(step: DraftStep, before: DraftStep | None, carried: "_CarriedFiles") 
         state = replace(state, source=Source())  # which is not written
     if step.needs_panel:
         table["panel"] = state.panel
+    if step.controls != (before.controls if before else None):
+        table["controls"] = "all" if step.controls is None else step.controls
     if step.frames_selection:
         table["camera"] = "selection"
     return table | {"state": state_to_json(relocated(state, carried.pack))}

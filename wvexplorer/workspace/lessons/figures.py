@@ -14,19 +14,25 @@ import numpy as np
 from wvexplorer.analyses import Command, LiveNumber, Run, analyses, from_one, shown
 from wvexplorer.analyses.change import change
 from wvexplorer.analyses.senses import senses_on
+from wvexplorer.model.analysis.debiasing import bias_left
 from wvexplorer.model.analysis.documents import DocumentTable, document_table
 from wvexplorer.model.build.pipeline import Build
 from wvexplorer.model.errors import InputError
 from wvexplorer.model.linalg.measures import NEAREST, Distance, measure
 from wvexplorer.model.linalg.svd import Factors
 from wvexplorer.model.projection.planes import Plane
+from wvexplorer.model.transformer import TABLE
 from wvexplorer.model.vector_table import Metric
 from wvexplorer.model.vectors import relation
 from wvexplorer.model.vectors.spelling import look_up
+from wvexplorer.model.vectors.translation import Aligned
+from wvexplorer.spaces.steps.in_context import Journey
+from wvexplorer.spaces.steps.transforms import RemoveDirection, replayed
 from wvexplorer.spaces.steps.uses import SenseMap
 from wvexplorer.workspace.reports.counts import Evidence, evidence_of
 from wvexplorer.workspace.reports.documents import axis_rows
-from wvexplorer.workspace.reports.pca_steps import cloud_of
+from wvexplorer.workspace.reports.pca_steps import cloud_of, skipgram_step_of
+from wvexplorer.workspace.reports.scores import bias_lists
 from wvexplorer.workspace.scene.asking import document_unit
 from wvexplorer.workspace.scene.scene import Scene
 from wvexplorer.workspace.scene.terms import Term
@@ -308,6 +314,65 @@ def _uses(scene: Scene) -> SenseMap:
     raise InputError(str(waiting.other_rows or "The map does not show the uses of a word."))
 
 
+def _by_hand(what: str, scene: Scene) -> str:
+    """Of the true pair, but for the loss, which is the whole step's."""
+    step = skipgram_step_of(scene)
+    tables = step.after if scene.state.geometry.skipgram_presses % 2 else step.before
+    values = {
+        "dot": step.dots(tables)[0],
+        "sigmoid": step.sigmoids(tables)[0],
+        "loss": step.losses(tables).sum(),
+    }
+    return shown(values[what])
+
+
+def _bias(scene: Scene) -> str:
+    lists = (each.words for each in bias_lists(scene.state.scoring))
+    return shown(scene.embedding.weat(*lists).effect_size)
+
+
+def _bias_left(name: str, scene: Scene) -> str:
+    steps = scene.state.steps
+    if not (steps and isinstance(steps[-1], RemoveDirection) and scene.space.has_parents_rows):
+        raise InputError("The last step must remove a direction.")
+    before = replayed(steps[:-1], scene.space.origin.embedding)
+    return shown(getattr(bias_left(before, scene.embedding, steps[-1].pairs), name), ".0%")
+
+
+def _aligned(scene: Scene) -> Aligned:
+    if isinstance(scene.space.detail, Aligned):
+        return scene.space.detail
+    raise InputError("These vectors have not been rotated onto another language.")
+
+
+def _translation(scene: Scene, word: str) -> str:
+    return _aligned(scene).translate(word, 1)[0].word
+
+
+def _precision(scene: Scene) -> str:
+    return shown(_aligned(scene).precision_at_1, ".0%")
+
+
+def _journey(scene: Scene) -> Journey:
+    waiting = Scene(scene.state, scene.space)
+    if isinstance(journey := scene.drawn.space.detail, Journey):
+        return journey
+    if isinstance(journey := waiting.drawn.space.detail, Journey):
+        return journey
+    raise InputError(str(waiting.other_rows or "The map does not show a word in context."))
+
+
+def _context_cosine(scene: Scene, n: str, m: str) -> str:
+    journey = _journey(scene)
+    first, second = (from_one(each, len(journey.pieces)) - 1 for each in (n, m))
+    return shown(journey.cosines[journey.layer - TABLE, first, second])
+
+
+def _context_baseline(scene: Scene) -> str:
+    journey = _journey(scene)
+    return shown(journey.baselines[journey.layer - TABLE])
+
+
 def _changes(scene: Scene) -> object:
     wanted = scene.state.comparing
     return change(Run(), scene.space.origin, wanted.by, wanted.cuts, wanted.only, wanted.group)
@@ -369,6 +434,22 @@ _OF_THE_SCENE: dict[str, dict[str, tuple[str, Any]]] = {
         "setting": ("A setting", _setting),
         "loss": ("Loss in training", _loss),
         "glove-fit": ("GloVe's fit", _fit),
+        "skipgram-dot": ("Dot product of the pair worked by hand", partial(_by_hand, "dot")),
+        "skipgram-sigmoid": ("Its sigmoid", partial(_by_hand, "sigmoid")),
+        "skipgram-loss": ("Loss of that step", partial(_by_hand, "loss")),
+    },
+    "Bias": {
+        "bias": ("Effect size of the bias test", _bias),
+        "bias-left": ("Share that clustering still sorts", partial(_bias_left, "accuracy")),
+        "bias-left-by-chance": ("That share by chance", partial(_bias_left, "chance")),
+    },
+    "Translation": {
+        "translation": ("Translation of a word", _translation),
+        "translation-precision": ("Share of unseen words translated", _precision),
+    },
+    "In context": {
+        "context-cosine": ("Cosine of the words in two sentences", _context_cosine),
+        "context-baseline": ("Cosine of random words at this layer", _context_baseline),
     },
 }
 

@@ -5,11 +5,14 @@ import tomllib
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 from pathlib import Path
+from typing import Annotated
+
+from msgspec import Meta
 
 from wvexplorer.model.errors import InputError
 from wvexplorer.model.limits import MAX_LESSON_BYTES, MAX_LESSON_STEPS
 from wvexplorer.spaces.gate import gate_of, is_trusted
-from wvexplorer.workspace.lessons.fields import about, only, text_in, typed
+from wvexplorer.workspace.lessons.fields import about, only, text_in, typed, words_in
 from wvexplorer.workspace.lessons.question import StepQuestion, parse_question
 from wvexplorer.workspace.lessons.settings import set_up, setting_names, starts_afresh
 from wvexplorer.workspace.lessons.sources import Files, Setup, Workspace, unpack
@@ -18,6 +21,7 @@ from wvexplorer.workspace.state.state import State
 from wvexplorer.workspace.storage.state_json import Json
 
 VERSION = 3
+CONTROLS = ("toolbar", "settings", "tabs", "options")
 
 
 @dataclass(frozen=True)
@@ -31,6 +35,8 @@ class LessonStep:
     question: StepQuestion[Text] | None = None
     workspace: Workspace | None = None
     """The file that holds this step's vectors, which are then not built again."""
+    controls: tuple[str, ...] | None = None
+    """The parts of the window that it shows beside its view. None is all of them."""
 
 
 @dataclass(frozen=True)
@@ -38,10 +44,19 @@ class Lesson:
     title: str
     summary: str
     steps: tuple[LessonStep, ...]
+    minutes: int = 0
+    learnt: tuple[str, ...] = ()
+    """Plain sentences for its ending."""
     digest: str = field(default="", compare=False)
     """By which its gate knows the file."""
     locations: tuple[str, ...] = field(default=(), compare=False)
     """All that it names, in any step. Some may be withheld."""
+
+    @property
+    def scored(self) -> list[int]:
+        """The numbers of the steps whose question can be got right or wrong."""
+        steps = enumerate(self.steps)
+        return [n for n, step in steps if step.question and step.question.kind != "hidden"]
 
 
 def read_lesson(path: Path, allowed: Iterable[str] = ()) -> Lesson:
@@ -74,7 +89,12 @@ def parse_lesson(
                 f"This wvexplorer reads lessons up to version {VERSION}, not {version}."
             )
     known = "version", "title", "summary", "step"
-    only(data, known if version == 1 else (*known, "files"))
+    only(data, known + {1: (), 2: ("files",)}.get(version, ("files", "minutes", "learnt")))
+    with about("minutes"):
+        minutes = typed(data.get("minutes", 0), Annotated[int, Meta(ge=0, le=600)], "0 to 600")
+    with about("learnt"):
+        sentences = typed(data.get("learnt", []), list[str], "a list of sentences")
+    learnt = tuple(_line({"learnt": each}, "learnt", needed=True) for each in sentences)
     title = _line(data, "title", needed=True)
     with about("step"):
         tables = typed(data.get("step", []), list[Json], "tables under [[step]]")
@@ -89,9 +109,8 @@ def parse_lesson(
     for number, table in enumerate(tables, 1):
         with about(f"step {number}"):
             steps.append(_step(table, steps[-1] if steps else None, setup))
-    return Lesson(
-        title, _line(data, "summary"), tuple(steps), gate.digest, tuple(setup.files.named)
-    )
+    summary, named = _line(data, "summary"), tuple(setup.files.named)
+    return Lesson(title, summary, tuple(steps), minutes, learnt, gate.digest, named)
 
 
 def _step(table: Json, before: LessonStep | None, setup: Setup) -> LessonStep:
@@ -115,13 +134,19 @@ def _step(table: Json, before: LessonStep | None, setup: Setup) -> LessonStep:
     had_panel = before is not None and before.needs_panel and not starts_afresh(table)
     needs_panel = table["panel"] != "none" if "panel" in table else had_panel
     frames = table.get("camera") == "selection"
-    return LessonStep(
-        _line(table, "title"), text, state, needs_panel, frames, question, setup.workspace
-    )
+    controls = before.controls if before else None
+    if "controls" in table:
+        with about("controls"):
+            controls = None if table["controls"] == "all" else tuple(words_in(table["controls"]))
+            only(controls or (), CONTROLS, "part of the window")
+    title = _line(table, "title")
+    return LessonStep(title, text, state, needs_panel, frames, question, setup.workspace, controls)
 
 
 def _fields_of_a_step(version: int) -> list[str]:
     said = ["title", "text"] if version == 1 else ["title", "text", "question"]
+    if version >= 3:
+        said.append("controls")
     return said + setting_names(version)
 
 

@@ -19,6 +19,10 @@ class Player:
         self._store, self.lesson = store, lesson
         self.number = 0
         """Counted from 0."""
+        self.is_at_ending = False
+        """Past the last step, whose view stays."""
+        self.first_tries: dict[int, bool] = {}
+        """Whether the first reply was right, by the number of the step."""
         self._has_arrived = self._is_reading = False
         self._held: dict[Workspace, list[Space]] = {}
         store.keep_interim()
@@ -31,6 +35,20 @@ class Player:
     def step(self) -> LessonStep:
         return self.lesson.steps[self.number]
 
+    @property
+    def can_go_on(self) -> bool:
+        has_ending = bool(self.lesson.learnt or self.lesson.scored)
+        return self.number + 1 < len(self.lesson.steps) or (has_ending and not self.is_at_ending)
+
+    def score(self) -> str:
+        asked = self.lesson.scored
+        tries = [self.first_tries[n] for n in asked if n in self.first_tries]
+        if not asked:
+            return ""
+        score = f"Right at the first try: {sum(tries)} of {len(asked)}."
+        skipped = len(asked) - len(tries)
+        return f"{score} You skipped {skipped}." if skipped else score
+
     def has_arrived(self) -> bool:
         """Whether the step has been on screen: not while it loads, nor if its source fails."""
         self._has_arrived |= not self._is_reading and self._store.state.key == self.step.state.key
@@ -41,7 +59,7 @@ class Player:
         store = self._store
         self.number = max(0, min(number, len(self.lesson.steps) - 1))
         state, workspace = self.step.state, self.step.workspace
-        self._has_arrived = False
+        self._has_arrived = self.is_at_ending = False
         self._is_reading = workspace is not None and workspace not in self._held
         store.jobs.cancel(_READING)
         if workspace and self._is_reading:

@@ -105,7 +105,7 @@ def is_right(posed: StepQuestion[Filled], reply: str) -> bool:
 
 
 def _folded(text: str) -> str:
-    return unicodedata.normalize("NFC", text).replace("’", "'").casefold().strip(' "“”')
+    return unicodedata.normalize("NFC", text).replace("’", "'").casefold().strip(' "“”.,!?;:') or text
 
 
 def _numbers(text: str) -> list[float]:

@@ -2,6 +2,7 @@
 
 import tomllib
 from contextlib import suppress
+from itertools import pairwise
 from pathlib import Path
 from typing import NamedTuple
 
@@ -13,6 +14,7 @@ class Listed(NamedTuple):
     path: Path
     title: str
     summary: str
+    minutes: int
 
 
 def shipped_lessons() -> list[Listed]:
@@ -20,7 +22,13 @@ def shipped_lessons() -> list[Listed]:
     files = (RESOURCES / "lessons").glob("*.toml")
     paths = sorted(files, key=lambda path: int(path.name.partition("-")[0]))
     tables = {path: tomllib.loads(path.read_text("utf-8")) for path in paths}
-    return [Listed(path, table["title"], table["summary"]) for path, table in tables.items()]
+    return [Listed(path, t["title"], t["summary"], t["minutes"]) for path, t in tables.items()]
+
+
+def lesson_after(path: Path | None) -> Listed | None:
+    """The next in the course, if this one is in it."""
+    following = {first.path: second for first, second in pairwise(shipped_lessons())}
+    return following.get(path) if path else None
 
 
 def title_of(path: Path) -> str:

@@ -1,10 +1,11 @@
-"""The words, and the two of their dimensions, that PCA is worked through on."""
+"""What PCA and word2vec are worked through on, step by step."""
 
 from dataclasses import dataclass
 
 import numpy as np
 
 from wvexplorer.model.errors import InputError
+from wvexplorer.model.explain.skipgram_step import WorkedStep, worked_step
 from wvexplorer.model.explain.worked_steps import WorkedPca, work_pca
 from wvexplorer.workspace.scene.scene import Scene
 
@@ -39,3 +40,11 @@ def cloud_of(scene: Scene) -> Cloud:
     names = [embedding.words[row] for row in rows[:DRAWN].tolist()]
     which = f"all {len(rows):,} words on the map (or select three or more)"
     return Cloud(work_pca(embedding.vectors[:, dimensions][rows]), names, which)
+
+
+def skipgram_step_of(scene: Scene) -> WorkedStep:
+    built = scene.space.build
+    if built is None:
+        raise InputError("There is no text behind these vectors.")
+    pair = scene.state.geometry.skipgram_presses // 2
+    return worked_step(built.tokens, built.counts.settings.window, pair)

@@ -28,7 +28,7 @@ class CountsSettings:
 
 @dataclass(frozen=True)
 class GeometrySettings:
-    page: Literal["spectrum", "shape", "ends", "matrices", "pca"] = "spectrum"
+    page: Literal["spectrum", "shape", "ends", "matrices", "pca", "skipgram"] = "spectrum"
     """The page of the Dimensions view. The cut itself is the recipe's `dim`."""
     dimension: int = 0
     """The one whose two ends are listed in full, counted from 0."""
@@ -38,6 +38,9 @@ class GeometrySettings:
     """The two dimensions of the vectors that PCA is worked through on, counted from 0."""
     pca_angle: float = 30.0
     """Of the line that the user turns, in degrees anticlockwise from the horizontal."""
+
+    skipgram_presses: int = 0
+    """How far word2vec has been worked by hand: two for each pair, to move and to slide on."""
 
     documents_page: Literal["matrix", "plot", "map"] = "matrix"
     """The word-by-document matrix, documents on two words' counts, or documents on the map."""

@@ -3,7 +3,9 @@
 Where that is not what an older file meant, `from_version_2` writes the older value out.
 """
 
-from typing import Any, NamedTuple
+from typing import Annotated, Any, NamedTuple
+
+from msgspec import Meta
 
 from wvexplorer.workspace.storage import version_1 as v1
 from wvexplorer.workspace.storage import version_2 as v2
@@ -46,11 +48,16 @@ class Context(v1.Record, frozen=True):
     layer: int | None = None
 
 
+class Geometry(v1.Geometry, frozen=True):
+    skipgram_presses: Annotated[int, Meta(ge=0, le=10_001)] = 0
+
+
 class State(v2.State, frozen=True):
     source: Source = Source()  # type: ignore[assignment]
     recipe: Recipe = Recipe()
     steps: tuple[Json, ...] = ()
     comparing: Comparing = Comparing()
+    geometry: Geometry = Geometry()
     uses: Uses = Uses()
     context: Context = Context()
     sentence_model: str = ""

@@ -1,4 +1,4 @@
-"""The Dimensions tab: spectrum, shape, each dimension's ends, the SVD and PCA in numbers."""
+"""The Dimensions tab: spectrum, shape, top words, and SVD, PCA and word2vec by hand."""
 
 from PySide6.QtWidgets import QWidget
 
@@ -8,7 +8,14 @@ from wvexplorer.gui.panels.pages import Pages
 
 def install(context: Context, views: Pages) -> None:
     def create() -> QWidget:
-        from wvexplorer.gui.features.dimensions import ends, matrices, pca, shape, spectrum
+        from wvexplorer.gui.features.dimensions import (
+            ends,
+            matrices,
+            pca,
+            shape,
+            skipgram,
+            spectrum,
+        )
 
         tabs = Pages(context, "geometry.page")
         tip = "The singular values: how much each dimension holds, and how many to keep"
@@ -21,6 +28,8 @@ def install(context: Context, views: Pages) -> None:
         tabs.add("matrices", "SVD in numbers", tip, lambda: matrices.MatricesPage(context))
         tip = "Centre, covariance, eigenvectors and projection, in a plane"
         tabs.add("pca", "PCA step by step", tip, lambda: pca.PcaPage(context))
+        tip = "One step of skip-gram by hand: a pair, its negatives, the loss and the move"
+        tabs.add("skipgram", "word2vec", tip, lambda: skipgram.SkipgramPage(context))
         return tabs
 
     views.add("dimensions", "Dimensions", "From the matrix to a few dimensions", create)

@@ -9,6 +9,7 @@ from PySide6.QtCore import QSettings
 from PySide6.QtWidgets import QBoxLayout, QMenu, QTabWidget
 
 from wvexplorer.gui.features.lessons.controller import LessonController
+from wvexplorer.gui.features.lessons.controls import Controls as Controls
 from wvexplorer.gui.map.view import MapView
 from wvexplorer.gui.opener import Opener
 from wvexplorer.gui.widgets.full_screen import FullScreen
@@ -26,10 +27,11 @@ def install(
     around_views: QBoxLayout,
     left: QTabWidget,
     full_screen: FullScreen,
+    controls: Controls,
 ) -> Callable[[], "Lesson | None"]:
     """What is returned gives the lesson that is playing."""
     context = main_map.context
-    lessons = LessonController(main_map, opener, settings, around_views, full_screen)
+    lessons = LessonController(main_map, opener, settings, around_views, full_screen, controls)
     editors: list[LessonEditor] = []
     opener.takers.append(lessons.takes_over)
     quit_again = partial(context.menus.trigger, "quit")
@@ -67,6 +69,8 @@ def install(
     menu.add("reset-step", "&Reset step", tip, lambda: lessons.step(0))
     menu.add("leave-lesson", "&Leave the lesson", "Go back to your own work", lessons.leave)
     menu = context.menus.section("Learn", 20)
+    tip = "Start a lesson of your own, with this view as its first step"
+    menu.add("new-lesson", "Ne&w lesson", tip, lambda: editor().start_new())
     tip = "Start or go on with a lesson of your own"
     menu.add(
         "add-step", "&Add this view as a step", tip, lambda: editor().add_step(), "Ctrl+Shift+A"
@@ -94,5 +98,6 @@ def _list_lessons(lessons: LessonController, menu: QMenu) -> None:
         return
     for number, lesson in enumerate(shipped_lessons(), 1):
         key = f"&{number}" if number < 10 else number
-        action = menu.addAction(f"{key}  {lesson.title}", partial(lessons.open, lesson.path))
+        title = f"{key}  {lesson.title}\t{lesson.minutes} min"
+        action = menu.addAction(title, partial(lessons.open, lesson.path))
         action.setToolTip(lesson.summary)

@@ -1,12 +1,13 @@
 """A step's text and the way through the lesson: above the views, or beside them to present."""
 
+import html
 from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
 from itertools import pairwise
 from string import ascii_uppercase
 
-from PySide6.QtCore import QEvent, QObject, Qt, QTimer
+from PySide6.QtCore import QEvent, QObject, Qt, QTimer, Signal
 from PySide6.QtWidgets import (
     QBoxLayout,
     QFrame,
@@ -19,10 +20,12 @@ from PySide6.QtWidgets import (
 
 from wvexplorer.gui import theme
 from wvexplorer.gui.context import Context
+from wvexplorer.gui.features.lessons.controller import LessonController
 from wvexplorer.gui.theme import GAP, MARGIN
 from wvexplorer.gui.widgets.basic import (
     boxed,
     button,
+    check_box,
     column,
     label,
     plain_tip,
@@ -37,6 +40,7 @@ from wvexplorer.workspace.background_results import BackgroundResults
 from wvexplorer.workspace.lessons.lesson import LessonStep
 from wvexplorer.workspace.lessons.player import Player
 from wvexplorer.workspace.lessons.question import StepQuestion, is_right, pose, why_unanswerable
+from wvexplorer.workspace.lessons.shipped import Listed, lesson_after
 from wvexplorer.workspace.lessons.text import FigureValue, Filled, as_html, as_plain, escaped, fill
 from wvexplorer.workspace.scene.scene import Scene
 
@@ -58,6 +62,9 @@ def show_text(target: QLabel, filled: Filled, lead: str = "") -> None:
 
 class QuestionBox(QWidget):
     """The verdict is worked out again when the figures change, so it is never out of date."""
+
+    judged = Signal(bool)
+    """Whether a reply is right."""
 
     def __init__(
         self, changed: Callable[[], None], settled: Callable[[], None], before: QWidget
@@ -161,6 +168,7 @@ class QuestionBox(QWidget):
         else:
             try:
                 right = is_right(posed, given)
+                self.judged.emit(right)
                 lead, colour = ("Right:", look.near) if right else ("Not quite.", colour)
                 said = posed.hint
             except InputError as error:
@@ -175,12 +183,12 @@ class QuestionBox(QWidget):
 
 class LessonBar(QFrame):
     def __init__(
-        self, context: Context, player: Callable[[], Player | None], around_views: QBoxLayout
+        self, context: Context, lessons: LessonController, around_views: QBoxLayout
     ) -> None:
         super().__init__()
         self._around_views = around_views
         self.setFocusPolicy(Qt.FocusPolicy.ClickFocus)
-        self._store, self._player, run = context.store, player, context.menus.trigger
+        self._store, self._lessons, run = context.store, lessons, context.menus.trigger
         self._results = BackgroundResults(self._store, self.refresh)
         self._step: LessonStep | None = None
         self._shown: tuple[_Said, bool, theme.Theme] | None = None
@@ -193,9 +201,16 @@ class LessonBar(QFrame):
         tip = "End the lesson and go back to your work"
         self.leave = button("Leave", tip, partial(run, "leave-lesson"))
         self.question = QuestionBox(self._fit, self._offer_next, self.next)
-        buttons = row(self.leave, None, self.count, self.back, self.next)
+        self.question.judged.connect(self._note_try)
+        tip = "Show the whole window, and not only what this step needs"
+        self.all_controls = check_box("All controls", tip, lessons.show_all)
+        self.aim, self.ending = label(kind="hint"), rich_label()
+        self._following: Listed | None = None
+        self.onward = button("Next lesson", "Go on with the course", self._open_following)
+        self._onward = boxed(row(self.onward, None))
+        buttons = row(self.all_controls, self.leave, None, self.count, self.back, self.next)
         self._top = stretched(row(self.title, buttons), 1)
-        self._inside = column(self.text, self.question, None)
+        self._inside = column(self.aim, self.text, self.question, self.ending, self._onward, None)
         self._content = boxed(self._inside)
         self.area = scrolling(self._content)
         self.area.setStyleSheet("QScrollArea { background: transparent }")
@@ -248,21 +263,58 @@ class LessonBar(QFrame):
             self.area.setFixedHeight(min(wanted, round(_MOST_OF_THE_HEIGHT * window.height())))
 
     def refresh(self) -> None:
-        player = self._player()
+        player = self._lessons.player
         self.setVisible(player is not None)
         if player is None:
             self._results.clear()
             self._step = None
             return
-        step, steps = player.step, len(player.lesson.steps)
-        self.title.setText(": ".join(filter(None, (player.lesson.title, step.title))))
-        self.count.setText(f"{player.number + 1} of {steps}")
-        for each, can in ((self.back, player.number > 0), (self.next, player.number + 1 < steps)):
+        lesson, step, steps = player.lesson, player.step, len(player.lesson.steps)
+        title = "what you learnt" if player.is_at_ending else step.title
+        self.title.setText(": ".join(filter(None, (lesson.title, title))))
+        self.count.setText("" if player.is_at_ending else f"{player.number + 1} of {steps}")
+        self.aim.setText(f"Aim: {lesson.summary.rstrip('.')}. About {lesson.minutes} minutes.")
+        is_start = player.number == 0 and not player.is_at_ending
+        self.aim.setVisible(is_start and bool(lesson.summary and lesson.minutes))
+        is_presenting = theme.current().is_presenting
+        self.all_controls.setVisible(step.controls is not None and not is_presenting)
+        self.all_controls.setChecked(self._lessons.shows_all)
+        for each, can in ((self.back, not is_start), (self.next, player.can_go_on)):
             if each.hasFocus() and not can:  # else one more Space would press the next button
                 self.setFocus()
             each.setEnabled(can)
-        self._follow_figures(player)
+        if player.is_at_ending:
+            self._show_ending(player)
+        else:
+            self.ending.hide()
+            self._onward.hide()
+            self._follow_figures(player)
         self._fit()
+
+    def _show_ending(self, player: Player) -> None:
+        self._step = self._shown = None
+        self.text.hide()
+        self.question.hide()
+        learnt = "".join(f"• {html.escape(each)}<br>" for each in player.lesson.learnt)
+        self.ending.setText(f"{learnt}<b>{player.score()}</b>".removesuffix("<br><b></b>"))
+        if self.ending.isHidden():
+            self.ending.show()
+            self._following = following = lesson_after(self._lessons.path)
+            if following:
+                self.onward.setToolTip(plain_tip(f"{following.title}, {following.minutes} minutes"))
+                self._onward.show()
+                self.onward.setFocus()
+        if self._following:  # beside a presentation there is no room for its title
+            title = "" if theme.current().is_presenting else f": {self._following.title}"
+            self.onward.setText(f"Next lesson{title}")
+
+    def _open_following(self) -> None:
+        if self._following:
+            self._lessons.open(self._following.path)
+
+    def _note_try(self, was_right: bool) -> None:
+        if player := self._lessons.player:
+            player.first_tries.setdefault(player.number, was_right)
 
     def _follow_figures(self, player: Player) -> None:
         """Earlier figures of the same step stay until the new ones are there."""

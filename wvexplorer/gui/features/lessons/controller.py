@@ -10,6 +10,7 @@ from PySide6.QtCore import QFileSystemWatcher, QObject, QSettings, QTimer
 from PySide6.QtWidgets import QBoxLayout
 
 from wvexplorer.gui import theme
+from wvexplorer.gui.features.lessons.controls import Controls
 from wvexplorer.gui.features.lessons.presentation import PresentationStrip
 from wvexplorer.gui.map.cameras import camera_for
 from wvexplorer.gui.map.view import MapView
@@ -39,6 +40,7 @@ class LessonController(QObject):
         settings: QSettings,
         around_views: QBoxLayout,
         full_screen: FullScreen,
+        controls: Controls,
     ) -> None:
         context = main_map.context
         super().__init__(context.parent)
@@ -52,6 +54,10 @@ class LessonController(QObject):
         self.bookmark: int | None = None
         """The one that the presentation was last stepped to."""
         self._panel_was_shown = self._has_to_frame = False
+        self._controls = controls
+        self.shows_all = False
+        """Whether the reader has asked for every control, whatever the step needs."""
+        context.changed.connect(controls.follow_pages)
         context.changed.connect(self._frame_soon)
         context.store.loaded.connect(lambda _: self._drop_hint())
 
@@ -59,7 +65,9 @@ class LessonController(QObject):
     def bar(self) -> "LessonBar":
         from wvexplorer.gui.features.lessons.bar import LessonBar
 
-        return LessonBar(self._context, lambda: self.player, self._around_views)
+        find = self._context.menus.actions["find"]  # its box may have been hidden by a step
+        find.triggered.connect(lambda: self.show_all(True))
+        return LessonBar(self._context, self, self._around_views)
 
     @cached_property
     def strip(self) -> PresentationStrip:
@@ -87,6 +95,8 @@ class LessonController(QObject):
 
     def open(self, path: Path, number: int = 0) -> None:
         self.start(self._read(path), number, path := path.absolute())
+        assert self.player
+        self.player.first_tries.clear()
         self._opener.opened.emit((str(path),))
         self.bar.next.setFocus()
 
@@ -100,7 +110,7 @@ class LessonController(QObject):
             self.player.lesson = lesson  # the work that it holds stays the user's
         else:
             self.player = Player(self._store, lesson)
-            self._panel_was_shown = self._screen.usually_shows_panel
+            self._panel_was_shown = self._screen.usually_shows(self._screen.panel)
         self._go(min(number, len(lesson.steps) - 1))
 
     def leave(self) -> None:
@@ -109,8 +119,16 @@ class LessonController(QObject):
             self._watcher.watch(None)
             self._context.banner.hide()
             player.leave()
-            self._screen.show_panel_usually(self._panel_was_shown)
+            self.shows_all = False
+            self._controls.show_only(None)
+            self._screen.show_usually(self._screen.panel, self._panel_was_shown)
             self._context.changed.emit()
+
+    def show_all(self, shows_all: bool) -> None:
+        if self.player and shows_all != self.shows_all and not self._screen.is_on:
+            self.shows_all = shows_all
+            self._show_controls(self.player.step)
+            self.bar.refresh()
 
     def takes_over(self, source: Source) -> bool:
         """Opening anything but a lesson is the user's own work again."""
@@ -134,7 +152,7 @@ class LessonController(QObject):
         if self._screen.is_on:
             self._screen.stop()
             if self.player:
-                self._show_panel(self.player.step)
+                self._show_controls(self.player.step)
             self._context.menus.refresh()
         else:
             self.bookmark = None
@@ -143,8 +161,8 @@ class LessonController(QObject):
             self._rest_keyboard()
 
     def can_step(self, by: int) -> bool:
-        if self.player:
-            return 0 <= self.player.number + by < len(self.player.lesson.steps)
+        if player := self.player:
+            return player.can_go_on if by > 0 else player.is_at_ending or player.number + by >= 0
         return self._screen.is_on and self._bookmark_after(by) is not None
 
     def step(self, by: int) -> None:
@@ -153,8 +171,12 @@ class LessonController(QObject):
             return
         if self._screen.is_on:
             self._rest_keyboard()
-        if self.player:
-            self._go(self.player.number + by)
+        player = self.player
+        if player and player.number + by == len(player.lesson.steps):
+            player.is_at_ending = True
+            self._context.changed.emit()
+        elif player:
+            self._go(player.number if player.is_at_ending else player.number + by)
         elif (number := self._bookmark_after(by)) is not None:
             self.bookmark = number
             self._store.visit(self._store.state.bookmarks[number])
@@ -219,14 +241,18 @@ class LessonController(QObject):
         self._has_to_frame = self.player.lesson.steps[number].frames_selection
         self.player.go(number)
         self._note_place()
-        self._show_panel(self.player.step)
+        self._show_controls(self.player.step)
 
-    def _show_panel(self, step: "LessonStep") -> None:
+    def _show_controls(self, step: "LessonStep") -> None:
+        wanted = None if self.shows_all else step.controls
+        self._controls.show_only(wanted)
         width = self._screen.window.width() / theme.current().scale
-        if self._screen.is_on or step.needs_panel:
+        if self._screen.is_on or step.needs_panel or wanted is not None:
             self._screen.panel.setVisible(step.needs_panel)
         elif width < _ROOM_FOR_ALL:
             self._screen.panel.setVisible(self._panel_was_shown and step.state.view == "map")
+        elif step.controls is not None:
+            self._screen.panel.setVisible(self._panel_was_shown)
 
     def _drop_hint(self) -> None:
         """The hint for a first start would talk over the lesson."""

@@ -11,6 +11,7 @@ from PySide6.QtWidgets import (
     QLineEdit,
     QListWidget,
     QMessageBox,
+    QPlainTextEdit,
     QTabWidget,
     QWidget,
 )
@@ -22,7 +23,17 @@ from wvexplorer.gui.opener import Opener
 from wvexplorer.gui.theme import MARGIN
 from wvexplorer.gui.widgets import dialogs
 from wvexplorer.gui.widgets.banner import Offer
-from wvexplorer.gui.widgets.basic import boxed, button, column, label, row, say, scrolling
+from wvexplorer.gui.widgets.basic import (
+    Fold,
+    boxed,
+    button,
+    column,
+    label,
+    row,
+    say,
+    scrolling,
+    stretched,
+)
 from wvexplorer.model.errors import InputError
 from wvexplorer.model.limits import MAX_LESSON_STEPS
 from wvexplorer.model.progress import Progress
@@ -79,15 +90,26 @@ class LessonEditor(QWidget):
             button("↓", "Move this step down", partial(self._move, 1)),
             button("Delete", "Delete this step", self._delete),
             button("Preview", "See it as a class will; Esc comes back", self._present),
+            button("Export…", "Save it as a web page to hand out", self._export),
             button("Save", "Save the lesson, with its texts if they are small", self.save),
         ]
-        *arrange, preview, save = self._for_a_step
+        *arrange, preview, export, save = self._for_a_step
         close = button("Close", "Stop writing, and go back to your work", self.finish)
         arranging = row(add, *arrange)
         arranging.setSpacing(2)
-        content = column(self.title, self.steps, arranging, self.form, None, margin=MARGIN)
+        new = button("New lesson", "Start another, from this view", partial(trigger, "new-lesson"))
+        self.learnt = QPlainTextEdit(placeholderText="What was learnt, one sentence a line")
+        self.learnt.setAccessibleName("What was learnt")
+        self.learnt.setTabChangesFocus(True)
+        self.learnt.setFixedHeight(84)
+        self.learnt.textChanged.connect(self._take_learnt)
+        last = Fold("Ending", "What the lesson says after its last step.", self.learnt)
+        top = stretched(row(self.title, new), 1)
+        content = column(top, self.steps, arranging, self.form, last, None, margin=MARGIN)
         inside = boxed(content)
-        ending = column(self.problem, row(preview, None, save, close), margin=MARGIN)
+        finishing = row(preview, export, None, save, close)
+        finishing.setSpacing(2)
+        ending = column(self.problem, finishing, margin=MARGIN)
         self.setLayout(column(scrolling(inside), ending))
         self._inside = inside
         context.changed.connect(self._follow_player)
@@ -115,6 +137,12 @@ class LessonEditor(QWidget):
         if len(self.draft.steps) >= MAX_LESSON_STEPS:
             raise InputError(f"A lesson has at most {MAX_LESSON_STEPS} steps.")
         self._add(view)
+
+    def start_new(self) -> None:
+        view = self._view()
+        if self.may_discard(self.start_new):
+            self.draft, self._saved, self._path, self._preview = Draft(), Draft(), None, None
+            self._add(view)
 
     def edit_playing(self) -> None:
         """Open the lesson that plays, or else an empty one."""
@@ -205,6 +233,7 @@ class LessonEditor(QWidget):
         if not self._is_open:
             self._tabs.addTab(self, "Lesson")
         self._tabs.setCurrentWidget(self)
+        self._lessons.show_all(True)
         if panel := self._tabs.parentWidget():
             panel.show()
         self.setMinimumWidth(self._inside.minimumSizeHint().width() + 2 * MARGIN)
@@ -251,6 +280,16 @@ class LessonEditor(QWidget):
         self._play()
         self._context.menus.trigger("present")
 
+    def _export(self) -> None:
+        if not self._is_playing:
+            self._play()
+        self._context.menus.trigger("export-page")
+
+    def _take_learnt(self) -> None:
+        if self.learnt.toPlainText() != self.draft.learnt:
+            self.draft.learnt = self.learnt.toPlainText()
+            self._update()
+
     def _choose(self, number: int) -> None:
         if number not in (-1, self._number):
             self._number = number
@@ -270,6 +309,7 @@ class LessonEditor(QWidget):
             path = self._lessons.path if self._is_playing else self._path
             self._preview = self.draft.preview()
             self._lessons.start(self._preview, self._number, path)
+            self._lessons.show_all(True)
         elif self._is_playing:
             self._lessons.leave()
         self._show_draft()
@@ -285,6 +325,8 @@ class LessonEditor(QWidget):
         steps = self.draft.steps
         if self.title.text() != self.draft.title:
             self.title.setText(self.draft.title)
+        if self.learnt.toPlainText() != self.draft.learnt:
+            self.learnt.setPlainText(self.draft.learnt)
         titles = [
             " ".join(f"{number}. {step.title or step.text or step.ask}".split())[:80]
             for number, step in enumerate(steps, 1)

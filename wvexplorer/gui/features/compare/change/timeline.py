@@ -49,9 +49,10 @@ class Timeline(Chart):
         self._redraw()
 
     def edges(self) -> list[float]:
-        """Where the cuts are drawn: midway between the values that they part."""
-        after = np.searchsorted(self._values, self._cuts)
-        return list((self._values[after - 1] + self._values[after]) / 2)
+        """Where the cuts are drawn: just before each, clear of a bar that stands on it."""
+        before = self._values[np.searchsorted(self._values, self._cuts) - 1]
+        usual_gap = np.median(np.diff(self._values)) if self._cuts else 0
+        return list(self._cuts - np.minimum(self._cuts - before, usual_gap) / 2)
 
     def _redraw(self) -> None:
         split, ticks = self._split, None
