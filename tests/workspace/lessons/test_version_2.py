@@ -1,11 +1,13 @@
+from dataclasses import replace
 from pathlib import Path
 
 import pytest
 
 from wvexplorer.model.errors import InputError
 from wvexplorer.model.recipe import Recipe
-from wvexplorer.spaces.key import source_at
+from wvexplorer.spaces.key import Key, Source, source_at
 from wvexplorer.spaces.load import Request, load
+from wvexplorer.spaces.steps.translate import RotateOnto
 from wvexplorer.workspace.lessons.draft import Draft, DraftStep, draft_of, save_lesson
 from wvexplorer.workspace.lessons.lesson import parse_lesson, read_lesson
 from wvexplorer.workspace.lessons.question import is_right, parse_question, pose
@@ -118,3 +120,11 @@ def test_small_files_of_any_bytes_travel_and_large_ones_are_named(tmp_path):
     assert [(each / "x.txt").read_bytes() for each in (a, b)] == list(contents.values())[:2]
     assert not {a, b} & {source.paths[0] for source in sources}
     assert (big, left) == (tmp_path / "big.txt", ["big.txt"])
+
+
+def test_a_view_with_nulls_in_it_is_saved_and_read_again(tmp_path):
+    old = parse_lesson(START, FOLDER).steps[0].state
+    translated = replace(old, steps=(RotateOnto(Key(Source(("example:weather",)))),))
+    assert old.comparing.group is None and translated.steps[0].pairs is None
+    save_lesson(Draft(steps=[DraftStep(translated, text="Text.")]), tmp_path / "mine.toml")
+    assert read_lesson(tmp_path / "mine.toml").steps[0].state == translated

@@ -10,6 +10,8 @@ import msgspec
 from wvexplorer.model.errors import InputError
 from wvexplorer.model.limits import MAX_STEP_CHARACTERS
 
+NULL = {"null": True}
+"""Stands for null in a saved view, since TOML has none."""
 _EXPECTED = {str: "text in quotes", int: "a whole number"}
 _TABLE = "a table, such as { name = value }"
 
@@ -56,3 +58,14 @@ def only(names: Iterable[str], known: Collection[str], kind: str = "field") -> N
             near = difflib.get_close_matches(name.lower(), known, 1)
             hint = f"Did you mean {near[0]}?" if near else f"There are: {', '.join(known)}."
             raise InputError(f"There is no {kind} '{name}'. {hint}")
+
+
+def swapped(value: Any, old: object, new: object) -> Any:
+    """With `new` wherever `old` stands in its tables and lists."""
+    if value == old:
+        return new
+    if isinstance(value, dict):
+        return {name: swapped(each, old, new) for name, each in value.items()}
+    if isinstance(value, list | tuple):
+        return [swapped(each, old, new) for each in value]
+    return value

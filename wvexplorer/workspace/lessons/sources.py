@@ -25,7 +25,7 @@ from wvexplorer.spaces.key import (
     relocated,
 )
 from wvexplorer.spaces.space import Space
-from wvexplorer.workspace.lessons.fields import about, only, typed, words_in
+from wvexplorer.workspace.lessons.fields import NULL, about, only, swapped, typed, words_in
 from wvexplorer.workspace.state.state import State
 from wvexplorer.workspace.storage import wvx
 from wvexplorer.workspace.storage.state_json import Json, state_from_json, state_to_json
@@ -167,8 +167,7 @@ def start_from_corpus(setup: Setup, value: object) -> Json:
 
 def start_from_state(setup: Setup, value: object) -> Json:
     """Without a source of its own, it keeps the one in use."""
-
-    given = typed(value, Json)
+    given = typed(swapped(value, NULL, None), Json)
     if "source" in given:
         setup.workspace = None
     elif "source" not in setup.saved:
