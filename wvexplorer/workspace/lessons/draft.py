@@ -23,7 +23,7 @@ from wvexplorer.spaces.key import (
     locations_in,
     relocated,
 )
-from wvexplorer.workspace.lessons.fields import about
+from wvexplorer.workspace.lessons.fields import NULL, about, swapped
 from wvexplorer.workspace.lessons.lesson import VERSION, Lesson, LessonStep, parse_lesson
 from wvexplorer.workspace.lessons.question import parse_question
 from wvexplorer.workspace.lessons.sources import Workspace
@@ -228,7 +228,8 @@ def _table(step: DraftStep, before: DraftStep | None, carried: "_CarriedFiles") 
         table["controls"] = "all" if step.controls is None else step.controls
     if step.frames_selection:
         table["camera"] = "selection"
-    return table | {"state": state_to_json(relocated(state, carried.pack))}
+    saved = state_to_json(relocated(state, carried.pack))
+    return table | {"state": swapped(saved, None, NULL)}
 
 
 class _CarriedFiles:
