@@ -5,6 +5,7 @@ import numpy as np
 import pytest
 from PySide6.QtWidgets import QMenu, QMessageBox
 
+from wvexplorer.formats.files.folders import RESOURCES
 from wvexplorer.gui.features.lessons.controller import LessonController
 from wvexplorer.gui.features.lessons.editor import LessonEditor
 from wvexplorer.gui.shell.window import Window
@@ -170,3 +171,48 @@ def test_the_next_start_offers_to_carry_on_at_the_step(app, playing, atlas_space
     assert menu.actions()[0].text() == "“Mine” (a lesson)"
     again.window.close()
     again.window.deleteLater()
+
+
+def test_the_ending_scores_first_tries_and_leads_back(app, playing):
+    app.type_into(playing.question.reply, "0.1")
+    app.type_into(playing.question.reply, "0.91")
+    app.press("Next", playing)
+    app.press("dog", playing)
+    app.press("Next", playing)
+    app.press("Next", playing)
+    assert "Right at the first try: 1 of 2." in app.texts(playing)
+    assert not (playing.next.isEnabled() or playing.onward.isVisible())
+    app.press("Back", playing)
+    assert "Third." in app.texts(playing) and "first try" not in app.texts(playing)
+
+
+def test_a_step_hides_the_controls_that_it_does_not_need(app):
+    app.open(RESOURCES / "lessons" / "1-counting.toml")
+    window, bar = app.window, app.window.findChild(LessonController).bar
+    parts = window.left, window.toolbar, window.views.tabBar(), window.views.page("counts").words
+    assert not any(part.isVisible() for part in parts)
+    app.keys("F11")
+    app.keys("F11")
+    assert not any(part.isVisible() for part in parts)
+    app.press("All controls", bar)
+    assert all(part.isVisible() for part in parts)
+    for _ in range(5):
+        app.press("Next", bar)
+    app.press("Next lesson", bar)
+    assert bar.title.text().startswith("Cosine similarity") and bar.count.text() == "1 of 6"
+
+
+def test_a_new_lesson_starts_from_the_view_and_can_be_exported(app, playing, tmp_path, pick_file):
+    app.act("new-lesson")
+    editor, exported = app.window.findChild(LessonEditor), []
+    assert [step.state.source.title for step in editor.draft.steps] == ["Pets"]
+    write(app, "text", "Mine.")
+    app.press("Ending", editor)
+    app.qtbot.keyClicks(editor.learnt, "Cats drink.")
+    pick_file(tmp_path / "new.toml")
+    app.press("Save", editor)
+    assert read_lesson(tmp_path / "new.toml").learnt == ("Cats drink.",)
+    app.window.menus.actions["export-page"].triggered.disconnect()
+    app.window.menus.actions["export-page"].triggered.connect(lambda: exported.append(True))
+    app.press("Export", editor)
+    assert exported

@@ -5,6 +5,7 @@ import pytest
 
 from wvexplorer.model.errors import InputError
 from wvexplorer.model.recipe import Recipe
+from wvexplorer.spaces.gate import wanted
 from wvexplorer.spaces.key import Key, Source, source_at
 from wvexplorer.spaces.load import Request, load
 from wvexplorer.spaces.steps.translate import RotateOnto
@@ -98,8 +99,8 @@ def test_a_lesson_of_version_1_can_start_from_a_workspace_too():
 
 @pytest.mark.parametrize("path", [each.path for each in shipped_lessons()], ids=lambda p: p.stem)
 def test_a_lesson_that_is_saved_again_is_the_same(path, tmp_path):
-    lesson = read_lesson(path)
-    assert not save_lesson(draft_of(lesson), tmp_path / "copy.toml").notes
+    lesson = read_lesson(path, wanted(read_lesson(path).locations))
+    assert not save_lesson(draft_of(lesson), tmp_path / "copy.toml").left
     assert read_lesson(tmp_path / "copy.toml") == lesson
 
 

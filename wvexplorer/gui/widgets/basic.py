@@ -31,6 +31,7 @@ from wvexplorer.gui.theme import GAP
 LabelKind = Literal["", "heading", "title", "figure", "hint", "aside", "warning"]
 """An aside is a hint that is left out of a presentation."""
 Item = QWidget | QLayout | None
+OPTIONAL = "optional"
 
 
 def number(value: float | None, decimals: int = 3) -> str:
@@ -176,6 +177,13 @@ def boxed(layout: QLayout) -> QWidget:
     """A layout as a widget, which can be hidden as one."""
     widget = QWidget()
     widget.setLayout(layout)
+    return widget
+
+
+def optional(*items: Item) -> QWidget:
+    """A row of controls that a page can be read without, so a lesson's step may hide it."""
+    widget = boxed(row(*items))
+    widget.setObjectName(OPTIONAL)
     return widget
 
 

@@ -21,12 +21,12 @@ from wvexplorer.model.errors import InputError
 from wvexplorer.model.linalg.measures import NEAREST, Distance, measure
 from wvexplorer.model.linalg.svd import Factors
 from wvexplorer.model.projection.planes import Plane
-from wvexplorer.model.transformer import TABLE
+from wvexplorer.model.transformer import TABLE, checked_layer
 from wvexplorer.model.vector_table import Metric
 from wvexplorer.model.vectors import relation
 from wvexplorer.model.vectors.spelling import look_up
 from wvexplorer.model.vectors.translation import Aligned
-from wvexplorer.spaces.steps.in_context import Journey
+from wvexplorer.spaces.steps.in_context import ByLayer
 from wvexplorer.spaces.steps.transforms import RemoveDirection, replayed
 from wvexplorer.spaces.steps.uses import SenseMap
 from wvexplorer.workspace.reports.counts import Evidence, evidence_of
@@ -353,24 +353,28 @@ def _precision(scene: Scene) -> str:
     return shown(_aligned(scene).precision_at_1, ".0%")
 
 
-def _journey(scene: Scene) -> Journey:
+def _layers(scene: Scene) -> ByLayer:
+    """Perhaps still those of the layer before, but each holds the figures of all."""
     waiting = Scene(scene.state, scene.space)
-    if isinstance(journey := scene.drawn.space.detail, Journey):
-        return journey
-    if isinstance(journey := waiting.drawn.space.detail, Journey):
-        return journey
+    if isinstance(layers := scene.drawn.space.detail, ByLayer):
+        return layers
+    if isinstance(layers := waiting.drawn.space.detail, ByLayer):
+        return layers
     raise InputError(str(waiting.other_rows or "The map does not show a word in context."))
 
 
+def _stage(scene: Scene) -> int:
+    return checked_layer(scene.state.context.layer, _layers(scene).last, TABLE) - TABLE
+
+
 def _context_cosine(scene: Scene, n: str, m: str) -> str:
-    journey = _journey(scene)
-    first, second = (from_one(each, len(journey.pieces)) - 1 for each in (n, m))
-    return shown(journey.cosines[journey.layer - TABLE, first, second])
+    layers = _layers(scene)
+    first, second = (from_one(each, len(layers.pieces)) - 1 for each in (n, m))
+    return shown(layers.cosines[_stage(scene), first, second])
 
 
 def _context_baseline(scene: Scene) -> str:
-    journey = _journey(scene)
-    return shown(journey.baselines[journey.layer - TABLE])
+    return shown(_layers(scene).baselines[_stage(scene)])
 
 
 def _changes(scene: Scene) -> object:

@@ -105,7 +105,8 @@ def is_right(posed: StepQuestion[Filled], reply: str) -> bool:
 
 
 def _folded(text: str) -> str:
-    return unicodedata.normalize("NFC", text).replace("’", "'").casefold().strip(' "“”.,!?;:') or text
+    folded = unicodedata.normalize("NFC", text).replace("’", "'").casefold()
+    return folded.strip(' "“”.,!?;:') or folded.strip()
 
 
 def _numbers(text: str) -> list[float]:

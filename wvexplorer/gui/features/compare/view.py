@@ -15,7 +15,7 @@ from wvexplorer.gui.features.compare.pages import NeighboursPage, TablePage
 from wvexplorer.gui.panel import Panel
 from wvexplorer.gui.panels.notices import Notice
 from wvexplorer.gui.theme import GAP
-from wvexplorer.gui.widgets.basic import boxed, button, check_box, column, row
+from wvexplorer.gui.widgets.basic import boxed, button, check_box, column, optional, row
 from wvexplorer.model.analysis import comparison
 from wvexplorer.model.analysis.shared import (
     Baseline,
@@ -82,7 +82,7 @@ class CompareView(Panel):
         self.change = ChangePage(context)
         for page in (self._notice, self.maps, self.neighbours, self.figures, self.change):
             self._stack.addWidget(page)
-        top = row(self.tabs, None, self.match_case, self.choose)
+        top = optional(self.tabs, None, self.match_case, self.choose)
         self.setLayout(column(top, self._stack, self._offers, margin=GAP))
         self.store.activity.connect(self._notice_stopping)
 

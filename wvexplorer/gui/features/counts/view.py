@@ -13,7 +13,14 @@ from wvexplorer.gui.opener import Opener
 from wvexplorer.gui.panels.notices import ExplainingPage
 from wvexplorer.gui.plotting.heat_map import HeatMap, export_grid
 from wvexplorer.gui.theme import GAP, current
-from wvexplorer.gui.widgets.basic import Choice, ElidedLabel, check_box, column, row, stretched
+from wvexplorer.gui.widgets.basic import (
+    Choice,
+    ElidedLabel,
+    check_box,
+    column,
+    optional,
+    stretched,
+)
 from wvexplorer.gui.widgets.passages import Passages
 from wvexplorer.model.build.weighting import Weigher
 from wvexplorer.model.explain.formulas import figure
@@ -55,11 +62,13 @@ class CountsPage(ExplainingPage):
         self.editor.cells_lit.connect(self._light)
         self.heat.cell_chosen.connect(lambda word, across: look(cell=(word, across)))
         self.heat.grid_shown.connect(self._mark)
-        controls = row(self.values, self.words, self.with_text, None, *self.heat.zoom_buttons())
+        controls = optional(
+            self.values, self.words, self.with_text, None, *self.heat.zoom_buttons()
+        )
         self._beside, matrix = (QSplitter(Qt.Orientation.Vertical) for _ in range(2))
         both = QSplitter()
         for splitter, first, second, sizes in (
-            (self._beside, self.editor, self.map, [2200, 3000]),
+            (self._beside, self.editor, optional(self.map), [2200, 3000]),
             (matrix, self.heat, self.story, [3800, 1400]),
             (both, self._beside, matrix, [2700, 4400]),
         ):

@@ -10,7 +10,16 @@ from wvexplorer.gui.context import Context
 from wvexplorer.gui.panels.notices import ExplainingPage
 from wvexplorer.gui.plotting.chart import Chart, Curve, Dots, Name, Names, Shape, Strokes, arrow
 from wvexplorer.gui.theme import MARGIN, translucent
-from wvexplorer.gui.widgets.basic import button, column, label, number, row, slider, stretched
+from wvexplorer.gui.widgets.basic import (
+    button,
+    column,
+    label,
+    number,
+    optional,
+    row,
+    slider,
+    stretched,
+)
 from wvexplorer.gui.widgets.boxes import NumberBox
 from wvexplorer.gui.widgets.table import TableColumn, TableRow, TableView
 from wvexplorer.model.arrays import Floats
@@ -62,11 +71,11 @@ class PcaPage(ExplainingPage):
         self.text, self.about = label(), label(kind="aside")
         self.variance, self.table = label(kind="figure"), TableView("pca")
         across, up = self.dimensions
-        choice = row(label("Dimensions", wrap=False), across, label("and", wrap=False), up)
+        choice = optional(label("Dimensions", wrap=False), across, label("and", wrap=False), up)
         left = stretched(column(choice, self.cloud, self.about), 0, 1)
-        right = column(self.table, self.variance, self.curve, row(self.angle, best))
+        right = column(self.table, self.variance, self.curve, optional(self.angle, best))
         body = stretched(row(left, stretched(right, 1, 0, 1)), 1, 1)
-        layout = column(row(*self.steps.values(), None), self.text, body, margin=MARGIN)
+        layout = column(optional(*self.steps.values(), None), self.text, body, margin=MARGIN)
         self.set_content(stretched(layout, 0, 0, 1))
 
     def depends_on(self, scene: Scene) -> object:

@@ -9,7 +9,16 @@ from wvexplorer.gui.context import Context
 from wvexplorer.gui.panels.notices import ExplainingPage
 from wvexplorer.gui.plotting.chart import Chart, Dots, Name, Names, Strokes, arrow
 from wvexplorer.gui.theme import MARGIN, translucent
-from wvexplorer.gui.widgets.basic import button, column, label, number, rich_label, row, stretched
+from wvexplorer.gui.widgets.basic import (
+    button,
+    column,
+    label,
+    number,
+    optional,
+    rich_label,
+    row,
+    stretched,
+)
 from wvexplorer.gui.widgets.table import TableColumn, TableRow, TableView
 from wvexplorer.model.arrays import Floats
 from wvexplorer.model.explain.skipgram_step import MOST_PAIRS, NEGATIVES, RATE, WorkedStep
@@ -46,7 +55,7 @@ class SkipgramPage(ExplainingPage):
         self.rule = label(_RULE, "hint")
         before, after = zip(self.titles, self.tables, strict=True)
         sums = column(*before, self.rule, *after, None)
-        top = stretched(row(self.sentence, self.onward, self.whole, self.again), 1)
+        top = stretched(row(self.sentence, self.onward, optional(self.whole, self.again)), 1)
         body = stretched(row(self.chart, sums), 1, 1)
         self.set_content(stretched(column(top, body, margin=MARGIN), 0, 1))
 

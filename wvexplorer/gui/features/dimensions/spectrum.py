@@ -13,7 +13,17 @@ from wvexplorer.gui.map.view import MapView
 from wvexplorer.gui.panels.notices import ExplainingPage
 from wvexplorer.gui.plotting.chart import Bars, Chart, Dots, Name, Names, Strokes
 from wvexplorer.gui.theme import MARGIN
-from wvexplorer.gui.widgets.basic import button, column, label, number, row, say, slider, stretched
+from wvexplorer.gui.widgets.basic import (
+    button,
+    column,
+    label,
+    number,
+    optional,
+    row,
+    say,
+    slider,
+    stretched,
+)
 from wvexplorer.model.arrays import Floats
 from wvexplorer.model.build.pipeline import Build
 from wvexplorer.model.explain.spectrum import (
@@ -105,7 +115,7 @@ class SpectrumPage(ExplainingPage):
             charts,
             self.caveat,
             self.advice,
-            row(*self.rules, None),
+            optional(*self.rules, None),
             margin=MARGIN,
         )
         self.set_content(stretched(layout, 0, 0, 1))

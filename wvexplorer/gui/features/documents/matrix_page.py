@@ -8,7 +8,16 @@ from wvexplorer.gui.panel import Panel
 from wvexplorer.gui.panels.notices import ExplainingPage
 from wvexplorer.gui.plotting.heat_map import HeatMap, export_grid
 from wvexplorer.gui.theme import GAP, MARGIN
-from wvexplorer.gui.widgets.basic import Choice, ElidedLabel, button, column, label, row, stretched
+from wvexplorer.gui.widgets.basic import (
+    Choice,
+    ElidedLabel,
+    button,
+    column,
+    label,
+    optional,
+    row,
+    stretched,
+)
 from wvexplorer.model.analysis.documents import DocumentTable, document_table
 from wvexplorer.model.text.units import DocumentUnit
 from wvexplorer.model.wording import isolated
@@ -36,7 +45,7 @@ class DocumentSource(Panel):
             "Give the documents a map of their own, to colour and filter by their metadata.",
             lambda: context.menus.trigger("map-documents"),
         )
-        layout = row(label("A document is one", wrap=False), self.unit, None, own_map)
+        layout = row(optional(label("A document is one", wrap=False), self.unit, None, own_map))
         layout.setContentsMargins(MARGIN, GAP, MARGIN, 0)
         self.setLayout(layout)
 
@@ -85,7 +94,7 @@ class DocumentMatrixPage(ExplainingPage):
             self._build,
         )
         export = button("Export…", "Save the whole matrix as CSV.", self._export)
-        top = row(self.build, None, *self.heat.zoom_buttons(), export)
+        top = optional(self.build, None, *self.heat.zoom_buttons(), export)
         self.set_content(stretched(column(top, self.heat, self.caption, margin=MARGIN), 0, 1))
 
     def depends_on(self, scene: Scene) -> object:

@@ -22,6 +22,7 @@ from wvexplorer.gui.widgets.basic import (
     label,
     line_edit,
     number,
+    optional,
     rich_label,
     row,
     stretched,
@@ -74,14 +75,14 @@ class DocumentPlotPage(ExplainingPage):
         self.legend = rich_label("The colour of each category.")
         self.note = label(kind="hint")
         across, up = self.words
-        top = row(
+        top = optional(
             label("Across", wrap=False), across, label("Up", wrap=False), up, self.use_selected
         )
         chosen = (
             stretched(row(*each), 1) for each in zip(self.documents, self.counts, strict=True)
         )
-        self._details = row(column(*chosen, self.legend), self.measures)
-        self._side = boxed(column(self._details, self.note))
+        self._details = row(column(*chosen, self.legend), optional(self.measures))
+        self._side = boxed(column(self._details, optional(self.note), None))
         self._both = stretched(column(self.chart, self._side), 1, 0)
         self.set_content(stretched(column(top, self._both, margin=MARGIN), 0, 1))
 

@@ -8,7 +8,7 @@ from wvexplorer.gui.features.items.table_bar import TableBar, title_of
 from wvexplorer.gui.map.view import MapView
 from wvexplorer.gui.panel import Panel
 from wvexplorer.gui.theme import GAP
-from wvexplorer.gui.widgets.basic import boxed, column, label, say
+from wvexplorer.gui.widgets.basic import boxed, column, label, optional, say
 from wvexplorer.workspace.scene.scene import Scene
 
 _MOST_SELECTED = 2
@@ -17,7 +17,7 @@ _MOST_SELECTED = 2
 def install(main_map: MapView, map_column: QBoxLayout, under_word: QBoxLayout) -> None:
     context, store = main_map.context, main_map.store
     bar = TableBar(main_map, map_column)
-    map_column.insertWidget(map_column.indexOf(main_map) + 1, bar)
+    map_column.insertWidget(map_column.indexOf(main_map) + 1, optional(bar))
     under_word.insertWidget(0, Details(context))
 
     def follow() -> None:

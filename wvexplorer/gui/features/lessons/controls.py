@@ -4,6 +4,7 @@ from collections.abc import Collection
 
 from PySide6.QtWidgets import QTabBar, QTabWidget, QWidget
 
+from wvexplorer.gui.widgets.basic import OPTIONAL
 from wvexplorer.gui.widgets.full_screen import FullScreen
 
 
@@ -35,6 +36,8 @@ class Controls:
 
     def _show_inner_parts(self) -> None:
         has_tabs = self._wanted is None or "tabs" in self._wanted
+        for part in self._views.findChildren(QWidget, OPTIONAL):
+            part.setVisible(self._wanted is None or "options" in self._wanted)
         for holder in (self._views, self._screen.panel):
             for bar in holder.findChildren(QTabBar):
                 if bar is not self._views.tabBar():

@@ -14,7 +14,7 @@ from wvexplorer.gui.features.compare.change.word import WordPages
 from wvexplorer.gui.panel import Panel
 from wvexplorer.gui.panels.notices import Notice
 from wvexplorer.gui.widgets import basic
-from wvexplorer.gui.widgets.basic import boxed, button, column, label, row, say, stretched
+from wvexplorer.gui.widgets.basic import boxed, button, column, label, optional, row, say, stretched
 from wvexplorer.gui.widgets.passages import Passages
 from wvexplorer.model.change import following
 from wvexplorer.model.change.ranking import ChangeRanking
@@ -76,7 +76,9 @@ class ChangePage(Panel):
         by = label("Split by", wrap=False), self.by, self._list_title, self.list
         self._top = boxed(stretched(row(*by, self._shuffling, self.retry, None), 0, 0, 0, 100))
         self.setLayout(
-            stretched(column(self._top, self.notes, self.timeline, self._stack), 0, 0, 1, 1)
+            stretched(
+                column(optional(self._top), self.notes, self.timeline, self._stack), 0, 0, 1, 1
+            )
         )
         self.store.activity.connect(self._notice_stopping)
 
