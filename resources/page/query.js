@@ -50,7 +50,7 @@ function readQuery(typed, table, has, rowsContaining) {
 
 function isSentence(text, table) {
   const words = text.toLowerCase().split(" "),
-    plain = words.filter((word) => table.stopWords.includes(word)).length;
+    plain = words.filter((word) => table.joiningWords.includes(word)).length;
   return plain > 0 && plain <= words.length - 2 && text.split(",").length < words.length;
 }
 

@@ -80,6 +80,14 @@ def _is_arithmetic(text: str) -> bool:
     return bool(expression.spoken_analogy(text) or _OPERATOR.search(text))
 
 
+def joining_words(space: Space) -> frozenset[str]:
+    """Those that tell a sentence from a list of words."""
+    # A tiny text is not worth searching, and its function words are there to be looked at.
+    if space.tokens is None or len(space.tokens) < _FEWEST_TOKENS:
+        return frozenset()
+    return frozenset(stop_words(space.tokens.rules.language)) - _PRONOUNS
+
+
 def _is_sentence(scene: Scene, text: str) -> bool:
     """Among words, that takes a function word and two others; a list of words has a picture."""
     words, tokens = text.lower().split(), scene.space.tokens
@@ -87,10 +95,9 @@ def _is_sentence(scene: Scene, text: str) -> bool:
         return False
     if scene.state.mapped_unit:
         return True
-    joining = stop_words(tokens.rules.language) - _PRONOUNS
+    joining = joining_words(scene.space)
     plain = sum(word in joining for word in words)
-    # A tiny text is not worth searching, and its function words are there to be looked at.
-    is_list = text.count(",") >= len(words) - 1 or len(tokens) < _FEWEST_TOKENS
+    is_list = text.count(",") >= len(words) - 1
     return 0 < plain <= len(words) - 2 and scene.state.view == "map" and not is_list
 
 

@@ -301,6 +301,7 @@ QUERIES = {
     "cat dog": ["cat", "dog"],
     "cat and dog": ["cat", "dog"],
     "cat, dog, rome": ["cat", "dog", "rome"],
+    "he she king queen": ["he", "she", "king", "queen"],
     "man is to king as woman is to": "man:king:woman",
     "Man is to King as woman is to what?": "man:king:woman",
     "man is to king like woman": "man:king:woman",
@@ -324,13 +325,13 @@ def test_the_page_takes_what_the_window_takes(visit, atlas_page):
         tab.evaluate(ask, typed)
         if meant is None:
             with pytest.raises(InputError):
-                ask_text(start, typed.strip())
+                ask_text(start, typed.strip(), by_meaning=True)
             assert tab.locator("#result > *").evaluate_all("all => all.map(p => p.className)") == [
                 "problem"
             ]
             assert tab.locator("#headline").is_hidden()
             continue
-        scene = Scene(ask_text(start, typed.strip()), start.space)
+        scene = Scene(ask_text(start, typed.strip(), by_meaning=True), start.space)
         if isinstance(meant, list):
             assert tab.evaluate("selection.map(term => term.name)") == meant
             assert list(scene.state.selection) == meant

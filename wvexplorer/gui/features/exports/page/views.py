@@ -26,7 +26,6 @@ from wvexplorer.model.linalg.measures import unit_length
 from wvexplorer.model.progress import Progress
 from wvexplorer.model.text.content_words import is_unsuitable
 from wvexplorer.model.text.lexicon import loose_form
-from wvexplorer.model.text.stopwords import stop_words
 from wvexplorer.model.threads import blocks
 from wvexplorer.model.transformer import TABLE
 from wvexplorer.model.wording import clipped, counted
@@ -35,6 +34,7 @@ from wvexplorer.spaces.steps.in_context import ByLayer
 from wvexplorer.workspace.lessons import question
 from wvexplorer.workspace.lessons.lesson import LessonStep
 from wvexplorer.workspace.lessons.text import Filled, as_html, as_plain, fill
+from wvexplorer.workspace.scene.asking import joining_words
 from wvexplorer.workspace.scene.caption import describe_plane
 from wvexplorer.workspace.scene.scene import Scene
 from wvexplorer.workspace.state.state import Camera, Colouring
@@ -340,7 +340,7 @@ class PageVectors:
             "total": int(embedding.usable.sum()),
             "noun": space.noun,
             "texts": texts,
-            "stopWords": sorted(stop_words(space.tokens.rules.language)) if space.tokens else [],
+            "joiningWords": sorted(joining_words(space)),
             "dim": embedding.dim,
             "bytes": size,
             "numbers": _encoded(numbers, f"i{size}"),
