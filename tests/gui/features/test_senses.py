@@ -71,7 +71,7 @@ def test_number_colour_and_layout_can_change_and_are_saved(uses, tmp_path, pick_
     uses.choose(uses.window.findChild(SensesPanel).count, "3")
     uses.choose(uses.window.findChild(ColourChoice).colouring, "year")
     uses.act("layout-tsne")
-    assert "of 60 uses" in uses.window.status.caption.text()
+    assert "of all 60 uses" in uses.window.status.caption.text()
     pick_file(tmp_path / "mouse.wvx")
     uses.act("save")
     uses.open("example:pets")
