@@ -119,6 +119,7 @@ def test_two_typed_words_are_drawn_at_their_true_angle(opened, alphabetical):
 
 def test_tsne_is_not_carried_to_the_next_source_and_an_arrow_asks_for_a_third_word(opened):
     opened.store.set("layout", layout="tsne", featured=20)
+    opened.settle()
     opened.open("example:atlas")
     assert opened.state.layout == "pca"
     opened.act("arrow")

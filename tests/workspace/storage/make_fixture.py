@@ -10,11 +10,20 @@ import numpy as np
 from msgspec import inspect
 
 from wvexplorer.model.errors import InputError
+from wvexplorer.spaces.gate import released
+from wvexplorer.spaces.key import relocated
 from wvexplorer.workspace.state.state import State
 from wvexplorer.workspace.storage import wvx
 from wvexplorer.workspace.storage.state_json import state_from_json, state_to_json
 
 FOLDER = Path(__file__).parent
+STEPS = [
+    {"kind": "centre"},
+    {"kind": "drop-top", "count": 1},
+    {"kind": "remove", "pairs": [["france", "paris"]], "name": "capital"},
+    {"kind": "whiten"},
+    {"kind": "rotate", "target": [{"locations": ["example:pets"]}, {"window": 1}]},
+]
 
 
 def samples(kind):
@@ -66,13 +75,17 @@ def fill(whole, record, kind):
 
 def main():
     state, space = wvx.open_workspace(FOLDER / "version-1.wvx")
-    data = state_to_json(state)
+    data = state_to_json(relocated(state, released))
+    data["steps"] = STEPS
+    data["recipe"]["resolved"] = {"tokens": 12, "negative": 5}
+    data["context"] = {"sentences": [["Paris is a city.", 0, 5]]}
+    data = state_to_json(state_from_json(data))
     fill(data, data, inspect.type_info(State))
     state = state_from_json(data)
     points = np.arange(12, dtype=np.float32).reshape(2, 6)
     space = replace(space, source=state.source, recipe=state.recipe, losses=(2.0, 1.0))
     other = replace(space, source=state.comparing.other[0], recipe=state.comparing.other[1])
-    space = replace(space, neighbour_maps={"a map": points})
+    space = replace(space, neighbour_maps={"a map": points}, stamp="of the files")
     wvx.paths.without_home = Path.as_posix  # the fixture is the same wherever it is made
     wvx.save_workspace(FOLDER / f"version-{wvx.VERSION}.wvx", state, space, others=[other])
 
