@@ -41,7 +41,7 @@ class WorkedStep:
 
     def dots(self, tables: Tables) -> Floats:
         """Of the target with each of `contexts`."""
-        return tables.contexts[self.contexts] @ tables.targets[self.target]
+        return np.asarray(tables.contexts[self.contexts] @ tables.targets[self.target])
 
     def sigmoids(self, tables: Tables) -> Floats:
         return np.asarray(expit(self.dots(tables)))

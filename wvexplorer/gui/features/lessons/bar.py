@@ -5,7 +5,9 @@ from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
 from itertools import pairwise
+from pathlib import Path
 from string import ascii_uppercase
+from typing import Protocol
 
 from PySide6.QtCore import QEvent, QObject, Qt, QTimer, Signal
 from PySide6.QtWidgets import (
@@ -20,7 +22,6 @@ from PySide6.QtWidgets import (
 
 from wvexplorer.gui import theme
 from wvexplorer.gui.context import Context
-from wvexplorer.gui.features.lessons.controller import LessonController
 from wvexplorer.gui.theme import GAP, MARGIN
 from wvexplorer.gui.widgets.basic import (
     boxed,
@@ -51,6 +52,20 @@ _MOST_OF_THE_HEIGHT = 0.3
 _SHARE_OF_THE_WIDTH = 0.28
 _LONGEST_LINE = 1150
 _Direction = QBoxLayout.Direction
+
+
+class Lessons(Protocol):
+    """What the bar needs of its controller."""
+
+    player: Player | None
+    shows_all: bool
+
+    @property
+    def path(self) -> Path | None: ...
+
+    def open(self, path: Path) -> None: ...
+
+    def show_all(self, shows_all: bool) -> None: ...
 
 
 def show_text(target: QLabel, filled: Filled, lead: str = "") -> None:
@@ -182,9 +197,7 @@ class QuestionBox(QWidget):
 
 
 class LessonBar(QFrame):
-    def __init__(
-        self, context: Context, lessons: LessonController, around_views: QBoxLayout
-    ) -> None:
+    def __init__(self, context: Context, lessons: Lessons, around_views: QBoxLayout) -> None:
         super().__init__()
         self._around_views = around_views
         self.setFocusPolicy(Qt.FocusPolicy.ClickFocus)

@@ -245,13 +245,14 @@ class LessonController(QObject):
 
     def _show_controls(self, step: "LessonStep") -> None:
         wanted = None if self.shows_all else step.controls
+        was_limited = self._controls.wanted is not None
         self._controls.show_only(wanted)
         width = self._screen.window.width() / theme.current().scale
         if self._screen.is_on or step.needs_panel or wanted is not None:
             self._screen.panel.setVisible(step.needs_panel)
         elif width < _ROOM_FOR_ALL:
             self._screen.panel.setVisible(self._panel_was_shown and step.state.view == "map")
-        elif step.controls is not None:
+        elif was_limited:
             self._screen.panel.setVisible(self._panel_was_shown)
 
     def _drop_hint(self) -> None:

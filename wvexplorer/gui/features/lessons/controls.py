@@ -16,11 +16,11 @@ class Controls:
         self._parts = {"toolbar": toolbar, "settings": left, "tabs": views.tabBar()}
         self._usual: dict[QWidget, bool] = {}
         """Whether each part was shown before any was taken away."""
-        self._wanted: Collection[str] | None = None
+        self.wanted: Collection[str] | None = None
 
     def show_only(self, wanted: Collection[str] | None) -> None:
         """None is all that the user had."""
-        self._wanted = wanted
+        self.wanted = wanted
         for name, part in self._parts.items():
             if wanted is not None:
                 self._usual.setdefault(part, self._screen.usually_shows(part))
@@ -31,13 +31,13 @@ class Controls:
 
     def follow_pages(self) -> None:
         """A page is made when it is first shown, with all of its controls."""
-        if self._wanted is not None:
+        if self.wanted is not None:
             self._show_inner_parts()
 
     def _show_inner_parts(self) -> None:
-        has_tabs = self._wanted is None or "tabs" in self._wanted
+        has_tabs = self.wanted is None or "tabs" in self.wanted
         for part in self._views.findChildren(QWidget, OPTIONAL):
-            part.setVisible(self._wanted is None or "options" in self._wanted)
+            part.setVisible(self.wanted is None or "options" in self.wanted)
         for holder in (self._views, self._screen.panel):
             for bar in holder.findChildren(QTabBar):
                 if bar is not self._views.tabBar():

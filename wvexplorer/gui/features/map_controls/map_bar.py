@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QSlider, QToolButton, QWidget
 from wvexplorer.gui import theme
 from wvexplorer.gui.context import Context
 from wvexplorer.gui.panel import Panel
-from wvexplorer.gui.widgets.basic import ElidedLabel, button, label, plain_tip, row
+from wvexplorer.gui.widgets.basic import ElidedLabel, button, label, optional, plain_tip, row
 from wvexplorer.model.projection.neighbour_map import MOST_SEPARATION
 from wvexplorer.workspace.scene import asking
 from wvexplorer.workspace.scene.lookup import HARDLY_MORE
@@ -83,7 +83,7 @@ class MapBar(Panel):
         )
         self.count = _Slider("Words on the map", ("fewer", "all"), tip, self._feature)
         offers = self.analogy, self.separation, self.count
-        layout = row(*self.links, self.here, *offers)
+        layout = row(*self.links, self.here, optional(*offers))
         layout.setContentsMargins(theme.MARGIN, 2, theme.MARGIN, 2)
         layout.setStretch(_MOST_LINKS, 1)
         self.setLayout(layout)
