@@ -125,3 +125,13 @@ def test_the_commands(tmp_path, capsys):
     assert shape["top_share"] == pytest.approx(expected.top_share, abs=1e-5)
     assert shape["hubs"][0] == vars(expected.hubs[0])
     assert main(["geometry", files[0], "--step", "drop-top:x"]) == 1
+
+
+def test_a_shared_spelling_beside_its_translation_is_the_targets_word():
+    source, target = languages(dims=(8, 8))
+    target = wv.Embedding(["a5" if w == "b7" else w for w in target.words], target.vectors)
+    found = wv.align(source, target, pairs(60))
+    assert (
+        found.as_partner("a5", "a7") == found.both.words[len(source) + target.index("a5")] != "a5"
+    )
+    assert found.as_partner("a5", "a5") == "a5"

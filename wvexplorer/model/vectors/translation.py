@@ -25,6 +25,8 @@ LEARNED_FROM, ROUNDS = 2_500, 12
 _MOST_TESTED, _FEWEST_TESTED, _TESTED_AT_ONCE = 500, 5, 100
 _MOST_IDENTICAL = 20_000
 _POOR = 0.25
+_FAR_NEARER = 0.3
+"""In cosine. The two readings of a word that means the same in both differ by less."""
 LANGUAGE = "language"
 _SUFFIXES = re.compile(r"(?:\.[a-z0-9]{3,7})?(?:\.(?:gz|xz|bz2))?$")
 
@@ -132,6 +134,16 @@ class Aligned(Result):
         other, start = (self.source, 0) if back else (self.target, count)
         found = self.translate(word, k, back)
         return [(self.both.words[start + other.index(each.word)], each) for each in found]
+
+    def as_partner(self, word: str, of: str) -> str:
+        """Its name in `both`. Beside `country`, `pays` is the French word, not the English one."""
+        row, twin = self.source.lexicon.exact(of), self.target.lexicon.exact(word)
+        own = self.source.lexicon.exact(word)
+        if row is None or twin is None or own is None:
+            return word
+        turned = self.vectors.vectors
+        gain = (self.target.vectors[twin] - turned[own]) @ turned[row]
+        return self.both.words[len(self.source) + twin] if gain > _FAR_NEARER else word
 
     def across(self, pairs: Iterable[Pair]) -> list[Pair]:
         """Those pairs of `both` that join the two languages, either way, as a dictionary."""

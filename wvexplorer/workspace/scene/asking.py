@@ -11,6 +11,7 @@ from wvexplorer.model.items import opening
 from wvexplorer.model.text.stopwords import stop_words
 from wvexplorer.model.text.units import DocumentUnit
 from wvexplorer.model.vectors import expression
+from wvexplorer.model.vectors.translation import Aligned
 from wvexplorer.spaces.space import Space
 from wvexplorer.spaces.steps.documents import usual_unit
 from wvexplorer.workspace.scene.filters import matching, passing
@@ -54,6 +55,9 @@ def ask_text(scene: Scene, text: str, by_meaning: bool = False) -> State:
         return ask_about(scene, text)
     if spoken := expression.spoken_analogy(text):
         a, b, c, *expected = (term.name for term in _terms(scene, spoken))
+        if isinstance(languages := scene.space.detail, Aligned):
+            b = languages.as_partner(b, a)
+            a = languages.as_partner(a, b)
         return _ask_arithmetic(scene, expression.analogy_text(a, b, c), *expected)
     if expression.is_expression(text, embedding):
         return _ask_arithmetic(scene, text)
