@@ -26,7 +26,7 @@ const figure = (value, decimals) =>
 
 // With as many decimals as the span allows. Where its ends round apart, both are shown.
 function spanned([least, most], decimals = 3) {
-  const sure = Math.max(0, Math.min(decimals, Math.floor(-Math.log10(most - least))));
+  const sure = Math.max(0, Math.min(decimals, Math.floor(-Math.log10((most - least) / 3))));
   const [low, high] = [least, most].map((value) => figure(value, sure));
   return low === high ? low : low + (least < 0 ? " to " : "–") + high;
 }

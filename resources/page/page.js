@@ -45,12 +45,19 @@ function go(number) {
   stepChoice.value = number;
   part("#previous").disabled = number === 0;
   part("#next").disabled = number === data.views.length - 1;
+  const isLast = data.views[number + 1]?.lesson !== view.lesson && !part("#next").disabled;
+  part("#next").textContent = isLast ? "Next lesson →" : "Next →";
   part("#lesson").textContent = view.lesson;
   part("#text").innerHTML = view.text; // made by the app, as in questions.js
   part("#about").textContent = table.about;
   part("#analogy").hidden = table.noun !== "word";
   part("#key").open = !isPhone();
-  ask(part("#question"), view.question);
+  ask(part("#question"), view.question, (isRight) => {
+    view.wasRight ??= isRight;
+    showEnding();
+  });
+  part("#ending").open = !view.question; // it could give the answer away
+  showEnding();
   showStills();
   map.chosenColours.clear();
   putUp(saved, view.camera ?? view.home);
@@ -60,6 +67,16 @@ function go(number) {
   if (view.analogy) listAnswers(view.analogy.map(termNamed));
   else listNeighbours();
   for (const each of [document.documentElement, part("main"), part("aside")]) each.scrollTop = 0;
+}
+
+function showEnding() {
+  const tried = data.views.filter((each) => each.lesson === view.lesson && "wasRight" in each),
+    right = tried.filter((each) => each.wasRight).length;
+  part("#ending").hidden = !view.learnt.length;
+  part("#ending ul").replaceChildren(...view.learnt.map((text) => element("li", {}, text)));
+  part("#ending p").textContent = tried.length
+    ? `Right at the first try: ${right} of the ${tried.length} that you answered.`
+    : "";
 }
 
 function showStills() {
@@ -169,7 +186,7 @@ function openTheme({ name, level, number }) {
 function rowsContaining(text) {
   const words = text.toLowerCase().split(" "),
     all = (row) =>
-      [table.words[row], table.texts?.[row], view.values?.[row]].join("\n").toLowerCase();
+      [table.words[row], table.texts[row], view.values?.[row]].join("\n").toLowerCase();
   const whole = rowsWhere((row) => all(row).includes(words.join(" ")));
   return whole.length ? whole : rowsWhere((row) => words.every((word) => all(row).includes(word)));
 }
@@ -187,6 +204,7 @@ function listRows(rows, title) {
   show(
     element("h2", {}, title),
     note(table.isPartial ? caveat() : "", "problem"),
+    note(table.cutAt ? `The page has the first ${table.cutAt} characters of each text.` : ""),
     Object.assign(grid([count, view.values ? view.colourTitle : ""], listed), { id: "found" }),
   );
 }
@@ -293,7 +311,7 @@ function listNeighbours() {
     ...measures,
     element("div", { className: "row" }, element("h2", {}, term.name), around),
     note(value ? `${view.colourTitle}: ${value}` : ""),
-    note(table.texts?.[term.row] ?? "", "passage"),
+    note(table.texts[term.row] ?? "", "passage"),
     note(caveat(), "problem"),
     Object.assign(
       grid(
@@ -348,7 +366,7 @@ function addUp(name, sum) {
     weights = sum.map(([weight]) => weight);
   const point = table.sum(name, terms, weights, view.isUnit);
   if (!Number.isFinite(point.length)) refuse("The numbers in the expression are too large.");
-  if (!(point.noise < 0.1))
+  if (!(point.length > 1e-9 * terms[0].length && point.noise < 0.1))
     refuse(`${name} comes to zero, which has no direction and no neighbours.`);
   return point;
 }

@@ -22,12 +22,16 @@ function numbersIn(reply) {
   return readings.filter((each) => /^[-+]?(\d+\.?\d*|\.\d+)$/.test(each)).map(Number);
 }
 
-function ask(form, question) {
+function ask(form, question, onJudged) {
   if (!question) return form.replaceChildren();
   const verdict = element("div", { role: "status" }),
     input = element("input", { ariaLabel: "Your answer", autocapitalize: "none" });
-  const reveal = () => verdict.replaceChildren(marked(question.answer), marked(question.why));
-  const judge = (isRight) =>
+  const reveal = () => {
+    if (question.kind !== "hidden") onJudged(false);
+    verdict.replaceChildren(marked(question.answer), marked(question.why));
+  };
+  const judge = (isRight) => {
+    onJudged(isRight);
     verdict.replaceChildren(
       ...(isRight
         ? [
@@ -37,6 +41,7 @@ function ask(form, question) {
           ]
         : [note("Not quite.", "problem"), marked(question.hint)]),
     );
+  };
   const choices = question.choices.map(({ text, isRight }) =>
     button(
       marked(text),

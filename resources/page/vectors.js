@@ -92,7 +92,8 @@ class Table {
       size = Math.sqrt(dot(vector, vector));
     const parts = [...new Set(terms.map((term) => term.row))],
       mean = parts.reduce((sum, row) => sum + this.lengths[row], 0) / parts.length;
-    const noise = terms.reduce((sum, term, n) => sum + Math.abs(term.noise * sizes[n]), 0) / size;
+    const sizeOf = (row) => terms.reduce((sum, term, n) => sum + (term.row === row) * sizes[n], 0);
+    const noise = Math.hypot(...parts.map((row) => this.noise(row) * sizeOf(row))) / size;
     return { name, unit: unitLength(vector), length: asUnits ? size * mean : size, noise, parts };
   }
 

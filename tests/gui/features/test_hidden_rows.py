@@ -78,7 +78,7 @@ def letters(tmp_path):
 
 
 def data_in(page):
-    return json.loads(re.search('id="data">(.*?)</script>', page.read_text("utf-8"))[1])
+    return json.loads("".join(re.findall('"text/plain">(.*?)</script>', page.read_text("utf-8"))))
 
 
 def text_in(path):
@@ -114,9 +114,9 @@ def secrets_in(text):
         ("staff", "--about open3x"),
         ("staff", "--about open3x:open6x::open9x"),
         ("letters", "--documents"),
-        ("letters", "--documents --colour name"),
+        ("letters", "--documents --colour name --page-texts"),
         ("letters", "--uses bank"),
-        ("letters", "--uses bank --colour sense"),
+        ("letters", "--uses bank --colour sense --page-texts"),
     ],
 )
 def test_the_command(qapp, request, tmp_path, source, flags, suffix):
@@ -138,7 +138,7 @@ def test_rows_keep_their_places_and_colours(staff, tmp_path):
         view, blobs = data["views"][0], list(map(base64.b64decode, data["blobs"]))
         x = view["places"][0]
         places = x["low"] + x["step"] * (np.frombuffer(blobs[x["levels"]], "<u2") - 1.0)
-        legend = {name: colour for symbol, colour, name in view["legend"] if symbol}
+        legend = {name: colour for _, colour, name, _ in view["legend"]}
         return places, list(blobs[view["codes"]]), legend
 
     (places, codes, legend), left = drawn(), drawn(where="consent=yes")

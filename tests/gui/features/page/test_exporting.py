@@ -16,7 +16,7 @@ from wvexplorer.workspace.storage.wvx import save_workspace
 
 
 def data_in(path):
-    return json.loads(re.search('id="data">(.*?)</script>', path.read_text("utf-8"))[1])
+    return json.loads("".join(re.findall('"text/plain">(.*?)</script>', path.read_text("utf-8"))))
 
 
 def test_the_dialog_gives_the_size_and_keeps_the_words_in_use(atlas, pick_file, tmp_path):

@@ -26,8 +26,9 @@ from wvexplorer.workspace.state.state import Asked, Bookmark, Point, Relation, S
 
 PAIRS = (("france", "paris"), ("japan", "tokyo"), ("italy", "rome"))
 LESSON = """
-version = 2
+version = 3
 title = "Homework"
+learnt = ["Cats are like dogs."]
 [[step]]
 source = "example:atlas"
 text = "Cat and dog have a **cosine** of {cosine cat dog}. <i>"
@@ -38,7 +39,7 @@ answer = "{cosine cat rome}"
 within = 0.1
 hint = "Low."
 [[step]]
-view = "dimensions"
+view = "counts"
 text = "Not on the map.\\n\\nIn the window, drag the line."
 [[step]]
 view = "map"
@@ -226,7 +227,7 @@ def test_a_lessons_steps_and_questions(qapp, visit, atlas_space, tmp_path):
     assert reply(f"{right + 0.08:.3f}".replace(".", ",")).startswith("Right.")
     press("Next")
     assert tab.inner_text("#text") == "Not on the map."
-    still = tab.get_by_alt_text("The Dimensions tab")
+    still = tab.get_by_alt_text("The Counts tab")
     assert still.evaluate("image => image.naturalWidth / image.width") >= 2
     shades = greys(QImage.fromData(still.screenshot()))
     assert shades.std() > 0.05 * shades.mean()
@@ -244,6 +245,8 @@ def test_a_lessons_steps_and_questions(qapp, visit, atlas_space, tmp_path):
     assert "milk" in labels(tab)
     assert (reply("road"), reply(" STRASSE.")) == ("Not quite.", "Right. Because.")
     assert (press("Next"), press("Show the answer")) == ("", "A secret.")
+    tab.get_by_text("What you have learnt").click()
+    assert "like dogs.\n\nRight at the first try: 0 of the 2" in tab.inner_text("#ending")
 
 
 def test_words_stay_text(visit, tmp_path):

@@ -68,7 +68,7 @@ def install(
     tip = "Save the map, with its bookmarks or the lesson, as one file that any browser opens"
     menu.add("export-page", "We&b page…", tip, export_page)
     tip = "Save all the lessons that come with the app as one web page"
-    menu.add("export-course", "The whole &course…", tip, export_course)
+    menu.add("export-course", "&The whole course…", tip, export_course)
     tip = "Save the words in view on the map, with their coordinates, as CSV"
     menu.add("export-words", "Visible &words…", tip, lambda: _export_words(main_map))
     tip = "Save the vectors in a format that other tools read"

@@ -1,6 +1,7 @@
 """One HTML file to hand out, and its dialog. Its markup, style and script are in resources/page."""
 
 from collections.abc import Callable, Sequence
+from functools import partial
 
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QLineEdit, QProgressDialog, QSpinBox, QWidget
@@ -11,7 +12,6 @@ from wvexplorer.gui.features.exports.page.document import Page, require_small
 from wvexplorer.gui.widgets import dialogs
 from wvexplorer.gui.widgets.basic import check_box, form, label
 from wvexplorer.model.limits import MAX_WORDS
-from wvexplorer.model.progress import Progress
 from wvexplorer.model.wording import listed
 from wvexplorer.workspace.lessons.lesson import Lesson
 
@@ -28,25 +28,24 @@ def export_page(context: Context, lessons: Sequence[Lesson], take_stills: TakeSt
     at_hand += filter(None, map(store.cache.get, keys))
     look = theme.DARK if theme.current().name == "dark" else theme.LIGHT
 
-    def prepare(progress: Progress) -> tuple[Page, int]:
-        page = Page(subject, look, at_hand, progress=progress)
-        return page, page.usual_count()
+    def ask(page: Page, count: int) -> None:
+        PageForm(context, page, count).ask()
 
-    def finish(made: tuple[Page, int]) -> None:
+    def finish(page: Page) -> None:
         waiting = QProgressDialog("Taking pictures of the steps…", "Cancel", 0, 0, context.parent)
         waiting.setWindowModality(Qt.WindowModality.WindowModal)
         waiting.setWindowTitle("Export web page")
-        if any(view.wanted_stills for _, view in made[0].views):
+        if any(view.wanted_stills for _, view in page.views):
             waiting.show()
         try:
-            take_stills(made[0], lambda: not waiting.wasCanceled())
+            take_stills(page, lambda: not waiting.wasCanceled())
             if not waiting.wasCanceled():
-                waiting.hide()
-                PageForm(context, *made).ask()
+                store.run(_MEASURING, lambda _: page.usual_count(), partial(ask, page))
         finally:
+            waiting.hide()
             waiting.deleteLater()
 
-    store.run("lay out a page", prepare, finish)
+    store.run("lay out a page", lambda told: Page(subject, look, at_hand, progress=told), finish)
 
 
 class PageForm(QWidget):
@@ -75,7 +74,7 @@ class PageForm(QWidget):
         always, optional = _contents(page)
         rows.append(label(always, "hint"))
         if optional:
-            texts = check_box("&Include texts", "Untick it to leave them out", self._set_texts)
+            texts = check_box("Include texts", "Untick it to leave them out", self._set_texts)
             texts.setChecked(True)
             rows += [texts, label(optional, "hint")]
         self.setLayout(form(*rows))
@@ -115,7 +114,9 @@ class PageForm(QWidget):
 def _contents(page: Page) -> tuple[str, str]:
     """What always goes in, and the texts that may be left out."""
     colours = sorted({f"“{view.colour_column}”" for _, view in page.views if view.colour_column})
-    always = "Labels always go in" + (f", and so does {listed(colours)}." if colours else ".")
+    always = "Labels always go in" + (
+        f", with the values of {listed(colours)}." if colours else "."
+    )
     texts = sorted({f"each {t.noun}'s “{t.text_column}”" for t in page.tables if t.text_column})
     if any(view.stills for _, view in page.views):
         texts.append("pictures of other tabs, which may quote the corpus")

@@ -35,6 +35,8 @@ from wvexplorer.workspace.storage.wvx import read_workspace
 
 _USUAL_BYTES = 25_000_000
 _FEWEST_WORDS = 500
+_PIECE = 60_000
+"""Characters of data to an element. WebKit stalls on a single one of 20 MB."""
 _SCRIPTS = ("elements", "vectors", "query", "drawing", "map", "pictures", "questions", "page")
 
 
@@ -90,15 +92,17 @@ class Page:
 
     def size(self, count: int, title: str = "") -> int:
         """Of the file, in bytes."""
-        on_page = self._numbers(count)
-        numbers = sum(table.encoded_size(table.rows(count), on_page) for table in self.tables)
-        return numbers + len(self._html(count, title, with_numbers=False))
+        return self._encoded_size(count) + len(self._html(count, title, with_numbers=False))
 
     def save(self, path: Path, count: int | None = None, title: str = "") -> None:
         count = self.usual_count() if count is None else positive("The number of words", count)
         require_small(self.size(count))
         with atomic_write(path) as file:
             file.write(self._html(count, title, with_numbers=True))
+
+    def _encoded_size(self, count: int) -> int:
+        on_page = self._numbers(count)
+        return sum(table.encoded_size(table.rows(count), on_page) for table in self.tables)
 
     def _numbers(self, count: int) -> int:
         return sum(len(table.rows(count)) * table.embedding.dim for table in self.tables)
@@ -119,6 +123,10 @@ class Page:
             ],
             "blobs": list(blobs),
         }
+        # Without a "<", no word can end the element or begin a comment.
+        text = json.dumps(data, ensure_ascii=False, separators=(",", ":")).replace("<", r"\u003c")
+        length = len(text) + (0 if with_numbers else self._encoded_size(count))
+        pieces = (text[start : start + _PIECE] for start in range(0, length, _PIECE))
         script = "\n".join(['"use strict";', *(_resource(f"{name}.js") for name in _SCRIPTS)])
         colours = {name: value for name, value in vars(self.look).items() if str(value)[0] == "#"}
         page = Template(_resource("page.html")).substitute(
@@ -127,10 +135,7 @@ class Page:
             colours=f"color-scheme: {self.look.name}; "
             + " ".join(f"--{name}: {colour};" for name, colour in colours.items()),
             style=_resource("page.css"),
-            # Without a "<", no word can end the element or begin a comment.
-            data=json.dumps(data, ensure_ascii=False, separators=(",", ":")).replace(
-                "<", r"\u003c"
-            ),
+            data="".join(f'<script type="text/plain">{piece}</script>' for piece in pieces),
             script=script,
             digest="sha256-" + base64.b64encode(hashlib.sha256(script.encode()).digest()).decode(),
         )
@@ -180,7 +185,8 @@ class _SceneFinder:
                         self.notes.append(
                             f"'{title}' has no picture, which could show hidden rows."
                         )
-                    yield replace(shown, lesson=heading)
+                    learnt = lesson.learnt if number == len(lesson.steps) else ()
+                    yield replace(shown, lesson=heading, learnt=learnt)
 
     def _scene(
         self,

@@ -28,6 +28,7 @@ from wvexplorer.model.text.content_words import is_unsuitable
 from wvexplorer.model.text.lexicon import loose_form
 from wvexplorer.model.threads import blocks
 from wvexplorer.model.transformer import TABLE
+from wvexplorer.model.vectors.texts import TextEmbedding
 from wvexplorer.model.wording import clipped, counted
 from wvexplorer.spaces.resolver import resolve
 from wvexplorer.spaces.steps.in_context import ByLayer
@@ -46,9 +47,11 @@ Keep = Callable[[str], int]
 _FEW_IN_VIEW = 2_000
 _LAPTOP = QRectF(0, 0, 900, 560)
 _LEVELS = 65_534
-_LONGEST_TEXT = 5_000
+_TEXT_CHARACTERS, _LEAST_OF_A_TEXT = 8_000_000, 500
+"""A table's texts share so many, and none is cut shorter than that."""
 _MOST_FRAMES = 30
 _FOR_THE_WINDOW = re.compile(r"<p>In the window, .*?</p>\n?", re.DOTALL)
+_FEW_NUMBERS = 50_000
 _MOST_NUMBERS = {4: 1_000_000, 2: 8_000_000}
 """On a page that keeps each in so many bytes. Beyond that, one byte has to do."""
 _FEW_DIMENSIONS = 32
@@ -66,6 +69,8 @@ class PageScene:
     step: LessonStep | None = None
     lesson: str = ""
     """Its title, if the page has several."""
+    learnt: tuple[str, ...] = ()
+    """For a lesson's last step."""
 
     @property
     def hides_rows(self) -> bool:
@@ -107,6 +112,7 @@ class PageView:
         self._fixed = {
             "title": shown.title,
             "lesson": shown.lesson,
+            "learnt": shown.learnt,
             "text": _FOR_THE_WINDOW.sub("", as_html(self._text)),
             "isMap": state.view == "map",
             "frame": frame,
@@ -296,6 +302,7 @@ class PageVectors:
     def __init__(self, scene: Scene) -> None:
         self.embedding, self._space = scene.embedding, scene.space
         self.in_use = np.zeros(len(self.embedding), bool)
+        self._texts: dict[int, str] = {}
 
     def rows(self, count: int) -> Ints:
         """All that are in use, and then the commonest, up to `count` in all."""
@@ -312,11 +319,25 @@ class PageVectors:
     def text_column(self) -> str:
         """The one in which a row can be read, if its label is not all of its text."""
         space = self._space
+        if isinstance(space.detail, TextEmbedding):
+            return "text"
         return next((name for name, cells in space.metadata.items() if cells is space.texts), "")
+
+    def _text_of(self, row: int) -> str:
+        """Documents keep their texts by name, also once hidden rows have been taken out."""
+        if row not in self._texts:
+            if isinstance(whole := self._space.detail, TextEmbedding):
+                text = whole.texts[whole.index(self.embedding.words[row])]
+            else:
+                text = self._space.texts[row]
+            self._texts[row] = text
+        return self._texts[row]
 
     def bytes_each(self, on_page: int) -> int:
         """`on_page` is how many numbers all the page's tables have together."""
         dim = self.embedding.dim
+        if len(self.embedding) * dim <= _FEW_NUMBERS:
+            return 4
         fitting = (size for size, most in _MOST_NUMBERS.items() if on_page <= most)
         return next(fitting, 2 if dim < _FEW_DIMENSIONS else 1)
 
@@ -329,17 +350,19 @@ class PageVectors:
         numbers = np.zeros((len(rows) if with_numbers else 0, embedding.dim), f"i{size}")
         for part in blocks(len(numbers), 5_000):
             unit = _evened_out(embedding.vectors[rows[part]])
-            most = np.iinfo(numbers.dtype).max
-            numbers[part] = np.rint(unit / abs(unit).max(1, keepdims=True) * most)
-        space, texts = self._space, None
+            top = np.iinfo(numbers.dtype).max
+            numbers[part] = np.rint(unit / abs(unit).max(1, keepdims=True) * top)
+        space, texts = self._space, []
+        most = max(_TEXT_CHARACTERS // max(len(rows), 1), _LEAST_OF_A_TEXT)
         if with_texts and self.text_column:
-            texts = [clipped(space.texts[row], _LONGEST_TEXT) for row in rows.tolist()]
+            texts = [self._text_of(row) for row in rows.tolist()]
         return {
             "words": [embedding.words[row] for row in rows.tolist()],
             "leftOut": self._other_spellings(rows),
             "total": int(embedding.usable.sum()),
             "noun": space.noun,
-            "texts": texts,
+            "texts": [clipped(text, most) for text in texts],
+            "cutAt": most if any(len(text) > most for text in texts) else None,
             "joiningWords": sorted(joining_words(space)),
             "dim": embedding.dim,
             "bytes": size,
