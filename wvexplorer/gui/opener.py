@@ -53,6 +53,7 @@ class Opener:
         self.lesson_restored: Event[[object]] = Event()
         self._store.loaded.connect(self._announce)
         self._store.load_failed.connect(self._explain)
+        self._store.changed.connect(self._drop_hint)
 
     def open(
         self, source: Source, recipe: Recipe | None = None, steps: tuple[Step, ...] = ()
@@ -109,6 +110,10 @@ class Opener:
             banner.note(
                 _FIRST_HINT, [("Get real vectors", partial(offer_downloads, self._context))], "hint"
             )
+
+    def _drop_hint(self) -> None:
+        if self._store.state.selection or self._store.state.trail:  # the user has got going
+            self._context.banner.dismiss("hint")
 
     def _explain(self, source: Source, error: Exception) -> None:
         if not isinstance(error, InputError):

@@ -346,3 +346,12 @@ def test_an_unsuitable_word_is_labelled_only_when_asked_for(app, count):
     assert "Raped" not in " ".join([*app.labels, *names])
     app.search("Raped")
     assert "Raped" in app.labels
+
+
+def test_a_third_click_starts_a_new_pair_and_shift_adds(countries):
+    countries.store.select()
+    for word in ("france", "paris", "japan", "tokyo"):
+        countries.click(word)
+    assert countries.state.selection == ("japan", "tokyo")
+    countries.click("usa", Qt.KeyboardModifier.ShiftModifier)
+    assert countries.state.selection == ("japan", "tokyo", "usa")

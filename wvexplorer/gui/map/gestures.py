@@ -142,7 +142,7 @@ class Gestures:
             self._store.edit("clear selection", edits.clear_selection)
         elif not (draws and self._is_word(term)):
             self._clicked = term
-            self._store.edit("select", lambda state: edits.click_on(state, term))
+            self._store.edit("select", lambda state: edits.click_on(state, term, adding))
         elif self._arrow_from and self._arrow_from != term:
             self._draw_arrow(self._arrow_from, term)
             self._store.look(tool="select")  # so that each further click asks an analogy

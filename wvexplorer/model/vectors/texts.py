@@ -48,7 +48,10 @@ class TextEmbedding(Embedding):
             raise InputError(f"A search needs some text, not {text!r}.")
         vector = self._encode(text, progress)
         if not vector.any():
-            raise InputError(f"None of the words in “{text}” has a vector that tells texts apart.")
+            raise InputError(
+                f"None of the words in “{text}” has a vector that tells texts apart. "
+                "A sentence model, such as MiniLM, can search for any words."
+            )
         return vector
 
     def hits(self, vector: Floats, k: int, among: Mask | None = None) -> Rows[Hit]:

@@ -45,13 +45,15 @@ def toggle(state: State, term: str) -> State:
     return add_to_selection(state, term)
 
 
-def click_on(state: State, term: str) -> State:
-    """The Relations panel gives way, since it says nothing of a word."""
-    if len(state.selected_pairs) == 1 and term not in state.selection:
-        state = select(state, ())  # the selected arrow is copied to each word in turn
-    return replace(
-        toggle(state, term), panel="words" if state.panel == "relations" else state.panel
-    )
+def click_on(state: State, term: str, adding: bool = False) -> State:
+    """Unless it is `adding`, a click starts afresh once there is an answer: two words are
+    measured, or a selected arrow has been copied to one."""
+    asks_analogy = len(state.selected_pairs) == 1 and not state.other_rows
+    is_answered = asks_analogy or len(state.selection) > 1
+    if is_answered and not adding and term not in state.selection:
+        state = select(state, ())
+    panel = "words" if state.panel == "relations" else state.panel  # which says nothing of a word
+    return replace(toggle(state, term), panel=panel)
 
 
 def clear_selection(state: State) -> State:

@@ -98,6 +98,7 @@ class SearchPanel(Panel):
 
     def _choose(self, option: str) -> None:
         def take(model: str) -> None:
+            self.context.banner.dismiss("search")  # it was about the other vectors
             self.store.set("change the vectors", sentence_model=model)
 
         self.refresh(force=True)

@@ -96,7 +96,8 @@ class WorkspaceFile(QObject):
         self._store.jobs.cancel(OPENING)
         # Relations, groups and bookmarks come along to another source; the rest does not.
         again = partial(self._opener.open, source)
-        stays_behind = state.source.text or state.points or self._unsaved_training
+        typed = state.source.text or state.points or state.context.sentences
+        stays_behind = typed or self._unsaved_training
         return bool(stays_behind) and not self.may_discard(again)
 
     def take_on(
