@@ -194,6 +194,10 @@ def test_a_step_hides_the_controls_that_it_does_not_need(app):
     app.keys("F11")
     app.keys("F11")
     assert not any(part.isVisible() for part in parts)
+    app.keys("Ctrl+F")
+    assert window.search.hasFocus()
+    app.press("All controls", bar)
+    assert not any(part.isVisible() for part in parts)
     app.press("All controls", bar)
     assert all(part.isVisible() for part in parts)
     for _ in range(5):
@@ -216,3 +220,15 @@ def test_a_new_lesson_starts_from_the_view_and_can_be_exported(app, playing, tmp
     app.window.menus.actions["export-page"].triggered.connect(lambda: exported.append(True))
     app.press("Export", editor)
     assert exported
+
+
+def test_presses_move_word2vecs_points_and_slide_its_window(app):
+    app.open(RESOURCES / "lessons" / "9-skipgram.toml")
+    page = app.window.views.page("dimensions").page("skipgram")
+    assert not page.tables[1].isVisible()
+    app.press("Move the points", page)
+    before, after = (app.shown(table) for table in page.tables)
+    assert before[0] == ["drinks", "−0.40", "−0.20", "0.47", "0.62", "1", "0.49"]
+    assert all(float(new[-1]) < float(old[-1]) for old, new in zip(before, after, strict=True))
+    app.press("Slide the window", page)
+    assert "Pair 4 of 20" in page.sentence.text() and not page.tables[1].isVisible()

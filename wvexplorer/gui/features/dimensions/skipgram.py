@@ -28,7 +28,8 @@ from wvexplorer.workspace.scene.scene import Scene
 
 _COLUMNS = (
     TableColumn("Context"),
-    TableColumn("c", "Its context vector."),
+    TableColumn("c₁", "The first number of its context vector.", 2),
+    TableColumn("c₂", "The second.", 2),
     TableColumn("w · c", "The dot product with the target's vector.", 2),
     TableColumn("σ", "The sigmoid of that: 1 / (1 + exp(−w · c)).", 2),
     TableColumn("Aim", "1 for the true context, and 0 for a negative sample.", 0),
@@ -56,7 +57,7 @@ class SkipgramPage(ExplainingPage):
         before, after = zip(self.titles, self.tables, strict=True)
         sums = column(*before, self.rule, *after, None)
         top = stretched(row(self.sentence, self.onward, optional(self.whole, self.again)), 1)
-        body = stretched(row(self.chart, sums), 1, 1)
+        body = stretched(row(self.chart, sums), 4, 5)
         self.set_content(stretched(column(top, body, margin=MARGIN), 0, 1))
 
     def depends_on(self, scene: Scene) -> object:
@@ -85,7 +86,7 @@ class SkipgramPage(ExplainingPage):
             title.setText(f"{when}: {target}, and the loss is {number(losses.sum(), 2)}")
             rows = []
             for n, word in enumerate(step.contexts):
-                named = step.words[word], _written(tables.contexts[word])
+                named = step.words[word], *tables.contexts[word].tolist()
                 cells = *named, dots[n], sigmoids[n], int(n == 0), losses[n]
                 rows.append(TableRow(cells, colour=_colour(n)))
             table.show_rows(_COLUMNS, rows)

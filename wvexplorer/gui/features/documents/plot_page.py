@@ -15,6 +15,7 @@ from wvexplorer.gui.panels.notices import ExplainingPage
 from wvexplorer.gui.plotting.chart import Chart, Curve, Dots, Name, Names, Strokes, arrow
 from wvexplorer.gui.theme import MARGIN, translucent
 from wvexplorer.gui.widgets.basic import (
+    OPTIONAL,
     Choice,
     boxed,
     button,
@@ -81,8 +82,9 @@ class DocumentPlotPage(ExplainingPage):
         chosen = (
             stretched(row(*each), 1) for each in zip(self.documents, self.counts, strict=True)
         )
-        self._details = row(column(*chosen, self.legend), optional(self.measures))
-        self._side = boxed(column(self._details, optional(self.note), None))
+        self._details = row(column(*chosen, self.legend), self.measures)
+        self._side = boxed(column(self._details, self.note))
+        self._side.setObjectName(OPTIONAL)
         self._both = stretched(column(self.chart, self._side), 1, 0)
         self.set_content(stretched(column(top, self._both, margin=MARGIN), 0, 1))
 

@@ -65,8 +65,7 @@ class LessonController(QObject):
     def bar(self) -> "LessonBar":
         from wvexplorer.gui.features.lessons.bar import LessonBar
 
-        find = self._context.menus.actions["find"]  # its box may have been hidden by a step
-        find.triggered.connect(lambda: self.show_all(True))
+        self._context.menus.actions["find"].triggered.connect(self._uncover_search)
         return LessonBar(self._context, self, self._around_views)
 
     @cached_property
@@ -180,6 +179,12 @@ class LessonController(QObject):
         elif (number := self._bookmark_after(by)) is not None:
             self.bookmark = number
             self._store.visit(self._store.state.bookmarks[number])
+
+    def _uncover_search(self) -> None:
+        """A step may have hidden the box, which then could not take the keyboard."""
+        if self._controls.wanted is not None and not self._screen.is_on:
+            self.show_all(True)
+            self._context.menus.trigger("find")
 
     def _rest_keyboard(self) -> None:
         """Away from any box that is typed in, which would keep the arrow keys."""
