@@ -64,7 +64,7 @@ def main() -> None:
             found = tab.evaluate("word => table.cosines(table.find(word).unit).join()", word)
             true = embedding.cosines(embedding[word])[rows]
             worst = max(worst, np.abs(np.array(found.split(","), float) - true).max())
-        print(f"largest error of {QUERIES * len(words):,} cosines: {worst:.4f}")
+        print(f"largest error of {QUERIES * len(words):,} cosines: {worst:.6f}")
 
 
 if __name__ == "__main__":

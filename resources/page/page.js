@@ -98,7 +98,7 @@ function showMap(isShown) {
 
 function showFrame(number) {
   const frame = view.frames[number];
-  putUp({ ...savedPicture({ ...view, ...frame }, table, data.blobs), isFrame: true });
+  putUp({ ...savedPicture({ ...view, ...frame }, table, data.blobs), caption: "", isFrame: true });
   part("#replay input").value = number;
   part("#replay span").textContent = frame.title;
 }
@@ -245,6 +245,9 @@ const wordButton = ({ name, row }) =>
     select([table.term(row)], true);
   });
 
+const bar = (cosine) =>
+  element("span", { className: "bar", style: `width: ${Math.max(0, 48 * cosine)}px` });
+
 function listPairs() {
   const terms = selection.slice(0, MOST_COMPARED);
   const rows = terms.flatMap((a, n) =>
@@ -297,7 +300,7 @@ function listNeighbours() {
     element(
       "span",
       {},
-      element("span", { className: "bar", style: `width: ${Math.max(0, 48 * each.cosine)}px` }),
+      table.bytes === 4 ? bar(each.cosine) : "", // spans need its room
       spanned(each.span),
     ),
     spanned(each.distance),
