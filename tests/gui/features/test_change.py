@@ -112,7 +112,7 @@ def test_what_is_shuffled_is_shown_and_can_be_chosen(app, tmp_path):
     app.open(tmp_path / "t.csv")
     app.act("compare-change")
     page = app.window.views.page("compare").change
-    assert page.group.currentText() == "by author" and "groups by author" in app.texts(page)
+    assert page.group.currentText() == "by author" and "same “author”" in app.texts(page)
     app.choose(page.group, "documents")
     assert app.state.comparing.group is None and "when documents are" in app.texts(page)
 

@@ -353,5 +353,5 @@ def test_a_third_click_starts_a_new_pair_and_shift_adds(countries):
     for word in ("france", "paris", "japan", "tokyo"):
         countries.click(word)
     assert countries.state.selection == ("japan", "tokyo")
-    countries.click("usa", Qt.KeyboardModifier.ShiftModifier)
-    assert countries.state.selection == ("japan", "tokyo", "usa")
+    countries.click("berlin", Qt.KeyboardModifier.ShiftModifier)
+    assert countries.state.selection == ("japan", "tokyo", "berlin")
