@@ -62,7 +62,7 @@ def test_words_stay_as_written_in_every_view_and_figure(app, script, pick_file, 
     assert f"{a} {c} {a}" in page.story.toPlainText()
     assert page.story.document().firstBlock().textDirection() == Qt.LayoutDirection.LeftToRight
     pick_file(tmp_path / "counts.csv")
-    app.press("Export…", page)
+    app.act("export-counts")
     header = next(csv.reader((tmp_path / "counts.csv").read_text("utf-8-sig").splitlines()))
     assert set(header[1:]) == {f"'{word}" if word[0] == "=" else word for word in words}
     texts = exported_texts(app, tmp_path)
@@ -81,9 +81,9 @@ def test_trained_vectors_have_counts_and_documents_but_no_cut(app):
     app.act("view-counts")
     assert app.window.views.page("counts").heat.tile.values.sum() == 14
     said = [app.texts(go(app, action)) for action in EVERY_PAGE]
-    assert "no cut to move" in said[0] and "trained, not factored" in said[2]
+    assert "trained without an SVD" in said[0] and "come from no SVD" in said[2]
     assert "Variance at 30.0°" in said[3] and "4 words by 3 documents" in said[4]
-    assert "Of 3, each the mean" in said[6]
+    assert "weighted by tf-idf" in said[6]
 
 
 def test_counts_by_document_lead_to_their_sentences(app):

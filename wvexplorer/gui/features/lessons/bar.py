@@ -191,7 +191,7 @@ class QuestionBox(QWidget):
         if right:
             stop = "" if as_plain(posed.answer).endswith((".", "!", "?")) else "."
             said = (*posed.answer, f"{stop} ", *posed.why)
-        show_text(self.verdict, said, f'<b style="color: {colour}">{lead}</b> ' * bool(lead))
+        show_text(self.verdict, said, f'<b style="color: {colour}">{lead}</b> ' if lead else "")
         self._reveal.setVisible(not right and (posed.kind == "hidden" or bool(lead)))
         return right
 

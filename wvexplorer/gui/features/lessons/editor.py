@@ -341,7 +341,7 @@ class LessonEditor(QWidget):
             widget.setEnabled(bool(steps))
         step = steps[self._number] if steps else DraftStep(self._store.state)
         self.form.show_step(step)
-        say(self.problem, step.preview()[1] or _LOOSE * bool(self._loose))
+        say(self.problem, step.preview()[1] or (_LOOSE if self._loose else ""))
         self._keep_copy()
 
     def _keep_copy(self) -> None:
