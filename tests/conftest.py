@@ -6,6 +6,8 @@ import pytest
 from hypothesis import HealthCheck, settings
 
 os.environ["QT_QPA_PLATFORM"] = "offscreen"
+# The tests run side by side, and idle BLAS threads would spin on the others' cores.
+os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
 os.environ["HF_HUB_OFFLINE"] = "1"
 if os.name == "nt":  # where the offscreen platform finds no fonts by itself
     fonts = Path(os.environ["WINDIR"], "Fonts")

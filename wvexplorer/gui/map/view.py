@@ -87,7 +87,9 @@ class MapView(Canvas):
         moved = self.picture.layout is not laid_out and state.turn == self._turn
         self._turn = state.turn  # turning follows the hand at once
         if earlier and same_words and (moved or state.camera != self._camera):
-            self._start_gliding(earlier.picture if moved else None, earlier.viewport.camera)
+            self._start_gliding(
+                earlier.picture if moved else None, earlier.viewport.camera, GLIDE_MS
+            )
         elif not same_words:
             self._stop_gliding()
         self._camera = state.camera
@@ -104,7 +106,7 @@ class MapView(Canvas):
             assert camera
             self._start_gliding(replace(picture, layout=layout, spots=spots), camera, milliseconds)
 
-    def _start_gliding(self, picture: Picture | None, camera: Camera, time: int = GLIDE_MS) -> None:
+    def _start_gliding(self, picture: Picture | None, camera: Camera, time: int) -> None:
         self._glide_from = picture, camera
         self._glide.stop()
         self._glide.setDuration(time)
