@@ -82,7 +82,7 @@ def test_trained_vectors_have_counts_and_documents_but_no_cut(app):
     assert app.window.views.page("counts").heat.tile.values.sum() == 14
     said = [app.texts(go(app, action)) for action in EVERY_PAGE]
     assert "trained without an SVD" in said[0] and "come from no SVD" in said[2]
-    assert "Variance at 30.0°" in said[3] and "4 words by 3 documents" in said[4]
+    assert "Variance at 30.0°" in said[3] and "Words: 4. Documents: 3." in said[4]
     assert "weighted by tf-idf" in said[6]
 
 
