@@ -13,6 +13,7 @@ from wvexplorer.analyses.relation import read_relation, usable_pairs
 from wvexplorer.api import texts
 from wvexplorer.formats.files.columns import ROLES
 from wvexplorer.formats.files.inputs import Location, Probe, local_path
+from wvexplorer.formats.files.remote import is_address
 from wvexplorer.formats.lists.rows import read_text
 from wvexplorer.formats.lists.stop_words import parse_stop_words
 from wvexplorer.model.arguments import positive
@@ -171,7 +172,7 @@ class Caller(Run):
     def _note_on_text(self, source: Source, reading: Reading) -> None:
         if reading.skipped:
             self.note(f"Skipped {abridged(reading.skipped, '; ')}.")
-        if source.paths or reading.columns:
+        if source.files or reading.columns:
             self._note_unused(source, Recipe(), "was read as text", _VECTOR_OPTIONS)
         else:
             self._note_unused(source, Recipe(), "is not a file", _VECTOR_OPTIONS + _TEXT_OPTIONS)
@@ -275,7 +276,7 @@ def _locations(given: list[Location]) -> list[Location]:
         raise InputError(
             f"{text[:40]!r}… is not the name of a file. To use the text itself, put it in a list."
         )
-    return [*named] or [local_path(item).absolute() for item in given]
+    return [*named] or [item if is_address(item) else local_path(item).absolute() for item in given]
 
 
 def _is_prose(name: str) -> bool:
@@ -285,7 +286,7 @@ def _is_prose(name: str) -> bool:
         or len(name) > 4_000
         or (Path(name).name == name and texts.as_json([name], [name]) is not None)
     )
-    return is_odd and not os.path.lexists(name)
+    return is_odd and not (is_address(name) or os.path.lexists(name))
 
 
 def _roles(given: Any) -> tuple[tuple[str, str], ...]:

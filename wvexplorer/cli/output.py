@@ -8,7 +8,7 @@ from contextlib import contextmanager
 from typing import Any
 
 from wvexplorer.model.interrupts import check_interrupt
-from wvexplorer.model.progress import Progress
+from wvexplorer.model.progress import Progress, Stage
 from wvexplorer.model.results import text_table
 
 _BAR = "{l_bar}{bar}| {elapsed}"
@@ -32,7 +32,7 @@ def progress_bar() -> Iterator[Progress]:
 
         def report(stage: str, done: float) -> None:
             check_interrupt()
-            bar.set_description(stage, refresh=False)
+            bar.set_description(Stage.of(stage).brief, refresh=False)
             bar.update(int(100 * min(max(done, 0), 1)) - bar.n)
 
         yield report

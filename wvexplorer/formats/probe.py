@@ -1,14 +1,13 @@
 """The one look at a source before it is read: what it is, its files, and how large they are."""
 
 from collections.abc import Callable, Sequence
-from contextlib import suppress
 from dataclasses import replace
 from functools import cache
 from itertools import islice
 from pathlib import Path
 
 from wvexplorer.formats.files.inputs import Probe as Probe
-from wvexplorer.formats.files.inputs import files_among, is_hidden
+from wvexplorer.formats.files.inputs import files_among, files_at, is_hidden
 from wvexplorer.formats.files.packing import (
     CHUNK,
     Member,
@@ -17,6 +16,7 @@ from wvexplorer.formats.files.packing import (
     unpack,
     unpacked_name,
 )
+from wvexplorer.formats.files.remote import is_address
 from wvexplorer.formats.hub.token_table import is_model_folder
 from wvexplorer.formats.vectors.folder import (
     PROJECTOR_CONFIG,
@@ -34,19 +34,44 @@ _PACKED = (".gz", ".bz2", ".xz", ".zip", ".tgz")
 _USUAL_PACKING_RATIO = 4
 
 
-def probe(paths: Sequence[Path], kind: str = "auto") -> Probe:
+def probe(locations: Sequence[str | Path], kind: str = "auto") -> Probe:
     """Hand the result to `read_corpus` or `read_vectors`. `kind` may be "corpus" or "vectors".
 
-    It never fails: what cannot be read goes to the reader that can best say why.
+    Only an address makes it fail. A path that cannot be read goes to the reader that can say why.
     """
     opened = cache(file_member)
+    is_remote = any(map(is_address, locations))
+    paths = [] if is_remote else list(map(Path, locations))
+    found = _remote(list(map(str, locations)), kind) if is_remote else _local(paths, kind, opened)
+    size, largest_first = 0, sorted(found.sizes.items(), key=lambda each: -each[1])
+    for name, stored in largest_first[:_FILES_OPENED]:
+        location = found.members[name]
+        try:
+            whole = file_member(location, stored) if is_remote else opened(Path(location))
+            size += _measured_size(whole)
+        except InputError:
+            size += stored
+    for name, stored in largest_first[_FILES_OPENED:]:
+        size += stored * (_USUAL_PACKING_RATIO if name.lower().endswith(_PACKED) else 1)
+    return replace(found, size=size)
+
+
+def _local(paths: Sequence[Path], kind: str, opened: Callable[[Path], Member]) -> Probe:
     found = None if kind == "corpus" else _vectors(paths, kind == "vectors", opened)
     found = found or Probe("corpus", tuple(map(str, paths)), *files_among(paths))
-    files = sorted(map(Path, found.members.values()), key=stored_size, reverse=True)
-    size = sum(_measured_size(path, opened) for path in files[:_FILES_OPENED])
-    for path in files[_FILES_OPENED:]:
-        size += stored_size(path) * (_USUAL_PACKING_RATIO if path.suffix.lower() in _PACKED else 1)
-    return replace(found, size=size)
+    sizes = {name: stored_size(Path(path)) for name, path in found.members.items()}
+    return replace(found, sizes=sizes)
+
+
+def _remote(addresses: Sequence[str], kind: str) -> Probe:
+    if not all(map(is_address, addresses)):
+        raise InputError("Addresses cannot be combined with files on this machine.")
+    if kind != "vectors":
+        found = files_at(addresses)
+        is_alone = kind == "auto" and list(found.members.values()) == addresses[:1]
+        if not (is_alone and identify(file_member(addresses[0]), False).convincing):
+            return found
+    raise InputError(f"Only a corpus can be read from {addresses[0]}: download vectors first.")
 
 
 def _vectors(
@@ -89,14 +114,12 @@ def _holds_vectors(path: Path, whole: Member) -> bool:
     return vector_bytes > other_bytes
 
 
-def _measured_size(path: Path, opened: Callable[[Path], Member]) -> int:
-    with suppress(InputError):
-        whole = opened(path)
-        if whole.is_zip:
-            with unpack(whole) as members:
-                return sum(member.stored_size for member in members)
-        if whole.is_compressed:
-            with whole.open() as stream:
-                stream.read(2 * CHUNK)
-                return stream.size
-    return stored_size(path)
+def _measured_size(whole: Member) -> int:
+    if whole.is_zip:
+        with unpack(whole) as members:
+            return sum(member.stored_size for member in members)
+    if whole.is_compressed:
+        with whole.open() as stream:
+            stream.read(2 * CHUNK)
+            return stream.size
+    return whole.stored_size

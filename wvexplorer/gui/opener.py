@@ -90,7 +90,7 @@ class Opener:
         banner.dismiss("load")
         if self._is_draft(source):
             return
-        if source.paths or source.named(HUB):
+        if source.files or source.named(HUB):
             self.opened.emit(source.locations)
         notes = space.notes
         if skipped := len(space.reading.skipped):

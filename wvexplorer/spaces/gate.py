@@ -16,6 +16,7 @@ import msgspec
 import platformdirs
 
 from wvexplorer.formats.files.folders import settings_folder
+from wvexplorer.formats.files.remote import is_address
 from wvexplorer.model.errors import InputError
 from wvexplorer.spaces.key import EXAMPLE, HUB, MEMORY, WITHHELD, Paths
 
@@ -128,7 +129,10 @@ def wanted(locations: Iterable[str]) -> list[str]:
     return [
         location
         for location in dict.fromkeys(withheld)
-        if location.startswith(HUB) or _is_on_a_server(location) or os.path.exists(location)  # noqa: PTH110
+        if location.startswith(HUB)
+        or is_address(location)
+        or _is_on_a_server(location)
+        or os.path.exists(location)  # noqa: PTH110
     ]
 
 

@@ -18,6 +18,7 @@ from typing import (
 )
 
 from wvexplorer.formats.examples.catalogue import EXAMPLES
+from wvexplorer.formats.files.remote import is_address, require_plain
 from wvexplorer.model.recipe import Recipe, recipe_from
 
 EXAMPLE, HUB, MEMORY, WITHHELD = "example:", "hf:", "memory:", "withheld:"
@@ -28,7 +29,7 @@ Location = Annotated[str, "location"]
 @dataclass(frozen=True)
 class Source:
     locations: tuple[Location, ...] = ()
-    """Absolute paths, or one of `example:NAME`, `hf:ORG/MODEL` and `memory:TITLE`."""
+    """Absolute paths, addresses, or one of `example:NAME`, `hf:ORG/MODEL` and `memory:TITLE`."""
     text: str | None = None
     """Typed or pasted text, in place of locations."""
     kind: Literal["auto", "corpus", "vectors"] = "auto"
@@ -42,6 +43,10 @@ class Source:
     columns: tuple[tuple[str, str], ...] = ()
     """Columns of a table of vectors, each with the role that the user gave it."""
 
+    def __post_init__(self) -> None:
+        for address in filter(is_address, (each.removeprefix(WITHHELD) for each in self.locations)):
+            require_plain(address)
+
     def named(self, scheme: str) -> str | None:
         """What follows `scheme` in the location, if it is of that kind."""
         first = self.locations[0] if self.locations else ""
@@ -50,6 +55,11 @@ class Source:
     @property
     def paths(self) -> list[Path]:
         return [Path(location) for location in self.locations if not has_scheme(location)]
+
+    @property
+    def files(self) -> list[str]:
+        """Its paths and its addresses."""
+        return [each for each in self.locations if is_address(each) or not has_scheme(each)]
 
     @property
     def roles(self) -> tuple[tuple[str, str], ...]:
@@ -152,7 +162,7 @@ def source_at(locations: Iterable[str | os.PathLike[str]], **options: Any) -> So
 
 
 def has_scheme(location: str) -> bool:
-    return location.startswith((EXAMPLE, HUB, MEMORY, WITHHELD))
+    return location.startswith((EXAMPLE, HUB, MEMORY, WITHHELD)) or is_address(location)
 
 
 Paths = tuple[str, ...]
@@ -212,8 +222,8 @@ def _fields_with_locations(record: type) -> dict[str, object]:
 
 
 def is_missing(paths: Paths) -> bool:
-    """What is withheld counts as missing."""
+    """What is withheld counts as missing. An address does not, since only a request could tell."""
     return not all(
-        path.startswith((EXAMPLE, HUB, MEMORY)) or (not has_scheme(path) and os.path.exists(path))  # noqa: PTH110
+        not path.startswith(WITHHELD) if has_scheme(path) else os.path.exists(path)  # noqa: PTH110
         for path in paths
     )

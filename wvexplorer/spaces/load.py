@@ -62,11 +62,11 @@ def look_at(source: Source) -> Probe:
         raise InputError(f"'{title}' was handed over by a program, and cannot be read again.")
     if source.named(HUB) is not None:
         return Probe("model", source.locations)
-    if not source.paths:
+    if not source.files:
         return Probe("corpus", (), size=len(source.text or ""))
     from wvexplorer.formats.probe import probe
 
-    return probe(source.paths, source.kind)
+    return probe(source.files, source.kind)
 
 
 def request_for(source: Source, recipe: Recipe, earlier: Space | None = None) -> Request:
@@ -177,6 +177,9 @@ def _stamp(found: Probe) -> str:
     by_content = found.kind == "corpus" and found.size <= _MOST_BYTES_HASHED
     digest = hashlib.sha256()
     for name, path in found.members.items():
+        if name in found.versions:
+            digest.update(f"{name} {found.sizes[name]} {found.versions[name]}\n".encode())
+            continue
         with suppress(OSError):  # reading it will say what is wrong
             facts = os.stat(path)  # noqa: PTH116
             digest.update(f"{name} {facts.st_size}\n".encode())

@@ -124,7 +124,7 @@ def _make(key: Key, known: dict[Key, Space], progress: Progress, offer: Offer | 
 
 def _same_text(old: Space, new: Space, request: Request) -> bool:
     """Other bytes may hold the same tokens, as after saving in another encoding."""
-    if not (new.source.paths and new.tokens and old.text_fingerprint):
+    if not (new.source.files and new.tokens and old.text_fingerprint):
         return True
     tokens = new.tokens
     if tokens.options != token_options(old.recipe):

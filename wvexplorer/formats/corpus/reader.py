@@ -23,6 +23,7 @@ from wvexplorer.formats.files.packing import (
     stored_size,
     unpack,
 )
+from wvexplorer.formats.files.remote import is_address
 from wvexplorer.formats.files.text import TextFile, standard_name
 from wvexplorer.formats.vectors.identify import identify
 from wvexplorer.model.errors import InputError
@@ -75,19 +76,19 @@ def read_corpus(
     """
     if not isinstance(source, Probe):
         source = Probe("corpus", tuple(map(str, source)), *files_among(source))
-    paths = list(map(Path, source.paths))
+    paths = source.paths
     if not paths:
         raise InputError("No file was given.")
     for path in paths:
-        if not os.path.exists(path):  # noqa: PTH110 (Path.exists raises on an overlong name)
-            raise FileError(str(path), "does not exist")
+        if not (is_address(path) or os.path.exists(path)):  # noqa: PTH110 (never raises)
+            raise FileError(path, "does not exist")
     encoding = standard_name(encoding) if encoding else None
     reader = _Reader(
         text_column, label_column, encoding, keep_markup, sample_bytes, spool or Spool()
     )
     reader.problems += (FileError(*each) for each in source.skipped.items())
-    files = {name: Path(path) for name, path in source.members.items()}
-    sizes = list(map(stored_size, files.values()))
+    files = source.members
+    sizes = [source.sizes.get(name) or stored_size(Path(path)) for name, path in files.items()]
     total, before = max(1, sum(sizes)), 0
     if sample_bytes is None:
         check_unpacked_size("This corpus", total)
@@ -95,7 +96,7 @@ def read_corpus(
         if reader.has_enough:
             break
         report = _part(partial(progress, "Reading text"), before / total, size / total)
-        reader.add_file(name, path, len(files) == 1, report)
+        reader.add_file(name, path, size, len(files) == 1, report)
         before += size
     progress("Reading text", 1)
     return reader.corpus(paths)
@@ -188,10 +189,12 @@ class _Reader:
     def has_enough(self) -> bool:
         return self.budget is not None and self.bytes_read >= self.budget and bool(self.documents)
 
-    def add_file(self, name: str, path: Path, alone: bool, report: Callable[[float], None]) -> None:
+    def add_file(
+        self, name: str, path: str, size: int, alone: bool, report: Callable[[float], None]
+    ) -> None:
         first = len(self.documents)
         try:
-            with unpack(file_member(path)) as members:
+            with unpack(file_member(path, size)) as members:
                 for count, member in enumerate(members):
                     shown = member.name if alone else f"{name}/{member.name}"
                     shown = shown if member.archived else name
@@ -247,12 +250,12 @@ class _Reader:
             self.column_used = self.column_used or reading.columns.text_name
         return documents
 
-    def corpus(self, paths: Sequence[Path]) -> Corpus:
+    def corpus(self, paths: Sequence[str]) -> Corpus:
         if not self.documents:
             telling = [problem for problem in self.problems if problem.reason != "is hidden"]
             if len(telling) == 1:
                 raise telling[0]
-            where = str(paths[0]) if len(paths) == 1 else "these files"
+            where = paths[0] if len(paths) == 1 else "these files"
             raise InputError(
                 f"There is no text in {where}" + (f": {telling[0]}" if telling else ".")
             )

@@ -19,6 +19,7 @@ from typing import IO, Any, cast
 
 from wvexplorer.formats.files import workbooks
 from wvexplorer.formats.files.inputs import is_hidden
+from wvexplorer.formats.files.remote import Remote, is_address, look_up
 from wvexplorer.model import limits
 from wvexplorer.model.cached import cached_property
 from wvexplorer.model.errors import InputError
@@ -96,7 +97,7 @@ class Stream:
 
 @dataclass(frozen=True)
 class Member:
-    """A file on disk or in an archive."""
+    """A file on disk, at an address or in an archive."""
 
     name: str
     stored_size: int
@@ -183,7 +184,13 @@ def stored_size(path: Path) -> int:
     return path.stat().st_size if os.path.isfile(path) else 0  # noqa: PTH113 (never raises)
 
 
-def file_member(path: Path) -> Member:
+def file_member(location: str | Path, size: int | None = None) -> Member:
+    """From a path or an address. The `size` that a probe found saves a request."""
+    if is_address(address := str(location)):
+        with _explained(address):
+            remote = look_up(address) if size is None else Remote(address, size)
+        return Member(remote.name, remote.size, remote.open)
+    path = Path(location)
     with _explained(str(path)):
         status = path.stat()
     if stat.S_ISDIR(status.st_mode):

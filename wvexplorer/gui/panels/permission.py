@@ -5,6 +5,7 @@ from collections.abc import Iterable
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QMessageBox, QWidget
 
+from wvexplorer.formats.files.remote import is_address
 from wvexplorer.spaces.gate import remember, wanted
 from wvexplorer.spaces.key import HUB
 
@@ -44,4 +45,6 @@ def ask_to_allow(parent: QWidget, name: str, digest: str, locations: Iterable[st
 def _described(location: str) -> str:
     if location.startswith(HUB):
         return f"a download of {location.removeprefix(HUB)} from Hugging Face"
+    if is_address(location):
+        return f"a download from {location}, with any credentials that you have for it"
     return f"your file {location}"

@@ -34,7 +34,7 @@ def compare_with_source(context: Context, source: Source) -> None:
 
 def _key_for(context: Context, source: Source) -> Key:
     """Another text is built by the current recipe, so that only the text differs."""
-    own = bool(source.paths) and has_text(context)
+    own = bool(source.files) and has_text(context)
     return Key(source, context.store.state.recipe if own else source.usual_recipe())
 
 

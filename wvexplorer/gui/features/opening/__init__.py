@@ -92,7 +92,7 @@ def _install_preview(context: Context, opener: Opener) -> None:
         """Once for a large corpus, as its first picture comes, or for a table."""
         nonlocal offered
         is_worth_it = space.unfinished == SAMPLE_NOTE or space.reading.text_column
-        if is_worth_it and space.source.paths and space.source.locations != offered:
+        if is_worth_it and space.source.files and space.source.locations != offered:
             from wvexplorer.gui.features.opening.preview import offer_preview
 
             offer_preview(context, space)

@@ -142,7 +142,7 @@ class PreviewForm(QWidget):
         form.addRow("&Encoding", self.encoding)
         form.addRow("Te&xt column", self.text_column)
         form.addRow("L&abel column", self.label_column)
-        form.setRowVisible(self.encoding, bool(self._source.paths))
+        form.setRowVisible(self.encoding, bool(self._source.files))
         self._show_columns(())
         self.choices: dict[str, Choice] = {}
         for name in ("language", "boundary", "tokenizer"):

@@ -99,7 +99,7 @@ class SourcePanel(Panel):
         self.keep_markup.setChecked(keeps_markup)
         self._kind_row.setVisible(bool(source.paths) and not is_model)
         self.kind.show_value("corpus" if reading.is_corpus else "vectors")
-        rereadable = bool(source.paths or source.named(HUB))
+        rereadable = bool(source.files or source.named(HUB))
         self._limit_row.setVisible(rereadable and not reading.is_corpus)
         self.limit.show_value(source.limit)
         self.columns.setVisible(bool(reading.roles and source.paths))
