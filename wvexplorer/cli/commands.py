@@ -1,4 +1,4 @@
-"""The commands that write a file or list a source. The others are the analyses.
+"""The commands that write a file, or list a source or the cache. The others are the analyses.
 
 As there, whatever needs numpy is imported inside a function.
 """
@@ -80,6 +80,27 @@ def counts(run: Caller, /, corpus: list[str], **settings: Any) -> None:
     # On a terminal the bar would be drawn between the rows.
     progress = silent if sys.stdout.isatty() else run.progress
     write_matrix(sys.stdout, table.rows, table.columns, table.matrix, progress)
+
+
+def _cache_output(found: dict[str, Any], json: bool) -> object:
+    from wvexplorer.cli.cache import as_table
+
+    return found if json else as_table(found["entries"])
+
+
+@command(
+    "list or clear the working files",
+    Argument("--clear", "remove all that no running process uses"),
+    output=_cache_output,
+)
+def cache(run: Caller, /, clear: bool = False) -> dict[str, Any]:
+    from wvexplorer.cli.cache import contents, megabytes
+
+    found = contents(clear)
+    held = megabytes(sum(each["bytes"] for each in found["entries"]))
+    freed = f"Freed {megabytes(found['freed'])}. " if clear else ""
+    run.note(f"{freed}{found['folder']} holds {held}.")
+    return found
 
 
 def _columns(found: tuple[list[str], dict[str, list[Any]]], json: bool) -> object:

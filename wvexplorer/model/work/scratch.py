@@ -2,7 +2,10 @@
 
 import hashlib
 import os
+import re
+import secrets
 import shutil
+import socket
 import threading
 import time
 import weakref
@@ -17,12 +20,13 @@ from wvexplorer.model.work.stored import Array, ArrayWriter, Stored, mapped, wri
 from wvexplorer.version import __version__
 
 RESUMABLE_DAYS = 7
+HOST = re.sub(r"[^\w.-]", "_", socket.gethostname()) or "_"
 _NOBODY = "nobody.owner"
 _choosing = threading.Lock()
 
 
 class Scratch:
-    """The file `PID.owner` in it says which process uses it."""
+    """The file `PID@HOST.owner` in it says which process uses it."""
 
     hands_over: ClassVar[bool] = False
     """Set in the window's worker, whose folders the window takes over with the arrays."""
@@ -46,7 +50,7 @@ class Scratch:
 
     @property
     def has_results(self) -> bool:
-        return any(each.suffix != ".owner" for each in self.folder.glob("*"))
+        return _has_results(self.folder)
 
     def drop(self, pattern: str) -> None:
         for path in self.folder.glob(pattern):
@@ -86,22 +90,49 @@ def taken_over(place: Stored) -> Array:
     return whole[place.offset // whole.itemsize :][: place.length]
 
 
-def _own_claim(folder: Path) -> Path:
-    return folder / f"{os.getpid()}.owner"
-
-
-def _users(folder: Path) -> set[int]:
+def users(folder: Path) -> set[str]:
+    """Each is `PID@HOST`. Only its own machine can tell that one has ended."""
     import psutil
 
-    claims = (int(each.stem) for each in folder.glob("*.owner") if each.stem.isdecimal())
-    return set(filter(psutil.pid_exists, claims))
+    claims = {each.stem: each.stem.partition("@") for each in folder.glob("*.owner")}
+    return {
+        name
+        for name, (pid, _, host) in claims.items()
+        if pid.isdecimal() and (host not in ("", HOST) or psutil.pid_exists(int(pid)))
+    }
+
+
+def resumes(folder: Path) -> bool:
+    """Whether it was left by a build, and not by a removal that stopped half way."""
+    return any(folder.glob("*.owner")) and _has_results(folder)
+
+
+def remove_unused(folder: Path) -> None:
+    """It is claimed and moved aside first, so that no build takes it while it is half gone."""
+    with _choosing:
+        if users(folder) or not _claim(folder):
+            return
+        try:
+            folder = folder.rename(folder.with_name(f"removed-{secrets.token_hex(8)}"))
+        finally:
+            _own_claim(folder).unlink(missing_ok=True)
+    shutil.rmtree(folder)
+
+
+def _has_results(folder: Path) -> bool:
+    return any(each.suffix != ".owner" for each in folder.glob("*"))
+
+
+def _own_claim(folder: Path) -> Path:
+    return folder / f"{os.getpid()}@{HOST}.owner"
 
 
 def _claim(folder: Path) -> bool:
     folder.mkdir(exist_ok=True)
-    _own_claim(folder).touch()
-    if is_taken := len(_users(folder)) > 1:
-        _own_claim(folder).unlink()
+    with suppress(FileNotFoundError):  # it is being removed
+        _own_claim(folder).touch()
+    if is_taken := users(folder) != {_own_claim(folder).stem}:
+        _own_claim(folder).unlink(missing_ok=True)
     return not is_taken
 
 
@@ -115,5 +146,5 @@ def _sweep(root: Path) -> None:
     for folder in root.iterdir():
         with suppress(OSError):
             seconds = RESUMABLE_DAYS * 86_400 if any(folder.glob("*.owner")) else 60
-            if time.time() - folder.stat().st_mtime > seconds and not _users(folder):
-                shutil.rmtree(folder)
+            if time.time() - folder.stat().st_mtime > seconds:
+                remove_unused(folder)
