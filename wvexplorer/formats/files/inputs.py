@@ -114,12 +114,12 @@ def files_at(addresses: Sequence[str]) -> Probe:
 
     skipped: dict[str, str] = {}
     try:
-        chosen = [with_version(look_up(address := each)) for each in sorted(addresses)]
+        chosen = [with_version(look_up(each)) for each in sorted(addresses)]
         shared = _shared_levels(each.parts[: None if each.is_folder else -1] for each in chosen)
         with ThreadPoolExecutor(_REQUESTS_AT_ONCE) as pool:
             found = [file for each in chosen for file in (walk(each) if each.is_folder else [each])]
     except OSError as error:
-        raise InputError(f"Cannot read {address}: {error.strerror}.") from error
+        raise InputError(f"Cannot read {error.filename}: {error.strerror}.") from error
     files = {name_of(file): file for file in sorted(found, key=name_of)}
     return Probe(
         "corpus",

@@ -1,8 +1,6 @@
 """Files and folders at an fsspec address, such as `s3://bucket/corpus/`."""
 
 import errno
-import hashlib
-import html
 import io
 import re
 from collections.abc import Iterator
@@ -79,6 +77,8 @@ class Remote(NamedTuple):
 
     def _linked(self, page: str) -> Iterator["Remote"]:
         """fsspec's own listing takes links that sort or lead away, and drops `http-notes.txt`."""
+        import html  # here, so that --help stays quick
+
         for _, link in _LINK.findall(page):
             target = urljoin(self.address, html.unescape(link))
             entry = Remote(target)
@@ -105,6 +105,8 @@ def look_up(address: str) -> Remote:
 
 def with_version(entry: Remote) -> Remote:
     """If the server gives neither a date nor a checksum, only the bytes can tell."""
+    import hashlib
+
     found = entry if entry.is_folder or entry.version else look_up(entry.address)
     if found.is_folder or found.version:
         return found
@@ -137,9 +139,9 @@ def _reaching(address: str) -> Iterator[Any]:
         cause = (_is_web(address) and error.__cause__) or error
         status = getattr(cause, "status", None)
         if status == 404 or isinstance(cause, FileNotFoundError):
-            raise FileNotFoundError(errno.ENOENT, "it does not exist") from error
+            raise FileNotFoundError(errno.ENOENT, "it does not exist", address) from error
         if status in (401, 403) or isinstance(cause, PermissionError):
-            raise PermissionError(errno.EACCES, "access is denied") from error
+            raise PermissionError(errno.EACCES, "access is denied", address) from error
         reason = f"the server answers {status}" if status else str(cause) or type(cause).__name__
         if isinstance(error, ImportError):
             reason = "install aiohttp" if _is_web(address) else str(error)
