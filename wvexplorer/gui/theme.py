@@ -229,6 +229,7 @@ def _style_sheet(t: Theme) -> str:
     QLabel[kind="aside"] {{ color: {t.muted}; {"max-height: 0;" if t.is_presenting else ""} }}
     QLabel[kind="warning"] {{ color: {t.warning}; }}
     QFrame[kind="note"] {{ background: {t.tint}; }}
+    StageCard {{ background: {t.tint}; border: 1px solid {t.line}; border-radius: 6px; }}
     Banner[kind="note"] {{ border: 1px solid {t.accent}; border-radius: 6px; }}
     Banner[kind="problem"] {{ border: 1px solid {t.warning}; border-radius: 6px;
         background: {t.warning_tint}; }}

@@ -30,6 +30,8 @@ class Task:
     def __init__(self, post: Callable[["Task", str, object], None]) -> None:
         self.cancelled = threading.Event()
         self.stage, self.done = "", 0.0
+        self.begun: list[tuple[str, float]] = []
+        """Each change of stage, with its `time.monotonic`."""
         self._post = post
         self._reported = 0.0
 
@@ -37,6 +39,8 @@ class Task:
         if self.cancelled.is_set():
             raise Cancelled
         is_news = stage != self.stage or time.monotonic() - self._reported > _REPORT_INTERVAL
+        if stage and stage != self.stage:
+            self.begun.append((stage, time.monotonic()))
         self.stage, self.done = stage, done
         if is_news:
             self._reported = time.monotonic()

@@ -8,6 +8,7 @@ from PySide6.QtWidgets import QFrame, QProgressBar, QToolButton, QWidget
 from wvexplorer.gui import theme
 from wvexplorer.gui.context import Context
 from wvexplorer.gui.panel import Panel
+from wvexplorer.gui.shell.stages import StageCard
 from wvexplorer.gui.theme import GAP, MARGIN
 from wvexplorer.gui.widgets.basic import (
     ElidedLabel,
@@ -20,6 +21,7 @@ from wvexplorer.gui.widgets.basic import (
     stretched,
 )
 from wvexplorer.gui.widgets.menus import Menus
+from wvexplorer.model.progress import Stage
 from wvexplorer.workspace.scene.caption import describe_plane
 from wvexplorer.workspace.scene.scene import Scene
 from wvexplorer.workspace.state.state import LayoutName
@@ -85,6 +87,7 @@ class Status(Panel):
         layout.setAlignment(self.work, Qt.AlignmentFlag.AlignRight)  # also without the caption
         self.setLayout(layout)
         self.work.hide()
+        self.card = StageCard(context.parent, self.store.jobs)
         context.banner.float_over(self)
         context.banner.toggled.connect(self.caption.setHidden)
         self.store.activity.connect(self._show_progress)
@@ -101,6 +104,8 @@ class Status(Panel):
     def _show_progress(self) -> None:
         tasks = list(self.store.jobs.shown().values())
         if tasks:
-            self.stage.setText(tasks[-1].stage or "Starting")
+            self.stage.setText(Stage.of(tasks[-1].stage).name or "Starting")
             self.bar.setValue(round(1000 * tasks[-1].done))
+            if not self.card.timer.isActive():
+                self.card.timer.start()
         self.work.setVisible(bool(tasks))
