@@ -102,8 +102,23 @@ def test_a_wide_window_is_taken_in_groups_and_loses_no_word():
     assert (loss, predictions) == (pytest.approx(expected, rel=2e-3), size)
 
 
+@pytest.mark.parametrize("cbow", [False, True])
+@pytest.mark.parametrize("negative", [1, 6, 11, 14])
+def test_any_number_of_negative_samples_is_learnt_from(cbow, negative):
+    inputs, outputs = tables(5, 17)
+    before_in, before_out = inputs.astype(float), outputs.astype(float)
+    noise = list(range(3, 3 + negative))
+    example = ([1, 2], 0, noise, cbow)
+    loss, _ = step_once(inputs, outputs, [BOUNDARY, 1, 0, 2, BOUNDARY], 2, 1, noise, cbow=cbow)
+    assert loss == pytest.approx(sampling_loss(before_in, before_out, *example), rel=2e-3)
+    by_input = finite_differences(lambda x: sampling_loss(x, before_out, *example), before_in)
+    by_output = finite_differences(lambda x: sampling_loss(before_in, x, *example), before_out)
+    np.testing.assert_allclose(before_in - inputs, by_input * (2 if cbow else 1), atol=1e-3)
+    np.testing.assert_allclose(before_out - outputs, by_output, atol=1e-3)
+
+
 @pytest.mark.parametrize("score", [-500, -17, -3, 0, 0.4, 15.9, 500])
-def test_the_loss_holds_beyond_the_lookup_table(score):
+def test_the_loss_holds_for_scores_of_any_size(score):
     inputs, outputs = tables(1)
     inputs[1, 0], outputs[0, 0] = score, 1
     loss, _ = step_once(inputs, outputs, [BOUNDARY, 0, 1, BOUNDARY], 1, 1, [0], cbow=False)

@@ -1,4 +1,4 @@
-"""Sixteen floats as one value inside a numba kernel.
+"""Sixteen floats as one value inside a numba kernel, with + - * / and the operations below.
 
 numba's own vectoriser guards every loop with overlap checks and a scalar tail, which on rows of a
 hundred numbers cost more than the arithmetic. These operations become LLVM vector instructions
@@ -8,13 +8,14 @@ bounds, and rows must be padded to a multiple of `LANES`.
 numba's cache notices changes to a kernel's own file only: after changing this one, clear it.
 """
 
+import operator
 from collections.abc import Callable
 from typing import Any
 
 from llvmlite import ir
 from numba import types
 from numba.core import cgutils
-from numba.extending import intrinsic, models, register_model
+from numba.extending import intrinsic, lower_builtin, models, register_model, type_callable
 
 LANES = 16
 # No "nnan" or "ninf": a diverging run must be able to see its own NaN.
@@ -84,12 +85,33 @@ def store(context: Any, builder: Any, table: Any, row: Any, column: Any, lanes: 
     builder.store(lanes, _address(context, builder, table, row, column), align=4)
 
 
-@_operation(types.void(*_PLACE))
-def prefetch(context: Any, builder: Any, table: Any, row: Any, column: Any) -> None:
-    """Start fetching these lanes into the cache, without waiting for them."""
-    address = builder.bitcast(_address(context, builder, table, row, column), cgutils.voidptr_t)
-    read, keep_close, data = _INT(0), _INT(3), _INT(1)
-    _call(builder, "llvm.prefetch.p0", ir.VoidType(), [address, read, keep_close, data], False)
+def _prefetcher(to_write: bool) -> Any:
+    """Starts fetching the lanes at a place into the cache, without waiting for them."""
+
+    def prefetch(context: Any, builder: Any, *place: Any) -> None:
+        address = builder.bitcast(_address(context, builder, *place), cgutils.voidptr_t)
+        keep_close, data = _INT(3), _INT(1)
+        arguments = [address, _INT(int(to_write)), keep_close, data]
+        _call(builder, "llvm.prefetch.p0", ir.VoidType(), arguments, False)
+
+    return _operation(types.void(*_PLACE))(prefetch)
+
+
+prefetch, prefetch_to_write = _prefetcher(False), _prefetcher(True)
+
+
+def _define_operator(symbol: Any, instruction: str) -> None:
+    def emit(context: Any, builder: Any, _: Any, arguments: Any) -> Any:
+        return getattr(builder, instruction)(*arguments, flags=FAST_MATH)
+
+    type_callable(symbol)(lambda _: lambda a, b: _LANES if a == b == _LANES else None)
+    lower_builtin(symbol, _LanesType, _LanesType)(emit)
+
+
+_define_operator(operator.add, "fadd")
+_define_operator(operator.sub, "fsub")
+_define_operator(operator.mul, "fmul")
+_define_operator(operator.truediv, "fdiv")
 
 
 @_operation(_LANES(types.float32))
@@ -97,11 +119,6 @@ def spread(context: Any, builder: Any, number: Any) -> Any:
     """One number in every lane."""
     first = builder.insert_element(_VECTOR(None), number, _INT(0))
     return builder.shuffle_vector(first, first, ir.VectorType(_INT, LANES)(None))
-
-
-@_operation(_LANES(_LANES, _LANES))
-def multiply(context: Any, builder: Any, a: Any, b: Any) -> Any:
-    return builder.fmul(a, b, flags=FAST_MATH)
 
 
 @_operation(_LANES(_LANES, _LANES, _LANES))
@@ -130,6 +147,23 @@ def over_root(context: Any, builder: Any, a: Any, b: Any) -> Any:
     return builder.fdiv(a, root, flags=FAST_MATH)
 
 
+@_operation(_LANES(_LANES, _LANES, _LANES, _LANES))
+def if_above(context: Any, builder: Any, a: Any, b: Any, then: Any, otherwise: Any) -> Any:
+    return builder.select(builder.fcmp_ordered(">", a, b), then, otherwise)
+
+
+def _pairs(builder: Any, a: Any, b: Any) -> list[Any]:
+    """The first 16 even lanes and the first 16 odd lanes of a followed by b."""
+    places = (ir.VectorType(_INT, LANES)(list(range(first, 2 * LANES, 2))) for first in (0, 1))
+    return [builder.shuffle_vector(a, b, chosen) for chosen in places]
+
+
+@_operation(_LANES(_LANES, _LANES))
+def pair_sums(context: Any, builder: Any, a: Any, b: Any) -> Any:
+    """The sums of neighbouring lanes: a's eight, then b's."""
+    return builder.fadd(*_pairs(builder, a, b))
+
+
 @_operation(types.float32(_LANES))
 def total(context: Any, builder: Any, lanes: Any) -> Any:
     return _call(builder, f"llvm.vector.reduce.fadd.v{LANES}f32", _FLOAT, [_FLOAT(0), lanes])
@@ -147,6 +181,4 @@ def byte_products(context: Any, builder: Any, table: Any, row: Any, column: Any,
         return builder.sext(loaded, ir.VectorType(_INT, 2 * LANES))
 
     products = builder.mul(widened(_BYTES, table, row), widened(_SHORTS, query, row.type(0)))
-    places = (ir.VectorType(_INT, LANES)(list(range(first, 2 * LANES, 2))) for first in (0, 1))
-    even, odd = (builder.shuffle_vector(products, products, chosen) for chosen in places)
-    return builder.sitofp(builder.add(even, odd), _VECTOR)
+    return builder.sitofp(builder.add(*_pairs(builder, products, products)), _VECTOR)

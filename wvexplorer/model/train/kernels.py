@@ -13,11 +13,12 @@ from wvexplorer.model.arrays import Floats, Ints
 from wvexplorer.model.compiled.jit import inlined, kernel
 from wvexplorer.model.compiled.simd import (
     LANES,
+    if_above,
     load,
-    multiply,
     multiply_add,
     over_root,
-    prefetch,
+    pair_sums,
+    prefetch_to_write,
     spread,
     store,
     total,
@@ -37,11 +38,9 @@ CELL = np.dtype(
 )
 
 _CELLS_AHEAD = 4
-_STEPS_PER_UNIT = 128
-_LAST_STEP = 16 * _STEPS_PER_UNIT
-_SCORES = np.arange(_LAST_STEP + 1) / _STEPS_PER_UNIT
-# sigmoid(-x) and log(1 + exp(-x)) for x >= 0; calling exp and log would double the training time.
-_TAILS = np.column_stack([1 / (1 + np.exp(_SCORES)), np.log1p(np.exp(-_SCORES))]).astype(np.float32)
+_NOISE_AHEAD, _WORDS_AHEAD = 15, 3
+_TARGETS = 6
+"""So many rows of `outputs` are worked on at once, in registers: a word and five samples."""
 
 
 @inlined
@@ -53,67 +52,65 @@ def _dot(first: Floats, i: int, second: Floats, j: int) -> Any:
 
 
 @inlined
-def _add_row(table: Floats, row: int, changes: Floats, change: int) -> None:
-    for k in range(0, table.shape[1], LANES):
-        store(table, row, k, multiply_add(spread(1), load(changes, change, k), load(table, row, k)))
+def _add(table: Floats, row: int, k: int, lanes: Any) -> None:
+    store(table, row, k, load(table, row, k) + lanes)
 
 
 @inlined
 def _fetch_row(table: Floats, row: int) -> None:
     for k in range(0, table.shape[1], LANES):
-        prefetch(table, row, k)
+        prefetch_to_write(table, row, k)
 
 
 @inlined
 def _logistic(score: Any) -> Any:
-    """sigmoid(score) and its integral, log(1 + exp(score))."""
-    step = abs(score) * np.float32(_STEPS_PER_UNIT) + np.float32(0.5)
-    # Written so that NaN also lands inside the table.
-    row = np.uint32(step if step < np.float32(_LAST_STEP) else np.float32(_LAST_STEP))
-    tail = _TAILS[row, 0]
-    sigmoid = np.float32(0.5) + math.copysign(np.float32(0.5) - tail, score)
-    return sigmoid, _TAILS[row, 1] + np.float32(0.5) * (score + abs(score))
+    """sigmoid(score) and its integral, log(1 + exp(score)), by series that are good to 2e-4."""
+    zero, one, most = spread(0), spread(1), spread(32)
+    positive = if_above(zero, score, zero, score)  # in this order, NaN reaches the loss
+    size = positive + positive - score
+    x = if_above(size, most, most, size) * spread(1 / 8)
+    grown = one + x + x * x * (spread(1 / 2) + x * spread(1 / 6) + x * x * spread(1 / 24))
+    for _ in range(3):
+        grown = grown * grown
+    z = one / (grown + grown + one)
+    rest = z * (spread(2) + z * z * (spread(2 / 3) + z * z * spread(2 / 5)))
+    return if_above(score, zero, grown, one) / (grown + one), positive + rest
 
 
 @inlined
-def _contrast(
-    inputs: Floats,
-    sources: Ints,
-    source_count: int,
-    outputs: Floats,
-    targets: Ints,
-    target_count: int,
-    rate: Any,
-    errors: Floats,
-    changes: Floats,
-) -> Any:
-    """One step that teaches each source to prefer the first target to the others.
+def _errors(hidden: Floats, s: int, outputs: Floats, rows: Any, labels: Any, rate: Any) -> Any:
+    """The step towards each of six `rows`, and the loss. A label is 1, -1 for noise, or 0."""
+    a = b = c = d = e = f = zero = spread(0)
+    for k in range(0, hidden.shape[1], LANES):
+        x = load(hidden, s, k)
+        a, b = a + x * load(outputs, rows[0], k), b + x * load(outputs, rows[1], k)
+        c, d = c + x * load(outputs, rows[2], k), d + x * load(outputs, rows[3], k)
+        e, f = e + x * load(outputs, rows[4], k), f + x * load(outputs, rows[5], k)
+    halves = pair_sums(
+        pair_sums(pair_sums(a, b), pair_sums(c, d)), pair_sums(pair_sums(e, f), zero)
+    )
+    wrong, loss = _logistic(pair_sums(halves, zero) * (zero - labels))
+    return wrong * (labels * spread(rate)), loss * (labels * labels)
 
-    Moves `outputs`, leaves the sources' steps in `changes`, and returns the loss before the step.
-    """
-    for s in range(source_count):
-        for t in range(target_count):
-            errors[s, t] = _dot(inputs, sources[s], outputs, targets[t])
-    loss = np.float32(0)
-    for s in range(source_count):
-        for t in range(target_count):
-            wrong_way = np.float32(-1 if t == 0 else 1)
-            error, cost = _logistic(wrong_way * errors[s, t])
-            errors[s, t] = -wrong_way * rate * error
-            loss += cost
-    for s in range(source_count):
-        for k in range(0, inputs.shape[1], LANES):
-            change = spread(0)
-            for t in range(target_count):
-                change = multiply_add(spread(errors[s, t]), load(outputs, targets[t], k), change)
-            store(changes, s, k, change)
-    for t in range(target_count):
-        for k in range(0, inputs.shape[1], LANES):
-            moved = load(outputs, targets[t], k)
-            for s in range(source_count):
-                moved = multiply_add(spread(errors[s, t]), load(inputs, sources[s], k), moved)
-            store(outputs, targets[t], k, moved)
-    return loss
+
+@inlined
+def _learn(
+    hidden: Floats, count: int, outputs: Floats, rows: Any, errors: Floats, table: Floats, to: Ints
+) -> None:
+    """Move six `rows` of `outputs`, and add the step of `hidden[s]` to `table[to[s]]`."""
+    for k in range(0, hidden.shape[1], LANES):
+        p, q, r = load(outputs, rows[0], k), load(outputs, rows[1], k), load(outputs, rows[2], k)
+        u, v, w = load(outputs, rows[3], k), load(outputs, rows[4], k), load(outputs, rows[5], k)
+        a = b = c = d = e = f = spread(0)
+        for s in range(count):
+            x = load(hidden, s, k)
+            ep, eq, er = spread(errors[s, 0]), spread(errors[s, 1]), spread(errors[s, 2])
+            eu, ev, ew = spread(errors[s, 3]), spread(errors[s, 4]), spread(errors[s, 5])
+            _add(table, to[s], k, ep * p + eq * q + er * r + eu * u + ev * v + ew * w)
+            a, b, c = a + ep * x, b + eq * x, c + er * x
+            d, e, f = d + eu * x, e + ev * x, f + ew * x
+        for t, step in enumerate((a, b, c, d, e, f)):
+            _add(outputs, rows[t], k, step)
 
 
 @inlined
@@ -126,6 +123,14 @@ def _gather(stream: Ints, at: int, side: int, reach: int, window: Ints, count: i
         window[count] = word
         count += word >= 0
     return count
+
+
+@kernel
+def _scratch(rows: int, width: int) -> Floats:
+    """Zeros that begin at a cache line."""
+    spare = np.zeros(rows * width + LANES, np.float32)
+    first = -np.intp(spare.ctypes.data) // 4 % LANES
+    return spare[first : first + rows * width].reshape(rows, width)
 
 
 @kernel
@@ -153,64 +158,59 @@ def word2vec_steps(
     for reach in reaches:
         widest = max(widest, reach)
     window = np.empty(2 * widest, np.int32)
-    sources = np.zeros(GROUP, np.int32)
-    targets = np.empty(negative + 1, np.int32)
-    errors = np.empty((GROUP, negative + 1), np.float32)
-    changes = np.empty((GROUP, inputs.shape[1]), np.float32)
-    mean = np.empty((1, inputs.shape[1]), np.float32)
-    loss, predictions, drawn, fetched = 0.0, 0, 0, negative % len(noise)
+    width, first_row = inputs.shape[1], np.zeros(1, np.int32)
+    hidden, change = _scratch(GROUP, width), _scratch(1, width)
+    errors, labels = _scratch(GROUP, LANES), _scratch(1, LANES)
+    targets = np.empty(_TARGETS, np.int32)
+    loss, predictions, drawn, fetched = 0.0, 0, 0, _NOISE_AHEAD % len(noise)
 
     for n in range(len(positions)):
+        # Rare words' rows are far out in memory, and waiting for them would be most of the work.
+        coming = positions[min(n + _WORDS_AHEAD, len(positions) - 1)]
+        _fetch_row(outputs, max(stream[coming], 0))
+        _fetch_row(inputs, max(stream[min(coming + widest, len(stream) - 1)], 0))
         at = positions[n]
         word = stream[at]
         if word < 0:
             continue
         size = _gather(stream, at, -1, reaches[n] * left, window, 0)
         size = _gather(stream, at, 1, reaches[n] * right, window, size)
-        # Rare words' rows are far out in memory, and waiting for them would be most of the work.
-        _fetch_row(outputs, max(stream[at + 1], 0))
-        _fetch_row(inputs, max(stream[min(at + widest + 1, len(stream) - 1)], 0))
 
         for first in range(0, size, len(window) if cbow else GROUP):
-            targets[0], target_count = word, 1
-            for _ in range(negative):
-                targets[target_count] = noise[drawn]
-                target_count += noise[drawn] != word
-                _fetch_row(outputs, noise[fetched])
-                drawn = drawn + 1 if drawn + 1 < len(noise) else 0
-                fetched = fetched + 1 if fetched + 1 < len(noise) else 0
+            count, losses = 1 if cbow else min(GROUP, size - first), spread(0)
             if cbow:
-                share = spread(1 / size)
-                for k in range(0, inputs.shape[1], LANES):
-                    lanes = spread(0)
+                for k in range(0, width, LANES):
+                    summed = spread(0)
                     for s in range(size):
-                        lanes = multiply_add(share, load(inputs, window[s], k), lanes)
-                    store(mean, 0, k, lanes)
-                loss += _contrast(
-                    mean, sources, 1, outputs, targets, target_count, rates[n], errors, changes
-                )
-                # As in word2vec itself, each word takes the mean's whole step, not its share.
-                for s in range(size):
-                    _add_row(inputs, window[s], changes, 0)
-                predictions += 1
+                        summed = summed + load(inputs, window[s], k)
+                    store(hidden, 0, k, summed * spread(1 / size))
+                    store(change, 0, k, spread(0))
             else:
-                count = min(GROUP, size - first)
                 for s in range(count):
-                    sources[s] = window[first + s]
-                loss += _contrast(
-                    inputs,
-                    sources,
-                    count,
-                    outputs,
-                    targets,
-                    target_count,
-                    rates[n],
-                    errors,
-                    changes,
-                )
+                    for k in range(0, width, LANES):
+                        store(hidden, s, k, load(inputs, window[first + s], k))
+            for done in range(0, 1 + negative, _TARGETS):
+                for t in range(_TARGETS):
+                    targets[t], labels[0, t] = word, done + t == 0
+                    if 0 < done + t <= negative:
+                        targets[t], labels[0, t] = noise[drawn], -1 * (noise[drawn] != word)
+                        _fetch_row(outputs, noise[fetched])
+                        drawn = drawn + 1 if drawn + 1 < len(noise) else 0
+                        fetched = fetched + 1 if fetched + 1 < len(noise) else 0
+                rows = targets[0], targets[1], targets[2], targets[3], targets[4], targets[5]
                 for s in range(count):
-                    _add_row(inputs, sources[s], changes, s)
-                predictions += count
+                    steps, costs = _errors(hidden, s, outputs, rows, load(labels, 0, 0), rates[n])
+                    store(errors, s, 0, steps)
+                    losses = losses + costs
+                if cbow:
+                    _learn(hidden, 1, outputs, rows, errors, change, first_row)
+                else:
+                    _learn(hidden, count, outputs, rows, errors, inputs, window[first:])
+            # As in word2vec itself, each word takes the mean's whole step, not its share.
+            for s in range(size if cbow else 0):
+                for k in range(0, width, LANES):
+                    _add(inputs, window[s], k, load(change, 0, k))
+            loss, predictions = loss + total(losses), predictions + count
     return loss, predictions
 
 
@@ -237,7 +237,7 @@ def glove_steps(
         for row in (coming.word, coming.context):
             _fetch_row(table, row)
             _fetch_row(squares, row)
-            prefetch(biases, row, 0)
+            prefetch_to_write(biases, row, 0)
         i, j = cells[n].word, cells[n].context
         miss = _dot(table, i, table, j) + biases[i, 0] + biases[j, 0] - cells[n].log_count
         slope = cells[n].weight * miss
@@ -245,8 +245,8 @@ def glove_steps(
         downhill, bias_step = spread(-rate * slope), np.float32(-BIAS_RATE) * slope
         for k in range(0, table.shape[1], LANES):
             word, context = load(table, i, k), load(table, j, k)
-            _adagrad(table, squares, i, k, multiply(downhill, context))
-            _adagrad(table, squares, j, k, multiply(downhill, word))
+            _adagrad(table, squares, i, k, downhill * context)
+            _adagrad(table, squares, j, k, downhill * word)
         for row in (i, j):
             biases[row, 1] += bias_step * bias_step
             biases[row, 0] += bias_step / math.sqrt(biases[row, 1])
