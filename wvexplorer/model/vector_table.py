@@ -200,7 +200,7 @@ class VectorTable:
     def leading_cosines(self, vector: Floats, count: int, ranked: Sequence[int] = ()) -> Floats:
         """Like `cosines`, but sure to be exact only for the `count` highest and the rows `ranked`.
 
-        The others may be a little too high, though never so much that they pass one of those.
+        The others may be too high, though never so much that they pass one of those.
         """
         with np.errstate(all="ignore"):
             unit = unit_length(vector).astype(np.float32)
@@ -214,15 +214,17 @@ class VectorTable:
                 np.einsum("ij,j->i", self.vectors.take(rows[part], 0), unit, out=cosines[part])
             return cosines / self.norms[rows]
 
-        bounds = self._compact.upper_bounds(unit)
-        # So many rows reach this floor, so one whose bound is under it cannot be among the highest.
-        unsure = bounds >= exact(top_rows(bounds, count)).min(initial=2)
-        for cosine in exact(np.array(ranked, np.intp)).tolist():
-            unsure |= self._compact.straddling(bounds, cosine)
-        if len(rows := np.flatnonzero(unsure)) > len(self) / 3:
-            return self.cosines(vector)
-        bounds[rows] = exact(rows)
-        return bounds
+        # Rough bounds mostly do for the highest, but leave too many rows around any other.
+        for digits, most_unsure in ((1, 1 / 30), (2, 1 / 3))[len(ranked) > 0 :]:
+            bounds = self._compact.upper_bounds(unit, digits)
+            # So many rows reach this floor, so one with a bound under it is not among the highest.
+            unsure = bounds >= exact(top_rows(bounds, count)).min(initial=2)
+            for row in ranked:
+                unsure |= self._compact.straddling(bounds, exact(np.array([row]))[0])
+            if len(rows := np.flatnonzero(unsure)) <= most_unsure * len(self):
+                bounds[rows] = exact(rows)
+                return bounds
+        return self.cosines(vector)
 
     def distance(self, a: str, b: str) -> Distance:
         return measure(self[a], self[b])
@@ -251,13 +253,17 @@ class VectorTable:
             scores[self._unusable_rows] = -np.inf
         scores[list(exclude)] = -np.inf
         # Single precision picks a few too many candidates; double precision puts them in order.
-        found = [
-            Neighbor(self.words[row], distance.cosine, distance.euclidean)
-            for row in top_rows(scores, k + _SPARE)
-            for distance in [measure(vector, self.vectors[row])]
+        rows, point = top_rows(scores, k + _SPARE), vector.astype(np.float64)
+        near, square = self.vectors.take(rows, 0).astype(np.float64), point @ point
+        lengths = np.sqrt(np.vecdot(point - near, point - near))
+        alike = np.vecdot(point, near) / np.sqrt((square or 1) * np.vecdot(near, near))
+        order = (lengths if metric == "euclidean" else -alike).argsort(kind="stable")[:k]
+        return [
+            Neighbor(self.words[row], min(1.0, max(-1.0, cosine)) if square else None, length)
+            for row, cosine, length in zip(
+                rows[order].tolist(), alike[order].tolist(), lengths[order].tolist(), strict=True
+            )
         ]
-        found.sort(key=lambda n: n.euclidean if metric == "euclidean" else -(n.cosine or 0))
-        return found[:k]
 
 
 def _in_row_order(words: Iterable[str]) -> list[str]:

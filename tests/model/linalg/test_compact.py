@@ -2,9 +2,11 @@ import numpy as np
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
+from sklearn.preprocessing import normalize
 
 import wvexplorer as wv
 from wvexplorer.model import vector_table
+from wvexplorer.model.linalg import compact as compact_module
 from wvexplorer.model.linalg.compact import CompactCopy
 from wvexplorer.model.progress import silent
 from wvexplorer.model.vectors.analogy import solve
@@ -31,6 +33,8 @@ def test_the_bounds_hold_every_cosine(seed, dim):
     bounds, cosines = copy.upper_bounds(unit[0].astype(np.float32)), unit @ unit[0]
     assert (bounds[usable] >= cosines).all() and (bounds[~usable] == -np.inf).all()
     assert np.median(bounds[usable] - cosines) < 0.02
+    rough = copy.upper_bounds(unit[0].astype(np.float32), 1)[usable]
+    assert (rough >= cosines).all() and np.median(rough - cosines) < 0.25
     for place in range(0, len(unit), 97):
         assert copy.straddling(bounds, cosines[place])[usable][place]
 
@@ -51,6 +55,18 @@ def test_answers_are_the_same_with_the_copy(dim):
         assert [a.score for a in ours.ranking] == pytest.approx(
             [a.score for a in theirs.ranking], abs=1e-6
         )
+
+
+@pytest.mark.parametrize("shift", [0, 1, 3, 30])
+def test_lists_are_those_of_double_precision_however_crowded_the_cosines(monkeypatch, shift):
+    monkeypatch.setattr(compact_module, "_NUMBERS_AT_ONCE", 100_000)
+    vectors = np.random.default_rng(shift).normal(shift, size=(9_001, 50))
+    table = wv.Embedding([f"w{row}" for row in range(len(vectors))], vectors)
+    table.make_compact_copy()
+    unit = normalize(table.vectors.astype(np.float64))
+    for row in (0, 4_500, 9_000):
+        expected = [f"w{other}" for other in np.argsort(-unit @ unit[row])[1:11]]
+        assert [each.word for each in table.neighbors(f"w{row}")] == expected
 
 
 def test_only_a_large_table_that_is_searched_often_gets_a_copy(monkeypatch):

@@ -22,7 +22,8 @@ LANES = 16
 FAST_MATH = ("reassoc", "contract", "arcp", "afn", "nsz")
 
 _FLOAT, _INT = ir.FloatType(), ir.IntType(32)
-_VECTOR = ir.VectorType(_FLOAT, LANES)
+_VECTOR, _INTS = ir.VectorType(_FLOAT, LANES), ir.VectorType(_INT, LANES)
+_SHORTS = ir.VectorType(ir.IntType(16), 2 * LANES)
 
 
 class _LanesType(types.Type):
@@ -38,7 +39,7 @@ class _LanesModel(models.PrimitiveModel):
 
 _LANES = _LanesType()
 _TABLE = types.float32[:, ::1]
-_BYTES, _SHORTS = types.int8[:, ::1], types.int16[:, ::1]
+_READ_ONLY = _TABLE.copy(readonly=True)
 _PLACE = (_TABLE, types.intp, types.intp)
 
 
@@ -94,7 +95,7 @@ def _prefetcher(to_write: bool) -> Any:
         arguments = [address, _INT(int(to_write)), keep_close, data]
         _call(builder, "llvm.prefetch.p0", ir.VoidType(), arguments, False)
 
-    return _operation(types.void(*_PLACE))(prefetch)
+    return _operation(types.void(_READ_ONLY, types.intp, types.intp))(prefetch)
 
 
 prefetch, prefetch_to_write = _prefetcher(False), _prefetcher(True)
@@ -114,11 +115,15 @@ _define_operator(operator.mul, "fmul")
 _define_operator(operator.truediv, "fdiv")
 
 
+def _spread(builder: Any, number: Any) -> Any:
+    first = builder.insert_element(_VECTOR(None), number, _INT(0))
+    return builder.shuffle_vector(first, first, _INTS(None))
+
+
 @_operation(_LANES(types.float32))
 def spread(context: Any, builder: Any, number: Any) -> Any:
     """One number in every lane."""
-    first = builder.insert_element(_VECTOR(None), number, _INT(0))
-    return builder.shuffle_vector(first, first, ir.VectorType(_INT, LANES)(None))
+    return _spread(builder, number)
 
 
 @_operation(_LANES(_LANES, _LANES, _LANES))
@@ -130,7 +135,7 @@ def multiply_add(context: Any, builder: Any, a: Any, b: Any, c: Any) -> Any:
 @_operation(_LANES(_LANES, _LANES, _LANES))
 def towards_next(context: Any, builder: Any, a: Any, b: Any, share: Any) -> Any:
     """Each lane of a, moved by `share` of the way to the next lane; after a's last comes b."""
-    nexts = builder.shuffle_vector(a, b, ir.VectorType(_INT, LANES)(list(range(1, LANES + 1))))
+    nexts = builder.shuffle_vector(a, b, _INTS(list(range(1, LANES + 1))))
     rest = builder.fmul(a, builder.fsub(_VECTOR([1.0] * LANES), share))
     return _call(builder, f"llvm.fmuladd.v{LANES}f32", _VECTOR, [share, nexts, rest], False)
 
@@ -152,9 +157,21 @@ def if_above(context: Any, builder: Any, a: Any, b: Any, then: Any, otherwise: A
     return builder.select(builder.fcmp_ordered(">", a, b), then, otherwise)
 
 
+@_operation(types.int64(_LANES, _LANES))
+def above(context: Any, builder: Any, a: Any, b: Any) -> Any:
+    """A bit for each lane in which a > b."""
+    bits = builder.bitcast(builder.fcmp_ordered(">", a, b), ir.IntType(LANES))
+    return builder.zext(bits, ir.IntType(64))
+
+
+@_operation(types.int64(types.int64))
+def lowest_bit(context: Any, builder: Any, bits: Any) -> Any:
+    return builder.cttz(bits, cgutils.false_bit)
+
+
 def _pairs(builder: Any, a: Any, b: Any) -> list[Any]:
     """The first 16 even lanes and the first 16 odd lanes of a followed by b."""
-    places = (ir.VectorType(_INT, LANES)(list(range(first, 2 * LANES, 2))) for first in (0, 1))
+    places = (_INTS(list(range(first, 2 * LANES, 2))) for first in (0, 1))
     return [builder.shuffle_vector(a, b, chosen) for chosen in places]
 
 
@@ -169,16 +186,34 @@ def total(context: Any, builder: Any, lanes: Any) -> Any:
     return _call(builder, f"llvm.vector.reduce.fadd.v{LANES}f32", _FLOAT, [_FLOAT(0), lanes])
 
 
-@_operation(_LANES(_BYTES, types.intp, types.intp, _SHORTS))
-def byte_products(context: Any, builder: Any, table: Any, row: Any, column: Any, query: Any) -> Any:
-    """32 bytes times the same columns of a one-row `query`, summed in pairs: x86's pmaddwd."""
+def _short_products(builder: Any, a: Any, b: Any) -> Any:
+    """Products of 16-bit integers, summed in pairs: x86's pmaddwd. The floats are only bits."""
+    ints = ir.VectorType(_INT, 2 * LANES)
+    products = builder.mul(*(builder.sext(builder.bitcast(x, _SHORTS), ints) for x in (a, b)))
+    return builder.add(*_pairs(builder, products, products))
 
-    def widened(kind: Any, array: Any, row: Any) -> Any:
-        made = context.make_array(kind)(context, builder, array)
-        item = cgutils.get_item_pointer(context, builder, kind, made, [row, column])
-        narrow = ir.VectorType(ir.IntType(kind.dtype.bitwidth), 2 * LANES)
-        loaded = builder.load(builder.bitcast(item, narrow.as_pointer()), align=1)
-        return builder.sext(loaded, ir.VectorType(_INT, 2 * LANES))
 
-    products = builder.mul(widened(_BYTES, table, row), widened(_SHORTS, query, row.type(0)))
-    return builder.sitofp(builder.add(*_pairs(builder, products, products)), _VECTOR)
+@_operation(_LANES(types.float32, _LANES, _LANES))
+def add_pairs(context: Any, builder: Any, pair: Any, pairs: Any, sums: Any) -> Any:
+    """Add to 32-bit integers the dot products of one pair of 16-bit integers with sixteen."""
+    products = _short_products(builder, _spread(builder, pair), pairs)
+    return builder.bitcast(builder.add(builder.bitcast(sums, _INTS), products), _VECTOR)
+
+
+@_operation(_LANES(_LANES))
+def as_floats(context: Any, builder: Any, integers: Any) -> Any:
+    return builder.sitofp(builder.bitcast(integers, _INTS), _VECTOR)
+
+
+@_operation(_LANES(_LANES, _TABLE, types.intp))
+def digit_products(context: Any, builder: Any, digits: Any, factors: Any, row: Any) -> Any:
+    """In each lane, the sum of eight digits of four bits, each times a factor of 16 bits.
+
+    A row of `factors` has four sets of lanes, of which set n is for the digits n and n + 4.
+    """
+    digits, sums = builder.bitcast(digits, _SHORTS), _INTS(None)
+    for n in range(4):
+        address = _address(context, builder, factors, row, row.type(n * LANES))
+        digit = builder.and_(builder.lshr(digits, _SHORTS(4 * n)), _SHORTS(15))
+        sums = builder.add(sums, _short_products(builder, digit, builder.load(address, align=4)))
+    return builder.sitofp(sums, _VECTOR)

@@ -1,7 +1,8 @@
 """A copy of a large table at a quarter of its size, which bounds every cosine from both sides.
 
 A unit vector is its rounded copy plus a rest. By Cauchy and Schwarz, the rest changes a product
-with another unit vector by at most its own length, which is kept for each row.
+with another unit vector by at most its own length, which is kept for each row. Each number has two
+digits of four bits, stored apart, so that rough bounds need only half of the copy.
 """
 
 import math
@@ -12,51 +13,54 @@ from wvexplorer.model.arrays import Floats, Mask
 from wvexplorer.model.progress import Progress
 from wvexplorer.model.threads import blocks, threaded_map
 
-_BYTES_AT_ONCE = 20_000_000
-_QUERY_STEPS = 32_767
+_NUMBERS_AT_ONCE = 20_000_000
 # Shorter vectors' squares underflow, so their lengths are too rough to bound anything.
 _SHORTEST = 1e-15
 
 
 class CompactCopy:
     def __init__(self, vectors: Floats, norms: Floats, progress: Progress) -> None:
-        from wvexplorer.model.compiled.shortlists import round_rows
+        from wvexplorer.model.compiled.jit import zero_table
+        from wvexplorer.model.compiled.shortlists import QUERY_STEPS, round_rows
+        from wvexplorer.model.compiled.simd import LANES
 
         (count, dim), usable = vectors.shape, np.isfinite(norms) & (norms > 0)
-        self._codes = np.zeros((count, -(-dim // 32) * 32), np.int8)
-        self._steps, self._errors = np.zeros((2, count), np.float32)
-        self._parts = blocks(count, _BYTES_AT_ONCE // dim)
+        length = -(-count // LANES)
+        self._digits = zero_table(2 * length, -(-dim // 8) * LANES).reshape(2, length, -1)
+        self._steps, self._errors = zero_table(length, LANES), np.zeros((2, length, LANES), "f")
+        self._count, self._parts = count, blocks(length, _NUMBERS_AT_ONCE // (dim * LANES))
         rounded = usable & (norms > _SHORTEST)
 
         def fill(part: slice) -> None:
-            copy = self._codes[part], self._steps[part], self._errors[part]
-            round_rows(vectors[part], norms[part], rounded[part], *copy)
+            copy = self._digits.view(np.uint32), self._steps.ravel(), self._errors.reshape(2, -1)
+            round_rows(vectors, norms, part.start + np.flatnonzero(rounded[part]), *copy)
 
-        for done, _ in enumerate(threaded_map(fill, self._parts)):
-            progress("Preparing searches", done / len(self._parts))
+        parts = blocks(count, _NUMBERS_AT_ONCE // (8 * dim))
+        for done, _ in enumerate(threaded_map(fill, parts)):
+            progress("Preparing searches", done / len(parts))
         # The query is rounded too, and so is each sum in single precision, here and when exact.
-        slack = 0.5 * math.sqrt(dim) / _QUERY_STEPS + 4 * dim * float(np.finfo(np.float32).eps)
-        self._errors += slack * (1 + self._errors)
-        self._errors[~rounded] = 4
-        self._errors[~usable] = -np.inf
+        slack = 0.5 * math.sqrt(dim) / QUERY_STEPS + 4 * dim * float(np.finfo(np.float32).eps)
+        errors = self._errors.reshape(2, -1)[:, :count]
+        errors += slack * (1 + errors)
+        errors[:, ~rounded] = 4
+        errors[:, ~usable] = -np.inf
         self.upper_bounds(np.zeros(dim, np.float32))  # compiles it now
 
-    def upper_bounds(self, unit: Floats) -> Floats:
+    def upper_bounds(self, unit: Floats, digits: int = 2) -> Floats:
         """No row's cosine to this unit vector is higher; -inf for a row that has none."""
         from wvexplorer.model.compiled.shortlists import upper_bounds
 
-        query = np.zeros((1, self._codes.shape[1]), np.int16)
-        query[0, : len(unit)] = np.rint(unit * _QUERY_STEPS)
-        bounds = np.empty(len(self._codes), np.float32)
+        copy = self._digits[:digits], self._steps, self._errors[digits - 1]
+        bounds = np.empty_like(self._steps)
 
         def fill(part: slice) -> None:
-            copy = self._codes[part], self._steps[part], self._errors[part]
-            upper_bounds(*copy, query, 1 / _QUERY_STEPS, bounds[part])
+            upper_bounds(*copy, unit, part.start, bounds[part])
 
         list(threaded_map(fill, self._parts))
-        return bounds
+        return bounds.ravel()[: self._count]
 
     def straddling(self, bounds: Floats, cosine: float) -> Mask:
-        """The rows whose true cosine may lie on either side of this one."""
+        """The rows whose true cosine may lie on either side of this one, by both digits' bounds."""
+        errors: Floats = self._errors[1].ravel()[: self._count]
         with np.errstate(invalid="ignore"):
-            return (bounds >= cosine) & (bounds - 2 * self._errors <= cosine)
+            return (bounds >= cosine) & (bounds - 2 * errors <= cosine)

@@ -13,6 +13,7 @@ from wvexplorer.model.threads import blocks, single_threaded_blas, threaded_map
 NEAREST = 10
 """The length of a list of neighbours that is compared with another."""
 _COSINES_AT_ONCE, _MOST_QUERIES = 16_000_000, 256
+_GROUPS = 1024
 
 
 @dataclass(frozen=True)
@@ -65,9 +66,10 @@ def top_rows(scores: Floats, k: int) -> Ints:
     k = min(k, len(scores))
     if k <= 0:
         return np.empty(0, np.intp)
-    # A sample's k-th best is a floor for the whole, and leaves few rows to sort.
-    sample = scores[:: max(1, len(scores) // (k * 400))]
-    floor = np.partition(sample, -k)[-k]
+    # The k-th best of many groups' highest is a floor for the whole, and leaves few rows to sort.
+    groups = min(max(_GROUPS, 4 * k), len(scores))
+    highest = np.fmax.reduce(scores[: len(scores) // groups * groups].reshape(-1, groups))
+    floor = np.partition(highest, -k)[-k]
     rows = np.flatnonzero(scores >= floor if floor > -np.inf else scores > floor)
     return rows[np.argsort(-scores[rows], kind="stable")[:k]]
 
