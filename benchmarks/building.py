@@ -7,6 +7,7 @@ and only its training is timed.
 """
 
 import argparse
+import time
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
@@ -106,12 +107,13 @@ def side_by_side(title: str, ours, theirs, describe=lambda _: "") -> None:
     for name, meter, work in zip(
         ("ours", title.split(": ")[1]), meters, (ours, theirs), strict=True
     ):
+        time.sleep(0.3)  # BLAS's threads spin on after the last turn
         with meter:
             result = work()
         extra = (meter.peak_bytes - meter.start_bytes) / 1e9
         row = f"{title.split(': ')[0]}, {name}"
         print(
-            f"{row:30}{meter.seconds:8.2f}{meter.seconds / meters[0].seconds:8.1f}{extra:10.2f}"
+            f"{row:30}{meter.seconds:8.3f}{meter.seconds / meters[0].seconds:8.1f}{extra:10.2f}"
             f"{describe(result)}",
             flush=True,
         )
@@ -137,15 +139,14 @@ def compare_parts(options: argparse.Namespace) -> None:
         lambda vectors: score_cells(scores(wv.Embedding(embedding.words, vectors), options)),
     )
     vectors = embedding.vectors
-    side_by_side(
-        "PCA: scikit-learn", lambda: wv.pca(vectors, 2), lambda: PCA(2).fit_transform(vectors)
-    )
-    doubles = vectors.astype(np.float64)  # ours always works in these, and the peer only now
-    side_by_side(
-        "Double PCA: scikit-learn",
-        lambda: wv.pca(doubles, 2),
-        lambda: PCA(2).fit_transform(doubles),
-    )
+    # The first call loads our kernels. Only for doubles is the peer as exact as we always are.
+    kinds = {"First PCA": vectors, "PCA": vectors, "Double PCA": vectors.astype(np.float64)}
+    for name, points in kinds.items():
+        side_by_side(
+            f"{name}: scikit-learn",
+            partial(wv.pca, points, 2),
+            partial(PCA(2).fit_transform, points),
+        )
     wv.Embedding(embedding.words[:9], vectors[:9]).make_compact_copy()  # compiles its kernels
     keyed = KeyedVectors(rank)
     keyed.add_vectors(embedding.words, vectors)

@@ -10,7 +10,12 @@ from scipy import sparse
 from wvexplorer.model.arguments import positive
 from wvexplorer.model.errors import InputError
 from wvexplorer.model.limits import require_memory
-from wvexplorer.model.linalg.pca import needed_shift, principal_components, streamed_components
+from wvexplorer.model.linalg.pca import (
+    needed_shift,
+    principal_components,
+    refined_components,
+    streamed_components,
+)
 from wvexplorer.model.linalg.svd import factorize
 from wvexplorer.model.recipe import recipe_from
 from wvexplorer.model.threads import blocks, single_threaded_blas, threaded_map
@@ -36,7 +41,8 @@ def svd(matrix: Any, dim: int, power: float = 1) -> Svd:
     if power is None or np.ndim(power):
         raise InputError(f"power must be one number, not {power!r}.")
     recipe_from({"power": power})  # Checks its range.
-    factors = factorize(sparse.csr_array(_checked(matrix).astype(np.float64)), positive("dim", dim))
+    _require_finite(matrix := _checked(matrix))
+    factors = factorize(sparse.csr_array(matrix.astype(np.float64)), positive("dim", dim))
     values = factors.singular_values[: factors.left.shape[1]]
     return Svd(factors.left * values**power, values)
 
@@ -50,6 +56,10 @@ def pca(matrix: Any, dim: int) -> Pca:
     dim = min(positive("dim", dim), rows, columns)
     needed = 40 * min(rows, columns) * columns + 8 * rows * dim
     require_memory(needed, "The PCA", "reduce the matrix with svd first")
+    if isinstance(points, np.ndarray) and (refined := refined_components(points, dim)):
+        found, projected = refined
+        return Pca(projected, found.directions, found.variances)
+    _require_finite(points)
     # By blocks, which stay in the processor's cache: a double copy of it all is the slow part.
     parts = blocks(rows, max(_BLOCK_CELLS // columns, columns))
     if rows < columns:
@@ -84,7 +94,9 @@ def _checked(matrix: Any) -> Any:
         raise InputError(f"The matrix needs rows and columns, but its shape is {matrix.shape}.")
     if matrix.dtype.kind not in "biuf":
         raise InputError("The matrix must hold real numbers only.")
-    matrix = matrix if isinstance(matrix, np.ndarray) else matrix.tocsr()
+    return matrix if isinstance(matrix, np.ndarray) else matrix.tocsr()
+
+
+def _require_finite(matrix: Any) -> None:
     if not np.isfinite(matrix if isinstance(matrix, np.ndarray) else matrix.data).all():
         raise InputError("The matrix holds NaN or infinity.")
-    return matrix

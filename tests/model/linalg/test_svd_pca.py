@@ -6,7 +6,8 @@ from hypothesis import strategies as st
 from scipy import sparse
 from sklearn.decomposition import PCA
 
-from wvexplorer.model.linalg import lanczos, sparse_product
+import wvexplorer as wv
+from wvexplorer.model.linalg import lanczos, pca, sparse_product
 from wvexplorer.model.linalg.pca import principal_components, streamed_components
 from wvexplorer.model.linalg.svd import factorize
 
@@ -139,3 +140,37 @@ def test_pca_agrees_with_scikit_learn(shape, seed):
         shares = ours.variances / ours.total_variance
         np.testing.assert_allclose(shares, reference.explained_variance_ratio_)
         np.testing.assert_allclose(ours.project(points), reference.transform(points), atol=1e-7)
+
+
+@pytest.fixture
+def many_points(monkeypatch):
+    monkeypatch.setattr(pca, "_WORTH_KERNELS", 0)
+    monkeypatch.setattr(pca, "_WORTH_LOADING", 0)
+    monkeypatch.setattr(pca, "_ROWS_AT_ONCE", 701)
+    random = np.random.default_rng(0)
+    turn = np.linalg.qr(random.normal(size=(83, 83)))[0]
+    return (random.normal(size=(2_003, 83)) * np.geomspace(3, 0.1, 83)) @ turn
+
+
+@pytest.mark.parametrize(
+    ("scale", "shift", "is_refined"),
+    [(1, 0, True), (1, 1e4, True), (1e-9, 0, True), (1e25, 0, False), (1e-30, 0, False)],
+)
+def test_a_pca_from_a_rough_start_is_lapacks(many_points, scale, shift, is_refined):
+    points = (many_points * scale + shift).astype(np.float32)
+    points[:, 5] = points[0, 5]
+    assert bool(pca.refined_components(points, 2)) == is_refined
+    ours, reference = wv.pca(points, 2), PCA(2, svd_solver="full")
+    expected = reference.fit_transform(points.astype(np.float64))
+    np.testing.assert_allclose(ours.variances, reference.explained_variance_, rtol=1e-13)
+    np.testing.assert_allclose(ours.components, reference.components_, rtol=0, atol=1e-12)
+    np.testing.assert_allclose(ours.points, expected, rtol=0, atol=1e-11 * scale)
+
+
+def test_a_rough_start_is_given_up_for_tied_variances_and_broken_numbers(many_points):
+    tied = np.linalg.qr(many_points - many_points.mean(axis=0))[0].astype(np.float32, order="C")
+    assert pca.refined_components(tied, 2) is None
+    points = many_points.astype(np.float32)
+    points[1_500, 7] = np.nan
+    with pytest.raises(wv.InputError, match="NaN"):
+        wv.pca(points, 2)

@@ -1,17 +1,24 @@
 """Exact principal components, from the covariance matrix."""
 
+import sys
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
+from functools import partial
 from itertools import chain
 from typing import TypeVar
 
 import numpy as np
 
 from wvexplorer.model.arrays import Floats
+from wvexplorer.model.linalg.measures import unit_length
 from wvexplorer.model.linalg.svd import leading_signs
-from wvexplorer.model.threads import single_threaded_blas, threaded_map
+from wvexplorer.model.threads import blocks, single_threaded_blas, threaded_map
 
 Block = TypeVar("Block")
+# In products: where the kernels gain, and where they also pay for loading numba.
+_WORTH_KERNELS, _WORTH_LOADING = 1e9, 5e10
+_ROWS_AT_ONCE = 8_192
+_LEAST_GAP, _ROUNDING, _MOST_PASSES = 1e-3, 5e-14, 6
 
 
 @dataclass(frozen=True, eq=False)
@@ -63,6 +70,51 @@ def streamed_components(
         variances, directions = np.linalg.eigh(covariance)
     mean = total / size + np.pad(pivot, (0, len(total) - len(pivot)))
     return _keep(count, mean, directions.T[::-1], np.maximum(variances[::-1], 0))
+
+
+def refined_components(points: Floats, count: int) -> tuple[Components, Floats] | None:
+    """A few components of many single-precision points, and the points on them, but sooner.
+
+    A rough covariance gives the start, and Newton's steps correct it from the points themselves
+    until the eigenvectors' equation holds in double precision. The result is None where that would
+    not pay or does not settle, as when two variances all but tie or a number is not finite.
+    """
+    size, dim = points.shape
+    least = _WORTH_KERNELS if "numba" in sys.modules else _WORTH_LOADING
+    is_plain = points.dtype == np.float32 and points.flags.c_contiguous
+    if not (is_plain and 40 * count <= dim <= size and size * dim**2 >= least):
+        return None
+    from wvexplorer.model.compiled.rough_products import project_and_back, rough_moments
+
+    parts, projected = blocks(size, _ROWS_AT_ONCE), np.empty((size, count))
+    with single_threaded_blas, np.errstate(all="ignore"):
+        pivot = points[:: size // 256 + 1].mean(axis=0)
+        mean, scatter = np.zeros(dim), np.zeros((dim, dim))
+        for sums, products in threaded_map(lambda part: rough_moments(points[part], pivot), parts):
+            mean, scatter = mean + sums / size, scatter + products
+        scatter -= size * np.outer(mean - pivot, mean - pivot)
+        if not np.isfinite(scatter).all():
+            return None
+        rough, basis = (each[..., ::-1] for each in np.linalg.eigh(scatter, "L"))
+        if not (-np.diff(rough[: count + 1]) > _LEAST_GAP * rough[0]).all():
+            return None
+
+        def through(directions: Floats, part: slice) -> Floats:
+            return np.asarray(project_and_back(points[part], mean, directions, projected[part]))
+
+        directions = basis.T[:count].copy()
+        for _ in range(_MOST_PASSES):
+            directions = unit_length(directions) * leading_signs(directions.T)[:, None]
+            images = sum(threaded_map(partial(through, directions), parts), np.zeros(1))
+            values = np.vecdot(images, directions)
+            misses = images - values[:, None] * directions
+            if (np.linalg.norm(misses, axis=1) < _ROUNDING * values[0]).all():
+                total = float(rough.sum()) / (size - 1)
+                return Components(mean, directions, values / (size - 1), total), projected
+            gaps = values[:, None] - rough
+            np.fill_diagonal(gaps, np.inf)
+            directions = directions + (misses @ basis / gaps) @ basis.T
+    return None
 
 
 def needed_shift(mean: Floats, variance: Floats | float) -> Floats:
