@@ -15,6 +15,7 @@ from harness import Meter, allow_no_display, corpus_parser, in_fresh_process
 from map import come_to_rest, random_embedding
 
 import wvexplorer as wv
+from wvexplorer.model.compiled.rough_products import rough_cosines
 from wvexplorer.model.projection.neighbour_map import NeighbourMapper
 from wvexplorer.model.projection.word_map import true_neighbours
 from wvexplorer.model.threads import core_count
@@ -102,6 +103,7 @@ def main() -> None:
     methods = (ours,) if options.alone else (ours, open_tsne, umap_learn)
     for method in methods:  # imports and compiling are not timed
         method(random_embedding(4_200 if method is umap_learn else 100, 10))
+    rough_cosines(*2 * (np.ones((1, 2), np.float32), np.arange(1)))
     for source in options.corpus:
         compare(str(source), methods)
     for words in options.words:

@@ -9,6 +9,7 @@ from sklearn.neighbors import NearestNeighbors
 from sklearn.preprocessing import normalize
 
 from wvexplorer import Embedding, InputError
+from wvexplorer.model.compiled.rough_products import rough_cosines
 from wvexplorer.model.projection import neighbour_map, tsne
 from wvexplorer.model.projection.around import surround
 
@@ -48,6 +49,18 @@ def test_a_large_table_is_searched_approximately_and_laid_out_in_two_stages(monk
     np.testing.assert_array_equal(points, neighbour_map.NeighbourMapper(table, rows).lay_out())
 
 
+@pytest.mark.parametrize("dim", [1, 31, 300])
+def test_rough_cosines_are_good_to_four_places(dim):
+    random = np.random.default_rng(dim)
+    vectors = (random.normal(size=(60, dim)) * 10.0 ** random.uniform(-15, 15, (60, 1))).astype("f")
+    vectors[3] = 0
+    vectors.flags.writeable = False  # as when they are mapped from a file
+    down, across = np.arange(41), np.arange(59, 0, -2)
+    unit = vectors / np.maximum(np.linalg.norm(vectors.astype(float), axis=1, keepdims=True), 1e-99)
+    found = rough_cosines(vectors, down, vectors, across)[:, : len(across)]
+    np.testing.assert_allclose(found, unit[down] @ unit[across].T, atol=1e-4)
+
+
 @pytest.mark.parametrize("spread", [0.01, 1, 6])
 def test_the_grids_repulsion_is_the_sum_over_all_pairs(spread):
     points = np.random.default_rng(0).normal(0, spread, (500, 2)).astype(np.float32)
@@ -55,6 +68,12 @@ def test_the_grids_repulsion_is_the_sum_over_all_pairs(spread):
     weights = 1 / (1 + (apart**2).sum(axis=2)) - np.eye(500)
     exact = 500 * (weights[..., None] ** 2 * apart).sum(axis=1) / weights.sum()
     assert np.linalg.norm(tsne.repulsion(points) - exact) < 0.25 * np.linalg.norm(exact)
+
+
+def test_a_map_does_not_depend_on_how_the_work_is_shared(monkeypatch):
+    whole = themed(100).layout("tsne").points
+    monkeypatch.setattr(tsne, "_EDGES_AT_ONCE", 500)
+    np.testing.assert_array_equal(themed(100).layout("tsne").points, whole)
 
 
 def test_the_neighbour_map_is_repeatable_and_keeps_as_many_as_scikit_learns():

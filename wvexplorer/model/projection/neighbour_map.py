@@ -44,7 +44,7 @@ class NeighbourMapper:
 
     def __init__(self, table: VectorTable, rows: Ints) -> None:
         self._table, self._rows = table, rows
-        self._graphs: dict[int, Sparse] = {}
+        self._graphs: dict[int, tuple[Ints, Sparse]] = {}
 
     def lay_out(
         self,
@@ -83,20 +83,31 @@ class NeighbourMapper:
         if (count := len(start)) not in self._graphs:
             k = min(_NEIGHBOURS, max(2, count // 4))
             nearest = neighbour_graph(self._table, self._rows[:count], k, progress)
-            self._graphs[count] = tsne.affinities(nearest)
+            order = _in_patches(nearest)
+            renumbered = order.argsort().astype(np.int32)[nearest[order]]
+            self._graphs[count] = order, tsne.affinities(renumbered)
+        order, graph = self._graphs[count]
         noise = np.random.default_rng(seed).standard_normal(start.shape)
         start = (start - start.mean(axis=0)) + noise * 0.05 * (start.std(axis=0).max() or 1)
-        steps = tsne.settle(self._graphs[count], start, separation, progress)
-        for step, points in enumerate(steps, 1):
+        places = order.argsort()
+        for step, points in enumerate(tsne.settle(graph, start[order], separation, progress), 1):
             if step % _STEPS_A_FRAME == 0 and step > watched_from * tsne.STEPS:
-                watch(self._coordinates(points))
-        return points
+                watch(self._coordinates(points.take(places, 0)))
+        return points.take(places, 0)
 
     def _coordinates(self, points: Floats) -> Floats:
         centred = points - points.mean(axis=0)
         coordinates = np.full((2, len(self._table)), np.nan, np.float32)
         coordinates[:, self._rows[: len(points)]] = centred.T * (_RADIUS / (centred.std() or 1))
         return coordinates
+
+
+def _in_patches(nearest: Ints) -> Ints:
+    """An order in which a word's neighbours are near it in memory, and so in the cache."""
+    patches = np.arange(len(nearest), dtype=np.int32)
+    for _ in range(4):
+        patches = np.minimum(patches, patches[nearest].min(axis=1))
+    return patches.argsort(kind="stable")
 
 
 def is_large(table: VectorTable, rows: Ints) -> bool:
@@ -106,13 +117,14 @@ def is_large(table: VectorTable, rows: Ints) -> bool:
 def neighbour_graph(table: VectorTable, rows: Ints, k: int, progress: Progress = silent) -> Ints:
     """Rows x `k` places within `rows`, nearest first. `k` must be under the number of rows."""
     from wvexplorer.model.compiled.jit import call_compiling
+    from wvexplorer.model.compiled.rough_products import rough_cosines
     from wvexplorer.model.compiled.shortlists import keep_best
 
     def cosines_of(tile: Tile) -> Floats:
         down, across = rows[tile[0]], rows[tile[1]]
-        cosines: Floats = table.vectors[down] @ table.unit_rows(across).T
-        cosines /= table.norms[down, None]
-        return cosines
+        if is_large(table, rows):
+            return rough_cosines(table.vectors, down, table.vectors, across)
+        return table.unit_rows(down) @ table.unit_rows(across).T
 
     best, found = np.full((len(rows), k), -2, np.float32), np.full((len(rows), k), -1, np.int32)
     nobody = np.empty(0, np.intp)
@@ -135,38 +147,53 @@ def _cut(places: Ints) -> list[Ints]:
 
 def _likely_tiles(table: VectorTable, rows: Ints, k: int, progress: Progress) -> Iterator[Tile]:
     """An inverted file: k-means cuts the words into cells, and each word searches the nearest."""
+    from wvexplorer.model.compiled.rough_products import rough_cosines
 
     def nearest_cells(part: slice) -> Ints:
-        distances = (mean - table.unit_rows(rows[part])) @ centres.T
+        cosines = rough_cosines(table.vectors, rows[part], centres, np.arange(count))
+        distances = centres @ mean - cosines[:, :count]
         nearest = np.argpartition(distances, searched - 1)[:, :searched]
         order = np.take_along_axis(distances, nearest, 1).argsort()
-        return np.take_along_axis(nearest, order, 1).astype(np.int32)
+        return np.take_along_axis(nearest, order, 1)
 
     count = min(round(2 * math.sqrt(len(rows))), len(rows))
     sample = table.unit_rows(rows[:: max(1, len(rows) // (_SAMPLE_A_CELL * count))])
     mean, searched = sample.mean(axis=0), min(_CELLS_SEARCHED, count)
     centres = _centres(sample - mean, count, progress)
-    cells = np.empty((len(rows), searched), np.int32)
+    cells = np.empty((len(rows), searched), np.int16)  # which numpy sorts by radix
     parts = blocks(len(rows), _TILE)
     for part, nearest in zip(parts, threaded_map(nearest_cells, parts), strict=True):
         progress(STAGE, 0)
         cells[part] = nearest
+    # A cosine serves both words. So where two cells' words mostly search each other, all of the
+    # later cell search the earlier one, and none the other way: more pairs for less work.
+    own, members = cells[:, 0], _by_cell(cells[:, :1], count)
+    asking = np.bincount((own[:, None] * np.intp(count) + cells).ravel(), minlength=count**2)
+    shares = (
+        asking.reshape(count, count) / np.maximum(np.bincount(own, minlength=count), 1)[:, None]
+    )
+    are_close = shares + shares.T >= 1
+    for cell, searchers in enumerate(_by_cell(cells, count)):
+        whole = [members[later] for later in cell + np.flatnonzero(are_close[cell, cell:])]
+        searchers = np.concatenate([*whole, searchers[~are_close[cell, own[searchers]]]])
+        yield from ((down, across) for down in _cut(searchers) for across in _cut(members[cell]))
     # These fill the lists, which a word among very small cells could not do.
-    for run in np.array_split(np.arange(len(rows)), max(1, len(rows) // (4 * k))):
+    for run in np.array_split(np.arange(len(rows)), max(1, len(rows) // (10 * k))):
         yield run, run
-    for members, searchers in zip(
-        _by_cell(cells[:, :1], count), _by_cell(cells, count), strict=True
-    ):
-        yield from ((down, across) for down in _cut(searchers) for across in _cut(members))
 
 
 def _centres(points: Floats, count: int, progress: Progress) -> Floats:
     """Count x dimensions, by a few steps of spherical k-means."""
+    from wvexplorer.model.compiled.rough_products import rough_cosines
+
+    def nearest(part: Ints) -> Ints:
+        cells: Ints = rough_cosines(points, part, centres, np.arange(count))[:, :count].argmax(1)
+        return cells
+
     centres = unit_length(points[:: len(points) // count][:count])
     for _ in range(_K_MEANS_STEPS):
         progress(STAGE, 0)
-        parts = blocks(len(points), _TILE)
-        cells = np.concatenate([(points[part] @ centres.T).argmax(axis=1) for part in parts])
+        cells = np.concatenate(list(threaded_map(nearest, _cut(np.arange(len(points))))))
         entries = np.ones(len(points), np.float32), (cells, np.arange(len(points)))
         centres = unit_length(csr_array(entries, (count, len(points))) @ points)
     return centres

@@ -7,7 +7,6 @@ Exaggerating the attraction to the end pulls groups apart, and at about 4 gives 
 from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
 from functools import lru_cache
-from typing import Any
 
 import numpy as np
 from scipy import fft
@@ -15,16 +14,16 @@ from scipy.sparse import csr_array
 
 from wvexplorer.model.arrays import Floats, Ints, Sparse
 from wvexplorer.model.compiled.jit import call_compiling
-from wvexplorer.model.compiled.tsne_steps import attract, slopes, spread
+from wvexplorer.model.compiled.tsne_steps import attract, interpolate, move, spread
 from wvexplorer.model.progress import Progress, silent
+from wvexplorer.model.threads import core_count, row_blocks
 
 STEPS = 400
 _FIRST_EXAGGERATION = 12.0
 _EXAGGERATED_SHARE = 0.4
 _CELL = 0.5
+_EDGES_AT_ONCE = 700_000
 _FEWEST_CELLS, _MOST_CELLS = 64, 640
-_LONGEST_STEP = 5.0
-_MOMENTUM = 0.85
 
 
 def affinities(neighbours: Ints) -> Sparse:
@@ -42,34 +41,38 @@ def settle(
 ) -> Iterator[Floats]:
     """The points x 2 after each of `STEPS` steps. The array is overwritten by the next step."""
     points = np.array(start / start.std(), np.float32, order="C")
-    velocity, gains, pull = np.zeros_like(points), np.ones_like(points), np.zeros_like(points)
-    arrays: list[Any] = [points, graph.indptr, graph.indices, graph.data, pull]
-    call_compiling(attract, progress, *arrays)
-    with ThreadPoolExecutor(1) as pool:
+    pull, velocity = np.zeros_like(points), np.zeros(points.size, np.float32)
+    gains = np.ones_like(velocity)
+    parts = row_blocks(graph, _EDGES_AT_ONCE)
+
+    def pull_on(part: slice) -> None:
+        attract(points, part.start, graph.indptr, graph.indices, graph.data, pull[part])
+
+    call_compiling(attract, progress, points, 0, graph.indptr, graph.indices, graph.data, pull)
+    with ThreadPoolExecutor(core_count()) as pool:
         for step in range(STEPS):
             progress("Laying out the map", step / STEPS)
             left = max(0, 1 - step / (_EXAGGERATED_SHARE * STEPS))
             exaggeration = separation * (_FIRST_EXAGGERATION / separation) ** left
-            pulled = pool.submit(attract, *arrays)
-            force = repulsion(points) / np.float32(exaggeration)
-            pulled.result()
-            force += pull
-            gains = np.where(force * velocity > 0, gains + 0.2, np.maximum(gains * 0.8, 0.01))
-            velocity *= _MOMENTUM
-            velocity += gains * force
-            points += np.clip(velocity, -_LONGEST_STEP, _LONGEST_STEP, out=velocity)
+            pushing = pool.submit(repulsion, points)
+            list(pool.map(pull_on, parts))
+            push = pushing.result().ravel()
+            move(points.ravel(), pull.ravel(), push, 1 / exaggeration, gains, velocity)
             yield points
 
 
 def repulsion(points: Floats) -> Floats:
     """For each point i, n / Z times the sum over j of w_ij² (y_i - y_j), with w = 1 / (1 + d²)."""
-    low, span = points.min(), float(np.ptp(points))
+    places: Floats = points - points.min()
+    span = float(places.max())
     # Few sizes of cell and grid, so that the kernel's transform is seldom made again.
     cell = float(np.clip(_CELL, span / _MOST_CELLS, max(span, 1e-3) / _FEWEST_CELLS))
     cell = _CELL * 1.25 ** round(np.log(cell / _CELL) / np.log(1.25))
     nodes = 16 * (int(span / cell + 4) // 16 + 1)
     padded = fft.next_fast_len(2 * nodes, real=True)
-    places, grid = (points - low) / np.float32(cell) + 1, np.zeros((nodes, nodes), np.float32)
+    places *= 1 / cell
+    places += 1
+    grid = np.zeros((nodes, nodes), np.float32)
     spread(places, grid)
     # One axis at a time, which spares the rows that are only padding.
     waves = fft.fft(fft.rfft(grid, padded), padded, axis=0, overwrite_x=True)
@@ -77,10 +80,13 @@ def repulsion(points: Floats) -> Floats:
     field = fft.irfft(fft.ifft(waves, axis=0, overwrite_x=True)[:nodes], padded)
     with_itself = len(points) / (1 + 2 * cell**2 / 3)
     total = max(float((grid * field[:, :nodes]).sum(dtype=np.float64)) - with_itself, 1e-2)
-    slope = np.empty_like(points)
-    slopes(places, field, slope)
-    slope *= -len(points) / (2 * cell * total)
-    return slope
+    # Central differences let no point push itself.
+    slopes = np.zeros((nodes, nodes, 2), np.float32)
+    np.subtract(field[2:, :nodes], field[:-2, :nodes], out=slopes[1:-1, :, 0])
+    np.subtract(field[:, 2:nodes], field[:, : nodes - 2], out=slopes[:, 1:-1, 1])
+    slopes *= -len(points) / (4 * cell * total)
+    interpolate(places, slopes)
+    return places
 
 
 @lru_cache(maxsize=2)
