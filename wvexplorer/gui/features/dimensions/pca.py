@@ -160,8 +160,7 @@ def _explanation(step: str, pca: WorkedPca) -> str:
     mean = ", ".join(number(value) for value in pca.components.mean.tolist())
     share = pca.components.variances[0] / (pca.components.total_variance or 1)
     return {
-        "points": "Each word is a point. Turn the line, and watch how far the words spread along "
-        "it. PCA finds the direction in which they spread most.",
+        "points": "Each word is a point. PCA finds the line along which they spread most.",
         "centre": f"Subtract the mean, ({mean}), from every point. The cloud keeps its shape and "
         "now lies around the origin.",
         "covariance": "Multiply the centred coordinates in pairs, add up over the words, and "

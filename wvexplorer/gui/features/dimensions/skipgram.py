@@ -148,5 +148,5 @@ def _sentence(step: WorkedStep, pair: int) -> str:
             style += f"color: {look.near}; text-decoration: underline"
         parts.append(f'<span style="{style}">&nbsp;{html.escape(step.words[word])} </span>')
     reading, within = divmod(pair, step.pairs_in_text)
-    where = f"Pair {within + 1} of {step.pairs_in_text}, reading {reading + 1}"
+    where = f"Pair {within + 1} of {step.pairs_in_text}, epoch {reading + 1}"
     return f'{"".join(parts)}&nbsp; <span style="color: {look.muted}">{where}</span>'

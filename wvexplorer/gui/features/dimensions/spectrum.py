@@ -93,7 +93,7 @@ class SpectrumPage(ExplainingPage):
         self._suggested: list[int] = []
         self._most = 0
         self.cut, self.map = Cut(context), MapView(context)
-        self.values = Chart("singular values", "How strong each dimension is.")
+        self.values = Chart("singular values", "How strong each dimension is. Drag the cut.")
         self.shares = Chart("cumulative share", "How much the first dimensions hold together.")
         for chart in (self.values, self.shares):
             chart.pressed.connect(self.cut.begin)
@@ -234,7 +234,7 @@ def _cut_summary(spectrum: Spectrum, dim: int) -> str:
     error = number(math.sqrt(spectrum.total_square * (1 - share)))
     text = (
         f"Rank {dim:,} keeps {share:.1%} of the {rows:,} × {columns:,} matrix (by its sum of "
-        f"squares), and leaves an error of {error}. Drag the orange line to keep more or fewer."
+        f"squares), and leaves an error of {error}. The orange line marks the cut."
     )
     if len(spectrum.values) < min(rows, columns):
         text += f" Only the first {len(spectrum.values):,} values are drawn."
