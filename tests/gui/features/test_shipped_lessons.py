@@ -260,6 +260,19 @@ def test_every_step_shows_what_it_says(atlas, name, monkeypatch):
     assert window.left.isVisible() and window.toolbar.isVisible()
 
 
+def test_a_lesson_whose_download_is_refused_can_be_skipped(atlas, monkeypatch):
+    asked, refuse = [], QMessageBox.StandardButton.No
+    monkeypatch.setattr(QMessageBox, "exec", lambda box: asked.append(box.text()) or refuse)
+    lessons = atlas.window.findChild(LessonController)
+    for number in (16, 13):
+        listed = shipped_lessons()[number]
+        lessons.open(listed.path)
+        assert asked[-1].startswith(f"“{listed.title}” wants")
+        assert not lessons.player and "cannot start" in atlas.banner
+    atlas.press("Skip this lesson")
+    assert lessons.player.lesson.title == "Translation by rotation"
+
+
 TERMS = """
 context, vector, dimension, window, Euclidean distance, cosine, dot product, tf-idf, PMI, PPMI, SVD,
 singular value, embedding, PCA, variance, eigenvector, consistency, pairing, analogy, word2vec,
@@ -273,9 +286,7 @@ def test_a_term_is_defined_in_the_step_that_first_uses_it(term):
     for step in (step for lesson in LESSONS.values() for step in lesson.steps):
         asking = step.question
         texts = step.text, *((asking.ask, asking.hint, asking.why) if asking else ())
-        text = re.sub(
-            r"\{.*?\}|In the window,", "", " ".join(" ".join(map(written, texts)).split())
-        )
+        text = re.sub(r"\{.*?\}", "", " ".join(" ".join(map(written, texts)).split()))
         if re.search(rf"\b{term}s?\b", text, re.IGNORECASE):
             assert re.search(rf"\*{term}s?\*", text, re.IGNORECASE), text
             return

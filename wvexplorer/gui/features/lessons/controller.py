@@ -2,13 +2,14 @@
 
 from collections.abc import Callable
 from dataclasses import replace
-from functools import cached_property
+from functools import cached_property, partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QFileSystemWatcher, QObject, QSettings, QTimer
 from PySide6.QtWidgets import QBoxLayout
 
+from wvexplorer.formats.files.folders import RESOURCES
 from wvexplorer.gui import theme
 from wvexplorer.gui.features.lessons.controls import Controls
 from wvexplorer.gui.features.lessons.presentation import PresentationStrip
@@ -18,7 +19,7 @@ from wvexplorer.gui.opener import Opener
 from wvexplorer.gui.panels.permission import ask_to_allow
 from wvexplorer.gui.widgets.full_screen import FullScreen
 from wvexplorer.model.errors import InputError
-from wvexplorer.spaces.gate import remember
+from wvexplorer.spaces.gate import remember, wanted
 from wvexplorer.spaces.key import Source
 from wvexplorer.workspace.event import Event
 
@@ -93,7 +94,12 @@ class LessonController(QObject):
         self.open(Path(str(self._settings.value("lesson"))), int(step) if step.isdecimal() else 0)
 
     def open(self, path: Path, number: int = 0) -> None:
-        self.start(self._read(path), number, path := path.absolute())
+        lesson, path = self._read(path), path.absolute()
+        first = lesson.steps[0].state
+        if wanted([*first.source.locations, first.context.model]):
+            self._offer_to_skip(lesson, path)  # else its text would stand over another's picture
+            return
+        self.start(lesson, number, path)
         assert self.player
         self.player.first_tries.clear()
         self._opener.opened.emit((str(path),))
@@ -180,6 +186,15 @@ class LessonController(QObject):
             self.bookmark = number
             self._store.visit(self._store.state.bookmarks[number])
 
+    def _offer_to_skip(self, lesson: "Lesson", path: Path) -> None:
+        from wvexplorer.workspace.lessons.shipped import lesson_after
+
+        offers = [("Ask again", partial(self.open, path))]
+        if following := lesson_after(path):
+            offers.append(("Skip this lesson", partial(self.open, following.path)))
+        text = f"“{lesson.title}” cannot start without what it asked for."
+        self._context.banner.note(text, offers)
+
     def _uncover_search(self) -> None:
         """A step may have hidden the box, which then could not take the keyboard."""
         if self._controls.wanted is not None and not self._screen.is_on:
@@ -195,10 +210,12 @@ class LessonController(QObject):
         from wvexplorer.workspace.lessons.lesson import read_lesson
 
         lesson = read_lesson(path, allowed)
+        # Anyone else's title could pass for a lesson of the course.
+        name = f"“{lesson.title}”" if path.parent == RESOURCES / "lessons" else path.name
         remember(lesson.digest, set(allowed) & set(lesson.locations))
         new = [each for each in lesson.locations if each not in allowed]
         # A workspace that has just been allowed may name more.
-        while more := ask_to_allow(self._context.parent, path.name, lesson.digest, new):
+        while more := ask_to_allow(self._context.parent, name, lesson.digest, new):
             allowed += tuple(more)
             lesson = read_lesson(path, allowed)
             new = [each for each in lesson.locations if each not in allowed]
@@ -249,11 +266,11 @@ class LessonController(QObject):
         self._show_controls(self.player.step)
 
     def _show_controls(self, step: "LessonStep") -> None:
-        wanted = None if self.shows_all else step.controls
+        parts = None if self.shows_all else step.controls
         was_limited = self._controls.wanted is not None
-        self._controls.show_only(wanted)
+        self._controls.show_only(parts)
         width = self._screen.window.width() / theme.current().scale
-        if self._screen.is_on or step.needs_panel or wanted is not None:
+        if self._screen.is_on or step.needs_panel or parts is not None:
             self._screen.panel.setVisible(step.needs_panel)
         elif width < _ROOM_FOR_ALL:
             self._screen.panel.setVisible(self._panel_was_shown and step.state.view == "map")
