@@ -28,6 +28,20 @@ function caveat() {
   return [table.isPartial && partial, table.bytes === 1 && rounded].filter(Boolean).join(" ");
 }
 
+// The reader's place in a course and first tries. A browser may refuse to keep them.
+const progress = { place: 0, tries: {} },
+  progressKey = `wvexplorer ${location.pathname}`;
+const questionKey = ({ lesson, title, question }) => `${lesson}\n${title}\n${question?.ask}`;
+try {
+  Object.assign(progress, JSON.parse(localStorage.getItem(progressKey)));
+} catch {}
+
+function keepProgress() {
+  try {
+    localStorage.setItem(progressKey, JSON.stringify(progress));
+  } catch {}
+}
+
 // The address holds the step, so that reloading and Back keep the reader's place.
 function followAddress() {
   const number = +location.hash.slice(1) - 1;
@@ -43,6 +57,7 @@ function go(number) {
   search.placeholder =
     table.noun === "word" ? "A word, two, or king - man + woman" : `Search the ${table.noun}s`;
   stepChoice.value = number;
+  progress.place = number;
   part("#previous").disabled = number === 0;
   part("#next").disabled = number === data.views.length - 1;
   const isLast = data.views[number + 1]?.lesson !== view.lesson && !part("#next").disabled;
@@ -51,9 +66,9 @@ function go(number) {
   part("#text").innerHTML = view.text; // made by the app, as in questions.js
   part("#about").textContent = table.about;
   part("#analogy").hidden = table.noun !== "word";
-  part("#key").open = !isPhone();
+  part("#key").open = !isPhone() || view.text !== "";
   ask(part("#question"), view.question, (isRight) => {
-    view.wasRight ??= isRight;
+    progress.tries[questionKey(view)] ??= isRight;
     showEnding();
   });
   part("#ending").open = !view.question; // it could give the answer away
@@ -70,21 +85,30 @@ function go(number) {
 }
 
 function showEnding() {
-  const tried = data.views.filter((each) => each.lesson === view.lesson && "wasRight" in each),
-    right = tried.filter((each) => each.wasRight).length;
+  const asked = data.views.filter((each) => each.lesson === view.lesson).map(questionKey),
+    tried = asked.filter((key) => key in progress.tries),
+    right = tried.filter((key) => progress.tries[key]).length;
+  const clear = button("Clear", () => {
+    for (const key of tried) delete progress.tries[key];
+    showEnding();
+  });
+  if (view.text || view.question) keepProgress();
   part("#ending").hidden = !view.learnt.length;
   part("#ending ul").replaceChildren(...view.learnt.map((text) => element("li", {}, text)));
-  part("#ending p").textContent = tried.length
-    ? `Right at the first try: ${right} of the ${tried.length} that you answered.`
-    : "";
+  const score = `Right at the first try: ${right} of ${tried.length} answered. `;
+  part("#ending p").replaceChildren(...(tried.length ? [score, clear] : []));
 }
 
 function showStills() {
   const stills = view.stills.map(({ title, width, png }) => {
     const image = element("img", { src: `data:image/png;base64,${png}`, alt: title, width });
-    return button(image, ({ currentTarget }) => currentTarget.classList.toggle("large"));
+    return button(image, ({ currentTarget: box, offsetX }) => {
+      const across = offsetX / image.width;
+      box.classList.toggle("large");
+      box.scrollLeft = across * image.width - box.clientWidth / 2;
+    });
   });
-  const about = "A picture of the app, whose controls work only there. Pick it to enlarge it.";
+  const about = "A picture from the app. Pick a part to enlarge it.";
   if (stills.length) part("#stills").replaceChildren(element("div", {}, ...stills), note(about));
   else if (view.isMap) part("#stills").replaceChildren();
   else part("#stills").replaceChildren(note("This step's picture is left out of the page."));
@@ -455,4 +479,5 @@ for (const lesson of new Set(data.views.map((each) => each.lesson))) {
 }
 part("#step").hidden = data.views.length === 1 && !data.views[0].text && !data.views[0].question;
 onhashchange = followAddress;
+if (!location.hash && data.views[0].lesson) history.replaceState(null, "", `#${progress.place + 1}`);
 followAddress();

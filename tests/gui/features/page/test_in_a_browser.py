@@ -9,8 +9,10 @@ import pytest
 from PySide6.QtGui import QImage
 
 import wvexplorer as wv
+from tests.formats.hub.tiny import write_model
 from tests.gui.figures import greys
 from tests.gui.pages import go
+from wvexplorer.formats.hub.encoder import Encoder
 from wvexplorer.gui import theme
 from wvexplorer.gui.features.exports.page import document, views
 from wvexplorer.gui.features.exports.page.document import Page
@@ -18,8 +20,10 @@ from wvexplorer.gui.features.exports.printout import Printout
 from wvexplorer.gui.opener import ATLAS
 from wvexplorer.gui.shell.stills import take_stills
 from wvexplorer.model.errors import InputError
+from wvexplorer.model.items import Marked
 from wvexplorer.spaces.space import handed_over
-from wvexplorer.workspace.lessons.lesson import parse_lesson
+from wvexplorer.workspace.lessons.lesson import parse_lesson, read_lesson
+from wvexplorer.workspace.lessons.shipped import shipped_lessons
 from wvexplorer.workspace.scene.asking import ask_text
 from wvexplorer.workspace.scene.scene import Scene
 from wvexplorer.workspace.state.state import Asked, Bookmark, Point, Relation, State
@@ -40,7 +44,7 @@ within = 0.1
 hint = "Low."
 [[step]]
 view = "counts"
-text = "Not on the map.\\n\\nIn the window, drag the line."
+text = "Not on the map.\\n\\nIn the app, drag the line.\\n\\nIn the window, too."
 [[step]]
 view = "map"
 [step.question]
@@ -246,7 +250,10 @@ def test_a_lessons_steps_and_questions(qapp, visit, atlas_space, tmp_path):
     assert (reply("road"), reply(" STRASSE.")) == ("Not quite.", "Right. Because.")
     assert (press("Next"), press("Show the answer")) == ("", "A secret.")
     tab.get_by_text("What you have learnt").click()
-    assert "like dogs.\n\nRight at the first try: 0 of the 2" in tab.inner_text("#ending")
+    assert "like dogs.\n\nRight at the first try: 0 of 3" in tab.inner_text("#ending")
+    press("Clear")  # one of the three was answered before the reload
+    tab.reload()
+    assert tab.text_content("#ending p") == ""
 
 
 def test_words_stay_text(visit, tmp_path):
@@ -393,15 +400,57 @@ def test_items_are_found_read_and_filtered_on_a_phone(visit, tmp_path):
 def test_training_replays(visit, tmp_path):
     text = (
         'version = 3\ntitle = "Training"\n[[step]]\nsource = "example:pets"\ntext = "Watch."\n'
-        'recipe = { method = "skipgram", threads = 1, epochs = 2, dim = 4 }'
+        'recipe = { method = "skipgram", threads = 1, epochs = 2, dim = 4 }\n'
+        'groups = { pets = ["cat", "dog"] }'
     )
     Page([parse_lesson(text, tmp_path)], theme.LIGHT).save(tmp_path / "page.html")
-    tab = visit(tmp_path / "page.html")
+    tab = visit(tmp_path / "page.html", phone=True)
+    assert tab.get_by_role("button", name="pets").is_visible()  # a step's legend starts open
     trained = tab.evaluate("[...map.picture.x]")
     tab.get_by_role("button", name="Play").click()
     assert tab.evaluate("[...map.picture.x]") != trained
     tab.get_by_text("Epoch 2").wait_for()
     assert tab.evaluate("[...map.picture.x]") == pytest.approx(trained, abs=1e-3)
+
+
+def test_layers_replay_beside_their_chart(qapp, visit, tmp_path):
+    model = write_model(tmp_path / "tiny")
+    text = (
+        'version = 3\ntitle = "Layers"\n[[step]]\nsource = "example:pets"\ntext = "Watch."\n'
+        'trail = [{ kind = "context", terms = ["bank"] }]\npanel = "words"\n'
+        f"[step.context]\nmodel = '{model}'\n"
+        'sentences = [["The river bank.", 10, 14], ["A bank loan.", 2, 6]]'
+    )
+    take_stills(page := Page([parse_lesson(text, tmp_path)], theme.LIGHT))
+    page.save(tmp_path / "page.html")
+    tab = visit(tmp_path / "page.html", phone=True)
+    assert tab.evaluate("map.scaleFor(map.region) * map.region.width") > 300
+    assert tab.get_by_alt_text("The Words tab").is_visible()
+    marked = [Marked("The river bank.", 10, 14), Marked("A bank loan.", 2, 6)]
+    vectors = Encoder(model).words(marked)
+    units = vectors / np.linalg.norm(vectors, axis=2, keepdims=True)
+    for stage, title in enumerate(("Input table", "Layer 0", "Layer 1", "Layer 2")):
+        tab.get_by_label("Frame").fill(str(stage))
+        assert tab.inner_text("#replay span") == title
+        a, b = np.array(tab.evaluate("[[...map.picture.x], [...map.picture.y]]")).T
+        true = np.linalg.norm(units[0, stage] - units[1, stage])  # two points fit any plane
+        assert np.linalg.norm(a - b) == pytest.approx(true, abs=1e-3)
+
+
+def test_a_course_keeps_its_place_and_its_pictures_in_view(qapp, visit, tmp_path):
+    lessons = [read_lesson(each.path) for each in shipped_lessons()[:2]]
+    take_stills(page := Page(lessons, theme.LIGHT))
+    page.save(path := tmp_path / "course.html")
+    tab = visit(path, phone=True)
+    tab.select_option("#step select", index=3)
+    assert tab.locator("#result table").count() == 0  # cosines are not taught yet
+    tab.get_by_role("button", name="Next").tap()
+    tab.goto(path.as_uri())
+    assert "your turn" in tab.inner_text("#step option:checked")
+    still = tab.locator("#stills button")
+    assert still.bounding_box()["y"] < tab.locator("#ending").bounding_box()["y"]
+    still.tap(position={"x": 340, "y": 50})
+    assert still.evaluate("box => box.scrollLeft") > 300
 
 
 def test_a_browser_draws_a_charts_svg_as_the_app_draws_it(visit, app, tmp_path):

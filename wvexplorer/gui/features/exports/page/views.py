@@ -50,7 +50,7 @@ _LEVELS = 65_534
 _TEXT_CHARACTERS, _LEAST_OF_A_TEXT = 8_000_000, 500
 """A table's texts share so many, and none is cut shorter than that."""
 _MOST_FRAMES = 30
-_FOR_THE_WINDOW = re.compile(r"<p>In the window, .*?</p>\n?", re.DOTALL)
+_FOR_THE_WINDOW = re.compile(r"<p>In the (app|window), .*?</p>\n?", re.DOTALL)
 _FEW_NUMBERS = 50_000
 _MOST_NUMBERS = {4: 1_000_000, 2: 8_000_000}
 """On a page that keeps each in so many bytes. Beyond that, one byte has to do."""
@@ -97,7 +97,7 @@ class PageView:
         self._posed = step and step.question and question.pose(step.question, shown.scene, progress)
         self.in_use = self._words_in_use()
         self.wanted_stills: list[str] = []
-        """The tabs, "view" or "panel", that the page cannot draw itself."""
+        """What the page cannot draw itself, by the field of the state that chooses it."""
         self.stills: list[Still] = []
         self._frames: dict[str, Picture] = {}
         frame = 0
@@ -107,7 +107,9 @@ class PageView:
                 self.wanted_stills.append("view")
             else:
                 self._frames, frame = _frames_of(self.whole, progress)
-            if step.needs_panel and state.panel != "words":
+            if self._frames and state.comparing.training_chart == "fit":
+                self.wanted_stills.append("comparing.training_chart")
+            if step.needs_panel and (state.panel != "words" or state.is_in_context):
                 self.wanted_stills.append("panel")
         self._fixed = {
             "title": shown.title,
@@ -119,7 +121,7 @@ class PageView:
             "question": _saved_question(self._posed) if self._posed else None,
             **self._drawing(picture),
             **self._colouring(),
-            **self._results(is_listed=not (step and step.question) or step.needs_panel),
+            **self._results(step),
         }
 
     def saved(self, rows: Ints, keep: Keep, with_texts: bool) -> Json:
@@ -201,7 +203,8 @@ class PageView:
 
     def _drawing(self, picture: Picture) -> Json:
         look, fit, spots = self._look, picture.layout.fit, picture.spots
-        margin = 25 if fit.spokes or not fit.focus else 110  # pixels, for the outer words' labels
+        is_roomy = fit.spokes or not fit.focus or (fit.radius and not fit.rings)
+        margin = 25 if is_roomy else 110  # pixels, for the outer words' labels
         home = tight_camera(picture, None) or picture.home
         if fit.rings:
             home = Camera(0, 0, 2.1 * fit.radius, 2.1 * fit.radius)
@@ -246,8 +249,9 @@ class PageView:
             "kept": picture.footer,
         }
 
-    def _results(self, is_listed: bool) -> Json:
-        """A question that hides the window's panel hides the page's lists too: they would tell."""
+    def _results(self, step: LessonStep | None) -> Json:
+        """A step that hides the window's panel hides the page's lists too: they could tell."""
+        is_listed = not step or step.needs_panel or (step.controls is None and not step.question)
         scene, asked = self.scene, self.scene.question
         analogy = [*asked.example, asked.start] if asked and asked.example else None
         points = [term for term in scene.points.values() if term.vector.any()]
