@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
+from functools import partial
 from typing import Literal, TypeAlias
 
 import numpy as np
@@ -203,17 +204,12 @@ class VectorTable:
         The others may be too high, though never so much that they pass one of those.
         """
         with np.errstate(all="ignore"):
-            unit = unit_length(vector).astype(np.float32)
+            unit = (vector / np.sqrt(vector @ vector)).astype(np.float32)
         if not (self._compact and 0.5 < unit @ unit < 1.00001 and count < len(self) / 20):
             return self.cosines(vector)
+        from wvexplorer.model.compiled.shortlists import exact_cosines
 
-        def exact(rows: Ints) -> Floats:
-            # Unlike BLAS, einsum gives a row the same sum wherever it stands among the others.
-            cosines = np.empty(len(rows), np.float32)
-            for part in blocks(len(rows), _CACHED_NUMBERS // self.dim):
-                np.einsum("ij,j->i", self.vectors.take(rows[part], 0), unit, out=cosines[part])
-            return cosines / self.norms[rows]
-
+        exact = partial(exact_cosines, self.vectors, self.norms, unit)
         # Rough bounds mostly do for the highest, but leave too many rows around any other.
         for digits, most_unsure in ((1, 1 / 30), (2, 1 / 3))[len(ranked) > 0 :]:
             bounds = self._compact.upper_bounds(unit, digits)

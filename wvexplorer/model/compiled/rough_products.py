@@ -1,4 +1,4 @@
-"""Matrix products of numbers rounded to 16 bits, at twice the rate of single precision or more.
+"""Matrix products of numbers rounded to 16 bits, of which x86 multiplies twice as many at once.
 
 Each vector is scaled to a length of 32,767, so no sum overflows and a cosine is good to about 1e-5.
 Two neighbouring numbers are kept in the bits of one float.

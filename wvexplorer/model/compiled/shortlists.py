@@ -16,7 +16,7 @@ from wvexplorer.model.compiled.simd import (
 )
 
 QUERY_STEPS = 32_767
-_BLOCKS_AHEAD, _LISTS_AHEAD = 2, 4
+_BLOCKS_AHEAD, _ROWS_AHEAD = 2, 4
 
 
 @kernel
@@ -81,6 +81,20 @@ def upper_bounds(
         store(bounds, block, 0, sums * load(steps, at, 0) + load(errors, at, 0))
 
 
+@kernel
+def exact_cosines(vectors: Floats, norms: Floats, unit: Floats, rows: Ints) -> Floats:
+    """Unlike BLAS, this gives a row the same sum wherever it stands among the others."""
+    cosines = np.empty(len(rows), np.float32)
+    for n, row in enumerate(rows):
+        for k in range(0, len(unit), LANES):
+            prefetch(vectors, rows[min(n + _ROWS_AHEAD, len(rows) - 1)], k)
+        product = np.float32(0)
+        for k in range(len(unit)):
+            product += vectors[row, k] * unit[k]
+        cosines[n] = product / norms[row]
+    return cosines
+
+
 @inlined
 def _insert(best: Floats, found: Ints, own: int, other: int, cosine: float) -> None:
     row, place = np.uint64(own), best.shape[1] - 1
@@ -107,7 +121,7 @@ def keep_best(cosines: Floats, rows: Ints, columns: Ints, best: Floats, found: I
     bars[0, : len(columns)] = best[:, last][columns]
     as_floats = found.view(np.float32)
     for i, row in enumerate(rows):
-        coming = rows[min(i + _LISTS_AHEAD, len(rows) - 1)]
+        coming = rows[min(i + _ROWS_AHEAD, len(rows) - 1)]
         prefetch(best, coming, last)
         prefetch(as_floats, coming, 0)
         for start in range(0, len(columns), LANES):

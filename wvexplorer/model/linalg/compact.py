@@ -21,7 +21,7 @@ _SHORTEST = 1e-15
 class CompactCopy:
     def __init__(self, vectors: Floats, norms: Floats, progress: Progress) -> None:
         from wvexplorer.model.compiled.jit import zero_table
-        from wvexplorer.model.compiled.shortlists import QUERY_STEPS, round_rows
+        from wvexplorer.model.compiled.shortlists import QUERY_STEPS, exact_cosines, round_rows
         from wvexplorer.model.compiled.simd import LANES
 
         (count, dim), usable = vectors.shape, np.isfinite(norms) & (norms > 0)
@@ -44,7 +44,9 @@ class CompactCopy:
         errors += slack * (1 + errors)
         errors[:, ~rounded] = 4
         errors[:, ~usable] = -np.inf
-        self.upper_bounds(np.zeros(dim, np.float32))  # compiles it now
+        nothing = np.zeros(dim, np.float32)  # with which the searches are compiled now
+        self.upper_bounds(nothing)
+        exact_cosines(vectors, norms, nothing, np.empty(0, np.intp))
 
     def upper_bounds(self, unit: Floats, digits: int = 2) -> Floats:
         """No row's cosine to this unit vector is higher; -inf for a row that has none."""

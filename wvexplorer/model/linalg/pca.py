@@ -17,7 +17,7 @@ from wvexplorer.model.threads import blocks, single_threaded_blas, threaded_map
 Block = TypeVar("Block")
 # In products: where the kernels gain, and where they also pay for loading numba.
 _WORTH_KERNELS, _WORTH_LOADING = 1e9, 5e10
-_ROWS_AT_ONCE = 8_192
+_ROWS_AT_ONCE = 4_096
 _LEAST_GAP, _ROUNDING, _MOST_PASSES = 1e-3, 5e-14, 6
 
 
