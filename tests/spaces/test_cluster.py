@@ -1,5 +1,6 @@
 """On a real cluster: a scheduler in this process, and workers in their own, all on loopback."""
 
+import importlib
 import json
 import logging
 import os
@@ -23,13 +24,19 @@ from distributed import Client, LocalCluster
 import wvexplorer as wv
 from tests.texts import prose
 from wvexplorer.cli import main
+from wvexplorer.formats.corpus import documents, parts, reader
 from wvexplorer.formats.files.folders import MANUAL
 from wvexplorer.model.build import counts
 from wvexplorer.model.errors import InputError
+from wvexplorer.model.linalg import basis
+from wvexplorer.model.progress import Stage
 from wvexplorer.model.recipe import Recipe
+from wvexplorer.model.text import chunks
+from wvexplorer.model.text.tokens import Tokens
 from wvexplorer.model.work import cluster as module
 from wvexplorer.spaces.key import source_at
 from wvexplorer.spaces.load import Request, load
+from wvexplorer.spaces.space import fingerprint_of
 
 SETTINGS = {"dim": 12, "rank": 12, "min_count": 1, "memory": "4MB"}
 ON_LOOPBACK = {"host": "127.0.0.1", "dashboard_address": "127.0.0.1:0", "scheduler_port": 0}
@@ -51,7 +58,7 @@ def cluster():
 
 @pytest.fixture
 def path(tmp_path, monkeypatch, tiny_budgets):
-    monkeypatch.setattr(counts, "_PAIRS_PER_SHARD", 10_000)
+    monkeypatch.setattr(counts, "_PAIRS_AT_ONCE", 10_000)
     (tmp_path / "a.txt").write_text(prose(2_000), "utf-8")
     return tmp_path / "a.txt"
 
@@ -71,17 +78,88 @@ def agreement(one, other):
 
 
 @pytest.mark.parametrize("chosen", [{"subsample": 1e-3}, {"direction": "left"}], ids=str)
-def test_it_gives_what_one_machine_does(cluster, path, caplog, chosen):
+def test_it_gives_what_one_machine_does(cluster, path, chosen):
     settings = SETTINGS | chosen
     here = load(Request(source_at([path]), Recipe(**settings | {"memory": None})))
-    with caplog.at_level(logging.INFO, "wvexplorer.cluster"):
-        recipe = Recipe(scheduler=cluster.scheduler_address, **settings)
-        there = load(Request(source_at([path]), recipe))
+    recipe, stages = Recipe(scheduler=cluster.scheduler_address, **settings), {}
+    there = load(Request(source_at([path]), recipe), stages.__setitem__)
     assert (there.build.counts.matrix != here.build.counts.matrix).nnz == 0
     assert not there.build.factors.exact and agreement(here.embedding, there.embedding) >= 0.97
-    moved = dict(each.args for each in caplog.records if each.name == "wvexplorer.cluster")
-    assert list(moved) == ["Finding words", "Counting pairs", "Adding up", "Weighting", "Factoring"]
-    assert moved["Finding words"] > path.stat().st_size
+    names = "Reading text, Finding words, Counting pairs, Adding up, Weighting, Factoring"
+    assert [Stage.of(each)[:2] for each in stages] == [(n, "2 workers") for n in names.split(", ")]
+
+
+@pytest.fixture
+def small_shares(cluster, monkeypatch):
+    def cut_at(size):
+        for name in ("documents", "parts"):
+            importlib.import_module(f"wvexplorer.formats.corpus.{name}").LONG_BYTES = size
+
+    monkeypatch.setattr(reader, "LONG_BYTES", 30_000)
+    with Client(cluster, set_as_default=False) as client:
+        client.run(cut_at, 30_000)
+        yield
+        client.run(cut_at, documents.LONG_BYTES)
+
+
+def test_the_workers_read_an_address_in_ranges_and_we_read_nothing(
+    cluster, server, tiny_budgets, small_shares, monkeypatch
+):
+    lines = prose(1_500).replace("Wörd1 ", "New York wör-\nd1 ").splitlines()
+    (server.root / "a.txt").write_text("\n".join(lines), "utf-8")
+    records = (json.dumps({"n": n, "text": line}) for n, line in enumerate(lines))
+    (server.root / "b.jsonl").write_text("\n".join(records))
+    with zipfile.ZipFile(server.root / "c.zip", "w") as archive:
+        for seed in range(4):
+            archive.writestr(f"{seed}.txt", prose(200, seed=seed))
+    settings = SETTINGS | {"phrases": True}
+    here = load(Request(source_at([server.root]), Recipe(**settings))).build
+
+    monkeypatch.setattr(parts.PartReader, "read", None)
+    monkeypatch.setattr(chunks, "_numbered", None)
+    monkeypatch.setattr(counts.ShardCounter, "_count_block", None)
+    monkeypatch.setattr(basis._Slab, "_each", None)
+    recipe = Recipe(scheduler=cluster.scheduler_address, **settings)
+    there = load(Request(source_at([f"{server.url}/"]), recipe)).build
+    assert there.tokens.rejoined == here.tokens.rejoined > 0 and "new_york" in there.counts.rows
+    assert fingerprint_of(there.tokens) == fingerprint_of(here.tokens)
+    assert list(there.tokens.document_names) == list(here.tokens.document_names)
+    assert (there.counts.matrix != here.counts.matrix).nnz == 0
+    assert server.requests.count("/a.txt") > 2 * (server.root / "a.txt").stat().st_size / 30_000
+
+
+@pytest.mark.filterwarnings("ignore::UserWarning")
+def test_stability_and_change_rebuild_on_the_workers(cluster, tmp_path, monkeypatch):
+    (folder := tmp_path / "texts").mkdir()
+    for year in range(1990, 1996):
+        (folder / f"{year}.txt").write_text(prose(60, 60, seed=year), "utf-8")
+
+    def measured(**settings):
+        stable = [(each.word, each.share) for each in wv.stability(folder, "wörd9", **settings)]
+        changed = wv.change(folder, "year", [1993], **settings)
+        return stable, {each.word: round(each.score, 3) for each in changed}
+
+    here = measured()
+    monkeypatch.setattr(Tokens, "excerpt", None)
+    assert measured(scheduler=cluster.scheduler_address) == here
+
+
+def test_cancel_frees_the_workers_and_the_build_resumes(cluster, path):
+    request = Request(source_at([path]), Recipe(scheduler=cluster.scheduler_address, **SETTINGS))
+
+    def cancel(stage, done):
+        if stage.startswith("Factoring") and done > 0.2:
+            assert any(worker.actors for worker in cluster.scheduler.workers.values())
+            raise KeyboardInterrupt
+
+    with pytest.raises(KeyboardInterrupt):
+        load(request, cancel)
+    while cluster.scheduler.tasks:
+        time.sleep(0.05)
+    stages = {}
+    load(request, stages.__setitem__)
+    names = [Stage.of(each).name for each in stages]
+    assert "Adding up (resumed)" in names and "Counting pairs (resumed)" not in names
 
 
 def test_the_command_counts_on_it(cluster, path, capsys):
@@ -115,7 +193,7 @@ def test_a_worker_that_is_killed_changes_nothing(cluster, path):
     due = dict(zip(("Counting pairs", "Factoring"), victims, strict=True))
 
     def kill_midway(stage, done):
-        if done > 0.2 and stage in due:
+        if done > 0.2 and (stage := Stage.of(stage).name) in due:
             psutil.Process(due.pop(stage)).kill()
 
     recipe = Recipe(scheduler=cluster.scheduler_address, **SETTINGS)
@@ -224,7 +302,7 @@ def test_a_lost_scheduler_is_told_in_one_line(
     scheduler = psutil.Popen([sys.executable, "-c", SCHEDULER, port], stdout=subprocess.PIPE)
 
     def lose_it(stage, _):
-        if stage == "Counting pairs" and scheduler.poll() is None:
+        if stage.startswith("Counting pairs") and scheduler.poll() is None:
             getattr(scheduler, fate)()
 
     with scheduler:

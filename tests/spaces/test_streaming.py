@@ -6,14 +6,16 @@ import json
 import os
 import tarfile
 import tracemalloc
+import zipfile
 from dataclasses import replace
+from pathlib import Path
 
 import numpy as np
 import pytest
 
 import wvexplorer as wv
 from tests.texts import prose
-from wvexplorer.formats.corpus import documents
+from wvexplorer.formats.corpus import documents, parts, reader
 from wvexplorer.formats.files import delimited, records, text
 from wvexplorer.model.build import counts
 from wvexplorer.model.errors import InputError
@@ -40,6 +42,7 @@ def as_csv():
     return file.getvalue()
 
 
+FRENCH = "Déjà très âgé.\n".encode() * 4000
 FILES = {
     "late.txt": ("plain words here. " * 500 + "Un café, déjà très âgé.\n" * 3000).encode("cp1252"),
     "wide.txt": "\r\n".join(LINES).encode("utf-16"),
@@ -48,6 +51,8 @@ FILES = {
     "stray.tsv": "".join(["id\ttext\n", *(f"1\t{line}\n" for line in LINES), '2\t"a" b']).encode(),
     "rows.jsonl": "\n".join(map(json.dumps, [*ROWS, {"text": "Last.", "late": 1.5}])).encode(),
     "array.json": json.dumps(ROWS, indent=1).encode(),
+    "one line.txt": " ".join(LINES * 2).encode(),
+    "two codes.txt": ("a b. " * 5000 + "café très âgé.\n" * 2000).encode("cp1252") + FRENCH,
     "wiki_00": "".join(f'<doc id="1" title="a">\n{line}\n</doc>\n' for line in LINES).encode(),
 }
 
@@ -68,17 +73,21 @@ def source(tmp_path):
 
 
 def in_small_pieces(monkeypatch, size=1000):
-    monkeypatch.setattr(documents, "LONG_BYTES", size)
+    for module in (documents, parts, reader):
+        monkeypatch.setattr(module, "LONG_BYTES", 20 * size)
     monkeypatch.setattr(text, "PIECE_BYTES", size)
     monkeypatch.setattr(delimited, "BATCH_CHARACTERS", size)
     monkeypatch.setattr(records, "RECORDS_AT_ONCE", 250)
 
 
-@pytest.mark.parametrize("name", [*FILES, "all.tar.gz"])
+@pytest.mark.parametrize("name", [*FILES, "all.tar.gz", "all.zip"])
 def test_a_file_that_is_streamed_reads_as_it_does_whole(tmp_path, monkeypatch, name):
     for each, data in FILES.items():
         (tmp_path / each).write_bytes(data)
-    if name not in FILES:
+    with zipfile.ZipFile(tmp_path / "all.zip", "w") as archive:
+        for each in ("wide.txt", "rows.csv", "web.txt"):
+            archive.write(tmp_path / each, f"top/{each}")
+    if name == "all.tar.gz":
         with tarfile.open(tmp_path / name, "w:gz", compresslevel=1) as archive:
             for each in ("wide.txt", "rows.csv"):
                 archive.add(tmp_path / each, each)
@@ -113,7 +122,7 @@ def test_a_long_text_is_never_held_in_memory(tmp_path, monkeypatch, name):
     monkeypatch.setattr("wvexplorer.model.build.bands._FEWEST_CELLS", 2**16)
     monkeypatch.setattr("wvexplorer.model.text.tokenize._STREAM_BLOCK", 10_000)
     monkeypatch.setattr(counts, "_LOTTERY_BLOCK", 10_000)
-    monkeypatch.setattr(counts, "_PAIRS_PER_SHARD", 50_000)
+    monkeypatch.setattr(counts, "_PAIRS_AT_ONCE", 50_000)
     peaks = []
     for copies in (1, 60):  # The first loads the modules.
         rows = (f'{n},"{line}"' for n, line in enumerate(LINES * copies))
@@ -169,9 +178,9 @@ def test_the_window_takes_the_files_over_from_its_worker(source, litter, monkeyp
 
 @pytest.mark.parametrize("stage", ["Finding words", "Counting pairs", "Adding up", "Factoring"])
 def test_an_interrupted_build_resumes(source, litter, monkeypatch, stage):
-    monkeypatch.setattr(counts, "_PAIRS_PER_SHARD", 4_000)
+    monkeypatch.setattr(counts, "_PAIRS_AT_ONCE", 4_000)
     made = []
-    for module, name in ((chunks, "_number_shard"), (counts, "count_run")):
+    for module, name in ((chunks, "_numbered"), (counts.ShardCounter, "count")):
         real = getattr(module, name)
         monkeypatch.setattr(module, name, lambda *a, real=real: made.append(real) or real(*a))
     expected, shards = load(Request(source, TIGHT)).embedding.vectors, len(made)
@@ -185,6 +194,25 @@ def test_an_interrupted_build_resumes(source, litter, monkeypatch, stage):
     assert len(made) > shards and litter()
     np.testing.assert_array_equal(load(Request(source, TIGHT)).embedding.vectors, expected)
     assert len(made) == 2 * shards and litter() == []
+
+
+@pytest.mark.parametrize("stage", ["Adding up", "Factoring"])
+def test_shards_that_a_power_cut_has_damaged_are_made_again(source, private_folders, stage):
+    def interrupt(now, done):
+        if now == stage and (done or stage == "Factoring"):
+            raise KeyboardInterrupt
+
+    expected = load(Request(source, TIGHT)).embedding.vectors
+    with pytest.raises(KeyboardInterrupt):
+        load(Request(source, TIGHT), interrupt)
+    shards = sorted((private_folders / "cache" / "builds").rglob("interim-*"))
+    for number, path in enumerate(shards):
+        data = path.read_bytes()
+        half = data[: len(data) // 2]
+        if path.name != "interim-bands":
+            path.write_bytes([b"", half, half.ljust(len(data), b"\0")][number % 3])
+    assert len(shards) > 10
+    np.testing.assert_array_equal(load(Request(source, TIGHT)).embedding.vectors, expected)
 
 
 def test_shards_are_not_used_after_an_edit_that_keeps_size_and_date(source, litter, monkeypatch):
@@ -222,15 +250,16 @@ def test_shards_are_not_used_after_an_edit_to_the_labels_alone(tmp_path):
     assert (again != fresh).nnz == 0
 
 
-@pytest.mark.parametrize("room", [0, 20, 24])
+@pytest.mark.parametrize("room", [0, 20, 40])
 def test_a_full_disk_is_named_and_leaves_nothing(source, litter, monkeypatch, room):
-    written = iter(range(room))
+    written, real = iter(range(room)), Path.open
 
-    def fsync(_):
-        if next(written, None) is None:
+    def open_until_full(path, mode="r", *more, **options):
+        if mode == "wb" and next(written, None) is None:
             raise OSError(errno.ENOSPC, os.strerror(errno.ENOSPC))
+        return real(path, mode, *more, **options)
 
-    monkeypatch.setattr(os, "fsync", fsync)
+    monkeypatch.setattr(Path, "open", open_until_full)
     with pytest.raises(InputError, match=r"disk is full.*WVEXPLORER_HOME"):
         wv.build(source.paths, memory="1MB")
     assert litter() == []

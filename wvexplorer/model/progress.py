@@ -43,3 +43,25 @@ class Stage(NamedTuple):
 
 def _counted(number: int, noun: str) -> str:
     return f"{number} {noun}{'' if number == 1 else 's'}"
+
+
+Report: TypeAlias = Callable[[float], None]
+"""A `Progress` whose stage is settled."""
+
+
+class Latest:
+    """A `Report` that can say the same again: while work waits, that is how Cancel is noticed."""
+
+    def __init__(self, report: Report) -> None:
+        self._report, self.done = report, 0.0
+
+    def __call__(self, done: float) -> None:
+        self.done = done
+        self.again()
+
+    def again(self, *_: object) -> None:
+        self._report(self.done)
+
+
+def unheard(*_: object) -> None:
+    """In place of any callback."""

@@ -5,7 +5,8 @@ import threading
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator, Sized
 from concurrent.futures import Future, ThreadPoolExecutor
-from contextlib import ExitStack
+from contextlib import ExitStack, contextmanager
+from contextvars import ContextVar
 from typing import TypeVar
 
 import numpy as np
@@ -17,11 +18,25 @@ from wvexplorer.model.cached import cached_property
 Item = TypeVar("Item")
 Result = TypeVar("Result")
 
+_own_cores = ContextVar("own_cores", default=0)
+
 
 def core_count() -> int:
+    if _own_cores.get():
+        return _own_cores.get()
     if hasattr(os, "sched_getaffinity"):
         return len(os.sched_getaffinity(0))
     return os.cpu_count() or 1
+
+
+@contextmanager
+def using_cores(count: int) -> Iterator[None]:
+    """For this thread, whose task shares the machine with others."""
+    before = _own_cores.set(count)
+    try:
+        yield
+    finally:
+        _own_cores.reset(before)
 
 
 def threaded_map(
@@ -32,7 +47,8 @@ def threaded_map(
     if threads == 1 or (isinstance(items, Sized) and len(items) == 1):
         yield from map(work, items)
         return
-    with ThreadPoolExecutor(threads) as pool:
+    pool = ThreadPoolExecutor(threads)
+    try:
         running: deque[Future[Result]] = deque()
         for item in items:
             running.append(pool.submit(work, item))
@@ -40,6 +56,8 @@ def threaded_map(
                 yield running.popleft().result()
         while running:
             yield running.popleft().result()
+    finally:
+        pool.shutdown(cancel_futures=True)
 
 
 class _SingleThreadedBlas:

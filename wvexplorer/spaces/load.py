@@ -16,7 +16,7 @@ from wvexplorer.model.errors import InputError
 from wvexplorer.model.limits import memory_bytes
 from wvexplorer.model.progress import Progress, silent
 from wvexplorer.model.recipe import Recipe
-from wvexplorer.model.text.document import Document, Spool
+from wvexplorer.model.text.document import Document, Spools
 from wvexplorer.model.train.settings import Epoch
 from wvexplorer.model.work.work import IN_MEMORY, Work
 from wvexplorer.spaces.gate import require_allowed
@@ -77,7 +77,7 @@ def request_for(source: Source, recipe: Recipe, earlier: Space | None = None) ->
     if earlier and stages and is_missing(source.locations):
         return Request(source, recipe, Probe("corpus", ()), earlier.stamp, stages, earlier.reading)
     found = look_at(source)
-    request = Request(source, recipe, found, _stamp(found))
+    request = Request(source, recipe, found, _stamp(found, recipe))
     if earlier and stages and earlier.stamp == request.stamp:
         return replace(request, stages=stages, reading=earlier.reading)
     return request
@@ -91,11 +91,11 @@ def load(
     source, recipe = request.source, request.recipe
     if not (request.stages or request.stamp):
         found = request.found
-        request = replace(request, probe=found, stamp=_stamp(found))
+        request = replace(request, probe=found, stamp=_stamp(found, recipe))
     if not request.stages and request.found.kind != "corpus":
         return replace(_read_vectors(request, progress), stamp=request.stamp)
     with work_for(recipe) as work:
-        progress = work.noting_resumption(progress)
+        progress = work.noting(progress)
         if request.stages and request.reading:
             stages, reading = request.stages, request.reading
         else:
@@ -128,8 +128,8 @@ def read_tokens(
     using: AbstractContextManager[Work] = nullcontext(given) if given else work_for(request.recipe)
     with using as used:
         used.cluster()  # so that a wrong address is told at once
-        with Spool(used) as spool:
-            documents, reading = read_documents(request, progress, sample_bytes, spool)
+        with Spools(used) as spools:
+            documents, reading = read_documents(request, progress, sample_bytes, spools)
             return tokenize_for(documents, request.recipe, progress, used), reading
 
 
@@ -137,7 +137,7 @@ def read_documents(
     request: Request,
     progress: Progress = silent,
     sample_bytes: int | None = None,
-    spool: Spool | None = None,
+    spools: Spools | None = None,
 ) -> tuple[list[Document], Reading]:
     source = request.source
     text = source.text or ""
@@ -157,10 +157,11 @@ def read_documents(
             encoding=source.encoding,
             keep_markup=source.keep_markup,
             sample_bytes=sample_bytes,
-            spool=spool,
+            spools=spools,
             progress=progress,
         )
-        corpus = without_figures(corpus) if source.kind == "auto" else corpus
+        if source.kind == "auto":
+            corpus = without_figures(corpus, spools.work if spools else IN_MEMORY)
     return corpus.documents, Reading(
         notes=corpus.notes,
         skipped=corpus.skipped,
@@ -172,9 +173,10 @@ def read_documents(
     )
 
 
-def _stamp(found: Probe) -> str:
+def _stamp(found: Probe, recipe: Recipe) -> str:
     """Differs once the files do. A text goes by its bytes, since an edit can keep size and date."""
     by_content = found.kind == "corpus" and found.size <= _MOST_BYTES_HASHED
+    by_content &= not recipe.scheduler  # only the workers read it
     digest = hashlib.sha256()
     for name, path in found.members.items():
         if name in found.versions:

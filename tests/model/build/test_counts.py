@@ -80,7 +80,7 @@ SHAPES = st.fixed_dictionaries(
 def test_counts_equal_a_naive_loop(
     monkeypatch, sentences, shape, boundary, min_count, max_words, max_contexts, stopwords, shard
 ):
-    monkeypatch.setattr(module, "_PAIRS_PER_SHARD", shard)
+    monkeypatch.setattr(module, "_PAIRS_AT_ONCE", shard)
     monkeypatch.setattr(module, "_LOTTERY_BLOCK", shard)
     flat = [word for sentence in sentences for word in sentence]
     common = Counter(flat).most_common()
@@ -129,7 +129,7 @@ def on_average(sentences, counts, subsample, **shape):
 def test_subsampled_counts_are_the_mean_of_all_draws(
     monkeypatch, sentences, shape, subsample, max_contexts, stopwords, shard
 ):
-    monkeypatch.setattr(module, "_PAIRS_PER_SHARD", shard)
+    monkeypatch.setattr(module, "_PAIRS_AT_ONCE", shard)
     monkeypatch.setattr(shards, "_NEGLIGIBLE", 1e-9)
     sentences = [*sentences, ["a", "c"]]
     settings = {"subsample": subsample, "max_contexts": max_contexts, "stopwords": stopwords}
@@ -210,7 +210,7 @@ def test_ppmi_and_log_follow_their_definitions(sentences, direction):
         pmi = math.log(value / row_totals[word] / (column_totals[context] ** 0.75 / smoothed))
         assert found.get((word, context), 0) == pytest.approx(max(0, pmi), abs=1e-12)
     if counts.is_symmetric:
-        transposed = ppmi.in_place_of_counts(transposed=ppmi.counts.matrix)
+        transposed = ppmi.formula.transposed().weighted(counts.matrix)
         np.testing.assert_array_equal(transposed.toarray(), ppmi.matrix().toarray().T)
     backwards = np.arange(len(counts.rows))[::-1]
     np.testing.assert_array_equal(ppmi.rows(backwards).toarray(), ppmi.matrix().toarray()[::-1])

@@ -7,7 +7,7 @@ from scipy import sparse
 from sklearn.decomposition import PCA
 
 import wvexplorer as wv
-from wvexplorer.model.linalg import lanczos, pca, sparse_product
+from wvexplorer.model.linalg import basis, lanczos, pca, sparse_product
 from wvexplorer.model.linalg.pca import principal_components, streamed_components
 from wvexplorer.model.linalg.svd import factorize
 
@@ -36,7 +36,7 @@ def test_small_matrices_agree_with_lapack(shape, dim, power, seed):
 def test_the_iterative_solver_agrees_with_lapack_and_repeats(monkeypatch, compiled_from):
     monkeypatch.setattr(sparse_product, "_CELLS_AT_ONCE", 5000)
     monkeypatch.setattr(sparse_product, "COMPILED_CELLS", compiled_from)
-    monkeypatch.setattr(lanczos, "COMPILED_NUMBERS", compiled_from)
+    monkeypatch.setattr(basis, "COMPILED_NUMBERS", compiled_from)
     random = np.random.default_rng(0)
     rates = random.gamma(0.2, size=(1500, 12)) @ random.gamma(0.2, size=(12, 700)) * 0.1
     dense = random.poisson(rates).astype(float)
@@ -55,10 +55,10 @@ def test_the_iterative_solver_agrees_with_lapack_and_repeats(monkeypatch, compil
 @pytest.mark.parametrize("compiled_from", [0, np.inf])
 @pytest.mark.parametrize("room", [None, 96])
 def test_a_flat_spectrum_converges_with_or_without_restarts(monkeypatch, room, compiled_from):
-    monkeypatch.setattr(lanczos, "COMPILED_NUMBERS", compiled_from)
+    monkeypatch.setattr(basis, "COMPILED_NUMBERS", compiled_from)
     if room:
         monkeypatch.setattr(lanczos, "capacity", lambda *_: room)
-    monkeypatch.setattr(lanczos, "_ENTRIES_AT_ONCE", 130)
+    monkeypatch.setattr(basis, "_ENTRIES_AT_ONCE", 130)
     matrix = sparse.random_array((1000, 900), density=0.02, format="csr", rng=0)
     gram = (matrix @ matrix.T).toarray()
     factors = factorize(matrix, 40)

@@ -6,11 +6,12 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from wvexplorer.model.text import chunks, patterns
+from wvexplorer.model.text import chunks, patterns, spelling
 from wvexplorer.model.text import tokenize as module
 from wvexplorer.model.text.document import Document, EncodedText
 from wvexplorer.model.text.tokenize import tokenize
 from wvexplorer.model.text.tokens import TokenOptions
+from wvexplorer.model.work.work import IN_MEMORY
 
 
 def tokens_of(*texts, **options):
@@ -75,8 +76,11 @@ TEXTS = st.lists(st.text("abÉß'’_ .!,-\n\r\t\0\u00ad\u0301\u00a0世", max_si
 def test_shards_and_the_compiled_table_give_what_the_plain_pattern_finds(monkeypatch, texts, size):
     whole = tokens_of(*texts)
     with monkeypatch.context() as patch:
-        for name in ("_CHUNKS_AT_ONCE", "_STREAM_BLOCK"):
-            patch.setattr(module, name, size)
+        patch.setattr(module, "_STREAM_BLOCK", size)
+        patch.setattr(spelling, "_CHUNKS_AT_ONCE", size)
+        patch.setattr(spelling, "_CHUNKS_IN_TASK", size + 2)
+        patch.setattr("wvexplorer.model.text.words._BRANCHES", 2)
+        patch.setattr(IN_MEMORY, "text_bytes", 8 * size)
         patch.setattr(chunks, "_PIECE_CHARACTERS", size)
         patch.setattr(chunks, "_COMPILED_CHARACTERS", size % 2 * 1000)
         sharded = tokens_of(*texts)
@@ -106,7 +110,7 @@ def test_the_compiled_table_parts_text_at_every_kind_of_space(monkeypatch):
     monkeypatch.setattr(chunks, "_COMPILED_CHARACTERS", 0)
     monkeypatch.setattr(chunks, "_PIECE_CHARACTERS", 100)
     compiled = tokens_of(text)
-    assert compiled.written.text == plain.written.text
+    assert list(compiled.written.chunks) == list(plain.written.chunks)
     assert compiled.written.stream.tolist() == plain.written.stream.tolist()
 
 

@@ -10,6 +10,7 @@ from hypothesis import strategies as st
 from tests.texts import prose
 from wvexplorer.model.build import counts as counting
 from wvexplorer.model.build.pipeline import build, tokenize_for
+from wvexplorer.model.build.plan import make_plan
 from wvexplorer.model.explain import concordance
 from wvexplorer.model.progress import silent
 from wvexplorer.model.recipe import Recipe
@@ -26,6 +27,7 @@ PIECES = [
     "new york ",
     "govern-\nment ",
     "government ",
+    "well-\n",
     "é",
     "世",
     " ",
@@ -53,7 +55,7 @@ def test_tokens(monkeypatch, tmp_path, texts, size, as_bytes, phrases):
     with monkeypatch.context() as patch:
         patch.setattr(stored, "SCANNED", size)
         patch.setattr(tokens, "_STRIDE", size)
-        patch.setattr(chunks, "_LOOK_AHEAD", size + 16)
+        patch.setattr(chunks, "_LOOK_AHEAD", size)
         held = [EncodedText(text.encode(), "utf-8") if as_bytes else text for text in texts]
         work = Work(root=tmp_path)
         work.text_bytes = 8 * size
@@ -76,8 +78,7 @@ def test_tokens(monkeypatch, tmp_path, texts, size, as_bytes, phrases):
     ids=str,
 )
 def test_counts_vectors_and_the_way_back(tiny_budgets, monkeypatch, tmp_path, chosen):
-    monkeypatch.setattr(counting, "_PAIRS_PER_SHARD", 4_000)
-    monkeypatch.setattr(counting, "_BYTES_PER_SHARD", 200_000)
+    monkeypatch.setattr(counting, "_PAIRS_AT_ONCE", 4_000)
     monkeypatch.setattr(counting, "_DOUBLE_PRECISION_TOKENS", 0)
     recipe = Recipe(dim=12, rank=12, min_count=1, **chosen)
     plain = build(tokenize_for(DOCUMENTS, recipe, silent), recipe)
@@ -102,3 +103,23 @@ def test_a_wide_window_spills_the_counts_of_a_text_that_fits(tiny_budgets, tmp_p
     assert folder_of(built.counts.matrix.data) and not folder_of(built.tokens.ids)
     plain = build(replace(built.stages_for(recipe), counts=None, factors=None), recipe)
     assert (built.counts.matrix != plain.counts.matrix).nnz == 0
+
+
+@settings(max_examples=25)
+@given(
+    st.integers(2, 40),
+    st.sampled_from(["both", "left"]),
+    st.sampled_from([0, 1e-3]),
+    st.sampled_from(["linear", "harmonic"]),
+)
+def test_counts_are_the_same_to_the_bit_for_any_number_of_workers(
+    tiny_budgets, monkeypatch, workers, direction, subsample, decay
+):
+    monkeypatch.setattr(counting, "_PAIRS_AT_ONCE", 4_000)
+    found = tokenize(DOCUMENTS)
+    recipe = Recipe(direction=direction, subsample=subsample, decay=decay)
+    made = []
+    for cores in (1, workers):
+        monkeypatch.setattr(Work, "cores", cores)
+        made.append(counting.count_tokens(found, make_plan(recipe, found).counting).matrix)
+    assert made[1].has_canonical_format and (made[0] != made[1]).nnz == 0

@@ -1,6 +1,7 @@
 """One file as documents: which format it has, and what frames its text."""
 
 import re
+from collections import deque
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field, replace
 from itertools import chain
@@ -11,17 +12,19 @@ from wvexplorer.formats.corpus.rows import TextColumns, is_table_of_texts, witho
 from wvexplorer.formats.files import records, tables
 from wvexplorer.formats.files.columns import Table
 from wvexplorer.formats.files.packing import FileError
-from wvexplorer.formats.files.text import HTML_SUFFIXES, TextFile, is_html
+from wvexplorer.formats.files.text import HTML_SUFFIXES, Share, TextFile, is_html
 from wvexplorer.model.text.document import Document, EncodedText, Spool
 from wvexplorer.model.wording import listed
+from wvexplorer.model.work.stored import Stored
 
 LONG_BYTES = 2**25
-"""A longer plain text is never held whole."""
-_SIDE_TABLE_BYTES = 2**24
+"""A longer plain text is never held whole, and is read in shares of this size."""
+SIDE_TABLE_BYTES = 2**24
 _SAMPLE_LINES = 1_000
 _PAGE_PARTS = (".css", ".js", ".svg")
 _SEVERAL = re.compile(r"""[}\]],?\s*+[{\["]|\A[^\n]*+\n +["{]""")
 """What tells JSON under another name from a text that begins with a little of it."""
+_ON_LINES = re.compile(r"(?:\{[^\n]*\}[ \t]*\n){3}")
 Part = str | EncodedText | Table
 """A text is a document, and so is a table's row."""
 
@@ -36,6 +39,9 @@ class FileReading:
     label_column: str | None
     tables: list[Table] | None
     """If given, it is filled with a table that is small enough to be a list of other files."""
+    share: Share | None = None
+    """Without one, a file that can be divided is not read, and `is_divisible` is set."""
+    is_divisible: bool = field(default=False, init=False)
     columns: TextColumns | None = field(default=None, init=False)
     _is_table: bool = False
 
@@ -52,6 +58,8 @@ class FileReading:
                 count += 1
                 numbered = f"{name} part {count}" if count > 1 else name
                 yield replace(whole, name=numbered, text=self.spool.keep(part))
+        if self.is_divisible:
+            return
         if not count and self.columns:
             raise FileError(name, f"has no text in the column '{self.columns.text_name}'")
         if not count and file.encoding:
@@ -98,6 +106,20 @@ class FileReading:
     def _is_long(self) -> bool:
         return not self.file.at_most and self.file.size > LONG_BYTES * self.file.done > 0
 
+    @property
+    def _can_divide(self) -> bool:
+        file, member = self.file, self.file.member
+        is_wide = (file.encoding or "").startswith(("utf-16", "utf-32"))
+        is_plain = not (member.archived or member.is_sheet or member.is_compressed or is_wide)
+        return is_plain and not file.at_most and member.stored_size > LONG_BYTES
+
+    def _keep_to_share(self, ends: bytes) -> bool:
+        """Once the file's start has settled how all of it is read."""
+        if self.share:
+            self.file.keep_to(self.share, ends)
+        self.is_divisible = not self.share
+        return bool(self.share)
+
     def _marked_up(self) -> Iterable[Part] | None:
         """The formats that are plain text to those who keep the markup."""
         file, suffix = self.file, self.file.member.suffix
@@ -124,9 +146,14 @@ class FileReading:
             yield from joined
             return
         self._is_table = True
+        if self._can_divide and _ON_LINES.match(file.start) and records.is_json(file):
+            self.columns = self._columns_of(first)
+            if self._keep_to_share(b"\n"):
+                yield from records.read_json(file, first.titles)
+            return
         for table in chain([first], batches):
             if self.tables is not None:
-                self.tables = [*self.tables, table] if file.size <= _SIDE_TABLE_BYTES else None
+                self.tables = [*self.tables, table] if file.size <= SIDE_TABLE_BYTES else None
             yield table
 
     def _cleaned(self, parts: Iterable[Part]) -> Iterator[Part]:
@@ -143,8 +170,18 @@ class FileReading:
         if cleaner.needs_whole(file.start):
             return self._prose(file.text())
         pieces = map(cleaner.clean, file.pieces())
-        parts = self._unframed(file.start, pieces)
-        return parts or [self.spool.joined(pieces if cleaner.changes else file.decoded())]
+        if parts := self._unframed(file.start, pieces):
+            return parts
+        # Some corpora are one line.
+        if self._can_divide and not self._keep_to_share(b"\n" if cleaner.changes else b"\n "):
+            return []
+        if cleaner.changes:
+            return [self.spool.joined(pieces)]
+        if file.span and file.member.path and file.encoding in (None, "utf-8"):
+            deque(file.decoded(), 0)  # for the encoding and the notes
+            if file.encoding == "utf-8":  # It needs no copy.
+                return [EncodedText(Stored(file.member.path, file.span.start, file.size), "utf-8")]
+        return [self.spool.joined(file.decoded())]
 
     def _unframed(self, start: str, pieces: Iterable[str]) -> Iterator[Part] | None:
         """None unless a frame repeats in the `start` of the text."""

@@ -1,39 +1,44 @@
 """Turning the files that a user chose into documents."""
 
+import math
 import os
 import re
 from collections import Counter
-from collections.abc import Callable, Sequence
-from dataclasses import dataclass, field, replace
-from functools import partial
-from itertools import groupby
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from itertools import chain, groupby
 from pathlib import Path
 
-from wvexplorer.formats.corpus.documents import FileReading
+from wvexplorer.formats.corpus.documents import LONG_BYTES, SIDE_TABLE_BYTES
+from wvexplorer.formats.corpus.parts import (
+    MOST_SIDE_TABLES,
+    WORD_LIST,
+    Found,
+    Part,
+    PartReader,
+    reunited,
+)
 from wvexplorer.formats.corpus.rows import ON_COLUMNS, with_side_table
-from wvexplorer.formats.files.columns import Table
-from wvexplorer.formats.files.inputs import Probe, files_among, is_hidden
+from wvexplorer.formats.files.inputs import Probe, files_among
 from wvexplorer.formats.files.packing import (
     HEAD,
     FileError,
-    Member,
     check_unpacked_size,
-    file_member,
     in_memory,
     stored_size,
-    unpack,
 )
 from wvexplorer.formats.files.remote import is_address
-from wvexplorer.formats.files.text import TextFile, standard_name
-from wvexplorer.formats.vectors.identify import identify
+from wvexplorer.formats.files.text import Share, standard_name
 from wvexplorer.model.errors import InputError
-from wvexplorer.model.progress import Progress, silent
-from wvexplorer.model.text.document import Document, EncodedText, Spool
+from wvexplorer.model.progress import Progress, silent, unheard
+from wvexplorer.model.text.document import Document, EncodedText, Spool, Spools
+from wvexplorer.model.threads import blocks
+from wvexplorer.model.work.work import IN_MEMORY, Work
 
-_STARTS_AS_VECTORS = re.compile(rb"\S{1,200}[ \t]-?\d[\d.e+-]*\s")
+_STAGE = "Reading text"
+_LEAST_TASK_BYTES, _FILES_IN_TASK = 2**21, 2_000
+_TABLE = re.compile(r"\.(csv|tsv|jsonl?|ndjson|parquet)(\.\w+)?$", re.I)
 _NUMBERS, _WORDS = re.compile(r"\d++(?:[.,]\d++)?"), re.compile(r"[^\W\d_]+")
-_MOST_SIDE_TABLES = 10
-"""Among more tables, none is taken to describe the files: they are the corpus."""
 # Tags, times, escapes, JSON's keys and parts of speech. <s> and <unk> are words to their writers.
 _NOT_WORDS = re.compile(
     r"<(?!/?s>|unk>|UNK>)/?[A-Za-z][^<>\n]{0,200}>|\d++[:/.-]\d++[:/.-][\d.:]++|\d++:\d++"
@@ -66,13 +71,14 @@ def read_corpus(
     encoding: str | None = None,
     keep_markup: bool = False,
     sample_bytes: int | None = None,
-    spool: Spool | None = None,
+    spools: Spools | None = None,
     progress: Progress = silent,
 ) -> Corpus:
     """One document for each file or table row, in the order of the files' names.
 
     A file that cannot be used is skipped and listed, unless that leaves nothing.
-    `sample_bytes` stops after about that much unpacked text. The texts are kept in `spool`.
+    `sample_bytes` stops after about that much unpacked text. The texts are kept in `spools`, whose
+    workers read them.
     """
     if not isinstance(source, Probe):
         source = Probe("corpus", tuple(map(str, source)), *files_among(source))
@@ -83,40 +89,111 @@ def read_corpus(
         if not (is_address(path) or os.path.exists(path)):  # noqa: PTH110 (never raises)
             raise FileError(path, "does not exist")
     encoding = standard_name(encoding) if encoding else None
-    reader = _Reader(
-        text_column, label_column, encoding, keep_markup, sample_bytes, spool or Spool()
-    )
-    reader.problems += (FileError(*each) for each in source.skipped.items())
-    files = source.members
-    sizes = [source.sizes.get(name) or stored_size(Path(path)) for name, path in files.items()]
-    total, before = max(1, sum(sizes)), 0
+    files = [
+        Part(name, location, source.sizes.get(name) or stored_size(Path(location)))
+        for name, location in source.members.items()
+    ]
     if sample_bytes is None:
-        check_unpacked_size("This corpus", total)
-    for (name, path), size in zip(files.items(), sizes, strict=True):
-        if reader.has_enough:
-            break
-        report = _part(partial(progress, "Reading text"), before / total, size / total)
-        reader.add_file(name, path, size, len(files) == 1, report)
-        before += size
-    progress("Reading text", 1)
-    return reader.corpus(paths)
+        check_unpacked_size("This corpus", sum(each.size for each in files))
+    tables = sum(each.size <= SIDE_TABLE_BYTES for each in files if _TABLE.search(each.name))
+    is_alone = len(files) == 1
+    reader = PartReader(
+        text_column,
+        label_column,
+        encoding,
+        keep_markup,
+        is_alone,
+        seeks_side_tables=not is_alone and tables <= MOST_SIDE_TABLES,
+        sample_bytes=sample_bytes,
+    )
+    whole = Found(problems=[FileError(*each) for each in source.skipped.items()])
+    for file, found in _Reading(reader, files, spools or Spools(), progress).files():
+        if file.name in whole.word_lists:
+            found = Found(problems=[FileError(file.name, WORD_LIST)])
+        found.documents.sort(key=lambda document: document.file)
+        if is_alone and "/" not in file.name:
+            found.documents = _without_top_folder(found.documents)
+        whole.add(found)
+    progress(_STAGE, 1)
+    return _corpus(whole, reader, paths)
 
 
 def read_records(
     text: str, text_column: str | None, label_column: str | None, keep_markup: bool
 ) -> Corpus:
     """From a table in JSON that a program has handed over."""
-    reader = _Reader(text_column, label_column, "utf-8", keep_markup, None, Spool())
-    reader.documents = reader.read(
-        in_memory("Your table", text.encode(errors="replace")), lambda _: None, alone=True
-    )
-    return reader.corpus([])
+    reader = PartReader(text_column, label_column, "utf-8", keep_markup, is_alone=True)
+    table = in_memory("Your table", text.encode(errors="replace"))
+    return _corpus(reader.read(table, Spool()), reader, [])
 
 
-def without_figures(corpus: Corpus) -> Corpus:
+class _Reading:
+    """Shares files out among the workers: small ones in batches, and then large ones in parts."""
+
+    def __init__(
+        self, reader: PartReader, files: Sequence[Part], spools: Spools, progress: Progress
+    ) -> None:
+        self._files, self._spools, self._progress = files, spools, progress
+        self._reader = replace(reader, advance=spools.work.within_task(self._advance))
+        self._total = max(1, sum(each.size for each in files))
+        self._done, self._unpacked = 0.0, 0
+        self._begun: dict[Part, float] = {}
+
+    def files(self) -> Iterator[tuple[Part, Found]]:
+        """A sample may end before the files do."""
+        found = dict(self._read(self._batches()))
+        counts = {file: -(-file.size // LONG_BYTES) for file in found if found[file].is_divisible}
+        shares = [
+            [file._replace(share=Share(number, count))]
+            for file, count in counts.items()
+            for number in range(count)
+        ]
+        undivided = []
+        for file, group in groupby(self._read(shares), lambda each: each[0]._replace(share=None)):
+            if whole := reunited([share for _, share in group]):
+                found[file] = whole
+            else:
+                undivided.append([file._replace(share=Share(0, 1))])
+        found |= {part._replace(share=None): whole for part, whole in self._read(undivided)}
+        return iter(found.items())
+
+    def _batches(self) -> list[list[Part]]:
+        size = min(LONG_BYTES, max(_LEAST_TASK_BYTES, self._total / self._spools.work.cores / 4))
+        batches: list[list[Part]] = []
+        room = 0.0
+        for file in self._files:
+            if room <= 0:
+                batches.append([])
+                room = math.inf if self._reader.sample_bytes else size
+            batches[-1].append(file)
+            room -= file.size
+        return batches
+
+    def _read(self, batches: list[list[Part]]) -> Iterator[tuple[Part, Found]]:
+        shares = (sum(part.own_size for part in batch) / self._total for batch in batches)
+        tasks = list(zip(batches, map(self._spools.new, shares), strict=True))
+        results = self._spools.work.map(self._reader.read_parts, tasks, self._report)
+        for part, found in zip(chain(*batches), chain.from_iterable(results), strict=False):
+            self._done += 0 if found.is_divisible else part.own_size
+            self._begun.pop(part, None)
+            self._unpacked += found.size
+            check_unpacked_size("This corpus", self._unpacked)
+            yield part, found
+
+    def _advance(self, part: Part, done: float) -> None:
+        self._begun[part] = done * part.own_size
+        self._report()
+
+    def _report(self, _: float = 0) -> None:
+        self._progress(_STAGE, min(1, (self._done + sum(list(self._begun.values()))) / self._total))
+
+
+def without_figures(corpus: Corpus, work: Work = IN_MEMORY) -> Corpus:
     """Vectors in a shape that no reader knows would give a plausible map of their digits."""
     by_file = {name: [*found] for name, found in groupby(corpus.documents, lambda each: each.file)}
-    figures = [name for name, documents in by_file.items() if _is_mostly_numbers(documents)]
+    samples = [(name, _sampled(documents)) for name, documents in by_file.items()]
+    tasks = [samples[part] for part in blocks(len(samples), _FILES_IN_TASK)]
+    figures = list(chain.from_iterable(work.map(_mostly_numbers, tasks, unheard, 1)))
     if len(figures) == len(by_file):
         raise InputError(
             f"{figures[0]} is mostly numbers, so it is no text, yet it is not in a known layout of "
@@ -131,6 +208,10 @@ def without_figures(corpus: Corpus) -> Corpus:
     )
 
 
+def _mostly_numbers(files: Sequence[tuple[str, Sequence[Document]]]) -> list[str]:
+    return [name for name, documents in files if _is_mostly_numbers(documents)]
+
+
 def _is_mostly_numbers(documents: Sequence[Document]) -> bool:
     sample = _sample(documents)
     numbers, words = _NUMBERS.findall(sample), _WORDS.findall(sample)
@@ -139,17 +220,21 @@ def _is_mostly_numbers(documents: Sequence[Document]) -> bool:
 
 def _odd_tokens(documents: Sequence[Document]) -> tuple[str, ...]:
     """The last guard, for a layout that no reader knows: frequent tokens that are no words."""
-    sample = _sample(documents)
+    sample = _sample(_sampled(documents))
     commonest = Counter(re.findall(r"\w+", sample.lower())).most_common(10)
     odd = Counter(re.findall(r"\w+", " ".join(_NOT_WORDS.findall(sample)).lower()))
     found = tuple(token for token, count in commonest if 2 * odd[token] > count > 3)
     return found if len(found) > 2 or (found and found[0] == commonest[0][0]) else ()
 
 
+def _sampled(documents: Sequence[Document]) -> Sequence[Document]:
+    return documents[:: len(documents) // 50 + 1]
+
+
 def _sample(documents: Sequence[Document]) -> str:
     """Evenly spread."""
     samples = []
-    for document in documents[:: len(documents) // 50 + 1]:
+    for document in documents:
         text = document.text if isinstance(document.text, str) else _middle(document.text)
         samples += [
             text[start : start + 300] for start in range(0, len(text), len(text) // 8 + 300)
@@ -162,141 +247,51 @@ def _middle(text: EncodedText) -> str:
     return EncodedText(bytes(text.data[start : start + HEAD]), text.encoding).decoded()
 
 
-def _part(report: Callable[[float], None], start: float, share: float) -> Callable[[float], None]:
-    return lambda done: report(start + done * share)
-
-
-@dataclass
-class _Reader:
-    text_column: str | None
-    label_column: str | None
-    encoding: str | None
-    keep_markup: bool
-    budget: int | None
-    spool: Spool
-    bytes_read: int = 0
-    word_lists: set[str] = field(default_factory=set)
-    documents: list[Document] = field(default_factory=list)
-    problems: list[FileError] = field(default_factory=list)
-    notes: dict[str, list[str]] = field(default_factory=dict)
-    """Each without the name that it starts with, and the names that it was said of."""
-    left_out: Counter[str] = field(default_factory=Counter)
-    columns: list[str] = field(default_factory=list)
-    column_used: str | None = None
-    tables: dict[str, list[Table]] = field(default_factory=dict)
-
-    @property
-    def has_enough(self) -> bool:
-        return self.budget is not None and self.bytes_read >= self.budget and bool(self.documents)
-
-    def add_file(
-        self, name: str, path: str, size: int, alone: bool, report: Callable[[float], None]
-    ) -> None:
-        first = len(self.documents)
-        try:
-            with unpack(file_member(path, size)) as members:
-                for count, member in enumerate(members):
-                    shown = member.name if alone else f"{name}/{member.name}"
-                    shown = shown if member.archived else name
-                    # How many members follow is not known in a tar file, so the bar creeps.
-                    start, end = count / (count + 100), (count + 1) / (count + 101)
-                    part = _part(report, start, end - start) if member.archived else report
-                    try:
-                        if not alone:
-                            self._refuse_vectors(shown, member)
-                        named = member if shown == member.name else replace(member, name=shown)
-                        self.documents += self.read(named, part, alone and not member.archived)
-                    except FileError as error:
-                        self.problems.append(error)
-                    if self.has_enough:
-                        break
-        except FileError as error:
-            del self.documents[first:]
-            self.problems.append(FileError(name, error.reason))
-        found = sorted(self.documents[first:], key=lambda document: document.file)
-        self.documents[first:] = _without_top_folder(found) if alone and "/" not in name else found
-
-    def _refuse_vectors(self, name: str, member: Member) -> None:
-        """Vectors that were saved beside their corpus are no part of it, nor is their word list."""
-        if name in self.word_lists:
-            raise FileError(name, "is the word list of a file of vectors")
-        if _STARTS_AS_VECTORS.match(member.head) and identify(member, True).convincing:
-            self.word_lists.add(f"{name.rpartition('.')[0]}_metadata.tsv")
-            raise FileError(name, "is a file of vectors")
-
-    def read(self, member: Member, report: Callable[[float], None], alone: bool) -> list[Document]:
-        name = member.name
-        if member.archived and is_hidden(name):
-            raise FileError(name, "is hidden")
-        at_most = None if self.budget is None else max(4096, self.budget - self.bytes_read)
-        if at_most is None:
-            check_unpacked_size(name, self.bytes_read + member.stored_size)
-        wanted = [column for column in (self.text_column, self.label_column) if column]
-        encoding = None if member.is_sheet else self.encoding
-        file = TextFile(member, at_most, report, encoding, wanted, self.keep_markup)
-        tables: list[Table] | None = None if alone or len(self.tables) > _MOST_SIDE_TABLES else []
-        reading = FileReading(file, self.spool, self.text_column, self.label_column, tables)
-        # The encoding is settled only where the text stops being ASCII.
-        documents = [replace(d, encoding=file.encoding or "") for d in list(reading.documents())]
-        self.bytes_read += file.size
-        self.left_out.update(file.left_out)
-        for note in dict.fromkeys(file.notes):
-            subject = name if note.startswith(name) else ""
-            self.notes.setdefault(note.removeprefix(name), []).append(subject)
-        if reading.tables:
-            self.tables[name] = reading.tables
-        if reading.columns:
-            self.columns += reading.columns.names
-            self.column_used = self.column_used or reading.columns.text_name
-        return documents
-
-    def corpus(self, paths: Sequence[str]) -> Corpus:
-        if not self.documents:
-            telling = [problem for problem in self.problems if problem.reason != "is hidden"]
-            if len(telling) == 1:
-                raise telling[0]
-            where = paths[0] if len(paths) == 1 else "these files"
-            raise InputError(
-                f"There is no text in {where}" + (f": {telling[0]}" if telling else ".")
-            )
-        notes = [
-            f"{names[0]} (and {len(names) - 1:,} more){note}"
-            if names[0] and names[1:]
-            else names[0] + note
-            for note, names in self.notes.items()
-        ]
-        described = 0
-        for name, tables in self.tables.items() if len(self.tables) <= _MOST_SIDE_TABLES else ():
-            if found := with_side_table(self.documents, name, tables):
-                self.documents, note = found
-                notes.append(note)
-                described += 1
-        if described and described == len(self.tables):  # None was read for its text.
-            self.columns, self.column_used = [], None
-            notes = [note for note in notes if not note.startswith(ON_COLUMNS)]
-        if odd := () if self.keep_markup else _odd_tokens(self.documents):
-            notes.append(
-                f"Among the commonest tokens are tags, times or escapes: {', '.join(odd)}. "
-                "Make them stop words, choose another text column, or save the text alone."
-            )
-        if (self.text_column or self.label_column) and not self.columns:
-            notes.append("No table was read, so the choice of columns had no effect.")
-        if self.left_out:
-            kinds = "; ".join(
-                f"{kind} ({size:,} characters)" for kind, size in self.left_out.items()
-            )
-            notes.append(f"Left out: {kinds}. Set keep markup to count it all.")
-        skipped = tuple(f"{e.args[0]}: {e.reason.removeprefix('is ')}" for e in self.problems)
-        columns = tuple(dict.fromkeys(self.columns))
-        return Corpus(
-            self.documents,
-            skipped,
-            columns,
-            self.column_used,
-            tuple(notes),
-            bool(self.left_out),
-            odd,
+def _corpus(found: Found, reader: PartReader, paths: Sequence[str]) -> Corpus:
+    documents, columns, text_column = found.documents, found.columns, found.text_columns[:1]
+    if not documents:
+        telling = [problem for problem in found.problems if problem.reason != "is hidden"]
+        if len(telling) == 1:
+            raise telling[0]
+        where = paths[0] if len(paths) == 1 else "these files"
+        raise InputError(f"There is no text in {where}" + (f": {telling[0]}" if telling else "."))
+    subjects: dict[str, list[str]] = {}
+    for name, note in dict.fromkeys(found.notes):
+        subjects.setdefault(note, []).append(name)
+    notes = [
+        f"{names[0]} (and {len(names) - 1:,} more){note}"
+        if names[0] and names[1:]
+        else names[0] + note
+        for note, names in subjects.items()
+    ]
+    described = 0
+    for name, tables in found.tables if len(found.tables) <= MOST_SIDE_TABLES else ():
+        if with_metadata := with_side_table(documents, name, tables):
+            documents, note = with_metadata
+            notes.append(note)
+            described += 1
+    if described and described == len(found.tables):  # None was read for its text.
+        columns, text_column = [], []
+        notes = [note for note in notes if not note.startswith(ON_COLUMNS)]
+    if odd := () if reader.keep_markup else _odd_tokens(documents):
+        notes.append(
+            f"Among the commonest tokens are tags, times or escapes: {', '.join(odd)}. "
+            "Make them stop words, choose another text column, or save the text alone."
         )
+    if (reader.text_column or reader.label_column) and not columns:
+        notes.append("No table was read, so the choice of columns had no effect.")
+    if found.left_out:
+        kinds = "; ".join(f"{kind} ({size:,} characters)" for kind, size in found.left_out.items())
+        notes.append(f"Left out: {kinds}. Set keep markup to count it all.")
+    return Corpus(
+        documents,
+        skipped=tuple(f"{e.args[0]}: {e.reason.removeprefix('is ')}" for e in found.problems),
+        columns=tuple(dict.fromkeys(columns)),
+        text_column=next(iter(text_column), None),
+        notes=tuple(notes),
+        has_markup=bool(found.left_out),
+        odd_tokens=odd,
+    )
 
 
 def _without_top_folder(documents: list[Document]) -> list[Document]:

@@ -82,6 +82,10 @@ class Stream:
         check_unpacked_size(self.name, self.position)
         return data
 
+    def skip_to(self, position: int) -> None:
+        with _explained(self.name):
+            self.position = self.unpacked.seek(position)
+
     @property
     def done(self) -> float:
         """The share of the file that has been read."""
@@ -107,6 +111,8 @@ class Member:
     """The names inside an office document, which is a zip but counts as one file."""
     is_sheet: bool = False
     """Whether this is a workbook's sheet, which reads as CSV."""
+    path: str = ""
+    """Of a file on a disk."""
 
     @property
     def suffix(self) -> str:
@@ -197,7 +203,7 @@ def file_member(location: str | Path, size: int | None = None) -> Member:
         raise FileError(str(path), "is a folder: choose a file in it")
     if not stat.S_ISREG(status.st_mode):
         raise FileError(str(path), "is a pipe or a device: save its contents to a file first")
-    return Member(path.name, status.st_size, lambda: path.open("rb"))
+    return Member(path.name, status.st_size, lambda: path.open("rb"), path=str(path.absolute()))
 
 
 def in_memory(name: str, data: bytes) -> Member:

@@ -28,20 +28,23 @@ def is_json(file: TextFile) -> bool:
     return file.member.suffix in SUFFIXES or bool(_OPENING.match(file.start))
 
 
-def read_json(file: TextFile) -> Iterator[Table]:
+def read_json(file: TextFile, known: Sequence[str] = ()) -> Iterator[Table]:
+    """`known` are the titles of earlier rows, if this is a share of the file."""
     values = _values(file)
     records = list(islice(values, RECORDS_AT_ONCE))
     if file.is_cut and not records:  # One large value, of which no part can be parsed.
         records = list(_values(replace(file, at_most=None)))
-    if len(records) == 1 and not re.match(_NAME + r"\[\s*\{", file.start):
+    if len(records) == 1 and not known and not re.match(_NAME + r"\[\s*\{", file.start):
         values = iter(_unfold(records[0], file))
         records = list(islice(values, RECORDS_AT_ONCE))
-    yield from tables_of(file, _as_records(records, chain(records, values)))
+    yield from tables_of(file, _as_records(records, chain(records, values)), known)
 
 
-def tables_of(file: TextFile, records: Iterable[dict[str, Any]]) -> Iterator[Table]:
+def tables_of(
+    file: TextFile, records: Iterable[dict[str, Any]], known: Sequence[str] = ()
+) -> Iterator[Table]:
     """Nested keys are joined with dots."""
-    titles: dict[str, None] = {}
+    titles = dict.fromkeys(known)
     flat = (_flat(file.name, record) for record in records)
     while batch := list(islice(flat, RECORDS_AT_ONCE)):
         titles |= dict.fromkeys(chain(*batch))

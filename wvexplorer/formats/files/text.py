@@ -7,6 +7,7 @@ from collections.abc import Callable, Generator, Iterator, Sequence
 from contextlib import closing
 from dataclasses import dataclass, field
 from itertools import chain
+from typing import NamedTuple
 
 from wvexplorer.formats.files.packing import HEAD, FileError, Member
 from wvexplorer.model.cached import cached_property
@@ -77,6 +78,14 @@ def too_large(name: str, limit: int, kind: str) -> FileError:
     return FileError(name, f"is past the limit of {limit >> 20:,} MB for {kind}: split it")
 
 
+class Share(NamedTuple):
+    number: int
+    of: int
+
+    def among(self, length: int) -> slice:
+        return slice(length * self.number // self.of, length * (self.number + 1) // self.of)
+
+
 @dataclass
 class TextFile:
     """A file, how the user wants it read, and what there is to tell them afterwards."""
@@ -100,6 +109,9 @@ class TextFile:
     """The bytes that have been read, and the text that they gave."""
     done: float = 0
     """The share of the file that has been read."""
+    is_ascii: bool = False
+    span: range | None = None
+    """The bytes to read, if not all."""
 
     @property
     def name(self) -> str:
@@ -116,6 +128,22 @@ class TextFile:
         with closing(self.decoded()) as pieces:
             start = next(pieces, "")
         return _with_line_feeds(start)
+
+    def keep_to(self, share: Share, ends: bytes) -> None:
+        """From now on, read only this share. Shares meet just after one of the bytes in `ends`."""
+        end, size = re.compile(b"[%s]" % ends), self.member.stored_size
+
+        def after_next_end(place: int) -> int:
+            with self.member.open() as stream:
+                stream.skip_to(place)
+                while place and (data := stream.read(HEAD)):
+                    if found := end.search(data):
+                        return place + found.end()
+                    place += len(data)
+            return place
+
+        nominal = share.among(size)
+        self.span = range(after_next_end(nominal.start), after_next_end(nominal.stop))
 
     def decoded(self) -> Generator[str, None, None]:
         """The text in pieces that may end anywhere. Line ends are as they were saved."""
@@ -191,6 +219,7 @@ class TextFile:
             yield start.decode()
         start += next(parts, b"")
         if not self.encoding:
+            self.is_ascii = not start
             self.encoding = detect(self.name, start) if start else "utf-8"
             if not self.encoding.startswith("utf"):
                 self.note(
@@ -210,9 +239,13 @@ class TextFile:
             self.size, self.done = len(head[: self.at_most]), 1
             yield head[: self.at_most]
             return
+        span = range(self.at_most or 2**62) if self.span is None else self.span
         with self.member.open() as stream:
-            while part := stream.read(min(PIECE_BYTES, (self.at_most or 2**62) - stream.position)):
-                self.size, self.done = stream.position, stream.done
+            if span.start:
+                stream.skip_to(span.start)
+            while part := stream.read(min(PIECE_BYTES, span.stop - stream.position)):
+                self.size = stream.position - span.start
+                self.done = self.size / len(span) if self.span else stream.done
                 self.report(self.done)
                 yield part
 

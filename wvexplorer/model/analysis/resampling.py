@@ -7,19 +7,21 @@ zero vector.
 from collections import Counter
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
+from functools import partial
 
 import numpy as np
 
-from wvexplorer.model.arrays import Ints
+from wvexplorer.model.arrays import Floats, Ints
 from wvexplorer.model.build.pipeline import Build, Stages, follow_plan
-from wvexplorer.model.build.plan import BYTES_PER_TOKEN, least_memory
+from wvexplorer.model.build.plan import BYTES_PER_TOKEN, Plan, least_memory
 from wvexplorer.model.errors import InputError
 from wvexplorer.model.linalg.measures import NEAREST
-from wvexplorer.model.progress import Progress, silent
+from wvexplorer.model.progress import Latest, Progress, silent
 from wvexplorer.model.text.document import Cells
 from wvexplorer.model.text.tokens import Boundary, Tokens
 from wvexplorer.model.text.units import cut_into
-from wvexplorer.model.threads import single_threaded_blas, threaded_map
+from wvexplorer.model.text.words import Words
+from wvexplorer.model.threads import single_threaded_blas
 from wvexplorer.model.vector_table import Metric
 from wvexplorer.model.vectors.embedding import Embedding
 from wvexplorer.model.work.stored import ArrayWriter, folder_of, scan
@@ -42,23 +44,24 @@ def rebuilds(
     The budget allows for the caller to hold `kept` of them while the next is made.
     """
     built = _with_plain_documents(built)
-    tokens, counting, done = built.tokens, built.plan.counting, 0
-    starts = passage_starts(tokens, counting.boundary)
-    work = tokens.budget.work(built.held_bytes + kept * built.embedding.vectors.nbytes)
-    work.reserve(*least_memory(built.plan, tokens))
-
-    def rebuild(number: int) -> Embedding:
-        random = np.random.default_rng([built.plan.factoring.seed, number])
-        drawn = random.integers(len(starts), size=len(starts))
-        text = _joined(tokens, starts, drawn, counting.boundary)
-        return _built_like(built, text, lambda *_: progress(_STAGE, done / len(numbers)), work)
-
+    tokens = built.tokens
+    own = tokens.budget.work(built.held_bytes + kept * built.embedding.vectors.nbytes)
+    own.reserve(*least_memory(built.plan, tokens))
     threads = (
-        1 if len(tokens) > _SIDE_BY_SIDE_TOKENS else work.threads(BYTES_PER_TOKEN * len(tokens))
+        1 if len(tokens) > _SIDE_BY_SIDE_TOKENS else own.threads(BYTES_PER_TOKEN * len(tokens))
     )
-    for embedding in threaded_map(rebuild, numbers, threads):
-        done += 1
-        yield embedding
+    with tokens.budget.spread() as work:
+        report = Latest(partial(work.noting(progress), _STAGE))
+        rebuild = partial(_rebuild, built.plan, tokens, work.within_task(report.again), own)
+        for vectors in work.map(rebuild, numbers, report, threads):
+            yield Embedding(built.embedding.lexicon, vectors)
+
+
+def _rebuild(plan: Plan, tokens: Tokens, progress: Progress, work: Work, number: int) -> Floats:
+    starts = passage_starts(tokens, plan.counting.boundary)
+    random = np.random.default_rng([plan.factoring.seed, number])
+    drawn = random.integers(len(starts), size=len(starts))
+    return _vectors(plan, _joined(tokens, starts, drawn, plan.counting.boundary), progress, work)
 
 
 def times_near(rebuilt: Iterable[Embedding], row: int, metric: Metric = "cosine") -> Counter[str]:
@@ -82,12 +85,12 @@ def mixed_rebuilds(first: Build, second: Build, progress: Progress = silent) -> 
         order, [min(int(np.searchsorted(filled, len(first.tokens))) + 1, len(order) - 1)]
     )
     held = first.held_bytes + second.held_bytes + second.tokens.held_bytes
-    done, work = 0.0, first.tokens.budget.work(held)
+    report, work = Latest(partial(progress, _STAGE)), first.tokens.budget.work(held)
     for built, drawn in zip((first, second), halves, strict=True):
         pooled = _pooled(first.tokens, second.tokens, built.tokens)
         text = _joined(pooled, starts, drawn, built.plan.counting.boundary)
-        yield _built_like(built, text, lambda *_: progress(_STAGE, done), work)  # noqa: B023
-        done += 0.5
+        yield Embedding(built.embedding.lexicon, _vectors(built.plan, text, report.again, work))
+        report(report.done + 0.5)
 
 
 def _with_plain_documents(built: Build) -> Build:
@@ -102,13 +105,13 @@ def _with_plain_documents(built: Build) -> Build:
     return replace(built, tokens=tokens, plan=plan)
 
 
-def _built_like(built: Build, text: Tokens, progress: Progress, work: Work) -> Embedding:
-    plan = replace(built.plan, factoring=replace(built.plan.factoring, rank=built.plan.dim))
+def _vectors(plan: Plan, text: Tokens, progress: Progress, work: Work) -> Floats:
+    plan = replace(plan, factoring=replace(plan.factoring, rank=plan.dim))
     with single_threaded_blas:
         again = follow_plan(Stages(text), plan, progress, work=work.beside(text.array_bytes))
     vectors = again.embedding.vectors
     vectors[text.tally()[again.counts.vocabulary.row_of_type >= 0] == 0] = 0
-    return Embedding(built.embedding.lexicon, vectors)
+    return vectors
 
 
 def _pooled(first: Tokens, second: Tokens, like: Tokens) -> Tokens:
@@ -123,7 +126,7 @@ def _pooled(first: Tokens, second: Tokens, like: Tokens) -> Tokens:
             breaks.add(text.breaks[part])
     return replace(
         like,
-        types=[*like.types, ""],
+        packed_types=Words.of([*like.types, ""]),
         frequencies=np.append(like.frequencies, 0),
         ids=ids.done(),
         breaks=breaks.done(),

@@ -210,7 +210,9 @@ def same_text_baseline(
         raise InputError("Without the text, there is no telling how much of this is chance.")
     (first, rows), (last, last_rows) = sides[0], sides[-1]
     one_text, other_text = first.tokens.written, last.tokens.written
-    if one_text.text == other_text.text and np.array_equal(one_text.stream, other_text.stream):
+    if np.array_equal(one_text.chunks.data, other_text.chunks.data) and np.array_equal(
+        one_text.stream, other_text.stream
+    ):
         method = "two resamples of one text"
         pair = [each.vectors[rows] for each in rebuilds(first, range(2), progress)]
     else:

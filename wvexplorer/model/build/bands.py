@@ -1,45 +1,39 @@
-"""Sparse matrices on disk. They are made, added up and read in bands of rows."""
+"""Sparse matrices that are added up, transposed and read in bands of rows, in memory or on disk."""
 
 import operator
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from dataclasses import dataclass
-from typing import Any
+from functools import partial
 
 import numpy as np
 
-from wvexplorer.model.arrays import Sparse
+from wvexplorer.model.arrays import Ints, Sparse
+from wvexplorer.model.progress import Report
 from wvexplorer.model.threads import row_blocks, runs_of
-from wvexplorer.model.work.scratch import Scratch, array_writer
+from wvexplorer.model.work.scratch import Scratch
 from wvexplorer.model.work.stored import (
     SCANNED,
     Array,
     Held,
-    by_place,
+    allot,
+    fill,
     folder_of,
     mapped,
     read,
-    release,
-    save,
-    saved,
+    spans,
 )
-from wvexplorer.model.work.work import Work
+from wvexplorer.model.work.work import Work, path_in
 
-Band = Sequence[Held]
-"""Some rows of a matrix: where each starts, their columns, and their values."""
+Run = Sequence[Held]
+"""A matrix that is a term of a sum: where each row starts, their columns, and their values."""
 
 Add = Callable[[Sparse, Sparse], Sparse]
 
 _FEWEST_CELLS, _MOST_CELLS = 2**20, 2**24
+_BYTES_PER_CELL = 64
 
 
 def arrays_of(matrix: Sparse) -> tuple[Array, Array, Array]:
     return matrix.indptr, matrix.indices, matrix.data
-
-
-def matrix_of(band: Band, width: int) -> Sparse:
-    starts, columns, values = map(read, band)
-    starts = (starts - starts[0]).astype(np.int32)
-    return Sparse((values, columns.astype(np.int32, copy=False), starts), (len(starts) - 1, width))
 
 
 def matrix_bytes(matrix: Sparse) -> int:
@@ -47,26 +41,34 @@ def matrix_bytes(matrix: Sparse) -> int:
     return sum(each.nbytes for each in arrays_of(matrix) if not folder_of(each))
 
 
-def band_of(matrix: Sparse, rows: slice) -> Band:
-    starts = matrix.indptr[rows.start : rows.stop + 1]
-    cells = slice(starts[0], starts[-1])
-    return starts, by_place(matrix.indices[cells]), by_place(matrix.data[cells])
+def band_of(run: Run, rows: slice, width: int) -> Sparse:
+    """These rows, in memory."""
+    starts = read(run[0][rows.start : rows.stop + 1])
+    columns, values = (read(each[int(starts[0]) : int(starts[-1])]) for each in run[1:])
+    band = Sparse((len(starts) - 1, width), dtype=values.dtype)
+    # The constructor would copy what is a part of a larger array.
+    band.indptr, band.data = (starts - starts[0]).astype(np.int32), values
+    band.indices = columns.astype(np.int32, copy=False)
+    return band
 
 
-def band_cells(work: Work) -> int:
-    """A power of two, so that a second try cuts the bands alike."""
-    cells = max(_FEWEST_CELLS, int(work.spare / work.threads() / 64))
-    return min(_MOST_CELLS, 1 << cells.bit_length() - 1)
+def in_bands(matrix: Sparse, cells: int = 0) -> Iterator[tuple[slice, Sparse]]:
+    for rows in row_blocks(matrix, cells or SCANNED):
+        yield rows, band_of(arrays_of(matrix), rows, matrix.shape[1])
 
 
-def in_bands(matrix: Sparse) -> Iterator[tuple[slice, Sparse]]:
-    """A matrix in memory is one band."""
-    if not folder_of(matrix.data):
-        yield slice(0, matrix.shape[0]), matrix
-        return
-    for rows in row_blocks(matrix, SCANNED):
-        yield rows, matrix_of(band_of(matrix, rows), matrix.shape[1])
-        release(matrix.indices, matrix.data)
+def bands_for(row_starts: Ints, work: Work) -> list[slice]:
+    """As large as the memory allows, and several for each core."""
+    most = min(_MOST_CELLS, work.spare / work.threads() / _BYTES_PER_CELL)
+    return runs_of(row_starts, max(_FEWEST_CELLS, int(min(most, row_starts[-1] / work.cores / 4))))
+
+
+def row_starts_of(runs: Sequence[Run]) -> Ints:
+    """Those of their sum, if no two have a cell in common."""
+    starts = np.zeros(len(runs[0][0]), np.int64)
+    for run in runs:
+        starts += read(run[0])
+    return starts
 
 
 def add_up(matrices: Iterable[Sparse], add: Add = operator.add) -> Sparse:
@@ -83,81 +85,52 @@ def add_up(matrices: Iterable[Sparse], add: Add = operator.add) -> Sparse:
     return total
 
 
-def add_up_on_disk(
-    stage: str,
-    runs: Sequence[Band],
-    shape: tuple[int, int],
-    work: Work,
-    scratch: Scratch,
-    report: Callable[[float], None],
+def in_place(band: Sparse, first_row: int, height: int) -> Sparse:
+    """With empty rows above and below."""
+    starts = np.pad(band.indptr, (first_row, height - first_row - band.shape[0]), "edge")
+    return Sparse((band.data, band.indices, starts), (height, band.shape[1]))
+
+
+def joined(
+    runs: Sequence[Run], shape: tuple[int, int], work: Work, scratch: Scratch | None, report: Report
 ) -> Sparse:
-    """The sum of whole matrices, mapped from `scratch`, whose files "run-*" are then dropped."""
-    before = sum((read(run[0]) for run in runs), np.zeros(shape[0] + 1, np.int64))
-    arguments = {}
-    for rows in runs_of(before, band_cells(work)):
-        cells = int(before[rows.stop] - before[rows.start])
-        size = (4 + runs[0][2][:1].nbytes) * cells + 4 * (rows.stop - rows.start) * len(runs)
-        arguments[f"band-{rows.start}-{rows.stop}"] = (_RowsOfRuns(runs, rows, shape[1], size),)
-    bands = list(work.shards(stage, _add_bands, arguments, scratch, report))
-    scratch.drop("run-*")
-
-    index: Any = np.int32 if sum(len(band[1]) for band in bands) < 2**31 else np.int64
-    precision = read(bands[0][2][:0]).dtype
-    all_columns, all_values = (
-        array_writer(scratch, "columns", index),
-        array_writer(scratch, "values", precision),
-    )
-    ends: list[Array] = [np.zeros(1, index)]
-    for name, (starts, columns, values) in zip(arguments, bands, strict=True):
-        report(1)
-        ends.append(read(starts)[1:].astype(index) + all_columns.length)
-        all_columns.add(read(columns))
-        all_values.add(read(values))
-        scratch.drop(name)
-    matrix = Sparse((all_values.done(), all_columns.done(), np.concatenate(ends)), shape)
-    save(scratch.folder / "starts", [matrix.indptr, matrix.data[:0]])
-    return matrix
+    """The sum of runs in which each row's columns follow on from one run to the next."""
+    if len(runs) == 1 and not scratch:
+        return Sparse(tuple(map(read, reversed(runs[0]))), shape)
+    starts = work.run(partial(row_starts_of, runs), lambda: report(0))
+    starts = starts.astype(np.int32 if starts[-1] < 2**31 else np.int64)
+    columns = allot(path_in(scratch, "columns"), int(starts[-1]), starts.dtype)
+    values = allot(path_in(scratch, "values"), int(starts[-1]), runs[0][2].dtype)
+    join = partial(_join_band, runs, (starts, columns, values), shape[1])
+    list(work.map(join, bands_for(starts, work), report))
+    return Sparse((mapped(values, scratch), mapped(columns, scratch), starts), shape)
 
 
-def finished_sum(scratch: Scratch, shape: tuple[int, int]) -> Sparse | None:
-    """What `add_up_on_disk` gave before the build was interrupted."""
-    if not (scratch.folder / "starts").exists():
-        return None
-    starts, like = map(read, saved(scratch.folder / "starts"))
-    columns = mapped(scratch.folder / "columns", starts.dtype, scratch)
-    return Sparse((mapped(scratch.folder / "values", like.dtype, scratch), columns, starts), shape)
+def _join_band(runs: Sequence[Run], whole: Run, width: int, rows: slice) -> None:
+    starts = read(whole[0][rows.start : rows.stop + 1])
+    columns, values = (np.empty(starts[-1] - starts[0], each.dtype) for each in whole[1:])
+    free = starts[:-1] - starts[0]
+    for run in runs:
+        band = band_of(run, rows, width)
+        sizes = np.diff(band.indptr)
+        places = spans(free, sizes)
+        columns[places], values[places] = band.indices, band.data
+        free += sizes
+    fill(whole[1], int(starts[0]), columns)
+    fill(whole[2], int(starts[0]), values)
 
 
-@dataclass(frozen=True)
-class _RowsOfRuns:
-    runs: Sequence[Band]
-    rows: slice
-    width: int
-    nbytes: int
-
-    def __iter__(self) -> Iterator[Sparse]:
-        for all_starts, columns, values in self.runs:
-            starts = read(all_starts[self.rows.start : self.rows.stop + 1])
-            cells = slice(int(starts[0]), int(starts[-1]))
-            yield matrix_of((starts, columns[cells], values[cells]), self.width)
+def transposed(matrix: Sparse, work: Work, scratch: Scratch | None, report: Report) -> Sparse:
+    if not scratch:
+        return matrix.T.tocsr()
+    bands = {f"run-{rows.start}": rows for rows in bands_for(matrix.indptr, work)}
+    runs = work.shards(partial(_transpose_band, matrix), bands, scratch, report)
+    flipped = joined(runs, matrix.shape[::-1], work, scratch, report)
+    scratch.drop("*run-*")
+    return flipped
 
 
-def _add_bands(bands: _RowsOfRuns) -> Sequence[Array]:
-    return arrays_of(add_up(bands))
-
-
-def transposed_on_disk(
-    stage: str, matrix: Sparse, work: Work, scratch: Scratch, report: Callable[[float], None]
-) -> Sparse:
-    height, width = matrix.shape
-    arguments = {
-        f"run-{rows.start}": (band_of(matrix, rows), rows.start, width)
-        for rows in row_blocks(matrix, band_cells(work))
-    }
-    runs = list(work.shards(stage, _transpose_band, arguments, scratch, report))
-    return add_up_on_disk(stage, runs, (width, height), work, scratch, report)
-
-
-def _transpose_band(band: Band, first_row: int, width: int) -> Sequence[Array]:
-    starts, columns, values = arrays_of(matrix_of(band, width).T.tocsr())
-    return starts, columns + first_row, values
+def _transpose_band(matrix: Sparse, rows: slice) -> Sequence[Array]:
+    band = band_of(arrays_of(matrix), rows, matrix.shape[1])
+    starts, columns, values = arrays_of(band.T.tocsr())
+    return starts, columns + rows.start, values

@@ -1,6 +1,7 @@
 """Sparse word-by-word and word-by-document counts, made in shards that add up."""
 
-from collections.abc import Callable, Iterator
+import hashlib
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
 from typing import Literal, TypeAlias
@@ -8,25 +9,26 @@ from typing import Literal, TypeAlias
 import numpy as np
 
 from wvexplorer.model.arrays import Floats, Ints, Mask, Sparse
-from wvexplorer.model.build.bands import add_up_on_disk, finished_sum, matrix_bytes
-from wvexplorer.model.build.shards import Direction, ShardCounter, count_run
+from wvexplorer.model.build.bands import Run, bands_for, joined, matrix_bytes, row_starts_of
+from wvexplorer.model.build.shards import CountedText, Direction, ShardCounter
 from wvexplorer.model.cached import cached_property
 from wvexplorer.model.errors import InputError
 from wvexplorer.model.limits import MAX_WORDS, require_memory
-from wvexplorer.model.progress import Progress, silent
+from wvexplorer.model.progress import Progress, Report, silent
 from wvexplorer.model.text.lexicon import Lexicon
-from wvexplorer.model.text.tokens import Boundary, Tokens
+from wvexplorer.model.text.tokens import BREAK_BITS, Boundary, Tokens
 from wvexplorer.model.text.units import DocumentUnit, Units, cut_into
 from wvexplorer.model.threads import blocks
 from wvexplorer.model.work.scratch import Scratch, array_writer
-from wvexplorer.model.work.stored import Array, Stored, by_place, scan
-from wvexplorer.model.work.work import COMPILER_BYTES, IN_MEMORY, Work
+from wvexplorer.model.work.stored import Stored, by_place, intact, read, save, scan
+from wvexplorer.model.work.work import COMPILER_BYTES, IN_MEMORY, Work, interim_in
 
 Context: TypeAlias = Literal["word", "document"]
 Decay: TypeAlias = Literal["flat", "linear", "harmonic"]
 
-_PAIRS_PER_SHARD = 3_000_000
-_BYTES_PER_SHARD, _LONGEST_RUN = 120_000_000, 16
+_ADDING_UP = "Adding up"
+_PAIRS_AT_ONCE, _MOST_PAIRS_IN_SHARD = 3_000_000, 200_000_000
+_BYTES_PER_PAIR = 18
 _LOTTERY_BLOCK = 1_000_000
 _DOUBLE_PRECISION_TOKENS = 1_000_000
 
@@ -61,16 +63,15 @@ def choose_vocabulary(
         stopped = set(map(normalise, stopwords))
         if tokens.rules.elides:  # Lists have l where the token is l'.
             stopped |= {f"{word}'" for word in stopped}
-        kept = kept[[normalise(word) not in stopped for word in tokens.types[: len(kept)]]]
+        kept = kept[[normalise(word) not in stopped for word in tokens.packed_types.take(kept)]]
         if not len(kept):
             raise InputError("Only stop words are left to count: turn the stop words off.")
     kept = kept[:max_words]
     if len(kept) > MAX_WORDS:
         raise InputError(f"The limit is {MAX_WORDS:,} words: set max_words or raise min_count.")
-    row_of_type = np.full(len(tokens.types), -1, np.int32)
+    row_of_type = np.full(len(tokens.frequencies), -1, np.int32)
     row_of_type[kept] = np.arange(len(kept))
-    words = [tokens.types[number] for number in kept.tolist()]
-    return Vocabulary(words, tokens.frequencies[kept], row_of_type)
+    return Vocabulary(list(tokens.packed_types.take(kept)), tokens.frequencies[kept], row_of_type)
 
 
 @dataclass(frozen=True)
@@ -127,37 +128,77 @@ def count_tokens(
     chances = None
     if settings.subsample and settings.draw is None:
         chances = survival_chances(tokens, settings.subsample)[vocabulary.row_of_type >= 0]
-    counter = ShardCounter(shape, max(1, _PAIRS_PER_SHARD // window), weights, direction, chances)
-    stage = "Counting words" if units else "Counting pairs"
-    report = partial(progress, stage)
+    # Halved until it is short enough, so that 2, 4, 8 ... shards are equally long.
+    block = max(1, len(tokens))
+    while block > max(1, _PAIRS_AT_ONCE // window):
+        block = -(-block // 2)
+    counter = ShardCounter(shape, block, weights, direction, chances)
 
     compiler = 0 if chances is None else COMPILER_BYTES
     work.reserve(counting_bytes(len(tokens), len(columns), settings), tokens.held_bytes + compiler)
-    cells = most_cells(tokens, vocabulary.frequencies, len(columns), settings)
-    size = 5 * len(tokens) + 24 * cells
+    size = 5 * len(tokens) + 24 * most_cells(tokens, vocabulary.frequencies, len(columns), settings)
+    scratch = None
     if work.scheduler or not work.fits(size):
-        ids = by_place(tokens.ids)
-        scratch = work.scratch((ids.path, settings) if isinstance(ids, Stored) else None)
-        if (matrix := finished_sum(scratch, shape)) is None:
-            text = _text_to_count(tokens, vocabulary, settings, units, scratch, report)
-            arguments = _runs(counter, *text, work)
-            del text
-            runs = list(work.shards(stage, count_run, arguments, scratch, report))
-            scratch.drop("text-*")
-            stage = "Adding up"
-            matrix = add_up_on_disk(stage, runs, shape, work, scratch, partial(progress, stage))
+        scratch = work.scratch(_key(tokens, settings, units))
     else:
-        rows, marks = _text_to_count(tokens, vocabulary, settings, units, None, report)
         require_memory(size / 3, "Counting", "lower window, max_words or max_contexts")
-        matrix = counter.count(rows, marks, len(rows), work.threads(), report)
-        work.take(matrix_bytes(matrix))
+    report = partial(progress, "Counting words" if units else "Counting pairs")
+    adding: Report = partial(progress, _ADDING_UP) if scratch else lambda _: report(1)
+    bands = _finished_bands(work, scratch, adding)
+    if not bands:
+        text = _text_to_count(tokens, vocabulary, settings, units, scratch, report)
+        shards = {f"run-{part.start}-{part.stop}": part for part in _shards(counter, text, work)}
+        runs = work.shards(partial(counter.count, text), shards, scratch, report)
+        bands = _bands(counter, runs, work, scratch, lambda done: adding(0.8 * done))
+        del text, runs
+    matrix = joined(bands, shape, work, scratch, lambda done: adding(0.8 + 0.2 * done))
+    work.take(matrix_bytes(matrix))
     return Counts(settings, vocabulary, columns, matrix)
+
+
+def _key(tokens: Tokens, settings: CountSettings, units: Units | None) -> object:
+    """What the counts depend on, if a later build can tell. A text's folder is named after it."""
+    if not isinstance(ids := by_place(tokens.ids), Stored):
+        return None
+    stretches = units and hashlib.sha256(np.append(units.starts, units.owners).data).hexdigest()
+    return ids.path, settings, stretches
+
+
+def _shards(counter: ShardCounter, text: CountedText, work: Work) -> list[slice]:
+    """As long as the memory allows, while every core has one."""
+    pairs = min(_MOST_PAIRS_IN_SHARD, work.spare / work.threads() / _BYTES_PER_PAIR)
+    most = min(pairs / max(1, len(counter.weights)), len(text.ids) / work.cores * 1.01)
+    length = counter.block_length << max(0, int(most / counter.block_length).bit_length() - 1)
+    return blocks(len(text.ids), length) or [slice(0, 0)]
+
+
+def _bands(
+    counter: ShardCounter, runs: Sequence[Run], work: Work, scratch: Scratch | None, report: Report
+) -> Sequence[Run]:
+    """The finished sum of the `runs`, in parts. In a `scratch` they take the place of the runs."""
+    starts = work.run(partial(row_starts_of, runs), lambda: report(0))
+    parts = {f"band-{rows.start}-{rows.stop}": rows for rows in bands_for(starts, work)}
+    bands = work.shards(partial(counter.finish, runs), parts, scratch, report)
+    if scratch and (listing := interim_in(scratch, "bands")):
+        save(listing, [np.array([(n.start, n.stop) for n in parts.values()])])
+        scratch.drop("*run-*")
+        scratch.drop("text-*")
+    return bands
+
+
+def _finished_bands(work: Work, scratch: Scratch | None, report: Report) -> Sequence[Run]:
+    """What `_bands` gave before the build was interrupted, if all of it is there."""
+    if not (listed := intact(interim_in(scratch, "bands"))):
+        return []
+    paths = [interim_in(scratch, f"band-{start}-{stop}") for start, stop in read(listed[0])]
+    bands = [band for band in work.map(intact, paths, report) if band]
+    return bands if len(bands) == len(paths) else []
 
 
 def counting_bytes(length: int, columns: int, settings: CountSettings) -> float:
     """The least that counting `length` tokens needs: one shard's pairs, and the columns' names."""
     pairs = length * (1 if settings.context == "document" else settings.window)
-    return 45 * min(pairs, _PAIRS_PER_SHARD) + 100 * columns
+    return 45 * min(pairs, _PAIRS_AT_ONCE) + 100 * columns
 
 
 def most_cells(tokens: Tokens, frequencies: Ints, columns: int, settings: CountSettings) -> int:
@@ -207,37 +248,26 @@ def _text_to_count(
     settings: CountSettings,
     units: Units | None,
     scratch: Scratch | None,
-    report: Callable[[float], None],
-) -> tuple[Ints, Array]:
-    """The row and the mark of each token, as `ShardCounter` takes them."""
-    rows = array_writer(scratch, "text-rows", np.int32)
-    marks = array_writer(scratch, "text-marks", np.int32 if units else bool)
-    segment = last_kept_segment = 0
+    report: Report,
+) -> CountedText:
+    """All the tokens, or those that `settings.draw` keeps."""
+    last = np.flatnonzero(vocabulary.row_of_type >= 0)[-1]
+    row_of_type = np.append(vocabulary.row_of_type[: last + 1], np.int32(-1))
+    starts, owners = (units.starts, units.owners) if units else np.empty((2, 0), np.int64)
+    if settings.draw is None:
+        bit = BREAK_BITS[settings.boundary]
+        return CountedText(tokens.ids, row_of_type, tokens.breaks, bit, starts, owners)
+    ids, begins = (
+        array_writer(scratch, "text-ids", np.int32),
+        array_writer(scratch, "text-begins", np.uint8),
+    )
+    kept_starts, segment, last_kept_segment = np.zeros_like(starts), 0, 0
     for part, kept in drawn_tokens(tokens, vocabulary, settings):
         report(0)
-        rows.add(vocabulary.row_of_type[tokens.ids[part][kept]])
-        if units:
-            stretches = np.searchsorted(units.starts, part.start + np.flatnonzero(kept), "right")
-            marks.add(units.owners[stretches - 1])
-            continue
+        ids.add(tokens.ids[part][kept])
+        kept_starts += np.searchsorted(part.start + np.flatnonzero(kept), starts)
         segments = segment + np.cumsum(tokens.begins(settings.boundary, part), dtype=np.int32)
         kept_segments = np.append(np.int32(last_kept_segment), segments[kept])
         segment, last_kept_segment = segments[-1], kept_segments[-1]
-        marks.add(kept_segments[1:] != kept_segments[:-1])
-    return rows.done(), marks.done()
-
-
-def _runs(
-    counter: ShardCounter, rows: Ints, marks: Array, work: Work
-) -> dict[str, tuple[object, ...]]:
-    """The arguments for runs of 1, 2, 4 ... shards: as many as a thread has the memory to add."""
-    most = min(_LONGEST_RUN, int(work.spare / work.threads() / _BYTES_PER_SHARD))
-    if cluster := work.cluster():
-        most = min(most, len(rows) // counter.shard_length // cluster.threads)
-    length = counter.shard_length << max(0, most.bit_length() - 1)
-    runs: dict[str, tuple[object, ...]] = {}
-    for part in blocks(len(rows), length) or [slice(0, 0)]:
-        reaching = slice(part.start, part.stop + counter.reach)
-        text = by_place(rows[reaching]), by_place(marks[reaching])
-        runs[f"run-{part.start}-{part.stop}"] = counter, *text, part.stop - part.start
-    return runs
+        begins.add(kept_segments[1:] != kept_segments[:-1])
+    return CountedText(ids.done(), row_of_type, begins.done(), 1, kept_starts, owners)

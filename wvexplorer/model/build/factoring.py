@@ -1,40 +1,31 @@
-"""From counts to the SVD of their weights, wherever the counts lie."""
+"""From counts to the SVD of their weights. Each worker weighs and keeps a band of the rows."""
 
-from collections.abc import Sequence
+import math
+import operator
+from collections.abc import Callable, Sequence
 from functools import partial
+from pathlib import Path
 
 import numpy as np
 
 from wvexplorer.model.arrays import Floats, Sparse
-from wvexplorer.model.build.bands import (
-    Band,
-    arrays_of,
-    band_cells,
-    band_of,
-    matrix_of,
-    transposed_on_disk,
-)
+from wvexplorer.model.build.bands import arrays_of, band_of, transposed
 from wvexplorer.model.build.counts import Counts
 from wvexplorer.model.build.plan import FactorSettings
-from wvexplorer.model.build.weighting import Formula, Weighting
+from wvexplorer.model.build.weighting import STAGE as WEIGHTING
+from wvexplorer.model.build.weighting import Formula, Weigher
 from wvexplorer.model.errors import InputError
-from wvexplorer.model.linalg.sparse_product import SparseProduct, square_sum
-from wvexplorer.model.linalg.svd import (
-    STAGE,
-    THREAD_BYTES,
-    Factors,
-    factorize,
-    is_exact,
-    iterated_factors,
-)
-from wvexplorer.model.progress import Progress, silent
-from wvexplorer.model.threads import row_blocks
-from wvexplorer.model.work.cluster import Cluster
-from wvexplorer.model.work.stored import Array, Stored, read
+from wvexplorer.model.linalg.basis import THREAD_BYTES
+from wvexplorer.model.linalg.sparse_product import ROW_COST, SparseProduct, square_sum
+from wvexplorer.model.linalg.svd import Factors, factorize, is_exact, iterated_factors
+from wvexplorer.model.progress import Progress
+from wvexplorer.model.work.cluster import WorkerLostError
+from wvexplorer.model.work.stored import Held, read, row_type
+from wvexplorer.model.work.team import Team
 from wvexplorer.model.work.work import Work
 
-_WEIGHTING = "Weighting"
 _COMPACT_CELLS = 40_000_000
+_MOST_LOSSES = 3
 
 
 def factor(
@@ -44,49 +35,49 @@ def factor(
     progress: Progress,
     by_column: bool = False,
 ) -> Factors:
-    """With `by_column`, the factors of the transpose, on this machine."""
+    """With `by_column`, the factors of the transpose."""
     matrix, weigher = counts.matrix, settings.weigher(counts)
-    step = weigher.compact_step() if matrix.nnz > _COMPACT_CELLS else None
-    exact = is_exact(matrix.shape, settings.rank)
+    if is_exact(matrix.shape, settings.rank):
+        weighted = weigher.matrix(progress)
+        _require_weights(square_sum(weighted), settings)
+        weighted = weighted.T.tocsr() if by_column else weighted
+        return factorize(weighted, settings.rank, settings.seed, progress, work)
+
+    formula, step = work.run(partial(_scales, weigher), partial(progress, WEIGHTING, 0))
     # The weights, their transpose, and the copies that make products quick.
     is_usual = counts.is_symmetric and matrix.dtype == np.float32 and settings.weighting != "count"
     copies = (24 if is_usual else 56) * matrix.nnz
-    if not (folder := work.folder_for(copies)) and not work.scheduler:
-        work.take(copies)
-    cluster, flipped, scratch = None if exact else work.cluster(), None, None
-    if counts.is_symmetric:
-        flipped = matrix
-    elif (folder or cluster) and (by_column or not exact):
-        scratch, report = work.scratch(), partial(progress, _WEIGHTING)
-        flipped = transposed_on_disk(_WEIGHTING, matrix, work, scratch, report)
-
-    if cluster and flipped is not None:
-        forward = _OnWorkers(cluster, matrix, weigher.formula, step, work, progress)
-        backward = _OnWorkers(cluster, flipped, weigher.formula.transposed(), step, work, progress)
-        _require_weights(total_square := forward.square_sum(), settings)
-        rank = min(settings.rank, *matrix.shape)
-
-        def noting(stage: str, done: float) -> None:
-            forward.done = backward.done = done
-            progress(stage, done)
-
-        factors = iterated_factors(
-            forward, backward, matrix.shape, total_square, rank, settings.seed, noting, work
-        )
-    else:
+    folder, threads = None, None
+    if not work.scheduler:
+        if not (folder := work.folder_for(copies)):
+            work.take(copies)
         threads = work.threads(THREAD_BYTES)
-        weighted = weigher.in_place_of_counts(progress, None, step, folder, threads)
-        _require_weights(square_sum(weighted), settings)
-        if flipped is not None:
-            flipped = weigher.in_place_of_counts(progress, flipped, step, folder, threads)
-        if by_column:
-            weighted, flipped = weighted.T.tocsr() if flipped is None else flipped, weighted
-        factors = factorize(
-            weighted, settings.rank, settings.seed, progress, flipped, work, not folder
-        )
+    flipped, scratch = matrix, None
+    if not counts.is_symmetric:
+        scratch = work.scratch() if folder or work.scheduler else None
+        flipped = transposed(matrix, work, scratch, partial(progress, WEIGHTING))
+    band = partial(_Band, step, folder, threads, work.within_task(progress))
+    sides = [partial(band, matrix, formula), partial(band, flipped, formula.transposed())]
+    shape = matrix.shape
+    if by_column:
+        sides, shape = sides[::-1], shape[::-1]
+
+    for _ in range(_MOST_LOSSES):
+        try:
+            factors = _factors(sides, shape, settings, work, progress)
+            break
+        except WorkerLostError as error:  # those that remain share the rows out afresh
+            loss = error
+    else:
+        raise loss
     if scratch:
         scratch.remove()
     return factors.of_multiple(step or 1)
+
+
+def _scales(weigher: Weigher) -> tuple[Formula, float | None]:
+    is_large = weigher.counts.matrix.nnz > _COMPACT_CELLS
+    return weigher.formula, weigher.compact_step() if is_large else None
 
 
 def _require_weights(total_square: float, settings: FactorSettings) -> None:
@@ -97,66 +88,59 @@ def _require_weights(total_square: float, settings: FactorSettings) -> None:
         )
 
 
-class _OnWorkers:
-    """A weighted matrix whose bands stay in the workers' memory. Calling it multiplies a block."""
+class _Band:
+    """The share of the weighted matrix that falls to worker `number` of `count`."""
 
     def __init__(
         self,
-        cluster: Cluster,
+        step: float | None,
+        folder: Path | None,
+        threads: int | None,
+        progress: Progress,
         counts: Sparse,
         formula: Formula,
-        step: float | None,
-        work: Work,
-        progress: Progress,
+        number: int,
+        count: int,
     ) -> None:
-        self._cluster, self._progress, self._width, self.done = (
-            cluster,
-            progress,
-            counts.shape[1],
-            0.0,
-        )
-        cells = min(4 * band_cells(work), counts.nnz // (2 * cluster.threads) + 1)
-        scales = cluster.share(formula.of_row), cluster.share(formula.of_column)
-        kind = formula.weighting, formula.by_the_book
-        weigh = partial(_weigh_band, *kind, *scales, step, self._width)
-        calls = [
-            partial(weigh, band_of(counts, rows), rows.start) for rows in row_blocks(counts, cells)
-        ]
-        self._bands = cluster.hold(_WEIGHTING, calls)
+        costs = counts.indptr + ROW_COST * np.arange(len(counts.indptr))
+        edges = costs.searchsorted([costs[-1] * n // count for n in (number, number + 1)])
+        self.rows = slice(*edges.tolist())
+        if count > 1:
+            counts = band_of(arrays_of(counts), self.rows, counts.shape[1])
+        weighted = formula.weighted(counts, progress, self.rows.start, step, folder, threads)
+        self.square_sum = square_sum(weighted)
+        self._product = SparseProduct(weighted, progress, threads, may_copy=not folder)
 
-    def square_sum(self) -> float:
-        function, waiting = (
-            partial(_square_sum, self._width),
-            partial(self._progress, _WEIGHTING, 0),
-        )
-        return float(sum(self._cluster.apply(_WEIGHTING, function, self._bands, waiting)))
-
-    def __call__(self, dense: Floats) -> Floats:
-        waiting = partial(self._progress, STAGE, self.done)
-        return np.concatenate(self._cluster.apply(STAGE, _multiply, self._bands, waiting, dense))
+    def times(self, block: Held, scale: float) -> Floats:
+        product = self._product(read(block))
+        product *= scale
+        return product
 
 
-def _weigh_band(
-    weighting: Weighting,
-    by_the_book: bool,
-    of_row: Stored,
-    of_column: Stored,
-    step: float | None,
-    width: int,
-    band: Band,
-    first: int,
-) -> Sequence[Array]:
-    formula = Formula(weighting, read(of_row), read(of_column), by_the_book)
-    counts = matrix_of(band, width)
-    counts.data = formula.rows(first, *arrays_of(counts), step)
-    weighted = counts.copy()
-    weighted.eliminate_zeros()
-    return tuple(each.copy() for each in arrays_of(weighted))
+def _factors(
+    sides: Sequence[Callable[[int, int], _Band]],
+    shape: tuple[int, int],
+    settings: FactorSettings,
+    work: Work,
+    progress: Progress,
+) -> Factors:
+    latest = WEIGHTING, 0.0
 
+    def noting(stage: str, done: float) -> None:
+        nonlocal latest
+        latest = stage, done
+        progress(stage, done)
 
-def _square_sum(width: int, band: Band) -> float:
-    return square_sum(matrix_of(band, width))
+    forward, backward = (Team(work, side, lambda: progress(*latest)) for side in sides)
+    total_square = sum(forward.each(operator.attrgetter("square_sum")))
+    _require_weights(total_square, settings)
 
+    scale = 1 / math.sqrt(total_square)
 
-def _multiply(band: Band, dense: Floats) -> Floats:
-    return SparseProduct(matrix_of(band, len(dense)), silent, threads=1)(dense)
+    def gram(block: Held) -> Held:
+        for team, height in ((backward, shape[1]), (forward, shape[0])):
+            block = team.stacked(height, row_type(block), _Band.times, block, scale)
+        return block
+
+    rank = min(settings.rank, *shape)
+    return iterated_factors(gram, shape, total_square, rank, settings.seed, noting, work)

@@ -143,16 +143,19 @@ def likely_memory(documents: Sequence[Document], recipe: Recipe) -> float:
     def grown(size: Callable[[Tokens], int]) -> float:
         return float(min(2, size(sample) / size(half)) ** np.log2(times) * size(sample))
 
-    types, chunks = grown(lambda t: len(t.types)), grown(lambda t: len(t.written.token_counts))
+    types, chunks = (
+        grown(lambda t: len(t.frequencies)),
+        grown(lambda t: len(t.written.token_counts)),
+    )
     # The whole text's words have the sample's frequencies, each several times over.
     frequencies = sample.frequencies[
-        np.linspace(0, len(sample.types), int(types), False, dtype=int)
+        np.linspace(0, len(sample.frequencies), int(types), False, dtype=int)
     ]
     ids = np.broadcast_to(0, int(times * len(sample)))
     whole = replace(sample, frequencies=frequencies, ids=ids)
     stage, held = least_memory(make_plan(recipe, whole), whole)
     held += distinct_bytes(types, chunks) - whole.held_bytes
-    characters = chunks * len(sample.written.text) / len(sample.written.token_counts)
+    characters = chunks * len(sample.written.chunks.data) / len(sample.written.token_counts)
     needed = PROGRAM_BYTES + max(tokenizing_bytes(chunks, characters, length), stage + held)
     return needed if times == 1 else 1.08 * needed  # rather too much than a second refusal
 

@@ -1,17 +1,16 @@
-"""Counting one shard of a text. Each cell is packed into an integer, and sorting brings equal
-cells together."""
+"""Counting one shard of a text, and finishing a band of the shards' sum."""
 
 import operator
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Literal, TypeAlias
 
 import numpy as np
 
 from wvexplorer.model.arrays import Floats, Ints, Sparse
-from wvexplorer.model.build.bands import Add, add_up, arrays_of
-from wvexplorer.model.threads import blocks, threaded_map
-from wvexplorer.model.work.stored import Array, Held, read
+from wvexplorer.model.build.bands import Add, Run, add_up, arrays_of, band_of, in_place
+from wvexplorer.model.threads import blocks
+from wvexplorer.model.work.stored import Array, read
 
 Direction: TypeAlias = Literal["both", "left", "right"]
 
@@ -24,12 +23,35 @@ def negligible(weights: Floats) -> tuple[float, int]:
 
 
 @dataclass(frozen=True, eq=False)
+class CountedText:
+    ids: Ints
+    row_of_type: Ints
+    """Or -1. The last stands for all later types too."""
+    breaks: Ints
+    boundary: int
+    """The bit in `breaks` that no pair reaches across."""
+    starts: Ints
+    owners: Ints
+    """In a word-by-document matrix, where each stretch starts, and its column."""
+
+    def rows(self, part: slice) -> Ints:
+        return self.row_of_type.take(read(self.ids[part]), mode="clip")
+
+    def begins(self, part: slice) -> Array:
+        return (read(self.breaks[part]) & self.boundary).astype(bool)
+
+    def columns(self, part: slice) -> Ints:
+        return self.owners[
+            np.searchsorted(self.starts, np.arange(part.start, part.stop), "right") - 1
+        ]
+
+
+@dataclass(frozen=True, eq=False)
 class ShardCounter:
-    """It is given each token's row, or -1, and its mark: in a word-by-document matrix its column,
-    and otherwise whether a boundary lies just before it."""
+    """The sum is the same to the last bit, whether a shard is 1, 2, 4 ... blocks long."""
 
     shape: tuple[int, int]
-    shard_length: int
+    block_length: int
     weights: Floats
     """By distance. There are none in a word-by-document matrix."""
     direction: Direction | None
@@ -37,52 +59,48 @@ class ShardCounter:
     """By row, the chance that subsampling keeps a token; None if all are kept."""
 
     @property
-    def reach(self) -> int:
-        """How far apart a pair can stand."""
-        if self.chances is None or self.direction is None:
-            return len(self.weights)
-        return negligible(self.weights)[1]
+    def _closes_gaps(self) -> bool:
+        return self.chances is not None and self.direction is not None
 
-    def count(
-        self,
-        rows: Held,
-        marks: Held,
-        length: int,
-        threads: int = 1,
-        report: Callable[[float], None] = lambda _: None,
-    ) -> Sparse:
-        """What the first `length` tokens add; those that follow are only their contexts."""
-
-        def count_shard(part: slice) -> Sparse:
-            reaching = slice(part.start, part.stop + self.reach)
-            shard, own_marks = read(rows[reaching]), read(marks[reaching])
-            length = part.stop - part.start
-            if self.direction is None:
-                return self._in_documents(shard.astype(np.int64), own_marks)
-            if self.chances is None:
-                return self._pairs(shard.astype(np.int64), own_marks, length)
+    def count(self, text: CountedText, part: slice) -> Sequence[Array]:
+        """The pairs that begin in `part`. For both directions, only the lower triangle."""
+        if self._closes_gaps:
             from wvexplorer.model.compiled.expected_pairs import expected_counts
 
-            window = self.weights, *negligible(self.weights), self.direction
-            return expected_counts(shard, own_marks, length, self.chances, self.shape[1], *window)
+            assert self.chances is not None and self.direction
+            least, reach = negligible(self.weights)
+            reaching = slice(part.start, part.stop + reach)
+            shard = text.rows(reaching), text.begins(reaching), part.stop - part.start
+            return expected_counts(
+                *shard, self.chances, self.shape[1], self.weights, least, reach, self.direction
+            )
+        own = blocks(part.stop - part.start, self.block_length) or [slice(0, 0)]
+        parts = (slice(part.start + each.start, part.start + each.stop) for each in own)
+        return arrays_of(add_up(self._count_block(text, each) for each in parts))
 
-        def reported(done: int, matrix: Sparse) -> Sparse:
-            report(done / len(shards))
-            return matrix
-
-        shards = blocks(length, self.shard_length) or [slice(0, 0)]
-        counted = threaded_map(count_shard, shards, threads)
+    def finish(self, runs: Sequence[Run], rows: slice) -> Sequence[Array]:
+        """What these rows of the shards' sum come to in the whole matrix."""
         add: Add = operator.add
-        if self.chances is not None and self.direction:
+        if self._closes_gaps:
             from wvexplorer.model.compiled.expected_pairs import add
-        total = add_up((reported(*each) for each in enumerate(counted, 1)), add)
-        return _mirrored(total, add) if self.direction == "both" else total
+        band = add_up((band_of(run, rows, self.shape[1]) for run in runs), add)
+        if self.chances is not None:
+            values = band.data * np.repeat(self.chances[rows], np.diff(band.indptr))
+            if self.direction:
+                values *= self.chances[band.indices]
+            band.data = values.astype(self.weights.dtype if self.direction else np.float64)
+        whole = in_place(band, rows.start, self.shape[0])
+        return arrays_of(_mirrored(whole, add) if self.direction == "both" else whole)
 
-    def _in_documents(self, rows: Ints, columns: Ints) -> Sparse:
-        bits = self.shape[1].bit_length()
+    def _count_block(self, text: CountedText, part: slice) -> Sparse:
+        """Each cell is packed into an integer, and sorting brings equal cells together."""
+        reaching = slice(part.start, part.stop + len(self.weights))
+        rows = text.rows(reaching).astype(np.int64)
+        if self.direction:
+            return self._pairs(rows, text.begins(reaching), part.stop - part.start)
+        bits, columns = self.shape[1].bit_length(), text.columns(part)
         cells = np.sort((rows << bits | columns)[(rows >= 0) & (columns < self.shape[1])])
-        values = np.ones(len(cells)) if self.chances is None else self.chances[cells >> bits]
-        return _from_sorted(cells, values, bits, self.shape)
+        return _from_sorted(cells, np.ones(len(cells)), bits, self.shape)
 
     def _pairs(self, shard: Ints, begins: Array, length: int) -> Sparse:
         (size, width), window = self.shape, len(self.weights)
@@ -104,10 +122,6 @@ class ShardCounter:
         keys.sort()
         values = self.weights[keys & (2**distance_bits - 1)]
         return _from_sorted(keys >> distance_bits, values, context_bits, self.shape)
-
-
-def count_run(counter: ShardCounter, rows: Held, marks: Held, length: int) -> Sequence[Array]:
-    return arrays_of(counter.count(rows, marks, length))
 
 
 def _mirrored(lower: Sparse, add: Add) -> Sparse:

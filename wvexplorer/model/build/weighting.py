@@ -7,15 +7,16 @@ from typing import Literal, TypeAlias
 import numpy as np
 
 from wvexplorer.model.arrays import Floats, Ints, Sparse
-from wvexplorer.model.build.bands import arrays_of, band_of, in_bands, matrix_of
+from wvexplorer.model.build.bands import arrays_of, band_of, in_bands
 from wvexplorer.model.build.counts import Counts
 from wvexplorer.model.cached import cached_property
 from wvexplorer.model.progress import Progress, silent
 from wvexplorer.model.threads import row_blocks, threaded_map
-from wvexplorer.model.work.stored import Array, ArrayWriter, release, scan
+from wvexplorer.model.work.stored import Array, ArrayWriter, scan
 
 Weighting: TypeAlias = Literal["count", "log", "ppmi", "tfidf"]
 
+STAGE = "Weighting"
 USUAL_SMOOTHING = 0.75
 _CELLS_AT_ONCE = 500_000
 _MOST_STEPS = 65_000
@@ -51,6 +52,33 @@ class Formula:
         rows = np.repeat(np.arange(first, first + len(starts) - 1), np.diff(starts))
         weights = self.cells(values, rows, columns)
         return np.rint(weights / step).astype(np.uint16) if step else weights
+
+    def weighted(
+        self,
+        counts: Sparse,
+        progress: Progress = silent,
+        first: int = 0,
+        step: float | None = None,
+        folder: Path | None = None,
+        threads: int | None = None,
+    ) -> Sparse:
+        """The rows from `first` on, on the counts' own index arrays, so zeros are stored too.
+
+        With a `compact_step`, the cells are whole numbers of it, in half the memory. With a
+        `folder`, they are mapped from there.
+        """
+        if self.weighting == "count":
+            return counts
+        weights = ArrayWriter(np.uint16 if step else counts.dtype, folder)
+
+        def weigh(rows: slice) -> Array:
+            band = band_of(arrays_of(counts), rows, counts.shape[1])
+            return self.rows(first + rows.start, *arrays_of(band), step)
+
+        for weighed in threaded_map(weigh, row_blocks(counts, _CELLS_AT_ONCE), threads):
+            weights.add(weighed)
+            progress(STAGE, weights.length / max(counts.nnz, 1))
+        return Sparse((weights.done(), counts.indices, counts.indptr), shape=counts.shape)
 
 
 @dataclass(frozen=True, eq=False)
@@ -127,15 +155,14 @@ class Weigher:
         return block
 
     def matrix(self, progress: Progress = silent) -> Sparse:
-        weighted = self.in_place_of_counts(progress).copy()
+        weighted = self.formula.weighted(self.counts.matrix, progress).copy()
         weighted.eliminate_zeros()
         return weighted
 
     def times(self, dense: Floats) -> Floats:
         """The weighted matrix times `dense`, without holding the former."""
-        matrix, products = self.counts.matrix, []
-        for rows in row_blocks(matrix, _CELLS_AT_ONCE):
-            band = matrix_of(band_of(matrix, rows), matrix.shape[1])
+        products = []
+        for rows, band in in_bands(self.counts.matrix, _CELLS_AT_ONCE):
             band.data = self.formula.rows(rows.start, *arrays_of(band), None).astype(dense.dtype)
             products.append(band @ dense)
         return np.concatenate(products)
@@ -150,35 +177,3 @@ class Weigher:
             log = np.log2 if self.by_the_book else np.log
             return float(-log(rarest)) / _MOST_STEPS
         return None
-
-    def in_place_of_counts(
-        self,
-        progress: Progress = silent,
-        transposed: Sparse | None = None,
-        step: float | None = None,
-        folder: Path | None = None,
-        threads: int | None = None,
-    ) -> Sparse:
-        """The weighted matrix on the counts' own index arrays, so its zeros are stored too.
-
-        Given the `transposed` counts, which symmetric ones are themselves, it is its transpose.
-        With a `compact_step`, the cells are whole numbers of it, in half the memory. With a
-        `folder`, they are mapped from there.
-        """
-        counts = self.counts.matrix if transposed is None else transposed
-        if self.weighting == "count":
-            return counts
-        formula = self.formula if transposed is None else self.formula.transposed()
-        weights = ArrayWriter(np.uint16 if step else counts.dtype, folder)
-
-        def weigh(part: slice) -> Array:
-            starts = counts.indptr[part.start : part.stop + 1]
-            cells = counts.indices[starts[0] : starts[-1]], counts.data[starts[0] : starts[-1]]
-            weighed = formula.rows(part.start, starts, *cells, step)
-            release(*cells)
-            return weighed
-
-        for weighed in threaded_map(weigh, row_blocks(counts, _CELLS_AT_ONCE), threads):
-            weights.add(weighed)
-            progress("Weighting", weights.length / max(counts.nnz, 1))
-        return Sparse((weights.done(), counts.indices, counts.indptr), shape=counts.shape)

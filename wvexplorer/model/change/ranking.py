@@ -5,6 +5,7 @@ All slices share one space: their weighted counts, on the whole corpus's singula
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, replace
+from functools import partial
 from itertools import combinations
 
 import numpy as np
@@ -20,13 +21,13 @@ from wvexplorer.model.change.split import Parts, Split
 from wvexplorer.model.errors import InputError
 from wvexplorer.model.linalg.measures import unit_length
 from wvexplorer.model.linalg.procrustes import normalised, procrustes
+from wvexplorer.model.linalg.svd import STAGE as FACTORING
 from wvexplorer.model.progress import Progress, silent
 from wvexplorer.model.recipe import Recipe
 from wvexplorer.model.results import Rows
 from wvexplorer.model.text.content_words import content_words
 from wvexplorer.model.text.lexicon import Lexicon
 from wvexplorer.model.text.tokens import Tokens
-from wvexplorer.model.threads import threaded_map
 from wvexplorer.model.vectors.chance import LEVEL
 from wvexplorer.model.vectors.embedding import Embedding
 from wvexplorer.model.work.work import Work
@@ -88,19 +89,22 @@ def shared_basis(
     dim = recipe.dim or min(plan.dim, _USUAL_DIM)
     factoring = replace(plan.factoring, weighting=weighting, rank=dim)
     plan = replace(plan, counting=replace(plan.counting, draw=None), factoring=factoring, dim=dim)
-    work = tokens.budget.work()
-    work.reserve(*least_memory(plan, tokens))
-    # Refuse now what ranking these `slices` would refuse later.
-    words = min(words, int(np.count_nonzero(tokens.frequencies >= plan.counting.min_count)))
-    vectors = (2 + 3 * slices) * 4 * words * dim
-    work.check(vectors + tokens.array_bytes + counting_bytes(len(tokens), words, plan.counting))
+    with tokens.budget.spread() as work:
+        work.reserve(*least_memory(plan, tokens))
+        # Refuse now what ranking these `slices` would refuse later.
+        words = min(words, int(np.count_nonzero(tokens.frequencies >= plan.counting.min_count)))
+        vectors = (2 + 3 * slices) * 4 * words * dim
+        work.check(vectors + tokens.array_bytes + counting_bytes(len(tokens), words, plan.counting))
 
-    counts = count_tokens(tokens, plan.counting, progress, work)
-    factors = factor(counts, factoring, work, progress, by_column=True)
+        progress = work.noting(progress)
+        counts = count_tokens(tokens, plan.counting, progress, work)
+        factors = factor(counts, factoring, work, progress, by_column=True)
+        basis = np.ascontiguousarray(factors.left, np.float32)
+        times = partial(factoring.weigher(counts).times, basis)
+        projected = work.run(times, partial(progress, FACTORING, 1))
     values = factors.singular_values[: factors.rank]
     scales = (np.where(values > 0, values, 1) ** (plan.power - 1)).astype(np.float32)
-    basis = np.ascontiguousarray(factors.left, np.float32)
-    whole = unit_length(factoring.weigher(counts).times(basis) * scales)
+    whole = unit_length(projected * scales)
     counts = replace(counts, matrix=Sparse(counts.matrix.shape))
     return SharedBasis(
         tokens, counts, factoring, basis, scales, whole, work.beside(basis.nbytes + whole.nbytes)
@@ -242,6 +246,27 @@ def rank_change(
     offer: Callable[[ChangeRanking], None] = lambda _: None,
 ) -> ChangeRanking:
     """`offer` gets early rankings, which have no p-values."""
+    with basis.tokens.budget.spread() as work:
+        return _rank_change(basis, split, work, work.noting(progress), offer)
+
+
+def _shuffled(
+    space: SharedBasis, split: Split, progress: Progress, number: int
+) -> tuple[tuple[Floats, Floats], Floats]:
+    """One shuffle's figures, and its slices' totals."""
+    parts = split.shuffle(space.seed, number)
+    made = (space.project(parts, n, CHANGE_DIM, progress) for n in range(len(split.names)))
+    vectors, times, totals = map(np.array, zip(*made, strict=True))
+    return _figures(vectors, times), totals.astype(np.float32)
+
+
+def _rank_change(
+    basis: SharedBasis,
+    split: Split,
+    work: Work,
+    progress: Progress,
+    offer: Callable[[ChangeRanking], None],
+) -> ChangeRanking:
     table: list[tuple[Floats, Floats]] = []
     shuffled_totals: list[Floats] = []
     is_long = len(basis.tokens) > _LONG_TEXT
@@ -252,15 +277,9 @@ def rank_change(
     def report(*_: object) -> None:
         progress("Shuffling", len(table) / (planned + 1))
 
-    def project(parts: Parts, dim: int | None) -> list[np.ndarray]:
-        made = (space.project(parts, n, dim, report) for n in range(len(split.names)))
-        return list(map(np.array, zip(*made, strict=True)))
-
-    def measure(number: int) -> tuple[tuple[Floats, Floats], Floats]:
-        vectors, times, totals = project(split.shuffle(space.seed, number), CHANGE_DIM)
-        return _figures(vectors, times), totals.astype(np.float32)
-
-    vectors, times, totals = project(split.units, None)
+    project = partial(space.project, split.units, dim=None, progress=work.within_task(report))
+    made = work.map(project, range(len(split.names)), report, 1)
+    vectors, times, totals = map(np.array, zip(*made, strict=True))
     table.append(_figures(vectors, times))
     if np.isnan(table[0][0]).all():
         raise InputError(
@@ -275,11 +294,12 @@ def rank_change(
         words = _ranked_words(slices, table, is_final)
         return ChangeRanking(slices, words, basis, split, tuple(shuffled_totals), is_final)
 
+    measure = partial(_shuffled, space, split, work.within_task(report))
     while True:
         # A long text keeps all cores busy by itself, and two shuffles would take twice the memory.
         numbers = range(len(table) - 1, planned)
         threads = 1 if is_long else space.work.threads(BYTES_PER_TOKEN * len(space.tokens))
-        for figures, totals in threaded_map(measure, numbers, threads):
+        for figures, totals in work.map(measure, numbers, report, threads):
             shuffled_totals.append(totals)
             table.append(figures)
             if is_long or len(table) == _FEWEST_SHUFFLES + 1:

@@ -17,7 +17,7 @@ from wvexplorer.model.compiled.simd import (
     towards_next,
 )
 
-_CELLS_AT_ONCE = 500_000
+_CELLS_PER_TOKEN = 4
 _ONE = np.uint64(1)
 
 
@@ -31,8 +31,9 @@ def expected_counts(
     least: float,
     reach: int,
     direction: str,
-) -> Sparse:
-    """Words x `width`, of the pairs that begin in the first `length` tokens.
+) -> tuple[Ints, Ints, Floats]:
+    """The arrays of a matrix of words x `width`, of the pairs that begin in the first `length`
+    tokens, given that both words survive. Sums of single precision in double are exact.
 
     `rows` and `begins` are by token, `chances` by row and `weights` by distance. Pairs are at most
     `reach` places apart, and have a mean weight of `least` or more. For both directions, this is
@@ -48,16 +49,15 @@ def expected_counts(
     table = zero_table(2, len(weights) + LANES)
     table[1, : len(weights)] = weights
     sides = -1 if direction != "right" else 1, 1 if direction != "left" else -1
-    rule = chances, width, table, np.float32(least), reach, *sides
+    rule = width, table, np.float32(least), reach, *sides
     by_row = _places_by_row(rows, size)
-    cells = np.empty(width + _CELLS_AT_ONCE, np.int32), np.empty(width + _CELLS_AT_ONCE)
-    starts, columns, values, first = np.zeros(size + 1, np.int32), [], [], 0
-    while first < size:
-        stop = _count_rows(first, *by_row, *text, *rule, starts, *cells)
-        filled, first = starts[stop] - starts[first], stop
-        columns.append(cells[0][:filled].copy())
-        values.append(cells[1][:filled].astype(weights.dtype))
-    return Sparse((np.concatenate(values), np.concatenate(columns), starts), shape=(size, width))
+    # Pages that stay untouched take no memory.
+    room = width + _CELLS_PER_TOKEN * length
+    starts, columns, values = np.zeros(size + 1, np.int32), np.empty(room, np.int32), np.empty(room)
+    row = 0
+    while (row := _count_rows(row, *by_row, *text, *rule, starts, columns, values)) < size:
+        columns, values = np.resize(columns, 2 * len(columns)), np.resize(values, 2 * len(values))
+    return starts, columns[: starts[-1]], values[: starts[-1]]
 
 
 def add(a: Sparse, b: Sparse) -> Sparse:
@@ -119,7 +119,6 @@ def _count_rows(
     text: Floats,
     rows: Ints,
     length: int,
-    chances: Floats,
     width: int,
     table: Floats,
     least: float,
@@ -137,9 +136,9 @@ def _count_rows(
     """
     # A bit for each column in use, and one for every 64 of those, give the columns in order.
     used, coarse = np.zeros(width // 64 + 1, np.uint64), np.zeros(width // 4096 + 1, np.uint64)
-    sums, lanes, filled = np.zeros(width), table.shape[1] - LANES, 0
+    sums, lanes, filled = np.zeros(width), table.shape[1] - LANES, starts[first]
     met, means = np.empty(reach + 1, np.uint32), np.empty(reach + 1, np.float32)
-    for row in range(first, len(chances)):
+    for row in range(first, len(starts) - 1):
         if filled + width > len(columns):
             return row
         for number in range(firsts[row], firsts[row + 1]):
@@ -177,10 +176,10 @@ def _count_rows(
                 word = _take_bit(coarse, group)
                 while used[word]:
                     found = columns[filled] = _take_bit(used, word)
-                    values[filled] = sums[found] * chances[row] * chances[found]
+                    values[filled] = sums[found]
                     sums[found], filled = 0, filled + 1
-        starts[row + 1] = starts[first] + filled
-    return len(chances)
+        starts[row + 1] = filled
+    return len(starts) - 1
 
 
 @inlined

@@ -15,7 +15,7 @@ _CELLS_AT_ONCE, _MAPPED_CELLS_AT_ONCE = 400_000, 1_000_000
 # Below this, loading numba would take longer than it saves.
 COMPILED_CELLS = 2_000_000
 # Starting on a row in a strip takes as long as so many cells.
-_ROW_COST = 6
+ROW_COST = 6
 
 
 class SparseProduct:
@@ -75,7 +75,7 @@ class SparseProduct:
 
         matrix, values = self._matrix, self._values
         strips = -(-matrix.shape[1] // STRIP)
-        costs = matrix.indptr + _ROW_COST * strips * np.arange(len(matrix.indptr))
+        costs = matrix.indptr + ROW_COST * strips * np.arange(len(matrix.indptr))
         if not self._may_copy or strips < 3 or costs[-1] > min(2 * matrix.nnz, 2**31):
             return []
 

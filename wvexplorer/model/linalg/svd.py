@@ -2,26 +2,21 @@
 
 import math
 from dataclasses import dataclass, replace
+from functools import partial
 
 import numpy as np
 
 from wvexplorer.model.arrays import Floats, Sparse
 from wvexplorer.model.limits import require_memory
-from wvexplorer.model.linalg.lanczos import (
-    BLOCK,
-    COMPILED_NUMBERS,
-    Product,
-    capacity,
-    leading_eigenpairs,
-)
+from wvexplorer.model.linalg.basis import BLOCK, COMPILED_NUMBERS, THREAD_BYTES, Basis
+from wvexplorer.model.linalg.lanczos import Product, capacity, leading_eigenpairs
 from wvexplorer.model.linalg.sparse_product import COMPILED_CELLS, SparseProduct, square_sum
-from wvexplorer.model.progress import Progress, silent
+from wvexplorer.model.progress import Latest, Progress, silent
 from wvexplorer.model.threads import blocks, single_threaded_blas, threaded_map
+from wvexplorer.model.work.stored import Held, read
 from wvexplorer.model.work.work import IN_MEMORY, Work
 
 STAGE = "Factoring"
-THREAD_BYTES = 25_000_000
-"""What a thread holds while it weighs or multiplies a part of a matrix."""
 # In multiply-adds. LAPACK does this in about a third of a second.
 _EXACT_WORK = 5e8
 _ROWS_AT_ONCE = 8192
@@ -66,28 +61,23 @@ def factorize(
     rank: int,
     seed: int = 0,
     progress: Progress = silent,
-    transposed: Sparse | None = None,
     work: Work = IN_MEMORY,
-    may_copy: bool = True,
 ) -> Factors:
-    """Pass the `transposed` matrix if it is at hand, since making it is slow."""
     progress(STAGE, 0)
     rank = min(rank, *matrix.shape)
     work.reserve(solver_bytes(matrix.shape, rank))
     if is_exact(matrix.shape, rank):
         left, values = _exact(matrix, rank)
         return Factors(left * leading_signs(left), values, square_sum(matrix), True)
-    if may_copy:
-        require_memory(20 * matrix.nnz, "The SVD", "lower the window or max_words")
-    transposed = matrix.T.tocsr() if transposed is None else transposed
-    forward, backward = (
-        SparseProduct(each, progress, work.threads(THREAD_BYTES), may_copy)
-        for each in (matrix, transposed)
-    )
+    require_memory(20 * matrix.nnz, "The SVD", "lower the window or max_words")
+    forward, backward = (SparseProduct(each, progress) for each in (matrix, matrix.T.tocsr()))
     total_square = square_sum(matrix)
-    return iterated_factors(
-        forward, backward, matrix.shape, total_square, rank, seed, progress, work
-    )
+    length = math.sqrt(total_square) or 1.0
+
+    def gram(block: Held) -> Held:
+        return forward(backward(read(block)) / length) / length
+
+    return iterated_factors(gram, matrix.shape, total_square, rank, seed, progress, work)
 
 
 def is_exact(shape: tuple[int, int], rank: int) -> bool:
@@ -110,8 +100,7 @@ def solver_bytes(shape: tuple[int, int], rank: int, itemsize: int = 4, block: in
 
 
 def iterated_factors(
-    forward: Product,
-    backward: Product,
+    gram: Product,
     shape: tuple[int, int],
     total_square: float,
     rank: int,
@@ -119,19 +108,33 @@ def iterated_factors(
     progress: Progress,
     work: Work,
 ) -> Factors:
-    """Of a matrix X that can lie anywhere: `forward` multiplies by X, and `backward` by X^T."""
-    # X is taken at length 1, so that its square fits single precision.
-    length = math.sqrt(total_square) or 1.0
+    """Of a matrix X that can lie anywhere.
 
-    def gram(block: Floats) -> Floats:
-        for multiply in (backward, forward):
-            block = multiply(block)
-            block /= length
-        return block
-
-    left, values = left_factors(gram, shape, rank, seed, progress, work)
-    left *= leading_signs(left).astype(left.dtype)
-    return Factors(left, values * length, total_square, False)
+    `gram` multiplies a block by X X^T / `total_square`, since X X^T may not fit single precision.
+    """
+    precision: np.dtype[np.floating] = np.dtype(np.float32)
+    block, report = BLOCK, Latest(partial(progress, STAGE))
+    while True:
+        work.reserve(solver_bytes(shape, rank, precision.itemsize, block))
+        room = capacity(rank, block) + block
+        basis = Basis((shape[0], block), room, precision, seed, work, report.again)
+        with single_threaded_blas:
+            squares, left = leading_eigenpairs(gram, basis, rank, report)
+        start = basis.start()
+        del basis
+        resolved = squares > _ROUNDINGS * np.finfo(precision).eps * squares[0]
+        if precision == np.float32 and not resolved.all():
+            precision = np.dtype(np.float64)
+        elif _may_lack_repeats(squares * resolved, block):
+            block = -(-rank // BLOCK) * BLOCK
+        else:
+            break
+        del left
+    # Rounding noise in an empty row would become a direction once it is scaled to length 1.
+    left[~read(gram(start)).any(axis=1)] = 0
+    left *= (leading_signs(left) * resolved).astype(left.dtype)
+    values = np.sqrt(squares * resolved * total_square)
+    return Factors(left.astype(np.float32, copy=False), values, total_square, False)
 
 
 def leading_signs(columns: Floats) -> Floats:
@@ -151,44 +154,6 @@ def _exact(matrix: Sparse, rank: int) -> tuple[Floats, Floats]:
     left = left[:, :rank] * (values[:rank] > 0)
     left[np.abs(left) < 1e-13] = 0
     return left, values
-
-
-def left_factors(
-    gram: Product, shape: tuple[int, int], rank: int, seed: int, progress: Progress, work: Work
-) -> tuple[Floats, Floats]:
-    """U and S of the matrix X, where `gram` multiplies a block by X X^T."""
-    random = np.random.default_rng(seed)
-    precision: type[np.floating] = np.float32
-    rows, block = shape[0], BLOCK
-    while True:
-        itemsize = np.dtype(precision).itemsize
-        work.reserve(solver_bytes(shape, rank, itemsize, block))
-        basis = itemsize * rows * capacity(rank, block)
-        if not (folder := work.folder_for(basis)):
-            require_memory(basis, "The SVD", "lower dim or max_words")
-        start = random.standard_normal((rows, block)).astype(precision)
-        with single_threaded_blas:
-            squares, left = leading_eigenpairs(
-                gram,
-                start,
-                rank,
-                random,
-                lambda share: progress(STAGE, share),
-                folder,
-                work.threads(THREAD_BYTES),
-            )
-        resolved = squares > _ROUNDINGS * np.finfo(precision).eps * squares[0]
-        if precision is np.float32 and not resolved.all():
-            precision = np.float64
-        elif _may_lack_repeats(squares * resolved, block):
-            block = -(-rank // BLOCK) * BLOCK
-        else:
-            break
-        del left
-    left *= resolved
-    # Rounding noise in an empty row would become a direction once it is scaled to length 1.
-    left[~gram(start).any(axis=1)] = 0
-    return left.astype(np.float32, copy=False), np.sqrt(squares * resolved)
 
 
 def _may_lack_repeats(values: Floats, block: int) -> bool:

@@ -1,24 +1,58 @@
 """Texts on their way to the tokeniser, and the cells that stand beside them."""
 
 import codecs
-import hashlib
 import io
-from collections.abc import Iterable, Iterator, Mapping
+import math
+import secrets
+import threading
+from bisect import bisect_left, bisect_right
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
-from itertools import chain
+from functools import partial
+from itertools import accumulate, chain
+from pathlib import Path
+from typing import TypeAlias
 
 import numpy as np
 
 from wvexplorer.model.arrays import Ints
 from wvexplorer.model.cached import cached_property
-from wvexplorer.model.work.scratch import Scratch, array_writer
+from wvexplorer.model.work.scratch import Scratch
 from wvexplorer.model.work.stored import ArrayWriter, Stored, release, scan
 from wvexplorer.model.work.work import IN_MEMORY, Work
 
 DOCUMENT_END = "\1"
 CELL_END = "\0"
 _STRIDE = 256
-_HASHED_AT_ONCE = 2**20
+
+
+@dataclass(frozen=True, slots=True)
+class Joined:
+    """Bytes that lie in several places."""
+
+    parts: Sequence["Data"]
+    starts: Sequence[int]
+    """Of each part, and at last their end."""
+
+    @classmethod
+    def of(cls, parts: Sequence["Data"]) -> "Joined":
+        return cls(parts, [0, *accumulate(map(len, parts))])
+
+    def __len__(self) -> int:
+        return self.starts[-1]
+
+    def __getitem__(self, span: slice) -> "Joined":
+        start, stop, _ = span.indices(len(self))
+        met = range(bisect_right(self.starts, start) - 1, bisect_left(self.starts, stop))
+        return Joined.of(
+            [self.parts[n][max(0, start - self.starts[n]) : stop - self.starts[n]] for n in met]
+        )
+
+    def __bytes__(self) -> bytes:
+        return b"".join(map(bytes, self.parts))
+
+
+Data: TypeAlias = bytes | memoryview | Stored | Joined
 
 
 @dataclass(frozen=True, slots=True)
@@ -28,7 +62,7 @@ class EncodedText:
     Bytes that do not fit the encoding are read as U+FFFD, and a byte-order mark is dropped.
     """
 
-    data: bytes | memoryview | Stored
+    data: Data
     encoding: str
 
     def __len__(self) -> int:
@@ -56,6 +90,8 @@ class RowCells:
     numbers: EncodedText
     labels: EncodedText | None
     columns: Mapping[str, EncodedText]
+    before: int = 0
+    """The rows in earlier shares of the file, which `numbers` do not count."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -73,18 +109,6 @@ class Document:
     """Its row in a table beside the files."""
     rows: RowCells | None = None
     """If there are any, `text` is their `joined_rows`."""
-
-
-def content_hash(documents: Iterable[Document]) -> str:
-    """Of all that tokens and counts depend on. A file's size and date can outlast an edit."""
-    digest = hashlib.sha256()
-    for each in documents:
-        cells = (each.rows.numbers, each.rows.labels or "") if each.rows else ()
-        for text in (each.name, each.file, each.category, each.text, *cells):
-            digest.update(f"{len(text)} ".encode())
-            for piece in pieces_of(text, _HASHED_AT_ONCE):
-                digest.update(piece.encode(errors="surrogatepass"))
-    return digest.hexdigest()
 
 
 def pieces_of(text: str | EncodedText, size: int) -> Iterator[str]:
@@ -153,42 +177,63 @@ class Cells:
 
 
 class Spool:
-    """Keeps texts between reading and tokenising: in memory while there is room, then in a file."""
+    """Keeps one task's texts until they are tokenised: `room` bytes in memory, then in a file."""
 
-    def __init__(self, work: Work = IN_MEMORY) -> None:
-        self._work, self._size = work, 0
-        self._scratch: Scratch | None = None
+    def __init__(self, room: float = math.inf, folder: Callable[[], Path] = Path) -> None:
+        self._room, self._folder = room, folder
         self._file: ArrayWriter | None = None
 
     def __enter__(self) -> "Spool":
         return self
 
     def __exit__(self, *_: object) -> None:
-        if self._file and self._scratch:
+        if self._file:
             self._file.close()
-            self._scratch.remove()
 
     def keep(self, text: str | EncodedText) -> str | EncodedText:
         if isinstance(text, EncodedText):
             return text
-        if self._work.spills_text(self._size + len(text)):
+        if len(text) > self._room:
             return self.joined([text])
-        self._size += len(text)
+        self._room -= len(text)
         return text
 
     def joined(self, pieces: Iterable[str]) -> EncodedText:
         held, length, file = io.BytesIO(), 0, None
         for piece in pieces:
             size = held.write(piece.encode(errors="replace"))
-            length, self._size = length + size, self._size + size
-            if self._work.spills_text(self._size):
-                file = self._opened()
+            length, self._room = length + size, self._room - size
+            if self._room < 0:
+                file = self._file or ArrayWriter(np.uint8, self._folder(), secrets.token_hex(8))
+                self._file = file
                 file.add(np.frombuffer(held.getvalue(), np.uint8))
                 held = io.BytesIO()
         return EncodedText(file.last(length) if file else held.getvalue(), "utf-8")
 
-    def _opened(self) -> ArrayWriter:
-        if not self._file:
-            self._scratch = self._work.scratch("text", resumes=False)
-            self._file = array_writer(self._scratch, "text", np.uint8)
-        return self._file
+
+class Spools:
+    """Those of all the tasks. Their files go at the end of the `with`."""
+
+    def __init__(self, work: Work = IN_MEMORY) -> None:
+        self.work, self._lock = work, threading.Lock()
+        self._scratch: Scratch | None = None
+
+    def __enter__(self) -> "Spools":
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        if self._scratch:
+            self._scratch.remove()
+
+    def new(self, share: float) -> Spool:
+        """For this share of the corpus."""
+        if self.work.scheduler:
+            return Spool(0, partial(Path, self._folder()))
+        return Spool(
+            share * self.work.text_bytes if self.work.budget.root else math.inf, self._folder
+        )
+
+    def _folder(self) -> Path:
+        with self._lock:
+            self._scratch = self._scratch or self.work.scratch("text", resumes=False)
+        return self._scratch.folder

@@ -3,93 +3,95 @@ govern-ment from well-known."""
 
 import re
 from collections import Counter
-from collections.abc import Mapping
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
 import numpy as np
 
 from wvexplorer.model.arrays import Ints
+from wvexplorer.model.text.chunks import HYPHENS, SURE_HYPHENS, Numbered
 from wvexplorer.model.text.patterns import Rules
 from wvexplorer.model.text.stopwords import common_words
-from wvexplorer.model.work.scratch import Scratch, array_writer
-from wvexplorer.model.work.stored import ArrayWriter, folder_of, scan
+from wvexplorer.model.text.tokens import LINE_CHUNK, MARK_CHUNKS
+from wvexplorer.model.text.words import PlainTable, Words
+from wvexplorer.model.work.stored import Array, Held, read
 
-# These split nothing but words: the soft hyphen, and what OCR and Fraktur have for it.
-_SURE = "\u00ad¬⸗"
-_HYPHENS = (*_SURE, "-", "\u2010")
+_LAST_BYTES = [hyphen.encode()[-1] for hyphen in HYPHENS]
 # As in "pre- and post-war".
 _CONJUNCTIONS = {"and", "or", "to", "und", "oder", "bzw", "og", "och", "eller"}
 _LONGEST_CHUNK = 100
 # Print splits a word on every tenth line or so. Far fewer are accidents, not worth a second pass.
-_LINES_PER_SPLIT = 2_000
+LINES_PER_SPLIT = 2_000
 
 
-def line_end_splits(chunks: list[str], stream: Ints, line_end: int) -> Ints:
-    """The places in `stream` of letters and a hyphen, with a letter next on the following line."""
-    is_open, is_seen = np.zeros((2, len(chunks)), bool)
-    found, lines = [np.empty(0, np.int64)], 0
-    for part in scan(stream[1:-1]):
-        places = part.start + np.flatnonzero(stream[1:-1][part] == line_end)
-        lines, lasts = lines + len(places), stream[places]
-        for number in np.unique(lasts[~is_seen[lasts]]).tolist():
-            chunk = chunks[number]
-            is_open[number] = chunk.endswith(_HYPHENS) and chunk[-2:-1].isalpha()
-        is_seen[lasts] = True
-        places = places[is_open[lasts]]
-        found.append(places[[chunks[n][:1].isalpha() for n in stream[places + 2].tolist()]])
-    places = np.concatenate(found)
-    return places if len(places) * _LINES_PER_SPLIT >= lines else places[:0]
+def split_words(shard: Numbered) -> list[Array]:
+    """Each split's halves with a space between, as in `Words`; and how many splits and lines."""
+    chunks, stream = Words.in_data(read(shard.data)), read(shard.stream)
+    places, halves = _splits(chunks, stream)
+    return [Words.of(halves).data, np.array([len(places), np.count_nonzero(stream == LINE_CHUNK)])]
 
 
-def rejoin(
-    chunks: list[str],
-    stream: Ints,
-    splits: Ints,
-    frequencies: Mapping[str, int],
-    rules: Rules,
-    scratch: Scratch | None,
-) -> tuple[list[str], Ints, int]:
-    """The chunks and the stream with split words whole on their first line, and how many."""
-    around = [stream[np.add.outer(_within(splits, part), [0, 2, 3])] for part in scan(stream)]
-    firsts, seconds, nexts = np.concatenate(around).T.tolist()
-    halves = [(chunks[one], chunks[other]) for one, other in zip(firsts, seconds, strict=True)]
-    verdicts = _verdicts(halves, chunks, frequencies, rules)
+def _splits(chunks: Words, stream: Ints) -> tuple[Ints, list[str]]:
+    """The places of letters and a hyphen, with a letter next on the following line."""
+    is_open = np.isin(chunks.data[chunks.offsets[1:] - 2], _LAST_BYTES)
+    places = np.flatnonzero(stream[1:-1] == LINE_CHUNK)
+    found, halves = [], []
+    for place in places[is_open[stream[places]]].tolist():
+        first, second = chunks[stream[place]], chunks[stream[place + 2]]
+        if first[-1] in HYPHENS and first[-2:-1].isalpha() and second[0].isalpha():
+            found.append(place)
+            halves.append(f"{first} {second}")
+    return np.array(found, np.intp), halves
+
+
+def halves_to_join(
+    splits: Sequence[Held], chunks: Words, types: Words, frequencies: Ints, rules: Rules
+) -> Words:
+    """Those among all shards' `splits` that are of one word."""
+    written = [each for data in splits for each in Words.in_data(read(data))]
+    halves = [each.partition(" ")[::2] for each in written]
+    verdicts = _verdicts(halves, chunks, zip(types, frequencies.tolist(), strict=True), rules)
     # Some programs wrap lines at the hyphens of compounds, and never split a word.
     if 10 * verdicts.count(True) < verdicts.count(False):
-        return chunks, stream, 0
+        return Words.of([])
     is_typeset = verdicts.count(True) >= verdicts.count(False)
-    numbers: dict[str, int] = {}
-    places, wholes, gone, last = [], [], [], -3
-    for place, (first, second), after, verdict in zip(
-        splits.tolist(), halves, nexts, verdicts, strict=True
-    ):
-        if (is_typeset if verdict is None else verdict) and place > last + 2:
-            places.append(last := place)
-            wholes.append(len(chunks) + numbers.setdefault(first[:-1] + second, len(numbers)))
+    whole = (True, None) if is_typeset else (True,)
+    return Words.of({each: 0 for each, v in zip(written, verdicts, strict=True) if v in whole})
+
+
+def rejoined(to_join: Words, shard: Numbered) -> list[Array]:
+    """As in `Numbered`, with split words whole on their first line; and how many those are."""
+    chunks, stream = Words.in_data(read(shard.data)), read(shard.stream).copy()
+    table, chosen, gone, joins, last = PlainTable(), set(to_join), [], 0, -3
+    table.number(list(chunks))
+    for place, halves in zip(*_splits(chunks, stream), strict=True):
+        if halves in chosen and place > last + 2:
+            first, _, second = halves.partition(" ")
+            (stream[place],) = table.number([first[:-1] + second])
             # A line that held nothing else goes too, or it would pass for a paragraph's end.
-            gone += [place + 2] if chunks[after] else [place + 1, place + 2]
-    if not numbers:
-        return chunks, stream, 0
-    changed, new, dropped = map(np.array, (places, wholes, gone))
-    joined = ArrayWriter(np.int32, folder_of(stream))
-    for part in scan(stream):
-        block, here = stream[part].copy(), _within(changed, part)
-        block[here - part.start] = new[np.searchsorted(changed, here)]
-        joined.add(np.delete(block, _within(dropped, part) - part.start))
-    return *_in_order_of_appearance([*chunks, *numbers], joined.done(), scratch), len(places)
-
-
-def _within(places: Ints, part: slice) -> Ints:
-    return places[slice(*np.searchsorted(places, [part.start, part.stop]))]
+            gone += [place + 1, place + 2] if stream[place + 3] in MARK_CHUNKS else [place + 2]
+            joins, last = joins + 1, place
+    stream = np.delete(stream, gone)
+    # Equally common words are ranked by their order of appearance. The marks stay first.
+    firsts = np.full(len(table), len(stream))
+    np.minimum.at(firsts, stream, np.arange(len(stream)))
+    firsts[: len(MARK_CHUNKS)] = -1
+    order = np.argsort(firsts, kind="stable")
+    stream = np.argsort(order).astype(np.int32)[stream]
+    used = Words.in_data(table.data()).take(order[: np.count_nonzero(firsts < len(stream))])
+    return [used.data, np.bincount(stream, minlength=len(used)), stream, np.array([joins])]
 
 
 def _verdicts(
-    halves: list[tuple[str, str]], chunks: list[str], frequencies: Mapping[str, int], rules: Rules
+    halves: list[tuple[str, str]],
+    chunks: Words,
+    frequencies: Iterable[tuple[str, int]],
+    rules: Rules,
 ) -> list[bool | None]:
     """For each split, whether it is of one word; None where the text does not tell."""
     rules = replace(rules, tokenizer="words", keep_case=False)
     elsewhere: Counter[str] = Counter()
-    for word, times in frequencies.items():
+    for word, times in frequencies:
         elsewhere[word.lower()] += times
     ends = [
         (
@@ -104,7 +106,7 @@ def _verdicts(
     common = common_words("english") if rules.language == "english" else frozenset()
 
     def verdict(first: str, second: str, start: str, end: str) -> bool | None:
-        if first[-1] in _SURE:
+        if first[-1] in SURE_HYPHENS:
             return True
         if (start, end) in compounds or (second[0].isupper() and not first[-2].isupper()):
             return False
@@ -114,20 +116,3 @@ def _verdicts(
         return False if are_words or end in _CONJUNCTIONS else None
 
     return [verdict(*written, *words) for written, words in zip(halves, ends, strict=True)]
-
-
-def _in_order_of_appearance(
-    chunks: list[str], stream: Ints, scratch: Scratch | None
-) -> tuple[list[str], Ints]:
-    """Equally common words are ranked by it. The empty chunks, which are marks, stay first."""
-    firsts = np.full(len(chunks), len(stream))
-    for part in scan(stream):
-        np.minimum.at(firsts, stream[part], np.arange(part.start, part.stop))
-    firsts[[not chunk for chunk in chunks]] = -1
-    order = np.argsort(firsts, kind="stable")
-    numbers = np.argsort(order).astype(np.int32)
-    used = order[: np.count_nonzero(firsts < len(stream))]
-    renumbered = array_writer(scratch, "rejoined", np.int32)
-    for part in scan(stream):
-        renumbered.add(numbers[stream[part]])
-    return [chunks[number] for number in used.tolist()], renumbered.done()

@@ -69,8 +69,8 @@ def _same(value: str, document: Document) -> str:
 def _names(document: Document) -> str:
     if not document.rows:
         return _same(document.name, document)
-    numbers = document.rows.numbers.decoded().split(CELL_END)[:-1]
-    return joined_cells(f"{document.name} row {number}" for number in numbers)
+    numbers, before = document.rows.numbers.decoded().split(CELL_END)[:-1], document.rows.before
+    return joined_cells(f"{document.name} row {before + int(number)}" for number in numbers)
 
 
 def _files(document: Document) -> str:

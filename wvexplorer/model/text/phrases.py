@@ -8,6 +8,7 @@ from wvexplorer.model.arrays import Floats, Ints, Mask, Sparse
 from wvexplorer.model.progress import Progress
 from wvexplorer.model.text.stopwords import stop_words
 from wvexplorer.model.text.tokens import Tokens, by_falling_frequency
+from wvexplorer.model.text.words import Words
 from wvexplorer.model.work.scratch import Scratch, array_writer
 from wvexplorer.model.work.stored import scan
 
@@ -62,7 +63,7 @@ def join_phrases(tokens: Tokens, scratch: Scratch | None, progress: Progress) ->
     types = list(numbers)
     return replace(
         tokens,
-        types=[types[number] for number in order.tolist()],
+        packed_types=Words.of(types[number] for number in order.tolist()),
         frequencies=frequencies[order],
         ids=ids.done(),
         breaks=breaks.done(),

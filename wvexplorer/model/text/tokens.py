@@ -12,6 +12,7 @@ from wvexplorer.model.cached import cached_property
 from wvexplorer.model.text.document import Cells
 from wvexplorer.model.text.lexicon import Lexicon
 from wvexplorer.model.text.patterns import Rules, Tokenizer
+from wvexplorer.model.text.words import Words
 from wvexplorer.model.threads import blocks
 from wvexplorer.model.work.stored import ArrayWriter, folder_of, release, scan
 from wvexplorer.model.work.work import Budget
@@ -20,7 +21,7 @@ Boundary: TypeAlias = Literal["sentence", "line", "document"]
 
 # Bits of `Tokens.breaks`. A document's first token has all three.
 BREAK_BITS: dict[Boundary, int] = {"sentence": 1, "line": 2, "document": 4}
-DOCUMENT_CHUNK, BLANK_LINE_CHUNK = 1, 2
+LINE_CHUNK, DOCUMENT_CHUNK, BLANK_LINE_CHUNK = MARK_CHUNKS = (0, 1, 2)
 _STRIDE = 1024
 _COPIED_AT_ONCE = 2**19
 
@@ -37,10 +38,8 @@ class TokenOptions:
 class Written:
     """The text as written, kept as numbered chunks: the runs between white space."""
 
-    text: str
-    """The distinct chunks, end to end."""
-    offsets: Ints
-    """Chunk c is `text[offsets[c] : offsets[c + 1]]`. Line and document ends are empty chunks."""
+    chunks: Words
+    """The distinct ones. The first stand for the `MARK_CHUNKS`."""
     token_counts: Ints
     """How many tokens each distinct chunk holds."""
     stream: Ints
@@ -87,14 +86,15 @@ class Written:
         return int(self._index[1][stride] + np.count_nonzero(near <= BLANK_LINE_CHUNK)) + 1
 
     def chunk(self, place: int) -> str:
-        number = self.stream[place]
-        return self.text[self.offsets[number] : self.offsets[number + 1]]
+        """Line and document ends are empty."""
+        number = int(self.stream[place])
+        return "" if number in MARK_CHUNKS else self.chunks[number]
 
 
 @dataclass(frozen=True, eq=False)
 class Tokens:
     options: TokenOptions
-    types: list[str]
+    packed_types: Words
     """The distinct tokens, commonest first; equally common ones in order of appearance."""
     frequencies: Ints
     ids: Ints
@@ -128,8 +128,13 @@ class Tokens:
     @property
     def held_bytes(self) -> float:
         """What it takes of the memory in all."""
-        distinct = distinct_bytes(len(self.types), len(self.written.token_counts))
+        distinct = distinct_bytes(len(self.frequencies), len(self.written.token_counts))
         return distinct + 2 * self.array_bytes + self.document_starts.nbytes
+
+    @cached_property
+    def types(self) -> list[str]:
+        """A build does without this list, which for a long text has millions."""
+        return list(self.packed_types)
 
     @cached_property
     def lexicon(self) -> Lexicon:
@@ -195,7 +200,7 @@ class Tokens:
 
     def tally(self) -> Ints:
         """How often each type occurs in `ids`. Only in an `excerpt` is that not `frequencies`."""
-        return count_numbers(self.ids, len(self.types))
+        return count_numbers(self.ids, len(self.frequencies))
 
     def document_at(self, positions: Ints) -> Ints:
         return np.searchsorted(self.document_starts, positions, "right") - 1

@@ -81,10 +81,7 @@ class UnitTexts(Sequence[str]):
             chunks = written.stream[self._edges[stretch] : self._edges[stretch + 1]][:most_words]
             if len(ends := np.flatnonzero(chunks == DOCUMENT_CHUNK)):
                 chunks = chunks[: ends[0]]  # rows without a word may follow
-            spans = map(
-                slice, written.offsets[chunks].tolist(), written.offsets[chunks + 1].tolist()
-            )
-            words += filter(None, map(written.text.__getitem__, spans))
+            words += written.chunks.take(chunks[chunks > BLANK_LINE_CHUNK])
             if most_words and len(words) >= most_words:
                 break
         return " ".join(words)

@@ -1,32 +1,26 @@
-"""Running shard functions on a `dask.distributed` cluster whose machines share a folder."""
+"""Running tasks on a `dask.distributed` cluster whose machines share a folder."""
 
 import logging
 import sys
 import time
-from collections import Counter
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterator, Sequence
 from concurrent.futures import CancelledError, ThreadPoolExecutor
 from contextlib import contextmanager, suppress
-from dataclasses import fields, is_dataclass
-from functools import partial
 from importlib.metadata import version
 from itertools import count
 from pathlib import Path
-from typing import Any, TypeAlias
+from typing import Any
 
 from wvexplorer.model.errors import InputError
+from wvexplorer.model.work.parcels import Keeper, packed, perform, unpacked
 from wvexplorer.model.work.scratch import Scratch
-from wvexplorer.model.work.stored import Array, Stored, read, save, saved
 from wvexplorer.version import __version__
-
-Call: TypeAlias = "partial[Any]"
 
 CONNECT_SECONDS = 4
 ABANDONED_SECONDS = 120
 SILENT_SECONDS = 60
-_POLL_SECONDS = 0.1
+_POLL_SECONDS, _ROLL_CALL_SECONDS = 0.25, 1
 _SEE_MANUAL = "See “Build on a cluster” in the manual."
-_log = logging.getLogger("wvexplorer.cluster")
 # They print tracebacks of a lost connection, which we report in one line.
 _DASK_LOGS = tuple(map(logging.getLogger, ("distributed.client", "distributed.batched")))
 
@@ -35,11 +29,16 @@ class ClusterError(InputError):
     """Unlike other errors, it leaves the finished shards for the next try."""
 
 
+class WorkerLostError(ClusterError):
+    """With it went its share of something that the workers held."""
+
+
 class Cluster:
     def __init__(self, address: str, scratch: Scratch) -> None:
         self._address, self._scratch, self._numbers = address, scratch, count()
-        self.moved: Counter[str] = Counter()
-        """By stage, the bytes to and from the workers, through Dask or the shared folder."""
+        self.workers: dict[str, int] = {}
+        """Each one's threads, when last asked."""
+        self._last_asked = 0.0
         self._client: Any = None
         for log in _DASK_LOGS:
             log.addFilter(self._drop)
@@ -81,8 +80,6 @@ class Cluster:
                 )
 
     def close(self) -> None:
-        for stage, size in self.moved.items():
-            _log.info("%s moved %d bytes", stage, size)
         if self._client:
             with suppress(OSError):
                 self._client.close(CONNECT_SECONDS)
@@ -93,70 +90,70 @@ class Cluster:
     def _drop(self, _: logging.LogRecord) -> bool:
         return False
 
-    @property
-    def threads(self) -> int:
-        with self._explained():
-            return max(1, sum(self._workers().values()))
+    def new_file(self) -> Path:
+        return self._scratch.folder / f"shared-{next(self._numbers)}"
 
-    def map(self, stage: str, calls: Sequence[Call], waiting: Callable[[], None]) -> Iterator[Any]:
-        """Each call's result, in order. Dask repeats what a lost worker had."""
-        futures = self.hold(stage, calls)[::-1]
+    def map(
+        self, function: Callable[[Any], Any], items: Sequence[Any], waiting: Callable[[], None]
+    ) -> Iterator[Any]:
+        """Each item's result, in order. Dask repeats what a lost worker had."""
+        parcels = [packed(item, self.new_file) for item in items]
+        with self._explained():
+            # Sent once. What Dask scatters is lost with its worker, while a task can be run again.
+            shared = self._client.submit(bytes, packed(function, self.new_file), pure=False)
+            futures = self._client.map(perform, [shared] * len(items), parcels, pure=False)[::-1]
         while futures:
-            result = self._result(futures.pop(), waiting)
-            self.moved[stage] += _size(result)
-            yield result
+            yield unpacked(self._result(futures.pop(), waiting))
 
-    def hold(self, stage: str, calls: Sequence[Call]) -> list[Any]:
-        """The results stay on the workers, for `apply`."""
-        self.moved[stage] += sum(_size(call.args) for call in calls)
-        with self._explained():
-            return [self._client.submit(call, pure=False) for call in calls]
+    def keepers(self, waiting: Callable[[], None]) -> dict[str, Any]:
+        """By address, a `Keeper` on each worker. It goes when nothing here refers to it."""
+        with self._explained(), self._client.as_current():
+            self._require_workers(ABANDONED_SECONDS, waiting)
+            futures = {
+                worker: self._client.submit(Keeper, threads, actor=True, workers=worker, pure=False)
+                for worker, threads in self.workers.items()
+            }
+            return {worker: self._result(f, waiting, futures) for worker, f in futures.items()}
 
-    def apply(
-        self,
-        stage: str,
-        function: Callable[..., Any],
-        held: Sequence[Any],
-        waiting: Callable[[], None],
-        shared: Array | None = None,
+    def ask(
+        self, keepers: dict[str, Any], function: Callable[..., Any], waiting: Callable[[], None]
     ) -> list[Any]:
-        """`function` of each held result where it lies, and of an array that they all need."""
-        place = None if shared is None else self.share(shared)
-        with self._explained():
-            if shared is not None:
-                function = partial(_with_shared, function, place, shared.shape)
-                self.moved[stage] += shared.nbytes * (1 + len(self._workers()))
-            futures = self._client.map(function, held, pure=False)
-        results = [self._result(future, waiting) for future in futures]
-        self.moved[stage] += _size(results)
-        if place is not None:
-            self._scratch.drop(Path(place.path).name)
-        return results
+        """`function` of what each of them holds."""
+        parcel = packed(function, self.new_file)
+        try:
+            answers = [
+                each.perform(parcel, n, len(keepers)) for n, each in enumerate(keepers.values())
+            ]
+        except RuntimeError as error:  # Dask's word for a keeper that it knows to be lost
+            raise _lost_worker() from error
+        return [unpacked(self._result(each, waiting, keepers)) for each in answers]
 
-    def share(self, array: Array) -> Stored:
-        """What Dask scatters is lost with its worker, while a file can be read again."""
-        save(path := self._scratch.folder / f"shared-{next(self._numbers)}", [array.reshape(-1)])
-        return saved(path)[0]
-
-    def _result(self, future: Any, waiting: Callable[[], None]) -> Any:
+    def _result(
+        self, future: Any, waiting: Callable[[], None], needed: Collection[str] = ()
+    ) -> Any:
         while True:
-            with suppress(TimeoutError), self._explained():
+            with suppress(TimeoutError), self._explained(bool(needed)):
                 return future.result(_POLL_SECONDS)
             waiting()
-            with self._explained():
-                self._require_workers(ABANDONED_SECONDS, waiting)
-
-    def _workers(self) -> dict[str, int]:
-        """Each one's threads. A frozen scheduler keeps its connection open, so this is timed."""
-        try:
-            return dict(self._client.nthreads(callback_timeout=SILENT_SECONDS))
-        except TimeoutError as error:
-            raise ClusterError(f"The scheduler at {self._address} no longer answers.") from error
+            if time.monotonic() > self._last_asked + _ROLL_CALL_SECONDS:
+                with self._explained():
+                    self._require_workers(ABANDONED_SECONDS, waiting)
+                if not self.workers.keys() >= set(needed):
+                    raise _lost_worker()
 
     def _require_workers(self, seconds: float, waiting: Callable[[], None]) -> None:
         deadline = time.monotonic() + seconds
-        while not self._workers():
-            if time.monotonic() > deadline:
+        while True:
+            try:  # A frozen scheduler keeps its connection open.
+                self.workers = dict(self._client.nthreads(callback_timeout=SILENT_SECONDS))
+            except TimeoutError as error:
+                raise ClusterError(
+                    f"The scheduler at {self._address} no longer answers."
+                ) from error
+            self._last_asked = time.monotonic()
+            if self.workers:
+                return
+            if self._last_asked > deadline:
                 raise ClusterError(
                     f"The scheduler at {self._address} has no workers: start some. {_SEE_MANUAL}"
                 )
@@ -164,7 +161,7 @@ class Cluster:
             time.sleep(_POLL_SECONDS)
 
     @contextmanager
-    def _explained(self) -> Iterator[None]:
+    def _explained(self, from_keeper: bool = False) -> Iterator[None]:
         from distributed import KilledWorker
 
         try:
@@ -179,7 +176,15 @@ class Cluster:
         except Exception as error:
             if self._client.status == "running" and not isinstance(error, OSError | CancelledError):
                 raise
+            if self._client.status == "running" and from_keeper:
+                raise _lost_worker() from error
             raise ClusterError(f"The cluster at {self._address} was lost.") from error
+
+
+def _lost_worker() -> WorkerLostError:
+    return WorkerLostError(
+        "Workers keep stopping, perhaps for lack of memory: give them more, or start more of them."
+    )
 
 
 def _ask_versions(address: str) -> dict[str, str]:
@@ -222,19 +227,3 @@ def _require_same_versions(who: str, theirs: dict[str, str]) -> None:
 
 def _inspect_worker(folder: Path) -> tuple[dict[str, str], bool]:
     return _own_versions(), folder.is_dir()
-
-
-def _with_shared(
-    function: Callable[..., Any], shared: Any, shape: tuple[int, ...], held: Any
-) -> Any:
-    return function(held, read(shared).reshape(shape))
-
-
-def _size(value: Any) -> int:
-    if hasattr(value, "nbytes"):
-        return int(value.nbytes)
-    if isinstance(value, str | bytes):
-        return len(value)
-    if is_dataclass(value):
-        return sum(_size(getattr(value, field.name)) for field in fields(value))
-    return sum(map(_size, value)) if isinstance(value, list | tuple) else 0

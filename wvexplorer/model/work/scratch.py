@@ -48,6 +48,11 @@ class Scratch:
         _sweep(root)
         return scratch
 
+    @classmethod
+    def owning(cls, path: Path) -> "Scratch | None":
+        """The one in this process that has this file."""
+        return cls._open.get(path.parent)
+
     @property
     def has_results(self) -> bool:
         return _has_results(self.folder)
@@ -81,13 +86,12 @@ def array_writer(scratch: Scratch | None, name: str, dtype: DTypeLike) -> ArrayW
 def taken_over(place: Stored) -> Array:
     """An array that another process has sent by its place."""
     path = Path(place.path)
-    scratch = Scratch._open.get(path.parent)
+    scratch = Scratch.owning(path)
     if not (scratch or Scratch.hands_over):
         scratch = Scratch(path.parent)
         with suppress(OSError):
             _own_claim(path.parent).touch()
-    whole = mapped(path, place.dtype, scratch)
-    return whole[place.offset // whole.itemsize :][: place.length]
+    return mapped(place, scratch)
 
 
 def users(folder: Path) -> set[str]:

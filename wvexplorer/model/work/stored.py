@@ -9,7 +9,8 @@ import os
 import secrets
 import sys
 import tempfile
-from collections.abc import Iterator, Sequence
+import zlib
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from pathlib import Path
@@ -26,6 +27,7 @@ Array: TypeAlias = NDArray[Any]
 SCANNED = 2**20
 # The system may map this much around a page that is read.
 _LARGE_PAGE = 2**21
+_ALIGNED = 64
 
 
 @dataclass(frozen=True, slots=True)
@@ -36,6 +38,7 @@ class Stored:
     offset: int
     length: int
     dtype: str = "u1"
+    """Of one value, which in a table is a row, as in "(16,)<f4"."""
 
     def __len__(self) -> int:
         return self.length
@@ -57,36 +60,95 @@ Held: TypeAlias = Array | Stored
 
 
 def read(held: Held) -> Array:
-    if not isinstance(held, Stored):
-        return held
-    array = np.empty(held.length, held.dtype)
-    with suppress(FileNotFoundError), open(held.path, "rb") as file:  # noqa: PTH123 (quicker)
-        file.seek(held.offset)
-        if file.readinto(array.view(np.uint8).data) == array.nbytes:
+    """In memory. Unlike using a mapped array, this leaves none of its pages resident."""
+    place = held if isinstance(held, Stored) else by_place(held)
+    if not isinstance(place, Stored):
+        return place
+    array = np.empty(place.length, place.dtype)
+    with suppress(FileNotFoundError), open(place.path, "rb") as file:  # noqa: PTH123 (quicker)
+        file.seek(place.offset)
+        if file.readinto(_bytes_of(array)) == array.nbytes:
             return array
-    raise InputError(f"The working file {held.path} is gone or cut off: build again.")
+    raise InputError(f"The file {place.path} is gone or cut off: build again.")
 
 
-def save(path: Path, arrays: Sequence[Array]) -> None:
-    """A line of JSON with their types and lengths, then their bytes. It is whole or absent."""
-    partial = path.with_name(f"{path.name}.{secrets.token_hex(4)}.part")
+def row_type(held: Held) -> np.dtype[Any]:
+    return np.dtype(held.dtype if isinstance(held, Stored) else (held.dtype, held.shape[1:]))
+
+
+def allot(path: Path | None, length: int, dtype: DTypeLike) -> Held:
+    """Room for an array whose parts several tasks `fill`; in memory if there is no `path`."""
+    if path is None:
+        return np.empty(length, dtype)
+    kind = np.dtype(dtype)
+    with writing(path.parent):
+        path.unlink(missing_ok=True)  # an interrupted build may still have it mapped
+        with path.open("wb") as file:
+            file.truncate(length * kind.itemsize)
+    return Stored(str(path), 0, length, f"{kind.shape or ''}{kind.base.str}")
+
+
+def fill(held: Held, start: int, values: Array) -> None:
+    part = held[start : start + len(values)]
+    if not isinstance(part, Stored):
+        part[:] = values
+        return
+    with writing(Path(part.path).parent), Path(part.path).open("r+b") as file:
+        file.seek(part.offset)
+        file.write(_bytes_of(np.asarray(values, np.dtype(part.dtype).base)))
+
+
+def kept(path: Path | None, make: Callable[[], Sequence[Array]]) -> Sequence[Held]:
+    """What an interrupted build left at `path`, or else these arrays, now saved there."""
+    if path is None:
+        return make()
+    return intact(path) or save(path, make())
+
+
+def save(path: Path, arrays: Sequence[Array]) -> list[Stored]:
+    """A line of JSON with a checksum and their types and lengths, then their bytes.
+
+    Waiting for the disk would double a build's time, so a power cut is told by the checksum.
+    """
+    partial, checksum = path.with_name(f"{path.name}.{secrets.token_hex(4)}.part"), 0
+    contents = list(map(_bytes_of, arrays))
+    for data in contents:
+        checksum = zlib.crc32(data, checksum)
+    layouts = [(f"{each.shape[1:] or ''}{each.dtype.str}", len(each)) for each in arrays]
     with writing(path.parent):
         with partial.open("wb") as file:
-            file.write(json.dumps([(each.dtype.str, len(each)) for each in arrays]).encode())
-            file.write(b"\n")
-            file.writelines(np.ascontiguousarray(each).view(np.uint8).data for each in arrays)
-            file.flush()
-            os.fsync(file.fileno())
+            for data in (memoryview(f"{json.dumps([checksum, layouts])}\n".encode()), *contents):
+                file.writelines([data, bytes(-len(data) % _ALIGNED)])
         partial.replace(path)
+    return _saved(path)[1]
 
 
-def saved(path: Path) -> list[Stored]:
+def intact(path: Path | None) -> list[Stored] | None:
+    """What `save` wrote, if all of it is still there."""
+    if path is None:
+        return None
+    with suppress(OSError, ValueError, InputError):
+        (expected, arrays), checksum = _saved(path), 0
+        for each in arrays:
+            for part in blocks(len(each), SCANNED):
+                checksum = zlib.crc32(_bytes_of(read(each[part])), checksum)
+        if checksum == expected:
+            return arrays
+    return None
+
+
+def _saved(path: Path) -> tuple[int, list[Stored]]:
     with path.open("rb") as file:
-        layouts, offset, found = json.loads(file.readline()), file.tell(), []
+        (checksum, layouts), offset, found = json.loads(file.readline(2**20)), file.tell(), []
     for dtype, length in layouts:
+        offset += -offset % _ALIGNED
         found.append(Stored(str(path), offset, length, dtype))
         offset += found[-1].nbytes
-    return found
+    return checksum, found
+
+
+def _bytes_of(array: Array) -> memoryview:
+    return np.ascontiguousarray(array).reshape(-1).view(np.uint8).data
 
 
 @contextmanager
@@ -122,9 +184,13 @@ def _mapped(
     return np.frombuffer(mapping, dtype)
 
 
-def mapped(path: Path, dtype: DTypeLike, owner: object) -> Array:
-    with path.open("r+b") as file:
-        return _mapped(file, dtype, path.parent, path, owner)
+def mapped(held: Held, owner: object = None) -> Array:
+    """An array of one dimension, without reading it. Its `owner` stays for as long as it does."""
+    if not isinstance(held, Stored):
+        return held
+    with (path := Path(held.path)).open("r+b") as file:
+        whole = _mapped(file, held.dtype, path.parent, path, owner)
+    return whole[held.offset // whole.itemsize :][: held.length]
 
 
 def _mapping_of(array: Array) -> _Mapping | None:
@@ -168,6 +234,13 @@ def scan(*arrays: Array, size: int = 0) -> Iterator[slice]:
         release(*(array[part] for array in arrays))
 
 
+def spans(starts: Array, sizes: Array) -> Array:
+    """The places in these stretches, end to end."""
+    places: Array = np.repeat(starts - (np.cumsum(sizes) - sizes), sizes)
+    places += np.arange(len(places))
+    return places
+
+
 class ArrayWriter:
     """An array that is made part by part: in memory, or mapped from a file in `folder`.
 
@@ -198,7 +271,7 @@ class ArrayWriter:
 
     def add(self, part: Array) -> None:
         with writing(self._folder or Path()):
-            self._file.write(np.ascontiguousarray(part, self._dtype).view(np.uint8).data)
+            self._file.write(_bytes_of(np.asarray(part, self._dtype)))
         self.length += len(part)
 
     def last(self, length: int) -> Stored:
@@ -214,8 +287,6 @@ class ArrayWriter:
             return np.frombuffer(file.getbuffer(), self._dtype)  # type: ignore[attr-defined]
         with writing(self._folder), file:
             file.flush()
-            if self._path:
-                os.fsync(file.fileno())
             return _mapped(file, self._dtype, self._folder, self._path, self._owner)
 
 

@@ -1,29 +1,32 @@
-"""A build's budget, working files and workers. The same shard functions run on any of them."""
+"""A build's budget, working files and workers. The same tasks run on threads or a cluster."""
 
 import math
+import operator
+import os
 import secrets
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
-from typing import Any, TypeAlias
+from typing import Any, TypeVar
 
 from wvexplorer.model.cached import cached_property
 from wvexplorer.model.errors import InputError
 from wvexplorer.model.limits import free_memory, require_memory
-from wvexplorer.model.progress import Progress
+from wvexplorer.model.progress import Progress, Report, on_workers, unheard
 from wvexplorer.model.threads import core_count, threaded_map
 from wvexplorer.model.work.cluster import Cluster, ClusterError
 from wvexplorer.model.work.scratch import RESUMABLE_DAYS, Scratch
-from wvexplorer.model.work.stored import Array, Held, save, saved, writing
+from wvexplorer.model.work.stored import Array, Held, kept, writing
 
-Shard: TypeAlias = Callable[..., Sequence[Array]]
-"""From arguments that can be sent to a worker, to arrays of one dimension."""
+Item = TypeVar("Item")
+Result = TypeVar("Result")
 
 PROGRAM_BYTES, COMPILER_BYTES = 120_000_000, 140_000_000
 """What Python and the libraries take, and what numba adds once it has compiled a kernel."""
 _LEAST_TEXT_BYTES, _MOST_TEXT_BYTES = 2**20, 2**27
 _SHARD_BYTES = 150_000_000
+_INTERIM = "interim-"
 _REMEDY = "lower dim or max_words"
 
 
@@ -42,10 +45,15 @@ class Budget:
 
     memory: int | None = None
     root: str | None = None
+    scheduler: str | None = None
 
     def work(self, beside: float = 0) -> "Work":
         """On this machine."""
         return Work(self.memory, None, Path(self.root) if self.root else None).beside(beside)
+
+    def spread(self) -> "Work":
+        """With the cluster, if there was one. Use it in a `with`."""
+        return Work(self.memory, self.scheduler, Path(self.root) if self.root else None)
 
 
 class Work:
@@ -59,11 +67,14 @@ class Work:
         self, memory: int | None = None, scheduler: str | None = None, root: Path | None = None
     ) -> None:
         self._asked, self.scheduler, self._root = memory, scheduler, root
-        self.budget = Budget(memory, str(root) if root else None)
+        self.budget = Budget(memory, str(root) if root else None, scheduler)
         self._beside = self._held = self._reserved = self._taken = 0.0
         self._cluster: Cluster | None = None
         self._scratches: list[Scratch] = []
         self._is_resumed = False
+
+    def __reduce__(self) -> tuple[object, ...]:
+        return _on_worker, (self._asked, self._root)
 
     def __enter__(self) -> "Work":
         return self
@@ -79,6 +90,10 @@ class Work:
                 f"The same build resumes from its finished shards, which stay in {self._root} "
                 f"for {RESUMABLE_DAYS} days."
             )
+        for scratch in () if error else self._scratches:
+            scratch.drop(f"{_INTERIM}*")
+            if not scratch.has_results:
+                scratch.remove()
         self._scratches.clear()
 
     @cached_property
@@ -120,6 +135,12 @@ class Work:
         """Count what `fits` and is going to stay."""
         self._taken += size if self._root else 0
 
+    @property
+    def cores(self) -> int:
+        """How many tasks can run at once."""
+        cluster = self.cluster()
+        return max(1, sum(cluster.workers.values())) if cluster else self.threads()
+
     def threads(self, each: float = _SHARD_BYTES) -> int:
         """The first thread's bytes are reserved; the others need `each` of `spare`."""
         return min(core_count(), 1 + int(self.spare / 4 / each))
@@ -154,43 +175,78 @@ class Work:
         self._is_resumed |= resumes and self._scratches[-1].has_results
         return self._scratches[-1]
 
-    def noting_resumption(self, progress: Progress) -> Progress:
-        return lambda stage, done: progress(
-            f"{stage} (resumed)" if self._is_resumed else stage, done
-        )
+    def noting(self, progress: Progress) -> Progress:
+        """With stages that say whether they were resumed, and on which workers they run."""
+
+        def noted(stage: str, done: float) -> None:
+            stage = f"{stage} (resumed)" if self._is_resumed else stage
+            progress(on_workers(stage, self._cluster.workers) if self._cluster else stage, done)
+
+        return noted
+
+    def within_task(self, callback: Callable[..., None]) -> Callable[..., None]:
+        """A task on another machine cannot call back."""
+        return unheard if self.scheduler else callback
+
+    def map(
+        self,
+        function: Callable[[Item], Result],
+        items: Sequence[Item],
+        report: Report,
+        threads: int | None = None,
+    ) -> Iterator[Result]:
+        """Each result in order. On a cluster, the arrays in tasks and results travel as files."""
+        if not items:
+            return
+        done = 0
+        report(0)
+        if cluster := self.cluster():
+            results = cluster.map(function, items, lambda: report(done / len(items)))
+        else:
+            results = threaded_map(function, items, threads or self.threads())
+        for done, result in enumerate(results, 1):
+            yield result
+            report(done / len(items))
+
+    def run(self, task: Callable[[], Result], waiting: Callable[[], None]) -> Result:
+        """For what cannot be divided: one worker does it, so that its data passes us by."""
+        (result,) = self.map(operator.call, [task], lambda _: waiting(), 1)
+        return result
 
     def shards(
         self,
-        stage: str,
-        function: Shard,
-        arguments: Mapping[str, tuple[Any, ...]],
+        function: Callable[[Item], Sequence[Array]],
+        items: Mapping[str, Item],
         scratch: Scratch | None,
-        report: Callable[[float], None],
-    ) -> Iterator[Sequence[Held]]:
-        """Each result in order. A `scratch` keeps them by name, and spares those that it has."""
-        results: Iterable[Any]
-        if scratch is None:
-            threads = self.threads() if len(arguments) > 1 else 1
-            results = threaded_map(lambda each: function(*each), arguments.values(), threads)
-        else:
-            paths = {scratch.folder / name: each for name, each in arguments.items()}
-            due = {path: each for path, each in paths.items() if not path.exists()}
-            calls = [partial(_and_save, function, path, *each) for path, each in due.items()]
-            if cluster := self.cluster():
-                finished = cluster.map(stage, calls, lambda: report(done / len(arguments)))
-            else:
-                finished = threaded_map(lambda call: call(), calls, self.threads())
-            results = (next(finished) if path in due else saved(path) for path in paths)
-        done = 0
-        report(0)
-        for result in results:
-            yield result
-            report((done := done + 1) / len(arguments))
+        report: Report,
+        is_final: bool = False,
+    ) -> list[Sequence[Held]]:
+        """A `scratch` keeps each result by name, and spares those that it has."""
+        place = path_in if is_final else interim_in
+        tasks = [(place(scratch, name), item) for name, item in items.items()]
+        return list(self.map(partial(_kept, function), tasks, report))
 
 
-def _and_save(function: Shard, path: Path, *arguments: Any) -> Sequence[Held]:
-    save(path, function(*arguments))
-    return saved(path)
+def _on_worker(memory: int | None, root: Path | None) -> Work:
+    """Unless a budget was asked for, the tasks on a machine share that of one build."""
+    work = Work(memory, None, root)
+    if not memory:
+        work.memory //= os.cpu_count() or 1
+    return work
+
+
+def path_in(scratch: Scratch | None, name: str) -> Path | None:
+    return scratch.folder / name if scratch else None
+
+
+def interim_in(scratch: Scratch | None, name: str) -> Path | None:
+    """For a file that a build can resume from, and that goes once it has ended."""
+    return path_in(scratch, _INTERIM + name)
+
+
+def _kept(function: Callable[[Any], Sequence[Array]], task: tuple[Any, Any]) -> Sequence[Held]:
+    path, item = task
+    return kept(path, partial(function, item))
 
 
 def size_text(size: float) -> str:

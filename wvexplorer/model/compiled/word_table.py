@@ -1,4 +1,4 @@
-"""Numbering chunks in a compiled hash table: on a large text, a dict mostly waits for memory."""
+"""Numbering words in a compiled hash table: on a large text, a dict mostly waits for memory."""
 
 import re
 from typing import Any
@@ -6,67 +6,64 @@ from typing import Any
 import numpy as np
 
 from wvexplorer.model.arrays import Ints
-from wvexplorer.model.compiled.jit import call_compiling, inlined, kernel
-from wvexplorer.model.progress import Progress
+from wvexplorer.model.compiled.jit import inlined, kernel
 
 _UNUSUAL_SPACE = re.compile("[\xa0\u1680\u2000-\u200a\u202f\u205f\u3000]")
 _FNV_START, _FNV_PRIME = 2166136261, 16777619
 _NEWLINE = ord("\n")
 
 
-class ChunkTable:
-    """Numbers the runs between white space in order of appearance. Text must have no line ends."""
+class CompiledTable:
+    """Like `PlainTable`, and it lets other threads run meanwhile."""
 
-    def __init__(self, progress: Progress) -> None:
+    def __init__(self) -> None:
         self._slots = np.zeros(16, np.int64)
-        """0, or a chunk's hash in the high half and its number plus 1 in the low half."""
+        """0, or a word's hash in the high half and its number plus 1 in the low half."""
         self._pool = np.empty(0, np.uint8)
-        """Each distinct chunk's bytes and a newline."""
+        """Each distinct word's bytes and a newline."""
         self._starts = np.zeros(1, np.int64)
         self._count = 0
-        nothing = np.frombuffer(b"", np.uint8), np.empty(0, np.int32)
-        call_compiling(_number, progress, *nothing, self._slots, self._pool, self._starts, 0)
 
-    def number(self, text: str) -> Ints:
+    def number_text(self, text: str) -> Ints:
         text = text if text.isascii() else _UNUSUAL_SPACE.sub(" ", text)
-        data = np.frombuffer(f"{text} ".encode("utf-8", "surrogatepass"), np.uint8)
-        numbers = np.empty(len(data) // 2, np.int32)
-        self._make_room(self._count + len(numbers), int(self._starts[self._count]) + len(data))
-        found, self._count = _number(
-            data, numbers, self._slots, self._pool, self._starts, self._count
-        )
-        return numbers[:found].copy()
+        return self._number(f"{text} ".encode("utf-8", "surrogatepass"), *b" \t\x1f")
+
+    def number_packed(self, data: Ints) -> Ints:
+        return self._number(data.tobytes(), *b"\n\n\n")
 
     def __len__(self) -> int:
         return self._count
 
-    def distinct(self) -> list[str]:
-        pool = self._pool[: self._starts[self._count]]
-        return str(pool.data, "utf-8", "surrogatepass").split("\n")[:-1]
+    def data(self) -> Ints:
+        return self._pool[: self._starts[self._count]].copy()
 
-    def joined(self) -> bytes:
-        return self._pool[: self._starts[self._count]].tobytes().replace(b"\n", b" ")
+    def _number(self, data: bytes, *gaps: int) -> Ints:
+        numbers = np.empty(len(data) // 2, np.int32)
+        self._make_room(self._count + len(numbers), int(self._starts[self._count]) + len(data))
+        table = self._slots, self._pool, self._starts, self._count
+        found, self._count = _number(np.frombuffer(data, np.uint8), gaps, numbers, *table)
+        return numbers[:found].copy()
 
-    def _make_room(self, chunks: int, size: int) -> None:
-        """The kernel checks no bounds, so there must be room for every chunk to be new."""
+    def _make_room(self, words: int, size: int) -> None:
+        """The kernel checks no bounds, so there must be room for every word to be new."""
         if size > len(self._pool):
             self._pool = np.pad(self._pool, (0, size))
-        if chunks >= len(self._starts):
-            self._starts = np.pad(self._starts, (0, chunks))
-        if 3 * chunks > 2 * len(self._slots):
+        if words >= len(self._starts):
+            self._starts = np.pad(self._starts, (0, words))
+        if 3 * words > 2 * len(self._slots):
             filled = self._slots[self._slots != 0]
-            self._slots = np.zeros(2 ** (2 * chunks).bit_length(), np.int64)
+            self._slots = np.zeros(2 ** (2 * words).bit_length(), np.int64)
             _refill(filled, self._slots)
 
 
 @kernel
 def _number(
-    data: Ints, numbers: Ints, slots: Ints, pool: Ints, starts: Ints, count: int
+    data: Ints, gaps: Any, numbers: Ints, slots: Ints, pool: Ints, starts: Ints, count: int
 ) -> tuple[int, int]:
     found, start, mask, code = 0, 0, len(slots) - 1, _FNV_START
     for stop in range(len(data)):
         byte = data[stop]
-        if byte != 32 and byte != 9 and byte != 31:
+        if byte != gaps[0] and byte != gaps[1] and byte != gaps[2]:
             code = (code ^ byte) * _FNV_PRIME & 0x7FFFFFFF
             continue
         if stop > start:
