@@ -18,7 +18,7 @@ Weighting: TypeAlias = Literal["count", "log", "ppmi", "tfidf"]
 
 STAGE = "Weighting"
 USUAL_SMOOTHING = 0.75
-_CELLS_AT_ONCE = 500_000
+_CELLS_AT_ONCE = 200_000
 _MOST_STEPS = 65_000
 
 
@@ -35,23 +35,28 @@ class Formula:
         return replace(self, of_row=self.of_column, of_column=self.of_row)
 
     def cells(self, values: Floats, rows: Ints, columns: Ints) -> Floats:
-        if self.weighting in ("count", "log"):
-            return np.log1p(values) if self.weighting == "log" else values
-        both = self.of_row[rows] * self.of_column[columns]
-        if self.weighting == "ppmi":
-            ratios = np.maximum(values / both, 1).astype(values.dtype)
-            return np.log2(ratios) if self.by_the_book else np.log(ratios)
-        if self.by_the_book:  # a fraction of a count must not weigh less than nothing
-            values = np.maximum(1 + np.log10(values), 0)
-        return (values * both).astype(values.dtype)
+        return self._weights(values, self.of_row[rows], columns)
 
     def rows(
         self, first: int, starts: Ints, columns: Ints, values: Floats, step: float | None
     ) -> Array:
         """The cells of consecutive rows; with a `step`, as whole numbers of it."""
-        rows = np.repeat(np.arange(first, first + len(starts) - 1), np.diff(starts))
-        weights = self.cells(values, rows, columns)
+        of_row = np.repeat(self.of_row[first : first + len(starts) - 1], np.diff(starts))
+        weights = self._weights(values, of_row, columns)
         return np.rint(weights / step).astype(np.uint16) if step else weights
+
+    def _weights(self, values: Floats, both: Floats, columns: Ints) -> Floats:
+        """`both` comes as each cell's factor by row, and is used up."""
+        if self.weighting in ("count", "log"):
+            return np.log1p(values) if self.weighting == "log" else values
+        both *= self.of_column.take(columns)
+        if self.weighting == "ppmi":
+            ratios = np.divide(values, both, out=both).astype(values.dtype)
+            np.maximum(ratios, 1, out=ratios)
+            return (np.log2 if self.by_the_book else np.log)(ratios, out=ratios)
+        if self.by_the_book:  # a fraction of a count must not weigh less than nothing
+            values = np.maximum(1 + np.log10(values), 0)
+        return (values * both).astype(values.dtype)
 
     def weighted(
         self,

@@ -136,42 +136,46 @@ def _count_rows(
     """
     # A bit for each column in use, and one for every 64 of those, give the columns in order.
     used, coarse = np.zeros(width // 64 + 1, np.uint64), np.zeros(width // 4096 + 1, np.uint64)
-    sums, lanes, filled = np.zeros(width), table.shape[1] - LANES, starts[first]
-    met, means = np.empty(reach + 1, np.uint32), np.empty(reach + 1, np.float32)
+    # What is not wanted goes to the last place, since a branch could not be predicted.
+    sums, met, unwanted = np.zeros(width + 1), np.empty(width + 2, np.uint32), np.uint32(width)
+    sums[width], filled, is_wide = 1, starts[first], table.shape[1] > 2 * LANES
     for row in range(first, len(starts) - 1):
         if filled + width > len(columns):
             return row
+        count = np.uintp(0)
         for number in range(firsts[row], firsts[row + 1]):
-            place, coming = places[number], places[min(number + 4, len(places) - 1)]
-            prefetch(text, coming - 6, 0)
+            place, coming = np.intp(places[number]), places[min(number + 6, len(places) - 1)]
+            prefetch(text, coming - 7, 0)
             prefetch(text, coming, 0)
-            prefetch(text, coming + 6, 0)
+            prefetch(text, coming + 7, 0)
             for side in range(first_side, last_side + 1, 2):
                 wanted = np.uint32(
                     width if first_side == last_side else min(width, row + (side > 0))
                 )
-                near, count = load(table, 1, 0), np.uintp(0)
-                for k in range(LANES, lanes, LANES):
-                    store(table, 0, k, load(table, 1, k))
+                near, beyond = load(table, 1, 0), load(table, 1, LANES)
+                if is_wide:
+                    _start_far(table)
                 room = place if side < 0 else len(rows) - 1 - place if place < length else 0
-                for distance in range(1, min(reach, room) + 1):
-                    other = np.uintp(place + side * distance)
-                    if (text[other + np.uintp(side < 0), 0] < 0) | (first_lane(near) < least):
+                other, stop = np.uintp(place), np.uintp(place + side * min(reach, room))
+                last_own = np.uintp(len(rows) if side > 0 else length)
+                while other != stop:
+                    other += np.uintp(side)
+                    mean = first_lane(near)
+                    if (text[other + np.uintp(side < 0), 0] < 0) | (mean < least):
                         break
-                    # Written, then kept or not, since a branch could not be predicted.
-                    met[count], means[count] = rows[other, 1], first_lane(near)
-                    is_own = (side > 0) | (other < np.uintp(length))
-                    count += np.uintp((np.uint32(rows[other, 1]) < wanted) & is_own)
+                    column = np.uint32(rows[other, 1])
+                    column = column if (column < wanted) & (other < last_own) else unwanted
+                    met[count] = column
+                    count += np.uintp(sums[column] == 0)
+                    sums[column] += mean
                     chance = spread(abs(text[other, 0]))
-                    near = towards_next(near, load(table, 0, LANES), chance)
-                    for k in range(LANES, lanes, LANES):
-                        moved = towards_next(load(table, 0, k), load(table, 0, k + LANES), chance)
-                        store(table, 0, k, moved)
-                for n in range(count):
-                    sums[met[n]] += means[n]
-                    _set_bit(used, np.uintp(met[n]))
-                    _set_bit(coarse, np.uintp(met[n] >> 6))
-        for group in range(len(coarse) if firsts[row] < firsts[row + 1] else 0):
+                    near = towards_next(near, beyond, chance)
+                    if is_wide:
+                        beyond = _move_far(table, chance)
+        for n in range(count):
+            _set_bit(used, np.uintp(met[n]))
+            _set_bit(coarse, np.uintp(met[n] >> 6))
+        for group in range(len(coarse) if count else 0):
             while coarse[group]:
                 word = _take_bit(coarse, group)
                 while used[word]:
@@ -180,6 +184,19 @@ def _count_rows(
                     sums[found], filled = 0, filled + 1
         starts[row + 1] = filled
     return len(starts) - 1
+
+
+@inlined
+def _start_far(table: Floats) -> None:
+    for k in range(LANES, table.shape[1] - LANES, LANES):
+        store(table, 0, k, load(table, 1, k))
+
+
+@inlined
+def _move_far(table: Floats, chance: Any) -> Any:
+    for k in range(LANES, table.shape[1] - LANES, LANES):
+        store(table, 0, k, towards_next(load(table, 0, k), load(table, 0, k + LANES), chance))
+    return load(table, 0, LANES)
 
 
 @inlined

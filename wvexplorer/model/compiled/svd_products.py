@@ -11,6 +11,7 @@ from wvexplorer.model.compiled.simd import LANES, load, multiply_add, prefetch, 
 STRIP = 8192
 """So many rows of 16 floats stay in a core's own cache."""
 _CELLS_AHEAD = 32
+_ONE, _TWO, _THREE, _FOUR = map(np.uintp, (1, 2, 3, 4))
 
 
 @kernel
@@ -22,13 +23,30 @@ def add_products(
     is_far = len(dense) > STRIP
     for left in range(0, dense.shape[1], LANES):
         for row in range(len(row_starts) - 1):
-            total = load(product, row, left)
-            for cell in range(np.uintp(row_starts[row]), np.uintp(row_starts[row + 1])):
+            cell, end = np.uintp(row_starts[row]), np.uintp(row_starts[row + 1])
+            # Four sums, since each addition waits for the one before it.
+            a = b = c = d = spread(0)
+            while cell + _FOUR <= end and not is_far:
+                a = _plus_cell(a, columns, values, cell, dense, left)
+                b = _plus_cell(b, columns, values, cell + _ONE, dense, left)
+                c = _plus_cell(c, columns, values, cell + _TWO, dense, left)
+                d = _plus_cell(d, columns, values, cell + _THREE, dense, left)
+                cell += _FOUR
+            while cell < end:
                 if is_far:
                     prefetch(dense, columns[min(cell + ahead, last)], left)
-                value = spread(np.float32(values[cell]))
-                total = multiply_add(value, load(dense, columns[cell], left), total)
-            store(product, row, left, total)
+                a = _plus_cell(a, columns, values, cell, dense, left)
+                cell += _ONE
+            one = spread(1)
+            total = multiply_add(one, multiply_add(one, a, b), multiply_add(one, c, d))
+            store(product, row, left, multiply_add(one, total, load(product, row, left)))
+
+
+@inlined
+def _plus_cell(
+    total: Any, columns: Ints, values: Floats, cell: Any, dense: Floats, left: int
+) -> Any:
+    return multiply_add(spread(np.float32(values[cell])), load(dense, columns[cell], left), total)
 
 
 @kernel

@@ -31,7 +31,6 @@ class SparseProduct:
         self._threads, self._may_copy = threads, may_copy
         self._parts = row_blocks(matrix, _CELLS_AT_ONCE if may_copy else _MAPPED_CELLS_AT_ONCE)
         self._pieces: list[Sparse] = []
-        self._products = 0
 
     def __call__(self, dense: Floats) -> Floats:
         if dense.dtype == np.float32 and self._matrix.nnz >= COMPILED_CELLS:
@@ -109,8 +108,7 @@ class SparseProduct:
             for row_starts, strip in zip(starts, blocks(len(aligned), STRIP), strict=True):
                 add_products(row_starts, *cells, aligned[strip], product[rows])
 
-        self._products += 1
-        if self._products > 1 and self._strips:  # for one product, cutting would not pay
+        if self._strips:
             list(threaded_map(by_strips, self._strips, self._threads))
         else:
             list(threaded_map(by_rows, self._parts, self._threads))

@@ -12,14 +12,16 @@ import numpy as np
 from wvexplorer.model.progress import Report
 from wvexplorer.model.text.patterns import Rules, closes_sentence
 from wvexplorer.model.text.tokens import MARK_CHUNKS, by_falling_frequency
-from wvexplorer.model.text.words import PlainTable, Tally, Way, Words, numbers_by, pooled
+from wvexplorer.model.text.words import Tally, Way, Words, new_table, numbers_by, pooled
 from wvexplorer.model.threads import blocks
 from wvexplorer.model.work.scratch import Scratch
 from wvexplorer.model.work.stored import Array, Held, read
 from wvexplorer.model.work.work import Work
 
 SENTENCE, LINE, BLANK_LINE, DOCUMENT = -1, -2, -3, -7
-_CHUNKS_AT_ONCE, _CHUNKS_IN_TASK = 30_000, 480_000
+_CHUNKS_AT_ONCE, _CHUNKS_IN_TASK = 30_000, 360_000
+_END = "\0"
+"""Stands after each chunk's matches."""
 
 
 class Spelling(NamedTuple):
@@ -47,7 +49,7 @@ def spell_out(
     report: Report,
 ) -> Spelling:
     tasks = {f"{name}-{part.start}": part for part in blocks(len(chunks), _CHUNKS_IN_TASK)}
-    spell = partial(_spell, chunks, uses, rules, work.within_task(lambda: report(0)))
+    spell = partial(_spell, chunks, uses, rules, compiled, work.within_task(lambda: report(0)))
     parts = work.shards(spell, tasks, scratch, lambda _: report(0))
     tallies, last = [Tally(*part[:2]) for part in parts], lambda _: report(1)
     types, ways = pooled(tallies, compiled, work, scratch, f"{name}-types", last)
@@ -58,18 +60,24 @@ def spell_out(
 
 
 def _spell(
-    chunks: Words, uses: Held, rules: Rules, keep_in_touch: Callable[[], None], part: slice
+    chunks: Words,
+    uses: Held,
+    rules: Rules,
+    compiled: bool,
+    keep_in_touch: Callable[[], None],
+    part: slice,
 ) -> list[Array]:
     """Some chunks' types and their frequencies, the events, and what `Spelling` has by chunk."""
-    table, found = PlainTable(), []
-    table.number(["\n"])
+    table, found = new_table(compiled), []
+    table.number_text(_END)
     for start in range(max(part.start, len(MARK_CHUNKS)), part.stop, _CHUNKS_AT_ONCE):
         keep_in_touch()
         data = chunks.data_of(slice(start, min(start + _CHUNKS_AT_ONCE, part.stop)))
-        found.append(table.number(rules.matches(str(data.data, "utf-8", "surrogatepass"))))
+        text = " ".join(rules.matches(str(data.data, "utf-8", "surrogatepass")))
+        found.append(table.number_text(text.replace("\n", _END)))
     matches = np.concatenate([np.zeros(0 if part.start else len(MARK_CHUNKS), np.int32), *found])
 
-    types = table.words[1:]
+    types = Words.in_data(table.data()[len(_END) + 1 :])
     closes = np.array([False, *map(closes_sentence, types)])[matches]
     if rules.tokenizer == "spaces":  # where a full stop is a token as well
         matches = np.insert(matches, np.flatnonzero(closes) + 1, SENTENCE)
@@ -77,7 +85,7 @@ def _spell(
         matches[closes] = SENTENCE
     event_counts = np.diff(np.flatnonzero(matches == 0), prepend=-1).astype(np.int32) - 1
     events = matches[matches != 0]
-    events -= events > 0  # the newline is no type
+    events -= events > 0  # the end is no type
     if not part.start:
         event_counts[: len(MARK_CHUNKS)] = 1
         events = np.concatenate([np.array([LINE, DOCUMENT, BLANK_LINE], np.int32), events])
@@ -87,7 +95,7 @@ def _spell(
     frequencies = np.bincount(events[is_token], times[is_token], len(types)).astype(np.int64)
     token_counts = np.bincount(owners[is_token], minlength=len(event_counts)).astype(np.int32)
     closing_marks = times[events == SENTENCE].sum(keepdims=True)
-    return [Words.of(types).data, frequencies, events, event_counts, token_counts, closing_marks]
+    return [types.data, frequencies, events, event_counts, token_counts, closing_marks]
 
 
 def _ranked(parts: Sequence[Sequence[Held]], ways: Sequence[Way], types: Tally) -> list[Array]:

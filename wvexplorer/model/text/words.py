@@ -80,10 +80,6 @@ class PlainTable:
     def __len__(self) -> int:
         return len(self._numbers)
 
-    @property
-    def words(self) -> list[str]:
-        return list(self._numbers)
-
     def data(self) -> Ints:
         return Words.of(self._numbers).data
 
