@@ -35,7 +35,7 @@ from wvexplorer.model.text import chunks
 from wvexplorer.model.text.tokens import Tokens
 from wvexplorer.model.work import cluster as module
 from wvexplorer.spaces.key import source_at
-from wvexplorer.spaces.load import Request, load
+from wvexplorer.spaces.load import Request, load, read_tokens
 from wvexplorer.spaces.space import fingerprint_of
 
 SETTINGS = {"dim": 12, "rank": 12, "min_count": 1, "memory": "4MB"}
@@ -126,6 +126,25 @@ def test_the_workers_read_an_address_in_ranges_and_we_read_nothing(
     assert list(there.tokens.document_names) == list(here.tokens.document_names)
     assert (there.counts.matrix != here.counts.matrix).nnz == 0
     assert server.requests.count("/a.txt") > 2 * (server.root / "a.txt").stat().st_size / 30_000
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="needs a path that differs by process")
+@pytest.mark.parametrize("is_noticed_at_once", [True, False])
+def test_files_that_the_workers_do_not_see_are_read_for_them(
+    cluster, path, monkeypatch, is_noticed_at_once
+):
+    for each in (documents, reader):
+        monkeypatch.setattr(each, "LONG_BYTES", 30_000)
+    if not is_noticed_at_once:
+        monkeypatch.setattr(module.Cluster, "sees", lambda *_: True)
+    monkeypatch.chdir(path.parent)
+    source = source_at([f"/proc/self/cwd/{path.name}"])
+    here, there = (
+        read_tokens(Request(source, Recipe(scheduler=address)))
+        for address in (None, cluster.scheduler_address)
+    )
+    assert fingerprint_of(there[0].tokens) == fingerprint_of(here[0].tokens)
+    assert ("do not see the files" in "".join(there[1].notes)) == is_noticed_at_once
 
 
 @pytest.mark.filterwarnings("ignore::UserWarning")

@@ -177,7 +177,8 @@ class FileReading:
             return []
         if cleaner.changes:
             return [self.spool.joined(pieces)]
-        if file.span and file.member.path and file.encoding in (None, "utf-8"):
+        may_stay = file.member.path and not self.spool.must_copy
+        if file.span and may_stay and file.encoding in (None, "utf-8"):
             deque(file.decoded(), 0)  # for the encoding and the notes
             if file.encoding == "utf-8":  # It needs no copy.
                 return [EncodedText(Stored(file.member.path, file.span.start, file.size), "utf-8")]

@@ -36,7 +36,8 @@ from wvexplorer.model.threads import blocks
 from wvexplorer.model.work.work import IN_MEMORY, Work
 
 _STAGE = "Reading text"
-_LEAST_TASK_BYTES, _FILES_IN_TASK = 2**21, 2_000
+_LEAST_TASK_BYTES, _FILES_IN_TASK, _FILES_CHECKED = 2**21, 2_000, 200
+_OUT_OF_REACH = ("does not exist", "cannot be read")
 _TABLE = re.compile(r"\.(csv|tsv|jsonl?|ndjson|parquet)(\.\w+)?$", re.I)
 _NUMBERS, _WORDS = re.compile(r"\d++(?:[.,]\d++)?"), re.compile(r"[^\W\d_]+")
 # Tags, times, escapes, JSON's keys and parts of speech. <s> and <unk> are words to their writers.
@@ -107,7 +108,10 @@ def read_corpus(
         sample_bytes=sample_bytes,
     )
     whole = Found(problems=[FileError(*each) for each in source.skipped.items()])
-    for file, found in _Reading(reader, files, spools or Spools(), progress).files():
+    reading = _Reading(reader, files, spools or Spools(), progress)
+    if reading.is_for_workers:
+        whole.notes.append(("", "The workers do not see the files, so this machine read them all."))
+    for file, found in reading.files():
         if file.name in whole.word_lists:
             found = Found(problems=[FileError(file.name, WORD_LIST)])
         found.documents.sort(key=lambda document: document.file)
@@ -134,7 +138,13 @@ class _Reading:
         self, reader: PartReader, files: Sequence[Part], spools: Spools, progress: Progress
     ) -> None:
         self._files, self._spools, self._progress = files, spools, progress
-        self._reader = replace(reader, advance=spools.work.within_task(self._advance))
+        self._work, cluster = spools.work, spools.work.cluster()
+        paths = [each.location for each in files[:: len(files) // _FILES_CHECKED + 1]]
+        self.is_for_workers = bool(cluster and not cluster.sees(paths))
+        """Whether this machine reads the files, since the workers do not see them."""
+        if self.is_for_workers:
+            self._work = self._work.beside(0)
+        self._reader = replace(reader, advance=self._work.within_task(self._advance))
         self._total = max(1, sum(each.size for each in files))
         self._done, self._unpacked = 0.0, 0
         self._begun: dict[Part, float] = {}
@@ -158,7 +168,7 @@ class _Reading:
         return iter(found.items())
 
     def _batches(self) -> list[list[Part]]:
-        size = min(LONG_BYTES, max(_LEAST_TASK_BYTES, self._total / self._spools.work.cores / 4))
+        size = min(LONG_BYTES, max(_LEAST_TASK_BYTES, self._total / self._work.cores / 4))
         batches: list[list[Part]] = []
         room = 0.0
         for file in self._files:
@@ -171,9 +181,13 @@ class _Reading:
 
     def _read(self, batches: list[list[Part]]) -> Iterator[tuple[Part, Found]]:
         shares = (sum(part.own_size for part in batch) / self._total for batch in batches)
-        tasks = list(zip(batches, map(self._spools.new, shares), strict=True))
-        results = self._spools.work.map(self._reader.read_parts, tasks, self._report)
+        spools = (self._spools.new(share, self.is_for_workers) for share in shares)
+        tasks = list(zip(batches, spools, strict=True))
+        results = self._work.map(self._reader.read_parts, tasks, self._report)
         for part, found in zip(chain(*batches), chain.from_iterable(results), strict=False):
+            is_missed = any(each.reason.startswith(_OUT_OF_REACH) for each in found.problems)
+            if is_missed and self._work.scheduler:  # perhaps only by that worker
+                (found,) = self._reader.read_parts(([part], self._spools.new(0, must_copy=True)))
             self._done += 0 if found.is_divisible else part.own_size
             self._begun.pop(part, None)
             self._unpacked += found.size

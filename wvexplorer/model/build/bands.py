@@ -59,7 +59,7 @@ def in_bands(matrix: Sparse, cells: int = 0) -> Iterator[tuple[slice, Sparse]]:
 
 def bands_for(row_starts: Ints, work: Work) -> list[slice]:
     """As large as the memory allows, and several for each core."""
-    most = min(_MOST_CELLS, work.spare / work.threads() / _BYTES_PER_CELL)
+    most = min(_MOST_CELLS, work.task_bytes / _BYTES_PER_CELL)
     return runs_of(row_starts, max(_FEWEST_CELLS, int(min(most, row_starts[-1] / work.cores / 4))))
 
 

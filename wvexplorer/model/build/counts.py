@@ -166,7 +166,7 @@ def _key(tokens: Tokens, settings: CountSettings, units: Units | None) -> object
 
 def _shards(counter: ShardCounter, text: CountedText, work: Work) -> list[slice]:
     """As long as the memory allows, while every core has one."""
-    pairs = min(_MOST_PAIRS_IN_SHARD, work.spare / work.threads() / _BYTES_PER_PAIR)
+    pairs = min(_MOST_PAIRS_IN_SHARD, work.task_bytes / _BYTES_PER_PAIR)
     most = min(pairs / max(1, len(counter.weights)), len(text.ids) / work.cores * 1.01)
     length = counter.block_length << max(0, int(most / counter.block_length).bit_length() - 1)
     return blocks(len(text.ids), length) or [slice(0, 0)]

@@ -179,8 +179,12 @@ class Cells:
 class Spool:
     """Keeps one task's texts until they are tokenised: `room` bytes in memory, then in a file."""
 
-    def __init__(self, room: float = math.inf, folder: Callable[[], Path] = Path) -> None:
+    def __init__(
+        self, room: float = math.inf, folder: Callable[[], Path] = Path, must_copy: bool = False
+    ) -> None:
         self._room, self._folder = room, folder
+        self.must_copy = must_copy
+        """Whether those who tokenise the text cannot read it where it lies."""
         self._file: ArrayWriter | None = None
 
     def __enter__(self) -> "Spool":
@@ -225,10 +229,10 @@ class Spools:
         if self._scratch:
             self._scratch.remove()
 
-    def new(self, share: float) -> Spool:
+    def new(self, share: float, must_copy: bool = False) -> Spool:
         """For this share of the corpus."""
         if self.work.scheduler:
-            return Spool(0, partial(Path, self._folder()))
+            return Spool(0, partial(Path, self._folder()), must_copy)
         return Spool(
             share * self.work.text_bytes if self.work.budget.root else math.inf, self._folder
         )

@@ -1,6 +1,8 @@
 """Running tasks on a `dask.distributed` cluster whose machines share a folder."""
 
 import logging
+import math
+import os
 import sys
 import time
 from collections.abc import Callable, Collection, Iterator, Sequence
@@ -38,6 +40,8 @@ class Cluster:
         self._address, self._scratch, self._numbers = address, scratch, count()
         self.workers: dict[str, int] = {}
         """Each one's threads, when last asked."""
+        self.thread_bytes = math.inf
+        """The least memory that a worker has for each of them."""
         self._last_asked = 0.0
         self._client: Any = None
         for log in _DASK_LOGS:
@@ -71,7 +75,8 @@ class Cluster:
                 f"The workers at {self._address} cannot run wvexplorer ({error}): install "
                 f"version {__version__} on every machine."
             ) from error
-        for worker, (versions, sees_folder) in found.items():
+        self.thread_bytes = min((each[2] for each in found.values()), default=math.inf)
+        for worker, (versions, sees_folder, _) in found.items():
             _require_same_versions(f"The worker {worker}", versions)
             if not sees_folder:
                 raise ClusterError(
@@ -89,6 +94,12 @@ class Cluster:
 
     def _drop(self, _: logging.LogRecord) -> bool:
         return False
+
+    def sees(self, paths: Sequence[str]) -> bool:
+        """Whether every worker finds the same files there as this machine does."""
+        with self._explained():
+            found = self._client.run(_seen, paths, on_error="ignore")
+        return all(theirs == _seen(paths) for theirs in found.values())
 
     def new_file(self) -> Path:
         return self._scratch.folder / f"shared-{next(self._numbers)}"
@@ -225,5 +236,11 @@ def _require_same_versions(who: str, theirs: dict[str, str]) -> None:
             )
 
 
-def _inspect_worker(folder: Path) -> tuple[dict[str, str], bool]:
-    return _own_versions(), folder.is_dir()
+def _inspect_worker(folder: Path, dask_worker: Any) -> tuple[dict[str, str], bool, float]:
+    memory = dask_worker.memory_manager.memory_limit or math.inf
+    return _own_versions(), folder.is_dir(), memory / dask_worker.state.nthreads
+
+
+def _seen(paths: Sequence[str]) -> list[tuple[int, int] | None]:
+    facts = (Path(path).stat() if os.access(path, os.R_OK) else None for path in paths)
+    return [each and (each.st_size, int(each.st_mtime)) for each in facts]

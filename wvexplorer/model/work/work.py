@@ -141,6 +141,12 @@ class Work:
         cluster = self.cluster()
         return max(1, sum(cluster.workers.values())) if cluster else self.threads()
 
+    @property
+    def task_bytes(self) -> float:
+        """What each of them may take. Dask holds a worker back well before its limit."""
+        cluster = self.cluster()
+        return min(self.spare / self.threads(), cluster.thread_bytes / 2 if cluster else math.inf)
+
     def threads(self, each: float = _SHARD_BYTES) -> int:
         """The first thread's bytes are reserved; the others need `each` of `spare`."""
         return min(core_count(), 1 + int(self.spare / 4 / each))
