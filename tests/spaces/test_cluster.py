@@ -250,7 +250,7 @@ def test_the_manuals_cluster_works_as_typed_and_only_with_its_key(path, closed_a
     port, shared = closed_address.rpartition(":")[2], tmp_path / "shared"
     page = (MANUAL / "large" / "cluster.md").read_text("utf-8")
     page = page.replace("HOST:8786", f"127.0.0.1:{port}").replace("/shared/wvexplorer", str(shared))
-    page = page.replace("--host WORKER", "--host 127.0.0.1")
+    page = page.replace("--host WORKER", "--host 127.0.0.1").replace("/shared/corpus", "corpus")
     make_key, scheduler, worker, build = re.findall(r"```sh\n(.*?)```", page, re.DOTALL)
     (tmp_path / "corpus").mkdir()
     path.rename(tmp_path / "corpus" / path.name)
