@@ -132,7 +132,7 @@ function pictureOfAnalogy(terms, { answers, ranking }, caveat) {
     ...answers.slice(1, 3).map((term) => mark(term, "near", NEAR)),
   ];
   const cosines = cosineSpan(dot(unitLength(predicted), d.unit), noise),
-    miss = `misses by ${spanned(angleSpan(cosines), 0)}°`;
+    miss = `${spanned(angleSpan(cosines), 0)}° apart`;
   const nearer = ranking[0].given ? `${ranking[0].name} itself is nearer, but is not allowed.` : "";
   return {
     marks,

@@ -74,7 +74,10 @@ def test_an_analogy_fills_the_view_whatever_the_axes_were(app, text):
     assert (np.ptp(corners, axis=0) / (renderer.plot.width(), renderer.plot.height())).max() > 0.5
     assert math.dist(renderer.pixels["paris - france + japan"], renderer.pixels["tokyo"]) < 30
     assert {"france", "paris", "japan", "tokyo"} <= set(app.labels)
-    assert f"misses by {app.scene.solution.gap.angle:.0f}°" in app.labels
+    (gap,) = (each for each in renderer.labels if each.name.endswith("° apart"))
+    assert gap.name == f"{app.scene.solution.gap.angle:.0f}° apart"
+    shaft = np.linspace(renderer.pixels["japan"], renderer.pixels["paris - france + japan"], 50)
+    assert not any(gap.box.contains(x, y) for x, y in shaft)
     assert renderer.picture.headline[0] == "france is to paris as japan is to tokyo"
     assert "fitted to these words" in renderer.picture.headline[1]
 

@@ -143,7 +143,7 @@ class _Composer:
         answers = scene.terms(answer.word for answer in solution.answers[:ANSWERS_DRAWN])
         if answers:
             angle = solution.gap.angle if solution.gap else None
-            miss = "" if angle is None else f"misses by {number(angle, 0)}°"
+            miss = "" if angle is None else f"{number(angle, 0)}° apart"
             self.lines.append(Line(corner, self.mark(answers[0], "answer"), "gap", text=miss))
         if question.example:
             a, b = (term.name for term in scene.terms(question.example))

@@ -18,7 +18,7 @@ from wvexplorer.gui.map.crowd import Crowd, CrowdFrame, code_colours, crowd_code
 from wvexplorer.gui.map.crowd_labels import FEW_WORDS, CrowdLabeller, Places
 from wvexplorer.gui.map.legend import Legend, NamedRegion, place_region_names
 from wvexplorer.gui.map.mark_labels import MarkLabeller
-from wvexplorer.gui.map.picture import ORIGIN, Picture
+from wvexplorer.gui.map.picture import ORIGIN, Line, Picture
 from wvexplorer.gui.plotting.labels import (
     AROUND,
     ON_TOP,
@@ -190,14 +190,14 @@ class MapRenderer:
             picture.lines, self.pixels, placer, theme, centre, bool(centre or picture.headline)
         )
         placed = labeller.place([mark for mark in named if mark.role != "near"])
+        lines = picture.lines[:100]
+        # A figure may stand on its own line, but must not hide another or an arrow's head.
+        self._take_lines([line for line in lines if not line.text], placer)
         for text, pixel in self._figures():
             label = Label(text, pixel, typeface(theme, 13, True), theme.accent)
             if placer.place(label, (ON_TOP, *AROUND), 8, range(5)):
                 placed.append(label)
-        for line in picture.lines[:100]:
-            start, end = self.pixels[line.start], self.pixels[line.end]
-            steps = int(min(400, 2 + (abs(end[0] - start[0]) + abs(end[1] - start[1])) / 8))
-            placer.take_points(np.linspace(start, end, steps).tolist())
+        self._take_lines([line for line in lines if line.text], placer)
         if centre or not picture.space.holds_items:  # ten sentences would bury the map
             placed += labeller.place([mark for mark in named if mark.role == "near"])
         placed += self.region_names
@@ -206,6 +206,12 @@ class MapRenderer:
         crowd.label(self._front, self.crowd_frame.featured)
         self._last_labelled = crowd.places, self.viewport.scale, picture.layout
         return placed + [label for label, _ in crowd.places.values()]
+
+    def _take_lines(self, lines: list[Line], placer: LabelPlacer) -> None:
+        for line in lines:
+            start, end = self.pixels[line.start], self.pixels[line.end]
+            steps = int(min(400, 2 + (abs(end[0] - start[0]) + abs(end[1] - start[1])) / 8))
+            placer.take_points(np.linspace(start, end, steps).tolist())
 
     def _figures(self) -> Iterator[tuple[str, Spot]]:
         if self.picture.angle:

@@ -88,7 +88,7 @@ class Answers(Panel):
         say(self.note, note if solution.is_nearest_neighbor else "")
         facts = []
         if gap and gap.angle is not None:
-            facts.append(f"The predicted point misses {best} by {number(gap.angle, 0)}°.")
+            facts.append(f"The predicted point is {number(gap.angle, 0)}° from {best}.")
         if score == "Cosine":
             mean = number(scene.embedding.mean_cosine, 2)
             facts.append(f"Two random {scene.space.noun}s have a cosine of {mean}.")
