@@ -13,6 +13,7 @@ import sys
 import time
 import zipfile
 from contextlib import suppress
+from functools import partial
 from pathlib import Path
 
 import distributed
@@ -34,6 +35,7 @@ from wvexplorer.model.recipe import Recipe
 from wvexplorer.model.text import chunks
 from wvexplorer.model.text.tokens import Tokens
 from wvexplorer.model.work import cluster as module
+from wvexplorer.model.work.work import Work
 from wvexplorer.spaces.key import source_at
 from wvexplorer.spaces.load import Request, load, read_tokens
 from wvexplorer.spaces.space import fingerprint_of
@@ -179,6 +181,30 @@ def test_cancel_frees_the_workers_and_the_build_resumes(cluster, path):
     load(request, stages.__setitem__)
     names = [Stage.of(each).name for each in stages]
     assert "Adding up (resumed)" in names and "Counting pairs (resumed)" not in names
+
+
+def keep_reporting(report):
+    while True:
+        report()
+        time.sleep(0.01)
+
+
+def test_cancel_stops_a_task_that_is_running(cluster, tmp_path):
+    def is_running():
+        return any(client.run(lambda dask_worker: dask_worker.state.executing_count).values())
+
+    def cancel_once_running():
+        if is_running():
+            raise KeyboardInterrupt
+
+    work = Work(None, cluster.scheduler_address, tmp_path)
+    endless = partial(keep_reporting, work.within_task(print))
+    with Client(cluster, set_as_default=False) as client:
+        with pytest.raises(KeyboardInterrupt), work:
+            work.run(endless, cancel_once_running)
+        while is_running():
+            time.sleep(0.05)
+        assert not cluster.scheduler.tasks
 
 
 def test_the_command_counts_on_it(cluster, path, capsys):

@@ -4,6 +4,7 @@ import logging
 import math
 import os
 import sys
+import threading
 import time
 from collections.abc import Callable, Collection, Iterator, Sequence
 from concurrent.futures import CancelledError, ThreadPoolExecutor
@@ -142,9 +143,14 @@ class Cluster:
     def _result(
         self, future: Any, waiting: Callable[[], None], needed: Collection[str] = ()
     ) -> Any:
+        # Asking a task's future for its result too early leaves a traceback in the log.
+        is_done = threading.Event()
+        if is_task := hasattr(future, "add_done_callback"):
+            future.add_done_callback(lambda _: is_done.set())
         while True:
             with suppress(TimeoutError), self._explained(bool(needed)):
-                return future.result(_POLL_SECONDS)
+                if not is_task or is_done.wait(_POLL_SECONDS):
+                    return future.result(SILENT_SECONDS if is_task else _POLL_SECONDS)
             waiting()
             if time.monotonic() > self._last_asked + _ROLL_CALL_SECONDS:
                 with self._explained():
@@ -218,6 +224,8 @@ def _ask_versions(address: str) -> dict[str, str]:
         problem = f"No Dask scheduler answers at {address}"
         if address.startswith("tls://"):
             problem += ", or this terminal does not have its key"
+        else:
+            problem += ": one that has a key needs tls:// before its name"
         raise ClusterError(f"{problem}. {_SEE_MANUAL}") from error
     return {"Dask": packages["distributed"], "Python": ".".join(packages["python"].split(".")[:2])}
 

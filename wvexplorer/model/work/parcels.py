@@ -7,6 +7,7 @@ Like all that Dask sends, parcels are pickles. They are never written to a file.
 import io
 import pickle
 from collections.abc import Callable
+from concurrent.futures import CancelledError
 from dataclasses import fields, is_dataclass
 from pathlib import Path
 from types import SimpleNamespace
@@ -59,6 +60,16 @@ def perform(function: bytes, item: bytes) -> bytes:
     """A worker runs one task on each of its threads."""
     with using_cores(1), single_threaded_blas:
         return packed(unpacked(function)(unpacked(item)))
+
+
+def stop_if_cancelled(*_: object) -> None:
+    """Dask lets a task run to its end, though nobody waits for it any more."""
+    from distributed import get_worker
+    from distributed.utils import thread_state  # type: ignore[attr-defined]
+
+    key = getattr(thread_state, "key", None)  # only in a task's own thread
+    if key and (task := get_worker().state.tasks.get(key)) and task.state == "cancelled":
+        raise CancelledError
 
 
 class Keeper:

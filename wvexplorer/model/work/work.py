@@ -13,9 +13,10 @@ from typing import Any, TypeVar
 from wvexplorer.model.cached import cached_property
 from wvexplorer.model.errors import InputError
 from wvexplorer.model.limits import free_memory, require_memory
-from wvexplorer.model.progress import Progress, Report, on_workers, unheard
+from wvexplorer.model.progress import Progress, Report, on_workers
 from wvexplorer.model.threads import core_count, threaded_map
 from wvexplorer.model.work.cluster import Cluster, ClusterError
+from wvexplorer.model.work.parcels import stop_if_cancelled
 from wvexplorer.model.work.scratch import RESUMABLE_DAYS, Scratch
 from wvexplorer.model.work.stored import Array, Held, kept, writing
 
@@ -191,8 +192,8 @@ class Work:
         return noted
 
     def within_task(self, callback: Callable[..., None]) -> Callable[..., None]:
-        """A task on another machine cannot call back."""
-        return unheard if self.scheduler else callback
+        """A task on another machine cannot call back, but it can still be cancelled."""
+        return stop_if_cancelled if self.scheduler else callback
 
     def map(
         self,
