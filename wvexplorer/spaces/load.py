@@ -3,6 +3,7 @@
 import hashlib
 import os
 from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import AbstractContextManager, nullcontext, suppress
 from dataclasses import dataclass, replace
 from pathlib import Path
@@ -16,7 +17,9 @@ from wvexplorer.model.errors import InputError
 from wvexplorer.model.limits import memory_bytes
 from wvexplorer.model.progress import Progress, silent
 from wvexplorer.model.recipe import Recipe
+from wvexplorer.model.text.chunks import is_compiled
 from wvexplorer.model.text.document import Document, Spools
+from wvexplorer.model.text.words import new_table
 from wvexplorer.model.train.settings import Epoch
 from wvexplorer.model.work.work import IN_MEMORY, Work
 from wvexplorer.spaces.gate import require_allowed
@@ -128,7 +131,13 @@ def read_tokens(
     using: AbstractContextManager[Work] = nullcontext(given) if given else work_for(request.recipe)
     with using as used:
         used.cluster()  # so that a wrong address is told at once
-        with Spools(used) as spools:
+        with Spools(used) as spools, ThreadPoolExecutor(1) as meanwhile:
+            if (
+                request.probe
+                and is_compiled(request.probe.size)
+                and not (sample_bytes or used.scheduler)
+            ):
+                meanwhile.submit(lambda: new_table(True).number_text(""))  # loads numba
             documents, reading = read_documents(request, progress, sample_bytes, spools)
             return tokenize_for(documents, request.recipe, progress, used), reading
 

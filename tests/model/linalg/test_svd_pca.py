@@ -104,22 +104,27 @@ def test_the_compiled_product_equals_the_plain_one(monkeypatch, shape, width, se
     random = np.random.default_rng(seed)
     matrix = sparse.csr_array(random.poisson(0.4, shape).astype(np.float32))
     dense = random.random((shape[1], width), np.float32)
-    product = sparse_product.SparseProduct(matrix, lambda *_: None)(dense)
+    product = sparse_product.SparseProduct(matrix.__getitem__, matrix.indptr, shape[1])(dense)
     np.testing.assert_allclose(product, matrix.toarray() @ dense, rtol=1e-5)
 
 
-@given(st.integers(1, 9), st.integers(1, 3), st.sampled_from([np.float32, np.uint16]), SEEDS)
-def test_a_product_in_strips_equals_the_first_bit_for_bit(monkeypatch, rows, threads, kind, seed):
+@pytest.mark.parametrize("kind", [np.float32, np.uint16])
+@pytest.mark.parametrize(
+    ("width", "cells", "bits"),
+    [(30_000, 3_000, 13), (70_000, 100, 16), (300_000, 20, 19)],
+    ids=["narrow", "wide", "none"],
+)
+def test_a_product_in_strips_on_disk(monkeypatch, tmp_path, kind, width, cells, bits):
     monkeypatch.setattr(sparse_product, "COMPILED_CELLS", 0)
-    random = np.random.default_rng(seed)
-    matrix = sparse.csr_array(random.poisson(0.01, (rows, 3 * 8192 + seed)).astype(kind))
+    matrix = sparse.random_array((12, width), density=cells / 12 / width, format="csr", rng=0)
+    matrix = (matrix * 9).astype(kind)
     matrix.data[::5] = 0
-    dense = random.random((matrix.shape[1], 32), np.float32)
-    multiply = sparse_product.SparseProduct(matrix, lambda *_: None, threads)
-    first, second = multiply(dense), multiply(dense)
-    assert multiply._strips
-    np.testing.assert_array_equal(first, second)
-    np.testing.assert_allclose(second, matrix.toarray() @ dense, rtol=1e-5)
+    dense = np.random.default_rng(0).random((width, 32), np.float32)
+    multiply = sparse_product.SparseProduct(
+        matrix.__getitem__, matrix.indptr, width, folder=tmp_path, cells=cells // 2
+    )
+    assert multiply._strips[0].bits == bits
+    np.testing.assert_allclose(multiply(dense), matrix @ dense.astype(float), rtol=1e-5)
 
 
 def test_a_rank_deficient_matrix_gives_zeros_and_no_noise():

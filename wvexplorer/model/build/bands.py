@@ -57,10 +57,14 @@ def in_bands(matrix: Sparse, cells: int = 0) -> Iterator[tuple[slice, Sparse]]:
         yield rows, band_of(arrays_of(matrix), rows, matrix.shape[1])
 
 
+def band_cells(total: int, work: Work) -> int:
+    """As many as the memory allows, while each core has several bands."""
+    most = min(_MOST_CELLS, work.task_bytes / _BYTES_PER_CELL, total / work.cores / 4)
+    return max(_FEWEST_CELLS, int(most))
+
+
 def bands_for(row_starts: Ints, work: Work) -> list[slice]:
-    """As large as the memory allows, and several for each core."""
-    most = min(_MOST_CELLS, work.task_bytes / _BYTES_PER_CELL)
-    return runs_of(row_starts, max(_FEWEST_CELLS, int(min(most, row_starts[-1] / work.cores / 4))))
+    return runs_of(row_starts, band_cells(row_starts[-1], work))
 
 
 def row_starts_of(runs: Sequence[Run]) -> Ints:

@@ -4,12 +4,11 @@ import math
 import operator
 from collections.abc import Callable, Sequence
 from functools import partial
-from pathlib import Path
 
 import numpy as np
 
 from wvexplorer.model.arrays import Floats, Sparse
-from wvexplorer.model.build.bands import arrays_of, band_of, transposed
+from wvexplorer.model.build.bands import arrays_of, band_cells, band_of, transposed
 from wvexplorer.model.build.counts import Counts
 from wvexplorer.model.build.plan import FactorSettings
 from wvexplorer.model.build.weighting import STAGE as WEIGHTING
@@ -44,9 +43,9 @@ def factor(
         return factorize(weighted, settings.rank, settings.seed, progress, work)
 
     formula, step = work.run(partial(_scales, weigher), partial(progress, WEIGHTING, 0))
-    # The weights, their transpose, and the copies that make products quick.
+    # The weights and their transpose; or else the transposed counts, and both in double precision.
     is_usual = counts.is_symmetric and matrix.dtype == np.float32 and settings.weighting != "count"
-    copies = (24 if is_usual else 56) * matrix.nnz
+    copies = (14 if is_usual else 48) * matrix.nnz
     folder, threads = None, None
     if not work.scheduler:
         if not (folder := work.folder_for(copies)):
@@ -56,7 +55,11 @@ def factor(
     if not counts.is_symmetric:
         scratch = work.scratch() if folder or work.scheduler else None
         flipped = transposed(matrix, work, scratch, partial(progress, WEIGHTING))
-    band = partial(_Band, step, folder, threads, work.within_task(progress))
+    report, cells = partial(progress, WEIGHTING), band_cells(matrix.nnz, work)
+    product = partial(
+        SparseProduct, report=work.within_task(report), threads=threads, folder=folder, cells=cells
+    )
+    band = partial(_Band, product, step)
     sides = [partial(band, matrix, formula), partial(band, flipped, formula.transposed())]
     shape = matrix.shape
     if by_column:
@@ -93,10 +96,8 @@ class _Band:
 
     def __init__(
         self,
+        product: Callable[..., SparseProduct],
         step: float | None,
-        folder: Path | None,
-        threads: int | None,
-        progress: Progress,
         counts: Sparse,
         formula: Formula,
         number: int,
@@ -104,12 +105,17 @@ class _Band:
     ) -> None:
         costs = counts.indptr + ROW_COST * np.arange(len(counts.indptr))
         edges = costs.searchsorted([costs[-1] * n // count for n in (number, number + 1)])
-        self.rows = slice(*edges.tolist())
-        if count > 1:
-            counts = band_of(arrays_of(counts), self.rows, counts.shape[1])
-        weighted = formula.weighted(counts, progress, self.rows.start, step, folder, threads)
-        self.square_sum = square_sum(weighted)
-        self._product = SparseProduct(weighted, progress, threads, may_copy=not folder)
+        first, stop = edges.tolist()
+        self.rows, width = slice(first, stop), counts.shape[1]
+
+        def weighted(rows: slice) -> Sparse:
+            rows = slice(first + rows.start, first + rows.stop)
+            return formula.weighted(band_of(arrays_of(counts), rows, width), rows.start, step)
+
+        self._product = product(
+            weighted, counts.indptr[first : stop + 1] - counts.indptr[first], width
+        )
+        self.square_sum = self._product.square_sum
 
     def times(self, block: Held, scale: float) -> Floats:
         product = self._product(read(block))

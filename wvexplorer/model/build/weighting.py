@@ -1,18 +1,17 @@
 """From counts to weights: raw, log, PPMI and TF-IDF."""
 
 from dataclasses import dataclass, replace
-from pathlib import Path
+from functools import partial
 from typing import Literal, TypeAlias
 
 import numpy as np
 
 from wvexplorer.model.arrays import Floats, Ints, Sparse
-from wvexplorer.model.build.bands import arrays_of, band_of, in_bands
+from wvexplorer.model.build.bands import arrays_of, in_bands
 from wvexplorer.model.build.counts import Counts
 from wvexplorer.model.cached import cached_property
-from wvexplorer.model.progress import Progress, silent
-from wvexplorer.model.threads import row_blocks, threaded_map
-from wvexplorer.model.work.stored import Array, ArrayWriter, scan
+from wvexplorer.model.progress import Progress, Report, silent, unheard
+from wvexplorer.model.work.stored import Array, scan
 
 Weighting: TypeAlias = Literal["count", "log", "ppmi", "tfidf"]
 
@@ -59,31 +58,18 @@ class Formula:
         return (values * both).astype(values.dtype)
 
     def weighted(
-        self,
-        counts: Sparse,
-        progress: Progress = silent,
-        first: int = 0,
-        step: float | None = None,
-        folder: Path | None = None,
-        threads: int | None = None,
+        self, counts: Sparse, first: int = 0, step: float | None = None, report: Report = unheard
     ) -> Sparse:
         """The rows from `first` on, on the counts' own index arrays, so zeros are stored too.
 
-        With a `compact_step`, the cells are whole numbers of it, in half the memory. With a
-        `folder`, they are mapped from there.
+        With a `compact_step`, the cells are whole numbers of it, in half the memory.
         """
-        if self.weighting == "count":
-            return counts
-        weights = ArrayWriter(np.uint16 if step else counts.dtype, folder)
-
-        def weigh(rows: slice) -> Array:
-            band = band_of(arrays_of(counts), rows, counts.shape[1])
-            return self.rows(first + rows.start, *arrays_of(band), step)
-
-        for weighed in threaded_map(weigh, row_blocks(counts, _CELLS_AT_ONCE), threads):
-            weights.add(weighed)
-            progress(STAGE, weights.length / max(counts.nnz, 1))
-        return Sparse((weights.done(), counts.indices, counts.indptr), shape=counts.shape)
+        weights = np.empty(counts.nnz, np.uint16 if step else counts.dtype)
+        for rows, band in in_bands(counts, _CELLS_AT_ONCE):
+            start = counts.indptr[rows.start]
+            weights[start:][: band.nnz] = self.rows(first + rows.start, *arrays_of(band), step)
+            report(start / max(counts.nnz, 1))
+        return Sparse((weights, counts.indices, counts.indptr), shape=counts.shape)
 
 
 @dataclass(frozen=True, eq=False)
@@ -160,7 +146,7 @@ class Weigher:
         return block
 
     def matrix(self, progress: Progress = silent) -> Sparse:
-        weighted = self.formula.weighted(self.counts.matrix, progress).copy()
+        weighted = self.formula.weighted(self.counts.matrix, report=partial(progress, STAGE)).copy()
         weighted.eliminate_zeros()
         return weighted
 

@@ -8,38 +8,56 @@ from wvexplorer.model.arrays import Floats, Ints
 from wvexplorer.model.compiled.jit import inlined, kernel
 from wvexplorer.model.compiled.simd import LANES, load, multiply_add, prefetch, spread, store
 
-STRIP = 8192
-"""So many rows of 16 floats stay in a core's own cache."""
 _CELLS_AHEAD = 32
 _ONE, _TWO, _THREE, _FOUR = map(np.uintp, (1, 2, 3, 4))
 
 
 @kernel
 def add_products(
-    row_starts: Ints, columns: Ints, values: Floats, dense: Floats, product: Floats
+    starts: Ints,
+    places: Ints,
+    values: Floats,
+    bits: int,
+    is_far: bool,
+    dense: Floats,
+    product: Floats,
 ) -> None:
     """product += sparse @ dense, a cache line of columns at a time: several times scipy's speed."""
-    last, ahead = np.uintp(len(columns) - 1), np.uintp(_CELLS_AHEAD)
-    is_far = len(dense) > STRIP
     for left in range(0, dense.shape[1], LANES):
-        for row in range(len(row_starts) - 1):
-            cell, end = np.uintp(row_starts[row]), np.uintp(row_starts[row + 1])
-            # Four sums, since each addition waits for the one before it.
-            a = b = c = d = spread(0)
-            while cell + _FOUR <= end and not is_far:
-                a = _plus_cell(a, columns, values, cell, dense, left)
-                b = _plus_cell(b, columns, values, cell + _ONE, dense, left)
-                c = _plus_cell(c, columns, values, cell + _TWO, dense, left)
-                d = _plus_cell(d, columns, values, cell + _THREE, dense, left)
-                cell += _FOUR
-            while cell < end:
-                if is_far:
-                    prefetch(dense, columns[min(cell + ahead, last)], left)
-                a = _plus_cell(a, columns, values, cell, dense, left)
-                cell += _ONE
-            one = spread(1)
-            total = multiply_add(one, multiply_add(one, a, b), multiply_add(one, c, d))
-            store(product, row, left, multiply_add(one, total, load(product, row, left)))
+        for strip in range(len(starts)):
+            own = dense[strip << bits :]
+            _add_strip(starts[strip], places, values, is_far, own, left, product)
+
+
+@inlined
+def _add_strip(
+    starts: Ints,
+    places: Ints,
+    values: Floats,
+    is_far: bool,
+    dense: Floats,
+    left: int,
+    product: Floats,
+) -> None:
+    last, ahead = np.uintp(len(places) - 1), np.uintp(_CELLS_AHEAD)
+    for row in range(len(starts) - 1):
+        cell, end = np.uintp(starts[row]), np.uintp(starts[row + 1])
+        if cell == end:
+            continue
+        # Four sums, since each addition waits for the one before it.
+        a, b, c, d = load(product, row, left), spread(0), spread(0), spread(0)
+        while cell + _FOUR <= end and not is_far:
+            a = _plus_cell(a, places, values, cell, dense, left)
+            b = _plus_cell(b, places, values, cell + _ONE, dense, left)
+            c = _plus_cell(c, places, values, cell + _TWO, dense, left)
+            d = _plus_cell(d, places, values, cell + _THREE, dense, left)
+            cell += _FOUR
+        while cell < end:
+            if is_far:
+                prefetch(dense, places[min(cell + ahead, last)], left)
+            a = _plus_cell(a, places, values, cell, dense, left)
+            cell += _ONE
+        store(product, row, left, a + b + (c + d))
 
 
 @inlined
@@ -51,12 +69,18 @@ def _plus_cell(
 
 @kernel
 def cut_into_strips(
-    row_starts: Ints, columns: Ints, values: Floats, starts: Ints, places: Ints, kept: Floats
+    row_starts: Ints,
+    columns: Ints,
+    values: Floats,
+    bits: int,
+    starts: Ints,
+    places: Ints,
+    kept: Floats,
 ) -> None:
     """Sort the non-zero cells by strip, then row. `starts` (strips x rows + 1) comes as zeros."""
     for row in range(len(row_starts) - 1):
         for cell in range(np.uintp(row_starts[row]), np.uintp(row_starts[row + 1])):
-            starts[np.uint32(columns[cell]) // STRIP, row + 1] += values[cell] != 0
+            starts[np.uintp(columns[cell] >> bits), row + 1] += values[cell] != 0
     before = 0
     for strip in range(len(starts)):
         for row in range(starts.shape[1]):
@@ -64,7 +88,7 @@ def cut_into_strips(
             starts[strip, row] = before
     free = starts[:, 0].copy()
     for cell in range(np.uintp(row_starts[0]), np.uintp(row_starts[-1])):
-        own, place = divmod(np.uint32(columns[cell]), STRIP)
+        own, place = np.uintp(columns[cell] >> bits), columns[cell] & (1 << bits) - 1
         # Zeros go to the last place, which they leave unused: skipping them would mispredict.
         at = np.uintp(free[own] if values[cell] != 0 else len(kept) - 1)
         places[at], kept[at] = place, values[cell]

@@ -1,117 +1,129 @@
 """Sparse-by-dense products on all cores; scipy's own uses one."""
 
 from collections.abc import Callable, Sequence
-from typing import Any
+from itertools import pairwise
+from pathlib import Path
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from wvexplorer.model.arrays import Floats, Ints, Sparse
-from wvexplorer.model.cached import cached_property
-from wvexplorer.model.progress import Progress
-from wvexplorer.model.threads import blocks, core_count, row_blocks, runs_of, threaded_map
-from wvexplorer.model.work.stored import release, scan
+from wvexplorer.model.progress import Report, unheard
+from wvexplorer.model.threads import runs_of, threaded_map
+from wvexplorer.model.work.stored import ArrayWriter, release, scan
 
-_CELLS_AT_ONCE, _MAPPED_CELLS_AT_ONCE = 400_000, 1_000_000
+_CELLS_AT_ONCE = 1_000_000
 # Below this, loading numba would take longer than it saves.
 COMPILED_CELLS = 2_000_000
-# Starting on a row in a strip takes as long as so many cells.
 ROW_COST = 6
+"""Starting on a row takes as long as so many cells."""
+# In bits. 8,192 rows of 16 floats stay in a core's own cache, which makes a product twice as fast.
+_NARROWEST_STRIP, _SHORT_PLACES = 13, 16
+
+
+class _Strips(NamedTuple):
+    """The non-zero cells of some rows, by strip of 2**`bits` columns and then by row."""
+
+    bits: int
+    starts: Ints
+    places: Ints
+    values: Floats
 
 
 class SparseProduct:
-    """Multiplies `matrix` by blocks of 16, 32, ... columns, in the block's precision.
+    """Multiplies a matrix by blocks of 16, 32, ... columns, in the block's precision.
 
-    Unless it `may_copy` the matrix, it holds only a part of a mapped one at a time.
+    `rows_of` gives any run of its rows, of about so many `cells`. What is kept of them lies in
+    `folder`, if there is one, and only the parts in hand are in memory.
     """
 
     def __init__(
-        self, matrix: Sparse, progress: Progress, threads: int | None = None, may_copy: bool = True
+        self,
+        rows_of: Callable[[slice], Sparse],
+        row_starts: Ints,
+        width: int,
+        report: Report = unheard,
+        threads: int | None = None,
+        folder: Path | None = None,
+        cells: int = 0,
     ) -> None:
-        self._matrix, self._progress = matrix, progress
-        self._threads, self._may_copy = threads, may_copy
-        self._parts = row_blocks(matrix, _CELLS_AT_ONCE if may_copy else _MAPPED_CELLS_AT_ONCE)
-        self._pieces: list[Sparse] = []
+        self._rows_of, self._threads, self._folder = rows_of, threads, folder
+        self._height, self._width, total = len(row_starts) - 1, width, int(row_starts[-1])
+        self._parts = runs_of(row_starts, cells or _CELLS_AT_ONCE)
+        self._pieces: dict[int, Sparse] = {}
+        self._strips: list[_Strips] = []
+        is_very_sparse = self._height * (width >> _SHORT_PLACES) > total
+        self._places = np.uint32 if is_very_sparse else np.uint16
+        if total >= COMPILED_CELLS:
+            self.square_sum = self._cut_all(report)
+        else:
+            self.square_sum = sum(square_sum(rows_of(part)) for part in self._parts)
 
     def __call__(self, dense: Floats) -> Floats:
-        if dense.dtype == np.float32 and self._matrix.nnz >= COMPILED_CELLS:
+        if self._strips and dense.dtype == np.float32:
             return self._compiled(dense)
         dense = np.ascontiguousarray(dense)
-        if not self._may_copy:
-            return self._joined(lambda part: self._piece(part, dense.dtype) @ dense, self._parts)
-        if not self._pieces or self._pieces[0].dtype != dense.dtype:
-            self._pieces = [self._piece(part, dense.dtype) for part in self._parts]
-        return self._joined(lambda piece: piece @ dense, self._pieces)
 
-    def _joined(self, multiply: Callable[[Any], Floats], items: Sequence[Any]) -> Floats:
-        return np.concatenate(list(threaded_map(multiply, items, self._threads)))
+        def multiply(rows: slice) -> Any:
+            return self._piece(rows, dense.dtype) @ dense
 
-    def _piece(self, part: slice, precision: np.dtype[Any]) -> Sparse:
-        piece: Sparse = self._matrix[part].astype(precision)
-        piece.eliminate_zeros()
-        release(self._matrix.indices, self._matrix.data)
+        return np.concatenate([dense[:0], *threaded_map(multiply, self._parts, self._threads)])
+
+    def _piece(self, rows: slice, precision: np.dtype[Any]) -> Sparse:
+        piece = self._pieces.get(rows.start)
+        if piece is None or piece.dtype != precision:
+            piece = self._rows_of(rows).astype(precision)
+            piece.eliminate_zeros()
+            if not self._folder:
+                self._pieces[rows.start] = piece
         return piece
 
-    @cached_property
-    def _values(self) -> Floats:
-        """The cells as the kernel takes them. It is compiled here, where that can be reported."""
-        from wvexplorer.model.compiled.jit import call_compiling
-        from wvexplorer.model.compiled.svd_products import add_products
+    def _cut_all(self, report: Report) -> float:
+        """Returns the sum of the squares."""
+        writers: Sequence[ArrayWriter] = ()
+        squares, all_bits, edges = 0.0, [], [[0, 0, 0]]
+        for (bits, *arrays), own in threaded_map(self._cut, self._parts, self._threads):
+            writers = writers or [ArrayWriter(each.dtype, self._folder) for each in arrays]
+            for writer, array in zip(writers, arrays, strict=True):
+                writer.add(array)
+            squares += own
+            all_bits.append(bits)
+            edges.append([writer.length for writer in writers])
+            report(len(all_bits) / len(self._parts))
+        wholes = [writer.done() for writer in writers]
+        for bits, (firsts, ends) in zip(all_bits, pairwise(edges), strict=True):
+            arrays = [whole[a:b] for whole, a, b in zip(wholes, firsts, ends, strict=True)]
+            self._strips.append(_Strips(bits, *arrays))
+        return squares
 
-        matrix, nothing = self._matrix, np.empty((0, 0), np.float32)
-        as_they_are = matrix.dtype == np.uint16 or not self._may_copy
-        values = matrix.data if as_they_are else np.asarray(matrix.data, np.float32)
-        no_rows = matrix.indptr[:1], matrix.indices, values, nothing, nothing
-        call_compiling(add_products, self._progress, *no_rows)
-        return values
+    def _cut(self, rows: slice) -> tuple[Any, float]:
+        """Rows with few cells get wider strips."""
+        from wvexplorer.model.compiled.svd_products import cut_into_strips
 
-    @cached_property
-    def _strips(self) -> list[tuple[slice, Ints, Ints, Floats]]:
-        """For each thread, its rows with their cells in strips of columns; none if it won't pay.
-
-        A strip meets only a few rows of the dense block, which makes a product twice as fast.
-        """
-        from wvexplorer.model.compiled.svd_products import STRIP, cut_into_strips
-
-        matrix, values = self._matrix, self._values
-        strips = -(-matrix.shape[1] // STRIP)
-        costs = matrix.indptr + ROW_COST * strips * np.arange(len(matrix.indptr))
-        if not self._may_copy or strips < 3 or costs[-1] > min(2 * matrix.nnz, 2**31):
-            return []
-
-        def cut(rows: slice) -> tuple[slice, Ints, Ints, Floats]:
-            row_starts = matrix.indptr[rows.start : rows.stop + 1]
-            starts = np.zeros((strips, len(row_starts)), np.int32)
-            size = row_starts[-1] - row_starts[0]
-            cells = np.empty(size, np.uint16), np.empty(size, values.dtype)
-            cut_into_strips(row_starts, matrix.indices, values, starts, *cells)
-            return rows, starts, *cells
-
-        threads = self._threads or core_count()
-        return list(threaded_map(cut, runs_of(costs, costs[-1] // threads + 1), threads))
+        band, bits = self._rows_of(rows), _NARROWEST_STRIP
+        widest = np.iinfo(self._places).bits
+        while bits < widest and ROW_COST * band.shape[0] * (self._width >> bits) > band.nnz:
+            bits += 1
+        values = band.data if band.dtype == np.uint16 else np.asarray(band.data, np.float32)
+        starts = np.zeros(((self._width >> bits) + 1, len(band.indptr)), np.int32)
+        cells = np.empty(band.nnz, self._places), np.empty(band.nnz, values.dtype)
+        cut_into_strips(band.indptr, band.indices, values, bits, starts, *cells)
+        kept: list[Any] = [each[: starts[-1, -1]] for each in cells]
+        return _Strips(bits, starts.reshape(-1), *kept), square_sum(band)
 
     def _compiled(self, dense: Floats) -> Floats:
         from wvexplorer.model.compiled.jit import as_table, zero_table
-        from wvexplorer.model.compiled.svd_products import STRIP, add_products
+        from wvexplorer.model.compiled.svd_products import add_products
 
-        matrix, values = self._matrix, self._values
-        aligned, product = as_table(dense), zero_table(matrix.shape[0], dense.shape[1])
+        aligned, product = as_table(dense), zero_table(self._height, dense.shape[1])
 
-        def by_rows(part: slice) -> None:
-            row_starts = matrix.indptr[part.start : part.stop + 1]
-            add_products(row_starts, matrix.indices, values, aligned, product[part])
-            if not self._may_copy:
-                cells = slice(row_starts[0], row_starts[-1])
-                release(matrix.indices[cells], values[cells])
+        def multiply(number: int) -> None:
+            own, (bits, starts, *cells) = product[self._parts[number]], self._strips[number]
+            is_far = bits > _NARROWEST_STRIP + 1
+            add_products(starts.reshape(-1, len(own) + 1), *cells, bits, is_far, aligned, own)
+            release(starts, *cells)
 
-        def by_strips(part: tuple[slice, Ints, Ints, Floats]) -> None:
-            rows, starts, *cells = part
-            for row_starts, strip in zip(starts, blocks(len(aligned), STRIP), strict=True):
-                add_products(row_starts, *cells, aligned[strip], product[rows])
-
-        if self._strips:
-            list(threaded_map(by_strips, self._strips, self._threads))
-        else:
-            list(threaded_map(by_rows, self._parts, self._threads))
+        list(threaded_map(multiply, range(len(self._parts)), self._threads))
         return product
 
 

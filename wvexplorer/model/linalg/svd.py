@@ -70,8 +70,11 @@ def factorize(
         left, values = _exact(matrix, rank)
         return Factors(left * leading_signs(left), values, square_sum(matrix), True)
     require_memory(20 * matrix.nnz, "The SVD", "lower the window or max_words")
-    forward, backward = (SparseProduct(each, progress) for each in (matrix, matrix.T.tocsr()))
-    total_square = square_sum(matrix)
+    forward, backward = (
+        SparseProduct(each.__getitem__, each.indptr, each.shape[1])
+        for each in (matrix, matrix.T.tocsr())
+    )
+    total_square = forward.square_sum
     length = math.sqrt(total_square) or 1.0
 
     def gram(block: Held) -> Held:

@@ -54,7 +54,7 @@ def is_compiled(length: int) -> bool:
 def tokenizing_bytes(chunks: float, characters: float, length: int) -> float:
     """For a text of this `length`, whose distinct `chunks` have so many `characters` in all."""
     compiler = COMPILER_BYTES if is_compiled(length) else 0
-    return compiler + min(60e6, 30 * length) + 220 * chunks + 12 * characters
+    return compiler + min(60e6, 30 * length) + 110 * chunks + 6 * characters
 
 
 def number_shard(

@@ -211,8 +211,8 @@ class Tokens:
 
 
 def distinct_bytes(types: float, chunks: float) -> float:
-    """The memory that a text's distinct words hold, with the gaps that tokenising leaves there."""
-    return 150 * types + 60 * chunks
+    """The memory that a text's distinct words hold, once `Tokens.types` is listed."""
+    return 90 * types + 25 * chunks
 
 
 def count_numbers(numbers: Ints, size: int) -> Ints:

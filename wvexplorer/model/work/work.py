@@ -140,15 +140,20 @@ class Work:
     def cores(self) -> int:
         """How many tasks can run at once."""
         cluster = self.cluster()
-        return max(1, sum(cluster.workers.values())) if cluster else self.threads()
+        if cluster:
+            return max(1, sum(cluster.workers.values()))
+        # What is reserved for the largest stage is free until then.
+        room = max(self._reserved, _SHARD_BYTES) + self.spare / 4
+        return min(core_count(), int(room / _SHARD_BYTES))
 
     @property
     def task_bytes(self) -> float:
         """What each of them may take. Dask holds a worker back well before its limit."""
         cluster = self.cluster()
-        return min(self.spare / self.threads(), cluster.thread_bytes / 2 if cluster else math.inf)
+        own = (self.spare + self._reserved / 2) / min(self.cores, core_count())
+        return min(own, cluster.thread_bytes / 2) if cluster else own
 
-    def threads(self, each: float = _SHARD_BYTES) -> int:
+    def threads(self, each: float) -> int:
         """The first thread's bytes are reserved; the others need `each` of `spare`."""
         return min(core_count(), 1 + int(self.spare / 4 / each))
 
@@ -210,7 +215,7 @@ class Work:
         if cluster := self.cluster():
             results = cluster.map(function, items, lambda: report(done / len(items)))
         else:
-            results = threaded_map(function, items, threads or self.threads())
+            results = threaded_map(function, items, threads or self.cores)
         for done, result in enumerate(results, 1):
             yield result
             report(done / len(items))
