@@ -21,7 +21,7 @@ from wvexplorer.model.text.chunks import is_compiled
 from wvexplorer.model.text.document import Document, Spools
 from wvexplorer.model.text.words import new_table
 from wvexplorer.model.train.settings import Epoch
-from wvexplorer.model.work.work import IN_MEMORY, Work
+from wvexplorer.model.work.work import COMPILER_BYTES, IN_MEMORY, Work
 from wvexplorer.spaces.gate import require_allowed
 from wvexplorer.spaces.key import EXAMPLE, HUB, MEMORY, Source, is_missing
 from wvexplorer.spaces.space import Reading, Space
@@ -132,11 +132,8 @@ def read_tokens(
     with using as used:
         used.cluster()  # so that a wrong address is told at once
         with Spools(used) as spools, ThreadPoolExecutor(1) as meanwhile:
-            if (
-                request.probe
-                and is_compiled(request.probe.size)
-                and not (sample_bytes or used.scheduler)
-            ):
+            is_here = not (sample_bytes or used.scheduler) and used.spare > 2 * COMPILER_BYTES
+            if is_here and request.probe and is_compiled(request.probe.size):
                 meanwhile.submit(lambda: new_table(True).number_text(""))  # loads numba
             documents, reading = read_documents(request, progress, sample_bytes, spools)
             return tokenize_for(documents, request.recipe, progress, used), reading
