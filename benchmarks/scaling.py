@@ -91,9 +91,8 @@ def build(path: Path, recipe: Recipe, cluster: tuple[int, ...] = ()) -> None:
     real_map = Cluster.map
 
     def counting_map(self, function, items, waiting):
-        started = time.perf_counter()
+        started, tasks["tasks"] = time.perf_counter(), tasks["tasks"] + len(items)
         yield from real_map(self, function, items, waiting)
-        tasks["tasks"] += len(items)
         tasks["alone, s"] += (time.perf_counter() - started) * (len(items) == 1)
 
     def readings() -> Counter:
@@ -142,6 +141,8 @@ def main() -> None:
         if options.workers:
             from distributed import Client, LocalCluster
 
+            # As the manual sets them.
+            os.environ.update(MALLOC_TRIM_THRESHOLD_=str(2**28), MALLOC_MMAP_THRESHOLD_=str(2**25))
             cluster = LocalCluster(
                 n_workers=options.workers,
                 threads_per_worker=1,
