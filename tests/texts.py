@@ -1,8 +1,11 @@
 """Made-up prose with topics, for tests that need more text than can be written out."""
 
+from functools import cache
+
 import numpy as np
 
 
+@cache
 def prose(sentences, words=900, seed=0):
     random, lines = np.random.default_rng(seed), []
     chances = 1 / np.arange(3, words + 3)

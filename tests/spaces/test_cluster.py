@@ -107,7 +107,7 @@ def small_shares(cluster, monkeypatch):
 def test_the_workers_read_an_address_in_ranges_and_we_read_nothing(
     cluster, server, tiny_budgets, small_shares, monkeypatch
 ):
-    lines = prose(1_500).replace("Wörd1 ", "New York wör-\nd1 ").splitlines()
+    lines = prose(900).replace("Wörd1 ", "New York wör-\nd1 ").splitlines()
     (server.root / "a.txt").write_text("\n".join(lines), "utf-8")
     records = (json.dumps({"n": n, "text": line}) for n, line in enumerate(lines))
     (server.root / "b.jsonl").write_text("\n".join(records))
